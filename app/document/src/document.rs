@@ -1,0 +1,195 @@
+//! A parsed document, and the questions asked of it.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::anchor::WordIndex;
+use crate::block::{Block, BlockKind, Container, Listing, Run, Table};
+use crate::fold::{Case, Folded};
+
+/// One of a document's two texts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    /// What a person sees and copies.
+    Reading,
+    /// What is in the file.
+    Source,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Passage {
+    pub layer: Layer,
+    pub range: Range<usize>,
+}
+
+impl Passage {
+    pub fn reading(range: Range<usize>) -> Self {
+        Self { layer: Layer::Reading, range }
+    }
+}
+
+#[derive(Default)]
+pub struct Document {
+    pub(crate) source: String,
+    pub(crate) reading: String,
+    pub(crate) blocks: Vec<Block>,
+    pub(crate) runs: Vec<Run>,
+    pub(crate) containers: Vec<Container>,
+    pub(crate) listings: Vec<Listing>,
+    pub(crate) tables: Vec<Table>,
+    pub(crate) links: Vec<String>,
+    pub(crate) headings: Vec<usize>,
+    line_starts: OnceLock<Vec<u32>>,
+    folded: [[OnceLock<Folded>; 2]; 2],
+    words: [OnceLock<WordIndex>; 2],
+}
+
+impl std::fmt::Debug for Document {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "Document({} bytes)", self.source.len())
+    }
+}
+
+impl Document {
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    pub fn reading(&self) -> &str {
+        &self.reading
+    }
+
+    pub fn layer(&self, layer: Layer) -> &str {
+        match layer {
+            Layer::Reading => &self.reading,
+            Layer::Source => &self.source,
+        }
+    }
+
+    /// A passage's words, or `None` if it is not a range of this document.
+    pub fn text(&self, passage: &Passage) -> Option<&str> {
+        self.layer(passage.layer).get(passage.range.clone())
+    }
+
+    pub fn blocks(&self) -> &[Block] {
+        &self.blocks
+    }
+
+    pub fn listing(&self, index: usize) -> &Listing {
+        &self.listings[index]
+    }
+
+    pub fn table(&self, index: usize) -> &Table {
+        &self.tables[index]
+    }
+
+    /// The containers around a block, from the innermost outwards.
+    pub fn containers(&self, block: &Block) -> impl Iterator<Item = &Container> {
+        let container = |index: Option<usize>| index.map(|index| &self.containers[index]);
+        std::iter::successors(container(block.container), move |inner| container(inner.parent))
+    }
+
+    /// The block that holds `offset`, or the one before it when `offset` is between two.
+    pub fn block_at(&self, offset: usize) -> usize {
+        self.blocks.partition_point(|block| block.text.start <= offset).saturating_sub(1)
+    }
+
+    /// The runs that overlap `range`.
+    pub fn runs(&self, range: &Range<usize>) -> &[Run] {
+        let first = self.runs.partition_point(|run| run.text().end <= range.start);
+        let count = self.runs[first..].partition_point(|run| run.text().start < range.end);
+        &self.runs[first..first + count]
+    }
+
+    pub fn link_at(&self, offset: usize) -> Option<&str> {
+        let link = self.runs(&(offset..offset + 1)).first()?.link?;
+        Some(&self.links[link as usize])
+    }
+
+    pub fn cells(&self, row: &Block) -> impl Iterator<Item = Range<usize>> {
+        self.pieces(row.text.clone(), '\t')
+    }
+
+    /// The ranges between each `separator` in `range`.
+    pub fn pieces(&self, range: Range<usize>, separator: char) -> impl Iterator<Item = Range<usize>> {
+        let mut start = range.start;
+        self.reading[range].split(separator).map(move |piece| {
+            let range = start..start + piece.len();
+            start = range.end + separator.len_utf8();
+            range
+        })
+    }
+
+    /// The heading of the section that holds `offset`.
+    pub fn heading_above(&self, offset: usize) -> Option<&str> {
+        let count = self.headings.partition_point(|&block| self.blocks[block].text.start <= offset);
+        Some(&self.reading[self.blocks[*self.headings[..count].last()?].text.clone()])
+    }
+
+    /// What a triple click takes: a paragraph, a cell or a line of code.
+    pub fn paragraph_at(&self, offset: usize) -> Range<usize> {
+        let Some(block) = self.blocks.get(self.block_at(offset)) else { return 0..0 };
+        let piece = |separator| self.pieces(block.text.clone(), separator).find(|piece| offset <= piece.end);
+        match block.kind {
+            BlockKind::Row(_) => piece('\t'),
+            BlockKind::Code(_) => piece('\n'),
+            _ => None,
+        }
+        .unwrap_or(block.text.clone())
+    }
+
+    /// What a double click on the character at `offset` takes.
+    pub fn word_at(&self, offset: usize) -> Range<usize> {
+        let paragraph = self.paragraph_at(offset);
+        let words = self.reading[paragraph.clone()].split_word_bound_indices();
+        let ranges = words.map(|(start, word)| paragraph.start + start..paragraph.start + start + word.len());
+        ranges.take_while(|word| word.start <= offset).last().unwrap_or(paragraph.clone())
+    }
+
+    /// `range` without the white space at its ends.
+    pub fn trimmed(&self, range: Range<usize>) -> Range<usize> {
+        let text = &self.reading[range.clone()];
+        let start = range.end - text.trim_start().len();
+        start..start + text.trim().len()
+    }
+
+    /// Every place where `query` is read, whatever its case, spacing and typography.
+    pub fn find(&self, query: &str) -> Vec<Range<usize>> {
+        let (folded, needle) = (self.folded(Layer::Reading, Case::Ignore), Folded::new(query, Case::Ignore));
+        let needle = needle.text();
+        if needle.trim().is_empty() {
+            return Vec::new();
+        }
+        let starts = memchr::memmem::find_iter(folded.text().as_bytes(), needle);
+        starts.map(|start| folded.unfold(start..start + needle.len())).collect()
+    }
+
+    /// The line, from 1, that holds a byte of the source.
+    pub fn line_of(&self, source_byte: usize) -> usize {
+        self.line_starts().partition_point(|&start| start as usize <= source_byte)
+    }
+
+    /// The source of lines `first` to `last`, as far as they exist.
+    pub fn lines(&self, first: usize, last: usize) -> Range<usize> {
+        let start_of = |index| self.line_starts().get(index).map_or(self.source.len(), |&start| start as usize);
+        start_of(first.saturating_sub(1))..start_of(last)
+    }
+
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.source.as_bytes();
+            let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+            std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
+        })
+    }
+
+    pub(crate) fn folded(&self, layer: Layer, case: Case) -> &Folded {
+        self.folded[layer as usize][case as usize].get_or_init(|| Folded::new(self.layer(layer), case))
+    }
+
+    pub(crate) fn words(&self, layer: Layer) -> &WordIndex {
+        self.words[layer as usize].get_or_init(|| WordIndex::new(self.layer(layer)))
+    }
+}

@@ -1,0 +1,124 @@
+//! A reload as a difference, through which notes, the selection and the reader's place are carried.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+use crate::anchor::{Candidate, Pattern, overlap};
+use crate::document::{Document, Layer, Passage};
+
+pub struct Edit {
+    before: Arc<Document>,
+    after: Arc<Document>,
+    unchanged: [OnceLock<Vec<Stretch>>; 2],
+}
+
+/// Whole lines that both texts have.
+#[derive(Clone, Default)]
+struct Stretch {
+    before: Range<usize>,
+    after: Range<usize>,
+}
+
+impl Edit {
+    pub fn new(before: Arc<Document>, after: Arc<Document>) -> Self {
+        Self { before, after, unchanged: Default::default() }
+    }
+
+    pub fn before(&self) -> &Arc<Document> {
+        &self.before
+    }
+
+    /// Where a reading offset is now. One in changed text stays about as far into that text.
+    pub fn carry(&self, offset: usize) -> usize {
+        self.carry_in(Layer::Reading, offset)
+    }
+
+    /// Where a passage is now, or `None` if it is gone.
+    pub fn follow(&self, passage: &Passage) -> Option<Passage> {
+        let (layer, range) = (passage.layer, &passage.range);
+        let home = self.stretch_around(layer, range);
+        let start = self.carry_in(layer, range.start);
+        let unmoved = home.map(|_| Passage { layer, range: start..start + range.len() });
+        if home.is_some_and(|stretch| self.has_neighbours(layer, stretch, range)) {
+            return unmoved;
+        }
+
+        let quote = self.before.quote(passage);
+        self.after.locate_moved(&quote).or_else(|| {
+            let is_free = |found: &Candidate| !self.came_from_elsewhere(passage, found);
+            let expected = start..self.carry_in(layer, range.end).max(start + 1);
+            let found = Pattern::new(&quote).find(&self.after, &is_free, Some(expected));
+            found.map(|found| Passage { layer, range: found.range }).or(unmoved)
+        })
+    }
+
+    fn stretch_around(&self, layer: Layer, before: &Range<usize>) -> Option<&Stretch> {
+        let stretches = self.unchanged(layer);
+        let stretch = stretches.get(stretches.partition_point(|stretch| stretch.before.end < before.end));
+        stretch.filter(|stretch| stretch.before.start <= before.start)
+    }
+
+    /// A line by itself may have been paired with its twin in another section.
+    fn has_neighbours(&self, layer: Layer, stretch: &Stretch, range: &Range<usize>) -> bool {
+        let text = self.before.layer(layer);
+        let above = text[stretch.before.start..range.start].trim_start();
+        let below = text[range.end..stretch.before.end].trim_end();
+        let is_last = stretch.before.end == text.len() && stretch.after.end == self.after.layer(layer).len();
+        let is_first = stretch.before.start == 0 && stretch.after.start == 0;
+        (is_first || above.contains('\n')) && (is_last || below.contains('\n'))
+    }
+
+    /// Whether `found` is a lookalike that the earlier text already had beside the passage itself.
+    fn came_from_elsewhere(&self, passage: &Passage, found: &Candidate) -> bool {
+        let quote = self.after.surroundings(&Passage { layer: passage.layer, range: found.range.clone() });
+        // Text that is still there unchanged, in another place, is the origin of nothing here.
+        let is_free = |origin: &Candidate| {
+            let now = self.carry_in(passage.layer, origin.range.start);
+            self.stretch_around(passage.layer, &origin.range).is_none()
+                || overlap(&(now..now + origin.range.len()), &found.range)
+        };
+        let origin = Pattern::new(&quote).find(&self.before, &is_free, Some(passage.range.clone()));
+        origin.is_some_and(|origin| !overlap(&origin.range, &passage.range))
+    }
+
+    fn carry_in(&self, layer: Layer, offset: usize) -> usize {
+        let (stretches, text) = (self.unchanged(layer), self.after.layer(layer));
+        let count = stretches.partition_point(|stretch| stretch.before.start <= offset);
+        let above = stretches[..count].last().cloned().unwrap_or_default();
+        let limit = stretches.get(count).map_or(text.len(), |below| below.after.start);
+        text.floor_char_boundary((above.after.start + offset - above.before.start).min(limit))
+    }
+
+    fn unchanged(&self, layer: Layer) -> &[Stretch] {
+        self.unchanged[layer as usize]
+            .get_or_init(|| unchanged_lines(self.before.layer(layer), self.after.layer(layer)))
+    }
+}
+
+fn unchanged_lines(before: &str, after: &str) -> Vec<Stretch> {
+    let mut input = InternedInput::default();
+    input.update_before(before.split('\n'));
+    input.update_after(after.split('\n'));
+    let mut diff = Diff::compute(Algorithm::Histogram, &input);
+    diff.postprocess_no_heuristic(&input);
+
+    let [before_starts, after_starts] = [before, after].map(|text| {
+        let starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+        std::iter::once(0).chain(starts).chain([text.len() + 1]).collect::<Vec<_>>()
+    });
+    let (before_end, after_end) = (input.before.len() as u32, input.after.len() as u32);
+    let changed = diff.hunks().map(|hunk| (hunk.before, hunk.after));
+    let (mut stretches, mut before_line, mut after_line) = (Vec::new(), 0, 0);
+    for (removed, added) in changed.chain([(before_end..before_end, after_end..after_end)]) {
+        if before_line < removed.start as usize {
+            stretches.push(Stretch {
+                before: before_starts[before_line]..before_starts[removed.start as usize] - 1,
+                after: after_starts[after_line]..after_starts[added.start as usize] - 1,
+            });
+        }
+        (before_line, after_line) = (removed.end as usize, added.end as usize);
+    }
+    stretches
+}

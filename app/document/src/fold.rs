@@ -1,0 +1,122 @@
+//! Text with the differences that a reader would not notice taken out: the amount and kind of
+//! white space, the Unicode normal form, and curly or typed punctuation.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Case {
+    Exact,
+    Ignore,
+}
+
+/// Whether two texts read alike.
+pub fn same_words(one: &str, other: &str) -> bool {
+    one == other || Folded::new(one.trim(), Case::Exact).text == Folded::new(other.trim(), Case::Exact).text
+}
+
+/// Whether `query` can be read in `text`, in any case.
+pub fn contains_words(text: &str, query: &str) -> bool {
+    Folded::new(text, Case::Ignore).text.contains(&Folded::new(query.trim(), Case::Ignore).text)
+}
+
+pub struct Folded {
+    text: String,
+    /// The places where folding changed the length. Between them, offsets move together.
+    changes: Vec<Change>,
+}
+
+struct Change {
+    folded: Range<u32>,
+    original: Range<u32>,
+}
+
+impl Folded {
+    pub fn new(original: &str, case: Case) -> Self {
+        let mut folded = Self { text: String::with_capacity(original.len()), changes: Vec::new() };
+        let mut at = 0;
+        while at < original.len() {
+            let plain = plain_length(&original.as_bytes()[at..]);
+            folded.text.push_str(&original[at..at + plain]);
+            at += plain;
+            at += folded.push_unit(&original[at..], at, case);
+        }
+        if case == Case::Ignore {
+            folded.text.make_ascii_lowercase();
+        }
+        folded
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The original text behind a range of the folded text.
+    pub fn unfold(&self, range: Range<usize>) -> Range<usize> {
+        let original = |offset: usize, inside: fn(&Range<u32>) -> u32| {
+            let offset = offset as u32;
+            let count = self.changes.partition_point(|change| change.folded.start < offset);
+            match self.changes[..count].last() {
+                Some(change) if offset < change.folded.end => inside(&change.original),
+                Some(change) => change.original.end + (offset - change.folded.end),
+                None => offset,
+            }
+        };
+        original(range.start, |unit| unit.start) as usize..original(range.end, |unit| unit.end) as usize
+    }
+
+    /// Folds the stretch of white space or the letter with its marks that `rest` starts with.
+    fn push_unit(&mut self, rest: &str, at: usize, case: Case) -> usize {
+        let Some(first) = rest.chars().next() else { return 0 };
+        let start = self.text.len();
+        let unit = if first.is_whitespace() {
+            self.text.push(' ');
+            &rest[..rest.len() - rest.trim_start().len()]
+        } else {
+            let marks = &rest[first.len_utf8()..];
+            let unit = &rest[..rest.len() - marks.trim_start_matches(joins_previous).len()];
+            match (typed_form(unit), case) {
+                (Some(typed), _) => self.text.push_str(typed),
+                (None, Case::Exact) => self.text.extend(unit.nfc()),
+                (None, Case::Ignore) => self.text.extend(unit.nfc().flat_map(char::to_lowercase)),
+            }
+            unit
+        };
+        let is_one_for_one = unit.len() == first.len_utf8() && self.text[start..].chars().count() == 1;
+        if !is_one_for_one || self.text.len() - start != unit.len() {
+            let (folded, original) = (start as u32..self.text.len() as u32, at as u32..(at + unit.len()) as u32);
+            self.changes.push(Change { folded, original });
+        }
+        unit.len()
+    }
+}
+
+/// How much of `bytes` is printable ASCII and single spaces, which folding leaves alone.
+fn plain_length(bytes: &[u8]) -> usize {
+    let mut previous = 0;
+    let unusual = bytes.iter().position(|&byte| {
+        let is_second_space = byte == b' ' && previous == b' ';
+        previous = byte;
+        is_second_space || !(b' '..=b'~').contains(&byte)
+    });
+    // The character before may be the base of an accent, or the start of the white space.
+    unusual.map_or(bytes.len(), |at| at.saturating_sub(1))
+}
+
+/// A combining mark, or a vowel or final of decomposed Hangul.
+pub fn joins_previous(character: char) -> bool {
+    !character.is_ascii() && (is_combining_mark(character) || ('\u{1160}'..='\u{11FF}').contains(&character))
+}
+
+pub fn typed_form(unit: &str) -> Option<&'static str> {
+    Some(match unit {
+        "‘" | "’" => "'",
+        "“" | "”" => "\"",
+        "–" => "--",
+        "—" => "---",
+        "…" => "...",
+        _ => return None,
+    })
+}

@@ -1,0 +1,21 @@
+//! The text model: a document's source, its blocks, its reading text, and the ways between them.
+//!
+//! Offsets are UTF-8 bytes. A bare range is in the reading text; a [`Passage`] says which text it is in.
+
+mod anchor;
+mod block;
+mod decode;
+mod document;
+mod edit;
+mod fold;
+mod markdown;
+mod source_map;
+#[cfg(test)]
+mod tests;
+
+pub use anchor::{Quote, QuoteError};
+pub use block::{Alert, Alignment, Block, BlockKind, Container, ContainerKind, Listing, Run, Style, Table};
+pub use decode::{Decoded, NotText, decode};
+pub use document::{Document, Layer, Passage};
+pub use edit::Edit;
+pub use fold::{contains_words, same_words};

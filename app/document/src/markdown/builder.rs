@@ -1,0 +1,275 @@
+//! Appends blocks and runs to a document, keeping its two texts in step.
+
+use std::ops::Range;
+
+use crate::block::{Alignment, Block, BlockKind, Container, ContainerKind, Listing, Run, Style, Table};
+use crate::document::Document;
+
+/// Long code is cut into blocks, so that only the part in view is laid out.
+const LINES_PER_CODE_BLOCK: usize = 40;
+/// Deeper containers would leave no room for text, so their content joins the last one.
+const MAX_DEPTH: usize = 16;
+
+pub struct Builder<'a> {
+    source: &'a str,
+    document: Document,
+    is_block_open: bool,
+    /// The next paragraph stands apart, unlike the text of a tight list item.
+    is_next_loose: bool,
+    container: Option<usize>,
+    depth: usize,
+    /// How often each style is open, since bold can nest in bold.
+    style_depths: [u32; u16::BITS as usize],
+    style: Style,
+    link: Option<u32>,
+    cells_in_row: usize,
+    lines_in_block: usize,
+    /// A line end in code, held back because the last one is not shown.
+    pending_line_end: Option<Range<usize>>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(source: &'a str) -> Self {
+        let mut document = Document::default();
+        document.reading.reserve(source.len());
+        Self {
+            source,
+            document,
+            is_block_open: false,
+            is_next_loose: true,
+            container: None,
+            depth: 0,
+            style_depths: Default::default(),
+            style: Style::empty(),
+            link: None,
+            cells_in_row: 0,
+            lines_in_block: 0,
+            pending_line_end: None,
+        }
+    }
+
+    pub fn finish(mut self) -> Document {
+        self.close_block();
+        self.document
+    }
+
+    /// A paragraph opens with its first text, so one that holds only a comment takes no room.
+    pub fn expect_paragraph(&mut self) {
+        self.close_block();
+        self.loosen_next();
+    }
+
+    pub fn loosen_next(&mut self) {
+        self.is_next_loose = true;
+    }
+
+    pub fn open_block(&mut self, kind: BlockKind) {
+        self.close_block();
+        let document = &mut self.document;
+        let index = document.blocks.len();
+        let is_tight = match kind {
+            BlockKind::Paragraph => !self.is_next_loose,
+            BlockKind::Code(listing) => extend(&mut document.listings[listing].blocks, index),
+            BlockKind::Row(table) => extend(&mut document.tables[table].blocks, index),
+            BlockKind::Heading(_) => {
+                document.headings.push(index);
+                false
+            }
+            BlockKind::Rule => false,
+        };
+        if index > 0 {
+            document.reading.push_str(if is_tight || kind == BlockKind::Rule { "\n" } else { "\n\n" });
+        }
+        let start = document.reading.len();
+        document.blocks.push(Block { kind, text: start..start, container: self.container, is_tight });
+        self.is_block_open = true;
+        self.is_next_loose = kind != BlockKind::Paragraph;
+        (self.cells_in_row, self.lines_in_block) = (0, 0);
+    }
+
+    pub fn close_block(&mut self) {
+        if let Some(block) = self.document.blocks.last_mut().filter(|_| self.is_block_open) {
+            block.text.end = self.document.reading.len();
+        }
+        self.is_block_open = false;
+        self.pending_line_end = None;
+    }
+
+    pub fn open_kind(&self) -> Option<BlockKind> {
+        self.document.blocks.last().filter(|_| self.is_block_open).map(|block| block.kind)
+    }
+
+    pub fn is_in_listing(&self) -> bool {
+        matches!(self.open_kind(), Some(BlockKind::Code(_)))
+    }
+
+    pub fn open_container(&mut self, kind: ContainerKind) {
+        self.close_block();
+        self.depth += 1;
+        if self.depth <= MAX_DEPTH {
+            let first = self.document.blocks.len();
+            self.document.containers.push(Container { kind, parent: self.container, blocks: first..first });
+            self.container = Some(self.document.containers.len() - 1);
+        }
+    }
+
+    pub fn close_container(&mut self) {
+        if let Some(index) = self.container.filter(|_| self.depth <= MAX_DEPTH) {
+            // An empty item still shows its bullet.
+            if self.document.containers[index].blocks.start == self.document.blocks.len() {
+                self.open_block(BlockKind::Paragraph);
+            }
+            self.document.containers[index].blocks.end = self.document.blocks.len();
+            self.container = self.document.containers[index].parent;
+        }
+        self.close_block();
+        self.depth = self.depth.saturating_sub(1);
+    }
+
+    pub fn check_item(&mut self, is_checked: bool) {
+        let kind = self.container.map(|index| &mut self.document.containers[index].kind);
+        if let Some(ContainerKind::Item { checked, .. }) = kind {
+            *checked = Some(is_checked);
+        }
+    }
+
+    pub fn open_listing(&mut self, language: &str) {
+        let first = self.document.blocks.len();
+        self.document.listings.push(Listing { language: language.to_lowercase(), blocks: first..first });
+        self.open_block(BlockKind::Code(self.document.listings.len() - 1));
+    }
+
+    pub fn open_table(&mut self, columns: Vec<Alignment>) {
+        let first = self.document.blocks.len();
+        self.document.tables.push(Table { columns, blocks: first..first });
+    }
+
+    pub fn open_row(&mut self) {
+        self.open_block(BlockKind::Row(self.document.tables.len() - 1));
+    }
+
+    pub fn open_cell(&mut self) {
+        if self.cells_in_row > 0 {
+            self.document.reading.push('\t');
+        }
+        self.cells_in_row += 1;
+    }
+
+    pub fn push_style(&mut self, style: Style) {
+        self.style_depths[style.bits().trailing_zeros() as usize] += 1;
+        self.style.insert(style);
+    }
+
+    pub fn pop_style(&mut self, style: Style) {
+        let depth = &mut self.style_depths[style.bits().trailing_zeros() as usize];
+        *depth = depth.saturating_sub(1);
+        self.style.set(style, *depth > 0);
+    }
+
+    pub fn styled(&mut self, style: Style, write: impl FnOnce(&mut Self)) {
+        self.push_style(style);
+        write(self);
+        self.pop_style(style);
+    }
+
+    pub fn open_link(&mut self, target: String) {
+        self.link = Some(self.document.links.len() as u32);
+        self.document.links.push(target);
+    }
+
+    pub fn close_link(&mut self) {
+        self.link = None;
+    }
+
+    /// An image reads as its description.
+    pub fn image(&mut self, description: &str, source: Range<usize>) {
+        let description = Some(description.trim()).filter(|text| !text.is_empty()).unwrap_or("image");
+        self.styled(Style::IMAGE, |out| out.text(description, source));
+    }
+
+    pub fn line_break(&mut self, source: Range<usize>) {
+        self.push_run("\n", source);
+    }
+
+    /// Prose. Tabs and line ends in it are spaces, as those characters separate cells and lines.
+    pub fn text(&mut self, text: &str, source: Range<usize>) {
+        if memchr::memchr3(b'\t', b'\n', b'\r', text.as_bytes()).is_some() {
+            self.push_run(&text.replace(['\t', '\n', '\r'], " "), source);
+        } else {
+            self.push_run(text, source);
+        }
+    }
+
+    pub fn code(&mut self, text: &str, source: Range<usize>) {
+        let is_verbatim = self.source[source.clone()] == *text;
+        let mut at = source.start;
+        for line in text.split_inclusive('\n') {
+            self.end_code_line();
+            let content = line.trim_end_matches(['\r', '\n']);
+            let (content_end, line_end) = (at + content.len(), at + line.len());
+            let within = |range| if is_verbatim { range } else { source.clone() };
+            self.push_run(content, within(at..content_end));
+            self.pending_line_end = line.ends_with('\n').then(|| within(content_end..line_end));
+            at = line_end;
+        }
+    }
+
+    fn end_code_line(&mut self) {
+        let Some(line_end) = self.pending_line_end.take() else { return };
+        self.lines_in_block += 1;
+        match self.open_kind() {
+            Some(kind) if self.lines_in_block == LINES_PER_CODE_BLOCK => self.open_block(kind),
+            _ => self.line_break(line_end),
+        }
+    }
+
+    /// Whether the open block is empty so far, or ends in white space.
+    pub fn is_after_space(&self) -> bool {
+        !self.is_block_open || self.document.reading.chars().next_back().is_none_or(char::is_whitespace)
+    }
+
+    /// Where the source that has been mapped so far ends.
+    pub fn source_end(&self) -> usize {
+        self.document.runs.last().map_or(0, |run| run.source().end)
+    }
+
+    fn push_run(&mut self, text: &str, source: Range<usize>) {
+        if text.is_empty() {
+            return;
+        }
+        if !self.is_block_open {
+            self.open_block(BlockKind::Paragraph);
+        }
+        // The map is searched in both directions, so its source ranges must never step back.
+        let source = source.start.max(self.source_end())..source.end.max(self.source_end());
+        let typed = &self.source[source.clone()];
+        let is_verbatim = typed.len() == text.len()
+            && !self.style.contains(Style::IMAGE)
+            && (typed == text || typed.bytes().zip(text.bytes()).all(|(a, b)| a == b || (a.is_ascii() && b == b' ')));
+        let start = self.document.reading.len() as u32;
+        self.document.reading.push_str(text);
+        let run = Run {
+            text: start..start + text.len() as u32,
+            source: source.start as u32..source.end as u32,
+            is_verbatim,
+            link: self.link,
+            style: self.style,
+        };
+        match self.document.runs.last_mut() {
+            Some(last) if continues(last, &run) => (last.text.end, last.source.end) = (run.text.end, run.source.end),
+            _ => self.document.runs.push(run),
+        }
+    }
+}
+
+/// Adds a block to a listing or table. Returns whether it had one already.
+fn extend(blocks: &mut Range<usize>, index: usize) -> bool {
+    blocks.end = index + 1;
+    blocks.start < index
+}
+
+fn continues(last: &Run, next: &Run) -> bool {
+    (last.is_verbatim && next.is_verbatim)
+        && (last.text.end, last.source.end) == (next.text.start, next.source.start)
+        && (last.style, last.link) == (next.style, next.link)
+}

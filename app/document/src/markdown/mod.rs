@@ -1,0 +1,221 @@
+//! Fills the text model from Markdown.
+
+mod builder;
+mod html;
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
+
+use self::builder::Builder;
+use self::html::Html;
+use crate::block::{BlockKind, ContainerKind, Style};
+use crate::document::Document;
+
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_STRIKETHROUGH)
+    .union(Options::ENABLE_TASKLISTS)
+    .union(Options::ENABLE_SMART_PUNCTUATION)
+    .union(Options::ENABLE_GFM);
+
+impl Document {
+    pub fn from_markdown(source: String) -> Self {
+        let mut document = Reader::new(&source, false).read();
+        document.source = source;
+        document
+    }
+
+    /// A note or a reply. As in any chat, a new line stays a new line, and `Vec<T>` is not a tag.
+    pub fn from_message(source: String) -> Self {
+        let mut document = Reader::new(&source, true).read();
+        document.source = source;
+        document
+    }
+}
+
+struct Reader<'a> {
+    source: &'a str,
+    is_message: bool,
+    out: Builder<'a>,
+    html: Html,
+    /// The next number of each open list, or `None` for bullets.
+    lists: Vec<Option<u64>>,
+    /// The description being gathered, and how many images deep it is.
+    image: Option<(String, usize)>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(source: &'a str, is_message: bool) -> Self {
+        Self { source, is_message, out: Builder::new(source), html: Html::default(), lists: Vec::new(), image: None }
+    }
+
+    fn read(mut self) -> Document {
+        let mut body = 0;
+        if let Some((fields, end)) = front_matter(self.source).filter(|_| !self.is_message) {
+            self.out.open_listing("yaml");
+            self.out.code(&self.source[fields.clone()], fields);
+            self.out.close_block();
+            body = end;
+        }
+        for (event, range) in Parser::new_ext(&self.source[body..], OPTIONS).into_offset_iter() {
+            let range = body + range.start..body + range.end;
+            if self.image.is_some() {
+                self.describe_image(event, range);
+            } else {
+                self.event(event, range);
+            }
+        }
+        self.out.finish()
+    }
+
+    fn event(&mut self, event: Event<'_>, range: Range<usize>) {
+        match event {
+            Event::Start(tag) => self.start(tag),
+            Event::End(tag) => self.end(tag),
+            Event::Text(text) if self.out.is_in_listing() => self.out.code(&text, range),
+            Event::Text(text) => self.text(&text, range),
+            Event::Code(text) => self.code_span(&text, range),
+            Event::Html(text) if self.is_message => self.out.code(&text, range),
+            Event::InlineHtml(text) if self.is_message => self.out.text(&text.replace(['\r', '\n'], " "), range),
+            Event::Html(text) => self.html.gather(&text, range.start),
+            Event::InlineHtml(text) => self.html.inline(&text, range, &mut self.out),
+            Event::SoftBreak if !self.is_message => self.out.text(" ", range),
+            Event::SoftBreak | Event::HardBreak => self.out.line_break(range),
+            Event::Rule => {
+                self.out.open_block(BlockKind::Rule);
+                self.out.close_block();
+            }
+            Event::TaskListMarker(checked) => self.out.check_item(checked),
+            Event::FootnoteReference(label) => self.out.styled(Style::SUPERSCRIPT, |out| out.text(&label, range)),
+            Event::InlineMath(_) | Event::DisplayMath(_) => {}
+        }
+    }
+
+    fn start(&mut self, tag: Tag<'_>) {
+        match tag {
+            Tag::Paragraph => self.out.expect_paragraph(),
+            Tag::HtmlBlock if self.is_message => self.out.open_listing(""),
+            Tag::HtmlBlock => self.out.expect_paragraph(),
+            Tag::Heading { level, .. } => self.out.open_block(BlockKind::Heading(level as u8)),
+            Tag::BlockQuote(alert) => self.out.open_container(ContainerKind::Quote(alert)),
+            Tag::CodeBlock(CodeBlockKind::Indented) => self.out.open_listing(""),
+            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
+                self.out.open_listing(info.split([' ', ',', '{']).next().unwrap_or_default());
+            }
+            Tag::List(first_number) => {
+                if self.lists.is_empty() {
+                    self.out.loosen_next();
+                }
+                self.lists.push(first_number);
+            }
+            Tag::Item => {
+                let number = self.lists.last_mut().and_then(|next| next.replace((*next)? + 1));
+                self.out.open_container(ContainerKind::Item { number, checked: None });
+            }
+            Tag::FootnoteDefinition(label) => self.out.open_container(ContainerKind::Footnote(label.to_string())),
+            Tag::Table(columns) => self.out.open_table(columns),
+            Tag::TableHead | Tag::TableRow => self.out.open_row(),
+            Tag::TableCell => self.out.open_cell(),
+            Tag::Emphasis => self.out.push_style(Style::ITALIC),
+            Tag::Strong => self.out.push_style(Style::BOLD),
+            Tag::Strikethrough => self.out.push_style(Style::STRUCK),
+            Tag::Link { link_type: LinkType::Email, dest_url, .. } => self.out.open_link(format!("mailto:{dest_url}")),
+            Tag::Link { dest_url, .. } => self.out.open_link(dest_url.to_string()),
+            Tag::Image { .. } => self.image = Some((String::new(), 1)),
+            _ => {}
+        }
+    }
+
+    fn end(&mut self, tag: TagEnd) {
+        match tag {
+            TagEnd::HtmlBlock => {
+                self.html.flush(&mut self.out);
+                self.out.close_block();
+            }
+            TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::CodeBlock | TagEnd::TableHead | TagEnd::TableRow => {
+                self.html.end_of_block(&mut self.out);
+                self.out.close_block();
+            }
+            TagEnd::TableCell => self.html.end_of_block(&mut self.out),
+            TagEnd::BlockQuote(_) | TagEnd::Item | TagEnd::FootnoteDefinition => {
+                self.html.end_of_block(&mut self.out);
+                self.out.close_container();
+            }
+            TagEnd::List(_) => drop(self.lists.pop()),
+            TagEnd::Emphasis => self.out.pop_style(Style::ITALIC),
+            TagEnd::Strong => self.out.pop_style(Style::BOLD),
+            TagEnd::Strikethrough => self.out.pop_style(Style::STRUCK),
+            TagEnd::Link => self.out.close_link(),
+            _ => {}
+        }
+    }
+
+    fn text(&mut self, text: &str, mut range: Range<usize>) {
+        if self.html.is_hiding() {
+            return;
+        }
+        let typed = &self.source[range.clone()];
+        // Quotes are curled, but a reviewer must see `--force` as it was typed.
+        let text = if typed.starts_with("--") && text.starts_with(['–', '—']) { typed } else { text };
+        let is_escaped = text.starts_with(|first: char| first.is_ascii_punctuation())
+            && self.source[self.out.source_end().min(range.start)..range.start].ends_with('\\');
+        if is_escaped && text == typed {
+            self.out.text(&text[..1], range.start - 1..range.start + 1);
+            range.start += 1;
+            self.out.text(&text[1..], range);
+        } else {
+            self.out.text(text, range);
+        }
+    }
+
+    /// The source of a code span also holds backticks, padding, line starts and a table's `\|`.
+    fn code_span(&mut self, text: &str, range: Range<usize>) {
+        let typed = &self.source[range.clone()];
+        let mut rest = typed.trim_start_matches('`');
+        self.out.styled(Style::CODE, |out| {
+            if let Some(at) = rest.find(text) {
+                let start = range.end - rest.len() + at;
+                return out.text(text, start..start + text.len());
+            }
+            for (index, character) in text.char_indices() {
+                let is_match = |typed: char| typed == character || (character == ' ' && typed.is_ascii_whitespace());
+                let Some(at) = rest.find(is_match) else { break };
+                let (start, length) = (range.end - rest.len() + at, character.len_utf8());
+                out.text(&text[index..index + length], start..start + length);
+                rest = &rest[at + length..];
+            }
+        });
+    }
+
+    fn describe_image(&mut self, event: Event<'_>, range: Range<usize>) {
+        let Some((description, depth)) = &mut self.image else { return };
+        match event {
+            Event::Text(text) | Event::Code(text) => description.push_str(&text),
+            Event::SoftBreak | Event::HardBreak => description.push(' '),
+            Event::Start(Tag::Image { .. }) => *depth += 1,
+            Event::End(TagEnd::Image) if *depth > 1 => *depth -= 1,
+            Event::End(TagEnd::Image) => {
+                self.out.image(description, range);
+                self.image = None;
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The fields between two `---` lines at the very start, and where the body begins.
+fn front_matter(source: &str) -> Option<(Range<usize>, usize)> {
+    let mut lines = source.split_inclusive('\n');
+    let start = lines.next().filter(|line| line.trim_end() == "---")?.len();
+    // Without a first key, the dashes are a rule.
+    lines.clone().find(|line| !line.starts_with('#')).filter(|line| line.contains(':'))?;
+    let mut end = start;
+    for line in lines {
+        if matches!(line.trim_end(), "---" | "...") {
+            return Some((start..end, end + line.len()));
+        }
+        end += line.len();
+    }
+    None
+}

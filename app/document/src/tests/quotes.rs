@@ -1,0 +1,50 @@
+//! Finding the passage that a new note means.
+
+use super::*;
+use crate::QuoteError;
+
+fn assert_resolves(expected: &str, before: &str, text: &str, after: &str) {
+    let document = parse(&expected.replace(['«', '»'], ""));
+
+    assert_eq!(with_marks(&document, Some(&document.resolve(before, text, after).unwrap())), expected);
+}
+
+#[test]
+fn context_picks_among_repeats() {
+    assert_resolves("Fill the tank, then drain the «tank» again.", "drain the", "tank", "");
+    assert_resolves("A **red** door.\n\nA **blue** «door».", "A blue ", "door", ".");
+    assert_resolves("A **red** door.\n\nA **blue** «door».", "A **blue** ", "door", "");
+    assert_resolves("A red door.\n\nA blue «door».", "Some other words, a blue ", "door", "");
+}
+
+#[test]
+fn reading_text_comes_before_source_and_exact_case_before_any() {
+    assert_resolves("[Guide](setup.md), then «setup».", "", "setup", "");
+    assert_resolves("[Guide](«setup».md), then setup.", "](", "setup", ".md");
+    assert_resolves("The scope.\n\n# «Scope»", "", "Scope", "");
+    assert_resolves("It is «**done**» now.", "", "**done**", "");
+    assert_resolves("The «Only One».", "", "only one", "");
+    assert_resolves("Concatenate the «cat».", "", "cat", "");
+}
+
+#[test]
+fn spacing_typography_and_normal_form_are_folded() {
+    assert_resolves("So «it's \"a\r\nb\" -- c... cafe\u{301}» d", "", "it’s “a  b” – c… café", "");
+    assert_resolves("So «it’s — café» d", "", "it's --- cafe\u{301}", "");
+}
+
+#[test]
+fn a_repeated_quote_without_context_is_ambiguous() {
+    let result = parse("One tank.\n\nTwo tank.").resolve("", "tank", "");
+
+    assert_eq!(result, Err(QuoteError::Ambiguous { matches: vec![Passage::reading(4..8), Passage::reading(15..19)] }));
+}
+
+#[test]
+fn an_absent_quote_comes_with_the_nearest_passage() {
+    let document = parse("Unrelated opening.\n\nThe pump runs all night long.");
+
+    let Err(QuoteError::Absent { nearest }) = document.resolve("", "pump runs all day", "") else { panic!() };
+
+    assert_eq!(document.text(&nearest[0]), Some("pump runs all"));
+}

@@ -1,0 +1,140 @@
+//! Notes and events as the JSON that agents and scripts read.
+
+use std::ops::Range;
+
+use mindle_document::Document;
+use mindle_session::{Delivery, Ending, Event, FileView, Note, Place, revision};
+use mindle_sidecar::{Message, Reaction};
+use serde_json::{Value, json};
+
+use crate::paging::page;
+
+/// How much source `context` has on each side of the passage, at most.
+const CONTEXT_BYTES: usize = 200;
+const CONTEXT_LINES: usize = 2;
+
+pub fn path(view: &FileView) -> Value {
+    view.path.to_string_lossy().into()
+}
+
+pub fn with_notices(mut result: Value, view: &FileView) -> Value {
+    let notices = view.notices();
+    if !notices.is_empty() {
+        result["notices"] = notices.into();
+    }
+    result
+}
+
+pub fn annotation(view: &FileView, note: Note<'_>) -> Value {
+    let (annotation, anchor) = (note.annotation, &note.annotation.anchor);
+    let is_edited = matches!(note.place, Place::Passage { is_edited: true, .. });
+    without_nulls(json!({
+        "id": annotation.id,
+        "text": anchor.text,
+        "first_text": (is_edited || anchor.first_text.is_some()).then(|| anchor.first_quote()),
+        "prefix": anchor.prefix,
+        "suffix": anchor.suffix,
+        "note": annotation.note,
+        "author": annotation.alias(),
+        "agent_tag": annotation.agent_tag,
+        "created_at": annotation.created_at,
+        "status": annotation.status().as_str(),
+        "resolved_by": annotation.resolution.resolved_by,
+        "resolved_by_tag": annotation.resolution.resolved_by_tag,
+        "resolved_at": annotation.resolution.resolved_at,
+        "assignee": annotation.assignee(),
+        "labels": annotation.labels,
+        "reactions": reactions(&annotation.reactions),
+        "thread": annotation.thread.iter().map(message).collect::<Value>(),
+        "revision": revision(annotation),
+        "location": location(&view.document, note.place),
+    }))
+}
+
+fn message(message: &Message) -> Value {
+    without_nulls(json!({
+        "id": message.id,
+        "author": message.author.alias,
+        "agent_tag": message.author.tag,
+        "text": message.text,
+        "created_at": message.created_at,
+        "reactions": reactions(&message.reactions),
+    }))
+}
+
+fn reactions(reactions: &[Reaction]) -> Value {
+    let reaction = |Reaction { author, kind, created_at, .. }: &Reaction| {
+        without_nulls(json!({"author": author.alias, "agent_tag": author.tag, "kind": kind, "created_at": created_at}))
+    };
+    reactions.iter().map(reaction).collect()
+}
+
+fn location(document: &Document, place: &Place) -> Value {
+    match place {
+        Place::WholeDocument => json!({"state": "document"}),
+        Place::Orphaned => json!({"state": "orphaned"}),
+        Place::Passage { reading, source, is_edited } => {
+            let lines =
+                document.line_of(source.start)..document.line_of(source.end.saturating_sub(1).max(source.start));
+            without_nulls(json!({
+                "state": if *is_edited { "edited" } else { "exact" },
+                "start_line": lines.start,
+                "end_line": lines.end,
+                "start_byte": source.start,
+                "end_byte": source.end,
+                "source": document.source()[source.clone()],
+                "heading": document.heading_above(reading.start),
+                "context": context(document, source, &lines),
+            }))
+        }
+    }
+}
+
+fn context<'a>(document: &'a Document, passage: &Range<usize>, lines: &Range<usize>) -> &'a str {
+    let (source, around) =
+        (document.source(), document.lines(lines.start.saturating_sub(CONTEXT_LINES), lines.end + CONTEXT_LINES));
+    let start = source.ceil_char_boundary(around.start.max(passage.start.saturating_sub(CONTEXT_BYTES)));
+    &source[start..source.floor_char_boundary(around.end.min(passage.end + CONTEXT_BYTES))]
+}
+
+pub fn event(event: &Event) -> Value {
+    without_nulls(json!({
+        "event_id": event.id,
+        "type": event.kind.as_str(),
+        "path": path(&event.view),
+        "annotation_id": event.annotation_id,
+        "message_id": event.message_id,
+        "occurred_at": event.occurred_at,
+        "annotation": event.note().map(|note| annotation(&event.view, note)),
+    }))
+}
+
+/// A wait's result, and the last event that it covers.
+pub fn delivery(delivery: &Delivery) -> (Value, u64) {
+    let events = page(delivery.events.iter().map(event), &Value::Null);
+    let more = events.len() < delivery.events.len();
+    let last_event_id = if more { delivery.events[events.len() - 1].id } else { delivery.last_event_id };
+    let mut result = json!({"events": events, "last_event_id": last_event_id, "gap": delivery.gap, "more": more});
+    match &delivery.ending {
+        Ending::Events => {}
+        Ending::Superseded => result["message"] = "A newer wait of yours has taken over from this one.".into(),
+        Ending::Timeout { unanswered } => {
+            let notes = unanswered.iter().map(|(path, id)| json!({"path": path.to_string_lossy(), "id": id}));
+            result["unanswered"] = page(notes, &Value::Null).into();
+            let reminder = match unanswered.len() {
+                0 => String::new(),
+                count => format!(" Notes that still have no answer: {count}. Read them with get_annotations."),
+            };
+            let again = format!("Call wait_for_annotation_event again with since_event_id {last_event_id}.");
+            result["message"] = format!("No new events, which is normal. {again}{reminder}").into();
+        }
+    }
+    (result, last_event_id)
+}
+
+pub fn without_nulls(mut value: Value) -> Value {
+    if let Some(fields) = value.as_object_mut() {
+        fields.retain(|_, field| !field.is_null());
+    }
+    value
+}

@@ -1,0 +1,101 @@
+//! Owning the socket. A lock file decides between Mindles; the Swift app uses the same path and
+//! takes no lock, so a socket is replaced only if nothing answers on it.
+
+use std::fs::{self, DirBuilder, File, Permissions, TryLockError};
+use std::io::{self, ErrorKind};
+use std::os::unix::fs::{DirBuilderExt, FileTypeExt, MetadataExt, PermissionsExt};
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use interprocess::local_socket::tokio::Listener;
+use interprocess::local_socket::tokio::prelude::*;
+use interprocess::local_socket::{GenericFilePath, ListenerOptions, ToFsName};
+use mindle_mcp_shim::{Home, HomeError, is_same_user};
+
+use crate::connection::{self, Host};
+
+/// After a failed accept, as when the process is out of descriptors.
+const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+#[derive(Debug, thiserror::Error)]
+pub enum BindError {
+    #[error("Mindle is already running at {0:?}. Use that one, quit it, or choose another socket with --socket.")]
+    AlreadyRunning(PathBuf),
+    #[error("Another program is listening at {0:?}. Quit it, or choose another socket with --socket.")]
+    Occupied(PathBuf),
+    #[error("{0:?} is in the way of the socket, and was left as it is. Move it, or choose another path with --socket.")]
+    NotASocket(PathBuf),
+    #[error("Cannot listen at {path:?}: {cause}. Check its folder, or choose another path with --socket.")]
+    Io { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Home(#[from] HomeError),
+}
+
+/// Dropping it removes the socket.
+pub struct Socket {
+    listener: Listener,
+    path: PathBuf,
+    inode: u64,
+    _lock: File,
+}
+
+impl Socket {
+    /// Must be called inside a tokio runtime. Clients can connect at once, and are answered by [`Socket::serve`].
+    pub fn bind(home: &Home) -> Result<Self, BindError> {
+        let path = home.socket()?.to_owned();
+        let failed = |cause| BindError::Io { path: path.clone(), cause };
+        if let Some(folder) = path.parent().filter(|_| home.owns_socket_folder) {
+            make_private(folder).map_err(failed)?;
+        }
+        let lock = File::options().append(true).create(true).open(path.with_added_extension("lock")).map_err(failed)?;
+        lock.try_lock().map_err(|error| match error {
+            TryLockError::WouldBlock => BindError::AlreadyRunning(path.clone()),
+            TryLockError::Error(cause) => failed(cause),
+        })?;
+
+        if let Ok(found) = path.symlink_metadata() {
+            match UnixStream::connect(&path) {
+                _ if !found.file_type().is_socket() => return Err(BindError::NotASocket(path)),
+                Err(error) if error.kind() == ErrorKind::ConnectionRefused => fs::remove_file(&path).map_err(failed)?,
+                _ => return Err(BindError::Occupied(path)),
+            }
+        }
+        let name = path.as_path().to_fs_name::<GenericFilePath>().map_err(failed)?;
+        let listener = ListenerOptions::new().name(name).reclaim_name(false).create_tokio().map_err(failed)?;
+        fs::set_permissions(&path, Permissions::from_mode(0o600)).map_err(failed)?;
+        let inode = path.metadata().map_err(failed)?.ino();
+        Ok(Self { listener, path, inode, _lock: lock })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub async fn serve(&self, host: Host) -> ! {
+        for number in 0.. {
+            match self.listener.accept().await {
+                Ok(stream) if is_same_user(&stream) => {
+                    drop(tokio::spawn(connection::serve(stream, host.clone(), number)))
+                }
+                Ok(_) => {}
+                Err(_) => tokio::time::sleep(ACCEPT_PAUSE).await,
+            }
+        }
+        unreachable!("there are 2^64 connection numbers")
+    }
+}
+
+impl Drop for Socket {
+    fn drop(&mut self) {
+        // The Swift app may have put its own socket there since.
+        if self.path.metadata().is_ok_and(|found| found.ino() == self.inode) {
+            let _ = fs::remove_file(&self.path);
+        }
+    }
+}
+
+fn make_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    fs::set_permissions(folder, Permissions::from_mode(0o700))
+}

@@ -1,0 +1,180 @@
+//! Each tool but the wait: its arguments as a session call, and the outcome as JSON.
+
+use std::path::PathBuf;
+
+use mindle_mcp_shim::Arguments;
+use mindle_mcp_shim::tools::Tool;
+use mindle_session::{
+    Access, Action, Actor, Agent, Change, Command, Error, FileView, Opener, Outcome, Session, Target, color_in,
+};
+use mindle_sidecar::{AGENT, Author, Id, ReactionKind};
+use serde_json::{Value, json};
+
+use crate::connection::Host;
+use crate::filter::Filter;
+use crate::paging::page;
+use crate::report::{self, without_nulls};
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const BAD_CURSOR: &str = "That cursor did not come from this tool. Leave it out to start from the first page.";
+
+struct Call<'a> {
+    session: &'a Session,
+    agent: Agent,
+    arguments: &'a Arguments,
+}
+
+pub fn call(host: &Host, agent: Agent, tool: Tool, arguments: &Arguments) -> Result<Value> {
+    let call = Call { session: &host.session, agent, arguments };
+    match tool {
+        Tool::ListOpenFiles => call.list_open_files(),
+        Tool::GetAnnotations => call.get_annotations(),
+        Tool::GetCollaborators => call.get_collaborators(),
+        Tool::OpenFile => call.open_file(),
+        Tool::CreateAnnotation => call.create(),
+        Tool::CommentOnAnnotation => call.add_message("text", |message, text| Change::Reply { message, text }),
+        Tool::ReactToAnnotation => call.react(),
+        Tool::ClearAnnotation => call.add_message("summary", |message, summary| Change::Clear { message, summary }),
+        Tool::ResolveAnnotation => call.resolve(),
+        Tool::AssignAnnotation => call.assign(),
+        Tool::ReattachAnnotation => call.reattach(),
+        Tool::WaitForAnnotationEvent => unreachable!("a wait does not block a thread"),
+    }
+}
+
+impl Call<'_> {
+    fn list_open_files(&self) -> Result<Value> {
+        self.session.sync_all();
+        let snapshot = self.session.snapshot();
+        let cursor = self.arguments.optional_text("cursor")?;
+        let skipped = cursor.map_or(Ok(0), |cursor| cursor.parse()).map_err(|_| BAD_CURSOR)?;
+        let files = snapshot.tabs.iter().skip(skipped).map(|view| {
+            let active = snapshot.active == Some(view.serial);
+            json!({"path": report::path(view), "active": active, "open_annotations": view.open_count()})
+        });
+        let files = page(files, &Value::Null);
+        let next = Some(skipped + files.len()).filter(|&next| next < snapshot.tabs.len());
+        Ok(without_nulls(json!({"files": files, "next_cursor": next.map(|next| next.to_string())})))
+    }
+
+    fn get_annotations(&self) -> Result<Value> {
+        let (filter, view) =
+            (Filter::from_arguments(self.arguments)?, self.session.read(&self.path()?, Access::Agent)?);
+        let first_rank = self.arguments.optional_text("cursor")?.map_or(Ok(0), |cursor| rank_at(&view, &cursor))?;
+        let admitted: Vec<_> = view.notes().enumerate().filter(|(_, note)| filter.admits(&view, *note)).collect();
+        let rest = &admitted[admitted.partition_point(|(rank, _)| *rank < first_rank)..];
+
+        let mut result = report::with_notices(json!({"path": report::path(&view), "total": admitted.len()}), &view);
+        let annotations = page(rest.iter().map(|(_, note)| report::annotation(&view, *note)), &result);
+        if let Some((rank, note)) = rest.get(annotations.len()) {
+            result["next_cursor"] = format!("{rank}:{}", note.annotation.id).into();
+        }
+        result["annotations"] = annotations.into();
+        Ok(result)
+    }
+
+    fn get_collaborators(&self) -> Result<Value> {
+        let view = self.session.read(&self.path()?, Access::Agent)?;
+        let mut aliases = view.sidecar.people();
+        aliases.extend(view.sidecar.collaborators().map(|(alias, _)| alias.as_str()));
+        let collaborators = aliases.into_iter().map(|alias| {
+            let listed = view.sidecar.collaborator(alias);
+            json!({
+                "alias": alias,
+                "display_name": listed.map_or(alias, |it| &it.display_name),
+                "color": color_in(&view.sidecar, alias),
+                "type": listed.and_then(|it| it.kind.as_deref()).unwrap_or(if alias == AGENT { "agent" } else { "human" }),
+            })
+        });
+        Ok(json!({"collaborators": page(collaborators, &Value::Null)}))
+    }
+
+    fn open_file(&self) -> Result<Value> {
+        let focus_app = self.arguments.flag("focus_app")?;
+        let view = self.session.open(&self.path()?, Opener::Agent)?;
+        if focus_app {
+            self.session.raise_window();
+        }
+        let active = self.session.snapshot().active == Some(view.serial);
+        let result = json!({"path": report::path(&view), "active": active, "open_annotations": view.open_count()});
+        Ok(report::with_notices(result, &view))
+    }
+
+    fn create(&self) -> Result<Value> {
+        let action = Action::Annotate { id: Id::random(), target: self.quote()?, note: self.arguments.text("note")? };
+        Ok(summary(&self.run(action)?, &["location"]))
+    }
+
+    fn add_message(&self, argument: &str, change: fn(Id, String) -> Change) -> Result<Value> {
+        let message = Id::random();
+        let mut result = summary(&self.change(change(message, self.arguments.text(argument)?))?, &["status"]);
+        result["message_id"] = json!(message);
+        Ok(result)
+    }
+
+    fn react(&self) -> Result<Value> {
+        let kind = self.arguments.text("kind")?;
+        let kind = ReactionKind::parse(&kind)
+            .ok_or_else(|| format!("{kind:?} is not a reaction. Choose +1, heart or laugh."))?;
+        let message = self.arguments.optional_text("message_id")?;
+        let message = message.map(|id| id.parse().map_err(|_| Error::UnknownMessage(id))).transpose()?;
+        let outcome = self.change(Change::React { message, kind })?;
+
+        let note = outcome.note.and_then(|id| outcome.view.sidecar.annotation(id));
+        let reactions =
+            note.and_then(|note| message.map_or(Some(&note.reactions), |id| Some(&note.message(id)?.reactions)));
+        let author = Author::agent(self.agent.tag.clone());
+        Ok(json!({"active": reactions.is_some_and(|reactions| reactions.has(&author, kind))}))
+    }
+
+    fn resolve(&self) -> Result<Value> {
+        let outcome = self.change(Change::Resolve { on_behalf_of: self.arguments.optional_text("author")? })?;
+        Ok(summary(&outcome, &["status", "resolved_by", "resolved_by_tag", "resolved_at"]))
+    }
+
+    fn assign(&self) -> Result<Value> {
+        let assignee = Some(self.arguments.text("assignee")?).filter(|name| !name.trim().is_empty());
+        Ok(summary(&self.change(Change::Assign(assignee))?, &["assignee"]))
+    }
+
+    fn reattach(&self) -> Result<Value> {
+        Ok(summary(&self.change(Change::Reattach(self.quote()?))?, &["location"]))
+    }
+
+    fn change(&self, change: Change) -> Result<Outcome> {
+        let id = self.arguments.text("id")?;
+        let id = id.parse().map_err(|_| Error::UnknownNote(id))?;
+        self.run(Action::Change { id, change, expected_revision: self.arguments.optional_text("expected_revision")? })
+    }
+
+    fn run(&self, action: Action) -> Result<Outcome> {
+        let actor = Actor::Agent { tag: self.agent.tag.clone(), instance: self.agent.instance.clone() };
+        Ok(self.session.run(&Command { path: self.path()?, actor, action })?)
+    }
+
+    fn path(&self) -> Result<PathBuf> {
+        Ok(self.arguments.text("path")?.into())
+    }
+
+    fn quote(&self) -> Result<Target> {
+        let context = |name| self.arguments.optional_text(name).map(Option::unwrap_or_default);
+        Ok(Target::Quote { text: self.arguments.text("text")?, prefix: context("prefix")?, suffix: context("suffix")? })
+    }
+}
+
+/// The id and new revision of the note that was acted on, and the given fields of it.
+fn summary(outcome: &Outcome, fields: &[&str]) -> Value {
+    let note = outcome.note.and_then(|id| outcome.view.note(id));
+    let mut annotation = note.map(|note| report::annotation(&outcome.view, note)).unwrap_or_default();
+    let picked = ["id", "revision"].iter().chain(fields).map(|&name| (name, annotation[name].take()));
+    page(std::iter::once(without_nulls(picked.collect())), &Value::Null).remove(0)
+}
+
+/// A cursor names the next note, so that resolving or deleting earlier ones skips nothing.
+/// Its rank stands in if that note is gone too.
+fn rank_at(view: &FileView, cursor: &str) -> Result<usize> {
+    let parsed = cursor.split_once(':').and_then(|(rank, id)| Some((rank.parse().ok()?, id.parse().ok()?)));
+    let (rank, id) = parsed.ok_or(BAD_CURSOR)?;
+    Ok(view.rank(id).unwrap_or(rank))
+}

@@ -1,0 +1,88 @@
+//! Files in the data folder, which belongs to the person and not to any project.
+
+use std::fs::{self, DirBuilder};
+use std::hash::Hasher;
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use fnv::FnvHasher;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::Error;
+
+/// FNV-1a, which unlike the standard hasher is the same in every release.
+pub fn fingerprint(bytes: &[u8]) -> u64 {
+    let mut hasher = FnvHasher::default();
+    hasher.write(bytes);
+    hasher.finish()
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    /// Typed text, or the only copy of something.
+    Durably,
+    /// Can be worked out again, so it is not worth waiting for the disk.
+    AsCache,
+}
+
+#[derive(Clone)]
+pub struct DataFolder(PathBuf);
+
+impl DataFolder {
+    pub fn new(path: PathBuf) -> Self {
+        Self(path)
+    }
+
+    /// The folder for what is remembered about one document.
+    pub fn of_document(&self, document: &Path) -> Self {
+        Self(self.0.join("documents").join(format!("{:016x}", fingerprint(document.as_os_str().as_bytes()))))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn create(&self) -> Result<(), Error> {
+        DirBuilder::new().recursive(true).mode(0o700).create(&self.0).map_err(|cause| self.error(cause))
+    }
+
+    pub fn read(&self, name: &str) -> Option<Vec<u8>> {
+        fs::read(self.0.join(name)).ok()
+    }
+
+    pub fn read_json<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(&self.read(name)?).ok()
+    }
+
+    pub fn write(&self, name: &str, bytes: &[u8], keep: Keep) -> Result<(), Error> {
+        self.create()?;
+        let replace = || {
+            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+            file.write_all(bytes)?;
+            if keep == Keep::Durably {
+                file.as_file().sync_data()?;
+            }
+            file.persist(self.0.join(name)).map(drop).map_err(io::Error::from)
+        };
+        replace().map_err(|cause| self.error(cause))
+    }
+
+    pub fn write_json(&self, name: &str, value: &impl Serialize, keep: Keep) -> Result<(), Error> {
+        self.write(name, &serde_json::to_vec_pretty(value).map_err(|cause| self.error(cause.into()))?, keep)
+    }
+
+    pub fn remove(&self, name: &str) {
+        let _ = fs::remove_file(self.0.join(name));
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        fs::read_dir(&self.0).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
+    }
+
+    fn error(&self, cause: io::Error) -> Error {
+        Error::DataFolder { path: self.0.clone(), cause }
+    }
+}

@@ -1,0 +1,68 @@
+use std::io;
+use std::path::PathBuf;
+
+use mindle_sidecar::Id;
+
+use crate::apply::MAX_NOTE_BYTES;
+use crate::file::MAX_DOCUMENT_BYTES;
+
+/// Each message names the cause and the remedy, and reads the same in the window, a shell and a tool result.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{path:?} does not exist. Check the path, or restore the file.")]
+    Missing { path: PathBuf },
+    #[error("Cannot read {path:?}: {cause}. Choose a Markdown file that you have permission to read.")]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{path:?} is a binary file, not text. Choose a Markdown file, saved as UTF-8.")]
+    Binary { path: PathBuf },
+    #[error("{path:?} is past the limit of {} MB for a document. Split it into smaller files.", MAX_DOCUMENT_BYTES >> 20)]
+    DocumentTooLarge { path: PathBuf },
+    #[error("{path:?} is a relative path. Give the absolute path, starting with /.")]
+    Relative { path: PathBuf },
+    #[error("{path:?} is not open in Mindle. Call open_file with this path first.")]
+    NotOpen { path: PathBuf },
+    /// A file that was readable and is not now.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error(transparent)]
+    Sidecar(#[from] mindle_sidecar::Error),
+    #[error("Cannot write to Mindle's data folder, {path:?}: {cause}. Check its permissions and the free space.")]
+    DataFolder { path: PathBuf, cause: io::Error },
+
+    #[error(
+        "There is no note {0} in this file; it may have been deleted. \
+         List the notes (get_annotations, or `mindle list`) for their ids."
+    )]
+    UnknownNote(String),
+    #[error("There is no message {0} in this note's thread. Read the note again for its messages' ids.")]
+    UnknownMessage(String),
+    #[error("{name:?} is not a known collaborator or agent. Choose one of: {}.", known.join(", "))]
+    UnknownAssignee { name: String, known: Vec<String> },
+    #[error("{0:?} is not a label. Choose one of: {labels}.", labels = mindle_sidecar::LABELS.join(", "))]
+    UnknownLabel(String),
+    #[error("The {0} is empty. Give some text.")]
+    Empty(&'static str),
+    #[error("The text is past the limit of {} KB for a note or reply. Shorten it, or split it.", MAX_NOTE_BYTES >> 10)]
+    NoteTooLarge,
+    #[error("The quote is not in the document. Copy it from the file as it is now.{nearest}")]
+    QuoteAbsent { nearest: String },
+    #[error("The quote is ambiguous: it occurs {count} times. Add a prefix or a suffix to choose one.{matches}")]
+    QuoteAmbiguous { count: usize, matches: String },
+    #[error(
+        "Note {id} has changed since you read it, so nothing was done. \
+         Read it below, then call again with expected_revision \"{revision}\".\n{thread}"
+    )]
+    Stale { id: Id, revision: String, thread: String },
+    #[error("Only its author can edit a note or a reply. Reply to it instead.")]
+    NotTheAuthor,
+    #[error("There is nothing to {0}.")]
+    NothingTo(&'static str),
+    #[error("That step was left as it is, because someone has replied to the note or changed it since.")]
+    Overtaken,
+}
+
+impl Error {
+    pub fn is_read_only_folder(&self) -> bool {
+        matches!(self, Self::Sidecar(error) if error.is_read_only())
+    }
+}

@@ -1,0 +1,77 @@
+//! What has happened to notes, who should hear of it, and where each listener is.
+
+mod happening;
+mod listeners;
+mod log;
+mod wait;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mindle_sidecar::{Annotation, Id, Timestamp};
+
+pub use self::happening::{Happening, by_actor, from_outside};
+pub use self::listeners::{Activity, Agent, KNOWN_TAGS, Listeners, Presence, agent_tag};
+pub use self::log::Log;
+pub use self::wait::Wait;
+use crate::view::{FileView, Note, Place};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EventKind {
+    Created,
+    ThreadReply,
+    Deleted,
+    Edited,
+    Reopened,
+    Assigned,
+}
+
+impl EventKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Created => "created",
+            Self::ThreadReply => "thread_reply",
+            Self::Deleted => "deleted",
+            Self::Edited => "edited",
+            Self::Reopened => "reopened",
+            Self::Assigned => "assigned",
+        }
+    }
+}
+
+pub struct Event {
+    pub id: u64,
+    pub kind: EventKind,
+    pub occurred_at: Timestamp,
+    /// The file as it is at delivery, not as it was when the event occurred.
+    pub view: Arc<FileView>,
+    pub annotation_id: Id,
+    pub message_id: Option<Id>,
+    deleted: Option<Arc<Annotation>>,
+}
+
+impl Event {
+    pub fn note(&self) -> Option<Note<'_>> {
+        let deleted = self.deleted.as_deref().map(|annotation| Note { annotation, place: &Place::Orphaned });
+        deleted.or_else(|| self.view.note(self.annotation_id))
+    }
+}
+
+pub struct Delivery {
+    pub events: Vec<Event>,
+    /// The cursor that covers all of `events`.
+    pub last_event_id: u64,
+    /// The cursor was from another run or too old, so `events` starts with the backlog.
+    pub gap: bool,
+    pub ending: Ending,
+}
+
+pub enum Ending {
+    Events,
+    /// With every note that still waits for this listener.
+    Timeout {
+        unanswered: Vec<(PathBuf, Id)>,
+    },
+    /// The same listener began another wait.
+    Superseded,
+}

@@ -1,0 +1,228 @@
+//! One document with its notes, kept in step with the disk.
+
+mod anchors;
+mod history;
+mod pins;
+mod recovery;
+mod source;
+mod write;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use mindle_document::{Document, Edit};
+use mindle_sidecar::{Sidecar, Store, path_beside};
+
+pub use self::anchors::{anchor_of, locate};
+use self::history::History;
+pub use self::pins::Pins;
+use self::recovery::Recovery;
+pub use self::source::{MAX_DOCUMENT_BYTES, read_error};
+use self::source::{Signature, Source};
+use crate::data::DataFolder;
+use crate::draft::{self, Draft};
+use crate::error::Error;
+use crate::events::{self, Happening};
+use crate::view::{FileView, Notes};
+
+/// The sidecar's name in the data folder, for a document whose own folder is read-only.
+const KEPT_SIDECAR: &str = "notes.mindle.json";
+/// How long a path must stay absent to count as renamed. Vim saves by renaming the old file away.
+const RENAME_GRACE: Duration = Duration::from_secs(2);
+
+pub struct TrackedFile {
+    path: PathBuf,
+    serial: u64,
+    data: DataFolder,
+    source: Source,
+    signatures: [Option<Signature>; 2],
+    missing_since: Option<Instant>,
+    is_lossy: bool,
+    document_problem: Option<String>,
+    sidecar_problem: Option<String>,
+    edit: Option<Arc<Edit>>,
+    sidecar: Arc<Sidecar>,
+    pins: Pins,
+    recovery: Recovery,
+    history: History,
+    drafts: Arc<[Draft]>,
+    /// What has happened since the last view was taken, or `None` if that view still holds.
+    news: Option<Vec<Happening>>,
+    is_sidecar_remembered: bool,
+}
+
+impl TrackedFile {
+    pub fn load(path: PathBuf, data: &DataFolder) -> Result<Self, Error> {
+        static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
+        let (data, signature) = (data.of_document(&path), Signature::of(&path));
+        let (source, decoded) = Source::read(&path)?;
+        let document = Arc::new(Document::from_markdown(decoded.text));
+
+        let store = store_of(&path, &data);
+        let loaded = store.load();
+        let (mut recovery, seen) = Recovery::load(&data, loaded.as_ref().ok());
+        if !store.path().exists() {
+            recovery.find_stray(&data, &path, &document);
+        }
+        let sidecar_problem = loaded.as_ref().err().map(ToString::to_string);
+        let news =
+            loaded.as_ref().map(|sidecar| events::from_outside(&Sidecar::default(), sidecar)).unwrap_or_default();
+        let sidecar = loaded.unwrap_or(seen);
+
+        let mut pins = Pins::load(&data, document.clone());
+        pins.place(&sidecar, None);
+        Ok(Self {
+            path,
+            serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
+            source,
+            signatures: [signature, None],
+            missing_since: None,
+            is_lossy: decoded.is_lossy,
+            document_problem: None,
+            sidecar_problem,
+            edit: None,
+            drafts: draft::load(&data, &document, &sidecar).into(),
+            sidecar: Arc::new(sidecar),
+            pins,
+            recovery,
+            history: History::default(),
+            news: Some(news),
+            is_sidecar_remembered: true,
+            data,
+        })
+    }
+
+    pub fn serial(&self) -> u64 {
+        self.serial
+    }
+
+    /// Reads whichever of the document and the sidecar has changed.
+    pub fn sync(&mut self) {
+        let store = self.store();
+        let now = [Signature::of(&self.path), Signature::of(store.path())];
+        let known = std::mem::replace(&mut self.signatures, now);
+        if !Signature::is_still(known[0], now[0]) {
+            self.reread_document();
+        }
+        // A sidecar that left together with its document has not lost its notes.
+        if !Signature::is_still(known[1], now[1]) && (self.missing_since.is_none() || store.path().exists()) {
+            let loaded = store.load();
+            let problem = loaded.as_ref().err().map(ToString::to_string);
+            if std::mem::replace(&mut self.sidecar_problem, problem) != self.sidecar_problem {
+                self.news.get_or_insert_default();
+            }
+            if let Ok(sidecar) = loaded {
+                self.take_from_outside(sidecar);
+            }
+        }
+        if self.news.is_some() {
+            self.pins.place(&self.sidecar, self.edit.as_ref());
+        }
+    }
+
+    fn reread_document(&mut self) {
+        let read = Source::read(&self.path);
+        let is_missing = matches!(read, Err(Error::Missing { .. }));
+        self.missing_since = is_missing.then(|| self.missing_since.unwrap_or_else(Instant::now));
+        let problem = read.as_ref().err().map(ToString::to_string);
+        if std::mem::replace(&mut self.document_problem, problem) != self.document_problem {
+            self.news.get_or_insert_default();
+        }
+        let Ok((source, decoded)) = read else { return };
+        self.source = source;
+        if decoded.text != self.pins.document().source() {
+            let document = Arc::new(Document::from_markdown(decoded.text));
+            self.edit = Some(Arc::new(Edit::new(self.pins.document().clone(), document.clone())));
+            self.pins.set_document(document);
+            self.is_lossy = decoded.is_lossy;
+            self.news.get_or_insert_default();
+        }
+    }
+
+    fn take_from_outside(&mut self, sidecar: Sidecar) {
+        if sidecar != *self.sidecar {
+            self.recovery.compare(&self.data, &self.sidecar, &sidecar);
+            self.replace_sidecar(events::from_outside(&self.sidecar, &sidecar), sidecar);
+        }
+    }
+
+    fn replace_sidecar(&mut self, happenings: Vec<Happening>, sidecar: Sidecar) {
+        self.news.get_or_insert_default().extend(happenings);
+        self.sidecar = Arc::new(sidecar);
+        self.is_sidecar_remembered = false;
+    }
+
+    /// Where the document has gone, once it is clear that it is not coming back.
+    pub fn renamed_to(&self) -> Option<PathBuf> {
+        self.missing_since.filter(|since| since.elapsed() >= RENAME_GRACE)?;
+        self.source.current_path().filter(|path| *path != self.path)
+    }
+
+    /// Takes the sidecar, and what the data folder holds, to the document's new path.
+    pub fn move_to(&mut self, path: PathBuf, data: &DataFolder) -> Result<(), Error> {
+        let data = data.of_document(&path);
+        let destination = match self.is_kept_in_data_folder() {
+            true => data.create().map(|()| Store::at(data.path().join(KEPT_SIDECAR)))?,
+            false => store_of(&path, &data),
+        };
+        self.store().move_to(&destination.as_private_as(self.source.mode()))?;
+        data.create()?;
+        for name in self.data.names() {
+            let _ = std::fs::rename(self.data.path().join(&name), data.path().join(&name));
+        }
+        let _ = std::fs::remove_dir(self.data.path());
+        (self.path, self.data, self.signatures) = (path, data, [None; 2]);
+        self.news.get_or_insert_default();
+        self.sync();
+        Ok(())
+    }
+
+    pub fn take_news(&mut self) -> Option<Vec<Happening>> {
+        self.news.take()
+    }
+
+    pub fn view(&self) -> FileView {
+        FileView {
+            path: self.path.clone(),
+            serial: self.serial,
+            document: self.pins.document().clone(),
+            edit: self.edit.clone(),
+            sidecar: self.sidecar.clone(),
+            document_problem: self.document_problem.clone(),
+            sidecar_problem: self.sidecar_problem.clone(),
+            is_lossy: self.is_lossy,
+            is_kept_in_data_folder: self.is_kept_in_data_folder(),
+            offer: self.recovery.offer(&self.sidecar),
+            drafts: self.drafts.clone(),
+            notes: Notes::new(&self.sidecar, |annotation| self.pins.place_of(annotation)),
+        }
+    }
+
+    /// Brings the data folder up to date. Nobody needs to wait for this.
+    pub fn remember(&mut self) {
+        self.pins.save(&self.data);
+        if !std::mem::replace(&mut self.is_sidecar_remembered, true) {
+            Recovery::remember(&self.data, &self.sidecar);
+        }
+    }
+
+    pub fn save_drafts(&mut self, drafts: &[Draft]) -> Result<(), Error> {
+        self.drafts = drafts.into();
+        draft::save(&self.data, drafts)
+    }
+
+    fn store(&self) -> Store {
+        store_of(&self.path, &self.data).as_private_as(self.source.mode())
+    }
+
+    fn is_kept_in_data_folder(&self) -> bool {
+        self.data.path().join(KEPT_SIDECAR).exists()
+    }
+}
+
+fn store_of(document: &Path, data: &DataFolder) -> Store {
+    let kept = data.path().join(KEPT_SIDECAR);
+    Store::at(if kept.exists() { kept } else { path_beside(document) })
+}

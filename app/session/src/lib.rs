@@ -1,0 +1,27 @@
+//! Open documents, the commands that change their notes, and the events that follow.
+//!
+//! A click, a tool call and a subcommand all become a [`Command`]. Methods that touch the disk
+//! block, so the window and the server call them from other threads.
+
+mod apply;
+mod command;
+mod data;
+mod draft;
+mod error;
+mod events;
+mod file;
+mod session;
+mod settings;
+mod state;
+mod view;
+mod watch;
+
+pub use apply::{MAX_NOTE_BYTES, color_in, revision};
+pub use command::{Action, Actor, Change, Command, Outcome, Target};
+pub use draft::{Draft, Purpose};
+pub use error::Error;
+pub use events::{Activity, Agent, Delivery, Ending, Event, EventKind, Presence, Wait, agent_tag};
+pub use file::MAX_DOCUMENT_BYTES;
+pub use session::{Access, Opener, Session};
+pub use settings::{ColumnWidth, Settings, ThemeChoice, check_name};
+pub use view::{FileView, Note, Offer, Place, Snapshot};

@@ -1,0 +1,164 @@
+//! Immutable pictures of the session, for the window to draw and the server to report.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mindle_document::{Document, Edit, contains_words};
+use mindle_sidecar::{Annotation, Id, Sidecar};
+
+use crate::draft::Draft;
+use crate::events::Presence;
+
+#[derive(Clone, Default)]
+pub struct Snapshot {
+    pub tabs: Vec<Arc<FileView>>,
+    /// The serial of the tab in front.
+    pub active: Option<u64>,
+    pub agents: Vec<Presence>,
+    /// Counts the requests to bring the window to the front.
+    pub raises: u64,
+}
+
+pub struct FileView {
+    /// With symlinks resolved.
+    pub path: PathBuf,
+    /// Stays the same when the file is renamed.
+    pub serial: u64,
+    pub document: Arc<Document>,
+    /// How `document` came from the text before it.
+    pub edit: Option<Arc<Edit>>,
+    pub sidecar: Arc<Sidecar>,
+    /// Why the document cannot be read now. The last text that could be is still shown.
+    pub document_problem: Option<String>,
+    /// Why the sidecar cannot be read now. The last notes that could be are still shown.
+    pub sidecar_problem: Option<String>,
+    pub is_lossy: bool,
+    pub is_kept_in_data_folder: bool,
+    pub offer: Option<Offer>,
+    /// What was being typed when the file was last open.
+    pub drafts: Arc<[Draft]>,
+    pub(crate) notes: Notes,
+}
+
+/// Notes that this document could have back.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Offer {
+    /// Something other than this Mindle took them from the sidecar.
+    Removed { notes: usize, replies: usize },
+    /// They belong to a file that is gone, and they fit this one.
+    Stray { document: PathBuf, notes: usize },
+}
+
+impl std::fmt::Display for Offer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let counted = |count: usize, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
+        match self {
+            Self::Removed { notes, replies } => {
+                let parts = [(*notes, "note", "notes"), (*replies, "reply", "replies")].into_iter();
+                let parts: Vec<_> =
+                    parts.filter(|part| part.0 > 0).map(|(n, one, many)| counted(n, one, many)).collect();
+                let verb = if notes + replies == 1 { "was" } else { "were" };
+                write!(f, "{} on this file {verb} removed from outside Mindle.", parts.join(" and "))
+            }
+            Self::Stray { document, notes } => write!(
+                f,
+                "This file seems to have been {:?}, which left {} behind.",
+                document.file_name().unwrap_or_default(),
+                counted(*notes, "note", "notes")
+            ),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    WholeDocument,
+    Passage { reading: Range<usize>, source: Range<usize>, is_edited: bool },
+    Orphaned,
+}
+
+#[derive(Clone, Copy)]
+pub struct Note<'a> {
+    pub annotation: &'a Annotation,
+    pub place: &'a Place,
+}
+
+impl Note<'_> {
+    pub fn reading(&self) -> Option<Range<usize>> {
+        match self.place {
+            Place::Passage { reading, .. } => Some(reading.clone()),
+            Place::WholeDocument | Place::Orphaned => None,
+        }
+    }
+}
+
+/// Each note's index in the sidecar and its place, in document order.
+pub(crate) struct Notes {
+    ordered: Vec<(usize, Place)>,
+    ranks: HashMap<Id, usize>,
+}
+
+impl Notes {
+    pub fn new(sidecar: &Sidecar, place: impl Fn(&Annotation) -> Place) -> Self {
+        let mut ordered: Vec<_> = sidecar.annotations.iter().map(place).enumerate().collect();
+        ordered.sort_by_key(|(_, place)| match place {
+            Place::WholeDocument => (0, 0),
+            Place::Passage { source, .. } => (1, source.start),
+            Place::Orphaned => (2, 0),
+        });
+        let ranks =
+            ordered.iter().enumerate().map(|(rank, (index, _))| (sidecar.annotations[*index].id, rank)).collect();
+        Self { ordered, ranks }
+    }
+}
+
+impl FileView {
+    /// Notes on the whole document, then those on passages from top to bottom, then orphans.
+    pub fn notes(&self) -> impl DoubleEndedIterator<Item = Note<'_>> + ExactSizeIterator + Clone {
+        self.notes.ordered.iter().map(|entry| self.note_from(entry))
+    }
+
+    /// A note's position among [`FileView::notes`].
+    pub fn rank(&self, id: Id) -> Option<usize> {
+        self.notes.ranks.get(&id).copied()
+    }
+
+    pub fn note(&self, id: Id) -> Option<Note<'_>> {
+        Some(self.note_from(&self.notes.ordered[self.rank(id)?]))
+    }
+
+    /// Whether `query` is in a note's passage, its text or its thread.
+    pub fn mentions(&self, note: Note<'_>, query: &str) -> bool {
+        let (annotation, passage) =
+            (note.annotation, note.reading().map_or("", |range| &self.document.reading()[range]));
+        let own = [passage, &annotation.anchor.text, annotation.anchor.first_quote(), &annotation.note];
+        own.into_iter()
+            .chain(annotation.thread.iter().map(|reply| reply.text.as_str()))
+            .any(|text| contains_words(text, query))
+    }
+
+    pub fn open_count(&self) -> usize {
+        self.sidecar.annotations.iter().filter(|annotation| annotation.is_open()).count()
+    }
+
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// What a person or an agent should be told about the file, short of an error.
+    pub fn notices(&self) -> Vec<String> {
+        let offer = self.offer.as_ref().map(|offer| format!("{offer} `mindle recover` brings them back."));
+        [self.sidecar_problem.clone(), self.encoding_notice(), offer].into_iter().flatten().collect()
+    }
+
+    pub fn encoding_notice(&self) -> Option<String> {
+        let notice = "is not valid UTF-8, so some characters show as \u{FFFD}. Save it as UTF-8 to read them.";
+        self.is_lossy.then(|| format!("{:?} {notice}", self.name()))
+    }
+
+    fn note_from<'a>(&'a self, (index, place): &'a (usize, Place)) -> Note<'a> {
+        Note { annotation: &self.sidecar.annotations[*index], place }
+    }
+}

@@ -1,0 +1,105 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use mindle_mcp_shim::DEFAULT_MAX_WAIT_SECONDS;
+
+/// A Markdown reader where you mark a passage and a coding agent answers.
+#[derive(Parser)]
+#[command(name = "mindle", version, after_help = ENVIRONMENT)]
+pub struct Arguments {
+    /// Files or a folder to open; they go to the running app if there is one
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Where the MCP socket is
+    #[arg(long, global = true, value_name = "PATH")]
+    pub socket: Option<PathBuf>,
+    /// The longest that an agent's wait may last
+    #[arg(long, global = true, value_name = "SECONDS", default_value_t = DEFAULT_MAX_WAIT_SECONDS)]
+    pub max_wait: u32,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+const ENVIRONMENT: &str = "\
+Environment:
+  MINDLE_HOME  A folder for the socket, settings and drafts, instead of the usual ones
+  MINDLE_USER  Your display name for this run";
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Serve agents with no window, until interrupted
+    Serve {
+        /// Files or folders to open
+        #[arg(value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Add a note on a passage, and print its id
+    Annotate {
+        file: PathBuf,
+        /// The passage, as it reads or as it is in the source
+        #[arg(long, value_name = "QUOTE", allow_hyphen_values = true)]
+        text: String,
+        /// The words before it, if it occurs more than once
+        #[arg(long, allow_hyphen_values = true)]
+        prefix: Option<String>,
+        /// The words after it, if it occurs more than once
+        #[arg(long, allow_hyphen_values = true)]
+        suffix: Option<String>,
+        /// What you want to say; without it the passage is only highlighted
+        #[arg(long, allow_hyphen_values = true)]
+        note: Option<String>,
+    },
+    /// Reply to a note, and print the reply's id
+    Reply {
+        #[command(flatten)]
+        note: NoteArguments,
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Mark a note resolved
+    Resolve(NoteArguments),
+    /// Delete a note with its thread
+    Delete(NoteArguments),
+    /// Print a file's notes
+    List {
+        file: PathBuf,
+        /// Print what get_annotations returns, unpaged
+        #[arg(long)]
+        json: bool,
+        #[arg(long, default_value = "open", value_parser = ["open", "resolved", "wontfix", "all"])]
+        status: String,
+    },
+    /// Print one JSON line for each unanswered note, then for each event
+    Watch,
+    /// Bring back notes that were removed from outside, or left behind by a rename
+    Recover {
+        file: PathBuf,
+        /// Let them go, and stop offering them
+        #[arg(long)]
+        decline: bool,
+    },
+    /// Keep a file's notes in the data folder, for a folder that is read-only
+    Keep {
+        file: PathBuf,
+        /// Move them back beside the file
+        #[arg(long)]
+        beside: bool,
+    },
+    /// Merge sidecars three ways, as git's merge driver; the result replaces OURS
+    Merge {
+        #[arg(num_args = 3, value_names = ["BASE", "OURS", "THEIRS"], required_unless_present = "install")]
+        files: Vec<PathBuf>,
+        /// Set the driver up in the current repository
+        #[arg(long, conflicts_with = "files")]
+        install: bool,
+    },
+}
+
+#[derive(Args)]
+pub struct NoteArguments {
+    pub file: PathBuf,
+    /// The note's id, as `mindle list` prints it
+    pub id: String,
+}

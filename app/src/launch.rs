@@ -1,0 +1,152 @@
+//! Starting the app, with a window or without, or handing files to the one that is running.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use mindle_mcp_shim::{CallError, Client, ConnectError, Home};
+use mindle_server::private::Request;
+use mindle_server::{BindError, Host, Socket};
+use mindle_session::{Session, check_name};
+use serde_json::Value;
+use tokio::runtime::Runtime;
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::terminal;
+
+/// How long an app that holds the lock is given to start listening, or to finish quitting.
+const HANDOVER_TIME: Duration = Duration::from_secs(3);
+
+pub struct App {
+    pub home: Home,
+    pub host: Host,
+    pub runtime: Runtime,
+    /// From `MINDLE_USER`.
+    pub user: Option<String>,
+}
+
+impl App {
+    pub fn new(home: Home, max_wait_seconds: u32) -> Result<Self> {
+        let user = std::env::var("MINDLE_USER").ok().filter(|name| !name.trim().is_empty());
+        let user =
+            user.map(|name| check_name(&name)).transpose().map_err(|problem| anyhow!("MINDLE_USER: {problem}"))?;
+        let host = Host { session: Session::new(home.data.clone()), has_window: false, max_wait_seconds };
+        Ok(Self { home, host, runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?, user })
+    }
+
+    pub fn serve(self, files: &[PathBuf]) -> Result<()> {
+        let _context = self.runtime.enter();
+        let stop = stop_signal()?;
+        let socket = Socket::bind(&self.home)?;
+        for path in absolute(files)? {
+            self.host
+                .session
+                .open_path(&path)?
+                .iter()
+                .flat_map(|view| view.notices())
+                .for_each(|it| terminal::tell(&it));
+        }
+        self.host.session.watch_files();
+        if std::io::stderr().is_terminal() {
+            terminal::tell(&format!("Serving agents at {}. Stop with Ctrl+C.", socket.path().display()));
+        }
+        self.runtime.block_on(serve_until(Some(socket), self.host.clone(), stop));
+        Ok(())
+    }
+
+    pub fn open_window(mut self, paths: &[PathBuf]) -> Result<()> {
+        let (paths, mut problems) = (absolute(paths)?, Vec::new());
+        self.host.has_window = true;
+        let deadline = Instant::now() + HANDOVER_TIME;
+        let (stop, socket) = loop {
+            let _context = self.runtime.enter();
+            match Socket::bind(&self.home) {
+                Ok(socket) => break (stop_signal()?, Some(socket)),
+                Err(BindError::AlreadyRunning(socket)) => match self.runtime.block_on(Client::connect(&socket)) {
+                    Err(ConnectError::NotRunning { .. }) if Instant::now() < deadline => {
+                        std::thread::sleep(HANDOVER_TIME / 100)
+                    }
+                    client => return Ok(self.send(&client?, &Request::Open { paths }).map(drop)?),
+                },
+                // Reading and taking notes do not need the socket.
+                Err(error) => {
+                    problems.push(format!("Agents cannot connect. {error}"));
+                    break (stop_signal()?, None);
+                }
+            }
+        };
+        if !has_display() {
+            bail!("There is no display to open a window on. To serve agents without one, run `mindle serve FILE`.");
+        }
+
+        let session = self.host.session.clone();
+        let failures: Vec<_> =
+            paths.iter().filter_map(|path| Some(session.open_path(path).err()?.to_string())).collect();
+        if !paths.is_empty() && failures.len() == paths.len() {
+            bail!("{}", failures.join("\n"));
+        }
+        problems.extend(failures);
+        problems.iter().for_each(|problem| terminal::tell(problem));
+        session.watch_files();
+
+        let (window_closed, on_window_closed) = tokio::sync::oneshot::channel::<()>();
+        let server = std::thread::spawn(move || {
+            let stop = async {
+                tokio::select! {
+                    () = stop => true,
+                    _ = on_window_closed => false,
+                }
+            };
+            // A minimised window draws no frames, so it cannot be asked to close itself.
+            if self.runtime.block_on(serve_until(socket, self.host, stop)) {
+                std::process::exit(0);
+            }
+        });
+        let shown = mindle_viewer::run(mindle_viewer::Launch { session, user: self.user, problems });
+        drop(window_closed);
+        let _ = server.join();
+        shown.map_err(|cause| {
+            anyhow!("Cannot open a window: {cause}. To serve agents without one, run `mindle serve FILE`.")
+        })
+    }
+
+    pub fn send(&self, client: &Client, request: &Request) -> Result<Value, CallError> {
+        let mut message =
+            serde_json::to_value(request).map_err(|error| CallError::Refused(format!("{error}. Rename the file.")))?;
+        let params = message["params"].take();
+        self.runtime.block_on(client.request(message["method"].as_str().unwrap_or_default(), params))
+    }
+}
+
+/// The socket is gone when this returns.
+async fn serve_until<T>(socket: Option<Socket>, host: Host, stop: impl Future<Output = T>) -> T {
+    let Some(socket) = socket else { return stop.await };
+    tokio::select! {
+        stopped = stop => stopped,
+        never = socket.serve(host) => never,
+    }
+}
+
+fn stop_signal() -> Result<impl Future<Output = ()> + use<>> {
+    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    cfg!(target_os = "macos") || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}
+
+fn absolute(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    paths.iter().map(|path| absolute_path(path)).collect()
+}
+
+pub fn absolute_path(path: &Path) -> Result<PathBuf> {
+    std::path::absolute(path).with_context(|| format!("Cannot tell where {path:?} is; give its full path"))
+}

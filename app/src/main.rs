@@ -1,0 +1,53 @@
+//! The `mindle` program: the window, the server without one, and the subcommands.
+
+mod arguments;
+mod launch;
+mod merge;
+mod notes;
+mod terminal;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use mindle_mcp_shim::Home;
+use mindle_session::{Action, Change, Target};
+
+use crate::arguments::{Arguments, Command};
+use crate::launch::App;
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            terminal::tell(&format!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<()> {
+    let app = App::new(Home::from_environment(arguments.socket)?, arguments.max_wait)?;
+    let Some(command) = arguments.command else { return app.open_window(&arguments.paths) };
+    match command {
+        Command::Serve { files } => app.serve(&files),
+        Command::Annotate { file, text, prefix, suffix, note } => {
+            let target = Target::Quote { text, prefix: prefix.unwrap_or_default(), suffix: suffix.unwrap_or_default() };
+            app.annotate(&file, target, note.unwrap_or_default())
+        }
+        Command::Reply { note, text } => app.reply(&note, text),
+        Command::Resolve(note) => app.change(&note, Change::Resolve { on_behalf_of: None }),
+        Command::Delete(note) => app.change(&note, Change::Delete { message: None }),
+        Command::List { file, json, status } => app.list(&file, status, json),
+        Command::Watch => app.watch(),
+        Command::Recover { file, decline } => {
+            app.act(&file, if decline { Action::DeclineRecovery } else { Action::Recover })
+        }
+        Command::Keep { file, beside } => app.act(&file, Action::KeepInDataFolder(!beside)),
+        Command::Merge { files, .. } => match &files[..] {
+            [base, ours, theirs] => merge::run(base, ours, theirs),
+            _ => merge::install(),
+        },
+    }
+}

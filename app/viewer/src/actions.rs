@@ -1,0 +1,211 @@
+//! Everything that the window can be told to do. The keys and the menus come from this one table.
+
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use mindle_session::ColumnWidth;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    Open,
+    CloseTab,
+    NextTab,
+    PreviousTab,
+    Quit,
+    Undo,
+    Redo,
+    Copy,
+    SelectAll,
+    Find,
+    FindNext,
+    FindPrevious,
+    Note,
+    Highlight,
+    NextNote,
+    PreviousNote,
+    Reply,
+    Resolve,
+    Reattach,
+    DeleteNote,
+    ToggleNotes,
+    ToggleList,
+    NextTheme,
+    LargerText,
+    SmallerText,
+    NormalText,
+    Column(ColumnWidth),
+}
+
+pub struct Entry {
+    pub action: Action,
+    pub name: &'static str,
+    /// The first is the one that menus show.
+    pub shortcuts: &'static [KeyboardShortcut],
+}
+
+/// A menu's items, in the groups that rules divide.
+pub struct Menu {
+    pub title: &'static str,
+    pub groups: &'static [&'static [Entry]],
+}
+
+const fn entry(action: Action, name: &'static str, shortcuts: &'static [KeyboardShortcut]) -> Entry {
+    Entry { action, name, shortcuts }
+}
+
+const fn command(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND, key)
+}
+
+const fn shifted(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
+const fn keys(modifiers: Modifiers, key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(modifiers, key)
+}
+
+pub const MENUS: &[Menu] = &[
+    Menu {
+        title: "File",
+        groups: &[
+            &[entry(Action::Open, "Open…", &[command(Key::O)])],
+            &[
+                entry(Action::CloseTab, "Close Tab", &[command(Key::W)]),
+                entry(Action::Quit, "Quit", &[command(Key::Q)]),
+            ],
+        ],
+    },
+    Menu {
+        title: "Edit",
+        groups: &[
+            &[entry(Action::Undo, "Undo", &[command(Key::Z)]), entry(Action::Redo, "Redo", &[shifted(Key::Z)])],
+            &[
+                entry(Action::Copy, "Copy", &[command(Key::C)]),
+                entry(Action::SelectAll, "Select All", &[command(Key::A)]),
+            ],
+            &[
+                entry(Action::Find, "Find…", &[command(Key::F)]),
+                entry(Action::FindNext, "Find Next", &[command(Key::G)]),
+                entry(Action::FindPrevious, "Find Previous", &[shifted(Key::G)]),
+            ],
+        ],
+    },
+    Menu {
+        title: "Notes",
+        groups: &[
+            &[
+                entry(Action::Note, "Add Note", &[shifted(Key::N), shifted(Key::K)]),
+                entry(Action::Highlight, "Highlight", &[shifted(Key::H)]),
+            ],
+            &[
+                entry(Action::NextNote, "Next Note", &[command(Key::CloseBracket)]),
+                entry(Action::PreviousNote, "Previous Note", &[command(Key::OpenBracket)]),
+            ],
+            &[
+                entry(Action::Reply, "Reply", &[command(Key::R)]),
+                entry(Action::Resolve, "Resolve or Reopen", &[command(Key::D)]),
+                entry(Action::Reattach, "Move Note to Selection", &[shifted(Key::M)]),
+                entry(Action::DeleteNote, "Delete Note", &[command(Key::Backspace)]),
+            ],
+        ],
+    },
+    Menu {
+        title: "View",
+        groups: &[
+            &[
+                entry(Action::ToggleNotes, "Notes Panel", &[shifted(Key::A)]),
+                entry(Action::ToggleList, "Notes as a List", &[command(Key::L)]),
+            ],
+            &[
+                entry(
+                    Action::LargerText,
+                    "Larger Text",
+                    &[command(Key::Plus), command(Key::Equals), shifted(Key::Plus), shifted(Key::Equals)],
+                ),
+                entry(Action::SmallerText, "Smaller Text", &[command(Key::Minus)]),
+                entry(Action::NormalText, "Normal Text", &[command(Key::Num0)]),
+            ],
+            &[
+                entry(Action::Column(ColumnWidth::Narrow), "Narrow Column", &[command(Key::Num1)]),
+                entry(Action::Column(ColumnWidth::Medium), "Medium Column", &[command(Key::Num2)]),
+                entry(Action::Column(ColumnWidth::Wide), "Wide Column", &[command(Key::Num3)]),
+            ],
+            &[entry(Action::NextTheme, "Next Theme", &[shifted(Key::T)])],
+        ],
+    },
+    Menu {
+        title: "Go",
+        groups: &[&[
+            entry(Action::NextTab, "Next Tab", &[keys(Modifiers::CTRL, Key::Tab)]),
+            entry(Action::PreviousTab, "Previous Tab", &[keys(Modifiers::CTRL.plus(Modifiers::SHIFT), Key::Tab)]),
+        ]],
+    },
+];
+
+pub fn entries() -> impl Iterator<Item = &'static Entry> {
+    MENUS.iter().flat_map(|menu| menu.groups).flat_map(|group| *group)
+}
+
+impl Action {
+    /// Its keys as this system writes them.
+    pub fn keys(self) -> Option<String> {
+        entries().find(|entry| entry.action == self)?.shortcuts.first().map(spell)
+    }
+
+    /// While a text field has the keyboard, these keys are the field's.
+    fn is_for_text(self) -> bool {
+        matches!(self, Self::Undo | Self::Redo | Self::Copy | Self::SelectAll | Self::DeleteNote)
+    }
+
+    /// Takes this frame's shortcuts out of the input.
+    pub fn pressed(ctx: &Context) -> Vec<Self> {
+        let (is_typing, mut actions) = (ctx.text_edit_focused(), Vec::new());
+        ctx.input_mut(|input| {
+            input.events.retain(|event| {
+                let action = Self::of_event(event).filter(|action| !(is_typing && action.is_for_text()));
+                actions.extend(action);
+                action.is_none()
+            });
+        });
+        actions
+    }
+
+    fn of_event(event: &Event) -> Option<Self> {
+        let Event::Key { key, pressed: true, modifiers, .. } = event else {
+            return matches!(event, Event::Copy).then_some(Self::Copy);
+        };
+        let is_pressed = |it: &KeyboardShortcut| it.logical_key == *key && modifiers.matches_exact(it.modifiers);
+        entries().find(|entry| entry.shortcuts.iter().any(is_pressed)).map(|entry| entry.action)
+    }
+}
+
+fn spell(shortcut: &KeyboardShortcut) -> String {
+    let (held, is_mac) = (shortcut.modifiers, cfg!(target_os = "macos"));
+    let key = match (shortcut.logical_key, is_mac) {
+        (Key::Backspace, true) => "⌫",
+        (Key::Enter, true) => "⏎",
+        (Key::Enter, false) => "Return",
+        (Key::ArrowLeft, _) => "←",
+        (Key::ArrowRight, _) => "→",
+        (key, _) => key.symbol_or_name(),
+    };
+    let parts = match is_mac {
+        true => [(held.ctrl, "⌃"), (held.alt, "⌥"), (held.shift, "⇧"), (held.command, "⌘")],
+        false => [(held.ctrl, "Ctrl+"), (held.command, "Ctrl+"), (held.alt, "Alt+"), (held.shift, "Shift+")],
+    };
+    parts.into_iter().filter(|part| part.0).map(|part| part.1).chain([key]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_actions_share_keys() {
+        let mut seen = std::collections::HashMap::new();
+        for entry in entries() {
+            for shortcut in entry.shortcuts {
+                assert_eq!(seen.insert(spell(shortcut), entry.name), None, "{} clashes", entry.name);
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! A document set in a column: the page, and the body of each note. Blocks are laid out when first asked for.
+
+mod block;
+mod ornaments;
+mod select;
+mod sheet;
+mod table;
+mod typography;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::Context;
+use mindle_document::Document;
+
+pub use self::block::BlockLayout;
+pub use self::select::{Gesture, Selector};
+pub use self::sheet::{Mark, Placed, Sheet};
+pub use self::typography::Typography;
+
+/// How many laid-out blocks are kept. A few screens are in use at any time.
+const MAX_LAYOUTS: usize = 600;
+
+pub struct Flow {
+    pub document: Arc<Document>,
+    pub typography: Typography,
+    layouts: HashMap<usize, Arc<BlockLayout>>,
+    column_widths: HashMap<usize, Arc<[f32]>>,
+    /// For each listing or table that is too wide, by its first block.
+    sideways: HashMap<usize, Sideways>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sideways {
+    offset: f32,
+    /// How much wider than the column the widest part seen so far is.
+    excess: f32,
+}
+
+impl Flow {
+    pub fn new(document: Arc<Document>, typography: Typography) -> Self {
+        let (layouts, column_widths, sideways) = Default::default();
+        Self { document, typography, layouts, column_widths, sideways }
+    }
+
+    pub fn block_count(&self) -> usize {
+        self.document.blocks().len()
+    }
+
+    pub fn layout(&mut self, ctx: &Context, index: usize) -> Arc<BlockLayout> {
+        if let Some(layout) = self.layouts.get(&index) {
+            return layout.clone();
+        }
+        let layout = Arc::new(self.lay_out(ctx, index));
+        if let Some((group, excess)) = layout.group.zip(Some(layout.excess).filter(|excess| *excess > 0.5)) {
+            let sideways = self.sideways.entry(group).or_default();
+            sideways.excess = sideways.excess.max(excess);
+        }
+        self.layouts.insert(index, layout.clone());
+        layout
+    }
+
+    pub fn forget_far_from(&mut self, index: usize) {
+        if self.layouts.len() > MAX_LAYOUTS {
+            self.layouts.retain(|other, _| other.abs_diff(index) < MAX_LAYOUTS / 3);
+        }
+    }
+
+    fn shift_of(&self, layout: &BlockLayout) -> f32 {
+        layout.group.and_then(|group| self.sideways.get(&group)).map_or(0.0, |sideways| sideways.offset)
+    }
+
+    fn shift(&mut self, layout: &BlockLayout, by: f32) {
+        if let Some(sideways) = layout.group.and_then(|group| self.sideways.get_mut(&group)) {
+            sideways.offset = (sideways.offset + by).clamp(0.0, sideways.excess);
+        }
+    }
+}

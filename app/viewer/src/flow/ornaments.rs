@@ -1,0 +1,98 @@
+//! What is drawn around a block's text: bullets, numbers, quote bars, rules and grounds.
+
+use egui::{Align2, CornerRadius, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
+use lucide_icons::Icon;
+use mindle_document::{BlockKind, Container, ContainerKind};
+
+use super::{Flow, Placed};
+use crate::look::Face;
+use crate::widgets::paint_icon;
+
+impl Flow {
+    pub(super) fn paint_ornaments(&self, painter: &Painter, placed: &Placed) {
+        let (block, theme) = (&self.document.blocks()[placed.index], self.typography.theme);
+        let body = placed.body();
+        match block.kind {
+            BlockKind::Code(listing) => {
+                let blocks = &self.document.listing(listing).blocks;
+                let [top, bottom] = [blocks.start, blocks.end - 1].map(|end| if end == placed.index { 8 } else { 0 });
+                painter.rect_filled(body, CornerRadius { nw: top, ne: top, sw: bottom, se: bottom }, theme.code_fill);
+            }
+            BlockKind::Row(table) => {
+                let is_header = self.document.table(table).blocks.start == placed.index;
+                let stroke = if is_header { Stroke::new(1.0, theme.muted.gamma_multiply(0.7)) } else { theme.line() };
+                painter.hline(body.x_range(), body.bottom() - 0.5, stroke);
+            }
+            BlockKind::Rule => drop(painter.hline(body.x_range(), body.center().y, theme.line())),
+            BlockKind::Paragraph | BlockKind::Heading(_) => {}
+        }
+
+        let mut containers: Vec<_> = self.document.containers(block).collect();
+        containers.reverse();
+        let (mut left, mut depth) = (placed.rect.left(), 0);
+        for container in containers {
+            let right = (left + self.typography.indent(&container.kind)).min(body.left());
+            self.paint_container(painter, placed, container, [left, right], depth);
+            depth += usize::from(matches!(container.kind, ContainerKind::Item { .. }));
+            left = right;
+        }
+    }
+
+    fn paint_container(
+        &self,
+        painter: &Painter,
+        placed: &Placed,
+        container: &Container,
+        gutter: [f32; 2],
+        depth: usize,
+    ) {
+        let (theme, em) = (self.typography.theme, self.typography.body.size);
+        let is_first = container.blocks.start == placed.index;
+        let (corner, text) = &placed.layout.texts[0];
+        let baseline = placed.rect.top() + corner.y + text.lines[0].baseline;
+        let middle = pos2(gutter[1] - em * 0.85, baseline - em * 0.3);
+        match &container.kind {
+            ContainerKind::Quote(_) => {
+                let top = if is_first { placed.body().top() } else { placed.rect.top() };
+                let bar = Rect::from_x_y_ranges(gutter[0]..=gutter[0] + 3.0, top..=placed.rect.bottom());
+                painter.rect_filled(bar, 0.0, theme.hairline.lerp_to_gamma(theme.muted, 0.2));
+            }
+            _ if !is_first => {}
+            ContainerKind::Item { checked: Some(is_checked), .. } => self.paint_checkbox(painter, middle, *is_checked),
+            ContainerKind::Item { number: Some(number), .. } => {
+                self.paint_label(painter, &format!("{number}."), pos2(gutter[1] - em * 0.45, baseline), gutter[0]);
+            }
+            ContainerKind::Footnote(label) => {
+                self.paint_label(painter, &format!("{label}."), pos2(gutter[1] - em * 0.45, baseline), gutter[0]);
+            }
+            ContainerKind::Item { .. } => {
+                match depth % 3 {
+                    0 => painter.circle_filled(middle, em * 0.14, theme.muted),
+                    1 => painter.circle_stroke(middle, em * 0.13, Stroke::new(1.1, theme.muted)),
+                    _ => painter.rect_filled(Rect::from_center_size(middle, vec2(em, em) * 0.23), 0.0, theme.muted),
+                };
+            }
+        }
+    }
+
+    fn paint_checkbox(&self, painter: &Painter, middle: Pos2, is_checked: bool) {
+        let (theme, side) = (self.typography.theme, self.typography.em(0.82));
+        let rect = Rect::from_center_size(middle - vec2(1.0, 0.5), vec2(side, side));
+        if is_checked {
+            painter.rect_filled(rect, 3.5, theme.accent);
+            paint_icon(painter, rect.center(), Icon::Check, side * 0.85, theme.on_accent);
+        } else {
+            painter.rect_stroke(rect, 3.5, Stroke::new(1.2, theme.muted), StrokeKind::Inside);
+        }
+    }
+
+    /// `end` is on the baseline. A long label shrinks to fit its gutter.
+    fn paint_label(&self, painter: &Painter, label: &str, end: Pos2, gutter_left: f32) {
+        let (face, color) = (self.typography.body, self.typography.theme.muted);
+        let galley = |face: Face| painter.layout_job(face.job(label, color));
+        let fit = ((end.x - gutter_left + face.size) / galley(face).size().x).clamp(0.5, 1.0);
+        let galley = galley(face.size((face.size * fit).round()));
+        let ascent = galley.rows[0].glyphs.first().map_or(0.0, |glyph| glyph.pos.y);
+        painter.galley(Align2::RIGHT_TOP.anchor_size(end - vec2(0.0, ascent), galley.size()).min, galley, color);
+    }
+}

@@ -1,0 +1,104 @@
+//! Selecting with the pointer. The selection is a range of the reading text, so it outlives scrolling and reloads.
+
+use std::ops::Range;
+
+use egui::{CursorIcon, Pos2, Response, Ui};
+use mindle_document::Document;
+
+use super::Sheet;
+
+const MULTI_CLICK_SECONDS: f64 = 0.5;
+const CLICK_RADIUS: f32 = 4.0;
+
+#[derive(Default)]
+pub struct Selector {
+    pub range: Range<usize>,
+    /// What the first press took, which a drag or a shift-click extends.
+    origin: Range<usize>,
+    press: Option<Press>,
+    is_held: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Press {
+    position: Pos2,
+    time: f64,
+    clicks: u8,
+    has_moved: bool,
+}
+
+pub enum Gesture {
+    Pressed,
+    /// With the offset of the character that was clicked, if any.
+    Clicked(Option<usize>),
+    Selected,
+}
+
+impl Selector {
+    pub fn set(&mut self, range: Range<usize>) {
+        (self.origin, self.range) = (range.start..range.start, range);
+    }
+
+    pub fn clear(&mut self) {
+        self.set(self.range.start..self.range.start);
+    }
+
+    pub fn is_held(&self) -> bool {
+        self.is_held
+    }
+
+    pub fn carry(&mut self, carry: impl Fn(Range<usize>) -> Range<usize>) {
+        (self.origin, self.range) = (carry(self.origin.clone()), carry(self.range.clone()));
+    }
+
+    pub fn track(&mut self, ui: &Ui, response: &Response, document: &Document, sheet: &Sheet) -> Option<Gesture> {
+        let (position, time, is_pressed, is_down, extends) = ui.input(|input| {
+            let pointer = &input.pointer;
+            (
+                pointer.interact_pos(),
+                input.time,
+                pointer.primary_pressed(),
+                pointer.primary_down(),
+                input.modifiers.shift,
+            )
+        });
+        let Some(position) = position else {
+            self.is_held &= is_down;
+            return None;
+        };
+        let (gap, character) = sheet.hit(position);
+        if self.is_held || (response.hovered() && character.is_some()) {
+            let is_link = !self.is_held && character.is_some_and(|offset| document.link_at(offset).is_some());
+            ui.ctx().set_cursor_icon(if is_link { CursorIcon::PointingHand } else { CursorIcon::Text });
+        }
+        let unit = |clicks| match clicks {
+            1 => gap..gap,
+            2 => document.word_at(character.unwrap_or(gap)),
+            _ => document.paragraph_at(character.unwrap_or(gap)),
+        };
+
+        let mut gesture = None;
+        if is_pressed && response.hovered() {
+            let is_near = |last: &Press| {
+                time - last.time < MULTI_CLICK_SECONDS && last.position.distance(position) < CLICK_RADIUS
+            };
+            let clicks = self.press.filter(is_near).map_or(1, |last| (last.clicks + 1).min(3));
+            if !extends {
+                (self.origin, self.range) = (unit(clicks), unit(clicks));
+            }
+            (self.press, self.is_held) = (Some(Press { position, time, clicks, has_moved: extends }), true);
+            gesture = Some(Gesture::Pressed);
+        }
+        let press = self.press.as_mut().filter(|_| self.is_held)?;
+        press.has_moved |= press.position.distance(position) >= CLICK_RADIUS;
+        if press.has_moved {
+            let reached = unit(press.clicks);
+            self.range = self.origin.start.min(reached.start)..self.origin.end.max(reached.end);
+        }
+        if !is_down {
+            self.is_held = false;
+            gesture = Some(if self.range.is_empty() { Gesture::Clicked(character) } else { Gesture::Selected });
+        }
+        gesture
+    }
+}

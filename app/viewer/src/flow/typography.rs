@@ -1,0 +1,127 @@
+//! Sizes and spacing, all in proportion to the body text.
+
+use std::ops::Range;
+
+use egui::Color32;
+use mindle_document::{Block, BlockKind, ContainerKind, Document, Run, Style};
+
+use crate::look::{Face, Family, Theme};
+use crate::text::{Look, Paragraph, Span};
+
+/// Everything that a layout depends on besides the document.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Typography {
+    pub theme: &'static Theme,
+    pub body: Face,
+    pub leading: f32,
+    pub width: f32,
+    pub pixels_per_point: f32,
+    /// A note's body: small headings, close blocks, and code that wraps.
+    pub is_compact: bool,
+}
+
+const BOLD: f32 = 650.0;
+
+impl Typography {
+    pub fn em(&self, count: f32) -> f32 {
+        (self.body.size * count).round()
+    }
+
+    pub fn face(&self, kind: BlockKind) -> Face {
+        let scaled = |factor: f32| self.body.size((self.body.size * factor * 2.0).round() / 2.0);
+        match kind {
+            BlockKind::Heading(_) if self.is_compact => self.body.weight(BOLD),
+            BlockKind::Heading(level) => {
+                scaled([1.9, 1.42, 1.18, 1.04, 0.95, 0.88][usize::from(level.clamp(1, 6)) - 1]).weight(620.0)
+            }
+            BlockKind::Code(_) => Face::new(Family::Mono, scaled(if self.is_compact { 0.88 } else { 0.76 }).size),
+            BlockKind::Row(_) => scaled(if self.is_compact { 0.95 } else { 0.89 }),
+            BlockKind::Paragraph | BlockKind::Rule => self.body,
+        }
+    }
+
+    pub fn line_height(&self, kind: BlockKind) -> f32 {
+        let leading = match kind {
+            BlockKind::Heading(_) if !self.is_compact => 1.27,
+            BlockKind::Code(_) => 1.6,
+            BlockKind::Row(_) => 1.45,
+            _ => self.leading,
+        };
+        (self.face(kind).size * leading).round()
+    }
+
+    pub fn gap(&self, previous: &Block, block: &Block) -> f32 {
+        let ems = match (previous.kind, block.kind) {
+            (_, BlockKind::Code(_) | BlockKind::Row(_)) if block.is_tight => 0.0,
+            _ if block.is_tight => 0.22,
+            _ if self.is_compact => 0.55,
+            (BlockKind::Heading(_), BlockKind::Heading(_)) => 0.9,
+            (_, BlockKind::Heading(level)) => [2.2, 1.9, 1.5].get(usize::from(level) - 1).copied().unwrap_or(1.3),
+            (BlockKind::Heading(1), _) => 0.9,
+            (BlockKind::Heading(_), BlockKind::Paragraph) => 0.5,
+            (BlockKind::Code(_) | BlockKind::Row(_), _) => 1.1,
+            _ => 0.85,
+        };
+        self.em(ems)
+    }
+
+    /// How far a container sets in what it holds.
+    pub fn indent(&self, kind: &ContainerKind) -> f32 {
+        match kind {
+            ContainerKind::Quote(_) => self.em(1.1),
+            ContainerKind::Item { number: Some(number @ 100..), .. } => self.em(1.1 + 0.55 * number.ilog10() as f32),
+            ContainerKind::Item { .. } | ContainerKind::Footnote(_) => self.em(1.6),
+        }
+    }
+
+    /// Part of a block's text in its styles.
+    pub fn paragraph<'a>(
+        &self,
+        document: &'a Document,
+        block: &Block,
+        range: Range<usize>,
+        base: Look,
+    ) -> Paragraph<'a> {
+        let mut spans: Vec<Span> = Vec::new();
+        for run in document.runs(&range) {
+            let (look, end) = (self.look(run, base), run.text().end.min(range.end));
+            match spans.last_mut() {
+                Some(last) if last.look == look => last.range.end = end,
+                last => {
+                    let start = last.map_or(range.start, |last| last.range.end);
+                    spans.push(Span { range: start..end, look });
+                }
+            }
+        }
+        let (font_size, line_height) = (base.face.size, self.line_height(block.kind));
+        Paragraph { text: document.reading(), range, spans, font_size, line_height, align: None }
+    }
+
+    fn look(&self, run: &Run, base: Look) -> Look {
+        let (mut look, has) = (base, |style| run.style.contains(style));
+        if has(Style::BOLD) {
+            look.face.weight = BOLD.max(base.face.weight + 100.0);
+        }
+        look.face.is_italic |= has(Style::ITALIC) || has(Style::IMAGE);
+        if has(Style::CODE) {
+            let factor = if self.body.family == Family::Serif { 0.82 } else { 0.9 };
+            look.face = Face { family: Family::Mono, size: (base.face.size * factor * 2.0).round() / 2.0, ..look.face };
+            look.fill = Some(self.theme.wash);
+        }
+        if has(Style::SUPERSCRIPT) {
+            (look.face.size, look.rise) = (look.face.size * 0.72, (base.face.size * 0.36).round());
+        }
+        look.is_struck = has(Style::STRUCK);
+        look.is_underlined = run.is_link() && !has(Style::SUPERSCRIPT) && !has(Style::CODE);
+        look.color = self.ink(run, base.color);
+        look
+    }
+
+    fn ink(&self, run: &Run, base: Color32) -> Color32 {
+        match run.style {
+            _ if run.is_link() => self.theme.accent,
+            style if style.intersects(Style::STRUCK | Style::IMAGE) => self.theme.muted,
+            _ => base,
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Colours and type. Everything else asks for a role here and names no colour or font itself.
+
+mod fonts;
+mod theme;
+
+pub use self::fonts::{Face, Family, install_fonts};
+pub use self::theme::Theme;

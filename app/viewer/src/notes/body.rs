@@ -1,0 +1,70 @@
+//! The Markdown of a note or a reply, set like the page and selectable like it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use egui::{Sense, Ui, vec2};
+use mindle_document::Document;
+use mindle_sidecar::Id;
+
+use super::Panel;
+use crate::flow::{Flow, Gesture, Mark, Selector, Sheet, Typography};
+use crate::look::Face;
+
+pub const BODY_FACE: Face = Face::UI.size(13.5);
+
+/// The bodies that are on screen, by the id of their note or reply.
+#[derive(Default)]
+pub struct Bodies(HashMap<Id, Body>);
+
+struct Body {
+    flow: Flow,
+    selector: Selector,
+    is_used: bool,
+}
+
+impl Bodies {
+    pub fn selected_text(&self) -> Option<&str> {
+        let selected = self.0.values().map(|body| &body.flow.document.reading()[body.selector.range.clone()]);
+        selected.into_iter().find(|text| !text.is_empty())
+    }
+
+    pub fn forget_unused(&mut self) {
+        self.0.retain(|_, body| std::mem::take(&mut body.is_used));
+    }
+}
+
+impl Panel<'_> {
+    pub(super) fn body(&mut self, ui: &mut Ui, note: Id, id: Id, text: &str) {
+        let (theme, width, pixels_per_point) = (self.shared.theme, ui.available_width(), ui.pixels_per_point());
+        let typography =
+            Typography { theme, body: BODY_FACE, leading: 1.45, width, pixels_per_point, is_compact: true };
+        let known = self.board.bodies.0.remove(&id);
+        let known = known.filter(|body| body.flow.typography == typography && body.flow.document.source() == text);
+        let mut body = known.unwrap_or_else(|| {
+            let flow = Flow::new(Arc::new(Document::from_message(text.to_owned())), typography);
+            Body { flow, selector: Selector::default(), is_used: true }
+        });
+
+        let (mut sheet, corner, mut height) = (Sheet::default(), ui.cursor().min, 0.0);
+        for index in 0..body.flow.block_count() {
+            let layout = body.flow.layout(ui, index);
+            let placed = body.flow.place(index, layout, corner + vec2(0.0, height));
+            height += placed.rect.height();
+            sheet.blocks.push(placed);
+        }
+        let response = ui.allocate_response(vec2(width, height), Sense::CLICK | Sense::DRAG);
+        if ui.input(|input| input.pointer.primary_pressed()) && !response.hovered() {
+            body.selector.clear();
+        }
+        if let Some(Gesture::Clicked(offset)) = body.selector.track(ui, &response, &body.flow.document, &sheet) {
+            match offset.and_then(|offset| body.flow.document.link_at(offset)) {
+                Some(link) => self.board.to_follow = Some(link.to_owned()),
+                None => self.board.go_to(self.view, note),
+            }
+        }
+        let selection = Mark { range: body.selector.range.clone(), fill: theme.selection, underline: None };
+        body.flow.show(ui, response.id, &sheet, &[selection]);
+        self.board.bodies.0.insert(id, Body { is_used: true, ..body });
+    }
+}

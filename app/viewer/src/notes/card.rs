@@ -1,0 +1,188 @@
+//! One note with its quote and its thread.
+
+use egui::{Color32, Frame, Rect, ScrollArea, Sense, Stroke, Ui, UiBuilder};
+use lucide_icons::Icon;
+use mindle_session::{Change, Note, Place};
+use mindle_sidecar::{Annotation, Id, Status};
+
+use super::Panel;
+use super::message::Said;
+use crate::look::{Face, Family};
+use crate::text::Look;
+use crate::widgets::{Button, chip, excerpt, icon, label, pill, row, wrapped};
+
+/// How many of a thread's last replies show while the card is not focused.
+const REPLIES_AT_REST: usize = 2;
+
+impl Panel<'_> {
+    /// `rect` has the height that the card had when it was last drawn.
+    pub(super) fn card(&mut self, ui: &mut Ui, id: Id, rect: Rect) {
+        let (theme, is_focused) = (self.shared.theme, self.board.focused == Some(id));
+        let scope = ui.scope_id().with(id);
+        // Registered first, so that it gets only the clicks that nothing in the card takes.
+        if ui.interact(rect, scope.with("ground"), Sense::CLICK).clicked() {
+            self.board.go_to(self.view, id);
+        }
+        let room = Rect::from_min_size(rect.min, [rect.width(), self.max_height.min(1e6)].into());
+        let ui = &mut ui.new_child(UiBuilder::new().scope_id(scope).max_rect(room));
+        let edge = if is_focused { theme.hairline.lerp_to_gamma(theme.accent, 0.55) } else { theme.hairline };
+        let frame = Frame::new().fill(theme.raised).corner_radius(8).stroke(Stroke::new(1.0, edge));
+        let frame = frame.inner_margin(egui::Margin { left: 12, right: 12, top: 8, bottom: 8 });
+        let frame = if is_focused { frame.shadow(theme.lift(14)) } else { frame };
+        let drawn = frame.show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            match self.view.note(id) {
+                Some(note) => self.note(ui, note),
+                None => self.new_note(ui, id),
+            }
+        });
+        let height = drawn.response.rect.height();
+        if (self.board.heights.insert(id, height).unwrap_or(0.0) - height).abs() > 0.5 {
+            ui.request_discard("a card's height has changed");
+            ui.request_repaint();
+        }
+        if ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
+            self.board.unread.remove(&id);
+        }
+    }
+
+    fn note(&mut self, ui: &mut Ui, note: Note<'_>) {
+        let annotation = note.annotation;
+        let max_height = (self.max_height - 130.0).max(90.0);
+        let mut conversation = |ui: &mut Ui| {
+            let said = Said::note(annotation);
+            self.byline(ui, annotation, &said);
+            self.passage(ui, note);
+            self.tags(ui, annotation);
+            self.words(ui, annotation, &said);
+            self.thread(ui, annotation);
+        };
+        if max_height.is_finite() {
+            ScrollArea::vertical().max_height(max_height).stick_to_bottom(true).show(ui, conversation);
+        } else {
+            conversation(ui);
+        }
+        ui.add_space(2.0);
+        ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top() - 1.0, self.shared.theme.line());
+        ui.add_space(4.0);
+        if !annotation.is_open() {
+            self.resolution(ui, annotation);
+        }
+        if annotation.is_open() || self.board.drafts.reply_to(annotation.id).is_some() {
+            self.reply_row(ui, annotation);
+        }
+    }
+
+    fn passage(&mut self, ui: &mut Ui, note: Note<'_>) {
+        let (theme, anchor) = (self.shared.theme, &note.annotation.anchor);
+        let color = self.shared.color_of(self.view, note.annotation.alias());
+        let lines = if self.board.focused == Some(note.annotation.id) { 5 } else { 2 };
+        match note.place {
+            Place::WholeDocument => self.whole_document(ui),
+            Place::Passage { reading, source, is_edited } => {
+                let document = &self.view.document;
+                let shown = if reading.is_empty() {
+                    &document.source()[source.clone()]
+                } else {
+                    &document.reading()[reading.clone()]
+                };
+                self.quote(ui, shown, color, lines);
+                if *is_edited {
+                    let was = format!("Was: {}", one_line(anchor.first_quote()));
+                    excerpt(ui, &was, Look::plain(Face::SMALL, theme.muted), lines);
+                }
+            }
+            Place::Orphaned => {
+                self.quote(ui, &anchor.text, theme.hairline, lines);
+                ui.horizontal(|ui| {
+                    icon(ui, Icon::Unlink, 12.0, theme.danger);
+                    label(ui, "Orphaned: this passage is gone", Face::SMALL.weight(520.0), theme.danger);
+                });
+                if note.annotation.is_open() && lines > 2 {
+                    wrapped(ui, "Select the text that replaced it, and choose Reattach.", Face::SMALL, theme.muted);
+                }
+            }
+        }
+    }
+
+    pub(super) fn whole_document(&self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            icon(ui, Icon::FileText, 12.0, self.shared.theme.muted);
+            label(ui, "On the whole document", Face::SMALL, self.shared.theme.muted);
+        });
+    }
+
+    pub(super) fn quote(&self, ui: &mut Ui, text: &str, color: Color32, lines: usize) {
+        let look = Look::plain(Face::new(Family::Serif, 13.5), self.shared.theme.muted);
+        let inset = Frame::new().inner_margin(egui::Margin { left: 11, ..egui::Margin::ZERO });
+        let rect = inset.show(ui, |ui| excerpt(ui, &one_line(text), look, lines)).response.rect;
+        ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 1.5, color);
+    }
+
+    fn tags(&self, ui: &mut Ui, annotation: &Annotation) {
+        let theme = self.shared.theme;
+        if !annotation.labels.is_empty() || annotation.assignee().is_some() {
+            ui.horizontal_wrapped(|ui| {
+                ui.spacing_mut().item_spacing = [4.0, 4.0].into();
+                for name in annotation.labels.iter() {
+                    pill(ui, name, if name == "blocker" { theme.danger } else { theme.muted });
+                }
+                annotation.assignee().map(|name| pill(ui, &format!("→ {name}"), theme.accent));
+            });
+        }
+    }
+
+    fn thread(&mut self, ui: &mut Ui, annotation: &Annotation) {
+        let is_whole = self.board.focused == Some(annotation.id) || self.board.drafts.belongs_to(annotation.id);
+        let hidden = if is_whole { 0 } else { annotation.thread.len().saturating_sub(REPLIES_AT_REST) };
+        if hidden > 0 {
+            let text = format!("{hidden} earlier {}", if hidden == 1 { "reply" } else { "replies" });
+            if ui.add(Button::quiet(&text).icon(Icon::ChevronsUpDown)).clicked() {
+                self.board.focus(Some(annotation.id));
+            }
+        }
+        for reply in &annotation.thread[hidden..] {
+            ui.push_id(reply.id, |ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                let said = Said::reply(reply);
+                self.byline(ui, annotation, &said);
+                self.words(ui, annotation, &said);
+            });
+        }
+    }
+
+    fn resolution(&mut self, ui: &mut Ui, annotation: &Annotation) {
+        let (theme, resolution, id) = (self.shared.theme, &annotation.resolution, annotation.id);
+        let can_hide = self.board.filter.is_default();
+        let buttons = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            [can_hide && ui.add(Button::quiet("Hide")).clicked(), ui.add(Button::quiet("Reopen")).clicked()]
+        };
+        let [hides, reopens] = row(ui, 26.0, buttons, |ui| {
+            ui.spacing_mut().item_spacing.x = 5.0;
+            let (text, sign, color) = match annotation.status() {
+                Status::Wontfix => ("Won’t fix", Icon::CircleSlash, theme.muted),
+                _ => ("Resolved", Icon::CircleCheck, theme.success),
+            };
+            icon(ui, sign, 13.0, color);
+            let by = resolution.resolved_by.as_ref().filter(|_| resolution.resolved_by_tag.is_none());
+            label(
+                ui,
+                &by.map_or(text.to_owned(), |name| format!("{text} by {name}")),
+                Face::SMALL.weight(520.0),
+                color,
+            );
+            resolution.resolved_by_tag.as_ref().map(|tag| chip(ui, tag));
+        });
+        if hides {
+            self.board.put_away(id);
+        } else if reopens {
+            self.shared.change(self.view, id, Change::Reopen);
+        }
+    }
+}
+
+/// The start of a passage with its white space collapsed.
+fn one_line(text: &str) -> String {
+    text[..text.floor_char_boundary(2000)].split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,146 @@
+//! What is being typed. It stays here, and on disk, until the session says that it has been stored.
+
+use std::ops::Range;
+
+use mindle_session::{Draft, Error, FileView, Purpose, Target};
+use mindle_sidecar::{Anchor, Id};
+
+use crate::shared::Shared;
+use crate::tab::Carrier;
+
+pub struct Entry {
+    pub draft: Draft,
+    /// Where a new note's passage is now. The draft keeps the text in which it was selected.
+    pub range: Range<usize>,
+    pub is_sending: bool,
+    pub failure: Option<Error>,
+}
+
+#[derive(Default)]
+pub struct Drafts {
+    entries: Vec<Entry>,
+    is_unsaved: bool,
+}
+
+impl Drafts {
+    pub fn restored(view: &FileView) -> Self {
+        let mut drafts = Self::default();
+        for draft in view.drafts.iter() {
+            drafts.add(draft.clone());
+        }
+        drafts.rehome(view, view);
+        drafts.is_unsaved = false;
+        drafts
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter()
+    }
+
+    pub fn get(&self, id: Id) -> Option<&Entry> {
+        self.iter().find(|entry| entry.draft.id == id)
+    }
+
+    pub fn belongs_to(&self, note: Id) -> bool {
+        self.iter().any(|entry| entry.draft.note() == Some(note))
+    }
+
+    /// The reply that is being written to `note`.
+    pub fn reply_to(&self, note: Id) -> Option<&Entry> {
+        self.iter().find(|it| !it.is_sending && matches!(it.draft.purpose, Purpose::Reply { note: id } if id == note))
+    }
+
+    pub fn edit_of(&self, note: Id, message: Option<Id>) -> Option<&Entry> {
+        let wanted = (note, message);
+        self.iter().find(|it| matches!(it.draft.purpose, Purpose::Edit { note, message } if (note, message) == wanted))
+    }
+
+    pub fn add(&mut self, draft: Draft) -> Id {
+        let range = match &draft.purpose {
+            Purpose::Note(Target::Selection { range, .. }) => range.clone(),
+            _ => 0..0,
+        };
+        let id = draft.id;
+        self.entries.push(Entry { draft, range, is_sending: false, failure: None });
+        self.is_unsaved = true;
+        id
+    }
+
+    pub fn set_text(&mut self, id: Id, text: String) {
+        if let Some(entry) = self.get_mut(id) {
+            entry.draft.text = text;
+        }
+        self.is_unsaved = true;
+    }
+
+    pub fn remove(&mut self, id: Id) {
+        self.entries.retain(|entry| entry.draft.id != id);
+        self.is_unsaved = true;
+    }
+
+    pub fn remove_blank_except(&mut self, kept: Option<Id>) {
+        let is_kept = |draft: &Draft| Some(draft.note().unwrap_or(draft.id)) == kept;
+        self.entries.retain(|it| it.is_sending || is_kept(&it.draft) || !it.draft.text.trim().is_empty());
+    }
+
+    pub fn commit(&mut self, id: Id, view: &FileView, shared: &Shared) {
+        if let Some(entry) = self.get_mut(id).filter(|entry| !entry.is_sending) {
+            (entry.is_sending, entry.failure) = (true, None);
+            shared.commit(view, &entry.draft);
+        }
+    }
+
+    /// Sends again whatever a read-only folder refused.
+    pub fn retry_refused(&mut self, view: &FileView, shared: &Shared) {
+        let refused = self.iter().filter(|entry| entry.failure.as_ref().is_some_and(Error::is_read_only_folder));
+        for id in refused.map(|entry| entry.draft.id).collect::<Vec<_>>() {
+            self.commit(id, view, shared);
+        }
+    }
+
+    pub fn settle(&mut self, id: Id, result: Result<(), Error>) {
+        match (result, self.get_mut(id)) {
+            (Err(error), Some(entry)) => (entry.is_sending, entry.failure) = (false, Some(error)),
+            _ => self.remove(id),
+        }
+    }
+
+    pub fn save(&mut self, view: &FileView, shared: &Shared) {
+        if std::mem::take(&mut self.is_unsaved) {
+            shared.worker.save_drafts(view.serial, self.iter().map(|entry| entry.draft.clone()).collect());
+        }
+    }
+
+    pub fn catch_up(&mut self, old: &FileView, new: &FileView, carrier: &Carrier) {
+        for entry in &mut self.entries {
+            entry.range = carrier.passage(entry.range.clone());
+        }
+        self.rehome(old, new);
+    }
+
+    /// Text for a note or message that has been deleted becomes a note or reply of its own.
+    fn rehome(&mut self, old: &FileView, new: &FileView) {
+        for entry in &mut self.entries {
+            let Some(id) = entry.draft.note() else { continue };
+            match (new.note(id), &entry.draft.purpose) {
+                (None, _) => {
+                    let anchor = old.note(id).map_or_else(Anchor::default, |note| note.annotation.anchor.clone());
+                    entry.draft.purpose = Purpose::Note(Target::Anchor(anchor));
+                    let is_same_text = std::sync::Arc::ptr_eq(&old.document, &new.document);
+                    entry.range = old.note(id).and_then(|it| it.reading()).filter(|_| is_same_text).unwrap_or(0..0);
+                }
+                (Some(note), Purpose::Edit { message: Some(message), .. })
+                    if note.annotation.message(*message).is_none() =>
+                {
+                    entry.draft.purpose = Purpose::Reply { note: id };
+                }
+                _ => continue,
+            }
+            self.is_unsaved = true;
+        }
+    }
+
+    fn get_mut(&mut self, id: Id) -> Option<&mut Entry> {
+        self.entries.iter_mut().find(|entry| entry.draft.id == id)
+    }
+}

@@ -1,0 +1,118 @@
+//! Cards level with their passages. One card, the pivot, stays level; the others make room around it.
+
+use egui::{Align, Layout, Rect, Ui, pos2, vec2};
+use lucide_icons::Icon;
+use mindle_sidecar::Id;
+
+use super::{CARD_GAP, Panel};
+use crate::page::Page;
+use crate::widgets::{Button, region};
+
+/// From a card's top to the line in it that should be level with the passage.
+const LEAD: f32 = 8.0;
+
+/// How far below its passage the focused card may stand.
+const SLACK: f32 = 120.0;
+
+struct Slot {
+    id: Id,
+    wanted: f32,
+    top: f32,
+    height: f32,
+    is_passage_in_view: bool,
+}
+
+impl Panel<'_> {
+    pub(super) fn margin(&mut self, ui: &mut Ui, page: &mut Page) {
+        let (area, cards) = (ui.max_rect(), self.cards());
+        if cards.is_empty() {
+            self.empty_state(ui);
+        }
+        let slots = self.arrange(&cards, area, page);
+        let share = 1.0 - (-20.0 * ui.input(|input| input.stable_dt)).exp();
+        let earlier = std::mem::take(&mut self.board.displacements);
+        for slot in &slots {
+            let (goal, is_typed_in) = (slot.top - slot.wanted, self.is_typed_in(slot.id));
+            let now = earlier.get(&slot.id).filter(|now| (goal - *now).abs() > 1.0 && !is_typed_in);
+            let displacement = now.map_or(goal, |now| now + (goal - now) * share);
+            let corner = pos2(area.left() + 12.0, (slot.wanted + displacement).round());
+            let rect = Rect::from_min_size(corner, vec2(area.width() - 24.0, slot.height));
+            if rect.intersects(area) || is_typed_in {
+                self.card(ui, slot.id, rect);
+            }
+            if rect.intersects(area.expand(area.height())) {
+                self.board.displacements.insert(slot.id, displacement);
+                if displacement != goal {
+                    ui.request_repaint();
+                }
+            }
+        }
+        self.crowded_out(ui, &slots);
+
+        let wheel = ui.input(|input| input.smooth_scroll_delta.y);
+        if wheel != 0.0 && ui.rect_contains_pointer(area) {
+            page.scroll_by(-wheel);
+            ui.request_repaint();
+        }
+    }
+
+    fn is_typed_in(&self, id: Id) -> bool {
+        self.board.to_type_in.or(self.board.typing_in) == Some(id)
+    }
+
+    fn arrange(&self, cards: &[(Id, Option<usize>)], area: Rect, page: &Page) -> Vec<Slot> {
+        let slots = cards.iter().filter_map(|&(id, offset)| {
+            let wanted = page.y_of(offset?) - LEAD;
+            let is_passage_in_view = page.viewport.y_range().contains(wanted + LEAD + 10.0);
+            Some(Slot { id, wanted, top: wanted, height: self.board.height_of(id), is_passage_in_view })
+        });
+        let mut slots: Vec<_> = slots.collect();
+        let is_held =
+            |slot: &Slot| self.is_typed_in(slot.id) || (self.board.focused == Some(slot.id) && slot.is_passage_in_view);
+        let held = slots.iter().position(|slot| self.is_typed_in(slot.id)).or_else(|| slots.iter().position(is_held));
+        let first_in_view = slots.partition_point(|slot| slot.wanted + LEAD + 10.0 < page.viewport.top());
+        let pivot = held.unwrap_or(first_in_view).min(slots.len().saturating_sub(1));
+
+        let mut ceiling = area.top() + 2.0;
+        for slot in slots.iter_mut().take(pivot).skip(first_in_view) {
+            slot.top = slot.top.max(ceiling);
+            ceiling = slot.top + slot.height + CARD_GAP;
+        }
+        if let Some(slot) = slots.get_mut(pivot).filter(|slot| held.is_some() || slot.is_passage_in_view) {
+            // It gives way a little, rather than push the cards above it out of view.
+            let level = slot.top.max(ceiling.min(slot.top + SLACK));
+            let lowest = if held.is_some() { area.bottom() - slot.height - 12.0 } else { f32::INFINITY };
+            slot.top = level.min(lowest).max(area.top() + 2.0);
+        }
+        for index in pivot + 1..slots.len() {
+            slots[index].top = slots[index].top.max(slots[index - 1].top + slots[index - 1].height + CARD_GAP);
+        }
+        for index in (0..pivot).rev() {
+            slots[index].top = slots[index].top.min(slots[index + 1].top - slots[index].height - CARD_GAP);
+        }
+        slots
+    }
+
+    /// Points to the cards that have no room although their passages are in view.
+    fn crowded_out(&mut self, ui: &mut Ui, slots: &[Slot]) {
+        let (area, in_view) = (ui.max_rect(), slots.iter().filter(|slot| slot.is_passage_in_view));
+        let above: Vec<_> = in_view.clone().rev().filter(|slot| slot.top + slot.height < area.top() + 30.0).collect();
+        let below: Vec<_> = in_view.filter(|slot| slot.top > area.bottom() - 30.0).collect();
+        let ends = [
+            (above, "above", Icon::ArrowUp, area.top() + 4.0),
+            (below, "below", Icon::ArrowDown, area.bottom() - 36.0),
+        ];
+        for (hidden, side, icon, top) in ends {
+            let Some(nearest) = hidden.first() else { continue };
+            let ui = &mut region(
+                ui,
+                side,
+                Rect::from_x_y_ranges(area.x_range(), top..=top + 28.0),
+                Layout::top_down(Align::Center),
+            );
+            if ui.add(Button::outlined(&format!("{} more {side}", hidden.len())).icon(icon)).clicked() {
+                self.board.focus(Some(nearest.id));
+            }
+        }
+    }
+}

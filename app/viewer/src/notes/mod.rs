@@ -1,0 +1,210 @@
+//! The notes panel: cards in the margin or in a list, and what is being typed into them.
+
+mod body;
+mod card;
+mod composer;
+mod drafts;
+mod filter;
+mod header;
+mod list;
+mod margin;
+mod message;
+mod note_menu;
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+
+use egui::{Align, Layout, Ui};
+use mindle_session::{FileView, Note, Place, Purpose};
+use mindle_sidecar::{Annotation, Author, Id};
+
+use self::body::Bodies;
+pub use self::drafts::Drafts;
+use self::filter::Filter;
+use crate::page::Page;
+use crate::shared::Shared;
+use crate::tab::Carrier;
+use crate::widgets::region;
+
+const HEADER_HEIGHT: f32 = 40.0;
+const CARD_GAP: f32 = 10.0;
+/// For a card that has not been drawn yet.
+const USUAL_HEIGHT: f32 = 130.0;
+
+/// The state of one tab's panel.
+#[derive(Default)]
+pub struct Board {
+    pub drafts: Drafts,
+    pub is_list: bool,
+    /// A note, or the draft of one.
+    pub focused: Option<Id>,
+    pub unread: HashSet<Id>,
+    /// The card whose passage the page should show.
+    pub to_reveal: Option<Id>,
+    /// A link in a note that was clicked.
+    pub to_follow: Option<String>,
+    pub bodies: Bodies,
+    filter: Filter,
+    /// Resolved by someone else while open here. They stay until the person has seen how.
+    lingering: HashSet<Id>,
+    /// Where notes were before an edit orphaned them, so that their cards do not vanish.
+    resting: HashMap<Id, usize>,
+    /// The card whose field should take the keyboard, and the one whose field has it.
+    to_type_in: Option<Id>,
+    typing_in: Option<Id>,
+    to_scroll_to: Option<Id>,
+    heights: HashMap<Id, f32>,
+    /// How far each card in the margin stands from its passage.
+    displacements: HashMap<Id, f32>,
+}
+
+/// One frame of a [`Board`].
+struct Panel<'a> {
+    board: &'a mut Board,
+    view: &'a FileView,
+    shared: &'a Shared,
+    /// How tall a card may grow before it scrolls within itself.
+    max_height: f32,
+}
+
+impl Board {
+    pub fn new(view: &FileView) -> Self {
+        Self { drafts: Drafts::restored(view), ..Self::default() }
+    }
+
+    pub fn catch_up(&mut self, old: &FileView, new: &FileView, carrier: &Carrier, me: &Author) {
+        self.resting.values_mut().for_each(|offset| *offset = carrier.offset(*offset));
+        for note in new.notes() {
+            let (id, before) = (note.annotation.id, old.note(note.annotation.id));
+            if has_news(before.map(|it| it.annotation), note.annotation, me) {
+                self.unread.insert(id);
+            }
+            let resolution = &note.annotation.resolution;
+            let is_mine = resolution.resolved_by.as_ref() == Some(&me.alias) && resolution.resolved_by_tag.is_none();
+            if before.is_some_and(|before| before.annotation.is_open()) && !note.annotation.is_open() {
+                self.lingering.insert(id);
+                if is_mine {
+                    self.put_away(id);
+                }
+            }
+            if let Some(range) = before.and_then(|it| it.reading()).filter(|_| *note.place == Place::Orphaned) {
+                self.resting.insert(id, carrier.offset(range.start));
+            }
+        }
+        self.unread.retain(|&id| new.note(id).is_some());
+        self.drafts.catch_up(old, new, carrier);
+    }
+
+    pub fn focus(&mut self, id: Option<Id>) {
+        if let Some(left) = self.focused.filter(|&left| Some(left) != id && !self.unread.contains(&left)) {
+            self.lingering.remove(&left);
+        }
+        self.unread.retain(|unread| Some(*unread) != id);
+        (self.focused, self.to_scroll_to) = (id, id);
+    }
+
+    /// Focuses a note and brings it into view, in the list if it has no place on the page.
+    pub fn go_to(&mut self, view: &FileView, id: Id) {
+        self.focus(Some(id));
+        self.to_reveal = Some(id);
+        self.is_list |= view.note(id).is_some_and(|note| self.offset_of(note).is_none());
+    }
+
+    pub fn type_in(&mut self, id: Id) {
+        self.focus(Some(id));
+        self.to_type_in = Some(id);
+    }
+
+    /// Goes to the note after the focused one, or after `offset` if there is none.
+    pub fn step(&mut self, view: &FileView, offset: usize, is_forward: bool) {
+        let notes: Vec<_> = view.notes().filter(|note| self.shows(view, *note)).collect();
+        let ahead = notes.partition_point(|note| self.offset_of(*note).is_some_and(|start| start < offset));
+        let focused = notes.iter().position(|note| Some(note.annotation.id) == self.focused);
+        let index = if is_forward {
+            focused.map_or(ahead, |at| at + 1)
+        } else {
+            focused.unwrap_or(ahead) + notes.len().max(1) - 1
+        };
+        if let Some(note) = notes.get(index % notes.len().max(1)) {
+            self.go_to(view, note.annotation.id);
+        }
+    }
+
+    /// Whether a note is marked on the page and has a place in the panel.
+    pub fn shows(&self, view: &FileView, note: Note<'_>) -> bool {
+        let id = note.annotation.id;
+        self.focused == Some(id)
+            || self.filter.admits(view, note)
+            || (self.filter.is_default() && (self.lingering.contains(&id) || self.unread.contains(&id)))
+            || self.drafts.belongs_to(id)
+    }
+
+    /// The passage of a note or a draft. It is empty for one that only has a place.
+    pub fn range_of(&self, view: &FileView, id: Id) -> Option<Range<usize>> {
+        match view.note(id) {
+            Some(note) => note.reading().or_else(|| self.offset_of(note).map(|offset| offset..offset)),
+            None => self.drafts.get(id).map(|entry| entry.range.clone()),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, view: &FileView, shared: &Shared, page: &mut Page) {
+        let (header, rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + HEADER_HEIGHT);
+        let mut panel = Panel { board: self, view, shared, max_height: (rest.height() - 24.0).max(200.0) };
+        panel.header(&mut region(ui, "header", header.shrink2([8.0, 0.0].into()), Layout::top_down(Align::Min)));
+        let mut ui = region(ui, "cards", rest, Layout::top_down(Align::Min));
+        if panel.board.is_list {
+            panel.list(&mut ui)
+        } else {
+            panel.margin(&mut ui, page)
+        }
+        self.bodies.forget_unused();
+    }
+
+    fn put_away(&mut self, id: Id) {
+        self.lingering.remove(&id);
+        self.unread.remove(&id);
+        self.focused.take_if(|focused| *focused == id);
+    }
+
+    fn offset_of(&self, note: Note<'_>) -> Option<usize> {
+        match note.place {
+            Place::WholeDocument => Some(0),
+            Place::Passage { reading, .. } => Some(reading.start),
+            Place::Orphaned => self.resting.get(&note.annotation.id).copied(),
+        }
+    }
+
+    fn height_of(&self, id: Id) -> f32 {
+        self.heights.get(&id).copied().unwrap_or(USUAL_HEIGHT)
+    }
+}
+
+impl Panel<'_> {
+    /// The cards from top to bottom, with where on the page each belongs.
+    fn cards(&self) -> Vec<(Id, Option<usize>)> {
+        let board = &*self.board;
+        let has_card = |note: &Note<'_>| {
+            let id = note.annotation.id;
+            let is_bare =
+                note.annotation.is_plain_highlight() && board.focused != Some(id) && !board.drafts.belongs_to(id);
+            (board.is_list || !is_bare) && board.shows(self.view, *note)
+        };
+        let notes = self.view.notes().filter(has_card).map(|note| (note.annotation.id, board.offset_of(note)));
+        let is_new = |draft: &mindle_session::Draft| {
+            matches!(draft.purpose, Purpose::Note(_)) && self.view.note(draft.id).is_none()
+        };
+        let drafts = board.drafts.iter().filter(|entry| is_new(&entry.draft));
+        let mut cards: Vec<_> = notes.chain(drafts.map(|entry| (entry.draft.id, Some(entry.range.start)))).collect();
+        cards.sort_by_key(|(_, offset)| offset.unwrap_or(usize::MAX));
+        cards
+    }
+}
+
+/// Whether someone else has written something in `note` that `before` lacked.
+fn has_news(before: Option<&Annotation>, note: &Annotation, me: &Author) -> bool {
+    let is_new_note = before.is_none() && note.is_open() && !note.is_plain_highlight() && note.written_by() != *me;
+    let is_new_reply = |reply: &mindle_sidecar::Message| {
+        before.is_some_and(|it| it.message(reply.id).is_none()) && reply.author != *me
+    };
+    is_new_note || note.thread.last().is_some_and(is_new_reply)
+}

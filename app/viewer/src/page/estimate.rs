@@ -1,0 +1,51 @@
+//! Rough heights of all blocks, from their length alone. Only the scrollbar and far-off cards use them.
+
+use mindle_document::BlockKind;
+
+use crate::flow::Flow;
+
+/// The average width of a character of prose, in ems.
+const CHARACTER_WIDTH: f32 = 0.47;
+
+#[derive(Default)]
+pub struct Estimates {
+    /// One for each block, and one for the end.
+    tops: Vec<f32>,
+}
+
+impl Estimates {
+    pub fn update(&mut self, flow: &Flow) {
+        if !self.tops.is_empty() {
+            return;
+        }
+        let (typography, blocks) = (&flow.typography, flow.document.blocks());
+        let mut top = 0.0f64;
+        self.tops.push(0.0);
+        for (index, block) in blocks.iter().enumerate() {
+            let wrapped =
+                block.text.len() as f32 * typography.face(block.kind).size * CHARACTER_WIDTH / typography.width;
+            let lines = match block.kind {
+                BlockKind::Code(_) => flow.document.reading()[block.text.clone()].lines().count() as f32 + 1.0,
+                BlockKind::Row(_) => (wrapped * 1.5).ceil().max(1.0) + 0.6,
+                _ => wrapped.ceil().max(1.0),
+            };
+            let gap = index.checked_sub(1).map_or(0.0, |previous| typography.gap(&blocks[previous], block));
+            top += f64::from(gap + lines * typography.line_height(block.kind));
+            self.tops.push(top as f32);
+        }
+    }
+
+    pub fn top(&self, block: usize) -> f32 {
+        self.tops.get(block).copied().unwrap_or(self.total())
+    }
+
+    pub fn total(&self) -> f32 {
+        self.tops.last().copied().unwrap_or(0.0)
+    }
+
+    /// The block at a height, and how far into it that is, from 0 to 1.
+    pub fn block_at(&self, y: f32) -> (usize, f32) {
+        let block = self.tops.partition_point(|&top| top <= y).clamp(1, self.tops.len() - 1) - 1;
+        (block, ((y - self.top(block)) / (self.top(block + 1) - self.top(block)).max(1.0)).clamp(0.0, 1.0))
+    }
+}

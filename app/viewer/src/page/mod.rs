@@ -1,0 +1,226 @@
+//! The scrolling page. It holds its place as a block and a distance into it, and lays out only what is near the view.
+
+mod estimate;
+mod scrollbar;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use egui::{Color32, Context, Rect, Ui, pos2};
+use mindle_document::Document;
+
+use self::estimate::Estimates;
+use crate::flow::{Flow, Sheet, Typography};
+
+const TOP_MARGIN: f32 = 44.0;
+const BOTTOM_MARGIN: f32 = 140.0;
+/// Blocks this far above the view are placed too, as their notes' cards may hang into it.
+const OVERSCAN: f32 = 500.0;
+
+/// Where the page should be, once it is known where things are.
+#[derive(Clone)]
+enum Goal {
+    /// The line with this offset, this far below the top of the view.
+    Pin(usize, f32),
+    Reveal(Range<usize>),
+    Fraction(f32),
+}
+
+pub struct Page {
+    pub flow: Flow,
+    pub sheet: Sheet,
+    pub viewport: Rect,
+    block: usize,
+    /// How far the top of `block` is above the top of the view.
+    into: f32,
+    goal: Option<Goal>,
+    /// What is left of a scroll by the keyboard.
+    glide: f32,
+    estimates: Estimates,
+}
+
+impl Page {
+    pub fn new(document: Arc<Document>, typography: Typography) -> Self {
+        let (flow, sheet, estimates) = (Flow::new(document, typography), Sheet::default(), Estimates::default());
+        Self { flow, sheet, viewport: Rect::NOTHING, block: 0, into: -TOP_MARGIN, goal: None, glide: 0.0, estimates }
+    }
+
+    /// Takes another text, keeping the line at the top of the view where it is.
+    pub fn replace(&mut self, document: Arc<Document>, carry: impl Fn(usize) -> usize) {
+        self.goal = match self.goal.take().or_else(|| self.place().map(|(offset, y)| Goal::Pin(offset, y))) {
+            Some(Goal::Pin(offset, y)) => Some(Goal::Pin(carry(offset), y)),
+            Some(Goal::Reveal(range)) => Some(Goal::Reveal(carry(range.start)..carry(range.end))),
+            other => other,
+        };
+        self.flow = Flow::new(document, self.flow.typography);
+        (self.sheet, self.estimates, self.block) = Default::default();
+    }
+
+    /// The first line in view and its distance from the top, or `None` at the top of the document.
+    pub fn place(&self) -> Option<(usize, f32)> {
+        if self.block == 0 && self.into <= 0.0 {
+            return None;
+        }
+        let placed = self.sheet.blocks.iter().find(|placed| placed.rect.bottom() > self.viewport.top())?;
+        let (corner, text) = &placed.layout.texts[0];
+        let text_top = placed.rect.top() + corner.y - self.viewport.top();
+        let line = text.line_at(-text_top);
+        Some((line.range.start, text_top + line.top))
+    }
+
+    pub fn scroll_by(&mut self, distance: f32) {
+        self.into += distance;
+    }
+
+    pub fn glide_by(&mut self, distance: f32) {
+        self.glide += distance;
+    }
+
+    pub fn go_to_fraction(&mut self, fraction: f32) {
+        self.goal = Some(Goal::Fraction(fraction));
+    }
+
+    /// Brings a passage into view, unless it is there already.
+    pub fn reveal(&mut self, range: Range<usize>) {
+        self.goal = Some(Goal::Reveal(range));
+    }
+
+    pub fn arrange(&mut self, ctx: &Context, viewport: Rect, typography: Typography) {
+        if typography != self.flow.typography {
+            self.flow.typography = typography;
+            self.replace(self.flow.document.clone(), |offset| offset);
+        }
+        self.viewport = viewport;
+        self.estimates.update(&self.flow);
+        if self.flow.block_count() == 0 {
+            self.goal = None;
+            return;
+        }
+        self.advance_glide(ctx);
+        self.fill(ctx);
+        if let Some(goal) = self.goal.take() {
+            self.pursue(ctx, goal);
+            self.fill(ctx);
+        }
+        self.flow.forget_far_from(self.block);
+    }
+
+    fn advance_glide(&mut self, ctx: &Context) {
+        let share = 1.0 - (-24.0 * ctx.input(|input| input.stable_dt)).exp();
+        let step = if self.glide.abs() < 2.0 { self.glide } else { self.glide * share };
+        (self.into, self.glide) = (self.into + step, self.glide - step);
+        if self.glide != 0.0 {
+            ctx.request_repaint();
+        }
+    }
+
+    fn pursue(&mut self, ctx: &Context, goal: Goal) {
+        match goal {
+            Goal::Pin(offset, y) => {
+                self.block = self.flow.document.block_at(offset);
+                (self.into, self.glide) = (self.flow.layout(ctx, self.block).y_of(offset) - y, 0.0);
+            }
+            Goal::Reveal(range) => {
+                let comfortable = self.viewport.top() + 8.0..=self.viewport.bottom() - 90.0;
+                if !self.exact_y_of(range.start).is_some_and(|y| comfortable.contains(&y)) {
+                    self.pursue(ctx, Goal::Pin(range.start, (self.viewport.height() * 0.3).round()));
+                    self.fill(ctx);
+                }
+                if let Some(placed) = self.sheet.find(self.flow.document.block_at(range.start)) {
+                    self.flow.reveal_sideways(placed, &range);
+                }
+            }
+            Goal::Fraction(fraction) => {
+                let (block, share) = match fraction {
+                    1.0.. => (self.flow.block_count() - 1, 1.0),
+                    _ => self.estimates.block_at(fraction * (self.estimates.total() - self.viewport.height()).max(0.0)),
+                };
+                let into = if fraction <= 0.0 { -TOP_MARGIN } else { share * self.flow.layout(ctx, block).height };
+                (self.block, self.into, self.glide) = (block, into, 0.0);
+            }
+        }
+    }
+
+    /// Settles the place within the document's ends, and places the blocks around it.
+    fn fill(&mut self, ctx: &Context) {
+        self.settle(ctx);
+        let wanted = self.viewport.height() - BOTTOM_MARGIN;
+        let (mut index, mut bottom) = (self.block, -self.into);
+        while index < self.flow.block_count() && bottom < wanted {
+            bottom += self.flow.layout(ctx, index).height;
+            index += 1;
+        }
+        if bottom < wanted {
+            self.into -= wanted - bottom;
+            self.settle(ctx);
+        }
+
+        let (mut index, mut y) = (self.block, self.viewport.top() - self.into);
+        y = (y * ctx.pixels_per_point()).round() / ctx.pixels_per_point();
+        while index > 0 && y > self.viewport.top() - OVERSCAN {
+            index -= 1;
+            y -= self.flow.layout(ctx, index).height;
+        }
+        let left = (self.viewport.center().x - self.flow.typography.width / 2.0).round();
+        self.sheet.blocks.clear();
+        while index < self.flow.block_count() && y < self.viewport.bottom() {
+            let layout = self.flow.layout(ctx, index);
+            let placed = self.flow.place(index, layout, pos2(left, y));
+            (index, y) = (index + 1, placed.rect.bottom());
+            self.sheet.blocks.push(placed);
+        }
+    }
+
+    /// Makes `block` the one at the top of the view.
+    fn settle(&mut self, ctx: &Context) {
+        while self.into < 0.0 && self.block > 0 {
+            self.block -= 1;
+            self.into += self.flow.layout(ctx, self.block).height;
+        }
+        self.into = self.into.max(-TOP_MARGIN);
+        while self.block + 1 < self.flow.block_count() && self.into >= self.flow.layout(ctx, self.block).height {
+            self.into -= self.flow.layout(ctx, self.block).height;
+            self.block += 1;
+        }
+    }
+
+    fn exact_y_of(&self, offset: usize) -> Option<f32> {
+        let placed = self.sheet.find(self.flow.document.block_at(offset))?;
+        Some(placed.rect.top() + placed.layout.y_of(offset))
+    }
+
+    /// The top of the line with `offset` on screen; an estimate if it is far from the view.
+    pub fn y_of(&self, offset: usize) -> f32 {
+        self.exact_y_of(offset).unwrap_or_else(|| {
+            let index = self.flow.document.block_at(offset);
+            match (self.sheet.blocks.first(), self.sheet.blocks.last()) {
+                (Some(first), _) if index < first.index => {
+                    first.rect.top() - (self.estimates.top(first.index) - self.estimates.top(index))
+                }
+                (_, Some(last)) => last.rect.bottom() + self.estimates.top(index) - self.estimates.top(last.index + 1),
+                _ => self.viewport.top() + TOP_MARGIN,
+            }
+        })
+    }
+
+    /// `ticks` are offsets to point out along the bar.
+    pub fn show_scrollbar(&mut self, ui: &Ui, ticks: impl Iterator<Item = (usize, Color32)>) {
+        let estimate_at = |y: f32| {
+            let placed = self.sheet.blocks.iter().find(|it| y < it.rect.bottom()).or(self.sheet.blocks.last())?;
+            let share = ((y - placed.rect.top()) / placed.rect.height().max(1.0)).clamp(0.0, 1.0);
+            Some(egui::lerp(self.estimates.top(placed.index)..=self.estimates.top(placed.index + 1), share))
+        };
+        let (Some(above), Some(end)) = (estimate_at(self.viewport.top()), estimate_at(self.viewport.bottom())) else {
+            return;
+        };
+        let (total, document) = (self.estimates.total(), &self.flow.document);
+        if above + total - end > 0.5 {
+            let ticks = ticks.map(|(offset, color)| (self.estimates.top(document.block_at(offset)) / total, color));
+            let (fraction, share) = (above / (above + total - end), self.viewport.height() / total);
+            if let Some(fraction) = scrollbar::show(ui, self.viewport, fraction, share, ticks) {
+                self.go_to_fraction(fraction);
+                ui.ctx().request_repaint();
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What every part of the window needs: the session, the person, and their settings.
+
+use std::sync::Arc;
+
+use egui::Color32;
+use mindle_session::{Action, Actor, Change, Command, Draft, FileView, Presence, Session, Settings, color_in};
+use mindle_sidecar::{Author, Id, USER};
+
+use crate::look::Theme;
+use crate::worker::{Report, Worker};
+
+pub struct Shared {
+    pub session: Arc<Session>,
+    pub worker: Worker,
+    pub settings: Settings,
+    /// The name for this run only.
+    pub user: Option<String>,
+    pub agents: Vec<Presence>,
+    pub theme: &'static Theme,
+}
+
+impl Shared {
+    pub fn name(&self) -> Option<&str> {
+        self.user.as_deref().or(self.settings.name.as_deref())
+    }
+
+    pub fn me(&self) -> Author {
+        Author::person(self.name().unwrap_or(USER))
+    }
+
+    pub fn color_of(&self, view: &FileView, alias: &str) -> Color32 {
+        self.theme.author(color_in(&view.sidecar, alias))
+    }
+
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
+        change(&mut self.settings);
+        let settings = self.settings.clone();
+        self.worker.attempt(move |session| session.save_settings(&settings));
+    }
+
+    pub fn change(&self, view: &FileView, id: Id, change: Change) {
+        self.run(view, Action::change(id, change));
+    }
+
+    pub fn run(&self, view: &FileView, action: Action) {
+        let (serial, command) = (view.serial, self.command(view, action));
+        self.worker.run(move |session| match session.run(&command) {
+            Ok(outcome) if matches!(command.action, Action::Undo | Action::Redo) => {
+                outcome.note.map(|note| Report::Retraced { serial, note })
+            }
+            Ok(_) => None,
+            Err(error) => Some(Report::Failed { serial: Some(serial), error }),
+        });
+    }
+
+    pub fn commit(&self, view: &FileView, draft: &Draft) {
+        let (serial, command, draft) = (view.serial, self.command(view, draft.action()), draft.id);
+        self.worker
+            .run(move |session| Some(Report::Committed { serial, draft, result: session.run(&command).map(drop) }));
+    }
+
+    fn command(&self, view: &FileView, action: Action) -> Command {
+        Command { path: view.path.clone(), actor: Actor::Window(self.me().alias), action }
+    }
+}

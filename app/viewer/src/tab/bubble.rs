@@ -1,0 +1,47 @@
+//! The small bar that offers what can be done with a selection.
+
+use egui::{Align2, Area, Ui, pos2};
+use lucide_icons::Icon;
+use mindle_session::Place;
+
+use super::Tab;
+use crate::actions::Action;
+use crate::shared::Shared;
+use crate::widgets::{Button, floating};
+
+impl Tab {
+    pub(super) fn show_bubble(&self, ui: &Ui, shared: &Shared) -> Option<Action> {
+        let selection = self.selection().filter(|_| !self.selector.is_held() && !self.find.is_open)?;
+        let viewport = ui.max_rect();
+        let rects: Vec<_> = self.page.sheet.rects(&selection, viewport.y_range()).collect();
+        let (first, last) = (rects.first()?, rects.last()?);
+        let (pivot, position) = match first.top() - viewport.top() {
+            48.0.. => (Align2::CENTER_BOTTOM, pos2(first.center().x, first.top() - 6.0)),
+            _ => (Align2::CENTER_TOP, pos2(last.center().x, last.bottom() + 6.0)),
+        };
+        let is_orphan_focused = self.focused_note().is_ok_and(|note| *note.place == Place::Orphaned);
+        let choices = [
+            is_orphan_focused.then_some((Action::Reattach, "Reattach", Icon::Link)),
+            Some((Action::Highlight, "Highlight", Icon::Highlighter)),
+            Some((Action::Note, "Note", Icon::MessageSquarePlus)),
+            Some((Action::Copy, "Copy", Icon::Copy)),
+        ];
+
+        let mut chosen = None;
+        let area = Area::new(ui.scope_id().with(("bubble", is_orphan_focused))).pivot(pivot).fixed_pos(position);
+        area.constrain_to(viewport.shrink(6.0)).show(ui, |ui| {
+            floating(shared.theme, 3).show(ui, |ui| {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 1.0;
+                    for (action, name, icon) in choices.into_iter().flatten() {
+                        let button = ui.add(Button::quiet(name).icon(icon).color(shared.theme.text));
+                        if button.on_hover_text(action.keys().unwrap_or_default()).clicked() {
+                            chosen = Some(action);
+                        }
+                    }
+                });
+            });
+        });
+        chosen
+    }
+}

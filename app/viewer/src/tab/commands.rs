@@ -1,0 +1,125 @@
+//! The actions that concern one tab.
+
+use std::ops::Range;
+
+use egui::Context;
+use mindle_session::{Action as Command, Change, Draft, Note, Purpose, Target};
+use mindle_sidecar::{Anchor, Id};
+
+use super::Tab;
+use crate::actions::Action;
+use crate::shared::Shared;
+
+/// Why an action did nothing, as advice.
+type Advice = &'static str;
+
+const SELECT_FIRST: Advice = "Select some text first.";
+
+impl Tab {
+    pub fn perform(&mut self, ctx: &Context, action: Action, shared: &Shared) -> Result<(), Advice> {
+        let view = self.view.clone();
+        match action {
+            Action::Undo => shared.run(&view, Command::Undo),
+            Action::Redo => shared.run(&view, Command::Redo),
+            Action::Copy => self.copy(ctx),
+            Action::SelectAll => self.selector.set(0..view.document.reading().len()),
+            Action::Find => self.open_find(),
+            Action::FindNext | Action::FindPrevious => self.find_again(action == Action::FindNext),
+            Action::Note => self.start_note(),
+            Action::Highlight => self.highlight(shared)?,
+            Action::NextNote | Action::PreviousNote => {
+                ctx.memory_mut(|memory| memory.stop_text_input());
+                self.board.step(&view, self.top_offset(), action == Action::NextNote);
+            }
+            Action::Reply => self.board.type_in(self.focused_note()?.annotation.id),
+            Action::Resolve => {
+                let note = self.focused_note()?.annotation;
+                let change = if note.is_open() { Change::Resolve { on_behalf_of: None } } else { Change::Reopen };
+                shared.change(&view, note.id, change);
+            }
+            Action::Reattach => {
+                let target = self.target(self.selection().ok_or(SELECT_FIRST)?);
+                shared.change(&view, self.focused_note()?.annotation.id, Change::Reattach(target));
+                self.selector.clear();
+            }
+            Action::DeleteNote => {
+                shared.change(&view, self.focused_note()?.annotation.id, Change::Delete { message: None })
+            }
+            Action::ToggleList => self.board.toggle_list(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Puts away one thing: the find bar, else the selection, else the focus on a note.
+    pub fn escape(&mut self) {
+        if self.find.is_open {
+            self.find.is_open = false;
+        } else if self.selector.range.is_empty() {
+            self.board.focus(None);
+        } else {
+            self.selector.clear();
+        }
+    }
+
+    pub(super) fn selection(&self) -> Option<Range<usize>> {
+        Some(self.view.document.trimmed(self.selector.range.clone())).filter(|range| !range.is_empty())
+    }
+
+    pub(super) fn top_offset(&self) -> usize {
+        self.page.place().map_or(0, |(offset, _)| offset)
+    }
+
+    pub(super) fn focused_note(&self) -> Result<Note<'_>, Advice> {
+        self.board.focused.and_then(|id| self.view.note(id)).ok_or("Choose a note first.")
+    }
+
+    fn target(&self, range: Range<usize>) -> Target {
+        Target::Selection { document: self.view.document.clone(), range }
+    }
+
+    fn copy(&self, ctx: &Context) {
+        let text =
+            self.board.bodies.selected_text().unwrap_or(&self.view.document.reading()[self.selector.range.clone()]);
+        if !text.is_empty() {
+            ctx.copy_text(text.to_owned());
+        }
+    }
+
+    /// A draft that was put away on the same passage is taken up again.
+    fn start_note(&mut self) {
+        let (selection, drafts) = (self.selection(), &mut self.board.drafts);
+        let is_here = |purpose: &Purpose, range: &Range<usize>| match purpose {
+            Purpose::Note(Target::Anchor(anchor)) if anchor.is_whole_document() => selection.is_none(),
+            Purpose::Note(_) => selection.as_ref() == Some(range),
+            _ => false,
+        };
+        let waiting =
+            drafts.iter().find(|it| !it.is_sending && is_here(&it.draft.purpose, &it.range)).map(|it| it.draft.id);
+        let id = waiting.unwrap_or_else(|| {
+            let target = selection.clone().map_or(Target::Anchor(Anchor::default()), |range| self.target(range));
+            self.board.drafts.add(Draft::new(Purpose::Note(target), String::new()))
+        });
+        self.board.type_in(id);
+        self.selector.clear();
+        self.find.is_open = false;
+    }
+
+    /// On exactly a highlight of one's own, it takes that highlight away.
+    fn highlight(&mut self, shared: &Shared) -> Result<(), Advice> {
+        let range = self.selection().ok_or(SELECT_FIRST)?;
+        let is_same = |note: &Note<'_>| {
+            let annotation = note.annotation;
+            note.reading().as_ref() == Some(&range)
+                && annotation.is_plain_highlight()
+                && annotation.written_by() == shared.me()
+        };
+        let command = match self.view.notes().find(is_same) {
+            Some(note) => Command::change(note.annotation.id, Change::Delete { message: None }),
+            None => Command::Annotate { id: Id::random(), target: self.target(range), note: String::new() },
+        };
+        shared.run(&self.view, command);
+        self.selector.clear();
+        Ok(())
+    }
+}

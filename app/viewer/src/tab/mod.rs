@@ -1,0 +1,56 @@
+//! One open document: its page, selection, search and notes.
+
+mod bubble;
+mod carrier;
+mod commands;
+mod find;
+mod notices;
+mod reading;
+
+use std::sync::Arc;
+
+use mindle_session::FileView;
+
+pub use self::carrier::Carrier;
+use self::find::Find;
+use crate::flow::{Selector, Typography};
+use crate::notes::Board;
+use crate::page::Page;
+use crate::shared::Shared;
+
+pub struct Tab {
+    pub view: Arc<FileView>,
+    pub page: Page,
+    pub board: Board,
+    pub selector: Selector,
+    /// A write was refused because the document's folder is read-only.
+    pub is_read_only: bool,
+    find: Find,
+}
+
+impl Tab {
+    pub fn new(view: Arc<FileView>, typography: Typography) -> Self {
+        let (page, board) = (Page::new(view.document.clone(), typography), Board::new(&view));
+        Self { view, page, board, selector: Selector::default(), is_read_only: false, find: Find::default() }
+    }
+
+    pub fn serial(&self) -> u64 {
+        self.view.serial
+    }
+
+    /// Takes a newer picture of the file, carrying the place, the selection and the drafts into it.
+    pub fn catch_up(&mut self, view: &Arc<FileView>, shared: &Shared) {
+        if Arc::ptr_eq(&self.view, view) {
+            return;
+        }
+        let carrier = Carrier::between(&self.view, view);
+        self.board.catch_up(&self.view, view, &carrier, &shared.me());
+        if !Arc::ptr_eq(&self.view.document, &view.document) {
+            self.page.replace(view.document.clone(), |offset| carrier.offset(offset));
+            self.selector.carry(|range| carrier.passage(range));
+            self.find.search(&view.document);
+        }
+        self.is_read_only &= !view.is_kept_in_data_folder && Arc::ptr_eq(&self.view.sidecar, &view.sidecar);
+        self.view = view.clone();
+    }
+}

@@ -1,0 +1,141 @@
+//! The page as it is read: scrolling, selecting, and the marks on it.
+
+use egui::{Key, Modifiers, Sense, Ui};
+use mindle_session::Note;
+
+use super::Tab;
+use crate::actions::Action;
+use crate::flow::{Gesture, Mark, Typography};
+use crate::look::Face;
+use crate::shared::Shared;
+use crate::window::empty_state;
+
+/// More ticks than this would paint the whole scrollbar.
+const MAX_MATCH_TICKS: usize = 600;
+
+impl Tab {
+    /// Returns what was chosen in the bubble.
+    pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared, typography: Typography) -> Option<Action> {
+        let viewport = ui.max_rect();
+        let response = ui.interact(viewport, ui.scope_id().with("text"), Sense::CLICK | Sense::DRAG);
+        self.scroll(ui);
+        if let Some(range) = self.board.to_reveal.take().and_then(|id| self.board.range_of(&self.view, id)) {
+            self.page.reveal(range);
+        }
+        self.page.arrange(ui, viewport, typography);
+        if self.page.flow.block_count() == 0 {
+            empty_state(ui, "This file has nothing to read yet", "Its text will appear here as soon as it is saved.");
+        }
+
+        match self.selector.track(ui, &response, &self.view.document, &self.page.sheet) {
+            Some(Gesture::Clicked(offset)) => self.click(offset),
+            Some(Gesture::Pressed) => ui.memory_mut(|memory| memory.stop_text_input()),
+            Some(Gesture::Selected) | None => {}
+        }
+        let marks = self.marks(shared);
+        self.page.flow.show(ui, response.id, &self.page.sheet, &marks);
+        self.show_link_target(ui, &response, shared);
+        self.show_scrollbar(ui, shared);
+        self.show_find(ui);
+        self.show_bubble(ui, shared)
+    }
+
+    fn scroll(&mut self, ui: &Ui) {
+        let (viewport, page) = (ui.max_rect(), &mut self.page);
+        if ui.rect_contains_pointer(viewport) || self.selector.is_held() {
+            page.scroll_by(-ui.input(|input| input.smooth_scroll_delta.y));
+        }
+        if let Some(pointer) = ui.input(|input| input.pointer.interact_pos()).filter(|_| self.selector.is_held()) {
+            let beyond = pointer.y - viewport.y_range().shrink(12.0).clamp(pointer.y);
+            if beyond != 0.0 {
+                page.scroll_by(beyond * 14.0 * ui.input(|input| input.stable_dt));
+                ui.request_repaint();
+            }
+        }
+        if ui.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some()) {
+            return;
+        }
+        let screen = viewport.height() - 70.0;
+        let presses = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) as f32;
+        for (key, with_command, fraction) in [(Key::Home, Key::ArrowUp, 0.0), (Key::End, Key::ArrowDown, 1.0)] {
+            if presses(Modifiers::NONE, key) + presses(Modifiers::COMMAND, with_command) > 0.0 {
+                page.go_to_fraction(fraction);
+            }
+        }
+        let steps = [
+            (Key::Space, screen),
+            (Key::PageDown, screen),
+            (Key::PageUp, -screen),
+            (Key::ArrowDown, 56.0),
+            (Key::ArrowUp, -56.0),
+        ];
+        page.glide_by(-screen * presses(Modifiers::SHIFT, Key::Space));
+        steps.into_iter().for_each(|(key, step)| page.glide_by(step * presses(Modifiers::NONE, key)));
+    }
+
+    /// A click on a highlight focuses its card; another goes on to the next note there, or to the link under it.
+    fn click(&mut self, offset: Option<usize>) {
+        let covers =
+            |note: &Note<'_>| note.reading().zip(offset).is_some_and(|(range, offset)| range.contains(&offset));
+        let notes = self.view.notes().rev().filter(covers).filter(|note| self.board.shows(&self.view, *note));
+        let ids: Vec<_> = notes.map(|note| note.annotation.id).collect();
+        let next = ids.iter().position(|&id| Some(id) == self.board.focused).map_or(0, |at| at + 1);
+        match offset.and_then(|offset| self.view.document.link_at(offset)) {
+            Some(link) if next == ids.len() => self.board.to_follow = Some(link.to_owned()),
+            _ => self.board.focus(ids.get(next).or(ids.first()).copied()),
+        }
+    }
+
+    fn marks(&self, shared: &Shared) -> Vec<Mark> {
+        let (theme, in_view) = (shared.theme, self.page.sheet.range());
+        let mark = |range, alias: &str, is_focused: bool| {
+            let color = shared.color_of(&self.view, alias);
+            Mark { range, fill: theme.highlight_fill(color), underline: is_focused.then_some(color) }
+        };
+        let notes = self.view.notes().filter_map(|note| {
+            let range = note.reading().filter(|range| range.start < in_view.end && in_view.start < range.end)?;
+            let is_focused = self.board.focused == Some(note.annotation.id);
+            self.board.shows(&self.view, note).then(|| mark(range, note.annotation.alias(), is_focused))
+        });
+        let drafts = self.board.drafts.iter().map(|entry| mark(entry.range.clone(), &shared.me().alias, true));
+        let mut marks: Vec<_> = notes.chain(drafts).collect();
+        marks.sort_by_key(|mark| mark.underline.is_some());
+
+        let plain = |range: &std::ops::Range<usize>, fill| Mark { range: range.clone(), fill, underline: None };
+        marks.extend(self.find.matches_in(&in_view).iter().map(|range| plain(range, theme.match_fill)));
+        let is_match = self.find.is_open && self.find.index_of(&self.selector.range).is_some();
+        marks
+            .push(Mark { underline: is_match.then_some(theme.accent), ..plain(&self.selector.range, theme.selection) });
+        marks
+    }
+
+    fn show_scrollbar(&mut self, ui: &Ui, shared: &Shared) {
+        let (view, board) = (&self.view, &self.board);
+        let notes = view.notes().filter(|note| board.shows(view, *note));
+        let notes =
+            notes.filter_map(|note| Some((note.reading()?.start, shared.color_of(view, note.annotation.alias()))));
+        let matches = self.find.matches_in(&(0..usize::MAX));
+        let matches = matches.iter().step_by(matches.len().div_ceil(MAX_MATCH_TICKS).max(1));
+        self.page.show_scrollbar(ui, notes.chain(matches.map(|range| (range.start, shared.theme.text))));
+    }
+
+    /// A link's words can claim anything, so its target shows in the corner as it does in a browser.
+    fn show_link_target(&self, ui: &Ui, response: &egui::Response, shared: &Shared) {
+        let hovered = response.hover_pos().filter(|_| !self.selector.is_held());
+        let Some(link) = hovered.and_then(|pointer| self.view.document.link_at(self.page.sheet.hit(pointer).1?)) else {
+            return;
+        };
+        let mut job = Face::SMALL.job(link, shared.theme.muted);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(response.rect.width() * 0.7);
+        let galley = ui.painter().layout_job(job);
+        let rect = egui::Align2::LEFT_BOTTOM.align_size_within_rect(galley.size(), response.rect.shrink(12.0));
+        ui.painter().rect(
+            rect.expand2([7.0, 4.0].into()),
+            5.0,
+            shared.theme.raised,
+            shared.theme.line(),
+            egui::StrokeKind::Inside,
+        );
+        ui.painter().galley(rect.min, galley, shared.theme.muted);
+    }
+}

@@ -1,0 +1,193 @@
+//! The window without a display: real files and a real session, driven through egui_kittest.
+
+mod panel;
+mod reloads;
+mod selection;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rangef, Rect};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use mindle_session::{Access, Action, Actor, Change, Command, Opener, Session, Target};
+use mindle_sidecar::{Annotation, Id};
+use tempfile::TempDir;
+
+use crate::Launch;
+use crate::tab::Tab;
+use crate::viewer::Viewer;
+
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+const PLAN: &str = "\
+# Limits
+
+The gateway allows **100 requests** a minute.
+
+| Plan | Burst |
+|---|---|
+| Free | twenty |
+
+```sh
+curl --retry 3
+echo done
+```
+
+Backups run every night.
+";
+
+struct Reader {
+    harness: Harness<'static, Option<Viewer>>,
+    session: Arc<Session>,
+    path: PathBuf,
+    folder: TempDir,
+}
+
+impl Reader {
+    fn open(source: &str) -> Self {
+        Self::open_as(source, Some("reader"))
+    }
+
+    fn open_as(source: &str, user: Option<&str>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, session) =
+            (folder.path().canonicalize().unwrap().join("plan.md"), Session::new(folder.path().join("data")));
+        std::fs::write(&path, source).unwrap();
+        session.open(&path, Opener::Person).unwrap();
+        let mut launch = Some(Launch { session: session.clone(), user: user.map(str::to_owned), problems: Vec::new() });
+        let builder = Harness::builder().with_size([1100.0, 760.0]).with_step_dt(0.02).with_max_steps(200);
+        let frame = move |ui: &mut egui::Ui, viewer: &mut Option<Viewer>| {
+            let viewer = viewer.get_or_insert_with(|| Viewer::new(ui, launch.take().unwrap()));
+            viewer.catch_up(ui);
+            viewer.show(ui);
+        };
+        let harness = builder.allow_missing_glyphs().with_context_setup(Viewer::prepare).build_ui_state(frame, None);
+        let mut reader = Self { harness, session, path, folder };
+        reader.settle();
+        reader
+    }
+
+    /// Runs frames until the window is still and its writes are done.
+    fn settle(&mut self) {
+        for _ in 0..2 {
+            self.harness.run();
+            self.viewer().shared.worker.finish();
+        }
+        self.harness.run();
+    }
+
+    fn viewer(&self) -> &Viewer {
+        self.harness.state().as_ref().unwrap()
+    }
+
+    fn tab(&self) -> &Tab {
+        let window = &self.viewer().window;
+        window.tabs.iter().find(|tab| Some(tab.serial()) == window.active).unwrap()
+    }
+
+    fn selected(&self) -> &str {
+        &self.tab().view.document.reading()[self.tab().selector.range.clone()]
+    }
+
+    /// Where some words are on the page.
+    fn rect_of(&self, words: &str) -> Rect {
+        let start = self.tab().view.document.reading().find(words).unwrap();
+        self.tab().page.sheet.rects(&(start..start + words.len()), Rangef::EVERYTHING).next().unwrap()
+    }
+
+    fn button(&mut self, pos: Pos2, pressed: bool) {
+        self.harness.event(Event::PointerMoved(pos));
+        self.harness.event(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+        self.harness.step();
+    }
+
+    fn click_at(&mut self, position: Pos2, times: usize) {
+        // Long enough that it does not continue an earlier click.
+        self.harness.run_steps(30);
+        (0..times).for_each(|_| [true, false].into_iter().for_each(|pressed| self.button(position, pressed)));
+        self.settle();
+    }
+
+    fn drag(&mut self, from: &str, to: &str) {
+        self.harness.run_steps(30);
+        self.button(self.rect_of(from).left_center(), true);
+        self.button(self.rect_of(to).right_center(), false);
+        self.settle();
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        self.harness.key_press_modifiers(modifiers, key);
+        self.settle();
+    }
+
+    fn write(&mut self, text: &str) {
+        self.harness.event(Event::Text(text.to_owned()));
+        self.settle();
+    }
+
+    /// Clicks the last widget with this label.
+    fn choose(&mut self, label: &str) {
+        self.harness.get_all_by_label(label).last().unwrap().click();
+        self.settle();
+    }
+
+    fn shows(&self, label: &str) -> bool {
+        self.harness.query_all_by_label_contains(label).next().is_some()
+    }
+
+    fn copied(&mut self) -> String {
+        self.harness.event(Event::Copy);
+        self.harness.step();
+        let commands = &self.harness.output().platform_output.commands;
+        commands
+            .iter()
+            .find_map(|it| if let egui::OutputCommand::CopyText(text) = it { Some(text.clone()) } else { None })
+            .unwrap()
+    }
+
+    fn add_note(&mut self, passage: &str, text: &str) -> Id {
+        self.drag(passage, passage);
+        self.press(SHIFTED, Key::N);
+        self.write(text);
+        self.press(Modifiers::NONE, Key::Enter);
+        self.stored().last().unwrap().id
+    }
+
+    fn stored(&self) -> Vec<Annotation> {
+        self.session.read(&self.path, Access::Person).unwrap().sidecar.annotations.clone()
+    }
+
+    fn rewrite(&mut self, source: &str) {
+        std::fs::write(&self.path, source).unwrap();
+        self.session.sync_all();
+        self.settle();
+    }
+
+    fn agent_does(&mut self, action: Action) {
+        let actor = Actor::Agent { tag: Some("claude-code".into()), instance: "one".into() };
+        self.session.run(&Command { path: self.path.clone(), actor, action }).unwrap();
+        self.settle();
+    }
+
+    fn agent_replies(&mut self, id: Id, text: &str) {
+        self.agent_does(Action::change(id, Change::Reply { message: Id::random(), text: text.into() }));
+    }
+
+    fn agent_notes(&mut self, passage: &str, text: &str) -> Id {
+        let (id, target) =
+            (Id::random(), Target::Quote { text: passage.into(), prefix: String::new(), suffix: String::new() });
+        self.agent_does(Action::Annotate { id, target, note: text.into() });
+        id
+    }
+}
+
+fn long_document() -> String {
+    (0..400).map(|number| format!("Paragraph {number} ends here.\n\n")).collect()
+}

@@ -1,0 +1,90 @@
+//! Breaks measured text into lines, and puts each line's fragments in the order that they are seen.
+
+use std::ops::Range;
+
+use egui::{Align, Context, vec2};
+use unicode_bidi::BidiInfo;
+
+use super::pieces::{Measured, measure};
+use super::{Cluster, Fragment, Line, Paragraph, TextLayout};
+
+impl TextLayout {
+    /// `width` may be infinite.
+    pub fn new(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Self {
+        let mut measured = measure(ctx, paragraph);
+        let (rows, min_width) = break_lines(paragraph, &measured.clusters, width);
+        let natural = if measured.is_right_to_left { Align::Max } else { Align::Min };
+        let align = if width.is_finite() { paragraph.align.unwrap_or(natural) } else { Align::Min };
+
+        let (mut lines, mut size) = (Vec::with_capacity(rows.len()), vec2(0.0, 0.0));
+        for row in rows {
+            let start_of = |index: usize| measured.clusters.get(index).map_or(paragraph.range.end, |it| it.range.start);
+            let hanging = measured.clusters[row.clone()].iter().rev().take_while(|cluster| cluster.is_space).count();
+            let (range, shown) = (start_of(row.start)..start_of(row.end - hanging), row.start..row.end - hanging);
+            let used: f32 = measured.clusters[shown.clone()].iter().map(|cluster| cluster.width).sum();
+            let left = if align == Align::Min { 0.0 } else { (width - used).max(0.0) * align.to_factor() };
+            let fragments = place(&mut measured, shown, left);
+
+            let above = (paragraph.line_height / 2.0 + paragraph.font_size * 0.33).round();
+            let (top, bottom) = (size.y, size.y + paragraph.line_height);
+            lines.push(Line { range, top, bottom, baseline: top + above, fragments });
+            size = vec2(size.x.max(used), bottom);
+        }
+        let (range, font_size) = (paragraph.range.clone(), paragraph.font_size);
+        Self { range, size, lines, min_width, font_size, clusters: measured.clusters }
+    }
+}
+
+/// The clusters of each line, and the width of the widest word.
+fn break_lines(paragraph: &Paragraph<'_>, clusters: &[Cluster], width: f32) -> (Vec<Range<usize>>, f32) {
+    let own = &paragraph.text[paragraph.range.clone()];
+    let (mut rows, mut widest) = (Vec::new(), 0.0f32);
+    let (mut row_start, mut word_start, mut used) = (0, 0, 0.0);
+    for (at, _) in unicode_linebreak::linebreaks(own) {
+        let end = paragraph.range.start + at;
+        let word = word_start..word_start + clusters[word_start..].iter().take_while(|it| it.range.end <= end).count();
+        let visible: f32 = clusters[word.clone()].iter().filter(|it| !it.is_space).map(|it| it.width).sum();
+        widest = widest.max(visible);
+        if used + visible > width && word.start > row_start && (visible <= width || used > width / 2.0) {
+            rows.push(row_start..word.start);
+            (row_start, used) = (word.start, 0.0);
+        }
+        for index in word.clone() {
+            if !clusters[index].is_space && used + clusters[index].width > width + 0.01 && index > row_start {
+                rows.push(row_start..index);
+                (row_start, used) = (index, 0.0);
+            }
+            used += clusters[index].width;
+        }
+        if own[..at].ends_with('\n') {
+            rows.push(row_start..word.end);
+            (row_start, used) = (word.end, 0.0);
+        }
+        word_start = word.end;
+    }
+    rows.push(row_start..clusters.len());
+    (rows, widest)
+}
+
+fn place(measured: &mut Measured, row: Range<usize>, mut x: f32) -> Vec<Fragment> {
+    let mut start = row.start;
+    let logical: Vec<_> = (measured.clusters[row].chunk_by(|one, other| one.piece == other.piece))
+        .map(|chunk| {
+            start += chunk.len();
+            (start - chunk.len()..start, &measured.pieces[chunk[0].piece])
+        })
+        .collect();
+    let levels: Vec<_> = logical.iter().map(|(_, piece)| piece.level).collect();
+    let fragments = BidiInfo::reorder_visual(&levels).into_iter().map(|index| {
+        let ((clusters, piece), left) = (logical[index].clone(), x);
+        let is_right_to_left = piece.level.is_rtl();
+        for step in 0..clusters.len() {
+            let index = if is_right_to_left { clusters.end - 1 - step } else { clusters.start + step };
+            measured.clusters[index].left = x;
+            x += measured.clusters[index].width;
+        }
+        let lead = if clusters.start == piece.first_cluster { piece.lead } else { 0.0 };
+        Fragment { clusters, left, right: x, lead, look: piece.look, is_right_to_left }
+    });
+    fragments.collect()
+}

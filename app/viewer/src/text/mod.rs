@@ -1,0 +1,97 @@
+//! Lines of styled text, in any direction. egui shapes and draws the pieces; where they go is decided here,
+//! because it has no right-to-left layout and no caret position inside a ligature.
+
+mod lines;
+mod pieces;
+mod query;
+
+use std::ops::Range;
+
+use egui::{Align, Color32, Vec2};
+
+use crate::look::Face;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub face: Face,
+    pub color: Color32,
+    pub is_struck: bool,
+    pub is_underlined: bool,
+    /// A rounded box behind it, as for code.
+    pub fill: Option<Color32>,
+    /// How far it stands above the baseline.
+    pub rise: f32,
+}
+
+impl Look {
+    pub fn plain(face: Face, color: Color32) -> Self {
+        Self { face, color, is_struck: false, is_underlined: false, fill: None, rise: 0.0 }
+    }
+
+    fn padding(&self) -> f32 {
+        self.fill.map_or(0.0, |_| (self.face.size * 0.24).round())
+    }
+}
+
+pub struct Span {
+    pub range: Range<usize>,
+    pub look: Look,
+}
+
+/// What to lay out. `spans` cover `range` of `text` in order, and offsets stay those of `text`.
+pub struct Paragraph<'a> {
+    pub text: &'a str,
+    pub range: Range<usize>,
+    pub spans: Vec<Span>,
+    pub font_size: f32,
+    pub line_height: f32,
+    /// `None` for the side that its language starts on.
+    pub align: Option<Align>,
+}
+
+impl<'a> Paragraph<'a> {
+    pub fn plain(text: &'a str, look: Look, line_height: f32) -> Self {
+        let (range, font_size) = (0..text.len(), look.face.size);
+        Self { text, spans: vec![Span { range: range.clone(), look }], range, font_size, line_height, align: None }
+    }
+}
+
+pub struct TextLayout {
+    pub range: Range<usize>,
+    pub size: Vec2,
+    pub lines: Vec<Line>,
+    /// The width of the widest word, below which words would have to be cut.
+    pub min_width: f32,
+    font_size: f32,
+    clusters: Vec<Cluster>,
+}
+
+pub struct Line {
+    pub range: Range<usize>,
+    pub top: f32,
+    pub bottom: f32,
+    pub baseline: f32,
+    /// From left to right.
+    fragments: Vec<Fragment>,
+}
+
+/// As much of a piece as is on one line.
+struct Fragment {
+    clusters: Range<usize>,
+    left: f32,
+    right: f32,
+    /// The padding before its first glyph.
+    lead: f32,
+    look: Look,
+    is_right_to_left: bool,
+}
+
+/// What a reader takes for one character.
+#[derive(Clone)]
+struct Cluster {
+    range: Range<usize>,
+    piece: usize,
+    left: f32,
+    width: f32,
+    is_space: bool,
+}

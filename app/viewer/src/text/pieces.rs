@@ -1,0 +1,137 @@
+//! Cuts a paragraph into pieces that egui can shape alone, and measures each character in them.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use egui::epaint::text::has_emoji_presentation;
+use egui::{Color32, Context};
+use unicode_bidi::{Level, ParagraphBidiInfo};
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::{Cluster, Look, Paragraph};
+use crate::look::{Face, Family};
+
+/// A longer piece would be shaped and drawn whole though most of it is out of view.
+const MAX_PIECE_BYTES: usize = 1500;
+
+pub struct Piece {
+    pub look: Look,
+    pub level: Level,
+    /// The padding before its first character, which is part of that character's width.
+    pub lead: f32,
+    pub first_cluster: usize,
+}
+
+pub struct Measured {
+    pub pieces: Vec<Piece>,
+    pub clusters: Vec<Cluster>,
+    pub is_right_to_left: bool,
+}
+
+/// Neighbouring characters of one kind are shaped together.
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Text,
+    Emoji,
+    LineEnd,
+    /// A space or mark among right-to-left words. egui would put it on the wrong side of them.
+    Alone(usize),
+}
+
+pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>) -> Measured {
+    let own = &paragraph.text[paragraph.range.clone()];
+    let base = paragraph.spans.iter().all(|span| span.look.face.family == Family::Mono).then(Level::ltr);
+    let bidi = (!own.is_ascii()).then(|| ParagraphBidiInfo::new(own, base)).filter(|bidi| bidi.has_rtl());
+    let level_at = |at: usize| bidi.as_ref().map_or(Level::ltr(), |bidi| bidi.levels[at - paragraph.range.start]);
+    let is_right_to_left = bidi.as_ref().is_some_and(|bidi| bidi.paragraph_level.is_rtl());
+
+    let mut measured = Measured { pieces: Vec::new(), clusters: Vec::with_capacity(own.len()), is_right_to_left };
+    for span in paragraph.spans.iter().filter(|span| !span.range.is_empty()) {
+        let first_piece = measured.pieces.len();
+        let mut open: Option<(Kind, Level, usize)> = None;
+        for (at, grapheme) in paragraph.text[span.range.clone()].grapheme_indices(true) {
+            let (at, is_space) = (span.range.start + at, grapheme.starts_with([' ', '\n', '\u{3000}']));
+            let (level, kind) = (level_at(at), kind_of(grapheme, at, level_at(at)));
+            if !open.is_some_and(|open| (open.0, open.1) == (kind, level) && at - open.2 < MAX_PIECE_BYTES) {
+                let mut look = span.look;
+                if kind == Kind::Emoji {
+                    look.face = emoji_face(ctx, look.face);
+                }
+                measured.pieces.push(Piece { look, level, lead: 0.0, first_cluster: measured.clusters.len() });
+                open = Some((kind, level, at));
+            }
+            let (range, piece) = (at..at + grapheme.len(), measured.pieces.len() - 1);
+            measured.clusters.push(Cluster { range, piece, left: 0.0, width: 0.0, is_space });
+        }
+        for index in first_piece..measured.pieces.len() {
+            let end = measured.pieces.get(index + 1).map_or(measured.clusters.len(), |next| next.first_cluster);
+            let piece = &measured.pieces[index];
+            set_widths(ctx, paragraph.text, piece, &mut measured.clusters[piece.first_cluster..end]);
+        }
+        let (padding, first, last) = (span.look.padding(), &mut measured.pieces[first_piece], measured.clusters.len());
+        first.lead = padding;
+        measured.clusters[first.first_cluster].width += padding;
+        measured.clusters[last - 1].width += padding;
+    }
+    measured
+}
+
+fn kind_of(grapheme: &str, at: usize, level: Level) -> Kind {
+    if grapheme.ends_with('\n') {
+        Kind::LineEnd
+    } else if !grapheme.is_ascii() && has_emoji_presentation(grapheme) {
+        Kind::Emoji
+    } else if level.is_rtl() && !grapheme.starts_with(char::is_alphabetic) {
+        Kind::Alone(at)
+    } else {
+        Kind::Text
+    }
+}
+
+fn emoji_face(ctx: &Context, text: Face) -> Face {
+    let face = Face::new(Family::Emoji, text.size * 0.92);
+    // No text font has a unicorn, so asking for one puts the colour font first in the family.
+    ctx.fonts_mut(|fonts| fonts.layout_job(face.job("🦄", Color32::PLACEHOLDER)));
+    face
+}
+
+fn set_widths(ctx: &Context, text: &str, piece: &Piece, clusters: &mut [Cluster]) {
+    let range: Range<usize> = clusters[0].range.start..clusters[clusters.len() - 1].range.end;
+    if text[range.clone()].ends_with('\n') {
+        return;
+    }
+    let drawn = as_drawn(&text[range.clone()], piece.level.is_rtl());
+    let galley = ctx.fonts_mut(|fonts| fonts.layout_job(piece.look.face.job(drawn, Color32::PLACEHOLDER)));
+    let glyphs = galley.rows.first().map_or(&[][..], |row| &row.glyphs);
+    if piece.level.is_rtl() || glyphs.len() != text[range].chars().count() {
+        let even = glyphs.iter().map(|glyph| glyph.advance_width).sum::<f32>() / clusters.len() as f32;
+        return clusters.iter_mut().for_each(|cluster| cluster.width = even);
+    }
+    let mut advances = glyphs.iter().map(|glyph| glyph.advance_width);
+    for cluster in clusters.iter_mut() {
+        cluster.width = advances.by_ref().take(text[cluster.range.clone()].chars().count()).sum();
+    }
+    // A ligature's whole width is on its first letter.
+    for ligature in
+        clusters.chunk_by_mut(|_, next| next.width == 0.0 && text[next.range.clone()].starts_with(char::is_alphabetic))
+    {
+        let share = ligature[0].width / ligature.len() as f32;
+        ligature.iter_mut().for_each(|cluster| cluster.width = share);
+    }
+}
+
+/// In right-to-left text a bracket faces the other way.
+pub fn as_drawn(text: &str, is_right_to_left: bool) -> Cow<'_, str> {
+    const PAIRS: [[&str; 2]; 6] = [["(", ")"], ["[", "]"], ["{", "}"], ["<", ">"], ["«", "»"], ["‹", "›"]];
+    let mirrored = || PAIRS.iter().find_map(|pair| Some(pair[1 - pair.iter().position(|&side| side == text)?]));
+    match is_right_to_left.then(mirrored).flatten() {
+        Some(mirrored) => mirrored.into(),
+        None if text.contains(is_invisible) => text.replace(is_invisible, "\u{200B}").into(),
+        None => text.into(),
+    }
+}
+
+/// No font has a glyph for these.
+fn is_invisible(character: char) -> bool {
+    character.is_control() && character != '\t'
+}

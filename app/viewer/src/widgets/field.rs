@@ -1,0 +1,71 @@
+use egui::text::{CCursor, CCursorRange, LayoutJob};
+use egui::{Event, EventFilter, Frame, Id, Key, KeyboardShortcut, Modifiers, Response, TextBuffer, TextEdit, Ui};
+
+use crate::look::{Face, Theme};
+
+/// A text field with no frame of its own. Return submits it, and Shift+Return starts a new line.
+pub struct Field<'a> {
+    pub id: Id,
+    pub text: &'a mut String,
+    pub hint: &'a str,
+    pub face: Face,
+    /// `None` for a single line.
+    pub rows: Option<usize>,
+}
+
+pub struct Typed {
+    pub response: Response,
+    pub is_submitted: bool,
+    pub is_escaped: bool,
+}
+
+impl<'a> Field<'a> {
+    pub fn line(id: Id, text: &'a mut String, hint: &'a str) -> Self {
+        Self { id, text, hint, face: Face::UI, rows: None }
+    }
+
+    /// Gives it the keyboard, with the caret at the end or everything selected.
+    pub fn focus(ui: &Ui, id: Id, text: &str, selects_all: bool) {
+        let (mut state, end) = (TextEdit::load_state(ui, id).unwrap_or_default(), CCursor::new(text.chars().count()));
+        state.cursor.set_char_range(Some(CCursorRange::two(if selects_all { CCursor::new(0) } else { end }, end)));
+        state.store(ui, id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+
+    pub fn show(self, ui: &mut Ui) -> Typed {
+        let (theme, has_focus) = (Theme::of(ui), ui.memory(|memory| memory.has_focus(self.id)));
+        let is_multiline = self.rows.is_some();
+        let is_submitted = has_focus && take_key(ui, Key::Enter, |held| !(is_multiline && held.shift));
+        let is_escaped = has_focus && take_key(ui, Key::Escape, |_| true);
+
+        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
+            let mut format = self.face.format(theme.text);
+            format.line_height = is_multiline.then(|| (self.face.size * 1.4).round());
+            let mut job = LayoutJob::single_section(text.as_str().to_owned(), format);
+            (job.break_on_newline, job.keep_trailing_whitespace) = (is_multiline, true);
+            job.wrap.max_width = if is_multiline { width } else { f32::INFINITY };
+            ui.painter().layout_job(job)
+        };
+        let edit = match self.rows {
+            Some(rows) => TextEdit::multiline(self.text).desired_rows(rows),
+            None => TextEdit::singleline(self.text),
+        };
+        let edit = edit
+            .id(self.id)
+            .font(self.face.font_id())
+            .frame(Frame::NONE)
+            .desired_width(ui.available_width())
+            .hint_text(self.face.job(self.hint, theme.muted))
+            .return_key(is_multiline.then_some(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter)))
+            .event_filter(EventFilter { tab: false, horizontal_arrows: true, vertical_arrows: true, escape: true })
+            .layouter(&mut layouter);
+        let response = ui.add(edit);
+        ui.ctx().accesskit_node_builder(self.id, |node| node.set_label(self.hint));
+        Typed { response, is_submitted, is_escaped }
+    }
+}
+
+fn take_key(ui: &Ui, wanted: Key, allows: impl Fn(Modifiers) -> bool) -> bool {
+    let is_wanted = |event: &mut Event| matches!(event, Event::Key { key, pressed: true, modifiers, .. } if *key == wanted && allows(*modifiers));
+    ui.input_mut(|input| input.events.extract_if(.., is_wanted).count() > 0)
+}

@@ -1,0 +1,56 @@
+use egui::accesskit::Role;
+use egui::{Color32, Label, Response, Sense, Ui, Vec2, WidgetInfo, vec2};
+
+use crate::look::{Face, Family, Theme};
+use crate::text::{Look, Paragraph, TextLayout};
+
+/// One line, cut with an ellipsis if it does not fit.
+pub fn label(ui: &mut Ui, text: &str, face: Face, color: Color32) -> Response {
+    ui.add(Label::new(face.job(text, color)).truncate())
+}
+
+pub fn wrapped(ui: &mut Ui, text: &str, face: Face, color: Color32) -> Response {
+    excerpt(ui, text, Look::plain(face, color), usize::MAX)
+}
+
+/// Someone's words, in any script, cut with an ellipsis after `max_lines`.
+pub fn excerpt(ui: &mut Ui, text: &str, look: Look, max_lines: usize) -> Response {
+    let (width, line_height) = (ui.available_width(), (look.face.size * 1.42).round());
+    let align = Some(ui.layout().horizontal_align()).filter(|align| *align == egui::Align::Center);
+    let lay_out =
+        |text: &str| TextLayout::new(ui, &Paragraph { align, ..Paragraph::plain(text, look, line_height) }, width);
+    let mut shown = text[..text.floor_char_boundary(max_lines.saturating_mul(400))].to_owned();
+    let mut layout = lay_out(&shown);
+    if layout.lines.len() > max_lines {
+        let last = &layout.lines[max_lines - 1];
+        let end = shown[..last.range.end].char_indices().nth_back(1).map_or(0, |(at, _)| at);
+        shown = format!("{}…", shown[..end].trim_end());
+        layout = lay_out(&shown);
+    }
+    let (rect, response) = ui.allocate_exact_size(vec2(width, layout.size.y), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &shown));
+    layout.paint(ui.painter(), rect.min, &shown);
+    response
+}
+
+/// An agent's tag.
+pub fn chip(ui: &mut Ui, tag: &str) -> Response {
+    let theme = Theme::of(ui);
+    badge(ui, tag, Face::new(Family::Mono, 10.5), [theme.muted, theme.wash], vec2(5.0, 4.0))
+}
+
+pub fn pill(ui: &mut Ui, text: &str, ink: Color32) -> Response {
+    badge(ui, text, Face::SMALL.weight(520.0), [ink, ink.gamma_multiply(0.11)], vec2(8.0, 9.0))
+}
+
+/// `shape` is the padding and the radius.
+fn badge(ui: &mut Ui, text: &str, face: Face, [ink, fill]: [Color32; 2], shape: Vec2) -> Response {
+    let mut job = face.job(text, ink);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(170.0);
+    let galley = ui.painter().layout_job(job);
+    let (rect, response) = ui.allocate_exact_size(vec2(galley.size().x + 2.0 * shape.x, 18.0), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+    ui.painter().rect_filled(rect, shape.y, fill);
+    ui.painter().galley(rect.center() - galley.size() / 2.0, galley, ink);
+    response
+}

@@ -1,0 +1,106 @@
+use egui::accesskit::Role;
+use egui::{Color32, Popup, PopupCloseBehavior, Response, Sense, Ui, Widget, WidgetInfo, pos2, vec2};
+use lucide_icons::Icon;
+
+use super::{label, paint_focus, paint_icon};
+use crate::look::{Face, Theme};
+
+/// The menu that `button` opens. It stays open until an item calls `ui.close()`.
+pub fn menu(button: &Response, width: f32, items: impl FnOnce(&mut Ui)) {
+    Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).gap(4.0).show(|ui| {
+        ui.set_width(width);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let height = ui.content_rect().height() - 80.0;
+        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, items);
+    });
+}
+
+pub fn menu_heading(ui: &mut Ui, text: &str) {
+    ui.add_space(5.0);
+    ui.horizontal(|ui| {
+        ui.add_space(8.0);
+        label(ui, text, Face::SMALL.weight(560.0), Theme::of(ui).muted);
+    });
+    ui.add_space(3.0);
+}
+
+pub fn menu_rule(ui: &mut Ui) {
+    let rect = ui.allocate_space(vec2(ui.available_width(), 9.0)).1;
+    ui.painter().hline(rect.x_range().shrink(6.0), rect.center().y, Theme::of(ui).line());
+}
+
+pub struct MenuItem<'a> {
+    text: &'a str,
+    icon: Option<Icon>,
+    detail: Option<String>,
+    is_checked: Option<bool>,
+    is_lit: bool,
+    color: Option<Color32>,
+}
+
+impl<'a> MenuItem<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, icon: None, detail: None, is_checked: None, is_lit: false, color: None }
+    }
+
+    pub fn icon(self, icon: Icon) -> Self {
+        Self { icon: Some(icon), ..self }
+    }
+
+    /// Grey text at the right, such as its keys.
+    pub fn detail(self, detail: Option<String>) -> Self {
+        Self { detail, ..self }
+    }
+
+    pub fn checked(self, is_checked: bool) -> Self {
+        Self { is_checked: Some(is_checked), icon: is_checked.then_some(Icon::Check), ..self }
+    }
+
+    pub fn color(self, color: Color32) -> Self {
+        Self { color: Some(color), ..self }
+    }
+
+    /// Adds the item, and closes the menu if it was chosen.
+    pub fn chosen(self, ui: &mut Ui) -> bool {
+        let is_chosen = ui.add(self).clicked();
+        if is_chosen {
+            ui.close();
+        }
+        is_chosen
+    }
+}
+
+impl Widget for MenuItem<'_> {
+    fn ui(self, ui: &mut Ui) -> Response {
+        let theme = Theme::of(ui);
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::click());
+        response.widget_info(|| match self.is_checked {
+            Some(is_checked) => WidgetInfo::selected(Role::MenuItemCheckBox, true, is_checked, self.text),
+            None => WidgetInfo::labeled(Role::MenuItem, true, self.text),
+        });
+        if response.hovered() || self.is_lit {
+            ui.painter().rect_filled(rect, 5.0, theme.wash);
+        }
+        let (middle, mut left, mut right) = (rect.center().y, rect.left() + 8.0, rect.right() - 8.0);
+        if let Some(icon) = self.icon {
+            paint_icon(ui.painter(), pos2(left + 7.0, middle), icon, 14.0, self.color.unwrap_or(theme.muted));
+        }
+        if self.icon.is_some() || self.is_checked.is_some() {
+            left += 22.0;
+        }
+        let fitted = |text: &str, face: Face, width: f32| {
+            let mut job = face.job(text, Color32::PLACEHOLDER);
+            job.wrap = egui::text::TextWrapping::truncate_at_width(width);
+            ui.painter().layout_job(job)
+        };
+        if let Some(detail) = &self.detail {
+            let galley = fitted(detail, Face::UI.size(12.0), rect.width() * 0.55);
+            right -= galley.size().x;
+            ui.painter().galley(pos2(right, middle - galley.size().y / 2.0), galley, theme.muted);
+        }
+        let galley = fitted(self.text, Face::UI, right - left - 6.0);
+        ui.painter().galley(pos2(left, middle - galley.size().y / 2.0), galley, self.color.unwrap_or(theme.text));
+        paint_focus(ui, &response, 5.0);
+        response
+    }
+}

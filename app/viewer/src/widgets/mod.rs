@@ -1,0 +1,65 @@
+//! The small parts that the chrome and the cards are made of.
+
+mod buttons;
+mod field;
+mod labels;
+mod menu;
+
+use egui::{
+    Align, Color32, Frame, Layout, Margin, Painter, Pos2, Rect, Response, Stroke, StrokeKind, Ui, UiBuilder, vec2,
+};
+use lucide_icons::Icon;
+
+pub use self::buttons::{Button, IconButton};
+pub use self::field::{Field, Typed};
+pub use self::labels::{chip, excerpt, label, pill, wrapped};
+pub use self::menu::{MenuItem, menu, menu_heading, menu_rule};
+use crate::look::{Face, Family, Theme};
+
+pub fn paint_icon(painter: &Painter, center: Pos2, icon: Icon, size: f32, color: Color32) {
+    let galley = painter.layout_job(Face::new(Family::Icons, size).job(icon.unicode(), color));
+    painter.galley(center - galley.size() / 2.0, galley, color);
+}
+
+pub fn icon(ui: &mut Ui, icon: Icon, size: f32, color: Color32) {
+    let rect = ui.allocate_space(vec2(size, size + 3.0)).1;
+    paint_icon(ui.painter(), rect.center(), icon, size, color);
+}
+
+/// The ring that shows where the keyboard is.
+pub fn paint_focus(ui: &Ui, response: &Response, radius: f32) {
+    if response.has_focus() {
+        ui.painter().rect_stroke(response.rect, radius, Stroke::new(1.5, Theme::of(ui).accent), StrokeKind::Inside);
+    }
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
+}
+
+/// A part of the window, which draws nothing outside `rect`.
+pub fn region(ui: &mut Ui, name: &str, rect: Rect, layout: Layout) -> Ui {
+    let builder = UiBuilder::new().scope_id(ui.scope_id().with(name)).max_rect(rect).layout(layout);
+    let mut child = ui.new_child(builder);
+    child.shrink_clip_rect(rect);
+    child
+}
+
+/// A row whose `right` end is filled first, from the right, so that the left gets what remains.
+pub fn row<T>(ui: &mut Ui, height: f32, right: impl FnOnce(&mut Ui) -> T, left: impl FnOnce(&mut Ui)) -> T {
+    let size = vec2(ui.available_width(), height);
+    let both = |ui: &mut Ui| {
+        ui.set_min_size(size);
+        let result = right(ui);
+        let rest = ui.available_rect_before_wrap();
+        let mut ui = ui.new_child(UiBuilder::new().max_rect(rest).layout(Layout::left_to_right(Align::Center)));
+        ui.shrink_clip_rect(rest.expand(2.0));
+        left(&mut ui);
+        result
+    };
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), both).inner
+}
+
+/// The frame of something that floats over the page.
+pub fn floating(theme: &Theme, padding: impl Into<Margin>) -> Frame {
+    Frame::new().fill(theme.raised).stroke(theme.line()).corner_radius(9).shadow(theme.lift(18)).inner_margin(padding)
+}

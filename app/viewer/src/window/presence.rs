@@ -1,0 +1,80 @@
+//! Which agents are there, and how to bring one when none is.
+
+use std::time::Instant;
+
+use egui::{Frame, Ui};
+use lucide_icons::Icon;
+use mindle_session::{Activity, Presence};
+
+use crate::look::{Face, Family};
+use crate::shared::Shared;
+use crate::widgets::{Button, chip, label, menu, wrapped};
+
+const PROMPT: &str = "Watch my Mindle annotations and answer them.";
+
+pub fn show(ui: &mut Ui, shared: &Shared, is_narrow: bool) {
+    let theme = shared.theme;
+    let present: Vec<_> = shared.agents.iter().filter(|agent| agent.activity != Activity::Idle).collect();
+    for agent in &present {
+        if let Activity::Working { until } = agent.activity {
+            ui.request_repaint_after(until.saturating_duration_since(Instant::now()));
+        }
+    }
+    let text = match present[..] {
+        [] if is_narrow => "No agent".to_owned(),
+        [] => "No agent is listening".to_owned(),
+        [agent] if is_narrow => name(agent).to_owned(),
+        [agent] => format!("{} is {}", name(agent), doing(agent)),
+        _ => format!("{} agents", present.len()),
+    };
+    let button = match present.is_empty() {
+        true => Button::quiet(&text).icon(Icon::CircleDashed),
+        false => Button::quiet(&text).icon(Icon::CircleDot).color(theme.success),
+    };
+    menu(&ui.add(button), 340.0, |ui| {
+        Frame::new().inner_margin(9).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 7.0;
+            for agent in &shared.agents {
+                ui.horizontal(|ui| {
+                    chip(ui, name(agent));
+                    label(ui, &format!("is {}", doing(agent)), Face::UI, theme.muted);
+                });
+            }
+            if shared.agents.is_empty() {
+                wrapped(ui, "Connect your agent once. For Claude Code:", Face::UI, theme.text);
+                copyable(ui, &format!("claude mcp add mindle {}", helper_path()), shared);
+            }
+            if present.is_empty() {
+                wrapped(ui, "To have it answer your notes, tell it:", Face::UI, theme.text);
+                copyable(ui, PROMPT, shared);
+            }
+        });
+    });
+}
+
+fn name(agent: &Presence) -> &str {
+    agent.tag.as_deref().unwrap_or("An agent")
+}
+
+fn doing(agent: &Presence) -> &'static str {
+    match agent.activity {
+        Activity::Listening => "listening",
+        Activity::Working { .. } => "working",
+        Activity::Idle => "connected, but not listening",
+    }
+}
+
+fn helper_path() -> String {
+    let path = std::env::current_exe().unwrap_or_default().with_file_name("mindle-mcp");
+    shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
+}
+
+fn copyable(ui: &mut Ui, text: &str, shared: &Shared) {
+    Frame::new().fill(shared.theme.wash).corner_radius(6).inner_margin(8).show(ui, |ui| {
+        wrapped(ui, text, Face::new(Family::Mono, 11.5), shared.theme.text);
+        if ui.add(Button::outlined("Copy").icon(Icon::Copy)).clicked() {
+            ui.copy_text(text.to_owned());
+            ui.close();
+        }
+    });
+}

@@ -1,0 +1,146 @@
+//! A connection to the running app, shared by any number of calls at once.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use interprocess::local_socket::tokio::Stream;
+use interprocess::local_socket::tokio::prelude::*;
+use interprocess::local_socket::{GenericFilePath, ToFsName};
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, ReadHalf, WriteHalf};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::tools::SERVER_NAME;
+use crate::transport::{MAX_MESSAGE_BYTES, too_large};
+
+const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConnectError {
+    #[error(
+        "Mindle is not running: nothing answers at {socket:?} ({cause}). Open Mindle, or run `mindle serve`, then try again."
+    )]
+    NotRunning { socket: PathBuf, cause: io::Error },
+    #[error(
+        "The program at {socket:?} does not answer as this Mindle does. Quit it and open Mindle, \
+         or give both programs another socket with --socket."
+    )]
+    Stranger { socket: PathBuf },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum CallError {
+    /// The request may or may not have been carried out.
+    #[error("Mindle quit before it answered.")]
+    Disconnected,
+    #[error("{0}")]
+    Refused(String),
+}
+
+/// `None` once the connection has ended.
+type Pending = Arc<Mutex<Option<HashMap<u64, oneshot::Sender<Value>>>>>;
+
+pub struct Client {
+    outgoing: mpsc::UnboundedSender<String>,
+    pending: Pending,
+    next_id: AtomicU64,
+}
+
+pub fn is_same_user(stream: &Stream) -> bool {
+    stream.peer_creds().is_ok_and(|peer| peer.euid() == Some(rustix::process::geteuid().as_raw()))
+}
+
+impl Client {
+    pub async fn connect(socket: &Path) -> Result<Self, ConnectError> {
+        let connecting = async { Stream::connect(socket.to_fs_name::<GenericFilePath>()?).await };
+        let not_running = |cause| ConnectError::NotRunning { socket: socket.to_owned(), cause };
+        let stream = connecting.await.map_err(not_running)?;
+        let stranger = || ConnectError::Stranger { socket: socket.to_owned() };
+        if !is_same_user(&stream) {
+            return Err(stranger());
+        }
+
+        let ((input, output), (outgoing, lines)) = (tokio::io::split(stream), mpsc::unbounded_channel());
+        let client = Self { outgoing, pending: Arc::new(Mutex::new(Some(HashMap::new()))), next_id: AtomicU64::new(1) };
+        let pending = client.pending.clone();
+        tokio::spawn(async move {
+            tokio::select! {
+                () = write_lines(output, lines) => {}
+                () = read_replies(input, &pending) => {}
+            }
+            pending.lock().take();
+        });
+
+        // The name goes with each call instead, since a stateless client gives it only then.
+        let hello =
+            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "", "version": ""}});
+        match tokio::time::timeout(HANDSHAKE_TIME, client.request("initialize", hello)).await {
+            Ok(Ok(welcome)) if welcome["serverInfo"]["name"] == SERVER_NAME => {
+                client.notify("notifications/initialized", json!({}));
+                Ok(client)
+            }
+            Ok(Err(CallError::Disconnected)) => Err(not_running(io::ErrorKind::ConnectionReset.into())),
+            _ => Err(stranger()),
+        }
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.pending.lock().is_some()
+    }
+
+    /// Dropping the future cancels the request.
+    pub async fn request(&self, method: &str, params: Value) -> Result<Value, CallError> {
+        let id = self.next_id.fetch_add(1, Ordering::Relaxed);
+        let line = json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string();
+        if line.len() > MAX_MESSAGE_BYTES {
+            return Err(CallError::Refused(too_large()));
+        }
+        let (sender, reply) = oneshot::channel();
+        self.pending.lock().as_mut().ok_or(CallError::Disconnected)?.insert(id, sender);
+        let _cancel = CancelOnDrop { client: self, id };
+        let _ = self.outgoing.send(line);
+        let mut reply = reply.await.map_err(|_| CallError::Disconnected)?;
+        match reply["error"]["message"].as_str() {
+            Some(message) => Err(CallError::Refused(message.to_owned())),
+            None => Ok(reply["result"].take()),
+        }
+    }
+
+    fn notify(&self, method: &str, params: Value) {
+        let _ = self.outgoing.send(json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
+    }
+}
+
+struct CancelOnDrop<'a> {
+    client: &'a Client,
+    id: u64,
+}
+
+impl Drop for CancelOnDrop<'_> {
+    fn drop(&mut self) {
+        if self.client.pending.lock().as_mut().and_then(|pending| pending.remove(&self.id)).is_some() {
+            self.client.notify("notifications/cancelled", json!({"requestId": self.id}));
+        }
+    }
+}
+
+async fn write_lines(mut output: WriteHalf<Stream>, mut lines: mpsc::UnboundedReceiver<String>) {
+    while let Some(line) = lines.recv().await
+        && output.write_all((line + "\n").as_bytes()).await.is_ok()
+    {}
+}
+
+async fn read_replies(input: ReadHalf<Stream>, pending: &Pending) {
+    let mut lines = BufReader::new(input).lines();
+    while let Ok(Some(line)) = lines.next_line().await {
+        let reply: Value = serde_json::from_str(&line).unwrap_or_default();
+        if let Some(waiting) = reply["id"].as_u64().and_then(|id| pending.lock().as_mut()?.remove(&id)) {
+            let _ = waiting.send(reply);
+        }
+    }
+}

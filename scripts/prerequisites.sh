@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# What building and running Mindle need from the system. Sourced by the other scripts.
+
+# shellcheck disable=SC2034
+WINDOW_PACKAGES=(
+    libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libfontconfig1
+    libgl1 libegl1 libgl1-mesa-dri fonts-noto-color-emoji
+)
+
+# Installs those of the named Debian packages that are missing. Other systems bring their own.
+install_packages() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ "$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null)" == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    echo "Installing ${missing[*]}" >&2
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_build_tools() {
+    PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
+    if ! command -v cargo >/dev/null; then
+        echo "Mindle is built with Rust 1.95 or later. Install it from https://rustup.rs, then run this again." >&2
+        return 1
+    fi
+    install_packages gcc libc6-dev pkg-config
+}

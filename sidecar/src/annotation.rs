@@ -1,0 +1,221 @@
+//! One note with its thread, as stored.
+
+use serde::{Deserialize, Serialize};
+
+use crate::values::{AGENT, Author, Id, List, ReactionKind, Status, Timestamp, USER, Unknown};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Annotation {
+    pub id: Id,
+    #[serde(flatten)]
+    pub anchor: Anchor,
+    /// Empty for a plain highlight.
+    pub note: String,
+    pub created_at: Timestamp,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub author: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent_tag: Option<String>,
+    #[serde(default, skip_serializing_if = "List::is_absent")]
+    pub thread: List<Message>,
+    #[serde(flatten)]
+    pub resolution: Resolution,
+    #[serde(flatten)]
+    pub assignment: Assignment,
+    #[serde(default, skip_serializing_if = "List::is_absent")]
+    pub labels: List<String>,
+    #[serde(default, skip_serializing_if = "List::is_absent")]
+    pub reactions: List<Reaction>,
+    #[serde(flatten)]
+    pub unknown: Unknown,
+}
+
+/// The words that find a note's passage. An empty `text` means the whole document.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Anchor {
+    pub text: String,
+    pub prefix: String,
+    pub suffix: String,
+    /// What comes before `prefix`, which the Swift app limits to a few words.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub outer_prefix: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub outer_suffix: String,
+    /// The passage as first quoted, once `text` has moved on from it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_text: Option<String>,
+    /// The words are Markdown source rather than reading text.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub in_source: bool,
+    /// Where even the wider context repeats: which repeat this is, from 0, and how many there are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub occurrence: Option<[usize; 2]>,
+    /// The passage's line was one of a kind, taken with this many lines above it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unique_with: Option<usize>,
+}
+
+impl Anchor {
+    pub fn first_quote(&self) -> &str {
+        self.first_text.as_deref().unwrap_or(&self.text)
+    }
+
+    pub fn is_whole_document(&self) -> bool {
+        self.text.is_empty()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Resolution {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub status: Option<Status>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resolved_by: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resolved_by_tag: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resolved_at: Option<Timestamp>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reopened: Option<Stamp>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Assignment {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assignee: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub assigned: Option<Stamp>,
+}
+
+/// Who did something to a note, and when.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    #[serde(flatten)]
+    pub by: Author,
+    pub at: Timestamp,
+    /// The thread's last message at the time. Whole seconds cannot order a quick exchange.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub after: Option<Id>,
+    #[serde(flatten)]
+    pub unknown: Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Message {
+    pub id: Id,
+    #[serde(flatten)]
+    pub author: Author,
+    pub text: String,
+    pub created_at: Timestamp,
+    #[serde(default, skip_serializing_if = "List::is_absent")]
+    pub reactions: List<Reaction>,
+    #[serde(flatten)]
+    pub unknown: Unknown,
+}
+
+impl Message {
+    pub fn new(id: Id, author: Author, text: String) -> Self {
+        let (reactions, unknown) = Default::default();
+        Self { id, author, text, created_at: Timestamp::now(), reactions, unknown }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Reaction {
+    #[serde(flatten)]
+    pub author: Author,
+    pub kind: String,
+    pub created_at: Timestamp,
+    #[serde(flatten)]
+    pub unknown: Unknown,
+}
+
+impl List<Reaction> {
+    pub fn has(&self, author: &Author, kind: ReactionKind) -> bool {
+        self.iter().any(|reaction| reaction.author == *author && reaction.kind == kind.as_str())
+    }
+
+    /// Adds the author's reaction, or takes it back.
+    pub fn toggle(&mut self, author: &Author, kind: ReactionKind) {
+        if self.has(author, kind) {
+            self.retain(|reaction| reaction.author != *author || reaction.kind != kind.as_str());
+        } else {
+            self.push(Reaction {
+                author: author.clone(),
+                kind: kind.as_str().to_owned(),
+                created_at: Timestamp::now(),
+                unknown: Unknown::new(),
+            });
+        }
+    }
+}
+
+impl Annotation {
+    pub fn new(id: Id, author: Author, anchor: Anchor, note: String) -> Self {
+        Self {
+            id,
+            anchor,
+            note,
+            created_at: Timestamp::now(),
+            author: Some(author.alias),
+            agent_tag: author.tag,
+            thread: List::default(),
+            resolution: Resolution::default(),
+            assignment: Assignment::default(),
+            labels: List::default(),
+            reactions: List::default(),
+            unknown: Unknown::new(),
+        }
+    }
+
+    pub fn alias(&self) -> &str {
+        self.author.as_deref().unwrap_or(USER)
+    }
+
+    pub fn written_by(&self) -> Author {
+        Author { alias: self.alias().to_owned(), tag: self.agent_tag.clone() }
+    }
+
+    pub fn is_by_agent(&self) -> bool {
+        self.alias() == AGENT
+    }
+
+    pub fn status(&self) -> &Status {
+        self.resolution.status.as_ref().unwrap_or(&Status::Open)
+    }
+
+    pub fn is_open(&self) -> bool {
+        *self.status() == Status::Open
+    }
+
+    pub fn is_plain_highlight(&self) -> bool {
+        self.note.is_empty() && self.thread.is_empty()
+    }
+
+    pub fn assignee(&self) -> Option<&str> {
+        self.assignment.assignee.as_deref()
+    }
+
+    pub fn message(&self, id: Id) -> Option<&Message> {
+        self.thread.iter().find(|message| message.id == id)
+    }
+
+    pub fn stamp(&self, by: Author) -> Stamp {
+        let after = self.thread.last().map(|message| message.id);
+        Stamp { by, at: Timestamp::now(), after, unknown: Unknown::new() }
+    }
+
+    /// How many of the thread's messages came before `stamp`.
+    pub fn messages_before(&self, stamp: &Stamp) -> usize {
+        let Some(after) = stamp.after else { return 0 };
+        match self.thread.iter().position(|message| message.id == after) {
+            Some(index) => index + 1,
+            None => self.thread.iter().take_while(|message| message.created_at <= stamp.at).count(),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The one write path: lock the folder, read from disk, change, write beside, sync, rename.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use crate::{Error, Sidecar, file};
+
+pub const MAX_SIDECAR_BYTES: u64 = 64 << 20;
+
+const SUFFIX: &str = ".mindle.json";
+/// One name serves a whole folder, since writers hold its lock. The next write clears away a crash's leftover.
+const DRAFT_NAME: &str = ".mindle.tmp";
+/// How long a write waits for other writers before it reports them.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// `dir/plan.md` keeps its notes in `dir/.plan.md.mindle.json`.
+pub fn path_beside(document: &Path) -> PathBuf {
+    let mut name = OsString::from(".");
+    name.push(document.file_name().unwrap_or_default());
+    name.push(SUFFIX);
+    document.with_file_name(name)
+}
+
+/// The document that a sidecar belongs to, if the path is a sidecar's.
+pub fn document_of(sidecar: &Path) -> Option<PathBuf> {
+    let name = sidecar.file_name()?.as_bytes().strip_prefix(b".")?.strip_suffix(SUFFIX.as_bytes())?;
+    (!name.is_empty()).then(|| sidecar.with_file_name(OsStr::from_bytes(name)))
+}
+
+/// A sidecar's place on disk. The file need not exist yet.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Store {
+    path: PathBuf,
+    new_file_mode: u32,
+}
+
+impl Store {
+    pub fn at(path: PathBuf) -> Self {
+        Self { path, new_file_mode: 0o666 }
+    }
+
+    /// Notes quote their document, so a new sidecar is no more readable than it.
+    pub fn as_private_as(self, document_mode: u32) -> Self {
+        Self { new_file_mode: (document_mode & 0o666) | 0o600, ..self }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The notes on disk now; none if there is no file.
+    pub fn load(&self) -> Result<Sidecar, Error> {
+        self.parse(self.read()?.as_deref())
+    }
+
+    /// Applies `change` to the notes on disk, and returns only once the result is durable.
+    ///
+    /// Git and the Swift app take no lock. If one of them saves meanwhile, `change` runs again on what it saved.
+    pub fn update<T, E: From<Error>>(
+        &self,
+        mut change: impl FnMut(&mut Sidecar) -> Result<T, E>,
+    ) -> Result<(T, Sidecar), E> {
+        let deadline = Instant::now() + PATIENCE;
+        let target = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let folder = self.lock(&target, deadline)?;
+        while Instant::now() < deadline {
+            let found = self.read()?;
+            let before = self.parse(found.as_deref())?;
+            let mut sidecar = before.clone();
+            let outcome = change(&mut sidecar)?;
+            if sidecar == before || self.replace(&target, &folder, found, &sidecar.to_bytes())? {
+                return Ok((outcome, sidecar));
+            }
+        }
+        Err(Error::Busy { path: self.path.clone() }.into())
+    }
+
+    /// Moves these notes to `destination`, where they join any that it has.
+    pub fn move_to(&self, destination: &Self) -> Result<(), Error> {
+        let deadline = Instant::now() + PATIENCE;
+        while Instant::now() < deadline {
+            let Some(found) = self.read()? else { return Ok(()) };
+            let moving = self.parse(Some(&found))?;
+            destination.update(|sidecar| {
+                *sidecar = crate::merge(&Sidecar::default(), sidecar, &moving);
+                Ok::<_, Error>(())
+            })?;
+            let _folder = self.lock(&self.path, deadline)?;
+            if self.read()? == Some(found) {
+                return fs::remove_file(&self.path).map_err(|cause| self.write_error(cause));
+            }
+        }
+        Err(Error::Busy { path: self.path.clone() })
+    }
+
+    fn read(&self) -> Result<Option<Vec<u8>>, Error> {
+        match file::open_regular(&self.path).and_then(|file| file::read_at_most(&file, MAX_SIDECAR_BYTES)) {
+            Ok(bytes) => Ok(Some(bytes)),
+            Err(cause) => match cause.kind() {
+                ErrorKind::NotFound => Ok(None),
+                ErrorKind::FileTooLarge => Err(Error::TooLarge { path: self.path.clone() }),
+                _ => Err(Error::Read { path: self.path.clone(), cause }),
+            },
+        }
+    }
+
+    fn parse(&self, bytes: Option<&[u8]>) -> Result<Sidecar, Error> {
+        bytes
+            .map_or_else(|| Ok(Sidecar::default()), Sidecar::parse)
+            .map_err(|cause| Error::Format { path: self.path.clone(), cause })
+    }
+
+    /// Locking the folder itself holds across homes, outlives the rename, and leaves no file behind.
+    fn lock(&self, target: &Path, deadline: Instant) -> Result<File, Error> {
+        let parent = target.parent().filter(|parent| !parent.as_os_str().is_empty());
+        let folder = File::open(parent.unwrap_or(Path::new("."))).map_err(|cause| self.write_error(cause))?;
+        while Instant::now() < deadline {
+            match folder.try_lock() {
+                Ok(()) => return Ok(folder),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_micros(500)),
+                Err(TryLockError::Error(cause)) => return Err(self.write_error(cause)),
+            }
+        }
+        Err(Error::Busy { path: self.path.clone() })
+    }
+
+    /// Returns false, with nothing changed, if the file no longer holds `expected`.
+    fn replace(&self, target: &Path, folder: &File, expected: Option<Vec<u8>>, bytes: &[u8]) -> Result<bool, Error> {
+        if bytes.len() as u64 > MAX_SIDECAR_BYTES {
+            return Err(Error::TooLarge { path: self.path.clone() });
+        }
+        let draft = Draft(target.with_file_name(DRAFT_NAME));
+        draft.write(bytes, target, self.new_file_mode).map_err(|cause| self.write_error(cause))?;
+        if self.read()? != expected {
+            return Ok(false);
+        }
+        fs::rename(&draft.0, target).map_err(|cause| self.write_error(cause))?;
+        // The note is in place. Some network file systems cannot sync a folder, and reporting
+        // that as a failure would have the person add the note twice.
+        let _ = folder.sync_all();
+        Ok(true)
+    }
+
+    fn write_error(&self, cause: io::Error) -> Error {
+        Error::Write { path: self.path.clone(), cause }
+    }
+}
+
+/// The sibling that becomes the sidecar, removed again if it does not.
+struct Draft(PathBuf);
+
+impl Draft {
+    fn write(&self, bytes: &[u8], replacing: &Path, new_file_mode: u32) -> io::Result<()> {
+        let _ = fs::remove_file(&self.0);
+        let mut file = OpenOptions::new().write(true).create_new(true).mode(new_file_mode).open(&self.0)?;
+        if let Ok(existing) = replacing.metadata() {
+            file.set_permissions(existing.permissions())?;
+        }
+        file.write_all(bytes)?;
+        file.sync_all()
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+    }
+}

@@ -1,0 +1,14 @@
+//! Both programs as people and agents run them. Each test has its own home, socket and processes.
+
+mod anchoring;
+mod bad_input;
+mod command_line;
+mod events;
+mod faults;
+mod files;
+mod git;
+mod helper;
+mod support;
+mod tools;
+#[cfg(target_os = "linux")]
+mod window;

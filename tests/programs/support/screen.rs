@@ -1,0 +1,61 @@
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use super::{Home, Process, eventually};
+
+/// An X server with a window manager, and a keyboard and mouse for it.
+pub struct Screen {
+    display: String,
+    _processes: [Process; 2],
+}
+
+impl Screen {
+    pub fn new() -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-noreset", "-nolisten", "tcp", "-screen", "0", "1280x900x24"]);
+        let mut server =
+            server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb; tests/run installs it");
+        let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let (server, display) = (Process(server), format!(":{number}"));
+        let manager =
+            Command::new("openbox").env("DISPLAY", &display).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+        let screen = Self { display, _processes: [Process(manager.unwrap()), server] };
+        eventually("the window manager runs", || screen.xdotool(&["get_num_desktops"]).is_some());
+        screen
+    }
+
+    /// Returns once the window shows `title` and has the keyboard.
+    pub fn open(&self, home: &Home, command: &mut Command, title: &str) -> Process {
+        let app = home.start(command.env("DISPLAY", &self.display));
+        self.wait_for_title(title);
+        app
+    }
+
+    pub fn wait_for_title(&self, title: &str) {
+        eventually(title, || {
+            self.xdotool(&["getactivewindow", "getwindowname"]).is_some_and(|name| name.starts_with(title))
+        });
+    }
+
+    pub fn xdotool(&self, arguments: &[&str]) -> Option<String> {
+        let output = Command::new("xdotool").env("DISPLAY", &self.display).args(arguments).output().unwrap();
+        output.status.success().then(|| String::from_utf8(output.stdout).unwrap().trim().to_owned())
+    }
+
+    /// Presses each of the space-separated keys.
+    pub fn press(&self, keys: &str) {
+        self.xdotool(&["key"].into_iter().chain(keys.split(' ')).collect::<Vec<_>>()).unwrap();
+    }
+
+    pub fn write(&self, text: &str) {
+        self.xdotool(&["type", "--delay", "1", "--", text]).unwrap();
+    }
+
+    /// Finds a passage and types a note on it, all but the Return.
+    pub fn draft(&self, passage: &str, note: &str) {
+        self.press("ctrl+f");
+        self.write(passage);
+        self.press("Escape ctrl+shift+n");
+        self.write(note);
+    }
+}

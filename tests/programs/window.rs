@@ -1,0 +1,146 @@
+//! The real window under Xvfb, driven by keyboard and mouse.
+
+use std::fs;
+use std::path::PathBuf;
+
+use rustix::process::Signal;
+use serde_json::json;
+
+use crate::support::*;
+
+fn reading() -> (Home, Screen, PathBuf, Process) {
+    let (home, screen) = (Home::new(), Screen::new());
+    let plan = home.write("plan.md", PLAN);
+    let app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
+    (home, screen, plan, app)
+}
+
+fn has_draft(home: &Home, text: &str) -> bool {
+    let mut documents = fs::read_dir(home.data().join("documents")).into_iter().flatten().flatten();
+    documents
+        .any(|folder| fs::read_to_string(folder.path().join("drafts.json")).is_ok_and(|drafts| drafts.contains(text)))
+}
+
+#[test]
+fn a_note_typed_in_the_window_wakes_the_agent_and_the_conversation_is_stored() {
+    let (home, screen, plan, _app) = reading();
+    let mut agent = home.agent("claude-code");
+    let wait = agent.listen();
+
+    screen.draft("allows 100 requests a", "Per user,");
+    screen.press("shift+Return");
+    screen.write("or per IP?");
+    screen.press("Return");
+
+    let note = agent.heard(&wait)[0]["annotation"].take();
+    assert_eq!([&note["note"], &note["author"]], ["Per user,\nor per IP?", "reader"]);
+    assert_eq!(note["location"]["source"], "allows **100 requests** a");
+    agent.call("comment_on_annotation", json!({"path": plan, "id": note["id"], "text": "Per user."}));
+    let wait = agent.listen();
+    screen.press("ctrl+r");
+    screen.write("Thanks");
+    screen.press("Return");
+    assert_eq!(column(&agent.heard(&wait), "/type"), ["thread_reply"]);
+    let thread = &Home::new().notes(&plan)[0]["thread"];
+    assert_eq!([column(thread, "/text"), column(thread, "/agent_tag")], [["Per user.", "Thanks"], ["claude-code", ""]]);
+}
+
+#[test]
+fn a_drag_with_the_mouse_selects_across_blocks() {
+    let (home, screen, plan, _app) = reading();
+
+    let drag = "getactivewindow mousemove --window %1 10 50 mousedown 1 mousemove --window %1 700 700 mouseup 1";
+    screen.xdotool(&drag.split(' ').collect::<Vec<_>>()).unwrap();
+    screen.press("ctrl+shift+h");
+
+    eventually("the highlight is stored", || sidecar_of(&plan).exists());
+    assert_eq!(home.notes(&plan)[0]["location"]["source"], PLAN["# ".len()..].trim_end());
+}
+
+#[test]
+fn a_minimised_window_still_serves_agents() {
+    let (home, screen, plan, _app) = reading();
+    let mut agent = home.agent("x");
+    screen.xdotool(&["getactivewindow", "windowminimize", "--sync"]).unwrap();
+    let wait = agent.listen();
+
+    let id = home.annotate(&plan, "Redis", "Anyone?");
+
+    assert_eq!(column(&agent.heard(&wait), "/annotation_id"), [&id]);
+    agent.call("clear_annotation", json!({"path": plan, "id": id, "summary": "Here."}));
+    assert_eq!(home.notes(&plan)[0]["status"], "resolved");
+}
+
+#[test]
+fn a_second_app_hands_its_file_to_the_first() {
+    let (home, screen, plan, _app) = reading();
+    let other = home.write("other.md", "Another file.");
+
+    home.run(&["other.md"]);
+
+    screen.wait_for_title("other.md");
+    let files = home.agent("x").call("list_open_files", json!({}))["files"].take();
+    assert_eq!(column(&files, "/path"), [&plan, &other].map(|path| path.to_str().unwrap()));
+    screen.press("ctrl+w");
+    screen.wait_for_title("plan.md");
+}
+
+#[test]
+fn a_half_typed_note_is_back_after_a_crash_and_after_a_quit() {
+    let (home, screen, plan, app) = reading();
+    screen.draft("Redis", "Why not");
+    eventually("the draft is on disk", || has_draft(&home, "Why not"));
+    app.stop(Signal::KILL);
+
+    let mut app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
+    screen.draft("Redis", " Postgres");
+    screen.press("ctrl+q");
+    assert!(app.0.wait().unwrap().success() && !home.socket().exists());
+    home.write("plan.md", format!("A new first line.\n\n{PLAN}"));
+    let _app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
+    screen.draft("Redis", "?");
+    screen.press("Return");
+
+    eventually("the draft has become a note", || !has_draft(&home, "Why not"));
+    let notes = home.notes(&plan);
+    assert_eq!([column(&notes, "/note"), column(&notes, "/text")], [["Why not Postgres?"], ["Redis"]]);
+}
+
+#[test]
+fn text_refused_by_a_full_disk_is_kept_and_can_be_sent_again() {
+    let (home, screen) = (Home::new(), Screen::new());
+    home.write("plan.md", PLAN);
+    let app = screen.open(&home, &mut home.with_own_disk("cp plan.md disk", &["disk/plan.md"]), "plan.md");
+    fs::write(home.inside(&app, "disk/filler"), vec![0; 64 << 10]).unwrap_err();
+    screen.draft("Redis", "Typed once");
+    screen.press("Return");
+    screen.draft("Backups", "Queued behind it");
+    eventually("the first write has been tried", || has_draft(&home, "Queued behind it"));
+    assert!(has_draft(&home, "Typed once"));
+
+    fs::remove_file(home.inside(&app, "disk/filler")).unwrap();
+    screen.draft("Redis", "!");
+    screen.press("Return");
+
+    eventually("the note is stored", || column(&home.notes(&home.path("disk/plan.md")), "/note") == ["Typed once!"]);
+}
+
+#[test]
+fn undo_takes_back_only_the_persons_own_steps() {
+    let (home, screen, plan, _app) = reading();
+    let mut agent = home.agent("x");
+    let wait = agent.listen();
+    screen.draft("Redis", "Why?");
+    screen.press("Return");
+    let id = agent.heard(&wait)[0]["annotation_id"].take();
+    screen.press("ctrl+d");
+    eventually("it is resolved", || home.notes(&plan)[0]["status"] == "resolved");
+    agent.call("comment_on_annotation", json!({"path": plan, "id": id, "text": "Speed."}));
+
+    screen.press("ctrl+z ctrl+z");
+    eventually("it is open again", || home.notes(&plan)[0]["status"] == "open");
+    screen.press("ctrl+shift+z");
+
+    eventually("it is resolved again", || home.notes(&plan)[0]["status"] == "resolved");
+    assert_eq!(column(&home.notes(&plan), "/thread/0/text"), ["Speed."]);
+}
