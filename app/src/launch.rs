@@ -81,6 +81,14 @@ impl App {
         }
 
         let session = self.host.session.clone();
+        let desk = session.desk();
+        match &desk {
+            Some(desk) => session.restore(desk),
+            None if paths.is_empty() => {
+                problems.extend(mindle_viewer::open_welcome(&session).err().map(|it| it.to_string()))
+            }
+            None => {}
+        }
         let failures: Vec<_> =
             paths.iter().filter_map(|path| Some(session.open_path(path).err()?.to_string())).collect();
         if !paths.is_empty() && failures.len() == paths.len() {
@@ -103,7 +111,12 @@ impl App {
                 std::process::exit(0);
             }
         });
-        let shown = mindle_viewer::run(mindle_viewer::Launch { session, user: self.user, problems });
+        let shown = mindle_viewer::run(mindle_viewer::Launch {
+            session,
+            user: self.user,
+            desk: desk.unwrap_or_default(),
+            problems,
+        });
         drop(window_closed);
         let _ = server.join();
         shown.map_err(|cause| {

@@ -9,8 +9,9 @@ use crate::support::*;
 #[test]
 fn the_tools_and_instructions_are_as_published() {
     let mut agent = Home::new().agent("claude-code");
-    let tools =
-        serde_json::to_string_pretty(&agent.request("tools/list", json!({}))["result"]["tools"]).unwrap() + "\n";
+    let mut tools = agent.request("tools/list", json!({}))["result"]["tools"].take();
+    tools.sort_all_objects();
+    let tools = serde_json::to_string_pretty(&tools).unwrap() + "\n";
     let snapshot = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/tools.json");
     if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
         fs::write(snapshot, &tools).unwrap();

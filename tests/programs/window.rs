@@ -144,3 +144,36 @@ fn undo_takes_back_only_the_persons_own_steps() {
     eventually("it is resolved again", || home.notes(&plan)[0]["status"] == "resolved");
     assert_eq!(column(&home.notes(&plan), "/thread/0/text"), ["Speed."]);
 }
+
+#[test]
+fn windows_come_back_at_launch_and_closing_the_first_leaves_the_second() {
+    let (home, screen, _, mut app) = reading();
+    screen.press("ctrl+n");
+    screen.wait_for_title("Mindle");
+    home.run(&[home.write("api.md", PLAN).to_str().unwrap()]);
+    screen.wait_for_title("api.md");
+    screen.press("ctrl+q");
+    assert!(app.0.wait().unwrap().success());
+
+    let _app = screen.open(&home, &mut home.mindle(), "api.md");
+    let open = || column(&home.agent("codex").call("list_open_files", json!({}))["files"], "/path").join(" ");
+    assert_says(&open(), &["plan.md", "api.md"]);
+    screen.xdotool(&["search", "--sync", "--onlyvisible", "--name", "plan.md", "windowactivate", "--sync"]).unwrap();
+    screen.press("ctrl+shift+w");
+
+    screen.wait_for_title("api.md");
+    eventually("the first window's tab closes", || !open().contains("plan.md"));
+    screen.draft("Backups", "Still here");
+    screen.press("Return");
+    eventually("the note is stored", || sidecar_of(&home.path("api.md")).exists());
+}
+
+#[test]
+fn a_first_launch_with_no_file_opens_the_welcome_page() {
+    let (home, screen) = (Home::new(), Screen::new());
+
+    let _app = screen.open(&home, &mut home.mindle(), "Welcome.md");
+
+    let welcome = fs::read_to_string(home.data().join("Welcome.md")).unwrap();
+    assert_says(&welcome, &["claude mcp add mindle ", env!("CARGO_BIN_EXE_mindle-mcp")]);
+}

@@ -13,6 +13,7 @@ pub struct Block {
     pub container: Option<usize>,
     /// It follows the block before it closely, as in a tight list or a table.
     pub is_tight: bool,
+    pub is_centred: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,8 +37,16 @@ pub struct Container {
 #[derive(Clone, Debug, PartialEq)]
 pub enum ContainerKind {
     Quote(Option<Alert>),
-    Item { number: Option<u64>, checked: Option<bool> },
-    Footnote(String),
+    Item {
+        number: Option<u64>,
+        checked: Option<bool>,
+    },
+    Footnote(usize),
+    /// Its first block is the summary, which stays in view. `title` stands in if that is empty.
+    Fold {
+        is_open: bool,
+        title: &'static str,
+    },
 }
 
 /// Fenced or indented code, or front matter.
@@ -47,8 +56,42 @@ pub struct Listing {
     pub blocks: Range<usize>,
 }
 
+impl Listing {
+    /// It is drawn as a diagram or a formula, and so is always one block.
+    pub fn is_picture(&self) -> bool {
+        matches!(self.language.as_str(), "mermaid" | "math")
+    }
+}
+
+/// Text that is drawn as a picture. An image reads as its description, and math as its source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    pub text: Range<usize>,
+    pub kind: ObjectKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ObjectKind {
+    Math { is_display: bool },
+    Image(Image),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Image {
+    pub target: String,
+    pub width: Option<Length>,
+    pub height: Option<Length>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Length {
+    Pixels(f32),
+    Percent(f32),
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
+    pub has_header: bool,
     pub columns: Vec<Alignment>,
     pub blocks: Range<usize>,
 }
@@ -62,6 +105,9 @@ bitflags::bitflags! {
         const CODE = 1 << 3;
         const SUPERSCRIPT = 1 << 4;
         const IMAGE = 1 << 5;
+        const SUBSCRIPT = 1 << 6;
+        const KEY = 1 << 7;
+        const UNDERLINED = 1 << 8;
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::anchor::WordIndex;
-use crate::block::{Block, BlockKind, Container, Listing, Run, Table};
+use crate::block::{Block, BlockKind, Container, Listing, Object, Run, Style, Table};
 use crate::fold::{Case, Folded};
 
 /// One of a document's two texts.
@@ -40,7 +40,10 @@ pub struct Document {
     pub(crate) listings: Vec<Listing>,
     pub(crate) tables: Vec<Table>,
     pub(crate) links: Vec<String>,
+    pub(crate) objects: Vec<Object>,
     pub(crate) headings: Vec<usize>,
+    /// The blocks that HTML ids and footnotes name.
+    pub(crate) named_blocks: Vec<(String, usize)>,
     line_starts: OnceLock<Vec<u32>>,
     folded: [[OnceLock<Folded>; 2]; 2],
     words: [OnceLock<WordIndex>; 2],
@@ -103,9 +106,28 @@ impl Document {
         &self.runs[first..first + count]
     }
 
-    pub fn link_at(&self, offset: usize) -> Option<&str> {
-        let link = self.runs(&(offset..offset + 1)).first()?.link?;
-        Some(&self.links[link as usize])
+    /// The images and formulas that overlap `range`.
+    pub fn objects(&self, range: &Range<usize>) -> &[Object] {
+        let objects = &self.objects[self.objects.partition_point(|object| object.text.end <= range.start)..];
+        &objects[..objects.partition_point(|object| object.text.start < range.end)]
+    }
+
+    /// The blocks that are headings.
+    pub fn headings(&self) -> &[usize] {
+        &self.headings
+    }
+
+    /// A heading's words on one line, without its badges if it has other words.
+    pub fn title_of(&self, heading: usize) -> String {
+        let range = &self.blocks[heading].text;
+        let runs = self.runs(range).iter().filter(|run| !run.style.contains(Style::IMAGE));
+        let words: String = runs.map(|run| &self.reading[run.text()]).collect();
+        let words = if words.trim().is_empty() { &self.reading[range.clone()] } else { &words };
+        words.split_whitespace().take(40).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn listing_text(&self, listing: &Listing) -> Range<usize> {
+        self.blocks[listing.blocks.start].text.start..self.blocks[listing.blocks.end - 1].text.end
     }
 
     pub fn cells(&self, row: &Block) -> impl Iterator<Item = Range<usize>> {
@@ -164,6 +186,14 @@ impl Document {
         }
         let starts = memchr::memmem::find_iter(folded.text().as_bytes(), needle);
         starts.map(|start| folded.unfold(start..start + needle.len())).collect()
+    }
+
+    /// The place nearest to `offset` where exactly `words` are read.
+    pub fn nearest(&self, words: &str, offset: usize) -> Option<usize> {
+        let split = self.reading.floor_char_boundary(offset);
+        let after = self.reading[split..].find(words).map(|at| split + at);
+        let before = self.reading[..self.reading.ceil_char_boundary(split + words.len())].rfind(words);
+        [after, before].into_iter().flatten().min_by_key(|at| at.abs_diff(offset))
     }
 
     /// The line, from 1, that holds a byte of the source.

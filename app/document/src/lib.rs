@@ -8,13 +8,17 @@ mod decode;
 mod document;
 mod edit;
 mod fold;
+mod links;
 mod markdown;
 mod source_map;
 #[cfg(test)]
 mod tests;
 
 pub use anchor::{Quote, QuoteError};
-pub use block::{Alert, Alignment, Block, BlockKind, Container, ContainerKind, Listing, Run, Style, Table};
+pub use block::{
+    Alert, Alignment, Block, BlockKind, Container, ContainerKind, Image, Length, Listing, Object, ObjectKind, Run,
+    Style, Table,
+};
 pub use decode::{Decoded, NotText, decode};
 pub use document::{Document, Layer, Passage};
 pub use edit::Edit;

@@ -16,7 +16,7 @@ use crate::file::Pins;
 
 pub const MAX_NOTE_BYTES: usize = 256 << 10;
 
-const PEOPLE_COLORS: [&str; 7] = ["#D9962B", "#3E9B6E", "#C9527C", "#2E9AA6", "#3F7FBF", "#8A9A2A", "#C4573F"];
+pub const PEOPLE_COLORS: [&str; 7] = ["#D9962B", "#3E9B6E", "#C9527C", "#2E9AA6", "#3F7FBF", "#8A9A2A", "#C4573F"];
 const AGENT_COLOR: &str = "#8A63C7";
 /// How much of a thread an error quotes.
 const MAX_QUOTED_BYTES: usize = 12_000;
@@ -49,8 +49,15 @@ pub struct Editor<'a> {
     pub sidecar: &'a mut Sidecar,
     pub pins: &'a mut Pins,
     pub author: Author,
+    pub circumstances: &'a Circumstances,
+}
+
+/// What a change depends on that is in neither the command nor the sidecar.
+pub struct Circumstances {
     /// Agents that can be assigned to, besides those in the sidecar.
-    pub agent_tags: &'a [String],
+    pub agent_tags: Vec<String>,
+    /// The colour that the author has chosen.
+    pub color: Option<String>,
 }
 
 impl Editor<'_> {
@@ -162,7 +169,7 @@ impl Editor<'_> {
         let mut known: BTreeSet<&str> = self.sidecar.people();
         known.extend(self.sidecar.collaborators().map(|(alias, _)| alias.as_str()));
         known.extend(self.sidecar.agent_tags());
-        known.extend(self.agent_tags.iter().chain(&self.author.tag).map(String::as_str));
+        known.extend(self.circumstances.agent_tags.iter().chain(&self.author.tag).map(String::as_str));
         known.extend([AGENT, &self.author.alias]);
 
         let wanted = name.trim().trim_start_matches('@');
@@ -178,7 +185,10 @@ impl Editor<'_> {
 
     fn introduce(&mut self, alias: &str) {
         let newcomer = Collaborator::new(alias, color_in(self.sidecar, alias).to_owned());
-        self.sidecar.collaborators.get_or_insert_default().entry(alias.to_owned()).or_insert(newcomer);
+        let listed = self.sidecar.collaborators.get_or_insert_default().entry(alias.to_owned()).or_insert(newcomer);
+        if let Some(color) = self.circumstances.color.as_ref().filter(|_| alias == self.author.alias) {
+            listed.color.clone_from(color);
+        }
     }
 }
 

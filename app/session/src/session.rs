@@ -7,12 +7,14 @@ use std::sync::{Arc, OnceLock};
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 
+use crate::apply::Circumstances;
 use crate::command::{Actor, Command, Outcome};
 use crate::data::DataFolder;
 use crate::draft::Draft;
 use crate::error::Error;
 use crate::events::{Agent, KNOWN_TAGS};
 use crate::file::{TrackedFile, read_error};
+use crate::folder::first_document;
 use crate::settings::Settings;
 use crate::state::State;
 use crate::view::{FileView, Snapshot};
@@ -36,7 +38,8 @@ type SharedFile = Arc<Mutex<TrackedFile>>;
 
 /// Locks are taken in this order: one file, `files`, `state`.
 pub struct Session {
-    data: DataFolder,
+    pub(crate) data: DataFolder,
+    settings: Mutex<Settings>,
     files: Mutex<HashMap<u64, SharedFile>>,
     state: Mutex<State>,
     changes: watch::Sender<()>,
@@ -47,8 +50,10 @@ pub struct Session {
 impl Session {
     pub fn new(data_folder: PathBuf) -> Arc<Self> {
         let (files, changes, window, watcher) = Default::default();
+        let data = DataFolder::new(data_folder);
         Arc::new(Self {
-            data: DataFolder::new(data_folder),
+            settings: Mutex::new(Settings::load(&data)),
+            data,
             files,
             state: Mutex::new(State::new()),
             changes,
@@ -72,10 +77,11 @@ impl Session {
     }
 
     pub fn settings(&self) -> Settings {
-        Settings::load(&self.data)
+        self.settings.lock().clone()
     }
 
     pub fn save_settings(&self, settings: &Settings) -> Result<(), Error> {
+        *self.settings.lock() = settings.clone();
         settings.save(&self.data)
     }
 
@@ -103,22 +109,29 @@ impl Session {
             return self.open(path, Opener::Person).map(Some);
         }
         let folder = self.real_path(path)?;
-        let entries = folder.read_dir().map_err(|cause| read_error(path, cause))?;
-        let documents = entries.flatten().map(|entry| entry.path()).filter(|path| is_markdown(path) && path.is_file());
-        let is_readme = |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
-        let first = documents.min_by_key(|path| (!is_readme(path), path.clone()));
+        let first = first_document(&folder).map_err(|cause| read_error(path, cause))?;
         self.change_state(|state| state.folders.push(folder));
         first.map(|path| self.open(&path, Opener::Person)).transpose()
     }
 
     pub fn activate(&self, serial: u64) {
-        self.change_state(|state| state.active = Some(serial).filter(|tab| state.tabs.contains(tab)).or(state.active));
+        let mut state = self.state();
+        state.active = Some(serial).filter(|tab| state.tabs.contains(tab)).or(state.active);
     }
 
-    pub fn close(&self, serial: u64) {
-        self.files.lock().remove(&serial);
-        self.change_state(|state| state.forget(serial));
-        self.rewatch();
+    pub fn close_tab(&self, serial: u64) {
+        self.change_state(|state| state.remove_tab(serial));
+    }
+
+    /// Stops following a file, unless it has a tab.
+    pub fn release(&self, serial: u64) {
+        let (mut files, mut state) = (self.files.lock(), self.state());
+        if !state.tabs.contains(&serial) {
+            files.remove(&serial);
+            state.views.remove(&serial);
+            state.links.remove(&serial);
+            self.rewatch();
+        }
     }
 
     pub fn raise_window(&self) {
@@ -151,11 +164,12 @@ impl Session {
         let access = if matches!(command.actor, Actor::Agent { .. }) { Access::Agent } else { Access::Person };
         let file = self.track(self.reachable_path(&command.path, access)?)?;
         let connected = self.state().listeners.presences().into_iter().filter_map(|agent| agent.tag);
-        let agent_tags: Vec<_> = connected.chain(KNOWN_TAGS.map(str::to_owned)).collect();
+        let agent_tags = connected.chain(KNOWN_TAGS.map(str::to_owned)).collect();
+        let color = self.settings().color.filter(|_| matches!(command.actor, Actor::Window(_)));
 
         let file = &mut file.lock();
         file.sync();
-        let note = file.run(&command.actor, &command.action, &agent_tags);
+        let note = file.run(&command.actor, &command.action, &Circumstances { agent_tags, color });
         let view = self.publish(file);
         Ok(Outcome { view, note: note? })
     }
@@ -212,7 +226,8 @@ impl Session {
             state.hand_over_tab(serial, successor);
             state.links.extend(link.map(|link| (successor, link)));
         });
-        self.close(serial);
+        self.close_tab(serial);
+        self.release(serial);
     }
 
     fn real_path(&self, path: &Path) -> Result<PathBuf, Error> {
@@ -300,9 +315,4 @@ impl Session {
         self.changes.send_replace(());
         self.window.get().inspect(|redraw| redraw());
     }
-}
-
-fn is_markdown(path: &Path) -> bool {
-    let extensions = ["md", "markdown", "mdown", "mkd", "mdx"];
-    path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }

@@ -16,6 +16,10 @@ pub struct Settings {
     pub theme: ThemeChoice,
     pub text_percent: u16,
     pub column: ColumnWidth,
+    pub font: FontChoice,
+    pub is_bionic: bool,
+    /// As `#RRGGBB`. Without one, each file gives the person a colour that nobody in it has.
+    pub color: Option<String>,
     /// What a later release has added.
     #[serde(flatten)]
     unknown: serde_json::Map<String, serde_json::Value>,
@@ -42,10 +46,20 @@ pub enum ColumnWidth {
     Narrow,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum FontChoice {
+    Sans,
+    OpenDyslexic,
+    #[default]
+    #[serde(other)]
+    Serif,
+}
+
 impl Default for Settings {
     fn default() -> Self {
-        let (name, theme, column, unknown) = Default::default();
-        Self { name, theme, text_percent: 100, column, unknown }
+        let (name, theme, column, font, color, unknown) = Default::default();
+        Self { name, theme, text_percent: 100, column, font, is_bionic: false, color, unknown }
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::events::{Listeners, Log};
-use crate::view::{FileView, Snapshot};
+use crate::view::{FileView, Snapshot, Summons};
 
 /// Files are known by their serial, which outlives a rename.
 pub struct State {
@@ -17,14 +17,15 @@ pub struct State {
     pub folders: Vec<PathBuf>,
     pub is_typing: bool,
     pub raises: u64,
+    pub summons: Summons,
     pub log: Log,
     pub listeners: Listeners,
 }
 
 impl State {
     pub fn new() -> Self {
-        let (views, tabs, active, links, folders, listeners) = Default::default();
-        Self { views, tabs, active, links, folders, is_typing: false, raises: 0, log: Log::new(), listeners }
+        let (views, tabs, active, links, folders, summons, listeners) = Default::default();
+        Self { views, tabs, active, links, folders, is_typing: false, raises: 0, summons, log: Log::new(), listeners }
     }
 
     pub fn serial_of(&self, path: &Path) -> Option<u64> {
@@ -41,7 +42,7 @@ impl State {
             self.tabs.push(serial);
         }
         if activate || self.active.is_none() {
-            self.active = Some(serial);
+            self.summon(serial);
         }
     }
 
@@ -51,13 +52,15 @@ impl State {
             self.tabs[index] = new;
         }
         if self.active == Some(old) {
-            self.active = Some(new);
+            self.summon(new);
         }
     }
 
-    pub fn forget(&mut self, serial: u64) {
-        self.views.remove(&serial);
-        self.links.remove(&serial);
+    fn summon(&mut self, serial: u64) {
+        (self.active, self.summons) = (Some(serial), Summons { count: self.summons.count + 1, serial: Some(serial) });
+    }
+
+    pub fn remove_tab(&mut self, serial: u64) {
         let Some(index) = self.tabs.iter().position(|&tab| tab == serial) else { return };
         self.tabs.remove(index);
         if self.active == Some(serial) {
@@ -71,6 +74,8 @@ impl State {
             active: self.active,
             agents: self.listeners.presences(),
             raises: self.raises,
+            summons: self.summons,
+            folders: self.folders.clone(),
         }
     }
 }

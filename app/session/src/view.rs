@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::{Document, Edit, contains_words};
@@ -19,6 +19,16 @@ pub struct Snapshot {
     pub agents: Vec<Presence>,
     /// Counts the requests to bring the window to the front.
     pub raises: u64,
+    pub summons: Summons,
+    /// In the order that they were opened.
+    pub folders: Vec<PathBuf>,
+}
+
+/// The tab that was last opened, which its window should bring forward once.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Summons {
+    pub count: u64,
+    pub serial: Option<u64>,
 }
 
 pub struct FileView {
@@ -141,6 +151,11 @@ impl FileView {
 
     pub fn open_count(&self) -> usize {
         self.sidecar.annotations.iter().filter(|annotation| annotation.is_open()).count()
+    }
+
+    /// Where its relative links start.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
     }
 
     pub fn name(&self) -> String {

@@ -5,7 +5,20 @@ use mindle_session::ColumnWidth;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
+    NewWindow,
     Open,
+    OpenFolder,
+    CloseWindow,
+    MoveTabToWindow,
+    Settings,
+    Palette,
+    Welcome,
+    Back,
+    Forward,
+    OpenSelection,
+    LoadImages,
+    ToggleFiles,
+    ToggleOutline,
     CloseTab,
     NextTab,
     PreviousTab,
@@ -37,8 +50,19 @@ pub enum Action {
 pub struct Entry {
     pub action: Action,
     pub name: &'static str,
-    /// The first is the one that menus show.
+    /// The first is the one that a Mac's menus show.
     pub shortcuts: &'static [KeyboardShortcut],
+    shown_on_linux: usize,
+}
+
+impl Entry {
+    const fn second_on_linux(self) -> Self {
+        Self { shown_on_linux: 1, ..self }
+    }
+
+    fn keys(&self, is_mac: bool) -> Option<String> {
+        self.shortcuts.get(if is_mac { 0 } else { self.shown_on_linux }).map(|shortcut| spell(shortcut, is_mac))
+    }
 }
 
 /// A menu's items, in the groups that rules divide.
@@ -48,7 +72,7 @@ pub struct Menu {
 }
 
 const fn entry(action: Action, name: &'static str, shortcuts: &'static [KeyboardShortcut]) -> Entry {
-    Entry { action, name, shortcuts }
+    Entry { action, name, shortcuts, shown_on_linux: 0 }
 }
 
 const fn command(key: Key) -> KeyboardShortcut {
@@ -67,9 +91,18 @@ pub const MENUS: &[Menu] = &[
     Menu {
         title: "File",
         groups: &[
-            &[entry(Action::Open, "Open…", &[command(Key::O)])],
+            &[
+                entry(Action::NewWindow, "New Window", &[command(Key::N)]),
+                entry(Action::Open, "Open…", &[command(Key::O)]),
+                entry(Action::OpenFolder, "Open Folder…", &[]),
+            ],
+            &[
+                entry(Action::Settings, "Settings…", &[command(Key::Comma)]),
+                entry(Action::Welcome, "Welcome Page", &[]),
+            ],
             &[
                 entry(Action::CloseTab, "Close Tab", &[command(Key::W)]),
+                entry(Action::CloseWindow, "Close Window", &[shifted(Key::W)]),
                 entry(Action::Quit, "Quit", &[command(Key::Q)]),
             ],
         ],
@@ -112,6 +145,8 @@ pub const MENUS: &[Menu] = &[
         title: "View",
         groups: &[
             &[
+                entry(Action::ToggleFiles, "Files Panel", &[shifted(Key::F)]),
+                entry(Action::ToggleOutline, "Outline", &[shifted(Key::J)]),
                 entry(Action::ToggleNotes, "Notes Panel", &[shifted(Key::A)]),
                 entry(Action::ToggleList, "Notes as a List", &[command(Key::L)]),
             ],
@@ -129,15 +164,29 @@ pub const MENUS: &[Menu] = &[
                 entry(Action::Column(ColumnWidth::Medium), "Medium Column", &[command(Key::Num2)]),
                 entry(Action::Column(ColumnWidth::Wide), "Wide Column", &[command(Key::Num3)]),
             ],
-            &[entry(Action::NextTheme, "Next Theme", &[shifted(Key::T)])],
+            &[
+                entry(Action::NextTheme, "Next Theme", &[shifted(Key::T)]),
+                entry(Action::LoadImages, "Load Images from the Web", &[shifted(Key::I)]),
+            ],
         ],
     },
     Menu {
         title: "Go",
-        groups: &[&[
-            entry(Action::NextTab, "Next Tab", &[keys(Modifiers::CTRL, Key::Tab)]),
-            entry(Action::PreviousTab, "Previous Tab", &[keys(Modifiers::CTRL.plus(Modifiers::SHIFT), Key::Tab)]),
-        ]],
+        groups: &[
+            &[entry(Action::Palette, "Command Palette…", &[command(Key::K)])],
+            &[
+                entry(Action::OpenSelection, "Open Selected Link or Picture", &[command(Key::Enter)]),
+                entry(Action::Back, "Back", &[command(Key::ArrowLeft), keys(Modifiers::ALT, Key::ArrowLeft)])
+                    .second_on_linux(),
+                entry(Action::Forward, "Forward", &[command(Key::ArrowRight), keys(Modifiers::ALT, Key::ArrowRight)])
+                    .second_on_linux(),
+            ],
+            &[
+                entry(Action::NextTab, "Next Tab", &[keys(Modifiers::CTRL, Key::Tab)]),
+                entry(Action::PreviousTab, "Previous Tab", &[keys(Modifiers::CTRL.plus(Modifiers::SHIFT), Key::Tab)]),
+                entry(Action::MoveTabToWindow, "Move Tab to New Window", &[]),
+            ],
+        ],
     },
 ];
 
@@ -148,12 +197,13 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
 impl Action {
     /// Its keys as this system writes them.
     pub fn keys(self) -> Option<String> {
-        entries().find(|entry| entry.action == self)?.shortcuts.first().map(spell)
+        entries().find(|entry| entry.action == self)?.keys(cfg!(target_os = "macos"))
     }
 
     /// While a text field has the keyboard, these keys are the field's.
-    fn is_for_text(self) -> bool {
-        matches!(self, Self::Undo | Self::Redo | Self::Copy | Self::SelectAll | Self::DeleteNote)
+    pub fn is_for_text(self) -> bool {
+        use Action::*;
+        matches!(self, Undo | Redo | Copy | SelectAll | DeleteNote | Back | Forward | OpenSelection)
     }
 
     /// Takes this frame's shortcuts out of the input.
@@ -178,8 +228,8 @@ impl Action {
     }
 }
 
-fn spell(shortcut: &KeyboardShortcut) -> String {
-    let (held, is_mac) = (shortcut.modifiers, cfg!(target_os = "macos"));
+fn spell(shortcut: &KeyboardShortcut, is_mac: bool) -> String {
+    let held = shortcut.modifiers;
     let key = match (shortcut.logical_key, is_mac) {
         (Key::Backspace, true) => "⌫",
         (Key::Enter, true) => "⏎",
@@ -200,11 +250,25 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_manual_lists_every_action_with_its_keys() {
+        let keys = |entry: &Entry, is_mac| entry.keys(is_mac).unwrap_or_default();
+        let rows = entries().map(|it| format!("| {} | {} | {} |\n", it.name, keys(it, true), keys(it, false)));
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/keys.md");
+        let manual = std::fs::read_to_string(path).unwrap();
+        let prose = manual.split("| action |").next().unwrap();
+        let wanted = format!("{prose}| action | Mac | Linux |\n|---|---|---|\n{}", rows.collect::<String>());
+        if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+            return std::fs::write(path, wanted).unwrap();
+        }
+        assert_eq!(manual, wanted, "run with UPDATE_SNAPSHOTS=1");
+    }
+
+    #[test]
     fn no_two_actions_share_keys() {
         let mut seen = std::collections::HashMap::new();
         for entry in entries() {
             for shortcut in entry.shortcuts {
-                assert_eq!(seen.insert(spell(shortcut), entry.name), None, "{} clashes", entry.name);
+                assert_eq!(seen.insert(spell(shortcut, false), entry.name), None, "{} clashes", entry.name);
             }
         }
     }

@@ -1,11 +1,13 @@
 //! What every part of the window needs: the session, the person, and their settings.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Color32;
 use mindle_session::{Action, Actor, Change, Command, Draft, FileView, Presence, Session, Settings, color_in};
 use mindle_sidecar::{Author, Id, USER};
 
+use crate::desk::DeskKeeper;
 use crate::look::Theme;
 use crate::worker::{Report, Worker};
 
@@ -17,6 +19,7 @@ pub struct Shared {
     pub user: Option<String>,
     pub agents: Vec<Presence>,
     pub theme: &'static Theme,
+    pub keeper: DeskKeeper,
 }
 
 impl Shared {
@@ -29,13 +32,27 @@ impl Shared {
     }
 
     pub fn color_of(&self, view: &FileView, alias: &str) -> Color32 {
-        self.theme.author(color_in(&view.sidecar, alias))
+        let chosen = self.settings.color.as_deref().filter(|_| self.name() == Some(alias));
+        self.theme.author(chosen.unwrap_or_else(|| color_in(&view.sidecar, alias)))
     }
 
     pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
         change(&mut self.settings);
         let settings = self.settings.clone();
         self.worker.attempt(move |session| session.save_settings(&settings));
+    }
+
+    pub fn open(&self, path: PathBuf) {
+        self.worker.attempt(move |session| session.open_path(&path));
+    }
+
+    /// The tab goes at once. Its file is let go by the worker, so that its drafts are saved first.
+    pub fn close(&self, serial: u64) {
+        self.session.close_tab(serial);
+        self.worker.run(move |session| {
+            session.release(serial);
+            None
+        });
     }
 
     pub fn change(&self, view: &FileView, id: Id, change: Change) {

@@ -4,9 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
+use egui::Context;
 use mindle_session::{Draft, Error, Session};
 use mindle_sidecar::Id;
 use parking_lot::Mutex;
+
+use crate::window::Destination;
 
 /// What the window must hear of a job.
 pub enum Report {
@@ -19,6 +22,11 @@ pub enum Report {
     Retraced {
         serial: u64,
         note: Id,
+    },
+    /// A file has opened because of a link, or of Back or Forward.
+    Arrived {
+        serial: u64,
+        destination: Destination,
     },
     Failed {
         serial: Option<u64>,
@@ -75,4 +83,10 @@ impl Worker {
         });
         let _ = on_done.recv();
     }
+}
+
+/// Asks for a frame in every window.
+pub fn wake(ctx: &Context) {
+    let windows: Vec<_> = ctx.input(|input| input.raw.viewports.keys().copied().collect());
+    windows.into_iter().for_each(|window| ctx.request_repaint_of(window));
 }

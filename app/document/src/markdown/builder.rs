@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use crate::block::{Alignment, Block, BlockKind, Container, ContainerKind, Listing, Run, Style, Table};
+use crate::block::{
+    Alignment, Block, BlockKind, Container, ContainerKind, Image, Listing, Object, ObjectKind, Run, Style, Table,
+};
 use crate::document::Document;
 
 /// Long code is cut into blocks, so that only the part in view is laid out.
@@ -16,6 +18,7 @@ pub struct Builder<'a> {
     is_block_open: bool,
     /// The next paragraph stands apart, unlike the text of a tight list item.
     is_next_loose: bool,
+    pub is_centred: bool,
     container: Option<usize>,
     depth: usize,
     /// How often each style is open, since bold can nest in bold.
@@ -37,6 +40,7 @@ impl<'a> Builder<'a> {
             document,
             is_block_open: false,
             is_next_loose: true,
+            is_centred: false,
             container: None,
             depth: 0,
             style_depths: Default::default(),
@@ -81,13 +85,22 @@ impl<'a> Builder<'a> {
             document.reading.push_str(if is_tight || kind == BlockKind::Rule { "\n" } else { "\n\n" });
         }
         let start = document.reading.len();
-        document.blocks.push(Block { kind, text: start..start, container: self.container, is_tight });
+        document.blocks.push(Block {
+            kind,
+            text: start..start,
+            container: self.container,
+            is_tight,
+            is_centred: self.is_centred,
+        });
         self.is_block_open = true;
         self.is_next_loose = kind != BlockKind::Paragraph;
         (self.cells_in_row, self.lines_in_block) = (0, 0);
     }
 
     pub fn close_block(&mut self) {
+        if matches!(self.open_kind(), Some(BlockKind::Row(_))) {
+            self.drop_trailing_space();
+        }
         if let Some(block) = self.document.blocks.last_mut().filter(|_| self.is_block_open) {
             block.text.end = self.document.reading.len();
         }
@@ -126,6 +139,28 @@ impl<'a> Builder<'a> {
         self.depth = self.depth.saturating_sub(1);
     }
 
+    pub fn open_fold(&mut self, is_open: bool, title: &'static str) {
+        self.loosen_next();
+        self.open_container(ContainerKind::Fold { is_open, title });
+        self.open_block(BlockKind::Paragraph);
+        self.expect_paragraph();
+    }
+
+    /// Goes back into the summary of the fold that has just been opened. Returns whether there is one.
+    pub fn open_summary(&mut self) -> bool {
+        let is_new = |it: &Container| {
+            matches!(it.kind, ContainerKind::Fold { .. }) && it.blocks.start + 1 == self.document.blocks.len()
+        };
+        let is_there = self.container.is_some_and(|index| is_new(&self.document.containers[index]));
+        self.is_block_open |= is_there;
+        is_there
+    }
+
+    /// Lets links lead to the open block, or else the next one.
+    pub fn name_block(&mut self, name: String) {
+        self.document.named_blocks.push((name, self.document.blocks.len() - usize::from(self.is_block_open)));
+    }
+
     pub fn check_item(&mut self, is_checked: bool) {
         let kind = self.container.map(|index| &mut self.document.containers[index].kind);
         if let Some(ContainerKind::Item { checked, .. }) = kind {
@@ -139,20 +174,39 @@ impl<'a> Builder<'a> {
         self.open_block(BlockKind::Code(self.document.listings.len() - 1));
     }
 
-    pub fn open_table(&mut self, columns: Vec<Alignment>) {
+    pub fn open_table(&mut self, columns: Vec<Alignment>, has_header: bool) {
         let first = self.document.blocks.len();
-        self.document.tables.push(Table { columns, blocks: first..first });
+        self.document.tables.push(Table { has_header, columns, blocks: first..first });
+    }
+
+    /// The table that a row would join, unless something else has come since its last one.
+    pub fn table_in_progress(&mut self) -> Option<&mut Table> {
+        self.document.tables.last_mut().filter(|table| table.blocks.end == self.document.blocks.len())
     }
 
     pub fn open_row(&mut self) {
         self.open_block(BlockKind::Row(self.document.tables.len() - 1));
     }
 
-    pub fn open_cell(&mut self) {
+    /// Returns its column.
+    pub fn open_cell(&mut self) -> usize {
         if self.cells_in_row > 0 {
+            self.drop_trailing_space();
             self.document.reading.push('\t');
         }
         self.cells_in_row += 1;
+        self.cells_in_row - 1
+    }
+
+    /// The space between HTML cells is not part of either.
+    fn drop_trailing_space(&mut self) {
+        let Document { reading, runs, objects, .. } = &mut self.document;
+        let is_in_object = objects.last().is_some_and(|object| object.text.end == reading.len());
+        if let Some(run) = runs.last_mut().filter(|run| reading.ends_with(' ') && run.is_verbatim && !is_in_object) {
+            reading.pop();
+            (run.text.end, run.source.end) = (run.text.end - 1, run.source.end - 1);
+            runs.pop_if(|run| run.text.is_empty());
+        }
     }
 
     pub fn push_style(&mut self, style: Style) {
@@ -181,10 +235,19 @@ impl<'a> Builder<'a> {
         self.link = None;
     }
 
-    /// An image reads as its description.
-    pub fn image(&mut self, description: &str, source: Range<usize>) {
+    pub fn image(&mut self, image: Image, description: &str, source: Range<usize>) {
         let description = Some(description.trim()).filter(|text| !text.is_empty()).unwrap_or("image");
-        self.styled(Style::IMAGE, |out| out.text(description, source));
+        self.styled(Style::IMAGE, |out| out.object(ObjectKind::Image(image), description, source));
+    }
+
+    pub fn object(&mut self, kind: ObjectKind, text: &str, source: Range<usize>) {
+        match kind {
+            // A line end also ends a comment in TeX, so it is kept.
+            ObjectKind::Math { is_display: true } => self.push_run(&text.replace(['\t', '\r'], " "), source),
+            _ => self.text(text, source),
+        }
+        let end = self.document.reading.len();
+        self.document.objects.push(Object { text: end - text.len()..end, kind });
     }
 
     pub fn line_break(&mut self, source: Range<usize>) {
@@ -218,7 +281,11 @@ impl<'a> Builder<'a> {
         let Some(line_end) = self.pending_line_end.take() else { return };
         self.lines_in_block += 1;
         match self.open_kind() {
-            Some(kind) if self.lines_in_block == LINES_PER_CODE_BLOCK => self.open_block(kind),
+            Some(kind @ BlockKind::Code(listing))
+                if self.lines_in_block == LINES_PER_CODE_BLOCK && !self.document.listings[listing].is_picture() =>
+            {
+                self.open_block(kind)
+            }
             _ => self.line_break(line_end),
         }
     }
@@ -226,6 +293,10 @@ impl<'a> Builder<'a> {
     /// Whether the open block is empty so far, or ends in white space.
     pub fn is_after_space(&self) -> bool {
         !self.is_block_open || self.document.reading.chars().next_back().is_none_or(char::is_whitespace)
+    }
+
+    pub fn is_block_empty(&self) -> bool {
+        self.document.blocks.last().is_none_or(|block| block.text.start == self.document.reading.len())
     }
 
     /// Where the source that has been mapped so far ends.

@@ -1,15 +1,17 @@
 //! Fills the text model from Markdown.
 
 mod builder;
+mod dollars;
 mod html;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use self::builder::Builder;
 use self::html::Html;
-use crate::block::{BlockKind, ContainerKind, Style};
+use crate::block::{BlockKind, ContainerKind, Image, ObjectKind, Style};
 use crate::document::Document;
 
 const OPTIONS: Options = Options::ENABLE_TABLES
@@ -17,6 +19,7 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_SMART_PUNCTUATION)
+    .union(Options::ENABLE_MATH)
     .union(Options::ENABLE_GFM);
 
 impl Document {
@@ -41,31 +44,40 @@ struct Reader<'a> {
     html: Html,
     /// The next number of each open list, or `None` for bullets.
     lists: Vec<Option<u64>>,
-    /// The description being gathered, and how many images deep it is.
-    image: Option<(String, usize)>,
+    /// The image being read, its description so far, and how many images deep that is.
+    image: Option<(Image, String, usize)>,
+    /// Each footnote's number, by the order in which their labels first appear.
+    footnotes: HashMap<String, usize>,
 }
 
 impl<'a> Reader<'a> {
     fn new(source: &'a str, is_message: bool) -> Self {
-        Self { source, is_message, out: Builder::new(source), html: Html::default(), lists: Vec::new(), image: None }
+        let (html, lists, image, footnotes) = Default::default();
+        Self { source, is_message, out: Builder::new(source), html, lists, image, footnotes }
     }
 
     fn read(mut self) -> Document {
         let mut body = 0;
         if let Some((fields, end)) = front_matter(self.source).filter(|_| !self.is_message) {
+            self.out.open_fold(false, "Front matter");
             self.out.open_listing("yaml");
             self.out.code(&self.source[fields.clone()], fields);
-            self.out.close_block();
+            self.out.close_container();
             body = end;
         }
-        for (event, range) in Parser::new_ext(&self.source[body..], OPTIONS).into_offset_iter() {
+        let masked = dollars::mask_false_math(&self.source[body..], OPTIONS);
+        for (event, range) in Parser::new_ext(&masked, OPTIONS).into_offset_iter() {
+            let is_masked = matches!(event, Event::Text(_))
+                && masked.as_bytes()[range.clone()] != self.source.as_bytes()[body..][range.clone()];
             let range = body + range.start..body + range.end;
+            let event = if is_masked { Event::Text(self.source[range.clone()].into()) } else { event };
             if self.image.is_some() {
                 self.describe_image(event, range);
             } else {
                 self.event(event, range);
             }
         }
+        self.html.leave_container(&mut self.out);
         self.out.finish()
     }
 
@@ -87,9 +99,30 @@ impl<'a> Reader<'a> {
                 self.out.close_block();
             }
             Event::TaskListMarker(checked) => self.out.check_item(checked),
-            Event::FootnoteReference(label) => self.out.styled(Style::SUPERSCRIPT, |out| out.text(&label, range)),
-            Event::InlineMath(_) | Event::DisplayMath(_) => {}
+            Event::FootnoteReference(label) => {
+                let number = self.footnote_number(&label);
+                self.out.name_block(format!("fnref-{number}"));
+                self.out.open_link(format!("#fn-{number}"));
+                self.out.styled(Style::SUPERSCRIPT, |out| out.text(&number.to_string(), range));
+                self.out.close_link();
+            }
+            Event::InlineMath(tex) => {
+                self.out.object(ObjectKind::Math { is_display: false }, &format!("${tex}$"), range)
+            }
+            Event::DisplayMath(tex) => {
+                self.out.object(ObjectKind::Math { is_display: true }, &format!("$${tex}$$"), range)
+            }
         }
+    }
+
+    fn footnote_number(&mut self, label: &str) -> usize {
+        let next = self.footnotes.len() + 1;
+        *self.footnotes.entry(label.to_lowercase()).or_insert(next)
+    }
+
+    fn open_container(&mut self, kind: ContainerKind) {
+        self.html.enter_container();
+        self.out.open_container(kind);
     }
 
     fn start(&mut self, tag: Tag<'_>) {
@@ -98,7 +131,7 @@ impl<'a> Reader<'a> {
             Tag::HtmlBlock if self.is_message => self.out.open_listing(""),
             Tag::HtmlBlock => self.out.expect_paragraph(),
             Tag::Heading { level, .. } => self.out.open_block(BlockKind::Heading(level as u8)),
-            Tag::BlockQuote(alert) => self.out.open_container(ContainerKind::Quote(alert)),
+            Tag::BlockQuote(alert) => self.open_container(ContainerKind::Quote(alert)),
             Tag::CodeBlock(CodeBlockKind::Indented) => self.out.open_listing(""),
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
                 self.out.open_listing(info.split([' ', ',', '{']).next().unwrap_or_default());
@@ -111,18 +144,26 @@ impl<'a> Reader<'a> {
             }
             Tag::Item => {
                 let number = self.lists.last_mut().and_then(|next| next.replace((*next)? + 1));
-                self.out.open_container(ContainerKind::Item { number, checked: None });
+                self.open_container(ContainerKind::Item { number, checked: None });
             }
-            Tag::FootnoteDefinition(label) => self.out.open_container(ContainerKind::Footnote(label.to_string())),
-            Tag::Table(columns) => self.out.open_table(columns),
+            Tag::FootnoteDefinition(label) => {
+                let number = self.footnote_number(&label);
+                self.open_container(ContainerKind::Footnote(number));
+                self.out.name_block(format!("fn-{number}"));
+            }
+            Tag::Table(columns) => self.out.open_table(columns, true),
             Tag::TableHead | Tag::TableRow => self.out.open_row(),
-            Tag::TableCell => self.out.open_cell(),
+            Tag::TableCell => {
+                self.out.open_cell();
+            }
             Tag::Emphasis => self.out.push_style(Style::ITALIC),
             Tag::Strong => self.out.push_style(Style::BOLD),
             Tag::Strikethrough => self.out.push_style(Style::STRUCK),
             Tag::Link { link_type: LinkType::Email, dest_url, .. } => self.out.open_link(format!("mailto:{dest_url}")),
             Tag::Link { dest_url, .. } => self.out.open_link(dest_url.to_string()),
-            Tag::Image { .. } => self.image = Some((String::new(), 1)),
+            Tag::Image { dest_url, .. } => {
+                self.image = Some((Image { target: dest_url.to_string(), ..Image::default() }, String::new(), 1));
+            }
             _ => {}
         }
     }
@@ -139,7 +180,7 @@ impl<'a> Reader<'a> {
             }
             TagEnd::TableCell => self.html.end_of_block(&mut self.out),
             TagEnd::BlockQuote(_) | TagEnd::Item | TagEnd::FootnoteDefinition => {
-                self.html.end_of_block(&mut self.out);
+                self.html.leave_container(&mut self.out);
                 self.out.close_container();
             }
             TagEnd::List(_) => drop(self.lists.pop()),
@@ -164,9 +205,27 @@ impl<'a> Reader<'a> {
             self.out.text(&text[..1], range.start - 1..range.start + 1);
             range.start += 1;
             self.out.text(&text[1..], range);
+        } else if text == typed {
+            self.text_with_emoji(range);
         } else {
             self.out.text(text, range);
         }
+    }
+
+    fn text_with_emoji(&mut self, range: Range<usize>) {
+        let (mut written, mut previous) = (range.start, None);
+        for colon in memchr::memchr_iter(b':', self.source[range.clone()].as_bytes()).map(|at| range.start + at) {
+            let Some(start) = previous.replace(colon) else { continue };
+            // Not in `12:100:5` or `a::b::c`.
+            let stands_alone = !self.source[..start]
+                .ends_with(|it: char| it.is_ascii_alphanumeric() || (it == ':' && written < start));
+            if let Some(emoji) = emojis::get_by_shortcode(&self.source[start + 1..colon]).filter(|_| stands_alone) {
+                self.out.text(&self.source[written..start], written..start);
+                self.out.text(emoji.as_str(), start..colon + 1);
+                (written, previous) = (colon + 1, None);
+            }
+        }
+        self.out.text(&self.source[written..range.end], written..range.end);
     }
 
     /// The source of a code span also holds backticks, padding, line starts and a table's `\|`.
@@ -189,14 +248,14 @@ impl<'a> Reader<'a> {
     }
 
     fn describe_image(&mut self, event: Event<'_>, range: Range<usize>) {
-        let Some((description, depth)) = &mut self.image else { return };
+        let Some((image, description, depth)) = &mut self.image else { return };
         match event {
             Event::Text(text) | Event::Code(text) => description.push_str(&text),
             Event::SoftBreak | Event::HardBreak => description.push(' '),
             Event::Start(Tag::Image { .. }) => *depth += 1,
             Event::End(TagEnd::Image) if *depth > 1 => *depth -= 1,
             Event::End(TagEnd::Image) => {
-                self.out.image(description, range);
+                self.out.image(std::mem::take(image), description, range);
                 self.image = None;
             }
             _ => {}

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{BlockKind, ContainerKind, NotText, Style, decode};
+use crate::{BlockKind, ContainerKind, NotText, ObjectKind, Style, decode};
 
 #[test]
 fn reading_text_is_what_a_person_sees() {
@@ -12,11 +12,59 @@ fn reading_text_is_what_a_person_sees() {
         ("```\r\na\r\n\r\n\tb\r\n```\r\n", "a\n\n\tb"),
         ("It's \"fine\" with --force &amp; \\*", "It’s “fine” with --force & *"),
         ("<p>a &lt; b\n  <b>c</b><!-- no --></p><script>no()</script>\n\nd", "a < b c\n\nd"),
-        ("---\ntitle: x\n---\nBody\n\n---\nkey: value\n---\n", "title: x\n\nBody\n\n\nkey: value"),
+        ("---\ntitle: x\n---\nBody\n\n---\nkey: value\n---\n", "\n\ntitle: x\n\nBody\n\n\nkey: value"),
+        ("cost $5-$9, or **$1**/**$2** `$a$b`", "cost $5-$9, or $1/$2 $a$b"),
+        (":tada::+1: at 12:100:5 :nothing:", "🎉👍 at 12:100:5 :nothing:"),
+        ("a[^z] b[^y]\n\n[^y]: c\n[^z]: d", "a1 b2\n\nc\n\nd"),
+        ("<pre>\na  &lt;\n b</pre>", "a  <\n b"),
+        ("<table>\n<tr><th>a</th> <th>b</th></tr>\n<tr><td><p>c</p><p>d</p><td>e</table>", "a\tb\nc\nd\te"),
         ("![A cat](cat.png) and [a link](https://example.com)", "A cat and a link"),
     ] {
         assert_eq!(parse(source).reading(), reading, "{source:?}");
     }
+}
+
+#[test]
+fn math_reads_as_its_source_and_prices_are_not_math() {
+    let document = parse("From $5-$9 and $HOME/$USER to $x_1$.\n\n$$\na^2\n$$");
+
+    let objects =
+        document.objects(&(0..usize::MAX)).iter().map(|it| (&document.reading()[it.text.clone()], it.kind.clone()));
+
+    let math = |is_display| ObjectKind::Math { is_display };
+    assert_eq!(objects.collect::<Vec<_>>(), [("$x_1$", math(false)), ("$$\na^2\n$$", math(true))]);
+}
+
+#[test]
+fn details_hold_markdown_and_centring_spans_it() {
+    let document =
+        parse("<div align=center>\n\n# A\n\n</div>\n\n<details>\n\n<summary>B</summary>\n\n- c\n\n</details>\n\nd");
+
+    let blocks = document.blocks().iter();
+    let blocks =
+        blocks.map(|it| (&document.reading()[it.text.clone()], it.is_centred, document.containers(it).count()));
+
+    assert_eq!(blocks.collect::<Vec<_>>(), [("A", true, 0), ("B", false, 1), ("c", false, 2), ("d", false, 0)]);
+}
+
+#[test]
+fn fragments_follow_githubs_slugs() {
+    let document =
+        parse("## Öl & Gas\n\n## Öl & Gas\n\n## :rocket: `Go`!\n\n<a name=\"Here\"></a>\n\nx[^n]\n\n[^n]: y");
+
+    let blocks = ["öl--gas", "öl--gas-1", "rocket-go", "here", "fn-1", "absent"].map(|name| document.block_named(name));
+
+    assert_eq!(blocks, [Some(0), Some(1), Some(2), Some(3), Some(4), None]);
+}
+
+#[test]
+fn bare_urls_are_links_outside_code() {
+    let document = parse("See \"https://example.com/a_b_c\", (www.example.org). `https://example.net` main.rs");
+    let link = |words| document.link_at(document.reading().find(words).unwrap()).map(String::from);
+
+    assert_eq!(link("a_b").as_deref(), Some("https://example.com/a_b_c"));
+    assert_eq!(link("org").as_deref(), Some("https://www.example.org"));
+    assert_eq!((link("net"), link("main")), (None, None));
 }
 
 #[test]
@@ -109,56 +157,10 @@ fn bytes_become_text_by_their_bom() {
 }
 
 fn markdown() -> impl Strategy<Value = String> {
-    let pieces = [
-        "word",
-        " ",
-        " ",
-        "\n",
-        "\n\n",
-        "\r\n",
-        "\r",
-        "\t",
-        "**",
-        "*",
-        "`",
-        "```\n",
-        "# ",
-        "> ",
-        "- ",
-        "1. ",
-        "[x] ",
-        "| a | b |\n|-|-|\n",
-        "|",
-        "\\",
-        "&amp;",
-        "&",
-        ";",
-        "é",
-        "e\u{301}",
-        "👍",
-        "计",
-        "'",
-        "\"",
-        "--",
-        "...",
-        "[",
-        "](u)",
-        "![",
-        "<b>",
-        "</b>",
-        "<div>",
-        "<br>",
-        "<!--",
-        "-->",
-        "[^1]",
-        "[^1]: ",
-        "---\n",
-        "a: b",
-        "    ",
-        "$",
-        "~~",
-    ];
-    prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..40).prop_map(|pieces| pieces.concat())
+    let pieces = "word¦ ¦ ¦\n¦\n\n¦\r\n¦\r¦\t¦**¦*¦`¦```\n¦# ¦> ¦- ¦1. ¦[x] ¦| a | b |\n|-|-|\n¦|¦\\¦&amp;¦&¦;¦é¦e\u{301}¦👍¦计¦'¦\"¦\
+        --¦...¦[¦](u)¦![¦<b>¦</b>¦<div>¦<br>¦<!--¦-->¦[^1]¦[^1]: ¦---\n¦a: b¦    ¦$¦$$¦$5¦~~¦:tada:¦<details>¦</details>¦\
+        <summary>¦</summary>¦<table>¦</table>¦<tr>¦<td>¦<li>¦</div>¦<h1>¦</h1>¦<pre>¦</pre>¦<img>¦<hr>";
+    prop::collection::vec(prop::sample::select(pieces.split('¦').collect::<Vec<_>>()), 0..40).prop_map(|it| it.concat())
 }
 
 proptest! {
@@ -181,6 +183,25 @@ proptest! {
         for (start, character) in source.char_indices() {
             let typed = Passage { layer: Layer::Source, range: start..start + character.len_utf8() };
             prop_assert!(document.reading().get(document.reading_range(&typed)).is_some());
+        }
+    }
+
+    #[test]
+    fn every_part_of_a_document_is_whole(source in markdown()) {
+        let document = parse(&source);
+        for (index, block) in document.blocks().iter().enumerate() {
+            prop_assert!(document.containers(block).all(|container| container.blocks.contains(&index)));
+            let covered: usize = document.runs(&block.text).iter().map(|run| run.text().len()).sum();
+            match block.kind {
+                BlockKind::Row(table) => {
+                    let table = document.table(table);
+                    prop_assert!(!table.columns.is_empty());
+                    prop_assert!(document.blocks()[table.blocks.clone()].iter().all(|row| row.kind == block.kind));
+                }
+                _ => prop_assert_eq!(covered, block.text.len()),
+            }
+            let is_inside = |range: &std::ops::Range<usize>| block.text.start <= range.start && range.end <= block.text.end;
+            prop_assert!(document.objects(&block.text).iter().all(|object| is_inside(&object.text)));
         }
     }
 

@@ -4,25 +4,26 @@ use mindle_sidecar::{Id, Sidecar, Store, path_beside};
 
 use super::history::Step;
 use super::{KEPT_SIDECAR, Pins, TrackedFile};
-use crate::apply::Editor;
+use crate::apply::{Circumstances, Editor};
 use crate::command::{Action, Actor};
 use crate::data::Keep;
 use crate::error::Error;
 use crate::events;
 
 impl TrackedFile {
-    /// Returns the note that was acted on. `agent_tags` are the agents that a note can be assigned to.
-    pub fn run(&mut self, actor: &Actor, action: &Action, agent_tags: &[String]) -> Result<Option<Id>, Error> {
+    /// Returns the note that was acted on.
+    pub fn run(&mut self, actor: &Actor, action: &Action, circumstances: &Circumstances) -> Result<Option<Id>, Error> {
         // The person's text is worth saving even while the document is away.
         if let Some(problem) = self.document_problem.clone().filter(|_| !matches!(actor, Actor::Window(_))) {
             return Err(Error::Unavailable(problem));
         }
         match action {
             Action::Annotate { id, target, note } => {
-                self.edit_note(*id, actor, agent_tags, |editor| editor.annotate(*id, target, note))
+                self.edit_note(*id, actor, circumstances, |editor| editor.annotate(*id, target, note))
             }
-            Action::Change { id, change, expected_revision } => self
-                .edit_note(*id, actor, agent_tags, |editor| editor.change(*id, change, expected_revision.as_deref())),
+            Action::Change { id, change, expected_revision } => self.edit_note(*id, actor, circumstances, |editor| {
+                editor.change(*id, change, expected_revision.as_deref())
+            }),
             Action::Undo | Action::Redo => self.retrace(actor, matches!(action, Action::Redo)).map(Some),
             Action::Recover => self.recover().map(|()| None),
             Action::DeclineRecovery => self.settle_offer().map(|()| None),
@@ -34,11 +35,11 @@ impl TrackedFile {
         &mut self,
         id: Id,
         actor: &Actor,
-        agent_tags: &[String],
+        circumstances: &Circumstances,
         edit: impl Fn(&mut Editor<'_>) -> Result<(), Error>,
     ) -> Result<Option<Id>, Error> {
         let step = self.write((actor, id), |sidecar, pins| {
-            edit(&mut Editor { sidecar, pins, author: actor.author(), agent_tags })
+            edit(&mut Editor { sidecar, pins, author: actor.author(), circumstances })
         })?;
         if let Some(step) = step.filter(|_| matches!(actor, Actor::Window(_))) {
             self.history.record(step);

@@ -1,19 +1,29 @@
 //! Lays out one block.
 
-use egui::{Context, Vec2, vec2};
+use std::ops::Range;
+
+use egui::{Align, Context, Vec2, vec2};
 use mindle_document::{Block, BlockKind, ContainerKind};
 
-use super::Flow;
-use crate::text::{Look, TextLayout};
+use super::{Figure, Flow};
+use crate::look::{Face, Family};
+use crate::text::{Look, Paragraph, TextLayout};
 
 /// Positions are from the left of the column and the top of the gap above the block.
+#[derive(Default)]
 pub struct BlockLayout {
+    /// With `title_height`.
     pub gap: f32,
+    /// The room for the title of an alert that starts here.
+    pub title_height: f32,
     /// With the gap.
     pub height: f32,
     pub indent: f32,
     /// One for each cell of a row; otherwise just one.
     pub texts: Vec<(Vec2, TextLayout)>,
+    pub figures: Vec<Figure>,
+    /// Why some of its pictures cannot be shown.
+    pub problem: Option<(Vec2, String, TextLayout)>,
     /// The first block of the listing or table that scrolls sideways with this one.
     pub group: Option<usize>,
     /// How much wider than the column it is.
@@ -30,34 +40,91 @@ impl BlockLayout {
         let (corner, text) = self.text_of(offset);
         corner.y + text.line_of(offset).top
     }
+
+    pub fn figure_at(&self, offset: usize) -> Option<&Figure> {
+        self.figures
+            .get(self.figures.partition_point(|figure| figure.text.end <= offset))
+            .filter(|it| it.text.contains(&offset))
+    }
 }
 
 impl Flow {
     pub(super) fn lay_out(&mut self, ctx: &Context, index: usize) -> BlockLayout {
         let (document, typography) = (self.document.clone(), self.typography);
         let block = &document.blocks()[index];
-        let gap = index.checked_sub(1).map_or(0.0, |previous| typography.gap(&document.blocks()[previous], block));
+        let starts_alert = |it: &mindle_document::Container| {
+            matches!(it.kind, ContainerKind::Quote(Some(_))) && it.blocks.start == index
+        };
+        let title_height = if document.containers(block).any(starts_alert) { typography.em(1.6) } else { 0.0 };
+        let gap = title_height
+            + index.checked_sub(1).map_or(0.0, |previous| typography.gap(&document.blocks()[previous], block));
+        let gap = gap + if self.starts_footnotes(index) { typography.em(1.6) } else { 0.0 };
         let indent: f32 = document.containers(block).map(|container| typography.indent(&container.kind)).sum();
         let indent = indent.min(typography.width * 0.7);
-        let mut layout = BlockLayout { gap, height: gap, indent, texts: Vec::new(), group: None, excess: 0.0 };
+        let mut layout = BlockLayout { gap, title_height, height: gap, indent, ..BlockLayout::default() };
         match block.kind {
             BlockKind::Row(table) => self.lay_out_row(ctx, index, table, &mut layout),
-            BlockKind::Code(listing) => self.lay_out_code(ctx, index, listing, &mut layout),
+            BlockKind::Code(listing) => self.lay_out_listing(ctx, index, listing, &mut layout),
             BlockKind::Paragraph | BlockKind::Heading(_) | BlockKind::Rule => {
-                let paragraph = typography.paragraph(&document, block, block.text.clone(), self.base_look(block));
-                let text = TextLayout::new(ctx, &paragraph, typography.width - indent);
-                layout.height += text.size.y;
-                layout.texts.push((vec2(indent, gap), text));
+                let (paragraph, figures) = self.prose(ctx, block, block.text.clone(), self.base_look(block));
+                self.fill_column(ctx, &paragraph, &mut layout);
+                layout.figures = figures;
             }
         }
+        self.lay_out_problem(ctx, &mut layout);
         layout
     }
 
-    fn lay_out_code(&self, ctx: &Context, index: usize, listing: usize, layout: &mut BlockLayout) {
-        let (block, blocks) = (&self.document.blocks()[index], &self.document.listing(listing).blocks);
-        let padding = vec2(self.typography.em(0.9), self.typography.em(0.7));
+    /// Part of a block that is not code, with its links and pictures.
+    pub(super) fn prose(
+        &self,
+        ctx: &Context,
+        block: &Block,
+        range: Range<usize>,
+        look: Look,
+    ) -> (Paragraph<'_>, Vec<Figure>) {
+        let range = range.start..range.start + self.document.reading()[range].trim_end_matches([' ', '\n']).len();
+        let mut paragraph = self.typography.paragraph(&self.document, block, range.clone(), look);
+        paragraph.align = block.is_centred.then_some(Align::Center);
+        let figures = self.set_figures(ctx, &mut paragraph);
+        let urls = self.document.bare_urls(range).into_iter().map(|url| (url, self.typography.theme.accent));
+        paragraph.restyle(urls.collect(), |span, color| (span.look.color, span.look.is_underlined) = (*color, true));
+        if self.typography.is_bionic && block.kind == BlockKind::Paragraph {
+            self.typography.embolden_word_starts(&mut paragraph);
+        }
+        (paragraph, figures)
+    }
+
+    fn fill_column(&self, ctx: &Context, paragraph: &Paragraph<'_>, layout: &mut BlockLayout) {
+        let text = TextLayout::new(ctx, paragraph, self.typography.width - layout.indent);
+        layout.height += text.size.y;
+        layout.texts.push((vec2(layout.indent, layout.gap), text));
+    }
+
+    fn lay_out_listing(&mut self, ctx: &Context, index: usize, number: usize, layout: &mut BlockLayout) {
+        let (document, media) = (self.document.clone(), self.media(ctx));
+        let (block, listing) = (&document.blocks()[index], document.listing(number));
+        if listing.is_picture() {
+            let (figure, paragraph) = self.fenced_figure(ctx, listing);
+            layout.figures.push(figure);
+            if let Some(paragraph) = paragraph {
+                return self.fill_column(ctx, &paragraph, layout);
+            }
+        }
+        let mut paragraph = self.typography.paragraph(&document, block, block.text.clone(), self.base_look(block));
+        if !listing.language.is_empty() {
+            let code = document.listing_text(listing);
+            let start = || media.tokens(ctx, &listing.language, &document.reading()[code.clone()]);
+            let tokens = self.tokens.entry(number).or_insert_with(start).get().map_or(&[][..], Vec::as_slice);
+            let tokens =
+                tokens[tokens.partition_point(|(range, _)| code.start + range.end <= block.text.start)..].iter();
+            let tokens = tokens.map(|(range, token)| (code.start + range.start..code.start + range.end, *token));
+            let (theme, own) = (self.typography.theme, tokens.take_while(|(range, _)| range.start < block.text.end));
+            paragraph.restyle(own.collect(), |span, token| span.look.color = theme.token(*token));
+        }
+
+        let (padding, blocks) = (vec2(self.typography.em(0.9), self.typography.em(0.7)), &listing.blocks);
         let room = self.typography.width - layout.indent - 2.0 * padding.x;
-        let paragraph = self.typography.paragraph(&self.document, block, block.text.clone(), self.base_look(block));
         let text = TextLayout::new(ctx, &paragraph, if self.typography.is_compact { room } else { f32::INFINITY });
         let top = layout.gap + if index == blocks.start { padding.y } else { 0.0 };
         layout.height = top + text.size.y + if index + 1 == blocks.end { padding.y } else { 0.0 };
@@ -65,10 +132,35 @@ impl Flow {
         layout.texts.push((vec2(layout.indent + padding.x, top), text));
     }
 
+    fn lay_out_problem(&self, ctx: &Context, layout: &mut BlockLayout) {
+        let text = layout.figures.iter().filter_map(Figure::problem).take(5).collect::<Vec<_>>().join("\n");
+        if !text.is_empty() {
+            let (typography, left) = (&self.typography, layout.texts[0].0.x);
+            let look = Look::plain(Face::new(Family::Sans, typography.em(0.68).max(11.0)), typography.theme.danger);
+            let width = typography.width - left - (left - layout.indent);
+            let lines = TextLayout::new(ctx, &Paragraph::plain(&text, look, typography.em(1.05)), width);
+            let corner = vec2(left, layout.height);
+            layout.height += lines.size.y + left - layout.indent;
+            layout.problem = Some((corner, text, lines));
+        }
+    }
+
+    pub(super) fn is_in_footnote(&self, block: &Block) -> bool {
+        self.document.containers(block).any(|container| matches!(container.kind, ContainerKind::Footnote(_)))
+    }
+
+    /// A short rule sets footnotes apart from the text above them.
+    pub(super) fn starts_footnotes(&self, index: usize) -> bool {
+        let blocks = self.document.blocks();
+        index > 0 && self.is_in_footnote(&blocks[index]) && !self.is_in_footnote(&blocks[index - 1])
+    }
+
     pub(super) fn base_look(&self, block: &Block) -> Look {
         let theme = self.typography.theme;
         let is_aside = |kind: &ContainerKind| matches!(kind, ContainerKind::Quote(None) | ContainerKind::Footnote(_));
         let is_muted = self.document.containers(block).any(|container| is_aside(&container.kind));
-        Look::plain(self.typography.face(block.kind), if is_muted { theme.muted } else { theme.text })
+        let (face, is_footnote) = (self.typography.face(block.kind), self.is_in_footnote(block));
+        let face = if is_footnote { face.size((face.size * 0.88).round()) } else { face };
+        Look::plain(face, if is_muted { theme.muted } else { theme.text })
     }
 }

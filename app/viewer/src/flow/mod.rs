@@ -1,22 +1,29 @@
 //! A document set in a column: the page, and the body of each note. Blocks are laid out when first asked for.
 
 mod block;
+mod controls;
+mod folds;
 mod ornaments;
+mod pictures;
 mod select;
 mod sheet;
 mod table;
 mod typography;
 
-use std::collections::HashMap;
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Context;
 use mindle_document::Document;
 
 pub use self::block::BlockLayout;
+pub use self::pictures::Figure;
 pub use self::select::{Gesture, Selector};
 pub use self::sheet::{Mark, Placed, Sheet};
 pub use self::typography::Typography;
+use crate::media::{Media, Tokens};
 
 /// How many laid-out blocks are kept. A few screens are in use at any time.
 const MAX_LAYOUTS: usize = 600;
@@ -24,7 +31,18 @@ const MAX_LAYOUTS: usize = 600;
 pub struct Flow {
     pub document: Arc<Document>,
     pub typography: Typography,
+    /// Where relative images are.
+    pub folder: PathBuf,
+    /// The summaries of the folds that are not as the document has them.
+    pub toggled: HashSet<usize>,
+    /// A fold has opened or closed since this was last reset.
+    pub has_folded: bool,
+    /// The picture that the person has asked to see larger.
+    pub to_zoom: Option<Figure>,
     layouts: HashMap<usize, Arc<BlockLayout>>,
+    tokens: HashMap<usize, Tokens>,
+    /// That of the media when layouts first used any.
+    generation: Cell<Option<u64>>,
     column_widths: HashMap<usize, Arc<[f32]>>,
     /// For each listing or table that is too wide, by its first block.
     sideways: HashMap<usize, Sideways>,
@@ -38,9 +56,30 @@ struct Sideways {
 }
 
 impl Flow {
-    pub fn new(document: Arc<Document>, typography: Typography) -> Self {
-        let (layouts, column_widths, sideways) = Default::default();
-        Self { document, typography, layouts, column_widths, sideways }
+    pub fn new(document: Arc<Document>, folder: PathBuf, typography: Typography) -> Self {
+        let (toggled, has_folded, to_zoom, layouts, tokens, generation, column_widths, sideways) = Default::default();
+        Self {
+            document,
+            typography,
+            folder,
+            toggled,
+            has_folded,
+            to_zoom,
+            layouts,
+            tokens,
+            generation,
+            column_widths,
+            sideways,
+        }
+    }
+
+    /// To be called in each frame before any layout is asked for.
+    pub fn catch_up(&mut self, ctx: &Context) {
+        if self.generation.get().is_some_and(|known| known != Media::of(ctx).generation()) {
+            self.generation.set(None);
+            self.layouts.clear();
+            self.column_widths.clear();
+        }
     }
 
     pub fn block_count(&self) -> usize {
@@ -63,6 +102,7 @@ impl Flow {
     pub fn forget_far_from(&mut self, index: usize) {
         if self.layouts.len() > MAX_LAYOUTS {
             self.layouts.retain(|other, _| other.abs_diff(index) < MAX_LAYOUTS / 3);
+            self.tokens.clear();
         }
     }
 
@@ -70,7 +110,7 @@ impl Flow {
         layout.group.and_then(|group| self.sideways.get(&group)).map_or(0.0, |sideways| sideways.offset)
     }
 
-    fn shift(&mut self, layout: &BlockLayout, by: f32) {
+    pub fn shift(&mut self, layout: &BlockLayout, by: f32) {
         if let Some(sideways) = layout.group.and_then(|group| self.sideways.get_mut(&group)) {
             sideways.offset = (sideways.offset + by).clamp(0.0, sideways.excess);
         }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, CornerRadius, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
 use lucide_icons::Icon;
-use mindle_document::{BlockKind, Container, ContainerKind};
+use mindle_document::{Alert, BlockKind, Container, ContainerKind};
 
 use super::{Flow, Placed};
 use crate::look::Face;
@@ -13,18 +13,25 @@ impl Flow {
         let (block, theme) = (&self.document.blocks()[placed.index], self.typography.theme);
         let body = placed.body();
         match block.kind {
+            BlockKind::Code(_) if placed.layout.group.is_none() => {}
             BlockKind::Code(listing) => {
                 let blocks = &self.document.listing(listing).blocks;
                 let [top, bottom] = [blocks.start, blocks.end - 1].map(|end| if end == placed.index { 8 } else { 0 });
                 painter.rect_filled(body, CornerRadius { nw: top, ne: top, sw: bottom, se: bottom }, theme.code_fill);
             }
             BlockKind::Row(table) => {
-                let is_header = self.document.table(table).blocks.start == placed.index;
+                let table = self.document.table(table);
+                let is_header = table.has_header && table.blocks.start == placed.index;
                 let stroke = if is_header { Stroke::new(1.0, theme.muted.gamma_multiply(0.7)) } else { theme.line() };
                 painter.hline(body.x_range(), body.bottom() - 0.5, stroke);
             }
             BlockKind::Rule => drop(painter.hline(body.x_range(), body.center().y, theme.line())),
             BlockKind::Paragraph | BlockKind::Heading(_) => {}
+        }
+
+        if self.starts_footnotes(placed.index) {
+            let (left, em) = (placed.rect.left(), self.typography.body.size);
+            painter.hline(left..=left + 8.0 * em, (body.top() - 0.7 * em).round() + 0.5, theme.line());
         }
 
         let mut containers: Vec<_> = self.document.containers(block).collect();
@@ -52,18 +59,23 @@ impl Flow {
         let baseline = placed.rect.top() + corner.y + text.lines[0].baseline;
         let middle = pos2(gutter[1] - em * 0.85, baseline - em * 0.3);
         match &container.kind {
-            ContainerKind::Quote(_) => {
-                let top = if is_first { placed.body().top() } else { placed.rect.top() };
+            ContainerKind::Quote(alert) => {
+                let top = if is_first { placed.body().top() - placed.layout.title_height } else { placed.rect.top() };
                 let bar = Rect::from_x_y_ranges(gutter[0]..=gutter[0] + 3.0, top..=placed.rect.bottom());
-                painter.rect_filled(bar, 0.0, theme.hairline.lerp_to_gamma(theme.muted, 0.2));
+                let plain = theme.hairline.lerp_to_gamma(theme.muted, 0.2);
+                painter.rect_filled(bar, 0.0, alert.map_or(plain, |alert| theme.alert(alert)));
+                if let Some(alert) = alert.filter(|_| is_first) {
+                    self.paint_alert_title(painter, pos2(gutter[1], top + placed.layout.title_height / 2.0), alert);
+                }
             }
+            ContainerKind::Fold { .. } => {}
             _ if !is_first => {}
             ContainerKind::Item { checked: Some(is_checked), .. } => self.paint_checkbox(painter, middle, *is_checked),
             ContainerKind::Item { number: Some(number), .. } => {
-                self.paint_label(painter, &format!("{number}."), pos2(gutter[1] - em * 0.45, baseline), gutter[0]);
+                self.paint_label(painter, &format!("{number}."), 1.0, pos2(gutter[1] - em * 0.45, baseline), gutter[0]);
             }
             ContainerKind::Footnote(label) => {
-                self.paint_label(painter, &format!("{label}."), pos2(gutter[1] - em * 0.45, baseline), gutter[0]);
+                self.paint_label(painter, &format!("{label}."), 0.88, pos2(gutter[1] - em * 0.45, baseline), gutter[0]);
             }
             ContainerKind::Item { .. } => {
                 match depth % 3 {
@@ -73,6 +85,20 @@ impl Flow {
                 };
             }
         }
+    }
+
+    fn paint_alert_title(&self, painter: &Painter, start: Pos2, alert: Alert) {
+        let (sign, title) = match alert {
+            Alert::Note => (Icon::Info, "Note"),
+            Alert::Tip => (Icon::Lightbulb, "Tip"),
+            Alert::Important => (Icon::MessageSquareWarning, "Important"),
+            Alert::Warning => (Icon::TriangleAlert, "Warning"),
+            Alert::Caution => (Icon::OctagonAlert, "Caution"),
+        };
+        let (color, side) = (self.typography.theme.alert(alert), self.typography.em(0.9));
+        paint_icon(painter, start + vec2(side / 2.0, 0.0), sign, side, color);
+        let galley = painter.layout_job(Face::STRONG.size(self.typography.em(0.8)).job(title, color));
+        painter.galley(start + vec2(side * 1.45, -galley.size().y / 2.0), galley, color);
     }
 
     fn paint_checkbox(&self, painter: &Painter, middle: Pos2, is_checked: bool) {
@@ -87,10 +113,10 @@ impl Flow {
     }
 
     /// `end` is on the baseline. A long label shrinks to fit its gutter.
-    fn paint_label(&self, painter: &Painter, label: &str, end: Pos2, gutter_left: f32) {
+    fn paint_label(&self, painter: &Painter, label: &str, scale: f32, end: Pos2, gutter_left: f32) {
         let (face, color) = (self.typography.body, self.typography.theme.muted);
         let galley = |face: Face| painter.layout_job(face.job(label, color));
-        let fit = ((end.x - gutter_left + face.size) / galley(face).size().x).clamp(0.5, 1.0);
+        let fit = ((end.x - gutter_left + face.size) / galley(face).size().x).clamp(0.5, scale);
         let galley = galley(face.size((face.size * fit).round()));
         let ascent = galley.rows[0].glyphs.first().map_or(0.0, |glyph| glyph.pos.y);
         painter.galley(Align2::RIGHT_TOP.anchor_size(end - vec2(0.0, ascent), galley.size()).min, galley, color);

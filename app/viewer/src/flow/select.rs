@@ -43,6 +43,13 @@ impl Selector {
         self.set(self.range.start..self.range.start);
     }
 
+    /// Moves the end that is not held, as Shift with an arrow does.
+    pub fn extend(&mut self, step: impl Fn(usize) -> usize) {
+        let (start, end) = (self.range.start, self.range.end);
+        let (held, moved) = if start < self.origin.start { (end, step(start)) } else { (start, step(end)) };
+        (self.origin, self.range) = (held..held, held.min(moved)..held.max(moved));
+    }
+
     pub fn is_held(&self) -> bool {
         self.is_held
     }
@@ -71,8 +78,10 @@ impl Selector {
             let is_link = !self.is_held && character.is_some_and(|offset| document.link_at(offset).is_some());
             ui.ctx().set_cursor_icon(if is_link { CursorIcon::PointingHand } else { CursorIcon::Text });
         }
+        let picture = character.and_then(|offset| sheet.figure_at(document, offset));
         let unit = |clicks| match clicks {
             1 => gap..gap,
+            2 if let Some(figure) = picture => figure.text.clone(),
             2 => document.word_at(character.unwrap_or(gap)),
             _ => document.paragraph_at(character.unwrap_or(gap)),
         };

@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use egui::accesskit::Role;
-use egui::{Color32, Id, Painter, Pos2, Rangef, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
-use mindle_document::BlockKind;
+use egui::{Color32, Id, Painter, Pos2, Rangef, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+use mindle_document::{BlockKind, Document};
 
-use super::{BlockLayout, Flow};
+use super::{BlockLayout, Figure, Flow};
 use crate::text::TextLayout;
 
 #[derive(Clone)]
@@ -24,6 +24,15 @@ impl Placed {
     /// Without the gap and the indent.
     pub fn body(&self) -> Rect {
         Rect::from_min_max(self.rect.min + vec2(self.layout.indent, self.layout.gap), self.rect.max)
+    }
+
+    pub fn figures(&self) -> impl Iterator<Item = (&Figure, Rect)> {
+        let texts = self.texts().filter(|_| !self.layout.figures.is_empty());
+        texts.flat_map(move |(origin, text)| {
+            text.insets().filter_map(move |(range, rect)| {
+                Some((self.layout.figure_at(range.start)?, rect.translate(origin.to_vec2())))
+            })
+        })
     }
 
     fn texts(&self) -> impl Iterator<Item = (Pos2, &TextLayout)> {
@@ -51,6 +60,11 @@ impl Sheet {
 
     pub fn find(&self, index: usize) -> Option<&Placed> {
         self.blocks.binary_search_by_key(&index, |placed| placed.index).ok().map(|at| &self.blocks[at])
+    }
+
+    /// The picture that is drawn for the text at `offset`.
+    pub fn figure_at(&self, document: &Document, offset: usize) -> Option<&Figure> {
+        self.find(document.block_at(offset))?.layout.figure_at(offset).filter(|figure| figure.problem().is_none())
     }
 
     /// As [`TextLayout::hit`]. A position above or below the sheet is its start or its end.
@@ -90,7 +104,7 @@ impl Flow {
     }
 
     /// Later marks cover earlier ones.
-    pub fn show(&mut self, ui: &Ui, id: Id, sheet: &Sheet, marks: &[Mark]) {
+    pub fn show(&mut self, ui: &mut Ui, id: Id, sheet: &Sheet, marks: &[Mark]) {
         let in_view: Vec<_> = sheet.blocks.iter().filter(|placed| ui.is_rect_visible(placed.rect)).collect();
         for placed in &in_view {
             self.paint_ornaments(ui.painter(), placed);
@@ -100,10 +114,14 @@ impl Flow {
                 placed,
                 marks,
             );
-            self.describe(ui, id, placed);
+            self.describe(ui, id, placed.index, placed.body());
+            self.show_fold_handle(ui, id, placed);
+            self.show_zoom_buttons(ui, id, placed);
         }
         for group in in_view.chunk_by(|one, other| one.layout.group == other.layout.group) {
-            self.scroll_sideways(ui, id, &group[0].layout, group[0].body() | group[group.len() - 1].body());
+            let area = (group[0].body() | group[group.len() - 1].body()).intersect(ui.clip_rect());
+            self.scroll_sideways(ui, id, &group[0].layout, area);
+            self.show_copy_button(ui, id, group[0], area);
         }
     }
 
@@ -121,38 +139,28 @@ impl Flow {
             }
             text.paint(painter, origin, self.document.reading());
         }
+        for (figure, rect) in placed.figures().filter(|(_, rect)| rect.intersects(painter.clip_rect())) {
+            self.paint_figure(painter, figure, rect);
+            // An image hides the ground behind it, so a mark also goes around it.
+            let covers = |mark: &&Mark| mark.range.start < figure.text.end && figure.text.start < mark.range.end;
+            if let Some(mark) = marks.iter().rfind(covers).filter(|_| figure.can_zoom()) {
+                painter.rect_stroke(rect, 2.0, Stroke::new(4.0, mark.fill), StrokeKind::Outside);
+            }
+        }
+        if let Some((corner, words, text)) = &placed.layout.problem {
+            text.paint(painter, placed.rect.min + *corner, words);
+        }
     }
 
-    /// Puts the block in the accessibility tree.
-    fn describe(&self, ui: &Ui, id: Id, placed: &Placed) {
-        let block = &self.document.blocks()[placed.index];
-        let response = ui.interact(placed.body(), id.with(placed.index), Sense::hover());
+    /// Puts a block in the accessibility tree.
+    pub fn describe(&self, ui: &Ui, id: Id, index: usize, rect: Rect) -> Id {
+        let block = &self.document.blocks()[index];
+        let response = ui.interact(rect, id.with(index), Sense::hover());
         let text = &self.document.reading()[block.text.clone()];
         let level = if let BlockKind::Heading(level) = block.kind { Some(level) } else { None };
         response.widget_info(|| WidgetInfo::labeled(level.map_or(Role::Label, |_| Role::Heading), true, text));
         level.and_then(|level| ui.accesskit_node_builder(response.id, |node| node.set_level(level.into())));
-    }
-
-    fn scroll_sideways(&mut self, ui: &Ui, id: Id, layout: &BlockLayout, area: Rect) {
-        let Some(sideways) = layout.group.and_then(|group| self.sideways.get(&group)).copied() else { return };
-        let area = area.intersect(ui.clip_rect());
-        let track = Rect::from_x_y_ranges(area.x_range().shrink(8.0), area.bottom() - 10.0..=area.bottom());
-        let length = (track.width() * area.width() / (area.width() + sideways.excess)).max(24.0);
-        let travel = (track.width() - length).max(1.0);
-        let bar = ui.interact(track, id.with(("sideways", layout.group)), Sense::DRAG);
-        let mut by = bar.drag_delta().x * sideways.excess / travel;
-        if ui.rect_contains_pointer(area) {
-            let wheel: Vec2 = ui.input(|input| input.smooth_scroll_delta);
-            by -= if wheel.x.abs() > wheel.y.abs() { wheel.x } else { 0.0 };
-        }
-        if by != 0.0 {
-            self.shift(layout, by);
-            ui.ctx().request_repaint();
-        }
-        let corner = track.min + vec2(travel * sideways.offset / sideways.excess, 3.0);
-        let strength = if bar.hovered() || bar.dragged() { 0.6 } else { 0.3 };
-        let color = self.typography.theme.muted.gamma_multiply(strength);
-        ui.painter().rect_filled(Rect::from_min_size(corner, vec2(length, 4.0)), 2.0, color);
+        response.id
     }
 
     /// Scrolls a wide listing or table sideways until `range` is in view.

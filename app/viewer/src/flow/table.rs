@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use egui::{Align, Context, Vec2, vec2};
-use mindle_document::{Alignment, Document};
+use mindle_document::Alignment;
 
-use super::{BlockLayout, Flow};
+use super::{BlockLayout, Figure, Flow};
 use crate::text::{Paragraph, TextLayout};
 
 /// Columns are sized from this many rows, so that a long table costs no more to open than a short one.
@@ -24,7 +24,8 @@ impl Flow {
             None => self.size_columns(ctx, table, room),
         };
         let (mut x, mut tallest) = (layout.indent, 0.0f32);
-        for (cell, width) in self.cells(&document, index, table).zip(widths.iter()) {
+        for ((cell, figures), width) in self.cells(ctx, index, table).zip(widths.iter()) {
+            layout.figures.extend(figures);
             let text = TextLayout::new(ctx, &cell, width - 2.0 * padding.x);
             tallest = tallest.max(text.size.y);
             layout.texts.push((vec2(x, layout.gap) + padding, text));
@@ -40,20 +41,21 @@ impl Flow {
         vec2(self.typography.em(0.65), self.typography.em(0.42))
     }
 
-    fn cells<'a>(&self, document: &'a Document, index: usize, table: usize) -> impl Iterator<Item = Paragraph<'a>> {
-        let (block, table) = (&document.blocks()[index], document.table(table));
+    fn cells(&self, ctx: &Context, index: usize, table: usize) -> impl Iterator<Item = (Paragraph<'_>, Vec<Figure>)> {
+        let (block, table) = (&self.document.blocks()[index], self.document.table(table));
         let mut look = self.base_look(block);
-        if index == table.blocks.start {
+        if index == table.blocks.start && table.has_header {
             look.face.weight = 620.0;
         }
-        document.cells(block).zip(&table.columns).map(move |(range, alignment)| {
+        self.document.cells(block).zip(&table.columns).map(move |(range, alignment)| {
             let align = match alignment {
                 Alignment::None => None,
                 Alignment::Left => Some(Align::Min),
                 Alignment::Center => Some(Align::Center),
                 Alignment::Right => Some(Align::Max),
             };
-            Paragraph { align, ..self.typography.paragraph(document, block, range, look) }
+            let (paragraph, figures) = self.prose(ctx, block, range, look);
+            (Paragraph { align, ..paragraph }, figures)
         })
     }
 
@@ -63,9 +65,11 @@ impl Flow {
         let mut needs = vec![(padding, padding); self.document.table(table).columns.len()];
         let spread = rows.clone().step_by(rows.len().div_ceil(SAMPLED_ROWS).max(1));
         for row in spread.chain(rows.last()) {
-            for (cell, (least, most)) in self.cells(&self.document, row, table).zip(&mut needs) {
+            for ((cell, _), (least, most)) in self.cells(ctx, row, table).zip(&mut needs) {
                 let text = TextLayout::new(ctx, &cell, f32::INFINITY);
-                let word = text.min_width.min(self.typography.em(LONGEST_WORD_EMS));
+                // Pictures can shrink.
+                let longest = if text.insets().next().is_some() { READABLE_EMS } else { LONGEST_WORD_EMS };
+                let word = text.min_width.min(self.typography.em(longest));
                 *least = least.max(word.max((text.size.x / 4.0).min(self.typography.em(READABLE_EMS))) + padding);
                 *most = most.max(text.size.x + padding);
             }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use egui::Color32;
 use mindle_document::{Block, BlockKind, ContainerKind, Document, Run, Style};
+use unicode_segmentation::UnicodeSegmentation;
 
 use crate::look::{Face, Family, Theme};
 use crate::text::{Look, Paragraph, Span};
@@ -18,6 +19,7 @@ pub struct Typography {
     pub pixels_per_point: f32,
     /// A note's body: small headings, close blocks, and code that wraps.
     pub is_compact: bool,
+    pub is_bionic: bool,
 }
 
 const BOLD: f32 = 650.0;
@@ -68,7 +70,7 @@ impl Typography {
     /// How far a container sets in what it holds.
     pub fn indent(&self, kind: &ContainerKind) -> f32 {
         match kind {
-            ContainerKind::Quote(_) => self.em(1.1),
+            ContainerKind::Quote(_) | ContainerKind::Fold { .. } => self.em(1.1),
             ContainerKind::Item { number: Some(number @ 100..), .. } => self.em(1.1 + 0.55 * number.ilog10() as f32),
             ContainerKind::Item { .. } | ContainerKind::Footnote(_) => self.em(1.6),
         }
@@ -89,12 +91,29 @@ impl Typography {
                 Some(last) if last.look == look => last.range.end = end,
                 last => {
                     let start = last.map_or(range.start, |last| last.range.end);
-                    spans.push(Span { range: start..end, look });
+                    spans.push(Span { range: start..end, look, inset: None });
                 }
             }
         }
         let (font_size, line_height) = (base.face.size, self.line_height(block.kind));
         Paragraph { text: document.reading(), range, spans, font_size, line_height, align: None }
+    }
+
+    /// Bionic reading. Scripts that join or stack their letters are left alone.
+    pub fn embolden_word_starts(&self, paragraph: &mut Paragraph<'_>) {
+        let words = paragraph.text[paragraph.range.clone()].unicode_word_indices();
+        let starts =
+            words.filter(|(_, word)| word.starts_with(|first: char| first.is_alphabetic() && first < '\u{590}'));
+        let starts = starts.map(|(at, word)| {
+            let length: usize =
+                word.graphemes(true).take((word.graphemes(true).count() * 2).div_ceil(5)).map(str::len).sum();
+            (paragraph.range.start + at..paragraph.range.start + at + length, BOLD)
+        });
+        paragraph.restyle(starts.collect(), |span, weight| {
+            if span.look.fill.is_none() {
+                span.look.face.weight = span.look.face.weight.max(*weight);
+            }
+        });
     }
 
     fn look(&self, run: &Run, base: Look) -> Look {
@@ -111,8 +130,16 @@ impl Typography {
         if has(Style::SUPERSCRIPT) {
             (look.face.size, look.rise) = (look.face.size * 0.72, (base.face.size * 0.36).round());
         }
+        if has(Style::SUBSCRIPT) {
+            (look.face.size, look.rise) = (look.face.size * 0.76, -(base.face.size * 0.16).round());
+        }
+        if has(Style::KEY) {
+            look.face = Face::new(Family::Sans, (base.face.size * 0.72).round()).weight(500.0);
+            (look.fill, look.edge, look.rise) =
+                (Some(self.theme.raised), Some(self.theme.muted.gamma_multiply(0.4)), 1.0);
+        }
         look.is_struck = has(Style::STRUCK);
-        look.is_underlined = run.is_link() && !has(Style::SUPERSCRIPT) && !has(Style::CODE);
+        look.is_underlined = has(Style::UNDERLINED) || (run.is_link() && !has(Style::SUPERSCRIPT) && !has(Style::CODE));
         look.color = self.ink(run, base.color);
         look
     }

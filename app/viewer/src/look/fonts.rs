@@ -16,6 +16,7 @@ macro_rules! font {
 pub enum Family {
     Serif,
     Sans,
+    Dyslexic,
     Mono,
     Icons,
     /// Holds no font, so that emoji come from the system's colour font and not from a text font.
@@ -57,6 +58,10 @@ impl Face {
             (Family::Sans, true) => named("sans italic"),
             (Family::Serif, false) => named("serif"),
             (Family::Serif, true) => named("serif italic"),
+            (Family::Dyslexic, false) if self.weight > 500.0 => named("dyslexic bold"),
+            (Family::Dyslexic, true) if self.weight > 500.0 => named("dyslexic bold italic"),
+            (Family::Dyslexic, false) => named("dyslexic"),
+            (Family::Dyslexic, true) => named("dyslexic italic"),
             (Family::Icons, _) => named("icons"),
             (Family::Emoji, _) => named("emoji"),
             (Family::Reactions, _) => named("reactions"),
@@ -85,11 +90,15 @@ impl Face {
 
 pub fn install_fonts(ctx: &Context) {
     let mut fonts = FontDefinitions::empty();
-    let files: [(&str, &[u8]); 7] = [
+    let files: [(&str, &[u8]); 11] = [
         ("serif", font!("SourceSerif4.ttf")),
         ("serif italic", font!("SourceSerif4-Italic.ttf")),
-        ("sans", font!("Inter.ttf")),
+        ("sans", mindle_media::SANS_FONT),
         ("sans italic", font!("Inter-Italic.ttf")),
+        ("dyslexic", font!("OpenDyslexic-Regular.otf")),
+        ("dyslexic italic", font!("OpenDyslexic-Italic.otf")),
+        ("dyslexic bold", font!("OpenDyslexic-Bold.otf")),
+        ("dyslexic bold italic", font!("OpenDyslexic-BoldItalic.otf")),
         ("mono", font!("JetBrainsMono.ttf")),
         ("reactions", font!("NotoColorEmoji-Reactions.ttf")),
         ("icons", lucide_icons::LUCIDE_FONT_BYTES),
@@ -108,6 +117,9 @@ pub fn install_fonts(ctx: &Context) {
     for (family, is_italic, names) in families {
         let family = Face { is_italic, ..Face::new(family, 0.0) }.font_id().family;
         fonts.families.insert(family, names.iter().map(|&name| name.to_owned()).collect());
+    }
+    for name in ["dyslexic", "dyslexic italic", "dyslexic bold", "dyslexic bold italic"] {
+        fonts.families.insert(FontFamily::Name(name.into()), [name, "sans", "mono"].map(str::to_owned).into());
     }
     ctx.set_fonts(fonts);
 }

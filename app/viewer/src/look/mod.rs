@@ -4,4 +4,4 @@ mod fonts;
 mod theme;
 
 pub use self::fonts::{Face, Family, install_fonts};
-pub use self::theme::Theme;
+pub use self::theme::{Theme, hex};

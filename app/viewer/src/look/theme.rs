@@ -1,6 +1,8 @@
 //! The three themes.
 
 use egui::{Color32, Context, CornerRadius, Id, Margin, Rgba, Shadow, Stroke, TextStyle, Visuals, vec2};
+use mindle_document::Alert;
+use mindle_media::{Palette, Token};
 use mindle_session::ThemeChoice;
 
 use super::Face;
@@ -26,6 +28,10 @@ pub struct Theme {
     pub danger: Color32,
     pub success: Color32,
     pub shadow: Color32,
+    /// Inks for syntax and alerts.
+    blue: Color32,
+    purple: Color32,
+    amber: Color32,
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -50,6 +56,9 @@ impl Theme {
         danger: rgb(0xa8331f),
         success: rgb(0x2f6b34),
         shadow: Color32::from_rgba_premultiplied(9, 6, 2, 34),
+        blue: rgb(0x245e8c),
+        purple: rgb(0x7b4296),
+        amber: rgb(0x83590a),
     };
 
     pub const LIGHT: Self = Self {
@@ -69,6 +78,9 @@ impl Theme {
         danger: rgb(0xb3281e),
         success: rgb(0x1d6d3a),
         shadow: Color32::from_rgba_premultiplied(0, 0, 2, 30),
+        blue: rgb(0x1a5aad),
+        purple: rgb(0x7a3cb8),
+        amber: rgb(0x845400),
     };
 
     pub const DARK: Self = Self {
@@ -88,6 +100,9 @@ impl Theme {
         danger: rgb(0xf59a8c),
         success: rgb(0x7fcb92),
         shadow: Color32::from_rgba_premultiplied(0, 0, 0, 110),
+        blue: rgb(0x8dbcf2),
+        purple: rgb(0xcba6f2),
+        amber: rgb(0xe5c07b),
     };
 
     pub fn chosen(choice: ThemeChoice, ctx: &Context) -> &'static Self {
@@ -156,6 +171,35 @@ impl Theme {
         Shadow { offset: [0, (blur / 4) as i8], blur, spread: 0, color: self.shadow }
     }
 
+    pub fn token(&self, token: Token) -> Color32 {
+        match token {
+            Token::Comment => self.muted,
+            Token::Keyword => self.purple,
+            Token::String | Token::Inserted => self.success,
+            Token::Constant | Token::Deleted => self.danger,
+            Token::Function => self.blue,
+            Token::Type => self.amber,
+        }
+    }
+
+    pub fn alert(&self, alert: Alert) -> Color32 {
+        match alert {
+            Alert::Note => self.blue,
+            Alert::Tip => self.success,
+            Alert::Important => self.purple,
+            Alert::Warning => self.amber,
+            Alert::Caution => self.danger,
+        }
+    }
+
+    pub fn diagram_palette(&self) -> Palette {
+        let tint = |ink: Color32, share| hex(self.page.lerp_to_gamma(ink, share));
+        let inks = [self.blue, self.amber, self.success, self.purple, self.danger, self.muted];
+        let series = [0.42, 0.22].iter().flat_map(|&share| inks.map(|ink| tint(ink, share))).collect();
+        let [page, text, line, node, group] = [self.page, self.text, self.muted, self.raised, self.code_fill].map(hex);
+        Palette { is_dark: self.is_dark, page, text, line, node, group, series }
+    }
+
     /// An author's colour from a sidecar, which may hold anything.
     pub fn author(&self, hex: &str) -> Color32 {
         let color = Color32::from_hex(hex).map_or(self.accent, |color| color.to_opaque());
@@ -171,6 +215,10 @@ impl Theme {
         let is_legible = |fill: &Color32| [self.muted, self.accent].iter().all(|ink| contrast(*ink, *fill) >= 4.55);
         (0..=50u8).map(|step| vivid.lerp_to_gamma(ground, f32::from(step) / 50.0)).find(is_legible).unwrap_or(ground)
     }
+}
+
+pub fn hex(color: Color32) -> String {
+    format!("#{:02X}{:02X}{:02X}", color.r(), color.g(), color.b())
 }
 
 /// The ratio that WCAG defines, from 1 to 21.
@@ -190,7 +238,16 @@ mod tests {
             let fills = authors.map(|hex| theme.highlight_fill(theme.author(hex)));
             let grounds = [theme.page, theme.chrome, theme.raised, theme.code_fill, theme.selection, theme.match_fill];
             for ground in grounds.into_iter().chain(fills) {
-                for ink in [theme.text, theme.muted, theme.accent, theme.danger, theme.success] {
+                for ink in [
+                    theme.text,
+                    theme.muted,
+                    theme.accent,
+                    theme.danger,
+                    theme.success,
+                    theme.blue,
+                    theme.purple,
+                    theme.amber,
+                ] {
                     assert!(contrast(ink, ground) >= 4.5, "{ink:?} on {ground:?}: {}", contrast(ink, ground));
                 }
             }

@@ -37,15 +37,24 @@ impl Bodies {
 impl Panel<'_> {
     pub(super) fn body(&mut self, ui: &mut Ui, note: Id, id: Id, text: &str) {
         let (theme, width, pixels_per_point) = (self.shared.theme, ui.available_width(), ui.pixels_per_point());
-        let typography =
-            Typography { theme, body: BODY_FACE, leading: 1.45, width, pixels_per_point, is_compact: true };
+        let typography = Typography {
+            theme,
+            body: BODY_FACE,
+            leading: 1.45,
+            width,
+            pixels_per_point,
+            is_compact: true,
+            is_bionic: false,
+        };
         let known = self.board.bodies.0.remove(&id);
         let known = known.filter(|body| body.flow.typography == typography && body.flow.document.source() == text);
         let mut body = known.unwrap_or_else(|| {
-            let flow = Flow::new(Arc::new(Document::from_message(text.to_owned())), typography);
+            let flow =
+                Flow::new(Arc::new(Document::from_message(text.to_owned())), self.view.folder().to_owned(), typography);
             Body { flow, selector: Selector::default(), is_used: true }
         });
 
+        body.flow.catch_up(ui);
         let (mut sheet, corner, mut height) = (Sheet::default(), ui.cursor().min, 0.0);
         for index in 0..body.flow.block_count() {
             let layout = body.flow.layout(ui, index);
@@ -58,8 +67,11 @@ impl Panel<'_> {
             body.selector.clear();
         }
         if let Some(Gesture::Clicked(offset)) = body.selector.track(ui, &response, &body.flow.document, &sheet) {
+            if let Some(figure) = offset.and_then(|offset| sheet.figure_at(&body.flow.document, offset)) {
+                figure.slot.fetch(ui);
+            }
             match offset.and_then(|offset| body.flow.document.link_at(offset)) {
-                Some(link) => self.board.to_follow = Some(link.to_owned()),
+                Some(link) => self.board.to_follow = Some(link.into_owned()),
                 None => self.board.go_to(self.view, note),
             }
         }

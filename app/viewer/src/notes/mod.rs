@@ -11,12 +11,12 @@ mod margin;
 mod message;
 mod note_menu;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use egui::{Align, Layout, Ui};
 use mindle_session::{FileView, Note, Place, Purpose};
-use mindle_sidecar::{Annotation, Author, Id};
+use mindle_sidecar::{Annotation, Author, Id, Timestamp};
 
 use self::body::Bodies;
 pub use self::drafts::Drafts;
@@ -38,7 +38,9 @@ pub struct Board {
     pub is_list: bool,
     /// A note, or the draft of one.
     pub focused: Option<Id>,
-    pub unread: HashSet<Id>,
+    pub unread: BTreeSet<Id>,
+    /// The time of the newest note or reply.
+    pub seen_until: Option<Timestamp>,
     /// The card whose passage the page should show.
     pub to_reveal: Option<Id>,
     /// A link in a note that was clicked.
@@ -69,7 +71,7 @@ struct Panel<'a> {
 
 impl Board {
     pub fn new(view: &FileView) -> Self {
-        Self { drafts: Drafts::restored(view), ..Self::default() }
+        Self { drafts: Drafts::restored(view), seen_until: newest(view), ..Self::default() }
     }
 
     pub fn catch_up(&mut self, old: &FileView, new: &FileView, carrier: &Carrier, me: &Author) {
@@ -92,6 +94,7 @@ impl Board {
             }
         }
         self.unread.retain(|&id| new.note(id).is_some());
+        self.seen_until = newest(new);
         self.drafts.catch_up(old, new, carrier);
     }
 
@@ -198,6 +201,14 @@ impl Panel<'_> {
         cards.sort_by_key(|(_, offset)| offset.unwrap_or(usize::MAX));
         cards
     }
+}
+
+fn newest(view: &FileView) -> Option<Timestamp> {
+    view.sidecar
+        .annotations
+        .iter()
+        .map(|note| note.thread.last().map_or(note.created_at, |reply| reply.created_at))
+        .max()
 }
 
 /// Whether someone else has written something in `note` that `before` lacked.

@@ -30,7 +30,9 @@ impl Estimates {
                 _ => wrapped.ceil().max(1.0),
             };
             let gap = index.checked_sub(1).map_or(0.0, |previous| typography.gap(&blocks[previous], block));
-            top += f64::from(gap + lines * typography.line_height(block.kind));
+            if flow.shown(index) == index {
+                top += f64::from(gap + lines * typography.line_height(block.kind));
+            }
             self.tops.push(top as f32);
         }
     }

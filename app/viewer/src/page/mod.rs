@@ -4,18 +4,22 @@ mod estimate;
 mod scrollbar;
 
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{Color32, Context, Rect, Ui, pos2};
+use egui::{Color32, Context, Id, Rect, Ui, accesskit, pos2};
 use mindle_document::Document;
 
 use self::estimate::Estimates;
 use crate::flow::{Flow, Sheet, Typography};
 
 const TOP_MARGIN: f32 = 44.0;
+/// Above a heading that a link has led to.
+const HEADING_MARGIN: f32 = 28.0;
 const BOTTOM_MARGIN: f32 = 140.0;
 /// Blocks this far above the view are placed too, as their notes' cards may hang into it.
 const OVERSCAN: f32 = 500.0;
+const DESCRIBED_BLOCKS: usize = 300;
 
 /// Where the page should be, once it is known where things are.
 #[derive(Clone)]
@@ -23,6 +27,8 @@ enum Goal {
     /// The line with this offset, this far below the top of the view.
     Pin(usize, f32),
     Reveal(Range<usize>),
+    /// The block with this offset, at the top.
+    Top(usize),
     Fraction(f32),
 }
 
@@ -40,8 +46,9 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(document: Arc<Document>, typography: Typography) -> Self {
-        let (flow, sheet, estimates) = (Flow::new(document, typography), Sheet::default(), Estimates::default());
+    pub fn new(document: Arc<Document>, folder: PathBuf, typography: Typography) -> Self {
+        let (flow, sheet, estimates) =
+            (Flow::new(document, folder, typography), Sheet::default(), Estimates::default());
         Self { flow, sheet, viewport: Rect::NOTHING, block: 0, into: -TOP_MARGIN, goal: None, glide: 0.0, estimates }
     }
 
@@ -50,15 +57,22 @@ impl Page {
         self.goal = match self.goal.take().or_else(|| self.place().map(|(offset, y)| Goal::Pin(offset, y))) {
             Some(Goal::Pin(offset, y)) => Some(Goal::Pin(carry(offset), y)),
             Some(Goal::Reveal(range)) => Some(Goal::Reveal(carry(range.start)..carry(range.end))),
+            Some(Goal::Top(offset)) => Some(Goal::Top(carry(offset))),
             other => other,
         };
-        self.flow = Flow::new(document, self.flow.typography);
+        let flow = Flow::new(document, self.flow.folder.clone(), self.flow.typography);
+        let old = std::mem::replace(&mut self.flow, flow);
+        for summary in &old.toggled {
+            self.flow.toggle_fold(self.flow.document.block_at(carry(old.document.blocks()[*summary].text.start)));
+        }
         (self.sheet, self.estimates, self.block) = Default::default();
     }
 
     /// The first line in view and its distance from the top, or `None` at the top of the document.
     pub fn place(&self) -> Option<(usize, f32)> {
-        if self.block == 0 && self.into <= 0.0 {
+        if let Some(Goal::Pin(offset, y)) = self.goal {
+            return Some((offset, y));
+        } else if self.block == 0 && self.into <= 0.0 {
             return None;
         }
         let placed = self.sheet.blocks.iter().find(|placed| placed.rect.bottom() > self.viewport.top())?;
@@ -80,6 +94,22 @@ impl Page {
         self.goal = Some(Goal::Fraction(fraction));
     }
 
+    /// Goes back to what [`Page::place`] gave.
+    pub fn return_to(&mut self, place: Option<(usize, f32)>) {
+        self.goal = Some(place.map_or(Goal::Fraction(0.0), |(offset, y)| Goal::Pin(offset, y)));
+    }
+
+    pub fn go_to_block(&mut self, index: usize) {
+        self.goal = self.flow.document.blocks().get(index).map(|block| Goal::Top(block.text.start));
+    }
+
+    /// Scrolls the wide listings and tables that are in view.
+    pub fn scroll_sideways(&mut self, distance: f32) {
+        for group in self.sheet.blocks.chunk_by(|one, other| one.layout.group == other.layout.group) {
+            self.flow.shift(&group[0].layout, distance);
+        }
+    }
+
     /// Brings a passage into view, unless it is there already.
     pub fn reveal(&mut self, range: Range<usize>) {
         self.goal = Some(Goal::Reveal(range));
@@ -91,6 +121,13 @@ impl Page {
             self.replace(self.flow.document.clone(), |offset| offset);
         }
         self.viewport = viewport;
+        self.flow.catch_up(ctx);
+        if let Some(Goal::Reveal(Range { start: offset, .. }) | Goal::Top(offset)) = self.goal {
+            self.flow.unfold(self.flow.document.block_at(offset));
+        }
+        if std::mem::take(&mut self.flow.has_folded) {
+            (self.estimates, self.block) = (Estimates::default(), self.flow.shown(self.block));
+        }
         self.estimates.update(&self.flow);
         if self.flow.block_count() == 0 {
             self.goal = None;
@@ -117,9 +154,10 @@ impl Page {
     fn pursue(&mut self, ctx: &Context, goal: Goal) {
         match goal {
             Goal::Pin(offset, y) => {
-                self.block = self.flow.document.block_at(offset);
+                self.block = self.block_of(offset);
                 (self.into, self.glide) = (self.flow.layout(ctx, self.block).y_of(offset) - y, 0.0);
             }
+            Goal::Top(offset) => self.pursue(ctx, Goal::Pin(offset, HEADING_MARGIN)),
             Goal::Reveal(range) => {
                 let comfortable = self.viewport.top() + 8.0..=self.viewport.bottom() - 90.0;
                 if !self.exact_y_of(range.start).is_some_and(|y| comfortable.contains(&y)) {
@@ -135,6 +173,7 @@ impl Page {
                     1.0.. => (self.flow.block_count() - 1, 1.0),
                     _ => self.estimates.block_at(fraction * (self.estimates.total() - self.viewport.height()).max(0.0)),
                 };
+                let block = self.flow.shown(block);
                 let into = if fraction <= 0.0 { -TOP_MARGIN } else { share * self.flow.layout(ctx, block).height };
                 (self.block, self.into, self.glide) = (block, into, 0.0);
             }
@@ -148,7 +187,7 @@ impl Page {
         let (mut index, mut bottom) = (self.block, -self.into);
         while index < self.flow.block_count() && bottom < wanted {
             bottom += self.flow.layout(ctx, index).height;
-            index += 1;
+            index = self.flow.after(index);
         }
         if bottom < wanted {
             self.into -= wanted - bottom;
@@ -158,7 +197,7 @@ impl Page {
         let (mut index, mut y) = (self.block, self.viewport.top() - self.into);
         y = (y * ctx.pixels_per_point()).round() / ctx.pixels_per_point();
         while index > 0 && y > self.viewport.top() - OVERSCAN {
-            index -= 1;
+            index = self.flow.before(index);
             y -= self.flow.layout(ctx, index).height;
         }
         let left = (self.viewport.center().x - self.flow.typography.width / 2.0).round();
@@ -166,7 +205,7 @@ impl Page {
         while index < self.flow.block_count() && y < self.viewport.bottom() {
             let layout = self.flow.layout(ctx, index);
             let placed = self.flow.place(index, layout, pos2(left, y));
-            (index, y) = (index + 1, placed.rect.bottom());
+            (index, y) = (self.flow.after(index), placed.rect.bottom());
             self.sheet.blocks.push(placed);
         }
     }
@@ -174,18 +213,24 @@ impl Page {
     /// Makes `block` the one at the top of the view.
     fn settle(&mut self, ctx: &Context) {
         while self.into < 0.0 && self.block > 0 {
-            self.block -= 1;
+            self.block = self.flow.before(self.block);
             self.into += self.flow.layout(ctx, self.block).height;
         }
         self.into = self.into.max(-TOP_MARGIN);
-        while self.block + 1 < self.flow.block_count() && self.into >= self.flow.layout(ctx, self.block).height {
+        while self.flow.after(self.block) < self.flow.block_count()
+            && self.into >= self.flow.layout(ctx, self.block).height
+        {
             self.into -= self.flow.layout(ctx, self.block).height;
-            self.block += 1;
+            self.block = self.flow.after(self.block);
         }
     }
 
+    fn block_of(&self, offset: usize) -> usize {
+        self.flow.shown(self.flow.document.block_at(offset))
+    }
+
     fn exact_y_of(&self, offset: usize) -> Option<f32> {
-        let placed = self.sheet.find(self.flow.document.block_at(offset))?;
+        let placed = self.sheet.find(self.block_of(offset))?;
         Some(placed.rect.top() + placed.layout.y_of(offset))
     }
 
@@ -201,6 +246,29 @@ impl Page {
                 _ => self.viewport.top() + TOP_MARGIN,
             }
         })
+    }
+
+    /// Puts the blocks above or below the view in the accessibility tree, as far as a reader can get
+    /// before it asks for one of them to be scrolled to.
+    pub fn describe_unseen(&mut self, ui: &Ui, id: Id, is_above: bool) {
+        let mut seen =
+            self.sheet.blocks.iter().filter(|placed| ui.is_rect_visible(placed.rect)).map(|placed| placed.index);
+        let edge = if is_above { seen.next() } else { seen.next_back() };
+        let Some(edge) = edge.filter(|_| ui.accesskit_node_builder(id, |_| ()).is_some()) else { return };
+        let blocks = match is_above {
+            true => edge.saturating_sub(DESCRIBED_BLOCKS)..edge,
+            false => edge + 1..self.flow.block_count().min(edge + DESCRIBED_BLOCKS),
+        };
+        for index in blocks.filter(|&index| self.flow.shown(index) == index).collect::<Vec<_>>() {
+            let top = self.y_of(self.flow.document.blocks()[index].text.start);
+            let node =
+                self.flow.describe(ui, id, index, Rect::from_x_y_ranges(self.viewport.x_range(), top..=top + 1.0));
+            ui.accesskit_node_builder(node, |node| node.add_action(accesskit::Action::ScrollIntoView));
+            if ui.input(|input| input.has_accesskit_action_request(node, accesskit::Action::ScrollIntoView)) {
+                self.go_to_block(index);
+                ui.request_repaint();
+            }
+        }
     }
 
     /// `ticks` are offsets to point out along the bar.

@@ -20,15 +20,21 @@ impl Tab {
             _ => (Align2::CENTER_TOP, pos2(last.center().x, last.bottom() + 6.0)),
         };
         let is_orphan_focused = self.focused_note().is_ok_and(|note| *note.place == Place::Orphaned);
+        let (document, start) = (&self.view.document, selection.start);
+        let figure = self.page.sheet.figure_at(document, start).filter(|_| document.link_at(start).is_none());
+        let can_zoom =
+            figure.is_some_and(|figure| figure.can_zoom() && document.trimmed(figure.text.clone()) == selection);
         let choices = [
             is_orphan_focused.then_some((Action::Reattach, "Reattach", Icon::Link)),
             Some((Action::Highlight, "Highlight", Icon::Highlighter)),
             Some((Action::Note, "Note", Icon::MessageSquarePlus)),
+            can_zoom.then_some((Action::OpenSelection, "Zoom", Icon::Maximize2)),
             Some((Action::Copy, "Copy", Icon::Copy)),
         ];
 
         let mut chosen = None;
-        let area = Area::new(ui.scope_id().with(("bubble", is_orphan_focused))).pivot(pivot).fixed_pos(position);
+        let area =
+            Area::new(ui.scope_id().with(("bubble", is_orphan_focused, can_zoom))).pivot(pivot).fixed_pos(position);
         area.constrain_to(viewport.shrink(6.0)).show(ui, |ui| {
             floating(shared.theme, 3).show(ui, |ui| {
                 ui.horizontal(|ui| {

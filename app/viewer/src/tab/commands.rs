@@ -3,16 +3,19 @@
 use std::ops::Range;
 
 use egui::Context;
+use mindle_document::{Object, ObjectKind};
 use mindle_session::{Action as Command, Change, Draft, Note, Purpose, Target};
 use mindle_sidecar::{Anchor, Id};
 
 use super::Tab;
 use crate::actions::Action;
+use crate::links;
 use crate::shared::Shared;
 
 /// Why an action did nothing, as advice.
 type Advice = &'static str;
 
+const MAX_IMAGES_AT_ONCE: usize = 100;
 const SELECT_FIRST: Advice = "Select some text first.";
 
 impl Tab {
@@ -45,15 +48,19 @@ impl Tab {
             Action::DeleteNote => {
                 shared.change(&view, self.focused_note()?.annotation.id, Change::Delete { message: None })
             }
+            Action::OpenSelection => self.open_selection(ctx)?,
+            Action::LoadImages => self.load_web_images(ctx)?,
             Action::ToggleList => self.board.toggle_list(),
             _ => {}
         }
         Ok(())
     }
 
-    /// Puts away one thing: the find bar, else the selection, else the focus on a note.
+    /// Puts away one thing: a zoomed picture, else the find bar, else the selection, else the focus on a note.
     pub fn escape(&mut self) {
-        if self.find.is_open {
+        if self.zoom.is_some() {
+            self.zoom = None;
+        } else if self.find.is_open {
             self.find.is_open = false;
         } else if self.selector.range.is_empty() {
             self.board.focus(None);
@@ -72,6 +79,25 @@ impl Tab {
 
     pub(super) fn focused_note(&self) -> Result<Note<'_>, Advice> {
         self.board.focused.and_then(|id| self.view.note(id)).ok_or("Choose a note first.")
+    }
+
+    /// What a click would do, for the keyboard.
+    fn open_selection(&mut self, ctx: &Context) -> Result<(), Advice> {
+        let offset = self.selection().ok_or("Select a link or a picture first.")?.start;
+        match (self.page.sheet.figure_at(&self.view.document, offset), self.view.document.link_at(offset)) {
+            (Some(figure), _) if figure.is_unasked() => figure.slot.fetch(ctx),
+            (_, Some(link)) => self.board.to_follow = Some(link.into_owned()),
+            (Some(figure), _) if figure.can_zoom() => self.page.flow.to_zoom = Some(figure.clone()),
+            _ => return Err("There is no link or picture at the start of the selection."),
+        }
+        Ok(())
+    }
+
+    fn load_web_images(&self, ctx: &Context) -> Result<(), Advice> {
+        let is_on_web = |object: &&Object| matches!(&object.kind, ObjectKind::Image(image) if matches!(links::scheme(&image.target).as_deref(), Some("http" | "https")));
+        let images = self.view.document.objects(&(0..usize::MAX)).iter().filter(is_on_web).take(MAX_IMAGES_AT_ONCE);
+        let count = images.map(|image| self.page.flow.figure(ctx, image, 0.0).slot.fetch(ctx)).count();
+        if count == 0 { Err("This document has no images on the web.") } else { Ok(()) }
     }
 
     fn target(&self, range: Range<usize>) -> Target {

@@ -4,16 +4,22 @@ mod bubble;
 mod carrier;
 mod commands;
 mod find;
+mod keys;
 mod notices;
 mod reading;
+mod visit;
+mod zoom;
 
 use std::sync::Arc;
 
+use egui::Context;
 use mindle_session::FileView;
 
 pub use self::carrier::Carrier;
 use self::find::Find;
+use self::zoom::Zoom;
 use crate::flow::{Selector, Typography};
+use crate::media::Media;
 use crate::notes::Board;
 use crate::page::Page;
 use crate::shared::Shared;
@@ -26,12 +32,21 @@ pub struct Tab {
     /// A write was refused because the document's folder is read-only.
     pub is_read_only: bool,
     find: Find,
+    zoom: Option<Zoom>,
 }
 
 impl Tab {
     pub fn new(view: Arc<FileView>, typography: Typography) -> Self {
-        let (page, board) = (Page::new(view.document.clone(), typography), Board::new(&view));
-        Self { view, page, board, selector: Selector::default(), is_read_only: false, find: Find::default() }
+        let (page, board) = (Page::new(view.document.clone(), view.folder().to_owned(), typography), Board::new(&view));
+        Self {
+            view,
+            page,
+            board,
+            selector: Selector::default(),
+            is_read_only: false,
+            find: Find::default(),
+            zoom: None,
+        }
     }
 
     pub fn serial(&self) -> u64 {
@@ -39,13 +54,14 @@ impl Tab {
     }
 
     /// Takes a newer picture of the file, carrying the place, the selection and the drafts into it.
-    pub fn catch_up(&mut self, view: &Arc<FileView>, shared: &Shared) {
+    pub fn catch_up(&mut self, ctx: &Context, view: &Arc<FileView>, shared: &Shared) {
         if Arc::ptr_eq(&self.view, view) {
             return;
         }
         let carrier = Carrier::between(&self.view, view);
         self.board.catch_up(&self.view, view, &carrier, &shared.me());
         if !Arc::ptr_eq(&self.view.document, &view.document) {
+            Media::of(ctx).check_files(ctx);
             self.page.replace(view.document.clone(), |offset| carrier.offset(offset));
             self.selector.carry(|range| carrier.passage(range));
             self.find.search(&view.document);

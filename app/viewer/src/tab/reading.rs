@@ -1,12 +1,13 @@
 //! The page as it is read: scrolling, selecting, and the marks on it.
 
-use egui::{Key, Modifiers, Sense, Ui};
+use egui::{Context, Sense, Ui};
 use mindle_session::Note;
 
 use super::Tab;
 use crate::actions::Action;
 use crate::flow::{Gesture, Mark, Typography};
 use crate::look::Face;
+use crate::media::Source;
 use crate::shared::Shared;
 use crate::window::empty_state;
 
@@ -16,9 +17,14 @@ const MAX_MATCH_TICKS: usize = 600;
 impl Tab {
     /// Returns what was chosen in the bubble.
     pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared, typography: Typography) -> Option<Action> {
+        if self.show_zoom(ui) {
+            return None;
+        }
         let viewport = ui.max_rect();
         let response = ui.interact(viewport, ui.scope_id().with("text"), Sense::CLICK | Sense::DRAG);
         self.scroll(ui);
+        self.follow_keys(ui);
+        self.describe_page(ui, &response);
         if let Some(range) = self.board.to_reveal.take().and_then(|id| self.board.range_of(&self.view, id)) {
             self.page.reveal(range);
         }
@@ -28,16 +34,26 @@ impl Tab {
         }
 
         match self.selector.track(ui, &response, &self.view.document, &self.page.sheet) {
-            Some(Gesture::Clicked(offset)) => self.click(offset),
+            Some(Gesture::Clicked(offset)) => {
+                self.click(ui, offset);
+                ui.request_repaint();
+            }
             Some(Gesture::Pressed) => ui.memory_mut(|memory| memory.stop_text_input()),
             Some(Gesture::Selected) | None => {}
         }
         let marks = self.marks(shared);
+        self.page.describe_unseen(ui, response.id, true);
         self.page.flow.show(ui, response.id, &self.page.sheet, &marks);
+        self.page.describe_unseen(ui, response.id, false);
         self.show_link_target(ui, &response, shared);
         self.show_scrollbar(ui, shared);
         self.show_find(ui);
         self.show_bubble(ui, shared)
+    }
+
+    fn describe_page(&self, ui: &Ui, response: &egui::Response) {
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Document, ui.is_enabled(), "Document"));
     }
 
     fn scroll(&mut self, ui: &Ui) {
@@ -52,36 +68,26 @@ impl Tab {
                 ui.request_repaint();
             }
         }
-        if ui.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some()) {
-            return;
-        }
-        let screen = viewport.height() - 70.0;
-        let presses = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) as f32;
-        for (key, with_command, fraction) in [(Key::Home, Key::ArrowUp, 0.0), (Key::End, Key::ArrowDown, 1.0)] {
-            if presses(Modifiers::NONE, key) + presses(Modifiers::COMMAND, with_command) > 0.0 {
-                page.go_to_fraction(fraction);
-            }
-        }
-        let steps = [
-            (Key::Space, screen),
-            (Key::PageDown, screen),
-            (Key::PageUp, -screen),
-            (Key::ArrowDown, 56.0),
-            (Key::ArrowUp, -56.0),
-        ];
-        page.glide_by(-screen * presses(Modifiers::SHIFT, Key::Space));
-        steps.into_iter().for_each(|(key, step)| page.glide_by(step * presses(Modifiers::NONE, key)));
     }
 
     /// A click on a highlight focuses its card; another goes on to the next note there, or to the link under it.
-    fn click(&mut self, offset: Option<usize>) {
+    fn click(&mut self, ctx: &Context, offset: Option<usize>) {
+        let figure = offset.and_then(|offset| self.page.sheet.figure_at(&self.view.document, offset));
+        if let Some(figure) = figure.filter(|figure| figure.is_unasked()) {
+            return figure.slot.fetch(ctx);
+        }
         let covers =
             |note: &Note<'_>| note.reading().zip(offset).is_some_and(|(range, offset)| range.contains(&offset));
         let notes = self.view.notes().rev().filter(covers).filter(|note| self.board.shows(&self.view, *note));
         let ids: Vec<_> = notes.map(|note| note.annotation.id).collect();
         let next = ids.iter().position(|&id| Some(id) == self.board.focused).map_or(0, |at| at + 1);
         match offset.and_then(|offset| self.view.document.link_at(offset)) {
-            Some(link) if next == ids.len() => self.board.to_follow = Some(link.to_owned()),
+            Some(link) if next == ids.len() => self.board.to_follow = Some(link.into_owned()),
+            None if let Some(offset) = offset.filter(|_| ids.is_empty()) => {
+                self.selector.set(figure.map_or(offset..offset, |figure| figure.text.clone()));
+                self.page.flow.toggle_fold(self.view.document.block_at(offset));
+                self.board.focus(None);
+            }
             _ => self.board.focus(ids.get(next).or(ids.first()).copied()),
         }
     }
@@ -122,9 +128,14 @@ impl Tab {
     /// A link's words can claim anything, so its target shows in the corner as it does in a browser.
     fn show_link_target(&self, ui: &Ui, response: &egui::Response, shared: &Shared) {
         let hovered = response.hover_pos().filter(|_| !self.selector.is_held());
-        let Some(link) = hovered.and_then(|pointer| self.view.document.link_at(self.page.sheet.hit(pointer).1?)) else {
-            return;
+        let Some(offset) = hovered.and_then(|pointer| self.page.sheet.hit(pointer).1) else { return };
+        let unasked = self.page.sheet.figure_at(&self.view.document, offset).filter(|figure| figure.is_unasked());
+        let link = match unasked.map(|figure| &figure.slot.source) {
+            Some(Source::Web(url)) => Some(format!("Click to load {url}").into()),
+            _ => self.view.document.link_at(offset),
         };
+        let Some(link) = link else { return };
+        ui.set_cursor_icon(egui::CursorIcon::PointingHand);
         let mut job = Face::SMALL.job(link, shared.theme.muted);
         job.wrap = egui::text::TextWrapping::truncate_at_width(response.rect.width() * 0.7);
         let galley = ui.painter().layout_job(job);

@@ -1,11 +1,15 @@
 //! The window without a display: real files and a real session, driven through egui_kittest.
 
+mod content;
+mod getting_around;
+mod looks;
 mod panel;
 mod reloads;
 mod selection;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rangef, Rect};
 use egui_kittest::Harness;
@@ -15,6 +19,7 @@ use mindle_sidecar::{Annotation, Id};
 use tempfile::TempDir;
 
 use crate::Launch;
+use crate::media::Media;
 use crate::tab::Tab;
 use crate::viewer::Viewer;
 
@@ -56,7 +61,23 @@ impl Reader {
             (folder.path().canonicalize().unwrap().join("plan.md"), Session::new(folder.path().join("data")));
         std::fs::write(&path, source).unwrap();
         session.open(&path, Opener::Person).unwrap();
-        let mut launch = Some(Launch { session: session.clone(), user: user.map(str::to_owned), problems: Vec::new() });
+        Self::start(session, path, folder, user)
+    }
+
+    /// Quits, does something meanwhile, and launches again with no file named.
+    fn relaunch(self, meanwhile: impl FnOnce(&Session, &Path)) -> Self {
+        self.viewer().finish();
+        let Self { path, folder, .. } = self;
+        let session = Session::new(folder.path().join("data"));
+        meanwhile(&session, &path);
+        session.restore(&session.desk().unwrap());
+        Self::start(session, path, folder, Some("reader"))
+    }
+
+    fn start(session: Arc<Session>, path: PathBuf, folder: TempDir, user: Option<&str>) -> Self {
+        let desk = session.desk().unwrap_or_default();
+        let mut launch =
+            Some(Launch { session: session.clone(), user: user.map(str::to_owned), desk, problems: Vec::new() });
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_step_dt(0.02).with_max_steps(200);
         let frame = move |ui: &mut egui::Ui, viewer: &mut Option<Viewer>| {
             let viewer = viewer.get_or_insert_with(|| Viewer::new(ui, launch.take().unwrap()));
@@ -71,11 +92,40 @@ impl Reader {
 
     /// Runs frames until the window is still and its writes are done.
     fn settle(&mut self) {
-        for _ in 0..2 {
-            self.harness.run();
+        for _ in 0..3 {
+            self.until(|reader| !Media::of(&reader.harness.ctx).is_busy());
             self.viewer().shared.worker.finish();
         }
         self.harness.run();
+    }
+
+    #[track_caller]
+    fn until(&mut self, holds: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        self.harness.run();
+        while !holds(self) {
+            assert!(Instant::now() < deadline, "it never happened");
+            std::thread::sleep(Duration::from_millis(5));
+            self.harness.run();
+        }
+    }
+
+    fn put(&self, name: &str, content: &str) -> PathBuf {
+        let path = self.path.with_file_name(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, content).unwrap();
+        path
+    }
+
+    fn is_in_view(&self, words: &str) -> bool {
+        let (page, start) = (&self.tab().page, self.tab().view.document.reading().find(words).unwrap());
+        page.sheet.rects(&(start..start + words.len()), page.viewport.y_range()).next().is_some()
+    }
+
+    fn find(&mut self, words: &str) {
+        self.press(COMMAND, Key::F);
+        self.write(words);
+        self.press(Modifiers::NONE, Key::Escape);
     }
 
     fn viewer(&self) -> &Viewer {
@@ -83,7 +133,7 @@ impl Reader {
     }
 
     fn tab(&self) -> &Tab {
-        let window = &self.viewer().window;
+        let window = &self.viewer().windows[0];
         window.tabs.iter().find(|tab| Some(tab.serial()) == window.active).unwrap()
     }
 
@@ -190,4 +240,10 @@ impl Reader {
 
 fn long_document() -> String {
     (0..400).map(|number| format!("Paragraph {number} ends here.\n\n")).collect()
+}
+
+fn svg(width: u32, height: u32) -> String {
+    format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}'><rect width='9' height='9'/></svg>"
+    )
 }

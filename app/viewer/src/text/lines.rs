@@ -6,13 +6,13 @@ use egui::{Align, Context, vec2};
 use unicode_bidi::BidiInfo;
 
 use super::pieces::{Measured, measure};
-use super::{Cluster, Fragment, Line, Paragraph, TextLayout};
+use super::{Fragment, Line, Paragraph, TextLayout};
 
 impl TextLayout {
     /// `width` may be infinite.
     pub fn new(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Self {
-        let mut measured = measure(ctx, paragraph);
-        let (rows, min_width) = break_lines(paragraph, &measured.clusters, width);
+        let mut measured = measure(ctx, paragraph, width);
+        let (rows, min_width) = break_lines(paragraph, &measured, width);
         let natural = if measured.is_right_to_left { Align::Max } else { Align::Min };
         let align = if width.is_finite() { paragraph.align.unwrap_or(natural) } else { Align::Min };
 
@@ -22,11 +22,19 @@ impl TextLayout {
             let hanging = measured.clusters[row.clone()].iter().rev().take_while(|cluster| cluster.is_space).count();
             let (range, shown) = (start_of(row.start)..start_of(row.end - hanging), row.start..row.end - hanging);
             let used: f32 = measured.clusters[shown.clone()].iter().map(|cluster| cluster.width).sum();
+            let is_display = width.is_finite() && shown.clone().any(|index| measured.is_display(index));
+            let align = if is_display { Align::Center } else { align };
             let left = if align == Align::Min { 0.0 } else { (width - used).max(0.0) * align.to_factor() };
             let fragments = place(&mut measured, shown, left);
 
-            let above = (paragraph.line_height / 2.0 + paragraph.font_size * 0.33).round();
-            let (top, bottom) = (size.y, size.y + paragraph.line_height);
+            let mut above = (paragraph.line_height / 2.0 + paragraph.font_size * 0.33).round();
+            let mut below = paragraph.line_height - above;
+            for inset in fragments.iter().filter_map(|fragment| fragment.inset) {
+                let air = paragraph.font_size * if is_display { 0.35 } else { 0.1 };
+                above = above.max((inset.size.y - inset.depth + air).round());
+                below = below.max((inset.depth + air).round());
+            }
+            let (top, bottom) = (size.y, size.y + above + below);
             lines.push(Line { range, top, bottom, baseline: top + above, fragments });
             size = vec2(size.x.max(used), bottom);
         }
@@ -36,13 +44,17 @@ impl TextLayout {
 }
 
 /// The clusters of each line, and the width of the widest word.
-fn break_lines(paragraph: &Paragraph<'_>, clusters: &[Cluster], width: f32) -> (Vec<Range<usize>>, f32) {
-    let own = &paragraph.text[paragraph.range.clone()];
+fn break_lines(paragraph: &Paragraph<'_>, measured: &Measured, width: f32) -> (Vec<Range<usize>>, f32) {
+    let (own, clusters) = (&paragraph.text[paragraph.range.clone()], &measured.clusters);
+    let mut is_after_display = false;
     let (mut rows, mut widest) = (Vec::new(), 0.0f32);
     let (mut row_start, mut word_start, mut used) = (0, 0, 0.0);
     for (at, _) in unicode_linebreak::linebreaks(own) {
         let end = paragraph.range.start + at;
         let word = word_start..word_start + clusters[word_start..].iter().take_while(|it| it.range.end <= end).count();
+        if clusters.get(word.end).is_some_and(|next| next.range.start < end) {
+            continue;
+        }
         let visible: f32 = clusters[word.clone()].iter().filter(|it| !it.is_space).map(|it| it.width).sum();
         widest = widest.max(visible);
         if used + visible > width && word.start > row_start && (visible <= width || used > width / 2.0) {
@@ -50,13 +62,15 @@ fn break_lines(paragraph: &Paragraph<'_>, clusters: &[Cluster], width: f32) -> (
             (row_start, used) = (word.start, 0.0);
         }
         for index in word.clone() {
-            if !clusters[index].is_space && used + clusters[index].width > width + 0.01 && index > row_start {
+            let is_full = used + clusters[index].width > width + 0.01 || is_after_display || measured.is_display(index);
+            if !clusters[index].is_space && is_full && index > row_start {
                 rows.push(row_start..index);
                 (row_start, used) = (index, 0.0);
             }
+            is_after_display = measured.is_display(index) || (is_after_display && clusters[index].is_space);
             used += clusters[index].width;
         }
-        if own[..at].ends_with('\n') {
+        if own[..at].ends_with('\n') && !is_after_display {
             rows.push(row_start..word.end);
             (row_start, used) = (word.end, 0.0);
         }
@@ -84,7 +98,7 @@ fn place(measured: &mut Measured, row: Range<usize>, mut x: f32) -> Vec<Fragment
             x += measured.clusters[index].width;
         }
         let lead = if clusters.start == piece.first_cluster { piece.lead } else { 0.0 };
-        Fragment { clusters, left, right: x, lead, look: piece.look, is_right_to_left }
+        Fragment { clusters, left, right: x, lead, look: piece.look, is_right_to_left, inset: piece.inset }
     });
     fragments.collect()
 }

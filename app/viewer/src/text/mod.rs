@@ -21,11 +21,13 @@ pub struct Look {
     pub fill: Option<Color32>,
     /// How far it stands above the baseline.
     pub rise: f32,
+    /// Its box has an edge, as a key has.
+    pub edge: Option<Color32>,
 }
 
 impl Look {
     pub fn plain(face: Face, color: Color32) -> Self {
-        Self { face, color, is_struck: false, is_underlined: false, fill: None, rise: 0.0 }
+        Self { face, color, is_struck: false, is_underlined: false, fill: None, rise: 0.0, edge: None }
     }
 
     fn padding(&self) -> f32 {
@@ -36,6 +38,17 @@ impl Look {
 pub struct Span {
     pub range: Range<usize>,
     pub look: Look,
+    pub inset: Option<Inset>,
+}
+
+/// Room kept for a picture, which stands for its whole span as if it were one character.
+#[derive(Clone, Copy)]
+pub struct Inset {
+    pub size: Vec2,
+    /// How far it hangs below the baseline.
+    pub depth: f32,
+    /// It has a line to itself, and is centred there.
+    pub is_display: bool,
 }
 
 /// What to lay out. `spans` cover `range` of `text` in order, and offsets stay those of `text`.
@@ -52,7 +65,35 @@ pub struct Paragraph<'a> {
 impl<'a> Paragraph<'a> {
     pub fn plain(text: &'a str, look: Look, line_height: f32) -> Self {
         let (range, font_size) = (0..text.len(), look.face.size);
-        Self { text, spans: vec![Span { range: range.clone(), look }], range, font_size, line_height, align: None }
+        Self {
+            text,
+            spans: vec![Span { range: range.clone(), look, inset: None }],
+            range,
+            font_size,
+            line_height,
+            align: None,
+        }
+    }
+
+    /// Applies `change` to the text in each of `ranges`, which are in order. Spans are cut where they must be.
+    pub fn restyle<T>(&mut self, ranges: Vec<(Range<usize>, T)>, change: impl Fn(&mut Span, &T)) {
+        let mut ranges = ranges.into_iter().peekable();
+        if ranges.peek().is_none() {
+            return;
+        }
+        for mut rest in std::mem::take(&mut self.spans) {
+            while !rest.range.is_empty() {
+                while ranges.next_if(|(range, _)| range.end <= rest.range.start).is_some() {}
+                let next = ranges.peek().filter(|_| rest.inset.is_none());
+                let inside = next.filter(|(range, _)| range.start <= rest.range.start);
+                let end =
+                    inside.map(|it| it.0.end).or(next.map(|it| it.0.start)).unwrap_or(usize::MAX).min(rest.range.end);
+                let mut span = Span { range: rest.range.start..end, ..rest };
+                inside.inspect(|(_, value)| change(&mut span, value));
+                self.spans.push(span);
+                rest.range.start = end;
+            }
+        }
     }
 }
 
@@ -84,6 +125,7 @@ struct Fragment {
     lead: f32,
     look: Look,
     is_right_to_left: bool,
+    inset: Option<Inset>,
 }
 
 /// What a reader takes for one character.

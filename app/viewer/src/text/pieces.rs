@@ -8,7 +8,7 @@ use egui::{Color32, Context};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Cluster, Look, Paragraph};
+use super::{Cluster, Inset, Look, Paragraph};
 use crate::look::{Face, Family};
 
 /// A longer piece would be shaped and drawn whole though most of it is out of view.
@@ -20,12 +20,19 @@ pub struct Piece {
     /// The padding before its first character, which is part of that character's width.
     pub lead: f32,
     pub first_cluster: usize,
+    pub inset: Option<Inset>,
 }
 
 pub struct Measured {
     pub pieces: Vec<Piece>,
     pub clusters: Vec<Cluster>,
     pub is_right_to_left: bool,
+}
+
+impl Measured {
+    pub fn is_display(&self, cluster: usize) -> bool {
+        self.pieces[self.clusters[cluster].piece].inset.is_some_and(|inset| inset.is_display)
+    }
 }
 
 /// Neighbouring characters of one kind are shaped together.
@@ -38,7 +45,7 @@ enum Kind {
     Alone(usize),
 }
 
-pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>) -> Measured {
+pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured {
     let own = &paragraph.text[paragraph.range.clone()];
     let base = paragraph.spans.iter().all(|span| span.look.face.family == Family::Mono).then(Level::ltr);
     let bidi = (!own.is_ascii()).then(|| ParagraphBidiInfo::new(own, base)).filter(|bidi| bidi.has_rtl());
@@ -48,6 +55,15 @@ pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>) -> Measured {
     let mut measured = Measured { pieces: Vec::new(), clusters: Vec::with_capacity(own.len()), is_right_to_left };
     for span in paragraph.spans.iter().filter(|span| !span.range.is_empty()) {
         let first_piece = measured.pieces.len();
+        if let Some(inset) = span.inset {
+            let fit = (width / inset.size.x).clamp(0.0, 1.0);
+            let inset = Inset { size: inset.size * fit, depth: inset.depth * fit, ..inset };
+            let (look, level, first_cluster) = (span.look, level_at(span.range.start), measured.clusters.len());
+            measured.pieces.push(Piece { look, level, lead: 0.0, first_cluster, inset: Some(inset) });
+            let (range, width) = (span.range.clone(), inset.size.x);
+            measured.clusters.push(Cluster { range, piece: first_piece, left: 0.0, width, is_space: false });
+            continue;
+        }
         let mut open: Option<(Kind, Level, usize)> = None;
         for (at, grapheme) in paragraph.text[span.range.clone()].grapheme_indices(true) {
             let (at, is_space) = (span.range.start + at, grapheme.starts_with([' ', '\n', '\u{3000}']));
@@ -57,7 +73,13 @@ pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>) -> Measured {
                 if kind == Kind::Emoji {
                     look.face = emoji_face(ctx, look.face);
                 }
-                measured.pieces.push(Piece { look, level, lead: 0.0, first_cluster: measured.clusters.len() });
+                measured.pieces.push(Piece {
+                    look,
+                    level,
+                    lead: 0.0,
+                    first_cluster: measured.clusters.len(),
+                    inset: None,
+                });
                 open = Some((kind, level, at));
             }
             let (range, piece) = (at..at + grapheme.len(), measured.pieces.len() - 1);

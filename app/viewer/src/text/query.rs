@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use egui::{Color32, Painter, Pos2, Rangef, Rect, Stroke, pos2};
+use egui::{Color32, Painter, Pos2, Rangef, Rect, Stroke, StrokeKind, pos2};
 
 use super::pieces::as_drawn;
 use super::{Cluster, Fragment, Line, TextLayout};
@@ -44,6 +44,7 @@ impl TextLayout {
                 let (Some(first), Some(last)) = (clusters.first(), clusters.last()) else { continue };
                 let x = first.left.min(last.left)..=(first.left + first.width).max(last.left + last.width);
                 let rect = Rect::from_x_y_ranges(x, middle - half..=middle + half);
+                let rect = fragment.inset_rect(line).map_or(rect, |inset| rect | inset);
                 match rects.last_mut() {
                     Some(open) if open.intersects(rect.expand2([0.1, -1.0].into())) => *open |= rect,
                     _ => rects.push(rect),
@@ -62,14 +63,15 @@ impl TextLayout {
                     fragment.left..=fragment.right,
                     baseline - size * 1.04..=baseline + size * 0.36,
                 );
-                painter.rect_filled(rect.translate(origin.to_vec2()), 4.0, fill);
+                let edge = fragment.look.edge.map_or(Stroke::NONE, |color| Stroke::new(1.0, color));
+                painter.rect(rect.translate(origin.to_vec2()), 4.0, fill, edge, StrokeKind::Inside);
             }
         }
     }
 
     /// Galleys are asked for on each frame, since egui may clear the glyph atlas that they point into.
     pub fn paint(&self, painter: &Painter, origin: Pos2, text: &str) {
-        for (line, fragment) in self.in_view(painter, origin) {
+        for (line, fragment) in self.in_view(painter, origin).filter(|(_, fragment)| fragment.inset.is_none()) {
             let (look, clusters) = (fragment.look, &self.clusters[fragment.clusters.clone()]);
             let words = &text[clusters[0].range.start..clusters[clusters.len() - 1].range.end];
             let baseline = origin.y + line.baseline - look.rise;
@@ -91,6 +93,15 @@ impl TextLayout {
         }
     }
 
+    /// The text that each inset stands for, and where it is.
+    pub fn insets(&self) -> impl Iterator<Item = (&Range<usize>, Rect)> {
+        self.lines.iter().flat_map(move |line| {
+            line.fragments
+                .iter()
+                .filter_map(move |it| Some((&self.clusters[it.clusters.start].range, it.inset_rect(line)?)))
+        })
+    }
+
     fn in_view(&self, painter: &Painter, origin: Pos2) -> impl Iterator<Item = (&Line, &Fragment)> {
         let clip = painter.clip_rect().translate(-origin.to_vec2());
         let lines = self.lines_within(clip.y_range()).iter();
@@ -101,5 +112,12 @@ impl TextLayout {
     fn lines_within(&self, heights: Rangef) -> &[Line] {
         let lines = &self.lines[self.lines.partition_point(|line| line.bottom < heights.min)..];
         &lines[..lines.partition_point(|line| line.top <= heights.max)]
+    }
+}
+
+impl Fragment {
+    fn inset_rect(&self, line: &Line) -> Option<Rect> {
+        self.inset
+            .map(|inset| Rect::from_min_size(pos2(self.left, line.baseline + inset.depth - inset.size.y), inset.size))
     }
 }

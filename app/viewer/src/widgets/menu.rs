@@ -5,6 +5,8 @@ use lucide_icons::Icon;
 use super::{label, paint_focus, paint_icon};
 use crate::look::{Face, Theme};
 
+pub const ITEM_HEIGHT: f32 = 26.0;
+
 /// The menu that `button` opens. It stays open until an item calls `ui.close()`.
 pub fn menu(button: &Response, width: f32, items: impl FnOnce(&mut Ui)) {
     Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).gap(4.0).show(|ui| {
@@ -35,12 +37,13 @@ pub struct MenuItem<'a> {
     detail: Option<String>,
     is_checked: Option<bool>,
     is_lit: bool,
+    depth: usize,
     color: Option<Color32>,
 }
 
 impl<'a> MenuItem<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, icon: None, detail: None, is_checked: None, is_lit: false, color: None }
+        Self { text, icon: None, detail: None, is_checked: None, is_lit: false, depth: 0, color: None }
     }
 
     pub fn icon(self, icon: Icon) -> Self {
@@ -54,6 +57,15 @@ impl<'a> MenuItem<'a> {
 
     pub fn checked(self, is_checked: bool) -> Self {
         Self { is_checked: Some(is_checked), icon: is_checked.then_some(Icon::Check), ..self }
+    }
+
+    pub fn lit(self, is_lit: bool) -> Self {
+        Self { is_lit, ..self }
+    }
+
+    /// Its level in a tree.
+    pub fn depth(self, depth: usize) -> Self {
+        Self { depth, ..self }
     }
 
     pub fn color(self, color: Color32) -> Self {
@@ -73,7 +85,7 @@ impl<'a> MenuItem<'a> {
 impl Widget for MenuItem<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let theme = Theme::of(ui);
-        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 26.0), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ITEM_HEIGHT), Sense::click());
         response.widget_info(|| match self.is_checked {
             Some(is_checked) => WidgetInfo::selected(Role::MenuItemCheckBox, true, is_checked, self.text),
             None => WidgetInfo::labeled(Role::MenuItem, true, self.text),
@@ -81,7 +93,8 @@ impl Widget for MenuItem<'_> {
         if response.hovered() || self.is_lit {
             ui.painter().rect_filled(rect, 5.0, theme.wash);
         }
-        let (middle, mut left, mut right) = (rect.center().y, rect.left() + 8.0, rect.right() - 8.0);
+        let (middle, mut left, mut right) =
+            (rect.center().y, rect.left() + 8.0 + 13.0 * self.depth as f32, rect.right() - 8.0);
         if let Some(icon) = self.icon {
             paint_icon(ui.painter(), pos2(left + 7.0, middle), icon, 14.0, self.color.unwrap_or(theme.muted));
         }
@@ -94,7 +107,7 @@ impl Widget for MenuItem<'_> {
             ui.painter().layout_job(job)
         };
         if let Some(detail) = &self.detail {
-            let galley = fitted(detail, Face::UI.size(12.0), rect.width() * 0.55);
+            let galley = fitted(detail, Face::UI.size(12.0), rect.width() * 0.42);
             right -= galley.size().x;
             ui.painter().galley(pos2(right, middle - galley.size().y / 2.0), galley, theme.muted);
         }

@@ -1,19 +1,22 @@
 //! The small parts that the chrome and the cards are made of.
 
 mod buttons;
+mod choices;
 mod field;
 mod labels;
 mod menu;
 
 use egui::{
-    Align, Color32, Frame, Layout, Margin, Painter, Pos2, Rect, Response, Stroke, StrokeKind, Ui, UiBuilder, vec2,
+    Align, Align2, Color32, Frame, Layout, Margin, Modal, Painter, Pos2, Rect, Response, Stroke, StrokeKind, Ui,
+    UiBuilder, vec2,
 };
 use lucide_icons::Icon;
 
 pub use self::buttons::{Button, IconButton};
+pub use self::choices::{segments, swatch};
 pub use self::field::{Field, Typed};
 pub use self::labels::{chip, excerpt, label, pill, wrapped};
-pub use self::menu::{MenuItem, menu, menu_heading, menu_rule};
+pub use self::menu::{ITEM_HEIGHT, MenuItem, menu, menu_heading, menu_rule};
 use crate::look::{Face, Family, Theme};
 
 pub fn paint_icon(painter: &Painter, center: Pos2, icon: Icon, size: f32, color: Color32) {
@@ -62,4 +65,12 @@ pub fn row<T>(ui: &mut Ui, height: f32, right: impl FnOnce(&mut Ui) -> T, left: 
 /// The frame of something that floats over the page.
 pub fn floating(theme: &Theme, padding: impl Into<Margin>) -> Frame {
     Frame::new().fill(theme.raised).stroke(theme.line()).corner_radius(9).shadow(theme.lift(18)).inner_margin(padding)
+}
+
+/// A dialog over the dimmed window, near its top.
+pub fn dialog(ui: &Ui, name: &str, padding: i8) -> Modal {
+    let (theme, id) = (Theme::of(ui), ui.scope_id().with(name));
+    let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, (ui.content_rect().height() * 0.12).round()]);
+    let frame = floating(theme, padding).corner_radius(12).shadow(theme.lift(40));
+    Modal::new(id).area(area.fade_in(false)).frame(frame).backdrop_color(theme.page.gamma_multiply(0.55))
 }

@@ -1,58 +1,55 @@
-//! The theme, the text size and the column, behind the bar's "Aa".
+//! How the page looks. The same rows are behind the bar's "Aa" and in Settings.
 
-use egui::Ui;
+use egui::{Align, Layout, Ui, vec2};
 use lucide_icons::Icon;
-use mindle_session::{ColumnWidth, ThemeChoice};
+use mindle_session::{ColumnWidth, FontChoice, ThemeChoice};
 
 use super::Window;
 use crate::actions::Action;
-use crate::look::Face;
+use crate::look::{Face, Theme};
 use crate::shared::Shared;
-use crate::widgets::{IconButton, MenuItem, label, menu_heading, menu_rule, row};
+use crate::widgets::{IconButton, label, row, segments};
 
 impl Window {
     pub(super) fn show_appearance(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        let (theme, percent) = (shared.theme, format!("{}%", shared.settings.text_percent));
-        let stepper = |ui: &mut Ui| {
-            let larger = ui.add(IconButton::new(Icon::Plus, "Larger text").keys(Action::LargerText.keys()));
-            label(ui, &percent, Face::UI, theme.muted);
-            [larger, ui.add(IconButton::new(Icon::Minus, "Smaller text").keys(Action::SmallerText.keys()))]
-        };
-        let steps = row(ui, 30.0, stepper, |ui| {
-            ui.add_space(8.0);
-            label(ui, "Text size", Face::UI, theme.text);
-        });
-        self.chosen.extend(
-            steps
-                .iter()
-                .zip([Action::LargerText, Action::SmallerText])
-                .filter(|step| step.0.clicked())
-                .map(|step| step.1),
+        use {ColumnWidth::*, FontChoice::*, ThemeChoice::*};
+        let (theme, mut settings) = (shared.theme, shared.settings.clone());
+        ui.spacing_mut().item_spacing.y = 8.0;
+        choose(
+            ui,
+            "Theme",
+            &mut settings.theme,
+            &[(Sepia, "Sepia"), (Light, "Light"), (Dark, "Dark"), (System, "System")],
         );
-
-        menu_rule(ui);
-        menu_heading(ui, "Theme");
-        let themes = [
-            (ThemeChoice::Sepia, "Sepia"),
-            (ThemeChoice::Light, "Light"),
-            (ThemeChoice::Dark, "Dark"),
-            (ThemeChoice::System, "Follow the system"),
-        ];
-        for (choice, name) in themes {
-            if ui.add(MenuItem::new(name).checked(shared.settings.theme == choice)).clicked() {
-                shared.change_settings(|settings| settings.theme = choice);
+        choose(ui, "Font", &mut settings.font, &[(Serif, "Serif"), (Sans, "Sans"), (OpenDyslexic, "OpenDyslexic")]);
+        choose(ui, "Column", &mut settings.column, &[(Narrow, "Narrow"), (Medium, "Medium"), (Wide, "Wide")]);
+        choose(ui, "Reading", &mut settings.is_bionic, &[(false, "Plain"), (true, "Bionic")]);
+        setting(ui, "Text size", |ui| {
+            let steps =
+                [(Icon::Minus, "Smaller text", Action::SmallerText), (Icon::Plus, "Larger text", Action::LargerText)];
+            for (icon, name, action) in steps {
+                self.chosen.extend(ui.add(IconButton::new(icon, name).keys(action.keys())).clicked().then_some(action));
             }
-        }
-        menu_rule(ui);
-        menu_heading(ui, "Column");
-        for (column, name) in
-            [(ColumnWidth::Narrow, "Narrow"), (ColumnWidth::Medium, "Medium"), (ColumnWidth::Wide, "Wide")]
-        {
-            let item =
-                MenuItem::new(name).checked(shared.settings.column == column).detail(Action::Column(column).keys());
-            if ui.add(item).clicked() {
-                self.chosen.push(Action::Column(column));
-            }
+            label(ui, &format!("{}%", settings.text_percent), Face::UI, theme.muted);
+        });
+        if settings != shared.settings {
+            shared.change_settings(|old| *old = settings);
         }
     }
+}
+
+/// A name with its control beside it.
+pub fn setting(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui)) {
+    let size = vec2(ui.available_width() - 74.0, 28.0);
+    let right = |ui: &mut Ui| {
+        ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_size(size);
+            control(ui);
+        })
+    };
+    row(ui, size.y, right, |ui| drop(label(ui, name, Face::UI, Theme::of(ui).text)));
+}
+
+fn choose<T: Copy + PartialEq>(ui: &mut Ui, name: &str, value: &mut T, choices: &[(T, &str)]) {
+    setting(ui, name, |ui| *value = segments(ui, *value, choices).unwrap_or(*value));
 }

@@ -29,7 +29,7 @@ impl Window {
             ui.send_viewport_cmd(ViewportCommand::StartDrag);
         }
 
-        let shows_notes = self.shows_notes;
+        let shows_notes = self.panels.shows_notes;
         let inset = Frame::new().inner_margin(egui::Margin { left: TRAFFIC_LIGHTS, right: 8, top: 0, bottom: 0 });
         let right = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -44,7 +44,22 @@ impl Window {
         let mut chosen = None;
         let left = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            chosen = super::menus::show(ui);
+            if !cfg!(target_os = "macos") {
+                chosen = super::menus::show(ui);
+            }
+            let toggle = if self.panels.is_outline { Action::ToggleOutline } else { Action::ToggleFiles };
+            let sidebar = IconButton::new(Icon::PanelLeft, "Files and outline").on(self.panels.shows_sidebar);
+            self.chosen.extend(ui.add(sidebar.keys(toggle.keys())).clicked().then_some(toggle));
+            let steps = [
+                (&self.history.back, Icon::ChevronLeft, "Back", Action::Back),
+                (&self.history.forward, Icon::ChevronRight, "Forward", Action::Forward),
+            ];
+            if steps.iter().any(|step| !step.0.is_empty()) {
+                for (places, icon, name, action) in steps {
+                    let button = ui.add_enabled(!places.is_empty(), IconButton::new(icon, name).keys(action.keys()));
+                    self.chosen.extend(button.clicked().then_some(action));
+                }
+            }
             ui.add_space(4.0);
             let strip =
                 ScrollArea::horizontal().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
@@ -57,7 +72,9 @@ impl Window {
                 .into_iter()
                 .flatten(),
         );
-        menu(&appearance, 250.0, |ui| self.show_appearance(ui, shared));
+        menu(&appearance, 360.0, |ui| {
+            drop(Frame::new().inner_margin(9).show(ui, |ui| self.show_appearance(ui, shared)))
+        });
     }
 
     fn show_tab(&mut self, ui: &mut Ui, index: usize, shared: &Shared) {
@@ -91,9 +108,9 @@ impl Window {
         let close = ui.new_child(UiBuilder::new().id_salt(serial).max_rect(room)).add(close);
         let response = response.on_hover_text(tab.view.path.display().to_string());
         if close.clicked() || response.clicked_by(PointerButton::Middle) {
-            self.close_tab(serial, shared);
+            shared.close(serial);
         } else if response.clicked() {
-            self.activate(serial, shared);
+            self.active = Some(serial);
         }
     }
 

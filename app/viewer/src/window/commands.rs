@@ -1,9 +1,10 @@
 //! The actions that concern the window, and the way to the tab for the rest.
 
-use egui::{Context, OpenUrl, ViewportCommand};
+use egui::{Context, ViewportCommand};
 use mindle_session::{Settings, ThemeChoice};
 
 use super::Window;
+use super::settings::SettingsSheet;
 use crate::actions::Action;
 use crate::shared::Shared;
 
@@ -11,16 +12,31 @@ const TEXT_PERCENTS: [u16; 9] = [75, 85, 92, 100, 110, 120, 132, 145, 160];
 
 impl Window {
     pub fn perform(&mut self, ctx: &Context, action: Action, shared: &mut Shared) {
+        // Whatever is asked for next takes the place of an open dialog.
+        let (had_palette, had_settings) = (self.palette.take().is_some(), self.settings.is_some());
+        self.settings.take_if(|_| !matches!(action, Action::LargerText | Action::SmallerText | Action::NextTheme));
         match action {
-            Action::Open => self.choose_files(shared),
+            Action::Open | Action::OpenFolder => self.choose_files(action == Action::OpenFolder, shared),
+            Action::Palette if !had_palette => self.open_palette(shared),
+            Action::Settings if !had_settings => self.settings = Some(SettingsSheet::new(shared)),
+            Action::Palette | Action::Settings => {}
+            Action::Welcome => shared.worker.attempt(crate::open_welcome),
+            Action::Back | Action::Forward => self.retrace(action == Action::Forward, shared),
+            Action::ToggleFiles | Action::ToggleOutline => {
+                let (panels, is_outline) = (&mut self.panels, action == Action::ToggleOutline);
+                (panels.shows_sidebar, panels.is_outline) =
+                    (!panels.shows_sidebar || panels.is_outline != is_outline, is_outline);
+                self.sidebar.refresh();
+            }
             Action::CloseTab => match self.active {
-                Some(serial) => self.close_tab(serial, shared),
+                Some(serial) => shared.close(serial),
                 None => ctx.send_viewport_cmd(ViewportCommand::Close),
             },
-            Action::NextTab => self.step_tab(1, shared),
-            Action::PreviousTab => self.step_tab(self.tabs.len().saturating_sub(1), shared),
-            Action::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
-            Action::ToggleNotes => self.shows_notes ^= true,
+            Action::NextTab => self.step_tab(1),
+            Action::PreviousTab => self.step_tab(self.tabs.len().saturating_sub(1)),
+            Action::CloseWindow => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Action::Quit | Action::NewWindow | Action::MoveTabToWindow => self.for_the_app.push(action),
+            Action::ToggleNotes => self.panels.shows_notes ^= true,
             Action::NextTheme => {
                 let next = if shared.theme.is_dark { ThemeChoice::Sepia } else { ThemeChoice::Dark };
                 let next = if shared.settings.theme == ThemeChoice::Sepia { ThemeChoice::Light } else { next };
@@ -33,7 +49,7 @@ impl Window {
             _ => {
                 let needs_panel =
                     [Action::Note, Action::Reply, Action::NextNote, Action::PreviousNote, Action::ToggleList];
-                self.shows_notes |= needs_panel.contains(&action);
+                self.panels.shows_notes |= needs_panel.contains(&action);
                 if let Some(Err(advice)) = self.tab_mut(self.active).map(|tab| tab.perform(ctx, action, shared)) {
                     self.say(advice);
                 }
@@ -42,31 +58,18 @@ impl Window {
         ctx.request_repaint();
     }
 
-    pub(super) fn activate(&mut self, serial: u64, shared: &Shared) {
-        self.active = Some(serial);
-        shared.session.activate(serial);
-    }
-
-    /// It goes through the worker, so that the tab's drafts are saved first.
-    pub(super) fn close_tab(&mut self, serial: u64, shared: &Shared) {
-        shared.worker.run(move |session| {
-            session.close(serial);
-            None
-        });
-    }
-
-    fn step_tab(&mut self, step: usize, shared: &Shared) {
+    fn step_tab(&mut self, step: usize) {
         if let Some(at) = self.tabs.iter().position(|tab| Some(tab.serial()) == self.active) {
-            self.activate(self.tabs[(at + step) % self.tabs.len()].serial(), shared);
+            self.active = Some(self.tabs[(at + step) % self.tabs.len()].serial());
         }
     }
 
-    fn choose_files(&mut self, shared: &Shared) {
-        let folder = self.tab_mut(self.active).and_then(|tab| Some(tab.view.path.parent()?.to_owned()));
+    fn choose_files(&mut self, is_folder: bool, shared: &Shared) {
+        let folder = self.active_tab().map(|tab| tab.view.folder().to_owned());
         let worker = shared.worker.clone();
         std::thread::spawn(move || {
             let dialog = rfd::FileDialog::new().set_directory(folder.or_else(std::env::home_dir).unwrap_or_default());
-            for path in dialog.pick_files().unwrap_or_default() {
+            for path in if is_folder { dialog.pick_folders() } else { dialog.pick_files() }.unwrap_or_default() {
                 worker.attempt(move |session| session.open_path(&path));
             }
         });
@@ -75,16 +78,7 @@ impl Window {
     pub(super) fn open_dropped_files(&self, ctx: &Context, shared: &Shared) {
         let paths: Vec<_> =
             ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        paths.into_iter().for_each(|path| shared.worker.attempt(move |session| session.open_path(&path)));
-    }
-
-    /// A document must not be able to start other programs, so only these schemes leave the app.
-    pub(super) fn follow_link(&mut self, ctx: &Context, link: &str) {
-        let scheme = link.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
-        match scheme.as_deref() {
-            Some("http" | "https" | "mailto") => ctx.open_url(OpenUrl::new_tab(link)),
-            _ => self.say("Mindle opens only web and mail links."),
-        }
+        paths.into_iter().for_each(|path| shared.open(path));
     }
 }
 

@@ -6,32 +6,55 @@ mod commands;
 mod menus;
 mod messages;
 mod name_dialog;
+mod navigation;
+mod palette;
 mod presence;
+mod settings;
+mod sidebar;
+mod tabs;
 
-use egui::{Align, CursorIcon, Key, Layout, Modifiers, Rangef, Rect, Sense, Ui};
-use mindle_session::{ColumnWidth, Snapshot};
+use egui::{Align, CursorIcon, Key, Layout, Modifiers, Rangef, Rect, Sense, Ui, ViewportBuilder, ViewportId};
+use mindle_session::{ColumnWidth, FontChoice, Panels};
 
 use self::messages::Toast;
 pub use self::messages::{Tone, empty_state, notice};
+pub use self::navigation::Destination;
+use self::navigation::History;
+use self::palette::Palette;
+use self::settings::SettingsSheet;
+use self::sidebar::Sidebar;
 use crate::actions::Action;
 use crate::flow::Typography;
 use crate::look::{Face, Family};
+use crate::media::Media;
 use crate::shared::Shared;
 use crate::tab::Tab;
 use crate::widgets::{Button, region};
 
-const BAR_HEIGHT: f32 = 42.0;
+pub const BAR_HEIGHT: f32 = 42.0;
 const NOTES_WIDTHS: Rangef = Rangef { min: 250.0, max: 640.0 };
-/// The panel gives way before the page gets narrower than this.
+const SIDEBAR_WIDTHS: Rangef = Rangef { min: 170.0, max: 480.0 };
+/// The panels give way before the page gets narrower than this.
 const MIN_PAGE_WIDTH: f32 = 340.0;
 
+#[derive(Default)]
 pub struct Window {
+    pub id: ViewportId,
+    /// How the system's window was asked for.
+    pub frame: ViewportBuilder,
     pub tabs: Vec<Tab>,
     pub active: Option<u64>,
     /// What went wrong outside any one file. Each stays until it is dismissed.
     pub problems: Vec<String>,
-    shows_notes: bool,
-    notes_width: f32,
+    /// Actions that concern more than this window.
+    pub for_the_app: Vec<Action>,
+    position: Option<[f32; 2]>,
+    size: Option<[f32; 2]>,
+    panels: Panels,
+    sidebar: Sidebar,
+    history: History,
+    palette: Option<Palette>,
+    settings: Option<SettingsSheet>,
     toast: Option<Toast>,
     typed_name: Option<String>,
     /// Chosen with the pointer in this frame, and performed at its end.
@@ -40,35 +63,16 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn new(problems: Vec<String>) -> Self {
-        let (tabs, active, toast, typed_name, chosen, title) = Default::default();
-        Self { tabs, active, problems, shows_notes: true, notes_width: 340.0, toast, typed_name, chosen, title }
-    }
-
-    pub fn catch_up(&mut self, snapshot: &Snapshot, shared: &Shared) {
-        let mut known = std::mem::take(&mut self.tabs);
-        for view in &snapshot.tabs {
-            let tab = known.iter().position(|tab| tab.serial() == view.serial).map(|at| known.swap_remove(at));
-            let mut tab = tab.unwrap_or_else(|| Tab::new(view.clone(), typography(shared, 0.0, 1.0)));
-            tab.catch_up(view, shared);
-            self.tabs.push(tab);
-        }
-        self.active = snapshot.active;
-    }
-
-    pub fn tab_mut(&mut self, serial: Option<u64>) -> Option<&mut Tab> {
-        self.tabs.iter_mut().find(|tab| Some(tab.serial()) == serial)
-    }
-
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
         if shared.name().is_some() {
             Action::pressed(ui).into_iter().for_each(|action| self.perform(ui, action, shared));
         }
-        let is_free = !egui::Popup::is_any_open(ui) && !ui.text_edit_focused() && shared.name().is_some();
+        let is_free = !egui::Popup::is_any_open(ui) && !ui.text_edit_focused() && !self.has_dialog(shared);
         if is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
             self.tab_mut(self.active).map(Tab::escape);
         }
         self.open_dropped_files(ui, shared);
+        self.follow_system(ui);
 
         let whole = ui.max_rect();
         ui.painter().rect_filled(whole, 0.0, shared.theme.page);
@@ -76,7 +80,10 @@ impl Window {
         self.show_bar(&mut region(ui, "bar", bar, Layout::top_down(Align::Min)), shared);
         let notices = &mut region(ui, "notices", below, Layout::top_down(Align::Min));
         self.show_notices(notices, shared);
-        self.show_content(ui, below.with_min_y(notices.cursor().top()), shared);
+        let content = self.show_sidebar(ui, below.with_min_y(notices.cursor().top()), shared);
+        self.show_content(ui, content, shared);
+        self.show_palette(ui, shared);
+        self.show_settings(ui, shared);
         self.show_toast(ui);
         self.ask_name(ui, shared);
 
@@ -89,6 +96,42 @@ impl Window {
             tab.board.drafts.save(&tab.view, shared);
         }
         self.retitle(ui);
+    }
+
+    fn has_dialog(&self, shared: &Shared) -> bool {
+        shared.name().is_none() || self.palette.is_some() || self.settings.is_some()
+    }
+
+    fn follow_system(&mut self, ui: &Ui) {
+        let (position, size) =
+            ui.input(|input| (input.viewport().outer_rect.map(|rect| rect.min), input.viewport_rect().size()));
+        if ui.input(|input| input.viewport().fullscreen != Some(true)) {
+            (self.position, self.size) = (position.map(Into::into), Some(size.into()));
+        }
+        // What another program has changed matters when the person comes back from it.
+        if ui.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
+            Media::of(ui).check_files(ui);
+            self.sidebar.refresh();
+        }
+        let buttons = [(egui::PointerButton::Extra1, Action::Back), (egui::PointerButton::Extra2, Action::Forward)];
+        self.chosen.extend(
+            buttons.into_iter().filter(|it| ui.input(|input| input.pointer.button_pressed(it.0))).map(|it| it.1),
+        );
+    }
+
+    /// Returns the room that is left.
+    fn show_sidebar(&mut self, ui: &mut Ui, area: Rect, shared: &Shared) -> Rect {
+        if !self.panels.shows_sidebar {
+            return area;
+        }
+        let others = MIN_PAGE_WIDTH + if self.panels.shows_notes { NOTES_WIDTHS.min } else { 0.0 };
+        let width = self.panels.sidebar_width.min(area.width() - others).max(SIDEBAR_WIDTHS.min).round();
+        let (sidebar, rest) = area.split_left_right_at_x(area.left() + width);
+        self.sidebar_content(&mut region(ui, "sidebar", sidebar, Layout::top_down(Align::Min)), shared);
+        if let Some(x) = divider(ui, "sidebar", sidebar.right() - 0.5, sidebar.y_range(), shared) {
+            self.panels.sidebar_width = SIDEBAR_WIDTHS.clamp(x - area.left());
+        }
+        rest.with_min_x(rest.left() + 5.0)
     }
 
     fn show_notices(&mut self, ui: &mut Ui, shared: &Shared) {
@@ -106,11 +149,17 @@ impl Window {
             if ui.add(Button::primary("Open a file…")).clicked() {
                 self.chosen.push(Action::Open);
             }
+            ui.add_space(18.0);
+            ui.allocate_ui([320.0, 0.0].into(), |ui| sidebar::recent_files(ui, shared, &[], 5));
             return;
         };
-        let notes_width = self.notes_width.min(area.width() - MIN_PAGE_WIDTH).max(NOTES_WIDTHS.min);
+        // In a narrow window an empty panel would only squeeze the page.
+        let is_idle = tab.view.notes().len() + tab.board.drafts.iter().count() == 0 && !tab.board.is_list;
+        let shows_notes =
+            self.panels.shows_notes && !(is_idle && area.width() < 2.0 * MIN_PAGE_WIDTH + NOTES_WIDTHS.min);
+        let notes_width = self.panels.notes_width.min(area.width() - MIN_PAGE_WIDTH).max(NOTES_WIDTHS.min);
         let (page, notes) =
-            area.split_left_right_at_x(area.right() - if self.shows_notes { notes_width.round() } else { 0.0 });
+            area.split_left_right_at_x(area.right() - if shows_notes { notes_width.round() } else { 0.0 });
         let ui = &mut region(ui, &tab.serial().to_string(), area, Layout::top_down(Align::Min));
 
         let (typography, focused) = (typography(shared, page.width(), ui.pixels_per_point()), tab.board.focused);
@@ -119,7 +168,7 @@ impl Window {
             shared,
             typography,
         ));
-        if self.shows_notes {
+        if shows_notes {
             tab.board.show(
                 &mut region(ui, "notes", notes, Layout::top_down(Align::Min)),
                 &tab.view,
@@ -127,15 +176,15 @@ impl Window {
                 &mut tab.page,
             );
             if let Some(x) = divider(ui, "notes", notes.left(), notes.y_range(), shared) {
-                self.notes_width = NOTES_WIDTHS.clamp(area.right() - x);
+                self.panels.notes_width = NOTES_WIDTHS.clamp(area.right() - x);
             }
         }
         if tab.board.focused != focused || tab.board.to_reveal.is_some() {
-            self.shows_notes |= tab.board.focused.is_some();
+            self.panels.shows_notes |= tab.board.focused.is_some();
             ui.request_repaint();
         }
         if let Some(link) = tab.board.to_follow.take() {
-            self.follow_link(ui, &link);
+            self.follow_link(ui, &link, shared);
         }
     }
 
@@ -169,6 +218,20 @@ fn typography(shared: &Shared, page_width: f32, pixels_per_point: f32) -> Typogr
     };
     let side = (page_width * 0.06).clamp(22.0, 48.0);
     let width = column.min(page_width - 2.0 * side).max(120.0).floor();
-    let body = Face::new(Family::Serif, 18.0 * f32::from(shared.settings.text_percent) / 100.0);
-    Typography { theme: shared.theme, body, leading: 1.65, width, pixels_per_point, is_compact: false }
+    // The sizes at which the three look alike.
+    let (family, size) = match shared.settings.font {
+        FontChoice::Serif => (Family::Serif, 18.0),
+        FontChoice::Sans => (Family::Sans, 17.0),
+        FontChoice::OpenDyslexic => (Family::Dyslexic, 16.0),
+    };
+    let body = Face::new(family, size * f32::from(shared.settings.text_percent) / 100.0);
+    Typography {
+        theme: shared.theme,
+        body,
+        leading: 1.65,
+        width,
+        pixels_per_point,
+        is_compact: false,
+        is_bionic: shared.settings.is_bionic,
+    }
 }

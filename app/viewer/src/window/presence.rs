@@ -8,6 +8,7 @@ use mindle_session::{Activity, Presence};
 
 use crate::look::{Face, Family};
 use crate::shared::Shared;
+use crate::welcome::helper_path;
 use crate::widgets::{Button, chip, label, menu, wrapped};
 
 const PROMPT: &str = "Watch my Mindle annotations and answer them.";
@@ -62,11 +63,6 @@ fn doing(agent: &Presence) -> &'static str {
         Activity::Working { .. } => "working",
         Activity::Idle => "connected, but not listening",
     }
-}
-
-fn helper_path() -> String {
-    let path = std::env::current_exe().unwrap_or_default().with_file_name("mindle-mcp");
-    shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
 }
 
 fn copyable(ui: &mut Ui, text: &str, shared: &Shared) {

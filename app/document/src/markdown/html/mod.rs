@@ -1,31 +1,16 @@
-//! The HTML in a Markdown file. Tags give way to their text; comments and scripts are hidden.
+//! The HTML in a Markdown file. Unknown tags give way to their text; comments and scripts are hidden.
+
+mod blocks;
 
 use std::ops::Range;
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
+use self::blocks::Blocks;
 use super::builder::Builder;
-use crate::block::{BlockKind, Style};
+use crate::block::{Image, Length, Style};
 
 const HIDDEN: [&str; 4] = ["script", "style", "template", "title"];
-const BLOCKS: [&str; 16] = [
-    "blockquote",
-    "center",
-    "dd",
-    "details",
-    "div",
-    "dt",
-    "h1",
-    "h2",
-    "h3",
-    "h4",
-    "h5",
-    "h6",
-    "li",
-    "p",
-    "summary",
-    "tr",
-];
 
 #[derive(Default)]
 pub struct Html {
@@ -33,6 +18,7 @@ pub struct Html {
     gathered: String,
     /// For each gathered line, where it starts in `gathered` and in the source.
     line_starts: Vec<(usize, usize)>,
+    blocks: Blocks,
     open_styles: Vec<Style>,
     is_hiding: bool,
     is_in_link: bool,
@@ -41,6 +27,16 @@ pub struct Html {
 impl Html {
     pub fn is_hiding(&self) -> bool {
         self.is_hiding
+    }
+
+    /// A Markdown quote, item or footnote begins.
+    pub fn enter_container(&mut self) {
+        self.blocks.enter();
+    }
+
+    pub fn leave_container(&mut self, out: &mut Builder<'_>) {
+        self.end_of_block(out);
+        self.blocks.leave(out);
     }
 
     pub fn gather(&mut self, line: &str, source_start: usize) {
@@ -62,6 +58,7 @@ impl Html {
             let last = line_starts.partition_point(|line| line.0 < range.end).saturating_sub(1);
             offset(range.start, first)..offset(range.end, last)
         };
+        self.blocks.look_ahead(&html);
         for token in tokens(&html) {
             match &token {
                 Token::String(text) if !self.is_hiding => {
@@ -80,6 +77,7 @@ impl Html {
     pub fn end_of_block(&mut self, out: &mut Builder<'_>) {
         self.open_styles.drain(..).for_each(|style| out.pop_style(style));
         self.is_hiding = false;
+        self.blocks.end_of_block(out);
         if std::mem::take(&mut self.is_in_link) {
             out.close_link();
         }
@@ -94,11 +92,15 @@ impl Html {
     }
 
     fn start(&mut self, tag: &StartTag<usize>, source: Range<usize>, out: &mut Builder<'_>) {
-        let attribute = |name: &str| Some(String::from_utf8_lossy(tag.attributes.get(name.as_bytes())?).into_owned());
-        match &*String::from_utf8_lossy(&tag.name) {
+        let (name, attribute) = (String::from_utf8_lossy(&tag.name), |name| attribute(tag, name));
+        match &*name {
+            _ if self.is_hiding => {}
             "br" if out.open_kind().is_some() => out.line_break(source),
-            "img" => out.image(&attribute("alt").unwrap_or_default(), source),
-            "td" | "th" if !out.is_after_space() => out.text(" ", source),
+            "img" => {
+                let [width, height] = ["width", "height"].map(|name| length(&attribute(name)?));
+                let image = Image { target: attribute("src").unwrap_or_default(), width, height };
+                out.image(image, &attribute("alt").unwrap_or_default(), source);
+            }
             "a" => {
                 if let Some(target) = attribute("href") {
                     out.open_link(target);
@@ -106,27 +108,39 @@ impl Html {
                 }
             }
             name if HIDDEN.contains(&name) => self.is_hiding = true,
-            name if BLOCKS.contains(&name) => break_paragraph(out),
-            name => {
-                if let Some(style) = style_of(name) {
+            name => match style_of(name).filter(|_| !out.is_in_listing()) {
+                Some(style) => {
                     self.open_styles.push(style);
                     out.push_style(style);
                 }
-            }
+                None => self.blocks.start(name, tag, source, out),
+            },
+        }
+        if let Some(id) = attribute("id").or_else(|| attribute("name")) {
+            out.name_block(id);
         }
     }
 
     fn end(&mut self, name: &str, out: &mut Builder<'_>) {
         if HIDDEN.contains(&name) {
             self.is_hiding = false;
-        } else if BLOCKS.contains(&name) {
-            break_paragraph(out);
         } else if name == "a" && std::mem::take(&mut self.is_in_link) {
             out.close_link();
         } else if let Some(style) = self.open_styles.pop_if(|open| style_of(name) == Some(*open)) {
             out.pop_style(style);
+        } else if !self.is_hiding {
+            self.blocks.end(name, out);
         }
     }
+}
+
+fn attribute(tag: &StartTag<usize>, name: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(tag.attributes.get(name.as_bytes())?).into_owned())
+}
+
+fn length(text: &str) -> Option<Length> {
+    let number = text.trim().trim_end_matches(['p', 'x', '%']).parse().ok().filter(|it| (1.0..1e5).contains(it))?;
+    Some(if text.contains('%') { Length::Percent(number) } else { Length::Pixels(number) })
 }
 
 fn tokens(html: &str) -> impl Iterator<Item = Token<usize>> {
@@ -140,17 +154,13 @@ fn style_of(tag: &str) -> Option<Style> {
         "b" | "strong" => Style::BOLD,
         "i" | "em" => Style::ITALIC,
         "s" | "del" | "strike" => Style::STRUCK,
-        "code" | "tt" | "kbd" | "samp" => Style::CODE,
+        "u" | "ins" => Style::UNDERLINED,
+        "code" | "tt" | "samp" => Style::CODE,
+        "kbd" => Style::KEY,
+        "sub" => Style::SUBSCRIPT,
         "sup" => Style::SUPERSCRIPT,
         _ => return None,
     })
-}
-
-/// A cell or a heading cannot be split, so there the tag does nothing.
-fn break_paragraph(out: &mut Builder<'_>) {
-    if matches!(out.open_kind(), None | Some(BlockKind::Paragraph)) {
-        out.expect_paragraph();
-    }
 }
 
 /// Writes text as a browser shows it, with white space collapsed and entities decoded.
@@ -160,11 +170,18 @@ fn write_text(text: &str, start: usize, in_source: &impl Fn(Range<usize>) -> Ran
         let word = piece.trim_ascii_end();
         let (plain, entity) = word.split_at(word.rfind('&').unwrap_or(word.len()));
         for part in [plain, entity].into_iter().filter(|part| !part.is_empty()) {
-            out.text(&html_escape::decode_html_entities(part), in_source(at..at + part.len()));
+            let (decoded, source) = (html_escape::decode_html_entities(part), in_source(at..at + part.len()));
+            if out.is_in_listing() {
+                out.code(&decoded, source)
+            } else {
+                out.text(&decoded, source)
+            }
             at += part.len();
         }
-        if word.len() < piece.len() {
-            if !out.is_after_space() {
+        if let Some(space) = piece.get(word.len()..).filter(|space| !space.is_empty()) {
+            if out.is_in_listing() && !(out.is_block_empty() && space == "\n") {
+                out.code(space, in_source(at..at + 1));
+            } else if !out.is_after_space() {
                 out.text(" ", in_source(at..at + 1));
             }
             at += 1;

@@ -1,0 +1,77 @@
+//! Where links lead: those that are written as links, bare URLs, and places in the document.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::ops::Range;
+
+use linkify::{LinkFinder, LinkKind};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use crate::block::{BlockKind, Style};
+use crate::document::Document;
+
+/// How far from a character a bare URL that holds it is looked for.
+const LONGEST_URL: usize = 2000;
+
+impl Document {
+    pub fn link_at(&self, offset: usize) -> Option<Cow<'_, str>> {
+        if let Some(link) = self.runs(&(offset..offset + 1)).first()?.link {
+            return Some(self.links[link as usize].as_str().into());
+        }
+        let block = &self.blocks[self.block_at(offset)].text;
+        let start = self.reading.floor_char_boundary(offset.saturating_sub(LONGEST_URL)).max(block.start);
+        let end = self.reading.floor_char_boundary(offset + LONGEST_URL).min(block.end).max(start);
+        let url = &self.reading[self.bare_urls(start..end).into_iter().find(|url| url.contains(&offset))?];
+        Some(if url.starts_with("www.") { format!("https://{url}").into() } else { url.into() })
+    }
+
+    /// The web addresses in part of a block, outside code and links.
+    pub fn bare_urls(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let text = &self.reading[range.clone()];
+        let is_code =
+            self.blocks.get(self.block_at(range.start)).is_some_and(|it| matches!(it.kind, BlockKind::Code(_)));
+        if is_code || !(text.contains("://") || text.contains("www.")) {
+            return Vec::new();
+        }
+        let mut finder = LinkFinder::new();
+        let found = finder.kinds(&[LinkKind::Url]).url_must_have_scheme(false).links(text);
+        let on_the_web =
+            found.filter(|url| ["http://", "https://", "www."].iter().any(|it| url.as_str().starts_with(it)));
+        let ranges = on_the_web.map(|url| {
+            let start = range.start + url.start();
+            start..start + url.as_str().trim_end_matches(['”', '’', '…', '.', ',']).len()
+        });
+        let is_plain = |url: &Range<usize>| {
+            self.runs(url).iter().all(|it| !it.is_link() && !it.style.intersects(Style::CODE | Style::IMAGE))
+        };
+        ranges.filter(is_plain).collect()
+    }
+
+    /// The block that `#fragment` names: an HTML id, a footnote, or a heading by GitHub's slug.
+    pub fn block_named(&self, fragment: &str) -> Option<usize> {
+        let wanted: String = fragment.trim_start_matches("user-content-").nfc().flat_map(char::to_lowercase).collect();
+        let named = self.named_blocks.iter().find(|(name, _)| name.to_lowercase() == wanted).map(|(_, block)| *block);
+        let mut counts = HashMap::new();
+        let is_wanted = |&block: &usize| {
+            let slug = self.slug(&self.blocks[block].text);
+            let repeats: &mut usize = counts.entry(slug.clone()).or_default();
+            *repeats += 1;
+            wanted == if *repeats == 1 { slug } else { format!("{slug}-{}", *repeats - 1) }
+        };
+        let top = matches!(wanted.as_str(), "" | "top").then_some(0);
+        let block = named.or_else(|| self.headings.iter().copied().find(is_wanted)).or(top)?;
+        Some(block.min(self.blocks.len().checked_sub(1)?))
+    }
+
+    fn slug(&self, heading: &Range<usize>) -> String {
+        let words: String = (self.runs(heading).iter().filter(|run| !run.style.contains(Style::IMAGE)))
+            .map(|run| match &self.source[run.source()] {
+                shortcode if shortcode.starts_with(':') && shortcode.ends_with(':') => shortcode,
+                _ => &self.reading[run.text()],
+            })
+            .collect();
+        let is_kept = |it: &char| it.is_alphanumeric() || is_combining_mark(*it) || matches!(it, ' ' | '-' | '_');
+        words.nfc().flat_map(char::to_lowercase).filter(is_kept).map(|it| if it == ' ' { '-' } else { it }).collect()
+    }
+}

@@ -1,0 +1,18 @@
+//! What a page shows besides text: math, diagrams, images and syntax colours. All of it is slow
+//! enough to be kept off the window's thread, and none of it knows the window.
+
+mod diagram;
+mod fetch;
+mod math;
+mod picture;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+pub use diagram::Palette;
+pub use fetch::fetch;
+pub use picture::{MAX_PIXELS_A_SIDE, Picture, Pixels, SANS_FONT};
+pub use syntax::{Token, tokens};
+
+/// The cause of a failure, in words for the reader.
+pub type Result<T> = std::result::Result<T, String>;

@@ -1,0 +1,125 @@
+//! Something with a size that can be turned into pixels.
+
+use std::io::Cursor;
+use std::path::Path;
+use std::sync::LazyLock;
+
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageReader};
+use mindle_sidecar::file::{open_regular, read_at_most};
+use resvg::{tiny_skia, usvg};
+
+use crate::Result;
+
+pub static SANS_FONT: &[u8] = include_bytes!("../../../assets/fonts/Inter.ttf");
+/// The largest texture that every graphics card takes.
+pub const MAX_PIXELS_A_SIDE: u32 = 4096;
+pub(crate) const MAX_IMAGE_BYTES: u64 = 32 << 20;
+
+pub struct Picture {
+    pub size: [f32; 2],
+    /// How far it hangs below the baseline of the text around it.
+    pub depth: f32,
+    content: Content,
+}
+
+enum Content {
+    Vector(Box<usvg::Tree>),
+    /// Still compressed. Its size is known from its header, and it is decoded only to be shown.
+    Encoded(Vec<u8>),
+}
+
+pub struct Pixels {
+    pub size: [u32; 2],
+    /// Premultiplied.
+    pub rgba: Vec<u8>,
+}
+
+impl Picture {
+    pub fn from_file(path: &Path) -> Result<Self> {
+        let bytes = open_regular(path).and_then(|file| read_at_most(&file, MAX_IMAGE_BYTES));
+        Self::from_bytes(bytes.map_err(|error| match error.kind() {
+            std::io::ErrorKind::NotFound => "the file does not exist".to_owned(),
+            std::io::ErrorKind::FileTooLarge => format!("it is past the limit of {} MB", MAX_IMAGE_BYTES >> 20),
+            _ => error.to_string(),
+        })?)
+    }
+
+    pub fn from_data_url(url: &str) -> Result<Self> {
+        let url = data_url::DataUrl::process(url).map_err(|error| error.to_string())?;
+        Self::from_bytes(url.decode_to_vec().map_err(|error| error.to_string())?.0)
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Result<Self> {
+        if image::guess_format(&bytes).is_err() {
+            return Self::from_svg(&bytes).map_err(|_| "it is not a PNG, JPEG, GIF, WebP or SVG image".to_owned());
+        }
+        let (decoder, orientation) = decoder(&bytes)?;
+        let (width, height) = decoder.dimensions();
+        drop(decoder);
+        use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+        let is_on_its_side = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
+        let size = if is_on_its_side { [height, width] } else { [width, height] }.map(|side| side.max(1) as f32);
+        Ok(Self { size, depth: 0.0, content: Content::Encoded(bytes) })
+    }
+
+    pub(crate) fn from_svg(bytes: &[u8]) -> Result<Self> {
+        static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| usvg::FontdbResolver::new(fonts));
+        // An SVG may embed images, but not name other files.
+        let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
+        let options = usvg::Options { font_family: "Inter".to_owned(), ..Default::default() };
+        let tree = usvg::Tree::from_data(bytes, &options, &usvg::Resolvers { image_href, font: &*FONTS });
+        let tree = tree.map_err(|error| error.to_string())?;
+        Ok(Self {
+            size: [tree.size().width(), tree.size().height()],
+            depth: 0.0,
+            content: Content::Vector(tree.into()),
+        })
+    }
+
+    /// About `width` pixels wide. A photograph is never enlarged.
+    pub fn pixels(&self, width: u32) -> Result<Pixels> {
+        let scale = (width as f32 / self.size[0]).min(MAX_PIXELS_A_SIDE as f32 / self.size[0].max(self.size[1]));
+        let scaled = |scale: f32| self.size.map(|side| ((side * scale).round() as u32).max(1));
+        match &self.content {
+            Content::Vector(tree) => {
+                let size = scaled(scale);
+                let mut pixmap = tiny_skia::Pixmap::new(size[0], size[1]).ok_or("it has no size")?;
+                let (across, down) = (size[0] as f32 / tree.size().width(), size[1] as f32 / tree.size().height());
+                let fit = tiny_skia::Transform::from_scale(across, down);
+                resvg::render(tree, fit, &mut pixmap.as_mut());
+                Ok(Pixels { size, rgba: pixmap.take() })
+            }
+            Content::Encoded(bytes) => {
+                let ((decoder, orientation), size) = (decoder(bytes)?, scaled(scale.min(1.0)));
+                let mut image = DynamicImage::from_decoder(decoder).map_err(|error| error.to_string())?;
+                image.apply_orientation(orientation);
+                let mut image = image.into_rgba8();
+                for [r, g, b, alpha] in image.pixels_mut().map(|pixel| &mut pixel.0).filter(|pixel| pixel[3] < 255) {
+                    [*r, *g, *b] = [*r, *g, *b].map(|channel| (u16::from(channel) * u16::from(*alpha) / 255) as u8);
+                }
+                let image = DynamicImage::from(image).resize_exact(size[0], size[1], image::imageops::Triangle);
+                Ok(Pixels { size, rgba: image.into_bytes() })
+            }
+        }
+    }
+}
+
+fn decoder(bytes: &[u8]) -> Result<(impl ImageDecoder, Orientation)> {
+    let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| error.to_string())?;
+    let mut decoder = reader.into_decoder().map_err(|error| error.to_string())?;
+    // A small file can claim an enormous picture.
+    image::Limits::default().reserve(decoder.total_bytes()).map_err(|_| "it has too many pixels to show")?;
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    Ok((decoder, orientation))
+}
+
+/// Text in an SVG vanishes unless the generic families lead to a font that is loaded.
+fn fonts() -> usvg::fontdb::Database {
+    let mut fonts = usvg::fontdb::Database::new();
+    fonts.load_font_source(usvg::fontdb::Source::Binary(std::sync::Arc::new(SANS_FONT)));
+    fonts.load_system_fonts();
+    fonts.set_sans_serif_family("Inter");
+    fonts.set_serif_family("Inter");
+    fonts
+}

@@ -1,0 +1,93 @@
+use std::io::{Cursor, Read, Write};
+use std::net::TcpListener;
+
+use image::{ImageFormat, Rgb, RgbImage};
+
+use super::*;
+
+fn palette() -> Palette {
+    let [page, text, line, node, group] = ["#ffffff", "#000000", "#888888", "#eeeeee", "#dddddd"].map(str::to_owned);
+    Palette { is_dark: false, page, text, line, node, group, series: Vec::new() }
+}
+
+/// How many pixels are nearly black and opaque.
+fn ink(picture: &Picture) -> usize {
+    let pixels = picture.pixels(2 * picture.size[0] as u32).unwrap();
+    pixels.rgba.chunks(4).filter(|pixel| pixel[3] > 200 && pixel[0] < 60).count()
+}
+
+#[test]
+fn each_image_format_is_measured_and_scaled() {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Gif, ImageFormat::WebP] {
+        let mut bytes = Cursor::new(Vec::new());
+        RgbImage::from_pixel(40, 20, Rgb([250, 0, 0])).write_to(&mut bytes, format).unwrap();
+
+        let picture = Picture::from_bytes(bytes.into_inner()).unwrap();
+
+        let pixels = picture.pixels(10).unwrap();
+        assert_eq!((picture.size, pixels.size, picture.pixels(400).unwrap().size), ([40.0, 20.0], [10, 5], [40, 20]));
+        assert!(pixels.rgba[0] > 240 && pixels.rgba[1] < 10, "{format:?}");
+    }
+}
+
+#[test]
+fn an_svg_shows_its_text_and_cannot_read_other_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let private = folder.path().join("private.png");
+    RgbImage::new(50, 20).save(&private).unwrap();
+    let svg = |body: &str| {
+        let svg = format!("<svg xmlns='http://www.w3.org/2000/svg' width='50' height='20'>{body}</svg>");
+        Picture::from_bytes(svg.into()).unwrap()
+    };
+
+    assert!(ink(&svg("<text y='15' font-family='Unheard Of, sans-serif'>Hello</text>")) > 50);
+    assert_eq!(ink(&svg(&format!("<image href='{}' width='50' height='20'/>", private.display()))), 0);
+}
+
+#[test]
+fn what_is_not_an_image_says_so() {
+    assert!(Picture::from_bytes(b"hello".into()).err().unwrap().contains("not a PNG"));
+    assert!(Picture::from_file("/absent/a.png".as_ref()).err().unwrap().contains("does not exist"));
+}
+
+#[test]
+fn math_hangs_below_its_baseline_and_bad_math_gives_its_reason() {
+    let math = |tex| Picture::from_math(tex, false, 20.0, "#000000");
+    let (flat, fraction) = (math("x").unwrap(), math(r"\frac{a}{b}").unwrap());
+
+    assert!(fraction.depth > flat.depth + 4.0 && ink(&flat) > 20);
+    assert!(math(r"\nonsense{x}").err().unwrap().contains("nonsense"));
+}
+
+#[test]
+fn a_diagram_is_drawn_with_its_labels_and_a_bad_one_gives_its_reason() {
+    let diagram = Picture::from_mermaid("flowchart LR\n  A[Read] --> B[Answer]", &palette()).unwrap();
+
+    assert!(diagram.size[0] > 2.0 * diagram.size[1] && ink(&diagram) > 200);
+    assert!(!Picture::from_mermaid("flowchart LR\n  A[Read --> ", &palette()).err().unwrap().is_empty());
+}
+
+#[test]
+fn code_is_sorted_into_tokens_under_the_names_that_people_use() {
+    let sorted = |language, code: &'static str| -> Vec<_> {
+        tokens(language, code).into_iter().map(|(range, token)| (&code[range], token)).collect()
+    };
+
+    assert_eq!(sorted("jsonc", "[1,\n\"é\"]"), [("1", Token::Constant), ("\"é\"", Token::String)]);
+    assert_eq!(sorted("diff", "-a\n+b"), [("-a", Token::Deleted), ("+b", Token::Inserted)]);
+    assert_eq!(sorted("unheard-of", "fn a() {}"), []);
+}
+
+#[test]
+fn fetching_takes_web_urls_only() {
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/a[1].png", server.local_addr().unwrap());
+    std::thread::spawn(move || {
+        let (mut stream, _) = server.accept().unwrap();
+        assert!(stream.read(&mut [0; 2000]).unwrap() > 0);
+        stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok").unwrap();
+    });
+
+    assert_eq!(fetch(&url).unwrap(), b"ok");
+    assert!(fetch(concat!("file://", env!("CARGO_MANIFEST_DIR"), "/Cargo.toml")).is_err());
+}

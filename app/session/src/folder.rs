@@ -1,0 +1,42 @@
+//! The documents in a folder.
+
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+use mindle_sidecar::{Store, path_beside};
+
+/// A folder with more than this is generated, not read.
+const MAX_ENTRIES: usize = 5000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct FolderEntry {
+    pub path: PathBuf,
+    pub is_folder: bool,
+    pub open_notes: usize,
+}
+
+/// Folders first. What is hidden or ignored by git is left out.
+pub fn list_folder(folder: &Path) -> Vec<FolderEntry> {
+    let walk = WalkBuilder::new(folder).max_depth(Some(1)).follow_links(true).build().flatten();
+    let entries = walk.filter(|entry| entry.depth() == 1).filter_map(|entry| {
+        let (is_folder, path) = (entry.file_type()?.is_dir(), entry.into_path());
+        let notes = Store::at(path_beside(&path)).load().unwrap_or_default().annotations;
+        let open_notes = notes.iter().filter(|note| note.is_open()).count();
+        (is_folder || is_markdown(&path) || open_notes > 0).then_some(FolderEntry { path, is_folder, open_notes })
+    });
+    let mut entries: Vec<_> = entries.take(MAX_ENTRIES).collect();
+    entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.path.to_string_lossy().to_lowercase()));
+    entries
+}
+
+/// The README, or else the first Markdown file.
+pub fn first_document(folder: &Path) -> std::io::Result<Option<PathBuf>> {
+    let paths = folder.read_dir()?.flatten().map(|entry| entry.path());
+    let is_readme = |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
+    Ok(paths.filter(|path| is_markdown(path) && path.is_file()).min_by_key(|path| (!is_readme(path), path.clone())))
+}
+
+fn is_markdown(path: &Path) -> bool {
+    let extensions = ["md", "markdown", "mdown", "mkd", "mdx"];
+    path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}

@@ -1,0 +1,65 @@
+//! The menu bar, and files opened from Finder and the Dock. None of this has been run on a Mac.
+
+mod finder;
+mod menu;
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use egui::{Context, Event, Ui};
+use parking_lot::Mutex;
+use winit::event_loop::EventLoop;
+use winit::platform::macos::EventLoopBuilderExtMacOS;
+
+use crate::actions::{Action, Entry};
+use crate::shared::Shared;
+use crate::window::Window;
+
+enum Request {
+    Open(PathBuf),
+    Choose(&'static Entry),
+}
+
+/// Finder's request comes before the first window when it is what started the app.
+static REQUESTS: Mutex<Vec<Request>> = Mutex::new(Vec::new());
+static CONTEXT: OnceLock<Context> = OnceLock::new();
+
+pub fn run(options: eframe::NativeOptions, create: eframe::AppCreator<'_>) -> Result<(), String> {
+    let event_loop =
+        EventLoop::with_user_event().with_default_menu(false).build().map_err(|error| error.to_string())?;
+    finder::listen();
+    let mut app = eframe::create_native("Mindle", options, create, &event_loop);
+    event_loop.run_app(&mut app).map_err(|error| error.to_string())
+}
+
+pub fn attach(ctx: &Context) {
+    CONTEXT.get_or_init(|| ctx.clone());
+    // Without the menu bar, the keys and the palette still reach everything.
+    let _ = menu::install();
+}
+
+pub fn deliver(ui: &Ui, window: &mut Window, shared: &mut Shared) {
+    let requests = std::mem::take(&mut *REQUESTS.lock());
+    for request in requests {
+        match request {
+            Request::Open(path) => shared.open(path),
+            // The menu has taken keys that belong to the field.
+            Request::Choose(entry) if entry.action.is_for_text() && ui.text_edit_focused() => {
+                ui.input_mut(|input| input.events.extend(key_event(entry)));
+            }
+            Request::Choose(entry) => window.perform(ui, entry.action, shared),
+        }
+    }
+}
+
+fn key_event(entry: &Entry) -> Option<Event> {
+    let shortcut = entry.shortcuts.first()?;
+    let (key, modifiers) = (shortcut.logical_key, egui::Modifiers { mac_cmd: true, ..shortcut.modifiers });
+    let press = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    Some(if entry.action == Action::Copy { Event::Copy } else { press })
+}
+
+fn request(request: Request) {
+    REQUESTS.lock().push(request);
+    CONTEXT.get().inspect(|ctx| crate::worker::wake(ctx));
+}

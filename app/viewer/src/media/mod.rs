@@ -1,0 +1,133 @@
+//! Pictures and syntax colours, made on other threads when first asked for and then kept.
+
+mod slot;
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use egui::{Context, Id};
+use mindle_media::{Palette, Token};
+use parking_lot::Mutex;
+
+pub use self::slot::{Progress, Slot};
+use crate::worker::wake;
+
+/// Past this many, what no layout holds is forgotten.
+const MAX_KEPT: usize = 500;
+/// Code beyond this is left plain, since the grammars are slow.
+const MAX_COLORED_BYTES: usize = 256 << 10;
+/// The parsers of TeX, Mermaid and SVG recurse.
+const STACK_BYTES: usize = 64 << 20;
+const MAX_TEXTURE_PIXELS: usize = 32 << 20;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Source {
+    /// The document's folder, and the image's target as it was written.
+    File(PathBuf, String),
+    Data(String),
+    Web(String),
+    /// The size is in tenths of a point.
+    Math {
+        tex: String,
+        is_display: bool,
+        size: u32,
+        ink: String,
+    },
+    Diagram(String, Palette),
+}
+
+pub type Tokens = Arc<OnceLock<Vec<(Range<usize>, Token)>>>;
+
+#[derive(Default)]
+pub struct Media {
+    slots: Mutex<HashMap<Source, Arc<Slot>>>,
+    tokens: Mutex<HashMap<u64, Tokens>>,
+    hasher: RandomState,
+    generation: AtomicU64,
+    jobs: AtomicU64,
+}
+
+impl Media {
+    pub fn of(ctx: &Context) -> Arc<Self> {
+        ctx.data_mut(|data| data.get_temp_mut_or_default::<Arc<Self>>(Id::NULL).clone())
+    }
+
+    /// Changes whenever a size or a colour has become known, after which layouts are out of date.
+    pub fn generation(&self) -> u64 {
+        self.generation.load(Ordering::Acquire)
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.jobs.load(Ordering::Acquire) > 0
+    }
+
+    pub fn slot(self: &Arc<Self>, ctx: &Context, source: Source) -> Arc<Slot> {
+        let mut slots = self.slots.lock();
+        if let Some(slot) = slots.get(&source) {
+            return slot.clone();
+        } else if slots.len() > MAX_KEPT {
+            slots.retain(|_, slot| Arc::strong_count(slot) > 1);
+        }
+        let slot = Slot::new(source.clone());
+        if !matches!(source, Source::Web(_)) {
+            slot.load(ctx);
+        }
+        slots.entry(source).or_insert(slot).clone()
+    }
+
+    /// Loads again the images in use whose files have changed, and forgets the others.
+    pub fn check_files(&self, ctx: &Context) {
+        let mut slots = self.slots.lock();
+        slots.retain(|source, slot| !matches!(source, Source::File(..)) || Arc::strong_count(slot) > 1);
+        slots.iter().filter(|(source, _)| matches!(source, Source::File(..))).for_each(|(_, slot)| slot.load(ctx));
+    }
+
+    pub fn tokens(self: &Arc<Self>, ctx: &Context, language: &str, code: &str) -> Tokens {
+        let mut known = self.tokens.lock();
+        if known.len() > MAX_KEPT {
+            known.retain(|_, tokens| Arc::strong_count(tokens) > 1);
+        }
+        let start = || {
+            let code = code[..code.floor_char_boundary(MAX_COLORED_BYTES)].to_owned();
+            let (tokens, language) = (Tokens::default(), language.to_ascii_lowercase());
+            let result = tokens.clone();
+            self.spawn(ctx, move || result.set(mindle_media::tokens(&language, &code)).is_ok());
+            tokens
+        };
+        known.entry(self.hasher.hash_one((language, code))).or_insert_with(start).clone()
+    }
+
+    /// `job` returns whether layouts must be made again.
+    fn spawn(self: &Arc<Self>, ctx: &Context, job: impl FnOnce() -> bool + Send + 'static) {
+        static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+            let builder = rayon::ThreadPoolBuilder::new().num_threads(3).stack_size(STACK_BYTES);
+            builder.panic_handler(drop).build().ok()
+        });
+        let (media, ctx) = (self.clone(), ctx.clone());
+        self.jobs.fetch_add(1, Ordering::AcqRel);
+        let job = move || {
+            media.generation.fetch_add(job().into(), Ordering::AcqRel);
+            wake(&ctx);
+            media.jobs.fetch_sub(1, Ordering::AcqRel);
+        };
+        POOL.as_ref().inspect(|pool| pool.spawn_fifo(job));
+    }
+
+    /// Gives up the textures that were drawn longest ago, once they take too much memory.
+    fn trim_textures(&self) {
+        let mut slots: Vec<_> = self.slots.lock().values().cloned().collect();
+        slots.sort_by_cached_key(|slot| std::cmp::Reverse(slot.last_drawn()));
+        let mut pixels = 0;
+        for slot in slots {
+            pixels += slot.texture_pixels();
+            if pixels > MAX_TEXTURE_PIXELS {
+                slot.drop_texture_if_idle();
+            }
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! One picture on its way to the screen: first measured, then drawn at the size that is wanted.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant, SystemTime};
+
+use egui::{
+    Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, Vec2, emath::GuiRounding, pos2,
+};
+use mindle_media::{Picture, Result};
+use parking_lot::Mutex;
+
+use super::{Media, Source};
+use crate::links::locate;
+
+#[derive(Clone, Default)]
+pub enum Progress {
+    /// A web image that the person has not asked for.
+    #[default]
+    Unasked,
+    Loading,
+    Ready(Arc<Picture>),
+    Failed(String),
+}
+
+pub struct Slot {
+    pub source: Source,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    progress: Progress,
+    modified: Option<SystemTime>,
+    texture: Option<TextureHandle>,
+    /// The width in pixels that the texture was asked for at.
+    width: u32,
+    is_drawing: bool,
+    last_drawn: Option<Instant>,
+}
+
+impl Slot {
+    pub(super) fn new(source: Source) -> Arc<Self> {
+        Arc::new(Self { source, state: Mutex::default() })
+    }
+
+    /// The same picture with a texture of its own, to be shown at another size.
+    pub fn twin(&self) -> Arc<Self> {
+        let state = self.state.lock();
+        let state = State { progress: state.progress.clone(), texture: state.texture.clone(), ..State::default() };
+        Arc::new(Self { source: self.source.clone(), state: Mutex::new(state) })
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.state.lock().progress.clone()
+    }
+
+    /// Only the person's own action may lead here.
+    pub fn fetch(self: &Arc<Self>, ctx: &Context) {
+        let (Source::Web(url), Progress::Unasked | Progress::Failed(_)) = (self.source.clone(), self.progress()) else {
+            return;
+        };
+        self.state.lock().progress = Progress::Loading;
+        let (slot, ctx) = (self.clone(), ctx.clone());
+        std::thread::spawn(move || {
+            let bytes = mindle_media::fetch(&url);
+            Media::of(&ctx).spawn(&ctx, move || slot.settle(|| Picture::from_bytes(bytes?)));
+        });
+    }
+
+    pub(super) fn load(self: &Arc<Self>, ctx: &Context) {
+        let (slot, progress) = (self.clone(), &mut self.state.lock().progress);
+        if matches!(progress, Progress::Unasked) {
+            *progress = Progress::Loading;
+        }
+        Media::of(ctx).spawn(ctx, move || match &slot.source {
+            Source::File(folder, target) => {
+                let path = locate(folder, target);
+                let modified = path.metadata().and_then(|file| file.modified()).ok();
+                let is_same = std::mem::replace(&mut slot.state.lock().modified, modified) == modified;
+                (!is_same || matches!(slot.progress(), Progress::Loading)) && slot.settle(|| Picture::from_file(&path))
+            }
+            Source::Data(url) => slot.settle(|| Picture::from_data_url(url)),
+            Source::Math { tex, is_display, size, ink } => {
+                slot.settle(|| Picture::from_math(tex, *is_display, *size as f32 / 10.0, ink))
+            }
+            Source::Diagram(source, palette) => slot.settle(|| Picture::from_mermaid(source, palette)),
+            Source::Web(_) => false,
+        });
+    }
+
+    fn settle(&self, make: impl FnOnce() -> Result<Picture>) -> bool {
+        let progress = guarded(make).map_or_else(Progress::Failed, |picture| Progress::Ready(picture.into()));
+        let state = &mut *self.state.lock();
+        (state.progress, state.width) = (progress, 0);
+        true
+    }
+
+    /// Draws the texture that there is, and asks for one of `width` pixels if that is another.
+    pub fn paint(self: &Arc<Self>, painter: &Painter, rect: Rect, width: u32) {
+        let (ctx, mut state) = (painter.ctx(), self.state.lock());
+        state.last_drawn = Some(Instant::now());
+        if let Some(texture) = &state.texture {
+            // A texel to a pixel, or thin strokes would blur.
+            let size = texture.resolution_vec2() / ctx.pixels_per_point();
+            let size = if (size - rect.size()).abs().max_elem() < 1.0 { size } else { rect.size() };
+            let rect = Rect::from_min_size(rect.min.round_to_pixels(ctx.pixels_per_point()), size);
+            painter.image(texture.id(), rect, Rect::from_min_size(pos2(0.0, 0.0), Vec2::ONE), Color32::WHITE);
+        }
+        if let Progress::Ready(picture) = state.progress.clone()
+            && state.width != width
+            && !state.is_drawing
+        {
+            (state.width, state.is_drawing) = (width, true);
+            let (slot, own_ctx) = (self.clone(), ctx.clone());
+            Media::of(ctx).spawn(ctx, move || slot.draw(&own_ctx, &picture, width));
+        }
+    }
+
+    fn draw(&self, ctx: &Context, picture: &Picture, width: u32) -> bool {
+        let texture = guarded(|| picture.pixels(width)).map(|pixels| {
+            let image = ColorImage::from_rgba_premultiplied(pixels.size.map(|side| side as usize), &pixels.rgba);
+            ctx.load_texture("picture", image, TextureOptions::LINEAR)
+        });
+        Media::of(ctx).trim_textures();
+        let state = &mut *self.state.lock();
+        (state.texture, state.is_drawing) = (texture.clone().ok(), false);
+        texture.map_err(|cause| state.progress = Progress::Failed(cause)).is_err()
+    }
+
+    pub(super) fn last_drawn(&self) -> Option<Instant> {
+        self.state.lock().last_drawn
+    }
+
+    pub(super) fn texture_pixels(&self) -> usize {
+        self.state.lock().texture.as_ref().map_or(0, |texture| texture.resolution().iter().product())
+    }
+
+    pub(super) fn drop_texture_if_idle(&self) {
+        let state = &mut *self.state.lock();
+        if !state.is_drawing && state.last_drawn.is_some_and(|time| time.elapsed() > Duration::from_secs(1)) {
+            (state.texture, state.width) = (None, 0);
+        }
+    }
+}
+
+/// A bug in a renderer costs one picture.
+fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("the renderer failed on it".to_owned()))
+}

@@ -1,0 +1,81 @@
+//! A diagram or an image over the whole page, to be magnified and moved about.
+
+use std::sync::Arc;
+
+use egui::{Align2, Area, CursorIcon, Key, Modifiers, Rect, Sense, Ui, Vec2, vec2};
+use lucide_icons::Icon;
+
+use super::Tab;
+use crate::look::{Face, Theme};
+use crate::media::{Progress, Slot};
+use crate::widgets::{IconButton, floating, label};
+
+const STEP: f32 = std::f32::consts::SQRT_2;
+
+pub struct Zoom {
+    slot: Arc<Slot>,
+    /// Relative to the size that fits the page.
+    scale: f32,
+    shift: Vec2,
+}
+
+impl Tab {
+    /// Returns whether a picture has taken the place of the page.
+    pub(super) fn show_zoom(&mut self, ui: &Ui) -> bool {
+        if let Some(figure) = self.page.flow.to_zoom.take() {
+            self.zoom = Some(Zoom { slot: figure.slot.twin(), scale: 1.0, shift: Vec2::ZERO });
+        }
+        self.zoom.take_if(|zoom| !zoom.show(ui));
+        self.zoom.is_some()
+    }
+}
+
+impl Zoom {
+    /// Returns whether it stays open.
+    fn show(&mut self, ui: &Ui) -> bool {
+        let Progress::Ready(picture) = self.slot.progress() else { return false };
+        let (area, own) = (ui.max_rect(), Vec2::from(picture.size));
+        let fit = ((area.size() - vec2(48.0, 110.0)) / own).min_elem().clamp(0.01, 3.0);
+        let response = ui.interact(area, ui.scope_id().with("zoom"), Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
+        let [smaller, larger, fits, closes] = controls(ui, fit * self.scale);
+
+        let is_free = !ui.text_edit_focused();
+        let presses = |key| {
+            ui.input_mut(|input| if is_free { input.count_and_consume_key(Modifiers::NONE, key) as f32 } else { 0.0 })
+        };
+        let steps =
+            presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus) + f32::from(larger) - f32::from(smaller);
+        let arrows =
+            vec2(presses(Key::ArrowLeft) - presses(Key::ArrowRight), presses(Key::ArrowUp) - presses(Key::ArrowDown));
+        let pointed =
+            response.hover_pos().map(|at| ui.input(|it| (at - area.center(), it.zoom_delta(), it.smooth_scroll_delta)));
+        let (pivot, pinch, wheel) = pointed.filter(|_| steps == 0.0).unwrap_or((Vec2::ZERO, 1.0, Vec2::ZERO));
+
+        let scale = if fits { 1.0 } else { (self.scale * pinch * STEP.powf(steps)).clamp(0.25, 16.0) };
+        let size = own * fit * scale;
+        let shift = pivot + (self.shift - pivot) * scale / self.scale + response.drag_delta() + wheel + arrows * 80.0;
+        let reach = ((size - area.size()) / 2.0 + Vec2::splat(60.0)).max(Vec2::ZERO);
+        if std::mem::replace(&mut self.scale, scale) != scale {
+            ui.request_repaint();
+        }
+        self.shift = shift.clamp(-reach, reach);
+        // Drawn again only at each step, and not for every frame of a pinch.
+        let width = own.x * fit * STEP.powf((scale.log(STEP) - 0.01).ceil()) * ui.pixels_per_point();
+        self.slot.paint(ui.painter(), Rect::from_center_size(area.center() + self.shift, size), width.round() as u32);
+        !closes
+    }
+}
+
+fn controls(ui: &Ui, scale: f32) -> [bool; 4] {
+    let (theme, area) = (Theme::of(ui), Area::new(ui.scope_id().with("zoom controls")).pivot(Align2::CENTER_BOTTOM));
+    let buttons = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let smaller = ui.add(IconButton::new(Icon::Minus, "Zoom out"));
+        label(ui, &format!("{:.0}%", scale * 100.0), Face::UI, theme.muted);
+        let [larger, fit, close] = [(Icon::Plus, "Zoom in"), (Icon::Scan, "Fit"), (Icon::X, "Close zoom")]
+            .map(|(icon, name)| ui.add(IconButton::new(icon, name)));
+        [smaller, larger, fit, close].map(|button| button.clicked())
+    };
+    let area = area.fixed_pos(ui.max_rect().center_bottom() - vec2(0.0, 14.0));
+    area.show(ui, |ui| floating(theme, 3).show(ui, |ui| ui.horizontal(buttons).inner).inner).inner
+}

@@ -1,0 +1,27 @@
+//! Pictures of the window. `UPDATE_SNAPSHOTS=1` takes them again.
+
+use egui_kittest::SnapshotOptions;
+
+use super::*;
+
+#[test]
+fn the_window_looks_as_it_did() {
+    let mut reader = Reader::open("");
+    reader.put("pictures/steps.svg", include_str!("../../../../tests/fixtures/pictures/steps.svg"));
+    // Other scripts are drawn by the system's fonts, which differ.
+    let everything = include_str!("../../../../tests/fixtures/everything.md").replace(" :rocket:", "");
+    reader.rewrite(&(everything.split("## Scripts").next().unwrap().to_owned() + "[^burst]: For each token."));
+    // Versions of the software renderer differ a little at the edges of shapes.
+    let options = SnapshotOptions::new().threshold(2.0).max_failed_pixels(200);
+    let options = options.output_path(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/screens"));
+
+    let id = reader.agent_notes("100 requests", "Is that for each **user**?");
+    reader.harness.snapshot_options("sepia", &options);
+
+    reader.agent_does(Action::change(id, Change::Delete { message: None }));
+    (0..2).for_each(|_| reader.press(SHIFTED, Key::T));
+    reader.harness.set_size([520.0, 900.0].into());
+    reader.settle();
+    reader.press(Modifiers::NONE, Key::End);
+    reader.harness.snapshot_options("dark-narrow", &options);
+}

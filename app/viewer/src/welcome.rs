@@ -1,0 +1,17 @@
+//! The page that a first launch shows.
+
+use mindle_session::{Error, Session};
+
+const TEXT: &str = include_str!("../../../assets/welcome.md");
+
+pub fn open_welcome(session: &Session) -> Result<(), Error> {
+    let text = TEXT.replace("mindle-mcp", &helper_path());
+    let text = if cfg!(target_os = "macos") { text } else { text.replace('⌘', "Ctrl").replace('⇧', "Shift") };
+    session.open_own_page("Welcome.md", &text)
+}
+
+/// As a shell takes it.
+pub fn helper_path() -> String {
+    let path = std::env::current_exe().unwrap_or_default().with_file_name("mindle-mcp");
+    shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
+}

@@ -1,0 +1,41 @@
+use egui::accesskit::Role;
+use egui::{Color32, Rect, Response, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+
+use super::paint_focus;
+use crate::look::{Face, Theme};
+
+/// A row of choices that fills the width. Returns the one that was pressed.
+pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(T, &str)]) -> Option<T> {
+    let (theme, (id, track)) = (Theme::of(ui), ui.allocate_space(vec2(ui.available_width(), 28.0)));
+    ui.painter().rect_filled(track, 7.0, theme.wash);
+    let galleys: Vec<_> =
+        choices.iter().map(|it| ui.painter().layout_job(Face::UI.size(12.5).job(it.1, Color32::PLACEHOLDER))).collect();
+    let spare =
+        (track.width() - 4.0 - galleys.iter().map(|galley| galley.size().x).sum::<f32>()) / choices.len() as f32;
+    let (mut corner, mut pressed) = (track.min + vec2(2.0, 2.0), None);
+    for (&(choice, name), galley) in choices.iter().zip(galleys) {
+        let rect = Rect::from_min_size(corner, vec2(galley.size().x + spare, 24.0));
+        let response = ui.interact(rect, id.with(name), Sense::click());
+        response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, choice == current, name));
+        if choice == current {
+            let fill = if theme.is_dark { theme.raised.lerp_to_gamma(theme.text, 0.14) } else { theme.raised };
+            ui.painter().rect(rect, 5.5, fill, theme.line(), StrokeKind::Inside);
+        }
+        let ink = if choice == current || response.hovered() { theme.text } else { theme.muted };
+        ui.painter().galley(rect.center() - galley.size() / 2.0, galley, ink);
+        paint_focus(ui, &response, 5.5);
+        (corner.x, pressed) = (rect.right(), pressed.or(response.clicked().then_some(choice)));
+    }
+    pressed
+}
+
+pub fn swatch(ui: &mut Ui, color: Color32, name: &str, is_chosen: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(28.0, 28.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, is_chosen, name));
+    ui.painter().circle_filled(rect.center(), 8.5, color);
+    if is_chosen {
+        ui.painter().circle_stroke(rect.center(), 11.0, Stroke::new(1.5, color));
+    }
+    paint_focus(ui, &response, 14.0);
+    response
+}

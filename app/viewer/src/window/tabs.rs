@@ -1,0 +1,111 @@
+//! Which tabs a window has, and how it is stored and restored.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use egui::{Context, ViewportCommand, ViewportId};
+use mindle_session::{FileView, Snapshot, WindowState};
+
+use super::{Window, typography};
+use crate::app::frame_of;
+use crate::shared::Shared;
+use crate::tab::Tab;
+
+impl Window {
+    pub fn new(state: &WindowState) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let id = ViewportId::from_hash_of(COUNT.fetch_add(1, Ordering::Relaxed));
+        let WindowState { position, size, panels, .. } = *state;
+        Self { id, frame: frame_of(state), position, size, panels, ..Self::default() }
+    }
+
+    pub fn restored(state: &WindowState, snapshot: &Snapshot, shared: &Shared) -> Self {
+        let mut window = Self::new(state);
+        window.sidebar.folder = state.folder.clone().filter(|folder| snapshot.folders.contains(folder));
+        let view_of = |path: &PathBuf| snapshot.tabs.iter().find(|view| view.path == *path);
+        state.tabs.iter().filter_map(view_of).for_each(|view| window.take_in(view, shared));
+        window.activate(state.active.as_ref().and_then(view_of).map(|view| view.serial));
+        window
+    }
+
+    pub fn state(&self) -> WindowState {
+        // JSON cannot hold a name that is not UTF-8.
+        let stored = |path: &PathBuf| path.to_str().map(PathBuf::from);
+        WindowState {
+            tabs: self.tabs.iter().filter_map(|tab| stored(&tab.view.path)).collect(),
+            active: self.active_tab().and_then(|tab| stored(&tab.view.path)),
+            folder: self.sidebar.folder.as_ref().and_then(stored),
+            position: self.position,
+            size: self.size,
+            panels: self.panels,
+        }
+    }
+
+    /// A window like this one and a little to the side of it.
+    pub fn offspring(&mut self, takes_tab: bool) -> Self {
+        let position = self.position.map(|position| position.map(|at| at + 28.0));
+        let mut window = Self::new(&WindowState { position, ..self.state() });
+        if let Some(at) = self.tabs.iter().position(|tab| takes_tab && Some(tab.serial()) == self.active) {
+            (window.active, window.tabs) = (self.active, vec![self.remove_tab(at)]);
+        }
+        window
+    }
+
+    pub fn move_into_root(&mut self, ctx: &Context) {
+        (self.id, self.title) = (ViewportId::ROOT, String::new());
+        let position = self.position.map(|position| ViewportCommand::OuterPosition(position.into()));
+        let size = self.size.map(|size| ViewportCommand::InnerSize(size.into()));
+        position.into_iter().chain(size).for_each(|command| ctx.send_viewport_cmd_to(ViewportId::ROOT, command));
+    }
+
+    pub fn catch_up(&mut self, ctx: &Context, snapshot: &Snapshot, shared: &Shared) {
+        for at in (0..self.tabs.len()).rev() {
+            match snapshot.tabs.iter().find(|view| view.serial == self.tabs[at].serial()) {
+                Some(view) => self.tabs[at].catch_up(ctx, view, shared),
+                None => drop(self.remove_tab(at)),
+            }
+        }
+    }
+
+    /// Gives a file a tab, unless it has one here.
+    pub fn take_in(&mut self, view: &Arc<FileView>, shared: &Shared) {
+        if self.tab_mut(Some(view.serial)).is_none() {
+            let mut tab = Tab::new(view.clone(), typography(shared, 0.0, 1.0));
+            if let Some(visit) = shared.keeper.desk.visits.iter().find(|visit| visit.path == view.path) {
+                tab.resume(visit, &shared.me());
+            }
+            self.tabs.push(tab);
+            self.active.get_or_insert(view.serial);
+            self.sidebar.refresh();
+        }
+    }
+
+    pub fn show_folder(&mut self, folder: &Path) {
+        self.sidebar.folder = Some(folder.to_owned());
+        (self.panels.shows_sidebar, self.panels.is_outline) = (true, false);
+    }
+
+    pub fn activate(&mut self, serial: Option<u64>) {
+        if self.tab_mut(serial).is_some() {
+            self.active = serial;
+        }
+    }
+
+    pub fn active_tab(&self) -> Option<&Tab> {
+        self.tabs.iter().find(|tab| Some(tab.serial()) == self.active)
+    }
+
+    pub fn tab_mut(&mut self, serial: Option<u64>) -> Option<&mut Tab> {
+        self.tabs.iter_mut().find(|tab| Some(tab.serial()) == serial)
+    }
+
+    fn remove_tab(&mut self, at: usize) -> Tab {
+        let tab = self.tabs.remove(at);
+        if self.active == Some(tab.serial()) {
+            self.active = self.tabs.get(at).or(self.tabs.last()).map(Tab::serial);
+        }
+        self.sidebar.refresh();
+        tab
+    }
+}
