@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 use mindle_mcp_shim::DEFAULT_MAX_WAIT_SECONDS;
 
 /// A Markdown reader where you mark a passage and a coding agent answers.
@@ -26,6 +26,14 @@ const ENVIRONMENT: &str = "\
 Environment:
   MINDLE_HOME  A folder for the socket, settings and drafts, instead of the usual ones
   MINDLE_USER  Your display name for this run";
+
+const STATUSES: [&str; 4] = ["open", "resolved", "wontfix", "all"];
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    Md,
+    Json,
+}
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -68,8 +76,37 @@ pub enum Command {
         /// Print what get_annotations returns, unpaged
         #[arg(long)]
         json: bool,
-        #[arg(long, default_value = "open", value_parser = ["open", "resolved", "wontfix", "all"])]
+        #[arg(long, default_value = "open", value_parser = STATUSES)]
         status: String,
+    },
+    /// Write a file's notes as Markdown or JSON
+    Export {
+        file: PathBuf,
+        #[arg(long, value_enum, default_value_t = Format::Md)]
+        format: Format,
+        /// Where to write, instead of stdout
+        #[arg(short, long, value_name = "OUT")]
+        output: Option<PathBuf>,
+        #[arg(long, default_value = "open", value_parser = STATUSES)]
+        status: String,
+    },
+    /// Wait for a verdict on a file, and print its open notes
+    ///
+    /// Exits with 0 if it is approved, 3 if changes are requested, and 4 if it is dismissed.
+    Review {
+        /// The file, or - for stdin
+        file: PathBuf,
+        /// What to look at
+        #[arg(long, allow_hyphen_values = true)]
+        message: Option<String>,
+    },
+    /// Review an agent's plans: the command that its hook runs
+    Hook {
+        #[arg(value_parser = ["claude-code"])]
+        client: String,
+        /// Add the hook to the client's settings
+        #[arg(long)]
+        install: bool,
     },
     /// Print one JSON line for each unanswered note, then for each event
     Watch,

@@ -1,9 +1,12 @@
 //! The `mindle` program: the window, the server without one, and the subcommands.
 
 mod arguments;
+mod config_file;
+mod hook;
 mod launch;
 mod merge;
 mod notes;
+mod review;
 mod terminal;
 
 use std::process::ExitCode;
@@ -18,7 +21,7 @@ use crate::launch::App;
 
 fn main() -> ExitCode {
     match run(Arguments::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::tell(&format!("{error:#}"));
@@ -27,10 +30,10 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: Arguments) -> Result<()> {
+fn run(arguments: Arguments) -> Result<ExitCode> {
     let app = App::new(Home::from_environment(arguments.socket)?, arguments.max_wait)?;
-    let Some(command) = arguments.command else { return app.open_window(&arguments.paths) };
-    match command {
+    let Some(command) = arguments.command else { return app.open_window(&arguments.paths).map(|()| ExitCode::SUCCESS) };
+    let done = match command {
         Command::Serve { files } => app.serve(&files),
         Command::Annotate { file, text, prefix, suffix, note } => {
             let target = Target::Quote { text, prefix: prefix.unwrap_or_default(), suffix: suffix.unwrap_or_default() };
@@ -40,6 +43,10 @@ fn run(arguments: Arguments) -> Result<()> {
         Command::Resolve(note) => app.change(&note, Change::Resolve { on_behalf_of: None }),
         Command::Delete(note) => app.change(&note, Change::Delete { message: None }),
         Command::List { file, json, status } => app.list(&file, status, json),
+        Command::Export { file, format, output, status } => app.export(&file, format, status, output.as_deref()),
+        Command::Review { file, message } => return app.review(&file, message.unwrap_or_default()),
+        Command::Hook { install: true, .. } => hook::install(),
+        Command::Hook { .. } => app.review_plan(),
         Command::Watch => app.watch(),
         Command::Recover { file, decline } => {
             app.act(&file, if decline { Action::DeclineRecovery } else { Action::Recover })
@@ -49,5 +56,6 @@ fn run(arguments: Arguments) -> Result<()> {
             [base, ours, theirs] => merge::run(base, ours, theirs),
             _ => merge::install(),
         },
-    }
+    };
+    done.map(|()| ExitCode::SUCCESS)
 }

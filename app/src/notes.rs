@@ -5,24 +5,24 @@ use std::path::Path;
 use anyhow::{Error, Result, bail};
 use mindle_mcp_shim::{CallError, Client};
 use mindle_server::private::Request;
-use mindle_session::{Action, Change, Target};
+use mindle_session::{Action, Change, Target, export};
 use mindle_sidecar::{Id, USER};
 use serde_json::Value;
 
-use crate::arguments::NoteArguments;
+use crate::arguments::{Format, NoteArguments};
 use crate::launch::{App, absolute_path};
 use crate::terminal;
 
 impl App {
     pub fn annotate(&self, file: &Path, target: Target, note: String) -> Result<()> {
         let id = Id::random();
-        self.act(file, Action::Annotate { id, target, note })?;
+        self.act(file, Action::Annotate { id, target, note: note.into() })?;
         terminal::print(&id.to_string())
     }
 
     pub fn reply(&self, note: &NoteArguments, text: String) -> Result<()> {
         let message = Id::random();
-        self.change(note, Change::Reply { message, text })?;
+        self.change(note, Change::Reply { message, text: text.into() })?;
         terminal::print(&message.to_string())
     }
 
@@ -50,6 +50,18 @@ impl App {
         terminal::print(&notes.join("\n\n"))
     }
 
+    pub fn export(&self, file: &Path, format: Format, status: String, output: Option<&Path>) -> Result<()> {
+        let path = absolute_path(file)?;
+        let exported = match format {
+            Format::Md => text(&self.ask(Request::Export { path, status })?["markdown"]).to_owned(),
+            Format::Json => format!("{:#}\n", self.ask(Request::List { path, status })?),
+        };
+        match output {
+            Some(output) => Ok(export::save(file, output, exported.as_bytes())?),
+            None => terminal::print(exported.trim_end()),
+        }
+    }
+
     pub fn watch(&self) -> Result<()> {
         let (client, mut since) = (self.connect()?, None);
         loop {
@@ -72,7 +84,7 @@ impl App {
         Ok(answer)
     }
 
-    fn connect(&self) -> Result<Client> {
+    pub fn connect(&self) -> Result<Client> {
         Ok(self.runtime.block_on(Client::connect(self.home.socket()?))?)
     }
 }
@@ -95,6 +107,7 @@ fn describe(note: &Value) -> String {
         let chip = message["agent_tag"].as_str().map(|tag| format!(" [{tag}]")).unwrap_or_default();
         let line = format!("  {}{chip}: {}", text(&message["author"]), text(&message[field]));
         lines.extend((message[field] != "").then(|| line.lines().collect::<Vec<_>>().join("\n    ")));
+        lines.extend(text(&message["suggestion"]).lines().map(|line| format!("  + {line}")));
     }
     lines.join("\n")
 }

@@ -25,6 +25,11 @@ pub struct Annotation {
     pub assignment: Assignment,
     #[serde(default, skip_serializing_if = "List::is_absent")]
     pub labels: List<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<Suggestion>,
+    /// Kept from agents until the person sends it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub held: bool,
     #[serde(default, skip_serializing_if = "List::is_absent")]
     pub reactions: List<Reaction>,
     #[serde(flatten)]
@@ -90,6 +95,25 @@ pub struct Assignment {
     pub assigned: Option<Stamp>,
 }
 
+/// Source that is proposed in place of a note's passage.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Suggestion {
+    pub text: String,
+    /// The passage's source at the time.
+    #[serde(default)]
+    pub replaces: String,
+    /// [`Self::ACCEPTED`] or [`Self::DECLINED`], once the person has decided.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<String>,
+    #[serde(flatten)]
+    pub unknown: Unknown,
+}
+
+impl Suggestion {
+    pub const ACCEPTED: &str = "accepted";
+    pub const DECLINED: &str = "declined";
+}
+
 /// Who did something to a note, and when.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stamp {
@@ -111,6 +135,10 @@ pub struct Message {
     pub author: Author,
     pub text: String,
     pub created_at: Timestamp,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<Suggestion>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub held: bool,
     #[serde(default, skip_serializing_if = "List::is_absent")]
     pub reactions: List<Reaction>,
     #[serde(flatten)]
@@ -120,7 +148,7 @@ pub struct Message {
 impl Message {
     pub fn new(id: Id, author: Author, text: String) -> Self {
         let (reactions, unknown) = Default::default();
-        Self { id, author, text, created_at: Timestamp::now(), reactions, unknown }
+        Self { id, author, text, created_at: Timestamp::now(), suggestion: None, held: false, reactions, unknown }
     }
 }
 
@@ -168,6 +196,8 @@ impl Annotation {
             resolution: Resolution::default(),
             assignment: Assignment::default(),
             labels: List::default(),
+            suggestion: None,
+            held: false,
             reactions: List::default(),
             unknown: Unknown::new(),
         }
@@ -194,7 +224,26 @@ impl Annotation {
     }
 
     pub fn is_plain_highlight(&self) -> bool {
-        self.note.is_empty() && self.thread.is_empty()
+        self.note.is_empty() && self.thread.is_empty() && self.suggestion.is_none()
+    }
+
+    pub fn has_held(&self) -> bool {
+        self.held || self.thread.iter().any(|message| message.held)
+    }
+
+    /// What agents may see of it.
+    pub fn sent(&self) -> Option<Self> {
+        let mut sent = (!self.held).then(|| self.clone())?;
+        sent.thread.retain(|message| !message.held);
+        Some(sent)
+    }
+
+    /// The suggestion of a message, or with `None` of the note itself.
+    pub fn suggestion_mut(&mut self, message: Option<Id>) -> Option<&mut Suggestion> {
+        match message {
+            Some(id) => self.thread.iter_mut().find(|message| message.id == id)?.suggestion.as_mut(),
+            None => self.suggestion.as_mut(),
+        }
     }
 
     pub fn assignee(&self) -> Option<&str> {

@@ -1,7 +1,8 @@
-//! Reading files that may be anything at all.
+//! Reading and replacing files that may be anything at all.
 
 use std::fs::File;
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::Path;
 
 use rustix::fs::{Mode, OFlags};
@@ -30,4 +31,33 @@ pub fn read_at_most(file: &File, limit: u64) -> io::Result<Vec<u8>> {
         }
     }
     Err(ErrorKind::FileTooLarge.into())
+}
+
+/// Replaces what a file holds, keeping its permissions, its links and, on a Mac, its tags.
+///
+/// `is_unchanged` is asked at the last moment; if it says no, nothing is written and false is returned.
+pub fn rewrite(path: &Path, bytes: &[u8], is_unchanged: impl FnOnce() -> bool) -> io::Result<bool> {
+    let path = path.canonicalize()?;
+    // A rename would also replace a file that is read-only.
+    let original = File::options().write(true).open(&path)?;
+    let (metadata, folder) = (original.metadata()?, path.parent().unwrap_or(&path));
+    let fill = |mut file: &File| {
+        file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)).and_then(|()| file.sync_all())
+    };
+    let sibling = match tempfile::Builder::new().prefix(".mindle").tempfile_in(folder) {
+        Err(error) if error.kind() != ErrorKind::PermissionDenied => return Err(error),
+        sibling => sibling
+            .ok()
+            .filter(|it| metadata.nlink() == 1 && fchown(it, Some(metadata.uid()), Some(metadata.gid())).is_ok()),
+    };
+    let Some(sibling) = sibling else {
+        return if is_unchanged() { fill(&original).map(|()| true) } else { Ok(false) };
+    };
+    std::fs::copy(&path, sibling.path())?;
+    fill(sibling.as_file())?;
+    if !is_unchanged() {
+        return Ok(false);
+    }
+    sibling.persist(&path)?;
+    Ok(true)
 }

@@ -11,7 +11,7 @@ mod store;
 mod tests;
 mod values;
 
-pub use annotation::{Anchor, Annotation, Assignment, Message, Reaction, Resolution, Stamp};
+pub use annotation::{Anchor, Annotation, Assignment, Message, Reaction, Resolution, Stamp, Suggestion};
 pub use error::{Error, FormatError};
 pub use merge::{merge, revert};
 pub use sidecar::{Collaborator, Sidecar};

@@ -179,6 +179,8 @@ impl Item for Annotation {
                 latest_assignment,
             ),
             labels: merger.list(base.map(|base| &base.labels), &ours.labels, &theirs.labels),
+            suggestion: merger.value(base.map(|base| &base.suggestion), &ours.suggestion, &theirs.suggestion),
+            held: merger.value_by(base.map(|base| &base.held), &ours.held, &theirs.held, |held| !held),
             reactions: merger.list(base.map(|base| &base.reactions), &ours.reactions, &theirs.reactions),
             unknown: merger.unknown(base.map_or(&Unknown::new(), |base| &base.unknown), &ours.unknown, &theirs.unknown),
         }
@@ -206,6 +208,8 @@ impl Item for Message {
             author: merger.value(base.map(|base| &base.author), &ours.author, &theirs.author),
             text: merger.text(base.map(|base| &base.text), &ours.text, &theirs.text),
             created_at: ours.created_at.min(theirs.created_at),
+            suggestion: merger.value(base.map(|base| &base.suggestion), &ours.suggestion, &theirs.suggestion),
+            held: merger.value_by(base.map(|base| &base.held), &ours.held, &theirs.held, |held| !held),
             reactions: merger.list(base.map(|base| &base.reactions), &ours.reactions, &theirs.reactions),
             unknown: merger.unknown(base.map_or(&Unknown::new(), |base| &base.unknown), &ours.unknown, &theirs.unknown),
         }

@@ -1,5 +1,6 @@
 //! A document's notes and the people who wrote them.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,14 @@ impl Sidecar {
 
     pub fn annotation_mut(&mut self, id: Id) -> Option<&mut Annotation> {
         self.annotations.iter_mut().find(|annotation| annotation.id == id)
+    }
+
+    /// Without what is held back.
+    pub fn sent(&self) -> Cow<'_, Self> {
+        if !self.annotations.iter().any(Annotation::has_held) {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self { annotations: self.annotations.iter().filter_map(Annotation::sent).collect(), ..self.clone() })
     }
 
     pub fn collaborator(&self, alias: &str) -> Option<&Collaborator> {

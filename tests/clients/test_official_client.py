@@ -46,6 +46,9 @@ class OfficialClient(unittest.IsolatedAsyncioTestCase):
                 return result.structured_content
 
             await self.converse(call)
+            called.add("request_review")
+            refusal = await client.call_tool("request_review", {"path": self.path})
+            self.assertIn("no window", refusal.content[0].text)
             self.assertEqual(called, {tool.name for tool in (await client.list_tools()).tools})
 
     async def converse(self, call):

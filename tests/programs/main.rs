@@ -8,6 +8,8 @@ mod faults;
 mod files;
 mod git;
 mod helper;
+#[cfg(target_os = "linux")]
+mod review;
 mod support;
 mod tools;
 #[cfg(target_os = "linux")]

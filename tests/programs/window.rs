@@ -1,19 +1,11 @@
 //! The real window under Xvfb, driven by keyboard and mouse.
 
 use std::fs;
-use std::path::PathBuf;
 
 use rustix::process::Signal;
 use serde_json::json;
 
 use crate::support::*;
-
-fn reading() -> (Home, Screen, PathBuf, Process) {
-    let (home, screen) = (Home::new(), Screen::new());
-    let plan = home.write("plan.md", PLAN);
-    let app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
-    (home, screen, plan, app)
-}
 
 fn has_draft(home: &Home, text: &str) -> bool {
     let mut documents = fs::read_dir(home.data().join("documents")).into_iter().flatten().flatten();
@@ -23,7 +15,7 @@ fn has_draft(home: &Home, text: &str) -> bool {
 
 #[test]
 fn a_note_typed_in_the_window_wakes_the_agent_and_the_conversation_is_stored() {
-    let (home, screen, plan, _app) = reading();
+    let (home, screen, plan, _app) = Screen::reading();
     let mut agent = home.agent("claude-code");
     let wait = agent.listen();
 
@@ -47,7 +39,7 @@ fn a_note_typed_in_the_window_wakes_the_agent_and_the_conversation_is_stored() {
 
 #[test]
 fn a_drag_with_the_mouse_selects_across_blocks() {
-    let (home, screen, plan, _app) = reading();
+    let (home, screen, plan, _app) = Screen::reading();
 
     let drag = "getactivewindow mousemove --window %1 10 50 mousedown 1 mousemove --window %1 700 700 mouseup 1";
     screen.xdotool(&drag.split(' ').collect::<Vec<_>>()).unwrap();
@@ -59,7 +51,7 @@ fn a_drag_with_the_mouse_selects_across_blocks() {
 
 #[test]
 fn a_minimised_window_still_serves_agents() {
-    let (home, screen, plan, _app) = reading();
+    let (home, screen, plan, _app) = Screen::reading();
     let mut agent = home.agent("x");
     screen.xdotool(&["getactivewindow", "windowminimize", "--sync"]).unwrap();
     let wait = agent.listen();
@@ -73,7 +65,7 @@ fn a_minimised_window_still_serves_agents() {
 
 #[test]
 fn a_second_app_hands_its_file_to_the_first() {
-    let (home, screen, plan, _app) = reading();
+    let (home, screen, plan, _app) = Screen::reading();
     let other = home.write("other.md", "Another file.");
 
     home.run(&["other.md"]);
@@ -87,7 +79,7 @@ fn a_second_app_hands_its_file_to_the_first() {
 
 #[test]
 fn a_half_typed_note_is_back_after_a_crash_and_after_a_quit() {
-    let (home, screen, plan, app) = reading();
+    let (home, screen, plan, app) = Screen::reading();
     screen.draft("Redis", "Why not");
     eventually("the draft is on disk", || has_draft(&home, "Why not"));
     app.stop(Signal::KILL);
@@ -127,7 +119,7 @@ fn text_refused_by_a_full_disk_is_kept_and_can_be_sent_again() {
 
 #[test]
 fn undo_takes_back_only_the_persons_own_steps() {
-    let (home, screen, plan, _app) = reading();
+    let (home, screen, plan, _app) = Screen::reading();
     let mut agent = home.agent("x");
     let wait = agent.listen();
     screen.draft("Redis", "Why?");
@@ -147,7 +139,7 @@ fn undo_takes_back_only_the_persons_own_steps() {
 
 #[test]
 fn windows_come_back_at_launch_and_closing_the_first_leaves_the_second() {
-    let (home, screen, _, mut app) = reading();
+    let (home, screen, _, mut app) = Screen::reading();
     screen.press("ctrl+n");
     screen.wait_for_title("Mindle");
     home.run(&[home.write("api.md", PLAN).to_str().unwrap()]);

@@ -4,7 +4,9 @@
 
 mod anchor;
 mod block;
+mod changes;
 mod decode;
+mod diff;
 mod document;
 mod edit;
 mod fold;
@@ -19,7 +21,9 @@ pub use block::{
     Alert, Alignment, Block, BlockKind, Container, ContainerKind, Image, Length, Listing, Object, ObjectKind, Run,
     Style, Table,
 };
-pub use decode::{Decoded, NotText, decode};
+pub use changes::{Changes, Deletion, Hunk};
+pub use decode::{Decoded, NotText, decode, encode_like};
+pub use diff::{Difference, Splice, merge_edit, with_line_ends_of, word_differences};
 pub use document::{Document, Layer, Passage};
 pub use edit::Edit;
 pub use fold::{contains_words, same_words};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::block::Run;
+use crate::block::{BlockKind, Run};
 use crate::document::{Document, Layer, Passage};
 
 impl Document {
@@ -20,6 +20,21 @@ impl Document {
             Layer::Reading => passage.range.clone(),
             Layer::Source => self.translate(&passage.range, Run::source, Run::text),
         }
+    }
+
+    /// The whole lines of source behind the blocks that a range of the reading text touches, without the last line end.
+    pub fn source_of_blocks(&self, range: &Range<usize>) -> Range<usize> {
+        let extent = |offset| {
+            self.blocks.get(self.block_at(offset)).map_or(0..0, |block| match block.kind {
+                BlockKind::Code(listing) => self.listing_text(&self.listings[listing]),
+                _ => block.text.clone(),
+            })
+        };
+        let blocks = extent(range.start).start..extent(range.end.saturating_sub(1).max(range.start)).end;
+        let source = self.source_range(&Passage::reading(blocks));
+        let lines =
+            self.lines(self.line_of(source.start), self.line_of(source.end.saturating_sub(1).max(source.start)));
+        lines.start..lines.start + self.source[lines].trim_end_matches(['\r', '\n']).len()
     }
 
     /// Runs are in the same order in both texts, so one search serves either direction.

@@ -7,6 +7,7 @@ use interprocess::local_socket::tokio::Stream;
 use mindle_mcp_shim::tools::{self as definitions, Tool};
 use mindle_mcp_shim::{Arguments, Caller, LineTransport, MAX_MESSAGE_BYTES, wait_time, while_wanted};
 use mindle_session::{Agent, Session, agent_tag};
+use mindle_sidecar::Id;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult, ErrorCode, ListToolsResult,
     PaginatedRequestParams, ServerConfig,
@@ -16,7 +17,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
-use crate::private::Request;
+use crate::private::{Judgement, Request};
 use crate::{report, tools};
 
 /// `mindle watch` has no client to time out, so it asks again only rarely.
@@ -71,9 +72,16 @@ impl Connection {
         let include_agents = arguments.flag("include_agents")?;
         let mut wait =
             self.blocking(move |host| Ok(host.session.begin_wait(Some(agent), since, include_agents))).await?;
-        let (result, last_event_id) = report::delivery(&wait.delivery(deadline).await);
-        wait.finish(last_event_id);
+        let delivery = wait.delivery(deadline).await;
+        let (result, last_event_id) = report::delivery(&delivery);
+        wait.finish(&delivery, last_event_id);
         Ok(result)
+    }
+
+    async fn review(&self, id: Id, request: Request) -> Result<Value, String> {
+        self.blocking(move |host| request.answer(host)).await?;
+        let review = self.host.session.verdict(id).await.ok_or("The review was withdrawn.")?;
+        serde_json::to_value(Judgement::of(&review)).map_err(|error| error.to_string())
     }
 
     async fn watch(&self, since: Option<u64>) -> Result<Value, String> {
@@ -129,6 +137,7 @@ impl ServerHandler for Connection {
         };
         let result = match private {
             Request::Watch { since } => while_wanted(&context, &self.closed, self.watch(since)).await,
+            Request::Review { id, .. } => while_wanted(&context, &self.closed, self.review(id, private)).await,
             other => self.blocking(move |host| other.answer(host)).await,
         };
         result.map(CustomResult).map_err(|message| ErrorData::invalid_params(message, None))

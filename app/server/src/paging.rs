@@ -22,7 +22,10 @@ const LIMITS: [(usize, usize); 9] = [
 
 /// As many items as fit one result, and always the first. `overhead` is what else the result holds.
 pub fn page(items: impl Iterator<Item = Value>, overhead: &Value) -> Vec<Value> {
-    let room = BUDGET.saturating_sub(cost(overhead));
+    page_within(items, BUDGET.saturating_sub(cost(overhead)))
+}
+
+pub fn page_within(items: impl Iterator<Item = Value>, room: usize) -> Vec<Value> {
     let (mut page, mut spent) = (Vec::new(), 0);
     for item in items.map(|item| shrunk(item, room)) {
         spent += cost(&item);

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use mindle_session::{Access, Action, Actor, Command, Error};
+use mindle_session::{Access, Action, Actor, Command, Decision, Error, FileView, Requester, Review, export};
+use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -21,6 +22,32 @@ pub enum Request {
     Run { path: PathBuf, user: String, action: Box<Action> },
     #[serde(rename = "mindle/watch")]
     Watch { since: Option<u64> },
+    #[serde(rename = "mindle/export")]
+    Export { path: PathBuf, status: String },
+    /// Answered with a [`Judgement`], once there is one.
+    #[serde(rename = "mindle/review")]
+    Review { id: Id, path: PathBuf, requester: Requester, message: String },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Judgement {
+    pub decision: Decision,
+    pub message: String,
+    /// The open notes, in Markdown.
+    pub notes: Vec<String>,
+}
+
+impl Judgement {
+    pub fn dismissed() -> Self {
+        Self { decision: Decision::Dismissed, message: String::new(), notes: Vec::new() }
+    }
+
+    pub(crate) fn of(review: &Review) -> Self {
+        let Some(verdict) = review.verdict.clone() else { return Self::dismissed() };
+        let view = review.view.as_ref().map(FileView::for_agents);
+        let notes = view.map(|view| export::sections(view, view.notes().filter(|note| note.annotation.is_open())));
+        Self { decision: verdict.decision, message: verdict.message, notes: notes.unwrap_or_default() }
+    }
 }
 
 impl Request {
@@ -28,8 +55,12 @@ impl Request {
     pub fn answer(self, host: &Host) -> Result<Value, String> {
         let session = &host.session;
         match self {
-            Self::Open { .. } if !host.has_window => {
-                Err("`mindle serve` is running, and it has no window. Stop it, then open Mindle again.".into())
+            Self::Open { .. } | Self::Review { .. } if !host.has_window => Err(explain(Error::NoWindow)),
+            Self::Review { id, path, requester, message } => {
+                session.request_review(id, &path, requester, message).map_err(explain)?;
+                session.load_reviewed_files();
+                session.raise_window();
+                Ok(json!({}))
             }
             Self::Open { paths } => {
                 let failures = paths.iter().filter_map(|path| session.open_path(path).err());
@@ -37,13 +68,17 @@ impl Request {
                 session.raise_window();
                 if failures.is_empty() { Ok(json!({})) } else { Err(failures.join("\n")) }
             }
-            Self::List { path, status } => {
+            Self::List { ref path, ref status } | Self::Export { ref path, ref status } => {
                 let (filter, view) =
-                    (Filter::with_status(Some(status))?, session.read(&path, Access::Person).map_err(explain)?);
+                    (Filter::with_status(Some(status.clone()))?, session.read(path, Access::Person).map_err(explain)?);
                 let notes = view.notes().filter(|note| filter.admits(&view, *note));
-                let annotations: Vec<_> = notes.map(|note| report::annotation(&view, note)).collect();
-                let list = json!({"path": report::path(&view), "total": annotations.len(), "annotations": annotations});
-                Ok(report::with_notices(list, &view))
+                let is_list = matches!(self, Self::List { .. });
+                let result = if is_list {
+                    export::list(&view, notes)
+                } else {
+                    json!({"markdown": export::markdown(&view, notes)})
+                };
+                Ok(report::with_notices(result, &view))
             }
             Self::Run { path, user, action } => {
                 let outcome =

@@ -1,17 +1,13 @@
-//! Notes and events as the JSON that agents and scripts read.
+//! Events as the JSON that agents and scripts read.
 
-use std::ops::Range;
-
-use mindle_document::Document;
-use mindle_session::{Delivery, Ending, Event, FileView, Note, Place, revision};
-use mindle_sidecar::{Message, Reaction};
+use mindle_session::export::{annotation, without_nulls};
+use mindle_session::{Delivery, Ending, Event, FileView, Review};
 use serde_json::{Value, json};
 
-use crate::paging::page;
+use crate::paging::{page, page_within};
 
-/// How much source `context` has on each side of the passage, at most.
-const CONTEXT_BYTES: usize = 200;
-const CONTEXT_LINES: usize = 2;
+/// A verdict leaves room for its message and for other events.
+const VERDICT_NOTES_BUDGET: usize = 16_000;
 
 pub fn path(view: &FileView) -> Value {
     view.path.to_string_lossy().into()
@@ -23,78 +19,6 @@ pub fn with_notices(mut result: Value, view: &FileView) -> Value {
         result["notices"] = notices.into();
     }
     result
-}
-
-pub fn annotation(view: &FileView, note: Note<'_>) -> Value {
-    let (annotation, anchor) = (note.annotation, &note.annotation.anchor);
-    let is_edited = matches!(note.place, Place::Passage { is_edited: true, .. });
-    without_nulls(json!({
-        "id": annotation.id,
-        "text": anchor.text,
-        "first_text": (is_edited || anchor.first_text.is_some()).then(|| anchor.first_quote()),
-        "prefix": anchor.prefix,
-        "suffix": anchor.suffix,
-        "note": annotation.note,
-        "author": annotation.alias(),
-        "agent_tag": annotation.agent_tag,
-        "created_at": annotation.created_at,
-        "status": annotation.status().as_str(),
-        "resolved_by": annotation.resolution.resolved_by,
-        "resolved_by_tag": annotation.resolution.resolved_by_tag,
-        "resolved_at": annotation.resolution.resolved_at,
-        "assignee": annotation.assignee(),
-        "labels": annotation.labels,
-        "reactions": reactions(&annotation.reactions),
-        "thread": annotation.thread.iter().map(message).collect::<Value>(),
-        "revision": revision(annotation),
-        "location": location(&view.document, note.place),
-    }))
-}
-
-fn message(message: &Message) -> Value {
-    without_nulls(json!({
-        "id": message.id,
-        "author": message.author.alias,
-        "agent_tag": message.author.tag,
-        "text": message.text,
-        "created_at": message.created_at,
-        "reactions": reactions(&message.reactions),
-    }))
-}
-
-fn reactions(reactions: &[Reaction]) -> Value {
-    let reaction = |Reaction { author, kind, created_at, .. }: &Reaction| {
-        without_nulls(json!({"author": author.alias, "agent_tag": author.tag, "kind": kind, "created_at": created_at}))
-    };
-    reactions.iter().map(reaction).collect()
-}
-
-fn location(document: &Document, place: &Place) -> Value {
-    match place {
-        Place::WholeDocument => json!({"state": "document"}),
-        Place::Orphaned => json!({"state": "orphaned"}),
-        Place::Passage { reading, source, is_edited } => {
-            let lines =
-                document.line_of(source.start)..document.line_of(source.end.saturating_sub(1).max(source.start));
-            without_nulls(json!({
-                "state": if *is_edited { "edited" } else { "exact" },
-                "start_line": lines.start,
-                "end_line": lines.end,
-                "start_byte": source.start,
-                "end_byte": source.end,
-                "source": document.source()[source.clone()],
-                "heading": document.heading_above(reading.start),
-                "context": context(document, source, &lines),
-            }))
-        }
-    }
-}
-
-fn context<'a>(document: &'a Document, passage: &Range<usize>, lines: &Range<usize>) -> &'a str {
-    let (source, around) =
-        (document.source(), document.lines(lines.start.saturating_sub(CONTEXT_LINES), lines.end + CONTEXT_LINES));
-    let start = source.ceil_char_boundary(around.start.max(passage.start.saturating_sub(CONTEXT_BYTES)));
-    &source[start..source.floor_char_boundary(around.end.min(passage.end + CONTEXT_BYTES))]
 }
 
 pub fn event(event: &Event) -> Value {
@@ -109,11 +33,31 @@ pub fn event(event: &Event) -> Value {
     }))
 }
 
+fn verdict(review: &Review) -> Value {
+    let view = review.view.as_ref().map(FileView::for_agents);
+    let notes =
+        view.iter().flat_map(|view| view.notes().filter(|it| it.annotation.is_open()).map(|it| annotation(view, it)));
+    json!({
+        "event_id": review.event_id,
+        "type": "review_submitted",
+        "path": review.path.to_string_lossy(),
+        "review_id": review.id,
+        "verdict": review.verdict.as_ref().map(|verdict| verdict.decision),
+        "message": review.verdict.as_ref().map(|verdict| &verdict.message),
+        "occurred_at": review.verdict.as_ref().map(|verdict| verdict.at),
+        "open_annotations": view.map_or(0, |view| view.open_count()),
+        "annotations": page_within(notes, VERDICT_NOTES_BUDGET),
+    })
+}
+
 /// A wait's result, and the last event that it covers.
 pub fn delivery(delivery: &Delivery) -> (Value, u64) {
-    let events = page(delivery.events.iter().map(event), &Value::Null);
-    let more = events.len() < delivery.events.len();
-    let last_event_id = if more { delivery.events[events.len() - 1].id } else { delivery.last_event_id };
+    let mut ids: Vec<_> = delivery.events.iter().map(|it| (it.id, Ok(it))).collect();
+    ids.extend(delivery.verdicts.iter().map(|it| (it.event_id, Err(it))));
+    ids.sort_by_key(|(id, _)| *id);
+    let events = page(ids.iter().map(|(_, item)| item.map_or_else(verdict, event)), &Value::Null);
+    let more = events.len() < ids.len();
+    let last_event_id = if more { ids[events.len() - 1].0 } else { delivery.last_event_id };
     let mut result = json!({"events": events, "last_event_id": last_event_id, "gap": delivery.gap, "more": more});
     match &delivery.ending {
         Ending::Events => {}
@@ -130,11 +74,4 @@ pub fn delivery(delivery: &Delivery) -> (Value, u64) {
         }
     }
     (result, last_event_id)
-}
-
-pub fn without_nulls(mut value: Value) -> Value {
-    if let Some(fields) = value.as_object_mut() {
-        fields.retain(|_, field| !field.is_null());
-    }
-    value
 }

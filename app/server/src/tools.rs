@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use mindle_mcp_shim::Arguments;
 use mindle_mcp_shim::tools::Tool;
+use mindle_session::export::{self, without_nulls};
 use mindle_session::{
-    Access, Action, Actor, Agent, Change, Command, Error, FileView, Opener, Outcome, Session, Target, color_in,
+    Access, Action, Actor, Agent, Change, Command, Error, FileView, Opener, Outcome, Requester, Session, Target, Words,
+    color_in,
 };
 use mindle_sidecar::{AGENT, Author, Id, ReactionKind};
 use serde_json::{Value, json};
@@ -13,7 +15,7 @@ use serde_json::{Value, json};
 use crate::connection::Host;
 use crate::filter::Filter;
 use crate::paging::page;
-use crate::report::{self, without_nulls};
+use crate::report;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -34,8 +36,12 @@ pub fn call(host: &Host, agent: Agent, tool: Tool, arguments: &Arguments) -> Res
         Tool::OpenFile => call.open_file(),
         Tool::CreateAnnotation => call.create(),
         Tool::CommentOnAnnotation => call.add_message("text", |message, text| Change::Reply { message, text }),
+        Tool::RequestReview if !host.has_window => Err(Error::NoWindow.into()),
+        Tool::RequestReview => call.request_review(),
         Tool::ReactToAnnotation => call.react(),
-        Tool::ClearAnnotation => call.add_message("summary", |message, summary| Change::Clear { message, summary }),
+        Tool::ClearAnnotation => {
+            call.add_message("summary", |message, words| Change::Clear { message, summary: words.text })
+        }
         Tool::ResolveAnnotation => call.resolve(),
         Tool::AssignAnnotation => call.assign(),
         Tool::ReattachAnnotation => call.reattach(),
@@ -51,7 +57,7 @@ impl Call<'_> {
         let skipped = cursor.map_or(Ok(0), |cursor| cursor.parse()).map_err(|_| BAD_CURSOR)?;
         let files = snapshot.tabs.iter().skip(skipped).map(|view| {
             let active = snapshot.active == Some(view.serial);
-            json!({"path": report::path(view), "active": active, "open_annotations": view.open_count()})
+            json!({"path": report::path(view), "active": active, "open_annotations": view.for_agents().open_count()})
         });
         let files = page(files, &Value::Null);
         let next = Some(skipped + files.len()).filter(|&next| next < snapshot.tabs.len());
@@ -66,7 +72,7 @@ impl Call<'_> {
         let rest = &admitted[admitted.partition_point(|(rank, _)| *rank < first_rank)..];
 
         let mut result = report::with_notices(json!({"path": report::path(&view), "total": admitted.len()}), &view);
-        let annotations = page(rest.iter().map(|(_, note)| report::annotation(&view, *note)), &result);
+        let annotations = page(rest.iter().map(|(_, note)| export::annotation(&view, *note)), &result);
         if let Some((rank, note)) = rest.get(annotations.len()) {
             result["next_cursor"] = format!("{rank}:{}", note.annotation.id).into();
         }
@@ -97,18 +103,19 @@ impl Call<'_> {
             self.session.raise_window();
         }
         let active = self.session.snapshot().active == Some(view.serial);
-        let result = json!({"path": report::path(&view), "active": active, "open_annotations": view.open_count()});
+        let result =
+            json!({"path": report::path(&view), "active": active, "open_annotations": view.for_agents().open_count()});
         Ok(report::with_notices(result, &view))
     }
 
     fn create(&self) -> Result<Value> {
-        let action = Action::Annotate { id: Id::random(), target: self.quote()?, note: self.arguments.text("note")? };
+        let action = Action::Annotate { id: Id::random(), target: self.quote()?, note: self.words("note")? };
         Ok(summary(&self.run(action)?, &["location"]))
     }
 
-    fn add_message(&self, argument: &str, change: fn(Id, String) -> Change) -> Result<Value> {
+    fn add_message(&self, argument: &str, change: fn(Id, Words) -> Change) -> Result<Value> {
         let message = Id::random();
-        let mut result = summary(&self.change(change(message, self.arguments.text(argument)?))?, &["status"]);
+        let mut result = summary(&self.change(change(message, self.words(argument)?))?, &["status"]);
         result["message_id"] = json!(message);
         Ok(result)
     }
@@ -153,6 +160,20 @@ impl Call<'_> {
         Ok(self.session.run(&Command { path: self.path()?, actor, action })?)
     }
 
+    fn request_review(&self) -> Result<Value> {
+        let (id, message) = (Id::random(), self.arguments.optional_text("message")?.unwrap_or_default());
+        self.session.request_review(id, &self.path()?, Requester::Agent(self.agent.clone()), message)?;
+        Ok(json!({"review_id": id, "message": "Call wait_for_annotation_event until review_submitted arrives."}))
+    }
+
+    fn words(&self, name: &str) -> Result<Words> {
+        Ok(Words {
+            text: self.arguments.text(name)?,
+            suggestion: self.arguments.optional_text("suggestion")?,
+            is_held: false,
+        })
+    }
+
     fn path(&self) -> Result<PathBuf> {
         Ok(self.arguments.text("path")?.into())
     }
@@ -166,7 +187,7 @@ impl Call<'_> {
 /// The id and new revision of the note that was acted on, and the given fields of it.
 fn summary(outcome: &Outcome, fields: &[&str]) -> Value {
     let note = outcome.note.and_then(|id| outcome.view.note(id));
-    let mut annotation = note.map(|note| report::annotation(&outcome.view, note)).unwrap_or_default();
+    let mut annotation = note.map(|note| export::annotation(&outcome.view, note)).unwrap_or_default();
     let picked = ["id", "revision"].iter().chain(fields).map(|&name| (name, annotation[name].take()));
     page(std::iter::once(without_nulls(picked.collect())), &Value::Null).remove(0)
 }

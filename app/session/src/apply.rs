@@ -6,18 +6,22 @@ use std::hash::Hasher;
 
 use fnv::FnvHasher;
 use mindle_sidecar::{
-    AGENT, Annotation, Assignment, Author, Collaborator, Id, LABELS, Message, Resolution, Sidecar, Status, Timestamp,
+    AGENT, Annotation, Assignment, Author, Collaborator, Id, LABELS, Message, Resolution, Sidecar, Status, Suggestion,
+    Timestamp,
 };
 
-use crate::command::{Change, Target};
+use crate::command::{Change, Target, Words};
 use crate::data::fingerprint;
 use crate::error::Error;
 use crate::file::Pins;
+use crate::view::Place;
 
 pub const MAX_NOTE_BYTES: usize = 256 << 10;
 
 pub const PEOPLE_COLORS: [&str; 7] = ["#D9962B", "#3E9B6E", "#C9527C", "#2E9AA6", "#3F7FBF", "#8A9A2A", "#C4573F"];
 const AGENT_COLOR: &str = "#8A63C7";
+const REFUSAL: &str = "I declined this suggestion.";
+const MAX_MENTIONS: usize = 20;
 /// How much of a thread an error quotes.
 const MAX_QUOTED_BYTES: usize = 12_000;
 
@@ -37,7 +41,11 @@ pub fn color_in<'a>(sidecar: &'a Sidecar, alias: &str) -> &'a str {
 pub fn revision(annotation: &Annotation) -> String {
     let mut hasher = FnvHasher::default();
     let own = [annotation.note.as_str(), annotation.status().as_str(), annotation.assignee().unwrap_or_default()];
-    let thread = annotation.thread.iter().flat_map(|message| [message.id.to_string(), message.text.clone()]);
+    let thread = annotation
+        .thread
+        .iter()
+        .filter(|message| !message.held)
+        .flat_map(|message| [message.id.to_string(), message.text.clone()]);
     for part in own.map(str::to_owned).into_iter().chain(thread) {
         hasher.write(part.as_bytes());
         hasher.write_u8(0xFF);
@@ -61,26 +69,35 @@ pub struct Circumstances {
 }
 
 impl Editor<'_> {
-    pub fn annotate(&mut self, id: Id, target: &Target, note: &str) -> Result<(), Error> {
-        let note = within_limit(note)?;
+    pub fn annotate(&mut self, id: Id, target: &Target, words: &Words) -> Result<(), Error> {
+        let text = within_limit(&words.text)?;
         if self.sidecar.annotation(id).is_none() {
-            let anchor = self.pins.attach(id, target, None)?;
-            self.sidecar.annotations.push(Annotation::new(id, self.author.clone(), anchor, note));
+            let mut note = Annotation::new(id, self.author.clone(), self.pins.attach(id, target, None)?, text);
+            note.suggestion = self.suggestion(&note, words)?;
+            note.held = words.is_held && !note.is_plain_highlight();
+            self.assign_by_mention(&mut note, &words.text)?;
+            self.sidecar.annotations.push(note);
         }
         self.introduce(&self.author.alias.clone());
         Ok(())
     }
 
     pub fn change(&mut self, id: Id, change: &Change, expected_revision: Option<&str>) -> Result<(), Error> {
-        let index = self.sidecar.annotations.iter().position(|annotation| annotation.id == id);
+        let index =
+            self.sidecar.annotations.iter().position(|note| note.id == id && !(note.held && self.author.is_agent()));
         let index = index.ok_or_else(|| Error::UnknownNote(id.to_string()))?;
         let mut note = self.sidecar.annotations[index].clone();
         if expected_revision.is_some_and(|expected| expected != revision(&note)) {
             return Err(Error::Stale { id, revision: revision(&note), thread: transcript(&note) });
         }
         match change {
-            Change::Reply { message, text } => self.reply(&mut note, *message, non_empty(text, "reply")?),
-            Change::Edit { message, text } => self.edit(&mut note, *message, text)?,
+            Change::Reply { message, text } => self.reply(&mut note, *message, text)?,
+            Change::Edit { message, text } => {
+                // The first words on a highlight are a new note to agents.
+                note.held |= text.is_held && note.is_plain_highlight();
+                self.edit(&mut note, *message, &text.text)?;
+                self.assign_by_mention(&mut note, &text.text)?;
+            }
             Change::Delete { message: None } => {
                 self.sidecar.annotations.remove(index);
                 return Ok(());
@@ -94,7 +111,7 @@ impl Editor<'_> {
                 message_in(&mut note, *message)?.reactions.toggle(&self.author, *kind);
             }
             Change::Clear { message, summary } => {
-                self.reply(&mut note, *message, non_empty(summary, "summary")?);
+                self.reply(&mut note, *message, &non_empty(summary, "summary")?.into())?;
                 self.close(&mut note, Status::Resolved, None);
             }
             Change::Resolve { on_behalf_of } => {
@@ -102,11 +119,12 @@ impl Editor<'_> {
                 self.close(&mut note, Status::Resolved, alias);
             }
             Change::Dismiss => self.close(&mut note, Status::Wontfix, None),
-            Change::Reopen if note.is_open() => {}
-            Change::Reopen => {
-                let reopened = Some(note.stamp(self.author.clone()));
-                note.resolution = Resolution { status: Some(Status::Open), reopened, ..Resolution::default() };
+            Change::Decline { message, reply, is_held } => {
+                note.suggestion_mut(*message).ok_or(Error::NothingTo("decline"))?.outcome =
+                    Some(Suggestion::DECLINED.into());
+                self.reply(&mut note, *reply, &Words { is_held: *is_held, ..REFUSAL.into() })?;
             }
+            Change::Reopen => reopen(&mut note, &self.author),
             Change::Assign(name) => self.assign(&mut note, name.as_deref())?,
             Change::Label { label, is_set } => set_label(&mut note, label, *is_set)?,
             Change::Reattach(target) => note.anchor = self.pins.attach(id, target, Some(&note.anchor))?,
@@ -118,9 +136,60 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn reply(&self, note: &mut Annotation, id: Id, text: String) {
+    /// Marks a suggestion as accepted. `written` is where its text now is, unless it is empty.
+    pub fn accept(&mut self, id: Id, message: Option<Id>, written: Option<&Target>) -> Result<(), Error> {
+        written.map(|target| self.change(id, &Change::Reattach(target.clone()), None)).transpose()?;
+        self.change(id, &Change::Resolve { on_behalf_of: None }, None)?;
+        let suggestion = self.sidecar.annotation_mut(id).and_then(|note| note.suggestion_mut(message));
+        suggestion.ok_or(Error::NothingTo("accept"))?.outcome = Some(Suggestion::ACCEPTED.into());
+        Ok(())
+    }
+
+    /// Held replies go to the end of their threads, after whatever was answered without them.
+    pub fn release(&mut self) {
+        for note in self.sidecar.annotations.iter_mut().filter(|note| note.has_held()) {
+            if note.thread.iter().any(|message| message.held) && note.resolution.resolved_by_tag.is_some() {
+                reopen(note, &self.author);
+            }
+            note.thread.sort_by_key(|message| message.held);
+            note.thread.iter_mut().for_each(|message| message.held = false);
+            note.held = false;
+        }
+    }
+
+    fn reply(&mut self, note: &mut Annotation, id: Id, words: &Words) -> Result<(), Error> {
+        let suggestion = self.suggestion(note, words)?;
+        let text = if suggestion.is_some() { within_limit(&words.text) } else { non_empty(&words.text, "reply") }?;
         if note.message(id).is_none() {
-            note.thread.push(Message::new(id, self.author.clone(), text));
+            note.thread.push(Message {
+                suggestion,
+                held: words.is_held,
+                ..Message::new(id, self.author.clone(), text)
+            });
+            self.assign_by_mention(note, &words.text)?;
+        }
+        Ok(())
+    }
+
+    fn suggestion(&self, note: &Annotation, words: &Words) -> Result<Option<Suggestion>, Error> {
+        let Some(text) = words.suggestion.clone() else { return Ok(None) };
+        within_limit(&text)?;
+        let replaces = match self.pins.place_of(note) {
+            Place::Passage { source, .. } => self.pins.document().source()[source].to_owned(),
+            _ if self.author.is_agent() => return Err(Error::NoPassage),
+            // The passage went while the person was typing.
+            _ => note.anchor.text.clone(),
+        };
+        Ok(Some(Suggestion { text, replaces, ..Suggestion::default() }))
+    }
+
+    fn assign_by_mention(&mut self, note: &mut Annotation, text: &str) -> Result<(), Error> {
+        let mentions = text.split_whitespace().filter_map(|word| word.strip_prefix('@'));
+        let mut names =
+            mentions.map(|name| name.trim_end_matches(|last: char| !last.is_alphanumeric())).take(MAX_MENTIONS);
+        match names.find(|name| !self.author.is_agent() && self.known_name(name).is_ok()) {
+            Some(name) => self.assign(note, Some(name)),
+            None => Ok(()),
         }
     }
 
@@ -192,6 +261,13 @@ impl Editor<'_> {
     }
 }
 
+fn reopen(note: &mut Annotation, author: &Author) {
+    if !note.is_open() {
+        let reopened = Some(note.stamp(author.clone()));
+        note.resolution = Resolution { status: Some(Status::Open), reopened, ..Resolution::default() };
+    }
+}
+
 fn set_label(note: &mut Annotation, label: &str, is_set: bool) -> Result<(), Error> {
     if !is_set {
         note.labels.retain(|other| other != label);
@@ -221,7 +297,8 @@ fn non_empty(text: &str, what: &'static str) -> Result<String, Error> {
 /// A note and its thread as text. When that is too long, the newest messages are the ones kept.
 fn transcript(note: &Annotation) -> String {
     let mut lines = String::new();
-    let replies = note.thread.iter().map(|message| (message.author.clone(), &message.text));
+    let replies =
+        note.thread.iter().filter(|message| !message.held).map(|message| (message.author.clone(), &message.text));
     for (author, text) in std::iter::once((note.written_by(), &note.note)).chain(replies) {
         let text = &text[..text.floor_char_boundary(MAX_QUOTED_BYTES / 3)];
         let _ = writeln!(lines, "{}: {}", author.tag.unwrap_or(author.alias), serde_json::Value::from(text));

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use mindle_document::Document;
+use mindle_document::{Changes, Document};
 use mindle_sidecar::{Anchor, Author, Id, ReactionKind};
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +42,7 @@ pub enum Action {
     Annotate {
         id: Id,
         target: Target,
-        note: String,
+        note: Words,
     },
     Change {
         id: Id,
@@ -56,6 +56,51 @@ pub enum Action {
     DeclineRecovery,
     /// Keeps the notes in the data folder, or moves them back beside the document.
     KeepInDataFolder(bool),
+    /// Sends the notes and replies that were held back.
+    Release,
+    /// Never read from the socket, so that nothing but the window can write a document.
+    #[serde(skip)]
+    Revise(Revision),
+}
+
+/// Each names what was shown, and does nothing unless the file still holds that.
+#[derive(Clone, Debug)]
+pub enum Revision {
+    /// With no index, all the changes.
+    Keep {
+        changes: Arc<Changes>,
+        index: Option<usize>,
+    },
+    Revert {
+        changes: Arc<Changes>,
+        index: Option<usize>,
+    },
+    Accept {
+        note: Id,
+        message: Option<Id>,
+        shown: String,
+        text: String,
+    },
+    /// With no `start`, `shown` is the whole file.
+    Edit {
+        shown: String,
+        start: Option<usize>,
+        text: String,
+    },
+}
+
+/// What a new note or reply says.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Words {
+    pub text: String,
+    pub suggestion: Option<String>,
+    pub is_held: bool,
+}
+
+impl<T: Into<String>> From<T> for Words {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
 }
 
 impl Action {
@@ -69,11 +114,11 @@ impl Action {
 pub enum Change {
     Reply {
         message: Id,
-        text: String,
+        text: Words,
     },
     Edit {
         message: Option<Id>,
-        text: String,
+        text: Words,
     },
     Delete {
         message: Option<Id>,
@@ -91,6 +136,12 @@ pub enum Change {
         on_behalf_of: Option<String>,
     },
     Dismiss,
+    /// Refuses a suggestion, and says so in the reply with the id `reply`.
+    Decline {
+        message: Option<Id>,
+        reply: Id,
+        is_held: bool,
+    },
     Reopen,
     Assign(Option<String>),
     Label {

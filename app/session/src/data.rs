@@ -41,6 +41,26 @@ impl DataFolder {
         Self(self.0.join("documents").join(format!("{:016x}", fingerprint(document.as_os_str().as_bytes()))))
     }
 
+    /// Stores text that has no file of its own, and returns where.
+    pub fn hold_copy(&self, kind: &str, key: &str, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+        let folder = Self(self.0.join(kind).join(format!("{:016x}", fingerprint(key.as_bytes()))));
+        folder.write(name, bytes, Keep::Durably)?;
+        Ok(folder.0.join(name))
+    }
+
+    /// Beside the document, unless that is a copy from the clipboard or the web.
+    pub fn sidecar_of(&self, document: &Path) -> PathBuf {
+        let inside = self.0.canonicalize().ok().and_then(|root| document.strip_prefix(root).ok());
+        match inside.map(|path| path.iter().filter_map(|part| part.to_str()).collect::<Vec<_>>()).as_deref() {
+            Some([kind @ ("clipboard" | "url"), hash, _]) => {
+                let folder = Self(self.0.join(format!("{kind}-sidecars")));
+                let _ = folder.create();
+                folder.0.join(format!("{hash}.mindle.json"))
+            }
+            _ => mindle_sidecar::path_beside(document),
+        }
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }

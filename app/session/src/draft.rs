@@ -6,7 +6,7 @@ use mindle_document::Document;
 use mindle_sidecar::{Id, Sidecar};
 use serde::{Deserialize, Serialize};
 
-use crate::command::{Action, Change, Target};
+use crate::command::{Action, Change, Revision, Target, Words};
 use crate::data::{DataFolder, Keep};
 use crate::error::Error;
 use crate::file::{anchor_of, locate};
@@ -19,31 +19,50 @@ pub struct Draft {
     pub id: Id,
     pub purpose: Purpose,
     pub text: String,
+    /// `text` is source to replace the passage with.
+    #[serde(default)]
+    pub is_suggestion: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Purpose {
     Note(Target),
-    Reply { note: Id },
-    Edit { note: Id, message: Option<Id> },
+    Reply {
+        note: Id,
+    },
+    Edit {
+        note: Id,
+        message: Option<Id>,
+    },
+    /// An edit of the document, as in [`Revision::Edit`].
+    Source {
+        shown: String,
+        start: Option<usize>,
+    },
 }
 
 impl Draft {
     pub fn new(purpose: Purpose, text: String) -> Self {
-        Self { id: Id::random(), purpose, text }
+        Self { id: Id::random(), purpose, text, is_suggestion: false }
     }
 
     /// The existing note that this draft belongs to.
     pub fn note(&self) -> Option<Id> {
         match self.purpose {
-            Purpose::Note(_) => None,
+            Purpose::Note(_) | Purpose::Source { .. } => None,
             Purpose::Reply { note } | Purpose::Edit { note, .. } => Some(note),
         }
     }
 
-    pub fn action(&self) -> Action {
-        let text = self.text.trim().to_owned();
+    pub fn action(&self, is_held: bool) -> Action {
+        let text = match self.is_suggestion {
+            true => Words { text: String::new(), suggestion: Some(self.text.clone()), is_held },
+            false => Words { is_held, ..self.text.trim().into() },
+        };
         match &self.purpose {
+            Purpose::Source { shown, start } => {
+                Action::Revise(Revision::Edit { shown: shown.clone(), start: *start, text: self.text.clone() })
+            }
             Purpose::Note(target) => Action::Annotate { id: self.id, target: target.clone(), note: text },
             Purpose::Reply { note } => Action::change(*note, Change::Reply { message: self.id, text }),
             Purpose::Edit { note, message } => Action::change(*note, Change::Edit { message: *message, text }),
@@ -53,7 +72,7 @@ impl Draft {
     /// A crash can come between the write of a note and the removal of its draft.
     fn is_committed(&self, sidecar: &Sidecar) -> bool {
         sidecar.annotation(self.note().unwrap_or(self.id)).is_some_and(|note| match self.purpose {
-            Purpose::Note(_) => true,
+            Purpose::Note(_) | Purpose::Source { .. } => true,
             Purpose::Reply { .. } => note.message(self.id).is_some(),
             Purpose::Edit { message: None, .. } => note.note == self.text.trim(),
             Purpose::Edit { message: Some(id), .. } => note.message(id).is_some_and(|it| it.text == self.text.trim()),

@@ -55,9 +55,25 @@ pub enum Error {
     Stale { id: Id, revision: String, thread: String },
     #[error("Only its author can edit a note or a reply. Reply to it instead.")]
     NotTheAuthor,
+    #[error(
+        "A suggestion replaces a passage, and this note has none. Call reattach_annotation first, or leave the suggestion out."
+    )]
+    NoPassage,
+    #[error("The file no longer holds the text that was shown, so nothing was written. Look at it again.")]
+    Moved,
+    #[error("{path:?} is not valid UTF-8, and writing it would damage it. Save it as UTF-8 in an editor first.")]
+    Lossy { path: PathBuf },
+    #[error("Cannot write {path:?}: {cause}. Check its permissions and the free space.")]
+    Unwritable { path: PathBuf, cause: io::Error },
+    #[error("{path:?} is the document itself or a sidecar, and was not overwritten. Choose another name.")]
+    ExportOverOriginal { path: PathBuf },
+    #[error("Only the person at the window can change a document.")]
+    NotTheWindow,
+    #[error("`mindle serve` is running, and it has no window. Stop it, then open Mindle.")]
+    NoWindow,
     #[error("There is nothing to {0}.")]
     NothingTo(&'static str),
-    #[error("That step was left as it is, because someone has replied to the note or changed it since.")]
+    #[error("That step was left as it is, because someone has changed the note or the file since.")]
     Overtaken,
 }
 

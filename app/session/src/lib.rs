@@ -10,8 +10,10 @@ mod desk;
 mod draft;
 mod error;
 mod events;
+pub mod export;
 mod file;
 mod folder;
+mod review;
 mod session;
 mod settings;
 mod state;
@@ -19,13 +21,16 @@ mod view;
 mod watch;
 
 pub use apply::{MAX_NOTE_BYTES, PEOPLE_COLORS, color_in, revision};
-pub use command::{Action, Actor, Change, Command, Outcome, Target};
+pub use command::{Action, Actor, Change, Command, Outcome, Revision, Target, Words};
 pub use desk::{Bookmark, Desk, Panels, Visit, WindowState};
 pub use draft::{Draft, Purpose};
 pub use error::Error;
-pub use events::{Activity, Agent, Delivery, Ending, Event, EventKind, Presence, Wait, agent_tag};
+pub use events::{
+    Activity, Agent, Delivery, Ending, Event, EventKind, KNOWN_TAGS, Presence, Receipts, Wait, agent_tag,
+};
 pub use file::MAX_DOCUMENT_BYTES;
 pub use folder::{FolderEntry, first_document, list_folder};
+pub use review::{Awaiting, Decision, Requester, Review, Verdict};
 pub use session::{Access, Opener, Session};
 pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name};
 pub use view::{FileView, Note, Offer, Place, Snapshot, Summons};

@@ -40,6 +40,7 @@ type SharedFile = Arc<Mutex<TrackedFile>>;
 pub struct Session {
     pub(crate) data: DataFolder,
     settings: Mutex<Settings>,
+    pub(crate) review_writer: Mutex<()>,
     files: Mutex<HashMap<u64, SharedFile>>,
     state: Mutex<State>,
     changes: watch::Sender<()>,
@@ -53,9 +54,10 @@ impl Session {
         let data = DataFolder::new(data_folder);
         Arc::new(Self {
             settings: Mutex::new(Settings::load(&data)),
+            review_writer: Mutex::default(),
+            state: Mutex::new(State::new(data.read_json(crate::review::FILE).unwrap_or_default())),
             data,
             files,
-            state: Mutex::new(State::new()),
             changes,
             window,
             watcher,
@@ -123,8 +125,12 @@ impl Session {
         self.change_state(|state| state.remove_tab(serial));
     }
 
-    /// Stops following a file, unless it has a tab.
-    pub fn release(&self, serial: u64) {
+    /// Stops following a file, unless it has a tab. Whoever awaits a verdict on it hears that it was dismissed.
+    pub fn release(&self, serial: u64) -> Result<(), Error> {
+        let closed = Some(self.state())
+            .filter(|state| !state.tabs.contains(&serial))
+            .and_then(|it| it.views.get(&serial).cloned());
+        let dismissed = closed.map_or(Ok(()), |view| self.dismiss_reviews(&view.path));
         let (mut files, mut state) = (self.files.lock(), self.state());
         if !state.tabs.contains(&serial) {
             files.remove(&serial);
@@ -132,6 +138,12 @@ impl Session {
             state.links.remove(&serial);
             self.rewatch();
         }
+        dismissed
+    }
+
+    /// Stores text that has no file, such as a plan. The same `key` gives the same path.
+    pub fn hold_copy(&self, kind: &str, key: &str, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+        self.data.hold_copy(kind, key, name, bytes)
     }
 
     pub fn raise_window(&self) {
@@ -155,6 +167,7 @@ impl Session {
         };
         match view.document_problem.as_ref().or(view.sidecar_problem.as_ref()) {
             Some(problem) => Err(Error::Unavailable(problem.clone())),
+            None if access == Access::Agent => Ok(view.for_agents().clone()),
             None => Ok(view),
         }
     }
@@ -171,7 +184,7 @@ impl Session {
         file.sync();
         let note = file.run(&command.actor, &command.action, &Circumstances { agent_tags, color });
         let view = self.publish(file);
-        Ok(Outcome { view, note: note? })
+        Ok(Outcome { view: if access == Access::Agent { view.for_agents().clone() } else { view }, note: note? })
     }
 
     pub fn save_drafts(&self, serial: u64, drafts: &[Draft]) -> Result<(), Error> {
@@ -227,7 +240,7 @@ impl Session {
             state.links.extend(link.map(|link| (successor, link)));
         });
         self.close_tab(serial);
-        self.release(serial);
+        let _ = self.release(serial);
     }
 
     fn real_path(&self, path: &Path) -> Result<PathBuf, Error> {
@@ -249,6 +262,14 @@ impl Session {
 
     fn file(&self, serial: u64) -> Option<SharedFile> {
         self.files.lock().get(&serial).cloned()
+    }
+
+    pub(crate) fn with_file(&self, serial: u64, work: impl FnOnce(&mut TrackedFile)) {
+        if let Some(file) = self.file(serial) {
+            let file = &mut file.lock();
+            work(file);
+            self.publish(file);
+        }
     }
 
     fn tracked(&self, path: &Path) -> Option<SharedFile> {
@@ -281,12 +302,17 @@ impl Session {
             return known.unwrap_or_else(|| Arc::new(file.view()));
         };
         let view = Arc::new(file.view());
-        if let Some(edit) = view.edit.as_ref().filter(|_| self.window.get().is_some()) {
-            // Makes the diff here, so that the window's thread does not have to.
-            edit.carry(0);
+        if self.window.get().is_some() {
+            // Makes the diffs here, so that the window's thread does not have to.
+            view.edit.as_ref().map(|edit| edit.carry(0));
+            view.changes.as_ref().map(|changes| changes.hunks());
         }
         self.change_state(|state| {
-            state.views.entry(view.serial).and_modify(|known| *known = view.clone());
+            if let Some(known) = state.views.get_mut(&view.serial) {
+                let old = std::mem::replace(known, view.clone());
+                state.reviews.iter_mut().filter(|it| it.path == old.path).for_each(|it| it.path.clone_from(&view.path));
+            }
+            happenings.iter().for_each(|happening| drop(Arc::make_mut(&mut state.receipts).remove(&happening.note)));
             state.log.append(view.serial, happenings);
         });
         file.remember();

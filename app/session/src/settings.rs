@@ -18,6 +18,7 @@ pub struct Settings {
     pub column: ColumnWidth,
     pub font: FontChoice,
     pub is_bionic: bool,
+    pub hides_changes: bool,
     /// As `#RRGGBB`. Without one, each file gives the person a colour that nobody in it has.
     pub color: Option<String>,
     /// What a later release has added.
@@ -59,7 +60,7 @@ pub enum FontChoice {
 impl Default for Settings {
     fn default() -> Self {
         let (name, theme, column, font, color, unknown) = Default::default();
-        Self { name, theme, text_percent: 100, column, font, is_bionic: false, color, unknown }
+        Self { name, theme, text_percent: 100, column, font, is_bionic: false, hides_changes: false, color, unknown }
     }
 }
 

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::events::{Listeners, Log};
+use crate::events::{Listeners, Log, Receipts};
+use crate::review::Review;
 use crate::view::{FileView, Snapshot, Summons};
 
 /// Files are known by their serial, which outlives a rename.
@@ -18,14 +19,29 @@ pub struct State {
     pub is_typing: bool,
     pub raises: u64,
     pub summons: Summons,
+    pub reviews: Vec<Review>,
+    pub receipts: Arc<Receipts>,
     pub log: Log,
     pub listeners: Listeners,
 }
 
 impl State {
-    pub fn new() -> Self {
-        let (views, tabs, active, links, folders, summons, listeners) = Default::default();
-        Self { views, tabs, active, links, folders, is_typing: false, raises: 0, summons, log: Log::new(), listeners }
+    pub fn new(reviews: Vec<Review>) -> Self {
+        let (views, tabs, active, links, folders, summons, receipts, listeners) = Default::default();
+        Self {
+            views,
+            tabs,
+            active,
+            links,
+            folders,
+            is_typing: false,
+            raises: 0,
+            summons,
+            reviews,
+            receipts,
+            log: Log::new(),
+            listeners,
+        }
     }
 
     pub fn serial_of(&self, path: &Path) -> Option<u64> {
@@ -74,6 +90,8 @@ impl State {
             active: self.active,
             agents: self.listeners.presences(),
             raises: self.raises,
+            reviews: self.reviews.iter().filter_map(|review| review.awaiting(&self.listeners)).collect(),
+            receipts: self.receipts.clone(),
             summons: self.summons,
             folders: self.folders.clone(),
         }

@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_document::{Document, Edit, contains_words};
+use mindle_document::{Changes, Document, Edit, contains_words};
 use mindle_sidecar::{Annotation, Id, Sidecar};
 
 use crate::draft::Draft;
-use crate::events::Presence;
+use crate::events::{Presence, Receipts, unanswered};
+use crate::review::Awaiting;
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
@@ -20,6 +21,8 @@ pub struct Snapshot {
     /// Counts the requests to bring the window to the front.
     pub raises: u64,
     pub summons: Summons,
+    pub reviews: Vec<Awaiting>,
+    pub receipts: Arc<Receipts>,
     /// In the order that they were opened.
     pub folders: Vec<PathBuf>,
 }
@@ -49,7 +52,11 @@ pub struct FileView {
     pub offer: Option<Offer>,
     /// What was being typed when the file was last open.
     pub drafts: Arc<[Draft]>,
+    /// Against the text that the person last accepted.
+    pub changes: Option<Arc<Changes>>,
     pub(crate) notes: Notes,
+    /// The same without what is held back, if anything is.
+    pub(crate) sent: Option<Arc<FileView>>,
 }
 
 /// Notes that this document could have back.
@@ -147,6 +154,18 @@ impl FileView {
         own.into_iter()
             .chain(annotation.thread.iter().map(|reply| reply.text.as_str()))
             .any(|text| contains_words(text, query))
+    }
+
+    pub fn for_agents(self: &Arc<Self>) -> &Arc<Self> {
+        self.sent.as_ref().unwrap_or(self)
+    }
+
+    pub fn is_unanswered(&self, note: &Annotation) -> bool {
+        unanswered(&self.sidecar, note).is_some()
+    }
+
+    pub fn held_count(&self) -> usize {
+        self.sent.as_ref().map_or(0, |_| self.sidecar.annotations.iter().filter(|note| note.has_held()).count())
     }
 
     pub fn open_count(&self) -> usize {

@@ -32,6 +32,22 @@ pub enum Action {
     FindPrevious,
     Note,
     Highlight,
+    Suggest,
+    AcceptSuggestion,
+    EditSource,
+    HoldNotes,
+    CopyNotes,
+    CopyNotesAsJson,
+    ExportNotes,
+    NextChange,
+    PreviousChange,
+    KeepChange,
+    RevertChange,
+    KeepAll,
+    RevertAll,
+    ToggleChanges,
+    Approve,
+    RequestChanges,
     NextNote,
     PreviousNote,
     Reply,
@@ -114,6 +130,7 @@ pub const MENUS: &[Menu] = &[
             &[
                 entry(Action::Copy, "Copy", &[command(Key::C)]),
                 entry(Action::SelectAll, "Select All", &[command(Key::A)]),
+                entry(Action::EditSource, "Edit Source", &[command(Key::E)]),
             ],
             &[
                 entry(Action::Find, "Find…", &[command(Key::F)]),
@@ -128,6 +145,7 @@ pub const MENUS: &[Menu] = &[
             &[
                 entry(Action::Note, "Add Note", &[shifted(Key::N), shifted(Key::K)]),
                 entry(Action::Highlight, "Highlight", &[shifted(Key::H)]),
+                entry(Action::Suggest, "Suggest a Replacement", &[shifted(Key::S)]),
             ],
             &[
                 entry(Action::NextNote, "Next Note", &[command(Key::CloseBracket)]),
@@ -136,8 +154,44 @@ pub const MENUS: &[Menu] = &[
             &[
                 entry(Action::Reply, "Reply", &[command(Key::R)]),
                 entry(Action::Resolve, "Resolve or Reopen", &[command(Key::D)]),
+                entry(Action::AcceptSuggestion, "Accept Suggestion", &[shifted(Key::Y)]),
                 entry(Action::Reattach, "Move Note to Selection", &[shifted(Key::M)]),
                 entry(Action::DeleteNote, "Delete Note", &[command(Key::Backspace)]),
+            ],
+            &[
+                entry(Action::CopyNotes, "Copy Notes as Markdown", &[shifted(Key::E)]),
+                entry(Action::CopyNotesAsJson, "Copy Notes as JSON", &[]),
+                entry(Action::ExportNotes, "Export Notes…", &[]),
+            ],
+        ],
+    },
+    Menu {
+        title: "Review",
+        groups: &[
+            &[
+                entry(Action::NextChange, "Next Change", &[command(Key::J)]),
+                entry(Action::PreviousChange, "Previous Change", &[shifted(Key::J)]),
+                entry(Action::ToggleChanges, "Show or Hide Changes", &[shifted(Key::D)]),
+            ],
+            &[
+                entry(Action::KeepChange, "Keep Change", &[command(Key::Y)]),
+                entry(Action::RevertChange, "Revert Change", &[command(Key::U)]),
+                entry(
+                    Action::KeepAll,
+                    "Keep All Changes",
+                    &[keys(Modifiers::COMMAND.plus(Modifiers::ALT), Key::Enter)],
+                ),
+                entry(
+                    Action::RevertAll,
+                    "Revert All Changes",
+                    &[keys(Modifiers::COMMAND.plus(Modifiers::ALT), Key::Backspace), shifted(Key::Backspace)],
+                )
+                .second_on_linux(),
+            ],
+            &[
+                entry(Action::HoldNotes, "Hold or Send Notes", &[shifted(Key::B)]),
+                entry(Action::Approve, "Approve", &[shifted(Key::Enter)]),
+                entry(Action::RequestChanges, "Request Changes", &[shifted(Key::R)]),
             ],
         ],
     },
@@ -146,7 +200,7 @@ pub const MENUS: &[Menu] = &[
         groups: &[
             &[
                 entry(Action::ToggleFiles, "Files Panel", &[shifted(Key::F)]),
-                entry(Action::ToggleOutline, "Outline", &[shifted(Key::J)]),
+                entry(Action::ToggleOutline, "Outline", &[command(Key::I)]),
                 entry(Action::ToggleNotes, "Notes Panel", &[shifted(Key::A)]),
                 entry(Action::ToggleList, "Notes as a List", &[command(Key::L)]),
             ],
@@ -203,7 +257,7 @@ impl Action {
     /// While a text field has the keyboard, these keys are the field's.
     pub fn is_for_text(self) -> bool {
         use Action::*;
-        matches!(self, Undo | Redo | Copy | SelectAll | DeleteNote | Back | Forward | OpenSelection)
+        matches!(self, Undo | Redo | Copy | SelectAll | DeleteNote | RevertAll | Back | Forward | OpenSelection)
     }
 
     /// Takes this frame's shortcuts out of the input.

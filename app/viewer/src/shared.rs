@@ -4,7 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Color32;
-use mindle_session::{Action, Actor, Change, Command, Draft, FileView, Presence, Session, Settings, color_in};
+use mindle_session::{
+    Action, Actor, Awaiting, Change, Command, Draft, FileView, Presence, Receipts, Revision, Session, Settings,
+    color_in,
+};
 use mindle_sidecar::{Author, Id, USER};
 
 use crate::desk::DeskKeeper;
@@ -18,6 +21,8 @@ pub struct Shared {
     /// The name for this run only.
     pub user: Option<String>,
     pub agents: Vec<Presence>,
+    pub reviews: Vec<Awaiting>,
+    pub receipts: Arc<Receipts>,
     pub theme: &'static Theme,
     pub keeper: DeskKeeper,
 }
@@ -49,10 +54,7 @@ impl Shared {
     /// The tab goes at once. Its file is let go by the worker, so that its drafts are saved first.
     pub fn close(&self, serial: u64) {
         self.session.close_tab(serial);
-        self.worker.run(move |session| {
-            session.release(serial);
-            None
-        });
+        self.worker.attempt(move |session| session.release(serial));
     }
 
     pub fn change(&self, view: &FileView, id: Id, change: Change) {
@@ -70,8 +72,12 @@ impl Shared {
         });
     }
 
-    pub fn commit(&self, view: &FileView, draft: &Draft) {
-        let (serial, command, draft) = (view.serial, self.command(view, draft.action()), draft.id);
+    pub fn revise(&self, view: &FileView, revision: Revision) {
+        self.run(view, Action::Revise(revision));
+    }
+
+    pub fn commit(&self, view: &FileView, draft: &Draft, is_held: bool) {
+        let (serial, command, draft) = (view.serial, self.command(view, draft.action(is_held)), draft.id);
         self.worker
             .run(move |session| Some(Report::Committed { serial, draft, result: session.run(&command).map(drop) }));
     }

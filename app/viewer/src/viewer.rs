@@ -49,7 +49,17 @@ impl Viewer {
         let theme = Theme::chosen(settings.theme, ctx);
         theme.apply(ctx);
         let keeper = DeskKeeper::start(session.clone(), desk.clone());
-        let shared = Shared { session, worker, settings, user, agents: Vec::new(), theme, keeper };
+        let shared = Shared {
+            session,
+            worker,
+            settings,
+            user,
+            agents: Vec::new(),
+            reviews: Vec::new(),
+            receipts: Default::default(),
+            theme,
+            keeper,
+        };
 
         let mut windows: Vec<_> =
             desk.windows.iter().map(|state| Window::restored(state, &snapshot, &shared)).collect();
@@ -74,7 +84,8 @@ impl Viewer {
         let reports: Vec<_> = self.reports.try_iter().collect();
         let snapshot = self.shared.session.snapshot();
         self.deal_tabs(ctx, &snapshot);
-        self.shared.agents = snapshot.agents;
+        (self.shared.agents, self.shared.reviews, self.shared.receipts) =
+            (snapshot.agents, snapshot.reviews, snapshot.receipts);
         reports.into_iter().for_each(|report| self.hear(report));
     }
 
@@ -187,7 +198,7 @@ impl Viewer {
                 tab.board.go_to(&tab.view, note)
             }
             (Report::Arrived { destination, .. }, Some(_)) => window.arrive(serial, &destination),
-            (Report::Failed { error: error @ (Error::NothingTo(_) | Error::Overtaken), .. }, _) => {
+            (Report::Failed { error: error @ (Error::NothingTo(_) | Error::Overtaken | Error::Moved), .. }, _) => {
                 window.say(error.to_string())
             }
             (Report::Failed { error, .. }, Some(tab)) if error.is_read_only_folder() => tab.is_read_only = true,

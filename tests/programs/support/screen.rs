@@ -1,7 +1,8 @@
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use super::{Home, Process, eventually};
+use super::{Home, PLAN, Process, eventually};
 
 /// An X server with a window manager, and a keyboard and mouse for it.
 pub struct Screen {
@@ -24,9 +25,21 @@ impl Screen {
         screen
     }
 
+    /// The window with `plan.md` open.
+    pub fn reading() -> (Home, Self, PathBuf, Process) {
+        let (home, screen) = (Home::new(), Self::new());
+        let plan = home.write("plan.md", PLAN);
+        let app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
+        (home, screen, plan, app)
+    }
+
+    pub fn shows<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        command.env("DISPLAY", &self.display)
+    }
+
     /// Returns once the window shows `title` and has the keyboard.
     pub fn open(&self, home: &Home, command: &mut Command, title: &str) -> Process {
-        let app = home.start(command.env("DISPLAY", &self.display));
+        let app = home.start(self.shows(command));
         self.wait_for_title(title);
         app
     }

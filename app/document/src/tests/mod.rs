@@ -1,4 +1,5 @@
 mod anchors;
+mod changes;
 mod markdown;
 mod quotes;
 

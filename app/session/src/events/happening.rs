@@ -62,6 +62,7 @@ pub fn by_actor(actor: &Actor, before: Option<&Annotation>, after: Option<&Annot
 /// A sidecar changed by git or another program fires only for notes that newly await an answer,
 /// so that switching branches does not replay old threads.
 pub fn from_outside(before: &Sidecar, after: &Sidecar) -> Vec<Happening> {
+    let (before, after) = (&*before.sent(), &*after.sent());
     let known: HashMap<_, _> = before.annotations.iter().map(|note| (note.id, note)).collect();
     let happenings = after.annotations.iter().filter_map(|note| {
         let request = unanswered(after, note)?;
@@ -84,7 +85,7 @@ pub fn from_outside(before: &Sidecar, after: &Sidecar) -> Vec<Happening> {
 
 /// The latest request on an open note that no agent's message has come after.
 pub fn unanswered(sidecar: &Sidecar, note: &Annotation) -> Option<Happening> {
-    if !note.is_open() || note.is_plain_highlight() {
+    if !note.is_open() || note.is_plain_highlight() || note.held {
         return None;
     }
     let answered = note.thread.iter().rposition(|message| message.author.is_agent()).map_or(0, |index| index + 1);

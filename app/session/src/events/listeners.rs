@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use mindle_sidecar::{AGENT, Annotation};
+use serde::{Deserialize, Serialize};
 
 use super::happening::Happening;
 use crate::view::FileView;
@@ -33,7 +34,7 @@ pub fn agent_tag(client_name: &str) -> Option<String> {
     Some(tag.to_owned())
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Agent {
     /// One helper process, or else one connection.
     pub instance: String,
@@ -101,6 +102,14 @@ impl Listeners {
     /// Returns whether the connection was an agent's.
     pub fn disconnect(&mut self, connection: u64) -> bool {
         self.0.extract_if(.., |_, listener| listener.connection == connection).count() > 0
+    }
+
+    pub fn has(&self, instance: &str) -> bool {
+        self.0.contains_key(instance)
+    }
+
+    pub fn agents(&self) -> impl Iterator<Item = &Agent> {
+        self.0.values().map(|listener| &listener.agent)
     }
 
     pub fn get_mut(&mut self, instance: &str) -> Option<&mut Listener> {

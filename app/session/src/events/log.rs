@@ -79,7 +79,9 @@ impl Log {
         let unread = self.entries.range(self.entries.partition_point(|entry| entry.id <= cursor)..);
         let (mut events, mut told) = (Vec::new(), HashSet::new());
         for entry in unread.filter(|entry| entry.backlog_start.is_none_or(|start| start <= cursor)) {
-            let (Some(view), happening) = (views.get(&entry.file), &entry.happening) else { continue };
+            let (Some(view), happening) = (views.get(&entry.file).map(FileView::for_agents), &entry.happening) else {
+                continue;
+            };
             let (kind, note) = (happening.kind, view.note(happening.note));
             let is_new_to_listener = told.contains(&(entry.file, happening.note, EventKind::Created, None));
             let is_repeat = !told.insert((entry.file, happening.note, kind, happening.message));

@@ -5,15 +5,17 @@ mod listeners;
 mod log;
 mod wait;
 
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use mindle_sidecar::{Annotation, Id, Timestamp};
 
-pub use self::happening::{Happening, by_actor, from_outside};
+pub use self::happening::{Happening, by_actor, from_outside, unanswered};
 pub use self::listeners::{Activity, Agent, KNOWN_TAGS, Listeners, Presence, agent_tag};
 pub use self::log::Log;
 pub use self::wait::Wait;
+use crate::review::Review;
 use crate::view::{FileView, Note, Place};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,6 +41,9 @@ impl EventKind {
     }
 }
 
+/// For each note, the tags of the agents that have been given its latest event in this run.
+pub type Receipts = HashMap<Id, BTreeSet<Option<String>>>;
+
 pub struct Event {
     pub id: u64,
     pub kind: EventKind,
@@ -59,7 +64,9 @@ impl Event {
 
 pub struct Delivery {
     pub events: Vec<Event>,
-    /// The cursor that covers all of `events`.
+    /// Reviews with a verdict, in the order of their event ids.
+    pub verdicts: Vec<Review>,
+    /// The cursor that covers all of them.
     pub last_event_id: u64,
     /// The cursor was from another run or too old, so `events` starts with the backlog.
     pub gap: bool,

@@ -6,6 +6,7 @@ use std::time::Instant;
 use super::happening::{Happening, unanswered};
 use super::listeners::Agent;
 use super::{Delivery, Ending, Event};
+use crate::review::{Requester, Review};
 use crate::session::Session;
 use crate::state::State;
 use crate::view::FileView;
@@ -25,6 +26,7 @@ impl Session {
     /// Starts from `since`, else from where this agent was, else with the backlog. Blocks to read the disk.
     pub fn begin_wait(self: &Arc<Self>, agent: Option<Agent>, since: Option<u64>, include_agents: bool) -> Wait {
         self.sync_all();
+        self.load_reviewed_files();
         self.change_state(|state| {
             let number = state.log.issue_id();
             let listener = agent.as_ref().and_then(|agent| state.listeners.get_mut(&agent.instance));
@@ -55,12 +57,39 @@ impl Wait {
     }
 
     /// Moves the listener's place to the last event that it is actually being sent.
-    pub fn finish(self, last_event_id: u64) {
-        let mut state = self.session.state();
-        let listener = self.agent.as_ref().and_then(|agent| state.listeners.get_mut(&agent.instance));
-        if let Some(listener) = listener.filter(|listener| listener.wait == Some(self.number)) {
+    pub fn finish(self, delivery: &Delivery, last_event_id: u64) {
+        let Some(agent) = &self.agent else { return };
+        let verdicts =
+            delivery.verdicts.iter().filter(|review| review.event_id <= last_event_id && !review.is_delivered);
+        let ids: Vec<_> = verdicts.map(|review| review.id).collect();
+        self.session.mark_delivered(&ids);
+        let state = &mut *self.session.state();
+        for review in state.reviews.iter_mut().filter(|review| ids.contains(&review.id)) {
+            review.requester = Requester::Agent(agent.clone());
+        }
+        for event in delivery.events.iter().filter(|event| event.id <= last_event_id) {
+            Arc::make_mut(&mut state.receipts).entry(event.annotation_id).or_default().insert(agent.tag.clone());
+        }
+        if let Some(listener) = state.listeners.get_mut(&agent.instance).filter(|it| it.wait == Some(self.number)) {
             listener.place = Some(last_event_id);
         }
+    }
+
+    /// One that has not been delivered is never behind the cursor.
+    fn verdicts(&self, State { reviews, listeners, log, views, .. }: &mut State) -> Vec<Review> {
+        let is_ours = |it: &&mut Review| {
+            it.verdict.is_some() && self.agent.as_ref().is_some_and(|agent| it.is_for(agent, listeners))
+        };
+        let mut verdicts = Vec::new();
+        for review in reviews.iter_mut().filter(is_ours) {
+            if !review.is_delivered && review.event_id <= self.cursor {
+                review.event_id = log.issue_id();
+            }
+            let view = views.values().find(|view| view.path == review.path).or(review.view.as_ref()).cloned();
+            verdicts.extend((review.event_id > self.cursor).then(|| Review { view, ..review.clone() }));
+        }
+        verdicts.sort_by_key(|review| review.event_id);
+        verdicts
     }
 
     fn poll(&mut self, is_late: bool) -> Option<Delivery> {
@@ -70,6 +99,7 @@ impl Wait {
         if listener.is_some_and(|listener| listener.wait != Some(self.number)) {
             return Some(Delivery {
                 events: Vec::new(),
+                verdicts: Vec::new(),
                 last_event_id: self.cursor,
                 gap: false,
                 ending: Ending::Superseded,
@@ -79,11 +109,12 @@ impl Wait {
             self.gap = true;
             self.start_with_backlog(state);
         }
+        let verdicts = self.verdicts(state);
         let wakes = |event: &Event, happening: &Happening| {
             event.note().is_none_or(|note| self.wakes(state, &event.view, note.annotation, happening))
         };
         let events = state.log.after(self.cursor, &state.views, wakes);
-        let (last_event_id, ending) = if !events.is_empty() {
+        let (last_event_id, ending) = if !(events.is_empty() && verdicts.is_empty()) {
             (state.log.latest(), Ending::Events)
         } else if is_late {
             let unanswered = self.backlog(state).into_iter().map(|(view, it)| (view.path.clone(), it.note)).collect();
@@ -92,7 +123,7 @@ impl Wait {
         } else {
             return None;
         };
-        Some(Delivery { events, last_event_id, gap: self.gap, ending })
+        Some(Delivery { events, verdicts, last_event_id, gap: self.gap, ending })
     }
 
     fn start_with_backlog(&mut self, state: &mut State) {
@@ -101,7 +132,8 @@ impl Wait {
     }
 
     fn backlog(&self, state: &State) -> Vec<(Arc<FileView>, Happening)> {
-        let mut views: Vec<_> = state.views.values().filter(|view| view.sidecar_problem.is_none()).collect();
+        let mut views: Vec<_> =
+            state.views.values().map(FileView::for_agents).filter(|view| view.sidecar_problem.is_none()).collect();
         views.sort_by_key(|view| view.serial);
         let of_view = |view: &Arc<FileView>| -> Vec<_> {
             let requests = view.notes().filter_map(|note| Some((note, unanswered(&view.sidecar, note.annotation)?)));

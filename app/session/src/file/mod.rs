@@ -1,21 +1,25 @@
 //! One document with its notes, kept in step with the disk.
 
 mod anchors;
+mod baseline;
 mod history;
 mod pins;
 mod recovery;
+mod revise;
 mod source;
 mod write;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use mindle_document::{Document, Edit};
-use mindle_sidecar::{Sidecar, Store, path_beside};
+use mindle_sidecar::{Sidecar, Store};
 
 pub use self::anchors::{anchor_of, locate};
+use self::baseline::Baseline;
 use self::history::History;
 pub use self::pins::Pins;
 use self::recovery::Recovery;
@@ -35,6 +39,8 @@ const RENAME_GRACE: Duration = Duration::from_secs(2);
 pub struct TrackedFile {
     path: PathBuf,
     serial: u64,
+    /// Where its sidecar belongs.
+    home: PathBuf,
     data: DataFolder,
     source: Source,
     signatures: [Option<Signature>; 2],
@@ -45,6 +51,7 @@ pub struct TrackedFile {
     edit: Option<Arc<Edit>>,
     sidecar: Arc<Sidecar>,
     pins: Pins,
+    pub baseline: Baseline,
     recovery: Recovery,
     history: History,
     drafts: Arc<[Draft]>,
@@ -56,11 +63,11 @@ pub struct TrackedFile {
 impl TrackedFile {
     pub fn load(path: PathBuf, data: &DataFolder) -> Result<Self, Error> {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
-        let (data, signature) = (data.of_document(&path), Signature::of(&path));
+        let (home, data, signature) = (data.sidecar_of(&path), data.of_document(&path), Signature::of(&path));
         let (source, decoded) = Source::read(&path)?;
         let document = Arc::new(Document::from_markdown(decoded.text));
 
-        let store = store_of(&path, &data);
+        let store = store_of(&home, &data);
         let loaded = store.load();
         let (mut recovery, seen) = Recovery::load(&data, loaded.as_ref().ok());
         if !store.path().exists() {
@@ -86,6 +93,8 @@ impl TrackedFile {
             drafts: draft::load(&data, &document, &sidecar).into(),
             sidecar: Arc::new(sidecar),
             pins,
+            home,
+            baseline: Baseline::load(&data, &document),
             recovery,
             history: History::default(),
             news: Some(news),
@@ -135,6 +144,7 @@ impl TrackedFile {
         if decoded.text != self.pins.document().source() {
             let document = Arc::new(Document::from_markdown(decoded.text));
             self.edit = Some(Arc::new(Edit::new(self.pins.document().clone(), document.clone())));
+            self.baseline.compare(&document);
             self.pins.set_document(document);
             self.is_lossy = decoded.is_lossy;
             self.news.get_or_insert_default();
@@ -162,10 +172,10 @@ impl TrackedFile {
 
     /// Takes the sidecar, and what the data folder holds, to the document's new path.
     pub fn move_to(&mut self, path: PathBuf, data: &DataFolder) -> Result<(), Error> {
-        let data = data.of_document(&path);
+        let (home, data) = (data.sidecar_of(&path), data.of_document(&path));
         let destination = match self.is_kept_in_data_folder() {
             true => data.create().map(|()| Store::at(data.path().join(KEPT_SIDECAR)))?,
-            false => store_of(&path, &data),
+            false => store_of(&home, &data),
         };
         self.store().move_to(&destination.as_private_as(self.source.mode()))?;
         data.create()?;
@@ -173,7 +183,7 @@ impl TrackedFile {
             let _ = std::fs::rename(self.data.path().join(&name), data.path().join(&name));
         }
         let _ = std::fs::remove_dir(self.data.path());
-        (self.path, self.data, self.signatures) = (path, data, [None; 2]);
+        (self.path, self.home, self.data, self.signatures) = (path, home, data, [None; 2]);
         self.news.get_or_insert_default();
         self.sync();
         Ok(())
@@ -184,25 +194,39 @@ impl TrackedFile {
     }
 
     pub fn view(&self) -> FileView {
+        let sent = match self.sidecar.sent() {
+            Cow::Owned(sent) => Some(Arc::new(self.view_of(Arc::new(sent)))),
+            Cow::Borrowed(_) => None,
+        };
+        FileView { sent, ..self.view_of(self.sidecar.clone()) }
+    }
+
+    fn view_of(&self, sidecar: Arc<Sidecar>) -> FileView {
         FileView {
+            sent: None,
+            changes: self.baseline.changes(),
             path: self.path.clone(),
             serial: self.serial,
             document: self.pins.document().clone(),
             edit: self.edit.clone(),
-            sidecar: self.sidecar.clone(),
             document_problem: self.document_problem.clone(),
             sidecar_problem: self.sidecar_problem.clone(),
             is_lossy: self.is_lossy,
             is_kept_in_data_folder: self.is_kept_in_data_folder(),
             offer: self.recovery.offer(&self.sidecar),
             drafts: self.drafts.clone(),
-            notes: Notes::new(&self.sidecar, |annotation| self.pins.place_of(annotation)),
+            notes: Notes::new(&sidecar, |annotation| self.pins.place_of(annotation)),
+            sidecar,
         }
     }
 
     /// Brings the data folder up to date. Nobody needs to wait for this.
     pub fn remember(&mut self) {
         self.pins.save(&self.data);
+        if !self.sidecar.annotations.is_empty() {
+            self.baseline.want_on_disk();
+        }
+        self.baseline.save(&self.data);
         if !std::mem::replace(&mut self.is_sidecar_remembered, true) {
             Recovery::remember(&self.data, &self.sidecar);
         }
@@ -214,7 +238,7 @@ impl TrackedFile {
     }
 
     fn store(&self) -> Store {
-        store_of(&self.path, &self.data).as_private_as(self.source.mode())
+        store_of(&self.home, &self.data).as_private_as(self.source.mode())
     }
 
     fn is_kept_in_data_folder(&self) -> bool {
@@ -222,7 +246,7 @@ impl TrackedFile {
     }
 }
 
-fn store_of(document: &Path, data: &DataFolder) -> Store {
+fn store_of(home: &Path, data: &DataFolder) -> Store {
     let kept = data.path().join(KEPT_SIDECAR);
-    Store::at(if kept.exists() { kept } else { path_beside(document) })
+    Store::at(if kept.exists() { kept } else { home.to_owned() })
 }

@@ -1,4 +1,4 @@
-//! A document on disk, which is only ever read.
+//! A document on disk.
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
@@ -6,8 +6,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use mindle_document::{Decoded, decode};
-use mindle_sidecar::file::{open_regular, read_at_most};
+use mindle_document::{Decoded, decode, encode_like};
+use mindle_sidecar::file::{open_regular, read_at_most, rewrite};
 
 use crate::error::Error;
 
@@ -48,6 +48,23 @@ impl Source {
         let bytes = read_at_most(&file, MAX_DOCUMENT_BYTES).map_err(|cause| read_error(path, cause))?;
         let decoded = decode(&bytes).map_err(|_| Error::Binary { path: path.to_owned() })?;
         Ok((Self(file), decoded))
+    }
+
+    /// Puts `text` in the file, in its own encoding, if it still holds `expected`.
+    pub fn write(path: &Path, expected: &str, text: &str) -> Result<(), Error> {
+        let read = || open_regular(path).and_then(|file| read_at_most(&file, MAX_DOCUMENT_BYTES));
+        let original = read().map_err(|cause| read_error(path, cause))?;
+        let decoded = decode(&original).ok().filter(|decoded| decoded.text == expected).ok_or(Error::Moved)?;
+        let (bytes, path) = (encode_like(&original, text), path.to_owned());
+        if decoded.is_lossy {
+            return Err(Error::Lossy { path });
+        } else if bytes.len() as u64 > MAX_DOCUMENT_BYTES {
+            return Err(Error::DocumentTooLarge { path });
+        } else if text.contains('\0') {
+            return Err(Error::Binary { path });
+        }
+        let written = rewrite(&path, &bytes, || read().is_ok_and(|now| now == original));
+        written.map_err(|cause| Error::Unwritable { path, cause })?.then_some(()).ok_or(Error::Moved)
     }
 
     pub fn mode(&self) -> u32 {

@@ -1,8 +1,8 @@
 //! Running a command on a tracked file.
 
-use mindle_sidecar::{Id, Sidecar, Store, path_beside};
+use mindle_sidecar::{Annotation, Id, Sidecar, Store};
 
-use super::history::Step;
+use super::history::{NoteStep, Step};
 use super::{KEPT_SIDECAR, Pins, TrackedFile};
 use crate::apply::{Circumstances, Editor};
 use crate::command::{Action, Actor};
@@ -19,47 +19,80 @@ impl TrackedFile {
         }
         match action {
             Action::Annotate { id, target, note } => {
-                self.edit_note(*id, actor, circumstances, |editor| editor.annotate(*id, target, note))
+                self.step(&[*id], actor, circumstances, |it| it.annotate(*id, target, note))
             }
-            Action::Change { id, change, expected_revision } => self.edit_note(*id, actor, circumstances, |editor| {
-                editor.change(*id, change, expected_revision.as_deref())
-            }),
-            Action::Undo | Action::Redo => self.retrace(actor, matches!(action, Action::Redo)).map(Some),
+            Action::Change { id, change, expected_revision } => {
+                self.step(&[*id], actor, circumstances, |it| it.change(*id, change, expected_revision.as_deref()))
+            }
+            Action::Release => {
+                let held: Vec<_> =
+                    self.sidecar.annotations.iter().filter(|note| note.has_held()).map(|note| note.id).collect();
+                let release = |editor: &mut Editor<'_>| {
+                    editor.release();
+                    Ok(())
+                };
+                if held.is_empty() { Ok(None) } else { self.step(&held, actor, circumstances, release) }
+            }
+            Action::Revise(revision) => self.revise(actor, revision, circumstances).map(|()| None),
+            Action::Undo | Action::Redo if !matches!(actor, Actor::Window(_)) => Err(Error::NotTheWindow),
+            Action::Undo | Action::Redo => self.retrace(actor, matches!(action, Action::Redo)),
             Action::Recover => self.recover().map(|()| None),
             Action::DeclineRecovery => self.settle_offer().map(|()| None),
             Action::KeepInDataFolder(is_kept) => self.keep_in_data_folder(*is_kept).map(|()| None),
         }
     }
 
-    fn edit_note(
+    fn step(
         &mut self,
-        id: Id,
+        ids: &[Id],
         actor: &Actor,
         circumstances: &Circumstances,
         edit: impl Fn(&mut Editor<'_>) -> Result<(), Error>,
     ) -> Result<Option<Id>, Error> {
-        let step = self.write((actor, id), |sidecar, pins| {
-            edit(&mut Editor { sidecar, pins, author: actor.author(), circumstances })
-        })?;
-        if let Some(step) = step.filter(|_| matches!(actor, Actor::Window(_))) {
-            self.history.record(step);
+        let notes = self.edit_notes(ids, actor, circumstances, edit)?;
+        if matches!(actor, Actor::Window(_)) {
+            self.history.record(Step { notes, ..Step::default() });
         }
-        Ok(Some(id))
+        Ok(ids.first().copied())
     }
 
-    fn retrace(&mut self, actor: &Actor, is_redo: bool) -> Result<Id, Error> {
-        let (steps, name) = if is_redo { (&self.history.redo, "redo") } else { (&self.history.undo, "undo") };
-        let step = steps.last().cloned().ok_or(Error::NothingTo(name))?;
-        let taken = self.write((actor, step.id), |sidecar, _| {
-            step.take_back(sidecar);
-            Ok(())
-        })?;
-        let history = &mut self.history;
-        let (from, to) =
-            if is_redo { (&mut history.redo, &mut history.undo) } else { (&mut history.undo, &mut history.redo) };
-        from.pop();
-        to.push(taken.ok_or(Error::Overtaken)?);
-        Ok(step.id)
+    pub(super) fn edit_notes(
+        &mut self,
+        ids: &[Id],
+        actor: &Actor,
+        circumstances: &Circumstances,
+        edit: impl Fn(&mut Editor<'_>) -> Result<(), Error>,
+    ) -> Result<Vec<NoteStep>, Error> {
+        self.write(actor, ids, |sidecar, pins| {
+            edit(&mut Editor { sidecar, pins, author: actor.author(), circumstances })
+        })
+    }
+
+    fn retrace(&mut self, actor: &Actor, is_redo: bool) -> Result<Option<Id>, Error> {
+        let step = self.history.steps(is_redo).last().cloned().ok_or(Error::NothingTo(if is_redo {
+            "redo"
+        } else {
+            "undo"
+        }))?;
+        let source = step.document.as_ref().map(|patch| patch.applied_to(self.pins.document().source()));
+        let (mut taken, ids) = (Step::default(), step.notes.iter().map(|note| note.id).collect::<Vec<_>>());
+        if source != Some(None) {
+            taken = self.set_texts(
+                source.flatten(),
+                step.baseline.and_then(|patch| patch.applied_to(self.baseline.source())),
+            )?;
+            let take_back = |sidecar: &mut Sidecar, _: &mut Pins| {
+                step.notes.iter().for_each(|note| note.take_back(sidecar));
+                Ok(())
+            };
+            taken.notes = if ids.is_empty() { Vec::new() } else { self.write(actor, &ids, take_back)? };
+        }
+        self.history.steps(is_redo).pop();
+        if taken.is_empty() {
+            return Err(Error::Overtaken);
+        }
+        self.history.steps(!is_redo).push(taken);
+        Ok(ids.first().copied())
     }
 
     fn recover(&mut self) -> Result<(), Error> {
@@ -87,32 +120,38 @@ impl TrackedFile {
         if is_kept && !self.is_kept_in_data_folder() {
             self.data.write(KEPT_SIDECAR, &self.store().load()?.to_bytes(), Keep::Durably)?;
         } else if !is_kept && self.is_kept_in_data_folder() {
-            self.store().move_to(&Store::at(path_beside(&self.path)).as_private_as(self.source.mode()))?;
+            self.store().move_to(&Store::at(self.home.clone()).as_private_as(self.source.mode()))?;
         }
         self.news.get_or_insert_default();
         self.sync();
         Ok(())
     }
 
-    /// Makes one change to one note on disk, and returns it as a step unless it changed nothing.
+    /// Makes one change to some notes on disk, and returns a step for each that it changed.
     fn write(
         &mut self,
-        (actor, id): (&Actor, Id),
+        actor: &Actor,
+        ids: &[Id],
         change: impl Fn(&mut Sidecar, &mut Pins) -> Result<(), Error>,
-    ) -> Result<Option<Step>, Error> {
-        let ((found, pins, step), written) = self.store().update(|sidecar| {
+    ) -> Result<Vec<NoteStep>, Error> {
+        let ((found, pins, steps), written) = self.store().update(|sidecar| {
             let (found, mut pins) = (sidecar.clone(), self.pins.clone());
             change(sidecar, &mut pins)?;
-            let step = Step::between(id, &found, sidecar);
+            let steps: Vec<_> = ids.iter().filter_map(|&id| NoteStep::between(id, &found, sidecar)).collect();
             pins.place(sidecar, self.edit.as_ref());
-            if step.is_some() {
+            if !steps.is_empty() {
                 pins.refresh(sidecar);
             }
-            Ok::<_, Error>((found, pins, step))
+            Ok::<_, Error>((found, pins, steps))
         })?;
         self.take_from_outside(found);
-        self.replace_sidecar(events::by_actor(actor, self.sidecar.annotation(id), written.annotation(id)), written);
+        let happenings = ids.iter().flat_map(|&id| {
+            let [before, after] =
+                [&*self.sidecar, &written].map(|sidecar| sidecar.annotation(id).and_then(Annotation::sent));
+            events::by_actor(actor, before.as_ref(), after.as_ref())
+        });
+        self.replace_sidecar(happenings.collect(), written);
         self.pins = pins;
-        Ok(step)
+        Ok(steps)
     }
 }

@@ -22,8 +22,10 @@ pub struct BlockLayout {
     /// One for each cell of a row; otherwise just one.
     pub texts: Vec<(Vec2, TextLayout)>,
     pub figures: Vec<Figure>,
-    /// Why some of its pictures cannot be shown.
-    pub problem: Option<(Vec2, String, TextLayout)>,
+    /// Text that is not the document's: deleted blocks, and why a picture cannot be shown.
+    pub asides: Vec<(Vec2, String, TextLayout)>,
+    /// How much of the height is below the block itself.
+    pub tail: f32,
     /// The first block of the listing or table that scrolls sideways with this one.
     pub group: Option<usize>,
     /// How much wider than the column it is.
@@ -61,17 +63,24 @@ impl Flow {
         let gap = gap + if self.starts_footnotes(index) { typography.em(1.6) } else { 0.0 };
         let indent: f32 = document.containers(block).map(|container| typography.indent(&container.kind)).sum();
         let indent = indent.min(typography.width * 0.7);
-        let mut layout = BlockLayout { gap, title_height, height: gap, indent, ..BlockLayout::default() };
+        let mut layout = BlockLayout { title_height, indent, ..BlockLayout::default() };
+        self.lay_out_deleted(ctx, index, &mut layout);
+        (layout.gap, layout.height) = (layout.height + gap, layout.height + gap);
         match block.kind {
             BlockKind::Row(table) => self.lay_out_row(ctx, index, table, &mut layout),
             BlockKind::Code(listing) => self.lay_out_listing(ctx, index, listing, &mut layout),
             BlockKind::Paragraph | BlockKind::Heading(_) | BlockKind::Rule => {
                 let (paragraph, figures) = self.prose(ctx, block, block.text.clone(), self.base_look(block));
-                self.fill_column(ctx, &paragraph, &mut layout);
+                self.fill_column(ctx, paragraph, &mut layout);
                 layout.figures = figures;
             }
         }
         self.lay_out_problem(ctx, &mut layout);
+        if index + 1 == self.block_count() {
+            let height = layout.height;
+            self.lay_out_deleted(ctx, index + 1, &mut layout);
+            layout.tail = layout.height - height;
+        }
         layout
     }
 
@@ -95,8 +104,8 @@ impl Flow {
         (paragraph, figures)
     }
 
-    fn fill_column(&self, ctx: &Context, paragraph: &Paragraph<'_>, layout: &mut BlockLayout) {
-        let text = TextLayout::new(ctx, paragraph, self.typography.width - layout.indent);
+    fn fill_column(&self, ctx: &Context, paragraph: Paragraph<'_>, layout: &mut BlockLayout) {
+        let text = self.set_text(ctx, paragraph, self.typography.width - layout.indent);
         layout.height += text.size.y;
         layout.texts.push((vec2(layout.indent, layout.gap), text));
     }
@@ -108,7 +117,7 @@ impl Flow {
             let (figure, paragraph) = self.fenced_figure(ctx, listing);
             layout.figures.push(figure);
             if let Some(paragraph) = paragraph {
-                return self.fill_column(ctx, &paragraph, layout);
+                return self.fill_column(ctx, paragraph, layout);
             }
         }
         let mut paragraph = self.typography.paragraph(&document, block, block.text.clone(), self.base_look(block));
@@ -125,7 +134,7 @@ impl Flow {
 
         let (padding, blocks) = (vec2(self.typography.em(0.9), self.typography.em(0.7)), &listing.blocks);
         let room = self.typography.width - layout.indent - 2.0 * padding.x;
-        let text = TextLayout::new(ctx, &paragraph, if self.typography.is_compact { room } else { f32::INFINITY });
+        let text = self.set_text(ctx, paragraph, if self.typography.is_compact { room } else { f32::INFINITY });
         let top = layout.gap + if index == blocks.start { padding.y } else { 0.0 };
         layout.height = top + text.size.y + if index + 1 == blocks.end { padding.y } else { 0.0 };
         (layout.group, layout.excess) = (Some(blocks.start), text.size.x - room);
@@ -141,7 +150,7 @@ impl Flow {
             let lines = TextLayout::new(ctx, &Paragraph::plain(&text, look, typography.em(1.05)), width);
             let corner = vec2(left, layout.height);
             layout.height += lines.size.y + left - layout.indent;
-            layout.problem = Some((corner, text, lines));
+            layout.asides.push((corner, text, lines));
         }
     }
 

@@ -1,6 +1,7 @@
 //! A document set in a column: the page, and the body of each note. Blocks are laid out when first asked for.
 
 mod block;
+mod changes;
 mod controls;
 mod folds;
 mod ornaments;
@@ -16,7 +17,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Context;
-use mindle_document::Document;
+use mindle_document::{Changes, Document};
 
 pub use self::block::BlockLayout;
 pub use self::pictures::Figure;
@@ -39,6 +40,7 @@ pub struct Flow {
     pub has_folded: bool,
     /// The picture that the person has asked to see larger.
     pub to_zoom: Option<Figure>,
+    changes: Option<Arc<Changes>>,
     layouts: HashMap<usize, Arc<BlockLayout>>,
     tokens: HashMap<usize, Tokens>,
     /// That of the media when layouts first used any.
@@ -59,6 +61,7 @@ impl Flow {
     pub fn new(document: Arc<Document>, folder: PathBuf, typography: Typography) -> Self {
         let (toggled, has_folded, to_zoom, layouts, tokens, generation, column_widths, sideways) = Default::default();
         Self {
+            changes: None,
             document,
             typography,
             folder,
@@ -76,10 +79,14 @@ impl Flow {
     /// To be called in each frame before any layout is asked for.
     pub fn catch_up(&mut self, ctx: &Context) {
         if self.generation.get().is_some_and(|known| known != Media::of(ctx).generation()) {
-            self.generation.set(None);
-            self.layouts.clear();
-            self.column_widths.clear();
+            self.forget_layouts();
         }
+    }
+
+    fn forget_layouts(&mut self) {
+        self.generation.set(None);
+        self.layouts.clear();
+        self.column_widths.clear();
     }
 
     pub fn block_count(&self) -> usize {

@@ -23,7 +23,10 @@ pub struct Placed {
 impl Placed {
     /// Without the gap and the indent.
     pub fn body(&self) -> Rect {
-        Rect::from_min_max(self.rect.min + vec2(self.layout.indent, self.layout.gap), self.rect.max)
+        Rect::from_min_max(
+            self.rect.min + vec2(self.layout.indent, self.layout.gap),
+            self.rect.max - vec2(0.0, self.layout.tail),
+        )
     }
 
     pub fn figures(&self) -> impl Iterator<Item = (&Figure, Rect)> {
@@ -147,7 +150,8 @@ impl Flow {
                 painter.rect_stroke(rect, 2.0, Stroke::new(4.0, mark.fill), StrokeKind::Outside);
             }
         }
-        if let Some((corner, words, text)) = &placed.layout.problem {
+        for (corner, words, text) in &placed.layout.asides {
+            text.paint_fills(painter, placed.rect.min + *corner);
             text.paint(painter, placed.rect.min + *corner, words);
         }
     }

@@ -6,7 +6,7 @@ use egui::{Align, Context, Vec2, vec2};
 use mindle_document::Alignment;
 
 use super::{BlockLayout, Figure, Flow};
-use crate::text::{Paragraph, TextLayout};
+use crate::text::Paragraph;
 
 /// Columns are sized from this many rows, so that a long table costs no more to open than a short one.
 const SAMPLED_ROWS: usize = 60;
@@ -26,7 +26,7 @@ impl Flow {
         let (mut x, mut tallest) = (layout.indent, 0.0f32);
         for ((cell, figures), width) in self.cells(ctx, index, table).zip(widths.iter()) {
             layout.figures.extend(figures);
-            let text = TextLayout::new(ctx, &cell, width - 2.0 * padding.x);
+            let text = self.set_text(ctx, cell, width - 2.0 * padding.x);
             tallest = tallest.max(text.size.y);
             layout.texts.push((vec2(x, layout.gap) + padding, text));
             x += width;
@@ -66,7 +66,7 @@ impl Flow {
         let spread = rows.clone().step_by(rows.len().div_ceil(SAMPLED_ROWS).max(1));
         for row in spread.chain(rows.last()) {
             for ((cell, _), (least, most)) in self.cells(ctx, row, table).zip(&mut needs) {
-                let text = TextLayout::new(ctx, &cell, f32::INFINITY);
+                let text = self.set_text(ctx, cell, f32::INFINITY);
                 // Pictures can shrink.
                 let longest = if text.insets().next().is_some() { READABLE_EMS } else { LONGEST_WORD_EMS };
                 let word = text.min_width.min(self.typography.em(longest));

@@ -6,6 +6,7 @@ use mindle_media::{Palette, Token};
 use mindle_session::ThemeChoice;
 
 use super::Face;
+use crate::text::Look;
 
 #[derive(Debug, PartialEq)]
 pub struct Theme {
@@ -171,6 +172,15 @@ impl Theme {
         Shadow { offset: [0, (blur / 4) as i8], blur, spread: 0, color: self.shadow }
     }
 
+    pub fn deleted(&self, face: Face) -> Look {
+        Look { is_struck: true, ground: Some(self.tint(self.danger)), ..Look::plain(face, self.danger) }
+    }
+
+    /// A ground for text of the colour `ink`.
+    pub fn tint(&self, ink: Color32) -> Color32 {
+        self.raised.lerp_to_gamma(ink, 0.12)
+    }
+
     pub fn token(&self, token: Token) -> Color32 {
         match token {
             Token::Comment => self.muted,
@@ -237,7 +247,9 @@ mod tests {
             let authors = ["#D9822B", "#0000FF", "#FFFF00", "#000000", "#FFFFFF", "nonsense"];
             let fills = authors.map(|hex| theme.highlight_fill(theme.author(hex)));
             let grounds = [theme.page, theme.chrome, theme.raised, theme.code_fill, theme.selection, theme.match_fill];
-            for ground in grounds.into_iter().chain(fills) {
+            for ground in
+                grounds.into_iter().chain(fills).chain([theme.danger, theme.success].map(|ink| theme.tint(ink)))
+            {
                 for ink in [
                     theme.text,
                     theme.muted,

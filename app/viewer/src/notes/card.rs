@@ -9,8 +9,9 @@ use super::Panel;
 use super::message::Said;
 use crate::look::{Face, Family};
 use crate::text::Look;
-use crate::widgets::{Button, chip, excerpt, icon, label, pill, row, wrapped};
+use crate::widgets::{Button, chip, excerpt, icon, label, pill, row, word_diff, wrapped};
 
+const QUOTE_FACE: Face = Face::new(Family::Serif, 13.5);
 /// How many of a thread's last replies show while the card is not focused.
 const REPLIES_AT_REST: usize = 2;
 
@@ -56,6 +57,7 @@ impl Panel<'_> {
             self.tags(ui, annotation);
             self.words(ui, annotation, &said);
             self.thread(ui, annotation);
+            self.delivery(ui, annotation);
         };
         if max_height.is_finite() {
             ScrollArea::vertical().max_height(max_height).stick_to_bottom(true).show(ui, conversation);
@@ -77,7 +79,15 @@ impl Panel<'_> {
         let (theme, anchor) = (self.shared.theme, &note.annotation.anchor);
         let color = self.shared.color_of(self.view, note.annotation.alias());
         let lines = if self.board.focused == Some(note.annotation.id) { 5 } else { 2 };
+        let has_suggestion = note.annotation.suggestion.is_some();
+        let is_cleared = note.annotation.resolution.resolved_by_tag.is_some();
         match note.place {
+            // The suggestion shows the passage itself.
+            Place::Passage { .. } if has_suggestion => {}
+            Place::Passage { reading, is_edited: true, .. } if is_cleared && !anchor.in_source => {
+                self.before_and_after(ui, anchor.first_quote(), &self.view.document.reading()[reading.clone()], color);
+            }
+            Place::Orphaned if is_cleared => self.before_and_after(ui, anchor.first_quote(), "", color),
             Place::WholeDocument => self.whole_document(ui),
             Place::Passage { reading, source, is_edited } => {
                 let document = &self.view.document;
@@ -113,10 +123,12 @@ impl Panel<'_> {
     }
 
     pub(super) fn quote(&self, ui: &mut Ui, text: &str, color: Color32, lines: usize) {
-        let look = Look::plain(Face::new(Family::Serif, 13.5), self.shared.theme.muted);
-        let inset = Frame::new().inner_margin(egui::Margin { left: 11, ..egui::Margin::ZERO });
-        let rect = inset.show(ui, |ui| excerpt(ui, &one_line(text), look, lines)).response.rect;
-        ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 1.5, color);
+        let look = Look::plain(QUOTE_FACE, self.shared.theme.muted);
+        barred(ui, color, |ui| excerpt(ui, &one_line(text), look, lines));
+    }
+
+    fn before_and_after(&self, ui: &mut Ui, before: &str, after: &str, color: Color32) {
+        barred(ui, color, |ui| word_diff(ui, &one_line(before), &one_line(after), QUOTE_FACE));
     }
 
     fn tags(&self, ui: &mut Ui, annotation: &Annotation) {
@@ -185,4 +197,10 @@ impl Panel<'_> {
 /// The start of a passage with its white space collapsed.
 fn one_line(text: &str) -> String {
     text[..text.floor_char_boundary(2000)].split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn barred(ui: &mut Ui, color: Color32, content: impl FnOnce(&mut Ui) -> egui::Response) {
+    let rect =
+        Frame::new().inner_margin(egui::Margin { left: 11, ..egui::Margin::ZERO }).show(ui, content).response.rect;
+    ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 1.5, color);
 }

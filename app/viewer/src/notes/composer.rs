@@ -1,12 +1,13 @@
 //! The fields in which notes and replies are typed.
 
-use egui::{Align, Frame, Layout, ScrollArea, Ui, vec2};
+use egui::{Align, Frame, Key, Layout, Modifiers, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use mindle_session::{Change, Draft, Purpose, Target};
 use mindle_sidecar::{Annotation, Id};
 
-use super::Panel;
 use super::body::BODY_FACE;
+use super::mentions::complete;
+use super::{Panel, SOURCE_FACE};
 use crate::look::Face;
 use crate::widgets::{Button, Field, Typed, label, row, wrapped};
 
@@ -42,16 +43,20 @@ impl Panel<'_> {
     pub(super) fn composer(&mut self, ui: &mut Ui, card: Id, draft: Id, hint: &str) {
         let Some(entry) = self.board.drafts.get(draft) else { return };
         let (mut text, is_edit) = (entry.draft.text.clone(), entry.draft.note().is_some());
+        let (face, hint, verb) = match entry.draft.is_suggestion {
+            true => (SOURCE_FACE, "Nothing, to delete the passage", "Suggest"),
+            false => (BODY_FACE, hint, if is_edit { "Save" } else { "Add note" }),
+        };
         if entry.is_sending {
             wrapped(ui, &text, BODY_FACE, self.shared.theme.muted);
             return;
         }
         let typed =
-            self.field(ui, card, Field { id: field_id(draft), text: &mut text, hint, face: BODY_FACE, rows: Some(2) });
+            self.field(ui, card, Field { face, rows: Some(2), ..Field::line(field_id(draft), &mut text, hint) });
         if typed.response.changed() {
             self.board.drafts.set_text(draft, text);
         }
-        self.finish(ui, draft, &typed, if is_edit { "Save" } else { "Add note" });
+        self.finish(ui, draft, &typed, verb);
     }
 
     /// The last row of an open note: a field that starts a draft when it is typed in, and Resolve.
@@ -68,7 +73,7 @@ impl Panel<'_> {
         let (hint, is_blank) = (if is_first_words { "Add a note…" } else { "Reply…" }, text.is_empty());
         let width = ui.available_width() - if is_blank { 84.0 } else { 0.0 };
         let typed = ui.horizontal_top(|ui| {
-            let field = Field { id: field_id(note.id), text: &mut text, hint, face: BODY_FACE, rows: Some(1) };
+            let field = Field { face: BODY_FACE, rows: Some(1), ..Field::line(field_id(note.id), &mut text, hint) };
             let inset = Frame::new().inner_margin(egui::Margin { top: 5, bottom: 2, ..egui::Margin::ZERO });
             let typed = ui.allocate_ui_with_layout(vec2(width, MAX_FIELD_HEIGHT), Layout::top_down(Align::Min), |ui| {
                 inset.show(ui, |ui| self.field(ui, note.id, field)).inner
@@ -118,7 +123,21 @@ impl Panel<'_> {
             Field::focus(ui, field.id, field.text, false);
         }
         let area = ScrollArea::vertical().id_salt(field.id).min_scrolled_height(0.0).max_height(MAX_FIELD_HEIGHT);
-        let typed = area.show(ui, |ui| field.show(ui)).inner;
+        let (id, has_focus) = (field.id, ui.memory(|memory| memory.has_focus(field.id)));
+        let names = if self.board.focused == Some(card) && field.face != SOURCE_FACE {
+            self.completions(field.text)
+        } else {
+            Vec::new()
+        };
+        let by_tab =
+            names.first().filter(|_| has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab)));
+        let (text, keeps_tab) = (field.text, !names.is_empty());
+        let mut typed = area.show(ui, |ui| Field { text: &mut *text, keeps_tab, ..field }.show(ui)).inner;
+        if let Some(name) = self.offer(ui, &names).or(by_tab) {
+            complete(text, name);
+            Field::focus(ui, id, text, false);
+            typed.response.mark_changed();
+        }
         if typed.response.has_focus() || ui.memory(|memory| memory.has_focus(typed.response.id)) {
             if self.board.typing_in.replace(card) != Some(card) || typed.response.changed() {
                 self.board.focus(Some(card));
@@ -132,7 +151,7 @@ impl Panel<'_> {
     /// What went wrong last time, the buttons, and what Return and Escape do.
     fn finish(&mut self, ui: &mut Ui, draft: Id, typed: &Typed, verb: &str) {
         let Some(entry) = self.board.drafts.get(draft) else { return };
-        let is_blank = entry.draft.text.trim().is_empty();
+        let is_blank = entry.draft.text.trim().is_empty() && !entry.draft.is_suggestion;
         // With no words, a note on a passage is a highlight; anything else would be nothing.
         let can_commit = !is_blank || matches!(entry.draft.purpose, Purpose::Note(Target::Selection { .. }));
         if let Some(failure) = &entry.failure {

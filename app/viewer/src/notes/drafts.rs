@@ -20,11 +20,13 @@ pub struct Entry {
 pub struct Drafts {
     entries: Vec<Entry>,
     is_unsaved: bool,
+    /// What is committed is held back from agents.
+    pub is_holding: bool,
 }
 
 impl Drafts {
     pub fn restored(view: &FileView) -> Self {
-        let mut drafts = Self::default();
+        let mut drafts = Self { is_holding: view.held_count() > 0, ..Self::default() };
         for draft in view.drafts.iter() {
             drafts.add(draft.clone());
         }
@@ -55,6 +57,11 @@ impl Drafts {
         self.iter().find(|it| matches!(it.draft.purpose, Purpose::Edit { note, message } if (note, message) == wanted))
     }
 
+    /// The edit of the document that is under way.
+    pub fn source_edit(&self) -> Option<&Entry> {
+        self.iter().find(|entry| matches!(entry.draft.purpose, Purpose::Source { .. }))
+    }
+
     pub fn add(&mut self, draft: Draft) -> Id {
         let range = match &draft.purpose {
             Purpose::Note(Target::Selection { range, .. }) => range.clone(),
@@ -79,14 +86,17 @@ impl Drafts {
     }
 
     pub fn remove_blank_except(&mut self, kept: Option<Id>) {
-        let is_kept = |draft: &Draft| Some(draft.note().unwrap_or(draft.id)) == kept;
+        let is_kept = |draft: &Draft| {
+            Some(draft.note().unwrap_or(draft.id)) == kept || matches!(draft.purpose, Purpose::Source { .. })
+        };
         self.entries.retain(|it| it.is_sending || is_kept(&it.draft) || !it.draft.text.trim().is_empty());
     }
 
     pub fn commit(&mut self, id: Id, view: &FileView, shared: &Shared) {
+        let is_held = self.is_holding;
         if let Some(entry) = self.get_mut(id).filter(|entry| !entry.is_sending) {
             (entry.is_sending, entry.failure) = (true, None);
-            shared.commit(view, &entry.draft);
+            shared.commit(view, &entry.draft, is_held);
         }
     }
 
@@ -140,7 +150,7 @@ impl Drafts {
         }
     }
 
-    fn get_mut(&mut self, id: Id) -> Option<&mut Entry> {
+    pub fn get_mut(&mut self, id: Id) -> Option<&mut Entry> {
         self.entries.iter_mut().find(|entry| entry.draft.id == id)
     }
 }

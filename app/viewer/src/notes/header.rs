@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use lucide_icons::Icon;
+use mindle_session::FileView;
 use mindle_sidecar::LABELS;
 
 use super::filter::{Filter, Showing};
 use super::{HEADER_HEIGHT, Panel};
 use crate::actions::Action;
+use crate::shared::Shared;
 use crate::widgets::{Button, IconButton, MenuItem, menu, menu_heading, menu_rule, row};
 
 impl Panel<'_> {
@@ -16,8 +18,25 @@ impl Panel<'_> {
         let is_list = self.board.is_list;
         let name = if is_list { "Show notes in the margin" } else { "Show notes as a list" };
         let switch = IconButton::new(Icon::List, name).keys(Action::ToggleList.keys()).on(is_list);
-        if row(ui, HEADER_HEIGHT, |ui| ui.add(switch).clicked(), |ui| self.summary(ui)) {
+        let (held, is_holding) = (self.view.held_count(), self.board.drafts.is_holding);
+        let buttons = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let switches = ui.add(switch).clicked();
+            let hold = match held {
+                0 => ui.add(
+                    IconButton::new(Icon::Pause, "Hold notes, to send them together")
+                        .keys(Action::HoldNotes.keys())
+                        .on(is_holding),
+                ),
+                _ => ui.add(Button::primary(&format!("Send {held}")).icon(Icon::Send)),
+            };
+            [switches, hold.clicked()]
+        };
+        let [switches, holds] = row(ui, HEADER_HEIGHT, buttons, |ui| self.summary(ui));
+        if switches {
             self.board.toggle_list();
+        } else if holds {
+            self.board.toggle_holding(self.view, self.shared);
         }
     }
 
@@ -69,6 +88,14 @@ impl Panel<'_> {
 }
 
 impl super::Board {
+    /// To stop holding is to send.
+    pub fn toggle_holding(&mut self, view: &FileView, shared: &Shared) {
+        self.drafts.is_holding = !self.drafts.is_holding && view.held_count() == 0;
+        if !self.drafts.is_holding {
+            shared.run(view, mindle_session::Action::Release);
+        }
+    }
+
     pub fn toggle_list(&mut self) {
         (self.is_list, self.to_scroll_to) = (!self.is_list, self.focused);
         // The margin has no search field, and no place for orphans.

@@ -5,7 +5,7 @@ use egui::accesskit::Role;
 use egui::{Color32, Frame, Response, Sense, Stroke, Ui, UiBuilder, WidgetInfo};
 use lucide_icons::Icon;
 use mindle_session::Change;
-use mindle_sidecar::{Annotation, Author, Id, List, Message, Reaction, ReactionKind, Timestamp};
+use mindle_sidecar::{Annotation, Author, Id, List, Message, Reaction, ReactionKind, Suggestion, Timestamp};
 
 use super::Panel;
 use crate::look::{Face, Family};
@@ -19,6 +19,7 @@ pub struct Said<'a> {
     pub at: Timestamp,
     pub text: &'a str,
     pub reactions: &'a List<Reaction>,
+    pub suggestion: Option<&'a Suggestion>,
 }
 
 impl<'a> Said<'a> {
@@ -29,12 +30,20 @@ impl<'a> Said<'a> {
             at: note.created_at,
             text: &note.note,
             reactions: &note.reactions,
+            suggestion: note.suggestion.as_ref(),
         }
     }
 
     pub fn reply(reply: &'a Message) -> Self {
         let Message { id, author, created_at, text, reactions, .. } = reply;
-        Self { message: Some(*id), author: author.clone(), at: *created_at, text, reactions }
+        Self {
+            message: Some(*id),
+            author: author.clone(),
+            at: *created_at,
+            text,
+            reactions,
+            suggestion: reply.suggestion.as_ref(),
+        }
     }
 }
 
@@ -86,6 +95,9 @@ impl Panel<'_> {
             self.composer(ui, note.id, draft, "Your note");
         } else if !said.text.is_empty() {
             self.body(ui, note.id, said.message.unwrap_or(note.id), said.text);
+        }
+        if let Some(suggestion) = said.suggestion {
+            self.suggestion(ui, note, said.message, suggestion);
         }
         if !said.reactions.is_empty() {
             ui.add_space(2.0);

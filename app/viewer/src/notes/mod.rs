@@ -3,13 +3,16 @@
 mod body;
 mod card;
 mod composer;
+mod delivery;
 mod drafts;
 mod filter;
 mod header;
 mod list;
 mod margin;
+mod mentions;
 mod message;
 mod note_menu;
+mod suggestion;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
@@ -21,6 +24,7 @@ use mindle_sidecar::{Annotation, Author, Id, Timestamp};
 use self::body::Bodies;
 pub use self::drafts::Drafts;
 use self::filter::Filter;
+pub use self::suggestion::{SOURCE_FACE, acceptance};
 use crate::page::Page;
 use crate::shared::Shared;
 use crate::tab::Carrier;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Color32, Context, Id, Rect, Ui, accesskit, pos2};
-use mindle_document::Document;
+use mindle_document::{Changes, Document};
 
 use self::estimate::Estimates;
 use crate::flow::{Flow, Sheet, Typography};
@@ -115,11 +115,12 @@ impl Page {
         self.goal = Some(Goal::Reveal(range));
     }
 
-    pub fn arrange(&mut self, ctx: &Context, viewport: Rect, typography: Typography) {
+    pub fn arrange(&mut self, ctx: &Context, viewport: Rect, typography: Typography, changes: Option<&Arc<Changes>>) {
         if typography != self.flow.typography {
             self.flow.typography = typography;
             self.replace(self.flow.document.clone(), |offset| offset);
         }
+        self.flow.set_changes(changes);
         self.viewport = viewport;
         self.flow.catch_up(ctx);
         if let Some(Goal::Reveal(Range { start: offset, .. }) | Goal::Top(offset)) = self.goal {

@@ -28,6 +28,7 @@ impl Tab {
             is_orphan_focused.then_some((Action::Reattach, "Reattach", Icon::Link)),
             Some((Action::Highlight, "Highlight", Icon::Highlighter)),
             Some((Action::Note, "Note", Icon::MessageSquarePlus)),
+            Some((Action::Suggest, "Suggest", Icon::Replace)),
             can_zoom.then_some((Action::OpenSelection, "Zoom", Icon::Maximize2)),
             Some((Action::Copy, "Copy", Icon::Copy)),
         ];

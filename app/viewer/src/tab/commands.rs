@@ -3,17 +3,18 @@
 use std::ops::Range;
 
 use egui::Context;
-use mindle_document::{Object, ObjectKind};
-use mindle_session::{Action as Command, Change, Draft, Note, Purpose, Target};
+use mindle_document::{Object, ObjectKind, Passage};
+use mindle_session::{Action as Command, Change, Decision, Draft, Note, Purpose, Target};
 use mindle_sidecar::{Anchor, Id};
 
 use super::Tab;
 use crate::actions::Action;
 use crate::links;
+use crate::notes::acceptance;
 use crate::shared::Shared;
 
 /// Why an action did nothing, as advice.
-type Advice = &'static str;
+pub type Advice = &'static str;
 
 const MAX_IMAGES_AT_ONCE: usize = 100;
 const SELECT_FIRST: Advice = "Select some text first.";
@@ -48,6 +49,19 @@ impl Tab {
             Action::DeleteNote => {
                 shared.change(&view, self.focused_note()?.annotation.id, Change::Delete { message: None })
             }
+            Action::Suggest => self.start_suggestion()?,
+            Action::AcceptSuggestion => {
+                let revision = acceptance(&view, self.focused_note()?.annotation);
+                shared.revise(&view, revision.ok_or("This note has no suggestion to accept.")?);
+            }
+            Action::EditSource => self.start_editing()?,
+            Action::NextChange | Action::PreviousChange => self.step_change(action == Action::NextChange)?,
+            Action::KeepChange | Action::RevertChange | Action::KeepAll | Action::RevertAll => {
+                self.settle_changes(action, shared)?
+            }
+            Action::HoldNotes => self.board.toggle_holding(&view, shared),
+            Action::Approve => self.give_verdict(Decision::Approved, shared)?,
+            Action::RequestChanges => self.give_verdict(Decision::ChangesRequested, shared)?,
             Action::OpenSelection => self.open_selection(ctx)?,
             Action::LoadImages => self.load_web_images(ctx)?,
             Action::ToggleList => self.board.toggle_list(),
@@ -64,6 +78,7 @@ impl Tab {
             self.find.is_open = false;
         } else if self.selector.range.is_empty() {
             self.board.focus(None);
+            self.change = None;
         } else {
             self.selector.clear();
         }
@@ -120,8 +135,10 @@ impl Tab {
             Purpose::Note(_) => selection.as_ref() == Some(range),
             _ => false,
         };
-        let waiting =
-            drafts.iter().find(|it| !it.is_sending && is_here(&it.draft.purpose, &it.range)).map(|it| it.draft.id);
+        let waiting = drafts
+            .iter()
+            .find(|it| !it.is_sending && !it.draft.is_suggestion && is_here(&it.draft.purpose, &it.range))
+            .map(|it| it.draft.id);
         let id = waiting.unwrap_or_else(|| {
             let target = selection.clone().map_or(Target::Anchor(Anchor::default()), |range| self.target(range));
             self.board.drafts.add(Draft::new(Purpose::Note(target), String::new()))
@@ -129,6 +146,19 @@ impl Tab {
         self.board.type_in(id);
         self.selector.clear();
         self.find.is_open = false;
+    }
+
+    fn start_suggestion(&mut self) -> Result<(), Advice> {
+        let (range, document) = (self.selection().ok_or(SELECT_FIRST)?, &self.view.document);
+        let source = document.source()[document.source_range(&Passage::reading(range.clone()))].replace("\r\n", "\n");
+        let id = self
+            .board
+            .drafts
+            .add(Draft { is_suggestion: true, ..Draft::new(Purpose::Note(self.target(range)), source) });
+        self.board.type_in(id);
+        self.selector.clear();
+        self.find.is_open = false;
+        Ok(())
     }
 
     /// On exactly a highlight of one's own, it takes that highlight away.
@@ -142,7 +172,7 @@ impl Tab {
         };
         let command = match self.view.notes().find(is_same) {
             Some(note) => Command::change(note.annotation.id, Change::Delete { message: None }),
-            None => Command::Annotate { id: Id::random(), target: self.target(range), note: String::new() },
+            None => Command::Annotate { id: Id::random(), target: self.target(range), note: "".into() },
         };
         shared.run(&self.view, command);
         self.selector.clear();

@@ -2,11 +2,14 @@
 
 mod bubble;
 mod carrier;
+mod changes;
 mod commands;
+mod editor;
 mod find;
 mod keys;
 mod notices;
 mod reading;
+mod verdict;
 mod visit;
 mod zoom;
 
@@ -33,6 +36,11 @@ pub struct Tab {
     pub is_read_only: bool,
     find: Find,
     zoom: Option<Zoom>,
+    /// The index of the change that Keep and Revert act on.
+    change: Option<usize>,
+    editor_wants_keyboard: bool,
+    /// What goes with the verdict.
+    verdict_message: String,
 }
 
 impl Tab {
@@ -46,6 +54,9 @@ impl Tab {
             is_read_only: false,
             find: Find::default(),
             zoom: None,
+            change: None,
+            editor_wants_keyboard: false,
+            verdict_message: String::new(),
         }
     }
 
@@ -67,6 +78,7 @@ impl Tab {
             self.find.search(&view.document);
         }
         self.is_read_only &= !view.is_kept_in_data_folder && Arc::ptr_eq(&self.view.sidecar, &view.sidecar);
-        self.view = view.clone();
+        let old = std::mem::replace(&mut self.view, view.clone());
+        self.carry_change(old.changes.as_ref(), &carrier);
     }
 }

@@ -1,7 +1,7 @@
 //! The page as it is read: scrolling, selecting, and the marks on it.
 
 use egui::{Context, Sense, Ui};
-use mindle_session::Note;
+use mindle_session::{Note, Purpose};
 
 use super::Tab;
 use crate::actions::Action;
@@ -28,7 +28,12 @@ impl Tab {
         if let Some(range) = self.board.to_reveal.take().and_then(|id| self.board.range_of(&self.view, id)) {
             self.page.reveal(range);
         }
-        self.page.arrange(ui, viewport, typography);
+        self.page.arrange(
+            ui,
+            viewport,
+            typography,
+            self.view.changes.as_ref().filter(|_| !shared.settings.hides_changes),
+        );
         if self.page.flow.block_count() == 0 {
             empty_state(ui, "This file has nothing to read yet", "Its text will appear here as soon as it is saved.");
         }
@@ -48,7 +53,12 @@ impl Tab {
         self.show_link_target(ui, &response, shared);
         self.show_scrollbar(ui, shared);
         self.show_find(ui);
-        self.show_bubble(ui, shared)
+        self.show_change_bars(ui, shared);
+        self.show_editor(ui, shared);
+        if self.board.drafts.source_edit().is_some() {
+            return None;
+        }
+        self.show_bubble(ui, shared).or(self.show_changes_bar(ui, shared))
     }
 
     fn describe_page(&self, ui: &Ui, response: &egui::Response) {
@@ -103,7 +113,12 @@ impl Tab {
             let is_focused = self.board.focused == Some(note.annotation.id);
             self.board.shows(&self.view, note).then(|| mark(range, note.annotation.alias(), is_focused))
         });
-        let drafts = self.board.drafts.iter().map(|entry| mark(entry.range.clone(), &shared.me().alias, true));
+        let drafts = self
+            .board
+            .drafts
+            .iter()
+            .filter(|entry| matches!(entry.draft.purpose, Purpose::Note(_)))
+            .map(|entry| mark(entry.range.clone(), &shared.me().alias, true));
         let mut marks: Vec<_> = notes.chain(drafts).collect();
         marks.sort_by_key(|mark| mark.underline.is_some());
 
@@ -122,7 +137,12 @@ impl Tab {
             notes.filter_map(|note| Some((note.reading()?.start, shared.color_of(view, note.annotation.alias()))));
         let matches = self.find.matches_in(&(0..usize::MAX));
         let matches = matches.iter().step_by(matches.len().div_ceil(MAX_MATCH_TICKS).max(1));
-        self.page.show_scrollbar(ui, notes.chain(matches.map(|range| (range.start, shared.theme.text))));
+        let hunks = view.changes.as_ref().filter(|_| !shared.settings.hides_changes).map_or(&[][..], |it| it.hunks());
+        let hunks = hunks.iter().step_by(hunks.len().div_ceil(MAX_MATCH_TICKS).max(1));
+        let others = hunks
+            .map(|it| (it.reading.start, shared.theme.success))
+            .chain(matches.map(|it| (it.start, shared.theme.text)));
+        self.page.show_scrollbar(ui, notes.chain(others));
     }
 
     /// A link's words can claim anything, so its target shows in the corner as it does in a browser.

@@ -67,7 +67,7 @@ fn what_cannot_be_drawn_shows_its_source_and_the_reason() {
     let nested = format!("{}x{}", "{".repeat(20_000), "}".repeat(20_000));
     let reader = Reader::open(&format!("$\\nonsense$ ![a](absent.png)\n\n```math\n{nested}\n```"));
 
-    let problem = |index: usize| reader.tab().page.sheet.blocks[index].layout.problem.as_ref().unwrap().1.clone();
+    let problem = |index: usize| reader.tab().page.sheet.blocks[index].layout.asides[0].1.clone();
     assert!(problem(0).contains("nonsense") && problem(0).contains("absent.png: the file does not exist"));
     assert!(problem(1).starts_with("Cannot draw this formula"));
     assert!(reader.rect_of("non").right() < reader.rect_of("sense").right());

@@ -5,6 +5,7 @@ mod getting_around;
 mod looks;
 mod panel;
 mod reloads;
+mod review;
 mod selection;
 
 use std::path::{Path, PathBuf};

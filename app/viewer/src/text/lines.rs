@@ -39,7 +39,7 @@ impl TextLayout {
             size = vec2(size.x.max(used), bottom);
         }
         let (range, font_size) = (paragraph.range.clone(), paragraph.font_size);
-        Self { range, size, lines, min_width, font_size, clusters: measured.clusters }
+        Self { range, size, lines, min_width, font_size, clusters: measured.clusters, own_text: None }
     }
 }
 
@@ -98,7 +98,8 @@ fn place(measured: &mut Measured, row: Range<usize>, mut x: f32) -> Vec<Fragment
             x += measured.clusters[index].width;
         }
         let lead = if clusters.start == piece.first_cluster { piece.lead } else { 0.0 };
-        Fragment { clusters, left, right: x, lead, look: piece.look, is_right_to_left, inset: piece.inset }
+        let words = measured.clusters[clusters.start].range.start..measured.clusters[clusters.end - 1].range.end;
+        Fragment { clusters, words, left, right: x, lead, look: piece.look, is_right_to_left, inset: piece.inset }
     });
     fragments.collect()
 }

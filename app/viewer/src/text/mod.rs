@@ -1,6 +1,7 @@
 //! Lines of styled text, in any direction. egui shapes and draws the pieces; where they go is decided here,
 //! because it has no right-to-left layout and no caret position inside a ligature.
 
+mod ghosts;
 mod lines;
 mod pieces;
 mod query;
@@ -9,6 +10,7 @@ use std::ops::Range;
 
 use egui::{Align, Color32, Vec2};
 
+pub use self::ghosts::Ghost;
 use crate::look::Face;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,11 +25,13 @@ pub struct Look {
     pub rise: f32,
     /// Its box has an edge, as a key has.
     pub edge: Option<Color32>,
+    /// As a highlight, with no padding.
+    pub ground: Option<Color32>,
 }
 
 impl Look {
     pub fn plain(face: Face, color: Color32) -> Self {
-        Self { face, color, is_struck: false, is_underlined: false, fill: None, rise: 0.0, edge: None }
+        Self { face, color, is_struck: false, is_underlined: false, fill: None, rise: 0.0, edge: None, ground: None }
     }
 
     fn padding(&self) -> f32 {
@@ -105,6 +109,8 @@ pub struct TextLayout {
     pub min_width: f32,
     font_size: f32,
     clusters: Vec<Cluster>,
+    /// What is drawn, if that is not the paragraph's text.
+    own_text: Option<String>,
 }
 
 pub struct Line {
@@ -119,6 +125,7 @@ pub struct Line {
 /// As much of a piece as is on one line.
 struct Fragment {
     clusters: Range<usize>,
+    words: Range<usize>,
     left: f32,
     right: f32,
     /// The padding before its first glyph.

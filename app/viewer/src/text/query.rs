@@ -57,6 +57,14 @@ impl TextLayout {
     /// The boxes behind code, which go under any highlight.
     pub fn paint_fills(&self, painter: &Painter, origin: Pos2) {
         for (line, fragment) in self.in_view(painter, origin) {
+            if let Some(ground) = fragment.look.ground {
+                let heights = line.baseline - self.font_size * 1.01..=line.baseline + self.font_size * 0.35;
+                painter.rect_filled(
+                    Rect::from_x_y_ranges(fragment.left..=fragment.right, heights).translate(origin.to_vec2()),
+                    2.5,
+                    ground,
+                );
+            }
             if let Some(fill) = fragment.look.fill {
                 let (size, baseline) = (fragment.look.face.size, line.baseline - fragment.look.rise);
                 let rect = Rect::from_x_y_ranges(
@@ -72,8 +80,7 @@ impl TextLayout {
     /// Galleys are asked for on each frame, since egui may clear the glyph atlas that they point into.
     pub fn paint(&self, painter: &Painter, origin: Pos2, text: &str) {
         for (line, fragment) in self.in_view(painter, origin).filter(|(_, fragment)| fragment.inset.is_none()) {
-            let (look, clusters) = (fragment.look, &self.clusters[fragment.clusters.clone()]);
-            let words = &text[clusters[0].range.start..clusters[clusters.len() - 1].range.end];
+            let (look, words) = (fragment.look, &self.own_text.as_deref().unwrap_or(text)[fragment.words.clone()]);
             let baseline = origin.y + line.baseline - look.rise;
             if !words.trim().is_empty() {
                 let job = look.face.job(as_drawn(words, fragment.is_right_to_left), Color32::PLACEHOLDER);

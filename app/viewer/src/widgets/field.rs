@@ -11,6 +11,10 @@ pub struct Field<'a> {
     pub face: Face,
     /// `None` for a single line.
     pub rows: Option<usize>,
+    /// Return starts a new line, and only ⌘Return submits.
+    pub is_editor: bool,
+    /// Tab does not move on, because the caller has a use for it.
+    pub keeps_tab: bool,
 }
 
 pub struct Typed {
@@ -21,7 +25,7 @@ pub struct Typed {
 
 impl<'a> Field<'a> {
     pub fn line(id: Id, text: &'a mut String, hint: &'a str) -> Self {
-        Self { id, text, hint, face: Face::UI, rows: None }
+        Self { id, text, hint, face: Face::UI, rows: None, is_editor: false, keeps_tab: false }
     }
 
     /// Gives it the keyboard, with the caret at the end or everything selected.
@@ -35,7 +39,12 @@ impl<'a> Field<'a> {
     pub fn show(self, ui: &mut Ui) -> Typed {
         let (theme, has_focus) = (Theme::of(ui), ui.memory(|memory| memory.has_focus(self.id)));
         let is_multiline = self.rows.is_some();
-        let is_submitted = has_focus && take_key(ui, Key::Enter, |held| !(is_multiline && held.shift));
+        let is_submitted = has_focus
+            && take_key(
+                ui,
+                Key::Enter,
+                |held| if self.is_editor { held.command } else { !(is_multiline && held.shift) },
+            );
         let is_escaped = has_focus && take_key(ui, Key::Escape, |_| true);
 
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
@@ -56,8 +65,16 @@ impl<'a> Field<'a> {
             .frame(Frame::NONE)
             .desired_width(ui.available_width())
             .hint_text(self.face.job(self.hint, theme.muted))
-            .return_key(is_multiline.then_some(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter)))
-            .event_filter(EventFilter { tab: false, horizontal_arrows: true, vertical_arrows: true, escape: true })
+            .return_key(is_multiline.then_some(KeyboardShortcut::new(
+                if self.is_editor { Modifiers::NONE } else { Modifiers::SHIFT },
+                Key::Enter,
+            )))
+            .event_filter(EventFilter {
+                tab: self.keeps_tab,
+                horizontal_arrows: true,
+                vertical_arrows: true,
+                escape: true,
+            })
             .layouter(&mut layouter);
         let response = ui.add(edit);
         ui.ctx().accesskit_node_builder(self.id, |node| node.set_label(self.hint));

@@ -16,7 +16,8 @@ pub fn wrapped(ui: &mut Ui, text: &str, face: Face, color: Color32) -> Response 
 /// Someone's words, in any script, cut with an ellipsis after `max_lines`.
 pub fn excerpt(ui: &mut Ui, text: &str, look: Look, max_lines: usize) -> Response {
     let (width, line_height) = (ui.available_width(), (look.face.size * 1.42).round());
-    let align = Some(ui.layout().horizontal_align()).filter(|align| *align == egui::Align::Center);
+    let align =
+        Some(ui.layout().horizontal_align()).filter(|align| *align == egui::Align::Center && ui.layout().is_vertical());
     let lay_out =
         |text: &str| TextLayout::new(ui, &Paragraph { align, ..Paragraph::plain(text, look, line_height) }, width);
     let mut shown = text[..text.floor_char_boundary(max_lines.saturating_mul(400))].to_owned();

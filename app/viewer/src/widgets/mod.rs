@@ -2,6 +2,7 @@
 
 mod buttons;
 mod choices;
+mod diff;
 mod field;
 mod labels;
 mod menu;
@@ -14,6 +15,7 @@ use lucide_icons::Icon;
 
 pub use self::buttons::{Button, IconButton};
 pub use self::choices::{segments, swatch};
+pub use self::diff::word_diff;
 pub use self::field::{Field, Typed};
 pub use self::labels::{chip, excerpt, label, pill, wrapped};
 pub use self::menu::{ITEM_HEIGHT, MenuItem, menu, menu_heading, menu_rule};

@@ -83,7 +83,8 @@ impl Window {
         let mut job = Face::UI.weight(500.0).job(&name, Color32::PLACEHOLDER);
         job.wrap = egui::text::TextWrapping::truncate_at_width(200.0);
         let galley = ui.painter().layout_job(job);
-        let lead = if tab.board.unread.is_empty() { 11.0 } else { 23.0 };
+        let has_news = !tab.board.unread.is_empty() || (!is_active && !tab.awaiting(shared).is_empty());
+        let lead = if !has_news { 11.0 } else { 23.0 };
         let rect = ui.allocate_space(vec2(lead + galley.size().x + 29.0, 28.0)).1;
         let response = ui.interact(rect, ui.scope_id().with(serial), Sense::click());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_active, &name));
@@ -92,7 +93,7 @@ impl Window {
         if is_active || is_hovered {
             ui.painter().rect_filled(rect, 7.0, theme.wash.gamma_multiply(if is_active { 1.0 } else { 0.55 }));
         }
-        if !tab.board.unread.is_empty() {
+        if has_news {
             ui.painter().circle_filled(pos2(rect.left() + 13.0, rect.center().y), 3.5, theme.accent);
         }
         let corner = pos2(rect.left() + lead, rect.center().y - galley.size().y / 2.0);

@@ -20,6 +20,9 @@ impl Window {
             Action::Palette if !had_palette => self.open_palette(shared),
             Action::Settings if !had_settings => self.settings = Some(SettingsSheet::new(shared)),
             Action::Palette | Action::Settings => {}
+            Action::CopyNotes | Action::CopyNotesAsJson => self.copy_notes(ctx, action == Action::CopyNotesAsJson),
+            Action::ExportNotes => self.export_notes(shared),
+            Action::ToggleChanges => shared.change_settings(|settings| settings.hides_changes ^= true),
             Action::Welcome => shared.worker.attempt(crate::open_welcome),
             Action::Back | Action::Forward => self.retrace(action == Action::Forward, shared),
             Action::ToggleFiles | Action::ToggleOutline => {
@@ -47,9 +50,19 @@ impl Window {
             Action::NormalText => shared.change_settings(|settings| settings.text_percent = 100),
             Action::Column(column) => shared.change_settings(|settings| settings.column = column),
             _ => {
-                let needs_panel =
-                    [Action::Note, Action::Reply, Action::NextNote, Action::PreviousNote, Action::ToggleList];
+                let needs_panel = [
+                    Action::Note,
+                    Action::Suggest,
+                    Action::HoldNotes,
+                    Action::Reply,
+                    Action::NextNote,
+                    Action::PreviousNote,
+                    Action::ToggleList,
+                ];
                 self.panels.shows_notes |= needs_panel.contains(&action);
+                if shared.settings.hides_changes && matches!(action, Action::NextChange | Action::PreviousChange) {
+                    shared.change_settings(|settings| settings.hides_changes = false);
+                }
                 if let Some(Err(advice)) = self.tab_mut(self.active).map(|tab| tab.perform(ctx, action, shared)) {
                     self.say(advice);
                 }

@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui) -> Option<Action> {
         for menu in MENUS {
             let title = ui.add(MenuItem::new(menu.title).detail(Some("›".to_owned())));
             SubMenu::new().show(ui, &title, |ui| {
-                ui.set_width(310.0);
+                ui.set_width(350.0);
                 ui.spacing_mut().item_spacing.y = 0.0;
                 for (index, group) in menu.groups.iter().enumerate() {
                     if index > 0 {

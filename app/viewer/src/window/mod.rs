@@ -3,6 +3,7 @@
 mod appearance;
 mod bar;
 mod commands;
+mod export;
 mod menus;
 mod messages;
 mod name_dialog;
@@ -21,6 +22,7 @@ pub use self::messages::{Tone, empty_state, notice};
 pub use self::navigation::Destination;
 use self::navigation::History;
 use self::palette::Palette;
+pub use self::presence::how_to_connect;
 use self::settings::SettingsSheet;
 use self::sidebar::Sidebar;
 use crate::actions::Action;
@@ -153,6 +155,7 @@ impl Window {
             ui.allocate_ui([320.0, 0.0].into(), |ui| sidebar::recent_files(ui, shared, &[], 5));
             return;
         };
+        let area = tab.show_verdict_bar(ui, area, shared, &mut self.chosen);
         // In a narrow window an empty panel would only squeeze the page.
         let is_idle = tab.view.notes().len() + tab.board.drafts.iter().count() == 0 && !tab.board.is_list;
         let shows_notes =

@@ -32,24 +32,25 @@ pub fn show(ui: &mut Ui, shared: &Shared, is_narrow: bool) {
         true => Button::quiet(&text).icon(Icon::CircleDashed),
         false => Button::quiet(&text).icon(Icon::CircleDot).color(theme.success),
     };
-    menu(&ui.add(button), 340.0, |ui| {
-        Frame::new().inner_margin(9).show(ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 7.0;
-            for agent in &shared.agents {
-                ui.horizontal(|ui| {
-                    chip(ui, name(agent));
-                    label(ui, &format!("is {}", doing(agent)), Face::UI, theme.muted);
-                });
-            }
-            if shared.agents.is_empty() {
-                wrapped(ui, "Connect your agent once. For Claude Code:", Face::UI, theme.text);
-                copyable(ui, &format!("claude mcp add mindle {}", helper_path()), shared);
-            }
-            if present.is_empty() {
-                wrapped(ui, "To have it answer your notes, tell it:", Face::UI, theme.text);
-                copyable(ui, PROMPT, shared);
-            }
-        });
+    menu(&ui.add(button), 340.0, |ui| how_to_connect(ui, shared));
+}
+
+pub fn how_to_connect(ui: &mut Ui, shared: &Shared) {
+    let theme = shared.theme;
+    Frame::new().inner_margin(9).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 7.0;
+        for agent in &shared.agents {
+            ui.horizontal(|ui| {
+                chip(ui, name(agent));
+                label(ui, &format!("is {}", doing(agent)), Face::UI, theme.muted);
+            });
+        }
+        if shared.agents.is_empty() {
+            wrapped(ui, "Connect your agent once. For Claude Code:", Face::UI, theme.text);
+            copyable(ui, &format!("claude mcp add mindle {}", helper_path()), shared);
+        }
+        wrapped(ui, "To have an agent answer your notes, tell it:", Face::UI, theme.text);
+        copyable(ui, PROMPT, shared);
     });
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use egui::{Context, ViewportCommand, ViewportId};
-use mindle_session::{FileView, Snapshot, WindowState};
+use mindle_session::{Awaiting, FileView, Snapshot, WindowState};
 
 use super::{Window, typography};
 use crate::app::frame_of;
@@ -60,11 +60,28 @@ impl Window {
     }
 
     pub fn catch_up(&mut self, ctx: &Context, snapshot: &Snapshot, shared: &Shared) {
+        let news =
+            |tabs: &[Tab]| tabs.iter().filter(|tab| !tab.board.unread.is_empty()).map(|tab| tab.board.seen_until).max();
+        let is_new = |review: &&Awaiting| shared.reviews.iter().all(|known| known.id != review.id);
+        let is_asked = snapshot
+            .reviews
+            .iter()
+            .filter(is_new)
+            .any(|review| self.tabs.iter().any(|tab| tab.view.path == review.path));
+        let old_news = news(&self.tabs);
         for at in (0..self.tabs.len()).rev() {
             match snapshot.tabs.iter().find(|view| view.serial == self.tabs[at].serial()) {
                 Some(view) => self.tabs[at].catch_up(ctx, view, shared),
                 None => drop(self.remove_tab(at)),
             }
+        }
+        let is_focused =
+            ctx.input(|input| input.raw.viewports.get(&self.id).is_some_and(|it| it.focused == Some(true)));
+        if (is_asked || news(&self.tabs) > old_news) && !is_focused {
+            ctx.send_viewport_cmd_to(
+                self.id,
+                ViewportCommand::RequestUserAttention(egui::UserAttentionType::Informational),
+            );
         }
     }
 

@@ -1,0 +1,122 @@
+//! Differences between two texts, by lines and by words.
+
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// Larger texts are taken to be replaced whole.
+const MAX_WORD_DIFF_BYTES: usize = 200_000;
+/// Two changes with no more than this between them read better as one.
+const MAX_BRIDGE_BYTES: usize = 5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    pub before: Range<usize>,
+    pub after: Range<usize>,
+}
+
+/// One replacement.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Splice {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+impl Splice {
+    /// The smallest that turns `from` into `to`.
+    pub fn between(from: &str, to: &str) -> Self {
+        let start = from.floor_char_boundary(from.bytes().zip(to.bytes()).take_while(|(a, b)| a == b).count());
+        let shared = from[start..].bytes().rev().zip(to[start..].bytes().rev()).take_while(|(a, b)| a == b).count();
+        let end = from.ceil_char_boundary(from.len() - shared);
+        Self { range: start..end, text: to[start..to.len() - (from.len() - end)].to_owned() }
+    }
+
+    pub fn applied_to(&self, text: &str) -> String {
+        [&text[..self.range.start], &self.text, &text[self.range.end..]].concat()
+    }
+}
+
+/// Whole lines with their ends.
+pub fn line_differences(before: &str, after: &str) -> Vec<Difference> {
+    let input = InternedInput::new(before, after);
+    let mut diff = Diff::compute(Algorithm::Histogram, &input);
+    diff.postprocess_lines(&input);
+    let [old, new] = [before, after].map(line_starts);
+    let bytes = |starts: &[usize], lines: Range<u32>| starts[lines.start as usize]..starts[lines.end as usize];
+    diff.hunks().map(|hunk| Difference { before: bytes(&old, hunk.before), after: bytes(&new, hunk.after) }).collect()
+}
+
+/// With the end of the text after them.
+pub fn line_starts(text: &str) -> Vec<usize> {
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).filter(|&at| at < text.len());
+    std::iter::once(0).chain(ends).chain((!text.is_empty()).then_some(text.len())).collect()
+}
+
+/// White space is ignored, so that rewrapping is no change. An empty side lies just before the next word.
+pub fn word_differences(before: &str, after: &str) -> Vec<Difference> {
+    if before.len().max(after.len()) > MAX_WORD_DIFF_BYTES {
+        return vec![Difference { before: 0..before.len(), after: 0..after.len() }];
+    }
+    let [old, new] = [before, after]
+        .map(|text| text.split_word_bound_indices().filter(|(_, it)| !it.trim().is_empty()).collect::<Vec<_>>());
+    let mut input = InternedInput::default();
+    input.update_before(old.iter().map(|(_, word)| *word));
+    input.update_after(new.iter().map(|(_, word)| *word));
+    let mut diff = Diff::compute(Algorithm::Histogram, &input);
+    diff.postprocess_no_heuristic(&input);
+
+    let bytes = |words: &[(usize, &str)], range: Range<u32>, length: usize| {
+        let start = words.get(range.start as usize).map_or(length, |word| word.0);
+        start..words[range.start as usize..range.end as usize].last().map_or(start, |(at, word)| at + word.len())
+    };
+    let mut differences: Vec<Difference> = Vec::new();
+    for hunk in diff.hunks() {
+        let next =
+            Difference { before: bytes(&old, hunk.before, before.len()), after: bytes(&new, hunk.after, after.len()) };
+        let is_near = |last: &&mut Difference| {
+            let bridge = &after[last.after.end..next.after.start];
+            let are_replacements =
+                [&last.before, &last.after, &next.before, &next.after].iter().all(|side| !side.is_empty());
+            are_replacements && bridge.len() <= MAX_BRIDGE_BYTES && !bridge.contains(['\n', '\t'])
+        };
+        match differences.last_mut().filter(is_near) {
+            Some(last) => (last.before.end, last.after.end) = (next.before.end, next.after.end),
+            None => differences.push(next),
+        }
+    }
+    differences
+}
+
+/// Makes the edit from `base` to `edited` in `other` too, except on lines where that differs from `base`.
+pub fn merge_edit(base: &str, edited: &str, other: &str) -> String {
+    let theirs = line_differences(base, other);
+    let (mut merged, mut copied) = (String::with_capacity(other.len()), 0);
+    for ours in line_differences(base, edited) {
+        let above = theirs.partition_point(|it| it.before.end <= ours.before.start);
+        if theirs.get(above).is_none_or(|below| below.before.start >= ours.before.end) {
+            let start =
+                theirs[..above].last().map_or(ours.before.start, |it| ours.before.start - it.before.end + it.after.end);
+            merged.extend([&other[copied..start], &edited[ours.after]]);
+            copied = start + ours.before.len();
+        }
+    }
+    merged + &other[copied..]
+}
+
+/// Text that was typed with plain line ends, to replace `range` of `source`. Lines that are still there
+/// keep their own ends, and new ones get those that the place has.
+pub fn with_line_ends_of(source: &str, range: &Range<usize>, typed: &str) -> String {
+    let (original, typed) = (&source[range.clone()], typed.replace("\r\n", "\n"));
+    let nearest = source[range.start..].find('\n').map(|at| range.start + at).or_else(|| source.rfind('\n'));
+    let ending = if nearest.is_some_and(|at| source[..at].ends_with('\r')) { "\r\n" } else { "\n" };
+    let plain = original.replace("\r\n", "\n");
+    let (starts, plain_starts) = (line_starts(original), line_starts(&plain));
+    let in_original = |offset: usize| starts[plain_starts.partition_point(|&start| start < offset)];
+    let (mut text, mut copied) = (String::new(), 0);
+    for Difference { before, after } in line_differences(&plain, &typed) {
+        text.extend([&original[copied..in_original(before.start)], &typed[after].replace('\n', ending)]);
+        copied = in_original(before.end);
+    }
+    text + &original[copied..]
+}

@@ -1,0 +1,108 @@
+//! Notes as the JSON that agents and scripts read.
+
+use std::ops::Range;
+
+use mindle_document::Document;
+use mindle_sidecar::{Message, Reaction, Suggestion};
+use serde_json::{Value, json};
+
+use crate::apply::revision;
+use crate::view::{FileView, Note, Place};
+
+/// How much source `context` has on each side of the passage, at most.
+const CONTEXT_BYTES: usize = 200;
+const CONTEXT_LINES: usize = 2;
+
+pub fn list<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> Value {
+    let annotations: Vec<_> = notes.map(|note| annotation(view, note)).collect();
+    json!({"path": view.path.to_string_lossy(), "total": annotations.len(), "annotations": annotations})
+}
+
+pub fn annotation(view: &FileView, note: Note<'_>) -> Value {
+    let (annotation, anchor) = (note.annotation, &note.annotation.anchor);
+    let is_edited = matches!(note.place, Place::Passage { is_edited: true, .. });
+    without_nulls(json!({
+        "id": annotation.id,
+        "text": anchor.text,
+        "first_text": (is_edited || anchor.first_text.is_some()).then(|| anchor.first_quote()),
+        "prefix": anchor.prefix,
+        "suffix": anchor.suffix,
+        "note": annotation.note,
+        "author": annotation.alias(),
+        "agent_tag": annotation.agent_tag,
+        "created_at": annotation.created_at,
+        "status": annotation.status().as_str(),
+        "resolved_by": annotation.resolution.resolved_by,
+        "resolved_by_tag": annotation.resolution.resolved_by_tag,
+        "resolved_at": annotation.resolution.resolved_at,
+        "assignee": annotation.assignee(),
+        "suggestion": annotation.suggestion.as_ref().map(|it| &it.text),
+        "suggestion_status": annotation.suggestion.as_ref().map(status),
+        "held": annotation.held.then_some(true),
+        "labels": annotation.labels,
+        "reactions": reactions(&annotation.reactions),
+        "thread": annotation.thread.iter().map(message).collect::<Value>(),
+        "revision": revision(annotation),
+        "location": location(&view.document, note.place),
+    }))
+}
+
+fn message(message: &Message) -> Value {
+    without_nulls(json!({
+        "id": message.id,
+        "author": message.author.alias,
+        "agent_tag": message.author.tag,
+        "text": message.text,
+        "suggestion": message.suggestion.as_ref().map(|it| &it.text),
+        "suggestion_status": message.suggestion.as_ref().map(status),
+        "held": message.held.then_some(true),
+        "created_at": message.created_at,
+        "reactions": reactions(&message.reactions),
+    }))
+}
+
+fn reactions(reactions: &[Reaction]) -> Value {
+    let reaction = |Reaction { author, kind, created_at, .. }: &Reaction| {
+        without_nulls(json!({"author": author.alias, "agent_tag": author.tag, "kind": kind, "created_at": created_at}))
+    };
+    reactions.iter().map(reaction).collect()
+}
+
+fn location(document: &Document, place: &Place) -> Value {
+    match place {
+        Place::WholeDocument => json!({"state": "document"}),
+        Place::Orphaned => json!({"state": "orphaned"}),
+        Place::Passage { reading, source, is_edited } => {
+            let lines =
+                document.line_of(source.start)..document.line_of(source.end.saturating_sub(1).max(source.start));
+            without_nulls(json!({
+                "state": if *is_edited { "edited" } else { "exact" },
+                "start_line": lines.start,
+                "end_line": lines.end,
+                "start_byte": source.start,
+                "end_byte": source.end,
+                "source": document.source()[source.clone()],
+                "heading": document.heading_above(reading.start),
+                "context": context(document, source, &lines),
+            }))
+        }
+    }
+}
+
+fn context<'a>(document: &'a Document, passage: &Range<usize>, lines: &Range<usize>) -> &'a str {
+    let (source, around) =
+        (document.source(), document.lines(lines.start.saturating_sub(CONTEXT_LINES), lines.end + CONTEXT_LINES));
+    let start = source.ceil_char_boundary(around.start.max(passage.start.saturating_sub(CONTEXT_BYTES)));
+    &source[start..source.floor_char_boundary(around.end.min(passage.end + CONTEXT_BYTES))]
+}
+
+fn status(suggestion: &Suggestion) -> &str {
+    suggestion.outcome.as_deref().unwrap_or("pending")
+}
+
+pub fn without_nulls(mut value: Value) -> Value {
+    if let Some(fields) = value.as_object_mut() {
+        fields.retain(|_, field| !field.is_null());
+    }
+    value
+}

@@ -1,0 +1,70 @@
+//! Notes as Markdown that can be pasted into any chat.
+
+use mindle_sidecar::{Author, Suggestion};
+
+use crate::view::{FileView, Note, Place};
+
+pub fn markdown<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> String {
+    let sections = sections(view, notes);
+    let body = if sections.is_empty() { "There are none.".to_owned() } else { sections.join("\n\n") };
+    format!("# Notes on {}\n\n{body}\n", code(&view.path.to_string_lossy()))
+}
+
+/// One for each note.
+pub fn sections<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> Vec<String> {
+    notes.map(|note| section(view, note)).collect()
+}
+
+fn section(view: &FileView, Note { annotation, place }: Note<'_>) -> String {
+    let document = &view.document;
+    let (title, passage) = match place {
+        Place::WholeDocument => ("The whole document".to_owned(), None),
+        Place::Orphaned => ("A passage that is gone".to_owned(), Some(annotation.anchor.text.as_str())),
+        Place::Passage { source, .. } => {
+            let [first, last] =
+                [source.start, source.end.saturating_sub(1).max(source.start)].map(|at| document.line_of(at));
+            let lines = if first == last { format!("Line {first}") } else { format!("Lines {first}–{last}") };
+            (lines, Some(&document.source()[source.clone()]))
+        }
+    };
+    let status = (!annotation.is_open()).then(|| annotation.status().as_str());
+    let highlight = annotation.is_plain_highlight().then_some("highlight");
+    let facts = annotation
+        .labels
+        .iter()
+        .map(String::as_str)
+        .chain(status)
+        .chain(highlight)
+        .map(|fact| format!(" {}", code(fact)));
+    let mut parts = vec![format!("## {title}{}", facts.collect::<String>())];
+    parts.extend(passage.map(fenced));
+    parts.extend(said(&annotation.written_by(), &annotation.note, &annotation.suggestion));
+    parts.extend(annotation.thread.iter().flat_map(|reply| said(&reply.author, &reply.text, &reply.suggestion)));
+    parts.join("\n\n")
+}
+
+/// Quoted, so that a heading or an open fence in it ends with it.
+fn said(author: &Author, text: &str, suggestion: &Option<Suggestion>) -> Vec<String> {
+    let name = code(author.tag.as_deref().unwrap_or(&author.alias));
+    let lines: Vec<_> = text.trim().lines().flat_map(|line| line.split('\r')).map(|line| format!("> {line}")).collect();
+    let words = (!lines.is_empty()).then(|| format!("{name} wrote:\n\n{}", lines.join("\n")));
+    let proposal = suggestion.as_ref().map(|it| {
+        let outcome = it.outcome.as_ref().map(|outcome| format!(" ({})", code(outcome))).unwrap_or_default();
+        format!("{name} suggested in its place{outcome}:\n\n{}", fenced(&it.text))
+    });
+    words.into_iter().chain(proposal).collect()
+}
+
+fn fenced(text: &str) -> String {
+    let fence = "`".repeat((longest_ticks(text) + 1).max(3));
+    format!("{fence}\n{}\n{fence}", text.replace("\r\n", "\n"))
+}
+
+fn code(text: &str) -> String {
+    let (ticks, pad) = ("`".repeat(longest_ticks(text) + 1), if text.contains('`') { " " } else { "" });
+    format!("{ticks}{pad}{}{pad}{ticks}", text.replace(['\r', '\n'], " "))
+}
+
+fn longest_ticks(text: &str) -> usize {
+    text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
+}

@@ -1,0 +1,83 @@
+//! The bar that says who is waiting for a verdict, and gives it.
+
+use egui::{Align, Frame, Layout, Rect, Ui};
+use lucide_icons::Icon;
+use mindle_session::{Awaiting, Decision};
+
+use super::Tab;
+use super::commands::Advice;
+use crate::actions::Action;
+use crate::look::Face;
+use crate::shared::Shared;
+use crate::text::Look;
+use crate::widgets::{Button, Field, excerpt, icon, region, row};
+
+impl Tab {
+    pub fn awaiting<'a>(&self, shared: &'a Shared) -> Vec<&'a Awaiting> {
+        shared.reviews.iter().filter(|review| review.path == self.view.path).collect()
+    }
+
+    pub(super) fn give_verdict(&mut self, decision: Decision, shared: &Shared) -> Result<(), Advice> {
+        let ids: Vec<_> = self.awaiting(shared).iter().map(|review| review.id).collect();
+        if ids.is_empty() {
+            return Err("Nobody has asked for a review of this file.");
+        }
+        let (alias, message) = (shared.me().alias, self.verdict_message.clone());
+        shared.worker.attempt(move |session| session.give_verdict(&ids, &alias, decision, &message));
+        Ok(())
+    }
+
+    /// It stands below the page, so that the text does not move. Returns the room that is left.
+    pub fn show_verdict_bar(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, chosen: &mut Vec<Action>) -> Rect {
+        let (theme, reviews, id) = (shared.theme, self.awaiting(shared), ui.scope_id().with("verdict"));
+        if reviews.is_empty() {
+            self.verdict_message.clear();
+            return area;
+        }
+        let height = ui.data(|data| data.get_temp(id)).unwrap_or(80.0);
+        let (rest, bar) = area.split_top_bottom_at_y(area.bottom() - height);
+        ui.painter().rect_filled(bar, 0.0, theme.chrome);
+        ui.painter().hline(bar.x_range(), bar.top() + 0.5, theme.line());
+        let ui = &mut region(ui, "verdict", bar, Layout::top_down(Align::Min));
+        let shown = Frame::new().inner_margin([16, 10]).show(ui, |ui| {
+            for review in reviews.iter().take(3) {
+                ui.horizontal_top(|ui| {
+                    icon(ui, Icon::Hourglass, 14.0, if review.is_present { theme.accent } else { theme.muted });
+                    excerpt(ui, &headline(review), Look::plain(Face::UI.weight(480.0), theme.text), 3);
+                });
+            }
+            let buttons = |ui: &mut Ui| {
+                for (button, action) in [
+                    (Button::primary("Approve"), Action::Approve),
+                    (Button::outlined("Request changes"), Action::RequestChanges),
+                ] {
+                    chosen.extend(
+                        ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked().then_some(action),
+                    );
+                }
+            };
+            row(ui, 30.0, buttons, |ui| {
+                let frame = Frame::new().fill(theme.raised).stroke(theme.line()).corner_radius(7).inner_margin([9, 5]);
+                let field = Field::line(id.with("message"), &mut self.verdict_message, "Add a message, if you like");
+                let typed = frame.show(ui, |ui| field.show(ui)).inner;
+                if typed.is_escaped || typed.is_submitted {
+                    typed.response.surrender_focus();
+                }
+            });
+        });
+        if (shown.response.rect.height() - height).abs() > 0.5 {
+            ui.data_mut(|data| data.insert_temp(id, shown.response.rect.height()));
+            ui.request_discard("the verdict bar has another height");
+        }
+        rest
+    }
+}
+
+fn headline(Awaiting { name, message, is_present, .. }: &Awaiting) -> String {
+    let state = if *is_present {
+        "is waiting for your review"
+    } else {
+        "asked for a review and has gone. It gets your verdict when it is back"
+    };
+    format!("{name} {state}{}{}", if message.is_empty() { "." } else { ": " }, message.replace('\n', " "))
+}

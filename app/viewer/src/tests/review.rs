@@ -1,0 +1,159 @@
+//! Changes, suggestions and edits: the only things that write a document.
+
+use std::os::unix::fs::PermissionsExt;
+
+use mindle_session::Words;
+
+use super::*;
+
+impl Reader {
+    fn on_disk(&self) -> String {
+        std::fs::read_to_string(&self.path).unwrap()
+    }
+
+    fn change_count(&self) -> usize {
+        self.tab().view.changes.as_ref().map_or(0, |changes| changes.hunks().len())
+    }
+
+    fn agent_suggests(&mut self, passage: &str, suggestion: &str) -> Id {
+        let (id, target) =
+            (Id::random(), Target::Quote { text: passage.into(), prefix: String::new(), suffix: String::new() });
+        self.agent_does(Action::Annotate {
+            id,
+            target,
+            note: Words { suggestion: Some(suggestion.into()), .."Better?".into() },
+        });
+        id
+    }
+
+    fn retype(&mut self, text: &str) {
+        self.press(COMMAND, Key::A);
+        self.write(text);
+    }
+}
+
+#[test]
+fn changes_outlive_a_restart_and_are_kept_or_reverted_one_by_one_with_undo() {
+    let mut reader = Reader::open(PLAN);
+    let edited = PLAN.replace("100", "60").replace("twenty", "ten").replace("Backups run every night.\n", "");
+    reader.rewrite(&edited);
+    let mut reader = reader.relaunch(|_, _| ());
+    assert!(reader.shows("3 changes"));
+
+    reader.press(COMMAND, Key::J);
+    reader.choose("Keep");
+    reader.choose("Revert");
+    assert_eq!((reader.on_disk(), reader.change_count()), (edited.replace("ten", "twenty"), 1));
+
+    reader.choose("Revert all");
+    assert_eq!((reader.on_disk(), reader.change_count()), (PLAN.replace("100", "60"), 0));
+    (0..3).for_each(|_| reader.press(COMMAND, Key::Z));
+    assert_eq!((reader.on_disk(), reader.change_count()), (edited, 3));
+}
+
+#[test]
+fn deleted_words_are_drawn_but_never_copied() {
+    let mut reader = Reader::open("One two three.");
+    let left = reader.rect_of("three").left();
+    reader.rewrite("One three.");
+
+    reader.drag("One", "three");
+
+    assert!((reader.rect_of("three").left() - left).abs() < 2.0);
+    assert_eq!(reader.copied(), "One three");
+}
+
+#[test]
+fn accepting_writes_the_passage_alone_in_the_files_own_encoding_and_can_be_undone() {
+    let utf16 =
+        |text: &str| -> Vec<u8> { format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect() };
+    let mut reader = Reader::open("");
+    let original = utf16("Café allows **100** now.\r\n\r\nOdd end\n");
+    std::fs::write(&reader.path, &original).unwrap();
+    std::fs::set_permissions(&reader.path, PermissionsExt::from_mode(0o640)).unwrap();
+    reader.agent_suggests("100", "sixty\nor so");
+    reader.choose("Keep all");
+
+    reader.choose("Accept");
+    assert_eq!(std::fs::read(&reader.path).unwrap(), utf16("Café allows **sixty\r\nor so** now.\r\n\r\nOdd end\n"));
+    assert_eq!(reader.path.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    assert!(!reader.stored()[0].is_open() && reader.change_count() == 0);
+
+    reader.press(COMMAND, Key::Z);
+    assert_eq!(std::fs::read(&reader.path).unwrap(), original);
+    assert!(reader.stored()[0].is_open() && reader.shows("Decline"));
+}
+
+#[test]
+fn nothing_is_written_over_text_that_was_not_shown_or_could_not_be_read() {
+    let mut reader = Reader::open(PLAN);
+    reader.agent_suggests("every night", "hourly");
+    let unseen = PLAN.replace("every night", "every other night");
+
+    std::fs::write(&reader.path, &unseen).unwrap();
+    reader.choose("Accept");
+    assert_eq!(reader.on_disk(), unseen);
+
+    let latin = [unseen.as_bytes(), b"\nCaf\xe9\n"].concat();
+    std::fs::write(&reader.path, &latin).unwrap();
+    reader.choose("Accept");
+    assert!(std::fs::read(&reader.path).unwrap() == latin && reader.shows("writing it would damage it"));
+}
+
+#[test]
+fn a_refusal_is_a_reply_and_a_person_can_suggest_too() {
+    let mut reader = Reader::open(PLAN);
+    reader.agent_suggests("every night", "hourly");
+    reader.choose("Decline");
+    reader.find("100 requests");
+
+    reader.press(SHIFTED, Key::S);
+    reader.retype("60 requests");
+    reader.press(Modifiers::NONE, Key::Enter);
+    reader.press(SHIFTED, Key::Y);
+
+    assert!(reader.stored()[0].thread[0].text.contains("declined"));
+    assert_eq!(reader.on_disk(), PLAN.replace("100", "60"));
+}
+
+#[test]
+fn an_edit_is_saved_past_changes_elsewhere_and_is_not_marked_as_a_change() {
+    let mut reader = Reader::open(PLAN);
+    reader.find("backups");
+    reader.press(COMMAND, Key::E);
+    reader.retype("Backups run *hourly*.");
+
+    reader.rewrite(&PLAN.replace("Limits", "Rate limits"));
+    reader.press(COMMAND, Key::Enter);
+
+    assert_eq!(reader.on_disk(), PLAN.replace("Limits", "Rate limits").replace("every night", "*hourly*"));
+    assert_eq!(reader.change_count(), 1);
+}
+
+#[test]
+fn an_edit_of_text_that_has_changed_writes_nothing_and_is_kept_through_a_restart() {
+    let mut reader = Reader::open(PLAN);
+    reader.press(COMMAND, Key::E);
+    reader.retype("All mine.");
+    reader.rewrite("All theirs.");
+
+    reader.press(COMMAND, Key::Enter);
+
+    assert!(reader.on_disk() == "All theirs." && reader.shows("nothing was written"));
+    assert_eq!(reader.relaunch(|_, _| ()).tab().board.drafts.source_edit().unwrap().draft.text, "All mine.");
+}
+
+#[test]
+fn a_mention_completes_and_assigns() {
+    let mut reader = Reader::open(PLAN);
+    reader.find("gateway");
+    reader.press(SHIFTED, Key::N);
+
+    reader.write("Which one, @cu");
+    reader.press(Modifiers::NONE, Key::Tab);
+    reader.press(Modifiers::NONE, Key::Enter);
+
+    let note = &reader.stored()[0];
+    assert_eq!((note.note.as_str(), note.assignee()), ("Which one, @cursor", Some("cursor")));
+    assert!(reader.shows("cursor is not listening"));
+}
