@@ -42,7 +42,13 @@ pub enum Command {
         /// Files or folders to open
         #[arg(value_name = "FILE")]
         files: Vec<PathBuf>,
+        /// Also serve Streamable HTTP on this loopback port; 0 takes any
+        #[arg(long, value_name = "PORT")]
+        http: Option<u16>,
     },
+    /// Connect agents, and choose what they may do
+    #[command(subcommand)]
+    Mcp(crate::mcp::McpCommand),
     /// Add a note on a passage, and print its id
     Annotate {
         file: PathBuf,

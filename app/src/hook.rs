@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use mindle_connections::{JsonFile, home_folder, own_program};
 use mindle_server::private::Judgement;
 use mindle_session::{Decision, Requester};
 use serde_json::{Value, json};
 
-use crate::config_file::{JsonFile, home_folder, own_program};
 use crate::launch::App;
 use crate::review::read_stdin;
 use crate::terminal;

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
+use mindle_mcp_shim::registry::Registry;
 use mindle_mcp_shim::{CallError, Client, ConnectError, Home};
 use mindle_server::private::Request;
-use mindle_server::{BindError, Host, Socket};
+use mindle_server::{BindError, Host, Http, Socket};
 use mindle_session::{Session, check_name};
 use serde_json::Value;
 use tokio::runtime::Runtime;
@@ -31,14 +32,21 @@ impl App {
         let user = std::env::var("MINDLE_USER").ok().filter(|name| !name.trim().is_empty());
         let user =
             user.map(|name| check_name(&name)).transpose().map_err(|problem| anyhow!("MINDLE_USER: {problem}"))?;
-        let host = Host { session: Session::new(home.data.clone()), has_window: false, max_wait_seconds };
+        let host = Host {
+            session: Session::new(home.data.clone()),
+            registry: Registry::in_folder(&home.data),
+            has_window: false,
+            max_wait_seconds,
+        };
         Ok(Self { home, host, runtime: tokio::runtime::Builder::new_current_thread().enable_all().build()?, user })
     }
 
-    pub fn serve(self, files: &[PathBuf]) -> Result<()> {
+    pub fn serve(self, files: &[PathBuf], http_port: Option<u16>) -> Result<()> {
         let _context = self.runtime.enter();
         let stop = stop_signal()?;
         let socket = Socket::bind(&self.home)?;
+        let http =
+            http_port.map(|port| self.runtime.block_on(Http::bind(port))).transpose().map_err(anyhow::Error::msg)?;
         for path in absolute(files)? {
             self.host
                 .session
@@ -50,6 +58,10 @@ impl App {
         self.host.session.watch_files();
         if std::io::stderr().is_terminal() {
             terminal::tell(&format!("Serving agents at {}. Stop with Ctrl+C.", socket.path().display()));
+        }
+        if let Some(http) = http {
+            terminal::tell(&format!("Serving agents at {}", http.url));
+            self.runtime.spawn(http.serve(self.host.clone()));
         }
         self.runtime.block_on(serve_until(Some(socket), self.host.clone(), stop));
         Ok(())
@@ -99,6 +111,8 @@ impl App {
         session.watch_files();
 
         let (window_closed, on_window_closed) = tokio::sync::oneshot::channel::<()>();
+        self.runtime.spawn(Http::follow_settings(self.host.clone()));
+        let home = self.home.clone();
         let server = std::thread::spawn(move || {
             let stop = async {
                 tokio::select! {
@@ -112,6 +126,7 @@ impl App {
             }
         });
         let shown = mindle_viewer::run(mindle_viewer::Launch {
+            home,
             session,
             user: self.user,
             desk: desk.unwrap_or_default(),

@@ -1,9 +1,9 @@
 //! The `mindle` program: the window, the server without one, and the subcommands.
 
 mod arguments;
-mod config_file;
 mod hook;
 mod launch;
+mod mcp;
 mod merge;
 mod notes;
 mod review;
@@ -34,7 +34,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     let app = App::new(Home::from_environment(arguments.socket)?, arguments.max_wait)?;
     let Some(command) = arguments.command else { return app.open_window(&arguments.paths).map(|()| ExitCode::SUCCESS) };
     let done = match command {
-        Command::Serve { files } => app.serve(&files),
+        Command::Serve { files, http } => app.serve(&files, http),
+        Command::Mcp(command) => app.mcp(command),
         Command::Annotate { file, text, prefix, suffix, note } => {
             let target = Target::Quote { text, prefix: prefix.unwrap_or_default(), suffix: suffix.unwrap_or_default() };
             app.annotate(&file, target, note.unwrap_or_default())

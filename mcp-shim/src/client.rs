@@ -18,6 +18,7 @@ use tokio::sync::{mpsc, oneshot};
 use crate::tools::SERVER_NAME;
 use crate::transport::{MAX_MESSAGE_BYTES, too_large};
 
+pub const PROTOCOL_VERSION: &str = "2025-06-18";
 const HANDSHAKE_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +39,9 @@ pub enum CallError {
     /// The request may or may not have been carried out.
     #[error("Mindle quit before it answered.")]
     Disconnected,
+    /// The request was not sent.
+    #[error("{0}")]
+    Unreachable(String),
     #[error("{0}")]
     Refused(String),
 }
@@ -78,7 +82,7 @@ impl Client {
 
         // The name goes with each call instead, since a stateless client gives it only then.
         let hello =
-            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "", "version": ""}});
+            json!({"protocolVersion": PROTOCOL_VERSION, "capabilities": {}, "clientInfo": {"name": "", "version": ""}});
         match tokio::time::timeout(HANDSHAKE_TIME, client.request("initialize", hello)).await {
             Ok(Ok(welcome)) if welcome["serverInfo"]["name"] == SERVER_NAME => {
                 client.notify("notifications/initialized", json!({}));

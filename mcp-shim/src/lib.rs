@@ -3,15 +3,21 @@
 
 mod arguments;
 mod client;
+mod grant;
 mod home;
+mod http_client;
+pub mod manual;
+pub mod registry;
 mod relay;
 pub mod tools;
 mod transport;
 mod waiting;
 
 pub use arguments::Arguments;
-pub use client::{CallError, Client, ConnectError, is_same_user};
+pub use client::{CallError, Client, ConnectError, PROTOCOL_VERSION, is_same_user};
+pub use grant::Grant;
 pub use home::{Home, HomeError};
-pub use relay::{Caller, Relay};
+pub use http_client::HttpClient;
+pub use relay::{Caller, Relay, RelayOptions};
 pub use transport::{LineTransport, MAX_MESSAGE_BYTES};
 pub use waiting::{DEFAULT_MAX_WAIT_SECONDS, wait_time, while_wanted};

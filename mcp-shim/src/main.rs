@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Parser;
-use mindle_mcp_shim::{DEFAULT_MAX_WAIT_SECONDS, Home, Relay};
+use mindle_mcp_shim::{DEFAULT_MAX_WAIT_SECONDS, Home, Relay, RelayOptions};
 
 /// Connects a coding agent to Mindle: an MCP server on stdin and stdout that relays to the running app.
 ///
@@ -15,14 +15,19 @@ struct Arguments {
     /// The longest that one wait may last, for clients that allow long calls
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_MAX_WAIT_SECONDS)]
     max_wait: u32,
+    /// Offer only the tools that change nothing
+    #[arg(long)]
+    read_only: bool,
+    /// The project's folder, if the client names none
+    #[arg(long, value_name = "DIR")]
+    workspace: Option<PathBuf>,
 }
 
 fn main() -> anyhow::Result<()> {
-    let arguments = Arguments::parse();
-    let home = Home::from_environment(arguments.socket)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime.block_on(Relay::run(home, arguments.max_wait));
-    // A read of stdin may still be blocking one of the runtime's threads.
-    runtime.shutdown_background();
-    Ok(())
+    let Arguments { socket, max_wait, read_only, workspace } = Arguments::parse();
+    if let Some(folder) = workspace.as_ref().filter(|folder| !folder.is_dir()) {
+        anyhow::bail!("--workspace {folder:?} is not a folder. Name one that exists.");
+    }
+    let options = RelayOptions { max_wait_seconds: max_wait, read_only, workspace, ..Default::default() };
+    Ok(Relay::run(Home::from_environment(socket)?, options)?)
 }

@@ -16,8 +16,11 @@ use serde_json::json;
 use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
+use crate::registry::{Listed, Registry, RegistryError};
 use crate::tools::{self, Tool};
-use crate::{Arguments, CallError, Client, Home, LineTransport, MAX_MESSAGE_BYTES, wait_time, while_wanted};
+use crate::{
+    Arguments, CallError, Client, Grant, Home, HttpClient, LineTransport, MAX_MESSAGE_BYTES, wait_time, while_wanted,
+};
 
 const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 const ROOTS_TIME: Duration = Duration::from_secs(2);
@@ -32,15 +35,41 @@ pub struct Caller {
     pub client_name: Option<String>,
     pub workspace: Option<PathBuf>,
     pub max_wait_seconds: u32,
+    pub connection: Option<String>,
+    /// Where the project's connections are looked for.
+    pub directory: Option<PathBuf>,
+    pub read_only: bool,
 }
 
 impl Caller {
     pub const META_KEY: &str = "mindle/caller";
+
+    /// Everything, unless it names a connection or asks for less.
+    pub fn grant(&self, registry: &Registry) -> Result<(Grant, Option<Listed>), RegistryError> {
+        let listed = self.connection.as_ref().map(|name| registry.find(name, self.directory.as_deref())).transpose()?;
+        if let Some(Listed { name, .. }) = listed.as_ref().filter(|it| it.connection.remote.is_some()) {
+            return Err(RegistryError::Invalid(format!(
+                "{name:?} leads to another Mindle. Start it with `mindle mcp proxy {name}`."
+            )));
+        }
+        let grant = listed.as_ref().map(|it| it.connection.grant.clone()).unwrap_or_default();
+        Ok((grant.within(Grant { read_only: self.read_only, ..Grant::default() }), listed))
+    }
+}
+
+#[derive(Default)]
+pub struct RelayOptions {
+    pub max_wait_seconds: u32,
+    pub connection: Option<String>,
+    pub read_only: bool,
+    pub workspace: Option<PathBuf>,
+    /// Where calls go instead of the socket.
+    pub remote: Option<HttpClient>,
 }
 
 pub struct Relay {
     home: Home,
-    max_wait_seconds: u32,
+    options: RelayOptions,
     instance: String,
     closed: CancellationToken,
     connection: tokio::sync::Mutex<Option<Arc<Client>>>,
@@ -59,35 +88,52 @@ struct Place {
 
 impl Relay {
     /// Serves stdin and stdout until stdin closes.
-    pub async fn run(home: Home, max_wait_seconds: u32) {
-        let closed = CancellationToken::new();
-        let transport =
-            LineTransport::new(tokio::io::stdin(), tokio::io::stdout(), MAX_STDIN_LINE_BYTES, closed.clone());
-        let (connection, workspace, place) = Default::default();
-        let instance = uuid::Uuid::new_v4().to_string();
-        let relay = Self { home, max_wait_seconds, instance, closed, connection, workspace, place };
-        if let Ok(service) = relay.serve(transport).await {
-            let _ = service.waiting().await;
-        }
+    pub fn run(home: Home, options: RelayOptions) -> std::io::Result<()> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async {
+            let closed = CancellationToken::new();
+            let transport =
+                LineTransport::new(tokio::io::stdin(), tokio::io::stdout(), MAX_STDIN_LINE_BYTES, closed.clone());
+            let ((connection, workspace, place), instance) = (Default::default(), uuid::Uuid::new_v4().to_string());
+            if let Ok(service) =
+                (Self { home, options, instance, closed, connection, workspace, place }).serve(transport).await
+            {
+                let _ = service.waiting().await;
+            }
+        });
+        // A read of stdin may still be blocking one of the runtime's threads.
+        runtime.shutdown_background();
+        Ok(())
     }
 
-    async fn client(&self) -> Result<Arc<Client>, String> {
+    async fn send(&self, tool: Tool, arguments: &Arguments, caller: &Caller) -> Result<CallToolResult, CallError> {
+        let params = json!({"name": tool.name(), "arguments": arguments.0, "_meta": {Caller::META_KEY: caller}});
+        let result = match &self.options.remote {
+            Some(remote) => remote.request("tools/call", params).await?,
+            None => self.client().await?.request("tools/call", params).await?,
+        };
+        serde_json::from_value(result).map_err(|error| {
+            CallError::Refused(format!("Mindle's answer was not understood ({error}). Update both programs."))
+        })
+    }
+
+    async fn client(&self) -> Result<Arc<Client>, CallError> {
         let mut connection = self.connection.lock().await;
         if let Some(client) = connection.as_ref().filter(|client| client.is_connected()) {
             return Ok(client.clone());
         }
-        let socket = self.home.socket().map_err(|error| error.to_string())?;
-        let client = Client::connect(socket).await.map_err(|error| error.to_string())?;
+        let socket = self.home.socket().map_err(|error| CallError::Refused(error.to_string()))?;
+        let client = Client::connect(socket).await.map_err(|error| CallError::Unreachable(error.to_string()))?;
         Ok(connection.insert(Arc::new(client)).clone())
     }
 
     async fn call(&self, tool: Tool, arguments: &Arguments, caller: &Caller) -> Result<CallToolResult, String> {
-        let mut sent = send(&*self.client().await?, tool, arguments, caller).await;
+        let mut sent = self.send(tool, arguments, caller).await;
         if matches!(sent, Err(CallError::Disconnected)) && tool.is_read_only() {
-            sent = send(&*self.client().await?, tool, arguments, caller).await;
+            sent = self.send(tool, arguments, caller).await;
         }
         sent.map_err(|error| match error {
-            CallError::Refused(reason) => reason,
+            CallError::Refused(reason) | CallError::Unreachable(reason) => reason,
             CallError::Disconnected => format!(
                 "{error} The call was not sent again, as it may have been saved. \
                  Open Mindle, and check with get_annotations before you repeat it."
@@ -97,8 +143,7 @@ impl Relay {
 
     /// Keeps trying until the deadline, and so rides out a restart of the app.
     async fn wait(&self, mut arguments: Arguments, caller: &Caller) -> Result<CallToolResult, String> {
-        self.home.socket().map_err(|error| error.to_string())?;
-        let deadline = Instant::now() + wait_time(&arguments, self.max_wait_seconds)?;
+        let deadline = Instant::now() + wait_time(&arguments, self.options.max_wait_seconds)?;
         let (number, place) = {
             let mut place = self.place.lock();
             place.waits_begun += 1;
@@ -108,16 +153,14 @@ impl Relay {
             arguments.0.insert("since_event_id".into(), place.into());
         }
         loop {
-            let failure = match self.client().await {
-                Err(failure) => failure,
-                Ok(client) => match send(&client, Tool::WaitForAnnotationEvent, &arguments, caller).await {
-                    Ok(result) => {
-                        self.advance(number, &result);
-                        return Ok(result);
-                    }
-                    Err(CallError::Refused(reason)) => return Err(reason),
-                    Err(error @ CallError::Disconnected) => format!("{error} Open Mindle, then wait again."),
-                },
+            let failure = match self.send(Tool::WaitForAnnotationEvent, &arguments, caller).await {
+                Ok(result) => {
+                    self.advance(number, &result);
+                    return Ok(result);
+                }
+                Err(CallError::Refused(reason)) => return Err(reason),
+                Err(CallError::Unreachable(reason)) => reason,
+                Err(error @ CallError::Disconnected) => format!("{error} Open Mindle, then wait again."),
             };
             tokio::time::sleep(RETRY_INTERVAL).await;
             let left = deadline.saturating_duration_since(Instant::now());
@@ -139,14 +182,28 @@ impl Relay {
     async fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
         let mut workspace = self.workspace.lock().await;
         if workspace.is_none() {
-            let folder = root_of(context).await.or_else(|| std::env::current_dir().ok());
+            let folder =
+                root_of(context).await.or(self.options.workspace.clone()).or_else(|| std::env::current_dir().ok());
             *workspace = Some(folder.and_then(|folder| folder.canonicalize().ok()).filter(|it| it.to_str().is_some()));
         }
         Caller {
             instance: Some(self.instance.clone()),
             client_name: context.client_info().map(|client| client.name),
             workspace: workspace.clone().flatten(),
-            max_wait_seconds: self.max_wait_seconds,
+            ..self.own_caller()
+        }
+    }
+
+    /// What is known without asking the client.
+    fn own_caller(&self) -> Caller {
+        let RelayOptions { max_wait_seconds, read_only, .. } = self.options;
+        let directory = std::env::current_dir().ok().filter(|it| it.to_str().is_some());
+        Caller {
+            max_wait_seconds,
+            read_only,
+            connection: self.options.connection.clone(),
+            directory,
+            ..Caller::default()
         }
     }
 }
@@ -161,8 +218,28 @@ impl ServerHandler for Relay {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(tools::list())
+        let caller = self.own_caller();
+        let Some(remote) = &self.options.remote else {
+            let grant = caller.grant(&Registry::in_folder(&self.home.data));
+            return grant
+                .map(|(grant, _)| tools::list(&grant))
+                .map_err(|error| ErrorData::invalid_request(error.to_string(), None));
+        };
+        match remote.request("tools/list", json!({})).await {
+            Err(CallError::Refused(reason)) => Err(ErrorData::invalid_request(reason, None)),
+            // A client asks only once, perhaps before that Mindle is up. It still refuses what it must.
+            answer => {
+                let names = answer.ok().and_then(|it| {
+                    Some(
+                        it["tools"].as_array()?.iter().filter_map(|it| Some(it["name"].as_str()?.to_owned())).collect(),
+                    )
+                });
+                Ok(tools::list(&Grant { tools: names, read_only: caller.read_only, folders: None }))
+            }
+        }
     }
+
+    crate::serve_manual!();
 
     async fn call_tool(
         &self,
@@ -183,22 +260,10 @@ impl ServerHandler for Relay {
     }
 }
 
-async fn send(
-    client: &Client,
-    tool: Tool,
-    arguments: &Arguments,
-    caller: &Caller,
-) -> Result<CallToolResult, CallError> {
-    let params = json!({"name": tool.name(), "arguments": arguments.0, "_meta": {Caller::META_KEY: caller}});
-    let result = serde_json::from_value(client.request("tools/call", params).await?);
-    result.map_err(|error| {
-        CallError::Refused(format!("Mindle's answer was not understood ({error}). Update both programs."))
-    })
-}
-
 #[expect(deprecated, reason = "the clients that still use `initialize` name their project only through roots")]
 async fn root_of(context: &RequestContext<RoleServer>) -> Option<PathBuf> {
     context.client_capabilities()?.roots?;
     let roots = tokio::time::timeout(ROOTS_TIME, context.peer.list_roots()).await.ok()?.ok()?.roots;
-    url::Url::parse(&roots.first()?.uri).ok()?.to_file_path().ok()
+    let [root] = &roots[..] else { return None };
+    url::Url::parse(&root.uri).ok()?.to_file_path().ok()
 }

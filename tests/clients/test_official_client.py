@@ -1,14 +1,15 @@
-"""The official Python client runs every tool through the helper, with `initialize` and stateless."""
+"""The official Python client runs every tool over stdio, HTTP and the proxy, with and without `initialize`."""
 
 import asyncio
 import os
 import subprocess
 import tempfile
-import time
 import unittest
 from pathlib import Path
 
+import httpx2
 from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
 from mcp.types import Implementation
 
 PROGRAMS = Path(os.environ["MINDLE_BIN"]).resolve()
@@ -20,23 +21,46 @@ class OfficialClient(unittest.IsolatedAsyncioTestCase):
         self.environment = {"MINDLE_HOME": str(folder / "home"), "MINDLE_USER": "reader"}
         self.path = str(folder / "plan.md")
         Path(self.path).write_text("# Limits\n\nThe gateway allows **100 requests** a minute.\n")
-        app = subprocess.Popen([PROGRAMS / "mindle", "serve"], env=self.environment)
-        self.addCleanup(app.wait)
+        serve = [PROGRAMS / "mindle", "serve", "--http", "0"]
+        app = self.enterContext(subprocess.Popen(serve, env=self.environment, stderr=subprocess.PIPE, text=True))
         self.addCleanup(app.terminate)
-        while not (folder / "home/mcp.sock").exists():
-            self.assertIsNone(app.poll())
-            time.sleep(0.01)
+        self.url = app.stderr.readline().split()[-1]
+        self.environment["TOKEN"] = self.mindle("mcp", "add", "box", "--http")
+        self.mindle("mcp", "add", "host", "--url", self.url, "--secret", "TOKEN")
 
-    async def test_with_initialize(self):
-        await self.run_every_tool("legacy")
+    def mindle(self, *arguments):
+        command = [PROGRAMS / "mindle", *arguments]
+        return subprocess.run(command, env=self.environment, check=True, capture_output=True, text=True).stdout.strip()
 
-    async def test_stateless(self):
-        await self.run_every_tool("2026-07-28")
+    def stdio(self, program, *arguments):
+        return StdioServerParameters(command=str(PROGRAMS / program), args=list(arguments), env=self.environment)
 
-    async def run_every_tool(self, mode):
-        helper = StdioServerParameters(command=str(PROGRAMS / "mindle-mcp"), env=self.environment)
+    async def http(self):
+        headers = {"Authorization": f"Bearer {self.environment['TOKEN']}"}
+        client = await self.enterAsyncContext(httpx2.AsyncClient(headers=headers, timeout=30, trust_env=False))
+        return streamable_http_client(self.url, http_client=client)
+
+    async def test_stdio_with_initialize(self):
+        await self.run_every_tool(self.stdio("mindle-mcp"), "legacy")
+
+    async def test_stdio_stateless(self):
+        await self.run_every_tool(self.stdio("mindle-mcp"), "2026-07-28")
+
+    async def test_http_with_initialize(self):
+        await self.run_every_tool(await self.http(), "legacy")
+
+    async def test_http_stateless(self):
+        await self.run_every_tool(await self.http(), "2026-07-28")
+
+    async def test_proxy(self):
+        await self.run_every_tool(self.stdio("mindle", "mcp", "proxy", "host"), "legacy")
+
+    async def run_every_tool(self, server, mode):
         identity = Implementation(name="claude-code", version="1")
-        async with Client(helper, mode=mode, client_info=identity, read_timeout_seconds=30) as client:
+        async with Client(server, mode=mode, client_info=identity, read_timeout_seconds=30) as client:
+            pages = {page.name: page.uri for page in (await client.list_resources()).resources}
+            self.assertIn("# Keys", (await client.read_resource(pages["keys.md"])).contents[0].text)
+            self.assertIn("wait_for_annotation_event", (await client.get_prompt("watch")).messages[0].content.text)
             called = set()
 
             async def call(tool, **arguments):
@@ -55,8 +79,7 @@ class OfficialClient(unittest.IsolatedAsyncioTestCase):
         await call("open_file", path=self.path)
         self.assertEqual([file["path"] for file in (await call("list_open_files"))["files"]], [self.path])
 
-        annotate = [PROGRAMS / "mindle", "annotate", self.path, "--text", "allows 100 requests a", "--note", "Why?"]
-        await asyncio.to_thread(subprocess.run, annotate, env=self.environment, check=True, capture_output=True)
+        await asyncio.to_thread(self.mindle, "annotate", self.path, "--text", "allows 100 requests a", "--note", "Why?")
         (event,) = (await call("wait_for_annotation_event", timeout_seconds=20))["events"]
         self.assertEqual(event["annotation"]["location"]["source"], "allows **100 requests** a")
 
@@ -75,5 +98,7 @@ class OfficialClient(unittest.IsolatedAsyncioTestCase):
         first, second = (await call("get_annotations", path=self.path, status="resolved"))["annotations"]
         self.assertEqual([message["agent_tag"] for message in first["thread"]], ["claude-code"] * 2)
         self.assertEqual((second["text"], second["assignee"]), ("minute", "reader"))
+        found = await call("search_annotations", workspace_path=str(Path(self.path).parent), status="all", query="load")
+        self.assertEqual([note["path"] for note in found["annotations"]], [self.path])
         collaborators = (await call("get_collaborators", path=self.path))["collaborators"]
         self.assertEqual({it["alias"]: it["type"] for it in collaborators}, {"agent": "agent", "reader": "human"})

@@ -2,15 +2,19 @@
 
 mod anchoring;
 mod bad_input;
+mod clients;
 mod command_line;
 mod events;
 mod faults;
 mod files;
 mod git;
+mod grants;
 mod helper;
+mod http;
 #[cfg(target_os = "linux")]
 mod review;
 mod support;
 mod tools;
 #[cfg(target_os = "linux")]
 mod window;
+mod workspaces;

@@ -1,22 +1,25 @@
-//! One client on the socket.
+//! One client on the socket, or one request over HTTP.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use interprocess::local_socket::tokio::Stream;
+use mindle_mcp_shim::registry::Registry;
 use mindle_mcp_shim::tools::{self as definitions, Tool};
-use mindle_mcp_shim::{Arguments, Caller, LineTransport, MAX_MESSAGE_BYTES, wait_time, while_wanted};
+use mindle_mcp_shim::{Arguments, Caller, Grant, LineTransport, MAX_MESSAGE_BYTES, wait_time, while_wanted};
 use mindle_session::{Agent, Session, agent_tag};
 use mindle_sidecar::Id;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult, ErrorCode, ListToolsResult,
-    PaginatedRequestParams, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult, ErrorCode,
+    InitializeRequestParams, InitializeResult, ListToolsResult, PaginatedRequestParams, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
+use crate::gate::{self, Bearer, Gate};
+use crate::http::{self, ClientNames};
 use crate::private::{Judgement, Request};
 use crate::{report, tools};
 
@@ -27,20 +30,23 @@ const WATCH_TIME: Duration = Duration::from_secs(3600);
 #[derive(Clone)]
 pub struct Host {
     pub session: Arc<Session>,
+    pub registry: Registry,
     pub has_window: bool,
     pub max_wait_seconds: u32,
 }
 
-struct Connection {
-    host: Host,
-    number: u64,
-    closed: CancellationToken,
+pub struct Connection {
+    pub host: Host,
+    pub number: u64,
+    pub closed: CancellationToken,
+    /// Present over HTTP.
+    pub names: Option<ClientNames>,
 }
 
 pub async fn serve(stream: Stream, host: Host, number: u64) {
     let ((input, output), closed, session) = (tokio::io::split(stream), CancellationToken::new(), host.session.clone());
     let transport = LineTransport::new(input, output, MAX_MESSAGE_BYTES, closed.clone());
-    if let Ok(service) = (Connection { host, number, closed }).serve(transport).await {
+    if let Ok(service) = (Connection { host, number, closed, names: None }).serve(transport).await {
         let _ = service.waiting().await;
     }
     session.disconnect(number);
@@ -57,13 +63,69 @@ impl Connection {
         done.unwrap_or_else(|error| Err(format!("Mindle failed while handling this call ({error}). Please report it.")))
     }
 
-    fn identify(&self, context: &RequestContext<RoleServer>) -> (Agent, u32) {
-        let caller = context.meta.get(Caller::META_KEY).and_then(|caller| serde_json::from_value(caller.clone()).ok());
-        let Caller { instance, client_name, workspace, max_wait_seconds } = caller.unwrap_or_default();
-        let name = client_name.or_else(|| context.client_info().map(|client| client.name));
-        let instance = instance.unwrap_or_else(|| format!("connection {}", self.number));
-        let agent = Agent { instance, tag: name.as_deref().and_then(agent_tag), workspace };
-        (agent, max_wait_seconds.max(self.host.max_wait_seconds))
+    fn gate(&self, context: &RequestContext<RoleServer>) -> Result<Gate, String> {
+        let caller =
+            context.meta.get(Caller::META_KEY).map(|caller| serde_json::from_value(caller.clone())).transpose();
+        let caller = caller
+            .map_err(|error| format!("The helper's message was not understood ({error}). Update both programs."))?;
+        let bearer =
+            context.extensions.get::<hyper::http::request::Parts>().and_then(|parts| parts.extensions.get::<Bearer>());
+        if self.names.is_some() && bearer.is_none() {
+            return Err("This request has no token. Send Authorization: Bearer TOKEN.".into());
+        }
+        Ok(Gate { registry: self.host.registry.clone(), caller: caller.unwrap_or_default(), bearer: bearer.cloned() })
+    }
+
+    fn identify(
+        &self,
+        context: &RequestContext<RoleServer>,
+        gate: &Gate,
+        grant: &Grant,
+        connection: Option<String>,
+    ) -> Agent {
+        let Caller { instance, client_name, workspace, .. } = gate.caller.clone();
+        let (instance, name) = match (&self.names, connection) {
+            (Some(names), Some(connection)) => {
+                let stated = client_name.or_else(|| context.meta.client_info().map(|client| client.name));
+                let name = stated.or_else(|| names.lock().get(&connection).cloned()).unwrap_or(connection.clone());
+                (http::instance(&connection, instance.as_deref()), Some(name))
+            }
+            _ => (
+                instance.unwrap_or_else(|| format!("connection {}", self.number)),
+                client_name.or_else(|| context.client_info().map(|it| it.name)),
+            ),
+        };
+        let is_onlooker =
+            ![Tool::CommentOnAnnotation, Tool::ClearAnnotation].iter().any(|&tool| grant.allows_tool(tool));
+        Agent {
+            instance,
+            tag: name.as_deref().and_then(agent_tag),
+            workspace,
+            folders: grant.folders.clone(),
+            is_onlooker,
+        }
+    }
+
+    async fn call(
+        &self,
+        tool: Tool,
+        mut arguments: Arguments,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<Value, String> {
+        let gate = self.gate(context)?;
+        let (grant, connection) = gate.grant()?;
+        let agent = self.identify(context, &gate, &grant, connection);
+        self.host.session.greet(self.number, &agent);
+        if tool == Tool::WaitForAnnotationEvent {
+            gate::admit(&grant, tool, &mut arguments)?;
+            let wait = self.wait(agent, &arguments, gate.caller.max_wait_seconds.max(self.host.max_wait_seconds));
+            return while_wanted(context, &self.closed, gate.while_granted(&grant, wait)).await;
+        }
+        let run = move |host: &Host| {
+            gate::admit(&grant, tool, &mut arguments)?;
+            tools::call(host, agent, &grant, tool, &arguments).map_err(|error| error.to_string())
+        };
+        self.blocking(run).await
     }
 
     async fn wait(&self, agent: Agent, arguments: &Arguments, max_seconds: u32) -> Result<Value, String> {
@@ -101,10 +163,27 @@ impl ServerHandler for Connection {
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(definitions::list())
+        let grant = self.gate(&context).and_then(|gate| gate.grant());
+        grant.map(|(grant, _)| definitions::list(&grant)).map_err(|message| ErrorData::invalid_request(message, None))
     }
+
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<InitializeResult, ErrorData> {
+        if let Some(names) = &self.names
+            && let Ok((_, Some(connection))) = self.gate(&context).and_then(|gate| gate.grant())
+        {
+            names.lock().insert(connection, request.client_info.name.clone());
+        }
+        context.peer.set_peer_info(request.clone());
+        self.negotiate_initialize(&request)
+    }
+
+    mindle_mcp_shim::serve_manual!();
 
     async fn call_tool(
         &self,
@@ -112,17 +191,7 @@ impl ServerHandler for Connection {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let (tool, arguments) = Tool::called_by(request)?;
-        let (agent, max_wait_seconds) = self.identify(&context);
-        self.host.session.greet(self.number, &agent);
-        let result = match tool {
-            Tool::WaitForAnnotationEvent => {
-                while_wanted(&context, &self.closed, self.wait(agent, &arguments, max_wait_seconds)).await
-            }
-            _ => {
-                self.blocking(move |host| tools::call(host, agent, tool, &arguments).map_err(|error| error.to_string()))
-                    .await
-            }
-        };
+        let result = self.call(tool, arguments, &context).await;
         Ok(result.map_or_else(definitions::failure, CallToolResult::structured).into())
     }
 
@@ -131,7 +200,8 @@ impl ServerHandler for Connection {
         request: CustomRequest,
         context: RequestContext<RoleServer>,
     ) -> Result<CustomResult, ErrorData> {
-        let Ok(private) = serde_json::from_value(json!({"method": request.method, "params": request.params})) else {
+        let private = serde_json::from_value(json!({"method": request.method, "params": request.params}));
+        let Some(private) = private.ok().filter(|_| self.names.is_none()) else {
             let message = format!("Mindle has no method {:?} with these parameters. See tools/list.", request.method);
             return Err(ErrorData::new(ErrorCode::METHOD_NOT_FOUND, message, None));
         };

@@ -2,6 +2,7 @@
 
 use mindle_mcp_shim::Arguments;
 use mindle_session::{FileView, Note};
+use mindle_sidecar::Annotation;
 
 const STATUSES: [&str; 4] = ["open", "resolved", "wontfix", "all"];
 
@@ -34,7 +35,10 @@ impl Filter {
     }
 
     pub fn admits(&self, view: &FileView, note: Note<'_>) -> bool {
-        let annotation = note.annotation;
+        self.admits_by(note.annotation, |query| view.mentions(note, query))
+    }
+
+    pub fn admits_by(&self, annotation: &Annotation, mentions: impl Fn(&str) -> bool) -> bool {
         let is_among = |wanted: &Option<String>, names: &[Option<&str>]| {
             wanted.as_ref().is_none_or(|wanted| names.iter().flatten().any(|name| name.eq_ignore_ascii_case(wanted)))
         };
@@ -43,6 +47,6 @@ impl Filter {
             && is_among(&self.author, &[Some(annotation.alias()), annotation.agent_tag.as_deref()])
             && is_among(&self.assignee, &[annotation.assignee()])
             && is_among(&self.label, &labels)
-            && self.query.as_ref().is_none_or(|query| view.mentions(note, query))
+            && self.query.as_ref().is_none_or(|query| mentions(query))
     }
 }

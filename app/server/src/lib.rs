@@ -1,12 +1,16 @@
-//! MCP on the Unix socket: parse a call, ask the session, format the result.
+//! MCP on the Unix socket and over HTTP: parse a call, check its grant, ask the session, format the result.
 
 mod connection;
 mod filter;
+mod gate;
+mod http;
 mod paging;
 pub mod private;
 mod report;
+mod search;
 mod socket;
 mod tools;
 
 pub use connection::Host;
+pub use http::Http;
 pub use socket::{BindError, Socket};

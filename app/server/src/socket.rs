@@ -73,6 +73,7 @@ impl Socket {
     }
 
     pub async fn serve(&self, host: Host) -> ! {
+        host.session.set_serving(|serving| serving.socket = Some(self.path.clone()));
         for number in 0.. {
             match self.listener.accept().await {
                 Ok(stream) if is_same_user(&stream) => {

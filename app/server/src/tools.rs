@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use mindle_mcp_shim::Arguments;
 use mindle_mcp_shim::tools::Tool;
+use mindle_mcp_shim::{Arguments, Grant};
 use mindle_session::export::{self, without_nulls};
 use mindle_session::{
     Access, Action, Actor, Agent, Change, Command, Error, FileView, Opener, Outcome, Requester, Session, Target, Words,
@@ -17,9 +17,9 @@ use crate::filter::Filter;
 use crate::paging::page;
 use crate::report;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const BAD_CURSOR: &str = "That cursor did not come from this tool. Leave it out to start from the first page.";
+pub const BAD_CURSOR: &str = "That cursor did not come from this tool. Leave it out to start from the first page.";
 
 struct Call<'a> {
     session: &'a Session,
@@ -27,12 +27,13 @@ struct Call<'a> {
     arguments: &'a Arguments,
 }
 
-pub fn call(host: &Host, agent: Agent, tool: Tool, arguments: &Arguments) -> Result<Value> {
+pub fn call(host: &Host, agent: Agent, grant: &Grant, tool: Tool, arguments: &Arguments) -> Result<Value> {
     let call = Call { session: &host.session, agent, arguments };
     match tool {
         Tool::ListOpenFiles => call.list_open_files(),
         Tool::GetAnnotations => call.get_annotations(),
         Tool::GetCollaborators => call.get_collaborators(),
+        Tool::SearchAnnotations => crate::search::search(call.session, &call.agent, grant, arguments),
         Tool::OpenFile => call.open_file(),
         Tool::CreateAnnotation => call.create(),
         Tool::CommentOnAnnotation => call.add_message("text", |message, text| Change::Reply { message, text }),
@@ -52,7 +53,8 @@ pub fn call(host: &Host, agent: Agent, tool: Tool, arguments: &Arguments) -> Res
 impl Call<'_> {
     fn list_open_files(&self) -> Result<Value> {
         self.session.sync_all();
-        let snapshot = self.session.snapshot();
+        let mut snapshot = self.session.snapshot();
+        snapshot.tabs.retain(|view| self.agent.may_see(&view.path));
         let cursor = self.arguments.optional_text("cursor")?;
         let skipped = cursor.map_or(Ok(0), |cursor| cursor.parse()).map_err(|_| BAD_CURSOR)?;
         let files = snapshot.tabs.iter().skip(skipped).map(|view| {
@@ -194,7 +196,7 @@ fn summary(outcome: &Outcome, fields: &[&str]) -> Value {
 
 /// A cursor names the next note, so that resolving or deleting earlier ones skips nothing.
 /// Its rank stands in if that note is gone too.
-fn rank_at(view: &FileView, cursor: &str) -> Result<usize> {
+pub fn rank_at(view: &FileView, cursor: &str) -> Result<usize> {
     let parsed = cursor.split_once(':').and_then(|(rank, id)| Some((rank.parse().ok()?, id.parse().ok()?)));
     let (rank, id) = parsed.ok_or(BAD_CURSOR)?;
     Ok(view.rank(id).unwrap_or(rank))

@@ -5,6 +5,7 @@ use mindle_sidecar::Id;
 
 use crate::apply::MAX_NOTE_BYTES;
 use crate::file::MAX_DOCUMENT_BYTES;
+use crate::workspace::MAX_FILES;
 
 /// Each message names the cause and the remedy, and reads the same in the window, a shell and a tool result.
 #[derive(Debug, thiserror::Error)]
@@ -67,6 +68,12 @@ pub enum Error {
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("{path:?} is the document itself or a sidecar, and was not overwritten. Choose another name.")]
     ExportOverOriginal { path: PathBuf },
+    #[error(
+        "{path:?} is not a workspace that the person has opened or granted, and holds no open file. Ask them to open it with `mindle FOLDER`, or give another workspace_path."
+    )]
+    NotAWorkspace { path: PathBuf },
+    #[error("{path:?} holds more than {MAX_FILES} files. Give a smaller folder as workspace_path.")]
+    WorkspaceTooLarge { path: PathBuf },
     #[error("Only the person at the window can change a document.")]
     NotTheWindow,
     #[error("`mindle serve` is running, and it has no window. Stop it, then open Mindle.")]

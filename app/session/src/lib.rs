@@ -19,6 +19,7 @@ mod settings;
 mod state;
 mod view;
 mod watch;
+mod workspace;
 
 pub use apply::{MAX_NOTE_BYTES, PEOPLE_COLORS, color_in, revision};
 pub use command::{Action, Actor, Change, Command, Outcome, Revision, Target, Words};
@@ -33,4 +34,4 @@ pub use folder::{FolderEntry, first_document, list_folder};
 pub use review::{Awaiting, Decision, Requester, Review, Verdict};
 pub use session::{Access, Opener, Session};
 pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name};
-pub use view::{FileView, Note, Offer, Place, Snapshot, Summons};
+pub use view::{FileView, Note, Offer, Place, Serving, Snapshot, Summons, mentions};

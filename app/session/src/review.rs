@@ -74,9 +74,13 @@ impl Review {
     /// An agent that has been restarted in the same place takes over from the one that asked.
     pub(crate) fn is_for(&self, agent: &Agent, listeners: &Listeners) -> bool {
         let Requester::Agent(asker) = &self.requester else { return false };
-        let is_successor =
-            || !self.is_delivered && asker.workspace == agent.workspace && !listeners.has(&asker.instance);
-        asker.tag == agent.tag && (asker.instance == agent.instance || is_successor())
+        let is_successor = || {
+            !self.is_delivered
+                && !agent.is_onlooker
+                && asker.workspace == agent.workspace
+                && !listeners.has(&asker.instance)
+        };
+        agent.may_see(&self.path) && asker.tag == agent.tag && (asker.instance == agent.instance || is_successor())
     }
 
     pub(crate) fn awaiting(&self, listeners: &Listeners) -> Option<Awaiting> {

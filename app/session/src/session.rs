@@ -12,12 +12,12 @@ use crate::command::{Actor, Command, Outcome};
 use crate::data::DataFolder;
 use crate::draft::Draft;
 use crate::error::Error;
-use crate::events::{Agent, KNOWN_TAGS};
+use crate::events::{Activity, Agent, KNOWN_TAGS};
 use crate::file::{TrackedFile, read_error};
 use crate::folder::first_document;
 use crate::settings::Settings;
 use crate::state::State;
-use crate::view::{FileView, Snapshot};
+use crate::view::{FileView, Serving, Snapshot};
 use crate::watch::Watcher;
 
 /// Who is asking. Agents reach only open files and those under an opened folder.
@@ -39,7 +39,7 @@ type SharedFile = Arc<Mutex<TrackedFile>>;
 /// Locks are taken in this order: one file, `files`, `state`.
 pub struct Session {
     pub(crate) data: DataFolder,
-    settings: Mutex<Settings>,
+    settings: watch::Sender<Settings>,
     pub(crate) review_writer: Mutex<()>,
     files: Mutex<HashMap<u64, SharedFile>>,
     state: Mutex<State>,
@@ -53,7 +53,7 @@ impl Session {
         let (files, changes, window, watcher) = Default::default();
         let data = DataFolder::new(data_folder);
         Arc::new(Self {
-            settings: Mutex::new(Settings::load(&data)),
+            settings: watch::Sender::new(Settings::load(&data)),
             review_writer: Mutex::default(),
             state: Mutex::new(State::new(data.read_json(crate::review::FILE).unwrap_or_default())),
             data,
@@ -79,11 +79,19 @@ impl Session {
     }
 
     pub fn settings(&self) -> Settings {
-        self.settings.lock().clone()
+        self.settings.borrow().clone()
+    }
+
+    pub fn watch_settings(&self) -> watch::Receiver<Settings> {
+        self.settings.subscribe()
+    }
+
+    pub fn set_serving(&self, change: impl FnOnce(&mut Serving)) {
+        self.change_state(|state| change(&mut state.serving));
     }
 
     pub fn save_settings(&self, settings: &Settings) -> Result<(), Error> {
-        *self.settings.lock() = settings.clone();
+        self.settings.send_replace(settings.clone());
         settings.save(&self.data)
     }
 
@@ -200,6 +208,14 @@ impl Session {
 
     pub fn disconnect(&self, connection: u64) {
         let is_news = self.state().listeners.disconnect(connection);
+        if is_news {
+            self.announce();
+        }
+    }
+
+    /// Drops the agents of a connection for whose instance and activity `is_gone` holds.
+    pub fn forget_agents(&self, connection: u64, is_gone: impl Fn(&str, Activity) -> bool) {
+        let is_news = self.state().listeners.forget(connection, is_gone);
         if is_news {
             self.announce();
         }

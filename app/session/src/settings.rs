@@ -19,6 +19,8 @@ pub struct Settings {
     pub font: FontChoice,
     pub is_bionic: bool,
     pub hides_changes: bool,
+    /// The window serves MCP over HTTP on this port.
+    pub http_port: Option<u16>,
     /// As `#RRGGBB`. Without one, each file gives the person a colour that nobody in it has.
     pub color: Option<String>,
     /// What a later release has added.
@@ -60,7 +62,18 @@ pub enum FontChoice {
 impl Default for Settings {
     fn default() -> Self {
         let (name, theme, column, font, color, unknown) = Default::default();
-        Self { name, theme, text_percent: 100, column, font, is_bionic: false, hides_changes: false, color, unknown }
+        Self {
+            name,
+            theme,
+            text_percent: 100,
+            column,
+            font,
+            is_bionic: false,
+            hides_changes: false,
+            http_port: None,
+            color,
+            unknown,
+        }
     }
 }
 

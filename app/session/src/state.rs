@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::events::{Listeners, Log, Receipts};
 use crate::review::Review;
-use crate::view::{FileView, Snapshot, Summons};
+use crate::view::{FileView, Serving, Snapshot, Summons};
 
 /// Files are known by their serial, which outlives a rename.
 pub struct State {
@@ -21,6 +21,7 @@ pub struct State {
     pub summons: Summons,
     pub reviews: Vec<Review>,
     pub receipts: Arc<Receipts>,
+    pub serving: Serving,
     pub log: Log,
     pub listeners: Listeners,
 }
@@ -39,6 +40,7 @@ impl State {
             summons,
             reviews,
             receipts,
+            serving: Serving::default(),
             log: Log::new(),
             listeners,
         }
@@ -90,6 +92,7 @@ impl State {
             active: self.active,
             agents: self.listeners.presences(),
             raises: self.raises,
+            serving: self.serving.clone(),
             reviews: self.reviews.iter().filter_map(|review| review.awaiting(&self.listeners)).collect(),
             receipts: self.receipts.clone(),
             summons: self.summons,

@@ -21,10 +21,19 @@ pub struct Snapshot {
     /// Counts the requests to bring the window to the front.
     pub raises: u64,
     pub summons: Summons,
+    pub serving: Serving,
     pub reviews: Vec<Awaiting>,
     pub receipts: Arc<Receipts>,
     /// In the order that they were opened.
     pub folders: Vec<PathBuf>,
+}
+
+/// Where agents can connect.
+#[derive(Clone, Default)]
+pub struct Serving {
+    pub socket: Option<PathBuf>,
+    /// The address, or why there is none although HTTP was asked for.
+    pub http: Option<Result<String, String>>,
 }
 
 /// The tab that was last opened, which its window should bring forward once.
@@ -148,12 +157,8 @@ impl FileView {
 
     /// Whether `query` is in a note's passage, its text or its thread.
     pub fn mentions(&self, note: Note<'_>, query: &str) -> bool {
-        let (annotation, passage) =
-            (note.annotation, note.reading().map_or("", |range| &self.document.reading()[range]));
-        let own = [passage, &annotation.anchor.text, annotation.anchor.first_quote(), &annotation.note];
-        own.into_iter()
-            .chain(annotation.thread.iter().map(|reply| reply.text.as_str()))
-            .any(|text| contains_words(text, query))
+        mentions(note.annotation, query)
+            || note.reading().is_some_and(|range| contains_words(&self.document.reading()[range], query))
     }
 
     pub fn for_agents(self: &Arc<Self>) -> &Arc<Self> {
@@ -195,4 +200,10 @@ impl FileView {
     fn note_from<'a>(&'a self, (index, place): &'a (usize, Place)) -> Note<'a> {
         Note { annotation: &self.sidecar.annotations[*index], place }
     }
+}
+
+/// Whether `query` is in what the sidecar holds of a note.
+pub fn mentions(note: &Annotation, query: &str) -> bool {
+    let own = [&note.anchor.text, note.anchor.first_quote(), &note.note];
+    own.into_iter().chain(note.thread.iter().map(|reply| reply.text.as_str())).any(|text| contains_words(text, query))
 }

@@ -11,6 +11,7 @@ pub enum Action {
     CloseWindow,
     MoveTabToWindow,
     Settings,
+    Agents,
     Palette,
     Welcome,
     Back,
@@ -114,6 +115,7 @@ pub const MENUS: &[Menu] = &[
             ],
             &[
                 entry(Action::Settings, "Settings…", &[command(Key::Comma)]),
+                entry(Action::Agents, "Connect an Agent…", &[]),
                 entry(Action::Welcome, "Welcome Page", &[]),
             ],
             &[

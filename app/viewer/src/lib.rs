@@ -32,6 +32,7 @@ pub use crate::welcome::open_welcome;
 
 pub struct Launch {
     pub session: Arc<Session>,
+    pub home: mindle_mcp_shim::Home,
     /// The display name for this run, which overrides the one in the settings.
     pub user: Option<String>,
     /// Its files are open in the session already.

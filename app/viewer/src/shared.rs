@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Color32;
+use mindle_mcp_shim::Home;
 use mindle_session::{
-    Action, Actor, Awaiting, Change, Command, Draft, FileView, Presence, Receipts, Revision, Session, Settings,
-    color_in,
+    Action, Actor, Awaiting, Change, Command, Draft, FileView, Presence, Receipts, Revision, Serving, Session,
+    Settings, color_in,
 };
 use mindle_sidecar::{Author, Id, USER};
 
@@ -20,6 +21,8 @@ pub struct Shared {
     pub settings: Settings,
     /// The name for this run only.
     pub user: Option<String>,
+    pub home: Home,
+    pub serving: Serving,
     pub agents: Vec<Presence>,
     pub reviews: Vec<Awaiting>,
     pub receipts: Arc<Receipts>,

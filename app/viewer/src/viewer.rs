@@ -41,7 +41,7 @@ impl Viewer {
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
     }
 
-    pub fn new(ctx: &Context, Launch { session, user, desk, problems }: Launch) -> Self {
+    pub fn new(ctx: &Context, Launch { session, home, user, desk, problems }: Launch) -> Self {
         let redraw = |ctx: Context| move || wake(&ctx);
         session.attach_window(redraw(ctx.clone()));
         let (worker, reports) = Worker::start(session.clone(), redraw(ctx.clone()));
@@ -54,6 +54,8 @@ impl Viewer {
             worker,
             settings,
             user,
+            home,
+            serving: Default::default(),
             agents: Vec::new(),
             reviews: Vec::new(),
             receipts: Default::default(),
@@ -86,6 +88,7 @@ impl Viewer {
         self.deal_tabs(ctx, &snapshot);
         (self.shared.agents, self.shared.reviews, self.shared.receipts) =
             (snapshot.agents, snapshot.reviews, snapshot.receipts);
+        self.shared.serving = snapshot.serving;
         reports.into_iter().for_each(|report| self.hear(report));
     }
 

@@ -78,6 +78,13 @@ impl Agent {
         self.response(&id)
     }
 
+    pub fn tools(&mut self) -> Vec<String> {
+        super::column(&self.request("tools/list", json!({}))["result"]["tools"], "/name")
+            .into_iter()
+            .map(str::to_owned)
+            .collect()
+    }
+
     pub fn begin(&mut self, tool: &str, arguments: Value) -> Value {
         self.send("tools/call", json!({"name": tool, "arguments": arguments}))
     }

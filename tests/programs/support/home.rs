@@ -1,5 +1,6 @@
 use std::ffi::OsStr;
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -126,6 +127,19 @@ impl Home {
         eventually("the app listens", || UnixStream::connect(self.socket()).is_ok());
         Agent::on_socket(&self.socket()).request("tools/list", serde_json::json!({}));
         process
+    }
+
+    /// Serves `path`, and returns the port that HTTP is on.
+    pub fn serve_http(&self, path: &Path, port: u16) -> (Process, u16) {
+        let mut app =
+            self.start(self.mindle().args(["serve", "--http", &port.to_string()]).arg(path).stderr(Stdio::piped()));
+        let announcement = BufReader::new(app.0.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        (app, announcement.trim_end_matches("/mcp").rsplit(':').next().unwrap().parse().unwrap())
+    }
+
+    /// An agent under a named connection.
+    pub fn launch(&self, name: &str) -> Agent {
+        Agent::through(self.mindle().args(["mcp", "launch", name]), "claude-code")
     }
 
     pub fn agent(&self, name: &str) -> Agent {

@@ -40,6 +40,18 @@ pub struct Agent {
     pub instance: String,
     pub tag: Option<String>,
     pub workspace: Option<PathBuf>,
+    /// The only folders that it may hear of, if it is confined.
+    #[serde(skip)]
+    pub folders: Option<Vec<PathBuf>>,
+    /// It cannot answer, so it must not keep notes from those who can.
+    #[serde(skip)]
+    pub is_onlooker: bool,
+}
+
+impl Agent {
+    pub fn may_see(&self, path: &Path) -> bool {
+        self.folders.as_ref().is_none_or(|folders| folders.iter().any(|folder| path.starts_with(folder)))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,6 +91,8 @@ impl Listener {
 
     fn is_at_work_on(&self, path: &Path) -> bool {
         self.activity() != Activity::Idle
+            && !self.agent.is_onlooker
+            && self.agent.may_see(path)
             && self.agent.workspace.as_ref().is_some_and(|folder| path.starts_with(folder))
     }
 }
@@ -102,6 +116,12 @@ impl Listeners {
     /// Returns whether the connection was an agent's.
     pub fn disconnect(&mut self, connection: u64) -> bool {
         self.0.extract_if(.., |_, listener| listener.connection == connection).count() > 0
+    }
+
+    /// For clients that have no connection to close.
+    pub fn forget(&mut self, connection: u64, is_gone: impl Fn(&str, Activity) -> bool) -> bool {
+        self.0.extract_if(.., |instance, it| it.connection == connection && is_gone(instance, it.activity())).count()
+            > 0
     }
 
     pub fn has(&self, instance: &str) -> bool {
@@ -145,6 +165,10 @@ impl Listeners {
         // Agents in two repositories must not both edit the file.
         let mut at_work =
             self.0.values().filter(|other| may_have(&other.agent) && other.is_at_work_on(&view.path)).peekable();
-        may_have(agent) && (at_work.peek().is_none() || at_work.any(|other| other.agent.instance == agent.instance))
+        agent.may_see(&view.path)
+            && may_have(agent)
+            && (agent.is_onlooker
+                || at_work.peek().is_none()
+                || at_work.any(|other| other.agent.instance == agent.instance))
     }
 }

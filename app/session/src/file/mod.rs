@@ -246,7 +246,7 @@ impl TrackedFile {
     }
 }
 
-fn store_of(home: &Path, data: &DataFolder) -> Store {
+pub fn store_of(home: &Path, data: &DataFolder) -> Store {
     let kept = data.path().join(KEPT_SIDECAR);
     Store::at(if kept.exists() { kept } else { home.to_owned() })
 }

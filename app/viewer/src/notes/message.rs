@@ -144,7 +144,7 @@ fn reaction_button(ui: &mut Ui, kind: ReactionKind, edge: Color32, content: impl
     scope.response
 }
 
-fn age(at: Timestamp) -> String {
+pub fn age(at: Timestamp) -> String {
     let (minutes, local) = ((Utc::now() - at.utc()).num_minutes(), at.utc().with_timezone(&Local));
     match minutes {
         ..1 => "now".to_owned(),

@@ -24,6 +24,7 @@ use mindle_sidecar::{Annotation, Author, Id, Timestamp};
 use self::body::Bodies;
 pub use self::drafts::Drafts;
 use self::filter::Filter;
+pub use self::message::age;
 pub use self::suggestion::{SOURCE_FACE, acceptance};
 use crate::page::Page;
 use crate::shared::Shared;

@@ -57,9 +57,8 @@ impl Tab {
                 }
             };
             row(ui, 30.0, buttons, |ui| {
-                let frame = Frame::new().fill(theme.raised).stroke(theme.line()).corner_radius(7).inner_margin([9, 5]);
                 let field = Field::line(id.with("message"), &mut self.verdict_message, "Add a message, if you like");
-                let typed = frame.show(ui, |ui| field.show(ui)).inner;
+                let typed = field.boxed(ui);
                 if typed.is_escaped || typed.is_submitted {
                     typed.response.surrender_focus();
                 }

@@ -1,5 +1,6 @@
 //! The window without a display: real files and a real session, driven through egui_kittest.
 
+mod agents;
 mod content;
 mod getting_around;
 mod looks;
@@ -76,9 +77,11 @@ impl Reader {
     }
 
     fn start(session: Arc<Session>, path: PathBuf, folder: TempDir, user: Option<&str>) -> Self {
-        let desk = session.desk().unwrap_or_default();
+        let (desk, mut home) =
+            (session.desk().unwrap_or_default(), mindle_mcp_shim::Home::from_environment(None).unwrap());
+        home.data = folder.path().join("data");
         let mut launch =
-            Some(Launch { session: session.clone(), user: user.map(str::to_owned), desk, problems: Vec::new() });
+            Some(Launch { session: session.clone(), home, user: user.map(str::to_owned), desk, problems: Vec::new() });
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_step_dt(0.02).with_max_steps(200);
         let frame = move |ui: &mut egui::Ui, viewer: &mut Option<Viewer>| {
             let viewer = viewer.get_or_insert_with(|| Viewer::new(ui, launch.take().unwrap()));

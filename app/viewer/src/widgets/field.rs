@@ -36,6 +36,20 @@ impl<'a> Field<'a> {
         ui.memory_mut(|memory| memory.request_focus(id));
     }
 
+    /// With a frame, which lights up while it has the keyboard.
+    pub fn boxed(self, ui: &mut Ui) -> Typed {
+        let theme = Theme::of(ui);
+        let edge =
+            if ui.memory(|memory| memory.has_focus(self.id)) { (1.0, theme.accent).into() } else { theme.line() };
+        Frame::new()
+            .fill(theme.raised)
+            .stroke(edge)
+            .corner_radius(7)
+            .inner_margin([9, 5])
+            .show(ui, |ui| self.show(ui))
+            .inner
+    }
+
     pub fn show(self, ui: &mut Ui) -> Typed {
         let (theme, has_focus) = (Theme::of(ui), ui.memory(|memory| memory.has_focus(self.id)));
         let is_multiline = self.rows.is_some();

@@ -1,6 +1,9 @@
 use egui::accesskit::Role;
-use egui::{Color32, Label, Response, Sense, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Color32, Frame, Label, Response, Sense, Ui, Vec2, WidgetInfo, vec2};
 
+use lucide_icons::Icon;
+
+use super::IconButton;
 use crate::look::{Face, Family, Theme};
 use crate::text::{Look, Paragraph, TextLayout};
 
@@ -54,4 +57,22 @@ fn badge(ui: &mut Ui, text: &str, face: Face, [ink, fill]: [Color32; 2], shape: 
     ui.painter().rect_filled(rect, shape.y, fill);
     ui.painter().galley(rect.center() - galley.size() / 2.0, galley, ink);
     response
+}
+
+/// Text to be pasted elsewhere, with a button that copies it.
+pub fn copyable(ui: &mut Ui, text: &str) {
+    let (theme, id) = (Theme::of(ui), ui.scope_id().with("copied"));
+    Frame::new().fill(theme.wash).corner_radius(6).inner_margin(6).show(ui, |ui| {
+        ui.horizontal_top(|ui| {
+            let words = |ui: &mut Ui| {
+                Frame::new().inner_margin(3).show(ui, |ui| wrapped(ui, text, Face::new(Family::Mono, 11.5), theme.text))
+            };
+            ui.allocate_ui(vec2(ui.available_width() - 28.0, 0.0), words);
+            let is_copied = ui.data(|data| data.get_temp(id)) == Some(id.with(text));
+            if ui.add(IconButton::new(if is_copied { Icon::Check } else { Icon::Copy }, "Copy").small()).clicked() {
+                ui.copy_text(text.to_owned());
+                ui.data_mut(|data| data.insert_temp(id, id.with(text)));
+            }
+        });
+    });
 }

@@ -17,7 +17,7 @@ pub use self::buttons::{Button, IconButton};
 pub use self::choices::{segments, swatch};
 pub use self::diff::word_diff;
 pub use self::field::{Field, Typed};
-pub use self::labels::{chip, excerpt, label, pill, wrapped};
+pub use self::labels::{chip, copyable, excerpt, label, pill, wrapped};
 pub use self::menu::{ITEM_HEIGHT, MenuItem, menu, menu_heading, menu_rule};
 use crate::look::{Face, Family, Theme};
 

@@ -19,6 +19,7 @@ impl Window {
             Action::Open | Action::OpenFolder => self.choose_files(action == Action::OpenFolder, shared),
             Action::Palette if !had_palette => self.open_palette(shared),
             Action::Settings if !had_settings => self.settings = Some(SettingsSheet::new(shared)),
+            Action::Agents => self.settings = Some(SettingsSheet::for_agents(shared)),
             Action::Palette | Action::Settings => {}
             Action::CopyNotes | Action::CopyNotesAsJson => self.copy_notes(ctx, action == Action::CopyNotesAsJson),
             Action::ExportNotes => self.export_notes(shared),

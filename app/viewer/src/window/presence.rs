@@ -6,10 +6,10 @@ use egui::{Frame, Ui};
 use lucide_icons::Icon;
 use mindle_session::{Activity, Presence};
 
-use crate::look::{Face, Family};
+use crate::look::Face;
 use crate::shared::Shared;
 use crate::welcome::helper_path;
-use crate::widgets::{Button, chip, label, menu, wrapped};
+use crate::widgets::{Button, chip, copyable, label, menu, wrapped};
 
 const PROMPT: &str = "Watch my Mindle annotations and answer them.";
 
@@ -39,19 +39,28 @@ pub fn how_to_connect(ui: &mut Ui, shared: &Shared) {
     let theme = shared.theme;
     Frame::new().inner_margin(9).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 7.0;
-        for agent in &shared.agents {
-            ui.horizontal(|ui| {
-                chip(ui, name(agent));
-                label(ui, &format!("is {}", doing(agent)), Face::UI, theme.muted);
-            });
-        }
+        list_agents(ui, shared);
         if shared.agents.is_empty() {
-            wrapped(ui, "Connect your agent once. For Claude Code:", Face::UI, theme.text);
-            copyable(ui, &format!("claude mcp add mindle {}", helper_path()), shared);
+            wrapped(
+                ui,
+                "Connect your agent once. For Claude Code, run this; Settings has the others.",
+                Face::UI,
+                theme.text,
+            );
+            copyable(ui, &format!("claude mcp add mindle {}", helper_path()));
         }
         wrapped(ui, "To have an agent answer your notes, tell it:", Face::UI, theme.text);
-        copyable(ui, PROMPT, shared);
+        copyable(ui, PROMPT);
     });
+}
+
+pub fn list_agents(ui: &mut Ui, shared: &Shared) {
+    for agent in &shared.agents {
+        ui.horizontal(|ui| {
+            chip(ui, name(agent));
+            label(ui, &format!("is {}", doing(agent)), Face::UI, shared.theme.muted);
+        });
+    }
 }
 
 fn name(agent: &Presence) -> &str {
@@ -64,14 +73,4 @@ fn doing(agent: &Presence) -> &'static str {
         Activity::Working { .. } => "working",
         Activity::Idle => "connected, but not listening",
     }
-}
-
-fn copyable(ui: &mut Ui, text: &str, shared: &Shared) {
-    Frame::new().fill(shared.theme.wash).corner_radius(6).inner_margin(8).show(ui, |ui| {
-        wrapped(ui, text, Face::new(Family::Mono, 11.5), shared.theme.text);
-        if ui.add(Button::outlined("Copy").icon(Icon::Copy)).clicked() {
-            ui.copy_text(text.to_owned());
-            ui.close();
-        }
-    });
 }

@@ -1,34 +1,39 @@
 //! The Settings dialog. Each change takes effect at once.
 
-use egui::{Frame, ScrollArea, Ui};
+mod agents;
+mod connections;
+
+use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 use mindle_session::{PEOPLE_COLORS, check_name};
 
+use self::agents::AgentsPage;
 use super::Window;
 use super::appearance::setting;
 use crate::look::Face;
 use crate::shared::Shared;
-use crate::widgets::{Field, IconButton, dialog, label, menu_rule, row, swatch, wrapped};
+use crate::widgets::{Field, IconButton, dialog, label, menu_rule, row, segments, swatch, wrapped};
 
 const COLOR_NAMES: [&str; PEOPLE_COLORS.len()] = ["Amber", "Green", "Pink", "Teal", "Blue", "Olive", "Red"];
 
 pub struct SettingsSheet {
     name: String,
+    agents: Option<AgentsPage>,
 }
 
 impl SettingsSheet {
     pub fn new(shared: &Shared) -> Self {
-        Self { name: shared.name().unwrap_or_default().to_owned() }
+        Self { name: shared.name().unwrap_or_default().to_owned(), agents: None }
+    }
+
+    pub fn for_agents(shared: &Shared) -> Self {
+        Self { agents: Some(AgentsPage::new(shared)), ..Self::new(shared) }
     }
 
     /// Returns whether Escape was pressed in a field.
     fn identity(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
         let (theme, id, mut typed) = (shared.theme, ui.scope_id().with("name"), None);
-        setting(ui, "Name", |ui| {
-            let edge = if ui.memory(|memory| memory.has_focus(id)) { (1.0, theme.accent).into() } else { theme.line() };
-            let frame = Frame::new().stroke(edge).corner_radius(7).inner_margin([9, 5]);
-            typed = Some(frame.show(ui, |ui| Field::line(id, &mut self.name, "Your name").show(ui)).inner);
-        });
+        setting(ui, "Name", |ui| typed = Some(Field::line(id, &mut self.name, "Your name").boxed(ui)));
         match check_name(&self.name) {
             Err(problem) => drop(wrapped(ui, problem, Face::SMALL, theme.danger)),
             Ok(name) if shared.name() != Some(&name) => {
@@ -55,11 +60,22 @@ impl Window {
         let Some(mut sheet) = self.settings.take() else { return };
         let (theme, room) = (shared.theme, ui.content_rect().size());
         let shown = dialog(ui, "settings", 20).show(ui, |ui| {
-            ui.set_width((room.x - 70.0).min(420.0));
+            ui.set_width((room.x - 70.0).min(500.0));
             let close = |ui: &mut Ui| ui.add(IconButton::new(Icon::X, "Close settings")).clicked();
-            let closes = row(ui, 30.0, close, |ui| drop(label(ui, "Settings", Face::STRONG.size(16.0), theme.text)));
+            let closes = row(ui, 30.0, close, |ui| {
+                label(ui, "Settings", Face::STRONG.size(16.0), theme.text);
+                ui.add_space(8.0);
+                let pages = |ui: &mut Ui| segments(ui, sheet.agents.is_some(), &[(false, "General"), (true, "Agents")]);
+                if let Some(is_agents) = ui.allocate_ui([180.0, 28.0].into(), pages).inner {
+                    sheet.agents = is_agents.then(|| AgentsPage::new(shared));
+                }
+            });
+            ui.add_space(6.0);
             let height = room.y * 0.88 - 100.0;
             let rows = ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+                if let Some(page) = &mut sheet.agents {
+                    return page.show(ui, shared);
+                }
                 self.show_appearance(ui, shared);
                 menu_rule(ui);
                 sheet.identity(ui, shared)

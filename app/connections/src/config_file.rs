@@ -83,6 +83,21 @@ impl JsonFile {
         Ok(())
     }
 
+    pub fn get(&self, section: &str, name: &str) -> Option<Value> {
+        self.root.object_value()?.object_value(section)?.get(name)?.to_serde_value()
+    }
+
+    /// `None` removes it.
+    pub fn set(&self, section: &str, name: &str, value: Option<&Value>) -> Result<()> {
+        let section = self.section(section)?;
+        match (section.get(name), value) {
+            (Some(property), Some(value)) => property.set_value(input(value)),
+            (Some(property), None) => property.remove(),
+            (None, value) => drop(value.map(|value| section.append(name, input(value)))),
+        }
+        Ok(())
+    }
+
     pub fn save(&self) -> Result<()> {
         self.original.replace(&self.root.to_string())
     }

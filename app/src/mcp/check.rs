@@ -1,0 +1,142 @@
+//! `mindle mcp check`: each link from a client to the app, tried in turn.
+
+use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use mindle_connections::{Client, Launcher, own_program};
+use mindle_mcp_shim::registry::{Listed, Registry};
+use mindle_mcp_shim::{HttpClient, PROTOCOL_VERSION};
+use serde_json::{Value, json};
+
+use crate::launch::App;
+use crate::terminal;
+
+const PATIENCE: Duration = Duration::from_secs(15);
+
+impl App {
+    pub(super) fn check(&self, as_json: bool) -> Result<()> {
+        let socket = self.connect().and_then(|_| Ok(self.home.socket()?.display().to_string()));
+        let mut links = vec![("helper".to_owned(), helper()), ("socket".to_owned(), socket)];
+        if links.iter().all(|link| link.1.is_ok()) {
+            links.push(("handshake".to_owned(), Launcher::new(&self.home, None).and_then(|it| handshake(&it))));
+        }
+        let entries = Client::ALL
+            .into_iter()
+            .filter_map(|(client, name, _)| Some((client, name, client.installed().transpose()?)));
+        links.extend(entries.map(|(client, name, entry)| {
+            (format!("client {name}"), entry.and_then(|it| self.check_entry(client, &it)))
+        }));
+        match self.connections() {
+            Ok(all) => {
+                links.extend(all.iter().map(|it| (format!("connection {}", it.name), self.check_connection(it))))
+            }
+            Err(error) => links.push(("connections".to_owned(), Err(error))),
+        }
+
+        let broken: Vec<_> = links.iter().filter(|link| link.1.is_err()).map(|link| link.0.as_str()).collect();
+        let rows = links.iter().map(|(name, outcome)| {
+            (name, outcome.is_ok(), outcome.as_ref().map_or_else(|it| format!("{it:#}"), String::clone))
+        });
+        if as_json {
+            let checks: Value =
+                rows.map(|(name, ok, detail)| json!({"name": name, "ok": ok, "detail": detail})).collect();
+            terminal::print_json(&json!({"ok": broken.is_empty(), "checks": checks}))?;
+        } else {
+            let lines: Vec<_> = rows
+                .map(|(name, ok, detail)| format!("{:<7}{name}: {detail}", if ok { "ok" } else { "BROKEN" }))
+                .collect();
+            terminal::print(&lines.join("\n"))?;
+        }
+        if !links.iter().any(|link| link.0.starts_with("client")) {
+            terminal::tell("No client's own settings name Mindle. Add it with `mindle mcp install CLIENT`.");
+        }
+        ensure!(broken.is_empty(), "Broken: {}.", broken.join(", "));
+        Ok(())
+    }
+
+    /// The entry's command is looked at, and not run.
+    fn check_entry(&self, client: Client, entry: &Launcher) -> Result<String> {
+        let fix = format!("Run `mindle mcp install {} --replace`.", client.name());
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let is_program =
+            |path: &Path| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
+        let mut places = std::env::split_paths(&path).chain(["/".into()]).map(|folder| folder.join(&entry.command));
+        ensure!(
+            places.any(|path| is_program(&path)),
+            "its entry runs {:?}, which is not a program. {fix}",
+            entry.command
+        );
+
+        let expected = Launcher::new(&self.home, None).ok();
+        let socket = |it: &Launcher| {
+            (it.home.clone(), it.arguments.iter().skip_while(|word| *word != "--socket").nth(1).cloned())
+        };
+        let is_elsewhere = expected.is_some_and(|it| socket(&it) != socket(entry));
+        let is_proxy = entry.arguments.iter().any(|word| word == "proxy");
+        ensure!(is_proxy || !is_elsewhere, "its entry has another MINDLE_HOME or --socket than this command. {fix}");
+        if let Some(name) = entry.connection() {
+            let registry =
+                entry.home.as_ref().map_or(self.host.registry.clone(), |home| Registry::in_folder(home.as_ref()));
+            registry.find(name, std::env::current_dir().ok().as_deref())?;
+        }
+        Ok(entry.words().join(" "))
+    }
+
+    fn check_connection(&self, Listed { name, connection, .. }: &Listed) -> Result<String> {
+        let Some(remote) = &connection.remote else {
+            let has_folders = connection.grant.folders.as_ref().is_none_or(|folders| !folders.is_empty());
+            ensure!(has_folders, "none of its folders exists. Run `mindle mcp add {name} --folder DIR --replace`.");
+            return Ok(connection.grant.to_string());
+        };
+        let client = HttpClient::new(remote)?;
+        let answer = self
+            .runtime
+            .block_on(async { tokio::time::timeout(PATIENCE, client.request("tools/list", json!({}))).await });
+        answer.with_context(|| format!("{} does not answer. Check the tunnel", remote.url))??;
+        Ok(remote.url.clone())
+    }
+}
+
+fn helper() -> Result<String> {
+    let path = own_program("mindle-mcp")?;
+    let output = Command::new(&path)
+        .arg("--version")
+        .output()
+        .with_context(|| format!("{path:?} cannot be run. Install Mindle again"))?;
+    let is_ours = String::from_utf8_lossy(&output.stdout).trim() == concat!("mindle-mcp ", env!("CARGO_PKG_VERSION"));
+    ensure!(is_ours, "{path:?} is not the helper of this version. Install Mindle again.");
+    Ok(path)
+}
+
+/// What a client does: starts the helper, greets it, and calls a tool.
+fn handshake(launcher: &Launcher) -> Result<String> {
+    let mut helper = Command::new(&launcher.command)
+        .args(&launcher.arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    let (mut input, output) = helper.stdin.take().zip(helper.stdout.take()).context("The helper has no pipes")?;
+    let hello = json!({"protocolVersion": PROTOCOL_VERSION, "capabilities": {}, "clientInfo": {"name": "mindle-check", "version": "1"}});
+    let messages = [
+        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
+        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
+        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "list_open_files"}}),
+    ];
+    let _ = messages.iter().try_for_each(|message| writeln!(input, "{message}"));
+    let (sender, answer) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(BufReader::new(output).lines().map_while(Result::ok).nth(1)));
+    let answer: Value =
+        answer.recv_timeout(PATIENCE).ok().flatten().and_then(|line| line.parse().ok()).unwrap_or_default();
+    helper.kill().and_then(|()| helper.wait())?;
+    match answer["result"]["structuredContent"]["files"].as_array() {
+        Some(_) => Ok("a tool call went through".to_owned()),
+        None => bail!(
+            "{} Quit Mindle and open it again.",
+            answer["result"]["content"][0]["text"].as_str().unwrap_or("A tool call got no answer.")
+        ),
+    }
+}

@@ -1,0 +1,148 @@
+//! Settings → Agents: whether the server is up, who is there, and what each client needs.
+
+use egui::Ui;
+use lucide_icons::Icon;
+use mindle_connections::{Client, Launcher};
+use mindle_mcp_shim::tools::Tool;
+
+use super::connections::Connections;
+use crate::look::Face;
+use crate::shared::Shared;
+use crate::widgets::{Button, Field, MenuItem, copyable, icon, label, menu, menu_rule, segments, wrapped};
+use crate::window::appearance::setting;
+use crate::window::presence::list_agents;
+
+const USUAL_PORT: u16 = 7465;
+
+pub struct AgentsPage {
+    client: Client,
+    /// The connection that the client's configuration names.
+    connection: Option<String>,
+    /// For a client and a connection: where it goes, and what it is.
+    snippet: Option<(String, String)>,
+    port: String,
+    connections: Connections,
+}
+
+impl AgentsPage {
+    pub fn new(shared: &Shared) -> Self {
+        let port = shared.settings.http_port.unwrap_or(USUAL_PORT).to_string();
+        Self { client: Client::default(), connection: None, snippet: None, port, connections: Connections::new(shared) }
+    }
+
+    /// Returns whether Escape was pressed in a field.
+    pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
+        ui.spacing_mut().item_spacing.y = 8.0;
+        let socket = shared.serving.socket.as_ref().map(|path| format!("Serving at {}", path.display()));
+        status(ui, socket.ok_or("Not serving. Run `mindle mcp check` to see why.".to_owned()), shared);
+        list_agents(ui, shared);
+        if shared.agents.is_empty() {
+            label(ui, "No agent is connected.", Face::UI, shared.theme.muted);
+        }
+        heading(ui, "Connect a client", shared);
+        self.show_client(ui, shared);
+        heading(ui, "Connections", shared);
+        self.connections.show(ui, shared);
+        heading(ui, "HTTP", shared);
+        let is_escaped = self.show_http(ui, shared);
+        heading(ui, "What each level of access gives", shared);
+        for (level, is_read_only) in [("Read-only: ", true), ("Read and write adds: ", false)] {
+            let tools: Vec<_> =
+                Tool::all().filter(|tool| tool.is_read_only() == is_read_only).map(Tool::name).collect();
+            wrapped(ui, &format!("{level}{}.", tools.join(", ")), Face::SMALL, shared.theme.muted);
+        }
+        is_escaped
+    }
+
+    fn show_client(&mut self, ui: &mut Ui, shared: &Shared) {
+        let (before, listed) = ((self.client, self.connection.clone()), self.connections.listed());
+        self.connection.take_if(|name| listed.iter().all(|it| it.name != *name));
+        ui.horizontal(|ui| {
+            menu(&ui.add(Button::outlined(self.client.title()).icon(Icon::ChevronDown)), 190.0, |ui| {
+                for (client, _, title) in Client::ALL {
+                    if MenuItem::new(title).checked(self.client == client).chosen(ui) {
+                        self.client = client;
+                    }
+                }
+            });
+            label(ui, "with", Face::UI, shared.theme.muted);
+            menu(
+                &ui.add(Button::outlined(self.connection.as_deref().unwrap_or("full access")).icon(Icon::ChevronDown)),
+                220.0,
+                |ui| {
+                    for name in [None].into_iter().chain(listed.iter().map(|it| Some(&it.name))) {
+                        if MenuItem::new(name.map_or("full access", |name| name))
+                            .checked(self.connection.as_ref() == name)
+                            .chosen(ui)
+                        {
+                            self.connection = name.cloned();
+                        }
+                    }
+                },
+            );
+        });
+        self.snippet.take_if(|_| before != (self.client, self.connection.clone()));
+        let (place, snippet) = self.snippet.get_or_insert_with(|| {
+            let launcher =
+                Launcher::new(&shared.home, listed.iter().find(|it| Some(&it.name) == self.connection.as_ref()));
+            let option = self.connection.as_ref().map(|name| format!(" --connection {name}")).unwrap_or_default();
+            let place = match self.client.settings_path() {
+                Ok(path) if self.client != Client::ClaudeCode => format!("Add this to {}", path.display()),
+                _ => "Run this in a terminal".to_owned(),
+            };
+            let snippet = launcher.and_then(|it| self.client.snippet(&it)).unwrap_or_else(|error| error.to_string());
+            (format!("{place}, or run: mindle mcp install {}{option}", self.client.name()), snippet)
+        });
+        copyable(ui, snippet);
+        wrapped(ui, place, Face::SMALL, shared.theme.muted);
+    }
+
+    fn show_http(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
+        let (was_on, mut is_on, mut typed) = (shared.settings.http_port.is_some(), None, None);
+        wrapped(
+            ui,
+            "For agents that cannot start the helper. It is on this computer only, and needs a token.",
+            Face::SMALL,
+            shared.theme.muted,
+        );
+        setting(ui, "Port", |ui| {
+            typed = Some(
+                ui.allocate_ui([80.0, 28.0].into(), |ui| {
+                    Field::line(ui.scope_id().with("port"), &mut self.port, "Port").boxed(ui)
+                })
+                .inner,
+            );
+            is_on =
+                ui.allocate_ui([120.0, 28.0].into(), |ui| segments(ui, was_on, &[(false, "Off"), (true, "On")])).inner;
+        });
+        let is_done = typed.as_ref().is_some_and(|typed| typed.is_submitted || typed.response.lost_focus());
+        let port = self.port.trim().parse().ok().filter(|&port| port > 0);
+        if is_on == Some(false) || (port.is_some() && (is_on == Some(true) || (was_on && is_done))) {
+            shared.change_settings(|settings| settings.http_port = port.filter(|_| is_on != Some(false)));
+        }
+        let state = if port.is_none() {
+            Some(Err("A port is a number from 1 to 65535.".to_owned()))
+        } else {
+            shared.serving.http.clone()
+        };
+        state.into_iter().for_each(|state| status(ui, state.map(|url| format!("Serving at {url}")), shared));
+        typed.is_some_and(|typed| typed.is_escaped)
+    }
+}
+
+fn heading(ui: &mut Ui, text: &str, shared: &Shared) {
+    menu_rule(ui);
+    label(ui, text, Face::STRONG, shared.theme.text);
+}
+
+fn status(ui: &mut Ui, state: Result<String, String>, shared: &Shared) {
+    let (sign, color) = if state.is_ok() {
+        (Icon::CircleCheck, shared.theme.success)
+    } else {
+        (Icon::TriangleAlert, shared.theme.danger)
+    };
+    ui.horizontal_top(|ui| {
+        icon(ui, sign, 14.0, color);
+        wrapped(ui, &state.unwrap_or_else(|problem| problem), Face::UI, shared.theme.text);
+    });
+}

@@ -1,0 +1,156 @@
+//! The list of named connections, and the form that makes one.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Context, Frame, Ui};
+use lucide_icons::Icon;
+use mindle_mcp_shim::Grant;
+use mindle_mcp_shim::registry::{Connection, Listed, Registry, RegistryError};
+use parking_lot::Mutex;
+
+use crate::look::Face;
+use crate::notes::age;
+use crate::shared::Shared;
+use crate::widgets::{Button, Field, copyable, label, row, segments, wrapped};
+use crate::window::appearance::setting;
+use crate::worker::wake;
+
+pub struct Connections {
+    registry: Registry,
+    /// Filled by the worker.
+    known: Arc<Mutex<Known>>,
+    is_loaded: bool,
+}
+
+#[derive(Default)]
+struct Known {
+    listed: Vec<Listed>,
+    problem: Option<String>,
+    /// It is gone when the page closes.
+    token: Option<String>,
+    form: Option<Form>,
+}
+
+#[derive(Clone, Default)]
+struct Form {
+    name: String,
+    is_read_only: bool,
+    folder: String,
+    has_token: bool,
+}
+
+impl Connections {
+    pub fn new(shared: &Shared) -> Self {
+        Self { registry: Registry::in_folder(&shared.home.data), known: Arc::default(), is_loaded: false }
+    }
+
+    pub fn listed(&self) -> Vec<Listed> {
+        self.known.lock().listed.clone()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, shared: &Shared) {
+        if !std::mem::replace(&mut self.is_loaded, true) {
+            self.change(ui, shared, |_| Ok(None));
+        }
+        let (theme, known) = (shared.theme, &mut *self.known.lock());
+        if known.listed.is_empty() {
+            wrapped(ui, "A connection limits an agent to reading, or to one folder.", Face::SMALL, theme.muted);
+        }
+        for listed in &known.listed {
+            ui.push_id(&listed.name, |ui| self.show_one(ui, listed, shared));
+        }
+        if let Some(token) = &known.token {
+            wrapped(ui, "Copy this token now. It is not shown again.", Face::STRONG, theme.accent);
+            copyable(ui, token);
+        }
+        known.problem.as_ref().map(|problem| wrapped(ui, problem, Face::SMALL, theme.danger));
+        let Some(form) = &mut known.form else {
+            known.form = ui.add(Button::outlined("New connection").icon(Icon::Plus)).clicked().then(Form::default);
+            return;
+        };
+        let (frame, replaces) = (
+            Frame::new().stroke(theme.line()).corner_radius(8).inner_margin(12),
+            known.listed.iter().any(|it| it.name == form.name.trim()),
+        );
+        let [saves, cancels] = frame.show(ui, |ui| form.show(ui, replaces)).inner;
+        if saves {
+            let Form { name, is_read_only, folder, has_token } = form.clone();
+            let folders = Some(folder.trim()).filter(|it| !it.is_empty()).map(|it| vec![expand_home(it)]);
+            let connection =
+                Connection { grant: Grant { read_only: is_read_only, folders, tools: None }, ..Connection::default() };
+            self.change(ui, shared, move |registry| registry.add(name.trim(), connection, has_token, replaces));
+        }
+        known.form.take_if(|_| cancels);
+    }
+
+    fn show_one(&self, ui: &mut Ui, Listed { name, connection, has_token, last_used, .. }: &Listed, shared: &Shared) {
+        let theme = shared.theme;
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let buttons = |ui: &mut Ui| {
+            [
+                ui.add(Button::quiet("Revoke").color(theme.danger)).clicked(),
+                *has_token && ui.add(Button::quiet("New token")).clicked(),
+            ]
+        };
+        let [revokes, rotates] = row(ui, 24.0, buttons, |ui| drop(label(ui, name, Face::UI.weight(520.0), theme.text)));
+        let access = connection.remote.as_ref().map_or(connection.grant.to_string(), |remote| remote.url.clone());
+        let [created, used] = [connection.created, *last_used].map(|time| time.map_or("never".to_owned(), age));
+        wrapped(ui, &format!("{access} · created: {created} · last used: {used}"), Face::SMALL, theme.muted);
+        let name = name.clone();
+        if revokes || rotates {
+            self.change(
+                ui,
+                shared,
+                move |it| if revokes { it.remove(&name).map(|()| None) } else { it.rotate(&name).map(Some) },
+            );
+        }
+    }
+
+    /// `change` returns the token that it made, if any.
+    fn change(
+        &self,
+        ctx: &Context,
+        shared: &Shared,
+        change: impl FnOnce(&Registry) -> Result<Option<String>, RegistryError> + Send + 'static,
+    ) {
+        let (registry, known, ctx) = (self.registry.clone(), self.known.clone(), ctx.clone());
+        shared.worker.run(move |_| {
+            match change(&registry).and_then(|token| Ok((token, registry.list(None)?))) {
+                Ok((token, listed)) => *known.lock() = Known { token, listed, ..Known::default() },
+                Err(error) => known.lock().problem = Some(error.to_string()),
+            }
+            wake(&ctx);
+            None
+        });
+    }
+}
+
+impl Form {
+    /// Returns whether it is to be saved, and whether cancelled.
+    fn show(&mut self, ui: &mut Ui, replaces: bool) -> [bool; 2] {
+        let (id, mut typed) = (ui.scope_id().with("form"), Vec::new());
+        setting(ui, "Name", |ui| typed.push(Field::line(id.with(0), &mut self.name, "Such as reviewer").boxed(ui)));
+        setting(ui, "Access", |ui| {
+            self.is_read_only = segments(ui, self.is_read_only, &[(false, "Read and write"), (true, "Read-only")])
+                .unwrap_or(self.is_read_only)
+        });
+        setting(ui, "Folder", |ui| {
+            typed.push(Field::line(id.with(1), &mut self.folder, "Any, or the path of one").boxed(ui))
+        });
+        setting(ui, "Token", |ui| {
+            self.has_token =
+                segments(ui, self.has_token, &[(false, "None"), (true, "For HTTP")]).unwrap_or(self.has_token)
+        });
+        let buttons = |ui: &mut Ui| {
+            [Button::primary(if replaces { "Replace" } else { "Create" }), Button::quiet("Cancel")]
+                .map(|it| ui.add(it).clicked())
+        };
+        let [saves, cancels] = row(ui, 28.0, buttons, |_| ());
+        [saves || typed.iter().any(|it| it.is_submitted), cancels || typed.iter().any(|it| it.is_escaped)]
+    }
+}
+
+fn expand_home(path: &str) -> PathBuf {
+    path.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest))).unwrap_or(path.into())
+}

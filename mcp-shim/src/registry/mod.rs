@@ -1,0 +1,221 @@
+//! Named connections. The files are read on each use, so a change takes effect at once in every process.
+
+mod project;
+mod remote;
+mod tokens;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{DirBuilder, File};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+
+use mindle_sidecar::Timestamp;
+use mindle_sidecar::file::{open_regular, read_at_most};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use self::remote::Remote;
+use crate::Grant;
+use crate::tools::Tool;
+
+const FILE: &str = "connections.json";
+const USE_FILE: &str = "connections-used.json";
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const MAX_NAME_BYTES: usize = 64;
+
+#[derive(Debug, thiserror::Error)]
+pub enum RegistryError {
+    #[error(
+        "There is no connection {0:?}; it may have been revoked. See `mindle mcp list`, or make it with `mindle mcp add`."
+    )]
+    Unknown(String),
+    #[error("There is a connection {0:?} already. Choose another name, or replace it with --replace.")]
+    Taken(String),
+    #[error("{0}")]
+    Invalid(String),
+    #[error("Cannot use {path:?}: {cause}. Correct the file, or remove it.")]
+    File { path: PathBuf, cause: String },
+}
+
+type Result<T> = std::result::Result<T, RegistryError>;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Connection {
+    #[serde(flatten)]
+    pub grant: Grant,
+    /// A Mindle that is reached over HTTP, which holds the grant itself.
+    #[serde(flatten)]
+    pub remote: Option<Remote>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub created: Option<Timestamp>,
+    #[serde(flatten)]
+    pub unknown: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Stored {
+    connections: BTreeMap<String, Connection>,
+    /// Remembered, so that a project's entry of the same name cannot bring one back.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    revoked: BTreeSet<String>,
+    #[serde(flatten)]
+    unknown: serde_json::Map<String, serde_json::Value>,
+}
+
+#[derive(Clone)]
+pub struct Listed {
+    pub name: String,
+    pub connection: Connection,
+    pub has_token: bool,
+    pub last_used: Option<Timestamp>,
+    /// The project's file that has a say in it.
+    pub project: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub struct Registry(PathBuf);
+
+impl Registry {
+    pub fn in_folder(data: &Path) -> Self {
+        Self(data.to_owned())
+    }
+
+    /// The person's connections, narrowed and added to by the project that holds `directory`.
+    pub fn list(&self, directory: Option<&Path>) -> Result<Vec<Listed>> {
+        let Stored { mut connections, revoked, .. } = self.read(FILE)?;
+        connections.values_mut().for_each(|it| it.grant = it.grant.clone().resolved(&self.0));
+        let (path, grants) = directory.map(project::load).transpose()?.flatten().unwrap_or_default();
+        for (name, grant) in grants.iter().filter(|(name, _)| !revoked.contains(*name)) {
+            let connection = connections.entry(name.clone()).or_default();
+            connection.grant = connection.grant.clone().within(grant.clone());
+        }
+        let (used, tokens): (BTreeMap<String, Timestamp>, _) =
+            (self.read(USE_FILE).unwrap_or_default(), self.hashes()?);
+        let listed = connections.into_iter().map(|(name, connection)| {
+            let project = grants.contains_key(&name).then(|| path.clone());
+            Listed {
+                has_token: tokens.contains_key(&name),
+                last_used: used.get(&name).copied(),
+                project,
+                name,
+                connection,
+            }
+        });
+        Ok(listed.collect())
+    }
+
+    pub fn find(&self, name: &str, directory: Option<&Path>) -> Result<Listed> {
+        self.list(directory)?
+            .into_iter()
+            .find(|it| it.name == name)
+            .ok_or_else(|| RegistryError::Unknown(name.to_owned()))
+    }
+
+    /// Returns its token, if it is to have one. Any earlier token of that name stops working.
+    pub fn add(
+        &self,
+        name: &str,
+        mut connection: Connection,
+        has_token: bool,
+        replaces: bool,
+    ) -> Result<Option<String>> {
+        check(name, &mut connection)?;
+        let _lock = self.lock()?;
+        let mut stored: Stored = self.read(FILE)?;
+        if stored.connections.contains_key(name) && !replaces {
+            return Err(RegistryError::Taken(name.to_owned()));
+        }
+        self.drop_token(name)?;
+        stored.revoked.remove(name);
+        stored.connections.insert(name.to_owned(), Connection { created: Some(Timestamp::now()), ..connection });
+        self.write(FILE, &stored)?;
+        self.set_used(name, None)?;
+        has_token.then(|| self.issue_token(name)).transpose()
+    }
+
+    pub fn remove(&self, name: &str) -> Result<()> {
+        let _lock = self.lock()?;
+        let mut stored: Stored = self.read(FILE)?;
+        stored.connections.remove(name).ok_or_else(|| RegistryError::Unknown(name.to_owned()))?;
+        stored.revoked.insert(name.to_owned());
+        self.drop_token(name)?;
+        self.write(FILE, &stored)
+    }
+
+    /// Written at most once a minute.
+    pub fn note_use(&self, listed: &Listed) {
+        if listed.last_used.is_none_or(|last| (Timestamp::now().utc() - last.utc()).num_seconds() >= 60) {
+            let _ = self.lock().and_then(|_lock| self.set_used(&listed.name, Some(Timestamp::now())));
+        }
+    }
+
+    fn set_used(&self, name: &str, time: Option<Timestamp>) -> Result<()> {
+        let mut used: BTreeMap<String, Timestamp> = self.read(USE_FILE).unwrap_or_default();
+        used.remove(name);
+        used.extend(time.map(|time| (name.to_owned(), time)));
+        self.write(USE_FILE, &used)
+    }
+
+    fn lock(&self) -> Result<File> {
+        let path = self.0.join("connections.lock");
+        let lock = || {
+            DirBuilder::new().recursive(true).mode(0o700).create(&self.0)?;
+            File::create(&path).and_then(|file| file.lock().map(|()| file))
+        };
+        lock().map_err(|cause| file_error(&path, cause))
+    }
+
+    fn read<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        read_json(&self.0.join(name)).map(Option::unwrap_or_default)
+    }
+
+    fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
+        let path = self.0.join(name);
+        let write = || -> io::Result<()> {
+            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+            file.write_all(&serde_json::to_vec_pretty(value)?)?;
+            file.as_file().sync_all()?;
+            Ok(file.persist(&path).map(drop)?)
+        };
+        write().map_err(|cause| file_error(&path, cause))
+    }
+}
+
+fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
+    match open_regular(path).and_then(|file| read_at_most(&file, MAX_FILE_BYTES)) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        Err(error) => Err(file_error(path, error)),
+        Ok(bytes) => serde_json::from_slice(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes))
+            .map_err(|it| file_error(path, it)),
+    }
+}
+
+fn file_error(path: &Path, cause: impl ToString) -> RegistryError {
+    RegistryError::File { path: path.to_owned(), cause: cause.to_string() }
+}
+
+/// Also makes its folders real paths.
+fn check(name: &str, connection: &mut Connection) -> Result<()> {
+    let is_plain = name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it));
+    if !is_plain || name.len() > MAX_NAME_BYTES || !name.starts_with(char::is_alphanumeric) {
+        let rule = format!(
+            "up to {MAX_NAME_BYTES} letters, digits, dots, hyphens and underscores, and start with a letter or digit"
+        );
+        return Err(RegistryError::Invalid(format!("{name:?} cannot be a connection's name. Use {rule}.")));
+    }
+    let tools: Vec<_> = Tool::all().map(Tool::name).collect();
+    if let Some(unknown) = connection.grant.tools.iter().flatten().find(|name| !tools.contains(&name.as_str())) {
+        return Err(RegistryError::Invalid(format!(
+            "There is no tool {unknown:?}. The tools are: {}.",
+            tools.join(", ")
+        )));
+    }
+    for folder in connection.grant.folders.iter_mut().flatten() {
+        let real = folder.canonicalize().ok().filter(|real| real.is_dir());
+        *folder =
+            real.ok_or_else(|| RegistryError::Invalid(format!("{folder:?} is not a folder. Name one that exists.")))?;
+    }
+    connection.remote.as_ref().map_or(Ok(()), Remote::check)
+}
