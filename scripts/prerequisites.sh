@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034
 WINDOW_PACKAGES=(
     libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 libfontconfig1
-    libgl1 libegl1 libgl1-mesa-dri fonts-noto-color-emoji curl
+    libgl1 libegl1 libgl1-mesa-dri fonts-noto-color-emoji curl openssh-client
 )
 
 # Installs those of the named Debian packages that are missing. Other systems bring their own.

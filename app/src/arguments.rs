@@ -9,7 +9,7 @@ use mindle_mcp_shim::DEFAULT_MAX_WAIT_SECONDS;
 #[derive(Parser)]
 #[command(name = "mindle", version, after_help = ENVIRONMENT)]
 pub struct Arguments {
-    /// Files or a folder to open; they go to the running app if there is one
+    /// Files, a folder, URLs, host:path over SSH, or - for stdin; they go to the running app if there is one
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Where the MCP socket is
@@ -33,13 +33,14 @@ const STATUSES: [&str; 4] = ["open", "resolved", "wontfix", "all"];
 pub enum Format {
     Md,
     Json,
+    Pdf,
 }
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Serve agents with no window, until interrupted
     Serve {
-        /// Files or folders to open
+        /// Files, folders, URLs or host:path to open
         #[arg(value_name = "FILE")]
         files: Vec<PathBuf>,
         /// Also serve Streamable HTTP on this loopback port; 0 takes any
@@ -85,17 +86,8 @@ pub enum Command {
         #[arg(long, default_value = "open", value_parser = STATUSES)]
         status: String,
     },
-    /// Write a file's notes as Markdown or JSON
-    Export {
-        file: PathBuf,
-        #[arg(long, value_enum, default_value_t = Format::Md)]
-        format: Format,
-        /// Where to write, instead of stdout
-        #[arg(short, long, value_name = "OUT")]
-        output: Option<PathBuf>,
-        #[arg(long, default_value = "open", value_parser = STATUSES)]
-        status: String,
-    },
+    /// Write a file's notes as Markdown or JSON, or the file with its notes as a PDF
+    Export(ExportArguments),
     /// Wait for a verdict on a file, and print its open notes
     ///
     /// Exits with 0 if it is approved, 3 if changes are requested, and 4 if it is dismissed.
@@ -145,4 +137,19 @@ pub struct NoteArguments {
     pub file: PathBuf,
     /// The note's id, as `mindle list` prints it
     pub id: String,
+}
+
+#[derive(Args)]
+pub struct ExportArguments {
+    pub file: PathBuf,
+    #[arg(long, value_enum, default_value_t = Format::Md)]
+    pub format: Format,
+    /// Where to write, instead of stdout
+    #[arg(short, long, value_name = "OUT")]
+    pub output: Option<PathBuf>,
+    #[arg(long, default_value = "open", value_parser = STATUSES)]
+    pub status: String,
+    /// Leave the highlights and notes out of a PDF
+    #[arg(long)]
+    pub no_notes: bool,
 }

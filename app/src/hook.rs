@@ -8,8 +8,8 @@ use mindle_server::private::Judgement;
 use mindle_session::{Decision, Requester};
 use serde_json::{Value, json};
 
+use crate::documents::read_stdin;
 use crate::launch::App;
-use crate::review::read_stdin;
 use crate::terminal;
 
 /// Claude Code cuts a hook's output at 10,000 characters.

@@ -14,6 +14,7 @@ use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
 
+use crate::documents::Documents;
 use crate::terminal;
 
 /// How long an app that holds the lock is given to start listening, or to finish quitting.
@@ -47,14 +48,12 @@ impl App {
         let socket = Socket::bind(&self.home)?;
         let http =
             http_port.map(|port| self.runtime.block_on(Http::bind(port))).transpose().map_err(anyhow::Error::msg)?;
-        for path in absolute(files)? {
-            self.host
-                .session
-                .open_path(&path)?
-                .iter()
-                .flat_map(|view| view.notices())
-                .for_each(|it| terminal::tell(&it));
+        let Documents { paths, remotes } = self.gather(files)?;
+        let failures = self.host.session.open_all(&paths, &remotes);
+        if !failures.is_empty() {
+            bail!("{}", failures.join("\n"));
         }
+        self.host.session.snapshot().tabs.iter().flat_map(|view| view.notices()).for_each(|it| terminal::tell(&it));
         self.host.session.watch_files();
         if std::io::stderr().is_terminal() {
             terminal::tell(&format!("Serving agents at {}. Stop with Ctrl+C.", socket.path().display()));
@@ -67,8 +66,8 @@ impl App {
         Ok(())
     }
 
-    pub fn open_window(mut self, paths: &[PathBuf]) -> Result<()> {
-        let (paths, mut problems) = (absolute(paths)?, Vec::new());
+    pub fn open_window(mut self, arguments: &[PathBuf]) -> Result<()> {
+        let (Documents { paths, remotes }, mut problems) = (self.gather(arguments)?, Vec::new());
         self.host.has_window = true;
         let deadline = Instant::now() + HANDOVER_TIME;
         let (stop, socket) = loop {
@@ -79,7 +78,7 @@ impl App {
                     Err(ConnectError::NotRunning { .. }) if Instant::now() < deadline => {
                         std::thread::sleep(HANDOVER_TIME / 100)
                     }
-                    client => return Ok(self.send(&client?, &Request::Open { paths }).map(drop)?),
+                    client => return Ok(self.send(&client?, &Request::Open { paths, remotes }).map(drop)?),
                 },
                 // Reading and taking notes do not need the socket.
                 Err(error) => {
@@ -96,14 +95,13 @@ impl App {
         let desk = session.desk();
         match &desk {
             Some(desk) => session.restore(desk),
-            None if paths.is_empty() => {
+            None if arguments.is_empty() => {
                 problems.extend(mindle_viewer::open_welcome(&session).err().map(|it| it.to_string()))
             }
             None => {}
         }
-        let failures: Vec<_> =
-            paths.iter().filter_map(|path| Some(session.open_path(path).err()?.to_string())).collect();
-        if !paths.is_empty() && failures.len() == paths.len() {
+        let failures = session.open_all(&paths, &remotes);
+        if !arguments.is_empty() && failures.len() == arguments.len() {
             bail!("{}", failures.join("\n"));
         }
         problems.extend(failures);
@@ -169,10 +167,6 @@ fn stop_signal() -> Result<impl Future<Output = ()> + use<>> {
 pub fn has_display() -> bool {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     cfg!(target_os = "macos") || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
-}
-
-fn absolute(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-    paths.iter().map(|path| absolute_path(path)).collect()
 }
 
 pub fn absolute_path(path: &Path) -> Result<PathBuf> {

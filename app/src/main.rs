@@ -1,6 +1,8 @@
 //! The `mindle` program: the window, the server without one, and the subcommands.
 
 mod arguments;
+mod documents;
+mod export;
 mod hook;
 mod launch;
 mod mcp;
@@ -44,7 +46,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Resolve(note) => app.change(&note, Change::Resolve { on_behalf_of: None }),
         Command::Delete(note) => app.change(&note, Change::Delete { message: None }),
         Command::List { file, json, status } => app.list(&file, status, json),
-        Command::Export { file, format, output, status } => app.export(&file, format, status, output.as_deref()),
+        Command::Export(arguments) => app.export(arguments),
         Command::Review { file, message } => return app.review(&file, message.unwrap_or_default()),
         Command::Hook { install: true, .. } => hook::install(),
         Command::Hook { .. } => app.review_plan(),

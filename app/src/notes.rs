@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::{Error, Result, bail};
 use mindle_mcp_shim::{CallError, Client};
 use mindle_server::private::Request;
-use mindle_session::{Action, Change, Target, export};
+use mindle_session::{Action, Change, Target};
 use mindle_sidecar::{Id, USER};
 use serde_json::Value;
 
-use crate::arguments::{Format, NoteArguments};
+use crate::arguments::NoteArguments;
 use crate::launch::{App, absolute_path};
 use crate::terminal;
 
@@ -50,18 +50,6 @@ impl App {
         terminal::print(&notes.join("\n\n"))
     }
 
-    pub fn export(&self, file: &Path, format: Format, status: String, output: Option<&Path>) -> Result<()> {
-        let path = absolute_path(file)?;
-        let exported = match format {
-            Format::Md => text(&self.ask(Request::Export { path, status })?["markdown"]).to_owned(),
-            Format::Json => format!("{:#}\n", self.ask(Request::List { path, status })?),
-        };
-        match output {
-            Some(output) => Ok(export::save(file, output, exported.as_bytes())?),
-            None => terminal::print(exported.trim_end()),
-        }
-    }
-
     pub fn watch(&self) -> Result<()> {
         let (client, mut since) = (self.connect()?, None);
         loop {
@@ -75,7 +63,7 @@ impl App {
     }
 
     /// If the app quits in mid-call the request is run here. Its ids make sure that it counts once.
-    fn ask(&self, request: Request) -> Result<Value> {
+    pub fn ask(&self, request: Request) -> Result<Value> {
         let answer = match self.connect().map(|client| self.send(&client, &request)) {
             Ok(Err(CallError::Disconnected)) | Err(_) => request.answer(&self.host).map_err(Error::msg)?,
             Ok(answer) => answer?,
@@ -91,11 +79,12 @@ impl App {
 
 fn describe(note: &Value) -> String {
     let location = &note["location"];
+    let start = location.get("page").map_or(format!("line {}", location["start_line"]), |page| format!("page {page}"));
     let place = match text(&location["state"]) {
         "document" => "whole document".to_owned(),
         "orphaned" => "orphaned".to_owned(),
-        "edited" => format!("line {}, edited", location["start_line"]),
-        _ => format!("line {}", location["start_line"]),
+        "edited" => format!("{start}, edited"),
+        _ => start,
     };
     let mut facts = vec![text(&note["id"]).to_owned(), place, text(&note["status"]).to_owned()];
     facts.extend(items(&note["labels"]).map(|label| text(label).to_owned()));

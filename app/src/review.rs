@@ -1,6 +1,5 @@
 //! `mindle review`: blocks until the person has given a verdict.
 
-use std::io::Read;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
@@ -9,10 +8,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use mindle_mcp_shim::{CallError, Client};
 use mindle_server::private::{Judgement, Request};
-use mindle_session::{Access, Decision, MAX_DOCUMENT_BYTES, Requester};
+use mindle_session::{Access, Decision, Requester};
 use mindle_sidecar::Id;
 
-use crate::launch::{App, absolute_path, has_display};
+use crate::launch::{App, has_display};
 use crate::terminal;
 
 /// How long the app is given to start, or to come back after quitting.
@@ -20,7 +19,7 @@ const START_TIME: Duration = Duration::from_secs(15);
 
 impl App {
     pub fn review(&self, file: &Path, message: String) -> Result<ExitCode> {
-        let path = if file == Path::new("-") { self.store_stdin()? } else { absolute_path(file)? };
+        let path = self.file_or_stdin(file)?;
         let client = match self.connect() {
             Ok(client) => client,
             Err(_) => self.start_window(&path)?,
@@ -59,14 +58,6 @@ impl App {
         }
     }
 
-    pub fn store_stdin(&self) -> Result<PathBuf> {
-        let bytes = read_stdin()?;
-        if bytes.trim_ascii().is_empty() {
-            bail!("Nothing came in on stdin. Pipe some text in, or name a file.");
-        }
-        Ok(self.host.session.hold_copy("clipboard", &String::from_utf8_lossy(&bytes), "Pasted.md", &bytes)?)
-    }
-
     fn start_window(&self, path: &Path) -> Result<Client> {
         self.host.session.read(path, Access::Person)?;
         if !has_display() {
@@ -92,12 +83,4 @@ impl App {
             }
         }
     }
-}
-
-pub fn read_stdin() -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if std::io::stdin().take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_DOCUMENT_BYTES {
-        bail!("The text on stdin is past the limit of {} MB. Split it.", MAX_DOCUMENT_BYTES >> 20);
-    }
-    Ok(bytes)
 }

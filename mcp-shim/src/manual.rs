@@ -20,6 +20,7 @@ macro_rules! pages {
 
 const PAGES: &[(&str, &str, &str)] = pages! {
     "reading.md": "What Mindle draws, getting around, and settings",
+    "sources.md": "PDFs, source files, URLs, the clipboard, SSH and PDF export",
     "keys.md": "Every keyboard shortcut",
     "notes.md": "Writing notes, how they follow edits, git, and recovery",
     "review.md": "Changes, suggestions, edits, verdicts, plan mode and export",

@@ -102,7 +102,9 @@ const DEFINITIONS: &[Definition] = &[
         tool: Tool::ListOpenFiles,
         name: "list_open_files",
         effect: Effect::Reads,
-        description: "List the files open in Mindle, with which one is active and how many open annotations each has.",
+        description: "List the files open in Mindle, with which one is active and how many open annotations each has. \
+            A file with an `origin` is a read-only local copy of that URL or host:path: read it at `path`, pass `path` to \
+            these tools, and make any edit at the origin.",
         required: &[],
         optional: &[CURSOR],
     },

@@ -60,6 +60,9 @@ pub struct Anchor {
     /// The passage's line was one of a kind, taken with this many lines above it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unique_with: Option<usize>,
+    /// In a PDF, the page that it starts on, from 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page_index: Option<usize>,
 }
 
 impl Anchor {

@@ -11,8 +11,12 @@ mod git;
 mod grants;
 mod helper;
 mod http;
+mod pdf;
 #[cfg(target_os = "linux")]
 mod review;
+mod sources;
+#[cfg(target_os = "linux")]
+mod ssh;
 mod support;
 mod tools;
 #[cfg(target_os = "linux")]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 pub use pulldown_cmark::{Alignment, BlockQuoteKind as Alert};
 
-/// The unit of layout: a paragraph, a heading, a table row, or some lines of code.
+/// The unit of layout: a paragraph, a heading, a table row, some lines of code, or a PDF's page.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub kind: BlockKind,
@@ -25,6 +25,8 @@ pub enum BlockKind {
     /// A row of the table with this index. Tabs separate its cells.
     Row(usize),
     Rule,
+    /// The page of a PDF that has the block's own index.
+    Page,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,23 +1,20 @@
 //! From a file's bytes to text, and back.
 
+use std::borrow::Cow;
+
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 
-pub struct Decoded {
+pub struct Decoded<'a> {
     /// Without a BOM, and with the file's own line ends.
-    pub text: String,
+    pub text: Cow<'a, str>,
     /// Some bytes were not valid and stand as U+FFFD, so this text must never be written back.
     pub is_lossy: bool,
 }
 
-#[derive(Debug, PartialEq)]
-pub struct NotText;
-
-pub fn decode(bytes: &[u8]) -> Result<Decoded, NotText> {
+/// `None` for a binary file.
+pub fn decode(bytes: &[u8]) -> Option<Decoded<'_>> {
     let (text, _, is_lossy) = UTF_8.decode(bytes);
-    if text.contains('\0') {
-        return Err(NotText);
-    }
-    Ok(Decoded { text: text.into_owned(), is_lossy })
+    (!text.contains('\0')).then_some(Decoded { text, is_lossy })
 }
 
 /// `text` in the encoding of `original`, with its BOM.

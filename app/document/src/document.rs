@@ -1,13 +1,15 @@
 //! A parsed document, and the questions asked of it.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use mindle_pdf::Pdf;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::anchor::WordIndex;
 use crate::block::{Block, BlockKind, Container, Listing, Object, Run, Style, Table};
 use crate::fold::{Case, Folded};
+use crate::form::Form;
 
 /// One of a document's two texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +34,9 @@ impl Passage {
 
 #[derive(Default)]
 pub struct Document {
+    pub(crate) form: Form,
+    pub(crate) pdf: Option<Arc<Pdf>>,
+    pub(crate) is_lossy: bool,
     pub(crate) source: String,
     pub(crate) reading: String,
     pub(crate) blocks: Vec<Block>,
@@ -45,7 +50,7 @@ pub struct Document {
     /// The blocks that HTML ids and footnotes name.
     pub(crate) named_blocks: Vec<(String, usize)>,
     line_starts: OnceLock<Vec<u32>>,
-    folded: [[OnceLock<Folded>; 2]; 2],
+    folded: [[OnceLock<Folded>; 3]; 2],
     words: [OnceLock<WordIndex>; 2],
 }
 
@@ -56,6 +61,15 @@ impl std::fmt::Debug for Document {
 }
 
 impl Document {
+    pub fn form(&self) -> &Form {
+        &self.form
+    }
+
+    /// Some of the file's bytes were not valid, and stand as U+FFFD.
+    pub fn is_lossy(&self) -> bool {
+        self.is_lossy
+    }
+
     pub fn source(&self) -> &str {
         &self.source
     }
@@ -156,7 +170,7 @@ impl Document {
         let piece = |separator| self.pieces(block.text.clone(), separator).find(|piece| offset <= piece.end);
         match block.kind {
             BlockKind::Row(_) => piece('\t'),
-            BlockKind::Code(_) => piece('\n'),
+            BlockKind::Code(_) | BlockKind::Page => piece('\n'),
             _ => None,
         }
         .unwrap_or(block.text.clone())
@@ -179,7 +193,8 @@ impl Document {
 
     /// Every place where `query` is read, whatever its case, spacing and typography.
     pub fn find(&self, query: &str) -> Vec<Range<usize>> {
-        let (folded, needle) = (self.folded(Layer::Reading, Case::Ignore), Folded::new(query, Case::Ignore));
+        let case = self.loosest_case();
+        let (folded, needle) = (self.folded(Layer::Reading, case), Folded::new(query, case));
         let needle = needle.text();
         if needle.trim().is_empty() {
             return Vec::new();
@@ -213,6 +228,10 @@ impl Document {
             let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
             std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect()
         })
+    }
+
+    pub(crate) fn loosest_case(&self) -> Case {
+        if self.form == Form::Pages { Case::IgnoreWithHyphens } else { Case::Ignore }
     }
 
     pub(crate) fn folded(&self, layer: Layer, case: Case) -> &Folded {

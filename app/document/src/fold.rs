@@ -1,5 +1,5 @@
 //! Text with the differences that a reader would not notice taken out: the amount and kind of
-//! white space, the Unicode normal form, and curly or typed punctuation.
+//! white space, the Unicode normal form, ligatures, and curly or typed punctuation.
 
 use std::ops::Range;
 
@@ -10,6 +10,8 @@ use unicode_normalization::char::is_combining_mark;
 pub enum Case {
     Exact,
     Ignore,
+    /// In a PDF, nothing tells a hyphen that a line end made from one that belongs to its word.
+    IgnoreWithHyphens,
 }
 
 /// Whether two texts read alike.
@@ -38,12 +40,12 @@ impl Folded {
         let mut folded = Self { text: String::with_capacity(original.len()), changes: Vec::new() };
         let mut at = 0;
         while at < original.len() {
-            let plain = plain_length(&original.as_bytes()[at..]);
+            let plain = plain_length(&original.as_bytes()[at..], case);
             folded.text.push_str(&original[at..at + plain]);
             at += plain;
             at += folded.push_unit(&original[at..], at, case);
         }
-        if case == Case::Ignore {
+        if case != Case::Exact {
             folded.text.make_ascii_lowercase();
         }
         folded
@@ -74,13 +76,18 @@ impl Folded {
         let unit = if first.is_whitespace() {
             self.text.push(' ');
             &rest[..rest.len() - rest.trim_start().len()]
+        } else if case == Case::IgnoreWithHyphens
+            && matches!(first, '-' | '‐' | '\u{AD}')
+            && self.text.ends_with(char::is_alphabetic)
+        {
+            &rest[..rest.len() - rest[first.len_utf8()..].trim_start().len()]
         } else {
             let marks = &rest[first.len_utf8()..];
             let unit = &rest[..rest.len() - marks.trim_start_matches(joins_previous).len()];
             match (typed_form(unit), case) {
                 (Some(typed), _) => self.text.push_str(typed),
                 (None, Case::Exact) => self.text.extend(unit.nfc()),
-                (None, Case::Ignore) => self.text.extend(unit.nfc().flat_map(char::to_lowercase)),
+                (None, _) => self.text.extend(unit.nfc().flat_map(char::to_lowercase)),
             }
             unit
         };
@@ -94,12 +101,12 @@ impl Folded {
 }
 
 /// How much of `bytes` is printable ASCII and single spaces, which folding leaves alone.
-fn plain_length(bytes: &[u8]) -> usize {
+fn plain_length(bytes: &[u8], case: Case) -> usize {
     let mut previous = 0;
     let unusual = bytes.iter().position(|&byte| {
         let is_second_space = byte == b' ' && previous == b' ';
         previous = byte;
-        is_second_space || !(b' '..=b'~').contains(&byte)
+        is_second_space || !(b' '..=b'~').contains(&byte) || (byte == b'-' && case == Case::IgnoreWithHyphens)
     });
     // The character before may be the base of an accent, or the start of the white space.
     unusual.map_or(bytes.len(), |at| at.saturating_sub(1))
@@ -117,6 +124,11 @@ pub fn typed_form(unit: &str) -> Option<&'static str> {
         "–" => "--",
         "—" => "---",
         "…" => "...",
+        "ﬀ" => "ff",
+        "ﬁ" => "fi",
+        "ﬂ" => "fl",
+        "ﬃ" => "ffi",
+        "ﬄ" => "ffl",
         _ => return None,
     })
 }

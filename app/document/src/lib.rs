@@ -4,14 +4,17 @@
 
 mod anchor;
 mod block;
+mod builder;
 mod changes;
 mod decode;
 mod diff;
 mod document;
 mod edit;
 mod fold;
+mod form;
 mod links;
 mod markdown;
+mod pages;
 mod source_map;
 #[cfg(test)]
 mod tests;
@@ -21,9 +24,11 @@ pub use block::{
     Alert, Alignment, Block, BlockKind, Container, ContainerKind, Image, Length, Listing, Object, ObjectKind, Run,
     Style, Table,
 };
+pub use builder::LINES_PER_CODE_BLOCK;
 pub use changes::{Changes, Deletion, Hunk};
-pub use decode::{Decoded, NotText, decode, encode_like};
+pub use decode::{Decoded, decode, encode_like};
 pub use diff::{Difference, Splice, merge_edit, with_line_ends_of, word_differences};
 pub use document::{Document, Layer, Passage};
 pub use edit::Edit;
 pub use fold::{contains_words, same_words};
+pub use form::{Form, Unreadable, is_markdown_extension};

@@ -49,7 +49,7 @@ fn config(Palette { is_dark, page, text, line, node, group, series }: &Palette) 
         variables[format!("git{index}")] = json!(color);
     }
     // Mermaid lets an edge show through its label.
-    let css = format!(".edgeLabel rect {{ opacity: 1; }} .labelBkg {{ background-color: {page}; }}");
+    let css = format!(".edgeLabel rect {{ opacity: 1; }} .labelBkg {{ background-color: {page} !important; }}");
     let config = json!({"theme": "base", "look": "classic", "layout": "dagre", "fontFamily": "Inter", "themeVariables": variables, "themeCSS": css});
     MermaidConfig::from_value(config)
 }

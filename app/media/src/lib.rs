@@ -2,7 +2,6 @@
 //! enough to be kept off the window's thread, and none of it knows the window.
 
 mod diagram;
-mod fetch;
 mod math;
 mod picture;
 mod syntax;
@@ -10,8 +9,7 @@ mod syntax;
 mod tests;
 
 pub use diagram::Palette;
-pub use fetch::fetch;
-pub use picture::{MAX_PIXELS_A_SIDE, Picture, Pixels, SANS_FONT};
+pub use picture::{MAX_IMAGE_BYTES, Picture, Pixels, SANS_FONT};
 pub use syntax::{Token, tokens};
 
 /// The cause of a failure, in words for the reader.

@@ -2,19 +2,18 @@
 
 use std::io::Cursor;
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageReader};
+use mindle_pdf::Pdf;
 use mindle_sidecar::file::{open_regular, read_at_most};
 use resvg::{tiny_skia, usvg};
 
 use crate::Result;
 
 pub static SANS_FONT: &[u8] = include_bytes!("../../../assets/fonts/Inter.ttf");
-/// The largest texture that every graphics card takes.
-pub const MAX_PIXELS_A_SIDE: u32 = 4096;
-pub(crate) const MAX_IMAGE_BYTES: u64 = 32 << 20;
+pub const MAX_IMAGE_BYTES: u64 = 32 << 20;
 
 pub struct Picture {
     pub size: [f32; 2],
@@ -27,6 +26,7 @@ enum Content {
     Vector(Box<usvg::Tree>),
     /// Still compressed. Its size is known from its header, and it is decoded only to be shown.
     Encoded(Vec<u8>),
+    Page(Arc<Pdf>, usize),
 }
 
 pub struct Pixels {
@@ -63,6 +63,10 @@ impl Picture {
         Ok(Self { size, depth: 0.0, content: Content::Encoded(bytes) })
     }
 
+    pub fn from_page(pdf: Arc<Pdf>, page: usize) -> Self {
+        Self { size: pdf.pages()[page].size, depth: 0.0, content: Content::Page(pdf, page) }
+    }
+
     pub(crate) fn from_svg(bytes: &[u8]) -> Result<Self> {
         static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| usvg::FontdbResolver::new(fonts));
         // An SVG may embed images, but not name other files.
@@ -77,9 +81,9 @@ impl Picture {
         })
     }
 
-    /// About `width` pixels wide. A photograph is never enlarged.
-    pub fn pixels(&self, width: u32) -> Result<Pixels> {
-        let scale = (width as f32 / self.size[0]).min(MAX_PIXELS_A_SIDE as f32 / self.size[0].max(self.size[1]));
+    /// About `width` pixels wide, and no more than `max_side` either way. A photograph is never enlarged.
+    pub fn pixels(&self, width: u32, max_side: u32) -> Result<Pixels> {
+        let scale = (width as f32 / self.size[0]).min(max_side as f32 / self.size[0].max(self.size[1]));
         let scaled = |scale: f32| self.size.map(|side| ((side * scale).round() as u32).max(1));
         match &self.content {
             Content::Vector(tree) => {
@@ -89,6 +93,10 @@ impl Picture {
                 let fit = tiny_skia::Transform::from_scale(across, down);
                 resvg::render(tree, fit, &mut pixmap.as_mut());
                 Ok(Pixels { size, rgba: pixmap.take() })
+            }
+            Content::Page(pdf, page) => {
+                let (size, rgba) = pdf.ink(*page, scale);
+                Ok(Pixels { size, rgba })
             }
             Content::Encoded(bytes) => {
                 let ((decoder, orientation), size) = (decoder(bytes)?, scaled(scale.min(1.0)));
@@ -117,7 +125,7 @@ fn decoder(bytes: &[u8]) -> Result<(impl ImageDecoder, Orientation)> {
 /// Text in an SVG vanishes unless the generic families lead to a font that is loaded.
 fn fonts() -> usvg::fontdb::Database {
     let mut fonts = usvg::fontdb::Database::new();
-    fonts.load_font_source(usvg::fontdb::Source::Binary(std::sync::Arc::new(SANS_FONT)));
+    fonts.load_font_source(usvg::fontdb::Source::Binary(Arc::new(SANS_FONT)));
     fonts.load_system_fonts();
     fonts.set_sans_serif_family("Inter");
     fonts.set_serif_family("Inter");

@@ -83,6 +83,9 @@ fn usual_name(language: &str) -> &str {
         "objc" => "m",
         "docker" => "dockerfile",
         "python3" => "python",
+        "node" => "js",
+        "containerfile" => "dockerfile",
+        "gemfile" | "rakefile" => "ruby",
         other => other,
     }
 }

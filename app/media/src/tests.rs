@@ -1,7 +1,5 @@
-use std::io::{Cursor, Read, Write};
-use std::net::TcpListener;
-
 use image::{ImageFormat, Rgb, RgbImage};
+use std::io::Cursor;
 
 use super::*;
 
@@ -12,7 +10,7 @@ fn palette() -> Palette {
 
 /// How many pixels are nearly black and opaque.
 fn ink(picture: &Picture) -> usize {
-    let pixels = picture.pixels(2 * picture.size[0] as u32).unwrap();
+    let pixels = picture.pixels(2 * picture.size[0] as u32, 4096).unwrap();
     pixels.rgba.chunks(4).filter(|pixel| pixel[3] > 200 && pixel[0] < 60).count()
 }
 
@@ -24,8 +22,11 @@ fn each_image_format_is_measured_and_scaled() {
 
         let picture = Picture::from_bytes(bytes.into_inner()).unwrap();
 
-        let pixels = picture.pixels(10).unwrap();
-        assert_eq!((picture.size, pixels.size, picture.pixels(400).unwrap().size), ([40.0, 20.0], [10, 5], [40, 20]));
+        let pixels = picture.pixels(10, 4096).unwrap();
+        assert_eq!(
+            (picture.size, pixels.size, picture.pixels(400, 4096).unwrap().size),
+            ([40.0, 20.0], [10, 5], [40, 20])
+        );
         assert!(pixels.rgba[0] > 240 && pixels.rgba[1] < 10, "{format:?}");
     }
 }
@@ -76,18 +77,4 @@ fn code_is_sorted_into_tokens_under_the_names_that_people_use() {
     assert_eq!(sorted("jsonc", "[1,\n\"é\"]"), [("1", Token::Constant), ("\"é\"", Token::String)]);
     assert_eq!(sorted("diff", "-a\n+b"), [("-a", Token::Deleted), ("+b", Token::Inserted)]);
     assert_eq!(sorted("unheard-of", "fn a() {}"), []);
-}
-
-#[test]
-fn fetching_takes_web_urls_only() {
-    let server = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("http://{}/a[1].png", server.local_addr().unwrap());
-    std::thread::spawn(move || {
-        let (mut stream, _) = server.accept().unwrap();
-        assert!(stream.read(&mut [0; 2000]).unwrap() > 0);
-        stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok").unwrap();
-    });
-
-    assert_eq!(fetch(&url).unwrap(), b"ok");
-    assert!(fetch(concat!("file://", env!("CARGO_MANIFEST_DIR"), "/Cargo.toml")).is_err());
 }

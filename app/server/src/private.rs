@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mindle_session::{Access, Action, Actor, Command, Decision, Error, FileView, Requester, Review, export};
+use mindle_session::{Access, Action, Actor, Command, Decision, Error, FileView, Remote, Requester, Review, export};
 use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use crate::report;
 #[serde(tag = "method", content = "params")]
 pub enum Request {
     #[serde(rename = "mindle/open")]
-    Open { paths: Vec<PathBuf> },
+    Open { paths: Vec<PathBuf>, remotes: Vec<Remote> },
     #[serde(rename = "mindle/list")]
     List { path: PathBuf, status: String },
     #[serde(rename = "mindle/run")]
@@ -62,9 +62,8 @@ impl Request {
                 session.raise_window();
                 Ok(json!({}))
             }
-            Self::Open { paths } => {
-                let failures = paths.iter().filter_map(|path| session.open_path(path).err());
-                let failures: Vec<_> = failures.map(|error| error.to_string()).collect();
+            Self::Open { paths, remotes } => {
+                let failures = session.open_all(&paths, &remotes);
                 session.raise_window();
                 if failures.is_empty() { Ok(json!({})) } else { Err(failures.join("\n")) }
             }

@@ -13,10 +13,17 @@ pub fn path(view: &FileView) -> Value {
     view.path.to_string_lossy().into()
 }
 
+pub fn origin(view: &FileView) -> Option<String> {
+    view.origin.as_ref().map(ToString::to_string)
+}
+
 pub fn with_notices(mut result: Value, view: &FileView) -> Value {
     let notices = view.notices();
     if !notices.is_empty() {
         result["notices"] = notices.into();
+    }
+    if let Some(origin) = origin(view) {
+        result["origin"] = origin.into();
     }
     result
 }
@@ -26,6 +33,7 @@ pub fn event(event: &Event) -> Value {
         "event_id": event.id,
         "type": event.kind.as_str(),
         "path": path(&event.view),
+        "origin": origin(&event.view),
         "annotation_id": event.annotation_id,
         "message_id": event.message_id,
         "occurred_at": event.occurred_at,

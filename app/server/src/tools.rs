@@ -59,7 +59,8 @@ impl Call<'_> {
         let skipped = cursor.map_or(Ok(0), |cursor| cursor.parse()).map_err(|_| BAD_CURSOR)?;
         let files = snapshot.tabs.iter().skip(skipped).map(|view| {
             let active = snapshot.active == Some(view.serial);
-            json!({"path": report::path(view), "active": active, "open_annotations": view.for_agents().open_count()})
+            let open = view.for_agents().open_count();
+            without_nulls(json!({"path": report::path(view), "origin": report::origin(view), "active": active, "open_annotations": open}))
         });
         let files = page(files, &Value::Null);
         let next = Some(skipped + files.len()).filter(|&next| next < snapshot.tabs.len());

@@ -41,9 +41,14 @@ impl DataFolder {
         Self(self.0.join("documents").join(format!("{:016x}", fingerprint(document.as_os_str().as_bytes()))))
     }
 
+    /// The folder for a copy of what has no file here.
+    pub fn of_copy(&self, kind: &str, key: &str) -> Self {
+        Self(self.0.join(kind).join(format!("{:016x}", fingerprint(key.as_bytes()))))
+    }
+
     /// Stores text that has no file of its own, and returns where.
     pub fn hold_copy(&self, kind: &str, key: &str, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
-        let folder = Self(self.0.join(kind).join(format!("{:016x}", fingerprint(key.as_bytes()))));
+        let folder = self.of_copy(kind, key);
         folder.write(name, bytes, Keep::Durably)?;
         Ok(folder.0.join(name))
     }

@@ -12,10 +12,10 @@ use crate::workspace::MAX_FILES;
 pub enum Error {
     #[error("{path:?} does not exist. Check the path, or restore the file.")]
     Missing { path: PathBuf },
-    #[error("Cannot read {path:?}: {cause}. Choose a Markdown file that you have permission to read.")]
+    #[error("Cannot read {path:?}: {cause}. Choose a file that you have permission to read.")]
     Unreadable { path: PathBuf, cause: io::Error },
-    #[error("{path:?} is a binary file, not text. Choose a Markdown file, saved as UTF-8.")]
-    Binary { path: PathBuf },
+    #[error("{path:?} {cause}.")]
+    Content { path: PathBuf, cause: mindle_document::Unreadable },
     #[error("{path:?} is past the limit of {} MB for a document. Split it into smaller files.", MAX_DOCUMENT_BYTES >> 20)]
     DocumentTooLarge { path: PathBuf },
     #[error("{path:?} is a relative path. Give the absolute path, starting with /.")]
@@ -74,6 +74,12 @@ pub enum Error {
     NotAWorkspace { path: PathBuf },
     #[error("{path:?} holds more than {MAX_FILES} files. Give a smaller folder as workspace_path.")]
     WorkspaceTooLarge { path: PathBuf },
+    #[error("{0}")]
+    NotEditable(String),
+    #[error("{0:?} is not an address that Mindle can open. Give https://host/file, or host:path for a file over SSH.")]
+    Address(String),
+    #[error("Cannot open {origin}: {cause}")]
+    Transfer { origin: String, cause: String },
     #[error("Only the person at the window can change a document.")]
     NotTheWindow,
     #[error("`mindle serve` is running, and it has no window. Stop it, then open Mindle.")]

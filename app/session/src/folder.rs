@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
+use mindle_document::is_markdown_extension;
 use mindle_sidecar::{Store, path_beside};
 
 /// A folder with more than this is generated, not read.
@@ -22,7 +23,12 @@ pub fn list_folder(folder: &Path) -> Vec<FolderEntry> {
         let (is_folder, path) = (entry.file_type()?.is_dir(), entry.into_path());
         let notes = Store::at(path_beside(&path)).load().unwrap_or_default().annotations;
         let open_notes = notes.iter().filter(|note| note.is_open()).count();
-        (is_folder || is_markdown(&path) || open_notes > 0).then_some(FolderEntry { path, is_folder, open_notes })
+        let is_pdf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"));
+        (is_folder || is_markdown(&path) || is_pdf || open_notes > 0).then_some(FolderEntry {
+            path,
+            is_folder,
+            open_notes,
+        })
     });
     let mut entries: Vec<_> = entries.take(MAX_ENTRIES).collect();
     entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.path.to_string_lossy().to_lowercase()));
@@ -37,6 +43,5 @@ pub fn first_document(folder: &Path) -> std::io::Result<Option<PathBuf>> {
 }
 
 fn is_markdown(path: &Path) -> bool {
-    let extensions = ["md", "markdown", "mdown", "mkd", "mdx"];
-    path.extension().is_some_and(|extension| extensions.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    path.extension().and_then(|extension| extension.to_str()).is_some_and(is_markdown_extension)
 }

@@ -13,6 +13,7 @@ mod events;
 pub mod export;
 mod file;
 mod folder;
+mod origin;
 mod review;
 mod session;
 mod settings;
@@ -31,7 +32,8 @@ pub use events::{
 };
 pub use file::MAX_DOCUMENT_BYTES;
 pub use folder::{FolderEntry, first_document, list_folder};
+pub use origin::{Origin, Progress, Remote, fetch};
 pub use review::{Awaiting, Decision, Requester, Review, Verdict};
 pub use session::{Access, Opener, Session};
 pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name};
-pub use view::{FileView, Note, Offer, Place, Serving, Snapshot, Summons, mentions};
+pub use view::{FileView, LinkStates, Note, Offer, Place, Serving, Snapshot, Summons, mentions};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::events::{Listeners, Log, Receipts};
 use crate::review::Review;
-use crate::view::{FileView, Serving, Snapshot, Summons};
+use crate::view::{FileView, LinkStates, Serving, Snapshot, Summons};
 
 /// Files are known by their serial, which outlives a rename.
 pub struct State {
@@ -16,6 +16,7 @@ pub struct State {
     /// The symlink that a file was opened through.
     pub links: HashMap<u64, PathBuf>,
     pub folders: Vec<PathBuf>,
+    pub links_to_hosts: LinkStates,
     pub is_typing: bool,
     pub raises: u64,
     pub summons: Summons,
@@ -35,6 +36,7 @@ impl State {
             active,
             links,
             folders,
+            links_to_hosts: LinkStates::new(),
             is_typing: false,
             raises: 0,
             summons,
@@ -97,6 +99,7 @@ impl State {
             receipts: self.receipts.clone(),
             summons: self.summons,
             folders: self.folders.clone(),
+            links_to_hosts: self.links_to_hosts.clone(),
         }
     }
 }

@@ -10,6 +10,7 @@ use mindle_sidecar::{Annotation, Id, Sidecar};
 
 use crate::draft::Draft;
 use crate::events::{Presence, Receipts, unanswered};
+use crate::origin::Origin;
 use crate::review::Awaiting;
 
 #[derive(Clone, Default)]
@@ -26,7 +27,11 @@ pub struct Snapshot {
     pub receipts: Arc<Receipts>,
     /// In the order that they were opened.
     pub folders: Vec<PathBuf>,
+    pub links_to_hosts: LinkStates,
 }
+
+/// For each copy that is being kept in step with its host: what is in the way of that, if anything is.
+pub type LinkStates = HashMap<PathBuf, Option<String>>;
 
 /// Where agents can connect.
 #[derive(Clone, Default)]
@@ -56,7 +61,8 @@ pub struct FileView {
     pub document_problem: Option<String>,
     /// Why the sidecar cannot be read now. The last notes that could be are still shown.
     pub sidecar_problem: Option<String>,
-    pub is_lossy: bool,
+    /// Where it is a copy of.
+    pub origin: Option<Origin>,
     pub is_kept_in_data_folder: bool,
     pub offer: Option<Offer>,
     /// What was being typed when the file was last open.
@@ -192,14 +198,28 @@ impl FileView {
         [self.sidecar_problem.clone(), self.encoding_notice(), offer].into_iter().flatten().collect()
     }
 
+    pub fn why_not_editable(&self) -> Option<String> {
+        why_not_editable(&self.document, self.origin.as_ref())
+    }
+
+    /// The path, or the address that it is a copy of.
+    pub fn address(&self) -> String {
+        self.origin.as_ref().map_or_else(|| self.path.display().to_string(), ToString::to_string)
+    }
+
     pub fn encoding_notice(&self) -> Option<String> {
         let notice = "is not valid UTF-8, so some characters show as \u{FFFD}. Save it as UTF-8 to read them.";
-        self.is_lossy.then(|| format!("{:?} {notice}", self.name()))
+        self.document.is_lossy().then(|| format!("{:?} {notice}", self.name()))
     }
 
     fn note_from<'a>(&'a self, (index, place): &'a (usize, Place)) -> Note<'a> {
         Note { annotation: &self.sidecar.annotations[*index], place }
     }
+}
+
+pub(crate) fn why_not_editable(document: &Document, origin: Option<&Origin>) -> Option<String> {
+    let copy = origin.map(|origin| format!("This is a copy of {origin}. Change the original instead."));
+    copy.or_else(|| document.pdf().map(|_| "A PDF cannot be edited. Change the file that it was made from.".to_owned()))
 }
 
 /// Whether `query` is in what the sidecar holds of a note.

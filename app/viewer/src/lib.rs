@@ -12,6 +12,7 @@ mod macos;
 mod media;
 mod notes;
 mod page;
+mod print;
 mod shared;
 mod tab;
 #[cfg(test)]
@@ -28,6 +29,7 @@ use std::sync::Arc;
 use mindle_session::{Desk, Session};
 
 pub use crate::app::run;
+pub use crate::print::print;
 pub use crate::welcome::open_welcome;
 
 pub struct Launch {

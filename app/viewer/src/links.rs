@@ -2,7 +2,38 @@
 
 use std::path::{Path, PathBuf};
 
+use mindle_session::{FileView, Origin};
 use percent_encoding::percent_decode_str;
+
+use crate::media::Source;
+
+/// Where a document's relative links and images start.
+#[derive(Clone)]
+pub struct Base {
+    pub folder: PathBuf,
+    origin: Option<Origin>,
+}
+
+impl Base {
+    pub fn of(view: &FileView) -> Self {
+        Self { folder: view.folder().to_owned(), origin: view.origin.clone() }
+    }
+
+    /// Where a relative target is, if the document is a copy.
+    pub fn elsewhere(&self, target: &str) -> Option<Origin> {
+        self.origin.as_ref().filter(|_| scheme(target).is_none() && !target.starts_with('#'))?.join(target)
+    }
+
+    pub fn image(&self, target: &str) -> Source {
+        match (scheme(target).as_deref(), self.elsewhere(target)) {
+            (_, Some(Origin::Web(url))) => Source::Web(url.into()),
+            (_, Some(remote)) => Source::OnHost(remote.to_string()),
+            (Some("data"), _) => Source::Data(target.to_owned()),
+            (Some("file") | None, _) => Source::File(self.folder.clone(), target.to_owned()),
+            (Some(_), _) => Source::Web(web_url(target)),
+        }
+    }
+}
 
 /// In lower case. `//host/path` is on the web.
 pub fn scheme(target: &str) -> Option<String> {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use egui::Color32;
 use mindle_mcp_shim::Home;
 use mindle_session::{
-    Action, Actor, Awaiting, Change, Command, Draft, FileView, Presence, Receipts, Revision, Serving, Session,
-    Settings, color_in,
+    Action, Actor, Awaiting, Change, Command, Draft, FileView, LinkStates, Presence, Receipts, Revision, Serving,
+    Session, Settings, color_in,
 };
 use mindle_sidecar::{Author, Id, USER};
 
@@ -23,6 +23,7 @@ pub struct Shared {
     pub user: Option<String>,
     pub home: Home,
     pub serving: Serving,
+    pub links_to_hosts: LinkStates,
     pub agents: Vec<Presence>,
     pub reviews: Vec<Awaiting>,
     pub receipts: Arc<Receipts>,
@@ -48,6 +49,12 @@ impl Shared {
         change(&mut self.settings);
         let settings = self.settings.clone();
         self.worker.attempt(move |session| session.save_settings(&settings));
+    }
+
+    /// `None` for a copy, which lies deep in the data folder.
+    pub fn folder_for_dialogs(&self, view: &FileView) -> Option<PathBuf> {
+        let data = self.home.data.canonicalize().ok();
+        Some(view.folder().to_owned()).filter(|folder| !data.is_some_and(|data| folder.starts_with(data)))
     }
 
     pub fn open(&self, path: PathBuf) {

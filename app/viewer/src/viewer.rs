@@ -56,6 +56,7 @@ impl Viewer {
             user,
             home,
             serving: Default::default(),
+            links_to_hosts: Default::default(),
             agents: Vec::new(),
             reviews: Vec::new(),
             receipts: Default::default(),
@@ -88,7 +89,7 @@ impl Viewer {
         self.deal_tabs(ctx, &snapshot);
         (self.shared.agents, self.shared.reviews, self.shared.receipts) =
             (snapshot.agents, snapshot.reviews, snapshot.receipts);
-        self.shared.serving = snapshot.serving;
+        (self.shared.serving, self.shared.links_to_hosts) = (snapshot.serving, snapshot.links_to_hosts);
         reports.into_iter().for_each(|report| self.hear(report));
     }
 
@@ -188,6 +189,7 @@ impl Viewer {
                 Some(*serial)
             }
             Report::Failed { serial, .. } => *serial,
+            Report::Said(_) => None,
         };
         let at = self.index_of(serial);
         let window = &mut self.windows[at];
@@ -200,10 +202,15 @@ impl Viewer {
             (Report::Retraced { note, .. }, Some(tab)) if tab.view.note(note).is_some() => {
                 tab.board.go_to(&tab.view, note)
             }
+            (Report::Said(text), _) => window.say(text),
             (Report::Arrived { destination, .. }, Some(_)) => window.arrive(serial, &destination),
-            (Report::Failed { error: error @ (Error::NothingTo(_) | Error::Overtaken | Error::Moved), .. }, _) => {
-                window.say(error.to_string())
-            }
+            (
+                Report::Failed {
+                    error: error @ (Error::NothingTo(_) | Error::Overtaken | Error::Moved | Error::NotEditable(_)),
+                    ..
+                },
+                _,
+            ) => window.say(error.to_string()),
             (Report::Failed { error, .. }, Some(tab)) if error.is_read_only_folder() => tab.is_read_only = true,
             (Report::Failed { error, .. } | Report::Committed { result: Err(error), .. }, _) => {
                 window.problems.retain(|known| *known != error.to_string());

@@ -28,6 +28,7 @@ pub enum Report {
         serial: u64,
         destination: Destination,
     },
+    Said(String),
     Failed {
         serial: Option<u64>,
         error: Error,

@@ -2,6 +2,7 @@ mod agent;
 mod home;
 #[cfg(target_os = "linux")]
 mod screen;
+mod site;
 
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,7 @@ pub use self::agent::Agent;
 pub use self::home::{Home, Process, sidecar_of};
 #[cfg(target_os = "linux")]
 pub use self::screen::Screen;
+pub use self::site::Site;
 
 /// Only a broken test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(40);

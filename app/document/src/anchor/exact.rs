@@ -10,14 +10,6 @@ use super::words::splits_a_word;
 use crate::document::{Document, Layer, Passage};
 use crate::fold::{Case, Folded, same_words};
 
-/// The order in which a new quote is looked for.
-const SEARCHES: [(Layer, Case); 4] = [
-    (Layer::Reading, Case::Exact),
-    (Layer::Source, Case::Exact),
-    (Layer::Reading, Case::Ignore),
-    (Layer::Source, Case::Ignore),
-];
-
 /// How many more letters of an inexact context must agree with one repeat than with any other.
 const MIN_CONTEXT_LEAD: usize = 3;
 
@@ -34,7 +26,8 @@ impl Document {
     /// Finds the passage that a person or an agent means. Context is needed only to tell repeats apart.
     pub fn resolve(&self, before: &str, text: &str, after: &str) -> Result<Passage, QuoteError> {
         let mut without_context = None;
-        for (layer, case) in SEARCHES {
+        let in_both = |case| [Layer::Reading, Layer::Source].map(|layer| (layer, case));
+        for (layer, case) in [Case::Exact, self.loosest_case()].into_iter().flat_map(in_both) {
             let folded = self.folded(layer, case);
             let needle = Needle::new(before, text, after, case);
             let all: Vec<_> = needle.occurrences(folded.text()).collect();

@@ -70,6 +70,14 @@ impl Document {
         })
     }
 
+    /// Finds a quote that is on one page word for word, with as much of its context as that page has.
+    pub fn locate_on_page(&self, quote: &Quote, page: usize) -> Option<Passage> {
+        let page = self.page_at(0).and(self.blocks.get(page))?.text.clone();
+        let alone = self.with_source(self.source[page.clone()].to_owned());
+        let Passage { layer, range } = alone.resolve(&quote.before, &quote.text, &quote.after).ok()?;
+        Some(Passage { layer, range: page.start + range.start..page.start + range.end })
+    }
+
     /// Finds a quote only if it and all its context are there word for word.
     pub fn locate_unchanged(&self, quote: &Quote) -> Option<Passage> {
         let in_layer = |layer| Some((layer, self.exact_matches(quote, layer))).filter(|found| !found.1.is_empty());

@@ -1,6 +1,5 @@
 //! Fills the text model from Markdown.
 
-mod builder;
 mod dollars;
 mod html;
 
@@ -9,9 +8,9 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use self::builder::Builder;
 use self::html::Html;
 use crate::block::{BlockKind, ContainerKind, Image, ObjectKind, Style};
+use crate::builder::Builder;
 use crate::document::Document;
 
 const OPTIONS: Options = Options::ENABLE_TABLES

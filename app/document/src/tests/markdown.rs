@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::{BlockKind, ContainerKind, NotText, ObjectKind, Style, decode};
+use crate::{BlockKind, ContainerKind, ObjectKind, Style, decode};
 
 #[test]
 fn reading_text_is_what_a_person_sees() {
@@ -153,7 +153,7 @@ fn bytes_become_text_by_their_bom() {
     assert_eq!(decode(b"\xFF\xFE#\0 \0A\0").unwrap().text, "# A");
     assert_eq!(decode(b"\xEF\xBB\xBF# A").unwrap().text, "# A");
     assert!(decode(b"caf\xE9").unwrap().is_lossy);
-    assert_eq!(decode(b"\x89PNG\r\n\x1a\n\0\0").err(), Some(NotText));
+    assert!(decode(b"\x89PNG\r\n\x1a\n\0\0").is_none());
 }
 
 fn markdown() -> impl Strategy<Value = String> {

@@ -73,14 +73,18 @@ fn location(document: &Document, place: &Place) -> Value {
         Place::WholeDocument => json!({"state": "document"}),
         Place::Orphaned => json!({"state": "orphaned"}),
         Place::Passage { reading, source, is_edited } => {
+            let page = document.page_at(source.start);
+            // In a PDF, lines and bytes would be those of a text that is in no file.
+            let in_file = |number: usize| page.is_none().then_some(number);
             let lines =
                 document.line_of(source.start)..document.line_of(source.end.saturating_sub(1).max(source.start));
             without_nulls(json!({
                 "state": if *is_edited { "edited" } else { "exact" },
-                "start_line": lines.start,
-                "end_line": lines.end,
-                "start_byte": source.start,
-                "end_byte": source.end,
+                "page": page.map(|page| page + 1),
+                "start_line": in_file(lines.start),
+                "end_line": in_file(lines.end),
+                "start_byte": in_file(source.start),
+                "end_byte": in_file(source.end),
                 "source": document.source()[source.clone()],
                 "heading": document.heading_above(reading.start),
                 "context": context(document, source, &lines),

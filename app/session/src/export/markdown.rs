@@ -7,7 +7,7 @@ use crate::view::{FileView, Note, Place};
 pub fn markdown<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> String {
     let sections = sections(view, notes);
     let body = if sections.is_empty() { "There are none.".to_owned() } else { sections.join("\n\n") };
-    format!("# Notes on {}\n\n{body}\n", code(&view.path.to_string_lossy()))
+    format!("# Notes on {}\n\n{body}\n", code(&view.address()))
 }
 
 /// One for each note.
@@ -24,7 +24,8 @@ fn section(view: &FileView, Note { annotation, place }: Note<'_>) -> String {
             let [first, last] =
                 [source.start, source.end.saturating_sub(1).max(source.start)].map(|at| document.line_of(at));
             let lines = if first == last { format!("Line {first}") } else { format!("Lines {first}–{last}") };
-            (lines, Some(&document.source()[source.clone()]))
+            let title = document.page_at(source.start).map_or(lines, |page| format!("Page {}", page + 1));
+            (title, Some(&document.source()[source.clone()]))
         }
     };
     let status = (!annotation.is_open()).then(|| annotation.status().as_str());

@@ -29,7 +29,19 @@ pub fn anchor_of(document: &Document, passage: &Passage) -> Anchor {
     let (suffix, outer_suffix) = after.split_at(near_length(after.chars()));
     let [prefix, suffix, outer_prefix, outer_suffix] = [prefix, suffix, outer_prefix, outer_suffix].map(str::to_owned);
     let in_source = layer == Layer::Source;
-    Anchor { text, prefix, suffix, outer_prefix, outer_suffix, first_text: None, in_source, occurrence, unique_with }
+    let page_index = document.page_at(passage.range.start);
+    Anchor {
+        text,
+        prefix,
+        suffix,
+        outer_prefix,
+        outer_suffix,
+        first_text: None,
+        in_source,
+        occurrence,
+        unique_with,
+        page_index,
+    }
 }
 
 fn near_length(outwards: impl Iterator<Item = char>) -> usize {
@@ -49,7 +61,10 @@ pub fn succeeding(predecessor: &Anchor, anchor: Anchor) -> Anchor {
 }
 
 pub fn locate(document: &Document, anchor: &Anchor) -> Option<Passage> {
-    if anchor.is_whole_document() { None } else { document.locate(&quote_of(anchor)) }
+    let quote = (!anchor.is_whole_document()).then(|| quote_of(anchor))?;
+    // The Swift app reads a page's text its own way and keeps little context, so there the page tells repeats apart.
+    let page = anchor.page_index.filter(|_| anchor.outer_prefix.is_empty() && anchor.outer_suffix.is_empty());
+    page.and_then(|page| document.locate_on_page(&quote, page)).or_else(|| document.locate(&quote))
 }
 
 pub fn resolve(document: &Document, prefix: &str, text: &str, suffix: &str) -> Result<Passage, Error> {
@@ -75,7 +90,9 @@ fn excerpts(document: &Document, title: &str, passages: &[Passage]) -> String {
         let start = source.ceil_char_boundary(range.start.saturating_sub(EXCERPT_MARGIN).max(lines.start));
         let end = (range.end.min(range.start + 3 * EXCERPT_MARGIN) + EXCERPT_MARGIN).min(lines.end);
         let excerpt = source[start..source.floor_char_boundary(end).max(start)].trim();
-        let _ = write!(list, "\n  line {}: {excerpt:?}", document.line_of(range.start));
+        let (unit, number) =
+            document.page_at(range.start).map_or(("line", document.line_of(range.start)), |page| ("page", page + 1));
+        let _ = write!(list, "\n  {unit} {number}: {excerpt:?}");
     }
     list
 }

@@ -39,14 +39,15 @@ impl Baseline {
     pub fn set(&mut self, source: String, current: &Arc<Document>) {
         if source != self.source() {
             self.document =
-                if source == current.source() { current.clone() } else { Arc::new(Document::from_markdown(source)) };
+                if source == current.source() { current.clone() } else { Arc::new(current.with_source(source)) };
             self.is_saved = false;
         }
         self.compare(current);
     }
 
     pub fn compare(&mut self, current: &Arc<Document>) {
-        if self.source() == current.source() {
+        // Changes cannot be drawn into a PDF's pages.
+        if self.source() == current.source() || current.pdf().is_some() {
             (self.document, self.changes) = (current.clone(), None);
         } else {
             (self.changes, self.is_wanted_on_disk) =

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use mindle_document::{Document, Edit};
+use mindle_document::Edit;
 use mindle_sidecar::{Sidecar, Store};
 
 pub use self::anchors::{anchor_of, locate};
@@ -24,11 +24,12 @@ use self::history::History;
 pub use self::pins::Pins;
 use self::recovery::Recovery;
 pub use self::source::{MAX_DOCUMENT_BYTES, read_error};
-use self::source::{Signature, Source};
+use self::source::{Signature, Source, parse};
 use crate::data::DataFolder;
 use crate::draft::{self, Draft};
 use crate::error::Error;
 use crate::events::{self, Happening};
+use crate::origin::Origin;
 use crate::view::{FileView, Notes};
 
 /// The sidecar's name in the data folder, for a document whose own folder is read-only.
@@ -45,7 +46,7 @@ pub struct TrackedFile {
     source: Source,
     signatures: [Option<Signature>; 2],
     missing_since: Option<Instant>,
-    is_lossy: bool,
+    origin: Option<Origin>,
     document_problem: Option<String>,
     sidecar_problem: Option<String>,
     edit: Option<Arc<Edit>>,
@@ -64,8 +65,8 @@ impl TrackedFile {
     pub fn load(path: PathBuf, data: &DataFolder) -> Result<Self, Error> {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
         let (home, data, signature) = (data.sidecar_of(&path), data.of_document(&path), Signature::of(&path));
-        let (source, decoded) = Source::read(&path)?;
-        let document = Arc::new(Document::from_markdown(decoded.text));
+        let (source, bytes) = Source::read(&path)?;
+        let document = parse(&path, bytes)?;
 
         let store = store_of(&home, &data);
         let loaded = store.load();
@@ -86,7 +87,7 @@ impl TrackedFile {
             source,
             signatures: [signature, None],
             missing_since: None,
-            is_lossy: decoded.is_lossy,
+            origin: Origin::load(&data),
             document_problem: None,
             sidecar_problem,
             edit: None,
@@ -132,21 +133,22 @@ impl TrackedFile {
     }
 
     fn reread_document(&mut self) {
-        let read = Source::read(&self.path);
+        let read = Source::read(&self.path).and_then(|(source, bytes)| {
+            let is_new = !self.pins.document().is_from(&self.path, &bytes);
+            Ok((source, is_new.then(|| parse(&self.path, bytes)).transpose()?))
+        });
         let is_missing = matches!(read, Err(Error::Missing { .. }));
         self.missing_since = is_missing.then(|| self.missing_since.unwrap_or_else(Instant::now));
         let problem = read.as_ref().err().map(ToString::to_string);
         if std::mem::replace(&mut self.document_problem, problem) != self.document_problem {
             self.news.get_or_insert_default();
         }
-        let Ok((source, decoded)) = read else { return };
+        let Ok((source, document)) = read else { return };
         self.source = source;
-        if decoded.text != self.pins.document().source() {
-            let document = Arc::new(Document::from_markdown(decoded.text));
+        if let Some(document) = document {
             self.edit = Some(Arc::new(Edit::new(self.pins.document().clone(), document.clone())));
             self.baseline.compare(&document);
             self.pins.set_document(document);
-            self.is_lossy = decoded.is_lossy;
             self.news.get_or_insert_default();
         }
     }
@@ -211,7 +213,7 @@ impl TrackedFile {
             edit: self.edit.clone(),
             document_problem: self.document_problem.clone(),
             sidecar_problem: self.sidecar_problem.clone(),
-            is_lossy: self.is_lossy,
+            origin: self.origin.clone(),
             is_kept_in_data_folder: self.is_kept_in_data_folder(),
             offer: self.recovery.offer(&self.sidecar),
             drafts: self.drafts.clone(),

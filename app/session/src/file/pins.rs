@@ -94,7 +94,7 @@ impl Pins {
         for pin in stored {
             let text = texts.entry(pin.text).or_insert_with(|| {
                 let source = data.read(&text_name(pin.text)).filter(|source| fingerprint(source) == pin.text)?;
-                Some(Text::new(Arc::new(Document::from_markdown(String::from_utf8(source).ok()?))))
+                Some(Text::new(Arc::new(current.document.with_source(String::from_utf8(source).ok()?))))
             });
             let passage =
                 Passage { layer: if pin.in_source { Layer::Source } else { Layer::Reading }, range: pin.range };
@@ -255,7 +255,8 @@ impl Pins {
         for annotation in &mut sidecar.annotations {
             let Some(passage) = self.passage(annotation.id) else { continue };
             let anchor = &mut annotation.anchor;
-            if anchor.occurrence.is_some() || !self.document().fits(&quote_of(anchor), passage) {
+            let has_changed_page = anchor.page_index != self.document().page_at(passage.range.start);
+            if anchor.occurrence.is_some() || has_changed_page || !self.document().fits(&quote_of(anchor), passage) {
                 *anchor = succeeding(anchor, anchor_of(self.document(), passage));
                 self.pins.entry(annotation.id).and_modify(|pin| pin.anchor = AnchorPrint::of(anchor));
                 self.is_saved = false;

@@ -10,7 +10,7 @@ use super::source::Source;
 use crate::apply::Circumstances;
 use crate::command::{Actor, Revision, Target};
 use crate::error::Error;
-use crate::view::Place;
+use crate::view::{Place, why_not_editable};
 
 impl TrackedFile {
     pub(super) fn revise(
@@ -64,6 +64,9 @@ impl TrackedFile {
     pub(super) fn set_texts(&mut self, source: Option<String>, baseline: Option<String>) -> Result<Step, Error> {
         let (before, mut step) = (self.pins.document().clone(), Step::default());
         if let Some(source) = source.filter(|source| source != before.source()) {
+            if let Some(reason) = why_not_editable(&before, self.origin.as_ref()) {
+                return Err(Error::NotEditable(reason));
+            }
             Source::write(&self.path, before.source(), &source)?;
             step.document = Some(Patch::between(&source, before.source()));
             self.sync();

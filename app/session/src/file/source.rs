@@ -4,9 +4,10 @@ use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use mindle_document::{Decoded, decode, encode_like};
+use mindle_document::{Document, Unreadable, decode, encode_like};
 use mindle_sidecar::file::{open_regular, read_at_most, rewrite};
 
 use crate::error::Error;
@@ -43,25 +44,24 @@ impl Signature {
 pub struct Source(File);
 
 impl Source {
-    pub fn read(path: &Path) -> Result<(Self, Decoded), Error> {
+    pub fn read(path: &Path) -> Result<(Self, Vec<u8>), Error> {
         let file = open_regular(path).map_err(|cause| read_error(path, cause))?;
         let bytes = read_at_most(&file, MAX_DOCUMENT_BYTES).map_err(|cause| read_error(path, cause))?;
-        let decoded = decode(&bytes).map_err(|_| Error::Binary { path: path.to_owned() })?;
-        Ok((Self(file), decoded))
+        Ok((Self(file), bytes))
     }
 
     /// Puts `text` in the file, in its own encoding, if it still holds `expected`.
     pub fn write(path: &Path, expected: &str, text: &str) -> Result<(), Error> {
         let read = || open_regular(path).and_then(|file| read_at_most(&file, MAX_DOCUMENT_BYTES));
         let original = read().map_err(|cause| read_error(path, cause))?;
-        let decoded = decode(&original).ok().filter(|decoded| decoded.text == expected).ok_or(Error::Moved)?;
+        let decoded = decode(&original).filter(|decoded| decoded.text == expected).ok_or(Error::Moved)?;
         let (bytes, path) = (encode_like(&original, text), path.to_owned());
         if decoded.is_lossy {
             return Err(Error::Lossy { path });
         } else if bytes.len() as u64 > MAX_DOCUMENT_BYTES {
             return Err(Error::DocumentTooLarge { path });
         } else if text.contains('\0') {
-            return Err(Error::Binary { path });
+            return Err(Error::Content { path, cause: Unreadable::Binary });
         }
         let written = rewrite(&path, &bytes, || read().is_ok_and(|now| now == original));
         written.map_err(|cause| Error::Unwritable { path, cause })?.then_some(()).ok_or(Error::Moved)
@@ -79,6 +79,10 @@ impl Source {
         let is_trashed = path.iter().any(|folder| folder.to_str().is_some_and(is_trash));
         (!is_trashed && identity(path.metadata().ok()?) == identity(self.0.metadata().ok()?)).then_some(path)
     }
+}
+
+pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Arc<Document>, Error> {
+    Document::from_file(path, bytes).map(Arc::new).map_err(|cause| Error::Content { path: path.to_owned(), cause })
 }
 
 pub fn read_error(path: &Path, cause: io::Error) -> Error {

@@ -67,6 +67,7 @@ impl Flow {
         self.lay_out_deleted(ctx, index, &mut layout);
         (layout.gap, layout.height) = (layout.height + gap, layout.height + gap);
         match block.kind {
+            BlockKind::Page => self.lay_out_paper(ctx, index, &mut layout),
             BlockKind::Row(table) => self.lay_out_row(ctx, index, table, &mut layout),
             BlockKind::Code(listing) => self.lay_out_listing(ctx, index, listing, &mut layout),
             BlockKind::Paragraph | BlockKind::Heading(_) | BlockKind::Rule => {
@@ -79,7 +80,7 @@ impl Flow {
         if index + 1 == self.block_count() {
             let height = layout.height;
             self.lay_out_deleted(ctx, index + 1, &mut layout);
-            layout.tail = layout.height - height;
+            layout.tail += layout.height - height;
         }
         layout
     }
@@ -104,41 +105,10 @@ impl Flow {
         (paragraph, figures)
     }
 
-    fn fill_column(&self, ctx: &Context, paragraph: Paragraph<'_>, layout: &mut BlockLayout) {
+    pub(super) fn fill_column(&self, ctx: &Context, paragraph: Paragraph<'_>, layout: &mut BlockLayout) {
         let text = self.set_text(ctx, paragraph, self.typography.width - layout.indent);
         layout.height += text.size.y;
         layout.texts.push((vec2(layout.indent, layout.gap), text));
-    }
-
-    fn lay_out_listing(&mut self, ctx: &Context, index: usize, number: usize, layout: &mut BlockLayout) {
-        let (document, media) = (self.document.clone(), self.media(ctx));
-        let (block, listing) = (&document.blocks()[index], document.listing(number));
-        if listing.is_picture() {
-            let (figure, paragraph) = self.fenced_figure(ctx, listing);
-            layout.figures.push(figure);
-            if let Some(paragraph) = paragraph {
-                return self.fill_column(ctx, paragraph, layout);
-            }
-        }
-        let mut paragraph = self.typography.paragraph(&document, block, block.text.clone(), self.base_look(block));
-        if !listing.language.is_empty() {
-            let code = document.listing_text(listing);
-            let start = || media.tokens(ctx, &listing.language, &document.reading()[code.clone()]);
-            let tokens = self.tokens.entry(number).or_insert_with(start).get().map_or(&[][..], Vec::as_slice);
-            let tokens =
-                tokens[tokens.partition_point(|(range, _)| code.start + range.end <= block.text.start)..].iter();
-            let tokens = tokens.map(|(range, token)| (code.start + range.start..code.start + range.end, *token));
-            let (theme, own) = (self.typography.theme, tokens.take_while(|(range, _)| range.start < block.text.end));
-            paragraph.restyle(own.collect(), |span, token| span.look.color = theme.token(*token));
-        }
-
-        let (padding, blocks) = (vec2(self.typography.em(0.9), self.typography.em(0.7)), &listing.blocks);
-        let room = self.typography.width - layout.indent - 2.0 * padding.x;
-        let text = self.set_text(ctx, paragraph, if self.typography.is_compact { room } else { f32::INFINITY });
-        let top = layout.gap + if index == blocks.start { padding.y } else { 0.0 };
-        layout.height = top + text.size.y + if index + 1 == blocks.end { padding.y } else { 0.0 };
-        (layout.group, layout.excess) = (Some(blocks.start), text.size.x - room);
-        layout.texts.push((vec2(layout.indent + padding.x, top), text));
     }
 
     fn lay_out_problem(&self, ctx: &Context, layout: &mut BlockLayout) {

@@ -29,7 +29,7 @@ impl Flow {
     }
 
     pub(super) fn show_zoom_buttons(&mut self, ui: &mut Ui, id: Id, placed: &Placed) {
-        let is_large = |rect: &Rect| rect.width() > 160.0 && rect.height() > 44.0 && !self.typography.is_compact;
+        let is_large = |rect: &Rect| rect.width() > 160.0 && rect.height() > 44.0 && !self.typography.is_compact();
         for (figure, rect) in placed.figures().filter(|(figure, rect)| is_large(rect) && figure.can_zoom()) {
             let (id, area) = (id.with(("zoom", figure.text.start)), rect.intersect(ui.clip_rect()));
             if area.is_positive() && self.corner_button(ui, id, area, Icon::Maximize2, "Zoom").clicked() {

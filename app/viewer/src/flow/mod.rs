@@ -4,7 +4,9 @@ mod block;
 mod changes;
 mod controls;
 mod folds;
+mod listing;
 mod ornaments;
+mod paper;
 mod pictures;
 mod select;
 mod sheet;
@@ -13,7 +15,6 @@ mod typography;
 
 use std::cell::Cell;
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Context;
@@ -23,8 +24,9 @@ pub use self::block::BlockLayout;
 pub use self::pictures::Figure;
 pub use self::select::{Gesture, Selector};
 pub use self::sheet::{Mark, Placed, Sheet};
-pub use self::typography::Typography;
-use crate::media::{Media, Tokens};
+pub use self::typography::{Medium, Typography};
+use crate::links::Base;
+use crate::media::{Media, Slot, Tokens};
 
 /// How many laid-out blocks are kept. A few screens are in use at any time.
 const MAX_LAYOUTS: usize = 600;
@@ -32,8 +34,7 @@ const MAX_LAYOUTS: usize = 600;
 pub struct Flow {
     pub document: Arc<Document>,
     pub typography: Typography,
-    /// Where relative images are.
-    pub folder: PathBuf,
+    pub base: Base,
     /// The summaries of the folds that are not as the document has them.
     pub toggled: HashSet<usize>,
     /// A fold has opened or closed since this was last reset.
@@ -43,6 +44,8 @@ pub struct Flow {
     changes: Option<Arc<Changes>>,
     layouts: HashMap<usize, Arc<BlockLayout>>,
     tokens: HashMap<usize, Tokens>,
+    /// The pictures of the PDF pages that are in or near the view.
+    pub papers: HashMap<usize, Arc<Slot>>,
     /// That of the media when layouts first used any.
     generation: Cell<Option<u64>>,
     column_widths: HashMap<usize, Arc<[f32]>>,
@@ -58,13 +61,14 @@ struct Sideways {
 }
 
 impl Flow {
-    pub fn new(document: Arc<Document>, folder: PathBuf, typography: Typography) -> Self {
+    pub fn new(document: Arc<Document>, base: Base, typography: Typography) -> Self {
         let (toggled, has_folded, to_zoom, layouts, tokens, generation, column_widths, sideways) = Default::default();
         Self {
             changes: None,
             document,
             typography,
-            folder,
+            base,
+            papers: HashMap::new(),
             toggled,
             has_folded,
             to_zoom,

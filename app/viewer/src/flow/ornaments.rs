@@ -1,6 +1,6 @@
 //! What is drawn around a block's text: bullets, numbers, quote bars, rules and grounds.
 
-use egui::{Align2, CornerRadius, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
+use egui::{Align2, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
 use lucide_icons::Icon;
 use mindle_document::{Alert, BlockKind, Container, ContainerKind};
 
@@ -9,16 +9,12 @@ use crate::look::Face;
 use crate::widgets::paint_icon;
 
 impl Flow {
-    pub(super) fn paint_ornaments(&self, painter: &Painter, placed: &Placed) {
+    pub fn paint_ornaments(&self, painter: &Painter, placed: &Placed) {
         let (block, theme) = (&self.document.blocks()[placed.index], self.typography.theme);
         let body = placed.body();
         match block.kind {
-            BlockKind::Code(_) if placed.layout.group.is_none() => {}
-            BlockKind::Code(listing) => {
-                let blocks = &self.document.listing(listing).blocks;
-                let [top, bottom] = [blocks.start, blocks.end - 1].map(|end| if end == placed.index { 8 } else { 0 });
-                painter.rect_filled(body, CornerRadius { nw: top, ne: top, sw: bottom, se: bottom }, theme.code_fill);
-            }
+            BlockKind::Code(listing) => self.paint_listing_ground(painter, placed, listing),
+            BlockKind::Page => self.paint_paper(painter, placed),
             BlockKind::Row(table) => {
                 let table = self.document.table(table);
                 let is_header = table.has_header && table.blocks.start == placed.index;

@@ -7,8 +7,7 @@ use egui::{Context, Painter, Rect, StrokeKind, Vec2, vec2};
 use lucide_icons::Icon;
 use mindle_document::{Image, Length, Listing, Object, ObjectKind};
 
-use super::Flow;
-use crate::links;
+use super::{Flow, Medium};
 use crate::look::{Face, Family, hex};
 use crate::media::{Media, Progress, Slot, Source};
 use crate::text::{Inset, Look, Paragraph, Span};
@@ -36,8 +35,8 @@ impl Figure {
     pub(super) fn problem(&self) -> Option<String> {
         let Progress::Failed(cause) = self.slot.progress() else { return None };
         let what = match &self.slot.source {
-            Source::File(_, target) | Source::Web(target) => format!("Cannot show {target}"),
-            Source::Data(_) => "Cannot show this image".to_owned(),
+            Source::File(_, target) | Source::Web(target) | Source::OnHost(target) => format!("Cannot show {target}"),
+            Source::Data(_) | Source::Page => "Cannot show this image".to_owned(),
             Source::Math { .. } => "Cannot draw this formula".to_owned(),
             Source::Diagram(..) => "Cannot draw this diagram".to_owned(),
         };
@@ -72,11 +71,7 @@ impl Flow {
                 let (text, dollars) = (&self.document.reading()[object.text.clone()], 1 + usize::from(*is_display));
                 self.math(&text[dollars..text.len() - dollars], *is_display, font_size)
             }
-            ObjectKind::Image(Image { target, .. }) => match links::scheme(target).as_deref() {
-                Some("data") => Source::Data(target.clone()),
-                Some("file") | None => Source::File(self.folder.clone(), target.clone()),
-                Some(_) => Source::Web(links::web_url(target)),
-            },
+            ObjectKind::Image(Image { target, .. }) => self.base.image(target),
         };
         Figure { text: object.text.clone(), slot: self.media(ctx).slot(ctx, source) }
     }
@@ -118,7 +113,7 @@ impl Flow {
             _ if is_diagram => (vec2(self.typography.width, em * 10.0), 0.0),
             _ => (vec2(em * 0.3 * figure.text.len() as f32, em * if is_display { 2.0 } else { 0.7 }), 0.0),
         };
-        Some(Inset { size, depth, is_display })
+        Some(Inset { size: self.no_taller_than_allowed(size), depth, is_display })
     }
 
     fn image_inset(&self, ctx: &Context, figure: &Figure, image: &Image) -> Option<Inset> {
@@ -141,10 +136,18 @@ impl Flow {
             }
             _ => vec2(width.unwrap_or(em), height.unwrap_or(em)),
         };
-        let size = (size * (em * 500.0 / size.y).min(1.0)).round().max(Vec2::ONE);
+        let size = self.no_taller_than_allowed(size).round().max(Vec2::ONE);
         // A badge is centred on the small letters; anything larger stands on the baseline.
         let depth = if size.y < 2.0 * em { (size.y / 2.0 - 0.3 * em).max(0.0) } else { 0.0 };
         Some(Inset { size, depth, is_display: false })
+    }
+
+    fn no_taller_than_allowed(&self, size: Vec2) -> Vec2 {
+        let most = match self.typography.medium {
+            Medium::Print { height } => height,
+            Medium::Page | Medium::Card => self.typography.em(500.0),
+        };
+        size * (most / size.y).min(1.0)
     }
 
     fn placeholder_label(&self, figure: &Figure, width: f32) -> egui::text::LayoutJob {
@@ -154,7 +157,7 @@ impl Flow {
         job
     }
 
-    pub(super) fn paint_figure(&self, painter: &Painter, figure: &Figure, rect: Rect) {
+    pub fn paint_figure(&self, painter: &Painter, figure: &Figure, rect: Rect) {
         let (theme, em) = (self.typography.theme, self.typography.body.size);
         match (figure.slot.progress(), &figure.slot.source) {
             (Progress::Ready(_), _) => {

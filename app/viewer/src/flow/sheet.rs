@@ -38,7 +38,11 @@ impl Placed {
         })
     }
 
-    fn texts(&self) -> impl Iterator<Item = (Pos2, &TextLayout)> {
+    pub fn rects(&self, range: &Range<usize>, within: Rangef) -> impl Iterator<Item = Rect> {
+        self.texts().flat_map(move |(origin, text)| rects_in(text, origin, range, within))
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = (Pos2, &TextLayout)> {
         self.layout.texts.iter().map(|(corner, text)| (self.rect.min + *corner - vec2(self.shift, 0.0), text))
     }
 }
@@ -84,8 +88,7 @@ impl Sheet {
     }
 
     pub fn rects(&self, range: &Range<usize>, within: Rangef) -> impl Iterator<Item = Rect> {
-        let texts = self.blocks.iter().flat_map(Placed::texts);
-        texts.flat_map(move |(origin, text)| rects_in(text, origin, range, within))
+        self.blocks.iter().flat_map(move |placed| placed.rects(range, within))
     }
 }
 
@@ -112,14 +115,17 @@ impl Flow {
         for placed in &in_view {
             self.paint_ornaments(ui.painter(), placed);
             let sides = placed.layout.group.map_or(Rangef::EVERYTHING, |_| placed.body().x_range());
-            self.paint_text(
-                &ui.painter().with_clip_rect(Rect::from_x_y_ranges(sides, Rangef::EVERYTHING)),
-                placed,
-                marks,
-            );
+            let painter = ui.painter().with_clip_rect(Rect::from_x_y_ranges(sides, Rangef::EVERYTHING));
+            self.paint_text(&painter, placed, marks);
+            self.paint_ink(&painter, placed);
+            self.paint_figures(&painter, placed, marks);
             self.describe(ui, id, placed.index, placed.body());
             self.show_fold_handle(ui, id, placed);
             self.show_zoom_buttons(ui, id, placed);
+        }
+        // The page below is drawn ahead, so that it is there when it scrolls in.
+        if let Some(next) = sheet.blocks.last().and_then(|last| self.papers.get(&(last.index + 1))) {
+            next.prepare(ui, (self.typography.paper_width * ui.pixels_per_point()).round() as u32);
         }
         for group in in_view.chunk_by(|one, other| one.layout.group == other.layout.group) {
             let area = (group[0].body() | group[group.len() - 1].body()).intersect(ui.clip_rect());
@@ -128,7 +134,7 @@ impl Flow {
         }
     }
 
-    fn paint_text(&self, painter: &Painter, placed: &Placed, marks: &[Mark]) {
+    pub fn paint_text(&self, painter: &Painter, placed: &Placed, marks: &[Mark]) {
         for (origin, text) in placed.texts() {
             text.paint_fills(painter, origin);
             for mark in marks {
@@ -142,6 +148,13 @@ impl Flow {
             }
             text.paint(painter, origin, self.document.reading());
         }
+        for (corner, words, text) in &placed.layout.asides {
+            text.paint_fills(painter, placed.rect.min + *corner);
+            text.paint(painter, placed.rect.min + *corner, words);
+        }
+    }
+
+    fn paint_figures(&self, painter: &Painter, placed: &Placed, marks: &[Mark]) {
         for (figure, rect) in placed.figures().filter(|(_, rect)| rect.intersects(painter.clip_rect())) {
             self.paint_figure(painter, figure, rect);
             // An image hides the ground behind it, so a mark also goes around it.
@@ -149,10 +162,6 @@ impl Flow {
             if let Some(mark) = marks.iter().rfind(covers).filter(|_| figure.can_zoom()) {
                 painter.rect_stroke(rect, 2.0, Stroke::new(4.0, mark.fill), StrokeKind::Outside);
             }
-        }
-        for (corner, words, text) in &placed.layout.asides {
-            text.paint_fills(painter, placed.rect.min + *corner);
-            text.paint(painter, placed.rect.min + *corner, words);
         }
     }
 
@@ -170,7 +179,7 @@ impl Flow {
     /// Scrolls a wide listing or table sideways until `range` is in view.
     pub fn reveal_sideways(&mut self, placed: &Placed, range: &Range<usize>) {
         let room = placed.body().x_range().shrink(24.0);
-        let first = placed.texts().flat_map(|(origin, text)| rects_in(text, origin, range, Rangef::EVERYTHING)).next();
+        let first = placed.rects(range, Rangef::EVERYTHING).next();
         if let Some(rect) = first {
             self.shift(&placed.layout, (rect.right() - room.max).max(0.0).min(rect.left() - room.min));
         }

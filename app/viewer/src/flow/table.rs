@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Align, Context, Vec2, vec2};
 use mindle_document::Alignment;
 
-use super::{BlockLayout, Figure, Flow};
+use super::{BlockLayout, Figure, Flow, Medium};
 use crate::text::Paragraph;
 
 /// Columns are sized from this many rows, so that a long table costs no more to open than a short one.
@@ -75,7 +75,9 @@ impl Flow {
             }
         }
         let (least, most) = needs.iter().fold((0.0, 0.0), |sum, need| (sum.0 + need.0, sum.1 + need.1));
-        if most <= room {
+        if least > room && matches!(self.typography.medium, Medium::Print { .. }) {
+            return needs.iter().map(|need| need.0 * room / least).collect();
+        } else if most <= room {
             return needs.iter().map(|need| need.1 * room / most).collect();
         }
         // The root favours short columns, which read worse when they wrap.

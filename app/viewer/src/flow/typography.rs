@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use egui::Color32;
-use mindle_document::{Block, BlockKind, ContainerKind, Document, Run, Style};
+use mindle_document::{Block, BlockKind, ContainerKind, Document, Form, Run, Style};
+use mindle_session::{ColumnWidth, FontChoice, Settings};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::look::{Face, Family, Theme};
@@ -17,14 +18,63 @@ pub struct Typography {
     pub leading: f32,
     pub width: f32,
     pub pixels_per_point: f32,
-    /// A note's body: small headings, close blocks, and code that wraps.
-    pub is_compact: bool,
+    /// Of a PDF's pages, which scroll sideways if that is more than `width`.
+    pub paper_width: f32,
+    pub medium: Medium,
     pub is_bionic: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Medium {
+    Page,
+    /// A note's body: small headings, close blocks, and code that wraps.
+    Card,
+    /// Nothing can scroll, and no picture is taller than `height`.
+    Print {
+        height: f32,
+    },
+}
+
+const PAGE_GAP: f32 = 12.0;
 const BOLD: f32 = 650.0;
 
 impl Typography {
+    /// What the person's settings come to in a view that is `page_width` wide.
+    pub fn of_page(
+        settings: &Settings,
+        theme: &'static Theme,
+        form: &Form,
+        page_width: f32,
+        pixels_per_point: f32,
+    ) -> Self {
+        let column: f32 = match settings.column {
+            ColumnWidth::Narrow => 680.0,
+            ColumnWidth::Medium => 920.0,
+            ColumnWidth::Wide => 1240.0,
+        };
+        let zoom = f32::from(settings.text_percent) / 100.0;
+        let (column, side) = match form {
+            Form::Markdown => (column, (page_width * 0.06).clamp(22.0, 48.0)),
+            // Code has long lines, and paper has margins of its own.
+            Form::Code { .. } | Form::Pages => (column + 240.0, 22.0),
+        };
+        let room = (page_width - 2.0 * side).max(120.0).floor();
+        let paper_width = (column.min(room) * zoom).floor();
+        let width = if *form == Form::Pages { paper_width } else { column }.min(room);
+        // The sizes at which the three look alike.
+        let (family, size) = match settings.font {
+            FontChoice::Serif => (Family::Serif, 18.0),
+            FontChoice::Sans => (Family::Sans, 17.0),
+            FontChoice::OpenDyslexic => (Family::Dyslexic, 16.0),
+        };
+        let (body, is_bionic) = (Face::new(family, size * zoom), settings.is_bionic);
+        Self { theme, body, leading: 1.65, width, pixels_per_point, paper_width, medium: Medium::Page, is_bionic }
+    }
+
+    pub fn is_compact(&self) -> bool {
+        self.medium == Medium::Card
+    }
+
     pub fn em(&self, count: f32) -> f32 {
         (self.body.size * count).round()
     }
@@ -32,19 +82,19 @@ impl Typography {
     pub fn face(&self, kind: BlockKind) -> Face {
         let scaled = |factor: f32| self.body.size((self.body.size * factor * 2.0).round() / 2.0);
         match kind {
-            BlockKind::Heading(_) if self.is_compact => self.body.weight(BOLD),
+            BlockKind::Heading(_) if self.is_compact() => self.body.weight(BOLD),
             BlockKind::Heading(level) => {
                 scaled([1.9, 1.42, 1.18, 1.04, 0.95, 0.88][usize::from(level.clamp(1, 6)) - 1]).weight(620.0)
             }
-            BlockKind::Code(_) => Face::new(Family::Mono, scaled(if self.is_compact { 0.88 } else { 0.76 }).size),
-            BlockKind::Row(_) => scaled(if self.is_compact { 0.95 } else { 0.89 }),
-            BlockKind::Paragraph | BlockKind::Rule => self.body,
+            BlockKind::Code(_) => Face::new(Family::Mono, scaled(if self.is_compact() { 0.88 } else { 0.76 }).size),
+            BlockKind::Row(_) => scaled(if self.is_compact() { 0.95 } else { 0.89 }),
+            BlockKind::Paragraph | BlockKind::Rule | BlockKind::Page => self.body,
         }
     }
 
     pub fn line_height(&self, kind: BlockKind) -> f32 {
         let leading = match kind {
-            BlockKind::Heading(_) if !self.is_compact => 1.27,
+            BlockKind::Heading(_) if !self.is_compact() => 1.27,
             BlockKind::Code(_) => 1.6,
             BlockKind::Row(_) => 1.45,
             _ => self.leading,
@@ -55,8 +105,9 @@ impl Typography {
     pub fn gap(&self, previous: &Block, block: &Block) -> f32 {
         let ems = match (previous.kind, block.kind) {
             (_, BlockKind::Code(_) | BlockKind::Row(_)) if block.is_tight => 0.0,
+            (_, BlockKind::Page) => return PAGE_GAP,
             _ if block.is_tight => 0.22,
-            _ if self.is_compact => 0.55,
+            _ if self.is_compact() => 0.55,
             (BlockKind::Heading(_), BlockKind::Heading(_)) => 0.9,
             (_, BlockKind::Heading(level)) => [2.2, 1.9, 1.5].get(usize::from(level) - 1).copied().unwrap_or(1.3),
             (BlockKind::Heading(1), _) => 0.9,
@@ -96,7 +147,8 @@ impl Typography {
             }
         }
         let (font_size, line_height) = (base.face.size, self.line_height(block.kind));
-        Paragraph { text: document.reading(), range, spans, font_size, line_height, align: None }
+        let keeps_indent = matches!(block.kind, BlockKind::Code(_));
+        Paragraph { text: document.reading(), range, spans, font_size, line_height, align: None, keeps_indent }
     }
 
     /// Bionic reading. Scripts that join or stack their letters are left alone.

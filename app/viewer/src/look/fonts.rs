@@ -89,6 +89,10 @@ impl Face {
 }
 
 pub fn install_fonts(ctx: &Context) {
+    ctx.set_fonts(definitions());
+}
+
+pub fn definitions() -> FontDefinitions {
     let mut fonts = FontDefinitions::empty();
     let files: [(&str, &[u8]); 11] = [
         ("serif", font!("SourceSerif4.ttf")),
@@ -121,5 +125,5 @@ pub fn install_fonts(ctx: &Context) {
     for name in ["dyslexic", "dyslexic italic", "dyslexic bold", "dyslexic bold italic"] {
         fonts.families.insert(FontFamily::Name(name.into()), [name, "sans", "mono"].map(str::to_owned).into());
     }
-    ctx.set_fonts(fonts);
+    fonts
 }

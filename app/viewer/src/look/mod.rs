@@ -3,5 +3,5 @@
 mod fonts;
 mod theme;
 
-pub use self::fonts::{Face, Family, install_fonts};
+pub use self::fonts::{Face, Family, definitions, install_fonts};
 pub use self::theme::{Theme, hex};

@@ -216,6 +216,16 @@ impl Theme {
         if self.is_dark { color.lerp_to_gamma(Color32::WHITE, 0.18) } else { color }
     }
 
+    /// Behind a PDF's ink, which is dark in any theme.
+    pub fn paper(&self) -> Color32 {
+        if self.is_dark { self.text } else { self.raised }
+    }
+
+    /// The colours to use on [`Theme::paper`].
+    pub fn on_paper(&'static self) -> &'static Self {
+        if self.is_dark { &Self::LIGHT } else { self }
+    }
+
     /// The author's hue, at a lightness on which every colour of text can still be read.
     pub fn highlight_fill(&self, author: Color32) -> Color32 {
         let brightest = author.r().max(author.g()).max(author.b());

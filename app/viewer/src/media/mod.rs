@@ -13,7 +13,7 @@ use egui::{Context, Id};
 use mindle_media::{Palette, Token};
 use parking_lot::Mutex;
 
-pub use self::slot::{Progress, Slot};
+pub use self::slot::{MAX_PIXELS_A_SIDE, Progress, Slot, guarded};
 use crate::worker::wake;
 
 /// Past this many, what no layout holds is forgotten.
@@ -30,6 +30,8 @@ pub enum Source {
     File(PathBuf, String),
     Data(String),
     Web(String),
+    /// Beside a document that is read over SSH.
+    OnHost(String),
     /// The size is in tenths of a point.
     Math {
         tex: String,
@@ -38,6 +40,8 @@ pub enum Source {
         ink: String,
     },
     Diagram(String, Palette),
+    /// Of a PDF. The flow that shows it keeps it.
+    Page,
 }
 
 pub type Tokens = Arc<OnceLock<Vec<(Range<usize>, Token)>>>;
@@ -56,12 +60,16 @@ impl Media {
         ctx.data_mut(|data| data.get_temp_mut_or_default::<Arc<Self>>(Id::NULL).clone())
     }
 
+    /// Lets another context use what has been loaded.
+    pub fn share_with(self: Arc<Self>, ctx: &Context) {
+        ctx.data_mut(|data| data.insert_temp(Id::NULL, self));
+    }
+
     /// Changes whenever a size or a colour has become known, after which layouts are out of date.
     pub fn generation(&self) -> u64 {
         self.generation.load(Ordering::Acquire)
     }
 
-    #[cfg(test)]
     pub fn is_busy(&self) -> bool {
         self.jobs.load(Ordering::Acquire) > 0
     }
@@ -92,8 +100,9 @@ impl Media {
         if known.len() > MAX_KEPT {
             known.retain(|_, tokens| Arc::strong_count(tokens) > 1);
         }
+        let code = &code[..code.floor_char_boundary(MAX_COLORED_BYTES)];
         let start = || {
-            let code = code[..code.floor_char_boundary(MAX_COLORED_BYTES)].to_owned();
+            let code = code.to_owned();
             let (tokens, language) = (Tokens::default(), language.to_ascii_lowercase());
             let result = tokens.clone();
             self.spawn(ctx, move || result.set(mindle_media::tokens(&language, &code)).is_ok());

@@ -7,11 +7,14 @@ use std::time::{Duration, Instant, SystemTime};
 use egui::{
     Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, Vec2, emath::GuiRounding, pos2,
 };
-use mindle_media::{Picture, Result};
+use mindle_media::{MAX_IMAGE_BYTES, Picture, Result};
+use mindle_pdf::Pdf;
 use parking_lot::Mutex;
 
 use super::{Media, Source};
 use crate::links::locate;
+
+pub const MAX_PIXELS_A_SIDE: u32 = 4096;
 
 #[derive(Clone, Default)]
 pub enum Progress {
@@ -44,6 +47,12 @@ impl Slot {
         Arc::new(Self { source, state: Mutex::default() })
     }
 
+    /// A PDF's page, whose size is known from the start.
+    pub fn of_page(pdf: &Arc<Pdf>, page: usize) -> Arc<Self> {
+        let progress = Progress::Ready(Picture::from_page(pdf.clone(), page).into());
+        Arc::new(Self { source: Source::Page, state: Mutex::new(State { progress, ..State::default() }) })
+    }
+
     /// The same picture with a texture of its own, to be shown at another size.
     pub fn twin(&self) -> Arc<Self> {
         let state = self.state.lock();
@@ -63,7 +72,7 @@ impl Slot {
         self.state.lock().progress = Progress::Loading;
         let (slot, ctx) = (self.clone(), ctx.clone());
         std::thread::spawn(move || {
-            let bytes = mindle_media::fetch(&url);
+            let bytes = mindle_session::fetch(&url, MAX_IMAGE_BYTES, &Default::default()).map(|fetched| fetched.bytes);
             Media::of(&ctx).spawn(&ctx, move || slot.settle(|| Picture::from_bytes(bytes?)));
         });
     }
@@ -80,12 +89,13 @@ impl Slot {
                 let is_same = std::mem::replace(&mut slot.state.lock().modified, modified) == modified;
                 (!is_same || matches!(slot.progress(), Progress::Loading)) && slot.settle(|| Picture::from_file(&path))
             }
+            Source::OnHost(_) => slot.settle(|| Err("images are not fetched over SSH".to_owned())),
             Source::Data(url) => slot.settle(|| Picture::from_data_url(url)),
             Source::Math { tex, is_display, size, ink } => {
                 slot.settle(|| Picture::from_math(tex, *is_display, *size as f32 / 10.0, ink))
             }
             Source::Diagram(source, palette) => slot.settle(|| Picture::from_mermaid(source, palette)),
-            Source::Web(_) => false,
+            Source::Web(_) | Source::Page => false,
         });
     }
 
@@ -98,27 +108,35 @@ impl Slot {
 
     /// Draws the texture that there is, and asks for one of `width` pixels if that is another.
     pub fn paint(self: &Arc<Self>, painter: &Painter, rect: Rect, width: u32) {
-        let (ctx, mut state) = (painter.ctx(), self.state.lock());
-        state.last_drawn = Some(Instant::now());
-        if let Some(texture) = &state.texture {
+        let ctx = painter.ctx();
+        if let Some(texture) = &self.state.lock().texture {
             // A texel to a pixel, or thin strokes would blur.
             let size = texture.resolution_vec2() / ctx.pixels_per_point();
             let size = if (size - rect.size()).abs().max_elem() < 1.0 { size } else { rect.size() };
             let rect = Rect::from_min_size(rect.min.round_to_pixels(ctx.pixels_per_point()), size);
             painter.image(texture.id(), rect, Rect::from_min_size(pos2(0.0, 0.0), Vec2::ONE), Color32::WHITE);
         }
+        self.prepare(ctx, width);
+    }
+
+    pub fn prepare(self: &Arc<Self>, ctx: &Context, width: u32) {
+        let mut state = self.state.lock();
+        state.last_drawn = Some(Instant::now());
         if let Progress::Ready(picture) = state.progress.clone()
             && state.width != width
             && !state.is_drawing
         {
             (state.width, state.is_drawing) = (width, true);
-            let (slot, own_ctx) = (self.clone(), ctx.clone());
-            Media::of(ctx).spawn(ctx, move || slot.draw(&own_ctx, &picture, width));
+            // A page that has been scrolled past before its turn is not drawn.
+            let (slot, own_ctx) = (Arc::downgrade(self), ctx.clone());
+            Media::of(ctx).spawn(ctx, move || slot.upgrade().is_some_and(|slot| slot.draw(&own_ctx, &picture, width)));
         }
     }
 
     fn draw(&self, ctx: &Context, picture: &Picture, width: u32) -> bool {
-        let texture = guarded(|| picture.pixels(width)).map(|pixels| {
+        let most = if self.source == Source::Page { 2 * MAX_PIXELS_A_SIDE } else { MAX_PIXELS_A_SIDE };
+        let max_side = most.min(ctx.input(|input| input.max_texture_side) as u32);
+        let texture = guarded(|| picture.pixels(width, max_side)).map(|pixels| {
             let image = ColorImage::from_rgba_premultiplied(pixels.size.map(|side| side as usize), &pixels.rgba);
             ctx.load_texture("picture", image, TextureOptions::LINEAR)
         });
@@ -145,6 +163,6 @@ impl Slot {
 }
 
 /// A bug in a renderer costs one picture.
-fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err("the renderer failed on it".to_owned()))
 }

@@ -8,7 +8,8 @@ use mindle_document::Document;
 use mindle_sidecar::Id;
 
 use super::Panel;
-use crate::flow::{Flow, Gesture, Mark, Selector, Sheet, Typography};
+use crate::flow::{Flow, Gesture, Mark, Medium, Selector, Sheet, Typography};
+use crate::links::Base;
 use crate::look::Face;
 
 pub const BODY_FACE: Face = Face::UI.size(13.5);
@@ -43,14 +44,14 @@ impl Panel<'_> {
             leading: 1.45,
             width,
             pixels_per_point,
-            is_compact: true,
+            paper_width: width,
+            medium: Medium::Card,
             is_bionic: false,
         };
         let known = self.board.bodies.0.remove(&id);
         let known = known.filter(|body| body.flow.typography == typography && body.flow.document.source() == text);
         let mut body = known.unwrap_or_else(|| {
-            let flow =
-                Flow::new(Arc::new(Document::from_message(text.to_owned())), self.view.folder().to_owned(), typography);
+            let flow = Flow::new(Arc::new(Document::from_message(text.to_owned())), Base::of(self.view), typography);
             Body { flow, selector: Selector::default(), is_used: true }
         });
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use mindle_document::{Layer, Passage};
 use mindle_session::{Draft, Error, FileView, Purpose, Target};
 use mindle_sidecar::{Anchor, Id};
 
@@ -28,7 +29,12 @@ impl Drafts {
     pub fn restored(view: &FileView) -> Self {
         let mut drafts = Self { is_holding: view.held_count() > 0, ..Self::default() };
         for draft in view.drafts.iter() {
-            drafts.add(draft.clone());
+            let id = drafts.add(draft.clone());
+            if let (Purpose::Source { start: Some(start), shown }, Some(entry)) = (&draft.purpose, drafts.get_mut(id)) {
+                let [start, end] =
+                    [*start, start + shown.len()].map(|at| view.document.source().floor_char_boundary(at));
+                entry.range = view.document.reading_range(&Passage { layer: Layer::Source, range: start..end });
+            }
         }
         drafts.rehome(view, view);
         drafts.is_unsaved = false;

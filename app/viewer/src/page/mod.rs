@@ -4,7 +4,6 @@ mod estimate;
 mod scrollbar;
 
 use std::ops::Range;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Color32, Context, Id, Rect, Ui, accesskit, pos2};
@@ -12,6 +11,7 @@ use mindle_document::{Changes, Document};
 
 use self::estimate::Estimates;
 use crate::flow::{Flow, Sheet, Typography};
+use crate::links::Base;
 
 const TOP_MARGIN: f32 = 44.0;
 /// Above a heading that a link has led to.
@@ -46,9 +46,8 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn new(document: Arc<Document>, folder: PathBuf, typography: Typography) -> Self {
-        let (flow, sheet, estimates) =
-            (Flow::new(document, folder, typography), Sheet::default(), Estimates::default());
+    pub fn new(document: Arc<Document>, base: Base, typography: Typography) -> Self {
+        let (flow, sheet, estimates) = (Flow::new(document, base, typography), Sheet::default(), Estimates::default());
         Self { flow, sheet, viewport: Rect::NOTHING, block: 0, into: -TOP_MARGIN, goal: None, glide: 0.0, estimates }
     }
 
@@ -60,8 +59,11 @@ impl Page {
             Some(Goal::Top(offset)) => Some(Goal::Top(carry(offset))),
             other => other,
         };
-        let flow = Flow::new(document, self.flow.folder.clone(), self.flow.typography);
+        let flow = Flow::new(document, self.flow.base.clone(), self.flow.typography);
         let old = std::mem::replace(&mut self.flow, flow);
+        if Arc::ptr_eq(&old.document, &self.flow.document) {
+            self.flow.papers = old.papers;
+        }
         for summary in &old.toggled {
             self.flow.toggle_fold(self.flow.document.block_at(carry(old.document.blocks()[*summary].text.start)));
         }
@@ -141,6 +143,7 @@ impl Page {
             self.fill(ctx);
         }
         self.flow.forget_far_from(self.block);
+        self.flow.keep_papers(self.block..=self.sheet.blocks.last().map_or(self.block, |last| last.index));
     }
 
     fn advance_glide(&mut self, ctx: &Context) {

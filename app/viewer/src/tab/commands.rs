@@ -9,7 +9,7 @@ use mindle_sidecar::{Anchor, Id};
 
 use super::Tab;
 use crate::actions::Action;
-use crate::links;
+use crate::media::Source;
 use crate::notes::acceptance;
 use crate::shared::Shared;
 
@@ -109,7 +109,7 @@ impl Tab {
     }
 
     fn load_web_images(&self, ctx: &Context) -> Result<(), Advice> {
-        let is_on_web = |object: &&Object| matches!(&object.kind, ObjectKind::Image(image) if matches!(links::scheme(&image.target).as_deref(), Some("http" | "https")));
+        let is_on_web = |object: &&Object| matches!(&object.kind, ObjectKind::Image(image) if matches!(self.page.flow.base.image(&image.target), Source::Web(_)));
         let images = self.view.document.objects(&(0..usize::MAX)).iter().filter(is_on_web).take(MAX_IMAGES_AT_ONCE);
         let count = images.map(|image| self.page.flow.figure(ctx, image, 0.0).slot.fetch(ctx)).count();
         if count == 0 { Err("This document has no images on the web.") } else { Ok(()) }

@@ -22,6 +22,7 @@ pub use self::carrier::Carrier;
 use self::find::Find;
 use self::zoom::Zoom;
 use crate::flow::{Selector, Typography};
+use crate::links::Base;
 use crate::media::Media;
 use crate::notes::Board;
 use crate::page::Page;
@@ -45,7 +46,7 @@ pub struct Tab {
 
 impl Tab {
     pub fn new(view: Arc<FileView>, typography: Typography) -> Self {
-        let (page, board) = (Page::new(view.document.clone(), view.folder().to_owned(), typography), Board::new(&view));
+        let (page, board) = (Page::new(view.document.clone(), Base::of(&view), typography), Board::new(&view));
         Self {
             view,
             page,

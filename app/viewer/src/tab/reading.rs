@@ -103,7 +103,8 @@ impl Tab {
     }
 
     fn marks(&self, shared: &Shared) -> Vec<Mark> {
-        let (theme, in_view) = (shared.theme, self.page.sheet.range());
+        let theme = if self.view.document.pdf().is_some() { shared.theme.on_paper() } else { shared.theme };
+        let in_view = self.page.sheet.range();
         let mark = |range, alias: &str, is_focused: bool| {
             let color = shared.color_of(&self.view, alias);
             Mark { range, fill: theme.highlight_fill(color), underline: is_focused.then_some(color) }

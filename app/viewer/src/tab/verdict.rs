@@ -76,7 +76,7 @@ fn headline(Awaiting { name, message, is_present, .. }: &Awaiting) -> String {
     let state = if *is_present {
         "is waiting for your review"
     } else {
-        "asked for a review and has gone. It gets your verdict when it is back"
+        "has gone for now, and will get your review when it is back"
     };
     format!("{name} {state}{}{}", if message.is_empty() { "." } else { ": " }, message.replace('\n', " "))
 }

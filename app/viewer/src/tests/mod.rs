@@ -4,6 +4,7 @@ mod agents;
 mod content;
 mod getting_around;
 mod looks;
+mod other_forms;
 mod panel;
 mod reloads;
 mod review;
@@ -58,9 +59,13 @@ impl Reader {
     }
 
     fn open_as(source: &str, user: Option<&str>) -> Self {
+        Self::open_named("plan.md", source, user)
+    }
+
+    fn open_named(name: &str, source: &str, user: Option<&str>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let (path, session) =
-            (folder.path().canonicalize().unwrap().join("plan.md"), Session::new(folder.path().join("data")));
+            (folder.path().canonicalize().unwrap().join(name), Session::new(folder.path().join("data")));
         std::fs::write(&path, source).unwrap();
         session.open(&path, Opener::Person).unwrap();
         Self::start(session, path, folder, user)

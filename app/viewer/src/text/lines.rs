@@ -6,7 +6,7 @@ use egui::{Align, Context, vec2};
 use unicode_bidi::BidiInfo;
 
 use super::pieces::{Measured, measure};
-use super::{Fragment, Line, Paragraph, TextLayout};
+use super::{Cluster, Fragment, Line, Paragraph, TextLayout};
 
 impl TextLayout {
     /// `width` may be infinite.
@@ -17,14 +17,14 @@ impl TextLayout {
         let align = if width.is_finite() { paragraph.align.unwrap_or(natural) } else { Align::Min };
 
         let (mut lines, mut size) = (Vec::with_capacity(rows.len()), vec2(0.0, 0.0));
-        for row in rows {
+        for (row, indent) in rows {
             let start_of = |index: usize| measured.clusters.get(index).map_or(paragraph.range.end, |it| it.range.start);
             let hanging = measured.clusters[row.clone()].iter().rev().take_while(|cluster| cluster.is_space).count();
             let (range, shown) = (start_of(row.start)..start_of(row.end - hanging), row.start..row.end - hanging);
             let used: f32 = measured.clusters[shown.clone()].iter().map(|cluster| cluster.width).sum();
             let is_display = width.is_finite() && shown.clone().any(|index| measured.is_display(index));
             let align = if is_display { Align::Center } else { align };
-            let left = if align == Align::Min { 0.0 } else { (width - used).max(0.0) * align.to_factor() };
+            let left = if align == Align::Min { indent } else { (width - used).max(0.0) * align.to_factor() };
             let fragments = place(&mut measured, shown, left);
 
             let mut above = (paragraph.line_height / 2.0 + paragraph.font_size * 0.33).round();
@@ -39,16 +39,32 @@ impl TextLayout {
             size = vec2(size.x.max(used), bottom);
         }
         let (range, font_size) = (paragraph.range.clone(), paragraph.font_size);
-        Self { range, size, lines, min_width, font_size, clusters: measured.clusters, own_text: None }
+        Self {
+            range,
+            size,
+            lines,
+            min_width,
+            font_size,
+            clusters: measured.clusters,
+            own_text: None,
+            is_overlay: false,
+        }
     }
 }
 
-/// The clusters of each line, and the width of the widest word.
-fn break_lines(paragraph: &Paragraph<'_>, measured: &Measured, width: f32) -> (Vec<Range<usize>>, f32) {
+/// The clusters of each line with its indent, and the width of the widest word.
+fn break_lines(paragraph: &Paragraph<'_>, measured: &Measured, width: f32) -> (Vec<(Range<usize>, f32)>, f32) {
     let (own, clusters) = (&paragraph.text[paragraph.range.clone()], &measured.clusters);
+    let indent_at = |start: usize| {
+        let is_blank =
+            |it: &&Cluster| paragraph.keeps_indent && matches!(&paragraph.text[it.range.clone()], " " | "\t");
+        clusters[start..].iter().take_while(is_blank).map(|it| it.width).sum::<f32>().min(width / 2.0)
+    };
     let mut is_after_display = false;
     let (mut rows, mut widest) = (Vec::new(), 0.0f32);
     let (mut row_start, mut word_start, mut used) = (0, 0, 0.0);
+    // That of the row being filled, and that of the rows that it wraps into.
+    let (mut indent, mut kept_indent) = (0.0, indent_at(0));
     for (at, _) in unicode_linebreak::linebreaks(own) {
         let end = paragraph.range.start + at;
         let word = word_start..word_start + clusters[word_start..].iter().take_while(|it| it.range.end <= end).count();
@@ -57,26 +73,26 @@ fn break_lines(paragraph: &Paragraph<'_>, measured: &Measured, width: f32) -> (V
         }
         let visible: f32 = clusters[word.clone()].iter().filter(|it| !it.is_space).map(|it| it.width).sum();
         widest = widest.max(visible);
-        if used + visible > width && word.start > row_start && (visible <= width || used > width / 2.0) {
-            rows.push(row_start..word.start);
-            (row_start, used) = (word.start, 0.0);
+        if used + visible > width && word.start > row_start && (visible <= width - kept_indent || used > width / 2.0) {
+            rows.push((row_start..word.start, indent));
+            (row_start, used, indent) = (word.start, kept_indent, kept_indent);
         }
         for index in word.clone() {
             let is_full = used + clusters[index].width > width + 0.01 || is_after_display || measured.is_display(index);
             if !clusters[index].is_space && is_full && index > row_start {
-                rows.push(row_start..index);
-                (row_start, used) = (index, 0.0);
+                rows.push((row_start..index, indent));
+                (row_start, used, indent) = (index, kept_indent, kept_indent);
             }
             is_after_display = measured.is_display(index) || (is_after_display && clusters[index].is_space);
             used += clusters[index].width;
         }
         if own[..at].ends_with('\n') && !is_after_display {
-            rows.push(row_start..word.end);
-            (row_start, used) = (word.end, 0.0);
+            rows.push((row_start..word.end, indent));
+            (row_start, used, indent, kept_indent) = (word.end, 0.0, 0.0, indent_at(word.end));
         }
         word_start = word.end;
     }
-    rows.push(row_start..clusters.len());
+    rows.push((row_start..clusters.len(), indent));
     (rows, widest)
 }
 

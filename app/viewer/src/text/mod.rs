@@ -3,6 +3,7 @@
 
 mod ghosts;
 mod lines;
+mod overlay;
 mod pieces;
 mod query;
 
@@ -64,6 +65,8 @@ pub struct Paragraph<'a> {
     pub line_height: f32,
     /// `None` for the side that its language starts on.
     pub align: Option<Align>,
+    /// A line that wraps keeps its indent, as code needs.
+    pub keeps_indent: bool,
 }
 
 impl<'a> Paragraph<'a> {
@@ -76,6 +79,7 @@ impl<'a> Paragraph<'a> {
             font_size,
             line_height,
             align: None,
+            keeps_indent: false,
         }
     }
 
@@ -111,6 +115,8 @@ pub struct TextLayout {
     clusters: Vec<Cluster>,
     /// What is drawn, if that is not the paragraph's text.
     own_text: Option<String>,
+    /// It lies over a picture of the text. Its lines may be anywhere, and are not drawn.
+    is_overlay: bool,
 }
 
 pub struct Line {

@@ -9,6 +9,9 @@ use super::{Cluster, Fragment, Line, TextLayout};
 
 impl TextLayout {
     pub fn line_at(&self, y: f32) -> &Line {
+        if self.is_overlay {
+            return self.nearest_line(None, y);
+        }
         &self.lines[self.lines.partition_point(|line| line.bottom <= y).min(self.lines.len() - 1)]
     }
 
@@ -18,7 +21,8 @@ impl TextLayout {
 
     /// The gap between characters that is nearest to `position`, and the character under it if there is one.
     pub fn hit(&self, position: Pos2) -> (usize, Option<usize>) {
-        let line = self.line_at(position.y);
+        let line =
+            if self.is_overlay { self.nearest_line(Some(position.x), position.y) } else { self.line_at(position.y) };
         let Some(fragment) = line.fragments.iter().find(|it| position.x < it.right).or(line.fragments.last()) else {
             return (line.range.start, None);
         };
@@ -33,20 +37,23 @@ impl TextLayout {
     /// The rectangles that cover `range` within the heights `within`. Mixed directions give several on a line.
     pub fn rects(&self, range: &Range<usize>, within: Rangef) -> Vec<Rect> {
         let mut rects: Vec<Rect> = Vec::new();
-        let lines = self.lines_within(within).iter();
+        let lines = self.lines_within(within).iter().filter(|line| within.intersects((line.top..=line.bottom).into()));
         for line in lines.filter(|line| line.range.start < range.end && range.start <= line.range.end) {
             let half = (self.font_size * 0.68).min((line.bottom - line.top) / 2.0);
             let middle = line.baseline - self.font_size * 0.33;
+            let heights = if self.is_overlay { line.top..=line.bottom } else { middle - half..=middle + half };
             for fragment in &line.fragments {
                 let clusters = &self.clusters[fragment.clusters.clone()];
                 let clusters = &clusters[clusters.partition_point(|it| it.range.end <= range.start)..];
                 let clusters = &clusters[..clusters.partition_point(|it| it.range.start < range.end)];
                 let (Some(first), Some(last)) = (clusters.first(), clusters.last()) else { continue };
                 let x = first.left.min(last.left)..=(first.left + first.width).max(last.left + last.width);
-                let rect = Rect::from_x_y_ranges(x, middle - half..=middle + half);
+                let rect = Rect::from_x_y_ranges(x, heights.clone());
                 let rect = fragment.inset_rect(line).map_or(rect, |inset| rect | inset);
                 match rects.last_mut() {
-                    Some(open) if open.intersects(rect.expand2([0.1, -1.0].into())) => *open |= rect,
+                    Some(open) if !self.is_overlay && open.intersects(rect.expand2([0.1, -1.0].into())) => {
+                        *open |= rect
+                    }
                     _ => rects.push(rect),
                 }
             }
@@ -111,12 +118,15 @@ impl TextLayout {
 
     fn in_view(&self, painter: &Painter, origin: Pos2) -> impl Iterator<Item = (&Line, &Fragment)> {
         let clip = painter.clip_rect().translate(-origin.to_vec2());
-        let lines = self.lines_within(clip.y_range()).iter();
+        let lines = self.lines_within(clip.y_range()).iter().filter(|_| !self.is_overlay);
         let fragments = lines.flat_map(|line| line.fragments.iter().map(move |fragment| (line, fragment)));
         fragments.filter(move |(_, fragment)| fragment.right >= clip.left() && fragment.left <= clip.right())
     }
 
     fn lines_within(&self, heights: Rangef) -> &[Line] {
+        if self.is_overlay {
+            return &self.lines;
+        }
         let lines = &self.lines[self.lines.partition_point(|line| line.bottom < heights.min)..];
         &lines[..lines.partition_point(|line| line.top <= heights.max)]
     }

@@ -107,7 +107,7 @@ impl Window {
         let close_name = format!("Close {name}");
         let close = IconButton::new(Icon::X, &close_name).small().hidden(!is_active && !is_hovered);
         let close = ui.new_child(UiBuilder::new().id_salt(serial).max_rect(room)).add(close);
-        let response = response.on_hover_text(tab.view.path.display().to_string());
+        let response = response.on_hover_text(tab.view.address());
         if close.clicked() || response.clicked_by(PointerButton::Middle) {
             shared.close(serial);
         } else if response.clicked() {

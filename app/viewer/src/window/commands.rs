@@ -4,6 +4,7 @@ use egui::{Context, ViewportCommand};
 use mindle_session::{Settings, ThemeChoice};
 
 use super::Window;
+use super::address::AddressDialog;
 use super::settings::SettingsSheet;
 use crate::actions::Action;
 use crate::shared::Shared;
@@ -15,7 +16,16 @@ impl Window {
         // Whatever is asked for next takes the place of an open dialog.
         let (had_palette, had_settings) = (self.palette.take().is_some(), self.settings.is_some());
         self.settings.take_if(|_| !matches!(action, Action::LargerText | Action::SmallerText | Action::NextTheme));
+        self.address = None;
         match action {
+            Action::OpenUrl | Action::OpenRemote => {
+                self.address = Some(AddressDialog::new(action == Action::OpenRemote))
+            }
+            Action::OpenClipboard => self.ask_for_clipboard(ctx),
+            Action::ExportPdf | Action::ExportPlainPdf => self.export_pdf(ctx, action == Action::ExportPdf, shared),
+            Action::EditSource if let Some(reason) = self.active_tab().and_then(|tab| tab.view.why_not_editable()) => {
+                self.say(reason)
+            }
             Action::Open | Action::OpenFolder => self.choose_files(action == Action::OpenFolder, shared),
             Action::Palette if !had_palette => self.open_palette(shared),
             Action::Settings if !had_settings => self.settings = Some(SettingsSheet::new(shared)),
@@ -79,7 +89,7 @@ impl Window {
     }
 
     fn choose_files(&mut self, is_folder: bool, shared: &Shared) {
-        let folder = self.active_tab().map(|tab| tab.view.folder().to_owned());
+        let folder = self.active_tab().and_then(|tab| shared.folder_for_dialogs(&tab.view));
         let worker = shared.worker.clone();
         std::thread::spawn(move || {
             let dialog = rfd::FileDialog::new().set_directory(folder.or_else(std::env::home_dir).unwrap_or_default());

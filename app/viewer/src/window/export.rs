@@ -1,10 +1,13 @@
-//! Taking the open notes to the clipboard or to a file.
+//! Taking the open notes to the clipboard or to a file, and the document to a PDF.
 
 use egui::Context;
-use mindle_session::{FileView, export};
+use mindle_session::{Error, FileView, export};
 
 use super::Window;
+use crate::media::Media;
+use crate::print::{ALREADY_A_PDF, print_with};
 use crate::shared::Shared;
+use crate::worker::Report;
 
 impl Window {
     pub(super) fn copy_notes(&mut self, ctx: &Context, is_json: bool) {
@@ -19,16 +22,43 @@ impl Window {
 
     pub(super) fn export_notes(&self, shared: &Shared) {
         let Some(view) = self.active_tab().map(|tab| tab.view.clone()) else { return };
+        let dialog =
+            save_dialog(&view, " notes.md", shared).add_filter("Markdown", &["md"]).add_filter("JSON", &["json"]);
         let worker = shared.worker.clone();
         std::thread::spawn(move || {
-            let name = format!("{} notes.md", view.path.file_stem().unwrap_or_default().display());
-            let dialog = rfd::FileDialog::new().set_directory(view.folder()).set_file_name(name);
-            if let Some(path) = dialog.add_filter("Markdown", &["md"]).add_filter("JSON", &["json"]).save_file() {
+            if let Some(path) = dialog.save_file() {
                 let text = open_notes(&view, path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
                 worker.attempt(move |_| export::save(&view.path, &path, text.as_bytes()));
             }
         });
     }
+
+    pub(super) fn export_pdf(&mut self, ctx: &Context, has_notes: bool, shared: &Shared) {
+        let Some(view) = self.active_tab().map(|tab| tab.view.clone()) else { return };
+        if view.document.pdf().is_some() {
+            return self.say(ALREADY_A_PDF);
+        }
+        let dialog = save_dialog(&view, ".pdf", shared).add_filter("PDF", &["pdf"]);
+        let (worker, settings, media) = (shared.worker.clone(), shared.settings.clone(), Media::of(ctx));
+        std::thread::spawn(move || {
+            let Some(path) = dialog.save_file() else { return };
+            let notes: Vec<_> = view.notes().filter(|note| has_notes && note.annotation.is_open()).collect();
+            let pdf = print_with(media, &view, &notes, &settings);
+            worker.run(move |_| {
+                Some(match pdf.map(|pdf| export::save(&view.path, &path, &pdf)) {
+                    Ok(Ok(())) => Report::Said(format!("Exported {}.", path.file_name()?.display())),
+                    Ok(Err(error)) => Report::Failed { serial: None, error },
+                    Err(problem) => Report::Failed { serial: None, error: Error::Unavailable(problem) },
+                })
+            });
+        });
+    }
+}
+
+fn save_dialog(view: &FileView, ending: &str, shared: &Shared) -> rfd::FileDialog {
+    let folder = shared.folder_for_dialogs(view).or_else(std::env::home_dir).unwrap_or_default();
+    let name = format!("{}{ending}", view.path.file_stem().unwrap_or_default().display());
+    rfd::FileDialog::new().set_directory(folder).set_file_name(name)
 }
 
 fn open_notes(view: &FileView, is_json: bool) -> String {

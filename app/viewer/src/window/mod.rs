@@ -1,7 +1,9 @@
 //! A window: its tabs, its bar and its panels.
 
+mod address;
 mod appearance;
 mod bar;
+mod clipboard;
 mod commands;
 mod export;
 mod menus;
@@ -15,8 +17,9 @@ mod sidebar;
 mod tabs;
 
 use egui::{Align, CursorIcon, Key, Layout, Modifiers, Rangef, Rect, Sense, Ui, ViewportBuilder, ViewportId};
-use mindle_session::{ColumnWidth, FontChoice, Panels};
+use mindle_session::Panels;
 
+use self::address::AddressDialog;
 use self::messages::Toast;
 pub use self::messages::{Tone, empty_state, notice};
 pub use self::navigation::Destination;
@@ -27,7 +30,6 @@ use self::settings::SettingsSheet;
 use self::sidebar::Sidebar;
 use crate::actions::Action;
 use crate::flow::Typography;
-use crate::look::{Face, Family};
 use crate::media::Media;
 use crate::shared::Shared;
 use crate::tab::Tab;
@@ -56,6 +58,9 @@ pub struct Window {
     sidebar: Sidebar,
     history: History,
     palette: Option<Palette>,
+    address: Option<AddressDialog>,
+    /// How many more frames may bring the clipboard's text, if it has been asked for.
+    clipboard_wait: Option<u8>,
     settings: Option<SettingsSheet>,
     toast: Option<Toast>,
     typed_name: Option<String>,
@@ -74,6 +79,7 @@ impl Window {
             self.tab_mut(self.active).map(Tab::escape);
         }
         self.open_dropped_files(ui, shared);
+        self.open_clipboard(ui, shared);
         self.follow_system(ui);
 
         let whole = ui.max_rect();
@@ -86,6 +92,7 @@ impl Window {
         self.show_content(ui, content, shared);
         self.show_palette(ui, shared);
         self.show_settings(ui, shared);
+        self.show_address_dialog(ui, shared);
         self.show_toast(ui);
         self.ask_name(ui, shared);
 
@@ -101,7 +108,7 @@ impl Window {
     }
 
     fn has_dialog(&self, shared: &Shared) -> bool {
-        shared.name().is_none() || self.palette.is_some() || self.settings.is_some()
+        shared.name().is_none() || self.palette.is_some() || self.settings.is_some() || self.address.is_some()
     }
 
     fn follow_system(&mut self, ui: &Ui) {
@@ -142,6 +149,7 @@ impl Window {
         if let Some(tab) = self.tab_mut(self.active) {
             tab.show_notices(ui, shared);
         }
+        self.show_link_notice(ui, shared);
     }
 
     fn show_content(&mut self, ui: &mut Ui, area: Rect, shared: &Shared) {
@@ -165,7 +173,16 @@ impl Window {
             area.split_left_right_at_x(area.right() - if shows_notes { notes_width.round() } else { 0.0 });
         let ui = &mut region(ui, &tab.serial().to_string(), area, Layout::top_down(Align::Min));
 
-        let (typography, focused) = (typography(shared, page.width(), ui.pixels_per_point()), tab.board.focused);
+        let (typography, focused) = (
+            Typography::of_page(
+                &shared.settings,
+                shared.theme,
+                tab.view.document.form(),
+                page.width(),
+                ui.pixels_per_point(),
+            ),
+            tab.board.focused,
+        );
         self.chosen.extend(tab.show_page(
             &mut region(ui, "page", page, Layout::top_down(Align::Min)),
             shared,
@@ -211,30 +228,4 @@ fn divider(ui: &Ui, name: &str, x: f32, heights: Rangef, shared: &Shared) -> Opt
         Sense::DRAG,
     );
     grip.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos().map(|pointer| pointer.x)
-}
-
-fn typography(shared: &Shared, page_width: f32, pixels_per_point: f32) -> Typography {
-    let column: f32 = match shared.settings.column {
-        ColumnWidth::Narrow => 680.0,
-        ColumnWidth::Medium => 920.0,
-        ColumnWidth::Wide => 1240.0,
-    };
-    let side = (page_width * 0.06).clamp(22.0, 48.0);
-    let width = column.min(page_width - 2.0 * side).max(120.0).floor();
-    // The sizes at which the three look alike.
-    let (family, size) = match shared.settings.font {
-        FontChoice::Serif => (Family::Serif, 18.0),
-        FontChoice::Sans => (Family::Sans, 17.0),
-        FontChoice::OpenDyslexic => (Family::Dyslexic, 16.0),
-    };
-    let body = Face::new(family, size * f32::from(shared.settings.text_percent) / 100.0);
-    Typography {
-        theme: shared.theme,
-        body,
-        leading: 1.65,
-        width,
-        pixels_per_point,
-        is_compact: false,
-        is_bionic: shared.settings.is_bionic,
-    }
 }

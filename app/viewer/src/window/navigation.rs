@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use egui::{Context, OpenUrl};
-use mindle_session::{Bookmark, Opener, first_document};
+use mindle_session::{Bookmark, Opener, Origin, first_document};
 
 use super::Window;
 use crate::links;
@@ -26,7 +26,12 @@ pub struct History {
 impl Window {
     /// A document must not be able to start other programs, so only three schemes leave the app.
     pub(super) fn follow_link(&mut self, ctx: &Context, link: &str, shared: &Shared) {
-        let Some(folder) = self.active_tab().map(|tab| tab.view.folder().to_owned()) else { return };
+        let Some(base) = self.active_tab().map(|tab| links::Base::of(&tab.view)) else { return };
+        match base.elsewhere(link) {
+            Some(Origin::Web(url)) => return ctx.open_url(OpenUrl::new_tab(url)),
+            Some(remote) => return self.connect(&remote, shared),
+            None => {}
+        }
         let destination = Destination::Fragment(links::fragment(link));
         match links::scheme(link).as_deref() {
             Some("http" | "https" | "mailto") => return ctx.open_url(OpenUrl::new_tab(links::web_url(link))),
@@ -40,7 +45,7 @@ impl Window {
         let link = link.to_owned();
         travel(shared, destination, move || {
             // Opening a folder would let agents into it, which a link must not do.
-            let path = links::locate(&folder, &link);
+            let path = links::locate(&base.folder, &link);
             first_document(&path).ok().flatten().unwrap_or(path)
         });
     }

@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use egui::{Context, ViewportCommand, ViewportId};
 use mindle_session::{Awaiting, FileView, Snapshot, WindowState};
 
-use super::{Window, typography};
+use super::Window;
 use crate::app::frame_of;
+use crate::flow::Typography;
 use crate::shared::Shared;
 use crate::tab::Tab;
 
@@ -88,7 +89,10 @@ impl Window {
     /// Gives a file a tab, unless it has one here.
     pub fn take_in(&mut self, view: &Arc<FileView>, shared: &Shared) {
         if self.tab_mut(Some(view.serial)).is_none() {
-            let mut tab = Tab::new(view.clone(), typography(shared, 0.0, 1.0));
+            let mut tab = Tab::new(
+                view.clone(),
+                Typography::of_page(&shared.settings, shared.theme, view.document.form(), 0.0, 1.0),
+            );
             if let Some(visit) = shared.keeper.desk.visits.iter().find(|visit| visit.path == view.path) {
                 tab.resume(visit, &shared.me());
             }

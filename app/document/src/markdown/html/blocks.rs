@@ -6,7 +6,7 @@ use html5gum::StartTag;
 
 use super::attribute;
 use crate::block::{Alignment, BlockKind, ContainerKind};
-use crate::markdown::builder::Builder;
+use crate::builder::Builder;
 
 const PLAIN: [&str; 11] = ["center", "dd", "div", "dt", "figcaption", "figure", "ol", "p", "section", "tr", "ul"];
 /// Each end tag searches the open elements, so deeper ones are ignored.

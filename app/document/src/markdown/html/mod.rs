@@ -7,8 +7,8 @@ use std::ops::Range;
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use self::blocks::Blocks;
-use super::builder::Builder;
 use crate::block::{Image, Length, Style};
+use crate::builder::Builder;
 
 const HIDDEN: [&str; 4] = ["script", "style", "template", "title"];
 

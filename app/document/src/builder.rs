@@ -8,7 +8,7 @@ use crate::block::{
 use crate::document::Document;
 
 /// Long code is cut into blocks, so that only the part in view is laid out.
-const LINES_PER_CODE_BLOCK: usize = 40;
+pub const LINES_PER_CODE_BLOCK: usize = 40;
 /// Deeper containers would leave no room for text, so their content joins the last one.
 const MAX_DEPTH: usize = 16;
 
@@ -79,7 +79,7 @@ impl<'a> Builder<'a> {
                 document.headings.push(index);
                 false
             }
-            BlockKind::Rule => false,
+            BlockKind::Rule | BlockKind::Page => false,
         };
         if index > 0 {
             document.reading.push_str(if is_tight || kind == BlockKind::Rule { "\n" } else { "\n\n" });

@@ -1,0 +1,107 @@
+//! Which way a file fills the model: as Markdown, as one listing, or page by page.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_pdf::Pdf;
+
+use crate::builder::Builder;
+use crate::decode::decode;
+use crate::document::Document;
+
+const MARKDOWN_EXTENSIONS: [&str; 10] = ["md", "markdown", "mdown", "mdwn", "mkd", "mkdn", "mdx", "mdc", "qmd", "rmd"];
+/// Any other name without an extension is taken for Markdown, as `README` and `TODO` are.
+const PLAIN_NAMES: [&str; 9] =
+    ["makefile", "dockerfile", "containerfile", "justfile", "gemfile", "rakefile", "license", "licence", "copying"];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Form {
+    #[default]
+    Markdown,
+    /// Source code or plain text.
+    Code {
+        language: String,
+    },
+    Pages,
+}
+
+/// Each message goes on from the file's name.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Unreadable {
+    #[error("is a binary file, not text. Choose Markdown, a PDF, or text saved as UTF-8")]
+    Binary,
+    #[error(transparent)]
+    Pdf(#[from] mindle_pdf::Error),
+}
+
+pub fn is_markdown_extension(extension: &str) -> bool {
+    MARKDOWN_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+impl Form {
+    fn of(path: &Path, bytes: &[u8]) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        // The end of `Notes 2.1` or `v3. Draft` is no extension.
+        let is_extension = |end: &&str| end.starts_with(char::is_alphabetic) && !end.contains(' ');
+        let code = |language: &str| Self::Code { language: language.to_owned() };
+        match name.rsplit_once('.').map(|(_, end)| end).filter(is_extension) {
+            Some(extension) if is_markdown_extension(extension) => Self::Markdown,
+            extension if extension == Some("pdf") || bytes.starts_with(b"%PDF-") => Self::Pages,
+            Some(extension) => code(extension),
+            None if PLAIN_NAMES.contains(&name.as_str()) => code(&name),
+            None => interpreter(bytes).map_or(Self::Markdown, code),
+        }
+    }
+}
+
+/// The program that a `#!` line names.
+fn interpreter(bytes: &[u8]) -> Option<&str> {
+    let line = str::from_utf8(bytes.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?).ok()?;
+    let mut programs = line.split_whitespace().filter_map(|word| word.rsplit('/').next());
+    programs.find(|program| *program != "env" && !program.starts_with('-'))
+}
+
+impl Document {
+    pub fn from_file(path: &Path, bytes: Vec<u8>) -> Result<Self, Unreadable> {
+        let form = Form::of(path, &bytes);
+        if form == Form::Pages {
+            return Ok(Self::from_pdf(Arc::new(Pdf::read(bytes)?)));
+        }
+        let decoded = decode(&bytes).ok_or(Unreadable::Binary)?;
+        let (source, is_lossy) = (decoded.text.into_owned(), decoded.is_lossy);
+        drop(bytes);
+        let mut document = Self::from_text(form, source);
+        document.is_lossy = is_lossy;
+        Ok(document)
+    }
+
+    /// Whether [`Document::from_file`] would give this document again.
+    pub fn is_from(&self, path: &Path, bytes: &[u8]) -> bool {
+        let has_same_content = match self.pdf() {
+            Some(pdf) => pdf.bytes() == bytes,
+            None => decode(bytes).is_some_and(|it| it.text == self.source && it.is_lossy == self.is_lossy),
+        };
+        has_same_content && Form::of(path, bytes) == self.form
+    }
+
+    /// Another version of this document, from what [`Document::source`] gave for it.
+    pub fn with_source(&self, source: String) -> Self {
+        Self::from_text(self.form.clone(), source)
+    }
+
+    fn from_text(form: Form, source: String) -> Self {
+        let mut document = match &form {
+            Form::Markdown => return Self::from_markdown(source),
+            Form::Pages => return Self::from_pages(source),
+            Form::Code { .. } if source.is_empty() => Self::default(),
+            Form::Code { language } => {
+                let mut out = Builder::new(&source);
+                out.open_listing(language);
+                out.code(&source, 0..source.len());
+                out.finish()
+            }
+        };
+        (document.source, document.form) = (source, form);
+        document
+    }
+}

@@ -1,0 +1,54 @@
+//! Fills the text model from a PDF. Its source is the text of its pages, and reads as it is.
+
+use std::sync::Arc;
+
+use mindle_pdf::Pdf;
+
+use crate::block::{Block, BlockKind, Run, Style};
+use crate::document::Document;
+use crate::form::Form;
+
+/// With line ends around it, so that pages are compared line by line.
+const PAGE_BREAK: &str = "\n\u{C}\n";
+
+impl Document {
+    pub(crate) fn from_pdf(pdf: Arc<Pdf>) -> Self {
+        // A note needs words to hang on, and an agent needs to know why there are no others.
+        let texts = pdf.pages().iter().zip(1..).map(|(page, number)| match page.text.as_str() {
+            "" => format!("[Page {number} has no text: it is a scan, a picture or blank.]"),
+            text => text.to_owned(),
+        });
+        let mut document = Self::from_pages(texts.collect::<Vec<_>>().join(PAGE_BREAK));
+        document.pdf = Some(pdf);
+        document
+    }
+
+    pub(crate) fn from_pages(source: String) -> Self {
+        let (mut document, mut start) = (Self::default(), 0);
+        for page in source.split(PAGE_BREAK) {
+            let text = start..start + page.len();
+            start = text.end + PAGE_BREAK.len();
+            document.blocks.push(Block {
+                kind: BlockKind::Page,
+                text,
+                container: None,
+                is_tight: false,
+                is_centred: false,
+            });
+        }
+        let whole = 0..source.len() as u32;
+        document.runs =
+            vec![Run { text: whole.clone(), source: whole, is_verbatim: true, link: None, style: Style::empty() }];
+        (document.reading, document.source, document.form) = (source.replace('\u{C}', "\n"), source, Form::Pages);
+        document
+    }
+
+    pub fn pdf(&self) -> Option<&Arc<Pdf>> {
+        self.pdf.as_ref()
+    }
+
+    /// The page, from 0, that an offset in either text is on, if the document has pages.
+    pub fn page_at(&self, offset: usize) -> Option<usize> {
+        (self.form == Form::Pages).then(|| self.block_at(offset))
+    }
+}

@@ -1,0 +1,92 @@
+//! A PDF's text in reading order, and its pages as pixels. Positions are in points from a page's top left corner.
+
+mod glyphs;
+mod order;
+mod text;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use hayro::hayro_interpret::{InterpreterCache, InterpreterSettings};
+use hayro::hayro_syntax::{self, DecryptionError, LoadPdfError};
+use hayro::vello_cpu::color::palette::css::WHITE;
+use hayro::{PixmapSettings, RenderCache, RenderSettings};
+use rayon::prelude::*;
+
+pub use self::text::{Letter, Line, Page};
+
+pub const MAX_PAGES: usize = 10_000;
+/// Pages that are read together share their parsed fonts.
+const PAGES_AT_ONCE: usize = 64;
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("is encrypted with a password. Save a copy without one, and open that")]
+    Password,
+    #[error("is encrypted in a way that Mindle cannot read. Save a copy without encryption, and open that")]
+    Encryption,
+    #[error("is a damaged PDF: its pages cannot be found. Download or export it again")]
+    Damaged,
+    #[error("is past the limit of {MAX_PAGES} pages. Split it into smaller files")]
+    TooManyPages,
+}
+
+pub struct Pdf {
+    file: hayro_syntax::Pdf,
+    pages: Vec<Page>,
+}
+
+impl Pdf {
+    pub fn read(bytes: Vec<u8>) -> Result<Self, Error> {
+        // A bug in the parser must not take the notes' server with it.
+        let loaded = catch_unwind(|| hayro_syntax::Pdf::new(bytes)).map_err(|_| Error::Damaged)?;
+        let file = loaded.map_err(|error| match error {
+            LoadPdfError::Decryption(DecryptionError::PasswordProtected) => Error::Password,
+            LoadPdfError::Decryption(_) => Error::Encryption,
+            LoadPdfError::Invalid => Error::Damaged,
+        })?;
+        match file.pages().len() {
+            0 => return Err(Error::Damaged),
+            1..=MAX_PAGES => {}
+            _ => return Err(Error::TooManyPages),
+        }
+        let pages = file.pages().par_chunks(PAGES_AT_ONCE).flat_map_iter(|pages| {
+            let cache = InterpreterCache::new();
+            let read = |page| {
+                let lines = catch_unwind(AssertUnwindSafe(|| order::in_reading_order(glyphs::lines_of(page, &cache))));
+                Page::new(page.render_dimensions().into(), lines.unwrap_or_default())
+            };
+            pages.iter().map(read).collect::<Vec<_>>()
+        });
+        Ok(Self { pages: pages.collect(), file })
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.file.data().as_ref()
+    }
+
+    pub fn pages(&self) -> &[Page] {
+        &self.pages
+    }
+
+    /// A page's size in pixels, and its premultiplied RGBA.
+    ///
+    /// White comes out transparent, so that the paper and the highlights on it can be drawn underneath.
+    pub fn ink(&self, page: usize, scale: f32) -> ([u32; 2], Vec<u8>) {
+        // The renderer rounds down.
+        let [x_scale, y_scale] = self.pages[page].size.map(|side| ((side * scale).round().max(1.0) + 0.01) / side);
+        let pixmap = hayro::render(
+            &self.file.pages()[page],
+            &RenderCache::new(),
+            &InterpreterSettings::default(),
+            &RenderSettings::default(),
+            &PixmapSettings { x_scale, y_scale, bg_color: WHITE },
+        );
+        let mut rgba = pixmap.data_as_u8_slice().to_vec();
+        for pixel in rgba.as_chunks_mut::<4>().0 {
+            let [r, g, b, _] = *pixel;
+            let white = r.min(g).min(b);
+            *pixel = [r - white, g - white, b - white, u8::MAX - white];
+        }
+        ([pixmap.width().into(), pixmap.height().into()], rgba)
+    }
+}

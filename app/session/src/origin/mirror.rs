@@ -1,0 +1,104 @@
+//! One round of keeping a copy in step: the document comes down, and the notes are merged both ways.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use mindle_sidecar::{MAX_SIDECAR_BYTES, Sidecar, Store, merge, path_beside};
+
+use super::sftp::{Facts, Failure, Link, missing};
+use super::{Progress, write_copy};
+use crate::data::{DataFolder, Keep};
+use crate::file::MAX_DOCUMENT_BYTES;
+
+/// The notes that the host last had, which is what both sides' changes are told from.
+const BASE: &str = "on-host.json";
+/// After this, a write cannot have the same time as the one that was seen.
+const CLOCK_STEP: Duration = Duration::from_millis(1100);
+
+pub struct Mirror {
+    link: Link,
+    /// On the host, with symlinks resolved.
+    original: PathBuf,
+    copy: PathBuf,
+    data: DataFolder,
+    base: Sidecar,
+    /// Of the document and of the sidecar.
+    seen: [Option<Seen>; 2],
+}
+
+#[derive(Clone, Copy)]
+struct Seen {
+    facts: Option<Facts>,
+    since: Instant,
+    /// It was read so long after `since` that the same facts mean the same content.
+    is_certain: bool,
+}
+
+impl Seen {
+    /// What to remember once the file has been read, or `None` if it need not be.
+    fn after_reading(known: Option<Self>, facts: Option<Facts>) -> Option<Self> {
+        match known.filter(|known| known.facts == facts) {
+            None => Some(Self { facts, since: Instant::now(), is_certain: facts.is_none() }),
+            Some(known) if known.is_certain || known.since.elapsed() < CLOCK_STEP => None,
+            Some(known) => Some(Self { is_certain: true, ..known }),
+        }
+    }
+}
+
+impl Mirror {
+    pub async fn new(link: Link, original: &Path, copy: PathBuf, data: &DataFolder) -> Result<Self, Failure> {
+        let (original, data) = (link.real_path(original).await?, data.of_document(&copy));
+        // Without the copy's sidecar, the base would tell of notes that the person deleted.
+        let base = data.read(BASE).filter(|_| path_beside(&copy).exists());
+        let base = base.and_then(|bytes| Sidecar::parse(&bytes).ok()).unwrap_or_default();
+        Ok(Self { link, original, copy, data, base, seen: [None; 2] })
+    }
+
+    pub async fn catch_up(&mut self, progress: &Progress) -> Result<(), Failure> {
+        let facts = self.link.facts(&self.original).await?.ok_or_else(|| missing(&self.original))?;
+        if let Some(seen) = Seen::after_reading(self.seen[0], Some(facts)) {
+            let bytes = self.link.read(&self.original, MAX_DOCUMENT_BYTES, progress).await?;
+            write_copy(&self.copy, &bytes.ok_or_else(|| missing(&self.original))?).map_err(local)?;
+            self.seen[0] = Some(seen);
+        }
+        self.exchange_notes(facts.mode).await
+    }
+
+    async fn exchange_notes(&mut self, document_mode: u16) -> Result<(), Failure> {
+        let (path, store) = (path_beside(&self.original), Store::at(path_beside(&self.copy)).as_private_as(0o600));
+        let facts = self.link.facts(&path).await?;
+        let seen = Seen::after_reading(self.seen[1], facts);
+        if seen.is_none() && store.load().map_err(local)? == self.base {
+            return Ok(());
+        }
+        let found = self.link.read(&path, MAX_SIDECAR_BYTES, &Progress::default()).await?;
+        let theirs = found.as_deref().map(Sidecar::parse).transpose();
+        let theirs = theirs
+            .map_err(|cause| local(mindle_sidecar::Error::Format { path: path.clone(), cause }))?
+            .unwrap_or_default();
+        let take_in = |ours: &mut Sidecar| {
+            *ours = if *ours == self.base { theirs.clone() } else { merge(&self.base, ours, &theirs) };
+            Ok::<_, mindle_sidecar::Error>(())
+        };
+        let ((), merged) = store.update(take_in).map_err(local)?;
+        self.set_base(theirs)?;
+        let mode = facts.map_or(document_mode & 0o666 | 0o600, |facts| facts.mode);
+        if merged != self.base && self.link.replace(&path, found.as_deref(), &merged.to_bytes(), mode).await? {
+            self.set_base(merged)?;
+        }
+        self.seen[1] = seen.or(self.seen[1]);
+        Ok(())
+    }
+
+    fn set_base(&mut self, base: Sidecar) -> Result<(), Failure> {
+        if base != self.base {
+            self.data.write(BASE, &base.to_bytes(), Keep::Durably).map_err(local)?;
+            self.base = base;
+        }
+        Ok(())
+    }
+}
+
+fn local(error: impl ToString) -> Failure {
+    Failure::File(error.to_string())
+}

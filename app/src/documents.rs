@@ -1,0 +1,71 @@
+//! What the arguments name: files, stdin, URLs and files on other hosts.
+
+use std::io::{IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use mindle_session::{MAX_DOCUMENT_BYTES, Origin, Progress, Remote};
+
+use crate::launch::{App, absolute_path};
+
+const PROGRESS_STEP: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+pub struct Documents {
+    pub paths: Vec<PathBuf>,
+    /// The app connects to these itself, since it keeps them in step.
+    pub remotes: Vec<Remote>,
+}
+
+impl App {
+    pub fn gather(&self, arguments: &[PathBuf]) -> Result<Documents> {
+        let mut documents = Documents::default();
+        for argument in arguments {
+            match Origin::of_argument(argument)? {
+                Some(Origin::Remote(remote)) => documents.remotes.push(remote),
+                Some(Origin::Web(url)) => {
+                    documents.paths.push(showing_progress(|progress| self.host.session.download(&url, progress))?)
+                }
+                None => documents.paths.push(self.file_or_stdin(argument)?),
+            }
+        }
+        Ok(documents)
+    }
+
+    pub fn file_or_stdin(&self, argument: &Path) -> Result<PathBuf> {
+        if argument != Path::new("-") {
+            return absolute_path(argument);
+        }
+        let bytes = read_stdin()?;
+        if bytes.trim_ascii().is_empty() {
+            bail!("Nothing came in on stdin. Pipe some text in, or name a file.");
+        }
+        Ok(self.host.session.hold_pasted(&bytes)?)
+    }
+}
+
+pub fn read_stdin() -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if std::io::stdin().take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_DOCUMENT_BYTES {
+        bail!("The text on stdin is past the limit of {} MB. Split it.", MAX_DOCUMENT_BYTES >> 20);
+    }
+    Ok(bytes)
+}
+
+fn showing_progress<T>(transfer: impl FnOnce(&Progress) -> T) -> T {
+    let (progress, (running, on_done)) = (&Progress::default(), mpsc::channel::<()>());
+    std::thread::scope(|scope| {
+        if std::io::stderr().is_terminal() {
+            scope.spawn(move || {
+                while on_done.recv_timeout(PROGRESS_STEP) == Err(RecvTimeoutError::Timeout) {
+                    eprint!("\r\x1b[K{progress} Ctrl+C cancels.");
+                }
+                eprint!("\r\x1b[K");
+            });
+        }
+        let _running = running;
+        transfer(progress)
+    })
+}

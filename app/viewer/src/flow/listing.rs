@@ -1,0 +1,84 @@
+//! Code: a listing in a document, or a whole source file with its lines numbered.
+
+use egui::{Align2, Context, CornerRadius, Painter, pos2, vec2};
+use mindle_document::{BlockKind, Form, LINES_PER_CODE_BLOCK};
+
+use super::{BlockLayout, Flow, Medium, Placed};
+
+/// The width of a digit of the code's font, in its ems.
+const DIGIT: f32 = 0.6;
+
+impl Flow {
+    pub(super) fn lay_out_listing(&mut self, ctx: &Context, index: usize, number: usize, layout: &mut BlockLayout) {
+        let (document, media) = (self.document.clone(), self.media(ctx));
+        let (block, listing) = (&document.blocks()[index], document.listing(number));
+        if listing.is_picture() {
+            let (figure, paragraph) = self.fenced_figure(ctx, listing);
+            layout.figures.push(figure);
+            if let Some(paragraph) = paragraph {
+                return self.fill_column(ctx, paragraph, layout);
+            }
+        }
+        let mut paragraph = self.typography.paragraph(&document, block, block.text.clone(), self.base_look(block));
+        if !listing.language.is_empty() {
+            let code = document.listing_text(listing);
+            let start = || media.tokens(ctx, &listing.language, &document.reading()[code.clone()]);
+            let tokens = self.tokens.entry(number).or_insert_with(start).get().map_or(&[][..], Vec::as_slice);
+            let tokens =
+                tokens[tokens.partition_point(|(range, _)| code.start + range.end <= block.text.start)..].iter();
+            let tokens = tokens.map(|(range, token)| (code.start + range.start..code.start + range.end, *token));
+            let (theme, own) = (self.typography.theme, tokens.take_while(|(range, _)| range.start < block.text.end));
+            paragraph.restyle(own.collect(), |span, token| span.look.color = theme.token(*token));
+        }
+        if let Some(gutter) = self.gutter() {
+            layout.indent = gutter;
+            return self.fill_column(ctx, paragraph, layout);
+        }
+
+        let (padding, blocks) = (vec2(self.typography.em(0.9), self.typography.em(0.7)), &listing.blocks);
+        let room = self.typography.width - layout.indent - 2.0 * padding.x;
+        let text =
+            self.set_text(ctx, paragraph, if self.typography.medium == Medium::Page { f32::INFINITY } else { room });
+        let top = layout.gap + if index == blocks.start { padding.y } else { 0.0 };
+        layout.height = top + text.size.y + if index + 1 == blocks.end { padding.y } else { 0.0 };
+        (layout.group, layout.excess) = (Some(blocks.start), text.size.x - room);
+        layout.texts.push((vec2(layout.indent + padding.x, top), text));
+    }
+
+    /// The room for line numbers, if the document is a source file.
+    fn gutter(&self) -> Option<f32> {
+        let digits = (self.block_count() * LINES_PER_CODE_BLOCK).ilog10() + 1;
+        let width = (digits + 3) as f32 * DIGIT * self.typography.face(BlockKind::Code(0)).size;
+        matches!(self.document.form(), Form::Code { .. }).then_some(width.round())
+    }
+
+    pub(super) fn paint_listing_ground(&self, painter: &Painter, placed: &Placed, listing: usize) {
+        let (blocks, fill) = (&self.document.listing(listing).blocks, self.typography.theme.code_fill);
+        let [top, bottom] = [blocks.start, blocks.end - 1].map(|end| if end == placed.index { 8 } else { 0 });
+        if placed.layout.group.is_some() {
+            painter.rect_filled(placed.body(), CornerRadius { nw: top, ne: top, sw: bottom, se: bottom }, fill);
+        } else if placed.layout.figures.is_empty() {
+            self.paint_line_numbers(painter, placed);
+        }
+    }
+
+    fn paint_line_numbers(&self, painter: &Painter, placed: &Placed) {
+        let (face, color) =
+            (self.typography.face(BlockKind::Code(0)), self.typography.theme.muted.gamma_multiply(0.75));
+        let ((corner, text), reading) = (&placed.layout.texts[0], self.document.reading());
+        let (origin, mut previous) = (placed.rect.min + *corner, None);
+        // Lines of deleted text have no offsets of their own, and no number.
+        let starts = text.lines.iter().filter(|line| {
+            let start = line.range.start;
+            (start == text.range.start || reading[..start].ends_with('\n')) && previous.replace(start) != Some(start)
+        });
+        for (line, number) in starts.zip(placed.index * LINES_PER_CODE_BLOCK + 1..) {
+            if painter.clip_rect().y_range().intersects((origin.y + line.top..=origin.y + line.bottom).into()) {
+                let galley = painter.layout_job(face.job(number.to_string(), color));
+                let ascent = galley.rows[0].glyphs[0].pos.y;
+                let end = pos2(origin.x - 2.5 * DIGIT * face.size, origin.y + line.baseline - ascent);
+                painter.galley(Align2::RIGHT_TOP.anchor_size(end, galley.size()).min, galley, color);
+            }
+        }
+    }
+}

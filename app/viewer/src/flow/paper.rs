@@ -1,0 +1,70 @@
+//! The pages of a PDF. The paper is drawn first, then the marks, then the page's ink.
+
+use std::ops::RangeInclusive;
+
+use egui::{Context, Painter, Rect, Stroke, StrokeKind, vec2};
+
+use super::{BlockLayout, Figure, Flow, Placed};
+use crate::look::Face;
+use crate::media::{Progress, Slot};
+use crate::text::{Look, Paragraph, TextLayout};
+
+const NO_TEXT: &str =
+    "It has no text to select, since it is a scan, a picture or blank. Click it to note the whole page.";
+
+impl Flow {
+    pub(super) fn lay_out_paper(&self, ctx: &Context, index: usize, layout: &mut BlockLayout) {
+        let pdf = self.document.pdf().expect("only a document that was read from a file is shown");
+        let (page, range, typography) =
+            (&pdf.pages()[index], self.document.blocks()[index].text.clone(), &self.typography);
+        // A page as narrow as a till receipt would be endless at the column's width.
+        let scale = typography.paper_width / page.size[0].max(page.size[1] / 4.0);
+        let text = TextLayout::over_page(page, range.clone(), scale);
+        let left = ((typography.width - text.size.x) / 2.0).max(0.0).round();
+        (layout.group, layout.excess) = (Some(0), text.size.x - typography.width);
+        layout.height += text.size.y.round();
+        layout.texts.push((vec2(left, layout.gap), text));
+
+        let mut caption = format!("Page {} of {}", index + 1, self.block_count());
+        if page.lines.is_empty() {
+            caption = format!("{caption}. {NO_TEXT}");
+            layout.figures.push(Figure { text: range, slot: Slot::of_page(pdf, index) });
+        }
+        let paragraph = Paragraph::plain(&caption, Look::plain(Face::SMALL, typography.theme.muted), 16.0);
+        let lines =
+            TextLayout::new(ctx, &Paragraph { align: Some(egui::Align::Center), ..paragraph }, typography.width);
+        layout.tail = 8.0 + lines.size.y;
+        layout.asides.push((vec2(0.0, layout.height + 8.0), caption, lines));
+        layout.height += layout.tail;
+    }
+
+    /// Keeps the pictures of these pages and their neighbours, and no others.
+    pub fn keep_papers(&mut self, pages: RangeInclusive<usize>) {
+        let Some(pdf) = self.document.pdf() else { return };
+        let kept = pages.start().saturating_sub(1)..self.document.blocks().len().min(pages.end() + 2);
+        self.papers.retain(|page, _| kept.contains(page));
+        for page in kept {
+            self.papers.entry(page).or_insert_with(|| Slot::of_page(pdf, page));
+        }
+    }
+
+    pub(super) fn paint_paper(&self, painter: &Painter, placed: &Placed) {
+        let (theme, paper) = (self.typography.theme, paper_of(placed).intersect(placed.body()));
+        painter.add(theme.lift(8).as_shape(paper, 2.0));
+        painter.rect(paper, 2.0, theme.paper(), Stroke::new(1.0, theme.hairline), StrokeKind::Outside);
+    }
+
+    pub(super) fn paint_ink(&self, painter: &Painter, placed: &Placed) {
+        let (Some(slot), paper) = (self.papers.get(&placed.index), paper_of(placed)) else { return };
+        slot.paint(painter, paper, (paper.width() * painter.pixels_per_point()).round() as u32);
+        if let Progress::Failed(cause) = slot.progress() {
+            let color = self.typography.theme.on_paper().danger;
+            let galley = painter.layout_job(Face::UI.job(format!("Cannot draw this page: {cause}."), color));
+            painter.galley(paper.min + vec2(24.0, 24.0), galley, color);
+        }
+    }
+}
+
+fn paper_of(placed: &Placed) -> Rect {
+    placed.texts().next().map_or(Rect::NOTHING, |(corner, text)| Rect::from_min_size(corner, text.size))
+}

@@ -1,0 +1,63 @@
+//! The notes that follow a printed document. Each message is a flow of its own, so its Markdown ends with it.
+
+use std::sync::Arc;
+
+use mindle_document::Document;
+use mindle_session::{FileView, Note, Place};
+use mindle_sidecar::{Author, Suggestion};
+
+use crate::flow::{Flow, Medium, Typography};
+use crate::links::Base;
+use crate::look::{Face, Family};
+
+const MAX_QUOTE_BYTES: usize = 400;
+/// Messages are set in from their note's number.
+const INDENT: f32 = 29.0;
+
+pub fn flows(view: &FileView, notes: &[Note<'_>], page: Typography) -> Vec<Flow> {
+    let card =
+        Typography { body: Face::new(Family::Sans, 15.0), medium: Medium::Card, width: page.width - INDENT, ..page };
+    let flow = |markdown, typography| Flow::new(Arc::new(Document::from_message(markdown)), Base::of(view), typography);
+    let mut flows = Vec::from_iter((!notes.is_empty()).then(|| flow("## Notes".to_owned(), page)));
+    for (note, number) in notes.iter().zip(1..) {
+        let annotation = note.annotation;
+        flows.push(flow(format!("{number}. {}", heading(view, note)), page));
+        let replies = annotation.thread.iter().map(|reply| (reply.author.clone(), &reply.text, &reply.suggestion));
+        for (author, text, suggestion) in
+            [(annotation.written_by(), &annotation.note, &annotation.suggestion)].into_iter().chain(replies)
+        {
+            flows.extend(message(&author, text, suggestion.as_ref()).map(|markdown| flow(markdown, card)));
+        }
+    }
+    flows
+}
+
+fn heading(view: &FileView, note: &Note<'_>) -> String {
+    let quoted = |text: &str| {
+        let end = text.floor_char_boundary(MAX_QUOTE_BYTES);
+        format!("*“{}{}”*", literal(&text[..end]), if end < text.len() { "…" } else { "" })
+    };
+    let passage = match note.place {
+        Place::WholeDocument => "On the whole document".to_owned(),
+        Place::Orphaned => format!("On a passage that is gone: {}", quoted(&note.annotation.anchor.text)),
+        Place::Passage { reading, .. } => quoted(&view.document.reading()[reading.clone()]),
+    };
+    let status = (!note.annotation.is_open()).then(|| note.annotation.status().as_str());
+    let facts =
+        note.annotation.labels.iter().map(String::as_str).chain(status).map(|fact| format!(" · {}", literal(fact)));
+    passage + &facts.collect::<String>()
+}
+
+fn message(author: &Author, text: &str, suggestion: Option<&Suggestion>) -> impl Iterator<Item = String> {
+    // As a heading, the name stays on one page with its words.
+    let name = format!("###### {}\n\n{text}", literal(author.tag.as_deref().unwrap_or(&author.alias)));
+    let is_said = !text.trim().is_empty() || suggestion.is_some();
+    let proposal = suggestion.map(|it| format!("Suggested in its place:\n\n    {}", it.text.replace('\n', "\n    ")));
+    is_said.then_some(name).into_iter().chain(proposal)
+}
+
+/// On one line, and with no character that Markdown would act on.
+fn literal(text: &str) -> String {
+    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    words.chars().flat_map(|it| it.is_ascii_punctuation().then_some('\\').into_iter().chain([it])).collect()
+}

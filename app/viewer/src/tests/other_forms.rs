@@ -1,0 +1,52 @@
+//! PDFs and source files in the window.
+
+use egui::{Key, Modifiers};
+
+use super::{COMMAND, Reader, SHIFTED};
+
+fn paper() -> Reader {
+    Reader::open_named("paper.pdf", include_str!("../../../../tests/fixtures/paper.pdf"), Some("reader"))
+}
+
+#[test]
+fn a_drag_in_a_pdf_follows_its_columns() {
+    let mut reader = paper();
+
+    reader.drag("window is full", "Counters live");
+    assert_eq!(reader.copied(), "window is full.\nCounters live");
+    reader.click_at(reader.rect_of("implementation").center(), 2);
+    assert_eq!(reader.selected(), "implementation");
+    reader.add_note("bound the load", "By how much?");
+    assert_eq!(
+        (reader.stored()[0].anchor.text.as_str(), reader.stored()[0].anchor.page_index),
+        ("bound the load", Some(0))
+    );
+}
+
+#[test]
+fn find_goes_to_a_later_page_and_a_click_takes_a_page_with_no_text() {
+    let mut reader = paper();
+    assert!(!reader.is_in_view("Appendix"));
+
+    reader.find("appendix");
+    assert!(reader.is_in_view("Appendix"));
+    let above = reader.rect_of("Appendix").center() - egui::vec2(0.0, 160.0);
+    reader.click_at(above, 1);
+    reader.press(SHIFTED, Key::N);
+    reader.write("Redraw this");
+    reader.press(Modifiers::NONE, Key::Enter);
+
+    assert_eq!(reader.stored()[0].anchor.page_index, Some(1));
+    reader.press(COMMAND, Key::E);
+    assert!(reader.shows("A PDF cannot be edited"));
+}
+
+#[test]
+fn a_source_file_wraps_and_keeps_its_markup_as_text() {
+    let source = format!("# *a* {}last\n\n{}", "word ".repeat(60), "x = 1\n".repeat(100));
+    let mut reader = Reader::open_named("tool.py", &source, Some("reader"));
+
+    assert!(reader.rect_of("last").top() > reader.rect_of("*a*").bottom());
+    reader.press(COMMAND, Key::A);
+    assert_eq!(reader.copied(), source.trim_end());
+}
