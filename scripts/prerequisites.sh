@@ -30,3 +30,8 @@ install_build_tools() {
     fi
     install_packages gcc libc6-dev pkg-config
 }
+
+install_node_packages() {
+    command -v npm >/dev/null || install_packages nodejs npm
+    (cd tests/clients && npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts)
+}

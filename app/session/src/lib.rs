@@ -30,7 +30,7 @@ pub use error::Error;
 pub use events::{
     Activity, Agent, Delivery, Ending, Event, EventKind, KNOWN_TAGS, Presence, Receipts, Wait, agent_tag,
 };
-pub use file::MAX_DOCUMENT_BYTES;
+pub use file::{MAX_DOCUMENT_BYTES, anchor_of};
 pub use folder::{FolderEntry, first_document, list_folder};
 pub use origin::{Origin, Progress, Remote, fetch};
 pub use review::{Awaiting, Decision, Requester, Review, Verdict};

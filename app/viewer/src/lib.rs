@@ -4,6 +4,7 @@ mod actions;
 mod app;
 mod desk;
 mod flow;
+mod headless;
 mod input;
 mod links;
 mod look;
@@ -29,6 +30,7 @@ use std::sync::Arc;
 use mindle_session::{Desk, Session};
 
 pub use crate::app::run;
+pub use crate::headless::Headless;
 pub use crate::print::print;
 pub use crate::welcome::open_welcome;
 

@@ -1,0 +1,42 @@
+//! The window's thread without a window, for the benchmark: all of a frame but its rasterising.
+
+use egui::{Context, Event, Pos2, RawInput, Rect, Vec2};
+
+use crate::Launch;
+use crate::viewer::Viewer;
+
+pub struct Headless {
+    ctx: Context,
+    viewer: Viewer,
+}
+
+impl Headless {
+    pub fn new(launch: Launch) -> Self {
+        let ctx = Context::default();
+        Viewer::prepare(&ctx);
+        ctx.add_font_provider(std::sync::Arc::new(egui_system_font_provider::SystemFontProvider::new()));
+        Self { viewer: Viewer::new(&ctx, launch), ctx }
+    }
+
+    /// At two pixels to the point, as on a Mac.
+    pub fn frame(&mut self, size: Vec2, events: Vec<Event>) {
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, size));
+        let mut input = RawInput { screen_rect, events, max_texture_side: Some(16_384), ..RawInput::default() };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(2.0);
+        let mut output = self.ctx.run_ui(input, |ui| {
+            self.viewer.catch_up(ui);
+            self.viewer.show(ui);
+        });
+        output.textures_delta.clear();
+        std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
+    }
+
+    pub fn has_selection(&self) -> bool {
+        self.viewer.windows[0].active_tab().is_some_and(|tab| !tab.selector.range.is_empty())
+    }
+
+    pub fn typed_bytes(&self) -> usize {
+        let drafts = self.viewer.windows[0].tabs.iter().flat_map(|tab| tab.board.drafts.iter());
+        drafts.map(|entry| entry.draft.text.len()).sum()
+    }
+}

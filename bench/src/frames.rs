@@ -1,0 +1,124 @@
+//! What a frame costs the window's thread: input, layout, painting and tessellation.
+
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, pos2, vec2};
+use mindle_mcp_shim::Home;
+use mindle_session::{Opener, Session};
+use mindle_viewer::{Headless, Launch};
+
+use crate::corpus::generated;
+use crate::lab::{Lab, MB};
+use crate::report::{Goal, Samples, row, timed};
+
+const SIZE: Vec2 = vec2(1180.0, 820.0);
+const FRAMES: usize = 500;
+const ROUNDS: usize = 5;
+/// A brisk scroll, in points a frame. It turns about so that the small document does not run out.
+const SPEED: f32 = 40.0;
+const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+type Activity = fn(&mut Window) -> Result<Vec<Duration>>;
+
+struct Window {
+    headless: Headless,
+    size: Vec2,
+}
+
+impl Window {
+    fn open(lab: &Lab, path: &std::path::Path) -> Result<Self> {
+        let mut home = Home::from_environment(None)?;
+        home.data = lab.new_folder()?;
+        let session = Session::new(home.data.clone());
+        session.open(path, Opener::Person)?;
+        let launch =
+            Launch { session, home, user: Some("reader".into()), desk: Default::default(), problems: Vec::new() };
+        let mut window = Self { headless: Headless::new(launch), size: SIZE };
+        // Past the first screens, in which every letter is new to the glyph cache.
+        for _ in 0..60 {
+            window.frame(vec![Event::PointerMoved(pos2(400.0, 400.0)), wheel(SPEED)]);
+        }
+        Ok(window)
+    }
+
+    /// The pause lets other threads colour code and draw pictures, as they do between real frames.
+    fn frame(&mut self, events: Vec<Event>) -> Duration {
+        std::thread::sleep(Duration::from_millis(2));
+        timed(|| self.headless.frame(self.size, events)).0
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.frame(vec![event(true)]).max(self.frame(vec![event(false)]))
+    }
+
+    fn drag(&mut self, frames: usize) -> Result<Vec<Duration>> {
+        let button = |pos: Pos2, pressed| {
+            vec![Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE }]
+        };
+        let at = |frame: usize| pos2(100.0 + (frame * 37 % 600) as f32, 200.0 + (frame * 7 % 550) as f32);
+        self.frame(vec![Event::PointerMoved(at(0))]);
+        self.frame(button(at(0), true));
+        let times = (1..=frames).map(|frame| self.frame(vec![Event::PointerMoved(at(frame))])).collect();
+        self.frame(button(at(frames), false));
+        ensure!(self.headless.has_selection(), "The drag selected nothing.");
+        Ok(times)
+    }
+}
+
+fn wheel(distance: f32) -> Event {
+    Event::MouseWheel {
+        unit: MouseWheelUnit::Point,
+        delta: vec2(0.0, -distance),
+        phase: TouchPhase::Move,
+        source: egui::MouseWheelSource::Trackpad,
+        modifiers: Modifiers::NONE,
+    }
+}
+
+fn scrolling(window: &mut Window) -> Result<Vec<Duration>> {
+    Ok((0..FRAMES).map(|frame| window.frame(vec![wheel(if frame < FRAMES / 2 { SPEED } else { -SPEED })])).collect())
+}
+
+fn typing(window: &mut Window) -> Result<Vec<Duration>> {
+    window.drag(20)?;
+    window.press(SHIFTED, Key::N);
+    let letters = "Is this per user or per address? ".chars().cycle().take(FRAMES);
+    let times = letters.map(|letter| window.frame(vec![Event::Text(letter.into())])).collect();
+    ensure!(window.headless.typed_bytes() == FRAMES, "The typing did not reach the note.");
+    Ok(times)
+}
+
+pub fn run(lab: &Lab) -> Result<()> {
+    let activities: [(&str, Activity); 3] =
+        [("scrolling", scrolling), ("selecting", |it| it.drag(FRAMES)), ("typing", typing)];
+    for (kind, text) in &lab.texts {
+        let start = &text[..text[..text.floor_char_boundary(20 << 10)].rfind("\n\n").unwrap_or(0)];
+        let documents = [lab.document(text, 1000)?, lab.document(start, 5)?];
+        for (name, activity) in activities {
+            let mut worst = [Vec::new(), Vec::new()];
+            for round in 0..2 * ROUNDS {
+                worst[round % 2]
+                    .push(Samples::times(activity(&mut Window::open(lab, &documents[round % 2])?)?).at(0.99));
+            }
+            let [large, small] = worst.map(|times| Samples::new(times, "ms"));
+            row(
+                &format!("frame p99, {name}, 2 MB with 1,000 notes, {kind}; 20 KB with 5"),
+                &large,
+                Some(&small),
+                Goal::Times(1.5),
+            );
+        }
+    }
+
+    let window = &mut Window::open(lab, &lab.document(&generated(20 * MB), 1000)?)?;
+    let resized = (0..60u8).map(|step| {
+        window.size = SIZE - vec2(5.0 * f32::from(step), 0.0);
+        window.frame(Vec::new())
+    });
+    row("frame while resizing, 20 MB", &Samples::times(resized), None, Goal::Under(16.0));
+    let keys = [[Key::Plus; 5], [Key::Minus; 5]].concat().into_iter().map(|key| window.press(Modifiers::COMMAND, key));
+    row("frame that changes the text size, 20 MB", &Samples::times(keys), None, Goal::Under(50.0));
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! A folder to work in, the programs under test, and documents with notes on them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use mindle_document::{Document, Passage};
+use mindle_sidecar::{Annotation, Id, Sidecar, path_beside};
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::corpus::{self, Dice};
+
+pub const MB: usize = 1 << 20;
+pub const PROJECT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+
+pub struct Lab {
+    folder: TempDir,
+    programs: PathBuf,
+    /// Two megabytes of each kind, with its name.
+    pub texts: [(&'static str, String); 2],
+}
+
+impl Lab {
+    pub fn new() -> Result<Self> {
+        let texts =
+            [("generated", corpus::generated(2 * MB)), ("real", corpus::of_dependencies(PROJECT.as_ref(), 2 * MB)?)];
+        // /tmp may be in memory, where a durable write costs nothing.
+        Ok(Self {
+            folder: tempfile::tempdir_in("/var/tmp")?,
+            programs: std::env::current_exe()?.with_file_name(""),
+            texts,
+        })
+    }
+
+    pub fn new_folder(&self) -> Result<PathBuf> {
+        Ok(tempfile::tempdir_in(&self.folder)?.keep())
+    }
+
+    /// One of the project's programs, with `home` for all that it stores.
+    pub fn program(&self, name: &str, home: &Path) -> Command {
+        let mut command = Command::new(self.programs.join(name));
+        command.env("MINDLE_HOME", home).env("MINDLE_USER", "reader");
+        command
+    }
+
+    pub fn document(&self, text: &str, notes: usize) -> Result<PathBuf> {
+        let path = self.new_folder()?.join("plan.md");
+        fs::write(&path, text)?;
+        if notes > 0 {
+            fs::write(path_beside(&path), sidecar(text, notes)?.to_bytes())?;
+        }
+        Ok(path)
+    }
+}
+
+/// Every third note has an agent's reply.
+pub fn sidecar(text: &str, notes: usize) -> Result<Sidecar> {
+    let (document, dice, at) = (Document::from_markdown(text.to_owned()), &mut Dice(11), "2026-03-01T09:30:00Z");
+    let annotations = corpus::passages(&document, notes).into_iter().enumerate().map(|(index, range)| {
+        let reply = json!({"id": Id::random(), "author": "agent", "agentTag": "claude-code", "text": dice.words(10, 40), "createdAt": at});
+        let note = json!({"id": Id::random(), "text": "", "prefix": "", "suffix": "", "note": dice.words(5, 20), "createdAt": at,
+            "author": "reader", "thread": Vec::from_iter((index % 3 == 0).then_some(reply))});
+        Ok(Annotation { anchor: mindle_session::anchor_of(&document, &Passage::reading(range)), ..serde_json::from_value(note)? })
+    });
+    Ok(Sidecar { annotations: annotations.collect::<Result<_>>()?, ..Sidecar::default() })
+}
+
+#[cfg(test)]
+mod tests {
+    use mindle_session::{Access, Place, Session};
+
+    use super::*;
+
+    #[test]
+    fn every_generated_note_has_a_passage_of_its_own() {
+        let (folder, text) = (tempfile::tempdir().unwrap(), corpus::generated(40_000));
+        let path = folder.path().join("plan.md");
+        fs::write(&path, &text).unwrap();
+        fs::write(path_beside(&path), sidecar(&text, 30).unwrap().to_bytes()).unwrap();
+
+        let view = Session::new(folder.path().join("data")).read(&path, Access::Person).unwrap();
+
+        assert!(view.notes().all(|note| matches!(note.place, Place::Passage { is_edited: false, .. })));
+        assert_eq!(
+            Vec::from_iter(view.notes().filter_map(|note| note.reading())),
+            corpus::passages(&view.document, 30)
+        );
+    }
+}

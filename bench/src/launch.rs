@@ -1,0 +1,116 @@
+//! From starting the program to text on screen, and the memory that it then holds.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use crate::corpus::generated;
+use crate::lab::{Lab, MB};
+use crate::report::{Goal, Samples, row};
+use crate::screen::{Screen, TITLE_ROWS};
+
+/// After one that is not counted, which fills the system's caches.
+const ROUNDS: usize = 9;
+
+/// Starts each in turn, so that whatever slows the machine slows them all. Returns their times and memory.
+fn race(
+    screen: &Screen,
+    rows: std::ops::Range<usize>,
+    commands: &[&dyn Fn() -> Result<Command>],
+) -> Result<Vec<[Samples; 2]>> {
+    let mut runs: Vec<Vec<(Duration, f64)>> = vec![Vec::new(); commands.len()];
+    for _ in 0..=ROUNDS {
+        for (command, runs) in commands.iter().zip(&mut runs) {
+            let (time, process) = screen.launch(&mut command()?, rows.clone())?;
+            process.settle()?;
+            runs.push((time, process.memory()?));
+        }
+    }
+    let summary = |runs: &[(Duration, f64)]| {
+        [Samples::times(runs.iter().map(|it| it.0)), Samples::new(runs.iter().map(|it| it.1), "MB")]
+    };
+    Ok(runs.iter().map(|runs| summary(&runs[1..])).collect())
+}
+
+/// With an empty data folder, so that nothing is remembered from the round before.
+fn mindle(lab: &Lab, document: &Path) -> Result<Command> {
+    let mut command = lab.program("mindle", &lab.new_folder()?);
+    command.arg(document);
+    Ok(command)
+}
+
+pub fn run(lab: &Lab) -> Result<()> {
+    let (screen, [(_, made), (_, real)]) = (Screen::new(lab)?, &lab.texts);
+    let small = lab.document(&generated(200 << 10), 0)?;
+    let (plain, noted, real) = (lab.document(made, 0)?, lab.document(made, 1000)?, lab.document(real, 1000)?);
+    let large = lab.document(&generated(20 * MB), 1000)?;
+    let (page, profile) = (plain.with_extension("html"), lab.new_folder()?);
+    let mut html = "<meta charset=utf-8><body style='margin:88px 80px;font:18px serif'>".to_owned();
+    pulldown_cmark::html::push_html(
+        &mut html,
+        pulldown_cmark::Parser::new_ext(made, pulldown_cmark::Options::ENABLE_TABLES),
+    );
+    std::fs::write(&page, html)?;
+    let chromium = || {
+        let mut command = Command::new("chromium");
+        // No name resolves, so it reaches nothing but the file.
+        command.args([
+            "--no-sandbox",
+            "--test-type",
+            "--no-first-run",
+            "--host-resolver-rules=MAP * ~NOTFOUND",
+            "--window-position=0,0",
+        ]);
+        command.args([
+            "--window-size=1180,820",
+            &format!("--user-data-dir={}", profile.display()),
+            &format!("--app=file://{}", page.display()),
+        ]);
+        Ok(command)
+    };
+
+    let results = race(
+        &screen,
+        TITLE_ROWS,
+        &[
+            &|| Ok(lab.program("bare-window", &profile)),
+            &|| mindle(lab, &small),
+            &|| mindle(lab, &plain),
+            &|| mindle(lab, &noted),
+            &|| mindle(lab, &real),
+            &|| mindle(lab, &large),
+            &chromium,
+        ],
+    )?;
+    let [bare, small, plain, noted, real, large, chromium] = &results[..] else { unreachable!("one for each command") };
+    row("launch, 200 KB; a bare window", &small[0], Some(&bare[0]), Goal::Times(1.25));
+    row("launch, 2 MB with 1,000 notes, generated", &noted[0], Some(&bare[0]), Goal::Times(1.5));
+    row("the same, real", &real[0], Some(&bare[0]), Goal::Times(1.5));
+    row("launch, 20 MB with 1,000 notes", &large[0], Some(&bare[0]), Goal::Times(4.0));
+    row("launch, 2 MB; Chromium", &plain[0], Some(&chromium[0]), Goal::TimesFaster(5.0));
+    row("memory, 2 MB with 1,000 notes, generated; a bare window", &noted[1], Some(&bare[1]), Goal::More(60.0));
+    row("the same, real", &real[1], Some(&bare[1]), Goal::More(60.0));
+    row(
+        "memory above a bare window, 20 MB; 2 MB",
+        &large[1].less(&bare[1]),
+        Some(&noted[1].less(&bare[1])),
+        Goal::Times(10.0),
+    );
+    Ok(())
+}
+
+pub fn pdf(lab: &Lab) -> Result<()> {
+    let (screen, source) = (Screen::new(lab)?, lab.document(&generated(1200 << 10), 0)?);
+    let (pdf, mut export) = (source.with_extension("pdf"), lab.program("mindle", &lab.new_folder()?));
+    ensure!(
+        export.args(["export", "--format=pdf", "-o"]).args([&pdf, &source]).status()?.success(),
+        "The export failed."
+    );
+    let pages = mindle_document::Document::from_file(&pdf, std::fs::read(&pdf)?)?.blocks().len();
+    let [time, memory] = &race(&screen, 180..420, &[&|| mindle(lab, &pdf)])?[0];
+    row(&format!("launch to the first page of a PDF of {pages}"), time, None, Goal::Under(1000.0));
+    row("memory, the same", memory, None, Goal::Under(300.0));
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! Runs the release build beside its baselines, and prints a table. `scripts/bench` builds and starts it.
+
+mod agents;
+mod client;
+mod corpus;
+mod endurance;
+mod frames;
+mod lab;
+mod launch;
+mod placing;
+mod process;
+mod report;
+mod screen;
+
+use anyhow::{Result, bail};
+
+use crate::lab::Lab;
+
+type Part = fn(&Lab) -> Result<()>;
+
+const PARTS: [(&str, Part); 10] = [
+    ("launch", launch::run),
+    ("pdf", launch::pdf),
+    ("frames", frames::run),
+    ("placing", placing::run),
+    ("wake", agents::wake),
+    ("helper", agents::helper),
+    ("search", agents::search),
+    ("return", endurance::return_to_wake),
+    ("idle", endurance::idle),
+    ("endurance", endurance::run),
+];
+
+fn main() -> Result<()> {
+    let (wanted, names) = (std::env::args().skip(1).collect::<Vec<_>>(), PARTS.map(|(name, _)| name));
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+        bail!("There is no part {unknown:?}. Name some of these, or none for all: {}.", names.join(", "));
+    }
+    let lab = Lab::new()?;
+    report::header();
+    let mut chosen = PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name));
+    chosen.try_for_each(|(_, part)| part(&lab))
+}

@@ -1,0 +1,78 @@
+//! Reading a changed file and placing its notes, against the Markdown parser's bare pass.
+
+use std::fs;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use mindle_document::{Document, Passage};
+use mindle_session::{Access, FileView, Opener, Place, Session};
+use pulldown_cmark::{Options, Parser};
+
+use crate::corpus::passages;
+use crate::lab::Lab;
+use crate::report::{Goal, Samples, row, timed};
+
+const ROUNDS: usize = 15;
+const NOTES: usize = 1000;
+
+fn bare_pass(text: &str) -> Duration {
+    let options =
+        Options::ENABLE_TABLES | Options::ENABLE_FOOTNOTES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    timed(|| Parser::new_ext(text, options).count()).0
+}
+
+fn unchanged(view: &FileView) -> usize {
+    view.notes().filter(|note| matches!(note.place, Place::Passage { is_edited: false, .. })).count()
+}
+
+/// The source with a word put into the passages of the `edited` notes, and the paragraphs of the `gone` ones deleted.
+fn changed(document: &Document, edited: impl Fn(usize) -> bool, gone: impl Fn(usize) -> bool) -> String {
+    let mut source = document.source().to_owned();
+    for (note, passage) in passages(document, NOTES).into_iter().enumerate().rev() {
+        if gone(note) {
+            source.replace_range(document.source_of_blocks(&passage), "");
+        } else if edited(note) {
+            let second_word = document.pieces(passage, ' ').nth(1).unwrap_or_default();
+            source.insert_str(document.source_range(&Passage::reading(second_word)).end, " rather");
+        }
+    }
+    source
+}
+
+pub fn run(lab: &Lab) -> Result<()> {
+    for (kind, text) in &lab.texts {
+        let (path, document) = (lab.document(text, NOTES)?, Document::from_markdown(text.clone()));
+        let (session, mut times) = (Session::new(lab.new_folder()?), [Vec::new(), Vec::new(), Vec::new()]);
+        // With a window, a reload also works out the changes to show.
+        session.attach_window(|| ());
+        session.open(&path, Opener::Person)?;
+        for round in 1..=ROUNDS {
+            fs::write(&path, changed(&document, |note| note % 60 == 30 && note / 60 < round, |_| false))?;
+            let (time, view) = timed(|| session.read(&path, Access::Person));
+            ensure!(unchanged(&*view?) == NOTES - round, "A reload misplaced notes.");
+            times[0].push(time);
+            times[2].push(bare_pass(text));
+        }
+        fs::write(&path, changed(&document, |note| note % 20 == 0, |note| note % 20 == 10))?;
+        for _ in 0..ROUNDS {
+            let session = Session::new(lab.new_folder()?);
+            let (time, view) = timed(|| session.open(&path, Opener::Person));
+            ensure!(unchanged(&*view?).abs_diff(NOTES * 9 / 10) < NOTES / 50, "Notes were misplaced.");
+            times[1].push(time);
+        }
+        let [reload, cold, bare] = times.map(Samples::times);
+        row(
+            &format!("reload and place 1,000 notes, 2 MB, {kind}; the parser alone"),
+            &reload,
+            Some(&bare),
+            Goal::Times(6.0),
+        );
+        row(
+            "open and place them from the sidecar alone, a tenth edited or gone",
+            &cold,
+            Some(&bare),
+            Goal::Times(20.0),
+        );
+    }
+    Ok(())
+}
