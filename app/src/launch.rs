@@ -2,6 +2,7 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -9,10 +10,11 @@ use mindle_mcp_shim::registry::Registry;
 use mindle_mcp_shim::{CallError, Client, ConnectError, Home};
 use mindle_server::private::Request;
 use mindle_server::{BindError, Host, Http, Socket};
-use mindle_session::{Session, check_name};
+use mindle_session::{Desk, Session, check_name};
 use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
+use tokio::sync::oneshot;
 
 use crate::documents::Documents;
 use crate::terminal;
@@ -91,27 +93,16 @@ impl App {
             bail!("There is no display to open a window on. To serve agents without one, run `mindle serve FILE`.");
         }
 
-        let session = self.host.session.clone();
+        let (session, home, user) = (self.host.session.clone(), self.home.clone(), self.user.clone());
         let desk = session.desk();
-        match &desk {
-            Some(desk) => session.restore(desk),
-            None if arguments.is_empty() => {
-                problems.extend(mindle_viewer::open_welcome(&session).err().map(|it| it.to_string()))
-            }
-            None => {}
-        }
-        let failures = session.open_all(&paths, &remotes);
-        if !arguments.is_empty() && failures.len() == arguments.len() {
-            bail!("{}", failures.join("\n"));
-        }
-        problems.extend(failures);
-        problems.iter().for_each(|problem| terminal::tell(problem));
-        session.watch_files();
-
-        let (window_closed, on_window_closed) = tokio::sync::oneshot::channel::<()>();
-        self.runtime.spawn(Http::follow_settings(self.host.clone()));
-        let home = self.home.clone();
+        let ((opened, on_opened), (window_closed, on_window_closed)) = (mpsc::channel(), oneshot::channel::<()>());
+        let (restored, documents) = (desk.clone(), Documents { paths, remotes });
+        // The documents are read while the system makes the window, which takes longer than most of them.
         let server = std::thread::spawn(move || {
+            let session = &self.host.session;
+            session.in_a_hurry(|| drop(opened.send(open_at_launch(session, restored, &documents))));
+            session.watch_files();
+            self.runtime.spawn(Http::follow_settings(self.host.clone()));
             let stop = async {
                 tokio::select! {
                     () = stop => true,
@@ -123,18 +114,18 @@ impl App {
                 std::process::exit(0);
             }
         });
-        let shown = mindle_viewer::run(mindle_viewer::Launch {
-            home,
-            session,
-            user: self.user,
-            desk: desk.unwrap_or_default(),
-            problems,
+        let (desk, mut refusal) = (desk.unwrap_or_default(), None);
+        let first_window = desk.windows.first().cloned().unwrap_or_default();
+        let shown = mindle_viewer::run(&first_window, || {
+            problems.extend(on_opened.recv().ok()?.map_err(|error| refusal = Some(error)).ok()?);
+            problems.iter().for_each(|problem| terminal::tell(problem));
+            Some(mindle_viewer::Launch { home, session, user, desk, problems })
         });
         drop(window_closed);
         let _ = server.join();
-        shown.map_err(|cause| {
-            anyhow!("Cannot open a window: {cause}. To serve agents without one, run `mindle serve FILE`.")
-        })
+        let no_window =
+            |cause| anyhow!("Cannot open a window: {cause}. To serve agents without one, run `mindle serve FILE`.");
+        refusal.map_or(shown.map_err(no_window), Err)
     }
 
     pub fn send(&self, client: &Client, request: &Request) -> Result<Value, CallError> {
@@ -143,6 +134,27 @@ impl App {
         let params = message["params"].take();
         self.runtime.block_on(client.request(message["method"].as_str().unwrap_or_default(), params))
     }
+}
+
+/// Returns what the window should say, or fails if nothing that was named can be opened.
+fn open_at_launch(
+    session: &Arc<Session>,
+    desk: Option<Desk>,
+    Documents { paths, remotes }: &Documents,
+) -> Result<Vec<String>> {
+    let named = paths.len() + remotes.len();
+    match desk {
+        Some(desk) => session.restore(&desk),
+        None if named == 0 => {
+            return Ok(Vec::from_iter(mindle_viewer::open_welcome(session).err().map(|it| it.to_string())));
+        }
+        None => {}
+    }
+    let failures = session.open_all(paths, remotes);
+    if named > 0 && failures.len() == named {
+        bail!("{}", failures.join("\n"));
+    }
+    Ok(failures)
 }
 
 /// The socket is gone when this returns.

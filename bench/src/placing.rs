@@ -42,33 +42,38 @@ fn changed(document: &Document, edited: impl Fn(usize) -> bool, gone: impl Fn(us
 pub fn run(lab: &Lab) -> Result<()> {
     for (kind, text) in &lab.texts {
         let (path, document) = (lab.document(text, NOTES)?, Document::from_markdown(text.clone()));
-        let (session, mut times) = (Session::new(lab.new_folder()?), [Vec::new(), Vec::new(), Vec::new()]);
+        let (session, mut times) = (Session::new(lab.new_folder()?), [const { Vec::new() }; 4]);
         // With a window, a reload also works out the changes to show.
         session.attach_window(|| ());
         session.open(&path, Opener::Person)?;
         for round in 1..=ROUNDS {
-            fs::write(&path, changed(&document, |note| note % 60 == 30 && note / 60 < round, |_| false))?;
-            let (time, view) = timed(|| session.read(&path, Access::Person));
-            ensure!(unchanged(&*view?) == NOTES - round, "A reload misplaced notes.");
-            times[0].push(time);
-            times[2].push(bare_pass(text));
+            let source = changed(&document, |note| note % 60 == 30 && note / 60 < round, |_| false);
+            for (index, source) in [source.clone(), source.replacen("\n\n", "\n\nA new paragraph.\n\n", 1)].iter().enumerate() {
+                fs::write(&path, source)?;
+                let (time, view) = timed(|| session.read(&path, Access::Person));
+                ensure!(unchanged(&*view?) == NOTES - round, "A reload misplaced notes.");
+                times[index].push(time);
+            }
+            fs::write(&path, source)?;
+            session.read(&path, Access::Person)?;
+            times[3].push(bare_pass(text));
         }
         fs::write(&path, changed(&document, |note| note % 20 == 0, |note| note % 20 == 10))?;
         for _ in 0..ROUNDS {
             let session = Session::new(lab.new_folder()?);
             let (time, view) = timed(|| session.open(&path, Opener::Person));
             ensure!(unchanged(&*view?).abs_diff(NOTES * 9 / 10) < NOTES / 50, "Notes were misplaced.");
-            times[1].push(time);
+            times[2].push(time);
         }
-        let [reload, cold, bare] = times.map(Samples::times);
+        let [under_a_note, reload, cold, bare] = times.map(Samples::times);
         row(
             &format!("reload and place 1,000 notes, 2 MB, {kind}; the parser alone"),
             &reload,
             Some(&bare),
             Goal::Times(6.0),
         );
-        row(
-            "open and place them from the sidecar alone, a tenth edited or gone",
+        row("the same, if the edit is in a note's passage", &under_a_note, Some(&bare), Goal::Times(6.0));
+        row("open and place them from the sidecar alone, a tenth edited or gone",
             &cold,
             Some(&bare),
             Goal::Times(20.0),

@@ -15,5 +15,5 @@ pub use annotation::{Anchor, Annotation, Assignment, Message, Reaction, Resoluti
 pub use error::{Error, FormatError};
 pub use merge::{merge, revert};
 pub use sidecar::{Collaborator, Sidecar};
-pub use store::{MAX_SIDECAR_BYTES, Store, document_of, path_beside};
+pub use store::{Loaded, MAX_SIDECAR_BYTES, Store, document_of, path_beside};
 pub use values::{AGENT, Author, Id, LABELS, List, ReactionKind, Status, Timestamp, USER};

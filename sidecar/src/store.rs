@@ -39,6 +39,13 @@ pub struct Store {
     new_file_mode: u32,
 }
 
+#[derive(Default)]
+pub struct Loaded {
+    pub sidecar: Sidecar,
+    /// `None` if there is no file.
+    pub bytes: Option<Vec<u8>>,
+}
+
 impl Store {
     pub fn at(path: PathBuf) -> Self {
         Self { path, new_file_mode: 0o666 }
@@ -56,6 +63,13 @@ impl Store {
     /// The notes on disk now; none if there is no file.
     pub fn load(&self) -> Result<Sidecar, Error> {
         self.parse(self.read()?.as_deref())
+    }
+
+    /// The notes on disk with their bytes, or `None` if those are still `known`. Reading is far cheaper than parsing.
+    pub fn load_unless(&self, known: Option<&[u8]>) -> Result<Option<Loaded>, Error> {
+        let bytes = self.read()?;
+        let is_new = known.is_none() || bytes.as_deref() != known;
+        is_new.then(|| Ok(Loaded { sidecar: self.parse(bytes.as_deref())?, bytes })).transpose()
     }
 
     /// Applies `change` to the notes on disk, and returns only once the result is durable.

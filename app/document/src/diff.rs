@@ -9,6 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 const MAX_WORD_DIFF_BYTES: usize = 200_000;
 /// Two changes with no more than this between them read better as one.
 const MAX_BRIDGE_BYTES: usize = 5;
+const MARGIN_LINES: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
@@ -23,13 +24,36 @@ pub struct Splice {
     pub text: String,
 }
 
+impl Difference {
+    /// All but what two texts start and end with alike.
+    fn between(from: &str, to: &str) -> Self {
+        const STEP: usize = 256;
+        let (one, other) = (from.as_bytes(), to.as_bytes());
+        let rough = STEP * one.chunks_exact(STEP).zip(other.chunks_exact(STEP)).take_while(|(a, b)| a == b).count();
+        let start = from
+            .floor_char_boundary(rough + one[rough..].iter().zip(&other[rough..]).take_while(|(a, b)| a == b).count());
+        let (one, other) = (&one[start..], &other[start..]);
+        let rough = STEP * one.rchunks_exact(STEP).zip(other.rchunks_exact(STEP)).take_while(|(a, b)| a == b).count();
+        let shared = rough + one.iter().rev().zip(other.iter().rev()).skip(rough).take_while(|(a, b)| a == b).count();
+        let end = from.ceil_char_boundary(from.len() - shared);
+        Self { before: start..end, after: start..to.len() - (from.len() - end) }
+    }
+
+    /// The whole lines that are worth comparing. The margin lets a change slide to where it reads best.
+    pub(crate) fn with_margin(from: &str, to: &str) -> Self {
+        let Self { before, after } = Self::between(from, to);
+        let start = from[..before.start].rmatch_indices('\n').nth(MARGIN_LINES).map_or(0, |(at, _)| at + 1);
+        let below =
+            from[before.end..].match_indices('\n').nth(MARGIN_LINES).map_or(from.len() - before.end, |(at, _)| at + 1);
+        Self { before: start..before.end + below, after: start..after.end + below }
+    }
+}
+
 impl Splice {
     /// The smallest that turns `from` into `to`.
     pub fn between(from: &str, to: &str) -> Self {
-        let start = from.floor_char_boundary(from.bytes().zip(to.bytes()).take_while(|(a, b)| a == b).count());
-        let shared = from[start..].bytes().rev().zip(to[start..].bytes().rev()).take_while(|(a, b)| a == b).count();
-        let end = from.ceil_char_boundary(from.len() - shared);
-        Self { range: start..end, text: to[start..to.len() - (from.len() - end)].to_owned() }
+        let Difference { before, after } = Difference::between(from, to);
+        Self { range: before, text: to[after].to_owned() }
     }
 
     pub fn applied_to(&self, text: &str) -> String {
@@ -39,11 +63,15 @@ impl Splice {
 
 /// Whole lines with their ends.
 pub fn line_differences(before: &str, after: &str) -> Vec<Difference> {
+    let middle = Difference::with_margin(before, after);
+    let (skipped, before, after) = (middle.before.start, &before[middle.before], &after[middle.after]);
     let input = InternedInput::new(before, after);
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_lines(&input);
     let [old, new] = [before, after].map(line_starts);
-    let bytes = |starts: &[usize], lines: Range<u32>| starts[lines.start as usize]..starts[lines.end as usize];
+    let bytes = |starts: &[usize], lines: Range<u32>| {
+        skipped + starts[lines.start as usize]..skipped + starts[lines.end as usize]
+    };
     diff.hunks().map(|hunk| Difference { before: bytes(&old, hunk.before), after: bytes(&new, hunk.after) }).collect()
 }
 

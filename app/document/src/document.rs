@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use mindle_pdf::Pdf;
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::anchor::WordIndex;
+use crate::anchor::{Samples, WordIndex};
 use crate::block::{Block, BlockKind, Container, Listing, Object, Run, Style, Table};
 use crate::fold::{Case, Folded};
 use crate::form::Form;
@@ -51,6 +51,7 @@ pub struct Document {
     pub(crate) named_blocks: Vec<(String, usize)>,
     line_starts: OnceLock<Vec<u32>>,
     folded: [[OnceLock<Folded>; 3]; 2],
+    samples: [OnceLock<Samples>; 2],
     words: [OnceLock<WordIndex>; 2],
 }
 
@@ -236,6 +237,11 @@ impl Document {
 
     pub(crate) fn folded(&self, layer: Layer, case: Case) -> &Folded {
         self.folded[layer as usize][case as usize].get_or_init(|| Folded::new(self.layer(layer), case))
+    }
+
+    /// Of the text as it is folded in its exact case.
+    pub(crate) fn samples(&self, layer: Layer) -> &Samples {
+        self.samples[layer as usize].get_or_init(|| Samples::new(self.folded(layer, Case::Exact).text()))
     }
 
     pub(crate) fn words(&self, layer: Layer) -> &WordIndex {

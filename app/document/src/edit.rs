@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use imara_diff::{Algorithm, Diff, InternedInput};
 
 use crate::anchor::{Candidate, Pattern, overlap};
+use crate::diff::Difference;
 use crate::document::{Document, Layer, Passage};
 
 pub struct Edit {
@@ -98,15 +99,18 @@ impl Edit {
 }
 
 fn unchanged_lines(before: &str, after: &str) -> Vec<Stretch> {
+    let middle = Difference::with_margin(before, after);
+    let (old, new) = (&before[middle.before.clone()], &after[middle.after]);
     let mut input = InternedInput::default();
-    input.update_before(before.split('\n'));
-    input.update_after(after.split('\n'));
+    input.update_before(old.split('\n'));
+    input.update_after(new.split('\n'));
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_no_heuristic(&input);
 
-    let [before_starts, after_starts] = [before, after].map(|text| {
-        let starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        std::iter::once(0).chain(starts).chain([text.len() + 1]).collect::<Vec<_>>()
+    // What was left out joins the first line and the last, which are unchanged if anything was.
+    let [before_starts, after_starts] = [(old, before), (new, after)].map(|(part, whole)| {
+        let starts = memchr::memchr_iter(b'\n', part.as_bytes()).map(|at| middle.before.start + at + 1);
+        std::iter::once(0).chain(starts).chain([whole.len() + 1]).collect::<Vec<_>>()
     });
     let (before_end, after_end) = (input.before.len() as u32, input.after.len() as u32);
     let changed = diff.hunks().map(|hunk| (hunk.before, hunk.after));

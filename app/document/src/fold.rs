@@ -85,6 +85,7 @@ impl Folded {
             let marks = &rest[first.len_utf8()..];
             let unit = &rest[..rest.len() - marks.trim_start_matches(joins_previous).len()];
             match (typed_form(unit), case) {
+                _ if unit.len() == 1 => self.text.push(first),
                 (Some(typed), _) => self.text.push_str(typed),
                 (None, Case::Exact) => self.text.extend(unit.nfc()),
                 (None, _) => self.text.extend(unit.nfc().flat_map(char::to_lowercase)),
@@ -102,12 +103,16 @@ impl Folded {
 
 /// How much of `bytes` is printable ASCII and single spaces, which folding leaves alone.
 fn plain_length(bytes: &[u8], case: Case) -> usize {
-    let mut previous = 0;
-    let unusual = bytes.iter().position(|&byte| {
-        let is_second_space = byte == b' ' && previous == b' ';
-        previous = byte;
-        is_second_space || !(b' '..=b'~').contains(&byte) || (byte == b'-' && case == Case::IgnoreWithHyphens)
-    });
+    let is_unusual = |previous: u8, byte: u8| {
+        (byte == b' ') & (previous == b' ')
+            | !(b' '..=b'~').contains(&byte)
+            | (byte == b'-') & (case == Case::IgnoreWithHyphens)
+    };
+    // Without branches, the compiler checks sixteen at once.
+    let is_plain = |window: &[u8; 17]| !(0..16).fold(false, |found, at| found | is_unusual(window[at], window[at + 1]));
+    let first = bytes.first().is_some_and(|&first| !is_unusual(0, first));
+    let skipped = 16 * bytes.array_windows().step_by(16).take_while(|window| first && is_plain(window)).count();
+    let unusual = (skipped..bytes.len()).find(|&at| is_unusual(at.checked_sub(1).map_or(0, |it| bytes[it]), bytes[at]));
     // The character before may be the base of an accent, or the start of the white space.
     unusual.map_or(bytes.len(), |at| at.saturating_sub(1))
 }

@@ -5,6 +5,7 @@
 mod anchor;
 mod block;
 mod builder;
+mod chains;
 mod changes;
 mod decode;
 mod diff;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::{Mutex, MutexGuard};
@@ -46,6 +47,7 @@ pub struct Session {
     changes: watch::Sender<()>,
     window: OnceLock<Box<dyn Fn() + Send + Sync>>,
     watcher: OnceLock<Watcher>,
+    is_in_a_hurry: AtomicBool,
 }
 
 impl Session {
@@ -61,7 +63,18 @@ impl Session {
             changes,
             window,
             watcher,
+            is_in_a_hurry: AtomicBool::new(false),
         })
+    }
+
+    /// Leaves the data folder's copies of documents until `work` is done, so that a launch does not wait for them.
+    pub fn in_a_hurry<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.is_in_a_hurry.store(true, Ordering::Release);
+        let done = work();
+        self.is_in_a_hurry.store(false, Ordering::Release);
+        let files: Vec<_> = self.files.lock().values().cloned().collect();
+        files.iter().for_each(|file| file.lock().remember());
+        done
     }
 
     /// From now on, changes on disk are noticed without being asked for.
@@ -340,7 +353,9 @@ impl Session {
             happenings.iter().for_each(|happening| drop(Arc::make_mut(&mut state.receipts).remove(&happening.note)));
             state.log.append(view.serial, happenings);
         });
-        file.remember();
+        if !self.is_in_a_hurry.load(Ordering::Acquire) {
+            file.remember();
+        }
         view
     }
 

@@ -12,11 +12,13 @@ use crate::viewer::Viewer;
 struct App(Arc<Mutex<Viewer>>);
 
 /// Returns when the last window has closed, or with the reason that none could open.
-pub fn run(launch: Launch) -> Result<(), String> {
-    let viewport = frame_of(&launch.desk.windows.first().cloned().unwrap_or_default());
+///
+/// `launch` is called once the window has been made. If it gives nothing, the window is never shown.
+pub fn run(first: &WindowState, launch: impl FnOnce() -> Option<Launch>) -> Result<(), String> {
+    let viewport = frame_of(first);
     let create = |creation: &eframe::CreationContext<'_>| {
         Viewer::prepare(&creation.egui_ctx);
-        let viewer = Viewer::new(&creation.egui_ctx, launch);
+        let viewer = Viewer::new(&creation.egui_ctx, launch().ok_or("there is nothing to show")?);
         #[cfg(target_os = "macos")]
         crate::macos::attach(&creation.egui_ctx);
         Ok(Box::new(App(Arc::new(Mutex::new(viewer)))) as Box<dyn eframe::App>)

@@ -95,7 +95,11 @@ impl Viewer {
 
     pub fn show(&mut self, ui: &mut Ui) {
         let settings = self.shared.settings.clone();
-        self.shared.theme = Theme::chosen(settings.theme, ui);
+        let cleared = std::mem::replace(&mut self.shared.theme, Theme::chosen(settings.theme, ui));
+        // The window has been cleared to the page's colour already, unless that has just changed.
+        if cleared.page != self.shared.theme.page {
+            ui.painter().rect_filled(ui.max_rect(), 0.0, self.shared.theme.page);
+        }
         self.shared.theme.apply(ui);
         let Some(window) = self.windows.iter_mut().find(|window| window.id == ui.viewport_id()) else { return };
         #[cfg(target_os = "macos")]

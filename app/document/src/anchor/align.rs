@@ -27,17 +27,22 @@ struct Cell {
 pub fn align(pattern: &[Token], gains: &[f32], text: &[Token]) -> (f32, Vec<Link>) {
     let width = text.len() + 1;
     let mut cells = vec![Cell::default(); (pattern.len() + 1) * width];
-    let into_gap = |cell: Cell| (cell.paired - GAP_OPENING).max(cell.gap) - GAP_PER_TOKEN;
-    let (mut score, mut end) = (0.0, 0);
+    let into_gap = |cell: Cell| greater(cell.paired - GAP_OPENING, cell.gap) - GAP_PER_TOKEN;
+    let (keys, mut score, mut end) = (Vec::from_iter(text.iter().map(|token| token.key)), 0.0, 0);
     for (row, (wanted, gain)) in pattern.iter().zip(gains).enumerate() {
-        for (column, found) in text.iter().enumerate() {
-            let at = (row + 1) * width + column + 1;
-            let diagonal = cells[at - width - 1];
+        let (above, own) = cells[row * width..(row + 2) * width].split_at_mut(width);
+        // Only the second loop depends on the cell before, so the compiler can do the first several cells at once.
+        for ((cell, [diagonal, up]), found) in own[1..].iter_mut().zip(above.array_windows()).zip(&keys) {
             let paired =
-                diagonal.paired.max(diagonal.gap) + if wanted.key == found.key { *gain } else { -SUBSTITUTION };
-            cells[at] = Cell { paired, gap: into_gap(cells[at - width]).max(into_gap(cells[at - 1])).max(0.0) };
-            if paired > score {
-                (score, end) = (paired, at);
+                greater(diagonal.paired, diagonal.gap) + if wanted.key == *found { *gain } else { -SUBSTITUTION };
+            *cell = Cell { paired, gap: greater(into_gap(*up), 0.0) };
+        }
+        let mut left = Cell::default();
+        for (column, cell) in own.iter_mut().enumerate().skip(1) {
+            cell.gap = greater(cell.gap, into_gap(left));
+            left = *cell;
+            if cell.paired > score {
+                (score, end) = (cell.paired, (row + 1) * width + column);
             }
         }
     }
@@ -56,4 +61,9 @@ pub fn align(pattern: &[Token], gains: &[f32], text: &[Token]) -> (f32, Vec<Link
     }
     links.reverse();
     (score, links)
+}
+
+/// Quicker than `f32::max`, which must look for NaN.
+fn greater(one: f32, other: f32) -> f32 {
+    if one > other { one } else { other }
 }

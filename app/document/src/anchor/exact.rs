@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::memmem::Finder;
 
 use super::Quote;
+use super::samples::SHORTEST;
 use super::search::Pattern;
 use super::words::splits_a_word;
 use crate::document::{Document, Layer, Passage};
@@ -51,8 +52,12 @@ impl Document {
     pub(crate) fn exact_matches(&self, quote: &Quote, layer: Layer) -> Vec<Range<usize>> {
         let folded = self.folded(layer, Case::Exact);
         let needle = Needle::new(&quote.before, &quote.text, &quote.after, Case::Exact);
-        let fitting = needle.occurrences(folded.text()).filter(|at| needle.fits(folded.text(), at));
-        prefer_whole_words(folded.text(), fitting.collect()).into_iter().map(|at| folded.unfold(at)).collect()
+        let mut fitting = match needle.longest_part().len() {
+            SHORTEST.. => needle.occurrences_at(folded.text(), self.samples(layer).candidates(needle.longest_part())),
+            _ => needle.occurrences(folded.text()).collect(),
+        };
+        fitting.retain(|at| needle.fits(folded.text(), at));
+        prefer_whole_words(folded.text(), fitting).into_iter().map(|at| folded.unfold(at)).collect()
     }
 
     /// Whether `passage` has the quote's words and all of its context.
@@ -120,9 +125,34 @@ impl Needle {
         let next = move |from: usize| Some(from + finder.find(haystack.as_bytes().get(from..)?)?);
         let first = next(0).filter(|_| length > 0);
         let starts = std::iter::successors(first, move |previous| next(previous + 1));
-        starts
-            .take(2 + MAX_COMPARED_BYTES / (length + self.before.len() + self.after.len() + 16))
-            .map(move |at| at..at + length)
+        starts.take(self.most_comparisons()).map(move |at| at..at + length)
+    }
+
+    fn most_comparisons(&self) -> usize {
+        2 + MAX_COMPARED_BYTES / (self.before.len() + self.text.len() + self.after.len() + 16)
+    }
+
+    fn longest_part(&self) -> &String {
+        [&self.before, &self.after]
+            .into_iter()
+            .fold(&self.text, |longest, part| if part.len() > longest.len() { part } else { longest })
+    }
+
+    /// The occurrences beside the longest part, if that starts at any of `starts`.
+    fn occurrences_at(&self, haystack: &str, starts: Vec<usize>) -> Vec<Range<usize>> {
+        let (part, length) = (self.longest_part(), self.text.len());
+        let text_start = |start: usize| match part {
+            _ if std::ptr::eq(part, &self.before) => {
+                Some(haystack.len() - haystack.get(start + part.len()..)?.trim_start().len())
+            }
+            _ if std::ptr::eq(part, &self.after) => haystack.get(..start)?.trim_end().len().checked_sub(length),
+            _ => Some(start),
+        };
+        let ranges = starts.into_iter().take(self.most_comparisons()).filter_map(text_start).map(|at| at..at + length);
+        let mut found: Vec<_> =
+            ranges.filter(|at| length > 0 && haystack.get(at.clone()) == Some(&self.text)).collect();
+        found.dedup();
+        found
     }
 
     fn fits(&self, haystack: &str, at: &Range<usize>) -> bool {

@@ -6,12 +6,14 @@
 mod align;
 mod exact;
 mod judge;
+mod samples;
 mod search;
 mod words;
 
 use std::ops::Range;
 
 pub use self::exact::QuoteError;
+pub(crate) use self::samples::Samples;
 pub(crate) use self::search::{Candidate, Pattern, overlap};
 pub(crate) use self::words::WordIndex;
 use crate::document::{Document, Layer, Passage};

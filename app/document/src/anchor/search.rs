@@ -182,7 +182,7 @@ fn vote(index: &WordIndex, tokens: &[Token], quote: &Range<usize>, closeness: &i
     };
     for (pair, at) in pairs(tokens) {
         let places = index.places(pair);
-        let rivals = places.len();
+        let rivals = places.clone().take(MAX_PLACES_OF_A_PAIR + 1).count();
         if rivals <= MAX_PLACES_OF_A_PAIR {
             places.for_each(|place| cast(at, place, rivals));
         }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHasher};
 use unicode_normalization::UnicodeNormalization;
 
+use crate::chains::Chains;
 use crate::fold::{joins_previous, typed_form};
 
 /// Punctuation confirms a match, but says little by itself.
@@ -35,6 +36,16 @@ pub fn tokenize(text: &str) -> Vec<Token> {
     let mut tokens = Vec::with_capacity(text.len() / 5);
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
+        // Most tokens are an ASCII word and one space.
+        let length = rest.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        if let [b' ', b'!'..=b'~', ..] = rest.as_bytes()[length..]
+            && length > 0
+        {
+            let start = (text.len() - rest.len()) as u32;
+            tokens.push(Token { start, end: start + length as u32, key: hash_ascii(&rest[..length]) << 1 | 1 });
+            rest = &rest[length + 1..];
+            continue;
+        }
         let tail = &rest[first.len_utf8()..];
         let tail = match first {
             '.' | '-' => tail.trim_start_matches(first),
@@ -52,12 +63,16 @@ pub fn tokenize(text: &str) -> Vec<Token> {
 
 fn hash(token: &str) -> u32 {
     let token = typed_form(token).unwrap_or(token);
+    if token.is_ascii() { hash_ascii(token) } else { hash_all(token.nfc().flat_map(char::to_lowercase)) }
+}
+
+fn hash_ascii(token: &str) -> u32 {
+    hash_all(token.bytes().map(|byte| byte.to_ascii_lowercase().into()))
+}
+
+fn hash_all(characters: impl Iterator<Item = char>) -> u32 {
     let mut hasher = FxHasher::default();
-    if token.is_ascii() {
-        token.bytes().for_each(|byte| hasher.write_u32(byte.to_ascii_lowercase().into()));
-    } else {
-        token.nfc().flat_map(char::to_lowercase).for_each(|character| hasher.write_u32(character.into()));
-    }
+    characters.for_each(|character| hasher.write_u32(character.into()));
     hasher.finish() as u32
 }
 
@@ -88,17 +103,19 @@ pub fn whole_word_end(text: &str, at: usize) -> usize {
 
 /// Each two neighbouring words as one key, with the index of the first. Marks between them are skipped.
 pub fn pairs(tokens: &[Token]) -> impl Iterator<Item = (u32, usize)> {
-    let words = || tokens.iter().enumerate().filter(|(_, token)| token.is_word());
-    words()
-        .zip(words().skip(1))
-        .map(|((index, first), (_, second))| (first.key.wrapping_mul(0x9E37_79B1).rotate_left(13) ^ second.key, index))
+    let (words, mut previous) = (tokens.iter().enumerate().filter(|(_, token)| token.is_word()), None);
+    words.filter_map(move |(at, second)| {
+        let (index, first) = previous.replace((at, second.key))?;
+        Some((first.wrapping_mul(0x9E37_79B1).rotate_left(13) ^ second.key, index))
+    })
 }
 
 pub struct WordIndex {
     pub tokens: Vec<Token>,
     counts: FxHashMap<u32, u32>,
-    /// A pair's key in the high half and its place in the low half, sorted.
-    pairs: Vec<u64>,
+    pairs: Chains,
+    /// For each of `pairs`, the index of its first token.
+    pair_starts: Vec<u32>,
 }
 
 impl WordIndex {
@@ -108,9 +125,12 @@ impl WordIndex {
         for token in &tokens {
             *counts.entry(token.key).or_default() += 1;
         }
-        let mut pairs: Vec<_> = pairs(&tokens).map(|(key, index)| u64::from(key) << 32 | index as u64).collect();
-        pairs.sort_unstable();
-        Self { tokens, counts, pairs }
+        let mut pair_starts = Vec::with_capacity(tokens.len());
+        let pairs = Chains::new(pairs(&tokens).map(|(key, index)| {
+            pair_starts.push(index as u32);
+            key
+        }));
+        Self { tokens, counts, pairs, pair_starts }
     }
 
     pub fn count(&self, token: Token) -> usize {
@@ -126,9 +146,7 @@ impl WordIndex {
         (1.0 - count.ln() / total.ln()).max(MARK_WEIGHT)
     }
 
-    pub fn places(&self, pair: u32) -> impl ExactSizeIterator<Item = usize> {
-        let first = self.pairs.partition_point(|entry| (entry >> 32) < u64::from(pair));
-        let count = self.pairs[first..].partition_point(|entry| entry >> 32 == u64::from(pair));
-        self.pairs[first..first + count].iter().map(|&entry| entry as u32 as usize)
+    pub fn places(&self, pair: u32) -> impl Iterator<Item = usize> + Clone {
+        self.pairs.positions(pair).map(|position| self.pair_starts[position] as usize)
     }
 }

@@ -139,3 +139,39 @@ proptest! {
         assert_lands(&before, &paragraphs.join("\n\n"));
     }
 }
+
+/// Few kinds of line, so that much repeats.
+fn lines(count: std::ops::Range<usize>) -> impl Strategy<Value = Vec<String>> {
+    prop::collection::vec(
+        (0..40u8).prop_map(|n| format!("Line {n} of  the “same”\tkind, é{}\n", "x".repeat(n.into()))),
+        count,
+    )
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 48, ..seeded() })]
+
+    #[test]
+    fn any_passage_of_a_repetitive_text_is_found_again(lines in lines(1..60), at: prop::sample::Index, length in 1..120usize) {
+        let document = parse(&lines.join("\n"));
+        let start = document.reading().floor_char_boundary(at.index(document.reading().len()));
+        let words = document.word_at(start).start..document.word_at(document.reading().floor_char_boundary(start + length)).end;
+        let passage = Passage::reading(document.trimmed(words));
+        prop_assume!(!passage.range.is_empty());
+
+        prop_assert_eq!(document.locate_unchanged(&document.quote(&passage)), Some(passage));
+    }
+
+    #[test]
+    fn an_edit_in_a_long_text_moves_only_what_is_below_it(lines in lines(500..600), at: prop::sample::Index) {
+        let (at, added) = (at.index(lines.len()), "A new paragraph.");
+        let text = |middle: &str| format!("First.\n\n{}\n{middle}\n\n{}\nLast.", lines[..at].join("\n"), lines[at..].join("\n"));
+        let (before, after) = (Arc::new(parse(&text(""))), Arc::new(parse(&text(added))));
+        let (edit, changes) = (Edit::new(before.clone(), after.clone()), crate::Changes::new(before.clone(), after.clone()));
+
+        prop_assert_eq!([edit.carry(2), edit.carry(before.reading().len() - 2)], [2, after.reading().len() - 2]);
+        prop_assert_eq!(changes.hunks().len(), 1);
+        prop_assert_eq!(&after.reading()[changes.hunks()[0].insertions[0].clone()], added);
+        prop_assert_eq!(changes.reverted(changes.hunks().first()), before.source());
+    }
+}

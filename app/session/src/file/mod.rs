@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use mindle_document::Edit;
-use mindle_sidecar::{Sidecar, Store};
+use mindle_sidecar::{Loaded, Sidecar, Store};
 
 pub use self::anchors::{anchor_of, locate};
 use self::baseline::Baseline;
@@ -51,6 +51,8 @@ pub struct TrackedFile {
     sidecar_problem: Option<String>,
     edit: Option<Arc<Edit>>,
     sidecar: Arc<Sidecar>,
+    /// What `sidecar` was read from, unless it has been changed since.
+    sidecar_bytes: Option<Vec<u8>>,
     pins: Pins,
     pub baseline: Baseline,
     recovery: Recovery,
@@ -69,7 +71,12 @@ impl TrackedFile {
         let document = parse(&path, bytes)?;
 
         let store = store_of(&home, &data);
-        let loaded = store.load();
+        let mut sidecar_bytes = None;
+        let loaded = store.load_unless(None).map(|loaded| {
+            let Loaded { sidecar, bytes } = loaded.unwrap_or_default();
+            sidecar_bytes = bytes;
+            sidecar
+        });
         let (mut recovery, seen) = Recovery::load(&data, loaded.as_ref().ok());
         if !store.path().exists() {
             recovery.find_stray(&data, &path, &document);
@@ -77,6 +84,7 @@ impl TrackedFile {
         let sidecar_problem = loaded.as_ref().err().map(ToString::to_string);
         let news =
             loaded.as_ref().map(|sidecar| events::from_outside(&Sidecar::default(), sidecar)).unwrap_or_default();
+        let is_sidecar_remembered = !loaded.as_ref().is_ok_and(|sidecar| *sidecar != seen);
         let sidecar = loaded.unwrap_or(seen);
 
         let mut pins = Pins::load(&data, document.clone());
@@ -93,13 +101,14 @@ impl TrackedFile {
             edit: None,
             drafts: draft::load(&data, &document, &sidecar).into(),
             sidecar: Arc::new(sidecar),
+            sidecar_bytes,
             pins,
             home,
             baseline: Baseline::load(&data, &document),
             recovery,
             history: History::default(),
             news: Some(news),
-            is_sidecar_remembered: true,
+            is_sidecar_remembered,
             data,
         })
     }
@@ -118,13 +127,14 @@ impl TrackedFile {
         }
         // A sidecar that left together with its document has not lost its notes.
         if !Signature::is_still(known[1], now[1]) && (self.missing_since.is_none() || store.path().exists()) {
-            let loaded = store.load();
+            let loaded = store.load_unless(self.sidecar_bytes.as_deref());
             let problem = loaded.as_ref().err().map(ToString::to_string);
             if std::mem::replace(&mut self.sidecar_problem, problem) != self.sidecar_problem {
                 self.news.get_or_insert_default();
             }
-            if let Ok(sidecar) = loaded {
+            if let Ok(Some(Loaded { sidecar, bytes })) = loaded {
                 self.take_from_outside(sidecar);
+                self.sidecar_bytes = bytes;
             }
         }
         if self.news.is_some() {
@@ -162,7 +172,7 @@ impl TrackedFile {
 
     fn replace_sidecar(&mut self, happenings: Vec<Happening>, sidecar: Sidecar) {
         self.news.get_or_insert_default().extend(happenings);
-        self.sidecar = Arc::new(sidecar);
+        (self.sidecar, self.sidecar_bytes) = (Arc::new(sidecar), None);
         self.is_sidecar_remembered = false;
     }
 

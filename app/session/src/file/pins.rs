@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use mindle_document::{Document, Edit, Layer, Passage, same_words};
 use mindle_sidecar::{Anchor, Annotation, Id, Sidecar};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::anchors::{anchor_of, locate, quote_of, resolve, succeeding};
@@ -19,6 +20,8 @@ const FILE: &str = "pins.json";
 const TEXT_SUFFIX: &str = ".text";
 /// How many earlier texts are kept for orphans. Older ones go by their quote alone.
 const MAX_EARLIER_TEXTS: usize = 4;
+/// Fewer are placed sooner than another thread wakes.
+const NOTES_A_THREAD: usize = 32;
 
 #[derive(Clone)]
 pub struct Pins {
@@ -149,28 +152,36 @@ impl Pins {
     /// Places every note in the current text. `latest` is the edit that made that text, if known.
     pub fn place(&mut self, sidecar: &Sidecar, latest: Option<&Arc<Edit>>) {
         let mut edits: HashMap<_, _> =
-            latest.map(|edit| (Arc::as_ptr(edit.before()), edit.clone())).into_iter().collect();
+            latest.map(|edit| (Arc::as_ptr(edit.before()).addr(), edit.clone())).into_iter().collect();
         let mut earlier = std::mem::take(&mut self.pins);
+        let mut unplaced = Vec::new();
         for annotation in sidecar.annotations.iter().filter(|annotation| !annotation.anchor.is_whole_document()) {
             let print = AnchorPrint::of(&annotation.anchor);
             let known = earlier.remove(&annotation.id).filter(|pin| pin.anchor.still_holds_for(print));
-            let mut pin = known.unwrap_or(Pin { anchor: print, last_seen: None, searched: 0 });
-            if pin.searched != self.current.number {
-                let found = match &pin.last_seen {
-                    None => locate(self.document(), &annotation.anchor),
-                    Some((text, passage)) => {
-                        let edit = edits
-                            .entry(Arc::as_ptr(&text.document))
-                            .or_insert_with(|| Arc::new(Edit::new(text.document.clone(), self.document().clone())));
-                        self.follow(edit, passage, &annotation.anchor)
-                    }
-                };
-                pin.last_seen = found.map(|passage| (self.current.clone(), passage)).or(pin.last_seen);
-                pin.searched = self.current.number;
-                self.is_saved = false;
+            let pin = known.unwrap_or(Pin { anchor: print, last_seen: None, searched: 0 });
+            if pin.searched == self.current.number {
+                self.pins.insert(annotation.id, pin);
+                continue;
             }
-            self.pins.insert(annotation.id, pin);
+            if let Some((Text { document, .. }, _)) = &pin.last_seen {
+                edits
+                    .entry(Arc::as_ptr(document).addr())
+                    .or_insert_with(|| Arc::new(Edit::new(document.clone(), self.document().clone())));
+            }
+            unplaced.push((annotation, pin));
         }
+        self.is_saved &= unplaced.is_empty();
+        unplaced.par_iter_mut().with_min_len(NOTES_A_THREAD).for_each(|(annotation, pin)| {
+            let found = match &pin.last_seen {
+                None => locate(self.document(), &annotation.anchor),
+                Some((text, passage)) => {
+                    self.follow(&edits[&Arc::as_ptr(&text.document).addr()], passage, &annotation.anchor)
+                }
+            };
+            pin.last_seen = found.map(|passage| (self.current.clone(), passage)).or(pin.last_seen.take());
+            pin.searched = self.current.number;
+        });
+        self.pins.extend(unplaced.into_iter().map(|(annotation, pin)| (annotation.id, pin)));
         self.is_saved &= earlier.is_empty();
         self.forget_oldest_texts();
     }

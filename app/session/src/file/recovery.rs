@@ -33,7 +33,6 @@ impl Recovery {
         let (mut recovery, seen) = (Self { removed: read(REMOVED).annotations, stray: None }, read(SEEN));
         if let Some(sidecar) = sidecar.filter(|sidecar| **sidecar != seen) {
             recovery.compare(data, &seen, sidecar);
-            Self::remember(data, sidecar);
         }
         (recovery, seen)
     }

@@ -233,7 +233,9 @@ impl Theme {
         let vivid = Color32::from_rgb(r, g, b);
         let ground = if self.is_dark { self.page } else { self.raised };
         let is_legible = |fill: &Color32| [self.muted, self.accent].iter().all(|ink| contrast(*ink, *fill) >= 4.55);
-        (0..=50u8).map(|step| vivid.lerp_to_gamma(ground, f32::from(step) / 50.0)).find(is_legible).unwrap_or(ground)
+        let fill = |step: u8| vivid.lerp_to_gamma(ground, f32::from(step) / 50.0);
+        let steps: [u8; 50] = std::array::from_fn(|step| step as u8);
+        fill(steps.partition_point(|&step| !is_legible(&fill(step))) as u8)
     }
 }
 

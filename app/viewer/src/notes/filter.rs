@@ -27,7 +27,7 @@ impl Showing {
         match self {
             Self::Open => note.annotation.is_open(),
             Self::Resolved => !note.annotation.is_open(),
-            Self::Orphaned => note.annotation.is_open() && *note.place == Place::Orphaned,
+            Self::Orphaned => *note.place == Place::Orphaned && note.annotation.is_open(),
             Self::All => true,
         }
     }

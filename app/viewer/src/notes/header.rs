@@ -50,7 +50,8 @@ impl Panel<'_> {
         let button = ui.add(Button::quiet(&title).icon(Icon::ListFilter).color(theme.text));
         menu(&button, 210.0, |ui| self.filter_menu(ui));
 
-        if let Some(first) = view.notes().find(|note| self.board.unread.contains(&note.annotation.id))
+        if !self.board.unread.is_empty()
+            && let Some(first) = view.notes().find(|note| self.board.unread.contains(&note.annotation.id))
             && ui.add(Button::quiet(&format!("{} new", self.board.unread.len())).color(theme.accent)).clicked()
         {
             self.board.go_to(view, first.annotation.id);

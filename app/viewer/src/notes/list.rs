@@ -11,7 +11,7 @@ use crate::widgets::{Field, icon, wrapped};
 impl Panel<'_> {
     pub(super) fn list(&mut self, ui: &mut Ui) {
         self.search_field(ui);
-        let cards = self.cards();
+        let cards = self.cards(0..usize::MAX);
         if cards.is_empty() {
             return self.empty_state(ui);
         }

@@ -14,6 +14,9 @@ const LEAD: f32 = 8.0;
 /// How far below its passage the focused card may stand.
 const SLACK: f32 = 120.0;
 
+/// The card of a passage this far from the view cannot reach into it.
+const REACH_BYTES: usize = 10_000;
+
 struct Slot {
     id: Id,
     wanted: f32,
@@ -24,8 +27,9 @@ struct Slot {
 
 impl Panel<'_> {
     pub(super) fn margin(&mut self, ui: &mut Ui, page: &mut Page) {
-        let (area, cards) = (ui.max_rect(), self.cards());
-        if cards.is_empty() {
+        let (area, in_view) = (ui.max_rect(), page.sheet.range());
+        let cards = self.cards(in_view.start.saturating_sub(REACH_BYTES)..in_view.end + REACH_BYTES);
+        if cards.is_empty() && !self.view.notes().any(|note| self.has_card(note)) {
             self.empty_state(ui);
         }
         let slots = self.arrange(&cards, area, page);

@@ -188,16 +188,23 @@ impl Board {
 }
 
 impl Panel<'_> {
+    fn has_card(&self, note: Note<'_>) -> bool {
+        let (board, id) = (&*self.board, note.annotation.id);
+        let is_bare = note.annotation.is_plain_highlight() && board.focused != Some(id) && !board.drafts.belongs_to(id);
+        (board.is_list || !is_bare) && board.shows(self.view, note)
+    }
+
     /// The cards from top to bottom, with where on the page each belongs.
-    fn cards(&self) -> Vec<(Id, Option<usize>)> {
+    ///
+    /// Notes outside `near` are left out, unless the person is at work on them.
+    fn cards(&self, near: Range<usize>) -> Vec<(Id, Option<usize>)> {
         let board = &*self.board;
-        let has_card = |note: &Note<'_>| {
-            let id = note.annotation.id;
-            let is_bare =
-                note.annotation.is_plain_highlight() && board.focused != Some(id) && !board.drafts.belongs_to(id);
-            (board.is_list || !is_bare) && board.shows(self.view, *note)
+        let busy = [board.focused, board.typing_in, board.to_type_in].map(|id| self.view.rank(id?));
+        let is_near = |(rank, note): &(usize, Note<'_>)| {
+            board.offset_of(*note).is_none_or(|offset| near.contains(&offset)) || busy.contains(&Some(*rank))
         };
-        let notes = self.view.notes().filter(has_card).map(|note| (note.annotation.id, board.offset_of(note)));
+        let notes = self.view.notes().enumerate().filter(is_near).filter(|(_, note)| self.has_card(*note));
+        let notes = notes.map(|(_, note)| (note.annotation.id, board.offset_of(note)));
         let is_new = |draft: &mindle_session::Draft| {
             matches!(draft.purpose, Purpose::Note(_)) && self.view.note(draft.id).is_none()
         };

@@ -1,26 +1,41 @@
 //! Rough heights of all blocks, from their length alone. Only the scrollbar and far-off cards use them.
 
+use egui::Context;
 use mindle_document::BlockKind;
 
 use crate::flow::Flow;
 
 /// The average width of a character of prose, in ems.
 const CHARACTER_WIDTH: f32 = 0.47;
+const MANY_BLOCKS: usize = 10_000;
+const QUIET_SECONDS: f64 = 0.25;
 
 #[derive(Default)]
 pub struct Estimates {
     /// One for each block, and one for the end.
     tops: Vec<f32>,
+    /// Where each block starts in the text. Searching these is far quicker than searching the blocks.
+    starts: Vec<u32>,
+    /// When to make them again.
+    due: Option<f64>,
 }
 
 impl Estimates {
-    pub fn update(&mut self, flow: &Flow) {
-        if !self.tops.is_empty() {
-            return;
+    /// Those of a long document serve on until the window has stopped changing.
+    pub fn outdated(self, ctx: &Context) -> Self {
+        let due = Some(ctx.input(|input| input.time) + QUIET_SECONDS);
+        if self.tops.len() > MANY_BLOCKS { Self { due, ..self } } else { Self::default() }
+    }
+
+    pub fn update(&mut self, ctx: &Context, flow: &Flow) {
+        match self.due.map(|due| due - ctx.input(|input| input.time)) {
+            Some(left @ 0.0..) => return ctx.request_repaint_after_secs(left as f32),
+            None if !self.tops.is_empty() => return,
+            _ => *self = Self::default(),
         }
         let (typography, blocks) = (&flow.typography, flow.document.blocks());
         let mut top = 0.0f64;
-        self.tops.push(0.0);
+        (self.tops, self.starts) = (vec![0.0], blocks.iter().map(|block| block.text.start as u32).collect());
         for (index, block) in blocks.iter().enumerate() {
             let wrapped =
                 block.text.len() as f32 * typography.face(block.kind).size * CHARACTER_WIDTH / typography.width;
@@ -43,6 +58,10 @@ impl Estimates {
 
     pub fn top(&self, block: usize) -> f32 {
         self.tops.get(block).copied().unwrap_or(self.total())
+    }
+
+    pub fn top_at(&self, offset: usize) -> f32 {
+        self.top(self.starts.partition_point(|&start| start as usize <= offset).saturating_sub(1))
     }
 
     pub fn total(&self) -> f32 {

@@ -120,7 +120,9 @@ impl Page {
     pub fn arrange(&mut self, ctx: &Context, viewport: Rect, typography: Typography, changes: Option<&Arc<Changes>>) {
         if typography != self.flow.typography {
             self.flow.typography = typography;
+            let estimates = std::mem::take(&mut self.estimates);
             self.replace(self.flow.document.clone(), |offset| offset);
+            self.estimates = estimates.outdated(ctx);
         }
         self.flow.set_changes(changes);
         self.viewport = viewport;
@@ -131,7 +133,7 @@ impl Page {
         if std::mem::take(&mut self.flow.has_folded) {
             (self.estimates, self.block) = (Estimates::default(), self.flow.shown(self.block));
         }
-        self.estimates.update(&self.flow);
+        self.estimates.update(ctx, &self.flow);
         if self.flow.block_count() == 0 {
             self.goal = None;
             return;
@@ -285,9 +287,9 @@ impl Page {
         let (Some(above), Some(end)) = (estimate_at(self.viewport.top()), estimate_at(self.viewport.bottom())) else {
             return;
         };
-        let (total, document) = (self.estimates.total(), &self.flow.document);
+        let total = self.estimates.total();
         if above + total - end > 0.5 {
-            let ticks = ticks.map(|(offset, color)| (self.estimates.top(document.block_at(offset)) / total, color));
+            let ticks = ticks.map(|(offset, color)| (self.estimates.top_at(offset) / total, color));
             let (fraction, share) = (above / (above + total - end), self.viewport.height() / total);
             if let Some(fraction) = scrollbar::show(ui, self.viewport, fraction, share, ticks) {
                 self.go_to_fraction(fraction);

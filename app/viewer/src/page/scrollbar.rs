@@ -1,6 +1,7 @@
 //! The page's scrollbar, with a tick for each note and match.
 
-use egui::{Color32, Rect, Sense, Ui, pos2, vec2};
+use egui::emath::GuiRounding;
+use egui::{Color32, Mesh, Rect, Sense, Ui, pos2, vec2};
 
 use crate::look::Theme;
 
@@ -31,12 +32,15 @@ pub fn show(
     let (width, strength) = if response.hovered() || response.dragged() { (8.0, 0.55) } else { (5.0, 0.3) };
     let thumb = Rect::from_min_size(pos2(track.center().x - width / 2.0, top), vec2(width, length));
     ui.painter().rect_filled(thumb, 4.0, Theme::of(ui).muted.gamma_multiply(strength));
-    let mut last = f32::NAN;
+    // One mesh, since hundreds of rounded rectangles would cost more than the page's text.
+    let mut mesh = Mesh::default();
     for (at, color) in ticks {
-        let y = (track.top() + at * (track.height() - 2.0)).round();
-        if std::mem::replace(&mut last, y) != y {
-            ui.painter().rect_filled(Rect::from_min_size(pos2(track.left() + 0.5, y), vec2(9.0, 2.0)), 1.0, color);
-        }
+        let corner = pos2(track.left() + 0.5, track.top() + at * (track.height() - 2.0));
+        mesh.add_colored_rect(
+            Rect::from_min_size(corner, vec2(9.0, 2.0)).round_to_pixels(ui.pixels_per_point()),
+            color,
+        );
     }
+    ui.painter().add(mesh);
     dragged_to.filter(|_| ui.input(|input| input.pointer.any_pressed() || input.pointer.delta().y != 0.0))
 }

@@ -12,7 +12,7 @@ use crate::shared::Shared;
 use crate::window::empty_state;
 
 /// More ticks than this would paint the whole scrollbar.
-const MAX_MATCH_TICKS: usize = 600;
+const MAX_TICKS: usize = 300;
 
 impl Tab {
     /// Returns what was chosen in the bubble.
@@ -133,13 +133,22 @@ impl Tab {
 
     fn show_scrollbar(&mut self, ui: &Ui, shared: &Shared) {
         let (view, board) = (&self.view, &self.board);
-        let notes = view.notes().filter(|note| board.shows(view, *note));
-        let notes =
-            notes.filter_map(|note| Some((note.reading()?.start, shared.color_of(view, note.annotation.alias()))));
+        let (spacing, mut next) = (view.document.reading().len() / MAX_TICKS, 0);
+        let mut color = ("", egui::Color32::TRANSPARENT);
+        let notes = view.notes().filter_map(|note| {
+            let (start, alias) = (note.reading().filter(|it| it.start >= next)?.start, note.annotation.alias());
+            board.shows(view, note).then(|| {
+                next = start + spacing;
+                if color.0 != alias {
+                    color = (alias, shared.color_of(view, alias));
+                }
+                (start, color.1)
+            })
+        });
         let matches = self.find.matches_in(&(0..usize::MAX));
-        let matches = matches.iter().step_by(matches.len().div_ceil(MAX_MATCH_TICKS).max(1));
+        let matches = matches.iter().step_by(matches.len().div_ceil(MAX_TICKS).max(1));
         let hunks = view.changes.as_ref().filter(|_| !shared.settings.hides_changes).map_or(&[][..], |it| it.hunks());
-        let hunks = hunks.iter().step_by(hunks.len().div_ceil(MAX_MATCH_TICKS).max(1));
+        let hunks = hunks.iter().step_by(hunks.len().div_ceil(MAX_TICKS).max(1));
         let others = hunks
             .map(|it| (it.reading.start, shared.theme.success))
             .chain(matches.map(|it| (it.start, shared.theme.text)));

@@ -90,6 +90,7 @@ impl Reader {
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_step_dt(0.02).with_max_steps(200);
         let frame = move |ui: &mut egui::Ui, viewer: &mut Option<Viewer>| {
             let viewer = viewer.get_or_insert_with(|| Viewer::new(ui, launch.take().unwrap()));
+            ui.painter().rect_filled(ui.max_rect(), 0.0, viewer.shared.theme.page);
             viewer.catch_up(ui);
             viewer.show(ui);
         };

@@ -83,7 +83,6 @@ impl Window {
         self.follow_system(ui);
 
         let whole = ui.max_rect();
-        ui.painter().rect_filled(whole, 0.0, shared.theme.page);
         let (bar, below) = whole.split_top_bottom_at_y(whole.top() + BAR_HEIGHT);
         self.show_bar(&mut region(ui, "bar", bar, Layout::top_down(Align::Min)), shared);
         let notices = &mut region(ui, "notices", below, Layout::top_down(Align::Min));
