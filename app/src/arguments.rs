@@ -122,6 +122,11 @@ pub enum Command {
         #[arg(long)]
         beside: bool,
     },
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Write the man pages and the grammars' licences into a folder
+    #[command(hide = true)]
+    PackageFiles { folder: PathBuf },
     /// Merge sidecars three ways, as git's merge driver; the result replaces OURS
     Merge {
         #[arg(num_args = 3, value_names = ["BASE", "OURS", "THEIRS"], required_unless_present = "install")]

@@ -3,6 +3,7 @@
 mod arguments;
 mod documents;
 mod export;
+mod generated;
 mod hook;
 mod launch;
 mod mcp;
@@ -50,6 +51,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Review { file, message } => return app.review(&file, message.unwrap_or_default()),
         Command::Hook { install: true, .. } => hook::install(),
         Command::Hook { .. } => app.review_plan(),
+        Command::Completions { shell } => generated::completions(shell),
+        Command::PackageFiles { folder } => generated::package_files(&folder),
         Command::Watch => app.watch(),
         Command::Recover { file, decline } => {
             app.act(&file, if decline { Action::DeclineRecovery } else { Action::Recover })

@@ -48,7 +48,9 @@ pub fn run(lab: &Lab) -> Result<()> {
         session.open(&path, Opener::Person)?;
         for round in 1..=ROUNDS {
             let source = changed(&document, |note| note % 60 == 30 && note / 60 < round, |_| false);
-            for (index, source) in [source.clone(), source.replacen("\n\n", "\n\nA new paragraph.\n\n", 1)].iter().enumerate() {
+            for (index, source) in
+                [source.clone(), source.replacen("\n\n", "\n\nA new paragraph.\n\n", 1)].iter().enumerate()
+            {
                 fs::write(&path, source)?;
                 let (time, view) = timed(|| session.read(&path, Access::Person));
                 ensure!(unchanged(&*view?) == NOTES - round, "A reload misplaced notes.");
@@ -73,7 +75,8 @@ pub fn run(lab: &Lab) -> Result<()> {
             Goal::Times(6.0),
         );
         row("the same, if the edit is in a note's passage", &under_a_note, Some(&bare), Goal::Times(6.0));
-        row("open and place them from the sidecar alone, a tenth edited or gone",
+        row(
+            "open and place them from the sidecar alone, a tenth edited or gone",
             &cold,
             Some(&bare),
             Goal::Times(20.0),

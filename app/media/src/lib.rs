@@ -10,7 +10,7 @@ mod tests;
 
 pub use diagram::Palette;
 pub use picture::{MAX_IMAGE_BYTES, Picture, Pixels, SANS_FONT};
-pub use syntax::{Token, tokens};
+pub use syntax::{Token, grammar_licences, tokens};
 
 /// The cause of a failure, in words for the reader.
 pub type Result<T> = std::result::Result<T, String>;

@@ -73,6 +73,11 @@ pub fn tokens(language: &str, code: &str) -> Vec<(Range<usize>, Token)> {
     tokens
 }
 
+/// The licences of the grammars, in Markdown.
+pub fn grammar_licences() -> String {
+    two_face::acknowledgement::listing().to_md()
+}
+
 fn usual_name(language: &str) -> &str {
     match language {
         "shell" | "console" | "shell-session" | "shellscript" | "terminal" => "bash",

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Context, Ui, ViewportBuilder};
+use egui::{Context, IconData, Ui, ViewportBuilder};
 use mindle_session::WindowState;
 use parking_lot::Mutex;
 
@@ -33,12 +33,19 @@ pub fn run(first: &WindowState, launch: impl FnOnce() -> Option<Launch>) -> Resu
 pub fn frame_of(state: &WindowState) -> ViewportBuilder {
     let frame = ViewportBuilder::default()
         .with_app_id("mindle")
+        .with_icon(icon())
         .with_inner_size(state.size.unwrap_or([1180.0, 820.0]))
         .with_min_inner_size([480.0, 360.0])
         .with_fullsize_content_view(true)
         .with_titlebar_shown(false)
         .with_title_shown(false);
     ViewportBuilder { position: state.position.map(Into::into), ..frame }
+}
+
+/// On a Mac it is the bundle's. An empty one keeps eframe from putting its own there.
+fn icon() -> IconData {
+    let drawn = eframe::icon_data::from_png_bytes(include_bytes!("../../../assets/icon/64.png"));
+    drawn.ok().filter(|_| !cfg!(target_os = "macos")).unwrap_or_default()
 }
 
 impl eframe::App for App {

@@ -12,6 +12,6 @@ pub fn open_welcome(session: &Session) -> Result<(), Error> {
 
 /// As a shell takes it.
 pub fn helper_path() -> String {
-    let path = std::env::current_exe().unwrap_or_default().with_file_name("mindle-mcp");
-    shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
+    let path = mindle_connections::own_program("mindle-mcp").unwrap_or_else(|_| "mindle-mcp".to_owned());
+    shlex::try_quote(&path).unwrap_or_default().into_owned()
 }
