@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use mindle_mcp_shim::DEFAULT_MAX_WAIT_SECONDS;
+use mindle_server::STATUSES;
 
 /// A Markdown reader where you mark a passage and a coding agent answers.
 #[derive(Parser)]
@@ -26,8 +27,6 @@ const ENVIRONMENT: &str = "\
 Environment:
   MINDLE_HOME  A folder for the socket, settings and drafts, instead of the usual ones
   MINDLE_USER  Your display name for this run";
-
-const STATUSES: [&str; 4] = ["open", "resolved", "wontfix", "all"];
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Format {

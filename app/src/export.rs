@@ -4,6 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Error, Result, bail};
+use mindle_server::Filter;
 use mindle_server::private::Request;
 use mindle_session::{Access, export};
 
@@ -33,8 +34,9 @@ impl App {
             bail!("A PDF cannot be shown in a terminal. Name a file with -o, or pipe it somewhere.");
         }
         let view = self.host.session.read(path, Access::Person)?;
-        let is_wanted = |own: &str| status.as_deref().is_some_and(|status| status == "all" || status == own);
-        let notes: Vec<_> = view.notes().filter(|note| is_wanted(note.annotation.status().as_str())).collect();
+        let filter = status.map(|status| Filter::with_status(Some(status))).transpose().map_err(Error::msg)?;
+        let notes: Vec<_> =
+            view.notes().filter(|note| filter.as_ref().is_some_and(|it| it.admits(&view, *note))).collect();
         let pdf = mindle_viewer::print(&view, &notes, &self.host.session.settings()).map_err(Error::msg)?;
         match output {
             Some(output) => Ok(export::save(path, output, &pdf)?),

@@ -7,11 +7,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use mindle_mcp_shim::registry::Registry;
-use mindle_mcp_shim::{CallError, Client, ConnectError, Home};
+use mindle_mcp_shim::{Client, ConnectError, Home};
 use mindle_server::private::Request;
 use mindle_server::{BindError, Host, Http, Socket};
 use mindle_session::{Desk, Session, check_name};
-use serde_json::Value;
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
@@ -46,17 +45,18 @@ impl App {
 
     pub fn serve(self, files: &[PathBuf], http_port: Option<u16>) -> Result<()> {
         let _context = self.runtime.enter();
-        let stop = stop_signal()?;
+        let Documents { paths, remotes } = self.gather(files)?;
         let socket = Socket::bind(&self.home)?;
         let http =
             http_port.map(|port| self.runtime.block_on(Http::bind(port))).transpose().map_err(anyhow::Error::msg)?;
-        let Documents { paths, remotes } = self.gather(files)?;
         let failures = self.host.session.open_all(&paths, &remotes);
         if !failures.is_empty() {
             bail!("{}", failures.join("\n"));
         }
         self.host.session.snapshot().tabs.iter().flat_map(|view| view.notices()).for_each(|it| terminal::tell(&it));
         self.host.session.watch_files();
+        // Until here a signal ends the program at once, which it must while a host does not answer.
+        let stop = stop_signal()?;
         if std::io::stderr().is_terminal() {
             terminal::tell(&format!("Serving agents at {}. Stop with Ctrl+C.", socket.path().display()));
         }
@@ -72,10 +72,10 @@ impl App {
         let (Documents { paths, remotes }, mut problems) = (self.gather(arguments)?, Vec::new());
         self.host.has_window = true;
         let deadline = Instant::now() + HANDOVER_TIME;
-        let (stop, socket) = loop {
+        let socket = loop {
             let _context = self.runtime.enter();
             match Socket::bind(&self.home) {
-                Ok(socket) => break (stop_signal()?, Some(socket)),
+                Ok(socket) => break Some(socket),
                 Err(BindError::AlreadyRunning(socket)) => match self.runtime.block_on(Client::connect(&socket)) {
                     Err(ConnectError::NotRunning { .. }) if Instant::now() < deadline => {
                         std::thread::sleep(HANDOVER_TIME / 100)
@@ -85,7 +85,7 @@ impl App {
                 // Reading and taking notes do not need the socket.
                 Err(error) => {
                     problems.push(format!("Agents cannot connect. {error}"));
-                    break (stop_signal()?, None);
+                    break None;
                 }
             }
         };
@@ -105,7 +105,7 @@ impl App {
             self.runtime.spawn(Http::follow_settings(self.host.clone()));
             let stop = async {
                 tokio::select! {
-                    () = stop => true,
+                    Ok(()) = async { stop_signal()?.await; anyhow::Ok(()) } => true,
                     _ = on_window_closed => false,
                 }
             };
@@ -126,13 +126,6 @@ impl App {
         let no_window =
             |cause| anyhow!("Cannot open a window: {cause}. To serve agents without one, run `mindle serve FILE`.");
         refusal.map_or(shown.map_err(no_window), Err)
-    }
-
-    pub fn send(&self, client: &Client, request: &Request) -> Result<Value, CallError> {
-        let mut message =
-            serde_json::to_value(request).map_err(|error| CallError::Refused(format!("{error}. Rename the file.")))?;
-        let params = message["params"].take();
-        self.runtime.block_on(client.request(message["method"].as_str().unwrap_or_default(), params))
     }
 }
 
@@ -159,11 +152,17 @@ fn open_at_launch(
 
 /// The socket is gone when this returns.
 async fn serve_until<T>(socket: Option<Socket>, host: Host, stop: impl Future<Output = T>) -> T {
-    let Some(socket) = socket else { return stop.await };
-    tokio::select! {
-        stopped = stop => stopped,
-        never = socket.serve(host) => never,
-    }
+    let session = host.session.clone();
+    let stopped = match socket {
+        None => stop.await,
+        Some(socket) => tokio::select! {
+            biased;
+            stopped = stop => stopped,
+            never = socket.serve(host) => never,
+        },
+    };
+    session.finish_sending();
+    stopped
 }
 
 fn stop_signal() -> Result<impl Future<Output = ()> + use<>> {

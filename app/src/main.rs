@@ -9,6 +9,7 @@ mod launch;
 mod mcp;
 mod merge;
 mod notes;
+mod requests;
 mod review;
 mod terminal;
 

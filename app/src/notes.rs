@@ -1,9 +1,9 @@
-//! The subcommands that read and change notes: through the app when it runs, else on the files themselves.
+//! The subcommands that read and change notes: annotate, reply, list and the rest.
 
 use std::path::Path;
 
-use anyhow::{Error, Result, bail};
-use mindle_mcp_shim::{CallError, Client};
+use anyhow::{Result, bail};
+use mindle_mcp_shim::CallError;
 use mindle_server::private::Request;
 use mindle_session::{Action, Change, Target};
 use mindle_sidecar::{Id, USER};
@@ -60,20 +60,6 @@ impl App {
             items(&delivery["events"]).try_for_each(terminal::print_json)?;
             since = delivery["last_event_id"].as_u64();
         }
-    }
-
-    /// If the app quits in mid-call the request is run here. Its ids make sure that it counts once.
-    pub fn ask(&self, request: Request) -> Result<Value> {
-        let answer = match self.connect().map(|client| self.send(&client, &request)) {
-            Ok(Err(CallError::Disconnected)) | Err(_) => request.answer(&self.host).map_err(Error::msg)?,
-            Ok(answer) => answer?,
-        };
-        items(&answer["notices"]).for_each(|notice| terminal::tell(text(notice)));
-        Ok(answer)
-    }
-
-    pub fn connect(&self) -> Result<Client> {
-        Ok(self.runtime.block_on(Client::connect(self.home.socket()?))?)
     }
 }
 

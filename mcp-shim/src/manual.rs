@@ -19,6 +19,7 @@ macro_rules! pages {
 }
 
 const PAGES: &[(&str, &str, &str)] = pages! {
+    "getting-started.md": "Installing, connecting an agent, and a first note",
     "reading.md": "What Mindle draws, getting around, and settings",
     "sources.md": "PDFs, source files, URLs, the clipboard, SSH and PDF export",
     "keys.md": "Every keyboard shortcut",
@@ -26,8 +27,11 @@ const PAGES: &[(&str, &str, &str)] = pages! {
     "review.md": "Changes, suggestions, edits, verdicts, plan mode and export",
     "agents.md": "The tools, events and the loop",
     "connections.md": "Installing in a client, grants, workspaces and HTTP",
-    "command-line.md": "Subcommands, folders and limits",
+    "command-line.md": "Subcommands and folders",
     "sidecar-format.md": "The file that notes live in",
+    "limits.md": "Sizes, network volumes, and what has not been run",
+    "privacy.md": "What is sent, seen and stored",
+    "troubleshooting.md": "What to do when something does not work",
 };
 
 pub fn resources() -> ListResourcesResult {

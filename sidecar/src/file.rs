@@ -6,6 +6,7 @@ use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::Path;
 
 use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
 
 /// Opens a regular file. Anything else is refused without waiting on it, as a FIFO would make us.
 pub fn open_regular(path: &Path) -> io::Result<File> {
@@ -33,6 +34,40 @@ pub fn read_at_most(file: &File, limit: u64) -> io::Result<Vec<u8>> {
     Err(ErrorKind::FileTooLarge.into())
 }
 
+/// Returns once what was written is on the disk.
+pub fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        // A Mac asks the drive to empty its cache too, which network and FUSE volumes refuse to do.
+        Err(error) if matches!(Errno::from_io_error(&error), Some(Errno::NOTSUP | Errno::INVAL | Errno::NOTTY)) => {
+            Ok(rustix::fs::fsync(file)?)
+        }
+        synced => synced,
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keep {
+    /// Typed text, or the only copy of something.
+    Durably,
+    /// Can be worked out again, so it is not worth waiting for the disk.
+    AsCache,
+}
+
+/// Writes one of Mindle's own files in one step, for its owner's eyes only.
+pub fn write_private(folder: &Path, name: &str, bytes: &[u8], keep: Keep) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    if keep == Keep::Durably {
+        sync(file.as_file())?;
+    }
+    file.persist(folder.join(name))?;
+    if keep == Keep::Durably {
+        // Some network file systems cannot sync a folder, and the file is in place by now.
+        let _ = File::open(folder).and_then(|folder| sync(&folder));
+    }
+    Ok(())
+}
+
 /// Replaces what a file holds, keeping its permissions, its links and, on a Mac, its tags.
 ///
 /// `is_unchanged` is asked at the last moment; if it says no, nothing is written and false is returned.
@@ -42,7 +77,7 @@ pub fn rewrite(path: &Path, bytes: &[u8], is_unchanged: impl FnOnce() -> bool) -
     let original = File::options().write(true).open(&path)?;
     let (metadata, folder) = (original.metadata()?, path.parent().unwrap_or(&path));
     let fill = |mut file: &File| {
-        file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)).and_then(|()| file.sync_all())
+        file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)).and_then(|()| sync(file))
     };
     let sibling = match tempfile::Builder::new().prefix(".mindle").tempfile_in(folder) {
         Err(error) if error.kind() != ErrorKind::PermissionDenied => return Err(error),

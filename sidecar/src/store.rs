@@ -8,6 +8,8 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use rustix::io::Errno;
+
 use crate::{Error, Sidecar, file};
 
 pub const MAX_SIDECAR_BYTES: u64 = 64 << 20;
@@ -17,6 +19,7 @@ const SUFFIX: &str = ".mindle.json";
 const DRAFT_NAME: &str = ".mindle.tmp";
 /// How long a write waits for other writers before it reports them.
 const PATIENCE: Duration = Duration::from_secs(10);
+const NO_LOCKS: [Errno; 3] = [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::NOLCK];
 
 /// `dir/plan.md` keeps its notes in `dir/.plan.md.mindle.json`.
 pub fn path_beside(document: &Path) -> PathBuf {
@@ -137,6 +140,10 @@ impl Store {
             match folder.try_lock() {
                 Ok(()) => return Ok(folder),
                 Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_micros(500)),
+                // Some network volumes have no locks. There, the check before the rename is all the guard there is.
+                Err(TryLockError::Error(cause)) if NO_LOCKS.map(Some).contains(&Errno::from_io_error(&cause)) => {
+                    return Ok(folder);
+                }
                 Err(TryLockError::Error(cause)) => return Err(self.write_error(cause)),
             }
         }
@@ -156,7 +163,7 @@ impl Store {
         fs::rename(&draft.0, target).map_err(|cause| self.write_error(cause))?;
         // The note is in place. Some network file systems cannot sync a folder, and reporting
         // that as a failure would have the person add the note twice.
-        let _ = folder.sync_all();
+        let _ = file::sync(folder);
         Ok(true)
     }
 
@@ -176,7 +183,7 @@ impl Draft {
             file.set_permissions(existing.permissions())?;
         }
         file.write_all(bytes)?;
-        file.sync_all()
+        file::sync(&file)
     }
 }
 

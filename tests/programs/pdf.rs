@@ -57,11 +57,21 @@ fn quotes_match_across_ligatures_and_hyphenated_line_ends() {
 }
 
 #[test]
-fn a_page_with_no_text_takes_a_note_and_says_why() {
+fn a_note_on_a_page_with_no_text_says_why_and_stays_with_its_picture() {
     let (home, path) = paper();
-    home.annotate(&path, "Page 2 has no text", "Redraw this");
+    home.annotate(&path, "A scan, a picture or a blank page", "Redraw this");
     assert_says(&home.run(&["list", "paper.pdf"]), &["page 2", "Redraw this"]);
-    assert_says(home.notes(&path)[0]["location"]["context"].as_str().unwrap(), &["a scan, a picture or blank"]);
+
+    // The last page becomes another picture, and takes the second place.
+    home.write(
+        "paper.pdf",
+        PAPER
+            .replace("[4 0 R 6 0 R 8 0 R]", "[4 0 R 8 0 R 6 0 R]")
+            .replace("56 740 Td", "56 990 Td")
+            .replace("56 710 Td", "56 990 Td"),
+    );
+    assert_eq!(home.notes(&path)[0]["location"]["page"], 3);
+    assert_eq!(Home::new().notes(&path)[0]["location"]["page"], 3);
 }
 
 #[test]
@@ -75,6 +85,19 @@ fn a_note_of_the_swift_app_is_found_on_its_page_and_keeps_its_keys() {
     assert_eq!(home.notes(&path)[0]["location"]["page"], 3);
     home.run(&["reply", "paper.pdf", id, "In March"]);
     assert_says(&fs::read_to_string(sidecar_of(&path)).unwrap(), &["\"pageIndex\" : 2", "\"pageTextHash\" : \"abc\""]);
+
+    // Its page now has only a lookalike.
+    let note = json!({"id": id, "text": "limit", "prefix": "The ", "suffix": " is reviewed every quarter.", "note": "When?",
+        "createdAt": "2026-03-01T09:30:00Z", "pageIndex": 0});
+    let moved = home.write(
+        "moved.pdf",
+        PAPER.replace(
+            "at night. The limit is reviewed every quarter.",
+            "at night. No limit of ours is ever looked at. ",
+        ),
+    );
+    fs::write(sidecar_of(&moved), json!({"annotations": [note]}).to_string()).unwrap();
+    assert_eq!(home.notes(&moved)[0]["location"]["page"], 3);
 }
 
 #[test]

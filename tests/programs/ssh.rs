@@ -138,6 +138,25 @@ fn notes_made_while_the_link_is_down_are_merged_when_it_is_back() {
 }
 
 #[test]
+fn notes_from_two_machines_at_once_all_arrive_though_each_then_quits() {
+    let (host, homes) = (Host::new(), [Home::new(), Home::new()]);
+    let original = host.home.write("plan.md", PLAN);
+    let apps = homes.each_ref().map(|home| host.serve(home, "box:plan.md"));
+
+    std::thread::scope(|scope| {
+        for (home, (_, copy)) in homes.iter().zip(&apps) {
+            scope.spawn(|| (0..4).for_each(|_| drop(home.annotate(copy, "live in Redis", "Why?"))));
+        }
+    });
+    eventually("all are on the host", || texts(&host.home, &original).len() == 8);
+    let [(app, copy), _] = apps;
+    homes[0].annotate(&copy, "every night", "Last");
+    app.stop(Signal::TERM);
+
+    assert_eq!(texts(&host.home, &original).len(), 9);
+}
+
+#[test]
 fn a_damaged_sidecar_on_the_host_is_never_overwritten() {
     let (host, home) = (Host::new(), Home::new());
     let original = host.home.write("plan.md", PLAN);
@@ -156,6 +175,25 @@ fn a_damaged_sidecar_on_the_host_is_never_overwritten() {
 }
 
 #[test]
+fn an_agent_on_the_host_joins_through_a_forwarded_socket() {
+    let (host, home) = (Host::new(), Home::new());
+    host.home.write("plan.md", PLAN);
+    let (_app, copy) = host.serve(&home, "box:plan.md");
+    let forward = format!("{}:{}", host.home.path("far.sock").display(), home.socket().display());
+    let _tunnel =
+        Process(host.home.program(host.home.path("bin/ssh")).args(["-qN", "-R", &forward, "box"]).spawn().unwrap());
+    eventually("the socket is forwarded", || host.home.path("far.sock").exists());
+    let mut agent = Agent::through(host.home.helper().args(["--socket", "far.sock"]), "claude-code");
+
+    home.annotate(&copy, "live in Redis", "Why?");
+    let event = agent.events()[0].take();
+    agent.call("comment_on_annotation", json!({"path": event["path"], "id": event["annotation_id"], "text": "Shared"}));
+
+    assert_eq!(event["origin"], "box:plan.md");
+    eventually("the reply is on the host", || texts(&host.home, &host.home.path("plan.md")) == ["Why?", "Shared"]);
+}
+
+#[test]
 fn a_bad_address_says_why_and_no_host_is_read_as_an_option() {
     let (mut host, home) = (Host::new(), Home::new());
     let fail = |host: &Host, address: &str| {
@@ -166,7 +204,10 @@ fn a_bad_address_says_why_and_no_host_is_read_as_an_option() {
     for address in ["-oProxyCommand=touch x:a.md", "me@-box:a.md", "$(touch x):a.md", "box;ls:a.md", "box:", ":a.md"] {
         assert_says(&fail(&host, address), &["not an address"]);
     }
-    assert_says(&fail(&host, "plan.md:12"), &["does not exist"]);
+    home.write("plan.md", PLAN);
+    for address in ["absent.md:12", "absent.md:12-20", "absent.md:12:some text", "plan.md:Limits"] {
+        assert_says(&fail(&host, address), &["does not exist"]);
+    }
     assert_eq!(host.clients(), []);
 
     assert_says(&fail(&host, "box:absent.md"), &["box:absent.md", "does not exist"]);

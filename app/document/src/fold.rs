@@ -57,16 +57,18 @@ impl Folded {
 
     /// The original text behind a range of the folded text.
     pub fn unfold(&self, range: Range<usize>) -> Range<usize> {
-        let original = |offset: usize, inside: fn(&Range<u32>) -> u32| {
+        let original = |offset: usize, is_start: bool| {
             let offset = offset as u32;
-            let count = self.changes.partition_point(|change| change.folded.start < offset);
-            match self.changes[..count].last() {
-                Some(change) if offset < change.folded.end => inside(&change.original),
+            // What was dropped at either end is not part of the range.
+            let is_passed = |change: &Change| change.folded.start < offset || (is_start && change.folded.end == offset);
+            match self.changes[..self.changes.partition_point(is_passed)].last() {
+                Some(change) if offset < change.folded.end && is_start => change.original.start,
+                Some(change) if offset < change.folded.end => change.original.end,
                 Some(change) => change.original.end + (offset - change.folded.end),
                 None => offset,
             }
         };
-        original(range.start, |unit| unit.start) as usize..original(range.end, |unit| unit.end) as usize
+        original(range.start, true) as usize..original(range.end, false) as usize
     }
 
     /// Folds the stretch of white space or the letter with its marks that `rest` starts with.

@@ -14,8 +14,8 @@ const PAGE_BREAK: &str = "\n\u{C}\n";
 impl Document {
     pub(crate) fn from_pdf(pdf: Arc<Pdf>) -> Self {
         // A note needs words to hang on, and an agent needs to know why there are no others.
-        let texts = pdf.pages().iter().zip(1..).map(|(page, number)| match page.text.as_str() {
-            "" => format!("[Page {number} has no text: it is a scan, a picture or blank.]"),
+        let texts = pdf.pages().iter().enumerate().map(|(index, page)| match page.text.as_str() {
+            "" => format!("[A scan, a picture or a blank page, with no text: {:08x}]", pdf.fingerprint(index)),
             text => text.to_owned(),
         });
         let mut document = Self::from_pages(texts.collect::<Vec<_>>().join(PAGE_BREAK));

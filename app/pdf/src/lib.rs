@@ -4,9 +4,12 @@ mod glyphs;
 mod order;
 mod text;
 
+use std::hash::Hasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use fnv::FnvHasher;
 use hayro::hayro_interpret::{InterpreterCache, InterpreterSettings};
+use hayro::hayro_syntax::content::ops::{TypedInstruction, XObject};
 use hayro::hayro_syntax::{self, DecryptionError, LoadPdfError};
 use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
@@ -66,6 +69,19 @@ impl Pdf {
 
     pub fn pages(&self) -> &[Page] {
         &self.pages
+    }
+
+    /// A hash of what a page draws, which tells one scan from another wherever it is moved.
+    pub fn fingerprint(&self, page: usize) -> u32 {
+        let (page, mut hasher) = (&self.file.pages()[page], FnvHasher::default());
+        hasher.write(page.page_stream().unwrap_or_default());
+        let mut operations = page.typed_operations();
+        while let Some(operation) = operations.next() {
+            if let TypedInstruction::XObject(XObject(name)) = operation {
+                page.resources().get_x_object(name).inspect(|picture| hasher.write(&picture.raw_data()));
+            }
+        }
+        (hasher.finish() >> 32) as u32
     }
 
     /// A page's size in pixels, and its premultiplied RGBA.

@@ -4,7 +4,7 @@ use mindle_mcp_shim::Arguments;
 use mindle_session::{FileView, Note};
 use mindle_sidecar::Annotation;
 
-const STATUSES: [&str; 4] = ["open", "resolved", "wontfix", "all"];
+pub const STATUSES: [&str; 4] = ["open", "resolved", "wontfix", "all"];
 
 #[derive(Default)]
 pub struct Filter {

@@ -2,12 +2,14 @@
 
 use std::fs::{self, DirBuilder};
 use std::hash::Hasher;
-use std::io::{self, Write};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use fnv::FnvHasher;
+pub use mindle_sidecar::file::Keep;
+use mindle_sidecar::file::write_private;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -18,14 +20,6 @@ pub fn fingerprint(bytes: &[u8]) -> u64 {
     let mut hasher = FnvHasher::default();
     hasher.write(bytes);
     hasher.finish()
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Keep {
-    /// Typed text, or the only copy of something.
-    Durably,
-    /// Can be worked out again, so it is not worth waiting for the disk.
-    AsCache,
 }
 
 #[derive(Clone)]
@@ -42,15 +36,8 @@ impl DataFolder {
     }
 
     /// The folder for a copy of what has no file here.
-    pub fn of_copy(&self, kind: &str, key: &str) -> Self {
-        Self(self.0.join(kind).join(format!("{:016x}", fingerprint(key.as_bytes()))))
-    }
-
-    /// Stores text that has no file of its own, and returns where.
-    pub fn hold_copy(&self, kind: &str, key: &str, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
-        let folder = self.of_copy(kind, key);
-        folder.write(name, bytes, Keep::Durably)?;
-        Ok(folder.0.join(name))
+    pub fn of_copy(&self, kind: &str, key: &[u8]) -> Self {
+        Self(self.0.join(kind).join(format!("{:016x}", fingerprint(key))))
     }
 
     /// Beside the document, unless that is a copy from the clipboard or the web.
@@ -84,15 +71,7 @@ impl DataFolder {
 
     pub fn write(&self, name: &str, bytes: &[u8], keep: Keep) -> Result<(), Error> {
         self.create()?;
-        let replace = || {
-            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
-            file.write_all(bytes)?;
-            if keep == Keep::Durably {
-                file.as_file().sync_data()?;
-            }
-            file.persist(self.0.join(name)).map(drop).map_err(io::Error::from)
-        };
-        replace().map_err(|cause| self.error(cause))
+        write_private(&self.0, name, bytes, keep).map_err(|cause| self.error(cause))
     }
 
     pub fn write_json(&self, name: &str, value: &impl Serialize, keep: Keep) -> Result<(), Error> {

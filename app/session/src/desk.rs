@@ -107,13 +107,4 @@ impl Session {
         }
         self.state().summons = Default::default();
     }
-
-    /// Opens one of the app's own pages, which lives in the data folder so that it can take notes.
-    pub fn open_own_page(&self, name: &str, text: &str) -> Result<(), Error> {
-        if self.data.read(name).is_none() {
-            self.data.write(name, text.as_bytes(), Keep::AsCache)?;
-        }
-        let path = std::path::absolute(self.data.path().join(name)).unwrap_or_default();
-        self.open(&path, Opener::Person).map(drop)
-    }
 }

@@ -5,6 +5,7 @@
 
 mod apply;
 mod command;
+mod copies;
 mod data;
 mod desk;
 mod draft;

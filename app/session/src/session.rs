@@ -14,7 +14,7 @@ use crate::data::DataFolder;
 use crate::draft::Draft;
 use crate::error::Error;
 use crate::events::{Activity, Agent, KNOWN_TAGS};
-use crate::file::{MAX_DOCUMENT_BYTES, TrackedFile, read_error};
+use crate::file::{TrackedFile, read_error};
 use crate::folder::first_document;
 use crate::settings::Settings;
 use crate::state::State;
@@ -160,20 +160,6 @@ impl Session {
             self.rewatch();
         }
         dismissed
-    }
-
-    /// Stores text that has no file, such as a plan. The same `key` gives the same path.
-    pub fn hold_copy(&self, kind: &str, key: &str, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
-        self.data.hold_copy(kind, key, name, bytes)
-    }
-
-    /// Stores text from the clipboard or stdin. The same text has the same notes.
-    pub fn hold_pasted(&self, bytes: &[u8]) -> Result<PathBuf, Error> {
-        if bytes.len() as u64 > MAX_DOCUMENT_BYTES {
-            return Err(Error::DocumentTooLarge { path: "The pasted text".into() });
-        }
-        let name = if bytes.starts_with(b"%PDF-") { "Pasted.pdf" } else { "Pasted.md" };
-        self.hold_copy("clipboard", &String::from_utf8_lossy(bytes), name, bytes)
     }
 
     pub fn raise_window(&self) {

@@ -105,7 +105,7 @@ impl App {
         }
         for listed in &connections {
             let (facts, connection) = (describe(listed), &listed.connection);
-            let access = connection.remote.as_ref().map_or(connection.grant.to_string(), |remote| remote.url.clone());
+            let access = connection.access();
             let mut lines =
                 vec![format!("{}  {access}{}", listed.name, if listed.has_token { "; HTTP token" } else { "" })];
             let [created, used] = ["created", "last_used"].map(|name| facts[name].as_str().unwrap_or("never"));

@@ -83,6 +83,12 @@ impl Viewer {
         if ctx.input(|input| input.viewport().close_requested()) && !self.is_quitting {
             self.close_window(ctx);
         }
+        #[cfg(target_os = "macos")]
+        match crate::macos::waiting() {
+            Some(Action::Quit) => self.perform(ctx, Action::Quit),
+            Some(_) => raise(ctx, self.front),
+            None => {}
+        }
         // Reports are taken first, so that the snapshot holds whatever they say was stored.
         let reports: Vec<_> = self.reports.try_iter().collect();
         let snapshot = self.shared.session.snapshot();
@@ -150,8 +156,7 @@ impl Viewer {
             raised = Some(self.windows[self.index_of(snapshot.active)].id);
         }
         if let Some(id) = raised {
-            ctx.send_viewport_cmd_to(id, ViewportCommand::Minimized(false));
-            ctx.send_viewport_cmd_to(id, ViewportCommand::Focus);
+            raise(ctx, id);
         }
     }
 
@@ -223,4 +228,9 @@ impl Viewer {
             _ => {}
         }
     }
+}
+
+fn raise(ctx: &Context, window: ViewportId) {
+    ctx.send_viewport_cmd_to(window, ViewportCommand::Minimized(false));
+    ctx.send_viewport_cmd_to(window, ViewportCommand::Focus);
 }

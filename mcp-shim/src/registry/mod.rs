@@ -6,11 +6,12 @@ mod tokens;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{DirBuilder, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::ErrorKind;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use mindle_sidecar::Timestamp;
+use mindle_sidecar::file::{Keep, write_private};
 use mindle_sidecar::file::{open_regular, read_at_most};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -51,6 +52,13 @@ pub struct Connection {
     pub created: Option<Timestamp>,
     #[serde(flatten)]
     pub unknown: serde_json::Map<String, serde_json::Value>,
+}
+
+impl Connection {
+    /// Its grant in words, or the URL of the Mindle that decides it.
+    pub fn access(&self) -> String {
+        self.remote.as_ref().map_or(self.grant.to_string(), |remote| remote.url.clone())
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -172,14 +180,8 @@ impl Registry {
     }
 
     fn write(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        let path = self.0.join(name);
-        let write = || -> io::Result<()> {
-            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
-            file.write_all(&serde_json::to_vec_pretty(value)?)?;
-            file.as_file().sync_all()?;
-            Ok(file.persist(&path).map(drop)?)
-        };
-        write().map_err(|cause| file_error(&path, cause))
+        let write = || write_private(&self.0, name, &serde_json::to_vec_pretty(value)?, Keep::Durably);
+        write().map_err(|cause| file_error(&self.0.join(name), cause))
     }
 }
 

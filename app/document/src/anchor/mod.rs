@@ -72,11 +72,11 @@ impl Document {
         })
     }
 
-    /// Finds a quote that is on one page word for word, with as much of its context as that page has.
+    /// Finds a quote as if the document had only that page.
     pub fn locate_on_page(&self, quote: &Quote, page: usize) -> Option<Passage> {
         let page = self.page_at(0).and(self.blocks.get(page))?.text.clone();
-        let alone = self.with_source(self.source[page.clone()].to_owned());
-        let Passage { layer, range } = alone.resolve(&quote.before, &quote.text, &quote.after).ok()?;
+        let Passage { layer, range } =
+            self.with_source(self.source[page.clone()].to_owned()).locate_unchanged(quote)?;
         Some(Passage { layer, range: page.start + range.start..page.start + range.end })
     }
 

@@ -48,3 +48,11 @@ fn an_absent_quote_comes_with_the_nearest_passage() {
 
     assert_eq!(document.text(&nearest[0]), Some("pump runs all"));
 }
+
+#[test]
+fn in_a_pdf_a_hyphen_beside_a_match_is_not_part_of_it() {
+    let document = crate::Document::from_pages("A well-known pre- or post-check".to_owned());
+    let found = |query| &document.reading()[document.find(query)[0].clone()];
+
+    assert_eq!(["Known", "well", "OR POST", "wellknown"].map(found), ["known", "well", "or post", "well-known"]);
+}

@@ -62,9 +62,10 @@ pub fn succeeding(predecessor: &Anchor, anchor: Anchor) -> Anchor {
 
 pub fn locate(document: &Document, anchor: &Anchor) -> Option<Passage> {
     let quote = (!anchor.is_whole_document()).then(|| quote_of(anchor))?;
-    // The Swift app reads a page's text its own way and keeps little context, so there the page tells repeats apart.
+    // The Swift app keeps little context, so for its notes the page tells repeats apart.
     let page = anchor.page_index.filter(|_| anchor.outer_prefix.is_empty() && anchor.outer_suffix.is_empty());
-    page.and_then(|page| document.locate_on_page(&quote, page)).or_else(|| document.locate(&quote))
+    let on_its_page = page.and_then(|page| document.locate_on_page(&quote, page));
+    on_its_page.or_else(|| document.locate(&quote))
 }
 
 pub fn resolve(document: &Document, prefix: &str, text: &str, suffix: &str) -> Result<Passage, Error> {

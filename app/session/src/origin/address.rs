@@ -1,7 +1,7 @@
 //! Addresses as people type them.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -45,9 +45,10 @@ impl Origin {
         else {
             return Ok(None);
         };
-        // `plan.md:12` is a line of a file, and no reason to look for a host.
-        let is_line = after.split(':').all(|number| number.parse::<u32>().is_ok());
-        if before.contains('/') || is_line || argument.symlink_metadata().is_ok() {
+        // `plan.md:12:…`, as grep and compilers print it, is no reason to look for a host.
+        let is_line = after.split([':', '-']).next().is_some_and(|number| number.parse::<u32>().is_ok())
+            && !after.contains(['.', '/']);
+        if before.contains('/') || is_line || Path::new(before).is_file() || argument.symlink_metadata().is_ok() {
             return Ok(None);
         }
         if after.starts_with("//") { Self::web(typed) } else { Self::remote(typed) }.map(Some)
@@ -56,11 +57,13 @@ impl Origin {
     /// Where a relative link or image in this document leads.
     pub fn join(&self, target: &str) -> Option<Self> {
         match self {
-            Self::Web(url) => Self::web(super::web::page_of(url).join(target).ok()?.as_str()).ok(),
+            Self::Web(url) => {
+                Self::web(super::web::page_of(&without_credentials(url)).join(target).ok()?.as_str()).ok()
+            }
             Self::Remote(Remote { host, path }) => {
                 let target =
                     percent_encoding::percent_decode_str(target.split(['#', '?']).next()?).decode_utf8().ok()?;
-                Self::remote(&format!("{host}:{}", Path::new(path).parent()?.join(&*target).to_str()?)).ok()
+                Self::remote(&format!("{host}:{}", joined(path.as_ref(), Path::new(&*target)).to_str()?)).ok()
             }
         }
     }
@@ -113,13 +116,45 @@ impl From<Remote> for String {
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Web(url) => {
-                // Agents and exports see this, so it holds no password.
-                let mut shown = url.clone();
-                let _ = shown.set_password(None);
-                shown.fmt(f)
-            }
+            Self::Web(url) => without_credentials(url).fmt(f),
             Self::Remote(remote) => String::from(remote.clone()).fmt(f),
         }
+    }
+}
+
+/// For whatever agents, exports and the browser see.
+fn without_credentials(url: &Url) -> Url {
+    let mut shown = url.clone();
+    let _ = (shown.set_username(""), shown.set_password(None));
+    shown
+}
+
+/// A file has one address however links lead to it, and so one copy.
+fn joined(document: &Path, target: &Path) -> PathBuf {
+    let mut path = document.with_file_name("");
+    for part in target.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if path.file_name().is_some() => drop(path.pop()),
+            part => path.push(part),
+        }
+    }
+    path
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_link_leads_to_one_address_with_no_credentials() {
+        let join =
+            |origin: Result<Origin, Error>, target| serde_json::to_string(&origin.unwrap().join(target)).unwrap();
+        assert_eq!(join(Origin::remote("box:docs/a.md"), "./../b%20c.md#top"), r#"{"ssh":"box:b c.md"}"#);
+        assert_eq!(join(Origin::remote("box:a.md"), "../b.md"), r#"{"ssh":"box:../b.md"}"#);
+        assert_eq!(
+            join(Origin::web("https://me:secret@example.com/a.md"), "b.md"),
+            r#"{"web":"https://example.com/b.md"}"#
+        );
     }
 }

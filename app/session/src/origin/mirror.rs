@@ -3,15 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use mindle_sidecar::{MAX_SIDECAR_BYTES, Sidecar, Store, merge, path_beside};
+use mindle_sidecar::{MAX_SIDECAR_BYTES, Sidecar, merge, path_beside};
 
 use super::sftp::{Facts, Failure, Link, missing};
 use super::{Progress, write_copy};
 use crate::data::{DataFolder, Keep};
-use crate::file::MAX_DOCUMENT_BYTES;
+use crate::file::{MAX_DOCUMENT_BYTES, store_of};
 
 /// The notes that the host last had, which is what both sides' changes are told from.
 const BASE: &str = "on-host.json";
+const REAL_PATH: &str = "path-on-host.json";
+/// SFTP has no locks. A writer who looked just before our write has overwritten it by this time.
+const RIVAL_TIME: Duration = Duration::from_millis(400);
 /// After this, a write cannot have the same time as the one that was seen.
 const CLOCK_STEP: Duration = Duration::from_millis(1100);
 
@@ -47,10 +50,16 @@ impl Seen {
 
 impl Mirror {
     pub async fn new(link: Link, original: &Path, copy: PathBuf, data: &DataFolder) -> Result<Self, Failure> {
-        let (original, data) = (link.real_path(original).await?, data.of_document(&copy));
+        let (mut original, data) = (link.real_path(original).await?, data.of_document(&copy));
+        let store = store_of(&path_beside(&copy), &data);
         // Without the copy's sidecar, the base would tell of notes that the person deleted.
-        let base = data.read(BASE).filter(|_| path_beside(&copy).exists());
+        let base = data.read(BASE).filter(|_| store.path().exists());
         let base = base.and_then(|bytes| Sidecar::parse(&bytes).ok()).unwrap_or_default();
+        // Notes that are still to be sent belong to the file that they were made on, wherever a symlink leads now.
+        match data.read_json::<PathBuf>(REAL_PATH).filter(|_| store.load().is_ok_and(|notes| notes != base)) {
+            Some(earlier) if link.facts(&earlier).await?.is_some() => original = earlier,
+            _ => data.write_json(REAL_PATH, &original, Keep::AsCache).map_err(local)?,
+        }
         Ok(Self { link, original, copy, data, base, seen: [None; 2] })
     }
 
@@ -65,7 +74,8 @@ impl Mirror {
     }
 
     async fn exchange_notes(&mut self, document_mode: u16) -> Result<(), Failure> {
-        let (path, store) = (path_beside(&self.original), Store::at(path_beside(&self.copy)).as_private_as(0o600));
+        let (path, store) =
+            (path_beside(&self.original), store_of(&path_beside(&self.copy), &self.data).as_private_as(0o600));
         let facts = self.link.facts(&path).await?;
         let seen = Seen::after_reading(self.seen[1], facts);
         if seen.is_none() && store.load().map_err(local)? == self.base {
@@ -84,7 +94,11 @@ impl Mirror {
         self.set_base(theirs)?;
         let mode = facts.map_or(document_mode & 0o666 | 0o600, |facts| facts.mode);
         if merged != self.base && self.link.replace(&path, found.as_deref(), &merged.to_bytes(), mode).await? {
-            self.set_base(merged)?;
+            // Until the write is known to have lasted, our notes count as unsent, and are merged in again.
+            tokio::time::sleep(RIVAL_TIME).await;
+            if self.link.read(&path, MAX_SIDECAR_BYTES, &Progress::default()).await? == Some(merged.to_bytes()) {
+                self.set_base(merged)?;
+            }
         }
         self.seen[1] = seen.or(self.seen[1]);
         Ok(())

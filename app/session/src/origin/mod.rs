@@ -78,7 +78,8 @@ impl Origin {
 
     /// The real path for a copy of this, which from now on is known to be one.
     fn claim(&self, data: &DataFolder, name: &str) -> Result<PathBuf, Error> {
-        let folder = data.of_copy(if matches!(self, Self::Web(_)) { "url" } else { "ssh" }, &self.to_string());
+        let folder =
+            data.of_copy(if matches!(self, Self::Web(_)) { "url" } else { "ssh" }, self.to_string().as_bytes());
         folder.create()?;
         let real = folder.path().canonicalize();
         let path = real.map_err(|cause| Error::DataFolder { path: folder.path().to_owned(), cause })?.join(name);

@@ -2,17 +2,19 @@
 
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::mirror::Mirror;
 use super::sftp::{Failure, Link};
 use super::{CANCELLED, Origin, Progress, Remote};
 use crate::error::Error;
 use crate::session::{Opener, Session};
+use crate::state::State;
 
 /// SFTP tells of no changes, so the host is asked this often.
 const POLL: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+const LAST_ROUND: Duration = Duration::from_secs(3);
 const GLANCE: Duration = Duration::from_millis(50);
 
 struct Follower {
@@ -23,6 +25,15 @@ struct Follower {
 }
 
 impl Session {
+    /// Gives the notes that were made just before quitting a moment to reach their hosts.
+    pub fn finish_sending(&self) {
+        let deadline = Instant::now() + LAST_ROUND;
+        self.change_state(|state| state.is_quitting = true);
+        while self.state().links_to_hosts.values().any(Option::is_none) && Instant::now() < deadline {
+            std::thread::sleep(GLANCE);
+        }
+    }
+
     /// If the host cannot be reached, a copy from before opens instead and says so.
     pub(super) fn open_remote(self: &Arc<Self>, remote: &Remote, progress: &Arc<Progress>) -> Result<(), Error> {
         let origin = Origin::Remote(remote.clone());
@@ -94,15 +105,17 @@ impl Follower {
     /// Stands for the notes as they are now, or is `None` once the tab has closed.
     fn notes(&self) -> Option<usize> {
         let state = self.session.state();
-        let serial = state.serial_of(&self.copy).filter(|serial| state.tabs.contains(serial))?;
-        Some(Arc::as_ptr(&state.views[&serial].sidecar).addr())
+        Some(Arc::as_ptr(&state.views[&self.tab(&state)?].sidecar).addr())
+    }
+
+    fn tab(&self, state: &State) -> Option<u64> {
+        state.serial_of(&self.copy).filter(|serial| state.tabs.contains(serial) && !state.is_quitting)
     }
 
     /// Returns false if the file has been opened again meanwhile.
     fn leave(&self) -> bool {
         let state = &mut self.session.state();
-        let is_open = state.serial_of(&self.copy).is_some_and(|serial| state.tabs.contains(&serial));
-        !is_open && state.links_to_hosts.remove(&self.copy).is_some()
+        self.tab(state).is_none() && state.links_to_hosts.remove(&self.copy).is_some()
     }
 
     /// Returns what went wrong, which the window shows too.

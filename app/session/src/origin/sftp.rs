@@ -1,5 +1,6 @@
 //! Files on another host, through the system's `ssh` and its SFTP subsystem. No shell sees a path.
 
+use std::io::SeekFrom;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
@@ -8,18 +9,20 @@ use mindle_sidecar::Id;
 use openssh_sftp_client::error::SftpErrorKind;
 use openssh_sftp_client::metadata::Permissions;
 use openssh_sftp_client::{Error, Sftp, SftpOptions};
-use tokio::io::AsyncReadExt;
+use tokio::io::{AsyncReadExt, AsyncSeekExt};
 use tokio::process::{Child, Command};
 
 use super::{Progress, Remote};
 
 /// Nobody is there to answer a prompt, a dead link is noticed, and the person's forwards are left to their own sessions.
-const OPTIONS: [&str; 9] = [
+const OPTIONS: [&str; 11] = [
     "BatchMode=yes",
     "ConnectTimeout=15",
     "ServerAliveInterval=5",
     "ServerAliveCountMax=3",
     "ClearAllForwardings=yes",
+    "ControlMaster=no",
+    "PermitLocalCommand=no",
     "ForwardAgent=no",
     "ForwardX11=no",
     "RemoteCommand=none",
@@ -110,6 +113,8 @@ impl Link {
         let (mut file, mut bytes) = (step(path, self.sftp.open(path)).await?, Vec::new());
         while let Some(chunk) = step(path, file.read(CHUNK_BYTES, Default::default())).await? {
             bytes.extend_from_slice(&chunk);
+            // The library moves on by what it asked for, and a server may send less.
+            step(path, async { Ok(file.seek(SeekFrom::Start(bytes.len() as u64)).await?) }).await?;
             progress.reach(bytes.len() as u64);
             if bytes.len() as u64 > limit {
                 return Err(too_large());

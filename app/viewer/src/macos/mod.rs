@@ -29,7 +29,9 @@ pub fn run(options: eframe::NativeOptions, create: eframe::AppCreator<'_>) -> Re
         EventLoop::with_user_event().with_default_menu(false).build().map_err(|error| error.to_string())?;
     finder::listen();
     let mut app = eframe::create_native("Mindle", options, create, &event_loop);
-    event_loop.run_app(&mut app).map_err(|error| error.to_string())
+    event_loop.run_app(&mut app).map_err(|error| error.to_string())?;
+    // eframe keeps its own errors to itself when it is run this way.
+    CONTEXT.get().map(drop).ok_or_else(|| "the system gave no window with OpenGL".to_owned())
 }
 
 pub fn attach(ctx: &Context) {
@@ -38,11 +40,18 @@ pub fn attach(ctx: &Context) {
     let _ = menu::install();
 }
 
+/// What is waiting to be delivered. A hidden window draws no frame to deliver it in.
+pub fn waiting() -> Option<Action> {
+    let action = |request: &Request| if let Request::Choose(entry) = request { entry.action } else { Action::Open };
+    REQUESTS.lock().last().map(action)
+}
+
 pub fn deliver(ui: &Ui, window: &mut Window, shared: &mut Shared) {
     let requests = std::mem::take(&mut *REQUESTS.lock());
     for request in requests {
         match request {
             Request::Open(path) => shared.open(path),
+            Request::Choose(entry) if shared.name().is_none() && !entry.action.is_for_text() => {}
             // The menu has taken keys that belong to the field.
             Request::Choose(entry) if entry.action.is_for_text() && ui.text_edit_focused() => {
                 ui.input_mut(|input| input.events.extend(key_event(entry)));

@@ -115,12 +115,12 @@ impl Media {
     fn spawn(self: &Arc<Self>, ctx: &Context, job: impl FnOnce() -> bool + Send + 'static) {
         static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
             let builder = rayon::ThreadPoolBuilder::new().num_threads(3).stack_size(STACK_BYTES);
-            builder.panic_handler(drop).build().ok()
+            builder.build().ok()
         });
         let (media, ctx) = (self.clone(), ctx.clone());
         self.jobs.fetch_add(1, Ordering::AcqRel);
         let job = move || {
-            media.generation.fetch_add(job().into(), Ordering::AcqRel);
+            media.generation.fetch_add(guarded(|| Ok(job())).unwrap_or(false).into(), Ordering::AcqRel);
             wake(&ctx);
             media.jobs.fetch_sub(1, Ordering::AcqRel);
         };

@@ -3,6 +3,8 @@
 mod agents;
 mod content;
 mod getting_around;
+// The pictures have the bar as it is on Linux.
+#[cfg(target_os = "linux")]
 mod looks;
 mod other_forms;
 mod panel;

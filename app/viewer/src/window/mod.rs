@@ -80,7 +80,7 @@ impl Window {
         }
         self.open_dropped_files(ui, shared);
         self.open_clipboard(ui, shared);
-        self.follow_system(ui);
+        self.follow_system(ui, shared);
 
         let whole = ui.max_rect();
         let (bar, below) = whole.split_top_bottom_at_y(whole.top() + BAR_HEIGHT);
@@ -110,7 +110,7 @@ impl Window {
         shared.name().is_none() || self.palette.is_some() || self.settings.is_some() || self.address.is_some()
     }
 
-    fn follow_system(&mut self, ui: &Ui) {
+    fn follow_system(&mut self, ui: &Ui, shared: &Shared) {
         let (position, size) =
             ui.input(|input| (input.viewport().outer_rect.map(|rect| rect.min), input.viewport_rect().size()));
         if ui.input(|input| input.viewport().fullscreen != Some(true)) {
@@ -119,6 +119,11 @@ impl Window {
         // What another program has changed matters when the person comes back from it.
         if ui.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
             Media::of(ui).check_files(ui);
+            // A network volume may tell nobody of its changes.
+            shared.worker.run(|session| {
+                session.sync_all();
+                None
+            });
             self.sidebar.refresh();
         }
         let buttons = [(egui::PointerButton::Extra1, Action::Back), (egui::PointerButton::Extra2, Action::Forward)];

@@ -94,7 +94,7 @@ impl Connections {
             ]
         };
         let [revokes, rotates] = row(ui, 24.0, buttons, |ui| drop(label(ui, name, Face::UI.weight(520.0), theme.text)));
-        let access = connection.remote.as_ref().map_or(connection.grant.to_string(), |remote| remote.url.clone());
+        let access = connection.access();
         let [created, used] = [connection.created, *last_used].map(|time| time.map_or("never".to_owned(), age));
         wrapped(ui, &format!("{access} · created: {created} · last used: {used}"), Face::SMALL, theme.muted);
         let name = name.clone();

@@ -1,0 +1,32 @@
+//! Asking the running app, or doing its work here when there is none.
+
+use anyhow::{Error, Result};
+use mindle_mcp_shim::{CallError, Client};
+use mindle_server::private::Request;
+use serde_json::Value;
+
+use crate::launch::App;
+use crate::terminal;
+
+impl App {
+    /// If the app quits in mid-call the request is run here. Its ids make sure that it counts once.
+    pub fn ask(&self, request: Request) -> Result<Value> {
+        let answer = match self.connect().map(|client| self.send(&client, &request)) {
+            Ok(Err(CallError::Disconnected)) | Err(_) => request.answer(&self.host).map_err(Error::msg)?,
+            Ok(answer) => answer?,
+        };
+        answer["notices"].as_array().into_iter().flatten().filter_map(Value::as_str).for_each(terminal::tell);
+        Ok(answer)
+    }
+
+    pub fn connect(&self) -> Result<Client> {
+        Ok(self.runtime.block_on(Client::connect(self.home.socket()?))?)
+    }
+
+    pub fn send(&self, client: &Client, request: &Request) -> Result<Value, CallError> {
+        let mut message =
+            serde_json::to_value(request).map_err(|error| CallError::Refused(format!("{error}. Rename the file.")))?;
+        let params = message["params"].take();
+        self.runtime.block_on(client.request(message["method"].as_str().unwrap_or_default(), params))
+    }
+}
