@@ -4,6 +4,8 @@ mod anchoring;
 mod bad_input;
 mod clients;
 mod command_line;
+#[cfg(target_os = "linux")]
+mod crashes;
 mod events;
 mod faults;
 mod files;

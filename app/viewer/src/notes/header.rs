@@ -57,9 +57,10 @@ impl Panel<'_> {
             self.board.go_to(view, first.annotation.id);
         }
         let orphans = view.notes().filter(|note| Showing::Orphaned.admits(*note)).count();
+        let name = if ui.available_width() < 96.0 { format!("{orphans} gone") } else { format!("{orphans} orphaned") };
         if orphans > 0
             && self.board.filter.showing != Showing::Orphaned
-            && ui.add(Button::quiet(&format!("{orphans} orphaned")).color(theme.danger)).clicked()
+            && ui.add(Button::quiet(&name).color(theme.danger)).clicked()
         {
             self.show_only(Showing::Orphaned);
         }

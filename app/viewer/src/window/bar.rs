@@ -19,7 +19,6 @@ impl Window {
     pub(super) fn show_bar(&mut self, ui: &mut Ui, shared: &mut Shared) {
         let (theme, rect) = (shared.theme, ui.max_rect());
         ui.painter().rect_filled(rect, 0.0, theme.chrome);
-        ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, theme.line());
         let ground = ui.interact(rect, ui.scope_id().with("ground"), Sense::CLICK | Sense::DRAG);
         if ground.double_clicked() {
             ui.send_viewport_cmd(ViewportCommand::Maximized(
@@ -30,7 +29,13 @@ impl Window {
         }
 
         let shows_notes = self.panels.shows_notes;
-        let inset = Frame::new().inner_margin(egui::Margin { left: TRAFFIC_LIGHTS, right: 8, top: 0, bottom: 0 });
+        // Tabs that run out of room fade into this fill.
+        let inset = Frame::new().fill(theme.chrome).inner_margin(egui::Margin {
+            left: TRAFFIC_LIGHTS,
+            right: 8,
+            top: 0,
+            bottom: 0,
+        });
         let right = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let notes = ui
@@ -44,6 +49,7 @@ impl Window {
         let mut chosen = None;
         let left = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
+            (ui.spacing_mut().scroll.fade.strength, ui.spacing_mut().scroll.fade.size) = (1.0, 36.0);
             if !cfg!(target_os = "macos") {
                 chosen = super::menus::show(ui);
             }
@@ -67,6 +73,7 @@ impl Window {
             strip.show(ui, |ui| (0..self.tabs.len()).for_each(|index| self.show_tab(ui, index, shared)));
         };
         let (notes, find, appearance) = inset.show(ui, |ui| row(ui, BAR_HEIGHT, right, left)).inner;
+        ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, theme.line());
         self.chosen.extend(
             [chosen, notes.clicked().then_some(Action::ToggleNotes), find.clicked().then_some(Action::Find)]
                 .into_iter()

@@ -1,0 +1,107 @@
+//! Killed processes, and disks that are full or read-only.
+
+use std::fs;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use rustix::process::Signal;
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Writes numbered replies until told to stop. Returns those that `write` says were acknowledged.
+fn keep_writing(name: &str, is_over: &AtomicBool, mut write: impl FnMut(&str) -> bool) -> Vec<String> {
+    let texts = (0..).map(|number| format!("{name} {number}")).take_while(|_| !is_over.load(Ordering::Relaxed));
+    texts.inspect(|_| std::thread::sleep(Duration::from_millis(10))).filter(|text| write(text)).collect()
+}
+
+#[test]
+fn every_acknowledged_write_is_there_once_however_the_app_is_killed() {
+    let (home, other_home, screen, is_over) = (Home::new(), Home::new(), Screen::new(), AtomicBool::new(false));
+    let plan = home.write("plan.md", PLAN);
+    let id = home.annotate(&plan, "Redis", "Count here");
+    let stored = || serde_json::from_slice::<Value>(&fs::read(sidecar_of(&plan)).unwrap()).expect("the sidecar parses");
+    let by_shell = |home: &Home, text: &str| {
+        home.mindle().arg("reply").arg(&plan).args([&id, text]).output().unwrap().status.success()
+    };
+    let by_agent = |name| {
+        let mut agent = home.agent(name);
+        keep_writing(name, &is_over, |text| {
+            agent.attempt("comment_on_annotation", json!({"path": plan, "id": id, "text": text})).is_ok()
+        })
+    };
+
+    let acknowledged = std::thread::scope(|scope| {
+        let writers = [
+            scope.spawn(|| by_agent("one")),
+            scope.spawn(|| by_agent("two")),
+            scope.spawn(|| keep_writing("shell", &is_over, |text| by_shell(&home, text))),
+            scope.spawn(|| keep_writing("stranger", &is_over, |text| by_shell(&other_home, text))),
+        ];
+        let killer = scope.spawn(|| {
+            let (mut seed, mut typed) = (7u64, Vec::new());
+            for round in 0..10 {
+                seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+                let app = if round % 3 == 0 {
+                    let app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
+                    typed.push(format!("window {round}"));
+                    screen.draft("Backups", &typed[typed.len() - 1]);
+                    screen.press("Return");
+                    eventually("the window's note is stored", || {
+                        stored().to_string().contains(&typed[typed.len() - 1])
+                    });
+                    app
+                } else {
+                    home.serve(&plan)
+                };
+                std::thread::sleep(Duration::from_millis(50 + (seed >> 56)));
+                app.stop(Signal::KILL);
+                stored();
+            }
+            typed
+        });
+        let typed = killer.join();
+        is_over.store(true, Ordering::Relaxed);
+        writers.map(|writer| writer.join().unwrap()).into_iter().chain([typed.unwrap()]).collect::<Vec<_>>()
+    });
+
+    let notes = stored()["annotations"].take();
+    let mut present = [column(&notes, "/note"), column(&notes[0]["thread"], "/text")].concat();
+    present.sort_unstable();
+    assert!(present.windows(2).all(|pair| pair[0] != pair[1]), "nothing is there twice");
+    for texts in acknowledged {
+        assert!(!texts.is_empty() && texts.iter().all(|text| present.binary_search(&text.as_str()).is_ok()));
+    }
+}
+
+#[test]
+fn a_full_disk_is_named_and_the_earlier_notes_stay() {
+    let home = Home::new();
+    home.annotate(&home.write("plan.md", PLAN), "Redis", "Earlier");
+    let app = home.start(&mut home.with_own_disk("cp plan.md .plan* disk", &["serve", "disk/plan.md"]));
+    let (mut agent, plan) = (home.agent("x"), home.path("disk/plan.md"));
+    let note = json!({"path": plan, "text": "Backups", "note": "Later"});
+    fs::write(home.inside(&app, "disk/filler"), vec![0; 64 << 10]).unwrap_err();
+
+    assert_says(&agent.fail("create_annotation", note.clone()), &["No space left", "Free some space"]);
+
+    assert_eq!(column(&agent.notes(&plan), "/note"), ["Earlier"]);
+    fs::remove_file(home.inside(&app, "disk/filler")).unwrap();
+    agent.call("create_annotation", note);
+    assert_eq!(fs::read_dir(home.inside(&app, "disk")).unwrap().count(), 2);
+}
+
+#[test]
+fn a_read_only_folder_offers_the_data_folder() {
+    let home = Home::new();
+    home.annotate(&home.write("plan.md", PLAN), "Redis", "Earlier");
+    let script = "cp plan.md .plan* disk && mount -o remount,ro disk";
+    let (_app, plan) =
+        (home.start(&mut home.with_own_disk(script, &["serve", "disk/plan.md"])), home.path("disk/plan.md"));
+
+    assert_says(&home.fail(&["annotate", "disk/plan.md", "--text", "Backups"]), &["read-only", "mindle keep"]);
+    home.run(&["keep", "disk/plan.md"]);
+    home.annotate(&plan, "Backups", "Later");
+
+    assert_eq!(column(&home.agent("x").notes(&plan), "/note"), ["Earlier", "Later"]);
+}
