@@ -106,7 +106,10 @@ impl Window {
         let corner = pos2(rect.left() + lead, rect.center().y - galley.size().y / 2.0);
         ui.painter().galley(corner, galley, if is_active { theme.text } else { theme.muted });
         paint_focus(ui, &response, 7.0);
-        if is_active && !self.title.starts_with(&tab.view.name()) {
+        let (shown_in, width) = (ui.scope_id().with("shown in"), ui.clip_rect().width());
+        let is_resized =
+            || ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(shown_in, width), width) != width);
+        if is_active && (is_resized() || !self.title.starts_with(&tab.view.name())) {
             response.scroll_to_me(None);
         }
 
