@@ -20,6 +20,7 @@ class Crate:
     version: str
     licence: str
     authors: str
+    repository: str
     folder: Path
 
 
@@ -37,7 +38,12 @@ def crates() -> list[Crate]:
     packages = json.loads(cargo("metadata", "--format-version=1"))["packages"]
     return [
         Crate(
-            it["name"], it["version"], it["license"] or "", ", ".join(it["authors"]), Path(it["manifest_path"]).parent
+            it["name"],
+            it["version"],
+            it["license"] or "",
+            ", ".join(it["authors"]),
+            it["repository"] or "",
+            Path(it["manifest_path"]).parent,
         )
         for it in packages
         if it["source"] and (it["name"], f"v{it['version']}") in linked
@@ -55,8 +61,8 @@ def third_party(grammars: str) -> str:
         owners[path.read_text().strip()].append(path.name)
     for crate in crates():
         name = f"{crate.name} {crate.version}"
-        source = f"https://crates.io/crates/{crate.name}/{crate.version}"
-        listed.append(f"{name}: {crate.licence}. {crate.authors or 'By its contributors'}. Source: {source}")
+        credit = crate.authors or "By its contributors"
+        listed.append(f"{name}: {crate.licence}. {credit}. {crate.repository}".strip())
         for path in notices_in(crate.folder):
             owners[path.read_text(errors="replace").strip()].append(f"{name} ({path.relative_to(crate.folder)})")
     owners[grammars].append("The grammars that colour code")
