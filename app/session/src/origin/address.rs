@@ -54,6 +54,13 @@ impl Origin {
         if after.starts_with("//") { Self::web(typed) } else { Self::remote(typed) }.map(Some)
     }
 
+    pub fn host(&self) -> &str {
+        match self {
+            Self::Web(url) => url.host_str().unwrap_or_default(),
+            Self::Remote(remote) => &remote.host,
+        }
+    }
+
     /// Where a relative link or image in this document leads.
     pub fn join(&self, target: &str) -> Option<Self> {
         match self {

@@ -50,3 +50,14 @@ fn a_source_file_wraps_and_keeps_its_markup_as_text() {
     reader.press(COMMAND, Key::A);
     assert_eq!(reader.copied(), source.trim_end());
 }
+
+#[test]
+fn pasted_texts_are_told_apart_by_their_first_words() {
+    let mut reader = Reader::open("# Plan");
+    for text in ["# First answer\n\nYes.", "Second answer"] {
+        reader.session.open_path(&reader.session.hold_pasted(text.as_bytes()).unwrap()).unwrap();
+    }
+    reader.settle();
+
+    assert!(reader.shows("Close First answer") && reader.shows("Close Second answer"));
+}

@@ -125,13 +125,18 @@ impl Window {
         }
     }
 
-    /// The file's name, with its folder if another tab has the same name.
+    /// The file's name, with what tells it from another tab of the same name.
     fn tab_name(&self, index: usize) -> String {
         let view = &self.tabs[index].view;
         let twins = self.tabs.iter().filter(|tab| tab.view.path.file_name() == view.path.file_name()).count();
-        match view.path.parent().and_then(|folder| folder.file_name()).filter(|_| twins > 1) {
-            Some(folder) => format!("{}/{}", folder.display(), view.name()),
-            None => view.name(),
+        let folder = view.folder().file_name().unwrap_or_default().to_string_lossy();
+        // Pasted text and plans lie in folders that are named by a hash.
+        let is_copy = folder.len() == 16 && folder.bytes().all(|byte| byte.is_ascii_hexdigit());
+        match &view.origin {
+            _ if twins == 1 => view.name(),
+            Some(origin) => format!("{}: {}", origin.host(), view.name()),
+            None if is_copy && !view.document.blocks().is_empty() => view.document.title_of(0),
+            None => format!("{folder}/{}", view.name()),
         }
     }
 }
