@@ -14,6 +14,7 @@ mod grants;
 mod helper;
 mod http;
 mod pdf;
+mod released;
 #[cfg(target_os = "linux")]
 mod review;
 mod sources;
