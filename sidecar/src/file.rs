@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::unix::fs::{MetadataExt, fchown};
+
 use std::path::Path;
 
 use rustix::fs::{Mode, OFlags};
@@ -62,37 +62,24 @@ pub fn write_private(folder: &Path, name: &str, bytes: &[u8], keep: Keep) -> io:
     }
     file.persist(folder.join(name))?;
     if keep == Keep::Durably {
-        // Some network file systems cannot sync a folder, and the file is in place by now.
-        let _ = File::open(folder).and_then(|folder| sync(&folder));
+        sync_folder(folder);
     }
     Ok(())
 }
 
-/// Replaces what a file holds, keeping its permissions, its links and, on a Mac, its tags.
-///
-/// `is_unchanged` is asked at the last moment; if it says no, nothing is written and false is returned.
-pub fn rewrite(path: &Path, bytes: &[u8], is_unchanged: impl FnOnce() -> bool) -> io::Result<bool> {
-    let path = path.canonicalize()?;
-    // A rename would also replace a file that is read-only.
-    let original = File::options().write(true).open(&path)?;
-    let (metadata, folder) = (original.metadata()?, path.parent().unwrap_or(&path));
-    let fill = |mut file: &File| {
-        file.write_all(bytes).and_then(|()| file.set_len(bytes.len() as u64)).and_then(|()| sync(file))
-    };
-    let sibling = match tempfile::Builder::new().prefix(".mindle").tempfile_in(folder) {
-        Err(error) if error.kind() != ErrorKind::PermissionDenied => return Err(error),
-        sibling => sibling
-            .ok()
-            .filter(|it| metadata.nlink() == 1 && fchown(it, Some(metadata.uid()), Some(metadata.gid())).is_ok()),
-    };
-    let Some(sibling) = sibling else {
-        return if is_unchanged() { fill(&original).map(|()| true) } else { Ok(false) };
-    };
-    std::fs::copy(&path, sibling.path())?;
-    fill(sibling.as_file())?;
-    if !is_unchanged() {
-        return Ok(false);
+/// Makes a rename last. Some network file systems cannot sync a folder, and the file is in place by now,
+/// so reporting that as a failure would have the person write it twice.
+pub fn sync_folder(folder: &Path) {
+    if let Err(error) = File::open(folder).and_then(|folder| sync(&folder)) {
+        tracing::warn!(cause = %error.kind(), "a folder could not be synced");
     }
-    sibling.persist(&path)?;
-    Ok(true)
+}
+
+/// Removes a file that nothing needs. One that is left behind does no harm.
+pub fn remove_leftover(path: &Path) {
+    if let Err(error) = std::fs::remove_file(path)
+        && error.kind() != ErrorKind::NotFound
+    {
+        tracing::warn!(cause = %error.kind(), "a leftover file could not be removed");
+    }
 }

@@ -5,6 +5,7 @@ mod error;
 pub mod file;
 mod format;
 mod merge;
+mod rewrite;
 mod sidecar;
 mod store;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod values;
 pub use annotation::{Anchor, Annotation, Assignment, Message, Reaction, Resolution, Stamp, Suggestion};
 pub use error::{Error, FormatError};
 pub use merge::{merge, revert};
+pub use rewrite::rewrite;
 pub use sidecar::{Collaborator, Sidecar};
 pub use store::{Loaded, MAX_SIDECAR_BYTES, Store, document_of, path_beside};
 pub use values::{AGENT, Author, Id, LABELS, List, ReactionKind, Status, Timestamp, USER};

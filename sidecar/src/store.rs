@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use rustix::io::Errno;
 
+use crate::rewrite::copy_attributes;
 use crate::{Error, Sidecar, file};
 
 pub const MAX_SIDECAR_BYTES: u64 = 64 << 20;
@@ -84,13 +85,13 @@ impl Store {
     ) -> Result<(T, Sidecar), E> {
         let deadline = Instant::now() + PATIENCE;
         let target = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
-        let folder = self.lock(&target, deadline)?;
+        let _lock = self.lock(&target, deadline)?;
         while Instant::now() < deadline {
             let found = self.read()?;
             let before = self.parse(found.as_deref())?;
             let mut sidecar = before.clone();
             let outcome = change(&mut sidecar)?;
-            if sidecar == before || self.replace(&target, &folder, found, &sidecar.to_bytes())? {
+            if sidecar == before || self.replace(&target, found, &sidecar.to_bytes())? {
                 return Ok((outcome, sidecar));
             }
         }
@@ -134,8 +135,7 @@ impl Store {
 
     /// Locking the folder itself holds across homes, outlives the rename, and leaves no file behind.
     fn lock(&self, target: &Path, deadline: Instant) -> Result<File, Error> {
-        let parent = target.parent().filter(|parent| !parent.as_os_str().is_empty());
-        let folder = File::open(parent.unwrap_or(Path::new("."))).map_err(|cause| self.write_error(cause))?;
+        let folder = File::open(folder_of(target)).map_err(|cause| self.write_error(cause))?;
         while Instant::now() < deadline {
             match folder.try_lock() {
                 Ok(()) => return Ok(folder),
@@ -151,7 +151,7 @@ impl Store {
     }
 
     /// Returns false, with nothing changed, if the file no longer holds `expected`.
-    fn replace(&self, target: &Path, folder: &File, expected: Option<Vec<u8>>, bytes: &[u8]) -> Result<bool, Error> {
+    fn replace(&self, target: &Path, expected: Option<Vec<u8>>, bytes: &[u8]) -> Result<bool, Error> {
         if bytes.len() as u64 > MAX_SIDECAR_BYTES {
             return Err(Error::TooLarge { path: self.path.clone() });
         }
@@ -161,9 +161,7 @@ impl Store {
             return Ok(false);
         }
         fs::rename(&draft.0, target).map_err(|cause| self.write_error(cause))?;
-        // The note is in place. Some network file systems cannot sync a folder, and reporting
-        // that as a failure would have the person add the note twice.
-        let _ = file::sync(folder);
+        file::sync_folder(folder_of(target));
         Ok(true)
     }
 
@@ -172,15 +170,23 @@ impl Store {
     }
 }
 
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// The sibling that becomes the sidecar, removed again if it does not.
 struct Draft(PathBuf);
 
 impl Draft {
     fn write(&self, bytes: &[u8], replacing: &Path, new_file_mode: u32) -> io::Result<()> {
-        let _ = fs::remove_file(&self.0);
+        file::remove_leftover(&self.0);
         let mut file = OpenOptions::new().write(true).create_new(true).mode(new_file_mode).open(&self.0)?;
         if let Ok(existing) = replacing.metadata() {
             file.set_permissions(existing.permissions())?;
+            // The note matters more than the attributes.
+            if let Err(error) = copy_attributes(replacing, &self.0) {
+                tracing::warn!(cause = %error.kind(), "a sidecar lost its extended attributes");
+            }
         }
         file.write_all(bytes)?;
         file::sync(&file)
@@ -189,6 +195,6 @@ impl Draft {
 
 impl Drop for Draft {
     fn drop(&mut self) {
-        let _ = fs::remove_file(&self.0);
+        file::remove_leftover(&self.0);
     }
 }

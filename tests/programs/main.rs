@@ -25,3 +25,5 @@ mod tools;
 #[cfg(target_os = "linux")]
 mod window;
 mod workspaces;
+#[cfg(target_os = "linux")]
+mod writing;

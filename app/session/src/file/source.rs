@@ -8,7 +8,8 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use mindle_document::{Document, Unreadable, decode, encode_like};
-use mindle_sidecar::file::{open_regular, read_at_most, rewrite};
+use mindle_sidecar::file::{open_regular, read_at_most};
+use mindle_sidecar::rewrite;
 
 use crate::error::Error;
 
@@ -63,7 +64,7 @@ impl Source {
         } else if text.contains('\0') {
             return Err(Error::Content { path, cause: Unreadable::Binary });
         }
-        let written = rewrite(&path, &bytes, || read().is_ok_and(|now| now == original));
+        let written = rewrite(&path, &original, &bytes);
         written.map_err(|cause| Error::Unwritable { path, cause })?.then_some(()).ok_or(Error::Moved)
     }
 
