@@ -11,6 +11,7 @@ pub mod registry;
 mod relay;
 pub mod tools;
 mod transport;
+mod unanswered;
 mod waiting;
 
 pub use arguments::Arguments;

@@ -1,11 +1,11 @@
 //! One JSON message a line. Unlike rmcp's own transport, this one tells a client what was wrong
-//! with a line, and tells the server when the client has gone.
+//! with a line, tells the server when the client has gone, and slows down a client that reads no answers.
 
 use std::io;
 use std::sync::Arc;
 
 use rmcp::RoleServer;
-use rmcp::model::{ClientJsonRpcMessage, ServerJsonRpcMessage};
+use rmcp::model::{ClientJsonRpcMessage, ClientNotification, JsonRpcMessage, ServerJsonRpcMessage};
 use rmcp::transport::Transport;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserializer, Serialize};
@@ -13,6 +13,8 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::{Mutex, mpsc};
 use tokio_util::sync::CancellationToken;
+
+use crate::unanswered::Unanswered;
 
 pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
@@ -22,6 +24,7 @@ const INVALID_REQUEST: i32 = -32600;
 pub struct LineTransport<W> {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
     output: Arc<Mutex<W>>,
+    unanswered: Arc<Unanswered>,
 }
 
 impl<W: AsyncWrite + Send + Unpin + 'static> LineTransport<W> {
@@ -35,11 +38,13 @@ impl<W: AsyncWrite + Send + Unpin + 'static> LineTransport<W> {
         let (sender, incoming) = mpsc::channel(1);
         let output = Arc::new(Mutex::new(output));
         let errors = output.clone();
+        let unanswered = Arc::new(Unanswered::new());
+        let admission = unanswered.clone();
         tokio::spawn(async move {
             let _closed = closed.drop_guard();
-            read_messages(BufReader::new(input), max_line_bytes, &sender, errors).await
+            read_messages(BufReader::new(input), max_line_bytes, &sender, &admission, errors).await
         });
-        Self { incoming, output }
+        Self { incoming, output, unanswered }
     }
 }
 
@@ -47,7 +52,17 @@ impl<W: AsyncWrite + Send + Unpin + 'static> Transport<RoleServer> for LineTrans
     type Error = io::Error;
 
     fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        write_line(self.output.clone(), message)
+        let answered = match &message {
+            JsonRpcMessage::Response(response) => Some(response.id.clone()),
+            JsonRpcMessage::Error(error) => error.id.clone(),
+            JsonRpcMessage::Request(_) | JsonRpcMessage::Notification(_) => None,
+        };
+        let place = answered.and_then(|id| self.unanswered.remove(&id));
+        let written = write_line(self.output.clone(), message);
+        async move {
+            let _place = place;
+            written.await
+        }
     }
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
@@ -74,6 +89,7 @@ async fn read_messages<W: AsyncWrite + Send + Unpin + 'static>(
     mut input: impl AsyncBufRead + Unpin,
     max_line_bytes: usize,
     messages: &mpsc::Sender<ClientJsonRpcMessage>,
+    unanswered: &Unanswered,
     output: Arc<Mutex<W>>,
 ) -> io::Result<()> {
     let mut is_skipping = false;
@@ -88,12 +104,30 @@ async fn read_messages<W: AsyncWrite + Send + Unpin + 'static>(
         }
         let parsed = if is_cut { Err((id_in(&line), INVALID_REQUEST, too_large())) } else { parse(&line) };
         match parsed {
-            Ok(message) => messages.send(message).await.map_err(io::Error::other)?,
+            Ok(message) => {
+                count(&message, unanswered).await;
+                messages.send(message).await.map_err(io::Error::other)?;
+            }
             Err((id, code, message)) => {
                 let error = json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}});
                 write_line(output.clone(), error).await?;
             }
         }
+    }
+}
+
+async fn count(message: &ClientJsonRpcMessage, unanswered: &Unanswered) {
+    match message {
+        JsonRpcMessage::Request(request) => unanswered.admit(request.id.clone()).await,
+        JsonRpcMessage::Notification(notification) => {
+            // A request that is cancelled gets no answer.
+            if let ClientNotification::CancelledNotification(cancelled) = &notification.notification
+                && let Some(id) = &cancelled.params.request_id
+            {
+                unanswered.remove(id);
+            }
+        }
+        JsonRpcMessage::Response(_) | JsonRpcMessage::Error(_) => {}
     }
 }
 
@@ -132,6 +166,7 @@ fn id_in(line: &[u8]) -> Value {
     }
 
     let mut id = Value::Null;
-    let _ = serde_json::Deserializer::from_slice(line).deserialize_map(FindId(&mut id));
+    // It fails on whatever follows the id, which has been taken by then.
+    drop(serde_json::Deserializer::from_slice(line).deserialize_map(FindId(&mut id)));
     id
 }

@@ -13,6 +13,8 @@ mod git;
 mod grants;
 mod helper;
 mod http;
+#[cfg(target_os = "linux")]
+mod load;
 mod pdf;
 mod released;
 #[cfg(target_os = "linux")]
