@@ -65,20 +65,49 @@ impl Splice {
 pub fn line_differences(before: &str, after: &str) -> Vec<Difference> {
     let middle = Difference::with_margin(before, after);
     let (skipped, before, after) = (middle.before.start, &before[middle.before], &after[middle.after]);
-    let input = InternedInput::new(before, after);
+    let [old, new] = [before, after].map(line_starts);
+    let mut input = InternedInput::default();
+    input.update_before(old.windows(2).map(|line| &before[line[0]..line[1]]));
+    input.update_after(new.windows(2).map(|line| &after[line[0]..line[1]]));
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_lines(&input);
-    let [old, new] = [before, after].map(line_starts);
     let bytes = |starts: &[usize], lines: Range<u32>| {
         skipped + starts[lines.start as usize]..skipped + starts[lines.end as usize]
     };
     diff.hunks().map(|hunk| Difference { before: bytes(&old, hunk.before), after: bytes(&new, hunk.after) }).collect()
 }
 
-/// With the end of the text after them.
+/// With the end of the text after them. A line ends with LF, CRLF or CR.
 pub fn line_starts(text: &str) -> Vec<usize> {
-    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1).filter(|&at| at < text.len());
-    std::iter::once(0).chain(ends).chain((!text.is_empty()).then_some(text.len())).collect()
+    let bytes = text.as_bytes();
+    let mut starts = vec![0];
+    for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+        if !bytes[at..].starts_with(b"\r\n") {
+            starts.push(at + 1);
+        }
+    }
+    if starts.last() != Some(&text.len()) {
+        starts.push(text.len());
+    }
+    starts
+}
+
+/// As a text field takes it.
+pub fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// That of the line at `offset`, or else of the last line that has one.
+fn line_end_near(source: &str, offset: usize) -> &'static str {
+    let below = source[offset..].find(['\r', '\n']).map(|at| offset + at);
+    let Some(at) = below.or_else(|| source.rfind(['\r', '\n'])) else { return "\n" };
+    if source[at..].starts_with("\r\n") || source[..=at].ends_with("\r\n") {
+        "\r\n"
+    } else if source[at..].starts_with('\r') {
+        "\r"
+    } else {
+        "\n"
+    }
 }
 
 /// White space is ignored, so that rewrapping is no change. An empty side lies just before the next word.
@@ -135,10 +164,9 @@ pub fn merge_edit(base: &str, edited: &str, other: &str) -> String {
 /// Text that was typed with plain line ends, to replace `range` of `source`. Lines that are still there
 /// keep their own ends, and new ones get those that the place has.
 pub fn with_line_ends_of(source: &str, range: &Range<usize>, typed: &str) -> String {
-    let (original, typed) = (&source[range.clone()], typed.replace("\r\n", "\n"));
-    let nearest = source[range.start..].find('\n').map(|at| range.start + at).or_else(|| source.rfind('\n'));
-    let ending = if nearest.is_some_and(|at| source[..at].ends_with('\r')) { "\r\n" } else { "\n" };
-    let plain = original.replace("\r\n", "\n");
+    let original = &source[range.clone()];
+    let (plain, typed) = (with_plain_line_ends(original), with_plain_line_ends(typed));
+    let ending = line_end_near(source, range.start);
     let (starts, plain_starts) = (line_starts(original), line_starts(&plain));
     let in_original = |offset: usize| starts[plain_starts.partition_point(|&start| start < offset)];
     let (mut text, mut copied) = (String::new(), 0);

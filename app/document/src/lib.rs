@@ -28,7 +28,7 @@ pub use block::{
 pub use builder::LINES_PER_CODE_BLOCK;
 pub use changes::{Changes, Deletion, Hunk};
 pub use decode::{Decoded, decode, encode_like};
-pub use diff::{Difference, Splice, merge_edit, with_line_ends_of, word_differences};
+pub use diff::{Difference, Splice, merge_edit, with_line_ends_of, with_plain_line_ends, word_differences};
 pub use document::{Document, Layer, Passage};
 pub use edit::Edit;
 pub use fold::{contains_words, same_words};

@@ -61,6 +61,15 @@ fn typed_text_takes_the_line_ends_of_its_place() {
     assert_eq!(with_line_ends_of(source, &(0..source.len()), "a\nb\nnew\nc\n"), "a\r\nb\nnew\r\nc\r\n");
 }
 
+#[test]
+fn a_file_with_only_carriage_returns_is_edited_and_compared_line_by_line() {
+    let source = "a\r\rb\r\rc\r";
+
+    assert_eq!(with_line_ends_of(source, &(3..4), "b\nnew"), "b\rnew");
+    assert_eq!(with_line_ends_of(source, &(0..source.len()), "a\n\nb\nnew\n\nc\n"), "a\r\rb\rnew\r\rc\r");
+    assert_eq!(changes(source, "x\r\rb\r\ry\r").hunks().len(), 2);
+}
+
 fn text() -> impl Strategy<Value = String> {
     let pieces = [
         "é", "word ", "other ", "\n", "\n\n", "\r\n", "- ", "# ", "```\n", "|a|b|\n", "|-|-|\n", "**", "<!--", "-->",
@@ -90,5 +99,8 @@ proptest! {
         prop_assert!(merge_edit(&one, &other, &third).len() <= other.len() + third.len());
         prop_assert_eq!(&with_line_ends_of(&one, &(0..one.len()), &one.replace("\r\n", "\n")), &one);
         prop_assert_eq!(with_line_ends_of(&one, &(0..one.len()), &other).replace('\r', ""), other.replace('\r', ""));
+        let classic = with_plain_line_ends(&format!("{one}\n")).replace('\n', "\r");
+        let edited = with_line_ends_of(&classic, &(0..classic.len()), &other);
+        prop_assert_eq!(edited, with_plain_line_ends(&other).replace('\n', "\r"));
     }
 }

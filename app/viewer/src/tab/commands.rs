@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::Context;
-use mindle_document::{Object, ObjectKind, Passage};
+use mindle_document::{Object, ObjectKind, Passage, with_plain_line_ends};
 use mindle_session::{Action as Command, Change, Decision, Draft, Note, Purpose, Target};
 use mindle_sidecar::{Anchor, Id};
 
@@ -150,7 +150,7 @@ impl Tab {
 
     fn start_suggestion(&mut self) -> Result<(), Advice> {
         let (range, document) = (self.selection().ok_or(SELECT_FIRST)?, &self.view.document);
-        let source = document.source()[document.source_range(&Passage::reading(range.clone()))].replace("\r\n", "\n");
+        let source = with_plain_line_ends(&document.source()[document.source_range(&Passage::reading(range.clone()))]);
         let id = self
             .board
             .drafts

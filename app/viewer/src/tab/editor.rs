@@ -1,6 +1,7 @@
 //! Editing the source of some blocks where they stand, or of the whole file. The text is a draft until it is saved.
 
 use egui::{Area, Rect, ScrollArea, Ui, pos2};
+use mindle_document::with_plain_line_ends;
 use mindle_session::{Draft, Purpose};
 
 use super::Tab;
@@ -26,7 +27,7 @@ impl Tab {
             return Err("That is too much to edit here. Select the passage that you want to change.");
         }
         let purpose = Purpose::Source { shown: shown.to_owned(), start: range.map(|range| range.start) };
-        let id = self.board.drafts.add(Draft::new(purpose, shown.replace("\r\n", "\n")));
+        let id = self.board.drafts.add(Draft::new(purpose, with_plain_line_ends(shown)));
         if let Some((entry, selection)) = self.board.drafts.get_mut(id).zip(selection) {
             entry.range = document.blocks()[document.block_at(selection.start)].text.clone();
         }
@@ -41,7 +42,7 @@ impl Tab {
         let (theme, viewport, id, is_whole) =
             (shared.theme, ui.max_rect().shrink(10.0), entry.draft.id, start.is_none());
         let (mut text, failure) = (entry.draft.text.clone(), entry.failure.as_ref().map(ToString::to_string));
-        let is_untouched = text == shown.replace("\r\n", "\n");
+        let is_untouched = text == with_plain_line_ends(shown);
         let width =
             if is_whole { viewport.width() } else { (self.page.flow.typography.width + 28.0).min(viewport.width()) };
         let top = if is_whole { viewport.top() } else { self.page.y_of(entry.range.start) - 10.0 };
