@@ -78,8 +78,46 @@ fn text() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..25).prop_map(|pieces| pieces.concat())
 }
 
+/// What one side does to one line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Fate {
+    Kept,
+    Reworded,
+    Doubled,
+    Deleted,
+}
+
+fn fate() -> impl Strategy<Value = Fate> {
+    prop::sample::select(vec![Fate::Kept, Fate::Kept, Fate::Reworded, Fate::Doubled, Fate::Deleted])
+}
+
+/// A numbered line after `fate`, and a heading that nobody touches, so that the right merge is beyond doubt.
+fn section(number: usize, side: &str, fate: Fate) -> String {
+    let body = match fate {
+        Fate::Kept => format!("line {number}\n"),
+        Fate::Reworded => format!("{side} {number}\n"),
+        Fate::Doubled => format!("{side} {number}\n{side} {number} again\n"),
+        Fate::Deleted => String::new(),
+    };
+    format!("# {number}\n{body}")
+}
+
 proptest! {
     #![proptest_config(super::seeded())]
+
+    #[test]
+    fn a_merge_has_each_edit_except_where_the_other_text_has_its_own(
+        fates in prop::collection::vec((fate(), fate()), 0..12),
+    ) {
+        let [mut base, mut edited, mut other, mut wanted] = [const { String::new() }; 4];
+        for (number, (ours, theirs)) in fates.into_iter().enumerate() {
+            base += &section(number, "", Fate::Kept);
+            edited += &section(number, "ours", ours);
+            other += &section(number, "theirs", theirs);
+            wanted += &if theirs == Fate::Kept { section(number, "ours", ours) } else { section(number, "theirs", theirs) };
+        }
+        prop_assert_eq!(merge_edit(&base, &edited, &other), wanted);
+    }
 
     #[test]
     fn keeping_or_reverting_hunk_after_hunk_arrives_at_the_other_text(before in text(), after in text()) {
@@ -96,7 +134,7 @@ proptest! {
     fn splices_merges_and_line_ends_lose_nothing(one in text(), other in text(), third in text()) {
         prop_assert_eq!(&Splice::between(&one, &other).applied_to(&one), &other);
         prop_assert_eq!(&merge_edit(&one, &other, &one), &other);
-        prop_assert!(merge_edit(&one, &other, &third).len() <= other.len() + third.len());
+        prop_assert_eq!(&merge_edit(&one, &one, &third), &third);
         prop_assert_eq!(&with_line_ends_of(&one, &(0..one.len()), &one.replace("\r\n", "\n")), &one);
         prop_assert_eq!(with_line_ends_of(&one, &(0..one.len()), &other).replace('\r', ""), other.replace('\r', ""));
         let classic = with_plain_line_ends(&format!("{one}\n")).replace('\n', "\r");
