@@ -24,7 +24,7 @@ impl App {
             Format::Json => format!("{:#}\n", self.ask(Request::List { path, status })?),
         };
         match output {
-            Some(output) => Ok(export::save(&file, &output, text.as_bytes())?),
+            Some(output) => Ok(export::save_text(&file, &output, &text)?),
             None => terminal::print(text.trim_end()),
         }
     }

@@ -4,6 +4,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
+use mindle_session::export::escaped;
 use serde_json::Value;
 
 /// A result, on stdout.
@@ -17,24 +18,11 @@ pub fn print_json(value: &Value) -> Result<()> {
 
 /// A message, on stderr.
 pub fn tell(text: &str) {
-    let _ = writeln!(io::stderr(), "mindle: {}", escaped(text));
+    // With stderr closed, there is nobody left to tell.
+    drop(writeln!(io::stderr(), "mindle: {}", escaped(text)));
 }
 
 /// As after `mindle watch | head -1`, which is no failure.
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-}
-
-/// The escapes are JSON's, so JSON means the same afterwards.
-fn escaped(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        let reorders_text = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-        if reorders_text || (character.is_control() && !matches!(character, '\n' | '\t')) {
-            escaped.push_str(&format!("\\u{:04x}", u32::from(character)));
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped
 }

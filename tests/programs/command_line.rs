@@ -59,6 +59,20 @@ fn a_notes_control_characters_do_not_reach_the_terminal() {
 }
 
 #[test]
+fn an_export_to_a_file_is_escaped_as_on_stdout() {
+    let home = Home::new();
+    home.annotate(&home.write("plan.md", PLAN), "Redis", "a\u{1b}[2Jb\u{202E}c");
+
+    for format in ["md", "json"] {
+        let printed = home.run(&["export", "plan.md", "--format", format]);
+        home.run(&["export", "plan.md", "--format", format, "-o", "out"]);
+
+        assert_says(&printed, &["a\\u001b[2Jb\\u202ec"]);
+        assert_eq!(std::fs::read_to_string(home.path("out")).unwrap().trim_end(), printed);
+    }
+}
+
+#[test]
 fn both_programs_describe_themselves_and_refuse_unknown_flags() {
     let home = Home::new();
     for (program, name) in [(Home::mindle as fn(&Home) -> _, "mindle"), (Home::helper, "mindle-mcp")] {

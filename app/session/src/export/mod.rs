@@ -20,3 +20,23 @@ pub fn save(document: &Path, output: &Path, bytes: &[u8]) -> Result<(), Error> {
     }
     std::fs::write(output, bytes).map_err(|cause| Error::Unwritable { path: output.to_owned(), cause })
 }
+
+/// Writes notes to a file, which may end up in a terminal or a diff.
+pub fn save_text(document: &Path, output: &Path, text: &str) -> Result<(), Error> {
+    save(document, output, escaped(text).as_bytes())
+}
+
+/// With the characters that steer a terminal or reorder text spelled out. The escapes are JSON's, so JSON
+/// means the same afterwards.
+pub fn escaped(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for character in text.chars() {
+        let reorders_text = matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+        if reorders_text || (character.is_control() && !matches!(character, '\n' | '\t')) {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}

@@ -17,7 +17,7 @@ impl Window {
             1 => self.say("Copied 1 open note."),
             count => self.say(format!("Copied {count} open notes.")),
         }
-        ctx.copy_text(open_notes(&view, is_json));
+        ctx.copy_text(export::escaped(&open_notes(&view, is_json)));
     }
 
     pub(super) fn export_notes(&self, shared: &Shared) {
@@ -28,7 +28,7 @@ impl Window {
         std::thread::spawn(move || {
             if let Some(path) = dialog.save_file() {
                 let text = open_notes(&view, path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
-                worker.attempt(move |_| export::save(&view.path, &path, text.as_bytes()));
+                worker.attempt(move |_| export::save_text(&view.path, &path, &text));
             }
         });
     }
