@@ -2,7 +2,6 @@
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-
 use std::path::Path;
 
 use rustix::fs::{Mode, OFlags};

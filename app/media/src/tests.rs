@@ -1,5 +1,6 @@
-use image::{ImageFormat, Rgb, RgbImage};
 use std::io::Cursor;
+
+use image::{ImageFormat, Rgb, RgbImage};
 
 use super::*;
 

@@ -9,9 +9,9 @@ use mindle_sidecar::{
     AGENT, Annotation, Assignment, Author, Collaborator, Id, LABELS, Message, Resolution, Sidecar, Status, Suggestion,
     Timestamp,
 };
+use mindle_storage::fingerprint;
 
 use crate::command::{Change, Target, Words};
-use crate::data::fingerprint;
 use crate::error::Error;
 use crate::file::Pins;
 use crate::view::Place;

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::data::Keep;
+use mindle_storage::Keep;
+
 use crate::error::Error;
 use crate::file::MAX_DOCUMENT_BYTES;
 use crate::session::{Opener, Session};
@@ -11,7 +12,7 @@ impl Session {
     /// The same `key` gives the same path.
     pub fn hold_copy(&self, kind: &str, key: &[u8], name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
         let folder = self.data.of_copy(kind, key);
-        folder.write(name, bytes, Keep::Durably).map(|()| folder.path().join(name))
+        Ok(folder.write(name, bytes, Keep::Durably).map(|()| folder.path().join(name))?)
     }
 
     /// From the clipboard or stdin. The same text has the same notes.

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use mindle_sidecar::{Id, Timestamp};
+use mindle_storage::Keep;
 use serde::{Deserialize, Serialize};
 
-use crate::data::Keep;
 use crate::error::Error;
 use crate::session::{Opener, Session};
 
@@ -96,7 +96,7 @@ impl Session {
     }
 
     pub fn save_desk(&self, desk: &Desk) -> Result<(), Error> {
-        self.data.write_json(FILE, desk, Keep::AsCache)
+        Ok(self.data.write_json(FILE, desk, Keep::AsCache)?)
     }
 
     /// Opens again what was open. Files that have gone are passed over.

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use mindle_document::Document;
 use mindle_sidecar::{Id, Sidecar};
+use mindle_storage::{DataFolder, Keep};
 use serde::{Deserialize, Serialize};
 
 use crate::command::{Action, Change, Revision, Target, Words};
-use crate::data::{DataFolder, Keep};
 use crate::error::Error;
 use crate::file::{anchor_of, locate};
 
@@ -106,5 +106,5 @@ pub fn save(data: &DataFolder, drafts: &[Draft]) -> Result<(), Error> {
             draft.purpose = Purpose::Note(Target::Anchor(anchor));
         }
     }
-    data.write_json(FILE, &drafts, Keep::Durably)
+    Ok(data.write_json(FILE, &drafts, Keep::Durably)?)
 }

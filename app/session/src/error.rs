@@ -27,8 +27,8 @@ pub enum Error {
     Unavailable(String),
     #[error(transparent)]
     Sidecar(#[from] mindle_sidecar::Error),
-    #[error("Cannot write to Mindle's data folder, {path:?}: {cause}. Check its permissions and the free space.")]
-    DataFolder { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    DataFolder(#[from] mindle_storage::Error),
 
     #[error(
         "There is no note {0} in this file; it may have been deleted. \

@@ -6,7 +6,6 @@
 mod apply;
 mod command;
 mod copies;
-mod data;
 mod desk;
 mod draft;
 mod error;

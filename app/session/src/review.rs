@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_sidecar::{Id, Timestamp};
+use mindle_storage::Keep;
 use serde::{Deserialize, Serialize};
 
 use crate::apply::MAX_NOTE_BYTES;
 use crate::command::{Action, Actor, Command};
-use crate::data::Keep;
 use crate::error::Error;
 use crate::events::{Agent, Listeners};
 use crate::session::{Access, Opener, Session};

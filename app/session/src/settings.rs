@@ -1,9 +1,9 @@
 //! What a person has chosen. It is kept with them, never in a sidecar.
 
 use mindle_sidecar::AGENT;
+use mindle_storage::{DataFolder, Keep};
 use serde::{Deserialize, Serialize};
 
-use crate::data::{DataFolder, Keep};
 use crate::error::Error;
 
 const FILE: &str = "settings.json";
@@ -88,7 +88,7 @@ impl Settings {
     }
 
     pub(crate) fn save(&self, data: &DataFolder) -> Result<(), Error> {
-        data.write_json(FILE, self, Keep::Durably)
+        Ok(data.write_json(FILE, self, Keep::Durably)?)
     }
 }
 

@@ -11,8 +11,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use mindle_sidecar::Timestamp;
-use mindle_sidecar::file::{Keep, write_private};
-use mindle_sidecar::file::{open_regular, read_at_most};
+use mindle_sidecar::file::{Keep, open_regular, read_at_most, write_private};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 

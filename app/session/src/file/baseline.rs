@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use mindle_document::{Changes, Document};
-
-use crate::data::{DataFolder, Keep};
+use mindle_storage::{DataFolder, Keep};
 
 const FILE: &str = "baseline.txt";
 

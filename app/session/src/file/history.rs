@@ -2,8 +2,7 @@
 
 use mindle_document::Splice;
 use mindle_sidecar::{Annotation, Id, Sidecar, revert};
-
-use crate::data::fingerprint;
+use mindle_storage::fingerprint;
 
 const MAX_STEPS: usize = 200;
 

@@ -17,6 +17,7 @@ use std::time::{Duration, Instant};
 
 use mindle_document::Edit;
 use mindle_sidecar::{Loaded, Sidecar, Store};
+use mindle_storage::DataFolder;
 
 pub use self::anchors::{anchor_of, locate};
 use self::baseline::Baseline;
@@ -25,7 +26,6 @@ pub use self::pins::Pins;
 use self::recovery::Recovery;
 pub use self::source::{MAX_DOCUMENT_BYTES, read_error};
 use self::source::{Signature, Source, parse};
-use crate::data::DataFolder;
 use crate::draft::{self, Draft};
 use crate::error::Error;
 use crate::events::{self, Happening};

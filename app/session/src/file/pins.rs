@@ -7,12 +7,12 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use mindle_document::{Document, Edit, Layer, Passage, same_words};
 use mindle_sidecar::{Anchor, Annotation, Id, Sidecar};
+use mindle_storage::{DataFolder, Keep, fingerprint};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::anchors::{anchor_of, locate, quote_of, resolve, succeeding};
 use crate::command::Target;
-use crate::data::{DataFolder, Keep, fingerprint};
 use crate::error::Error;
 use crate::view::Place;
 

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use mindle_document::Document;
 use mindle_sidecar::{Annotation, Sidecar, Store, document_of, path_beside, revert};
+use mindle_storage::{DataFolder, Keep};
 
 use super::anchors::locate;
-use crate::data::{DataFolder, Keep};
 use crate::error::Error;
 use crate::view::Offer;
 
@@ -112,7 +112,9 @@ impl Recovery {
     /// Ends the offer that is being made, whether it was taken or not.
     pub fn settle(&mut self, data: &DataFolder) -> Result<(), Error> {
         match self.stray.take() {
-            Some((owner, _)) if path_beside(&owner).exists() => data.write_json(DECLINED_STRAY, &owner, Keep::AsCache),
+            Some((owner, _)) if path_beside(&owner).exists() => {
+                Ok(data.write_json(DECLINED_STRAY, &owner, Keep::AsCache)?)
+            }
             Some(_) => Ok(()),
             None => {
                 self.set_removed(data, Sidecar::default());

@@ -1,12 +1,12 @@
 //! Running a command on a tracked file.
 
 use mindle_sidecar::{Annotation, Id, Sidecar, Store};
+use mindle_storage::Keep;
 
 use super::history::{NoteStep, Step};
 use super::{KEPT_SIDECAR, Pins, TrackedFile};
 use crate::apply::{Circumstances, Editor};
 use crate::command::{Action, Actor};
-use crate::data::Keep;
 use crate::error::Error;
 use crate::events;
 

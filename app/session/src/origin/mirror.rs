@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use mindle_sidecar::{MAX_SIDECAR_BYTES, Sidecar, merge, path_beside};
+use mindle_storage::{DataFolder, Keep};
 
 use super::sftp::{Facts, Failure, Link, missing};
 use super::{Progress, write_copy};
-use crate::data::{DataFolder, Keep};
 use crate::file::{MAX_DOCUMENT_BYTES, store_of};
 
 /// The notes that the host last had, which is what both sides' changes are told from.

@@ -14,9 +14,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use mindle_storage::{DataFolder, Keep};
+
 pub use self::address::{Origin, Remote};
 pub use self::web::fetch;
-use crate::data::{DataFolder, Keep};
 use crate::error::Error;
 use crate::session::{Opener, Session};
 
@@ -82,7 +83,9 @@ impl Origin {
             data.of_copy(if matches!(self, Self::Web(_)) { "url" } else { "ssh" }, self.to_string().as_bytes());
         folder.create()?;
         let real = folder.path().canonicalize();
-        let path = real.map_err(|cause| Error::DataFolder { path: folder.path().to_owned(), cause })?.join(name);
+        let path = real
+            .map_err(|cause| Error::from(mindle_storage::Error { path: folder.path().to_owned(), cause }))?
+            .join(name);
         data.of_document(&path).write_json(FILE, self, Keep::Durably)?;
         Ok(path)
     }
@@ -100,5 +103,5 @@ fn write_copy(path: &std::path::Path, bytes: &[u8]) -> Result<(), Error> {
     let folder = DataFolder::new(path.parent().unwrap_or(path).to_owned());
     folder.write(&path.file_name().unwrap_or_default().to_string_lossy(), bytes, Keep::Durably)?;
     let locked = fs::set_permissions(path, Permissions::from_mode(0o400));
-    locked.map_err(|cause| Error::DataFolder { path: folder.path().to_owned(), cause })
+    locked.map_err(|cause| Error::from(mindle_storage::Error { path: folder.path().to_owned(), cause }))
 }

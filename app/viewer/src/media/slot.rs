@@ -4,9 +4,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
-use egui::{
-    Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, Vec2, emath::GuiRounding, pos2,
-};
+use egui::emath::GuiRounding;
+use egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2};
 use mindle_media::{MAX_IMAGE_BYTES, Picture, Result};
 use mindle_pdf::Pdf;
 use parking_lot::Mutex;

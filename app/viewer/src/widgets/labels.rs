@@ -1,6 +1,5 @@
 use egui::accesskit::Role;
 use egui::{Color32, Frame, Label, Response, Sense, Ui, Vec2, WidgetInfo, vec2};
-
 use lucide_icons::Icon;
 
 use super::IconButton;

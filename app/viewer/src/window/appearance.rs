@@ -12,7 +12,9 @@ use crate::widgets::{IconButton, label, row, segments};
 
 impl Window {
     pub(super) fn show_appearance(&mut self, ui: &mut Ui, shared: &mut Shared) {
-        use {ColumnWidth::*, FontChoice::*, ThemeChoice::*};
+        use ColumnWidth::*;
+        use FontChoice::*;
+        use ThemeChoice::*;
         let (theme, mut settings) = (shared.theme, shared.settings.clone());
         ui.spacing_mut().item_spacing.y = 8.0;
         choose(

@@ -87,6 +87,6 @@ impl DataFolder {
     }
 
     fn error(&self, cause: io::Error) -> Error {
-        Error::DataFolder { path: self.0.clone(), cause }
+        Error { path: self.0.clone(), cause }
     }
 }
