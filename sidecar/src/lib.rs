@@ -17,5 +17,5 @@ pub use error::{Error, FormatError};
 pub use merge::{merge, revert};
 pub use rewrite::rewrite;
 pub use sidecar::{Collaborator, Sidecar};
-pub use store::{Loaded, MAX_SIDECAR_BYTES, Store, document_of, path_beside};
+pub use store::{MAX_SIDECAR_BYTES, Store, document_of, path_beside};
 pub use values::{AGENT, Author, Id, LABELS, List, ReactionKind, Status, Timestamp, USER};

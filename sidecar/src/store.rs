@@ -43,13 +43,6 @@ pub struct Store {
     new_file_mode: u32,
 }
 
-#[derive(Default)]
-pub struct Loaded {
-    pub sidecar: Sidecar,
-    /// `None` if there is no file.
-    pub bytes: Option<Vec<u8>>,
-}
-
 impl Store {
     pub fn at(path: PathBuf) -> Self {
         Self { path, new_file_mode: 0o666 }
@@ -67,13 +60,6 @@ impl Store {
     /// The notes on disk now; none if there is no file.
     pub fn load(&self) -> Result<Sidecar, Error> {
         self.parse(self.read()?.as_deref())
-    }
-
-    /// The notes on disk with their bytes, or `None` if those are still `known`. Reading is far cheaper than parsing.
-    pub fn load_unless(&self, known: Option<&[u8]>) -> Result<Option<Loaded>, Error> {
-        let bytes = self.read()?;
-        let is_new = known.is_none() || bytes.as_deref() != known;
-        is_new.then(|| Ok(Loaded { sidecar: self.parse(bytes.as_deref())?, bytes })).transpose()
     }
 
     /// Applies `change` to the notes on disk, and returns only once the result is durable.
@@ -116,7 +102,8 @@ impl Store {
         Err(Error::Busy { path: self.path.clone() })
     }
 
-    fn read(&self) -> Result<Option<Vec<u8>>, Error> {
+    /// The file's bytes, or `None` if there is no file. Reading is far cheaper than parsing.
+    pub fn read(&self) -> Result<Option<Vec<u8>>, Error> {
         match file::open_regular(&self.path).and_then(|file| file::read_at_most(&file, MAX_SIDECAR_BYTES)) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(cause) => match cause.kind() {
@@ -127,7 +114,8 @@ impl Store {
         }
     }
 
-    fn parse(&self, bytes: Option<&[u8]>) -> Result<Sidecar, Error> {
+    /// The notes in what [`Store::read`] gave.
+    pub fn parse(&self, bytes: Option<&[u8]>) -> Result<Sidecar, Error> {
         bytes
             .map_or_else(|| Ok(Sidecar::default()), Sidecar::parse)
             .map_err(|cause| Error::Format { path: self.path.clone(), cause })

@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use mindle_document::Edit;
-use mindle_sidecar::{Loaded, Sidecar, Store};
+use mindle_sidecar::{Sidecar, Store};
 use mindle_storage::DataFolder;
 
 pub use self::anchors::{anchor_of, locate};
@@ -72,10 +72,10 @@ impl TrackedFile {
 
         let store = store_of(&home, &data);
         let mut sidecar_bytes = None;
-        let loaded = store.load_unless(None).map(|loaded| {
-            let Loaded { sidecar, bytes } = loaded.unwrap_or_default();
+        let loaded = store.read().and_then(|bytes| {
+            let sidecar = store.parse(bytes.as_deref())?;
             sidecar_bytes = bytes;
-            sidecar
+            Ok(sidecar)
         });
         let (mut recovery, seen) = Recovery::load(&data, loaded.as_ref().ok());
         if !store.path().exists() {
@@ -127,12 +127,17 @@ impl TrackedFile {
         }
         // A sidecar that left together with its document has not lost its notes.
         if !Signature::is_still(known[1], now[1]) && (self.missing_since.is_none() || store.path().exists()) {
-            let loaded = store.load_unless(self.sidecar_bytes.as_deref());
+            let loaded = store.read().and_then(|bytes| {
+                if bytes.is_some() && bytes == self.sidecar_bytes {
+                    return Ok(None);
+                }
+                Ok(Some((store.parse(bytes.as_deref())?, bytes)))
+            });
             let problem = loaded.as_ref().err().map(ToString::to_string);
             if std::mem::replace(&mut self.sidecar_problem, problem) != self.sidecar_problem {
                 self.news.get_or_insert_default();
             }
-            if let Ok(Some(Loaded { sidecar, bytes })) = loaded {
+            if let Ok(Some((sidecar, bytes))) = loaded {
                 self.take_from_outside(sidecar);
                 self.sidecar_bytes = bytes;
             }
