@@ -11,6 +11,7 @@ use mindle_mcp_shim::{Client, ConnectError, Home};
 use mindle_server::private::Request;
 use mindle_server::{BindError, Host, Http, Socket};
 use mindle_session::{Desk, Session, check_name};
+use mindle_storage::{DataFolder, log};
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
@@ -47,6 +48,9 @@ impl App {
         let _context = self.runtime.enter();
         let Documents { paths, remotes } = self.gather(files)?;
         let socket = Socket::bind(&self.home)?;
+        if let Err(error) = log::start(&DataFolder::new(self.home.data.clone())) {
+            terminal::tell(&error.to_string());
+        }
         let http =
             http_port.map(|port| self.runtime.block_on(Http::bind(port))).transpose().map_err(anyhow::Error::msg)?;
         let failures = self.host.session.open_all(&paths, &remotes);
@@ -93,6 +97,9 @@ impl App {
             bail!("There is no display to open a window on. To serve agents without one, run `mindle serve FILE`.");
         }
 
+        if let Err(error) = log::start(&DataFolder::new(self.home.data.clone())) {
+            problems.push(error.to_string());
+        }
         let (session, home, user) = (self.host.session.clone(), self.home.clone(), self.user.clone());
         let desk = session.desk();
         let ((opened, on_opened), (window_closed, on_window_closed)) = (mpsc::channel(), oneshot::channel::<()>());

@@ -3,6 +3,7 @@
 mod annotation;
 mod error;
 pub mod file;
+mod fingerprint;
 mod format;
 mod merge;
 mod rewrite;
@@ -14,6 +15,7 @@ mod values;
 
 pub use annotation::{Anchor, Annotation, Assignment, Message, Reaction, Resolution, Stamp, Suggestion};
 pub use error::{Error, FormatError};
+pub use fingerprint::fingerprint;
 pub use merge::{merge, revert};
 pub use rewrite::rewrite;
 pub use sidecar::{Collaborator, Sidecar};

@@ -7,9 +7,8 @@ use std::hash::Hasher;
 use fnv::FnvHasher;
 use mindle_sidecar::{
     AGENT, Annotation, Assignment, Author, Collaborator, Id, LABELS, Message, Resolution, Sidecar, Status, Suggestion,
-    Timestamp,
+    Timestamp, fingerprint,
 };
-use mindle_storage::fingerprint;
 
 use crate::command::{Change, Target, Words};
 use crate::error::Error;

@@ -11,7 +11,7 @@ use crate::session::{Opener, Session};
 impl Session {
     /// The same `key` gives the same path.
     pub fn hold_copy(&self, kind: &str, key: &[u8], name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
-        let folder = self.data.of_copy(kind, key);
+        let folder = self.data.of_key(kind, key);
         Ok(folder.write(name, bytes, Keep::Durably).map(|()| folder.path().join(name))?)
     }
 
@@ -25,7 +25,7 @@ impl Session {
 
     /// Opens one of the app's own pages.
     pub fn open_own_page(&self, name: &str, text: &str) -> Result<(), Error> {
-        if self.data.read(name).is_none() {
+        if self.data.read(name).ok().flatten().is_none() {
             self.data.write(name, text.as_bytes(), Keep::AsCache)?;
         }
         let path = std::path::absolute(self.data.path().join(name)).unwrap_or_default();

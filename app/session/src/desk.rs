@@ -92,7 +92,7 @@ impl Desk {
 impl Session {
     /// `None` before the first window has been opened.
     pub fn desk(&self) -> Option<Desk> {
-        self.data.read_json(FILE)
+        self.data.read_cache(FILE)
     }
 
     pub fn save_desk(&self, desk: &Desk) -> Result<(), Error> {

@@ -81,7 +81,7 @@ impl Draft {
 }
 
 pub fn load(data: &DataFolder, document: &Arc<Document>, sidecar: &Sidecar) -> Vec<Draft> {
-    let mut drafts: Vec<Draft> = data.read_json(FILE).unwrap_or_default();
+    let mut drafts: Vec<Draft> = data.read_cache(FILE).unwrap_or_default();
     drafts.retain(|draft| !draft.is_committed(sidecar));
     for draft in &mut drafts {
         if let Purpose::Note(Target::Anchor(anchor)) = &draft.purpose
@@ -97,7 +97,7 @@ pub fn load(data: &DataFolder, document: &Arc<Document>, sidecar: &Sidecar) -> V
 pub fn save(data: &DataFolder, drafts: &[Draft]) -> Result<(), Error> {
     let mut drafts: Vec<_> = drafts.iter().filter(|draft| !draft.text.trim().is_empty()).cloned().collect();
     if drafts.is_empty() {
-        data.remove(FILE);
+        data.discard(FILE);
         return Ok(());
     }
     for draft in &mut drafts {

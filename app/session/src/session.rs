@@ -57,7 +57,7 @@ impl Session {
         Arc::new(Self {
             settings: watch::Sender::new(Settings::load(&data)),
             review_writer: Mutex::default(),
-            state: Mutex::new(State::new(data.read_json(crate::review::FILE).unwrap_or_default())),
+            state: Mutex::new(State::new(data.read_cache(crate::review::FILE).unwrap_or_default())),
             data,
             files,
             changes,

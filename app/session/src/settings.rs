@@ -81,7 +81,7 @@ impl Settings {
     pub const TEXT_PERCENTS: std::ops::RangeInclusive<u16> = 75..=160;
 
     pub(crate) fn load(data: &DataFolder) -> Self {
-        let mut settings: Self = data.read_json(FILE).unwrap_or_default();
+        let mut settings: Self = data.read_cache(FILE).unwrap_or_default();
         settings.text_percent = settings.text_percent.clamp(*Self::TEXT_PERCENTS.start(), *Self::TEXT_PERCENTS.end());
         settings.name = settings.name.and_then(|name| check_name(&name).ok());
         settings

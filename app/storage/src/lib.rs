@@ -1,7 +1,11 @@
-//! The data folder, which belongs to the person and not to any project.
+//! The data folder, which belongs to the person and not to any project, and the log in it.
 
 mod error;
 mod folder;
+pub mod log;
+#[cfg(test)]
+mod tests;
 
-pub use error::Error;
-pub use folder::{DataFolder, Keep, fingerprint};
+pub use error::{Damaged, Error};
+pub use folder::DataFolder;
+pub use mindle_sidecar::file::Keep;

@@ -17,7 +17,7 @@ pub struct Baseline {
 
 impl Baseline {
     pub fn load(data: &DataFolder, current: &Arc<Document>) -> Self {
-        let stored = data.read(FILE).and_then(|bytes| String::from_utf8(bytes).ok());
+        let stored = data.read(FILE).ok().flatten().and_then(|bytes| String::from_utf8(bytes).ok());
         let is_saved = stored.is_some();
         let mut baseline = Self { document: current.clone(), changes: None, is_wanted_on_disk: is_saved, is_saved };
         if let Some(source) = stored {

@@ -1,8 +1,7 @@
 //! Undo and redo of the person's own steps. Each is merged back out, so it takes no one else's work with it.
 
 use mindle_document::Splice;
-use mindle_sidecar::{Annotation, Id, Sidecar, revert};
-use mindle_storage::fingerprint;
+use mindle_sidecar::{Annotation, Id, Sidecar, fingerprint, revert};
 
 const MAX_STEPS: usize = 200;
 

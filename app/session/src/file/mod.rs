@@ -66,7 +66,7 @@ pub struct TrackedFile {
 impl TrackedFile {
     pub fn load(path: PathBuf, data: &DataFolder) -> Result<Self, Error> {
         static NEXT_SERIAL: AtomicU64 = AtomicU64::new(0);
-        let (home, data, signature) = (data.sidecar_of(&path), data.of_document(&path), Signature::of(&path));
+        let (home, data, signature) = (data.home_of_notes(&path), data.of_document(&path), Signature::of(&path));
         let (source, bytes) = Source::read(&path)?;
         let document = parse(&path, bytes)?;
 
@@ -189,7 +189,7 @@ impl TrackedFile {
 
     /// Takes the sidecar, and what the data folder holds, to the document's new path.
     pub fn move_to(&mut self, path: PathBuf, data: &DataFolder) -> Result<(), Error> {
-        let (home, data) = (data.sidecar_of(&path), data.of_document(&path));
+        let (home, data) = (data.home_of_notes(&path), data.of_document(&path));
         let destination = match self.is_kept_in_data_folder() {
             true => data.create().map(|()| Store::at(data.path().join(KEPT_SIDECAR)))?,
             false => store_of(&home, &data),
@@ -255,6 +255,7 @@ impl TrackedFile {
     }
 
     fn store(&self) -> Store {
+        drop(self.data.make_room_for(&self.home));
         store_of(&self.home, &self.data).as_private_as(self.source.mode())
     }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use mindle_document::{Document, Edit, Layer, Passage, same_words};
-use mindle_sidecar::{Anchor, Annotation, Id, Sidecar};
-use mindle_storage::{DataFolder, Keep, fingerprint};
+use mindle_sidecar::{Anchor, Annotation, Id, Sidecar, fingerprint};
+use mindle_storage::{DataFolder, Keep};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -87,7 +87,7 @@ struct StoredPin {
 
 impl Pins {
     pub fn load(data: &DataFolder, document: Arc<Document>) -> Self {
-        let stored: Vec<StoredPin> = data.read_json(FILE).unwrap_or_default();
+        let stored: Vec<StoredPin> = data.read_cache(FILE).unwrap_or_default();
         let current = Text::new(document);
         let mut texts = HashMap::new();
         if !stored.is_empty() {
@@ -96,7 +96,8 @@ impl Pins {
         let mut pins = HashMap::new();
         for pin in stored {
             let text = texts.entry(pin.text).or_insert_with(|| {
-                let source = data.read(&text_name(pin.text)).filter(|source| fingerprint(source) == pin.text)?;
+                let source =
+                    data.read(&text_name(pin.text)).ok().flatten().filter(|source| fingerprint(source) == pin.text)?;
                 Some(Text::new(Arc::new(current.document.with_source(String::from_utf8(source).ok()?))))
             });
             let passage =
@@ -116,7 +117,7 @@ impl Pins {
         if std::mem::replace(&mut self.is_saved, true) {
             return;
         }
-        let present: HashSet<_> = data.names().filter(|name| name.ends_with(TEXT_SUFFIX)).collect();
+        let present: HashSet<_> = data.names().into_iter().filter(|name| name.ends_with(TEXT_SUFFIX)).collect();
         let mut prints = HashMap::new();
         let mut stored = Vec::new();
         for (&id, pin) in &self.pins {
@@ -137,7 +138,7 @@ impl Pins {
         let stored: Vec<_> = stored.into_iter().map(|(_, pin)| pin).collect();
         if data.write_json(FILE, &stored, Keep::AsCache).is_ok() {
             let used: HashSet<_> = prints.into_values().map(text_name).collect();
-            present.difference(&used).for_each(|name| data.remove(name));
+            present.difference(&used).for_each(|name| data.discard(name));
         }
     }
 

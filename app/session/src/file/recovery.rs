@@ -29,7 +29,8 @@ pub struct Recovery {
 impl Recovery {
     /// `sidecar` is `None` while it cannot be read.
     pub fn load(data: &DataFolder, sidecar: Option<&Sidecar>) -> (Self, Sidecar) {
-        let read = |name| data.read(name).and_then(|bytes| Sidecar::parse(&bytes).ok()).unwrap_or_default();
+        let read =
+            |name| data.read(name).ok().flatten().and_then(|bytes| Sidecar::parse(&bytes).ok()).unwrap_or_default();
         let (mut recovery, seen) = (Self { removed: read(REMOVED).annotations, stray: None }, read(SEEN));
         if let Some(sidecar) = sidecar.filter(|sidecar| **sidecar != seen) {
             recovery.compare(data, &seen, sidecar);
@@ -55,7 +56,7 @@ impl Recovery {
 
     fn set_removed(&mut self, data: &DataFolder, removed: Sidecar) {
         if removed.annotations.is_empty() && !self.removed.is_empty() {
-            data.remove(REMOVED);
+            data.discard(REMOVED);
         } else if removed.annotations != self.removed {
             // They are still offered from memory if the data folder cannot take them.
             let _ = data.write_json(REMOVED, &removed, Keep::Durably);
@@ -65,7 +66,7 @@ impl Recovery {
 
     /// Looks for the sidecar of a document that was renamed to `path` while it was closed.
     pub fn find_stray(&mut self, data: &DataFolder, path: &Path, document: &Document) {
-        let declined: Option<PathBuf> = data.read_json(DECLINED_STRAY);
+        let declined: Option<PathBuf> = data.read_cache(DECLINED_STRAY);
         let neighbours = path.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
         let absent = neighbours.filter_map(|entry| document_of(&entry.path())).filter(|owner| !owner.exists());
         let fitting = absent.filter(|owner| Some(owner) != declined.as_ref()).filter_map(|owner| {

@@ -53,10 +53,10 @@ impl Mirror {
         let (mut original, data) = (link.real_path(original).await?, data.of_document(&copy));
         let store = store_of(&path_beside(&copy), &data);
         // Without the copy's sidecar, the base would tell of notes that the person deleted.
-        let base = data.read(BASE).filter(|_| store.path().exists());
+        let base = data.read(BASE).ok().flatten().filter(|_| store.path().exists());
         let base = base.and_then(|bytes| Sidecar::parse(&bytes).ok()).unwrap_or_default();
         // Notes that are still to be sent belong to the file that they were made on, wherever a symlink leads now.
-        match data.read_json::<PathBuf>(REAL_PATH).filter(|_| store.load().is_ok_and(|notes| notes != base)) {
+        match data.read_cache::<PathBuf>(REAL_PATH).filter(|_| store.load().is_ok_and(|notes| notes != base)) {
             Some(earlier) if link.facts(&earlier).await?.is_some() => original = earlier,
             _ => data.write_json(REAL_PATH, &original, Keep::AsCache).map_err(local)?,
         }

@@ -74,13 +74,12 @@ impl Session {
 
 impl Origin {
     pub(crate) fn load(data_of_document: &DataFolder) -> Option<Self> {
-        data_of_document.read_json(FILE)
+        data_of_document.read_cache(FILE)
     }
 
     /// The real path for a copy of this, which from now on is known to be one.
     fn claim(&self, data: &DataFolder, name: &str) -> Result<PathBuf, Error> {
-        let folder =
-            data.of_copy(if matches!(self, Self::Web(_)) { "url" } else { "ssh" }, self.to_string().as_bytes());
+        let folder = data.of_key(if matches!(self, Self::Web(_)) { "url" } else { "ssh" }, self.to_string().as_bytes());
         folder.create()?;
         let real = folder.path().canonicalize();
         let path = real
