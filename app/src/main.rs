@@ -18,7 +18,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use mindle_mcp_shim::Home;
-use mindle_session::{Action, Change, Target};
+use mindle_notes::{Change, Target};
+use mindle_session::Action;
 
 use crate::arguments::{Arguments, Command};
 use crate::launch::App;

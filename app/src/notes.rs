@@ -4,8 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use mindle_mcp_shim::CallError;
+use mindle_notes::{Change, Target};
 use mindle_server::private::Request;
-use mindle_session::{Action, Change, Target};
+use mindle_session::Action;
 use mindle_sidecar::{Id, USER};
 use serde_json::Value;
 
@@ -27,7 +28,7 @@ impl App {
     }
 
     pub fn change(&self, note: &NoteArguments, change: Change) -> Result<()> {
-        let id = note.id.parse().map_err(|_| mindle_session::Error::UnknownNote(note.id.clone()))?;
+        let id = note.id.parse().map_err(|_| mindle_notes::Error::UnknownNote(note.id.clone()))?;
         self.act(&note.file, Action::change(id, change))
     }
 

@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use mindle_mcp_shim::Home;
 use mindle_mcp_shim::registry::Registry;
+use mindle_notes::{Actor, Change};
 use mindle_server::{Host, Socket};
-use mindle_session::{Action, Activity, Actor, Change, Command, Session};
+use mindle_session::{Action, Activity, Command, Session};
 use mindle_sidecar::{Id, path_beside};
 use serde_json::json;
 
@@ -66,7 +67,7 @@ fn wakes(lab: &Lab, agents: usize, rounds: usize) -> Result<[Samples; 2]> {
         Ok((start, on_woken.iter().take(agents).collect::<Vec<_>>()))
     };
     let document = session.snapshot().tabs[0].document.clone();
-    let target = mindle_session::Target::Selection { range: document.blocks()[1].text.clone(), document };
+    let target = mindle_notes::Target::Selection { range: document.blocks()[1].text.clone(), document };
     let (mut ours, mut bare) = (Vec::new(), Vec::new());
     for _ in 0..rounds {
         let id = Id::random();

@@ -62,14 +62,15 @@ pub fn sidecar(text: &str, notes: usize) -> Result<Sidecar> {
         let reply = json!({"id": Id::random(), "author": "agent", "agentTag": "claude-code", "text": dice.words(10, 40), "createdAt": at});
         let note = json!({"id": Id::random(), "text": "", "prefix": "", "suffix": "", "note": dice.words(5, 20), "createdAt": at,
             "author": "reader", "thread": Vec::from_iter((index % 3 == 0).then_some(reply))});
-        Ok(Annotation { anchor: mindle_session::anchor_of(&document, &Passage::reading(range)), ..serde_json::from_value(note)? })
+        Ok(Annotation { anchor: mindle_notes::anchor_of(&document, &Passage::reading(range)), ..serde_json::from_value(note)? })
     });
     Ok(Sidecar { annotations: annotations.collect::<Result<_>>()?, ..Sidecar::default() })
 }
 
 #[cfg(test)]
 mod tests {
-    use mindle_session::{Access, Place, Session};
+    use mindle_notes::Place;
+    use mindle_session::{Access, Session};
 
     use super::*;
 

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use mindle_document::{Document, Passage};
-use mindle_session::{Access, FileView, Opener, Place, Session};
+use mindle_notes::Place;
+use mindle_session::{Access, FileView, Opener, Session};
 use pulldown_cmark::{Options, Parser};
 
 use crate::corpus::passages;

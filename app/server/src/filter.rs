@@ -1,7 +1,8 @@
 //! Which annotations a listing holds.
 
 use mindle_mcp_shim::Arguments;
-use mindle_session::{FileView, Note};
+use mindle_notes::Note;
+use mindle_session::FileView;
 use mindle_sidecar::Annotation;
 
 pub const STATUSES: [&str; 4] = ["open", "resolved", "wontfix", "all"];

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use mindle_session::{Access, Action, Actor, Command, Decision, Error, FileView, Remote, Requester, Review, export};
+use mindle_notes::Actor;
+use mindle_session::{Access, Action, Command, Decision, Error, FileView, Remote, Requester, Review, export};
 use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

@@ -4,11 +4,9 @@ use std::path::PathBuf;
 
 use mindle_mcp_shim::tools::Tool;
 use mindle_mcp_shim::{Arguments, Grant};
+use mindle_notes::{Actor, Change, Target, Words, color_in};
 use mindle_session::export::{self, without_nulls};
-use mindle_session::{
-    Access, Action, Actor, Agent, Change, Command, Error, FileView, Opener, Outcome, Requester, Session, Target, Words,
-    color_in,
-};
+use mindle_session::{Access, Action, Agent, Command, Error, FileView, Opener, Outcome, Requester, Session};
 use mindle_sidecar::{AGENT, Author, Id, ReactionKind};
 use serde_json::{Value, json};
 
@@ -128,7 +126,7 @@ impl Call<'_> {
         let kind = ReactionKind::parse(&kind)
             .ok_or_else(|| format!("{kind:?} is not a reaction. Choose +1, heart or laugh."))?;
         let message = self.arguments.optional_text("message_id")?;
-        let message = message.map(|id| id.parse().map_err(|_| Error::UnknownMessage(id))).transpose()?;
+        let message = message.map(|id| id.parse().map_err(|_| mindle_notes::Error::UnknownMessage(id))).transpose()?;
         let outcome = self.change(Change::React { message, kind })?;
 
         let note = outcome.note.and_then(|id| outcome.view.sidecar.annotation(id));
@@ -154,7 +152,7 @@ impl Call<'_> {
 
     fn change(&self, change: Change) -> Result<Outcome> {
         let id = self.arguments.text("id")?;
-        let id = id.parse().map_err(|_| Error::UnknownNote(id))?;
+        let id = id.parse().map_err(|_| mindle_notes::Error::UnknownNote(id))?;
         self.run(Action::Change { id, change, expected_revision: self.arguments.optional_text("expected_revision")? })
     }
 

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use mindle_document::Document;
+use mindle_notes::{Change, Target, Words, anchor_of, locate};
 use mindle_sidecar::{Id, Sidecar};
 use mindle_storage::{DataFolder, Keep};
 use serde::{Deserialize, Serialize};
 
-use crate::command::{Action, Change, Revision, Target, Words};
+use crate::command::{Action, Revision};
 use crate::error::Error;
-use crate::file::{anchor_of, locate};
 
 const FILE: &str = "drafts.json";
 

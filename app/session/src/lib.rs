@@ -3,7 +3,6 @@
 //! A click, a tool call and a subcommand all become a [`Command`]. Methods that touch the disk
 //! block, so the window and the server call them from other threads.
 
-mod apply;
 mod command;
 mod copies;
 mod desk;
@@ -22,18 +21,15 @@ mod view;
 mod watch;
 mod workspace;
 
-pub use apply::{MAX_NOTE_BYTES, PEOPLE_COLORS, color_in, revision};
-pub use command::{Action, Actor, Change, Command, Outcome, Revision, Target, Words};
+pub use command::{Action, Command, Outcome, Revision};
 pub use desk::{Bookmark, Desk, Panels, Visit, WindowState};
 pub use draft::{Draft, Purpose};
 pub use error::Error;
-pub use events::{
-    Activity, Agent, Delivery, Ending, Event, EventKind, KNOWN_TAGS, Presence, Receipts, Wait, agent_tag,
-};
-pub use file::{MAX_DOCUMENT_BYTES, anchor_of};
+pub use events::{Activity, Agent, Delivery, Ending, Event, KNOWN_TAGS, Presence, Receipts, Wait, agent_tag};
+pub use file::MAX_DOCUMENT_BYTES;
 pub use folder::{FolderEntry, first_document, list_folder};
 pub use origin::{Origin, Progress, Remote, fetch};
 pub use review::{Awaiting, Decision, Requester, Review, Verdict};
 pub use session::{Access, Opener, Session};
 pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name};
-pub use view::{FileView, LinkStates, Note, Offer, Place, Serving, Snapshot, Summons, mentions};
+pub use view::{FileView, LinkStates, Offer, Serving, Snapshot, Summons, mentions};

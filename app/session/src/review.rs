@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use mindle_notes::{Actor, MAX_NOTE_BYTES};
 use mindle_sidecar::{Id, Timestamp};
 use mindle_storage::Keep;
 use serde::{Deserialize, Serialize};
 
-use crate::apply::MAX_NOTE_BYTES;
-use crate::command::{Action, Actor, Command};
+use crate::command::{Action, Command};
 use crate::error::Error;
 use crate::events::{Agent, Listeners};
 use crate::session::{Access, Opener, Session};
@@ -110,7 +110,7 @@ impl Session {
     /// Opens the file with the request on it. An agent's earlier request for that file is replaced.
     pub fn request_review(&self, id: Id, path: &Path, requester: Requester, message: String) -> Result<(), Error> {
         if message.len() > MAX_NOTE_BYTES {
-            return Err(Error::NoteTooLarge);
+            return Err(mindle_notes::Error::NoteTooLarge.into());
         } else if self.state().reviews.iter().any(|known| known.id == id) {
             return Ok(());
         }

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use mindle_notes::{Actor, Circumstances};
 use mindle_storage::DataFolder;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 
-use crate::apply::Circumstances;
-use crate::command::{Actor, Command, Outcome};
+use crate::command::{Command, Outcome};
 use crate::draft::Draft;
 use crate::error::Error;
 use crate::events::{Activity, Agent, KNOWN_TAGS};

@@ -1,15 +1,15 @@
 //! Immutable pictures of the session, for the window to draw and the server to report.
 
 use std::collections::HashMap;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::{Changes, Document, Edit, contains_words};
+use mindle_notes::{Note, Place, unanswered};
 use mindle_sidecar::{Annotation, Id, Sidecar};
 
 use crate::draft::Draft;
-use crate::events::{Presence, Receipts, unanswered};
+use crate::events::{Presence, Receipts};
 use crate::origin::Origin;
 use crate::review::Awaiting;
 
@@ -100,28 +100,6 @@ impl std::fmt::Display for Offer {
                 document.file_name().unwrap_or_default(),
                 counted(*notes, "note", "notes")
             ),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Place {
-    WholeDocument,
-    Passage { reading: Range<usize>, source: Range<usize>, is_edited: bool },
-    Orphaned,
-}
-
-#[derive(Clone, Copy)]
-pub struct Note<'a> {
-    pub annotation: &'a Annotation,
-    pub place: &'a Place,
-}
-
-impl Note<'_> {
-    pub fn reading(&self) -> Option<Range<usize>> {
-        match self.place {
-            Place::Passage { reading, .. } => Some(reading.clone()),
-            Place::WholeDocument | Place::Orphaned => None,
         }
     }
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use egui::Color32;
 use mindle_mcp_shim::Home;
+use mindle_notes::{Actor, Change, color_in};
 use mindle_session::{
-    Action, Actor, Awaiting, Change, Command, Draft, FileView, LinkStates, Presence, Receipts, Revision, Serving,
-    Session, Settings, color_in,
+    Action, Awaiting, Command, Draft, FileView, LinkStates, Presence, Receipts, Revision, Serving, Session, Settings,
 };
 use mindle_sidecar::{Author, Id, USER};
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use mindle_notes::Happening;
 use mindle_sidecar::{AGENT, Annotation};
 use serde::{Deserialize, Serialize};
 
-use super::happening::Happening;
 use crate::view::FileView;
 
 pub const KNOWN_TAGS: [&str; 6] = ["claude-code", "claude-desktop", "codex", "cursor", "gemini", "vscode"];

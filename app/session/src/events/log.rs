@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::happening::Happening;
-use super::{Event, EventKind};
+use mindle_notes::{EventKind, Happening};
+
+use super::Event;
 use crate::view::FileView;
 
 /// A cursor further back than this many entries gets the backlog instead.

@@ -1,6 +1,5 @@
 //! What has happened to notes, who should hear of it, and where each listener is.
 
-mod happening;
 mod listeners;
 mod log;
 mod wait;
@@ -9,37 +8,14 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use mindle_notes::{EventKind, Note, Place};
 use mindle_sidecar::{Annotation, Id, Timestamp};
 
-pub use self::happening::{Happening, by_actor, from_outside, unanswered};
 pub use self::listeners::{Activity, Agent, KNOWN_TAGS, Listeners, Presence, agent_tag};
 pub use self::log::Log;
 pub use self::wait::Wait;
 use crate::review::Review;
-use crate::view::{FileView, Note, Place};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum EventKind {
-    Created,
-    ThreadReply,
-    Deleted,
-    Edited,
-    Reopened,
-    Assigned,
-}
-
-impl EventKind {
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Created => "created",
-            Self::ThreadReply => "thread_reply",
-            Self::Deleted => "deleted",
-            Self::Edited => "edited",
-            Self::Reopened => "reopened",
-            Self::Assigned => "assigned",
-        }
-    }
-}
+use crate::view::FileView;
 
 /// For each note, the tags of the agents that have been given its latest event in this run.
 pub type Receipts = HashMap<Id, BTreeSet<Option<String>>>;

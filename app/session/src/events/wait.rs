@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::happening::{Happening, unanswered};
+use mindle_notes::{Happening, unanswered};
+
 use super::listeners::Agent;
 use super::{Delivery, Ending, Event};
 use crate::review::{Requester, Review};

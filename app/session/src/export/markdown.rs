@@ -1,8 +1,9 @@
 //! Notes as Markdown that can be pasted into any chat.
 
+use mindle_notes::{Note, Place};
 use mindle_sidecar::{Author, Suggestion};
 
-use crate::view::{FileView, Note, Place};
+use crate::view::FileView;
 
 pub fn markdown<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> String {
     let sections = sections(view, notes);

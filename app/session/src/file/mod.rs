@@ -1,12 +1,11 @@
 //! One document with its notes, kept in step with the disk.
 
-mod anchors;
 mod baseline;
 mod history;
-mod pins;
 mod recovery;
 mod revise;
 mod source;
+mod stored_pins;
 mod write;
 
 use std::borrow::Cow;
@@ -16,19 +15,17 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use mindle_document::Edit;
+use mindle_notes::{Happening, Pins, PinsRevision};
 use mindle_sidecar::{Sidecar, Store};
 use mindle_storage::DataFolder;
 
-pub use self::anchors::{anchor_of, locate};
 use self::baseline::Baseline;
 use self::history::History;
-pub use self::pins::Pins;
 use self::recovery::Recovery;
 pub use self::source::{MAX_DOCUMENT_BYTES, read_error};
 use self::source::{Signature, Source, parse};
 use crate::draft::{self, Draft};
 use crate::error::Error;
-use crate::events::{self, Happening};
 use crate::origin::Origin;
 use crate::view::{FileView, Notes};
 
@@ -54,6 +51,7 @@ pub struct TrackedFile {
     /// What `sidecar` was read from, unless it has been changed since.
     sidecar_bytes: Option<Vec<u8>>,
     pins: Pins,
+    saved_pins: PinsRevision,
     pub baseline: Baseline,
     recovery: Recovery,
     history: History,
@@ -83,11 +81,12 @@ impl TrackedFile {
         }
         let sidecar_problem = loaded.as_ref().err().map(ToString::to_string);
         let news =
-            loaded.as_ref().map(|sidecar| events::from_outside(&Sidecar::default(), sidecar)).unwrap_or_default();
+            loaded.as_ref().map(|sidecar| mindle_notes::from_outside(&Sidecar::default(), sidecar)).unwrap_or_default();
         let is_sidecar_remembered = !loaded.as_ref().is_ok_and(|sidecar| *sidecar != seen);
         let sidecar = loaded.unwrap_or(seen);
 
-        let mut pins = Pins::load(&data, document.clone());
+        let mut pins = stored_pins::load(&data, document.clone());
+        let saved_pins = pins.revision();
         pins.place(&sidecar, None);
         Ok(Self {
             path,
@@ -103,6 +102,7 @@ impl TrackedFile {
             sidecar: Arc::new(sidecar),
             sidecar_bytes,
             pins,
+            saved_pins,
             home,
             baseline: Baseline::load(&data, &document),
             recovery,
@@ -171,7 +171,7 @@ impl TrackedFile {
     fn take_from_outside(&mut self, sidecar: Sidecar) {
         if sidecar != *self.sidecar {
             self.recovery.compare(&self.data, &self.sidecar, &sidecar);
-            self.replace_sidecar(events::from_outside(&self.sidecar, &sidecar), sidecar);
+            self.replace_sidecar(mindle_notes::from_outside(&self.sidecar, &sidecar), sidecar);
         }
     }
 
@@ -239,7 +239,10 @@ impl TrackedFile {
 
     /// Brings the data folder up to date. Nobody needs to wait for this.
     pub fn remember(&mut self) {
-        self.pins.save(&self.data);
+        if self.saved_pins != self.pins.revision() {
+            stored_pins::save(&self.data, &self.pins);
+            self.saved_pins = self.pins.revision();
+        }
         if !self.sidecar.annotations.is_empty() {
             self.baseline.want_on_disk();
         }

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use mindle_document::Document;
+use mindle_notes::locate;
 use mindle_sidecar::{Annotation, Sidecar, Store, document_of, path_beside, revert};
 use mindle_storage::{DataFolder, Keep};
 
-use super::anchors::locate;
 use crate::error::Error;
 use crate::view::Offer;
 

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use mindle_document::{Changes, Layer, Passage, Splice, merge_edit, with_line_ends_of};
+use mindle_notes::{Actor, Circumstances, Place, Target};
 
 use super::TrackedFile;
 use super::history::{Patch, Step};
 use super::source::Source;
-use crate::apply::Circumstances;
-use crate::command::{Actor, Revision, Target};
+use crate::command::Revision;
 use crate::error::Error;
-use crate::view::{Place, why_not_editable};
+use crate::view::why_not_editable;
 
 impl TrackedFile {
     pub(super) fn revise(

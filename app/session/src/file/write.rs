@@ -1,14 +1,13 @@
 //! Running a command on a tracked file.
 
+use mindle_notes::{Actor, Circumstances, Editor, NoteStep, Pins};
 use mindle_sidecar::{Annotation, Id, Sidecar, Store};
 use mindle_storage::Keep;
 
-use super::history::{NoteStep, Step};
-use super::{KEPT_SIDECAR, Pins, TrackedFile};
-use crate::apply::{Circumstances, Editor};
-use crate::command::{Action, Actor};
+use super::history::Step;
+use super::{KEPT_SIDECAR, TrackedFile};
+use crate::command::Action;
 use crate::error::Error;
-use crate::events;
 
 impl TrackedFile {
     /// Returns the note that was acted on.
@@ -47,7 +46,7 @@ impl TrackedFile {
         ids: &[Id],
         actor: &Actor,
         circumstances: &Circumstances,
-        edit: impl Fn(&mut Editor<'_>) -> Result<(), Error>,
+        edit: impl Fn(&mut Editor<'_>) -> Result<(), mindle_notes::Error>,
     ) -> Result<Option<Id>, Error> {
         let notes = self.edit_notes(ids, actor, circumstances, edit)?;
         if matches!(actor, Actor::Window(_)) {
@@ -61,10 +60,10 @@ impl TrackedFile {
         ids: &[Id],
         actor: &Actor,
         circumstances: &Circumstances,
-        edit: impl Fn(&mut Editor<'_>) -> Result<(), Error>,
+        edit: impl Fn(&mut Editor<'_>) -> Result<(), mindle_notes::Error>,
     ) -> Result<Vec<NoteStep>, Error> {
         self.write(actor, ids, |sidecar, pins| {
-            edit(&mut Editor { sidecar, pins, author: actor.author(), circumstances })
+            Ok(edit(&mut Editor { sidecar, pins, author: actor.author(), circumstances })?)
         })
     }
 
@@ -148,7 +147,7 @@ impl TrackedFile {
         let happenings = ids.iter().flat_map(|&id| {
             let [before, after] =
                 [&*self.sidecar, &written].map(|sidecar| sidecar.annotation(id).and_then(Annotation::sent));
-            events::by_actor(actor, before.as_ref(), after.as_ref())
+            mindle_notes::by_actor(actor, before.as_ref(), after.as_ref())
         });
         self.replace_sidecar(happenings.collect(), written);
         self.pins = pins;

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Frame, Rect, ScrollArea, Sense, Stroke, Ui, UiBuilder};
 use lucide_icons::Icon;
-use mindle_session::{Change, Note, Place};
+use mindle_notes::{Change, Note, Place};
 use mindle_sidecar::{Annotation, Id, Status};
 
 use super::Panel;

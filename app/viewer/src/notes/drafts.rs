@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use mindle_document::{Layer, Passage};
-use mindle_session::{Draft, Error, FileView, Purpose, Target};
+use mindle_notes::Target;
+use mindle_session::{Draft, Error, FileView, Purpose};
 use mindle_sidecar::{Anchor, Id};
 
 use crate::shared::Shared;

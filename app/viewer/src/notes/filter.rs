@@ -1,6 +1,7 @@
 //! Which notes the panel shows.
 
-use mindle_session::{FileView, Note, Place};
+use mindle_notes::{Note, Place};
+use mindle_session::FileView;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Showing {

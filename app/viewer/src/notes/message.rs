@@ -4,7 +4,7 @@ use chrono::{Datelike, Local, Utc};
 use egui::accesskit::Role;
 use egui::{Color32, Frame, Response, Sense, Stroke, Ui, UiBuilder, WidgetInfo};
 use lucide_icons::Icon;
-use mindle_session::Change;
+use mindle_notes::Change;
 use mindle_sidecar::{Annotation, Author, Id, List, Message, Reaction, ReactionKind, Suggestion, Timestamp};
 
 use super::Panel;

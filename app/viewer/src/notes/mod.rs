@@ -18,7 +18,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use egui::{Align, Layout, Ui};
-use mindle_session::{FileView, Note, Place, Purpose};
+use mindle_notes::{Note, Place};
+use mindle_session::{FileView, Purpose};
 use mindle_sidecar::{Annotation, Author, Id, Timestamp};
 
 use self::body::Bodies;

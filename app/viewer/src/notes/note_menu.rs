@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use lucide_icons::Icon;
-use mindle_session::{Change, Draft, Purpose};
+use mindle_notes::Change;
+use mindle_session::{Draft, Purpose};
 use mindle_sidecar::{Annotation, LABELS, USER};
 
 use super::Panel;

@@ -2,7 +2,8 @@
 
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
-use mindle_session::{Change, FileView, Place, Revision};
+use mindle_notes::{Change, Place};
+use mindle_session::{FileView, Revision};
 use mindle_sidecar::{Annotation, Id, Suggestion};
 
 use super::Panel;

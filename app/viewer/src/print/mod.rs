@@ -15,7 +15,8 @@ use krilla::metadata::Metadata;
 use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
 use mindle_document::BlockKind;
-use mindle_session::{FileView, Note, Origin, Settings, color_in};
+use mindle_notes::{Note, color_in};
+use mindle_session::{FileView, Origin, Settings};
 
 use self::canvas::Canvas;
 use self::pagination::{Pages, Slice};

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use mindle_document::Document;
-use mindle_session::{FileView, Note, Place};
+use mindle_notes::{Note, Place};
+use mindle_session::FileView;
 use mindle_sidecar::{Author, Suggestion};
 
 use crate::flow::{Flow, Medium, Typography};

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Area, Ui, pos2};
 use lucide_icons::Icon;
-use mindle_session::Place;
+use mindle_notes::Place;
 
 use super::Tab;
 use crate::actions::Action;

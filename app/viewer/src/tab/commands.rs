@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use egui::Context;
 use mindle_document::{Object, ObjectKind, Passage, with_plain_line_ends};
-use mindle_session::{Action as Command, Change, Decision, Draft, Note, Purpose, Target};
+use mindle_notes::{Change, Note, Target};
+use mindle_session::{Action as Command, Decision, Draft, Purpose};
 use mindle_sidecar::{Anchor, Id};
 
 use super::Tab;

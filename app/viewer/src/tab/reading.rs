@@ -1,7 +1,8 @@
 //! The page as it is read: scrolling, selecting, and the marks on it.
 
 use egui::{Context, Sense, Ui};
-use mindle_session::{Note, Purpose};
+use mindle_notes::Note;
+use mindle_session::Purpose;
 
 use super::Tab;
 use crate::actions::Action;

@@ -19,7 +19,8 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rangef, Rect};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use mindle_session::{Access, Action, Actor, Change, Command, Opener, Session, Target};
+use mindle_notes::{Actor, Change, Target};
+use mindle_session::{Access, Action, Command, Opener, Session};
 use mindle_sidecar::{Annotation, Id};
 use tempfile::TempDir;
 

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use mindle_session::Words;
+use mindle_notes::Words;
 
 use super::*;
 

@@ -5,7 +5,8 @@ mod connections;
 
 use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
-use mindle_session::{PEOPLE_COLORS, check_name};
+use mindle_notes::PEOPLE_COLORS;
+use mindle_session::check_name;
 
 use self::agents::AgentsPage;
 use super::Window;

@@ -1,23 +1,18 @@
 //! Each note's passage in the last text that had it, from which it is carried into the next.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
-use std::ops::Range;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mindle_document::{Document, Edit, Layer, Passage, same_words};
+use mindle_document::{Document, Edit, Passage, same_words};
 use mindle_sidecar::{Anchor, Annotation, Id, Sidecar, fingerprint};
-use mindle_storage::{DataFolder, Keep};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::anchors::{anchor_of, locate, quote_of, resolve, succeeding};
-use crate::command::Target;
+use crate::anchors::{anchor_of, locate, quote_of, resolve, succeeding};
 use crate::error::Error;
-use crate::view::Place;
+use crate::{Place, Target};
 
-const FILE: &str = "pins.json";
-const TEXT_SUFFIX: &str = ".text";
 /// How many earlier texts are kept for orphans. Older ones go by their quote alone.
 const MAX_EARLIER_TEXTS: usize = 4;
 /// Fewer are placed sooner than another thread wakes.
@@ -27,7 +22,26 @@ const NOTES_A_THREAD: usize = 32;
 pub struct Pins {
     current: Text,
     pins: HashMap<Id, Pin>,
-    is_saved: bool,
+    revision: PinsRevision,
+}
+
+/// The same for as long as the pins are.
+#[derive(Clone, Copy, PartialEq)]
+pub struct PinsRevision(u64);
+
+impl PinsRevision {
+    fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+/// What there is to remember of one pin.
+pub struct PinRecord {
+    pub note: Id,
+    pub anchor: AnchorPrint,
+    pub document: Arc<Document>,
+    pub passage: Passage,
 }
 
 #[derive(Clone)]
@@ -54,10 +68,10 @@ struct Pin {
 
 /// Tells whether someone else has changed an anchor, which makes its pin void.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct AnchorPrint {
-    near: u64,
+pub struct AnchorPrint {
+    pub near: u64,
     /// Absent once the Swift app has stripped the wider context, which moves nothing.
-    wide: Option<u64>,
+    pub wide: Option<u64>,
 }
 
 impl AnchorPrint {
@@ -74,72 +88,33 @@ impl AnchorPrint {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct StoredPin {
-    id: Id,
-    anchor: AnchorPrint,
-    text: u64,
-    in_source: bool,
-    range: Range<usize>,
-    /// Of the passage's words, as another release may read the same source differently.
-    words: u64,
-}
-
 impl Pins {
-    pub fn load(data: &DataFolder, document: Arc<Document>) -> Self {
-        let stored: Vec<StoredPin> = data.read_cache(FILE).unwrap_or_default();
+    /// A note with no record is placed from its quote.
+    pub fn restored(document: Arc<Document>, records: Vec<PinRecord>) -> Self {
         let current = Text::new(document);
-        let mut texts = HashMap::new();
-        if !stored.is_empty() {
-            texts.insert(fingerprint(current.document.source().as_bytes()), Some(current.clone()));
-        }
+        let mut texts = vec![current.clone()];
         let mut pins = HashMap::new();
-        for pin in stored {
-            let text = texts.entry(pin.text).or_insert_with(|| {
-                let source =
-                    data.read(&text_name(pin.text)).ok().flatten().filter(|source| fingerprint(source) == pin.text)?;
-                Some(Text::new(Arc::new(current.document.with_source(String::from_utf8(source).ok()?))))
-            });
-            let passage =
-                Passage { layer: if pin.in_source { Layer::Source } else { Layer::Reading }, range: pin.range };
-            if let Some(text) = text.clone().filter(|text| words_print(&text.document, &passage) == Some(pin.words)) {
-                pins.insert(
-                    pin.id,
-                    Pin { anchor: pin.anchor, searched: text.number, last_seen: Some((text, passage)) },
-                );
-            }
+        for PinRecord { note, anchor, document, passage } in records {
+            let known = texts.iter().find(|text| Arc::ptr_eq(&text.document, &document)).cloned();
+            let text = known.unwrap_or_else(|| texts.push_mut(Text::new(document)).clone());
+            pins.insert(note, Pin { anchor, searched: text.number, last_seen: Some((text, passage)) });
         }
-        Self { current, pins, is_saved: true }
+        Self { current, pins, revision: PinsRevision::next() }
     }
 
-    /// A failure costs only precision: notes are then placed from their quotes.
-    pub fn save(&mut self, data: &DataFolder) {
-        if std::mem::replace(&mut self.is_saved, true) {
-            return;
+    /// Those in earlier texts first.
+    pub fn records(&self) -> Vec<PinRecord> {
+        let mut records = Vec::new();
+        for (&note, pin) in &self.pins {
+            let Some((text, passage)) = pin.last_seen.clone() else { continue };
+            records.push((text.number, PinRecord { note, anchor: pin.anchor, document: text.document, passage }));
         }
-        let present: HashSet<_> = data.names().into_iter().filter(|name| name.ends_with(TEXT_SUFFIX)).collect();
-        let mut prints = HashMap::new();
-        let mut stored = Vec::new();
-        for (&id, pin) in &self.pins {
-            let Some((text, passage)) = &pin.last_seen else { continue };
-            let print = *prints.entry(text.number).or_insert_with(|| {
-                let (source, print) =
-                    (text.document.source().as_bytes(), fingerprint(text.document.source().as_bytes()));
-                if !present.contains(&text_name(print)) {
-                    let _ = data.write(&text_name(print), source, Keep::AsCache);
-                }
-                print
-            });
-            let (in_source, range) = (passage.layer == Layer::Source, passage.range.clone());
-            let words = words_print(&text.document, passage).unwrap_or_default();
-            stored.push((text.number, StoredPin { id, anchor: pin.anchor, text: print, in_source, range, words }));
-        }
-        stored.sort_by_key(|(number, pin)| (*number, pin.id));
-        let stored: Vec<_> = stored.into_iter().map(|(_, pin)| pin).collect();
-        if data.write_json(FILE, &stored, Keep::AsCache).is_ok() {
-            let used: HashSet<_> = prints.into_values().map(text_name).collect();
-            present.difference(&used).for_each(|name| data.discard(name));
-        }
+        records.sort_by_key(|(number, record)| (*number, record.note));
+        records.into_iter().map(|(_, record)| record).collect()
+    }
+
+    pub fn revision(&self) -> PinsRevision {
+        self.revision
     }
 
     pub fn document(&self) -> &Arc<Document> {
@@ -171,7 +146,9 @@ impl Pins {
             }
             unplaced.push((annotation, pin));
         }
-        self.is_saved &= unplaced.is_empty();
+        if !unplaced.is_empty() || !earlier.is_empty() {
+            self.revision = PinsRevision::next();
+        }
         unplaced.par_iter_mut().with_min_len(NOTES_A_THREAD).for_each(|(annotation, pin)| {
             let found = match &pin.last_seen {
                 None => locate(self.document(), &annotation.anchor),
@@ -183,7 +160,6 @@ impl Pins {
             pin.searched = self.current.number;
         });
         self.pins.extend(unplaced.into_iter().map(|(annotation, pin)| (annotation.id, pin)));
-        self.is_saved &= earlier.is_empty();
         self.forget_oldest_texts();
     }
 
@@ -258,7 +234,7 @@ impl Pins {
         };
         let searched = last_seen.as_ref().map_or(0, |(text, _)| text.number);
         self.pins.insert(id, Pin { anchor: AnchorPrint::of(&anchor), last_seen, searched });
-        self.is_saved = false;
+        self.revision = PinsRevision::next();
         Ok(anchor)
     }
 
@@ -271,16 +247,8 @@ impl Pins {
             if anchor.occurrence.is_some() || has_changed_page || !self.document().fits(&quote_of(anchor), passage) {
                 *anchor = succeeding(anchor, anchor_of(self.document(), passage));
                 self.pins.entry(annotation.id).and_modify(|pin| pin.anchor = AnchorPrint::of(anchor));
-                self.is_saved = false;
+                self.revision = PinsRevision::next();
             }
         }
     }
-}
-
-fn text_name(print: u64) -> String {
-    format!("{print:016x}{TEXT_SUFFIX}")
-}
-
-fn words_print(document: &Document, passage: &Passage) -> Option<u64> {
-    document.text(passage).map(|words| fingerprint(words.as_bytes()))
 }

@@ -5,8 +5,30 @@ use std::sync::Arc;
 
 use mindle_sidecar::{Annotation, Author, Id, Sidecar, Stamp, Timestamp};
 
-use super::EventKind;
-use crate::command::Actor;
+use crate::Actor;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EventKind {
+    Created,
+    ThreadReply,
+    Deleted,
+    Edited,
+    Reopened,
+    Assigned,
+}
+
+impl EventKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Created => "created",
+            Self::ThreadReply => "thread_reply",
+            Self::Deleted => "deleted",
+            Self::Edited => "edited",
+            Self::Reopened => "reopened",
+            Self::Assigned => "assigned",
+        }
+    }
+}
 
 #[derive(Clone, PartialEq)]
 pub struct Happening {

@@ -10,10 +10,8 @@ use mindle_sidecar::{
     Timestamp, fingerprint,
 };
 
-use crate::command::{Change, Target, Words};
 use crate::error::Error;
-use crate::file::Pins;
-use crate::view::Place;
+use crate::{Change, Pins, Place, Target, Words};
 
 pub const MAX_NOTE_BYTES: usize = 256 << 10;
 

@@ -1,0 +1,75 @@
+//! What can be done to a note.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use mindle_document::Document;
+use mindle_sidecar::{Anchor, Id, ReactionKind};
+use serde::{Deserialize, Serialize};
+
+/// What a new note or reply says.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Words {
+    pub text: String,
+    pub suggestion: Option<String>,
+    pub is_held: bool,
+}
+
+impl<T: Into<String>> From<T> for Words {
+    fn from(text: T) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+/// Where `message` is `None`, the note itself is meant.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Change {
+    Reply {
+        message: Id,
+        text: Words,
+    },
+    Edit {
+        message: Option<Id>,
+        text: Words,
+    },
+    Delete {
+        message: Option<Id>,
+    },
+    React {
+        message: Option<Id>,
+        kind: ReactionKind,
+    },
+    /// Resolves the note and says what was done.
+    Clear {
+        message: Id,
+        summary: String,
+    },
+    Resolve {
+        on_behalf_of: Option<String>,
+    },
+    Dismiss,
+    /// Refuses a suggestion, and says so in the reply with the id `reply`.
+    Decline {
+        message: Option<Id>,
+        reply: Id,
+        is_held: bool,
+    },
+    Reopen,
+    Assign(Option<String>),
+    Label {
+        label: String,
+        is_set: bool,
+    },
+    Reattach(Target),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Target {
+    /// Words that must be in the document now.
+    Quote { text: String, prefix: String, suffix: String },
+    /// A stored anchor, kept even if its passage is gone. An empty one means the whole document.
+    Anchor(Anchor),
+    /// Reading text of the document as it was shown, which may since have changed.
+    #[serde(skip)]
+    Selection { document: Arc<Document>, range: Range<usize> },
+}

@@ -1,0 +1,40 @@
+use mindle_sidecar::Id;
+
+use crate::MAX_NOTE_BYTES;
+
+/// Each message names the cause and the remedy, and reads the same in the window, a shell and a tool result.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(
+        "There is no note {0} in this file; it may have been deleted. \
+         List the notes (get_annotations, or `mindle list`) for their ids."
+    )]
+    UnknownNote(String),
+    #[error("There is no message {0} in this note's thread. Read the note again for its messages' ids.")]
+    UnknownMessage(String),
+    #[error("{name:?} is not a known collaborator or agent. Choose one of: {}.", known.join(", "))]
+    UnknownAssignee { name: String, known: Vec<String> },
+    #[error("{0:?} is not a label. Choose one of: {labels}.", labels = mindle_sidecar::LABELS.join(", "))]
+    UnknownLabel(String),
+    #[error("The {0} is empty. Give some text.")]
+    Empty(&'static str),
+    #[error("The text is past the limit of {} KB for a note or reply. Shorten it, or split it.", MAX_NOTE_BYTES >> 10)]
+    NoteTooLarge,
+    #[error("The quote is not in the document. Copy it from the file as it is now.{nearest}")]
+    QuoteAbsent { nearest: String },
+    #[error("The quote is ambiguous: it occurs {count} times. Add a prefix or a suffix to choose one.{matches}")]
+    QuoteAmbiguous { count: usize, matches: String },
+    #[error(
+        "Note {id} has changed since you read it, so nothing was done. \
+         Read it below, then call again with expected_revision \"{revision}\".\n{thread}"
+    )]
+    Stale { id: Id, revision: String, thread: String },
+    #[error("Only its author can edit a note or a reply. Reply to it instead.")]
+    NotTheAuthor,
+    #[error(
+        "A suggestion replaces a passage, and this note has none. Call reattach_annotation first, or leave the suggestion out."
+    )]
+    NoPassage,
+    #[error("There is nothing to {0}.")]
+    NothingTo(&'static str),
+}
