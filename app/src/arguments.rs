@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use mindle_mcp_shim::DEFAULT_MAX_WAIT_SECONDS;
-use mindle_server::STATUSES;
+use mindle_notes::STATUSES;
 
 /// A Markdown reader where you mark a passage and a coding agent answers.
 #[derive(Parser)]

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Error, Result, bail};
-use mindle_server::Filter;
+use mindle_notes::Showing;
 use mindle_server::private::Request;
 use mindle_session::{Access, export};
 
@@ -34,9 +34,8 @@ impl App {
             bail!("A PDF cannot be shown in a terminal. Name a file with -o, or pipe it somewhere.");
         }
         let view = self.host.session.read(path, Access::Person)?;
-        let filter = status.map(|status| Filter::with_status(Some(status))).transpose().map_err(Error::msg)?;
-        let notes: Vec<_> =
-            view.notes().filter(|note| filter.as_ref().is_some_and(|it| it.admits(&view, *note))).collect();
+        let showing = status.as_deref().map(Showing::of_status).transpose()?;
+        let notes: Vec<_> = view.notes().filter(|note| showing.is_some_and(|showing| showing.admits(*note))).collect();
         let pdf = mindle_viewer::print(&view, &notes, &self.host.session.settings()).map_err(Error::msg)?;
         match output {
             Some(output) => Ok(export::save(path, output, &pdf)?),

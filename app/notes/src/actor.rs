@@ -1,6 +1,9 @@
-//! Who does something to a note.
+//! Who does something to a note, and what an agent may see.
+
+use std::path::{Path, PathBuf};
 
 use mindle_sidecar::Author;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Actor {
@@ -8,15 +11,48 @@ pub enum Actor {
     Window(String),
     /// A person or their script, at the command line.
     Shell(String),
-    /// `instance` tells apart two agents with the same tag.
-    Agent { tag: Option<String>, instance: String },
+    Agent(Agent),
 }
 
 impl Actor {
     pub fn author(&self) -> Author {
         match self {
             Self::Window(alias) | Self::Shell(alias) => Author::person(alias),
-            Self::Agent { tag, .. } => Author::agent(tag.clone()),
+            Self::Agent(agent) => Author::agent(agent.tag.clone()),
         }
+    }
+
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Window(_) => "window",
+            Self::Shell(_) => "shell",
+            Self::Agent(_) => "agent",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Agent {
+    /// One helper process, or else one connection. It tells apart two agents with the same tag.
+    pub instance: String,
+    pub tag: Option<String>,
+    pub workspace: Option<PathBuf>,
+    /// The only folders that it may hear of, if it is confined.
+    #[serde(skip)]
+    pub folders: Option<Vec<PathBuf>>,
+    /// It cannot answer, so it must not keep notes from those who can.
+    #[serde(skip)]
+    pub is_onlooker: bool,
+}
+
+impl Agent {
+    /// `path` must be real, with no `..` or symlink in it.
+    pub fn may_see(&self, path: &Path) -> bool {
+        self.folders.as_ref().is_none_or(|folders| folders.iter().any(|folder| path.starts_with(folder)))
+    }
+
+    /// `linked_to` is where the document's sidecar leads, if it is a symlink.
+    pub fn may_see_notes(&self, document: &Path, linked_to: Option<&Path>) -> bool {
+        self.may_see(document) && linked_to.is_none_or(|target| self.may_see(target))
     }
 }

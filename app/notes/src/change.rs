@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 
 /// What a new note or reply says.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Words {
+pub struct MessageBody {
     pub text: String,
     pub suggestion: Option<String>,
     pub is_held: bool,
 }
 
-impl<T: Into<String>> From<T> for Words {
+impl<T: Into<String>> From<T> for MessageBody {
     fn from(text: T) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
@@ -26,11 +26,11 @@ impl<T: Into<String>> From<T> for Words {
 pub enum Change {
     Reply {
         message: Id,
-        text: Words,
+        text: MessageBody,
     },
     Edit {
         message: Option<Id>,
-        text: Words,
+        text: MessageBody,
     },
     Delete {
         message: Option<Id>,

@@ -1,64 +1,30 @@
 //! One change, made to the notes as they were just read from disk.
 
-use std::collections::BTreeSet;
-use std::fmt::Write;
-use std::hash::Hasher;
-
-use fnv::FnvHasher;
 use mindle_sidecar::{
-    AGENT, Annotation, Assignment, Author, Collaborator, Id, LABELS, Message, Resolution, Sidecar, Status, Suggestion,
-    Timestamp, fingerprint,
+    Annotation, Assignment, Author, Collaborator, Id, LABELS, Message, Resolution, Sidecar, Status, Suggestion,
+    Timestamp,
 };
 
+use crate::assignees::{Assignees, mentions};
+use crate::colors::color_in;
 use crate::error::Error;
-use crate::{Change, Pins, Place, Target, Words};
+use crate::revision::{note_revision, transcript};
+use crate::{Change, MessageBody, Pins, Place, Target};
 
 pub const MAX_NOTE_BYTES: usize = 256 << 10;
 
-pub const PEOPLE_COLORS: [&str; 7] = ["#D9962B", "#3E9B6E", "#C9527C", "#2E9AA6", "#3F7FBF", "#8A9A2A", "#C4573F"];
-const AGENT_COLOR: &str = "#8A63C7";
 const REFUSAL: &str = "I declined this suggestion.";
-const MAX_MENTIONS: usize = 20;
-/// How much of a thread an error quotes.
-const MAX_QUOTED_BYTES: usize = 12_000;
-
-/// An author's colour: the one that the sidecar gives, else the one that their first write will get.
-pub fn color_in<'a>(sidecar: &'a Sidecar, alias: &str) -> &'a str {
-    if let Some(listed) = sidecar.collaborator(alias) {
-        return &listed.color;
-    } else if alias == AGENT {
-        return AGENT_COLOR;
-    }
-    let is_free = |color: &&str| sidecar.collaborators().all(|(_, other)| other.color != *color);
-    let any = PEOPLE_COLORS[(fingerprint(alias.as_bytes()) % PEOPLE_COLORS.len() as u64) as usize];
-    PEOPLE_COLORS.into_iter().find(is_free).unwrap_or(any)
-}
-
-/// Changes when the note, its thread, its status or its assignee does; never with its place or reactions.
-pub fn revision(annotation: &Annotation) -> String {
-    let mut hasher = FnvHasher::default();
-    let own = [annotation.note.as_str(), annotation.status().as_str(), annotation.assignee().unwrap_or_default()];
-    let thread = annotation
-        .thread
-        .iter()
-        .filter(|message| !message.held)
-        .flat_map(|message| [message.id.to_string(), message.text.clone()]);
-    for part in own.map(str::to_owned).into_iter().chain(thread) {
-        hasher.write(part.as_bytes());
-        hasher.write_u8(0xFF);
-    }
-    format!("{:016x}", hasher.finish())
-}
 
 pub struct Editor<'a> {
     pub sidecar: &'a mut Sidecar,
     pub pins: &'a mut Pins,
     pub author: Author,
-    pub circumstances: &'a Circumstances,
+    pub context: &'a EditContext,
 }
 
-/// What a change depends on that is in neither the command nor the sidecar.
-pub struct Circumstances {
+/// What a change depends on that is in neither the request nor the sidecar.
+#[derive(Default)]
+pub struct EditContext {
     /// Agents that can be assigned to, besides those in the sidecar.
     pub agent_tags: Vec<String>,
     /// The colour that the author has chosen.
@@ -66,7 +32,7 @@ pub struct Circumstances {
 }
 
 impl Editor<'_> {
-    pub fn annotate(&mut self, id: Id, target: &Target, words: &Words) -> Result<(), Error> {
+    pub fn annotate(&mut self, id: Id, target: &Target, words: &MessageBody) -> Result<(), Error> {
         let text = within_limit(&words.text)?;
         if self.sidecar.annotation(id).is_none() {
             let mut note = Annotation::new(id, self.author.clone(), self.pins.attach(id, target, None)?, text);
@@ -84,8 +50,8 @@ impl Editor<'_> {
             self.sidecar.annotations.iter().position(|note| note.id == id && !(note.held && self.author.is_agent()));
         let index = index.ok_or_else(|| Error::UnknownNote(id.to_string()))?;
         let mut note = self.sidecar.annotations[index].clone();
-        if expected_revision.is_some_and(|expected| expected != revision(&note)) {
-            return Err(Error::Stale { id, revision: revision(&note), thread: transcript(&note) });
+        if expected_revision.is_some_and(|expected| expected != note_revision(&note)) {
+            return Err(Error::Stale { id, revision: note_revision(&note), thread: transcript(&note) });
         }
         match change {
             Change::Reply { message, text } => self.reply(&mut note, *message, text)?,
@@ -119,7 +85,7 @@ impl Editor<'_> {
             Change::Decline { message, reply, is_held } => {
                 note.suggestion_mut(*message).ok_or(Error::NothingTo("decline"))?.outcome =
                     Some(Suggestion::DECLINED.into());
-                self.reply(&mut note, *reply, &Words { is_held: *is_held, ..REFUSAL.into() })?;
+                self.reply(&mut note, *reply, &MessageBody { is_held: *is_held, ..REFUSAL.into() })?;
             }
             Change::Reopen => reopen(&mut note, &self.author),
             Change::Assign(name) => self.assign(&mut note, name.as_deref())?,
@@ -135,7 +101,9 @@ impl Editor<'_> {
 
     /// Marks a suggestion as accepted. `written` is where its text now is, unless it is empty.
     pub fn accept(&mut self, id: Id, message: Option<Id>, written: Option<&Target>) -> Result<(), Error> {
-        written.map(|target| self.change(id, &Change::Reattach(target.clone()), None)).transpose()?;
+        if let Some(target) = written {
+            self.change(id, &Change::Reattach(target.clone()), None)?;
+        }
         self.change(id, &Change::Resolve { on_behalf_of: None }, None)?;
         let suggestion = self.sidecar.annotation_mut(id).and_then(|note| note.suggestion_mut(message));
         suggestion.ok_or(Error::NothingTo("accept"))?.outcome = Some(Suggestion::ACCEPTED.into());
@@ -154,7 +122,7 @@ impl Editor<'_> {
         }
     }
 
-    fn reply(&mut self, note: &mut Annotation, id: Id, words: &Words) -> Result<(), Error> {
+    fn reply(&mut self, note: &mut Annotation, id: Id, words: &MessageBody) -> Result<(), Error> {
         let suggestion = self.suggestion(note, words)?;
         let text = if suggestion.is_some() { within_limit(&words.text) } else { non_empty(&words.text, "reply") }?;
         if note.message(id).is_none() {
@@ -168,7 +136,7 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn suggestion(&self, note: &Annotation, words: &Words) -> Result<Option<Suggestion>, Error> {
+    fn suggestion(&self, note: &Annotation, words: &MessageBody) -> Result<Option<Suggestion>, Error> {
         let Some(text) = words.suggestion.clone() else { return Ok(None) };
         within_limit(&text)?;
         let replaces = match self.pins.place_of(note) {
@@ -181,11 +149,12 @@ impl Editor<'_> {
     }
 
     fn assign_by_mention(&mut self, note: &mut Annotation, text: &str) -> Result<(), Error> {
-        let mentions = text.split_whitespace().filter_map(|word| word.strip_prefix('@'));
-        let mut names =
-            mentions.map(|name| name.trim_end_matches(|last: char| !last.is_alphanumeric())).take(MAX_MENTIONS);
-        match names.find(|name| !self.author.is_agent() && self.known_name(name).is_ok()) {
-            Some(name) => self.assign(note, Some(name)),
+        if self.author.is_agent() || mentions(text).next().is_none() {
+            return Ok(());
+        }
+        let assignees = self.assignees();
+        match mentions(text).find_map(|name| assignees.find(name).ok()) {
+            Some(name) => self.assign(note, Some(&name)),
             None => Ok(()),
         }
     }
@@ -219,7 +188,7 @@ impl Editor<'_> {
     }
 
     fn assign(&mut self, note: &mut Annotation, name: Option<&str>) -> Result<(), Error> {
-        let assignee = name.map(|name| self.known_name(name)).transpose()?;
+        let assignee = name.map(|name| self.assignees().find(name)).transpose()?;
         if assignee.as_deref() == note.assignee() {
             return Ok(());
         }
@@ -231,28 +200,14 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn known_name(&self, name: &str) -> Result<String, Error> {
-        let mut known: BTreeSet<&str> = self.sidecar.people();
-        known.extend(self.sidecar.collaborators().map(|(alias, _)| alias.as_str()));
-        known.extend(self.sidecar.agent_tags());
-        known.extend(self.circumstances.agent_tags.iter().chain(&self.author.tag).map(String::as_str));
-        known.extend([AGENT, &self.author.alias]);
-
-        let wanted = name.trim().trim_start_matches('@');
-        let by_display_name = || self.sidecar.collaborators().find(|(_, person)| person.display_name == wanted);
-        let found =
-            (known.get(name).or_else(|| known.iter().find(|known| known.eq_ignore_ascii_case(wanted))).copied())
-                .or_else(|| by_display_name().map(|(alias, _)| alias.as_str()));
-        found.map(str::to_owned).ok_or_else(|| Error::UnknownAssignee {
-            name: name.chars().take(80).collect(),
-            known: known.iter().map(|&name| name.to_owned()).collect(),
-        })
+    fn assignees(&self) -> Assignees<'_> {
+        Assignees::new(self.sidecar, &self.author, &self.context.agent_tags)
     }
 
     fn introduce(&mut self, alias: &str) {
         let newcomer = Collaborator::new(alias, color_in(self.sidecar, alias).to_owned());
         let listed = self.sidecar.collaborators.get_or_insert_default().entry(alias.to_owned()).or_insert(newcomer);
-        if let Some(color) = self.circumstances.color.as_ref().filter(|_| alias == self.author.alias) {
+        if let Some(color) = self.context.color.as_ref().filter(|_| alias == self.author.alias) {
             listed.color.clone_from(color);
         }
     }
@@ -288,23 +243,8 @@ fn within_limit(text: &str) -> Result<String, Error> {
 }
 
 fn non_empty(text: &str, what: &'static str) -> Result<String, Error> {
-    Some(within_limit(text)?).filter(|text| !text.is_empty()).ok_or(Error::Empty(what))
-}
-
-/// A note and its thread as text. When that is too long, the newest messages are the ones kept.
-fn transcript(note: &Annotation) -> String {
-    let mut lines = String::new();
-    let replies =
-        note.thread.iter().filter(|message| !message.held).map(|message| (message.author.clone(), &message.text));
-    for (author, text) in std::iter::once((note.written_by(), &note.note)).chain(replies) {
-        let text = &text[..text.floor_char_boundary(MAX_QUOTED_BYTES / 3)];
-        let _ = writeln!(lines, "{}: {}", author.tag.unwrap_or(author.alias), serde_json::Value::from(text));
+    if text.trim().is_empty() {
+        return Err(Error::Empty(what));
     }
-    let newest = &lines[lines.ceil_char_boundary(lines.len().saturating_sub(MAX_QUOTED_BYTES))..];
-    format!(
-        "status: {}, assignee: {}\n{}",
-        note.status().as_str(),
-        note.assignee().unwrap_or("none"),
-        newest.trim_end()
-    )
+    within_limit(text)
 }

@@ -16,6 +16,8 @@ pub enum Error {
     UnknownAssignee { name: String, known: Vec<String> },
     #[error("{0:?} is not a label. Choose one of: {labels}.", labels = mindle_sidecar::LABELS.join(", "))]
     UnknownLabel(String),
+    #[error("{0:?} is not a status. Choose one of: {statuses}.", statuses = crate::STATUSES.join(", "))]
+    UnknownStatus(String),
     #[error("The {0} is empty. Give some text.")]
     Empty(&'static str),
     #[error("The text is past the limit of {} KB for a note or reply. Shorten it, or split it.", MAX_NOTE_BYTES >> 10)]

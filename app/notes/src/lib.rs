@@ -4,20 +4,29 @@
 
 mod actor;
 mod anchors;
+mod assignees;
 mod change;
+mod colors;
 mod editor;
 mod error;
 mod events;
 mod pins;
 mod place;
+mod query;
+mod revision;
 mod step;
+mod thread;
 
-pub use actor::Actor;
+pub use actor::{Actor, Agent};
 pub use anchors::{anchor_of, locate};
-pub use change::{Change, Target, Words};
-pub use editor::{Circumstances, Editor, MAX_NOTE_BYTES, PEOPLE_COLORS, color_in, revision};
+pub use change::{Change, MessageBody, Target};
+pub use colors::{PEOPLE_COLORS, color_in};
+pub use editor::{EditContext, Editor, MAX_NOTE_BYTES};
 pub use error::Error;
-pub use events::{EventKind, Happening, by_actor, from_outside, unanswered};
+pub use events::{EventKind, NoteEvent, events_from_outside, events_of_write, unanswered};
 pub use pins::{AnchorPrint, PinRecord, Pins, PinsRevision};
-pub use place::{Note, Place};
+pub use place::{Note, Place, PlacedNotes};
+pub use query::{Query, STATUSES, Showing};
+pub use revision::note_revision;
 pub use step::NoteStep;
+pub use thread::{Post, posts};

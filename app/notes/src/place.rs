@@ -1,8 +1,12 @@
 //! Where a note stands in a document.
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
-use mindle_sidecar::Annotation;
+use mindle_sidecar::{Annotation, Id, Sidecar};
+
+use crate::pins::Pins;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Place {
@@ -23,5 +27,39 @@ impl Note<'_> {
             Place::Passage { reading, .. } => Some(reading.clone()),
             Place::WholeDocument | Place::Orphaned => None,
         }
+    }
+}
+
+/// A sidecar's notes in document order: those on the whole, those on passages from top to bottom, then orphans.
+pub struct PlacedNotes {
+    sidecar: Arc<Sidecar>,
+    /// Each note's index in the sidecar, and its place.
+    ordered: Vec<(usize, Place)>,
+    ranks: HashMap<Id, usize>,
+}
+
+impl PlacedNotes {
+    pub fn new(sidecar: Arc<Sidecar>, pins: &Pins) -> Self {
+        let mut ordered: Vec<_> = sidecar.annotations.iter().map(|note| pins.place_of(note)).enumerate().collect();
+        ordered.sort_by_key(|(_, place)| match place {
+            Place::WholeDocument => (0, None),
+            Place::Passage { source, .. } => (1, Some(source.start)),
+            Place::Orphaned => (2, None),
+        });
+        let ranks = ordered.iter().map(|(index, _)| sidecar.annotations[*index].id).zip(0..).collect();
+        Self { sidecar, ordered, ranks }
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = Note<'_>> + ExactSizeIterator + Clone {
+        self.ordered.iter().map(|(index, place)| Note { annotation: &self.sidecar.annotations[*index], place })
+    }
+
+    pub fn rank(&self, id: Id) -> Option<usize> {
+        self.ranks.get(&id).copied()
+    }
+
+    pub fn get(&self, id: Id) -> Option<Note<'_>> {
+        let (index, place) = &self.ordered[self.rank(id)?];
+        Some(Note { annotation: &self.sidecar.annotations[*index], place })
     }
 }

@@ -7,7 +7,8 @@ use interprocess::local_socket::tokio::Stream;
 use mindle_mcp_shim::registry::Registry;
 use mindle_mcp_shim::tools::{self as definitions, Tool};
 use mindle_mcp_shim::{Arguments, Caller, Grant, LineTransport, MAX_MESSAGE_BYTES, wait_time, while_wanted};
-use mindle_session::{Agent, Session, agent_tag};
+use mindle_notes::Agent;
+use mindle_session::{Session, agent_tag};
 use mindle_sidecar::Id;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult, ErrorCode,

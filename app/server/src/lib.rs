@@ -12,6 +12,5 @@ mod socket;
 mod tools;
 
 pub use connection::Host;
-pub use filter::{Filter, STATUSES};
 pub use http::Http;
 pub use socket::{BindError, Socket};

@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use mindle_notes::Actor;
+use mindle_notes::{Actor, Showing};
 use mindle_session::{Access, Action, Command, Decision, Error, FileView, Remote, Requester, Review, export};
 use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::connection::Host;
-use crate::filter::Filter;
 use crate::report;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -69,9 +68,9 @@ impl Request {
                 if failures.is_empty() { Ok(json!({})) } else { Err(failures.join("\n")) }
             }
             Self::List { ref path, ref status } | Self::Export { ref path, ref status } => {
-                let (filter, view) =
-                    (Filter::with_status(Some(status.clone()))?, session.read(path, Access::Person).map_err(explain)?);
-                let notes = view.notes().filter(|note| filter.admits(&view, *note));
+                let showing = Showing::of_status(status).map_err(|error| error.to_string())?;
+                let view = session.read(path, Access::Person).map_err(explain)?;
+                let notes = view.notes().filter(|note| showing.admits(*note));
                 let is_list = matches!(self, Self::List { .. });
                 let result = if is_list {
                     export::list(&view, notes)

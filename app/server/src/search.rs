@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use mindle_mcp_shim::{Arguments, Grant};
+use mindle_notes::Agent;
 use mindle_session::export::{self, without_nulls};
-use mindle_session::{Access, Agent, Error, Session, mentions};
+use mindle_session::{Access, Error, Session};
 use mindle_sidecar::Id;
 use serde_json::{Value, json};
 
-use crate::filter::Filter;
+use crate::filter::query_of;
 use crate::gate;
 use crate::paging::page;
 use crate::tools::{BAD_CURSOR, Result, rank_at};
@@ -21,7 +22,7 @@ const MAX_NOTICES: usize = 5;
 pub fn search(session: &Session, agent: &Agent, grant: &Grant, arguments: &Arguments) -> Result<Value> {
     let workspace = arguments.optional_text("workspace_path")?.map(PathBuf::from).or(agent.workspace.clone());
     let workspace = workspace.ok_or("Mindle cannot tell which project you mean. Give its folder as workspace_path.")?;
-    let (filter, mut found, mut notices) = (Filter::from_arguments(arguments)?, Vec::new(), Vec::new());
+    let (filter, mut found, mut notices) = (query_of(arguments)?, Vec::new(), Vec::new());
     for folder in gate::searchable(grant, &workspace)? {
         if !folder.is_dir() {
             return Err(format!("{workspace:?} is not a folder. Give the project's folder as workspace_path.").into());
@@ -29,8 +30,7 @@ pub fn search(session: &Session, agent: &Agent, grant: &Grant, arguments: &Argum
         session.check_workspace(&folder, grant.folders.as_deref().unwrap_or_default())?;
         for (path, sidecar) in session.sidecars_under(&folder)? {
             let notes = sidecar.map_err(|error| notices.push(error.to_string())).unwrap_or_default().annotations;
-            let ids: HashSet<_> =
-                notes.iter().filter(|it| filter.admits_by(it, |query| mentions(it, query))).map(|it| it.id).collect();
+            let ids: HashSet<_> = notes.iter().filter(|it| filter.admits_unplaced(it)).map(|it| it.id).collect();
             found.extend((!ids.is_empty()).then_some((path, ids)));
         }
     }

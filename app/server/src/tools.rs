@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use mindle_mcp_shim::tools::Tool;
 use mindle_mcp_shim::{Arguments, Grant};
-use mindle_notes::{Actor, Change, Target, Words, color_in};
+use mindle_notes::{Actor, Agent, Change, MessageBody, Target, color_in};
 use mindle_session::export::{self, without_nulls};
-use mindle_session::{Access, Action, Agent, Command, Error, FileView, Opener, Outcome, Requester, Session};
+use mindle_session::{Access, Action, Command, Error, FileView, Opener, Outcome, Requester, Session};
 use mindle_sidecar::{AGENT, Author, Id, ReactionKind};
 use serde_json::{Value, json};
 
 use crate::connection::Host;
-use crate::filter::Filter;
+use crate::filter::query_of;
 use crate::paging::page;
 use crate::report;
 
@@ -66,10 +66,10 @@ impl Call<'_> {
     }
 
     fn get_annotations(&self) -> Result<Value> {
-        let (filter, view) =
-            (Filter::from_arguments(self.arguments)?, self.session.read(&self.path()?, Access::Agent)?);
+        let (filter, view) = (query_of(self.arguments)?, self.session.read(&self.path()?, Access::Agent)?);
         let first_rank = self.arguments.optional_text("cursor")?.map_or(Ok(0), |cursor| rank_at(&view, &cursor))?;
-        let admitted: Vec<_> = view.notes().enumerate().filter(|(_, note)| filter.admits(&view, *note)).collect();
+        let admitted: Vec<_> =
+            view.notes().enumerate().filter(|(_, note)| filter.admits(&view.document, *note)).collect();
         let rest = &admitted[admitted.partition_point(|(rank, _)| *rank < first_rank)..];
 
         let mut result = report::with_notices(json!({"path": report::path(&view), "total": admitted.len()}), &view);
@@ -114,7 +114,7 @@ impl Call<'_> {
         Ok(summary(&self.run(action)?, &["location"]))
     }
 
-    fn add_message(&self, argument: &str, change: fn(Id, Words) -> Change) -> Result<Value> {
+    fn add_message(&self, argument: &str, change: fn(Id, MessageBody) -> Change) -> Result<Value> {
         let message = Id::random();
         let mut result = summary(&self.change(change(message, self.words(argument)?))?, &["status"]);
         result["message_id"] = json!(message);
@@ -157,7 +157,7 @@ impl Call<'_> {
     }
 
     fn run(&self, action: Action) -> Result<Outcome> {
-        let actor = Actor::Agent { tag: self.agent.tag.clone(), instance: self.agent.instance.clone() };
+        let actor = Actor::Agent(self.agent.clone());
         Ok(self.session.run(&Command { path: self.path()?, actor, action })?)
     }
 
@@ -167,8 +167,8 @@ impl Call<'_> {
         Ok(json!({"review_id": id, "message": "Call wait_for_annotation_event until review_submitted arrives."}))
     }
 
-    fn words(&self, name: &str) -> Result<Words> {
-        Ok(Words {
+    fn words(&self, name: &str) -> Result<MessageBody> {
+        Ok(MessageBody {
             text: self.arguments.text(name)?,
             suggestion: self.arguments.optional_text("suggestion")?,
             is_held: false,

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use mindle_document::Changes;
-use mindle_notes::{Actor, Change, Target, Words};
+use mindle_notes::{Actor, Change, MessageBody, Target};
 use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ pub enum Action {
     Annotate {
         id: Id,
         target: Target,
-        note: Words,
+        note: MessageBody,
     },
     Change {
         id: Id,

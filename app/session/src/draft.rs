@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mindle_document::Document;
-use mindle_notes::{Change, Target, Words, anchor_of, locate};
+use mindle_notes::{Change, MessageBody, Target, anchor_of, locate};
 use mindle_sidecar::{Id, Sidecar};
 use mindle_storage::{DataFolder, Keep};
 use serde::{Deserialize, Serialize};
@@ -56,8 +56,8 @@ impl Draft {
 
     pub fn action(&self, is_held: bool) -> Action {
         let text = match self.is_suggestion {
-            true => Words { text: String::new(), suggestion: Some(self.text.clone()), is_held },
-            false => Words { is_held, ..self.text.trim().into() },
+            true => MessageBody { text: String::new(), suggestion: Some(self.text.clone()), is_held },
+            false => MessageBody { is_held, ..self.text.trim().into() },
         };
         match &self.purpose {
             Purpose::Source { shown, start } => {

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_notes::{Actor, MAX_NOTE_BYTES};
+use mindle_notes::{Actor, Agent, MAX_NOTE_BYTES};
 use mindle_sidecar::{Id, Timestamp};
 use mindle_storage::Keep;
 use serde::{Deserialize, Serialize};
 
 use crate::command::{Action, Command};
 use crate::error::Error;
-use crate::events::{Agent, Listeners};
+use crate::events::Listeners;
 use crate::session::{Access, Opener, Session};
 use crate::state::State;
 use crate::view::FileView;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use mindle_notes::{Actor, Circumstances};
+use mindle_notes::{Actor, Agent, EditContext};
 use mindle_storage::DataFolder;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
@@ -13,7 +13,7 @@ use tokio::sync::watch;
 use crate::command::{Command, Outcome};
 use crate::draft::Draft;
 use crate::error::Error;
-use crate::events::{Activity, Agent, KNOWN_TAGS};
+use crate::events::{Activity, KNOWN_TAGS};
 use crate::file::{TrackedFile, read_error};
 use crate::folder::first_document;
 use crate::settings::Settings;
@@ -198,7 +198,7 @@ impl Session {
 
         let file = &mut file.lock();
         file.sync();
-        let note = file.run(&command.actor, &command.action, &Circumstances { agent_tags, color });
+        let note = file.run(&command.actor, &command.action, &EditContext { agent_tags, color });
         let view = self.publish(file);
         Ok(Outcome { view: if access == Access::Agent { view.for_agents().clone() } else { view }, note: note? })
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_document::{Changes, Document, Edit, contains_words};
-use mindle_notes::{Note, Place, unanswered};
+use mindle_document::{Changes, Document, Edit};
+use mindle_notes::{Note, PlacedNotes, unanswered};
 use mindle_sidecar::{Annotation, Id, Sidecar};
 
 use crate::draft::Draft;
@@ -69,7 +69,7 @@ pub struct FileView {
     pub drafts: Arc<[Draft]>,
     /// Against the text that the person last accepted.
     pub changes: Option<Arc<Changes>>,
-    pub(crate) notes: Notes,
+    pub(crate) notes: PlacedNotes,
     /// The same without what is held back, if anything is.
     pub(crate) sent: Option<Arc<FileView>>,
 }
@@ -104,45 +104,19 @@ impl std::fmt::Display for Offer {
     }
 }
 
-/// Each note's index in the sidecar and its place, in document order.
-pub(crate) struct Notes {
-    ordered: Vec<(usize, Place)>,
-    ranks: HashMap<Id, usize>,
-}
-
-impl Notes {
-    pub fn new(sidecar: &Sidecar, place: impl Fn(&Annotation) -> Place) -> Self {
-        let mut ordered: Vec<_> = sidecar.annotations.iter().map(place).enumerate().collect();
-        ordered.sort_by_key(|(_, place)| match place {
-            Place::WholeDocument => (0, 0),
-            Place::Passage { source, .. } => (1, source.start),
-            Place::Orphaned => (2, 0),
-        });
-        let ranks =
-            ordered.iter().enumerate().map(|(rank, (index, _))| (sidecar.annotations[*index].id, rank)).collect();
-        Self { ordered, ranks }
-    }
-}
-
 impl FileView {
     /// Notes on the whole document, then those on passages from top to bottom, then orphans.
     pub fn notes(&self) -> impl DoubleEndedIterator<Item = Note<'_>> + ExactSizeIterator + Clone {
-        self.notes.ordered.iter().map(|entry| self.note_from(entry))
+        self.notes.iter()
     }
 
     /// A note's position among [`FileView::notes`].
     pub fn rank(&self, id: Id) -> Option<usize> {
-        self.notes.ranks.get(&id).copied()
+        self.notes.rank(id)
     }
 
     pub fn note(&self, id: Id) -> Option<Note<'_>> {
-        Some(self.note_from(&self.notes.ordered[self.rank(id)?]))
-    }
-
-    /// Whether `query` is in a note's passage, its text or its thread.
-    pub fn mentions(&self, note: Note<'_>, query: &str) -> bool {
-        mentions(note.annotation, query)
-            || note.reading().is_some_and(|range| contains_words(&self.document.reading()[range], query))
+        self.notes.get(id)
     }
 
     pub fn for_agents(self: &Arc<Self>) -> &Arc<Self> {
@@ -189,19 +163,9 @@ impl FileView {
         let notice = "is not valid UTF-8, so some characters show as \u{FFFD}. Save it as UTF-8 to read them.";
         self.document.is_lossy().then(|| format!("{:?} {notice}", self.name()))
     }
-
-    fn note_from<'a>(&'a self, (index, place): &'a (usize, Place)) -> Note<'a> {
-        Note { annotation: &self.sidecar.annotations[*index], place }
-    }
 }
 
 pub(crate) fn why_not_editable(document: &Document, origin: Option<&Origin>) -> Option<String> {
     let copy = origin.map(|origin| format!("This is a copy of {origin}. Change the original instead."));
     copy.or_else(|| document.pdf().map(|_| "A PDF cannot be edited. Change the file that it was made from.".to_owned()))
-}
-
-/// Whether `query` is in what the sidecar holds of a note.
-pub fn mentions(note: &Annotation, query: &str) -> bool {
-    let own = [&note.anchor.text, note.anchor.first_quote(), &note.note];
-    own.into_iter().chain(note.thread.iter().map(|reply| reply.text.as_str())).any(|text| contains_words(text, query))
 }

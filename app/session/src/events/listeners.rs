@@ -1,12 +1,11 @@
 //! The agents that are connected, and which of them an event is for.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use mindle_notes::Happening;
+use mindle_notes::{Agent, NoteEvent};
 use mindle_sidecar::{AGENT, Annotation};
-use serde::{Deserialize, Serialize};
 
 use crate::view::FileView;
 
@@ -32,26 +31,6 @@ pub fn agent_tag(client_name: &str) -> Option<String> {
         other => other[..other.len().min(MAX_TAG_CHARS)].trim_end_matches('-'),
     };
     Some(tag.to_owned())
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Agent {
-    /// One helper process, or else one connection.
-    pub instance: String,
-    pub tag: Option<String>,
-    pub workspace: Option<PathBuf>,
-    /// The only folders that it may hear of, if it is confined.
-    #[serde(skip)]
-    pub folders: Option<Vec<PathBuf>>,
-    /// It cannot answer, so it must not keep notes from those who can.
-    #[serde(skip)]
-    pub is_onlooker: bool,
-}
-
-impl Agent {
-    pub fn may_see(&self, path: &Path) -> bool {
-        self.folders.as_ref().is_none_or(|folders| folders.iter().any(|folder| path.starts_with(folder)))
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -149,7 +128,7 @@ impl Listeners {
         include_agents: bool,
         view: &FileView,
         note: &Annotation,
-        happening: &Happening,
+        happening: &NoteEvent,
     ) -> bool {
         let assignee = view.sidecar.assigned_agent(note);
         let may_have = |agent: &Agent| assignee.is_none_or(|name| name == AGENT || agent.tag.as_deref() == Some(name));

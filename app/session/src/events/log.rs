@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use mindle_notes::{EventKind, Happening};
+use mindle_notes::{EventKind, NoteEvent};
 
 use super::Event;
 use crate::view::FileView;
@@ -16,7 +16,7 @@ struct Entry {
     id: u64,
     /// The serial of the file, which outlives a rename.
     file: u64,
-    happening: Happening,
+    happening: NoteEvent,
     /// For part of a backlog, the cursor that it was issued under. Listeners that were already
     /// further back than that have their own account of these notes.
     backlog_start: Option<u64>,
@@ -49,18 +49,18 @@ impl Log {
         self.latest
     }
 
-    pub fn append(&mut self, file: u64, happenings: Vec<Happening>) {
+    pub fn append(&mut self, file: u64, happenings: Vec<NoteEvent>) {
         self.push(happenings.into_iter().map(|happening| (file, happening)), None);
     }
 
     /// Adds a backlog, which then pages like any other events. Returns the cursor that leads to it.
-    pub fn append_backlog(&mut self, backlog: impl Iterator<Item = (u64, Happening)>) -> u64 {
+    pub fn append_backlog(&mut self, backlog: impl Iterator<Item = (u64, NoteEvent)>) -> u64 {
         let start = self.issue_id();
         self.push(backlog, Some(start));
         start
     }
 
-    fn push(&mut self, happenings: impl Iterator<Item = (u64, Happening)>, backlog_start: Option<u64>) {
+    fn push(&mut self, happenings: impl Iterator<Item = (u64, NoteEvent)>, backlog_start: Option<u64>) {
         // Trimming comes first, so that a batch of any size can still be read whole.
         let excess = self.entries.len().saturating_sub(CAPACITY);
         self.floor = self.entries.drain(..excess).next_back().map_or(self.floor, |entry| entry.id);
@@ -75,7 +75,7 @@ impl Log {
         &self,
         cursor: u64,
         views: &HashMap<u64, Arc<FileView>>,
-        wakes: impl Fn(&Event, &Happening) -> bool,
+        wakes: impl Fn(&Event, &NoteEvent) -> bool,
     ) -> Vec<Event> {
         let unread = self.entries.range(self.entries.partition_point(|entry| entry.id <= cursor)..);
         let (mut events, mut told) = (Vec::new(), HashSet::new());

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use mindle_notes::{EventKind, Note, Place};
 use mindle_sidecar::{Annotation, Id, Timestamp};
 
-pub use self::listeners::{Activity, Agent, KNOWN_TAGS, Listeners, Presence, agent_tag};
+pub use self::listeners::{Activity, KNOWN_TAGS, Listeners, Presence, agent_tag};
 pub use self::log::Log;
 pub use self::wait::Wait;
 use crate::review::Review;

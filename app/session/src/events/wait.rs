@@ -3,9 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use mindle_notes::{Happening, unanswered};
+use mindle_notes::{Agent, NoteEvent, unanswered};
 
-use super::listeners::Agent;
 use super::{Delivery, Ending, Event};
 use crate::review::{Requester, Review};
 use crate::session::Session;
@@ -111,7 +110,7 @@ impl Wait {
             self.start_with_backlog(state);
         }
         let verdicts = self.verdicts(state);
-        let wakes = |event: &Event, happening: &Happening| {
+        let wakes = |event: &Event, happening: &NoteEvent| {
             event.note().is_none_or(|note| self.wakes(state, &event.view, note.annotation, happening))
         };
         let events = state.log.after(self.cursor, &state.views, wakes);
@@ -132,7 +131,7 @@ impl Wait {
         self.cursor = state.log.append_backlog(backlog);
     }
 
-    fn backlog(&self, state: &State) -> Vec<(Arc<FileView>, Happening)> {
+    fn backlog(&self, state: &State) -> Vec<(Arc<FileView>, NoteEvent)> {
         let mut views: Vec<_> =
             state.views.values().map(FileView::for_agents).filter(|view| view.sidecar_problem.is_none()).collect();
         views.sort_by_key(|view| view.serial);
@@ -144,7 +143,7 @@ impl Wait {
         views.into_iter().flat_map(of_view).collect()
     }
 
-    fn wakes(&self, state: &State, view: &FileView, note: &mindle_sidecar::Annotation, happening: &Happening) -> bool {
+    fn wakes(&self, state: &State, view: &FileView, note: &mindle_sidecar::Annotation, happening: &NoteEvent) -> bool {
         self.agent.as_ref().is_none_or(|agent| state.listeners.wakes(agent, self.include_agents, view, note, happening))
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mindle_document::Document;
-use mindle_notes::{Note, Place, revision};
+use mindle_notes::{Note, Place, note_revision};
 use mindle_sidecar::{Message, Reaction, Suggestion};
 use serde_json::{Value, json};
 
@@ -42,7 +42,7 @@ pub fn annotation(view: &FileView, note: Note<'_>) -> Value {
         "labels": annotation.labels,
         "reactions": reactions(&annotation.reactions),
         "thread": annotation.thread.iter().map(message).collect::<Value>(),
-        "revision": revision(annotation),
+        "revision": note_revision(annotation),
         "location": location(&view.document, note.place),
     }))
 }

@@ -1,7 +1,6 @@
 //! Notes as Markdown that can be pasted into any chat.
 
-use mindle_notes::{Note, Place};
-use mindle_sidecar::{Author, Suggestion};
+use mindle_notes::{Note, Place, Post, posts};
 
 use crate::view::FileView;
 
@@ -40,21 +39,24 @@ fn section(view: &FileView, Note { annotation, place }: Note<'_>) -> String {
         .map(|fact| format!(" {}", code(fact)));
     let mut parts = vec![format!("## {title}{}", facts.collect::<String>())];
     parts.extend(passage.map(fenced));
-    parts.extend(said(&annotation.written_by(), &annotation.note, &annotation.suggestion));
-    parts.extend(annotation.thread.iter().flat_map(|reply| said(&reply.author, &reply.text, &reply.suggestion)));
+    parts.extend(posts(annotation).flat_map(said));
     parts.join("\n\n")
 }
 
 /// Quoted, so that a heading or an open fence in it ends with it.
-fn said(author: &Author, text: &str, suggestion: &Option<Suggestion>) -> Vec<String> {
-    let name = code(author.tag.as_deref().unwrap_or(&author.alias));
-    let lines: Vec<_> = text.trim().lines().flat_map(|line| line.split('\r')).map(|line| format!("> {line}")).collect();
-    let words = (!lines.is_empty()).then(|| format!("{name} wrote:\n\n{}", lines.join("\n")));
-    let proposal = suggestion.as_ref().map(|it| {
-        let outcome = it.outcome.as_ref().map(|outcome| format!(" ({})", code(outcome))).unwrap_or_default();
-        format!("{name} suggested in its place{outcome}:\n\n{}", fenced(&it.text))
-    });
-    words.into_iter().chain(proposal).collect()
+fn said(post: Post<'_>) -> Vec<String> {
+    let name = code(post.name());
+    let lines = post.text.trim().lines().flat_map(|line| line.split('\r'));
+    let lines: Vec<_> = lines.map(|line| format!("> {line}")).collect();
+    let mut parts = Vec::new();
+    if !lines.is_empty() {
+        parts.push(format!("{name} wrote:\n\n{}", lines.join("\n")));
+    }
+    if let Some(suggestion) = post.suggestion {
+        let outcome = suggestion.outcome.as_ref().map(|outcome| format!(" ({})", code(outcome))).unwrap_or_default();
+        parts.push(format!("{name} suggested in its place{outcome}:\n\n{}", fenced(&suggestion.text)));
+    }
+    parts
 }
 
 fn fenced(text: &str) -> String {

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use mindle_document::Edit;
-use mindle_notes::{Happening, Pins, PinsRevision};
+use mindle_notes::{NoteEvent, Pins, PinsRevision};
 use mindle_sidecar::{Sidecar, Store};
 use mindle_storage::DataFolder;
 
@@ -27,7 +27,7 @@ use self::source::{Signature, Source, parse};
 use crate::draft::{self, Draft};
 use crate::error::Error;
 use crate::origin::Origin;
-use crate::view::{FileView, Notes};
+use crate::view::FileView;
 
 /// The sidecar's name in the data folder, for a document whose own folder is read-only.
 const KEPT_SIDECAR: &str = "notes.mindle.json";
@@ -57,7 +57,7 @@ pub struct TrackedFile {
     history: History,
     drafts: Arc<[Draft]>,
     /// What has happened since the last view was taken, or `None` if that view still holds.
-    news: Option<Vec<Happening>>,
+    news: Option<Vec<NoteEvent>>,
     is_sidecar_remembered: bool,
 }
 
@@ -80,8 +80,10 @@ impl TrackedFile {
             recovery.find_stray(&data, &path, &document);
         }
         let sidecar_problem = loaded.as_ref().err().map(ToString::to_string);
-        let news =
-            loaded.as_ref().map(|sidecar| mindle_notes::from_outside(&Sidecar::default(), sidecar)).unwrap_or_default();
+        let news = loaded
+            .as_ref()
+            .map(|sidecar| mindle_notes::events_from_outside(&Sidecar::default(), sidecar))
+            .unwrap_or_default();
         let is_sidecar_remembered = !loaded.as_ref().is_ok_and(|sidecar| *sidecar != seen);
         let sidecar = loaded.unwrap_or(seen);
 
@@ -171,11 +173,11 @@ impl TrackedFile {
     fn take_from_outside(&mut self, sidecar: Sidecar) {
         if sidecar != *self.sidecar {
             self.recovery.compare(&self.data, &self.sidecar, &sidecar);
-            self.replace_sidecar(mindle_notes::from_outside(&self.sidecar, &sidecar), sidecar);
+            self.replace_sidecar(mindle_notes::events_from_outside(&self.sidecar, &sidecar), sidecar);
         }
     }
 
-    fn replace_sidecar(&mut self, happenings: Vec<Happening>, sidecar: Sidecar) {
+    fn replace_sidecar(&mut self, happenings: Vec<NoteEvent>, sidecar: Sidecar) {
         self.news.get_or_insert_default().extend(happenings);
         (self.sidecar, self.sidecar_bytes) = (Arc::new(sidecar), None);
         self.is_sidecar_remembered = false;
@@ -206,7 +208,7 @@ impl TrackedFile {
         Ok(())
     }
 
-    pub fn take_news(&mut self) -> Option<Vec<Happening>> {
+    pub fn take_news(&mut self) -> Option<Vec<NoteEvent>> {
         self.news.take()
     }
 
@@ -232,7 +234,7 @@ impl TrackedFile {
             is_kept_in_data_folder: self.is_kept_in_data_folder(),
             offer: self.recovery.offer(&self.sidecar),
             drafts: self.drafts.clone(),
-            notes: Notes::new(&sidecar, |annotation| self.pins.place_of(annotation)),
+            notes: mindle_notes::PlacedNotes::new(sidecar.clone(), &self.pins),
             sidecar,
         }
     }

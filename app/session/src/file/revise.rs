@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mindle_document::{Changes, Layer, Passage, Splice, merge_edit, with_line_ends_of};
-use mindle_notes::{Actor, Circumstances, Place, Target};
+use mindle_notes::{Actor, EditContext, Place, Target};
 
 use super::TrackedFile;
 use super::history::{Patch, Step};
@@ -13,12 +13,7 @@ use crate::error::Error;
 use crate::view::why_not_editable;
 
 impl TrackedFile {
-    pub(super) fn revise(
-        &mut self,
-        actor: &Actor,
-        revision: &Revision,
-        circumstances: &Circumstances,
-    ) -> Result<(), Error> {
+    pub(super) fn revise(&mut self, actor: &Actor, revision: &Revision, context: &EditContext) -> Result<(), Error> {
         if !matches!(actor, Actor::Window(_)) {
             return Err(Error::NotTheWindow);
         }
@@ -41,9 +36,8 @@ impl TrackedFile {
                 let document = self.pins.document().clone();
                 let range = document.trimmed(document.reading_range(&Passage { layer: Layer::Source, range }));
                 let written = (!range.is_empty()).then_some(Target::Selection { document, range });
-                let notes = self.edit_notes(&[*note], actor, circumstances, |editor| {
-                    editor.accept(*note, *message, written.as_ref())
-                });
+                let notes = self
+                    .edit_notes(&[*note], actor, context, |editor| editor.accept(*note, *message, written.as_ref()));
                 // The document is written by now, so that much can be undone in any case.
                 self.history.record(Step { notes: notes.as_ref().cloned().unwrap_or_default(), ..step });
                 return notes.map(drop);

@@ -1,6 +1,6 @@
 //! Running a command on a tracked file.
 
-use mindle_notes::{Actor, Circumstances, Editor, NoteStep, Pins};
+use mindle_notes::{Actor, EditContext, Editor, NoteStep, Pins};
 use mindle_sidecar::{Annotation, Id, Sidecar, Store};
 use mindle_storage::Keep;
 
@@ -11,17 +11,17 @@ use crate::error::Error;
 
 impl TrackedFile {
     /// Returns the note that was acted on.
-    pub fn run(&mut self, actor: &Actor, action: &Action, circumstances: &Circumstances) -> Result<Option<Id>, Error> {
+    pub fn run(&mut self, actor: &Actor, action: &Action, context: &EditContext) -> Result<Option<Id>, Error> {
         // The person's text is worth saving even while the document is away.
         if let Some(problem) = self.document_problem.clone().filter(|_| !matches!(actor, Actor::Window(_))) {
             return Err(Error::Unavailable(problem));
         }
         match action {
             Action::Annotate { id, target, note } => {
-                self.step(&[*id], actor, circumstances, |it| it.annotate(*id, target, note))
+                self.step(&[*id], actor, context, |it| it.annotate(*id, target, note))
             }
             Action::Change { id, change, expected_revision } => {
-                self.step(&[*id], actor, circumstances, |it| it.change(*id, change, expected_revision.as_deref()))
+                self.step(&[*id], actor, context, |it| it.change(*id, change, expected_revision.as_deref()))
             }
             Action::Release => {
                 let held: Vec<_> =
@@ -30,9 +30,9 @@ impl TrackedFile {
                     editor.release();
                     Ok(())
                 };
-                if held.is_empty() { Ok(None) } else { self.step(&held, actor, circumstances, release) }
+                if held.is_empty() { Ok(None) } else { self.step(&held, actor, context, release) }
             }
-            Action::Revise(revision) => self.revise(actor, revision, circumstances).map(|()| None),
+            Action::Revise(revision) => self.revise(actor, revision, context).map(|()| None),
             Action::Undo | Action::Redo if !matches!(actor, Actor::Window(_)) => Err(Error::NotTheWindow),
             Action::Undo | Action::Redo => self.retrace(actor, matches!(action, Action::Redo)),
             Action::Recover => self.recover().map(|()| None),
@@ -45,10 +45,10 @@ impl TrackedFile {
         &mut self,
         ids: &[Id],
         actor: &Actor,
-        circumstances: &Circumstances,
+        context: &EditContext,
         edit: impl Fn(&mut Editor<'_>) -> Result<(), mindle_notes::Error>,
     ) -> Result<Option<Id>, Error> {
-        let notes = self.edit_notes(ids, actor, circumstances, edit)?;
+        let notes = self.edit_notes(ids, actor, context, edit)?;
         if matches!(actor, Actor::Window(_)) {
             self.history.record(Step { notes, ..Step::default() });
         }
@@ -59,11 +59,11 @@ impl TrackedFile {
         &mut self,
         ids: &[Id],
         actor: &Actor,
-        circumstances: &Circumstances,
+        context: &EditContext,
         edit: impl Fn(&mut Editor<'_>) -> Result<(), mindle_notes::Error>,
     ) -> Result<Vec<NoteStep>, Error> {
         self.write(actor, ids, |sidecar, pins| {
-            Ok(edit(&mut Editor { sidecar, pins, author: actor.author(), circumstances })?)
+            Ok(edit(&mut Editor { sidecar, pins, author: actor.author(), context })?)
         })
     }
 
@@ -147,7 +147,7 @@ impl TrackedFile {
         let happenings = ids.iter().flat_map(|&id| {
             let [before, after] =
                 [&*self.sidecar, &written].map(|sidecar| sidecar.annotation(id).and_then(Annotation::sent));
-            mindle_notes::by_actor(actor, before.as_ref(), after.as_ref())
+            mindle_notes::events_of_write(actor, before.as_ref(), after.as_ref())
         });
         self.replace_sidecar(happenings.collect(), written);
         self.pins = pins;

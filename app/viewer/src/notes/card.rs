@@ -2,11 +2,10 @@
 
 use egui::{Color32, Frame, Rect, ScrollArea, Sense, Stroke, Ui, UiBuilder};
 use lucide_icons::Icon;
-use mindle_notes::{Change, Note, Place};
+use mindle_notes::{Change, Note, Place, Post};
 use mindle_sidecar::{Annotation, Id, Status};
 
 use super::Panel;
-use super::message::Said;
 use crate::look::{Face, Family};
 use crate::text::Look;
 use crate::widgets::{Button, chip, excerpt, icon, label, pill, row, word_diff, wrapped};
@@ -51,11 +50,11 @@ impl Panel<'_> {
         let annotation = note.annotation;
         let max_height = (self.max_height - 130.0).max(90.0);
         let mut conversation = |ui: &mut Ui| {
-            let said = Said::note(annotation);
-            self.byline(ui, annotation, &said);
+            let post = Post::of_note(annotation);
+            self.byline(ui, annotation, &post);
             self.passage(ui, note);
             self.tags(ui, annotation);
-            self.words(ui, annotation, &said);
+            self.words(ui, annotation, &post);
             self.thread(ui, annotation);
             self.delivery(ui, annotation);
         };
@@ -156,9 +155,9 @@ impl Panel<'_> {
         for reply in &annotation.thread[hidden..] {
             ui.push_id(reply.id, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                let said = Said::reply(reply);
-                self.byline(ui, annotation, &said);
-                self.words(ui, annotation, &said);
+                let post = Post::of_reply(reply);
+                self.byline(ui, annotation, &post);
+                self.words(ui, annotation, &post);
             });
         }
     }

@@ -4,14 +4,21 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use lucide_icons::Icon;
+use mindle_notes::{Query, Showing};
 use mindle_session::FileView;
 use mindle_sidecar::LABELS;
 
-use super::filter::{Filter, Showing};
 use super::{HEADER_HEIGHT, Panel};
 use crate::actions::Action;
 use crate::shared::Shared;
 use crate::widgets::{Button, IconButton, MenuItem, menu, menu_heading, menu_rule, row};
+
+const SHOWINGS: [(Showing, &str); 4] =
+    [(Showing::Open, "Open"), (Showing::Closed, "Resolved"), (Showing::Orphaned, "Orphaned"), (Showing::All, "All")];
+
+fn name_of(showing: Showing) -> &'static str {
+    SHOWINGS.iter().find(|(known, _)| *known == showing).map_or("", |(_, name)| name)
+}
 
 impl Panel<'_> {
     pub(super) fn header(&mut self, ui: &mut Ui) {
@@ -43,10 +50,10 @@ impl Panel<'_> {
     fn summary(&mut self, ui: &mut Ui) {
         let (view, theme, filter) = (self.view, self.shared.theme, &self.board.filter);
         ui.spacing_mut().item_spacing.x = 0.0;
-        let count = view.notes().filter(|note| filter.admits(view, *note)).count();
+        let count = view.notes().filter(|note| filter.admits(&view.document, *note)).count();
         let narrowed = [&filter.author, &filter.assignee, &filter.label].into_iter().flatten();
         let title =
-            narrowed.fold(format!("{} {count}", filter.showing.name()), |title, part| format!("{title} · {part}"));
+            narrowed.fold(format!("{} {count}", name_of(filter.showing)), |title, part| format!("{title} · {part}"));
         let button = ui.add(Button::quiet(&title).icon(Icon::ListFilter).color(theme.text));
         menu(&button, 210.0, |ui| self.filter_menu(ui));
 
@@ -73,9 +80,9 @@ impl Panel<'_> {
     }
 
     fn filter_menu(&mut self, ui: &mut Ui) {
-        for showing in Showing::ALL {
+        for (showing, name) in SHOWINGS {
             let count = self.view.notes().filter(|note| showing.admits(*note)).count();
-            let item = MenuItem::new(showing.name()).checked(self.board.filter.showing == showing);
+            let item = MenuItem::new(name).checked(self.board.filter.showing == showing);
             if item.detail(Some(count.to_string())).chosen(ui) {
                 self.show_only(showing);
             }
@@ -101,9 +108,9 @@ impl super::Board {
     pub fn toggle_list(&mut self) {
         (self.is_list, self.to_scroll_to) = (!self.is_list, self.focused);
         // The margin has no search field, and no place for orphans.
-        self.filter.query.clear();
+        self.filter.words.clear();
         if self.filter.showing == Showing::Orphaned {
-            self.filter = Filter::default();
+            self.filter = Query::default();
         }
     }
 }

@@ -41,9 +41,9 @@ impl Panel<'_> {
             ui.horizontal(|ui| {
                 icon(ui, Icon::Search, 13.0, theme.muted);
                 let typed =
-                    Field::line(ui.scope_id().with("query"), &mut self.board.filter.query, "Search notes").show(ui);
+                    Field::line(ui.scope_id().with("query"), &mut self.board.filter.words, "Search notes").show(ui);
                 if typed.is_escaped {
-                    self.board.filter.query.clear();
+                    self.board.filter.words.clear();
                     typed.response.surrender_focus();
                 }
             });

@@ -4,85 +4,49 @@ use chrono::{Datelike, Local, Utc};
 use egui::accesskit::Role;
 use egui::{Color32, Frame, Response, Sense, Stroke, Ui, UiBuilder, WidgetInfo};
 use lucide_icons::Icon;
-use mindle_notes::Change;
-use mindle_sidecar::{Annotation, Author, Id, List, Message, Reaction, ReactionKind, Suggestion, Timestamp};
+use mindle_notes::{Change, Post};
+use mindle_sidecar::{Annotation, Id, ReactionKind, Timestamp};
 
 use super::Panel;
 use crate::look::{Face, Family};
 use crate::widgets::{IconButton, chip, label, menu, paint_focus, row};
 
-/// A note's own text, or a reply.
-pub struct Said<'a> {
-    /// `None` for the note itself.
-    pub message: Option<Id>,
-    pub author: Author,
-    pub at: Timestamp,
-    pub text: &'a str,
-    pub reactions: &'a List<Reaction>,
-    pub suggestion: Option<&'a Suggestion>,
-}
-
-impl<'a> Said<'a> {
-    pub fn note(note: &'a Annotation) -> Self {
-        Self {
-            message: None,
-            author: note.written_by(),
-            at: note.created_at,
-            text: &note.note,
-            reactions: &note.reactions,
-            suggestion: note.suggestion.as_ref(),
-        }
-    }
-
-    pub fn reply(reply: &'a Message) -> Self {
-        let Message { id, author, created_at, text, reactions, .. } = reply;
-        Self {
-            message: Some(*id),
-            author: author.clone(),
-            at: *created_at,
-            text,
-            reactions,
-            suggestion: reply.suggestion.as_ref(),
-        }
-    }
-}
-
 impl Panel<'_> {
-    pub(super) fn byline(&mut self, ui: &mut Ui, note: &Annotation, said: &Said<'_>) {
+    pub(super) fn byline(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
         let (theme, view, shared) = (self.shared.theme, self.view, self.shared);
-        let is_latest = note.thread.last().map(|reply| reply.id) == said.message;
+        let is_latest = note.thread.last().map(|reply| reply.id) == post.message;
         let is_unread = is_latest && self.board.unread.contains(&note.id);
         let card =
             egui::Rect::from_min_size(ui.max_rect().min, [ui.max_rect().width(), self.board.height_of(note.id)].into());
         let is_hidden = self.board.focused != Some(note.id) && !ui.rect_contains_pointer(card.expand(8.0));
         let buttons = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            let name = if said.message.is_some() { "Reply actions" } else { "Note actions" };
+            let name = if post.message.is_some() { "Reply actions" } else { "Note actions" };
             [(Icon::Ellipsis, name), (Icon::SmilePlus, "React")]
                 .map(|(icon, name)| ui.add(IconButton::new(icon, name).small().hidden(is_hidden)))
         };
         let [more, react] = row(ui, 22.0, buttons, |ui| {
             ui.spacing_mut().item_spacing.x = 6.0;
-            let alias = &said.author.alias;
+            let alias = &post.author.alias;
             let name = view.sidecar.collaborator(alias).map_or(alias, |it| &it.display_name);
             let ink = shared.color_of(view, alias).lerp_to_gamma(theme.text, 0.45);
             label(ui, name, Face::STRONG.size(12.5), ink);
-            said.author.tag.as_ref().map(|tag| chip(ui, tag));
-            let exact = said.at.utc().with_timezone(&Local).format("%-d %B %Y, %H:%M").to_string();
-            label(ui, &age(said.at), Face::SMALL, theme.muted).on_hover_text(exact);
+            post.author.tag.as_ref().map(|tag| chip(ui, tag));
+            let exact = post.at.utc().with_timezone(&Local).format("%-d %B %Y, %H:%M").to_string();
+            label(ui, &age(post.at), Face::SMALL, theme.muted).on_hover_text(exact);
             if is_unread {
                 let (rect, dot) = ui.allocate_exact_size([7.0, 7.0].into(), Sense::hover());
                 dot.widget_info(|| WidgetInfo::labeled(Role::Label, true, "Unread"));
                 ui.painter().circle_filled(rect.center(), 3.5, theme.accent);
             }
         });
-        menu(&more, 220.0, |ui| self.note_menu(ui, note, said));
+        menu(&more, 220.0, |ui| self.note_menu(ui, note, post));
         menu(&react, 112.0, |ui| {
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 for kind in ReactionKind::ALL {
                     if reaction_button(ui, kind, Color32::TRANSPARENT, |ui| emoji(ui, kind, 18.0)).clicked() {
-                        shared.change(view, note.id, Change::React { message: said.message, kind });
+                        shared.change(view, note.id, Change::React { message: post.message, kind });
                         ui.close();
                     }
                 }
@@ -90,38 +54,38 @@ impl Panel<'_> {
         });
     }
 
-    pub(super) fn words(&mut self, ui: &mut Ui, note: &Annotation, said: &Said<'_>) {
-        if let Some(draft) = self.board.drafts.edit_of(note.id, said.message).map(|entry| entry.draft.id) {
+    pub(super) fn words(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
+        if let Some(draft) = self.board.drafts.edit_of(note.id, post.message).map(|entry| entry.draft.id) {
             self.composer(ui, note.id, draft, "Your note");
-        } else if !said.text.is_empty() {
-            self.body(ui, note.id, said.message.unwrap_or(note.id), said.text);
+        } else if !post.text.is_empty() {
+            self.body(ui, note.id, post.message.unwrap_or(note.id), post.text);
         }
-        if let Some(suggestion) = said.suggestion {
-            self.suggestion(ui, note, said.message, suggestion);
+        if let Some(suggestion) = post.suggestion {
+            self.suggestion(ui, note, post.message, suggestion);
         }
-        if !said.reactions.is_empty() {
+        if !post.reactions.is_empty() {
             ui.add_space(2.0);
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = [4.0, 4.0].into();
-                ReactionKind::ALL.into_iter().for_each(|kind| self.reactions(ui, note.id, said, kind));
+                ReactionKind::ALL.into_iter().for_each(|kind| self.reactions(ui, note.id, post, kind));
             });
         }
     }
 
-    fn reactions(&self, ui: &mut Ui, note: Id, said: &Said<'_>, kind: ReactionKind) {
-        let of_kind = said.reactions.iter().filter(|reaction| reaction.kind == kind.as_str());
+    fn reactions(&self, ui: &mut Ui, note: Id, post: &Post<'_>, kind: ReactionKind) {
+        let of_kind = post.reactions.iter().filter(|reaction| reaction.kind == kind.as_str());
         let authors: Vec<_> = of_kind.map(|reaction| &reaction.author).collect();
         if authors.is_empty() {
             return;
         }
-        let (theme, is_mine) = (self.shared.theme, said.reactions.has(&self.shared.me(), kind));
+        let (theme, is_mine) = (self.shared.theme, post.reactions.has(&self.shared.me(), kind));
         let button = reaction_button(ui, kind, if is_mine { theme.accent } else { theme.hairline }, |ui| {
             emoji(ui, kind, 12.0);
             ui.add(egui::Label::new(Face::SMALL.weight(520.0).job(authors.len().to_string(), theme.muted)).extend());
         });
         let names: Vec<_> = authors.iter().map(|author| author.tag.as_deref().unwrap_or(&author.alias)).collect();
         if button.on_hover_text(names.join(", ")).clicked() {
-            self.shared.change(self.view, note, Change::React { message: said.message, kind });
+            self.shared.change(self.view, note, Change::React { message: post.message, kind });
         }
         for tag in authors.iter().filter_map(|author| author.tag.as_ref()) {
             chip(ui, tag);

@@ -5,7 +5,6 @@ mod card;
 mod composer;
 mod delivery;
 mod drafts;
-mod filter;
 mod header;
 mod list;
 mod margin;
@@ -18,13 +17,12 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use egui::{Align, Layout, Ui};
-use mindle_notes::{Note, Place};
+use mindle_notes::{Note, Place, Query};
 use mindle_session::{FileView, Purpose};
 use mindle_sidecar::{Annotation, Author, Id, Timestamp};
 
 use self::body::Bodies;
 pub use self::drafts::Drafts;
-use self::filter::Filter;
 pub use self::message::age;
 pub use self::suggestion::{SOURCE_FACE, acceptance};
 use crate::page::Page;
@@ -52,7 +50,7 @@ pub struct Board {
     /// A link in a note that was clicked.
     pub to_follow: Option<String>,
     pub bodies: Bodies,
-    filter: Filter,
+    filter: Query,
     /// Resolved by someone else while open here. They stay until the person has seen how.
     lingering: HashSet<Id>,
     /// Where notes were before an edit orphaned them, so that their cards do not vanish.
@@ -143,7 +141,7 @@ impl Board {
     pub fn shows(&self, view: &FileView, note: Note<'_>) -> bool {
         let id = note.annotation.id;
         self.focused == Some(id)
-            || self.filter.admits(view, note)
+            || self.filter.admits(&view.document, note)
             || (self.filter.is_default() && (self.lingering.contains(&id) || self.unread.contains(&id)))
             || self.drafts.belongs_to(id)
     }

@@ -4,26 +4,25 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use lucide_icons::Icon;
-use mindle_notes::Change;
+use mindle_notes::{Change, Post};
 use mindle_session::{Draft, Purpose};
 use mindle_sidecar::{Annotation, LABELS, USER};
 
 use super::Panel;
-use super::message::Said;
 use crate::widgets::{MenuItem, menu_heading, menu_rule};
 
 impl Panel<'_> {
-    pub(super) fn note_menu(&mut self, ui: &mut Ui, note: &Annotation, said: &Said<'_>) {
-        let (view, shared, message) = (self.view, self.shared, said.message);
-        let is_mine = said.author == shared.me() || said.author.alias == USER;
+    pub(super) fn note_menu(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
+        let (view, shared, message) = (self.view, self.shared, post.message);
+        let is_mine = post.author == shared.me() || post.author.alias == USER;
         if is_mine && MenuItem::new("Edit").icon(Icon::Pencil).chosen(ui) {
             if self.board.drafts.edit_of(note.id, message).is_none() {
-                self.board.drafts.add(Draft::new(Purpose::Edit { note: note.id, message }, said.text.to_owned()));
+                self.board.drafts.add(Draft::new(Purpose::Edit { note: note.id, message }, post.text.to_owned()));
             }
             self.board.type_in(note.id);
         }
-        if !said.text.is_empty() && MenuItem::new("Copy text").icon(Icon::Copy).chosen(ui) {
-            ui.copy_text(said.text.to_owned());
+        if !post.text.is_empty() && MenuItem::new("Copy text").icon(Icon::Copy).chosen(ui) {
+            ui.copy_text(post.text.to_owned());
         }
         if message.is_none() && note.is_open() && MenuItem::new("Close as won’t fix").icon(Icon::CircleSlash).chosen(ui)
         {

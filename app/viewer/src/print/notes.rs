@@ -3,9 +3,8 @@
 use std::sync::Arc;
 
 use mindle_document::Document;
-use mindle_notes::{Note, Place};
+use mindle_notes::{Note, Place, Post, posts};
 use mindle_session::FileView;
-use mindle_sidecar::{Author, Suggestion};
 
 use crate::flow::{Flow, Medium, Typography};
 use crate::links::Base;
@@ -21,13 +20,9 @@ pub fn flows(view: &FileView, notes: &[Note<'_>], page: Typography) -> Vec<Flow>
     let flow = |markdown, typography| Flow::new(Arc::new(Document::from_message(markdown)), Base::of(view), typography);
     let mut flows = Vec::from_iter((!notes.is_empty()).then(|| flow("## Notes".to_owned(), page)));
     for (note, number) in notes.iter().zip(1..) {
-        let annotation = note.annotation;
         flows.push(flow(format!("{number}. {}", heading(view, note)), page));
-        let replies = annotation.thread.iter().map(|reply| (reply.author.clone(), &reply.text, &reply.suggestion));
-        for (author, text, suggestion) in
-            [(annotation.written_by(), &annotation.note, &annotation.suggestion)].into_iter().chain(replies)
-        {
-            flows.extend(message(&author, text, suggestion.as_ref()).map(|markdown| flow(markdown, card)));
+        for post in posts(note.annotation) {
+            flows.extend(message(&post).into_iter().map(|markdown| flow(markdown, card)));
         }
     }
     flows
@@ -49,12 +44,16 @@ fn heading(view: &FileView, note: &Note<'_>) -> String {
     passage + &facts.collect::<String>()
 }
 
-fn message(author: &Author, text: &str, suggestion: Option<&Suggestion>) -> impl Iterator<Item = String> {
-    // As a heading, the name stays on one page with its words.
-    let name = format!("###### {}\n\n{text}", literal(author.tag.as_deref().unwrap_or(&author.alias)));
-    let is_said = !text.trim().is_empty() || suggestion.is_some();
-    let proposal = suggestion.map(|it| format!("Suggested in its place:\n\n    {}", it.text.replace('\n', "\n    ")));
-    is_said.then_some(name).into_iter().chain(proposal)
+fn message(post: &Post<'_>) -> Vec<String> {
+    let mut parts = Vec::new();
+    if !post.text.trim().is_empty() || post.suggestion.is_some() {
+        // As a heading, the name stays on one page with its words.
+        parts.push(format!("###### {}\n\n{}", literal(post.name()), post.text));
+    }
+    if let Some(suggestion) = post.suggestion {
+        parts.push(format!("Suggested in its place:\n\n    {}", suggestion.text.replace('\n', "\n    ")));
+    }
+    parts
 }
 
 /// On one line, and with no character that Markdown would act on.

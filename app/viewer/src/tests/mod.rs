@@ -234,7 +234,7 @@ impl Reader {
     }
 
     fn agent_does(&mut self, action: Action) {
-        let actor = Actor::Agent { tag: Some("claude-code".into()), instance: "one".into() };
+        let actor = Actor::Agent(agent());
         self.session.run(&Command { path: self.path.clone(), actor, action }).unwrap();
         self.settle();
     }
@@ -249,6 +249,10 @@ impl Reader {
         self.agent_does(Action::Annotate { id, target, note: text.into() });
         id
     }
+}
+
+fn agent() -> mindle_notes::Agent {
+    mindle_notes::Agent { tag: Some("claude-code".into()), instance: "one".into(), ..Default::default() }
 }
 
 fn long_document() -> String {

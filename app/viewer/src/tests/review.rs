@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::PermissionsExt;
 
-use mindle_notes::Words;
+use mindle_notes::MessageBody;
 
 use super::*;
 
@@ -21,7 +21,7 @@ impl Reader {
         self.agent_does(Action::Annotate {
             id,
             target,
-            note: Words { suggestion: Some(suggestion.into()), .."Better?".into() },
+            note: MessageBody { suggestion: Some(suggestion.into()), .."Better?".into() },
         });
         id
     }

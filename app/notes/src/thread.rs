@@ -1,0 +1,47 @@
+//! A note and its replies as one row of posts, which is how every view of them reads.
+
+use mindle_sidecar::{Annotation, Author, Id, List, Message, Reaction, Suggestion, Timestamp};
+
+/// A note's own text, or a reply.
+pub struct Post<'a> {
+    /// `None` for the note itself.
+    pub message: Option<Id>,
+    pub author: Author,
+    pub at: Timestamp,
+    pub text: &'a str,
+    pub reactions: &'a List<Reaction>,
+    pub suggestion: Option<&'a Suggestion>,
+}
+
+impl<'a> Post<'a> {
+    pub fn of_note(note: &'a Annotation) -> Self {
+        Self {
+            message: None,
+            author: note.written_by(),
+            at: note.created_at,
+            text: &note.note,
+            reactions: &note.reactions,
+            suggestion: note.suggestion.as_ref(),
+        }
+    }
+
+    pub fn of_reply(reply: &'a Message) -> Self {
+        Self {
+            message: Some(reply.id),
+            author: reply.author.clone(),
+            at: reply.created_at,
+            text: &reply.text,
+            reactions: &reply.reactions,
+            suggestion: reply.suggestion.as_ref(),
+        }
+    }
+
+    /// An agent's tag, or a person's alias.
+    pub fn name(&self) -> &str {
+        self.author.tag.as_deref().unwrap_or(&self.author.alias)
+    }
+}
+
+pub fn posts(note: &Annotation) -> impl DoubleEndedIterator<Item = Post<'_>> {
+    std::iter::once(Post::of_note(note)).chain(note.thread.iter().map(Post::of_reply))
+}
