@@ -30,6 +30,9 @@ pub struct Annotation {
     /// Kept from agents until the person sends it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub held: bool,
+    /// What agents go on seeing as `note`, while an edit of it is held.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent_text: Option<String>,
     #[serde(default, skip_serializing_if = "List::is_absent")]
     pub reactions: List<Reaction>,
     #[serde(flatten)]
@@ -142,6 +145,8 @@ pub struct Message {
     pub suggestion: Option<Suggestion>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub held: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sent_text: Option<String>,
     #[serde(default, skip_serializing_if = "List::is_absent")]
     pub reactions: List<Reaction>,
     #[serde(flatten)]
@@ -151,7 +156,21 @@ pub struct Message {
 impl Message {
     pub fn new(id: Id, author: Author, text: String) -> Self {
         let (reactions, unknown) = Default::default();
-        Self { id, author, text, created_at: Timestamp::now(), suggestion: None, held: false, reactions, unknown }
+        Self {
+            id,
+            author,
+            text,
+            created_at: Timestamp::now(),
+            suggestion: None,
+            held: false,
+            sent_text: None,
+            reactions,
+            unknown,
+        }
+    }
+
+    pub fn has_held(&self) -> bool {
+        self.held || self.sent_text.is_some()
     }
 }
 
@@ -201,6 +220,7 @@ impl Annotation {
             labels: List::default(),
             suggestion: None,
             held: false,
+            sent_text: None,
             reactions: List::default(),
             unknown: Unknown::new(),
         }
@@ -231,13 +251,24 @@ impl Annotation {
     }
 
     pub fn has_held(&self) -> bool {
-        self.held || self.thread.iter().any(|message| message.held)
+        self.held || self.sent_text.is_some() || self.thread.iter().any(Message::has_held)
     }
 
     /// What agents may see of it.
     pub fn sent(&self) -> Option<Self> {
-        let mut sent = (!self.held).then(|| self.clone())?;
+        if self.held {
+            return None;
+        }
+        let mut sent = self.clone();
+        if let Some(text) = sent.sent_text.take() {
+            sent.note = text;
+        }
         sent.thread.retain(|message| !message.held);
+        for message in sent.thread.iter_mut() {
+            if let Some(text) = message.sent_text.take() {
+                message.text = text;
+            }
+        }
         Some(sent)
     }
 

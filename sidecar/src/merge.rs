@@ -181,6 +181,7 @@ impl Item for Annotation {
             labels: merger.list(base.map(|base| &base.labels), &ours.labels, &theirs.labels),
             suggestion: merger.value(base.map(|base| &base.suggestion), &ours.suggestion, &theirs.suggestion),
             held: merger.value_by(base.map(|base| &base.held), &ours.held, &theirs.held, |held| !held),
+            sent_text: merger.value(base.map(|base| &base.sent_text), &ours.sent_text, &theirs.sent_text),
             reactions: merger.list(base.map(|base| &base.reactions), &ours.reactions, &theirs.reactions),
             unknown: merger.unknown(base.map_or(&Unknown::new(), |base| &base.unknown), &ours.unknown, &theirs.unknown),
         }
@@ -210,6 +211,7 @@ impl Item for Message {
             created_at: ours.created_at.min(theirs.created_at),
             suggestion: merger.value(base.map(|base| &base.suggestion), &ours.suggestion, &theirs.suggestion),
             held: merger.value_by(base.map(|base| &base.held), &ours.held, &theirs.held, |held| !held),
+            sent_text: merger.value(base.map(|base| &base.sent_text), &ours.sent_text, &theirs.sent_text),
             reactions: merger.list(base.map(|base| &base.reactions), &ours.reactions, &theirs.reactions),
             unknown: merger.unknown(base.map_or(&Unknown::new(), |base| &base.unknown), &ours.unknown, &theirs.unknown),
         }

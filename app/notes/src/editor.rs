@@ -58,8 +58,8 @@ impl Editor<'_> {
             Change::Edit { message, text } => {
                 // The first words on a highlight are a new note to agents.
                 note.held |= text.is_held && note.is_plain_highlight();
-                self.edit(&mut note, *message, &text.text)?;
-                self.assign_by_mention(&mut note, &text.text)?;
+                self.edit(&mut note, *message, text)?;
+                self.assign_unless_held(&mut note, text)?;
             }
             Change::Delete { message: None } => {
                 self.sidecar.annotations.remove(index);
@@ -111,15 +111,39 @@ impl Editor<'_> {
     }
 
     /// Held replies go to the end of their threads, after whatever was answered without them.
-    pub fn release(&mut self) {
-        for note in self.sidecar.annotations.iter_mut().filter(|note| note.has_held()) {
-            if note.thread.iter().any(|message| message.held) && note.resolution.resolved_by_tag.is_some() {
-                reopen(note, &self.author);
+    pub fn send_held(&mut self) -> Result<(), Error> {
+        for index in 0..self.sidecar.annotations.len() {
+            if self.sidecar.annotations[index].has_held() {
+                let mut note = self.sidecar.annotations[index].clone();
+                self.send(&mut note)?;
+                self.sidecar.annotations[index] = note;
             }
-            note.thread.sort_by_key(|message| message.held);
-            note.thread.iter_mut().for_each(|message| message.held = false);
-            note.held = false;
         }
+        Ok(())
+    }
+
+    fn send(&mut self, note: &mut Annotation) -> Result<(), Error> {
+        if note.thread.iter().any(|message| message.held) && note.resolution.resolved_by_tag.is_some() {
+            reopen(note, &self.author);
+        }
+        let mut texts = Vec::new();
+        if note.sent_text.take().is_some() {
+            texts.push(note.note.clone());
+        }
+        note.thread.sort_by_key(|message| message.held);
+        for message in note.thread.iter_mut().filter(|message| message.has_held()) {
+            texts.push(message.text.clone());
+            message.held = false;
+            message.sent_text = None;
+        }
+        // A note that was held whole took its mentions as they were typed.
+        if !note.held {
+            for text in &texts {
+                self.assign_by_mention(note, text)?;
+            }
+        }
+        note.held = false;
+        Ok(())
     }
 
     fn reply(&mut self, note: &mut Annotation, id: Id, words: &MessageBody) -> Result<(), Error> {
@@ -131,7 +155,7 @@ impl Editor<'_> {
                 held: words.is_held,
                 ..Message::new(id, self.author.clone(), text)
             });
-            self.assign_by_mention(note, &words.text)?;
+            self.assign_unless_held(note, words)?;
         }
         Ok(())
     }
@@ -148,6 +172,14 @@ impl Editor<'_> {
         Ok(Some(Suggestion { text, replaces, ..Suggestion::default() }))
     }
 
+    /// An assignment wakes an agent, so on a note that agents can see it waits for the words that make it.
+    fn assign_unless_held(&mut self, note: &mut Annotation, words: &MessageBody) -> Result<(), Error> {
+        if words.is_held && !note.held {
+            return Ok(());
+        }
+        self.assign_by_mention(note, &words.text)
+    }
+
     fn assign_by_mention(&mut self, note: &mut Annotation, text: &str) -> Result<(), Error> {
         if self.author.is_agent() || mentions(text).next().is_none() {
             return Ok(());
@@ -159,17 +191,23 @@ impl Editor<'_> {
         }
     }
 
-    fn edit(&self, note: &mut Annotation, message: Option<Id>, text: &str) -> Result<(), Error> {
-        let (author, slot, text) = match message {
-            None => (note.written_by(), &mut note.note, within_limit(text)?),
+    fn edit(&self, note: &mut Annotation, message: Option<Id>, words: &MessageBody) -> Result<(), Error> {
+        let mut is_sent = !note.held;
+        let (author, slot, sent_text, text) = match message {
+            None => (note.written_by(), &mut note.note, &mut note.sent_text, within_limit(&words.text)?),
             Some(id) => {
                 let message = message_in(note, id)?;
-                (message.author.clone(), &mut message.text, non_empty(text, "reply")?)
+                is_sent &= !message.held;
+                (message.author.clone(), &mut message.text, &mut message.sent_text, non_empty(&words.text, "reply")?)
             }
         };
         // A note with no author comes from before names were kept, and is anyone's.
         if author != self.author && author.alias != mindle_sidecar::USER {
             return Err(Error::NotTheAuthor);
+        }
+        let as_sent = sent_text.take().unwrap_or_else(|| slot.clone());
+        if words.is_held && is_sent && as_sent != text {
+            *sent_text = Some(as_sent);
         }
         *slot = text;
         Ok(())

@@ -15,6 +15,8 @@ mod place;
 mod query;
 mod revision;
 mod step;
+#[cfg(test)]
+mod tests;
 mod thread;
 
 pub use actor::{Actor, Agent};

@@ -26,10 +26,7 @@ impl TrackedFile {
             Action::Release => {
                 let held: Vec<_> =
                     self.sidecar.annotations.iter().filter(|note| note.has_held()).map(|note| note.id).collect();
-                let release = |editor: &mut Editor<'_>| {
-                    editor.release();
-                    Ok(())
-                };
+                let release = |editor: &mut Editor<'_>| editor.send_held();
                 if held.is_empty() { Ok(None) } else { self.step(&held, actor, context, release) }
             }
             Action::Revise(revision) => self.revise(actor, revision, context).map(|()| None),
