@@ -1,5 +1,6 @@
 //! One change, made to the notes as they were just read from disk.
 
+use mindle_document::Passage;
 use mindle_sidecar::{
     Annotation, Assignment, Author, Collaborator, Id, LABELS, Message, Resolution, Sidecar, Status, Suggestion,
     Timestamp,
@@ -36,7 +37,7 @@ impl Editor<'_> {
         let text = within_limit(&words.text)?;
         if self.sidecar.annotation(id).is_none() {
             let mut note = Annotation::new(id, self.author.clone(), self.pins.attach(id, target, None)?, text);
-            note.suggestion = self.suggestion(&note, words)?;
+            note.suggestion = self.suggestion(&note, Some(target), words)?;
             note.held = words.is_held && !note.is_plain_highlight();
             self.assign_by_mention(&mut note, &words.text)?;
             self.sidecar.annotations.push(note);
@@ -147,7 +148,7 @@ impl Editor<'_> {
     }
 
     fn reply(&mut self, note: &mut Annotation, id: Id, words: &MessageBody) -> Result<(), Error> {
-        let suggestion = self.suggestion(note, words)?;
+        let suggestion = self.suggestion(note, None, words)?;
         let text = if suggestion.is_some() { within_limit(&words.text) } else { non_empty(&words.text, "reply") }?;
         if note.message(id).is_none() {
             note.thread.push(Message {
@@ -160,16 +161,25 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn suggestion(&self, note: &Annotation, words: &MessageBody) -> Result<Option<Suggestion>, Error> {
+    /// `target` is what a new note is being put on.
+    fn suggestion(
+        &self,
+        note: &Annotation,
+        target: Option<&Target>,
+        words: &MessageBody,
+    ) -> Result<Option<Suggestion>, Error> {
         let Some(text) = words.suggestion.clone() else { return Ok(None) };
         within_limit(&text)?;
-        let replaces = match self.pins.place_of(note) {
-            Place::Passage { source, .. } => self.pins.document().source()[source].to_owned(),
+        let replaces = match (target, self.pins.place_of(note)) {
+            // The file may have changed while the person was typing.
+            (Some(Target::Selection { document, range }), _) => {
+                &document.source()[document.source_range(&Passage::reading(range.clone()))]
+            }
+            (_, Place::Passage { source, .. }) => &self.pins.document().source()[source],
             _ if self.author.is_agent() => return Err(Error::NoPassage),
-            // The passage went while the person was typing.
-            _ => note.anchor.text.clone(),
+            _ => &note.anchor.text,
         };
-        Ok(Some(Suggestion { text, replaces, ..Suggestion::default() }))
+        Ok(Some(Suggestion { text, replaces: replaces.to_owned(), ..Suggestion::default() }))
     }
 
     /// An assignment wakes an agent, so on a note that agents can see it waits for the words that make it.
