@@ -8,11 +8,13 @@ use imara_diff::{Algorithm, Diff, InternedInput};
 use crate::anchor::{Candidate, Pattern, overlap};
 use crate::diff::Difference;
 use crate::document::{Document, Layer, Passage};
+use crate::new_words::NewWords;
 
 pub struct Edit {
     before: Arc<Document>,
     after: Arc<Document>,
     unchanged: [OnceLock<Vec<Stretch>>; 2],
+    new_words: OnceLock<NewWords>,
 }
 
 /// Whole lines that both texts have.
@@ -24,11 +26,36 @@ struct Stretch {
 
 impl Edit {
     pub fn new(before: Arc<Document>, after: Arc<Document>) -> Self {
-        Self { before, after, unchanged: Default::default() }
+        Self { before, after, unchanged: Default::default(), new_words: OnceLock::new() }
     }
 
     pub fn before(&self) -> &Arc<Document> {
         &self.before
+    }
+
+    pub fn after(&self) -> &Arc<Document> {
+        &self.after
+    }
+
+    /// Makes the comparison that [`Edit::carry`] needs, so that a later caller does not wait for it.
+    pub fn prepare(&self) {
+        self.unchanged(Layer::Reading);
+    }
+
+    /// Those on the lines that have changed, in either text.
+    pub fn new_words(&self) -> &NewWords {
+        self.new_words.get_or_init(|| {
+            let mut words = NewWords::default();
+            for layer in [Layer::Reading, Layer::Source] {
+                let (text, mut start) = (self.after.layer(layer), 0);
+                for stretch in self.unchanged(layer) {
+                    words.add(&text[start..stretch.after.start]);
+                    start = stretch.after.end;
+                }
+                words.add(&text[start..]);
+            }
+            words
+        })
     }
 
     /// Where a reading offset is now. One in changed text stays about as far into that text.

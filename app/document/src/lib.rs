@@ -15,6 +15,7 @@ mod fold;
 mod form;
 mod links;
 mod markdown;
+mod new_words;
 mod pages;
 mod source_map;
 #[cfg(test)]
@@ -33,3 +34,4 @@ pub use document::{Document, Layer, Passage};
 pub use edit::Edit;
 pub use fold::{contains_words, same_words};
 pub use form::{Form, Unreadable, is_markdown_extension};
+pub use new_words::NewWords;

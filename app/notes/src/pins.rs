@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use mindle_document::{Document, Edit, Passage, same_words};
+use mindle_document::{Document, Edit, NewWords, Passage, same_words};
 use mindle_sidecar::{Anchor, Annotation, Id, Sidecar, fingerprint};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,7 @@ const NOTES_A_THREAD: usize = 32;
 #[derive(Clone)]
 pub struct Pins {
     current: Text,
+    previous: Option<Text>,
     pins: HashMap<Id, Pin>,
     revision: PinsRevision,
 }
@@ -56,6 +57,10 @@ impl Text {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         Self { document, number: NEXT.fetch_add(1, Ordering::Relaxed) }
     }
+
+    fn is(&self, document: &Arc<Document>) -> bool {
+        Arc::ptr_eq(&self.document, document)
+    }
 }
 
 #[derive(Clone)]
@@ -64,6 +69,22 @@ struct Pin {
     last_seen: Option<(Text, Passage)>,
     /// The number of the last text that was searched.
     searched: u64,
+}
+
+impl Pin {
+    fn is_orphan_in(&self, text: &Text) -> bool {
+        self.searched == text.number && self.last_seen.as_ref().is_none_or(|(seen_in, _)| seen_in.number != text.number)
+    }
+
+    /// As it was quoted, or as it was last seen.
+    fn may_be_among(&self, words: &NewWords, anchor: &Anchor) -> bool {
+        let last_seen = self.last_seen.as_ref().and_then(|(text, passage)| text.document.text(passage));
+        words.may_hold(&anchor.text) || last_seen.is_some_and(|text| text != anchor.text && words.may_hold(text))
+    }
+}
+
+fn edit_from<'a>(edits: &'a [Arc<Edit>], text: &Text) -> Option<&'a Arc<Edit>> {
+    edits.iter().find(|edit| text.is(edit.before()))
 }
 
 /// Tells whether someone else has changed an anchor, which makes its pin void.
@@ -99,7 +120,7 @@ impl Pins {
             let text = known.unwrap_or_else(|| texts.push_mut(Text::new(document)).clone());
             pins.insert(note, Pin { anchor, searched: text.number, last_seen: Some((text, passage)) });
         }
-        Self { current, pins, revision: PinsRevision::next() }
+        Self { current, previous: None, pins, revision: PinsRevision::next() }
     }
 
     /// Those in earlier texts first.
@@ -122,45 +143,74 @@ impl Pins {
     }
 
     pub fn set_document(&mut self, document: Arc<Document>) {
-        self.current = Text::new(document);
+        self.previous = Some(std::mem::replace(&mut self.current, Text::new(document)));
     }
 
     /// Places every note in the current text. `latest` is the edit that made that text, if known.
     pub fn place(&mut self, sidecar: &Sidecar, latest: Option<&Arc<Edit>>) {
-        let mut edits: HashMap<_, _> =
-            latest.map(|edit| (Arc::as_ptr(edit.before()).addr(), edit.clone())).into_iter().collect();
-        let mut earlier = std::mem::take(&mut self.pins);
-        let mut unplaced = Vec::new();
-        for annotation in sidecar.annotations.iter().filter(|annotation| !annotation.anchor.is_whole_document()) {
-            let print = AnchorPrint::of(&annotation.anchor);
-            let known = earlier.remove(&annotation.id).filter(|pin| pin.anchor.still_holds_for(print));
-            let pin = known.unwrap_or(Pin { anchor: print, last_seen: None, searched: 0 });
-            if pin.searched == self.current.number {
-                self.pins.insert(annotation.id, pin);
-                continue;
-            }
-            if let Some((Text { document, .. }, _)) = &pin.last_seen {
-                edits
-                    .entry(Arc::as_ptr(document).addr())
-                    .or_insert_with(|| Arc::new(Edit::new(document.clone(), self.document().clone())));
-            }
-            unplaced.push((annotation, pin));
+        let latest = latest.filter(|edit| Arc::ptr_eq(edit.after(), self.document())).cloned();
+        let mut unplaced = self.take_unplaced(sidecar, latest.as_deref());
+        if unplaced.is_empty() {
+            return;
         }
-        if !unplaced.is_empty() || !earlier.is_empty() {
-            self.revision = PinsRevision::next();
+        let mut edits = Vec::from_iter(latest);
+        for (text, _) in unplaced.iter().filter_map(|(_, pin)| pin.last_seen.as_ref()) {
+            if edit_from(&edits, text).is_none() {
+                edits.push(Arc::new(Edit::new(text.document.clone(), self.document().clone())));
+            }
         }
         unplaced.par_iter_mut().with_min_len(NOTES_A_THREAD).for_each(|(annotation, pin)| {
             let found = match &pin.last_seen {
                 None => locate(self.document(), &annotation.anchor),
                 Some((text, passage)) => {
-                    self.follow(&edits[&Arc::as_ptr(&text.document).addr()], passage, &annotation.anchor)
+                    edit_from(&edits, text).and_then(|edit| self.follow(edit, passage, &annotation.anchor))
                 }
             };
-            pin.last_seen = found.map(|passage| (self.current.clone(), passage)).or(pin.last_seen.take());
+            if let Some(passage) = found {
+                pin.last_seen = Some((self.current.clone(), passage));
+            }
             pin.searched = self.current.number;
         });
         self.pins.extend(unplaced.into_iter().map(|(annotation, pin)| (annotation.id, pin)));
+        self.revision = PinsRevision::next();
         self.forget_oldest_texts();
+    }
+
+    /// Takes out the pins that have to be looked for in the current text, and drops those whose note is gone.
+    fn take_unplaced<'a>(&mut self, sidecar: &'a Sidecar, latest: Option<&Edit>) -> Vec<(&'a Annotation, Pin)> {
+        let previous = self.previous.as_ref().zip(latest).filter(|(text, edit)| text.is(edit.before()));
+        let mut earlier = std::mem::take(&mut self.pins);
+        let mut unplaced = Vec::new();
+        for annotation in sidecar.annotations.iter().filter(|annotation| !annotation.anchor.is_whole_document()) {
+            let print = AnchorPrint::of(&annotation.anchor);
+            let known = earlier.remove(&annotation.id).filter(|pin| pin.anchor.still_holds_for(print));
+            let mut pin = known.unwrap_or(Pin { anchor: print, last_seen: None, searched: 0 });
+            // What was not in the previous text can only be in what has been added to it.
+            if let Some((text, edit)) = previous
+                && pin.is_orphan_in(text)
+                && !pin.may_be_among(edit.new_words(), &annotation.anchor)
+            {
+                pin.searched = self.current.number;
+            }
+            if pin.searched == self.current.number {
+                self.pins.insert(annotation.id, pin);
+            } else {
+                unplaced.push((annotation, pin));
+            }
+        }
+        if !earlier.is_empty() {
+            self.revision = PinsRevision::next();
+        }
+        unplaced
+    }
+
+    /// Orphans go by their quote alone from now on.
+    pub fn forget_earlier_texts(&mut self) {
+        for pin in self.pins.values_mut() {
+            pin.last_seen.take_if(|(text, _)| text.number != self.current.number);
+        }
+        self.previous = None;
+        self.revision = PinsRevision::next();
     }
 
     fn follow(&self, edit: &Edit, passage: &Passage, anchor: &Anchor) -> Option<Passage> {

@@ -15,7 +15,7 @@ use std::ops::Range;
 pub use self::exact::QuoteError;
 pub(crate) use self::samples::Samples;
 pub(crate) use self::search::{Candidate, Pattern, overlap};
-pub(crate) use self::words::WordIndex;
+pub(crate) use self::words::{WordIndex, pairs, tokenize};
 use crate::document::{Document, Layer, Passage};
 use crate::fold::same_words;
 

@@ -1,5 +1,6 @@
 mod editing;
 mod holding;
+mod placing;
 
 use std::sync::Arc;
 
@@ -77,5 +78,11 @@ impl Scene {
 
     fn note(&self, id: Id) -> &Annotation {
         self.sidecar.annotation(id).unwrap()
+    }
+
+    /// The source of a note's passage, or `None` for an orphan.
+    fn passage(&self, id: Id) -> Option<&str> {
+        let Place::Passage { source, .. } = self.pins.place_of(self.note(id)) else { return None };
+        Some(&self.pins.document().source()[source])
     }
 }
