@@ -11,6 +11,12 @@ pub struct Decoded<'a> {
     pub is_lossy: bool,
 }
 
+impl Decoded<'_> {
+    pub fn into_owned(self) -> Decoded<'static> {
+        Decoded { text: Cow::Owned(self.text.into_owned()), is_lossy: self.is_lossy }
+    }
+}
+
 /// `None` for a binary file.
 pub fn decode(bytes: &[u8]) -> Option<Decoded<'_>> {
     let (text, _, is_lossy) = UTF_8.decode(bytes);

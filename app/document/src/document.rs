@@ -10,6 +10,7 @@ use crate::anchor::{Samples, WordIndex};
 use crate::block::{Block, BlockKind, Container, Listing, Object, Run, Style, Table};
 use crate::fold::{Case, Folded};
 use crate::form::Form;
+use crate::version::VersionId;
 
 /// One of a document's two texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,7 @@ pub struct Document {
     pub(crate) headings: Vec<usize>,
     /// The blocks that HTML ids and footnotes name.
     pub(crate) named_blocks: Vec<(String, usize)>,
+    version: OnceLock<VersionId>,
     line_starts: OnceLock<Vec<u32>>,
     folded: [[OnceLock<Folded>; 3]; 2],
     samples: [OnceLock<Samples>; 2],
@@ -73,6 +75,11 @@ impl Document {
 
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    /// Of the source.
+    pub fn version(&self) -> VersionId {
+        *self.version.get_or_init(|| VersionId::of(self.source.as_bytes()))
     }
 
     pub fn reading(&self) -> &str {

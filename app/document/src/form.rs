@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mindle_pdf::Pdf;
 
 use crate::builder::Builder;
-use crate::decode::decode;
+use crate::decode::{Decoded, decode};
 use crate::document::Document;
 
 const MARKDOWN_EXTENSIONS: [&str; 10] = ["md", "markdown", "mdown", "mdwn", "mkd", "mkdn", "mdx", "mdc", "qmd", "rmd"];
@@ -39,7 +39,7 @@ pub fn is_markdown_extension(extension: &str) -> bool {
 }
 
 impl Form {
-    fn of(path: &Path, bytes: &[u8]) -> Self {
+    pub fn of(path: &Path, bytes: &[u8]) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         // The end of `Notes 2.1` or `v3. Draft` is no extension.
         let is_extension = |end: &&str| end.starts_with(char::is_alphabetic) && !end.contains(' ');
@@ -67,12 +67,15 @@ impl Document {
         if form == Form::Pages {
             return Ok(Self::from_pdf(Arc::new(Pdf::read(bytes)?)));
         }
-        let decoded = decode(&bytes).ok_or(Unreadable::Binary)?;
-        let (source, is_lossy) = (decoded.text.into_owned(), decoded.is_lossy);
+        let decoded = decode(&bytes).ok_or(Unreadable::Binary)?.into_owned();
         drop(bytes);
-        let mut document = Self::from_text(form, source);
-        document.is_lossy = is_lossy;
-        Ok(document)
+        Ok(Self::from_decoded(form, decoded))
+    }
+
+    pub fn from_decoded(form: Form, decoded: Decoded<'_>) -> Self {
+        let mut document = Self::from_text(form, decoded.text.into_owned());
+        document.is_lossy = decoded.is_lossy;
+        document
     }
 
     /// Whether [`Document::from_file`] would give this document again.

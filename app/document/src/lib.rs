@@ -20,6 +20,7 @@ mod pages;
 mod source_map;
 #[cfg(test)]
 mod tests;
+mod version;
 
 pub use anchor::{Quote, QuoteError};
 pub use block::{
@@ -35,3 +36,4 @@ pub use edit::Edit;
 pub use fold::{contains_words, same_words};
 pub use form::{Form, Unreadable, is_markdown_extension};
 pub use new_words::NewWords;
+pub use version::VersionId;

@@ -18,9 +18,13 @@ impl Document {
             "" => format!("[A scan, a picture or a blank page, with no text: {:08x}]", pdf.fingerprint(index)),
             text => text.to_owned(),
         });
-        let mut document = Self::from_pages(texts.collect::<Vec<_>>().join(PAGE_BREAK));
+        let mut document = Self::from_page_texts(&texts.collect::<Vec<_>>());
         document.pdf = Some(pdf);
         document
+    }
+
+    pub fn from_page_texts(pages: &[String]) -> Self {
+        Self::from_pages(pages.join(PAGE_BREAK))
     }
 
     pub(crate) fn from_pages(source: String) -> Self {
