@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use mindle_session::{MAX_DOCUMENT_BYTES, Origin, Progress, Remote};
+use mindle_sources::{MAX_DOCUMENT_BYTES, Origin, Progress, Remote};
 
 use crate::launch::{App, absolute_path};
 
@@ -25,9 +25,9 @@ impl App {
         for argument in arguments {
             match Origin::of_argument(argument)? {
                 Some(Origin::Remote(remote)) => documents.remotes.push(remote),
-                Some(Origin::Web(url)) => {
-                    documents.paths.push(showing_progress(|progress| self.host.session.download(&url, progress))?)
-                }
+                Some(Origin::Web(url)) => documents
+                    .paths
+                    .push(showing_progress(|progress| self.host.session.copies.download(&url, progress))?),
                 None => documents.paths.push(self.file_or_stdin(argument)?),
             }
         }
@@ -42,7 +42,7 @@ impl App {
         if bytes.trim_ascii().is_empty() {
             bail!("Nothing came in on stdin. Pipe some text in, or name a file.");
         }
-        Ok(self.host.session.hold_pasted(&bytes)?)
+        Ok(self.host.session.copies.of_pasted(&bytes)?)
     }
 }
 

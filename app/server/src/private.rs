@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use mindle_notes::{Actor, Showing};
-use mindle_session::{Access, Action, Command, Decision, Error, FileView, Remote, Requester, Review, export};
+use mindle_session::{Access, Action, Command, Decision, Error, FileView, Requester, Review, export};
 use mindle_sidecar::Id;
+use mindle_sources::Remote;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

@@ -1,7 +1,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use crate::file::MAX_DOCUMENT_BYTES;
+use mindle_sources::MAX_DOCUMENT_BYTES;
+
 use crate::workspace::MAX_FILES;
 
 /// Each message names the cause and the remedy, and reads the same in the window, a shell and a tool result.
@@ -45,10 +46,8 @@ pub enum Error {
     WorkspaceTooLarge { path: PathBuf },
     #[error("{0}")]
     NotEditable(String),
-    #[error("{0:?} is not an address that Mindle can open. Give https://host/file, or host:path for a file over SSH.")]
-    Address(String),
-    #[error("Cannot open {origin}: {cause}")]
-    Transfer { origin: String, cause: String },
+    #[error(transparent)]
+    Source(#[from] mindle_sources::Error),
     #[error("Only the person at the window can change a document.")]
     NotTheWindow,
     #[error("`mindle serve` is running, and it has no window. Stop it, then open Mindle.")]

@@ -4,7 +4,6 @@
 //! block, so the window and the server call them from other threads.
 
 mod command;
-mod copies;
 mod desk;
 mod draft;
 mod error;
@@ -26,10 +25,8 @@ pub use desk::{Bookmark, Desk, Panels, Visit, WindowState};
 pub use draft::{Draft, Purpose};
 pub use error::Error;
 pub use events::{Activity, Delivery, Ending, Event, KNOWN_TAGS, Presence, Receipts, Wait, agent_tag};
-pub use file::MAX_DOCUMENT_BYTES;
 pub use folder::{FolderEntry, first_document, list_folder};
-pub use origin::{Origin, Progress, Remote, fetch};
 pub use review::{Awaiting, Decision, Requester, Review, Verdict};
 pub use session::{Access, Opener, Session};
 pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name};
-pub use view::{FileView, LinkStates, Offer, Serving, Snapshot, Summons};
+pub use view::{FileView, Offer, Serving, Snapshot, Summons};

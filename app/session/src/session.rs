@@ -40,6 +40,8 @@ type SharedFile = Arc<Mutex<TrackedFile>>;
 /// Locks are taken in this order: one file, `files`, `state`.
 pub struct Session {
     pub(crate) data: DataFolder,
+    pub copies: mindle_sources::Copies,
+    pub(crate) hosts: mindle_sources::Hosts,
     settings: watch::Sender<Settings>,
     pub(crate) review_writer: Mutex<()>,
     files: Mutex<HashMap<u64, SharedFile>>,
@@ -54,7 +56,16 @@ impl Session {
     pub fn new(data_folder: PathBuf) -> Arc<Self> {
         let (files, changes, window, watcher) = Default::default();
         let data = DataFolder::new(data_folder);
-        Arc::new(Self {
+        Arc::new_cyclic(|session: &std::sync::Weak<Self>| Self {
+            copies: mindle_sources::Copies::new(data.clone()),
+            hosts: mindle_sources::Hosts::new(data.clone(), {
+                let session = session.clone();
+                move || {
+                    if let Some(session) = session.upgrade() {
+                        session.announce();
+                    }
+                }
+            }),
             settings: watch::Sender::new(Settings::load(&data)),
             review_writer: Mutex::default(),
             state: Mutex::new(State::new(data.read_cache(crate::review::FILE).unwrap_or_default())),
@@ -88,7 +99,7 @@ impl Session {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        self.state().snapshot()
+        Snapshot { links_to_hosts: self.hosts.states(), ..self.state().snapshot() }
     }
 
     pub fn settings(&self) -> Settings {
@@ -151,6 +162,9 @@ impl Session {
         let closed = Some(self.state())
             .filter(|state| !state.tabs.contains(&serial))
             .and_then(|it| it.views.get(&serial).cloned());
+        if let Some(view) = &closed {
+            self.hosts.release(&view.path);
+        }
         let dismissed = closed.map_or(Ok(()), |view| self.dismiss_reviews(&view.path));
         let (mut files, mut state) = (self.files.lock(), self.state());
         if !state.tabs.contains(&serial) {
@@ -339,6 +353,7 @@ impl Session {
             happenings.iter().for_each(|happening| drop(Arc::make_mut(&mut state.receipts).remove(&happening.note)));
             state.log.append(view.serial, happenings);
         });
+        self.hosts.nudge(&view.path, &view.sidecar);
         if !self.is_in_a_hurry.load(Ordering::Acquire) {
             file.remember();
         }

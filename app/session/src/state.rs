@@ -4,9 +4,11 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use mindle_sources::LinkStates;
+
 use crate::events::{Listeners, Log, Receipts};
 use crate::review::Review;
-use crate::view::{FileView, LinkStates, Serving, Snapshot, Summons};
+use crate::view::{FileView, Serving, Snapshot, Summons};
 
 /// Files are known by their serial, which outlives a rename.
 pub struct State {
@@ -16,9 +18,7 @@ pub struct State {
     /// The symlink that a file was opened through.
     pub links: HashMap<u64, PathBuf>,
     pub folders: Vec<PathBuf>,
-    pub links_to_hosts: LinkStates,
     pub is_typing: bool,
-    pub is_quitting: bool,
     pub raises: u64,
     pub summons: Summons,
     pub reviews: Vec<Review>,
@@ -37,9 +37,7 @@ impl State {
             active,
             links,
             folders,
-            links_to_hosts: LinkStates::new(),
             is_typing: false,
-            is_quitting: false,
             raises: 0,
             summons,
             reviews,
@@ -101,7 +99,7 @@ impl State {
             receipts: self.receipts.clone(),
             summons: self.summons,
             folders: self.folders.clone(),
-            links_to_hosts: self.links_to_hosts.clone(),
+            links_to_hosts: LinkStates::new(),
         }
     }
 }

@@ -1,16 +1,15 @@
 //! Immutable pictures of the session, for the window to draw and the server to report.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::{Changes, Document, Edit};
 use mindle_notes::{Note, PlacedNotes, unanswered};
 use mindle_sidecar::{Annotation, Id, Sidecar};
+use mindle_sources::{LinkStates, Origin};
 
 use crate::draft::Draft;
 use crate::events::{Presence, Receipts};
-use crate::origin::Origin;
 use crate::review::Awaiting;
 
 #[derive(Clone, Default)]
@@ -29,9 +28,6 @@ pub struct Snapshot {
     pub folders: Vec<PathBuf>,
     pub links_to_hosts: LinkStates,
 }
-
-/// For each copy that is being kept in step with its host: what is in the way of that, if anything is.
-pub type LinkStates = HashMap<PathBuf, Option<String>>;
 
 /// Where agents can connect.
 #[derive(Clone, Default)]

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use mindle_session::{FileView, Origin};
+use mindle_session::FileView;
+use mindle_sources::Origin;
 use percent_encoding::percent_decode_str;
 
 use crate::media::Source;

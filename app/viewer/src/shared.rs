@@ -7,9 +7,10 @@ use egui::Color32;
 use mindle_mcp_shim::Home;
 use mindle_notes::{Actor, Change, color_in};
 use mindle_session::{
-    Action, Awaiting, Command, Draft, FileView, LinkStates, Presence, Receipts, Revision, Serving, Session, Settings,
+    Action, Awaiting, Command, Draft, FileView, Presence, Receipts, Revision, Serving, Session, Settings,
 };
 use mindle_sidecar::{Author, Id, USER};
+use mindle_sources::LinkStates;
 
 use crate::desk::DeskKeeper;
 use crate::look::Theme;

@@ -17,16 +17,16 @@ use std::time::{Duration, Instant};
 use mindle_document::Edit;
 use mindle_notes::{NoteEvent, Pins, PinsRevision};
 use mindle_sidecar::{Sidecar, Store};
+use mindle_sources::Origin;
 use mindle_storage::DataFolder;
 
 use self::baseline::Baseline;
 use self::history::History;
 use self::recovery::Recovery;
-pub use self::source::{MAX_DOCUMENT_BYTES, read_error};
+pub use self::source::read_error;
 use self::source::{Signature, Source, parse};
 use crate::draft::{self, Draft};
 use crate::error::Error;
-use crate::origin::Origin;
 use crate::view::FileView;
 
 /// The sidecar's name in the data folder, for a document whose own folder is read-only.
@@ -91,12 +91,12 @@ impl TrackedFile {
         let saved_pins = pins.revision();
         pins.place(&sidecar, None);
         Ok(Self {
-            path,
+            path: path.clone(),
             serial: NEXT_SERIAL.fetch_add(1, Ordering::Relaxed),
             source,
             signatures: [signature, None],
             missing_since: None,
-            origin: Origin::load(&data),
+            origin: Origin::of_copy(&data, &path),
             document_problem: None,
             sidecar_problem,
             edit: None,

@@ -10,10 +10,9 @@ use std::time::{Duration, SystemTime};
 use mindle_document::{Document, Unreadable, decode, encode_like};
 use mindle_sidecar::file::{open_regular, read_at_most};
 use mindle_sidecar::rewrite;
+use mindle_sources::MAX_DOCUMENT_BYTES;
 
 use crate::error::Error;
-
-pub const MAX_DOCUMENT_BYTES: u64 = 64 << 20;
 
 /// The coarsest clock of a file system in use. Within it, a second write can leave the same times.
 const CLOCK_STEP: Duration = Duration::from_secs(2);

@@ -71,7 +71,7 @@ impl Slot {
         self.state.lock().progress = Progress::Loading;
         let (slot, ctx) = (self.clone(), ctx.clone());
         std::thread::spawn(move || {
-            let bytes = mindle_session::fetch(&url, MAX_IMAGE_BYTES, &Default::default()).map(|fetched| fetched.bytes);
+            let bytes = mindle_sources::fetch(&url, MAX_IMAGE_BYTES, &Default::default()).map(|fetched| fetched.bytes);
             Media::of(&ctx).spawn(&ctx, move || slot.settle(|| Picture::from_bytes(bytes?)));
         });
     }

@@ -16,7 +16,8 @@ use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
 use mindle_document::BlockKind;
 use mindle_notes::{Note, color_in};
-use mindle_session::{FileView, Origin, Settings};
+use mindle_session::{FileView, Settings};
+use mindle_sources::Origin;
 
 use self::canvas::Canvas;
 use self::pagination::{Pages, Slice};

@@ -55,7 +55,7 @@ fn a_source_file_wraps_and_keeps_its_markup_as_text() {
 fn pasted_texts_are_told_apart_by_their_first_words() {
     let mut reader = Reader::open("# Plan");
     for text in ["# First answer\n\nYes.", "Second answer"] {
-        reader.session.open_path(&reader.session.hold_pasted(text.as_bytes()).unwrap()).unwrap();
+        reader.session.open_path(&reader.session.copies.of_pasted(text.as_bytes()).unwrap()).unwrap();
     }
     reader.settle();
 

@@ -5,7 +5,8 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use egui::{Key, Modifiers, Ui};
-use mindle_session::{Error, Origin, Progress};
+use mindle_session::Error;
+use mindle_sources::{Origin, Progress};
 
 use super::{Tone, Window, notice};
 use crate::look::Face;

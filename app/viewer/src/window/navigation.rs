@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use egui::{Context, OpenUrl};
-use mindle_session::{Bookmark, Opener, Origin, first_document};
+use mindle_session::{Bookmark, Opener, first_document};
+use mindle_sources::Origin;
 
 use super::Window;
 use crate::links;

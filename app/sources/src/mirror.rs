@@ -1,14 +1,13 @@
 //! One round of keeping a copy in step: the document comes down, and the notes are merged both ways.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use mindle_sidecar::{MAX_SIDECAR_BYTES, Sidecar, merge, path_beside};
 use mindle_storage::{DataFolder, Keep};
 
-use super::sftp::{Facts, Failure, Link, missing};
-use super::{Progress, write_copy};
-use crate::file::{MAX_DOCUMENT_BYTES, store_of};
+use crate::sftp::{Facts, Failure, Link, missing};
+use crate::{Copies, MAX_DOCUMENT_BYTES, Origin, Progress, Remote};
 
 /// The notes that the host last had, which is what both sides' changes are told from.
 const BASE: &str = "on-host.json";
@@ -22,11 +21,14 @@ pub struct Mirror {
     link: Link,
     /// On the host, with symlinks resolved.
     original: PathBuf,
+    origin: Origin,
     copy: PathBuf,
+    copies: Copies,
+    /// The copy's own folder.
     data: DataFolder,
     base: Sidecar,
-    /// Of the document and of the sidecar.
-    seen: [Option<Seen>; 2],
+    seen_document: Option<Seen>,
+    seen_sidecar: Option<Seen>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,35 +51,37 @@ impl Seen {
 }
 
 impl Mirror {
-    pub async fn new(link: Link, original: &Path, copy: PathBuf, data: &DataFolder) -> Result<Self, Failure> {
-        let (mut original, data) = (link.real_path(original).await?, data.of_document(&copy));
-        let store = store_of(&path_beside(&copy), &data);
+    pub async fn new(link: Link, remote: &Remote, copy: PathBuf, copies: Copies) -> Result<Self, Failure> {
+        let mut original = link.real_path(remote.path()).await?;
+        let data = copies.data.of_document(&copy);
+        let store = copies.data.notes_of(&copy, &path_beside(&copy));
         // Without the copy's sidecar, the base would tell of notes that the person deleted.
-        let base = data.read(BASE).ok().flatten().filter(|_| store.path().exists());
-        let base = base.and_then(|bytes| Sidecar::parse(&bytes).ok()).unwrap_or_default();
+        let base: Sidecar = data.read_cache(BASE).filter(|_| store.path().exists()).unwrap_or_default();
         // Notes that are still to be sent belong to the file that they were made on, wherever a symlink leads now.
         match data.read_cache::<PathBuf>(REAL_PATH).filter(|_| store.load().is_ok_and(|notes| notes != base)) {
             Some(earlier) if link.facts(&earlier).await?.is_some() => original = earlier,
             _ => data.write_json(REAL_PATH, &original, Keep::AsCache).map_err(local)?,
         }
-        Ok(Self { link, original, copy, data, base, seen: [None; 2] })
+        let origin = Origin::Remote(remote.clone());
+        Ok(Self { link, original, origin, copy, copies, data, base, seen_document: None, seen_sidecar: None })
     }
 
     pub async fn catch_up(&mut self, progress: &Progress) -> Result<(), Failure> {
         let facts = self.link.facts(&self.original).await?.ok_or_else(|| missing(&self.original))?;
-        if let Some(seen) = Seen::after_reading(self.seen[0], Some(facts)) {
+        if let Some(seen) = Seen::after_reading(self.seen_document, Some(facts)) {
             let bytes = self.link.read(&self.original, MAX_DOCUMENT_BYTES, progress).await?;
-            write_copy(&self.copy, &bytes.ok_or_else(|| missing(&self.original))?).map_err(local)?;
-            self.seen[0] = Some(seen);
+            let bytes = bytes.ok_or_else(|| missing(&self.original))?;
+            self.copies.write_read_only(&self.origin, &self.copy, &bytes).map_err(local)?;
+            self.seen_document = Some(seen);
         }
         self.exchange_notes(facts.mode).await
     }
 
     async fn exchange_notes(&mut self, document_mode: u16) -> Result<(), Failure> {
-        let (path, store) =
-            (path_beside(&self.original), store_of(&path_beside(&self.copy), &self.data).as_private_as(0o600));
+        let path = path_beside(&self.original);
+        let store = self.copies.data.notes_of(&self.copy, &path_beside(&self.copy)).as_private_as(0o600);
         let facts = self.link.facts(&path).await?;
-        let seen = Seen::after_reading(self.seen[1], facts);
+        let seen = Seen::after_reading(self.seen_sidecar, facts);
         if seen.is_none() && store.load().map_err(local)? == self.base {
             return Ok(());
         }
@@ -100,7 +104,7 @@ impl Mirror {
                 self.set_base(merged)?;
             }
         }
-        self.seen[1] = seen.or(self.seen[1]);
+        self.seen_sidecar = seen.or(self.seen_sidecar);
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use openssh_sftp_client::{Error, Sftp, SftpOptions};
 use tokio::io::{AsyncReadExt, AsyncSeekExt};
 use tokio::process::{Child, Command};
 
-use super::{Progress, Remote};
+use crate::{Progress, Remote};
 
 /// Nobody is there to answer a prompt, a dead link is noticed, and the person's forwards are left to their own sessions.
 const OPTIONS: [&str; 11] = [
@@ -69,7 +69,7 @@ impl Link {
         };
         let said = tokio::spawn(async move {
             let mut said = Vec::new();
-            let _ = errors.read_to_end(&mut said).await;
+            errors.read_to_end(&mut said).await.ok()?;
             String::from_utf8_lossy(&said).trim().lines().last().map(|line| line.trim_end_matches('.').to_owned())
         });
         if let Ok(Ok(sftp)) = tokio::time::timeout(PATIENCE, Sftp::new(input, output, SftpOptions::new())).await {
@@ -148,8 +148,9 @@ impl Link {
             step(path, self.sftp.fs().rename(&draft, path)).await.map(|()| true)
         };
         let replaced = replace.await;
-        if matches!(replaced, Ok(false) | Err(Failure::File(_))) {
-            let _ = step(path, self.sftp.fs().remove_file(&draft)).await;
+        let is_left_over = matches!(replaced, Ok(false) | Err(Failure::File(_)));
+        if is_left_over && step(path, self.sftp.fs().remove_file(&draft)).await.is_err() {
+            tracing::warn!("a temporary file may be left on a host");
         }
         replaced
     }

@@ -65,7 +65,7 @@ impl Origin {
     pub fn join(&self, target: &str) -> Option<Self> {
         match self {
             Self::Web(url) => {
-                Self::web(super::web::page_of(&without_credentials(url)).join(target).ok()?.as_str()).ok()
+                Self::web(crate::web::page_of(&without_credentials(url)).join(target).ok()?.as_str()).ok()
             }
             Self::Remote(Remote { host, path }) => {
                 let target =
@@ -78,15 +78,15 @@ impl Origin {
 
 impl Remote {
     /// As `ssh` takes it.
-    pub(super) fn destination(&self) -> String {
+    pub(crate) fn destination(&self) -> String {
         self.host.replace(['[', ']'], "")
     }
 
-    pub(super) fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         Path::new(&self.path)
     }
 
-    pub(super) fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         self.path.rsplit('/').next().unwrap_or_default()
     }
 }
@@ -132,7 +132,8 @@ impl fmt::Display for Origin {
 /// For whatever agents, exports and the browser see.
 fn without_credentials(url: &Url) -> Url {
     let mut shown = url.clone();
-    let _ = (shown.set_username(""), shown.set_password(None));
+    // These fail only for a URL with no host, which has no credentials either.
+    shown.set_username("").and_then(|()| shown.set_password(None)).unwrap_or_default();
     shown
 }
 
@@ -142,7 +143,9 @@ fn joined(document: &Path, target: &Path) -> PathBuf {
     for part in target.components() {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if path.file_name().is_some() => drop(path.pop()),
+            Component::ParentDir if path.file_name().is_some() => {
+                path.pop();
+            }
             part => path.push(part),
         }
     }

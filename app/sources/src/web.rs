@@ -1,16 +1,13 @@
 //! Fetching through the system's `curl`, so that the person's certificates and proxy apply.
 
-use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::{CANCELLED, Origin, Progress, write_copy};
-use crate::error::Error;
-use crate::file::MAX_DOCUMENT_BYTES;
-use crate::session::Session;
+use crate::error::CANCELLED;
+use crate::{MAX_DOCUMENT_BYTES, Progress};
 
 const GLANCE: Duration = Duration::from_millis(10);
 const TIMEOUTS: [&str; 8] =
@@ -23,18 +20,14 @@ pub struct Fetched {
     media_type: String,
 }
 
-impl Session {
-    /// Fetches a document, and returns the path of its copy.
-    pub fn download(&self, url: &Url, progress: &Progress) -> Result<PathBuf, Error> {
-        let origin = Origin::Web(url.clone());
-        let Fetched { bytes, media_type } =
-            fetch(page_of(url).as_str(), MAX_DOCUMENT_BYTES, progress).map_err(|cause| origin.failure(cause))?;
-        if media_type.starts_with("text/html") {
-            return Err(origin.failure("it is a web page. Give the address of the Markdown, text or PDF file itself."));
-        }
-        let path = origin.claim(&self.data, &name_of(&page_of(url), bytes.starts_with(b"%PDF-")))?;
-        write_copy(&path, &bytes).map(|()| path)
+/// Returns a name for it, and its bytes.
+pub(crate) fn fetch_document(url: &Url, progress: &Progress) -> Result<(String, Vec<u8>), String> {
+    let page = page_of(url);
+    let Fetched { bytes, media_type } = fetch(page.as_str(), MAX_DOCUMENT_BYTES, progress)?;
+    if media_type.starts_with("text/html") {
+        return Err("it is a web page. Give the address of the Markdown, text or PDF file itself.".to_owned());
     }
+    Ok((name_of(&page, bytes.starts_with(b"%PDF-")), bytes))
 }
 
 /// A failure is a sentence that goes on from a colon.
@@ -55,7 +48,7 @@ pub fn fetch(url: &str, limit: u64, progress: &Progress) -> Result<Fetched, Stri
         progress.reach(received());
         std::thread::sleep(GLANCE);
     }
-    let _ = child.kill();
+    child.kill().map_err(|error| format!("curl cannot be stopped ({error})."))?;
     let output = child.wait_with_output().map_err(|error| format!("{error}."))?;
     if progress.is_cancelled() {
         return Err(CANCELLED.to_owned());
@@ -77,7 +70,7 @@ fn on_github(url: &Url) -> Option<Vec<&str>> {
 }
 
 /// A GitHub repository stands for its README.
-pub(super) fn page_of(url: &Url) -> Url {
+pub(crate) fn page_of(url: &Url) -> Url {
     let readme = match on_github(url).as_deref() {
         Some([owner, repository]) => url.join(&format!("/{owner}/{repository}/blob/HEAD/README.md")).ok(),
         _ => None,

@@ -1,0 +1,88 @@
+//! The files in the data folder that stand for text from elsewhere, so that it can take notes.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use mindle_storage::{DataFolder, Keep};
+use url::Url;
+
+use crate::{Error, MAX_DOCUMENT_BYTES, Origin, Progress, web};
+
+const ORIGIN: &str = "origin.json";
+
+#[derive(Clone)]
+pub struct Copies {
+    pub(crate) data: DataFolder,
+}
+
+impl Copies {
+    pub fn new(data: DataFolder) -> Self {
+        Self { data }
+    }
+
+    /// From the clipboard or stdin. The same text has the same notes.
+    pub fn of_pasted(&self, bytes: &[u8]) -> Result<PathBuf, Error> {
+        if bytes.len() as u64 > MAX_DOCUMENT_BYTES {
+            return Err(Error::PastedTooLarge);
+        }
+        let name = if bytes.starts_with(b"%PDF-") { "Pasted.pdf" } else { "Pasted.md" };
+        write(&self.data.of_key("clipboard", bytes), name, bytes)
+    }
+
+    /// Each plan of one conversation takes the place of the one before.
+    pub fn of_plan(&self, conversation: &str, plan: &str) -> Result<PathBuf, Error> {
+        write(&self.data.of_key("plans", conversation.as_bytes()), "Plan.md", plan.as_bytes())
+    }
+
+    /// One of the app's own pages. If it is there already, it is the person's to change.
+    pub fn of_own_page(&self, name: &str, text: &str) -> Result<PathBuf, Error> {
+        let path = self.data.path().join(name);
+        if path.exists() { Ok(path) } else { write(&self.data, name, text.as_bytes()) }
+    }
+
+    /// Fetches a document, and returns the path of its copy.
+    pub fn download(&self, url: &Url, progress: &Progress) -> Result<PathBuf, Error> {
+        let origin = Origin::Web(url.clone());
+        let (name, bytes) = web::fetch_document(url, progress).map_err(|cause| Error::transfer(&origin, cause))?;
+        let path = self.claim(&origin, &name)?;
+        self.write_read_only(&origin, &path, &bytes)?;
+        Ok(path)
+    }
+
+    /// The real path for a copy of `origin`, which from now on is known to be one.
+    pub(crate) fn claim(&self, origin: &Origin, name: &str) -> Result<PathBuf, Error> {
+        let folder = self.folder_of(origin);
+        folder.create()?;
+        let path = folder.path().canonicalize().map_err(|cause| folder.error(cause))?.join(name);
+        self.data.of_document(&path).write_json(ORIGIN, origin, Keep::Durably)?;
+        Ok(path)
+    }
+
+    /// An agent that would edit the copy then finds out that it is not the original.
+    pub(crate) fn write_read_only(&self, origin: &Origin, path: &Path, bytes: &[u8]) -> Result<(), Error> {
+        if fs::read(path).is_ok_and(|known| known == bytes) {
+            return Ok(());
+        }
+        write(&self.folder_of(origin), &path.file_name().unwrap_or_default().to_string_lossy(), bytes)?;
+        fs::set_permissions(path, Permissions::from_mode(0o400)).map_err(|cause| self.data.error(cause))?;
+        Ok(())
+    }
+
+    fn folder_of(&self, origin: &Origin) -> DataFolder {
+        let kind = if matches!(origin, Origin::Web(_)) { "url" } else { "ssh" };
+        self.data.of_key(kind, origin.to_string().as_bytes())
+    }
+}
+
+impl Origin {
+    /// Where the file at `path` is a copy of, if it is one.
+    pub fn of_copy(data: &DataFolder, path: &Path) -> Option<Self> {
+        data.of_document(path).read_cache(ORIGIN)
+    }
+}
+
+fn write(folder: &DataFolder, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+    folder.write(name, bytes, Keep::Durably)?;
+    Ok(folder.path().join(name))
+}
