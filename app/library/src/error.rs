@@ -1,0 +1,69 @@
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use mindle_document::VersionId;
+use mindle_sources::MAX_DOCUMENT_BYTES;
+
+use crate::scan::MAX_FILES;
+
+/// Each message names the cause and the remedy, and reads the same in the window, a shell and a tool result.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{path:?} does not exist. Check the path, or restore the file.")]
+    Missing { path: PathBuf },
+    #[error("Cannot read {path:?}: {cause}. Choose a file that you have permission to read.")]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{path:?} is a binary file, not text. Choose Markdown, a PDF, or text saved as UTF-8.")]
+    Binary { path: PathBuf },
+    #[error("{path:?} {cause}.")]
+    Pdf { path: PathBuf, cause: mindle_pdf::Error },
+    #[error("{path:?} is past the limit of {} MB for a document. Split it into smaller files.", MAX_DOCUMENT_BYTES >> 20)]
+    DocumentTooLarge { path: PathBuf },
+    #[error("{path:?} is a relative path. Give the absolute path, starting with /.")]
+    Relative { path: PathBuf },
+    #[error("{path:?} has become a link to another file, which was not read. Open it again to follow the link.")]
+    BecameLink { path: PathBuf },
+    /// A file that was readable and is not now.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error(transparent)]
+    Sidecar(#[from] mindle_sidecar::Error),
+    #[error(transparent)]
+    Storage(#[from] mindle_storage::Error),
+    #[error(transparent)]
+    Note(#[from] mindle_notes::Error),
+
+    #[error("The file has changed since it was shown, so nothing was written or approved. Look at it again.")]
+    Moved,
+    #[error("{path:?} is not valid UTF-8, and writing it would damage it. Save it as UTF-8 in an editor first.")]
+    Lossy { path: PathBuf },
+    #[error("Cannot write {path:?}: {cause}. Check its permissions and the free space.")]
+    Unwritable { path: PathBuf, cause: io::Error },
+    #[error("{0}")]
+    NotEditable(String),
+    #[error("Only the person at the window can change a document.")]
+    NotTheWindow,
+    #[error("There is nothing to {0}.")]
+    NothingTo(&'static str),
+    #[error("That step was left as it is, because someone has changed the note or the file since.")]
+    Overtaken,
+    #[error("Version {0} of this file is no longer stored, so it was not used.")]
+    UnknownVersion(VersionId),
+    #[error("Version {0} of this file is damaged in the data folder, so it was not used.")]
+    DamagedVersion(VersionId),
+    #[error("{path:?} holds more than {MAX_FILES} files. Give a smaller folder as workspace_path.")]
+    FolderTooLarge { path: PathBuf },
+    #[error("That failed because of a bug in Mindle. Your other work is safe. Please report it, with the log.")]
+    Panicked,
+}
+
+impl Error {
+    pub fn reading(path: &Path, cause: io::Error) -> Self {
+        let path = path.to_owned();
+        match cause.kind() {
+            ErrorKind::NotFound | ErrorKind::NotADirectory => Self::Missing { path },
+            ErrorKind::FileTooLarge => Self::DocumentTooLarge { path },
+            _ => Self::Unreadable { path, cause },
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The list of a document's versions, and the rule for which of them are kept.
+
+use std::collections::HashSet;
+
+use mindle_document::VersionId;
+use mindle_sidecar::{Id, Timestamp};
+use serde::{Deserialize, Serialize};
+
+/// Saves that follow each other this closely are one burst, and only its last is kept.
+const BURST_SECONDS: i64 = 2;
+/// Limits on the versions that nothing points to. The newest are the ones kept.
+const MAX_SPARE_VERSIONS: usize = 50;
+const MAX_SPARE_DAYS: i64 = 30;
+const MAX_SPARE_BYTES: u64 = 32 << 20;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct History {
+    /// Oldest first. A text that comes back is listed again, and stored once.
+    pub versions: Vec<Version>,
+    /// The text that changes are marked against.
+    pub accepted: Option<VersionId>,
+    pub verdicts: Vec<Verdict>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Version {
+    pub id: VersionId,
+    pub at: Timestamp,
+    pub cause: Cause,
+    pub by: Maker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// The file held it when it was loaded.
+    Found,
+    /// Another program saved it while the file was open.
+    Saved,
+    Edited,
+    SuggestionAccepted,
+    Reverted,
+    /// By undo or redo.
+    Restored,
+    /// The accepted text with some of the changes in it. The file may never have held it.
+    Accepted,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Maker {
+    Person,
+    /// With the tag of the agent that was working there.
+    Agent(Option<String>),
+    Outside,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub reviews: Vec<Id>,
+    /// The text that was on screen.
+    pub version: VersionId,
+    pub is_approval: bool,
+    pub message: String,
+    pub at: Timestamp,
+}
+
+impl Version {
+    /// Whether `next` belongs to the same burst of saves.
+    pub(crate) fn is_outdone_by(&self, next: &Self) -> bool {
+        let are_saves = self.cause == Cause::Saved && next.cause == Cause::Saved;
+        are_saves && self.by == next.by && (next.at.utc() - self.at.utc()).num_seconds() <= BURST_SECONDS
+    }
+}
+
+impl History {
+    /// The last text that the file itself held.
+    pub fn latest(&self) -> Option<&Version> {
+        self.versions.iter().rfind(|version| version.cause != Cause::Accepted)
+    }
+
+    pub fn has(&self, id: VersionId) -> bool {
+        self.versions.iter().any(|version| version.id == id)
+    }
+
+    pub(crate) fn add(&mut self, version: Version) {
+        let is_known = match version.cause {
+            Cause::Accepted => self.has(version.id),
+            _ => self.latest().is_some_and(|latest| latest.id == version.id),
+        };
+        if !is_known {
+            self.versions.push(version);
+        }
+    }
+
+    /// Drops the versions that are not worth keeping, and returns the ids of all the texts that are.
+    pub(crate) fn thin(
+        &mut self,
+        in_use: &HashSet<VersionId>,
+        now: Timestamp,
+        stored_bytes: impl Fn(VersionId) -> u64,
+    ) -> HashSet<VersionId> {
+        let mut needed = in_use.clone();
+        needed.extend(self.accepted);
+        needed.extend(self.latest().map(|version| version.id));
+        needed.extend(self.verdicts.iter().map(|verdict| verdict.version));
+
+        let mut unlisted = needed.clone();
+        let mut kept = Vec::new();
+        let mut spare_versions = 0;
+        let mut spare_bytes = 0;
+        for (index, version) in self.versions.iter().enumerate().rev() {
+            if unlisted.remove(&version.id) {
+                kept.push(version.clone());
+                continue;
+            }
+            let is_in_burst = self.versions.get(index + 1).is_some_and(|next| version.is_outdone_by(next));
+            let is_old = (now.utc() - version.at.utc()).num_days() >= MAX_SPARE_DAYS;
+            if is_in_burst || is_old {
+                continue;
+            }
+            spare_versions += 1;
+            spare_bytes += stored_bytes(version.id);
+            if spare_versions <= MAX_SPARE_VERSIONS && spare_bytes <= MAX_SPARE_BYTES {
+                kept.push(version.clone());
+            }
+        }
+        kept.reverse();
+        needed.extend(kept.iter().map(|version| version.id));
+        self.versions = kept;
+        needed
+    }
+}

@@ -1,0 +1,130 @@
+//! Every text of a document that is worth keeping: stored by content, compressed, synced, and checked when read.
+
+mod history;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+use std::io::{Read, Write};
+use std::sync::Arc;
+
+use flate2::Compression;
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use mindle_document::{Document, VersionId};
+use mindle_sidecar::Timestamp;
+use mindle_storage::{Damaged, DataFolder, Keep};
+
+pub use self::history::{Cause, History, Maker, Verdict, Version};
+use crate::error::Error;
+
+const FOLDER: &str = "versions";
+const HISTORY: &str = "history.json";
+const SUFFIX: &str = ".gz";
+/// Higher levels take several times as long for a tenth less.
+const COMPRESSION: Compression = Compression::new(3);
+
+/// One document's versions. They are shared with no other, so that they can be forgotten together.
+pub struct Versions {
+    folder: DataFolder,
+    /// The texts that have been written or read whole since this was made.
+    sound: HashSet<VersionId>,
+}
+
+impl Versions {
+    pub fn of(data_of_document: &DataFolder) -> Self {
+        Self { folder: data_of_document.child(FOLDER), sound: HashSet::new() }
+    }
+
+    /// `None` if no version has been stored.
+    pub fn history(&self) -> Result<Option<History>, Damaged> {
+        self.folder.read_json(HISTORY)
+    }
+
+    pub fn text(&self, id: VersionId) -> Result<String, Error> {
+        let Ok(Some(packed)) = self.folder.read(&file_name(id)) else { return Err(Error::UnknownVersion(id)) };
+        let mut text = String::new();
+        if GzDecoder::new(&packed[..]).read_to_string(&mut text).is_err() || VersionId::of(text.as_bytes()) != id {
+            return Err(Error::DamagedVersion(id));
+        }
+        Ok(text)
+    }
+
+    /// Whether it is known, without reading it again, that this text is stored whole.
+    pub fn is_sound(&self, id: VersionId) -> bool {
+        self.sound.contains(&id)
+    }
+
+    /// Stores `texts`, changes the history, and drops what neither it nor `in_use` needs.
+    ///
+    /// Returns what to tell the person, if a damaged history had to be set aside.
+    pub fn update(
+        &mut self,
+        texts: &[Arc<Document>],
+        in_use: &HashSet<VersionId>,
+        change: impl FnOnce(&mut History),
+    ) -> Result<Option<String>, Error> {
+        let _lock = self.folder.lock()?;
+        let (found, problem) = match self.history() {
+            Ok(history) => (history, None),
+            Err(damaged) => (None, Some(damaged.set_aside())),
+        };
+        let mut history = found.clone().unwrap_or_else(|| self.history_from_files());
+        for text in texts {
+            self.store(text)?;
+        }
+        change(&mut history);
+        let needed = history.thin(in_use, Timestamp::now(), |id| self.metadata(id).map_or(0, |file| file.len()));
+        if found.as_ref() != Some(&history) {
+            self.folder.write_json(HISTORY, &history, Keep::Durably)?;
+        }
+        for id in self.stored_ids() {
+            if !needed.contains(&id) {
+                self.sound.remove(&id);
+                self.folder.discard(&file_name(id));
+            }
+        }
+        Ok(problem)
+    }
+
+    pub fn forget(&mut self) -> Result<(), Error> {
+        self.sound.clear();
+        Ok(self.folder.remove_all()?)
+    }
+
+    fn store(&mut self, document: &Document) -> Result<(), Error> {
+        let id = document.version();
+        let is_stored = if self.is_sound(id) { self.metadata(id).is_some() } else { self.text(id).is_ok() };
+        if !is_stored {
+            let mut encoder = GzEncoder::new(Vec::new(), COMPRESSION);
+            let packed = encoder.write_all(document.source().as_bytes()).and_then(|()| encoder.finish());
+            self.folder.write(&file_name(id), &packed.map_err(|cause| self.folder.error(cause))?, Keep::Durably)?;
+        }
+        self.sound.insert(id);
+        Ok(())
+    }
+
+    /// Texts that have lost their history are listed again, so that they are not taken for leftovers.
+    fn history_from_files(&self) -> History {
+        let mut history = History::default();
+        for id in self.stored_ids() {
+            let written = self.metadata(id).and_then(|file| file.modified().ok());
+            let at = written.map_or_else(Timestamp::now, Timestamp::from);
+            history.versions.push(Version { id, at, cause: Cause::Found, by: Maker::Outside });
+        }
+        history.versions.sort_by_key(|version| version.at);
+        history
+    }
+
+    fn stored_ids(&self) -> Vec<VersionId> {
+        self.folder.names().iter().filter_map(|name| name.strip_suffix(SUFFIX)?.parse().ok()).collect()
+    }
+
+    fn metadata(&self, id: VersionId) -> Option<std::fs::Metadata> {
+        self.folder.path().join(file_name(id)).metadata().ok()
+    }
+}
+
+fn file_name(id: VersionId) -> String {
+    format!("{id}{SUFFIX}")
+}
