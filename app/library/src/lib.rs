@@ -1,9 +1,50 @@
-//! The versions of documents.
+//! Loaded documents with their notes, versions, drafts and undo; watching them; and each project's index.
+//!
+//! A document is loaded for as long as someone holds a [`DocumentHandle`]. Loading and reading write nothing.
+//! Methods that touch the disk block, so the window and the server call them from other threads.
 
+mod action;
+mod baseline;
+mod drafts;
 mod error;
+mod first_layout;
+mod folder;
+mod handle;
+mod identity;
+mod index;
+mod keeper;
+mod library;
+mod loaded;
+mod loading;
+mod notes_file;
+mod notes_writer;
+mod observer;
 mod queues;
-pub mod scan;
-pub mod versions;
+mod recovery;
+mod relocation;
+mod saver;
+mod scan;
+mod stamp;
+mod state;
+mod stored_pins;
+mod text;
+mod text_file;
+mod text_writer;
+mod undo;
+mod versions;
+mod view;
+mod watch;
 
+pub use action::{Action, DocumentEdit};
+pub use drafts::{Draft, Purpose};
 pub use error::Error;
+pub use folder::{FolderEntry, first_document, list_folder};
+pub use handle::{DocumentHandle, FollowedDocument};
+pub use library::Library;
+pub use notes_file::StoredNotes;
+pub use observer::{DocumentChanged, NotesWritten, Observer};
 pub use queues::{Queues, guarded};
+pub use recovery::Offer;
+pub use text::Text;
+pub use versions::{Cause, History, Maker, Verdict, Version};
+pub use view::{DocumentId, FileView};

@@ -1,0 +1,88 @@
+//! What a person or an agent can ask to be done to one document.
+
+use std::sync::Arc;
+
+use mindle_document::{Changes, VersionId};
+use mindle_notes::{Change, MessageBody, Target};
+use mindle_sidecar::Id;
+use serde::{Deserialize, Serialize};
+
+/// The caller chooses the ids of new notes and replies, so that sending one twice adds it once.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Action {
+    Annotate {
+        id: Id,
+        target: Target,
+        note: MessageBody,
+    },
+    Change {
+        id: Id,
+        change: Change,
+        expected_revision: Option<String>,
+    },
+    Undo,
+    Redo,
+    /// Takes back the notes that [`crate::FileView::offer`] holds.
+    Recover,
+    DeclineRecovery,
+    /// Keeps the notes in the data folder, or moves them back beside the document.
+    KeepInDataFolder(bool),
+    #[serde(rename = "Release")]
+    SendHeld,
+    /// Removes every stored text of the document.
+    ForgetHistory,
+    /// Never read from the socket, so that nothing but the window can write a document.
+    #[serde(skip)]
+    EditDocument {
+        /// Nothing is done unless the file still holds this.
+        shown: VersionId,
+        edit: DocumentEdit,
+    },
+}
+
+impl Action {
+    pub fn change(id: Id, change: Change) -> Self {
+        Self::Change { id, change, expected_revision: None }
+    }
+
+    /// For the log, which must hold nothing of what an action carries.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Annotate { .. } => "add note",
+            Self::Change { .. } => "change note",
+            Self::Undo => "undo",
+            Self::Redo => "redo",
+            Self::Recover | Self::DeclineRecovery => "recover",
+            Self::KeepInDataFolder(_) => "move notes",
+            Self::SendHeld => "send held notes",
+            Self::ForgetHistory => "forget history",
+            Self::EditDocument { .. } => "edit document",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum DocumentEdit {
+    /// With no index, all the changes.
+    Keep {
+        changes: Arc<Changes>,
+        index: Option<usize>,
+    },
+    Revert {
+        changes: Arc<Changes>,
+        index: Option<usize>,
+    },
+    /// Puts `text` in place of a note's passage, which was shown as `passage`.
+    Accept {
+        note: Id,
+        message: Option<Id>,
+        passage: String,
+        text: String,
+    },
+    /// Puts `text` in place of the lines `original`. With no `start`, they are the whole file.
+    Replace {
+        original: String,
+        start: Option<usize>,
+        text: String,
+    },
+}

@@ -1,0 +1,157 @@
+//! Text that has been typed and not yet committed. It outlives a crash.
+
+use std::sync::Arc;
+
+use mindle_document::{Document, Passage, VersionId};
+use mindle_notes::{Change, MessageBody, Target, anchor_of, locate};
+use mindle_sidecar::{Anchor, Id, Sidecar};
+use mindle_storage::{Damaged, DataFolder, Keep};
+use serde::{Deserialize, Serialize};
+
+use crate::action::{Action, DocumentEdit};
+
+const FILE: &str = "drafts.json";
+
+#[derive(Clone, Debug)]
+pub struct Draft {
+    /// The id that the note or reply will have.
+    pub id: Id,
+    pub purpose: Purpose,
+    pub text: String,
+    /// `text` is source to replace the passage with.
+    pub is_suggestion: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Purpose {
+    Note(Target),
+    Reply {
+        note: Id,
+    },
+    Edit {
+        note: Id,
+        message: Option<Id>,
+    },
+    /// An edit of the document, as in [`DocumentEdit::Replace`].
+    Source {
+        original: String,
+        start: Option<usize>,
+    },
+}
+
+impl Draft {
+    pub fn new(purpose: Purpose, text: String) -> Self {
+        Self { id: Id::random(), purpose, text, is_suggestion: false }
+    }
+
+    /// The existing note that this draft belongs to.
+    pub fn note(&self) -> Option<Id> {
+        match self.purpose {
+            Purpose::Note(_) | Purpose::Source { .. } => None,
+            Purpose::Reply { note } | Purpose::Edit { note, .. } => Some(note),
+        }
+    }
+
+    /// `shown` gives the version on screen, which only an edit of the document needs.
+    pub fn action(&self, is_held: bool, shown: impl FnOnce() -> VersionId) -> Action {
+        let text = if self.is_suggestion {
+            MessageBody { text: String::new(), suggestion: Some(self.text.clone()), is_held }
+        } else {
+            MessageBody { is_held, ..self.text.trim().into() }
+        };
+        match &self.purpose {
+            Purpose::Source { original, start } => {
+                let edit = DocumentEdit::Replace { original: original.clone(), start: *start, text: self.text.clone() };
+                Action::EditDocument { shown: shown(), edit }
+            }
+            Purpose::Note(target) => Action::Annotate { id: self.id, target: target.clone(), note: text },
+            Purpose::Reply { note } => Action::change(*note, Change::Reply { message: self.id, text }),
+            Purpose::Edit { note, message } => Action::change(*note, Change::Edit { message: *message, text }),
+        }
+    }
+
+    /// A crash can come between the write of a note and the removal of its draft.
+    pub(crate) fn is_committed(&self, sidecar: &Sidecar) -> bool {
+        let Some(note) = sidecar.annotation(self.note().unwrap_or(self.id)) else { return false };
+        let text = self.text.trim();
+        match self.purpose {
+            Purpose::Note(_) | Purpose::Source { .. } => true,
+            Purpose::Reply { .. } => note.message(self.id).is_some(),
+            Purpose::Edit { message: None, .. } => note.note == text,
+            Purpose::Edit { message: Some(id), .. } => note.message(id).is_some_and(|message| message.text == text),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredDraft {
+    id: Id,
+    purpose: StoredPurpose,
+    text: String,
+    #[serde(default)]
+    is_suggestion: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredPurpose {
+    Note(StoredTarget),
+    Reply { note: Id },
+    Edit { note: Id, message: Option<Id> },
+    Source { shown: String, start: Option<usize> },
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredTarget {
+    Anchor(Anchor),
+}
+
+pub fn load(data: &DataFolder, document: &Arc<Document>, sidecar: &Sidecar) -> Result<Vec<Draft>, Damaged> {
+    let mut drafts = Vec::new();
+    for stored in data.read_json::<Vec<StoredDraft>>(FILE)?.unwrap_or_default() {
+        let purpose = match stored.purpose {
+            StoredPurpose::Note(StoredTarget::Anchor(anchor)) => Purpose::Note(target_in(document, anchor)),
+            StoredPurpose::Reply { note } => Purpose::Reply { note },
+            StoredPurpose::Edit { note, message } => Purpose::Edit { note, message },
+            StoredPurpose::Source { shown, start } => Purpose::Source { original: shown, start },
+        };
+        let draft = Draft { id: stored.id, purpose, text: stored.text, is_suggestion: stored.is_suggestion };
+        if !draft.is_committed(sidecar) {
+            drafts.push(draft);
+        }
+    }
+    Ok(drafts)
+}
+
+pub fn save(data: &DataFolder, drafts: &[Draft]) -> Result<(), mindle_storage::Error> {
+    let mut stored = Vec::new();
+    for draft in drafts.iter().filter(|draft| !draft.text.trim().is_empty()) {
+        let purpose = match draft.purpose.clone() {
+            Purpose::Note(target) => StoredPurpose::Note(StoredTarget::Anchor(anchor_for(target))),
+            Purpose::Reply { note } => StoredPurpose::Reply { note },
+            Purpose::Edit { note, message } => StoredPurpose::Edit { note, message },
+            Purpose::Source { original, start } => StoredPurpose::Source { shown: original, start },
+        };
+        stored.push(StoredDraft {
+            id: draft.id,
+            purpose,
+            text: draft.text.clone(),
+            is_suggestion: draft.is_suggestion,
+        });
+    }
+    if stored.is_empty() { data.remove(FILE) } else { data.write_json(FILE, &stored, Keep::Durably) }
+}
+
+fn target_in(document: &Arc<Document>, anchor: Anchor) -> Target {
+    match locate(document, &anchor) {
+        Some(passage) => Target::Selection { document: document.clone(), range: document.reading_range(&passage) },
+        None => Target::Anchor(anchor),
+    }
+}
+
+fn anchor_for(target: Target) -> Anchor {
+    match target {
+        Target::Anchor(anchor) => anchor,
+        Target::Selection { document, range } => anchor_of(&document, &Passage::reading(range)),
+        Target::Quote { text, prefix, suffix } => Anchor { text, prefix, suffix, ..Anchor::default() },
+    }
+}

@@ -1,0 +1,202 @@
+//! What the rest of Mindle holds of a document.
+
+use std::ops::Deref;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use mindle_document::VersionId;
+use mindle_notes::{Actor, EditContext, NoteStep};
+use mindle_sidecar::Id;
+use mindle_storage::log::variant_of;
+
+use crate::action::Action;
+use crate::drafts::Draft;
+use crate::error::Error;
+use crate::loaded::LoadedDocument;
+use crate::notes_writer::NotesWriter;
+use crate::state::DocumentState;
+use crate::text::Text;
+use crate::text_writer::{TextWriter, require_shown};
+use crate::undo::{Direction, Step, UndoStack};
+use crate::versions::{History, Verdict};
+use crate::view::{DocumentId, FileView};
+
+/// The document is let go with the last of these.
+#[derive(Clone)]
+pub struct DocumentHandle(pub(crate) Arc<LoadedDocument>);
+
+/// While there is one, the document is watched, its changes are announced, and its versions are stored.
+pub struct FollowedDocument(DocumentHandle);
+
+impl DocumentHandle {
+    pub fn id(&self) -> DocumentId {
+        self.0.id
+    }
+
+    /// The last view. It never waits.
+    pub fn view(&self) -> Arc<FileView> {
+        self.0.view()
+    }
+
+    /// The document and its notes as they are on disk now. It does not wait for a writer.
+    pub fn refresh(&self) -> Arc<FileView> {
+        self.0.refresh()
+    }
+
+    /// `link` is the symlink that it was opened through. The caller announces the first view itself.
+    pub fn follow(self, link: Option<PathBuf>) -> FollowedDocument {
+        let document = &self.0;
+        document.followers.fetch_add(1, Ordering::AcqRel);
+        if link.is_some() {
+            *document.link.lock() = link;
+        }
+        document.library.rewatch();
+        if document.saver.keeper().has_faults() {
+            document.saver.schedule_now(document);
+        } else {
+            document.saver.schedule_soon(document);
+        }
+        FollowedDocument(self)
+    }
+
+    /// Announces the document as it is, in order with its changes.
+    pub fn announce(&self) {
+        self.0.update(DocumentState::drop_committed_drafts);
+    }
+
+    /// Returns, once the change is on disk, the note that was acted on.
+    pub fn act(&self, actor: &Actor, action: &Action, context: &EditContext) -> Result<Option<Id>, Error> {
+        let _turn = self.0.turn.lock();
+        let view = self.refresh();
+        let is_window = matches!(actor, Actor::Window(_));
+        // The person's text is worth saving even while the document is away.
+        if let Some(problem) = view.document_problem.clone().filter(|_| !is_window) {
+            return Err(Error::Unavailable(problem));
+        }
+        let notes = NotesWriter { document: &self.0, actor, context };
+        let acted_on = match action {
+            Action::Annotate { id, target, note } => {
+                self.record(actor, notes.edit(&[*id], |editor| editor.annotate(*id, target, note))?);
+                Some(*id)
+            }
+            Action::Change { id, change, expected_revision } => {
+                let expected = expected_revision.as_deref();
+                self.record(actor, notes.edit(&[*id], |editor| editor.change(*id, change, expected))?);
+                Some(*id)
+            }
+            Action::SendHeld => {
+                self.record(actor, notes.send_held()?);
+                None
+            }
+            Action::EditDocument { .. } | Action::Undo | Action::Redo if !is_window => return Err(Error::NotTheWindow),
+            Action::EditDocument { shown, edit } => TextWriter::new(&notes).edit(*shown, edit).map(|()| None)?,
+            Action::Undo => TextWriter::new(&notes).take_back(Direction::Undo)?,
+            Action::Redo => TextWriter::new(&notes).take_back(Direction::Redo)?,
+            Action::Recover => notes.recover().map(|()| None)?,
+            Action::DeclineRecovery => notes.decline_recovery().map(|()| None)?,
+            Action::KeepInDataFolder(is_kept) => notes.keep_in_data_folder(*is_kept).map(|()| None)?,
+            Action::ForgetHistory => self.forget_history(&notes).map(|()| None)?,
+        };
+        self.save_after_writing();
+        Ok(acted_on)
+    }
+
+    /// Records a verdict on the text that was `shown`, and sends the notes that were held back.
+    ///
+    /// An approval is refused if the file has moved on. With `accepts`, later changes are marked against that text.
+    pub fn judge(
+        &self,
+        actor: &Actor,
+        context: &EditContext,
+        shown: &Text,
+        verdict: &Verdict,
+        accepts: bool,
+    ) -> Result<(), Error> {
+        let _turn = self.0.turn.lock();
+        let check = || if verdict.is_approval { require_shown(&self.refresh(), shown.version()) } else { Ok(()) };
+        check()?;
+        self.record(actor, NotesWriter { document: &self.0, actor, context }.send_held()?);
+        // Sending may have had to wait for another program.
+        check()?;
+        self.0.state().keeps_versions = true;
+        self.0.saver.save_versions(&self.0, Some((verdict, &shown.document)))?;
+        if accepts {
+            self.0.update(|state| state.accept(shown.document.clone()));
+        }
+        self.save_after_writing();
+        Ok(())
+    }
+
+    /// For a file that is expected to change, perhaps while Mindle is not running.
+    pub fn keep_versions(&self) {
+        self.0.state().keeps_versions = true;
+        self.save_after_writing();
+    }
+
+    /// They are written soon after, and again until that works. It may wait while the file is being read.
+    pub fn set_drafts(&self, drafts: Vec<Draft>) {
+        self.0.state().drafts = drafts.into();
+        self.0.saver.schedule_now(&self.0);
+    }
+
+    /// The versions that have been stored.
+    pub fn history(&self) -> Result<History, Error> {
+        let history = self.0.saver.keeper().versions.history();
+        Ok(history.map_err(|damaged| Error::Unavailable(damaged.to_string()))?.unwrap_or_default())
+    }
+
+    pub fn text_of(&self, version: VersionId) -> Result<String, Error> {
+        self.0.saver.keeper().versions.text(version)
+    }
+
+    fn record(&self, actor: &Actor, notes: Vec<NoteStep>) {
+        if matches!(actor, Actor::Window(_)) {
+            self.0.state().undo.record(Step { notes, ..Step::default() });
+        }
+    }
+
+    /// A text that has just been given a note, or accepted, is stored before the answer. Caches follow after it.
+    fn save_after_writing(&self) {
+        if let Err(error) = self.0.saver.save_versions(&self.0, None) {
+            // The write itself is done. The saver tries again, and shows the failure if it stays.
+            tracing::warn!(document = %self.id(), error = variant_of(&error), "a version was not stored");
+        }
+        self.0.saver.schedule_now(&self.0);
+    }
+
+    fn forget_history(&self, notes: &NotesWriter<'_>) -> Result<(), Error> {
+        let mut keeper = self.0.saver.keeper();
+        let folder = self.0.update(|state| {
+            state.forget_earlier_texts();
+            state.undo = UndoStack::default();
+            state.data.of_document(state.path())
+        });
+        keeper.forget_history(&folder)?;
+        drop(keeper);
+        // An anchor quotes what stood around its passage, so those that quote earlier text are taken anew.
+        if !self.view().sidecar.annotations.is_empty() {
+            notes.write(&[], |_, _| Ok(()))?;
+        }
+        Ok(())
+    }
+}
+
+impl Deref for FollowedDocument {
+    type Target = DocumentHandle;
+
+    fn deref(&self) -> &DocumentHandle {
+        &self.0
+    }
+}
+
+impl Drop for FollowedDocument {
+    fn drop(&mut self) {
+        let document = &self.0.0;
+        if document.followers.fetch_sub(1, Ordering::AcqRel) == 1 {
+            document.link.lock().take();
+            document.library.rewatch();
+            document.saver.hurry();
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Which notes each open project has. It is read from the sidecars, which remain the truth, and loads no document.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+
+use mindle_sidecar::{Store, document_of, path_beside};
+use mindle_storage::DataFolder;
+use parking_lot::Mutex;
+
+use crate::library::Library;
+use crate::notes_file::StoredNotes;
+use crate::observer::Observer;
+use crate::scan::{MAX_FILES, scan};
+use crate::view::FileView;
+
+pub struct Index {
+    data: DataFolder,
+    observer: Weak<dyn Observer>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    roots: BTreeSet<PathBuf>,
+    /// Under the roots, without those that git ignores.
+    folders: BTreeSet<PathBuf>,
+    notes: BTreeMap<PathBuf, StoredNotes>,
+    /// The roots that have been read and have a watch on every folder, so that nothing has to be looked for.
+    watched_roots: BTreeSet<PathBuf>,
+    too_large: BTreeSet<PathBuf>,
+}
+
+impl State {
+    fn covers(&self, path: &Path) -> bool {
+        self.roots.iter().any(|root| path.starts_with(root))
+    }
+}
+
+impl Index {
+    pub fn new(data: DataFolder, observer: Weak<dyn Observer>) -> Self {
+        Self { data, observer, state: Mutex::default() }
+    }
+
+    /// It is read by the watcher, or by whoever asks first.
+    pub fn open(&self, root: &Path) {
+        self.state.lock().roots.insert(root.to_owned());
+    }
+
+    pub fn close(&self, root: &Path) {
+        let mut state = self.state.lock();
+        state.roots.remove(root);
+        state.watched_roots.remove(root);
+        let roots = state.roots.clone();
+        let is_covered = |path: &Path| roots.iter().any(|root| path.starts_with(root));
+        state.folders.retain(|folder| is_covered(folder));
+        for (path, _) in state.notes.extract_if(.., |path, _| !is_covered(path)) {
+            self.announce(&path, None);
+        }
+    }
+
+    pub fn roots(&self) -> BTreeSet<PathBuf> {
+        self.state.lock().roots.clone()
+    }
+
+    pub fn folders(&self) -> BTreeSet<PathBuf> {
+        self.state.lock().folders.clone()
+    }
+
+    pub fn set_watched(&self, roots: BTreeSet<PathBuf>) {
+        self.state.lock().watched_roots = roots;
+    }
+
+    pub fn notes_of(&self, document: &Path) -> Option<StoredNotes> {
+        self.state.lock().notes.get(document).cloned()
+    }
+
+    /// Takes the notes of a loaded document, which announces them itself.
+    pub fn record(&self, view: &FileView) {
+        let mut state = self.state.lock();
+        let is_listed = state.notes.contains_key(&view.path);
+        if is_listed || (state.folders.contains(view.folder()) && !view.sidecar.annotations.is_empty()) {
+            state.notes.insert(view.path.clone(), view.stored_notes());
+        }
+    }
+
+    /// Where the system cannot watch every folder, the projects are read again whenever someone asks.
+    pub fn rescan_unwatched(&self, library: &Library) {
+        let watched = self.state.lock().watched_roots.clone();
+        for root in self.roots().difference(&watched) {
+            self.rescan(library, root);
+        }
+    }
+
+    /// Catches up with paths that have changed. Returns whether there are other folders to watch now.
+    pub fn update(&self, library: &Library, changed: &HashSet<PathBuf>) -> bool {
+        let mut documents = BTreeSet::new();
+        let mut trees = BTreeSet::new();
+        for path in changed {
+            let (is_in_project, was_folder, was_listed) = {
+                let state = self.state.lock();
+                let is_in_project = path.parent().is_some_and(|parent| state.folders.contains(parent));
+                (
+                    is_in_project,
+                    state.folders.contains(path) || state.roots.contains(path),
+                    state.notes.contains_key(path),
+                )
+            };
+            if was_folder || (is_in_project && path.is_dir()) {
+                trees.insert(path.clone());
+            } else if is_in_project && (was_listed || path_beside(path).exists()) {
+                documents.insert(path.clone());
+            } else if is_in_project {
+                documents.extend(document_of(path));
+            }
+        }
+        for tree in &trees {
+            if self.is_ignored(tree) {
+                self.replace(library, tree, Vec::new(), Vec::new());
+            } else {
+                self.rescan(library, tree);
+            }
+        }
+        let folders: BTreeSet<_> = documents.iter().filter_map(|document| document.parent()).collect();
+        for folder in folders {
+            let found = scan(&self.data, folder, Some(1)).documents;
+            for document in documents.iter().filter(|document| document.parent() == Some(folder)) {
+                self.reread(library, document, found.iter().find(|(path, _)| path == document).map(|(_, store)| store));
+            }
+        }
+        !trees.is_empty()
+    }
+
+    /// Only a walk of the folder above it applies the rules that name it.
+    fn is_ignored(&self, folder: &Path) -> bool {
+        let Some(parent) = folder.parent().filter(|_| !self.state.lock().roots.contains(folder)) else { return false };
+        !scan(&self.data, parent, Some(1)).folders.iter().any(|found| found == folder)
+    }
+
+    fn rescan(&self, library: &Library, folder: &Path) {
+        let found = scan(&self.data, folder, None);
+        self.replace(library, folder, found.folders, found.documents);
+        if !found.is_whole && self.state.lock().too_large.insert(folder.to_owned()) {
+            library.tell(format!(
+                "{folder:?} holds more than {MAX_FILES} files, so agents may not hear of notes in those that are \
+                 closed. Open a smaller folder."
+            ));
+        }
+    }
+
+    fn replace(&self, library: &Library, tree: &Path, folders: Vec<PathBuf>, documents: Vec<(PathBuf, Store)>) {
+        let documents: BTreeMap<_, _> = documents.into_iter().collect();
+        let gone: Vec<_> = {
+            let mut state = self.state.lock();
+            if !state.covers(tree) {
+                return;
+            }
+            state.folders.retain(|folder| !folder.starts_with(tree));
+            state.folders.extend(folders);
+            state
+                .notes
+                .keys()
+                .filter(|path| path.starts_with(tree) && !documents.contains_key(*path))
+                .cloned()
+                .collect()
+        };
+        for path in &gone {
+            self.reread(library, path, None);
+        }
+        for (path, store) in &documents {
+            self.reread(library, path, Some(store));
+        }
+    }
+
+    /// With no `store`, the document or its sidecar is gone.
+    fn reread(&self, library: &Library, document: &Path, store: Option<&Store>) {
+        let before = self.notes_of(document);
+        let mut now = store.map(StoredNotes::read);
+        if let (Some(now), Some(before)) = (&mut now, &before)
+            && now.problem.is_some()
+        {
+            now.sidecar = before.sidecar.clone();
+            now.linked_to = now.linked_to.take().or(before.linked_to.clone());
+        }
+        let loaded = library.loaded_at(document);
+        let mut state = self.state.lock();
+        // A write through the library, during this read or just before it, is announced with who made it.
+        let sidecar_of = |notes: Option<&StoredNotes>| notes.map(|notes| Arc::as_ptr(&notes.sidecar));
+        let is_overtaken = sidecar_of(state.notes.get(document)) != sidecar_of(before.as_ref());
+        let is_being_written = loaded.as_ref().is_some_and(|loaded| loaded.notes_write.is_under_way());
+        if is_overtaken || is_being_written || !state.covers(document) || now == before {
+            return;
+        }
+        match &now {
+            Some(notes) => state.notes.insert(document.to_owned(), notes.clone()),
+            None => state.notes.remove(document),
+        };
+        self.announce(document, now.as_ref());
+    }
+
+    fn announce(&self, document: &Path, notes: Option<&StoredNotes>) {
+        if let Some(observer) = self.observer.upgrade() {
+            observer.index_changed(document, notes);
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! Keeps a document's part of the data folder in step with what is in memory.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mindle_document::{Document, VersionId};
+use mindle_notes::{PinRecord, PinsRevision};
+use mindle_sidecar::{Sidecar, Timestamp};
+use mindle_storage::DataFolder;
+
+use crate::drafts::{self, Draft};
+use crate::error::Error;
+use crate::identity::Identity;
+use crate::loading::Fault;
+use crate::state::{Arrival, DocumentState};
+use crate::versions::{Cause, History, Maker, Verdict, Version, Versions};
+use crate::{first_layout, recovery, stored_pins};
+
+/// What is worth keeping of a document, taken from it so that nobody waits for its lock while this is written.
+pub struct ToKeep {
+    data: DataFolder,
+    path: PathBuf,
+    identity: Option<Identity>,
+    drafts: Arc<[Draft]>,
+    removed: Arc<Sidecar>,
+    /// `None` for notes from behind a link.
+    seen: Option<Arc<Sidecar>>,
+    keeps_versions: bool,
+    pub arrivals: Vec<Arrival>,
+    current: Arc<Document>,
+    accepted: Arc<Document>,
+    pins: Vec<PinRecord>,
+    pins_revision: PinsRevision,
+    undo: HashSet<VersionId>,
+}
+
+impl ToKeep {
+    pub fn of(state: &DocumentState) -> Self {
+        Self {
+            data: state.data.clone(),
+            path: state.path().to_owned(),
+            identity: state.file.metadata().as_ref().and_then(Identity::of),
+            drafts: state.drafts.clone(),
+            removed: state.recovery.removed.clone(),
+            seen: state.notes_file.notes.linked_to.is_none().then(|| state.sidecar().clone()),
+            keeps_versions: state.keeps_versions,
+            arrivals: if state.keeps_versions { state.arrivals.clone() } else { Vec::new() },
+            current: state.document().clone(),
+            accepted: state.baseline.document().clone(),
+            pins: state.pins.records(),
+            pins_revision: state.pins.revision(),
+            undo: state.undo.versions().collect(),
+        }
+    }
+
+    fn folder(&self) -> DataFolder {
+        self.data.of_document(&self.path)
+    }
+
+    /// Each text that something points to, once.
+    fn texts(&self) -> Vec<Arc<Document>> {
+        let mut texts = vec![self.current.clone(), self.accepted.clone()];
+        for pin in &self.pins {
+            if !texts.iter().any(|known| Arc::ptr_eq(known, &pin.document)) {
+                texts.push(pin.document.clone());
+            }
+        }
+        texts
+    }
+}
+
+/// What the data folder is known to hold.
+pub struct Saved {
+    pub drafts: Arc<[Draft]>,
+    pub removed: Arc<Sidecar>,
+    pub seen: Option<Arc<Sidecar>>,
+    pub pins: Option<PinsRevision>,
+    pub accepted: Option<VersionId>,
+    pub identity: Option<Identity>,
+}
+
+pub struct Keeper {
+    pub versions: Versions,
+    saved: Saved,
+    faults: Vec<Fault>,
+    /// What the person has yet to be told.
+    messages: Vec<String>,
+}
+
+impl Keeper {
+    pub fn new(versions: Versions, saved: Saved, faults: Vec<Fault>) -> Self {
+        Self { versions, saved, faults, messages: Vec::new() }
+    }
+
+    pub fn has_faults(&self) -> bool {
+        !self.faults.is_empty()
+    }
+
+    pub fn take_messages(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.messages)
+    }
+
+    /// What cannot be worked out again: typed text, and notes that are nowhere else.
+    pub fn save_words(&mut self, to_keep: &ToKeep) -> Result<(), Error> {
+        self.settle_faults(&to_keep.path);
+        if !Arc::ptr_eq(&self.saved.drafts, &to_keep.drafts) {
+            drafts::save(&to_keep.folder(), &to_keep.drafts)?;
+            self.saved.drafts = to_keep.drafts.clone();
+        }
+        if !Arc::ptr_eq(&self.saved.removed, &to_keep.removed) {
+            recovery::save_removed(&to_keep.folder(), &to_keep.removed)?;
+            self.saved.removed = to_keep.removed.clone();
+        }
+        Ok(())
+    }
+
+    /// Stores the texts that are new, and a verdict with the text that it was given on.
+    pub fn save_versions(
+        &mut self,
+        to_keep: &ToKeep,
+        verdict: Option<(&Verdict, &Arc<Document>)>,
+    ) -> Result<(), Error> {
+        if !to_keep.keeps_versions {
+            return Ok(());
+        }
+        self.settle_faults(&to_keep.path);
+        let mut texts = to_keep.texts();
+        let accepted = to_keep.accepted.version();
+        let are_stored = texts.iter().all(|text| self.versions.is_sound(text.version()));
+        if are_stored && self.saved.accepted == Some(accepted) && to_keep.arrivals.is_empty() && verdict.is_none() {
+            return Ok(());
+        }
+        let mut in_use = to_keep.undo.clone();
+        in_use.extend(texts.iter().map(|text| text.version()));
+        texts.extend(to_keep.arrivals.iter().map(|arrival| arrival.document.clone()));
+        texts.extend(verdict.map(|(_, text)| text.clone()));
+        let problem = self.versions.update(&texts, &in_use, |history| {
+            list(history, to_keep);
+            if let Some((verdict, _)) = verdict {
+                // A text that was on screen for a moment may have been thinned away since.
+                history.add(Version {
+                    id: verdict.version,
+                    at: verdict.at,
+                    cause: Cause::Accepted,
+                    by: Maker::Outside,
+                });
+                history.verdicts.push(verdict.clone());
+            }
+        })?;
+        self.messages.extend(problem);
+        self.saved.accepted = Some(accepted);
+        Ok(())
+    }
+
+    /// To be called after the other two, since pins name versions, and the notes as seen hide what was removed.
+    pub fn save_caches(&mut self, to_keep: &ToKeep) -> Result<(), Error> {
+        let folder = to_keep.folder();
+        if to_keep.keeps_versions && self.saved.pins != Some(to_keep.pins_revision) {
+            stored_pins::save(&folder, &to_keep.pins)?;
+            first_layout::remove(&folder)?;
+            self.saved.pins = Some(to_keep.pins_revision);
+        }
+        if let Some(seen) = &to_keep.seen
+            && !self.saved.seen.as_ref().is_some_and(|saved| Arc::ptr_eq(saved, seen))
+        {
+            recovery::save_seen(&folder, seen)?;
+            self.saved.seen = Some(seen.clone());
+        }
+        if let Some(identity) = to_keep.identity
+            && self.saved.identity != Some(identity)
+            && folder.path().is_dir()
+        {
+            identity.remember(&to_keep.data, &to_keep.path)?;
+            self.saved.identity = Some(identity);
+        }
+        Ok(())
+    }
+
+    /// Removes every stored text of the document, and the copies of notes, which quote it.
+    pub fn forget_history(&mut self, folder: &DataFolder) -> Result<(), Error> {
+        self.saved.accepted = None;
+        self.saved.pins = None;
+        self.saved.seen = None;
+        self.faults.retain(|fault| matches!(fault, Fault::File(_)));
+        self.versions.forget()?;
+        first_layout::remove(folder)?;
+        folder.remove(stored_pins::FILE)?;
+        recovery::save_seen(folder, &Sidecar::default())?;
+        Ok(())
+    }
+
+    /// The document's files have been moved to `folder`.
+    pub fn move_to(&mut self, folder: &DataFolder) {
+        self.versions = Versions::of(folder);
+        self.saved.identity = None;
+    }
+
+    fn settle_faults(&mut self, document: &Path) {
+        for fault in self.faults.drain(..) {
+            self.messages.push(match fault {
+                Fault::File(damaged) => damaged.set_aside(),
+                Fault::AcceptedText => format!(
+                    "The text of {:?} that you last accepted is damaged in the data folder, so what has changed since \
+                     is not marked. The file itself is as it was. Read it whole before you approve it.",
+                    document.file_name().unwrap_or_default()
+                ),
+            });
+        }
+    }
+}
+
+/// Brings a history up to date with the texts that have arrived and the one that is accepted.
+fn list(history: &mut History, to_keep: &ToKeep) {
+    let accepted = to_keep.accepted.version();
+    let is_arriving = to_keep.arrivals.iter().any(|arrival| arrival.document.version() == accepted);
+    if !is_arriving {
+        let at = to_keep.arrivals.first().map_or_else(Timestamp::now, |first| first.at);
+        history.add(Version { id: accepted, at, cause: Cause::Accepted, by: Maker::Person });
+    }
+    for Arrival { document, at, cause, by } in to_keep.arrivals.iter().cloned() {
+        history.add(Version { id: document.version(), at, cause, by });
+    }
+    history.accepted = Some(accepted);
+}

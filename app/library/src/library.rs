@@ -1,0 +1,203 @@
+//! Which documents are loaded. It holds none of them itself.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock, Weak};
+
+use mindle_storage::DataFolder;
+use parking_lot::Mutex;
+
+use crate::error::Error;
+use crate::handle::DocumentHandle;
+use crate::index::Index;
+use crate::loaded::LoadedDocument;
+use crate::notes_file::StoredNotes;
+use crate::observer::{DocumentChanged, Observer};
+use crate::versions::Maker;
+use crate::view::DocumentId;
+use crate::watch::Watcher;
+use crate::{identity, loading, relocation, scan};
+
+pub struct Library {
+    pub(crate) data: DataFolder,
+    pub(crate) index: Index,
+    observer: Weak<dyn Observer>,
+    loaded: Mutex<HashMap<PathBuf, Weak<LoadedDocument>>>,
+    watcher: OnceLock<Watcher>,
+    has_window: AtomicBool,
+}
+
+impl Library {
+    pub fn new(data: DataFolder, observer: Weak<dyn Observer>) -> Arc<Self> {
+        Arc::new(Self {
+            index: Index::new(data.clone(), observer.clone()),
+            data,
+            observer,
+            loaded: Mutex::default(),
+            watcher: OnceLock::new(),
+            has_window: AtomicBool::new(false),
+        })
+    }
+
+    /// With symlinks resolved. A followed file that has gone missing is still known by its last path.
+    pub fn real_path(&self, path: &Path) -> Result<PathBuf, Error> {
+        if path.is_relative() {
+            return Err(Error::Relative { path: path.to_owned() });
+        }
+        match path.canonicalize() {
+            Ok(real) => Ok(real),
+            Err(_) if self.loaded_at(path).is_some_and(|document| document.is_followed()) => Ok(path.to_owned()),
+            Err(cause) => Err(Error::reading(path, cause)),
+        }
+    }
+
+    /// The document at a real path, as it is on disk now.
+    pub fn load(self: &Arc<Self>, path: &Path) -> Result<DocumentHandle, Error> {
+        if let Some(document) = self.loaded_at(path) {
+            document.refresh();
+            return Ok(DocumentHandle(document));
+        }
+        let (state, keeper) = loading::load(&self.data, path.to_owned())?;
+        let document = LoadedDocument::new(self.clone(), state, keeper);
+        let mut loaded = self.loaded.lock();
+        loaded.retain(|_, document| document.strong_count() > 0);
+        // Another thread may have loaded the same file meanwhile.
+        if let Some(first) = loaded.get(path).and_then(Weak::upgrade) {
+            drop(loaded);
+            first.refresh();
+            return Ok(DocumentHandle(first));
+        }
+        loaded.insert(path.to_owned(), Arc::downgrade(&document));
+        Ok(DocumentHandle(document))
+    }
+
+    /// The same for a file that is about to be followed or written, which may have been renamed since it last was.
+    pub fn load_to_keep(self: &Arc<Self>, path: &Path) -> Result<DocumentHandle, Error> {
+        if self.loaded_at(path).is_none() {
+            relocation::adopt_earlier(self, path)?;
+        }
+        self.load(path)
+    }
+
+    /// What a file that is gone is called now, if it was renamed within its folder.
+    pub fn later_path(&self, gone: &Path) -> Option<PathBuf> {
+        identity::later_path(&self.data, gone)
+    }
+
+    /// Every document under `folder` that has notes and that git does not ignore, without loading any.
+    pub fn notes_under(&self, folder: &Path) -> Result<Vec<(PathBuf, StoredNotes)>, Error> {
+        let scan = scan::scan(&self.data, folder, None);
+        if !scan.is_whole {
+            return Err(Error::FolderTooLarge { path: folder.to_owned() });
+        }
+        Ok(scan.documents.into_iter().map(|(path, store)| (path, StoredNotes::read(&store))).collect())
+    }
+
+    /// From now on, the observer hears of the notes of every file under this real path.
+    pub fn open_project(&self, folder: &Path) {
+        self.index.open(folder);
+        self.rewatch();
+    }
+
+    pub fn close_project(&self, folder: &Path) {
+        self.index.close(folder);
+        self.rewatch();
+    }
+
+    /// The index's notes for one file.
+    pub fn indexed(&self, document: &Path) -> Option<StoredNotes> {
+        self.index.notes_of(document)
+    }
+
+    /// From now on, changes on disk are noticed without being asked for.
+    pub fn watch(self: &Arc<Self>) {
+        self.watcher.get_or_init(|| Watcher::start(Arc::downgrade(self))).rewatch();
+    }
+
+    /// Views of followed documents then come with their diffs made.
+    pub fn prepare_for_window(&self) {
+        self.has_window.store(true, Ordering::Release);
+    }
+
+    /// Reads again every followed document that has changed.
+    pub fn refresh_followed(&self) {
+        for document in self.followed() {
+            document.refresh();
+        }
+    }
+
+    /// Catches up with what the watcher may not have told yet, passing over any document that is busy.
+    pub fn glance(&self) {
+        for document in self.followed() {
+            document.refresh_unless_busy();
+        }
+        self.index.rescan_unwatched(self);
+    }
+
+    /// Writes whatever is still to be stored. Returns what could not be.
+    pub fn flush(&self) -> Vec<Error> {
+        let unsaved = self.all().into_iter().filter(|document| document.saver.is_scheduled());
+        unsaved.filter_map(|document| document.saver.save_all(&document).err()).collect()
+    }
+
+    pub(crate) fn followed(&self) -> Vec<Arc<LoadedDocument>> {
+        let mut documents = self.all();
+        documents.retain(|document| document.is_followed());
+        documents.sort_by_key(|document| document.id);
+        documents
+    }
+
+    fn all(&self) -> Vec<Arc<LoadedDocument>> {
+        self.loaded.lock().values().filter_map(Weak::upgrade).collect()
+    }
+
+    pub(crate) fn loaded_at(&self, path: &Path) -> Option<Arc<LoadedDocument>> {
+        self.loaded.lock().get(path)?.upgrade()
+    }
+
+    pub(crate) fn rekey(&self, document: &Arc<LoadedDocument>, from: &Path, to: &Path) {
+        let mut loaded = self.loaded.lock();
+        loaded.remove(from);
+        loaded.insert(to.to_owned(), Arc::downgrade(document));
+    }
+
+    pub(crate) fn has_window(&self) -> bool {
+        self.has_window.load(Ordering::Acquire)
+    }
+
+    pub(crate) fn rewatch(&self) {
+        if let Some(watcher) = self.watcher.get() {
+            watcher.rewatch();
+        }
+    }
+
+    pub(crate) fn announce(&self, change: DocumentChanged<'_>) {
+        self.index.record(change.view);
+        if let Some(observer) = self.observer.upgrade() {
+            observer.document_changed(change);
+        }
+    }
+
+    pub(crate) fn announce_rename(&self, from: &Path, to: &Path) {
+        if let Some(observer) = self.observer.upgrade() {
+            observer.renamed(from, to);
+        }
+    }
+
+    pub(crate) fn supersede(&self, document: DocumentId, by: &Path) {
+        if let Some(observer) = self.observer.upgrade() {
+            observer.superseded(document, by);
+        }
+    }
+
+    pub(crate) fn maker_of(&self, document: &Path) -> Maker {
+        self.observer.upgrade().map_or(Maker::Outside, |observer| observer.maker_of(document))
+    }
+
+    pub(crate) fn tell(&self, message: String) {
+        if let Some(observer) = self.observer.upgrade() {
+            observer.problem(message);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! Reading a document together with what the data folder remembers of it. Nothing here writes.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mindle_document::Document;
+use mindle_notes::Pins;
+use mindle_sidecar::Timestamp;
+use mindle_sources::Origin;
+use mindle_storage::{Damaged, DataFolder, log};
+
+use crate::baseline::{Baseline, version_with};
+use crate::error::Error;
+use crate::keeper::{Keeper, Saved};
+use crate::notes_file::NotesFile;
+use crate::recovery::{self, Recovery, Stray};
+use crate::state::{Arrival, DocumentState};
+use crate::text_file::TextFile;
+use crate::undo::UndoStack;
+use crate::versions::{Cause, Maker, Versions};
+use crate::view::DocumentId;
+use crate::{drafts, first_layout, stored_pins};
+
+/// What was found wrong with a document's stored files. It is dealt with when they are next written.
+pub enum Fault {
+    /// To be set aside.
+    File(Damaged),
+    AcceptedText,
+}
+
+pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper), Error> {
+    let own = data.of_document(&path);
+    let versions = Versions::of(&own);
+    let file = TextFile::load(path)?;
+    let current = file.document().clone();
+    let mut faults = Vec::new();
+
+    let mut notes_file = NotesFile::unread(data, &file.path);
+    notes_file.refresh();
+    let seen = recovery::load_seen(&own);
+    let removed = Arc::new(or_fault(recovery::load_removed(&own), &mut faults));
+    let mut recovery = Recovery { removed: removed.clone(), stray: None };
+    let is_seen = notes_file.notes.problem.is_some() || seen == *notes_file.notes.sidecar;
+    if notes_file.notes.problem.is_some() {
+        notes_file.notes.sidecar = Arc::new(seen);
+    } else if !is_seen {
+        recovery.compare(&seen, &notes_file.notes.sidecar);
+    }
+    if !notes_file.store.path().exists() {
+        recovery.stray = Stray::find(&own, &file.path, &current);
+    }
+    let sidecar = notes_file.notes.sidecar.clone();
+
+    let accepted = accepted_text(&own, &versions, &current, &mut faults);
+    let known = [&current, accepted.as_ref().unwrap_or(&current)];
+    let stored_pins = stored_pins::load(&own, &versions, &known);
+    let are_pins_stored = stored_pins.is_some();
+    let pins = Pins::restored(current.clone(), stored_pins.unwrap_or_else(|| first_layout::pins(&own, &current)));
+    let drafts: Arc<[_]> = or_fault(drafts::load(&own, &current, &sidecar), &mut faults).into();
+
+    let saved = Saved {
+        drafts: drafts.clone(),
+        removed,
+        seen: is_seen.then_some(sidecar),
+        pins: are_pins_stored.then(|| pins.revision()),
+        accepted: None,
+        identity: None,
+    };
+    let modified = file.metadata().and_then(|metadata| metadata.modified().ok());
+    let at = modified.map_or_else(Timestamp::now, Timestamp::from);
+    let inner_path = data.inner_path(&file.path);
+    let mut state = DocumentState {
+        id: DocumentId::next(),
+        data: data.clone(),
+        origin: Origin::of_copy(data, &file.path),
+        is_copy: inner_path.is_some(),
+        is_log: inner_path == Some(Path::new(log::FILE)),
+        file,
+        notes_file,
+        pins,
+        baseline: Baseline::at(&current),
+        recovery,
+        drafts,
+        undo: UndoStack::default(),
+        arrivals: vec![Arrival { document: current, at, cause: Cause::Found, by: Maker::Outside }],
+        keeps_versions: accepted.is_some(),
+        storage_problem: None,
+        is_view_stale: true,
+    };
+    if let Some(accepted) = accepted {
+        state.accept(accepted);
+    }
+    Ok((state, Keeper::new(versions, saved, faults)))
+}
+
+/// A damaged text gives way to the current one, so that there is nothing to revert to.
+fn accepted_text(
+    own: &DataFolder,
+    versions: &Versions,
+    current: &Arc<Document>,
+    faults: &mut Vec<Fault>,
+) -> Option<Arc<Document>> {
+    let found = match versions.history() {
+        Ok(None) => first_layout::accepted(own, current).ok(),
+        Ok(Some(history)) => match history.accepted.filter(|&id| id != current.version()) {
+            Some(id) => versions.text(id).ok().map(|source| Some(version_with(current, source))),
+            None => Some(Some(current.clone())),
+        },
+        Err(_) => None,
+    };
+    found.unwrap_or_else(|| {
+        faults.push(Fault::AcceptedText);
+        Some(current.clone())
+    })
+}
+
+fn or_fault<T: Default>(read: Result<T, Damaged>, faults: &mut Vec<Fault>) -> T {
+    read.unwrap_or_else(|damaged| {
+        faults.push(Fault::File(damaged));
+        T::default()
+    })
+}

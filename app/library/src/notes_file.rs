@@ -1,0 +1,97 @@
+//! A document's sidecar, and the last notes that could be read from it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mindle_sidecar::{Sidecar, Store};
+use mindle_storage::DataFolder;
+
+use crate::stamp::Stamp;
+
+/// The notes of one document, as they were read.
+#[derive(Clone, Default, PartialEq)]
+pub struct StoredNotes {
+    pub sidecar: Arc<Sidecar>,
+    /// Where they really are, if the sidecar is a symlink. A grant must cover that place too.
+    pub linked_to: Option<PathBuf>,
+    /// Why the sidecar cannot be read now. `sidecar` is then the last that could be.
+    pub problem: Option<String>,
+}
+
+impl StoredNotes {
+    pub(crate) fn read(store: &Store) -> Self {
+        let linked_to = link_target(store.path());
+        match store.load() {
+            Ok(sidecar) => Self { sidecar: Arc::new(sidecar), linked_to, problem: None },
+            Err(error) => Self { sidecar: Arc::default(), linked_to, problem: Some(error.to_string()) },
+        }
+    }
+}
+
+pub struct NotesFile {
+    pub notes: StoredNotes,
+    /// Where the sidecar belongs, unless it is kept in the data folder.
+    pub home: PathBuf,
+    /// Where it was last looked for.
+    pub store: Store,
+    stamp: Stamp,
+    /// What `notes` were parsed from, unless they have been written since. Reading is far cheaper than parsing.
+    bytes: Option<Vec<u8>>,
+}
+
+impl NotesFile {
+    pub fn unread(data: &DataFolder, document: &Path) -> Self {
+        let home = data.home_of_notes(document);
+        let store = data.notes_of(document, &home);
+        Self { notes: StoredNotes::default(), home, store, stamp: Stamp::default(), bytes: None }
+    }
+
+    pub fn is_kept_in_data_folder(&self) -> bool {
+        self.store.path() != self.home
+    }
+
+    /// Finds out whether the notes are at home or in the data folder.
+    pub fn locate(&mut self, data: &DataFolder, document: &Path) {
+        self.store = data.notes_of(document, &self.home);
+    }
+
+    /// Reads the sidecar again if it may have changed. Returns the notes that it had, if it has others now.
+    pub fn refresh(&mut self) -> Option<Arc<Sidecar>> {
+        if !self.stamp.refresh(self.store.path()) {
+            return None;
+        }
+        let linked_to = link_target(self.store.path());
+        let read = self.reread();
+        self.notes.problem = read.as_ref().err().map(ToString::to_string);
+        if read.is_ok() || linked_to.is_some() {
+            self.notes.linked_to = linked_to;
+        }
+        if read.is_err() {
+            self.stamp = Stamp::default();
+        }
+        let sidecar = read.ok().flatten().filter(|sidecar| *sidecar != *self.notes.sidecar)?;
+        Some(std::mem::replace(&mut self.notes.sidecar, Arc::new(sidecar)))
+    }
+
+    /// `None` if the bytes are the same.
+    fn reread(&mut self) -> Result<Option<Sidecar>, mindle_sidecar::Error> {
+        let bytes = self.store.read()?;
+        if bytes.is_some() && bytes == self.bytes {
+            return Ok(None);
+        }
+        let sidecar = self.store.parse(bytes.as_deref())?;
+        self.bytes = bytes;
+        Ok(Some(sidecar))
+    }
+
+    pub fn set_written(&mut self, sidecar: Sidecar) {
+        self.notes =
+            StoredNotes { sidecar: Arc::new(sidecar), linked_to: link_target(self.store.path()), problem: None };
+        self.stamp = Stamp::default();
+        self.bytes = None;
+    }
+}
+
+fn link_target(sidecar: &Path) -> Option<PathBuf> {
+    if sidecar.is_symlink() { sidecar.canonicalize().ok() } else { None }
+}

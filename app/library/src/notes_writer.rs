@@ -1,0 +1,127 @@
+//! The one way in which a document's notes are changed.
+
+use mindle_notes::{Actor, EditContext, Editor, NoteStep, Pins};
+use mindle_sidecar::{Id, Sidecar, Store};
+use mindle_storage::Keep;
+
+use crate::error::Error;
+use crate::loaded::LoadedDocument;
+use crate::observer::NotesWritten;
+
+/// Whoever makes one holds the document's turn.
+pub struct NotesWriter<'a> {
+    pub document: &'a LoadedDocument,
+    pub actor: &'a Actor,
+    pub context: &'a EditContext,
+}
+
+impl NotesWriter<'_> {
+    pub fn edit(
+        &self,
+        ids: &[Id],
+        edit: impl Fn(&mut Editor<'_>) -> Result<(), mindle_notes::Error>,
+    ) -> Result<Vec<NoteStep>, Error> {
+        self.write(ids, |sidecar, pins| {
+            edit(&mut Editor { sidecar, pins, author: self.actor.author(), context: self.context })
+        })
+    }
+
+    /// Makes one change to some notes on disk, and returns a step for each that it changed.
+    pub fn write(
+        &self,
+        ids: &[Id],
+        change: impl Fn(&mut Sidecar, &mut Pins) -> Result<(), mindle_notes::Error>,
+    ) -> Result<Vec<NoteStep>, Error> {
+        let document = self.document;
+        let mut under_way = None;
+        let ((found, pins, steps), written) = self.store()?.update(|sidecar| {
+            // Another program may have held the folder for a while, so the text is looked at only now.
+            let (mut pins, edit) = {
+                let mut state = document.state();
+                under_way.get_or_insert_with(|| document.notes_write.begin());
+                document.refresh_text(&mut state);
+                (state.pins.clone(), state.file.edit.clone())
+            };
+            let found = sidecar.clone();
+            pins.place(sidecar, edit.as_ref());
+            change(sidecar, &mut pins)?;
+            pins.place(sidecar, edit.as_ref());
+            let steps: Vec<_> = ids.iter().filter_map(|&id| NoteStep::between(id, &found, sidecar)).collect();
+            if !steps.is_empty() || ids.is_empty() {
+                pins.refresh(sidecar);
+            }
+            Ok::<_, Error>((found, pins, steps))
+        })?;
+        let mut state = document.state();
+        state.take_written(&found, written, pins);
+        document.publish(&mut state, Some(NotesWritten { actor: self.actor, before: &found, notes: ids }));
+        drop(under_way);
+        Ok(steps)
+    }
+
+    pub fn send_held(&self) -> Result<Vec<NoteStep>, Error> {
+        let view = self.document.view();
+        let held: Vec<_> = view.sidecar.annotations.iter().filter(|note| note.has_held()).map(|note| note.id).collect();
+        if held.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.edit(&held, |editor| editor.send_held())
+    }
+
+    /// Takes back the notes that are on offer. They wake agents as any that come from outside do.
+    pub fn recover(&self) -> Result<(), Error> {
+        self.document.view().offer.as_ref().ok_or(Error::NothingTo("recover"))?;
+        let recovery = self.document.state().recovery.clone();
+        if let Some(stray) = &recovery.stray {
+            stray.store().move_to(&self.store()?)?;
+            self.document.update(|state| state.recovery.stray = None);
+        } else {
+            self.store()?.update(|sidecar| {
+                recovery.restore(sidecar);
+                Ok::<_, Error>(())
+            })?;
+        }
+        self.document.refresh();
+        Ok(())
+    }
+
+    pub fn decline_recovery(&self) -> Result<(), Error> {
+        let (stray, folder) = {
+            let state = self.document.state();
+            (state.recovery.stray.clone(), state.data.of_document(state.path()))
+        };
+        match stray {
+            Some(stray) => {
+                stray.decline(&folder)?;
+                self.document.update(|state| state.recovery.stray = None);
+            }
+            None => self.document.update(|state| state.recovery.removed = Default::default()),
+        }
+        Ok(())
+    }
+
+    pub fn keep_in_data_folder(&self, is_kept: bool) -> Result<(), Error> {
+        let view = self.document.view();
+        let data = &self.document.library.data;
+        if is_kept && !view.is_kept_in_data_folder {
+            let kept = data.kept_notes(&view.path);
+            let name = kept.file_name().unwrap_or_default().to_string_lossy();
+            data.of_document(&view.path).write(&name, &self.store()?.load()?.to_bytes(), Keep::Durably)?;
+        } else if !is_kept && view.is_kept_in_data_folder {
+            let home = Store::at(data.home_of_notes(&view.path)).as_private_as(self.document.state().file.mode());
+            data.make_room_for(home.path())?;
+            self.store()?.move_to(&home)?;
+        }
+        self.document.refresh();
+        Ok(())
+    }
+
+    fn store(&self) -> Result<Store, Error> {
+        let store = {
+            let state = self.document.state();
+            state.notes_file.store.clone().as_private_as(state.file.mode())
+        };
+        self.document.library.data.make_room_for(store.path())?;
+        Ok(store)
+    }
+}

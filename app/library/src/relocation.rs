@@ -1,0 +1,86 @@
+//! Taking a document's notes, drafts and versions along when its file gets another path.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mindle_sidecar::Store;
+use mindle_storage::log::variant_of;
+
+use crate::error::Error;
+use crate::identity;
+use crate::library::Library;
+use crate::loaded::LoadedDocument;
+use crate::notes_file::NotesFile;
+
+/// Catches up with a followed file, also if it has been renamed or its symlink now leads elsewhere.
+pub fn catch_up(document: &Arc<LoadedDocument>) {
+    let view = document.refresh();
+    let link = document.link.lock().clone();
+    if let Some(link) = link
+        && link.canonicalize().is_ok_and(|target| target != view.path)
+    {
+        document.library.supersede(document.id, &link);
+        return;
+    }
+    let Some(path) = document.state().file.renamed_to() else { return };
+    // If that fails the tab stays, saying that its file is missing.
+    if let Err(error) = follow_rename(document, &view.path, path) {
+        tracing::warn!(document = %document.id, error = variant_of(&error), "a rename was not followed");
+    }
+}
+
+fn follow_rename(document: &Arc<LoadedDocument>, from: &Path, to: PathBuf) -> Result<(), Error> {
+    let library = &document.library;
+    let data = &library.data;
+    let _turn = document.turn.lock();
+    let (store, mode, is_kept) = {
+        let state = document.state();
+        (state.notes_file.store.clone(), state.file.mode(), state.notes_file.is_kept_in_data_folder())
+    };
+    let destination =
+        if is_kept { Store::at(data.kept_notes(&to)) } else { data.notes_of(&to, &data.home_of_notes(&to)) };
+    data.make_room_for(destination.path())?;
+    // Through a linked folder, the old path may lead to the very sidecar that is at the new one.
+    if store.path().canonicalize().ok() != destination.path().canonicalize().ok() {
+        store.move_to(&destination.as_private_as(mode))?;
+    }
+    if library.loaded_at(&to).is_some_and(|other| other.is_followed()) {
+        library.announce_rename(from, &to);
+        library.supersede(document.id, &to);
+        return Ok(());
+    }
+
+    let mut keeper = document.saver.keeper();
+    let folder = data.of_document(&to);
+    folder.take_from(&data.of_document(from))?;
+    keeper.move_to(&folder);
+    library.rekey(document, from, &to);
+    {
+        let mut state = document.state();
+        let notes = state.notes_file.notes.clone();
+        state.notes_file = NotesFile::unread(data, &to);
+        state.notes_file.notes = notes;
+        state.file.move_to(to.clone());
+        state.is_view_stale = true;
+    }
+    drop(keeper);
+    library.announce_rename(from, &to);
+    document.refresh();
+    library.rewatch();
+    Ok(())
+}
+
+/// Gives a file that was renamed while it was closed what the data folder has under its old path.
+///
+/// Its sidecar lies in the person's own folder, so that is only offered.
+pub fn adopt_earlier(library: &Library, path: &Path) -> Result<(), Error> {
+    let data = &library.data;
+    let Some(earlier) = identity::earlier_path(data, path) else { return Ok(()) };
+    let has_own_history = data.of_document(path).path().exists();
+    if has_own_history || library.loaded_at(&earlier).is_some() {
+        return Ok(());
+    }
+    data.of_document(path).take_from(&data.of_document(&earlier))?;
+    library.announce_rename(&earlier, path);
+    Ok(())
+}

@@ -1,0 +1,185 @@
+//! All that is known of one loaded document, and how it follows the disk. Nothing here writes.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_document::Document;
+use mindle_notes::{Pins, PlacedNotes};
+use mindle_sidecar::{Sidecar, Timestamp};
+use mindle_sources::Origin;
+use mindle_storage::DataFolder;
+
+use crate::baseline::Baseline;
+use crate::drafts::Draft;
+use crate::notes_file::NotesFile;
+use crate::recovery::Recovery;
+use crate::text_file::TextFile;
+use crate::undo::UndoStack;
+use crate::versions::{Cause, Maker};
+use crate::view::{DocumentId, FileView};
+
+/// More only pile up while the data folder cannot be written.
+const MAX_ARRIVALS: usize = 16;
+
+/// A text that is still to be listed as a version.
+#[derive(Clone)]
+pub struct Arrival {
+    pub document: Arc<Document>,
+    pub at: Timestamp,
+    pub cause: Cause,
+    pub by: Maker,
+}
+
+pub struct DocumentState {
+    pub id: DocumentId,
+    pub data: DataFolder,
+    pub origin: Option<Origin>,
+    pub is_copy: bool,
+    /// Mindle's own log grows while it is read, and that is no change to review.
+    pub is_log: bool,
+    pub file: TextFile,
+    pub notes_file: NotesFile,
+    pub pins: Pins,
+    pub baseline: Baseline,
+    pub recovery: Recovery,
+    pub drafts: Arc<[Draft]>,
+    pub undo: UndoStack,
+    pub arrivals: Vec<Arrival>,
+    /// A file that is only read leaves no copy of itself in the data folder.
+    pub keeps_versions: bool,
+    pub storage_problem: Option<String>,
+    pub is_view_stale: bool,
+}
+
+impl DocumentState {
+    pub fn path(&self) -> &Path {
+        &self.file.path
+    }
+
+    pub fn document(&self) -> &Arc<Document> {
+        self.file.document()
+    }
+
+    pub fn sidecar(&self) -> &Arc<Sidecar> {
+        &self.notes_file.notes.sidecar
+    }
+
+    /// `author` is asked only if there is a new text.
+    pub fn refresh_text(&mut self, author: impl FnOnce(&Path) -> (Cause, Maker)) {
+        let problem = self.file.problem.clone();
+        if self.file.refresh() {
+            let (cause, by) = author(self.path());
+            self.add_arrival(Arrival { document: self.document().clone(), at: Timestamp::now(), cause, by });
+            self.pins.set_document(self.document().clone());
+            self.accept(self.baseline.document().clone());
+        }
+        self.is_view_stale |= self.file.problem != problem;
+    }
+
+    pub fn refresh_notes(&mut self) {
+        let known = self.notes_file.notes.clone();
+        let was_kept = self.notes_file.is_kept_in_data_folder();
+        self.notes_file.locate(&self.data, &self.file.path);
+        // A sidecar that left together with its document has not lost its notes. One behind a link is not ours.
+        if self.file.is_missing() && !self.path().parent().is_some_and(|folder| self.has_sidecar_in(folder)) {
+            return;
+        }
+        if let Some(before) = self.notes_file.refresh() {
+            // Notes from behind a link are not offered back to a place where another grant reaches them.
+            if known.linked_to.is_none() {
+                self.recovery.compare(&before, &self.notes_file.notes.sidecar);
+            }
+            self.is_view_stale = true;
+        }
+        let now = &self.notes_file.notes;
+        self.is_view_stale |= now.problem != known.problem || now.linked_to != known.linked_to;
+        self.is_view_stale |= self.notes_file.is_kept_in_data_folder() != was_kept;
+    }
+
+    fn has_sidecar_in(&self, folder: &Path) -> bool {
+        self.notes_file.store.path().exists() && folder.canonicalize().is_ok_and(|real| real == folder)
+    }
+
+    /// Takes in a write to the sidecar, which held `found` just before. `pins` have been placed for `written`.
+    pub fn take_written(&mut self, found: &Sidecar, written: Sidecar, mut pins: Pins) {
+        if found != &**self.sidecar() {
+            self.recovery.compare(&self.notes_file.notes.sidecar, found);
+        }
+        if !Arc::ptr_eq(pins.document(), self.document()) {
+            pins.set_document(self.document().clone());
+        }
+        self.pins = pins;
+        self.notes_file.set_written(written);
+        self.is_view_stale = true;
+    }
+
+    /// Marks changes against `accepted` from now on.
+    pub fn accept(&mut self, accepted: Arc<Document>) {
+        // Changes cannot be drawn into a PDF's pages.
+        if self.is_log || self.file.text.pdf.is_some() {
+            self.baseline = Baseline::at(self.document());
+        } else {
+            self.baseline = Baseline::new(accepted, self.document());
+        }
+        self.keeps_versions |= self.baseline.changes().is_some();
+        self.is_view_stale = true;
+    }
+
+    /// A tab can close between sending a draft and hearing that it has been stored.
+    pub fn drop_committed_drafts(&mut self) {
+        if self.drafts.iter().any(|draft| draft.is_committed(self.sidecar())) {
+            self.drafts = self.drafts.iter().filter(|draft| !draft.is_committed(self.sidecar())).cloned().collect();
+        }
+    }
+
+    /// From here on, it is as if the file had first been seen now.
+    pub fn forget_earlier_texts(&mut self) {
+        let document = self.document().clone();
+        self.baseline = Baseline::at(&document);
+        self.arrivals = vec![Arrival { document, at: Timestamp::now(), cause: Cause::Found, by: Maker::Outside }];
+        self.file.edit = None;
+        self.pins.forget_earlier_texts();
+        self.recovery.removed = Arc::default();
+        self.keeps_versions = false;
+    }
+
+    fn add_arrival(&mut self, arrival: Arrival) {
+        // They are stored about once a second, so two saves that wait together are of one burst.
+        self.arrivals
+            .pop_if(|last| last.cause == Cause::Saved && arrival.cause == Cause::Saved && last.by == arrival.by);
+        if self.arrivals.len() >= MAX_ARRIVALS {
+            self.arrivals.remove(0);
+        }
+        self.arrivals.push(arrival);
+    }
+
+    /// Places the notes in the current text, and pictures the result.
+    pub fn view(&mut self) -> FileView {
+        let notes = self.notes_file.notes.clone();
+        self.pins.place(&notes.sidecar, self.file.edit.as_ref());
+        self.keeps_versions |= !notes.sidecar.annotations.is_empty();
+        self.is_view_stale = false;
+        let view = FileView {
+            id: self.id,
+            path: self.file.path.clone(),
+            document: self.document().clone(),
+            pdf: self.file.text.pdf.clone(),
+            edit: self.file.edit.clone(),
+            changes: self.baseline.changes(),
+            offer: self.recovery.offer(&notes.sidecar),
+            placed: Arc::new(PlacedNotes::new(notes.sidecar.clone(), &self.pins)),
+            sidecar: notes.sidecar,
+            sidecar_path: self.notes_file.store.path().to_owned(),
+            sidecar_link: notes.linked_to,
+            document_problem: self.file.problem.clone(),
+            sidecar_problem: notes.problem,
+            storage_problem: self.storage_problem.clone(),
+            is_copy: self.is_copy,
+            origin: self.origin.clone(),
+            is_kept_in_data_folder: self.notes_file.is_kept_in_data_folder(),
+            drafts: self.drafts.clone(),
+            sent: None,
+        };
+        view.with_view_for_agents(&self.pins)
+    }
+}

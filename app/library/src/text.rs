@@ -1,0 +1,72 @@
+//! What a file's bytes read as.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_document::{Decoded, Document, Form, VersionId, decode};
+use mindle_pdf::Pdf;
+
+use crate::error::Error;
+
+#[derive(Clone)]
+pub struct Text {
+    pub document: Arc<Document>,
+    pub pdf: Option<Arc<Pdf>>,
+}
+
+impl Text {
+    pub fn parse(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
+        let form = Form::of(path, &bytes);
+        if form == Form::Pages {
+            return Self::of_pdf(path, bytes);
+        }
+        let decoded = decoded(path, &bytes)?.into_owned();
+        drop(bytes);
+        Ok(Self::of_decoded(form, decoded))
+    }
+
+    /// What `bytes` read as, or `None` if that is this text again.
+    pub(crate) fn unless_same(&self, path: &Path, bytes: Vec<u8>) -> Result<Option<Self>, Error> {
+        let form = Form::of(path, &bytes);
+        if form == Form::Pages {
+            if self.pdf.as_ref().is_some_and(|pdf| pdf.bytes() == bytes) {
+                return Ok(None);
+            }
+            return Self::of_pdf(path, bytes).map(Some);
+        }
+        let (decoded, known) = (decoded(path, &bytes)?, &self.document);
+        if form == *known.form() && decoded.is_lossy == known.is_lossy() && decoded.text == known.source() {
+            return Ok(None);
+        }
+        let decoded = decoded.into_owned();
+        drop(bytes);
+        Ok(Some(Self::of_decoded(form, decoded)))
+    }
+
+    /// Tells apart any two texts that are shown differently, so for a PDF it covers the pictures too.
+    pub fn version(&self) -> VersionId {
+        match &self.pdf {
+            Some(pdf) => VersionId::of(pdf.bytes()),
+            None => self.document.version(),
+        }
+    }
+
+    fn of_decoded(form: Form, decoded: Decoded<'_>) -> Self {
+        Self { document: Arc::new(Document::from_decoded(form, decoded)), pdf: None }
+    }
+
+    fn of_pdf(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
+        let pdf = Pdf::read(bytes).map_err(|cause| Error::Pdf { path: path.to_owned(), cause })?;
+        // A note needs words to hang on, and an agent needs to know why there are no others.
+        let pages = pdf.pages().iter().enumerate().map(|(index, page)| match page.text.as_str() {
+            "" => format!("[A scan, a picture or a blank page, with no text: {:08x}]", pdf.fingerprint(index)),
+            text => text.to_owned(),
+        });
+        let document = Document::from_page_texts(&pages.collect::<Vec<_>>());
+        Ok(Self { document: Arc::new(document), pdf: Some(Arc::new(pdf)) })
+    }
+}
+
+fn decoded<'a>(path: &Path, bytes: &'a [u8]) -> Result<Decoded<'a>, Error> {
+    decode(bytes).ok_or_else(|| Error::Binary { path: path.to_owned() })
+}

@@ -1,0 +1,160 @@
+//! An immutable picture of a document with its notes, for the window to draw and the server to report.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use mindle_document::{Changes, Document, Edit};
+use mindle_notes::{Note, Pins, PlacedNotes, unanswered};
+use mindle_pdf::Pdf;
+use mindle_sidecar::{Annotation, Id, Sidecar};
+use mindle_sources::Origin;
+
+use crate::drafts::Draft;
+use crate::notes_file::StoredNotes;
+use crate::recovery::Offer;
+use crate::text::Text;
+
+/// A loaded document. It stays the same when the file is renamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DocumentId(u64);
+
+impl DocumentId {
+    pub(crate) fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl fmt::Display for DocumentId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Clone)]
+pub struct FileView {
+    pub id: DocumentId,
+    /// With symlinks resolved.
+    pub path: PathBuf,
+    pub document: Arc<Document>,
+    pub pdf: Option<Arc<Pdf>>,
+    /// How `document` came from the text before it.
+    pub edit: Option<Arc<Edit>>,
+    /// Against the text that the person last accepted.
+    pub changes: Option<Arc<Changes>>,
+    pub sidecar: Arc<Sidecar>,
+    /// Where the sidecar is or would be, and where it leads if it is a symlink.
+    pub sidecar_path: PathBuf,
+    pub sidecar_link: Option<PathBuf>,
+    /// Why the document cannot be read now. The last text that could be is still shown.
+    pub document_problem: Option<String>,
+    /// Why the sidecar cannot be read now. The last notes that could be are still shown.
+    pub sidecar_problem: Option<String>,
+    /// Why its drafts and versions cannot be stored now. That is tried again until it works.
+    pub storage_problem: Option<String>,
+    /// It lies in the data folder, as pasted text and plans do.
+    pub is_copy: bool,
+    /// Where it is a copy of.
+    pub origin: Option<Origin>,
+    pub is_kept_in_data_folder: bool,
+    pub offer: Option<Offer>,
+    /// What was being typed when the file was last open.
+    pub drafts: Arc<[Draft]>,
+    pub(crate) placed: Arc<PlacedNotes>,
+    /// The same without what is held back, if anything is.
+    pub(crate) sent: Option<Arc<FileView>>,
+}
+
+impl FileView {
+    /// Notes on the whole document, then those on passages from top to bottom, then orphans.
+    pub fn notes(&self) -> impl DoubleEndedIterator<Item = Note<'_>> + ExactSizeIterator + Clone {
+        self.placed.iter()
+    }
+
+    /// A note's position among [`FileView::notes`].
+    pub fn rank(&self, id: Id) -> Option<usize> {
+        self.placed.rank(id)
+    }
+
+    pub fn note(&self, id: Id) -> Option<Note<'_>> {
+        self.placed.get(id)
+    }
+
+    pub fn text(&self) -> Text {
+        Text { document: self.document.clone(), pdf: self.pdf.clone() }
+    }
+
+    pub fn stored_notes(&self) -> StoredNotes {
+        StoredNotes {
+            sidecar: self.sidecar.clone(),
+            linked_to: self.sidecar_link.clone(),
+            problem: self.sidecar_problem.clone(),
+        }
+    }
+
+    pub fn for_agents(self: &Arc<Self>) -> &Arc<Self> {
+        self.sent.as_ref().unwrap_or(self)
+    }
+
+    pub fn is_unanswered(&self, note: &Annotation) -> bool {
+        unanswered(&self.sidecar, note).is_some()
+    }
+
+    pub fn held_count(&self) -> usize {
+        if self.sent.is_none() {
+            return 0;
+        }
+        self.sidecar.annotations.iter().filter(|note| note.has_held()).count()
+    }
+
+    pub fn open_count(&self) -> usize {
+        self.sidecar.annotations.iter().filter(|annotation| annotation.is_open()).count()
+    }
+
+    /// Where its relative links start.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The path, or the address that it is a copy of.
+    pub fn address(&self) -> String {
+        match &self.origin {
+            Some(origin) => origin.to_string(),
+            None => self.path.display().to_string(),
+        }
+    }
+
+    /// What a person or an agent should be told about the file, short of an error.
+    pub fn notices(&self) -> Vec<String> {
+        let offer = self.offer.as_ref().map(|offer| format!("{offer} `mindle recover` brings them back."));
+        [self.sidecar_problem.clone(), self.encoding_notice(), offer].into_iter().flatten().collect()
+    }
+
+    pub fn encoding_notice(&self) -> Option<String> {
+        let notice = "is not valid UTF-8, so some characters show as \u{FFFD}. Save it as UTF-8 to read them.";
+        self.document.is_lossy().then(|| format!("{:?} {notice}", self.name()))
+    }
+
+    pub fn why_not_editable(&self) -> Option<String> {
+        if let Some(origin) = &self.origin {
+            return Some(format!("This is a copy of {origin}. Change the original instead."));
+        }
+        self.pdf.as_ref().map(|_| "A PDF cannot be edited. Change the file that it was made from.".to_owned())
+    }
+
+    pub(crate) fn with_view_for_agents(mut self, pins: &Pins) -> Self {
+        if let Cow::Owned(sent) = self.sidecar.sent() {
+            let sidecar = Arc::new(sent);
+            let placed = Arc::new(PlacedNotes::new(sidecar.clone(), pins));
+            self.sent = Some(Arc::new(Self { sidecar, placed, ..self.clone() }));
+        }
+        self
+    }
+}
