@@ -1,0 +1,126 @@
+//! Who is connected, and what there is for them to hear.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_library::{FileView, NotesWritten, StoredNotes};
+use mindle_notes::{Agent, NoteEvent, events_from_outside, events_of_write};
+use mindle_sidecar::{Annotation, Sidecar};
+use mindle_storage::DataFolder;
+
+use crate::documents::Document;
+use crate::hub::{Clock, Hub, Receipts};
+use crate::listeners::{Activity, ConnectionId, Presence};
+use crate::log::EventId;
+use crate::reviews::Reviews;
+use crate::wait::Wait;
+
+pub struct Agents {
+    hub: Arc<Hub>,
+    pub reviews: Reviews,
+}
+
+impl Agents {
+    /// `on_change` is called, from any thread, when presence, receipts or reviews may have changed.
+    pub fn new(data: DataFolder, clock: Clock, on_change: impl Fn() + Send + Sync + 'static) -> Self {
+        let hub = Arc::new(Hub::new(clock, Box::new(on_change)));
+        Self { reviews: Reviews::new(hub.clone(), data), hub }
+    }
+
+    /// To be called for each of an agent's calls.
+    pub fn greet(&self, connection: ConnectionId, agent: &Agent) {
+        let is_news = self.hub.state().listeners.greet(connection, agent);
+        if is_news {
+            self.hub.announce();
+        }
+    }
+
+    /// Drops the agents of a connection for whose instance and activity `is_gone` holds.
+    pub fn forget(&self, connection: ConnectionId, is_gone: impl Fn(&str, Activity) -> bool) {
+        let is_news = self.hub.state().listeners.forget(connection, is_gone);
+        if is_news {
+            self.hub.announce();
+        }
+    }
+
+    pub fn presences(&self) -> Vec<Presence> {
+        self.hub.state().listeners.presences()
+    }
+
+    pub fn receipts(&self) -> Arc<Receipts> {
+        self.hub.state().receipts.clone()
+    }
+
+    pub fn working_on(&self, path: &Path) -> Option<Agent> {
+        self.hub.state().listeners.working_on(path).cloned()
+    }
+
+    /// Starts from `since`, else from where this agent was, else with the backlog.
+    ///
+    /// With no `agent`, it is an observer, who sees everything and is not present.
+    pub fn begin_wait(&self, agent: Option<Agent>, since: Option<EventId>, include_agents: bool) -> Wait {
+        Wait::begin(self.hub.clone(), agent, since, include_agents)
+    }
+
+    /// Takes a document's notes as they are now, and turns what is new in them into events.
+    ///
+    /// It has a `view` while it has a tab. `is_open` also holds for the files of an open project.
+    pub fn set_notes(
+        &self,
+        path: &Path,
+        notes: StoredNotes,
+        view: Option<&Arc<FileView>>,
+        is_open: bool,
+        written: Option<NotesWritten<'_>>,
+    ) {
+        let known = self.hub.state().documents.get(path).map(|known| known.stored.sidecar.clone());
+        let events = if known.as_ref().is_some_and(|known| Arc::ptr_eq(known, &notes.sidecar)) {
+            Vec::new()
+        } else {
+            events_between(&known.unwrap_or_default(), &notes.sidecar, written)
+        };
+        let document = Document::new(path, notes, view, is_open);
+        self.hub.change(|state| {
+            for event in &events {
+                Arc::make_mut(&mut state.receipts).remove(&event.note);
+            }
+            state.documents.insert(document);
+            state.log.append(path, events);
+        });
+    }
+
+    /// The document's tab has closed. If it `stays_open`, in a project, agents go on hearing of its notes.
+    pub fn close_document(&self, path: &Path, stays_open: bool) {
+        let state = &mut *self.hub.state();
+        if let Some(known) = state.documents.remove(path)
+            && stays_open
+        {
+            state.documents.insert(Document::new(path, known.stored.clone(), None, true));
+        }
+    }
+
+    /// Forgets the closed files under a folder that were known only because notes were written on them.
+    pub fn close_folder(&self, folder: &Path) {
+        self.hub.state().documents.forget_closed(|path| path.starts_with(folder));
+    }
+
+    pub fn rename_document(&self, from: &Path, to: &Path) {
+        let state = &mut *self.hub.state();
+        state.log.rename(from, to);
+        if let Some(known) = state.documents.remove(from)
+            && state.documents.get(to).is_none()
+        {
+            state.documents.insert(Document::new(to, known.stored.clone(), None, known.is_open));
+        }
+    }
+}
+
+fn events_between(known: &Sidecar, now: &Sidecar, written: Option<NotesWritten<'_>>) -> Vec<NoteEvent> {
+    let Some(NotesWritten { actor, before, notes }) = written else { return events_from_outside(known, now) };
+    let mut events = if known == before { Vec::new() } else { events_from_outside(known, before) };
+    for &id in notes {
+        let [before, after] = [before, now].map(|sidecar| sidecar.annotation(id).and_then(Annotation::sent));
+        events.extend(events_of_write(actor, before.as_ref(), after.as_ref()));
+    }
+    events
+}

@@ -1,0 +1,82 @@
+//! The documents whose notes agents may hear of.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use mindle_library::{FileView, StoredNotes};
+use mindle_notes::Agent;
+use mindle_sidecar::{Annotation, Id, Sidecar};
+
+/// A document's notes as agents may see them. Its text is at hand only while it has a tab.
+pub struct Document {
+    pub path: PathBuf,
+    /// Without what is held back.
+    pub view: Option<Arc<FileView>>,
+    pub(crate) stored: StoredNotes,
+    pub(crate) sent: Arc<Sidecar>,
+    /// It has a tab, or lies in an open project. Any other is known only because someone wrote a note on it.
+    pub(crate) is_open: bool,
+    indices: OnceLock<HashMap<Id, usize>>,
+}
+
+impl Document {
+    pub(crate) fn new(path: &Path, stored: StoredNotes, view: Option<&Arc<FileView>>, is_open: bool) -> Self {
+        let view = view.map(|view| view.for_agents().clone());
+        let sent = match &view {
+            Some(view) => view.sidecar.clone(),
+            None => match stored.sidecar.sent() {
+                Cow::Owned(sent) => Arc::new(sent),
+                Cow::Borrowed(_) => stored.sidecar.clone(),
+            },
+        };
+        Self { path: path.to_owned(), view, stored, sent, is_open, indices: OnceLock::new() }
+    }
+
+    pub fn annotation(&self, id: Id) -> Option<&Annotation> {
+        let notes = &self.sent.annotations;
+        let indices = self.indices.get_or_init(|| notes.iter().map(|note| note.id).zip(0..).collect());
+        notes.get(*indices.get(&id)?)
+    }
+
+    pub(crate) fn is_visible_to(&self, agent: &Agent) -> bool {
+        agent.may_see_notes(&self.path, self.stored.linked_to.as_deref())
+    }
+
+    /// From the top of the document down, where that is known.
+    pub(crate) fn annotations(&self) -> Vec<&Annotation> {
+        match &self.view {
+            Some(view) => view.notes().map(|note| note.annotation).collect(),
+            None => self.sent.annotations.iter().collect(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Documents(BTreeMap<PathBuf, Arc<Document>>);
+
+impl Documents {
+    pub fn get(&self, path: &Path) -> Option<&Arc<Document>> {
+        self.0.get(path)
+    }
+
+    pub fn insert(&mut self, document: Document) {
+        self.0.insert(document.path.clone(), Arc::new(document));
+    }
+
+    pub fn remove(&mut self, path: &Path) -> Option<Arc<Document>> {
+        self.0.remove(path)
+    }
+
+    pub fn forget_closed(&mut self, is_done_with: impl Fn(&Path) -> bool) {
+        self.0.retain(|path, document| document.is_open || !is_done_with(path));
+    }
+
+    /// Tabs in the order that they were loaded, then the others by path.
+    pub fn in_order(&self) -> Vec<&Arc<Document>> {
+        let mut documents: Vec<_> = self.0.values().collect();
+        documents.sort_by_key(|document| (document.view.is_none(), document.view.as_ref().map(|view| view.id)));
+        documents
+    }
+}

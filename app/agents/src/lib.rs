@@ -1,0 +1,24 @@
+//! The agents that are connected, the events that they wait for, and the reviews that they ask for.
+
+mod agents;
+mod documents;
+mod hub;
+mod listeners;
+mod log;
+mod review;
+mod reviews;
+mod stored_reviews;
+mod tag;
+#[cfg(test)]
+mod tests;
+mod wait;
+
+pub use agents::Agents;
+pub use documents::Document;
+pub use hub::{Clock, Receipts};
+pub use listeners::{Activity, ConnectionId, Presence};
+pub use log::{Event, EventId};
+pub use review::{Awaiting, Decision, Requester, Review, Verdict};
+pub use reviews::Reviews;
+pub use tag::{KNOWN_TAGS, agent_tag};
+pub use wait::{Delivery, Ending, Wait};

@@ -1,0 +1,142 @@
+//! Requests for a verdict, kept until whoever asked has heard it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_sidecar::Id;
+use mindle_storage::{DataFolder, Error};
+use parking_lot::Mutex;
+
+use crate::hub::Hub;
+use crate::review::{Awaiting, Requester, Review, Verdict};
+use crate::stored_reviews;
+
+/// Delivered verdicts are remembered for a while, since the same cursor must give them again.
+const MAX_DELIVERED: usize = 50;
+
+pub struct Reviews {
+    hub: Arc<Hub>,
+    data: DataFolder,
+    /// Held while the file is written. It says whether the file has been read, and so may be replaced.
+    is_loaded: Mutex<bool>,
+}
+
+impl Reviews {
+    pub(crate) fn new(hub: Arc<Hub>, data: DataFolder) -> Self {
+        Self { hub, data, is_loaded: Mutex::new(false) }
+    }
+
+    /// Takes up the reviews of the last run. Returns what to tell the person, if their file had to be set aside.
+    pub fn load(&self) -> Option<String> {
+        let mut is_loaded = self.is_loaded.lock();
+        *is_loaded = true;
+        match stored_reviews::load(&self.data) {
+            Ok(reviews) => self.hub.change(|state| state.reviews = reviews),
+            Err(damaged) => return Some(damaged.set_aside()),
+        }
+        None
+    }
+
+    pub fn has(&self, id: Id) -> bool {
+        self.hub.state().reviews.iter().any(|review| review.id == id)
+    }
+
+    /// Those that have no verdict yet.
+    pub fn pending(&self) -> Vec<Review> {
+        self.hub.state().reviews.iter().filter(|review| review.verdict.is_none()).cloned().collect()
+    }
+
+    pub fn awaiting(&self) -> Vec<Awaiting> {
+        let state = self.hub.state();
+        let pending = state.reviews.iter().filter(|review| review.verdict.is_none());
+        pending.map(|review| review.awaiting(&state.listeners)).collect()
+    }
+
+    /// An agent's earlier request for that file is replaced.
+    pub fn add(&self, review: &Review) -> Result<(), Error> {
+        let is_agent = matches!(review.requester, Requester::Agent(_));
+        let is_replaced = |old: &Review| {
+            is_agent && old.verdict.is_none() && old.path == review.path && old.requester == review.requester
+        };
+        self.change(|reviews| {
+            reviews.retain(|old| !is_replaced(old));
+            reviews.push(review.clone());
+        })
+    }
+
+    pub fn answer(&self, ids: &[Id], verdict: &Verdict) -> Result<(), Error> {
+        self.change(|reviews| {
+            for review in reviews.iter_mut().filter(|review| ids.contains(&review.id) && review.verdict.is_none()) {
+                review.verdict = Some(verdict.clone());
+            }
+        })
+    }
+
+    /// They follow in memory even if that cannot be stored.
+    pub fn rename(&self, from: &Path, to: &Path) -> Result<(), Error> {
+        if !self.hub.state().reviews.iter().any(|review| review.path == from) {
+            return Ok(());
+        }
+        self.hub.change(|state| {
+            for review in state.reviews.iter_mut().filter(|review| review.path == from) {
+                review.path = to.to_owned();
+            }
+        });
+        self.save()
+    }
+
+    /// The verdict for a command, which is told once; the reviews are to be saved then.
+    ///
+    /// Dropping the future takes the request away.
+    pub async fn verdict(&self, id: Id) -> Option<Review> {
+        let _withdrawal = Withdrawal { hub: &self.hub, id };
+        let mut changes = self.hub.subscribe();
+        loop {
+            let review = self.hub.state().reviews.iter().find(|review| review.id == id).cloned()?;
+            if review.verdict.is_some() {
+                mark_delivered(&mut self.hub.state().reviews, id);
+                return Some(review);
+            }
+            changes.changed().await.ok()?;
+        }
+    }
+
+    pub fn save(&self) -> Result<(), Error> {
+        self.change(|_| ())
+    }
+
+    /// Nobody hears of the change until it is on disk.
+    fn change(&self, change: impl Fn(&mut Vec<Review>)) -> Result<(), Error> {
+        let is_loaded = self.is_loaded.lock();
+        if *is_loaded {
+            let mut reviews = self.hub.state().reviews.clone();
+            change(&mut reviews);
+            stored_reviews::save(&self.data, reviews)?;
+        }
+        self.hub.change(|state| change(&mut state.reviews));
+        Ok(())
+    }
+}
+
+struct Withdrawal<'a> {
+    hub: &'a Hub,
+    id: Id,
+}
+
+impl Drop for Withdrawal<'_> {
+    fn drop(&mut self) {
+        self.hub.change(|state| state.reviews.retain(|review| review.id != self.id || review.verdict.is_some()));
+    }
+}
+
+pub(crate) fn mark_delivered(reviews: &mut Vec<Review>, id: Id) {
+    for review in reviews.iter_mut().filter(|review| review.id == id) {
+        review.is_delivered = true;
+    }
+    let delivered = reviews.iter().filter(|review| review.is_delivered).count();
+    if delivered > MAX_DELIVERED
+        && let Some(oldest) = reviews.iter().position(|review| review.is_delivered)
+    {
+        reviews.remove(oldest);
+    }
+}

@@ -1,0 +1,189 @@
+//! One call that waits for events.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use mindle_notes::{Agent, NoteEvent, unanswered};
+use mindle_sidecar::{Annotation, Id};
+
+use crate::documents::Document;
+use crate::hub::{Hub, State};
+use crate::listeners::Listener;
+use crate::log::{Event, EventId};
+use crate::review::{Requester, Review};
+use crate::reviews::mark_delivered;
+
+/// Dropping it cancels the wait, and leaves the listener's place where it was.
+pub struct Wait {
+    hub: Arc<Hub>,
+    agent: Option<Agent>,
+    include_agents: bool,
+    id: EventId,
+    cursor: EventId,
+    has_gap: bool,
+}
+
+pub struct Delivery {
+    pub events: Vec<Event>,
+    /// Reviews with a verdict, each with its event's id, in the order of those.
+    pub verdicts: Vec<(EventId, Review)>,
+    /// The cursor that covers all of them.
+    pub last_event_id: EventId,
+    /// The cursor was from another run or too old, so `events` starts with the backlog.
+    pub has_gap: bool,
+    pub ending: Ending,
+}
+
+pub enum Ending {
+    Events,
+    /// With every note that still waits for this listener.
+    Timeout {
+        unanswered: Vec<(PathBuf, Id)>,
+    },
+    /// The same listener began another wait.
+    Superseded,
+}
+
+impl Wait {
+    pub(crate) fn begin(hub: Arc<Hub>, agent: Option<Agent>, since: Option<EventId>, include_agents: bool) -> Self {
+        hub.clone().change(|state| {
+            let id = state.log.issue_id();
+            let mut wait = Self { hub, agent, include_agents, id, cursor: id, has_gap: false };
+            let mut place = None;
+            if let Some(listener) = wait.listener(state) {
+                listener.wait = Some(id);
+                place = listener.place;
+            }
+            wait.cursor = match since.or(place) {
+                Some(cursor) => cursor,
+                None => state.log.append_backlog(wait.backlog(state)),
+            };
+            wait
+        })
+    }
+
+    pub async fn delivery(&mut self, deadline: Instant) -> Delivery {
+        let mut changes = self.hub.subscribe();
+        loop {
+            if let Some(delivery) = self.poll(deadline) {
+                return delivery;
+            }
+            tokio::select! {
+                _ = changes.changed() => {}
+                () = tokio::time::sleep_until(deadline.into()) => {}
+            }
+        }
+    }
+
+    /// Moves the listener's place to the last event that it is actually being sent.
+    ///
+    /// Returns whether that delivers a verdict, after which the reviews are to be saved.
+    pub fn finish(self, delivery: &Delivery, last_event_id: EventId) -> bool {
+        let Some(agent) = &self.agent else { return false };
+        let state = &mut *self.hub.state();
+        let mut delivers_verdict = false;
+        for (_, sent) in delivery.verdicts.iter().filter(|(id, review)| *id <= last_event_id && !review.is_delivered) {
+            if let Some(review) = state.reviews.iter_mut().find(|review| review.id == sent.id) {
+                review.requester = Requester::Agent(agent.clone());
+            }
+            mark_delivered(&mut state.reviews, sent.id);
+            delivers_verdict = true;
+        }
+        for event in delivery.events.iter().filter(|event| event.id <= last_event_id) {
+            Arc::make_mut(&mut state.receipts).entry(event.what.note).or_default().insert(agent.tag.clone());
+        }
+        if let Some(listener) = self.listener(state).filter(|listener| listener.wait == Some(self.id)) {
+            listener.place = Some(last_event_id);
+        }
+        delivers_verdict
+    }
+
+    /// `None` while there is nothing to tell and there is still time.
+    pub(crate) fn poll(&mut self, deadline: Instant) -> Option<Delivery> {
+        let hub = self.hub.clone();
+        let state = &mut *hub.state();
+        if self.listener(state).is_some_and(|listener| listener.wait != Some(self.id)) {
+            let (events, verdicts) = (Vec::new(), Vec::new());
+            let ending = Ending::Superseded;
+            return Some(Delivery { events, verdicts, last_event_id: self.cursor, has_gap: false, ending });
+        }
+        if !state.log.covers(self.cursor) {
+            self.has_gap = true;
+            self.cursor = state.log.append_backlog(self.backlog(state));
+        }
+        let verdicts = self.verdicts(state);
+        let wakes =
+            |event: &Event| event.annotation().is_none_or(|note| self.wakes(state, &event.document, note, &event.what));
+        let events = state.log.after(self.cursor, &state.documents, wakes);
+        let has_gap = self.has_gap;
+        if !events.is_empty() || !verdicts.is_empty() {
+            return Some(Delivery {
+                events,
+                verdicts,
+                last_event_id: state.log.latest(),
+                has_gap,
+                ending: Ending::Events,
+            });
+        }
+        if (hub.clock)() < deadline {
+            return None;
+        }
+        let unanswered = self.backlog(state).into_iter().map(|(path, request)| (path, request.note)).collect();
+        // A new id each time, since some clients take identical calls for a loop and stop.
+        let last_event_id = state.log.issue_id();
+        Some(Delivery { events, verdicts, last_event_id, has_gap, ending: Ending::Timeout { unanswered } })
+    }
+
+    fn listener<'a>(&self, state: &'a mut State) -> Option<&'a mut Listener> {
+        state.listeners.get_mut(&self.agent.as_ref()?.instance)
+    }
+
+    fn verdicts(&self, state: &mut State) -> Vec<(EventId, Review)> {
+        let Some(agent) = &self.agent else { return Vec::new() };
+        let mut verdicts = Vec::new();
+        for review in &mut state.reviews {
+            if review.verdict.is_none() || !review.is_for(agent, &state.listeners) {
+                continue;
+            }
+            // One that has not been delivered is never behind the cursor.
+            if !review.is_delivered && review.event_id.is_none_or(|id| id <= self.cursor) {
+                review.event_id = Some(state.log.issue_id());
+            }
+            if let Some(id) = review.event_id.filter(|&id| id > self.cursor) {
+                verdicts.push((id, review.clone()));
+            }
+        }
+        verdicts.sort_by_key(|(id, _)| *id);
+        verdicts
+    }
+
+    fn backlog(&self, state: &State) -> Vec<(PathBuf, NoteEvent)> {
+        let mut backlog = Vec::new();
+        for document in state.documents.in_order().into_iter().filter(|document| document.stored.problem.is_none()) {
+            for note in document.annotations() {
+                if let Some(request) = unanswered(&document.sent, note)
+                    && self.wakes(state, document, note, &request)
+                {
+                    backlog.push((document.path.clone(), request));
+                }
+            }
+        }
+        backlog
+    }
+
+    fn wakes(&self, state: &State, document: &Document, note: &Annotation, event: &NoteEvent) -> bool {
+        self.agent.as_ref().is_none_or(|agent| state.listeners.wakes(agent, self.include_agents, document, note, event))
+    }
+}
+
+impl Drop for Wait {
+    fn drop(&mut self) {
+        self.hub.change(|state| {
+            if let Some(listener) = self.listener(state).filter(|listener| listener.wait == Some(self.id)) {
+                listener.wait = None;
+                listener.last_wait_ended = Some((self.hub.clock)());
+            }
+        });
+    }
+}
