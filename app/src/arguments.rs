@@ -121,6 +121,10 @@ pub enum Command {
         #[arg(long)]
         beside: bool,
     },
+    /// Close a tab or a folder in the running app, which also ends agents' access to it
+    Close { path: PathBuf },
+    /// Remove every stored version of a file, as when a secret has been in it
+    Forget { file: PathBuf },
     /// Print the script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Write the man pages and the grammars' licences into a folder

@@ -6,18 +6,12 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use mindle_sources::{MAX_DOCUMENT_BYTES, Origin, Progress, Remote};
+use mindle_server::private::{Documents, Request};
+use mindle_sources::{MAX_DOCUMENT_BYTES, Origin, Progress};
 
 use crate::launch::{App, absolute_path};
 
 const PROGRESS_STEP: Duration = Duration::from_millis(200);
-
-#[derive(Default)]
-pub struct Documents {
-    pub paths: Vec<PathBuf>,
-    /// The app connects to these itself, since it keeps them in step.
-    pub remotes: Vec<Remote>,
-}
 
 impl App {
     pub fn gather(&self, arguments: &[PathBuf]) -> Result<Documents> {
@@ -32,6 +26,11 @@ impl App {
             }
         }
         Ok(documents)
+    }
+
+    pub fn close(&self, path: &Path) -> Result<()> {
+        self.send(&self.connect()?, &Request::Close { path: absolute_path(path)? })?;
+        Ok(())
     }
 
     pub fn file_or_stdin(&self, argument: &Path) -> Result<PathBuf> {

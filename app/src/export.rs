@@ -4,9 +4,10 @@ use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Error, Result, bail};
+use mindle_exchange as export;
 use mindle_notes::Showing;
 use mindle_server::private::Request;
-use mindle_session::{Access, export};
+use mindle_session::Access;
 
 use crate::arguments::{ExportArguments, Format};
 use crate::launch::{App, absolute_path};

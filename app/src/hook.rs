@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use mindle_agents::Decision;
 use mindle_connections::{JsonFile, home_folder, own_program};
-use mindle_server::private::Judgement;
-use mindle_session::{Decision, Requester};
+use mindle_server::private::{Asker, Judgement};
 use serde_json::{Value, json};
 
 use crate::documents::read_stdin;
@@ -29,11 +29,11 @@ impl App {
 
         let conversation = payload["session_id"].as_str().unwrap_or_default();
         let path = self.host.session.copies.of_plan(conversation, plan)?;
-        let requester = Requester::Command { name: "claude-code".into(), is_plan: true };
+        let requester = Asker::Command { name: "claude-code".into(), is_plan: true };
         let judgement = self.await_verdict(client, path.clone(), requester, String::new());
         let judgement =
             judgement.inspect_err(|error| terminal::tell(&format!("{error:#}"))).unwrap_or(Judgement::dismissed());
-        let edited = std::fs::read_to_string(&path).ok().filter(|text| text != plan);
+        let edited = judgement.text.clone().filter(|text| text != plan);
         let decision = match judgement.decision {
             Decision::Dismissed => return Ok(()),
             Decision::ChangesRequested => {

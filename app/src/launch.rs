@@ -2,21 +2,22 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use mindle_mcp_shim::registry::Registry;
 use mindle_mcp_shim::{Client, ConnectError, Home};
-use mindle_server::private::Request;
+use mindle_notes::Actor;
+use mindle_server::private::{Documents, Request};
 use mindle_server::{BindError, Host, Http, Socket};
-use mindle_session::{Desk, Session, check_name};
+use mindle_session::{Session, check_name};
+use mindle_sidecar::USER;
 use mindle_storage::{DataFolder, log};
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
 
-use crate::documents::Documents;
 use crate::terminal;
 
 /// How long an app that holds the lock is given to start listening, or to finish quitting.
@@ -46,19 +47,25 @@ impl App {
 
     pub fn serve(self, files: &[PathBuf], http_port: Option<u16>) -> Result<()> {
         let _context = self.runtime.enter();
-        let Documents { paths, remotes } = self.gather(files)?;
+        let documents = self.gather(files)?;
         let socket = Socket::bind(&self.home)?;
-        if let Err(error) = log::start(&DataFolder::new(self.home.data.clone())) {
+        let session = &self.host.session;
+        if let Err(error) = self.take_over() {
             terminal::tell(&error.to_string());
         }
         let http =
             http_port.map(|port| self.runtime.block_on(Http::bind(port))).transpose().map_err(anyhow::Error::msg)?;
-        let failures = self.host.session.open_all(&paths, &remotes);
+        let failures = documents.open(session);
         if !failures.is_empty() {
             bail!("{}", failures.join("\n"));
         }
-        self.host.session.snapshot().tabs.iter().flat_map(|view| view.notices()).for_each(|it| terminal::tell(&it));
-        self.host.session.watch_files();
+        session.flush();
+        for notice in session.snapshot().tabs.iter().flat_map(|view| view.notices()) {
+            terminal::tell(&notice);
+        }
+        let listener = session.clone();
+        session.listen(move || terminal::tell_failures(&listener));
+        session.library.watch();
         // Until here a signal ends the program at once, which it must while a host does not answer.
         let stop = stop_signal()?;
         if std::io::stderr().is_terminal() {
@@ -73,7 +80,8 @@ impl App {
     }
 
     pub fn open_window(mut self, arguments: &[PathBuf]) -> Result<()> {
-        let (Documents { paths, remotes }, mut problems) = (self.gather(arguments)?, Vec::new());
+        let documents = self.gather(arguments)?;
+        let mut problems = Vec::new();
         self.host.has_window = true;
         let deadline = Instant::now() + HANDOVER_TIME;
         let socket = loop {
@@ -84,7 +92,7 @@ impl App {
                     Err(ConnectError::NotRunning { .. }) if Instant::now() < deadline => {
                         std::thread::sleep(HANDOVER_TIME / 100)
                     }
-                    client => return Ok(self.send(&client?, &Request::Open { paths, remotes }).map(drop)?),
+                    client => return Ok(self.send(&client?, &Request::Open(documents)).map(drop)?),
                 },
                 // Reading and taking notes do not need the socket.
                 Err(error) => {
@@ -97,67 +105,84 @@ impl App {
             bail!("There is no display to open a window on. To serve agents without one, run `mindle serve FILE`.");
         }
 
-        if let Err(error) = log::start(&DataFolder::new(self.home.data.clone())) {
+        if let Err(error) = self.take_over() {
             problems.push(error.to_string());
         }
         let (session, home, user) = (self.host.session.clone(), self.home.clone(), self.user.clone());
-        let desk = session.desk();
-        let ((opened, on_opened), (window_closed, on_window_closed)) = (mpsc::channel(), oneshot::channel::<()>());
-        let (restored, documents) = (desk.clone(), Documents { paths, remotes });
+        let first_window = session.saved_layout().and_then(|layout| layout.windows.into_iter().next());
+        let (opened, on_opened) = mpsc::channel();
+        let (window_closed, on_window_closed) = oneshot::channel::<()>();
         // The documents are read while the system makes the window, which takes longer than most of them.
         let server = std::thread::spawn(move || {
-            let session = &self.host.session;
-            session.in_a_hurry(|| drop(opened.send(open_at_launch(session, restored, &documents))));
-            session.watch_files();
-            self.runtime.spawn(Http::follow_settings(self.host.clone()));
-            let stop = async {
-                tokio::select! {
-                    Ok(()) = async { stop_signal()?.await; anyhow::Ok(()) } => true,
-                    _ = on_window_closed => false,
-                }
-            };
-            // A minimised window draws no frames, so it cannot be asked to close itself.
-            if self.runtime.block_on(serve_until(socket, self.host, stop)) {
-                std::process::exit(0);
+            if opened.send(open_at_launch(&self.host.session, &documents)).is_ok() {
+                self.serve_window(socket, on_window_closed);
             }
         });
-        let (desk, mut refusal) = (desk.unwrap_or_default(), None);
-        let first_window = desk.windows.first().cloned().unwrap_or_default();
-        let shown = mindle_viewer::run(&first_window, || {
-            problems.extend(on_opened.recv().ok()?.map_err(|error| refusal = Some(error)).ok()?);
-            problems.iter().for_each(|problem| terminal::tell(problem));
-            Some(mindle_viewer::Launch { home, session, user, desk, problems })
+        let mut refusal = None;
+        let shown = mindle_viewer::run(&first_window.unwrap_or_default(), || {
+            match on_opened.recv().ok()? {
+                Ok(failures) => problems.extend(failures),
+                Err(error) => {
+                    refusal = Some(error);
+                    return None;
+                }
+            }
+            for problem in &problems {
+                terminal::tell(problem);
+            }
+            Some(mindle_viewer::Launch { home, session, user, problems })
         });
         drop(window_closed);
-        let _ = server.join();
-        let no_window =
-            |cause| anyhow!("Cannot open a window: {cause}. To serve agents without one, run `mindle serve FILE`.");
-        refusal.map_or(shown.map_err(no_window), Err)
+        server.join().map_err(|_| mindle_library::Error::Panicked)?;
+        if let Some(refusal) = refusal {
+            return Err(refusal);
+        }
+        shown.map_err(|cause| {
+            anyhow!("Cannot open a window: {cause}. To serve agents without one, run `mindle serve FILE`.")
+        })
+    }
+
+    /// Makes this process the one that looks after the data folder.
+    fn take_over(&self) -> Result<()> {
+        let log = log::start(&DataFolder::new(self.home.data.clone()));
+        self.host.session.take_over();
+        Ok(log?)
+    }
+
+    fn serve_window(self, socket: Option<Socket>, on_window_closed: oneshot::Receiver<()>) {
+        self.host.session.library.watch();
+        self.runtime.spawn(Http::follow_settings(self.host.clone()));
+        let stop = async {
+            tokio::select! {
+                Ok(()) = async { stop_signal()?.await; anyhow::Ok(()) } => true,
+                _ = on_window_closed => false,
+            }
+        };
+        let is_signalled = self.runtime.block_on(serve_until(socket, self.host, stop));
+        // A minimised window draws no frames, so it cannot be asked to close itself.
+        if is_signalled {
+            std::process::exit(0);
+        }
     }
 }
 
 /// Returns what the window should say, or fails if nothing that was named can be opened.
-fn open_at_launch(
-    session: &Arc<Session>,
-    desk: Option<Desk>,
-    Documents { paths, remotes }: &Documents,
-) -> Result<Vec<String>> {
-    let named = paths.len() + remotes.len();
-    match desk {
-        Some(desk) => session.restore(&desk),
-        None if named == 0 => {
-            return Ok(Vec::from_iter(mindle_viewer::open_welcome(session).err().map(|it| it.to_string())));
-        }
-        None => {}
+fn open_at_launch(session: &Session, documents: &Documents) -> Result<Vec<String>> {
+    let actor = || Actor::Shell(USER.to_owned());
+    let is_first_launch = session.saved_layout().is_none();
+    session.handle(actor(), mindle_session::Request::Restore)?;
+    if is_first_launch && documents.count() == 0 {
+        let welcome = session.handle(actor(), mindle_viewer::welcome_request());
+        return Ok(welcome.err().iter().map(ToString::to_string).collect());
     }
-    let failures = session.open_all(paths, remotes);
-    if named > 0 && failures.len() == named {
+    let failures = documents.open(session);
+    if !failures.is_empty() && failures.len() == documents.count() {
         bail!("{}", failures.join("\n"));
     }
     Ok(failures)
 }
 
-/// The socket is gone when this returns.
+/// The socket is gone, and all that was asked for is on disk, when this returns.
 async fn serve_until<T>(socket: Option<Socket>, host: Host, stop: impl Future<Output = T>) -> T {
     let session = host.session.clone();
     let stopped = match socket {
@@ -168,7 +193,8 @@ async fn serve_until<T>(socket: Option<Socket>, host: Host, stop: impl Future<Ou
             never = socket.serve(host) => never,
         },
     };
-    session.finish_sending();
+    session.finish();
+    terminal::tell_failures(&session);
     stopped
 }
 

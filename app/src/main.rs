@@ -17,9 +17,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use mindle_library::Action;
 use mindle_mcp_shim::Home;
 use mindle_notes::{Change, Target};
-use mindle_session::Action;
 
 use crate::arguments::{Arguments, Command};
 use crate::launch::App;
@@ -60,6 +60,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             app.act(&file, if decline { Action::DeclineRecovery } else { Action::Recover })
         }
         Command::Keep { file, beside } => app.act(&file, Action::KeepInDataFolder(!beside)),
+        Command::Close { path } => app.close(&path),
+        Command::Forget { file } => app.act(&file, Action::ForgetHistory),
         Command::Merge { files, .. } => match &files[..] {
             [base, ours, theirs] => merge::run(base, ours, theirs),
             _ => merge::install(),

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use mindle_library::Action;
 use mindle_mcp_shim::CallError;
 use mindle_notes::{Change, Target};
 use mindle_server::private::Request;
-use mindle_session::Action;
 use mindle_sidecar::{Id, USER};
 use serde_json::Value;
 
@@ -59,7 +59,7 @@ impl App {
                 delivery => delivery?,
             };
             items(&delivery["events"]).try_for_each(terminal::print_json)?;
-            since = delivery["last_event_id"].as_u64();
+            since = delivery["last_event_id"].as_u64().map(mindle_agents::EventId);
         }
     }
 }

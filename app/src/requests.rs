@@ -12,11 +12,20 @@ impl App {
     /// If the app quits in mid-call the request is run here. Its ids make sure that it counts once.
     pub fn ask(&self, request: Request) -> Result<Value> {
         let answer = match self.connect().map(|client| self.send(&client, &request)) {
-            Ok(Err(CallError::Disconnected)) | Err(_) => request.answer(&self.host).map_err(Error::msg)?,
+            Ok(Err(CallError::Disconnected)) | Err(_) => self.answer_here(request)?,
             Ok(answer) => answer?,
         };
-        answer["notices"].as_array().into_iter().flatten().filter_map(Value::as_str).for_each(terminal::tell);
+        for notice in answer["notices"].as_array().into_iter().flatten().filter_map(Value::as_str) {
+            terminal::tell(notice);
+        }
         Ok(answer)
+    }
+
+    fn answer_here(&self, request: Request) -> Result<Value> {
+        let answer = request.answer(&self.host);
+        self.host.session.flush();
+        terminal::tell_failures(&self.host.session);
+        answer.map_err(Error::msg)
     }
 
     pub fn connect(&self) -> Result<Client> {

@@ -6,9 +6,10 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use mindle_agents::Decision;
 use mindle_mcp_shim::{CallError, Client};
-use mindle_server::private::{Judgement, Request};
-use mindle_session::{Access, Decision, Requester};
+use mindle_server::private::{Asker, Judgement, Request};
+use mindle_session::Access;
 use mindle_sidecar::Id;
 
 use crate::launch::{App, has_display};
@@ -24,8 +25,8 @@ impl App {
             Ok(client) => client,
             Err(_) => self.start_window(&path)?,
         };
-        let requester = Requester::Command { name: "mindle review".into(), is_plan: false };
-        let Judgement { decision, message, notes } = self.await_verdict(client, path, requester, message)?;
+        let requester = Asker::Command { name: "mindle review".into(), is_plan: false };
+        let Judgement { decision, message, notes, .. } = self.await_verdict(client, path, requester, message)?;
         let (headline, code) = match decision {
             Decision::Approved => ("Approved.", 0),
             Decision::ChangesRequested => ("Changes requested.", 3),
@@ -34,7 +35,11 @@ impl App {
         let parts: Vec<_> =
             [headline.to_owned(), message].into_iter().chain(notes).filter(|part| !part.is_empty()).collect();
         // The code is the verdict, so a closed pipe must not turn it into success.
-        let _ = terminal::print(&parts.join("\n\n"));
+        if let Err(error) = terminal::print(&parts.join("\n\n"))
+            && !terminal::is_closed_pipe(&error)
+        {
+            terminal::tell(&format!("The notes could not be printed: {error}."));
+        }
         Ok(ExitCode::from(code))
     }
 
@@ -43,7 +48,7 @@ impl App {
         &self,
         mut client: Client,
         path: PathBuf,
-        requester: Requester,
+        requester: Asker,
         message: String,
     ) -> Result<Judgement> {
         let request = Request::Review { id: Id::random(), path, requester, message };

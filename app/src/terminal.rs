@@ -4,7 +4,8 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use mindle_session::export::escaped;
+use mindle_exchange::escaped;
+use mindle_session::{Notice, Session};
 use serde_json::Value;
 
 /// A result, on stdout.
@@ -20,6 +21,15 @@ pub fn print_json(value: &Value) -> Result<()> {
 pub fn tell(text: &str) {
     // With stderr closed, there is nobody left to tell.
     drop(writeln!(io::stderr(), "mindle: {}", escaped(text)));
+}
+
+/// Takes the session's notices where there is no window to show them.
+pub fn tell_failures(session: &Session) {
+    for notice in session.take_notices() {
+        if let Notice::Failed(problem) = notice {
+            tell(&problem);
+        }
+    }
 }
 
 /// As after `mindle watch | head -1`, which is no failure.

@@ -9,17 +9,19 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use mindle_agents::Activity;
+use mindle_library::Action;
 use mindle_mcp_shim::Home;
 use mindle_mcp_shim::registry::Registry;
-use mindle_notes::{Actor, Change};
+use mindle_notes::Change;
 use mindle_server::{Host, Socket};
-use mindle_session::{Action, Activity, Command, Session};
+use mindle_session::{Request, Session, Subject};
 use mindle_sidecar::{Id, path_beside};
 use serde_json::json;
 
 use crate::client::Client;
 use crate::corpus::generated;
-use crate::lab::{Lab, PROJECT, sidecar};
+use crate::lab::{Lab, PROJECT, open, reader, sidecar};
 use crate::report::{Goal, Samples, row, timed};
 
 /// A session with its server, in this process so that both ends of a wake are on one clock.
@@ -34,8 +36,8 @@ fn serve(lab: &Lab, path: &Path) -> Result<(Arc<Session>, PathBuf)> {
     };
     let mut home = Home::from_environment(Some(socket.clone()))?;
     home.data = data;
-    session.open_path(path)?;
-    session.watch_files();
+    open(&session, path)?;
+    session.library.watch();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let listener = runtime.block_on(async { Socket::bind(&home) })?;
     std::thread::spawn(move || runtime.block_on(async { listener.serve(host).await }));
@@ -61,9 +63,9 @@ fn wakes(lab: &Lab, agents: usize, rounds: usize) -> Result<[Samples; 2]> {
         }
         std::thread::sleep(Duration::from_millis(40));
         on_woken.try_iter().count();
-        let (command, start) =
-            (Command { path: path.clone(), actor: Actor::Window("reader".into()), action }, Instant::now());
-        session.run(&command)?;
+        let request = Request::Act(Subject::Tab(session.snapshot().tabs[0].id), action);
+        let start = Instant::now();
+        session.handle(reader(), request)?;
         Ok((start, on_woken.iter().take(agents).collect::<Vec<_>>()))
     };
     let document = session.snapshot().tabs[0].document.clone();

@@ -5,11 +5,11 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, pos2, vec2};
 use mindle_mcp_shim::Home;
-use mindle_session::{Opener, Session};
+use mindle_session::Session;
 use mindle_viewer::{Headless, Launch};
 
 use crate::corpus::generated;
-use crate::lab::{Lab, MB};
+use crate::lab::{Lab, MB, open};
 use crate::report::{Goal, Samples, row, timed};
 
 const SIZE: Vec2 = vec2(1180.0, 820.0);
@@ -31,9 +31,8 @@ impl Window {
         let mut home = Home::from_environment(None)?;
         home.data = lab.new_folder()?;
         let session = Session::new(home.data.clone());
-        session.open(path, Opener::Person)?;
-        let launch =
-            Launch { session, home, user: Some("reader".into()), desk: Default::default(), problems: Vec::new() };
+        open(&session, path)?;
+        let launch = Launch { session, home, user: Some("reader".into()), problems: Vec::new() };
         let mut window = Self { headless: Headless::new(launch), size: SIZE };
         // Past the first screens, in which every letter is new to the glyph cache.
         for _ in 0..60 {

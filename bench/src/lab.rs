@@ -3,9 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use anyhow::Result;
 use mindle_document::{Document, Passage};
+use mindle_library::FileView;
+use mindle_notes::Actor;
+use mindle_session::{Request, Session};
 use mindle_sidecar::{Annotation, Id, Sidecar, path_beside};
 use serde_json::json;
 use tempfile::TempDir;
@@ -55,6 +59,15 @@ impl Lab {
     }
 }
 
+pub fn reader() -> Actor {
+    Actor::Window("reader".into())
+}
+
+/// Opens a file or a folder, as the person does.
+pub fn open(session: &Session, path: &Path) -> Result<Option<Arc<FileView>>> {
+    Ok(session.handle(reader(), Request::Open(path.to_owned()))?.view)
+}
+
 /// Every third note has an agent's reply.
 pub fn sidecar(text: &str, notes: usize) -> Result<Sidecar> {
     let (document, dice, at) = (Document::from_markdown(text.to_owned()), &mut Dice(11), "2026-03-01T09:30:00Z");
@@ -70,7 +83,7 @@ pub fn sidecar(text: &str, notes: usize) -> Result<Sidecar> {
 #[cfg(test)]
 mod tests {
     use mindle_notes::Place;
-    use mindle_session::{Access, Session};
+    use mindle_session::Access;
 
     use super::*;
 

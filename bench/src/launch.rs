@@ -108,7 +108,7 @@ pub fn pdf(lab: &Lab) -> Result<()> {
         export.args(["export", "--format=pdf", "-o"]).args([&pdf, &source]).status()?.success(),
         "The export failed."
     );
-    let pages = mindle_document::Document::from_file(&pdf, std::fs::read(&pdf)?)?.blocks().len();
+    let pages = mindle_library::Text::parse(&pdf, std::fs::read(&pdf)?)?.document.blocks().len();
     let [time, memory] = &race(&screen, 180..420, &[&|| mindle(lab, &pdf)])?[0];
     row(&format!("launch to the first page of a PDF of {pages}"), time, None, Goal::Under(1000.0));
     row("memory, the same", memory, None, Goal::Under(300.0));

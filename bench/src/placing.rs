@@ -3,14 +3,15 @@
 use std::fs;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use mindle_document::{Document, Passage};
+use mindle_library::FileView;
 use mindle_notes::Place;
-use mindle_session::{Access, FileView, Opener, Session};
+use mindle_session::{Access, Session};
 use pulldown_cmark::{Options, Parser};
 
 use crate::corpus::passages;
-use crate::lab::Lab;
+use crate::lab::{Lab, open};
 use crate::report::{Goal, Samples, row, timed};
 
 const ROUNDS: usize = 15;
@@ -45,8 +46,8 @@ pub fn run(lab: &Lab) -> Result<()> {
         let (path, document) = (lab.document(text, NOTES)?, Document::from_markdown(text.clone()));
         let (session, mut times) = (Session::new(lab.new_folder()?), [const { Vec::new() }; 4]);
         // With a window, a reload also works out the changes to show.
-        session.attach_window(|| ());
-        session.open(&path, Opener::Person)?;
+        session.library.prepare_for_window();
+        open(&session, &path)?;
         for round in 1..=ROUNDS {
             let source = changed(&document, |note| note % 60 == 30 && note / 60 < round, |_| false);
             for (index, source) in
@@ -64,8 +65,11 @@ pub fn run(lab: &Lab) -> Result<()> {
         fs::write(&path, changed(&document, |note| note % 20 == 0, |note| note % 20 == 10))?;
         for _ in 0..ROUNDS {
             let session = Session::new(lab.new_folder()?);
-            let (time, view) = timed(|| session.open(&path, Opener::Person));
-            ensure!(unchanged(&*view?).abs_diff(NOTES * 9 / 10) < NOTES / 50, "Notes were misplaced.");
+            let (time, view) = timed(|| open(&session, &path));
+            ensure!(
+                unchanged(&*view?.context("The file was not opened.")?).abs_diff(NOTES * 9 / 10) < NOTES / 50,
+                "Notes were misplaced."
+            );
             times[2].push(time);
         }
         let [under_a_note, reload, cold, bare] = times.map(Samples::times);

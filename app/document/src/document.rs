@@ -1,9 +1,8 @@
 //! A parsed document, and the questions asked of it.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use mindle_pdf::Pdf;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::anchor::{Samples, WordIndex};
@@ -36,7 +35,7 @@ impl Passage {
 #[derive(Default)]
 pub struct Document {
     pub(crate) form: Form,
-    pub(crate) pdf: Option<Arc<Pdf>>,
+
     pub(crate) is_lossy: bool,
     pub(crate) source: String,
     pub(crate) reading: String,

@@ -1,12 +1,9 @@
 //! Which way a file fills the model: as Markdown, as one listing, or page by page.
 
 use std::path::Path;
-use std::sync::Arc;
-
-use mindle_pdf::Pdf;
 
 use crate::builder::Builder;
-use crate::decode::{Decoded, decode};
+use crate::decode::Decoded;
 use crate::document::Document;
 
 const MARKDOWN_EXTENSIONS: [&str; 10] = ["md", "markdown", "mdown", "mdwn", "mkd", "mkdn", "mdx", "mdc", "qmd", "rmd"];
@@ -23,15 +20,6 @@ pub enum Form {
         language: String,
     },
     Pages,
-}
-
-/// Each message goes on from the file's name.
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub enum Unreadable {
-    #[error("is a binary file, not text. Choose Markdown, a PDF, or text saved as UTF-8")]
-    Binary,
-    #[error(transparent)]
-    Pdf(#[from] mindle_pdf::Error),
 }
 
 pub fn is_markdown_extension(extension: &str) -> bool {
@@ -62,29 +50,10 @@ fn interpreter(bytes: &[u8]) -> Option<&str> {
 }
 
 impl Document {
-    pub fn from_file(path: &Path, bytes: Vec<u8>) -> Result<Self, Unreadable> {
-        let form = Form::of(path, &bytes);
-        if form == Form::Pages {
-            return Ok(Self::from_pdf(Arc::new(Pdf::read(bytes)?)));
-        }
-        let decoded = decode(&bytes).ok_or(Unreadable::Binary)?.into_owned();
-        drop(bytes);
-        Ok(Self::from_decoded(form, decoded))
-    }
-
     pub fn from_decoded(form: Form, decoded: Decoded<'_>) -> Self {
         let mut document = Self::from_text(form, decoded.text.into_owned());
         document.is_lossy = decoded.is_lossy;
         document
-    }
-
-    /// Whether [`Document::from_file`] would give this document again.
-    pub fn is_from(&self, path: &Path, bytes: &[u8]) -> bool {
-        let has_same_content = match self.pdf() {
-            Some(pdf) => pdf.bytes() == bytes,
-            None => decode(bytes).is_some_and(|it| it.text == self.source && it.is_lossy == self.is_lossy),
-        };
-        has_same_content && Form::of(path, bytes) == self.form
     }
 
     /// Another version of this document, from what [`Document::source`] gave for it.

@@ -34,6 +34,6 @@ pub use diff::{Difference, Splice, merge_edit, with_line_ends_of, with_plain_lin
 pub use document::{Document, Layer, Passage};
 pub use edit::Edit;
 pub use fold::{contains_words, same_words};
-pub use form::{Form, Unreadable, is_markdown_extension};
+pub use form::{Form, is_markdown_extension};
 pub use new_words::NewWords;
 pub use version::VersionId;

@@ -1,9 +1,5 @@
 //! Fills the text model from a PDF. Its source is the text of its pages, and reads as it is.
 
-use std::sync::Arc;
-
-use mindle_pdf::Pdf;
-
 use crate::block::{Block, BlockKind, Run, Style};
 use crate::document::Document;
 use crate::form::Form;
@@ -12,17 +8,6 @@ use crate::form::Form;
 const PAGE_BREAK: &str = "\n\u{C}\n";
 
 impl Document {
-    pub(crate) fn from_pdf(pdf: Arc<Pdf>) -> Self {
-        // A note needs words to hang on, and an agent needs to know why there are no others.
-        let texts = pdf.pages().iter().enumerate().map(|(index, page)| match page.text.as_str() {
-            "" => format!("[A scan, a picture or a blank page, with no text: {:08x}]", pdf.fingerprint(index)),
-            text => text.to_owned(),
-        });
-        let mut document = Self::from_page_texts(&texts.collect::<Vec<_>>());
-        document.pdf = Some(pdf);
-        document
-    }
-
     pub fn from_page_texts(pages: &[String]) -> Self {
         Self::from_pages(pages.join(PAGE_BREAK))
     }
@@ -45,10 +30,6 @@ impl Document {
             vec![Run { text: whole.clone(), source: whole, is_verbatim: true, link: None, style: Style::empty() }];
         (document.reading, document.source, document.form) = (source.replace('\u{C}', "\n"), source, Form::Pages);
         document
-    }
-
-    pub fn pdf(&self) -> Option<&Arc<Pdf>> {
-        self.pdf.as_ref()
     }
 
     /// The page, from 0, that an offset in either text is on, if the document has pages.

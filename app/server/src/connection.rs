@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use interprocess::local_socket::tokio::Stream;
+use mindle_agents::{ConnectionId, EventId, Wait, agent_tag};
 use mindle_mcp_shim::registry::Registry;
 use mindle_mcp_shim::tools::{self as definitions, Tool};
 use mindle_mcp_shim::{Arguments, Caller, Grant, LineTransport, MAX_MESSAGE_BYTES, wait_time, while_wanted};
 use mindle_notes::Agent;
-use mindle_session::{Session, agent_tag};
+use mindle_session::Session;
 use mindle_sidecar::Id;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult, ErrorCode,
@@ -19,6 +20,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
+use crate::blocking::blocking;
 use crate::gate::{self, Bearer, Gate};
 use crate::http::{self, ClientNames};
 use crate::private::{Judgement, Request};
@@ -38,30 +40,36 @@ pub struct Host {
 
 pub struct Connection {
     pub host: Host,
-    pub number: u64,
+    pub id: ConnectionId,
     pub closed: CancellationToken,
     /// Present over HTTP.
     pub names: Option<ClientNames>,
 }
 
-pub async fn serve(stream: Stream, host: Host, number: u64) {
-    let ((input, output), closed, session) = (tokio::io::split(stream), CancellationToken::new(), host.session.clone());
+pub async fn serve(stream: Stream, host: Host, id: ConnectionId) {
+    let (input, output) = tokio::io::split(stream);
+    let closed = CancellationToken::new();
+    let session = host.session.clone();
     let transport = LineTransport::new(input, output, MAX_MESSAGE_BYTES, closed.clone());
-    if let Ok(service) = (Connection { host, number, closed, names: None }).serve(transport).await {
-        let _ = service.waiting().await;
+    if let Ok(service) = (Connection { host, id, closed, names: None }).serve(transport).await
+        && service.waiting().await.is_err()
+    {
+        tracing::error!("a connection ended abnormally");
     }
-    session.disconnect(number);
+    session.agents.forget(id, |_, _| true);
 }
 
 impl Connection {
-    /// Also catches a panic, which rmcp would leave unanswered.
     async fn blocking<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Host) -> Result<T, String> + Send + 'static,
     ) -> Result<T, String> {
         let host = self.host.clone();
-        let done = tokio::task::spawn_blocking(move || work(&host)).await;
-        done.unwrap_or_else(|error| Err(format!("Mindle failed while handling this call ({error}). Please report it.")))
+        blocking(move || work(&host)).await
+    }
+
+    async fn grant(&self, context: &RequestContext<RoleServer>) -> Result<(Grant, Option<String>), String> {
+        self.gate(context)?.grant().await
     }
 
     fn gate(&self, context: &RequestContext<RoleServer>) -> Result<Gate, String> {
@@ -92,7 +100,7 @@ impl Connection {
                 (http::instance(&connection, instance.as_deref()), Some(name))
             }
             _ => (
-                instance.unwrap_or_else(|| format!("connection {}", self.number)),
+                instance.unwrap_or_else(|| format!("{:?}", self.id)),
                 client_name.or_else(|| context.client_info().map(|it| it.name)),
             ),
         };
@@ -114,9 +122,9 @@ impl Connection {
         context: &RequestContext<RoleServer>,
     ) -> Result<Value, String> {
         let gate = self.gate(context)?;
-        let (grant, connection) = gate.grant()?;
+        let (grant, connection) = gate.grant().await?;
         let agent = self.identify(context, &gate, &grant, connection);
-        self.host.session.greet(self.number, &agent);
+        self.host.session.agents.greet(self.id, &agent);
         if tool == Tool::WaitForAnnotationEvent {
             gate::admit(&grant, tool, &mut arguments)?;
             let wait = self.wait(agent, &arguments, gate.caller.max_wait_seconds.max(self.host.max_wait_seconds));
@@ -131,28 +139,58 @@ impl Connection {
 
     async fn wait(&self, agent: Agent, arguments: &Arguments, max_seconds: u32) -> Result<Value, String> {
         let deadline = Instant::now() + wait_time(arguments, max_seconds)?;
-        let since = arguments.number("since_event_id")?.map(|id| id as u64);
-        let include_agents = arguments.flag("include_agents")?;
-        let mut wait =
-            self.blocking(move |host| Ok(host.session.begin_wait(Some(agent), since, include_agents))).await?;
-        let delivery = wait.delivery(deadline).await;
-        let (result, last_event_id) = report::delivery(&delivery);
-        wait.finish(&delivery, last_event_id);
+        let since = arguments.number("since_event_id")?.map(|id| EventId(id as u64));
+        let mut wait = self.begin_wait(Some(agent.clone()), since, arguments.flag("include_agents")?).await?;
+        let delivery = Arc::new(wait.delivery(deadline).await);
+        let (result, last_event_id) = if report::needs_disk(&delivery) {
+            let delivery = delivery.clone();
+            self.blocking(move |host| Ok(report::delivery(&host.session, &agent, &delivery))).await?
+        } else {
+            report::delivery(&self.host.session, &agent, &delivery)
+        };
+        if wait.finish(&delivery, last_event_id) {
+            let save = |host: &Host| {
+                save_reviews(&host.session);
+                Ok(())
+            };
+            self.blocking(save).await?;
+        }
         Ok(result)
+    }
+
+    async fn begin_wait(
+        &self,
+        agent: Option<Agent>,
+        since: Option<EventId>,
+        include_agents: bool,
+    ) -> Result<Wait, String> {
+        let begin = move |host: &Host| {
+            host.session.library.glance();
+            Ok(host.session.agents.begin_wait(agent, since, include_agents))
+        };
+        self.blocking(begin).await
     }
 
     async fn review(&self, id: Id, request: Request) -> Result<Value, String> {
         self.blocking(move |host| request.answer(host)).await?;
-        let review = self.host.session.verdict(id).await.ok_or("The review was withdrawn.")?;
-        serde_json::to_value(Judgement::of(&review)).map_err(|error| error.to_string())
+        let review = self.host.session.agents.reviews.verdict(id).await.ok_or("The review was withdrawn.")?;
+        let judge = move |host: &Host| {
+            save_reviews(&host.session);
+            serde_json::to_value(Judgement::of(&host.session, &review)?).map_err(|error| error.to_string())
+        };
+        self.blocking(judge).await
     }
 
-    async fn watch(&self, since: Option<u64>) -> Result<Value, String> {
-        let mut wait = self.blocking(move |host| Ok(host.session.begin_wait(None, since, true))).await?;
-        let delivery = wait.delivery(Instant::now() + WATCH_TIME).await;
-        Ok(
-            json!({"events": delivery.events.iter().map(report::event).collect::<Value>(), "last_event_id": delivery.last_event_id}),
-        )
+    async fn watch(&self, since: Option<EventId>) -> Result<Value, String> {
+        let delivery = self.begin_wait(None, since, true).await?.delivery(Instant::now() + WATCH_TIME).await;
+        self.blocking(move |host| Ok(report::all_events(&host.session, &delivery))).await
+    }
+}
+
+/// The verdict is on its way either way. If this fails, it may be told once more after a restart.
+fn save_reviews(session: &Session) {
+    if let Err(error) = session.agents.reviews.save() {
+        tracing::warn!(cause = %error.cause.kind(), "a delivered verdict was not recorded");
     }
 }
 
@@ -166,7 +204,7 @@ impl ServerHandler for Connection {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let grant = self.gate(&context).and_then(|gate| gate.grant());
+        let grant = self.grant(&context).await;
         grant.map(|(grant, _)| definitions::list(&grant)).map_err(|message| ErrorData::invalid_request(message, None))
     }
 
@@ -176,7 +214,7 @@ impl ServerHandler for Connection {
         context: RequestContext<RoleServer>,
     ) -> Result<InitializeResult, ErrorData> {
         if let Some(names) = &self.names
-            && let Ok((_, Some(connection))) = self.gate(&context).and_then(|gate| gate.grant())
+            && let Ok((_, Some(connection))) = self.grant(&context).await
         {
             names.lock().insert(connection, request.client_info.name.clone());
         }

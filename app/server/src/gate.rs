@@ -7,6 +7,8 @@ use mindle_mcp_shim::registry::Registry;
 use mindle_mcp_shim::tools::Tool;
 use mindle_mcp_shim::{Arguments, Caller, Grant};
 
+use crate::blocking::blocking;
+
 /// How soon a wait notices that its connection has been revoked or changed.
 const RECHECK: Duration = Duration::from_millis(400);
 
@@ -26,16 +28,31 @@ pub struct Gate {
 
 impl Gate {
     /// The grant as it is now, and the connection's name. Over HTTP the token alone chooses it.
-    pub fn grant(&self) -> Result<(Grant, Option<String>), String> {
+    pub async fn grant(&self) -> Result<(Grant, Option<String>), String> {
+        if !self.is_named() {
+            return self.read_grant();
+        }
+        let gate = self.clone();
+        blocking(move || gate.read_grant()).await
+    }
+
+    /// The grant of a named connection is read from the disk.
+    fn is_named(&self) -> bool {
+        self.bearer.is_some() || self.caller.connection.is_some()
+    }
+
+    fn read_grant(&self) -> Result<(Grant, Option<String>), String> {
         let mut caller = self.caller.clone();
         if let Some(Bearer { token, is_read_only }) = &self.bearer {
             let owner = self.registry.owner_of(token).map_err(|error| error.to_string())?;
-            (caller.connection, caller.directory) =
-                (Some(owner.ok_or("This token has been revoked. Ask the person for a new one.")?), None);
+            caller.connection = Some(owner.ok_or("This token has been revoked. Ask the person for a new one.")?);
+            caller.directory = None;
             caller.read_only |= is_read_only;
         }
         let (grant, listed) = caller.grant(&self.registry).map_err(|error| error.to_string())?;
-        listed.inspect(|listed| self.registry.note_use(listed));
+        if let Some(listed) = listed {
+            self.registry.note_use(&listed);
+        }
         Ok((grant, caller.connection))
     }
 
@@ -45,19 +62,19 @@ impl Gate {
         grant: &Grant,
         work: impl Future<Output = Result<T, String>>,
     ) -> Result<T, String> {
-        let check = || match self.grant()? {
+        let check = async || match self.grant().await? {
             (now, _) if now == *grant => Ok(()),
             _ => Err("This connection's access has changed. Call again.".to_owned()),
         };
         let watch = async {
             loop {
                 tokio::time::sleep(RECHECK).await;
-                check()?;
+                check().await?;
             }
         };
         tokio::select! {
-            done = work => check().and(done),
-            ended = watch, if self.bearer.is_some() || self.caller.connection.is_some() => ended,
+            done = work => check().await.and(done),
+            ended = watch, if self.is_named() => ended,
         }
     }
 }

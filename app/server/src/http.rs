@@ -12,8 +12,8 @@ use hyper::body::{Bytes, Incoming};
 use hyper::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use hyper::{Request, Response, StatusCode};
 use hyper_util::rt::{TokioIo, TokioTimer};
+use mindle_agents::{Activity, ConnectionId};
 use mindle_mcp_shim::MAX_MESSAGE_BYTES;
-use mindle_session::Activity;
 use parking_lot::Mutex;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
@@ -21,11 +21,10 @@ use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
+use crate::blocking::blocking;
 use crate::connection::{Connection, Host};
 use crate::gate::Bearer;
 
-/// What all HTTP clients count as, among the socket's connections.
-const NUMBER: u64 = u64::MAX;
 const SWEEP_INTERVAL: Duration = Duration::from_secs(5);
 
 /// For each connection, what its client last called itself. Without sessions only `initialize` says.
@@ -72,7 +71,7 @@ impl Http {
                 () = serve => {}
                 _ = settings.wait_for(|settings| settings.http_port != port) => {}
             }
-            host.session.forget_agents(NUMBER, |_, _| true);
+            host.session.agents.forget(ConnectionId::Http, |_, _| true);
             host.session.set_serving(|serving| serving.http = None);
         }
     }
@@ -88,7 +87,12 @@ impl Http {
         ]);
         let (config, _close) = (config.with_cancellation_token(closed.clone()), closed.clone().drop_guard());
         let connect = move || {
-            Ok(Connection { host: own.clone(), number: NUMBER, closed: closed.clone(), names: Some(names.clone()) })
+            Ok(Connection {
+                host: own.clone(),
+                id: ConnectionId::Http,
+                closed: closed.clone(),
+                names: Some(names.clone()),
+            })
         };
         let (service, mut clients) = (Service::new(connect, Arc::default(), config), JoinSet::new());
         let mut sweeps = tokio::time::interval(SWEEP_INTERVAL);
@@ -101,7 +105,10 @@ impl Http {
                     clients.spawn(server.timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), answer));
                 }
                 Some(_) = clients.join_next() => {}
-                _ = sweeps.tick() => sweep(&host),
+                _ = sweeps.tick() => {
+                    let host = host.clone();
+                    tokio::task::spawn_blocking(move || sweep(&host));
+                }
             }
         }
     }
@@ -110,7 +117,7 @@ impl Http {
 /// Forgets the agents whose token is gone, and idle proxies, which keep their own place.
 fn sweep(host: &Host) {
     let known = host.registry.list(None).unwrap_or_default();
-    host.session.forget_agents(NUMBER, |instance, activity| {
+    host.session.agents.forget(ConnectionId::Http, |instance, activity| {
         let (name, proxy) = instance.split_once(' ').unwrap_or_default();
         !known.iter().any(|it| it.name == name && it.has_token) || (!proxy.is_empty() && activity == Activity::Idle)
     });
@@ -125,7 +132,8 @@ async fn answer(
     let token = authorization
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         .map(|(_, token)| token.trim().to_owned());
-    let Some(token) = token.filter(|token| host.registry.owner_of(token).is_ok_and(|owner| owner.is_some())) else {
+    let known = blocking(move || Ok(token.filter(|token| matches!(host.registry.owner_of(token), Ok(Some(_))))));
+    let Ok(Some(token)) = known.await else {
         let advice = "Send Authorization: Bearer TOKEN, with a token from `mindle mcp add NAME --http`.\n";
         let mut response = plain(StatusCode::UNAUTHORIZED, advice);
         response.headers_mut().insert(WWW_AUTHENTICATE, hyper::header::HeaderValue::from_static("Bearer"));

@@ -1,11 +1,14 @@
 //! What the command line asks of the app. These are not tools, and the helper does not relay them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use mindle_agents::{Decision, EventId, Requester, Review};
+use mindle_library::{Action, FileView};
 use mindle_notes::{Actor, Showing};
-use mindle_session::{Access, Action, Command, Decision, Error, FileView, Requester, Review, export};
-use mindle_sidecar::Id;
-use mindle_sources::Remote;
+use mindle_session::{self as session, Access, Error, Session, Subject};
+use mindle_sidecar::{Id, USER};
+use mindle_sources::{Origin, Remote};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -16,18 +19,33 @@ use crate::report;
 #[serde(tag = "method", content = "params")]
 pub enum Request {
     #[serde(rename = "mindle/open")]
-    Open { paths: Vec<PathBuf>, remotes: Vec<Remote> },
+    Open(Documents),
+    #[serde(rename = "mindle/close")]
+    Close { path: PathBuf },
     #[serde(rename = "mindle/list")]
     List { path: PathBuf, status: String },
     #[serde(rename = "mindle/run")]
     Run { path: PathBuf, user: String, action: Box<Action> },
     #[serde(rename = "mindle/watch")]
-    Watch { since: Option<u64> },
+    Watch { since: Option<EventId> },
     #[serde(rename = "mindle/export")]
     Export { path: PathBuf, status: String },
     /// Answered with a [`Judgement`], once there is one.
     #[serde(rename = "mindle/review")]
-    Review { id: Id, path: PathBuf, requester: Requester, message: String },
+    Review { id: Id, path: PathBuf, requester: Asker, message: String },
+}
+
+/// What the command line named.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Documents {
+    pub paths: Vec<PathBuf>,
+    /// The app connects to these itself, since it keeps them in step.
+    pub remotes: Vec<Remote>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Asker {
+    Command { name: String, is_plan: bool },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,18 +54,44 @@ pub struct Judgement {
     pub message: String,
     /// The open notes, in Markdown.
     pub notes: Vec<String>,
+    /// For a plan, the text that was on screen.
+    pub text: Option<String>,
+}
+
+impl Documents {
+    pub fn count(&self) -> usize {
+        self.paths.len() + self.remotes.len()
+    }
+
+    /// Returns a message for each that failed.
+    pub fn open(&self, session: &Session) -> Vec<String> {
+        let here = self.paths.iter().map(|path| session::Request::Open(path.clone()));
+        let origins = self.remotes.iter().map(|remote| Origin::Remote(remote.clone()));
+        let there = origins.map(|origin| session::Request::OpenOrigin(origin, Arc::default()));
+        here.chain(there).filter_map(|request| ask(session, request).err()).collect()
+    }
 }
 
 impl Judgement {
     pub fn dismissed() -> Self {
-        Self { decision: Decision::Dismissed, message: String::new(), notes: Vec::new() }
+        Self { decision: Decision::Dismissed, message: String::new(), notes: Vec::new(), text: None }
     }
 
-    pub(crate) fn of(review: &Review) -> Self {
-        let Some(verdict) = review.verdict.clone() else { return Self::dismissed() };
-        let view = review.view.as_ref().map(FileView::for_agents);
-        let notes = view.map(|view| export::sections(view, view.notes().filter(|note| note.annotation.is_open())));
-        Self { decision: verdict.decision, message: verdict.message, notes: notes.unwrap_or_default() }
+    pub(crate) fn of(session: &Session, review: &Review) -> Result<Self, String> {
+        let Some(verdict) = review.verdict.clone() else { return Ok(Self::dismissed()) };
+        let mut judgement = Self { decision: verdict.decision, message: verdict.message, ..Self::dismissed() };
+        let document = match session.library.load(&review.path) {
+            Ok(document) => document,
+            Err(error) if review.is_plan() => return Err(error.to_string()),
+            // The verdict stands though the file has gone since.
+            Err(_) => return Ok(judgement),
+        };
+        let view = document.view().for_agents().clone();
+        judgement.notes = mindle_exchange::sections(&view, view.notes().filter(|note| note.annotation.is_open()));
+        if let Some(version) = verdict.version.filter(|_| review.is_plan()) {
+            judgement.text = Some(document.text_of(version).map_err(|error| error.to_string())?);
+        }
+        Ok(judgement)
     }
 }
 
@@ -56,38 +100,47 @@ impl Request {
     pub fn answer(self, host: &Host) -> Result<Value, String> {
         let session = &host.session;
         match self {
-            Self::Open { .. } | Self::Review { .. } if !host.has_window => Err(explain(Error::NoWindow)),
-            Self::Review { id, path, requester, message } => {
-                session.request_review(id, &path, requester, message).map_err(explain)?;
-                session.load_reviewed_files();
-                session.raise_window();
-                Ok(json!({}))
+            Self::Open(_) | Self::Review { .. } if !host.has_window => Err(explain(Error::NoWindow)),
+            Self::Review { id, path, requester: Asker::Command { name, is_plan }, message } => {
+                let requester = Requester::Command { name, is_plan };
+                ask(session, session::Request::AskForReview { id, path, requester, message })?;
+                ask(session, session::Request::RaiseWindow)
             }
-            Self::Open { paths, remotes } => {
-                let failures = session.open_all(&paths, &remotes);
-                session.raise_window();
+            Self::Open(documents) => {
+                let failures = documents.open(session);
+                ask(session, session::Request::RaiseWindow)?;
                 if failures.is_empty() { Ok(json!({})) } else { Err(failures.join("\n")) }
             }
-            Self::List { ref path, ref status } | Self::Export { ref path, ref status } => {
-                let showing = Showing::of_status(status).map_err(|error| error.to_string())?;
-                let view = session.read(path, Access::Person).map_err(explain)?;
-                let notes = view.notes().filter(|note| showing.admits(*note));
-                let is_list = matches!(self, Self::List { .. });
-                let result = if is_list {
-                    export::list(&view, notes)
-                } else {
-                    json!({"markdown": export::markdown(&view, notes)})
-                };
-                Ok(report::with_notices(result, &view))
+            Self::Close { path } => ask(session, session::Request::Close(path)),
+            Self::List { path, status } => {
+                let (view, showing) = read(session, &path, &status)?;
+                let list = mindle_exchange::list(&view, view.notes().filter(|note| showing.admits(*note)));
+                Ok(report::with_notices(list, &view))
+            }
+            Self::Export { path, status } => {
+                let (view, showing) = read(session, &path, &status)?;
+                let markdown = mindle_exchange::markdown(&view, view.notes().filter(|note| showing.admits(*note)));
+                Ok(report::with_notices(json!({"markdown": markdown}), &view))
             }
             Self::Run { path, user, action } => {
-                let outcome =
-                    session.run(&Command { path, actor: Actor::Shell(user), action: *action }).map_err(explain)?;
-                Ok(report::with_notices(json!({}), &outcome.view))
+                let request = session::Request::Act(Subject::Path(path), *action);
+                let outcome = session.handle(Actor::Shell(user), request).map_err(explain)?;
+                Ok(outcome.view.map_or(json!({}), |view| report::with_notices(json!({}), &view)))
             }
             Self::Watch { .. } => Err("Events come from the running app. Open Mindle, or run `mindle serve`.".into()),
         }
     }
+}
+
+/// For a request that writes nobody's name anywhere.
+fn ask(session: &Session, request: session::Request) -> Result<Value, String> {
+    session.handle(Actor::Shell(USER.to_owned()), request).map_err(explain)?;
+    Ok(json!({}))
+}
+
+fn read(session: &Session, path: &Path, status: &str) -> Result<(Arc<FileView>, Showing), String> {
+    let showing = Showing::of_status(status).map_err(|error| error.to_string())?;
+    Ok((session.read(path, Access::Person).map_err(explain)?, showing))
 }
 
 fn explain(error: Error) -> String {

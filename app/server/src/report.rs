@@ -1,7 +1,13 @@
 //! Events as the JSON that agents and scripts read.
 
-use mindle_session::export::{annotation, without_nulls};
-use mindle_session::{Delivery, Ending, Event, FileView, Review};
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_agents::{Delivery, Ending, Event, EventId, Review};
+use mindle_exchange::{annotation, without_nulls};
+use mindle_library::FileView;
+use mindle_notes::{Agent, Note, Place};
+use mindle_session::{Access, Error, Session};
 use serde_json::{Value, json};
 
 use crate::paging::{page, page_within};
@@ -28,45 +34,102 @@ pub fn with_notices(mut result: Value, view: &FileView) -> Value {
     result
 }
 
-pub fn event(event: &Event) -> Value {
-    without_nulls(json!({
-        "event_id": event.id,
-        "type": event.kind.as_str(),
-        "path": path(&event.view),
-        "origin": origin(&event.view),
-        "annotation_id": event.annotation_id,
-        "message_id": event.message_id,
-        "occurred_at": event.occurred_at,
-        "annotation": event.note().map(|note| annotation(&event.view, note)),
-    }))
+/// Reads the documents that have no tab, one at a time and only as far as a page goes.
+struct Reporter<'a> {
+    session: &'a Session,
+    agent: &'a Agent,
+    last_read: Option<Arc<FileView>>,
 }
 
-fn verdict(review: &Review) -> Value {
-    let view = review.view.as_ref().map(FileView::for_agents);
-    let notes =
-        view.iter().flat_map(|view| view.notes().filter(|it| it.annotation.is_open()).map(|it| annotation(view, it)));
-    json!({
-        "event_id": review.event_id,
-        "type": "review_submitted",
-        "path": review.path.to_string_lossy(),
-        "review_id": review.id,
-        "verdict": review.verdict.as_ref().map(|verdict| verdict.decision),
-        "message": review.verdict.as_ref().map(|verdict| &verdict.message),
-        "occurred_at": review.verdict.as_ref().map(|verdict| verdict.at),
-        "open_annotations": view.map_or(0, |view| view.open_count()),
-        "annotations": page_within(notes, VERDICT_NOTES_BUDGET),
-    })
+impl Reporter<'_> {
+    /// With its last text and notes, if it has a tab and cannot be read now.
+    fn read(&mut self, path: &Path) -> Result<Arc<FileView>, Error> {
+        if let Some(view) = self.last_read.clone().filter(|view| view.path == path) {
+            return Ok(view);
+        }
+        let view = Access::Agent(self.agent).admit(&self.session.library.load(path)?.view())?;
+        Ok(self.last_read.insert(view).clone())
+    }
+
+    fn event(&mut self, event: &Event) -> Value {
+        let mut result = json!({
+            "event_id": event.id,
+            "type": event.what.kind.as_str(),
+            "path": event.document.path.to_string_lossy(),
+            "annotation_id": event.what.note,
+            "message_id": event.what.message,
+            "occurred_at": event.what.at,
+        });
+        match event.document.view.clone().map_or_else(|| self.read(&event.document.path), Ok) {
+            Ok(view) => {
+                let deleted =
+                    event.what.deleted.as_deref().map(|annotation| Note { annotation, place: &Place::Orphaned });
+                result["annotation"] =
+                    deleted.or(view.note(event.what.note)).map(|note| annotation(&view, note)).into();
+                result["origin"] = origin(&view).into();
+            }
+            Err(error) => result["error"] = error.to_string().into(),
+        }
+        without_nulls(result)
+    }
+
+    fn verdict(&mut self, id: EventId, review: &Review) -> Value {
+        let mut result = json!({
+            "event_id": id,
+            "type": "review_submitted",
+            "path": review.path.to_string_lossy(),
+            "review_id": review.id,
+            "verdict": review.verdict.as_ref().map(|verdict| verdict.decision),
+            "message": review.verdict.as_ref().map(|verdict| &verdict.message),
+            "occurred_at": review.verdict.as_ref().map(|verdict| verdict.at),
+            "open_annotations": 0,
+            "annotations": [],
+        });
+        if let Some(version) = review.verdict.as_ref().and_then(|verdict| verdict.version) {
+            result["version"] = json!(version);
+        }
+        match self.read(&review.path) {
+            Ok(view) => {
+                let notes = view.notes().filter(|note| note.annotation.is_open()).map(|note| annotation(&view, note));
+                result["annotations"] = page_within(notes, VERDICT_NOTES_BUDGET).into();
+                result["open_annotations"] = view.open_count().into();
+            }
+            Err(error) => result["error"] = error.to_string().into(),
+        }
+        result
+    }
+}
+
+enum Item<'a> {
+    Event(&'a Event),
+    Verdict(&'a Review),
+}
+
+pub fn needs_disk(delivery: &Delivery) -> bool {
+    !delivery.verdicts.is_empty() || delivery.events.iter().any(|event| event.document.view.is_none())
+}
+
+/// For `mindle watch`, which has no limit on size.
+pub fn all_events(session: &Session, delivery: &Delivery) -> Value {
+    let mut reporter = Reporter { session, agent: &Agent::default(), last_read: None };
+    let events: Value = delivery.events.iter().map(|event| reporter.event(event)).collect();
+    json!({"events": events, "last_event_id": delivery.last_event_id})
 }
 
 /// A wait's result, and the last event that it covers.
-pub fn delivery(delivery: &Delivery) -> (Value, u64) {
-    let mut ids: Vec<_> = delivery.events.iter().map(|it| (it.id, Ok(it))).collect();
-    ids.extend(delivery.verdicts.iter().map(|it| (it.event_id, Err(it))));
-    ids.sort_by_key(|(id, _)| *id);
-    let events = page(ids.iter().map(|(_, item)| item.map_or_else(verdict, event)), &Value::Null);
-    let more = events.len() < ids.len();
-    let last_event_id = if more { ids[events.len() - 1].0 } else { delivery.last_event_id };
-    let mut result = json!({"events": events, "last_event_id": last_event_id, "gap": delivery.gap, "more": more});
+pub fn delivery(session: &Session, agent: &Agent, delivery: &Delivery) -> (Value, EventId) {
+    let mut items: Vec<_> = delivery.events.iter().map(|event| (event.id, Item::Event(event))).collect();
+    items.extend(delivery.verdicts.iter().map(|(id, review)| (*id, Item::Verdict(review))));
+    items.sort_by_key(|(id, _)| *id);
+    let mut reporter = Reporter { session, agent, last_read: None };
+    let reports = items.iter().map(|(id, item)| match item {
+        Item::Event(event) => reporter.event(event),
+        Item::Verdict(review) => reporter.verdict(*id, review),
+    });
+    let events = page(reports, &Value::Null);
+    let more = events.len() < items.len();
+    let last_event_id = if more { items[events.len() - 1].0 } else { delivery.last_event_id };
+    let mut result = json!({"events": events, "last_event_id": last_event_id, "gap": delivery.has_gap, "more": more});
     match &delivery.ending {
         Ending::Events => {}
         Ending::Superseded => result["message"] = "A newer wait of yours has taken over from this one.".into(),
@@ -77,7 +140,7 @@ pub fn delivery(delivery: &Delivery) -> (Value, u64) {
                 0 => String::new(),
                 count => format!(" Notes that still have no answer: {count}. Read them with get_annotations."),
             };
-            let again = format!("Call wait_for_annotation_event again with since_event_id {last_event_id}.");
+            let again = format!("Call wait_for_annotation_event again with since_event_id {}.", last_event_id.0);
             result["message"] = format!("No new events, which is normal. {again}{reminder}").into();
         }
     }

@@ -1,12 +1,12 @@
 //! `search_annotations`. Sidecars alone give the matches; only the documents on a page are read.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use mindle_exchange::without_nulls;
 use mindle_mcp_shim::{Arguments, Grant};
-use mindle_notes::Agent;
-use mindle_session::export::{self, without_nulls};
-use mindle_session::{Access, Error, Session};
+use mindle_notes::{Agent, Query};
+use mindle_session::{Access, Session, check_workspace};
 use mindle_sidecar::Id;
 use serde_json::{Value, json};
 
@@ -19,57 +19,93 @@ use crate::tools::{BAD_CURSOR, Result, rank_at};
 const MAX_NOTES_A_PAGE: usize = 100;
 const MAX_NOTICES: usize = 5;
 
+#[derive(Default)]
+struct Matches {
+    notes: BTreeMap<PathBuf, HashSet<Id>>,
+    /// Why some sidecars could not be read.
+    notices: Vec<String>,
+}
+
+/// One entry of the result, with the cursor that leads to it.
+struct Hit {
+    cursor: String,
+    item: Value,
+}
+
 pub fn search(session: &Session, agent: &Agent, grant: &Grant, arguments: &Arguments) -> Result<Value> {
     let workspace = arguments.optional_text("workspace_path")?.map(PathBuf::from).or(agent.workspace.clone());
     let workspace = workspace.ok_or("Mindle cannot tell which project you mean. Give its folder as workspace_path.")?;
-    let (filter, mut found, mut notices) = (query_of(arguments)?, Vec::new(), Vec::new());
+    let query = query_of(arguments)?;
+    let mut matches = Matches::default();
     for folder in gate::searchable(grant, &workspace)? {
         if !folder.is_dir() {
             return Err(format!("{workspace:?} is not a folder. Give the project's folder as workspace_path.").into());
         }
-        session.check_workspace(&folder, grant.folders.as_deref().unwrap_or_default())?;
-        for (path, sidecar) in session.sidecars_under(&folder)? {
-            let notes = sidecar.map_err(|error| notices.push(error.to_string())).unwrap_or_default().annotations;
-            let ids: HashSet<_> = notes.iter().filter(|it| filter.admits_unplaced(it)).map(|it| it.id).collect();
-            found.extend((!ids.is_empty()).then_some((path, ids)));
-        }
+        check_workspace(session, &folder, grant.folders.as_deref().unwrap_or_default())?;
+        matches.add_under(&folder, session, agent, &query)?;
     }
-    found.sort_by(|one, other| one.0.cmp(&other.0));
-    notices.sort();
-    notices.truncate(MAX_NOTICES);
-    let total: usize = found.iter().map(|(_, ids)| ids.len()).sum();
-    let mut result = json!({"workspace": workspace.to_string_lossy(), "total": total, "notices": (!notices.is_empty()).then_some(notices)});
+    let total: usize = matches.notes.values().map(HashSet::len).sum();
+    let mut result = json!({"workspace": workspace.to_string_lossy(), "total": total});
+    if !matches.notices.is_empty() {
+        matches.notices.sort();
+        matches.notices.truncate(MAX_NOTICES);
+        result["notices"] = matches.notices.into();
+    }
 
     let cursor = arguments.optional_text("cursor")?;
-    let cursor = cursor.as_ref().map(|cursor| cursor.split_once(' ').ok_or(BAD_CURSOR)).transpose()?;
-    let rest = found.iter().filter(|(path, _)| cursor.is_none_or(|(_, first)| path.as_path() >= Path::new(first)));
-    let mut cursors = Vec::new();
-    let items = rest.flat_map(|(path, ids)| {
-        notes_in(session, path, ids, cursor.filter(|it| Path::new(it.1) == path).map(|it| it.0))
+    let (first_note, first_path) = match &cursor {
+        Some(cursor) => cursor.split_once(' ').ok_or(BAD_CURSOR)?,
+        None => ("", ""),
+    };
+    let hits = matches.notes.range(PathBuf::from(first_path)..).flat_map(|(path, ids)| {
+        hits_in(session, agent, path, ids, (path == Path::new(first_path)).then_some(first_note))
     });
-    let items = items.map(|(cursor, item)| {
-        cursors.push(cursor);
-        item
+    let mut cursors = Vec::new();
+    let items = hits.map(|hit| {
+        cursors.push(hit.cursor);
+        hit.item
     });
     let annotations = page(items, &result);
-    (result["next_cursor"], result["annotations"]) =
-        (cursors.get(annotations.len()).cloned().into(), annotations.into());
+    result["next_cursor"] = cursors.get(annotations.len()).cloned().into();
+    result["annotations"] = annotations.into();
     Ok(without_nulls(result))
 }
 
-/// Each with the cursor that leads to it. A document that cannot be read stands as one item that says why.
-fn notes_in(session: &Session, path: &Path, ids: &HashSet<Id>, from: Option<&str>) -> Vec<(String, Value)> {
-    let (name, view): (_, std::result::Result<_, Error>) = (path.to_string_lossy(), session.read(path, Access::Person));
-    let view = match &view {
-        Ok(view) => view.for_agents(),
-        Err(error) => return vec![(format!("0: {name}"), json!({"path": name, "error": error.to_string()}))],
+impl Matches {
+    fn add_under(&mut self, folder: &Path, session: &Session, agent: &Agent, query: &Query) -> Result<()> {
+        for (path, notes) in session.library.notes_under(folder)? {
+            if !agent.may_see_notes(&path, notes.linked_to.as_deref()) {
+                continue;
+            }
+            self.notices.extend(notes.problem);
+            let sent = notes.sidecar.sent();
+            let ids: HashSet<_> =
+                sent.annotations.iter().filter(|it| query.admits_unplaced(it)).map(|it| it.id).collect();
+            if !ids.is_empty() {
+                self.notes.insert(path, ids);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A document that cannot be read stands as one item that says why.
+fn hits_in(session: &Session, agent: &Agent, path: &Path, ids: &HashSet<Id>, from: Option<&str>) -> Vec<Hit> {
+    let name = path.to_string_lossy();
+    // A workspace need not be open, and has been checked by its own rule.
+    let view = match session.read(path, Access::Person).and_then(|view| Access::Agent(agent).admit(&view)) {
+        Ok(view) => view,
+        Err(error) => {
+            return vec![Hit { cursor: format!("0: {name}"), item: json!({"path": name, "error": error.to_string()}) }];
+        }
     };
-    let notes = view.notes().enumerate().skip(from.and_then(|cursor| rank_at(view, cursor).ok()).unwrap_or(0));
-    let items =
-        notes.filter(|(_, note)| ids.contains(&note.annotation.id)).take(MAX_NOTES_A_PAGE).map(|(rank, note)| {
-            let mut annotation = export::annotation(view, note);
-            annotation["path"] = json!(name);
-            (format!("{rank}:{} {name}", note.annotation.id), annotation)
-        });
-    items.collect()
+    let first_rank = from.and_then(|cursor| rank_at(&view, cursor).ok()).unwrap_or(0);
+    let notes = view.notes().enumerate().skip(first_rank).filter(|(_, note)| ids.contains(&note.annotation.id));
+    let mut hits = Vec::new();
+    for (rank, note) in notes.take(MAX_NOTES_A_PAGE) {
+        let mut item = mindle_exchange::annotation(&view, note);
+        item["path"] = json!(name);
+        hits.push(Hit { cursor: format!("{rank}:{} {name}", note.annotation.id), item });
+    }
+    hits
 }

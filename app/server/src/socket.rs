@@ -11,6 +11,7 @@ use std::time::Duration;
 use interprocess::local_socket::tokio::Listener;
 use interprocess::local_socket::tokio::prelude::*;
 use interprocess::local_socket::{GenericFilePath, ListenerOptions, ToFsName};
+use mindle_agents::ConnectionId;
 use mindle_mcp_shim::{Home, HomeError, is_same_user};
 
 use crate::connection::{self, Host};
@@ -77,10 +78,13 @@ impl Socket {
         for number in 0.. {
             match self.listener.accept().await {
                 Ok(stream) if is_same_user(&stream) => {
-                    drop(tokio::spawn(connection::serve(stream, host.clone(), number)))
+                    tokio::spawn(connection::serve(stream, host.clone(), ConnectionId::Socket(number)));
                 }
                 Ok(_) => {}
-                Err(_) => tokio::time::sleep(ACCEPT_PAUSE).await,
+                Err(error) => {
+                    tracing::warn!(cause = %error.kind(), "a connection was not accepted");
+                    tokio::time::sleep(ACCEPT_PAUSE).await;
+                }
             }
         }
         unreachable!("there are 2^64 connection numbers")
@@ -91,7 +95,7 @@ impl Drop for Socket {
     fn drop(&mut self) {
         // The Swift app may have put its own socket there since.
         if self.path.metadata().is_ok_and(|found| found.ino() == self.inode) {
-            let _ = fs::remove_file(&self.path);
+            mindle_sidecar::file::remove_leftover(&self.path);
         }
     }
 }

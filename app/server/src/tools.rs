@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use mindle_agents::Requester;
+use mindle_exchange::{self as export, without_nulls};
+use mindle_library::{Action, FileView};
 use mindle_mcp_shim::tools::Tool;
 use mindle_mcp_shim::{Arguments, Grant};
 use mindle_notes::{Actor, Agent, Change, MessageBody, Target, color_in};
-use mindle_session::export::{self, without_nulls};
-use mindle_session::{Access, Action, Command, Error, FileView, Opener, Outcome, Requester, Session};
+use mindle_session::{Access, Error, Outcome, Request, Session, Subject};
 use mindle_sidecar::{AGENT, Author, Id, ReactionKind};
 use serde_json::{Value, json};
 
@@ -50,13 +52,13 @@ pub fn call(host: &Host, agent: Agent, grant: &Grant, tool: Tool, arguments: &Ar
 
 impl Call<'_> {
     fn list_open_files(&self) -> Result<Value> {
-        self.session.sync_all();
+        self.ask(Request::Refresh)?;
         let mut snapshot = self.session.snapshot();
-        snapshot.tabs.retain(|view| self.agent.may_see(&view.path));
+        snapshot.tabs.retain(|view| self.access().admit(view).is_ok());
         let cursor = self.arguments.optional_text("cursor")?;
         let skipped = cursor.map_or(Ok(0), |cursor| cursor.parse()).map_err(|_| BAD_CURSOR)?;
         let files = snapshot.tabs.iter().skip(skipped).map(|view| {
-            let active = snapshot.active == Some(view.serial);
+            let active = snapshot.active == Some(view.id);
             let open = view.for_agents().open_count();
             without_nulls(json!({"path": report::path(view), "origin": report::origin(view), "active": active, "open_annotations": open}))
         });
@@ -66,7 +68,7 @@ impl Call<'_> {
     }
 
     fn get_annotations(&self) -> Result<Value> {
-        let (filter, view) = (query_of(self.arguments)?, self.session.read(&self.path()?, Access::Agent)?);
+        let (filter, view) = (query_of(self.arguments)?, self.session.read(&self.path()?, self.access())?);
         let first_rank = self.arguments.optional_text("cursor")?.map_or(Ok(0), |cursor| rank_at(&view, &cursor))?;
         let admitted: Vec<_> =
             view.notes().enumerate().filter(|(_, note)| filter.admits(&view.document, *note)).collect();
@@ -82,7 +84,7 @@ impl Call<'_> {
     }
 
     fn get_collaborators(&self) -> Result<Value> {
-        let view = self.session.read(&self.path()?, Access::Agent)?;
+        let view = self.session.read(&self.path()?, self.access())?;
         let mut aliases = view.sidecar.people();
         aliases.extend(view.sidecar.collaborators().map(|(alias, _)| alias.as_str()));
         let collaborators = aliases.into_iter().map(|alias| {
@@ -99,11 +101,11 @@ impl Call<'_> {
 
     fn open_file(&self) -> Result<Value> {
         let focus_app = self.arguments.flag("focus_app")?;
-        let view = self.session.open(&self.path()?, Opener::Agent)?;
+        let view = self.ask(Request::OpenFile(self.path()?))?.view.ok_or(Error::TabClosed)?;
         if focus_app {
-            self.session.raise_window();
+            self.ask(Request::RaiseWindow)?;
         }
-        let active = self.session.snapshot().active == Some(view.serial);
+        let active = self.session.snapshot().active == Some(view.id);
         let result =
             json!({"path": report::path(&view), "active": active, "open_annotations": view.for_agents().open_count()});
         Ok(report::with_notices(result, &view))
@@ -129,7 +131,7 @@ impl Call<'_> {
         let message = message.map(|id| id.parse().map_err(|_| mindle_notes::Error::UnknownMessage(id))).transpose()?;
         let outcome = self.change(Change::React { message, kind })?;
 
-        let note = outcome.note.and_then(|id| outcome.view.sidecar.annotation(id));
+        let note = outcome.view.as_ref().zip(outcome.note).and_then(|(view, id)| view.sidecar.annotation(id));
         let reactions =
             note.and_then(|note| message.map_or(Some(&note.reactions), |id| Some(&note.message(id)?.reactions)));
         let author = Author::agent(self.agent.tag.clone());
@@ -157,13 +159,21 @@ impl Call<'_> {
     }
 
     fn run(&self, action: Action) -> Result<Outcome> {
-        let actor = Actor::Agent(self.agent.clone());
-        Ok(self.session.run(&Command { path: self.path()?, actor, action })?)
+        self.ask(Request::Act(Subject::Path(self.path()?), action))
+    }
+
+    fn ask(&self, request: Request) -> Result<Outcome> {
+        Ok(self.session.handle(Actor::Agent(self.agent.clone()), request)?)
+    }
+
+    fn access(&self) -> Access<'_> {
+        Access::Agent(&self.agent)
     }
 
     fn request_review(&self) -> Result<Value> {
         let (id, message) = (Id::random(), self.arguments.optional_text("message")?.unwrap_or_default());
-        self.session.request_review(id, &self.path()?, Requester::Agent(self.agent.clone()), message)?;
+        let requester = Requester::Agent(self.agent.clone());
+        self.ask(Request::AskForReview { id, path: self.path()?, requester, message })?;
         Ok(json!({"review_id": id, "message": "Call wait_for_annotation_event until review_submitted arrives."}))
     }
 
@@ -187,8 +197,8 @@ impl Call<'_> {
 
 /// The id and new revision of the note that was acted on, and the given fields of it.
 fn summary(outcome: &Outcome, fields: &[&str]) -> Value {
-    let note = outcome.note.and_then(|id| outcome.view.note(id));
-    let mut annotation = note.map(|note| export::annotation(&outcome.view, note)).unwrap_or_default();
+    let report = |view: &FileView| Some(export::annotation(view, view.note(outcome.note?)?));
+    let mut annotation = outcome.view.as_deref().and_then(report).unwrap_or_default();
     let picked = ["id", "revision"].iter().chain(fields).map(|&name| (name, annotation[name].take()));
     page(std::iter::once(without_nulls(picked.collect())), &Value::Null).remove(0)
 }

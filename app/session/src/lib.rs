@@ -1,32 +1,25 @@
-//! Open documents, the commands that change their notes, and the events that follow.
+//! What is open, the settings, and the one entry for requests.
 //!
-//! A click, a tool call and a subcommand all become a [`Command`]. Methods that touch the disk
-//! block, so the window and the server call them from other threads.
+//! A click, a tool call and a subcommand all become a [`Request`]. State comes back as a [`Snapshot`], and what
+//! must be acted on once as a [`Notice`].
 
-mod command;
-mod desk;
-mod draft;
+mod dispatch;
 mod error;
-mod events;
-pub mod export;
-mod file;
-mod folder;
-mod origin;
-mod review;
+mod layout;
+mod notice;
+mod observer;
+mod open;
+mod opener;
+mod request;
 mod session;
 mod settings;
-mod state;
-mod view;
-mod watch;
+mod verdicts;
 mod workspace;
 
-pub use command::{Action, Command, Outcome, Revision};
-pub use desk::{Bookmark, Desk, Panels, Visit, WindowState};
-pub use draft::{Draft, Purpose};
 pub use error::Error;
-pub use events::{Activity, Delivery, Ending, Event, KNOWN_TAGS, Presence, Receipts, Wait, agent_tag};
-pub use folder::{FolderEntry, first_document, list_folder};
-pub use review::{Awaiting, Decision, Requester, Review, Verdict};
-pub use session::{Access, Opener, Session};
+pub use layout::{Bookmark, Panels, SavedLayout, Visit, WindowState};
+pub use notice::Notice;
+pub use request::{Focus, Outcome, Request, RequestId, Subject};
+pub use session::{Access, Serving, Session, Snapshot};
 pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name};
-pub use view::{FileView, Offer, Serving, Snapshot, Summons};
+pub use workspace::check_workspace;

@@ -1,10 +1,13 @@
 //! What a person has chosen. It is kept with them, never in a sidecar.
 
 use mindle_sidecar::AGENT;
-use mindle_storage::{DataFolder, Keep};
+use mindle_storage::{Damaged, DataFolder, Keep};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
 
 use crate::error::Error;
+use crate::notice::{Notice, Outbox};
 
 const FILE: &str = "settings.json";
 const MAX_NAME_CHARS: usize = 64;
@@ -61,34 +64,66 @@ pub enum FontChoice {
 
 impl Default for Settings {
     fn default() -> Self {
-        let (name, theme, column, font, color, unknown) = Default::default();
         Self {
-            name,
-            theme,
+            name: None,
+            theme: ThemeChoice::default(),
             text_percent: 100,
-            column,
-            font,
+            column: ColumnWidth::default(),
+            font: FontChoice::default(),
             is_bionic: false,
             hides_changes: false,
             http_port: None,
-            color,
-            unknown,
+            color: None,
+            unknown: serde_json::Map::new(),
         }
     }
 }
 
 impl Settings {
     pub const TEXT_PERCENTS: std::ops::RangeInclusive<u16> = 75..=160;
+}
 
-    pub(crate) fn load(data: &DataFolder) -> Self {
-        let mut settings: Self = data.read_cache(FILE).unwrap_or_default();
-        settings.text_percent = settings.text_percent.clamp(*Self::TEXT_PERCENTS.start(), *Self::TEXT_PERCENTS.end());
+pub(crate) struct SettingsStore {
+    data: DataFolder,
+    current: watch::Sender<Settings>,
+    /// What is wrong with the file, for as long as it is still in its place.
+    damage: Mutex<Option<Damaged>>,
+}
+
+impl SettingsStore {
+    pub fn load(data: DataFolder) -> Self {
+        let read = data.read_json::<Settings>(FILE);
+        let damage = Mutex::new(read.as_ref().err().cloned());
+        let mut settings = read.ok().flatten().unwrap_or_default();
+        let percents = Settings::TEXT_PERCENTS;
+        settings.text_percent = settings.text_percent.clamp(*percents.start(), *percents.end());
         settings.name = settings.name.and_then(|name| check_name(&name).ok());
-        settings
+        Self { data, current: watch::Sender::new(settings), damage }
     }
 
-    pub(crate) fn save(&self, data: &DataFolder) -> Result<(), Error> {
-        Ok(data.write_json(FILE, self, Keep::Durably)?)
+    pub fn set_aside_damaged(&self) -> Option<String> {
+        let damage = self.damage.lock().take()?;
+        Some(damage.set_aside())
+    }
+
+    pub fn get(&self) -> Settings {
+        self.current.borrow().clone()
+    }
+
+    pub fn subscribe(&self) -> watch::Receiver<Settings> {
+        self.current.subscribe()
+    }
+
+    pub fn set(&self, settings: Settings) {
+        self.current.send_replace(settings);
+    }
+
+    /// The file may have been edited by hand since it was read.
+    pub fn save(&self, outbox: &Outbox) -> Result<(), Error> {
+        if let Err(damage) = self.data.read_json::<Settings>(FILE) {
+            outbox.post(Notice::Failed(damage.set_aside()));
+        }
+        Ok(self.data.write_json(FILE, &self.get(), Keep::Durably)?)
     }
 }
 

@@ -1,8 +1,8 @@
-//! The window. It draws the session's snapshots and sends it commands, and no frame waits for the disk.
+//! The window. It draws the session's snapshots and sends it requests, and no frame waits for the disk.
 
 mod actions;
 mod app;
-mod desk;
+
 mod flow;
 mod headless;
 mod input;
@@ -15,6 +15,7 @@ mod notes;
 mod page;
 mod print;
 mod shared;
+mod shown;
 mod tab;
 #[cfg(test)]
 mod tests;
@@ -27,20 +28,19 @@ mod worker;
 
 use std::sync::Arc;
 
-use mindle_session::{Desk, Session};
+use mindle_session::Session;
 
 pub use crate::app::run;
 pub use crate::headless::Headless;
 pub use crate::print::print;
-pub use crate::welcome::open_welcome;
+pub use crate::welcome::welcome_request;
 
 pub struct Launch {
     pub session: Arc<Session>,
     pub home: mindle_mcp_shim::Home,
     /// The display name for this run, which overrides the one in the settings.
     pub user: Option<String>,
-    /// Its files are open in the session already.
-    pub desk: Desk,
+
     /// What went wrong while starting, to be shown in the window.
     pub problems: Vec<String>,
 }

@@ -1,23 +1,31 @@
 //! What the target of a link or an image means.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use mindle_session::FileView;
+use mindle_library::FileView;
+use mindle_pdf::Pdf;
 use mindle_sources::Origin;
 use percent_encoding::percent_decode_str;
 
 use crate::media::Source;
 
-/// Where a document's relative links and images start.
+/// What a document's text refers to: where its relative links and images start, and its pages if it is a PDF's.
 #[derive(Clone)]
 pub struct Base {
     pub folder: PathBuf,
     origin: Option<Origin>,
+    pub pdf: Option<Arc<Pdf>>,
 }
 
 impl Base {
     pub fn of(view: &FileView) -> Self {
-        Self { folder: view.folder().to_owned(), origin: view.origin.clone() }
+        Self { folder: view.folder().to_owned(), origin: view.origin.clone(), pdf: view.pdf.clone() }
+    }
+
+    /// For a note on that document.
+    pub fn of_message(view: &FileView) -> Self {
+        Self { pdf: None, ..Self::of(view) }
     }
 
     /// Where a relative target is, if the document is a copy.

@@ -1,40 +1,62 @@
-//! What every part of the window needs: the session, the person, and their settings.
+//! What every part of the window needs: the session as it was when the frame began, and the way to ask it things.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Color32;
+use mindle_agents::Decision;
+use mindle_document::VersionId;
+use mindle_library::{Action, DocumentEdit, DocumentId, Draft, FileView, Text};
 use mindle_mcp_shim::Home;
 use mindle_notes::{Actor, Change, color_in};
-use mindle_session::{
-    Action, Awaiting, Command, Draft, FileView, Presence, Receipts, Revision, Serving, Session, Settings,
-};
+use mindle_session::{Bookmark, Request, RequestId, SavedLayout, Session, Settings, Snapshot, Subject};
 use mindle_sidecar::{Author, Id, USER};
-use mindle_sources::LinkStates;
 
-use crate::desk::DeskKeeper;
 use crate::look::Theme;
-use crate::worker::{Report, Worker};
+use crate::shown::ShownTexts;
+use crate::worker::Worker;
+
+/// What the window does once a request has ended.
+pub enum FollowUp {
+    /// Tells that document's window of a failure.
+    Acted(DocumentId),
+    DraftSent(DocumentId, Id),
+    /// Goes to the note that undo or redo has changed.
+    RevealNote(DocumentId),
+    Arrive(Destination),
+    /// The dialog that asked for it shows how it ended.
+    Transfer,
+}
+
+/// A place in a file that is being opened.
+pub enum Destination {
+    Fragment(Option<String>),
+    Bookmark(Option<Bookmark>),
+}
 
 pub struct Shared {
     pub session: Arc<Session>,
+    pub snapshot: Snapshot,
     pub worker: Worker,
-    pub settings: Settings,
     /// The name for this run only.
     pub user: Option<String>,
     pub home: Home,
-    pub serving: Serving,
-    pub links_to_hosts: LinkStates,
-    pub agents: Vec<Presence>,
-    pub reviews: Vec<Awaiting>,
-    pub receipts: Arc<Receipts>,
     pub theme: &'static Theme,
-    pub keeper: DeskKeeper,
+    /// As it was last reported to the session.
+    pub layout: SavedLayout,
+    pub shown: RefCell<ShownTexts>,
+    pub follow_ups: RefCell<HashMap<RequestId, FollowUp>>,
 }
 
 impl Shared {
+    pub fn settings(&self) -> &Settings {
+        &self.snapshot.settings
+    }
+
     pub fn name(&self) -> Option<&str> {
-        self.user.as_deref().or(self.settings.name.as_deref())
+        self.user.as_deref().or(self.settings().name.as_deref())
     }
 
     pub fn me(&self) -> Author {
@@ -42,30 +64,29 @@ impl Shared {
     }
 
     pub fn color_of(&self, view: &FileView, alias: &str) -> Color32 {
-        let chosen = self.settings.color.as_deref().filter(|_| self.name() == Some(alias));
+        let chosen = self.settings().color.as_deref().filter(|_| self.name() == Some(alias));
         self.theme.author(chosen.unwrap_or_else(|| color_in(&view.sidecar, alias)))
     }
 
-    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
-        change(&mut self.settings);
-        let settings = self.settings.clone();
-        self.worker.attempt(move |session| session.save_settings(&settings));
+    pub fn submit(&self, request: Request) -> RequestId {
+        self.session.submit(Actor::Window(self.me().alias), request)
     }
 
-    /// `None` for a copy, which lies deep in the data folder.
-    pub fn folder_for_dialogs(&self, view: &FileView) -> Option<PathBuf> {
-        let data = self.home.data.canonicalize().ok();
-        Some(view.folder().to_owned()).filter(|folder| !data.is_some_and(|data| folder.starts_with(data)))
+    pub fn submit_then(&self, request: Request, follow_up: FollowUp) -> RequestId {
+        let id = self.submit(request);
+        self.follow_ups.borrow_mut().insert(id, follow_up);
+        id
+    }
+
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
+        let mut settings = self.session.settings();
+        change(&mut settings);
+        self.submit(Request::ChangeSettings(settings));
+        self.snapshot.settings = self.session.settings();
     }
 
     pub fn open(&self, path: PathBuf) {
-        self.worker.attempt(move |session| session.open_path(&path));
-    }
-
-    /// The tab goes at once. Its file is let go by the worker, so that its drafts are saved first.
-    pub fn close(&self, serial: u64) {
-        self.session.close_tab(serial);
-        self.worker.attempt(move |session| session.release(serial));
+        self.submit(Request::Open(path));
     }
 
     pub fn change(&self, view: &FileView, id: Id, change: Change) {
@@ -73,27 +94,45 @@ impl Shared {
     }
 
     pub fn run(&self, view: &FileView, action: Action) {
-        let (serial, command) = (view.serial, self.command(view, action));
-        self.worker.run(move |session| match session.run(&command) {
-            Ok(outcome) if matches!(command.action, Action::Undo | Action::Redo) => {
-                outcome.note.map(|note| Report::Retraced { serial, note })
-            }
-            Ok(_) => None,
-            Err(error) => Some(Report::Failed { serial: Some(serial), error }),
-        });
+        let follow_up = match action {
+            Action::Undo | Action::Redo => FollowUp::RevealNote(view.id),
+            _ => FollowUp::Acted(view.id),
+        };
+        self.submit_then(Request::Act(Subject::Tab(view.id), action), follow_up);
     }
 
-    pub fn revise(&self, view: &FileView, revision: Revision) {
-        self.run(view, Action::Revise(revision));
+    pub fn edit_document(&self, view: &FileView, edit: DocumentEdit) {
+        if let Some(shown) = self.shown_version(view) {
+            self.run(view, Action::EditDocument { shown, edit });
+        }
     }
 
-    pub fn commit(&self, view: &FileView, draft: &Draft, is_held: bool) {
-        let (serial, command, draft) = (view.serial, self.command(view, draft.action(is_held)), draft.id);
-        self.worker
-            .run(move |session| Some(Report::Committed { serial, draft, result: session.run(&command).map(drop) }));
+    /// Returns whether it was sent.
+    pub fn send_draft(&self, view: &FileView, draft: &Draft, is_held: bool) -> bool {
+        let Some(shown) = self.shown_text(view) else { return false };
+        let action = draft.action(is_held, || shown.version());
+        self.submit_then(Request::Act(Subject::Tab(view.id), action), FollowUp::DraftSent(view.id, draft.id));
+        true
     }
 
-    fn command(&self, view: &FileView, action: Action) -> Command {
-        Command { path: view.path.clone(), actor: Actor::Window(self.me().alias), action }
+    pub fn give_verdict(&self, view: &FileView, reviews: Vec<Id>, decision: Decision, message: String) {
+        if let Some(shown) = self.shown_text(view) {
+            let request = Request::GiveVerdict { document: view.id, reviews, shown, decision, message };
+            self.submit_then(request, FollowUp::Acted(view.id));
+        }
     }
+
+    /// `None` in a tab's first frame, when no key can have been meant for it.
+    fn shown_text(&self, view: &FileView) -> Option<Text> {
+        self.shown.borrow().get(view.id).cloned()
+    }
+
+    fn shown_version(&self, view: &FileView) -> Option<VersionId> {
+        self.shown_text(view).map(|text| text.version())
+    }
+}
+
+/// `None` for a copy, which lies deep in the data folder.
+pub fn folder_for_dialogs(view: &FileView) -> Option<PathBuf> {
+    if view.is_copy { None } else { Some(view.folder().to_owned()) }
 }

@@ -1,16 +1,16 @@
-//! One frame: take the session's snapshot and the worker's reports, then draw one of the windows.
+//! One frame: take the session's notices and snapshot, then draw one of the windows.
 
 use std::sync::mpsc::Receiver;
 
 use egui::{Context, Ui, ViewportCommand, ViewportId};
-use mindle_session::{Error, Snapshot, Summons, WindowState};
+use mindle_library::DocumentId;
+use mindle_session::{Error, Focus, Notice, Outcome, Request, RequestId, WindowState};
 
 use crate::Launch;
 use crate::actions::Action;
-use crate::desk::DeskKeeper;
 use crate::input::Pacer;
 use crate::look::{Theme, install_fonts};
-use crate::shared::Shared;
+use crate::shared::{FollowUp, Shared};
 use crate::window::Window;
 use crate::worker::{Report, Worker, wake};
 
@@ -20,17 +20,10 @@ pub struct Viewer {
     pub windows: Vec<Window>,
     /// The one that last had the keyboard, where files open.
     front: ViewportId,
+    /// As it was last reported.
+    focus: Focus,
     reports: Receiver<Report>,
-    seen: Seen,
     is_quitting: bool,
-}
-
-/// What has been acted on of the session's snapshots.
-#[derive(Default)]
-struct Seen {
-    raises: u64,
-    summons: Summons,
-    folders: usize,
 }
 
 impl Viewer {
@@ -41,38 +34,35 @@ impl Viewer {
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
     }
 
-    pub fn new(ctx: &Context, Launch { session, home, user, desk, problems }: Launch) -> Self {
-        let redraw = |ctx: Context| move || wake(&ctx);
-        session.attach_window(redraw(ctx.clone()));
-        let (worker, reports) = Worker::start(session.clone(), redraw(ctx.clone()));
-        let (settings, snapshot) = (session.settings(), session.snapshot());
-        let theme = Theme::chosen(settings.theme, ctx);
+    pub fn new(ctx: &Context, Launch { session, home, user, problems }: Launch) -> Self {
+        let woken = ctx.clone();
+        session.listen(move || wake(&woken));
+        session.library.prepare_for_window();
+        let (worker, reports) = Worker::new(ctx);
+        let snapshot = session.snapshot();
+        let theme = Theme::chosen(snapshot.settings.theme, ctx);
         theme.apply(ctx);
-        let keeper = DeskKeeper::start(session.clone(), desk.clone());
         let shared = Shared {
+            layout: session.saved_layout().unwrap_or_default(),
             session,
+            snapshot,
             worker,
-            settings,
             user,
             home,
-            serving: Default::default(),
-            links_to_hosts: Default::default(),
-            agents: Vec::new(),
-            reviews: Vec::new(),
-            receipts: Default::default(),
             theme,
-            keeper,
+            shown: Default::default(),
+            follow_ups: Default::default(),
         };
 
-        let mut windows: Vec<_> =
-            desk.windows.iter().map(|state| Window::restored(state, &snapshot, &shared)).collect();
+        let mut windows: Vec<_> = shared.layout.windows.iter().map(|state| Window::restored(state, &shared)).collect();
         if windows.is_empty() {
             windows.push(Window::new(&WindowState::default()));
         }
-        (windows[0].id, windows[0].problems) = (ViewportId::ROOT, problems);
-        let folders = windows.iter().filter(|window| window.state().folder.is_some()).count();
-        let seen = Seen { raises: snapshot.raises, folders, ..Seen::default() };
-        Self { shared, windows, front: ViewportId::ROOT, reports, seen, is_quitting: false }
+        windows[0].id = ViewportId::ROOT;
+        for problem in problems {
+            windows[0].report_problem(problem);
+        }
+        Self { shared, windows, front: ViewportId::ROOT, focus: Focus::default(), reports, is_quitting: false }
     }
 
     /// Runs while the window is hidden too.
@@ -89,21 +79,21 @@ impl Viewer {
             Some(_) => raise(ctx, self.front),
             None => {}
         }
-        // Reports are taken first, so that the snapshot holds whatever they say was stored.
-        let reports: Vec<_> = self.reports.try_iter().collect();
-        let snapshot = self.shared.session.snapshot();
-        self.deal_tabs(ctx, &snapshot);
-        (self.shared.agents, self.shared.reviews, self.shared.receipts) =
-            (snapshot.agents, snapshot.reviews, snapshot.receipts);
-        (self.shared.serving, self.shared.links_to_hosts) = (snapshot.serving, snapshot.links_to_hosts);
-        reports.into_iter().for_each(|report| self.hear(report));
+        while let Ok(report) = self.reports.try_recv() {
+            self.handle_report(report);
+        }
+        // Notices are taken first, so that the snapshot holds whatever they tell of.
+        let notices = self.shared.session.take_notices();
+        self.take_snapshot(ctx);
+        for notice in notices {
+            self.handle_notice(ctx, notice);
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
-        let settings = self.shared.settings.clone();
-        let cleared = std::mem::replace(&mut self.shared.theme, Theme::chosen(settings.theme, ui));
-        // The window has been cleared to the page's colour already, unless that has just changed.
-        if cleared.page != self.shared.theme.page {
+        let cleared_to = self.shared.theme.page;
+        self.shared.theme = Theme::chosen(self.shared.settings().theme, ui);
+        if cleared_to != self.shared.theme.page {
             ui.painter().rect_filled(ui.max_rect(), 0.0, self.shared.theme.page);
         }
         self.shared.theme.apply(ui);
@@ -113,66 +103,67 @@ impl Viewer {
             crate::macos::deliver(ui, window, &mut self.shared);
         }
         window.show(ui, &mut self.shared);
-        if window.id == self.front {
-            self.shared.session.set_typing(ui.text_edit_focused());
-            window.active.inspect(|&serial| self.shared.session.activate(serial));
+        self.shared.shown.get_mut().end_frame();
+        let focus = Focus { document: window.active, is_typing: ui.text_edit_focused() };
+        if window.id == self.front && focus != self.focus {
+            self.focus = focus;
+            self.shared.submit(Request::Focus(focus));
         }
         for action in std::mem::take(&mut window.for_the_app) {
             self.perform(ui, action);
         }
-        self.shared.keeper.follow(&self.windows, self.front);
-        if self.shared.settings != settings {
-            wake(ui);
-        }
+        self.report_layout();
     }
 
+    /// Returns once all that the window has asked for is on disk.
     pub fn finish(&self) {
         self.shared.worker.finish();
-        let _ = self.shared.session.save_desk(&self.shared.keeper.desk);
+        self.shared.session.flush();
     }
 
-    fn deal_tabs(&mut self, ctx: &Context, snapshot: &Snapshot) {
-        self.windows.iter_mut().for_each(|window| window.catch_up(ctx, snapshot, &self.shared));
+    fn take_snapshot(&mut self, ctx: &Context) {
+        let snapshot = self.shared.session.snapshot();
+        for window in &mut self.windows {
+            window.catch_up(ctx, &snapshot, &self.shared);
+        }
         for view in &snapshot.tabs {
-            let at = self.index_of(Some(view.serial));
-            self.windows[at].take_in(view, &self.shared);
+            let index = self.window_with(Some(view.id));
+            self.windows[index].take_in(view, &self.shared);
         }
-        for folder in &snapshot.folders
-            [std::mem::replace(&mut self.seen.folders, snapshot.folders.len()).min(snapshot.folders.len())..]
-        {
-            let at = self.index_of(None);
-            self.windows[at].show_folder(folder);
-            self.shared.keeper.desk.note_folder(folder);
+        self.shared.shown.get_mut().keep_only(|document| snapshot.tabs.iter().any(|view| view.id == document));
+        self.shared.snapshot = snapshot;
+    }
+
+    fn report_layout(&mut self) {
+        let layout = &mut self.shared.layout;
+        let states: Vec<_> = self.windows.iter().map(Window::state).collect();
+        let mut has_changed = states != layout.windows;
+        layout.windows = states;
+        for window in &self.windows {
+            for tab in &window.tabs {
+                let is_in_front = window.id == self.front && window.active == Some(tab.id());
+                has_changed |= layout.note_visit(tab.visit(), is_in_front);
+            }
         }
-        let mut raised = None;
-        if std::mem::replace(&mut self.seen.summons, snapshot.summons) != snapshot.summons {
-            let at = self.index_of(snapshot.summons.serial);
-            self.windows[at].activate(snapshot.summons.serial);
-            // Opening a file that another window has brings that window forward, but only from inside the app.
-            let is_inside = ctx.input(|input| input.raw.viewports.values().any(|window| window.focused == Some(true)));
-            raised = Some(self.windows[at].id).filter(|&id| id != self.front && is_inside);
-        }
-        if std::mem::replace(&mut self.seen.raises, snapshot.raises) != snapshot.raises {
-            raised = Some(self.windows[self.index_of(snapshot.active)].id);
-        }
-        if let Some(id) = raised {
-            raise(ctx, id);
+        if has_changed {
+            self.shared.submit(Request::SaveLayout(self.shared.layout.clone()));
         }
     }
 
-    /// The window that has a tab, or else the one in front.
-    fn index_of(&self, serial: Option<u64>) -> usize {
-        let owner = self.windows.iter().position(|window| window.tabs.iter().any(|tab| Some(tab.serial()) == serial));
+    /// The index of the window that has a tab, or else of the one in front.
+    fn window_with(&self, document: Option<DocumentId>) -> usize {
+        let owner = self.windows.iter().position(|window| window.tabs.iter().any(|tab| Some(tab.id()) == document));
         owner.or_else(|| self.windows.iter().position(|window| window.id == self.front)).unwrap_or(0)
     }
 
     fn perform(&mut self, ctx: &Context, action: Action) {
         if action == Action::Quit {
             self.is_quitting = true;
-            return ctx.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close);
+            ctx.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close);
+            return;
         }
         let Some(from) = self.windows.iter_mut().find(|window| window.id == ctx.viewport_id()) else { return };
-        let window = from.offspring(action == Action::MoveTabToWindow);
+        let window = from.new_beside(action == Action::MoveTabToWindow);
         self.front = window.id;
         self.windows.push(window);
         wake(ctx);
@@ -180,11 +171,13 @@ impl Viewer {
 
     /// Closing the last window quits, and its tabs come back at the next launch.
     fn close_window(&mut self, ctx: &Context) {
-        let at = self.windows.iter().position(|window| window.id == ctx.viewport_id());
-        let Some(at) = at.filter(|_| self.windows.len() > 1) else { return self.is_quitting = at.is_some() };
-        let closed = self.windows.swap_remove(at);
-        closed.tabs.iter().for_each(|tab| self.shared.close(tab.serial()));
-        if at == 0 {
+        let Some(index) = self.windows.iter().position(|window| window.id == ctx.viewport_id()) else { return };
+        if self.windows.len() == 1 {
+            self.is_quitting = true;
+            return;
+        }
+        self.windows.swap_remove(index).close_everything(&self.shared);
+        if index == 0 {
             // The root viewport lives as long as the app, so it takes the place of another window.
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.windows[0].move_into_root(ctx);
@@ -192,41 +185,61 @@ impl Viewer {
         wake(ctx);
     }
 
-    fn hear(&mut self, report: Report) {
-        let serial = match &report {
-            Report::Committed { serial, .. } | Report::Retraced { serial, .. } | Report::Arrived { serial, .. } => {
-                Some(*serial)
+    fn handle_report(&mut self, report: Report) {
+        let front = self.window_with(None);
+        match report {
+            Report::Submit(request, None) => {
+                self.shared.submit(*request);
             }
-            Report::Failed { serial, .. } => *serial,
-            Report::Said(_) => None,
-        };
-        let at = self.index_of(serial);
-        let window = &mut self.windows[at];
-        match (report, window.tab_mut(serial)) {
-            (Report::Committed { draft, result, .. }, Some(tab)) => {
-                tab.is_read_only |= result.as_ref().is_err_and(Error::is_read_only_folder);
-                tab.board.drafts.settle(draft, result);
-                tab.board.drafts.save(&tab.view, &self.shared);
+            Report::Submit(request, Some(follow_up)) => {
+                self.shared.submit_then(*request, follow_up);
             }
-            (Report::Retraced { note, .. }, Some(tab)) if tab.view.note(note).is_some() => {
-                tab.board.go_to(&tab.view, note)
-            }
-            (Report::Said(text), _) => window.say(text),
-            (Report::Arrived { destination, .. }, Some(_)) => window.arrive(serial, &destination),
-            (
-                Report::Failed {
-                    error: error @ (Error::NothingTo(_) | Error::Overtaken | Error::Moved | Error::NotEditable(_)),
-                    ..
-                },
-                _,
-            ) => window.say(error.to_string()),
-            (Report::Failed { error, .. }, Some(tab)) if error.is_read_only_folder() => tab.is_read_only = true,
-            (Report::Failed { error, .. } | Report::Committed { result: Err(error), .. }, _) => {
-                window.problems.retain(|known| *known != error.to_string());
-                window.problems.push(error.to_string());
-            }
-            _ => {}
+            Report::Said(text) => self.windows[front].say(text),
+            Report::Failed(problem) => self.windows[front].report_problem(problem),
         }
+    }
+
+    fn handle_notice(&mut self, ctx: &Context, notice: Notice) {
+        let front = self.window_with(None);
+        match notice {
+            Notice::ShowTab(document) => {
+                let index = self.window_with(Some(document));
+                self.windows[index].activate(Some(document));
+                // Opening a file that another window has brings that window forward, but only from inside the app.
+                let is_inside = ctx.input(|input| input.raw.viewports.values().any(|it| it.focused == Some(true)));
+                if index != front && is_inside {
+                    raise(ctx, self.windows[index].id);
+                }
+                // The session has taken this tab to be in front, which holds only if its window comes forward.
+                self.focus = Focus { document: Some(document), ..self.focus };
+            }
+            Notice::ShowFolder(folder) => {
+                let owner = self.windows.iter().position(|window| window.has_folder(&folder));
+                self.windows[owner.unwrap_or(front)].show_folder(&folder);
+            }
+            Notice::RaiseWindow => raise(ctx, self.windows[self.window_with(self.shared.snapshot.active)].id),
+            Notice::Done { request, result } => self.follow_up(request, result),
+            Notice::Failed(problem) => self.windows[front].report_problem(problem),
+        }
+    }
+
+    fn follow_up(&mut self, request: RequestId, result: Result<Outcome, Error>) {
+        let follow_up = self.shared.follow_ups.get_mut().remove(&request);
+        let document = match &follow_up {
+            Some(FollowUp::Acted(document) | FollowUp::DraftSent(document, _) | FollowUp::RevealNote(document)) => {
+                Some(*document)
+            }
+            Some(FollowUp::Arrive(_)) => result.as_ref().ok().and_then(|outcome| outcome.view.as_ref()).map(|it| it.id),
+            Some(FollowUp::Transfer) => {
+                if let Some(window) = self.windows.iter_mut().find(|window| window.awaits_transfer(request)) {
+                    window.end_transfer(result.err());
+                }
+                return;
+            }
+            None => None,
+        };
+        let index = self.window_with(document);
+        self.windows[index].follow_up(document, follow_up, result, &self.shared);
     }
 }
 

@@ -1,13 +1,13 @@
 //! The page that a first launch shows.
 
-use mindle_session::{Error, Session};
+use mindle_session::Request;
 
 const TEXT: &str = include_str!("../../../assets/welcome.md");
 
-pub fn open_welcome(session: &Session) -> Result<(), Error> {
+pub fn welcome_request() -> Request {
     let text = TEXT.replace("mindle-mcp", &helper_path());
     let text = if cfg!(target_os = "macos") { text } else { text.replace('⌘', "Ctrl").replace('⇧', "Shift") };
-    session.open_own_page("Welcome.md", &text)
+    Request::OpenOwnPage { name: "Welcome.md", text }
 }
 
 /// As a shell takes it.

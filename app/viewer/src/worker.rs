@@ -1,93 +1,87 @@
-//! The thread that touches the disk for the window, one job after another.
+//! Slow work that is the window's own, and no request to the session: dialogs, links, grants and exports.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use egui::Context;
-use mindle_session::{Draft, Error, Session};
-use mindle_sidecar::Id;
-use parking_lot::Mutex;
+use mindle_library::{Error, Queues};
+use mindle_session::Request;
 
-use crate::window::Destination;
+use crate::shared::FollowUp;
 
 /// What the window must hear of a job.
 pub enum Report {
-    Committed {
-        serial: u64,
-        draft: Id,
-        result: Result<(), Error>,
-    },
-    /// A note has come back or changed by undo or redo.
-    Retraced {
-        serial: u64,
-        note: Id,
-    },
-    /// A file has opened because of a link, or of Back or Forward.
-    Arrived {
-        serial: u64,
-        destination: Destination,
-    },
+    Submit(Box<Request>, Option<FollowUp>),
     Said(String),
-    Failed {
-        serial: Option<u64>,
-        error: Error,
-    },
+    Failed(String),
 }
 
-type Job = Box<dyn FnOnce(&Session) -> Option<Report> + Send>;
+/// Jobs in one lane run in order.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Lane {
+    Links,
+    Grants,
+    Exports,
+}
 
 #[derive(Clone)]
 pub struct Worker {
-    jobs: Sender<Job>,
-    /// Only the latest drafts of each file are worth writing.
-    unsaved: Arc<Mutex<HashMap<u64, Vec<Draft>>>>,
+    queues: Arc<Queues<Lane>>,
+    reporter: Reporter,
+}
+
+#[derive(Clone)]
+struct Reporter {
+    reports: Sender<Report>,
+    ctx: Context,
+}
+
+impl Reporter {
+    fn report(&self, report: Report) {
+        if self.reports.send(report).is_ok() {
+            wake(&self.ctx);
+        }
+    }
 }
 
 impl Worker {
-    pub fn start(session: Arc<Session>, redraw: impl Fn() + Send + 'static) -> (Self, Receiver<Report>) {
-        let ((jobs, queue), (reporter, reports)) = (mpsc::channel::<Job>(), mpsc::channel());
-        std::thread::spawn(move || {
-            for report in queue.iter().filter_map(|job| job(&session)) {
-                let _ = reporter.send(report);
-                redraw();
+    pub fn new(ctx: &Context) -> (Self, Receiver<Report>) {
+        let (sender, reports) = mpsc::channel();
+        let reporter = Reporter { reports: sender, ctx: ctx.clone() };
+        let on_panic = reporter.clone();
+        let queues = Queues::new(move || on_panic.report(Report::Failed(Error::Panicked.to_string())));
+        (Self { queues: Arc::new(queues), reporter }, reports)
+    }
+
+    pub fn run(&self, lane: Lane, job: impl FnOnce() -> Option<Report> + Send + 'static) {
+        let reporter = self.reporter.clone();
+        self.queues.push(lane, move || {
+            if let Some(report) = job() {
+                reporter.report(report);
             }
         });
-        (Self { jobs, unsaved: Arc::default() }, reports)
     }
 
-    pub fn run(&self, job: impl FnOnce(&Session) -> Option<Report> + Send + 'static) {
-        let _ = self.jobs.send(Box::new(job));
+    /// For one of the system's dialogs. Quitting does not wait for it.
+    pub fn ask(&self, dialog: impl FnOnce(&Self) + Send + 'static) {
+        let worker = self.clone();
+        std::thread::spawn(move || dialog(&worker));
     }
 
-    /// Runs a job whose only news is its failure.
-    pub fn attempt<T>(&self, job: impl FnOnce(&Session) -> Result<T, Error> + Send + 'static) {
-        self.run(|session| job(session).err().map(|error| Report::Failed { serial: None, error }));
-    }
-
-    pub fn save_drafts(&self, serial: u64, drafts: Vec<Draft>) {
-        if self.unsaved.lock().insert(serial, drafts).is_none() {
-            let unsaved = self.unsaved.clone();
-            self.attempt(move |session| {
-                let drafts = unsaved.lock().remove(&serial).unwrap_or_default();
-                session.save_drafts(serial, &drafts)
-            });
-        }
+    pub fn report(&self, report: Report) {
+        self.reporter.report(report);
     }
 
     /// Returns once every job given so far is done.
     pub fn finish(&self) {
-        let (done, on_done) = mpsc::channel::<()>();
-        self.run(move |_| {
-            drop(done);
-            None
-        });
-        let _ = on_done.recv();
+        self.queues.wait_until_idle();
     }
 }
 
 /// Asks for a frame in every window.
 pub fn wake(ctx: &Context) {
     let windows: Vec<_> = ctx.input(|input| input.raw.viewports.keys().copied().collect());
-    windows.into_iter().for_each(|window| ctx.request_repaint_of(window));
+    for window in windows {
+        ctx.request_repaint_of(window);
+    }
 }

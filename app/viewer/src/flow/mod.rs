@@ -104,7 +104,7 @@ impl Flow {
         let layout = Arc::new(self.lay_out(ctx, index));
         if let Some((group, excess)) = layout.group.zip(Some(layout.excess).filter(|excess| *excess > 0.5)) {
             // A page that is wider than the view starts centred, since its margins are what is cut off.
-            let offset = if self.document.pdf().is_some() { excess / 2.0 } else { 0.0 };
+            let offset = if self.base.pdf.as_ref().is_some() { excess / 2.0 } else { 0.0 };
             let sideways = self.sideways.entry(group).or_insert(Sideways { offset, excess });
             sideways.excess = sideways.excess.max(excess);
         }

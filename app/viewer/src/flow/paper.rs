@@ -14,12 +14,10 @@ const NO_TEXT: &str =
 
 impl Flow {
     pub(super) fn lay_out_paper(&self, ctx: &Context, index: usize, layout: &mut BlockLayout) {
-        let pdf = self.document.pdf().expect("only a document that was read from a file is shown");
+        let pdf = self.base.pdf.as_ref().expect("only a document that was read from a file is shown");
         let (page, range, typography) =
             (&pdf.pages()[index], self.document.blocks()[index].text.clone(), &self.typography);
-        // A page as narrow as a till receipt would be endless at the column's width.
-        let scale = typography.paper_width / page.size[0].max(page.size[1] / 4.0);
-        let text = TextLayout::over_page(page, range.clone(), scale);
+        let text = TextLayout::over_page(page, range.clone(), self.scale_of(page.size));
         let left = ((typography.width - text.size.x) / 2.0).max(0.0).round();
         (layout.group, layout.excess) = (Some(0), text.size.x - typography.width);
         layout.height += text.size.y.round();
@@ -38,9 +36,21 @@ impl Flow {
         layout.height += layout.tail;
     }
 
+    /// A page as narrow as a till receipt would be endless at the column's width.
+    fn scale_of(&self, [width, height]: [f32; 2]) -> f32 {
+        self.typography.paper_width / width.max(height / 4.0)
+    }
+
+    /// Has a page drawn at the size that it will be shown at.
+    pub(super) fn prepare_paper(&self, ctx: &Context, index: usize) {
+        let (Some(pdf), Some(slot)) = (&self.base.pdf, self.papers.get(&index)) else { return };
+        let size = pdf.pages()[index].size;
+        slot.prepare(ctx, (size[0] * self.scale_of(size) * ctx.pixels_per_point()).round() as u32);
+    }
+
     /// Keeps the pictures of these pages and their neighbours, and no others.
     pub fn keep_papers(&mut self, pages: RangeInclusive<usize>) {
-        let Some(pdf) = self.document.pdf() else { return };
+        let Some(pdf) = self.base.pdf.as_ref() else { return };
         let kept = pages.start().saturating_sub(1)..self.document.blocks().len().min(pages.end() + 2);
         self.papers.retain(|page, _| kept.contains(page));
         for page in kept {

@@ -124,8 +124,8 @@ impl Flow {
             self.show_zoom_buttons(ui, id, placed);
         }
         // The page below is drawn ahead, so that it is there when it scrolls in.
-        if let Some(next) = sheet.blocks.last().and_then(|last| self.papers.get(&(last.index + 1))) {
-            next.prepare(ui, (self.typography.paper_width * ui.pixels_per_point()).round() as u32);
+        if let Some(last) = sheet.blocks.last() {
+            self.prepare_paper(ui, last.index + 1);
         }
         for group in in_view.chunk_by(|one, other| one.layout.group == other.layout.group) {
             let area = (group[0].body() | group[group.len() - 1].body()).intersect(ui.clip_rect());

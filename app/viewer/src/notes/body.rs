@@ -51,7 +51,8 @@ impl Panel<'_> {
         let known = self.board.bodies.0.remove(&id);
         let known = known.filter(|body| body.flow.typography == typography && body.flow.document.source() == text);
         let mut body = known.unwrap_or_else(|| {
-            let flow = Flow::new(Arc::new(Document::from_message(text.to_owned())), Base::of(self.view), typography);
+            let flow =
+                Flow::new(Arc::new(Document::from_message(text.to_owned())), Base::of_message(self.view), typography);
             Body { flow, selector: Selector::default(), is_used: true }
         });
 

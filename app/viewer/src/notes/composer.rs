@@ -2,8 +2,8 @@
 
 use egui::{Align, Frame, Key, Layout, Modifiers, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
+use mindle_library::{Draft, Purpose};
 use mindle_notes::{Change, Target};
-use mindle_session::{Draft, Purpose};
 use mindle_sidecar::{Annotation, Id};
 
 use super::body::BODY_FACE;

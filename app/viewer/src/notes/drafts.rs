@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use mindle_document::{Layer, Passage};
+use mindle_library::{Draft, FileView, Purpose};
 use mindle_notes::Target;
-use mindle_session::{Draft, Error, FileView, Purpose};
+use mindle_session::{Error, Request};
 use mindle_sidecar::{Anchor, Id};
 
 use crate::shared::Shared;
@@ -31,7 +32,9 @@ impl Drafts {
         let mut drafts = Self { is_holding: view.held_count() > 0, ..Self::default() };
         for draft in view.drafts.iter() {
             let id = drafts.add(draft.clone());
-            if let (Purpose::Source { start: Some(start), shown }, Some(entry)) = (&draft.purpose, drafts.get_mut(id)) {
+            if let (Purpose::Source { start: Some(start), original: shown }, Some(entry)) =
+                (&draft.purpose, drafts.get_mut(id))
+            {
                 let [start, end] =
                     [*start, start + shown.len()].map(|at| view.document.source().floor_char_boundary(at));
                 entry.range = view.document.reading_range(&Passage { layer: Layer::Source, range: start..end });
@@ -102,8 +105,8 @@ impl Drafts {
     pub fn commit(&mut self, id: Id, view: &FileView, shared: &Shared) {
         let is_held = self.is_holding;
         if let Some(entry) = self.get_mut(id).filter(|entry| !entry.is_sending) {
-            (entry.is_sending, entry.failure) = (true, None);
-            shared.commit(view, &entry.draft, is_held);
+            entry.is_sending = shared.send_draft(view, &entry.draft, is_held);
+            entry.failure = None;
         }
     }
 
@@ -124,7 +127,7 @@ impl Drafts {
 
     pub fn save(&mut self, view: &FileView, shared: &Shared) {
         if std::mem::take(&mut self.is_unsaved) {
-            shared.worker.save_drafts(view.serial, self.iter().map(|entry| entry.draft.clone()).collect());
+            shared.submit(Request::SaveDrafts(view.id, self.iter().map(|entry| entry.draft.clone()).collect()));
         }
     }
 
@@ -137,6 +140,10 @@ impl Drafts {
 
     /// Text for a note or message that has been deleted becomes a note or reply of its own.
     fn rehome(&mut self, old: &FileView, new: &FileView) {
+        // Notes that are on offer may yet come back.
+        if new.offer.is_some() {
+            return;
+        }
         for entry in &mut self.entries {
             let Some(id) = entry.draft.note() else { continue };
             match (new.note(id), &entry.draft.purpose) {

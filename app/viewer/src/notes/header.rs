@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use lucide_icons::Icon;
+use mindle_library::FileView;
 use mindle_notes::{Query, Showing};
-use mindle_session::FileView;
 use mindle_sidecar::LABELS;
 
 use super::{HEADER_HEIGHT, Panel};
@@ -101,7 +101,7 @@ impl super::Board {
     pub fn toggle_holding(&mut self, view: &FileView, shared: &Shared) {
         self.drafts.is_holding = !self.drafts.is_holding && view.held_count() == 0;
         if !self.drafts.is_holding {
-            shared.run(view, mindle_session::Action::Release);
+            shared.run(view, mindle_library::Action::SendHeld);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Completes the `@name` at the end of what is being typed.
 
 use egui::Ui;
-use mindle_session::KNOWN_TAGS;
+use mindle_agents::KNOWN_TAGS;
 
 use super::Panel;
 use crate::look::Face;
@@ -16,7 +16,7 @@ impl Panel<'_> {
             return Vec::new();
         };
         let (sidecar, typed, mut names) = (&self.view.sidecar, typed.to_lowercase(), Vec::new());
-        let connected = self.shared.agents.iter().filter_map(|agent| agent.tag.as_deref());
+        let connected = self.shared.snapshot.agents.iter().filter_map(|agent| agent.tag.as_deref());
         for name in connected.chain(sidecar.agent_tags()).chain(sidecar.people()).chain(KNOWN_TAGS) {
             if name.to_lowercase().starts_with(&typed)
                 && !name.contains(' ')

@@ -17,8 +17,8 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use egui::{Align, Layout, Ui};
+use mindle_library::{FileView, Purpose};
 use mindle_notes::{Note, Place, Query};
-use mindle_session::{FileView, Purpose};
 use mindle_sidecar::{Annotation, Author, Id, Timestamp};
 
 use self::body::Bodies;
@@ -204,7 +204,7 @@ impl Panel<'_> {
         };
         let notes = self.view.notes().enumerate().filter(is_near).filter(|(_, note)| self.has_card(*note));
         let notes = notes.map(|(_, note)| (note.annotation.id, board.offset_of(note)));
-        let is_new = |draft: &mindle_session::Draft| {
+        let is_new = |draft: &mindle_library::Draft| {
             matches!(draft.purpose, Purpose::Note(_)) && self.view.note(draft.id).is_none()
         };
         let drafts = board.drafts.iter().filter(|entry| is_new(&entry.draft));

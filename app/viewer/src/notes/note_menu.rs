@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use lucide_icons::Icon;
+use mindle_library::{Draft, Purpose};
 use mindle_notes::{Change, Post};
-use mindle_session::{Draft, Purpose};
 use mindle_sidecar::{Annotation, LABELS, USER};
 
 use super::Panel;
@@ -43,7 +43,7 @@ impl Panel<'_> {
         let (me, sidecar) = (self.shared.me(), &self.view.sidecar);
         let mut people = sidecar.people();
         people.insert(&me.alias);
-        let connected = self.shared.agents.iter().filter_map(|agent| agent.tag.as_deref());
+        let connected = self.shared.snapshot.agents.iter().filter_map(|agent| agent.tag.as_deref());
         let agents: BTreeSet<_> = sidecar.agent_tags().into_iter().chain(connected).chain(note.assignee()).collect();
         for name in people.iter().chain(agents.difference(&people)) {
             let is_assigned = note.assignee() == Some(name);

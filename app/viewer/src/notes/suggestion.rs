@@ -2,8 +2,8 @@
 
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
+use mindle_library::{DocumentEdit, FileView};
 use mindle_notes::{Change, Place};
-use mindle_session::{FileView, Revision};
 use mindle_sidecar::{Annotation, Id, Suggestion};
 
 use super::Panel;
@@ -33,8 +33,9 @@ impl Panel<'_> {
                 }
                 ui.horizontal(|ui| {
                     if ui.add(Button::outlined("Accept").icon(Icon::Check).color(theme.success)).clicked() {
-                        let (shown, text) = (now.to_owned(), suggestion.text.clone());
-                        self.shared.revise(self.view, Revision::Accept { note: note.id, message, shown, text });
+                        let (passage, text) = (now.to_owned(), suggestion.text.clone());
+                        self.shared
+                            .edit_document(self.view, DocumentEdit::Accept { note: note.id, message, passage, text });
                     }
                     if ui.add(Button::quiet("Decline")).clicked() {
                         let (reply, is_held) = (Id::random(), self.board.drafts.is_holding);
@@ -47,14 +48,14 @@ impl Panel<'_> {
 }
 
 /// What accepts the latest suggestion on a note.
-pub fn acceptance(view: &FileView, note: &Annotation) -> Option<Revision> {
+pub fn acceptance(view: &FileView, note: &Annotation) -> Option<DocumentEdit> {
     let all = [(None, &note.suggestion)].into_iter().chain(note.thread.iter().map(|it| (Some(it.id), &it.suggestion)));
     let (message, suggestion) =
         all.filter_map(|(id, it)| Some((id, it.as_ref()?))).rfind(|it| it.1.outcome.is_none() && note.is_open())?;
-    Some(Revision::Accept {
+    Some(DocumentEdit::Accept {
         note: note.id,
         message,
-        shown: source_of(view, note.id)?.to_owned(),
+        passage: source_of(view, note.id)?.to_owned(),
         text: suggestion.text.clone(),
     })
 }

@@ -43,7 +43,7 @@ impl Estimates {
                 BlockKind::Code(_) => flow.document.reading()[block.text.clone()].lines().count() as f32 + 1.0,
                 BlockKind::Row(_) => (wrapped * 1.5).ceil().max(1.0) + 0.6,
                 BlockKind::Page => {
-                    let [width, height] = flow.document.pdf().map_or([1.0; 2], |pdf| pdf.pages()[index].size);
+                    let [width, height] = flow.base.pdf.as_ref().map_or([1.0; 2], |pdf| pdf.pages()[index].size);
                     typography.paper_width * (height / width).min(4.0) / typography.line_height(block.kind)
                 }
                 _ => wrapped.ceil().max(1.0),

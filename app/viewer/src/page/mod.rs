@@ -52,14 +52,14 @@ impl Page {
     }
 
     /// Takes another text, keeping the line at the top of the view where it is.
-    pub fn replace(&mut self, document: Arc<Document>, carry: impl Fn(usize) -> usize) {
+    pub fn replace(&mut self, document: Arc<Document>, base: Base, carry: impl Fn(usize) -> usize) {
         self.goal = match self.goal.take().or_else(|| self.place().map(|(offset, y)| Goal::Pin(offset, y))) {
             Some(Goal::Pin(offset, y)) => Some(Goal::Pin(carry(offset), y)),
             Some(Goal::Reveal(range)) => Some(Goal::Reveal(carry(range.start)..carry(range.end))),
             Some(Goal::Top(offset)) => Some(Goal::Top(carry(offset))),
             other => other,
         };
-        let flow = Flow::new(document, self.flow.base.clone(), self.flow.typography);
+        let flow = Flow::new(document, base, self.flow.typography);
         let old = std::mem::replace(&mut self.flow, flow);
         if Arc::ptr_eq(&old.document, &self.flow.document) {
             self.flow.papers = old.papers;
@@ -121,7 +121,7 @@ impl Page {
         if typography != self.flow.typography {
             self.flow.typography = typography;
             let estimates = std::mem::take(&mut self.estimates);
-            self.replace(self.flow.document.clone(), |offset| offset);
+            self.replace(self.flow.document.clone(), self.flow.base.clone(), |offset| offset);
             self.estimates = estimates.outdated(ctx);
         }
         self.flow.set_changes(changes);

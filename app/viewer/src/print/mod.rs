@@ -15,8 +15,9 @@ use krilla::metadata::Metadata;
 use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
 use mindle_document::BlockKind;
+use mindle_library::FileView;
 use mindle_notes::{Note, color_in};
-use mindle_session::{FileView, Settings};
+use mindle_session::Settings;
 use mindle_sources::Origin;
 
 use self::canvas::Canvas;
@@ -46,7 +47,7 @@ pub fn print_with(
     notes: &[Note<'_>],
     settings: &Settings,
 ) -> Result<Vec<u8>, String> {
-    if view.document.pdf().is_some() {
+    if view.pdf.is_some() {
         return Err(ALREADY_A_PDF.to_owned());
     }
     let (ctx, theme) = (Context::default(), &Theme::LIGHT);

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use mindle_document::Document;
+use mindle_library::FileView;
 use mindle_notes::{Note, Place, Post, posts};
-use mindle_session::FileView;
 
 use crate::flow::{Flow, Medium, Typography};
 use crate::links::Base;

@@ -2,7 +2,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use mindle_document::{Edit, Passage};
-use mindle_session::FileView;
+use mindle_library::FileView;
 
 /// Takes places in the text that a tab showed into the text that it shows next.
 pub struct Carrier(Option<Arc<Edit>>);

@@ -6,7 +6,7 @@ use egui::accesskit::Role;
 use egui::{Align2, Area, Rangef, Rect, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use mindle_document::{Changes, Hunk};
-use mindle_session::Revision;
+use mindle_library::DocumentEdit;
 
 use super::commands::Advice;
 use super::{Carrier, Tab};
@@ -34,9 +34,9 @@ impl Tab {
         let is_one = matches!(action, Action::KeepChange | Action::RevertChange);
         let index = is_one.then(|| self.change.ok_or("Step to a change first.")).transpose()?;
         let is_kept = matches!(action, Action::KeepChange | Action::KeepAll);
-        shared.revise(
+        shared.edit_document(
             &self.view,
-            if is_kept { Revision::Keep { changes, index } } else { Revision::Revert { changes, index } },
+            if is_kept { DocumentEdit::Keep { changes, index } } else { DocumentEdit::Revert { changes, index } },
         );
         Ok(())
     }
@@ -126,7 +126,7 @@ impl Tab {
     /// It floats, so that the page does not move when the file changes.
     pub(super) fn show_changes_bar(&self, ui: &Ui, shared: &Shared) -> Option<Action> {
         let (hunks, viewport, theme) = (self.view.changes.as_ref()?.hunks(), ui.max_rect(), shared.theme);
-        let (current, mut chosen) = (self.change.filter(|_| !shared.settings.hides_changes), None);
+        let (current, mut chosen) = (self.change.filter(|_| !shared.settings().hides_changes), None);
         let title = match (current, hunks.len()) {
             (Some(index), count) => format!("{} of {count}", index + 1),
             (None, 1) => "1 change".to_owned(),
@@ -137,7 +137,7 @@ impl Tab {
             let mut add =
                 |response: egui::Response, action: Action| chosen = response.clicked().then_some(action).or(chosen);
             let icon = |icon, name, action: Action| IconButton::new(icon, name).keys(action.keys());
-            if shared.settings.hides_changes {
+            if shared.settings().hides_changes {
                 return add(ui.add(Button::quiet(&title).icon(Icon::Eye)), Action::ToggleChanges);
             }
             add(ui.add(Button::quiet(&title).color(theme.text)), Action::NextChange);
@@ -161,7 +161,7 @@ impl Tab {
             add(ui.add(icon(Icon::EyeOff, "Hide changes", Action::ToggleChanges)), Action::ToggleChanges);
         };
         let float = |name: &str, lift: f32| {
-            let area = Area::new(ui.scope_id().with((name, current.is_some(), shared.settings.hides_changes)));
+            let area = Area::new(ui.scope_id().with((name, current.is_some(), shared.settings().hides_changes)));
             area.pivot(Align2::CENTER_BOTTOM).fixed_pos(viewport.center_bottom() - vec2(0.0, lift)).fade_in(false)
         };
         float("changes", 14.0).show(ui, |ui| floating(theme, 3).show(ui, |ui| ui.horizontal(controls)));

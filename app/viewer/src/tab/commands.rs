@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use egui::Context;
+use mindle_agents::Decision;
 use mindle_document::{Object, ObjectKind, Passage, with_plain_line_ends};
+use mindle_library::{Action as Command, Draft, Purpose};
 use mindle_notes::{Change, Note, Target};
-use mindle_session::{Action as Command, Decision, Draft, Purpose};
 use mindle_sidecar::{Anchor, Id};
 
 use super::Tab;
@@ -53,7 +54,7 @@ impl Tab {
             Action::Suggest => self.start_suggestion()?,
             Action::AcceptSuggestion => {
                 let revision = acceptance(&view, self.focused_note()?.annotation);
-                shared.revise(&view, revision.ok_or("This note has no suggestion to accept.")?);
+                shared.edit_document(&view, revision.ok_or("This note has no suggestion to accept.")?);
             }
             Action::EditSource => self.start_editing()?,
             Action::NextChange | Action::PreviousChange => self.step_change(action == Action::NextChange)?,

@@ -2,7 +2,7 @@
 
 use egui::{Area, Rect, ScrollArea, Ui, pos2};
 use mindle_document::with_plain_line_ends;
-use mindle_session::{Draft, Purpose};
+use mindle_library::{Draft, Purpose};
 
 use super::Tab;
 use super::commands::Advice;
@@ -26,7 +26,7 @@ impl Tab {
         if shown.len() > MAX_BYTES {
             return Err("That is too much to edit here. Select the passage that you want to change.");
         }
-        let purpose = Purpose::Source { shown: shown.to_owned(), start: range.map(|range| range.start) };
+        let purpose = Purpose::Source { original: shown.to_owned(), start: range.map(|range| range.start) };
         let id = self.board.drafts.add(Draft::new(purpose, with_plain_line_ends(shown)));
         if let Some((entry, selection)) = self.board.drafts.get_mut(id).zip(selection) {
             entry.range = document.blocks()[document.block_at(selection.start)].text.clone();
@@ -38,7 +38,7 @@ impl Tab {
 
     pub(super) fn show_editor(&mut self, ui: &Ui, shared: &Shared) {
         let Some(entry) = self.board.drafts.source_edit().filter(|entry| !entry.is_sending) else { return };
-        let Purpose::Source { shown, start } = &entry.draft.purpose else { return };
+        let Purpose::Source { original: shown, start } = &entry.draft.purpose else { return };
         let (theme, viewport, id, is_whole) =
             (shared.theme, ui.max_rect().shrink(10.0), entry.draft.id, start.is_none());
         let (mut text, failure) = (entry.draft.text.clone(), entry.failure.as_ref().map(ToString::to_string));

@@ -16,7 +16,7 @@ mod zoom;
 use std::sync::Arc;
 
 use egui::Context;
-use mindle_session::FileView;
+use mindle_library::{DocumentId, FileView};
 
 pub use self::carrier::Carrier;
 use self::find::Find;
@@ -61,8 +61,8 @@ impl Tab {
         }
     }
 
-    pub fn serial(&self) -> u64 {
-        self.view.serial
+    pub fn id(&self) -> DocumentId {
+        self.view.id
     }
 
     /// Takes a newer picture of the file, carrying the place, the selection and the drafts into it.
@@ -72,9 +72,9 @@ impl Tab {
         }
         let carrier = Carrier::between(&self.view, view);
         self.board.catch_up(&self.view, view, &carrier, &shared.me());
-        if !Arc::ptr_eq(&self.view.document, &view.document) {
+        if !Arc::ptr_eq(&self.view.document, &view.document) || self.view.path != view.path {
             Media::of(ctx).check_files(ctx);
-            self.page.replace(view.document.clone(), |offset| carrier.offset(offset));
+            self.page.replace(view.document.clone(), Base::of(view), |offset| carrier.offset(offset));
             self.selector.carry(|range| carrier.passage(range));
             self.find.search(&view.document);
         }

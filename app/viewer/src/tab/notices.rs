@@ -1,7 +1,7 @@
 //! The strips above the page that say what is wrong with a file, and offer the way out.
 
 use egui::Ui;
-use mindle_session::Action;
+use mindle_library::Action;
 
 use super::Tab;
 use crate::shared::Shared;
@@ -10,7 +10,7 @@ use crate::window::{Tone, notice};
 impl Tab {
     pub fn show_notices(&mut self, ui: &mut Ui, shared: &Shared) {
         let view = self.view.clone();
-        for problem in [&view.document_problem, &view.sidecar_problem].into_iter().flatten() {
+        for problem in [&view.document_problem, &view.sidecar_problem, &view.storage_problem].into_iter().flatten() {
             notice(ui, Tone::Problem, problem, &[]);
         }
         if let Some(text) = view.encoding_notice() {

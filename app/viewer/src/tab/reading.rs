@@ -1,8 +1,8 @@
 //! The page as it is read: scrolling, selecting, and the marks on it.
 
 use egui::{Context, Sense, Ui};
+use mindle_library::Purpose;
 use mindle_notes::Note;
-use mindle_session::Purpose;
 
 use super::Tab;
 use crate::actions::Action;
@@ -21,6 +21,7 @@ impl Tab {
         if self.show_zoom(ui) {
             return None;
         }
+        shared.shown.borrow_mut().painted(&self.view);
         let viewport = ui.max_rect();
         let response = ui.interact(viewport, ui.scope_id().with("text"), Sense::CLICK | Sense::DRAG);
         self.scroll(ui);
@@ -33,7 +34,7 @@ impl Tab {
             ui,
             viewport,
             typography,
-            self.view.changes.as_ref().filter(|_| !shared.settings.hides_changes),
+            self.view.changes.as_ref().filter(|_| !shared.settings().hides_changes),
         );
         if self.page.flow.block_count() == 0 {
             empty_state(ui, "This file has nothing to read yet", "Its text will appear here as soon as it is saved.");
@@ -104,7 +105,7 @@ impl Tab {
     }
 
     fn marks(&self, shared: &Shared) -> Vec<Mark> {
-        let theme = if self.view.document.pdf().is_some() { shared.theme.on_paper() } else { shared.theme };
+        let theme = if self.view.pdf.is_some() { shared.theme.on_paper() } else { shared.theme };
         let in_view = self.page.sheet.range();
         let mark = |range, alias: &str, is_focused: bool| {
             let color = shared.color_of(&self.view, alias);
@@ -148,7 +149,7 @@ impl Tab {
         });
         let matches = self.find.matches_in(&(0..usize::MAX));
         let matches = matches.iter().step_by(matches.len().div_ceil(MAX_TICKS).max(1));
-        let hunks = view.changes.as_ref().filter(|_| !shared.settings.hides_changes).map_or(&[][..], |it| it.hunks());
+        let hunks = view.changes.as_ref().filter(|_| !shared.settings().hides_changes).map_or(&[][..], |it| it.hunks());
         let hunks = hunks.iter().step_by(hunks.len().div_ceil(MAX_TICKS).max(1));
         let others = hunks
             .map(|it| (it.reading.start, shared.theme.success))

@@ -2,7 +2,7 @@
 
 use egui::{Align, Frame, Layout, Rect, Ui};
 use lucide_icons::Icon;
-use mindle_session::{Awaiting, Decision};
+use mindle_agents::{Awaiting, Decision};
 
 use super::Tab;
 use super::commands::Advice;
@@ -14,7 +14,7 @@ use crate::widgets::{Button, Field, excerpt, icon, region, row};
 
 impl Tab {
     pub fn awaiting<'a>(&self, shared: &'a Shared) -> Vec<&'a Awaiting> {
-        shared.reviews.iter().filter(|review| review.path == self.view.path).collect()
+        shared.snapshot.reviews.iter().filter(|review| review.path == self.view.path).collect()
     }
 
     pub(super) fn give_verdict(&mut self, decision: Decision, shared: &Shared) -> Result<(), Advice> {
@@ -22,8 +22,7 @@ impl Tab {
         if ids.is_empty() {
             return Err("Nobody has asked for a review of this file.");
         }
-        let (alias, message) = (shared.me().alias, self.verdict_message.clone());
-        shared.worker.attempt(move |session| session.give_verdict(&ids, &alias, decision, &message));
+        shared.give_verdict(&self.view, ids, decision, self.verdict_message.clone());
         Ok(())
     }
 

@@ -31,7 +31,7 @@ fn a_link_to_a_folder_does_not_let_agents_into_it() {
     reader.click_at(reader.rect_of("docs").center(), 1);
 
     assert_eq!(reader.tab().view.path, readme);
-    assert!(reader.session.read(&private, Access::Agent).is_err());
+    assert!(reader.session.read(&private, Access::Agent(&agent())).is_err());
 }
 
 #[test]
@@ -40,8 +40,8 @@ fn the_file_tree_counts_open_notes_and_opens_files() {
     let other = reader.put("notes/other.md", "Some words.");
     let target = Target::Quote { text: "words".into(), prefix: String::new(), suffix: String::new() };
     let action = Action::Annotate { id: Id::random(), target, note: "Which?".into() };
-    reader.session.run(&Command { path: other.clone(), actor: Actor::Shell("reader".into()), action }).unwrap();
-    assert_eq!(mindle_session::list_folder(other.parent().unwrap())[0].open_notes, 1);
+    act(&reader.session, person(), &other, action);
+    assert_eq!(mindle_library::list_folder(other.parent().unwrap())[0].open_notes, 1);
 
     reader.press(SHIFTED, Key::F);
     for name in ["notes", "other.md"] {
@@ -91,7 +91,7 @@ fn a_launch_restores_the_place_in_a_changed_file_and_marks_what_came_meanwhile()
     let reader = reader.relaunch(|session, path| {
         std::fs::write(path, format!("{}{}", "Added.\n\n".repeat(50), long_document())).unwrap();
         let action = Action::Annotate { id, target: Target::Anchor(Default::default()), note: "News".into() };
-        session.run(&Command { path: path.into(), actor: Actor::Shell("teammate".into()), action }).unwrap();
+        act(session, Actor::Shell("teammate".into()), path, action);
     });
 
     assert_eq!(reader.rect_of("Paragraph 200 ").top(), y);

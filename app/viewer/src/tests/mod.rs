@@ -19,8 +19,9 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rangef, Rect};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use mindle_library::Action;
 use mindle_notes::{Actor, Change, Target};
-use mindle_session::{Access, Action, Command, Opener, Session};
+use mindle_session::{Access, Request, Session, Subject};
 use mindle_sidecar::{Annotation, Id};
 use tempfile::TempDir;
 
@@ -70,7 +71,7 @@ impl Reader {
         let (path, session) =
             (folder.path().canonicalize().unwrap().join(name), Session::new(folder.path().join("data")));
         std::fs::write(&path, source).unwrap();
-        session.open(&path, Opener::Person).unwrap();
+        open_in(&session, &path);
         Self::start(session, path, folder, user)
     }
 
@@ -80,16 +81,16 @@ impl Reader {
         let Self { path, folder, .. } = self;
         let session = Session::new(folder.path().join("data"));
         meanwhile(&session, &path);
-        session.restore(&session.desk().unwrap());
+        session.take_over();
+        session.handle(person(), Request::Restore).unwrap();
         Self::start(session, path, folder, Some("reader"))
     }
 
     fn start(session: Arc<Session>, path: PathBuf, folder: TempDir, user: Option<&str>) -> Self {
-        let (desk, mut home) =
-            (session.desk().unwrap_or_default(), mindle_mcp_shim::Home::from_environment(None).unwrap());
+        let mut home = mindle_mcp_shim::Home::from_environment(None).unwrap();
         home.data = folder.path().join("data");
         let mut launch =
-            Some(Launch { session: session.clone(), home, user: user.map(str::to_owned), desk, problems: Vec::new() });
+            Some(Launch { session: session.clone(), home, user: user.map(str::to_owned), problems: Vec::new() });
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_step_dt(0.02).with_max_steps(200);
         let frame = move |ui: &mut egui::Ui, viewer: &mut Option<Viewer>| {
             let viewer = viewer.get_or_insert_with(|| Viewer::new(ui, launch.take().unwrap()));
@@ -107,7 +108,7 @@ impl Reader {
     fn settle(&mut self) {
         for _ in 0..3 {
             self.until(|reader| !Media::of(&reader.harness.ctx).is_busy());
-            self.viewer().shared.worker.finish();
+            self.viewer().finish();
         }
         self.harness.run();
     }
@@ -147,7 +148,7 @@ impl Reader {
 
     fn tab(&self) -> &Tab {
         let window = &self.viewer().windows[0];
-        window.tabs.iter().find(|tab| Some(tab.serial()) == window.active).unwrap()
+        window.tabs.iter().find(|tab| Some(tab.id()) == window.active).unwrap()
     }
 
     fn selected(&self) -> &str {
@@ -229,13 +230,12 @@ impl Reader {
 
     fn rewrite(&mut self, source: &str) {
         std::fs::write(&self.path, source).unwrap();
-        self.session.sync_all();
+        self.session.handle(person(), Request::Refresh).unwrap();
         self.settle();
     }
 
     fn agent_does(&mut self, action: Action) {
-        let actor = Actor::Agent(agent());
-        self.session.run(&Command { path: self.path.clone(), actor, action }).unwrap();
+        act(&self.session, Actor::Agent(agent()), &self.path, action);
         self.settle();
     }
 
@@ -249,6 +249,18 @@ impl Reader {
         self.agent_does(Action::Annotate { id, target, note: text.into() });
         id
     }
+}
+
+fn person() -> Actor {
+    Actor::Shell("reader".into())
+}
+
+fn open_in(session: &Session, path: &Path) {
+    session.handle(person(), Request::OpenFile(path.to_owned())).unwrap();
+}
+
+fn act(session: &Session, actor: Actor, path: &Path, action: Action) {
+    session.handle(actor, Request::Act(Subject::Path(path.to_owned()), action)).unwrap();
 }
 
 fn agent() -> mindle_notes::Agent {

@@ -1,8 +1,9 @@
 //! PDFs and source files in the window.
 
 use egui::{Key, Modifiers};
+use mindle_session::Request;
 
-use super::{COMMAND, Reader, SHIFTED};
+use super::{COMMAND, Reader, SHIFTED, person};
 
 fn paper() -> Reader {
     Reader::open_named("paper.pdf", include_str!("../../../../tests/fixtures/paper.pdf"), Some("reader"))
@@ -55,7 +56,7 @@ fn a_source_file_wraps_and_keeps_its_markup_as_text() {
 fn pasted_texts_are_told_apart_by_their_first_words() {
     let mut reader = Reader::open("# Plan");
     for text in ["# First answer\n\nYes.", "Second answer"] {
-        reader.session.open_path(&reader.session.copies.of_pasted(text.as_bytes()).unwrap()).unwrap();
+        reader.session.handle(person(), Request::OpenPasted(text.into())).unwrap();
     }
     reader.settle();
 

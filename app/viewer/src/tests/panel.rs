@@ -202,7 +202,7 @@ fn an_agent_does_not_take_the_tab_that_is_being_typed_in() {
     std::fs::write(&other, "Other").unwrap();
     reader.press(SHIFTED, Key::N);
 
-    reader.session.open(&other, Opener::Agent).unwrap();
+    reader.session.handle(Actor::Agent(agent()), Request::OpenFile(other.clone())).unwrap();
     reader.write("Still here");
     reader.press(Modifiers::NONE, Key::Enter);
 

@@ -77,7 +77,7 @@ fn an_edited_passage_shows_what_it_was_and_an_orphan_is_reattached_by_selecting(
 #[test]
 fn each_way_of_saving_reloads_and_reading_does_not() {
     let mut reader = Reader::open("Version 0");
-    reader.session.watch_files();
+    reader.session.library.watch();
     let temporary = reader.path.with_extension("tmp");
     for number in 1..=3 {
         fs::write(&temporary, format!("Version {number}")).unwrap();
@@ -102,8 +102,8 @@ fn a_linked_file_reloads_even_after_its_folder_is_made_anew() {
     let write = |text| fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join("b.md"), text)).unwrap();
     write("First text");
     std::os::unix::fs::symlink("x/b.md", &link).unwrap();
-    reader.session.open(&link, Opener::Person).unwrap();
-    reader.session.watch_files();
+    open_in(&reader.session, &link);
+    reader.session.library.watch();
 
     for text in ["Second text", "Third text", "Fourth text"] {
         if text == "Third text" {
@@ -117,7 +117,7 @@ fn a_linked_file_reloads_even_after_its_folder_is_made_anew() {
 #[test]
 fn notes_that_vanish_are_offered_back_and_outside_notes_appear() {
     let mut reader = Reader::open(PLAN);
-    reader.session.watch_files();
+    reader.session.library.watch();
     reader.add_note("gateway", "Precious");
     let sidecar = mindle_sidecar::path_beside(&reader.path);
 

@@ -96,6 +96,8 @@ fn nothing_is_written_over_text_that_was_not_shown_or_could_not_be_read() {
 
     let latin = [unseen.as_bytes(), b"\nCaf\xe9\n"].concat();
     std::fs::write(&reader.path, &latin).unwrap();
+    reader.session.handle(person(), Request::Refresh).unwrap();
+    reader.settle();
     reader.choose("Accept");
     assert!(std::fs::read(&reader.path).unwrap() == latin && reader.shows("writing it would damage it"));
 }

@@ -1,16 +1,15 @@
 //! Opening a URL or a file on another host: the address, the progress, and what became of the link.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::Duration;
 
 use egui::{Key, Modifiers, Ui};
-use mindle_session::Error;
+use mindle_session::{Error, Request, RequestId};
 use mindle_sources::{Origin, Progress};
 
 use super::{Tone, Window, notice};
 use crate::look::Face;
-use crate::shared::Shared;
+use crate::shared::{FollowUp, Shared};
 use crate::widgets::{Button, Field, dialog, label, row, wrapped};
 
 const PROGRESS_STEP: Duration = Duration::from_millis(60);
@@ -20,7 +19,7 @@ pub struct AddressDialog {
     is_remote: bool,
     typed: String,
     problem: Option<String>,
-    transfer: Option<JoinHandle<Result<(), Error>>>,
+    transfer: Option<RequestId>,
     progress: Arc<Progress>,
 }
 
@@ -38,17 +37,17 @@ impl AddressDialog {
     fn start(&mut self, shared: &Shared) {
         let origin = if self.is_remote { Origin::remote(&self.typed) } else { Origin::web(&self.typed) };
         (self.problem, self.progress) = (None, Arc::default());
-        let (session, progress) = (shared.session.clone(), self.progress.clone());
-        self.transfer = Some(std::thread::spawn(move || session.open_origin(&origin?, &progress)));
+        match origin {
+            Ok(origin) => {
+                let request = Request::OpenOrigin(origin, self.progress.clone());
+                self.transfer = Some(shared.submit_then(request, FollowUp::Transfer));
+            }
+            Err(error) => self.problem = Some(error.to_string()),
+        }
     }
 
     /// Returns whether it stays open.
     fn show(&mut self, ui: &Ui, shared: &Shared) -> bool {
-        match self.transfer.take_if(|transfer| transfer.is_finished()).map(JoinHandle::join) {
-            Some(Ok(Err(error))) => self.problem = Some(error.to_string()),
-            Some(_) => return false,
-            None => {}
-        }
         let (title, hint, advice) = match self.is_remote {
             true => (
                 "Open over SSH",
@@ -93,6 +92,20 @@ impl AddressDialog {
 }
 
 impl Window {
+    pub fn awaits_transfer(&self, request: RequestId) -> bool {
+        self.address.as_ref().is_some_and(|dialog| dialog.transfer == Some(request))
+    }
+
+    pub fn end_transfer(&mut self, failure: Option<Error>) {
+        match (&mut self.address, failure) {
+            (Some(dialog), Some(error)) => {
+                dialog.transfer = None;
+                dialog.problem = Some(error.to_string());
+            }
+            _ => self.address = None,
+        }
+    }
+
     pub(super) fn show_address_dialog(&mut self, ui: &Ui, shared: &Shared) {
         if self.address.take_if(|dialog| !dialog.show(ui, shared)).is_some() {
             ui.request_repaint();
@@ -108,7 +121,7 @@ impl Window {
     pub(super) fn show_link_notice(&mut self, ui: &mut Ui, shared: &Shared) {
         let Some(view) = self.active_tab().map(|tab| tab.view.clone()) else { return };
         let Some(origin @ Origin::Remote(_)) = &view.origin else { return };
-        match shared.links_to_hosts.get(&view.path) {
+        match shared.snapshot.links_to_hosts.get(&view.path) {
             Some(None) => {}
             Some(Some(cause)) => {
                 let text =

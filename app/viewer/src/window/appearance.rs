@@ -15,7 +15,7 @@ impl Window {
         use ColumnWidth::*;
         use FontChoice::*;
         use ThemeChoice::*;
-        let (theme, mut settings) = (shared.theme, shared.settings.clone());
+        let (theme, mut settings) = (shared.theme, shared.settings().clone());
         ui.spacing_mut().item_spacing.y = 8.0;
         choose(
             ui,
@@ -34,7 +34,7 @@ impl Window {
             }
             label(ui, &format!("{}%", settings.text_percent), Face::UI, theme.muted);
         });
-        if settings != shared.settings {
+        if settings != *shared.settings() {
             shared.change_settings(|old| *old = settings);
         }
     }

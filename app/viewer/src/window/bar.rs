@@ -86,14 +86,14 @@ impl Window {
 
     fn show_tab(&mut self, ui: &mut Ui, index: usize, shared: &Shared) {
         let (theme, tab, name) = (shared.theme, &self.tabs[index], self.tab_name(index));
-        let (serial, is_active) = (tab.serial(), Some(tab.serial()) == self.active);
+        let (document, is_active) = (tab.id(), Some(tab.id()) == self.active);
         let mut job = Face::UI.weight(500.0).job(&name, Color32::PLACEHOLDER);
         job.wrap = egui::text::TextWrapping::truncate_at_width(200.0);
         let galley = ui.painter().layout_job(job);
         let has_news = !tab.board.unread.is_empty() || (!is_active && !tab.awaiting(shared).is_empty());
         let lead = if !has_news { 11.0 } else { 23.0 };
         let rect = ui.allocate_space(vec2(lead + galley.size().x + 29.0, 28.0)).1;
-        let response = ui.interact(rect, ui.scope_id().with(serial), Sense::click());
+        let response = ui.interact(rect, ui.scope_id().with(document), Sense::click());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_active, &name));
 
         let is_hovered = ui.rect_contains_pointer(rect);
@@ -116,12 +116,12 @@ impl Window {
         let room = Rect::from_center_size(rect.right_center() - vec2(14.0, 0.0), vec2(22.0, 22.0));
         let close_name = format!("Close {name}");
         let close = IconButton::new(Icon::X, &close_name).small().hidden(!is_active && !is_hovered);
-        let close = ui.new_child(UiBuilder::new().id_salt(serial).max_rect(room)).add(close);
+        let close = ui.new_child(UiBuilder::new().id_salt(document).max_rect(room)).add(close);
         let response = response.on_hover_text(tab.view.address());
         if close.clicked() || response.clicked_by(PointerButton::Middle) {
-            shared.close(serial);
+            self.close_tab(document, shared);
         } else if response.clicked() {
-            self.active = Some(serial);
+            self.active = Some(document);
         }
     }
 
@@ -130,12 +130,11 @@ impl Window {
         let view = &self.tabs[index].view;
         let twins = self.tabs.iter().filter(|tab| tab.view.path.file_name() == view.path.file_name()).count();
         let folder = view.folder().file_name().unwrap_or_default().to_string_lossy();
-        // Pasted text and plans lie in folders that are named by a hash.
-        let is_copy = folder.len() == 16 && folder.bytes().all(|byte| byte.is_ascii_hexdigit());
+
         match &view.origin {
             _ if twins == 1 => view.name(),
             Some(origin) => format!("{}: {}", origin.host(), view.name()),
-            None if is_copy && !view.document.blocks().is_empty() => view.document.title_of(0),
+            None if view.is_copy && !view.document.blocks().is_empty() => view.document.title_of(0),
             None => format!("{folder}/{}", view.name()),
         }
     }

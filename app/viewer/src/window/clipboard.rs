@@ -1,6 +1,7 @@
 //! The clipboard's text as a document.
 
 use egui::{Context, Event, ViewportCommand};
+use mindle_session::Request;
 
 use super::Window;
 use crate::shared::Shared;
@@ -18,7 +19,7 @@ impl Window {
         let Some(frames) = self.clipboard_wait.take() else { return };
         match ctx.input_mut(|input| input.events.extract_if(.., |event| matches!(event, Event::Paste(_))).last()) {
             Some(Event::Paste(text)) if !text.trim().is_empty() => {
-                shared.worker.attempt(move |session| session.open_path(&session.copies.of_pasted(text.as_bytes())?))
+                shared.submit(Request::OpenPasted(text.into_bytes()));
             }
             None if frames > 0 => self.clipboard_wait = Some(frames - 1),
             _ => self.say("There is no text on the clipboard."),

@@ -1,13 +1,14 @@
 //! The actions that concern the window, and the way to the tab for the rest.
 
 use egui::{Context, ViewportCommand};
-use mindle_session::{Settings, ThemeChoice};
+use mindle_session::{Request, Settings, ThemeChoice};
 
 use super::Window;
 use super::address::AddressDialog;
 use super::settings::SettingsSheet;
 use crate::actions::Action;
-use crate::shared::Shared;
+use crate::shared::{Shared, folder_for_dialogs};
+use crate::worker::Report;
 
 const TEXT_PERCENTS: [u16; 9] = [75, 85, 92, 100, 110, 120, 132, 145, 160];
 
@@ -34,7 +35,7 @@ impl Window {
             Action::CopyNotes | Action::CopyNotesAsJson => self.copy_notes(ctx, action == Action::CopyNotesAsJson),
             Action::ExportNotes => self.export_notes(shared),
             Action::ToggleChanges => shared.change_settings(|settings| settings.hides_changes ^= true),
-            Action::Welcome => shared.worker.attempt(crate::open_welcome),
+            Action::Welcome => drop(shared.submit(crate::welcome_request())),
             Action::Back | Action::Forward => self.retrace(action == Action::Forward, shared),
             Action::ToggleFiles | Action::ToggleOutline => {
                 let (panels, is_outline) = (&mut self.panels, action == Action::ToggleOutline);
@@ -43,7 +44,7 @@ impl Window {
                 self.sidebar.refresh();
             }
             Action::CloseTab => match self.active {
-                Some(serial) => shared.close(serial),
+                Some(document) => self.close_tab(document, shared),
                 None => ctx.send_viewport_cmd(ViewportCommand::Close),
             },
             Action::NextTab => self.step_tab(1),
@@ -53,7 +54,7 @@ impl Window {
             Action::ToggleNotes => self.panels.shows_notes ^= true,
             Action::NextTheme => {
                 let next = if shared.theme.is_dark { ThemeChoice::Sepia } else { ThemeChoice::Dark };
-                let next = if shared.settings.theme == ThemeChoice::Sepia { ThemeChoice::Light } else { next };
+                let next = if shared.settings().theme == ThemeChoice::Sepia { ThemeChoice::Light } else { next };
                 shared.change_settings(|settings| settings.theme = next);
             }
             Action::LargerText => shared.change_settings(|settings| step_text(settings, true)),
@@ -71,7 +72,7 @@ impl Window {
                     Action::ToggleList,
                 ];
                 self.panels.shows_notes |= needs_panel.contains(&action);
-                if shared.settings.hides_changes && matches!(action, Action::NextChange | Action::PreviousChange) {
+                if shared.settings().hides_changes && matches!(action, Action::NextChange | Action::PreviousChange) {
                     shared.change_settings(|settings| settings.hides_changes = false);
                 }
                 if let Some(Err(advice)) = self.tab_mut(self.active).map(|tab| tab.perform(ctx, action, shared)) {
@@ -83,18 +84,17 @@ impl Window {
     }
 
     fn step_tab(&mut self, step: usize) {
-        if let Some(at) = self.tabs.iter().position(|tab| Some(tab.serial()) == self.active) {
-            self.active = Some(self.tabs[(at + step) % self.tabs.len()].serial());
+        if let Some(at) = self.tabs.iter().position(|tab| Some(tab.id()) == self.active) {
+            self.active = Some(self.tabs[(at + step) % self.tabs.len()].id());
         }
     }
 
     fn choose_files(&mut self, is_folder: bool, shared: &Shared) {
-        let folder = self.active_tab().and_then(|tab| shared.folder_for_dialogs(&tab.view));
-        let worker = shared.worker.clone();
-        std::thread::spawn(move || {
+        let folder = self.active_tab().and_then(|tab| folder_for_dialogs(&tab.view));
+        shared.worker.ask(move |worker| {
             let dialog = rfd::FileDialog::new().set_directory(folder.or_else(std::env::home_dir).unwrap_or_default());
             for path in if is_folder { dialog.pick_folders() } else { dialog.pick_files() }.unwrap_or_default() {
-                worker.attempt(move |session| session.open_path(&path));
+                worker.report(Report::Submit(Request::Open(path).into(), None));
             }
         });
     }

@@ -1,13 +1,14 @@
 //! Taking the open notes to the clipboard or to a file, and the document to a PDF.
 
 use egui::Context;
-use mindle_session::{Error, FileView, export};
+use mindle_exchange as export;
+use mindle_library::FileView;
 
 use super::Window;
 use crate::media::Media;
 use crate::print::{ALREADY_A_PDF, print_with};
-use crate::shared::Shared;
-use crate::worker::Report;
+use crate::shared::{Shared, folder_for_dialogs};
+use crate::worker::{Lane, Report};
 
 impl Window {
     pub(super) fn copy_notes(&mut self, ctx: &Context, is_json: bool) {
@@ -22,41 +23,42 @@ impl Window {
 
     pub(super) fn export_notes(&self, shared: &Shared) {
         let Some(view) = self.active_tab().map(|tab| tab.view.clone()) else { return };
-        let dialog =
-            save_dialog(&view, " notes.md", shared).add_filter("Markdown", &["md"]).add_filter("JSON", &["json"]);
-        let worker = shared.worker.clone();
-        std::thread::spawn(move || {
+        let dialog = save_dialog(&view, " notes.md").add_filter("Markdown", &["md"]).add_filter("JSON", &["json"]);
+        shared.worker.ask(move |worker| {
             if let Some(path) = dialog.save_file() {
                 let text = open_notes(&view, path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
-                worker.attempt(move |_| export::save_text(&view.path, &path, &text));
+                worker.run(Lane::Exports, move || {
+                    let error = export::save_text(&view.path, &path, &text).err()?;
+                    Some(Report::Failed(error.to_string()))
+                });
             }
         });
     }
 
     pub(super) fn export_pdf(&mut self, ctx: &Context, has_notes: bool, shared: &Shared) {
         let Some(view) = self.active_tab().map(|tab| tab.view.clone()) else { return };
-        if view.document.pdf().is_some() {
+        if view.pdf.is_some() {
             return self.say(ALREADY_A_PDF);
         }
-        let dialog = save_dialog(&view, ".pdf", shared).add_filter("PDF", &["pdf"]);
-        let (worker, settings, media) = (shared.worker.clone(), shared.settings.clone(), Media::of(ctx));
-        std::thread::spawn(move || {
+        let dialog = save_dialog(&view, ".pdf").add_filter("PDF", &["pdf"]);
+        let (settings, media) = (shared.settings().clone(), Media::of(ctx));
+        shared.worker.ask(move |worker| {
             let Some(path) = dialog.save_file() else { return };
-            let notes: Vec<_> = view.notes().filter(|note| has_notes && note.annotation.is_open()).collect();
-            let pdf = print_with(media, &view, &notes, &settings);
-            worker.run(move |_| {
+            worker.run(Lane::Exports, move || {
+                let notes: Vec<_> = view.notes().filter(|note| has_notes && note.annotation.is_open()).collect();
+                let pdf = print_with(media, &view, &notes, &settings);
                 Some(match pdf.map(|pdf| export::save(&view.path, &path, &pdf)) {
                     Ok(Ok(())) => Report::Said(format!("Exported {}.", path.file_name()?.display())),
-                    Ok(Err(error)) => Report::Failed { serial: None, error },
-                    Err(problem) => Report::Failed { serial: None, error: Error::Unavailable(problem) },
+                    Ok(Err(error)) => Report::Failed(error.to_string()),
+                    Err(problem) => Report::Failed(problem),
                 })
             });
         });
     }
 }
 
-fn save_dialog(view: &FileView, ending: &str, shared: &Shared) -> rfd::FileDialog {
-    let folder = shared.folder_for_dialogs(view).or_else(std::env::home_dir).unwrap_or_default();
+fn save_dialog(view: &FileView, ending: &str) -> rfd::FileDialog {
+    let folder = folder_for_dialogs(view).or_else(std::env::home_dir).unwrap_or_default();
     let name = format!("{}{ending}", view.path.file_stem().unwrap_or_default().display());
     rfd::FileDialog::new().set_directory(folder).set_file_name(name)
 }

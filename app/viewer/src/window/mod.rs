@@ -17,12 +17,12 @@ mod sidebar;
 mod tabs;
 
 use egui::{Align, CursorIcon, Key, Layout, Modifiers, Rangef, Rect, Sense, Ui, ViewportBuilder, ViewportId};
-use mindle_session::Panels;
+use mindle_library::DocumentId;
+use mindle_session::{Panels, Request};
 
 use self::address::AddressDialog;
 use self::messages::Toast;
 pub use self::messages::{Tone, empty_state, notice};
-pub use self::navigation::Destination;
 use self::navigation::History;
 use self::palette::Palette;
 pub use self::presence::how_to_connect;
@@ -47,7 +47,7 @@ pub struct Window {
     /// How the system's window was asked for.
     pub frame: ViewportBuilder,
     pub tabs: Vec<Tab>,
-    pub active: Option<u64>,
+    pub active: Option<DocumentId>,
     /// What went wrong outside any one file. Each stays until it is dismissed.
     pub problems: Vec<String>,
     /// Actions that concern more than this window.
@@ -120,10 +120,7 @@ impl Window {
         if ui.input(|input| input.events.contains(&egui::Event::WindowFocused(true))) {
             Media::of(ui).check_files(ui);
             // A network volume may tell nobody of its changes.
-            shared.worker.run(|session| {
-                session.sync_all();
-                None
-            });
+            shared.submit(Request::Refresh);
             self.sidebar.refresh();
         }
         let buttons = [(egui::PointerButton::Extra1, Action::Back), (egui::PointerButton::Extra2, Action::Forward)];
@@ -157,7 +154,7 @@ impl Window {
     }
 
     fn show_content(&mut self, ui: &mut Ui, area: Rect, shared: &Shared) {
-        let Some(tab) = self.tabs.iter_mut().find(|tab| Some(tab.serial()) == self.active) else {
+        let Some(tab) = self.tabs.iter_mut().find(|tab| Some(tab.id()) == self.active) else {
             let ui = &mut region(ui, "empty", area, Layout::top_down(Align::Center));
             empty_state(ui, "Nothing is open", "Drop a Markdown file here, or choose one.");
             if ui.add(Button::primary("Open a file…")).clicked() {
@@ -175,11 +172,11 @@ impl Window {
         let notes_width = self.panels.notes_width.min(area.width() - MIN_PAGE_WIDTH).max(NOTES_WIDTHS.min);
         let (page, notes) =
             area.split_left_right_at_x(area.right() - if shows_notes { notes_width.round() } else { 0.0 });
-        let ui = &mut region(ui, &tab.serial().to_string(), area, Layout::top_down(Align::Min));
+        let ui = &mut region(ui, &tab.id().to_string(), area, Layout::top_down(Align::Min));
 
         let (typography, focused) = (
             Typography::of_page(
-                &shared.settings,
+                shared.settings(),
                 shared.theme,
                 tab.view.document.form(),
                 page.width(),

@@ -3,20 +3,16 @@
 use std::path::PathBuf;
 
 use egui::{Context, OpenUrl};
-use mindle_session::{Bookmark, Opener, first_document};
+use mindle_library::{DocumentId, first_document};
+use mindle_session::{Bookmark, Request};
 use mindle_sources::Origin;
 
 use super::Window;
 use crate::links;
-use crate::shared::Shared;
-use crate::worker::Report;
+use crate::shared::{Destination, FollowUp, Shared};
+use crate::worker::{Lane, Report};
 
 const MAX_STEPS: usize = 100;
-
-pub enum Destination {
-    Fragment(Option<String>),
-    Bookmark(Option<Bookmark>),
-}
 
 #[derive(Default)]
 pub struct History {
@@ -68,8 +64,8 @@ impl Window {
         }
     }
 
-    pub fn arrive(&mut self, serial: Option<u64>, destination: &Destination) {
-        let Some(tab) = self.tab_mut(serial) else { return };
+    pub fn arrive(&mut self, document: Option<DocumentId>, destination: &Destination) {
+        let Some(tab) = self.tab_mut(document) else { return };
         match destination {
             Destination::Bookmark(bookmark) => tab.return_to(bookmark.as_ref()),
             Destination::Fragment(None) => {}
@@ -86,10 +82,6 @@ impl Window {
 }
 
 fn travel(shared: &Shared, destination: Destination, path: impl FnOnce() -> PathBuf + Send + 'static) {
-    shared.worker.run(move |session| {
-        Some(match session.open(&path(), Opener::Person) {
-            Ok(view) => Report::Arrived { serial: view.serial, destination },
-            Err(error) => Report::Failed { serial: None, error },
-        })
-    });
+    let follow_up = Some(FollowUp::Arrive(destination));
+    shared.worker.run(Lane::Links, move || Some(Report::Submit(Request::OpenFile(path()).into(), follow_up)));
 }

@@ -53,7 +53,7 @@ impl Window {
             document.headings().iter().map(choice)
         });
         let mut seen: HashSet<_> = self.active_tab().map(|tab| tab.view.path.clone()).into_iter().collect();
-        let paths = shared.keeper.desk.visits.iter().map(|visit| visit.path.clone()).chain(self.sidebar.known_files());
+        let paths = shared.layout.visits.iter().map(|visit| visit.path.clone()).chain(self.sidebar.known_files());
         let files: Vec<_> = (paths.filter(|path| seen.insert(path.clone())))
             .filter_map(|path| {
                 let detail = path.parent()?.file_name().map(|folder| folder.display().to_string());

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
-use mindle_session::{Activity, Presence};
+use mindle_agents::{Activity, Presence};
 
 use crate::look::Face;
 use crate::shared::Shared;
@@ -15,7 +15,7 @@ const PROMPT: &str = "Watch my Mindle annotations and answer them.";
 
 pub fn show(ui: &mut Ui, shared: &Shared, is_narrow: bool) {
     let theme = shared.theme;
-    let present: Vec<_> = shared.agents.iter().filter(|agent| agent.activity != Activity::Idle).collect();
+    let present: Vec<_> = shared.snapshot.agents.iter().filter(|agent| agent.activity != Activity::Idle).collect();
     for agent in &present {
         if let Activity::Working { until } = agent.activity {
             ui.request_repaint_after(until.saturating_duration_since(Instant::now()));
@@ -40,7 +40,7 @@ pub fn how_to_connect(ui: &mut Ui, shared: &Shared) {
     Frame::new().inner_margin(9).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 7.0;
         list_agents(ui, shared);
-        if shared.agents.is_empty() {
+        if shared.snapshot.agents.is_empty() {
             wrapped(
                 ui,
                 "Connect your agent once. For Claude Code, run this; Settings has the others.",
@@ -55,7 +55,7 @@ pub fn how_to_connect(ui: &mut Ui, shared: &Shared) {
 }
 
 pub fn list_agents(ui: &mut Ui, shared: &Shared) {
-    for agent in &shared.agents {
+    for agent in &shared.snapshot.agents {
         ui.horizontal(|ui| {
             chip(ui, name(agent));
             label(ui, &format!("is {}", doing(agent)), Face::UI, shared.theme.muted);

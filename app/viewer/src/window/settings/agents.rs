@@ -26,17 +26,17 @@ pub struct AgentsPage {
 
 impl AgentsPage {
     pub fn new(shared: &Shared) -> Self {
-        let port = shared.settings.http_port.unwrap_or(USUAL_PORT).to_string();
+        let port = shared.settings().http_port.unwrap_or(USUAL_PORT).to_string();
         Self { client: Client::default(), connection: None, snippet: None, port, connections: Connections::new(shared) }
     }
 
     /// Returns whether Escape was pressed in a field.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
         ui.spacing_mut().item_spacing.y = 8.0;
-        let socket = shared.serving.socket.as_ref().map(|path| format!("Serving at {}", path.display()));
+        let socket = shared.snapshot.serving.socket.as_ref().map(|path| format!("Serving at {}", path.display()));
         status(ui, socket.ok_or("Not serving. Run `mindle mcp check` to see why.".to_owned()), shared);
         list_agents(ui, shared);
-        if shared.agents.is_empty() {
+        if shared.snapshot.agents.is_empty() {
             label(ui, "No agent is connected.", Face::UI, shared.theme.muted);
         }
         heading(ui, "Connect a client", shared);
@@ -98,7 +98,7 @@ impl AgentsPage {
     }
 
     fn show_http(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
-        let (was_on, mut is_on, mut typed) = (shared.settings.http_port.is_some(), None, None);
+        let (was_on, mut is_on, mut typed) = (shared.settings().http_port.is_some(), None, None);
         wrapped(
             ui,
             "For agents that cannot start the helper. It is on this computer only, and needs a token.",
@@ -123,7 +123,7 @@ impl AgentsPage {
         let state = if port.is_none() {
             Some(Err("A port is a number from 1 to 65535.".to_owned()))
         } else {
-            shared.serving.http.clone()
+            shared.snapshot.serving.http.clone()
         };
         state.into_iter().for_each(|state| status(ui, state.map(|url| format!("Serving at {url}")), shared));
         typed.is_some_and(|typed| typed.is_escaped)

@@ -14,7 +14,7 @@ use crate::notes::age;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, copyable, label, row, segments, wrapped};
 use crate::window::appearance::setting;
-use crate::worker::wake;
+use crate::worker::{Lane, wake};
 
 pub struct Connections {
     registry: Registry,
@@ -115,7 +115,7 @@ impl Connections {
         change: impl FnOnce(&Registry) -> Result<Option<String>, RegistryError> + Send + 'static,
     ) {
         let (registry, known, ctx) = (self.registry.clone(), self.known.clone(), ctx.clone());
-        shared.worker.run(move |_| {
+        shared.worker.run(Lane::Grants, move || {
             match change(&registry).and_then(|token| Ok((token, registry.list(None)?))) {
                 Ok((token, listed)) => *known.lock() = Known { token, listed, ..Known::default() },
                 Err(error) => known.lock().problem = Some(error.to_string()),

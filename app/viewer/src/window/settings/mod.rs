@@ -45,7 +45,7 @@ impl SettingsSheet {
         }
         setting(ui, "Colour", |ui| {
             for (hex, name) in PEOPLE_COLORS.into_iter().zip(COLOR_NAMES) {
-                let is_chosen = shared.settings.color.as_deref() == Some(hex);
+                let is_chosen = shared.settings().color.as_deref() == Some(hex);
                 if swatch(ui, theme.author(hex), name, is_chosen).clicked() {
                     shared.change_settings(|settings| settings.color = (!is_chosen).then(|| hex.to_owned()));
                 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use egui::{Context, ScrollArea, Ui};
 use lucide_icons::Icon;
-use mindle_session::{FolderEntry, list_folder};
+use mindle_library::{DocumentId, FolderEntry, list_folder};
 use parking_lot::Mutex;
 
 use crate::actions::Action;
@@ -17,10 +17,10 @@ use crate::worker::wake;
 
 #[derive(Default)]
 pub struct Sidebar {
-    /// The folder that the person opened. Without one, the tree is that of a tab's folder.
-    pub folder: Option<PathBuf>,
+    /// Those that the person opened, the latest first. Without one, the tree is that of a tab's folder.
+    pub folders: Vec<PathBuf>,
     /// The tab and the heading that the outline last scrolled to.
-    pub(super) followed: Option<(u64, usize)>,
+    pub(super) followed: Option<(DocumentId, usize)>,
     implied_folder: Option<PathBuf>,
     /// The file whose folders were last unfolded for it.
     revealed: Option<PathBuf>,
@@ -53,7 +53,7 @@ impl Sidebar {
             self.unfolded.extend(file.ancestors().skip(1).map(Path::to_owned));
             self.revealed = Some(file.to_owned());
         }
-        self.folder.clone().or(self.implied_folder.clone())
+        self.folders.first().cloned().or(self.implied_folder.clone())
     }
 
     fn rows(&mut self, ctx: &Context, folder: &Path, depth: usize, rows: &mut Vec<(usize, FolderEntry)>) {
@@ -108,7 +108,7 @@ impl Window {
             false => Icon::FileText,
         };
         let item = MenuItem::new(&name).icon(icon).depth(depth).detail((count > 0).then(|| count.to_string()));
-        if !ui.add(item.lit(tab.is_some_and(|tab| Some(tab.serial()) == self.active))).clicked() {
+        if !ui.add(item.lit(tab.is_some_and(|tab| Some(tab.id()) == self.active))).clicked() {
             return;
         }
         if !entry.is_folder {
@@ -123,7 +123,7 @@ impl Window {
 
 /// Those that are not among `listed`.
 pub fn recent_files(ui: &mut Ui, shared: &Shared, listed: &[(usize, FolderEntry)], limit: usize) {
-    let paths = shared.keeper.desk.visits.iter().map(|visit| &visit.path);
+    let paths = shared.layout.visits.iter().map(|visit| &visit.path);
     ui.spacing_mut().item_spacing.y = 0.0;
     for (index, path) in paths.filter(|&path| listed.iter().all(|row| row.1.path != *path)).take(limit).enumerate() {
         if index == 0 {

@@ -18,7 +18,7 @@ impl Window {
             ui.vertical_centered(|ui| wrapped(ui, "Headings will be listed here.", Face::UI, shared.theme.muted));
             return;
         };
-        let (document, page, serial) = (tab.view.document.clone(), &tab.page, tab.serial());
+        let (document, page, id) = (tab.view.document.clone(), &tab.page, tab.id());
         let (headings, line) = (document.headings(), page.viewport.top() + READING_LINE);
         let reached =
             page.sheet.blocks.iter().rfind(|placed| placed.body().top() < line).map_or(0, |placed| placed.index);
@@ -28,30 +28,21 @@ impl Window {
         let top_level = headings.iter().take(200).map(|&block| level(block)).min().unwrap_or(1);
 
         let mut chosen = None;
-        ScrollArea::vertical().id_salt(serial).auto_shrink(false).show_rows(
-            ui,
-            ITEM_HEIGHT,
-            headings.len(),
-            |ui, rows| {
-                if self.sidebar.followed.replace((serial, current)) != Some((serial, current)) {
-                    let corner = ui.cursor().min + vec2(0.0, (current as f32 - rows.start as f32) * ITEM_HEIGHT);
-                    ui.scroll_to_rect(
-                        Rect::from_min_size(corner, vec2(1.0, ITEM_HEIGHT)).expand2(vec2(0.0, 40.0)),
-                        None,
-                    );
+        ScrollArea::vertical().id_salt(id).auto_shrink(false).show_rows(ui, ITEM_HEIGHT, headings.len(), |ui, rows| {
+            if self.sidebar.followed.replace((id, current)) != Some((id, current)) {
+                let corner = ui.cursor().min + vec2(0.0, (current as f32 - rows.start as f32) * ITEM_HEIGHT);
+                ui.scroll_to_rect(Rect::from_min_size(corner, vec2(1.0, ITEM_HEIGHT)).expand2(vec2(0.0, 40.0)), None);
+            }
+            for index in rows {
+                let (block, is_current) = (headings[index], index == current);
+                let (text, depth) = (document.title_of(block), level(block).saturating_sub(top_level));
+                let item = MenuItem::new(&text).depth(depth.into()).lit(is_current);
+                let item = item.color(if is_current || depth == 0 { shared.theme.text } else { shared.theme.muted });
+                if ui.push_id(block, |ui| ui.add(item)).inner.clicked() {
+                    chosen = Some(block);
                 }
-                for index in rows {
-                    let (block, is_current) = (headings[index], index == current);
-                    let (text, depth) = (document.title_of(block), level(block).saturating_sub(top_level));
-                    let item = MenuItem::new(&text).depth(depth.into()).lit(is_current);
-                    let item =
-                        item.color(if is_current || depth == 0 { shared.theme.text } else { shared.theme.muted });
-                    if ui.push_id(block, |ui| ui.add(item)).inner.clicked() {
-                        chosen = Some(block);
-                    }
-                }
-            },
-        );
+            }
+        });
         if let Some(block) = chosen {
             self.go_to_heading(block);
         }

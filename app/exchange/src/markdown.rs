@@ -1,8 +1,7 @@
 //! Notes as Markdown that can be pasted into any chat.
 
+use mindle_library::FileView;
 use mindle_notes::{Note, Place, Post, posts};
-
-use crate::view::FileView;
 
 pub fn markdown<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> String {
     let sections = sections(view, notes);

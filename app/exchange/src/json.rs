@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use mindle_document::Document;
+use mindle_library::FileView;
 use mindle_notes::{Note, Place, note_revision};
 use mindle_sidecar::{Message, Reaction, Suggestion};
 use serde_json::{Value, json};
-
-use crate::view::FileView;
 
 /// How much source `context` has on each side of the passage, at most.
 const CONTEXT_BYTES: usize = 200;

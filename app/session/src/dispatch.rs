@@ -1,0 +1,150 @@
+//! Turns a request into what is done at once, in memory, and a job that may touch the disk.
+
+use std::path::{Path, PathBuf};
+
+use mindle_library::{Action, DocumentHandle, DocumentId};
+use mindle_notes::Actor;
+use mindle_storage::log;
+
+use crate::error::Error;
+use crate::notice::Notice;
+use crate::opener::{self, Showing};
+use crate::request::{Outcome, Request, Subject};
+use crate::session::{Access, Session};
+use crate::verdicts::{self, Judgement};
+
+/// Jobs in one lane run in the order that they were submitted.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Lane {
+    Document(DocumentId),
+    /// Typed text is stored even while that document's sidecar is held by another program.
+    Drafts(DocumentId),
+    Path(PathBuf),
+    Transfer(String),
+    Settings,
+    Refresh,
+    Other,
+}
+
+pub struct Job {
+    pub lane: Lane,
+    pub run: Work,
+}
+
+type Work = Box<dyn FnOnce(&Session) -> Result<Outcome, Error> + Send>;
+
+fn job<T: Into<Outcome>>(lane: Lane, run: impl FnOnce(&Session) -> Result<T, Error> + Send + 'static) -> Option<Job> {
+    Some(Job { lane, run: Box::new(|session| run(session).map(Into::into)) })
+}
+
+impl From<()> for Outcome {
+    fn from((): ()) -> Self {
+        Self::default()
+    }
+}
+
+/// It never blocks.
+pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job>, Error> {
+    let is_for_agents = matches!(
+        request,
+        Request::OpenFile(_)
+            | Request::RaiseWindow
+            | Request::Refresh
+            | Request::Act(..)
+            | Request::AskForReview { .. }
+    );
+    if matches!(actor, Actor::Agent(_)) && !is_for_agents {
+        return Err(Error::NotForAgents);
+    }
+    let tab = |id| session.open.lock().tab(id).ok_or(Error::TabClosed);
+    Ok(match request {
+        Request::OpenFile(path) => job(Lane::Path(path.clone()), move |session| open_file(session, &actor, &path)),
+        Request::Open(path) => job(Lane::Path(path.clone()), move |session| {
+            Ok(Outcome { view: opener::open_any(session, &path)?, note: None })
+        }),
+        Request::OpenOrigin(origin, progress) => {
+            job(Lane::Transfer(origin.to_string()), move |session| opener::open_origin(session, &origin, &progress))
+        }
+        Request::OpenPasted(bytes) => {
+            job(Lane::Other, move |session| open_file(session, &actor, &session.copies.of_pasted(&bytes)?))
+        }
+        Request::OpenOwnPage { name, text } => {
+            job(Lane::Other, move |session| open_file(session, &actor, &session.copies.of_own_page(name, &text)?))
+        }
+        Request::OpenLog => job(Lane::Other, move |session| open_file(session, &actor, &log::path(&session.data))),
+        Request::Restore => job(Lane::Other, |session| {
+            opener::restore(session);
+            Ok(())
+        }),
+        Request::CloseTab(id) => {
+            let Some(closed) = opener::remove_tab(session, id) else { return Ok(None) };
+            job(Lane::Document(id), move |session| opener::let_go(session, closed))
+        }
+        Request::CloseFolder(folder) => {
+            opener::close_folder(session, &folder);
+            None
+        }
+        Request::Close(path) => job(Lane::Path(path.clone()), move |session| opener::close_any(session, &path)),
+        Request::Focus(focus) => {
+            session.open.lock().focus = focus;
+            None
+        }
+        Request::RaiseWindow => {
+            session.outbox.post(Notice::RaiseWindow);
+            None
+        }
+        Request::Refresh => job(Lane::Refresh, |session| {
+            session.library.refresh_followed();
+            Ok(())
+        }),
+        Request::Act(Subject::Tab(id), action) => {
+            let document = tab(id)?;
+            job(Lane::Document(id), move |session| act(session, &actor, &document, &action))
+        }
+        Request::Act(Subject::Path(path), action) => job(Lane::Path(path.clone()), move |session| {
+            let real = session.reachable_path(&path, Access::of(&actor))?;
+            act(session, &actor, &session.library.load_to_keep(&real)?, &action)
+        }),
+        Request::SaveDrafts(id, drafts) => {
+            let document = tab(id)?;
+            job(Lane::Drafts(id), move |_| {
+                document.set_drafts(drafts);
+                Ok(())
+            })
+        }
+        Request::AskForReview { id, path, requester, message } => {
+            job(Lane::Path(path.clone()), move |session| verdicts::ask(session, id, &path, requester, message))
+        }
+        Request::GiveVerdict { document: id, reviews, shown, decision, message } => {
+            let document = tab(id)?;
+            let judgement = Judgement { reviews, shown, decision, message };
+            job(Lane::Document(id), move |session| verdicts::give(session, &actor, &document, judgement))
+        }
+        Request::ChangeSettings(settings) => {
+            session.settings.set(settings);
+            session.outbox.announce();
+            job(Lane::Settings, |session| session.settings.save(&session.outbox))
+        }
+        Request::SaveLayout(layout) => {
+            session.layout.set(layout);
+            None
+        }
+    })
+}
+
+fn open_file(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, Error> {
+    let showing = if matches!(actor, Actor::Agent(_)) { Showing::UnlessTyping } else { Showing::InFront };
+    let access = Access::of(actor);
+    // It is held until it has its tab, so that it is read once.
+    let document = session.library.load_to_keep(&session.library.real_path(path)?)?;
+    access.admit(&document.view())?;
+    Ok(access.admit(&opener::open_file(session, path, showing)?.view())?.into())
+}
+
+fn act(session: &Session, actor: &Actor, document: &DocumentHandle, action: &Action) -> Result<Outcome, Error> {
+    let access = Access::of(actor);
+    access.admit(&document.view())?;
+    let note = document.act(actor, action, &session.edit_context(actor))?;
+    tracing::info!(document = %document.id(), by = actor.kind(), "{}", action.name());
+    Ok(Outcome { view: Some(access.admit(&document.view())?), note })
+}

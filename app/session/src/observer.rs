@@ -1,0 +1,57 @@
+//! Passes the library's changes on to agents, to hosts and to the window.
+
+use std::path::Path;
+
+use mindle_library::{DocumentChanged, DocumentId, Maker, Observer, StoredNotes};
+
+use crate::notice::Notice;
+use crate::opener;
+use crate::session::Session;
+
+impl Observer for Session {
+    fn document_changed(&self, DocumentChanged { view, written, .. }: DocumentChanged<'_>) {
+        let is_indexed = self.library.indexed(&view.path).is_some();
+        // Under this lock, a tab cannot close between the question and what is made of the answer.
+        let open = self.open.lock();
+        let tab = open.tab(view.id).map(|_| view);
+        let is_open = tab.is_some() || is_indexed;
+        if is_open || written.is_some() {
+            self.agents.set_notes(&view.path, view.stored_notes(), tab, is_open, written);
+        }
+        drop(open);
+        self.hosts.nudge(&view.path, &view.sidecar);
+        self.outbox.announce();
+    }
+
+    fn index_changed(&self, document: &Path, notes: Option<&StoredNotes>) {
+        let open = self.open.lock();
+        match notes {
+            _ if open.tab_at(document).is_some() => {}
+            Some(notes) => self.agents.set_notes(document, notes.clone(), None, true, None),
+            None => self.agents.close_document(document, false),
+        }
+    }
+
+    fn renamed(&self, from: &Path, to: &Path) {
+        tracing::info!(?from, ?to, "renamed");
+        self.agents.rename_document(from, to);
+        self.layout.rename(from, to);
+        if let Err(error) = self.agents.reviews.rename(from, to) {
+            self.problem(error.to_string());
+        }
+    }
+
+    fn superseded(&self, document: DocumentId, by: &Path) {
+        if let Err(error) = opener::hand_over(self, document, by) {
+            self.problem(error.to_string());
+        }
+    }
+
+    fn maker_of(&self, document: &Path) -> Maker {
+        self.agents.working_on(document).map_or(Maker::Outside, |agent| Maker::Agent(agent.tag))
+    }
+
+    fn problem(&self, message: String) {
+        self.outbox.post(Notice::Failed(message));
+    }
+}

@@ -1,0 +1,158 @@
+//! Opening and closing tabs and folders.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_library::{DocumentHandle, DocumentId, FileView, FollowedDocument, first_document};
+use mindle_sources::{Origin, Progress};
+
+use crate::error::Error;
+use crate::notice::Notice;
+use crate::session::Session;
+use crate::verdicts;
+
+/// Whether a tab that opens comes to the front.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Showing {
+    InFront,
+    UnlessTyping,
+    /// The window has its own record of which tab was in front.
+    Restored,
+}
+
+pub fn open_file(session: &Session, path: &Path, showing: Showing) -> Result<DocumentHandle, Error> {
+    let real = session.library.real_path(path)?;
+    let document = session.library.load_to_keep(&real)?;
+    if let Some(problem) = document.view().document_problem.clone() {
+        return Err(mindle_library::Error::Unavailable(problem).into());
+    }
+    let followed = document.clone().follow(path.is_symlink().then(|| path.to_owned()));
+    let mut open = session.open.lock();
+    open.add_tab(followed);
+    let is_shown = match showing {
+        Showing::InFront => true,
+        Showing::UnlessTyping => !open.focus.is_typing || open.focus.document.is_none(),
+        Showing::Restored => false,
+    };
+    if is_shown {
+        open.focus.document = Some(document.id());
+    }
+    drop(open);
+    document.announce();
+    if is_shown {
+        session.outbox.post(Notice::ShowTab(document.id()));
+    }
+    tracing::info!(document = %document.id(), path = ?real, "opened");
+    Ok(document)
+}
+
+pub fn open_any(session: &Session, path: &Path) -> Result<Option<Arc<FileView>>, Error> {
+    if !path.is_dir() {
+        return Ok(Some(open_file(session, path, Showing::InFront)?.view()));
+    }
+    let folder = session.library.real_path(path)?;
+    let first = first_document(&folder).map_err(|cause| mindle_library::Error::reading(path, cause))?;
+    add_folder(session, &folder);
+    session.layout.note_folder(&folder);
+    session.outbox.post(Notice::ShowFolder(folder));
+    let Some(first) = first else { return Ok(None) };
+    Ok(Some(open_file(session, &first, Showing::InFront)?.view()))
+}
+
+pub fn open_origin(session: &Session, origin: &Origin, progress: &Arc<Progress>) -> Result<Arc<FileView>, Error> {
+    let copy = match origin {
+        Origin::Web(url) => session.copies.download(url, progress)?,
+        Origin::Remote(remote) => session.hosts.connect(remote, progress)?,
+    };
+    let opened = open_file(session, &copy, Showing::InFront);
+    if opened.is_err() {
+        session.hosts.release(&copy);
+    }
+    Ok(opened?.view())
+}
+
+pub fn restore(session: &Session) {
+    for window in session.layout.saved().unwrap_or_default().windows {
+        for folder in window.all_folders().filter(|folder| folder.is_dir()) {
+            add_folder(session, folder);
+        }
+        for path in &window.tabs {
+            reopen(session, path);
+        }
+    }
+    // A request must have its bar, also if the app ended before its tab was recorded.
+    for review in session.agents.reviews.pending() {
+        if session.open.lock().tab_at(&review.path).is_none() {
+            reopen(session, &review.path);
+        }
+    }
+}
+
+fn reopen(session: &Session, path: &Path) {
+    let path = if path.exists() { Some(path.to_owned()) } else { session.library.later_path(path) };
+    let Some(path) = path else { return };
+    if let Err(error) = open_file(session, &path, Showing::Restored) {
+        session.outbox.post(Notice::Failed(error.to_string()));
+    }
+}
+
+fn add_folder(session: &Session, folder: &Path) {
+    let mut open = session.open.lock();
+    if !open.folders.iter().any(|known| known == folder) {
+        open.folders.push(folder.to_owned());
+    }
+    drop(open);
+    session.library.open_project(folder);
+}
+
+/// The tab is gone at once. What is returned is to be given to [`let_go`], off the window's thread.
+pub fn remove_tab(session: &Session, id: DocumentId) -> Option<FollowedDocument> {
+    let path = session.open.lock().tab(id)?.view().path.clone();
+    let is_indexed = session.library.indexed(&path).is_some();
+    let mut open = session.open.lock();
+    let closed = open.remove_tab(id)?;
+    session.agents.close_document(&path, is_indexed);
+    drop(open);
+    session.outbox.announce();
+    Some(closed)
+}
+
+pub fn let_go(session: &Session, document: FollowedDocument) -> Result<(), Error> {
+    let path = document.view().path.clone();
+    if session.open.lock().tab_at(&path).is_some() {
+        return Ok(());
+    }
+    session.hosts.release(&path);
+    verdicts::dismiss(session, &path)
+}
+
+pub fn close_folder(session: &Session, folder: &Path) {
+    session.open.lock().folders.retain(|known| known != folder);
+    session.library.close_project(folder);
+    session.agents.close_folder(folder);
+    session.layout.forget_folder(folder);
+    session.outbox.announce();
+}
+
+pub fn close_any(session: &Session, path: &Path) -> Result<(), Error> {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if session.open.lock().folders.contains(&real) {
+        close_folder(session, &real);
+        return Ok(());
+    }
+    let tab = session.open.lock().tab_at(&real);
+    match tab.and_then(|tab| remove_tab(session, tab.id())) {
+        Some(closed) => let_go(session, closed),
+        None => Err(Error::NothingToClose { path: path.to_owned() }),
+    }
+}
+
+/// Gives the tab of `old` to the file at `path`.
+pub fn hand_over(session: &Session, old: DocumentId, path: &Path) -> Result<(), Error> {
+    let is_in_front = session.open.lock().focus.document == Some(old);
+    open_file(session, path, if is_in_front { Showing::InFront } else { Showing::Restored })?;
+    match remove_tab(session, old) {
+        Some(closed) => let_go(session, closed),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,120 @@
+//! Everything that changes state.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use mindle_agents::{Decision, Requester};
+use mindle_library::{Action, DocumentId, Draft, FileView, Text};
+use mindle_sidecar::Id;
+use mindle_sources::{Origin, Progress};
+
+use crate::layout::SavedLayout;
+use crate::settings::Settings;
+
+pub enum Request {
+    /// Opens a file in a tab, or brings its tab forward. An agent's never takes the tab that the person is typing in.
+    OpenFile(PathBuf),
+    /// A file, or a folder with the first Markdown file in it. Agents reach every file under an open folder.
+    Open(PathBuf),
+    /// A file on another host is kept in step for as long as it has a tab.
+    OpenOrigin(Origin, Arc<Progress>),
+    OpenPasted(Vec<u8>),
+    /// One of the app's own pages. `text` is used if there is none of that name yet.
+    OpenOwnPage {
+        name: &'static str,
+        text: String,
+    },
+    OpenLog,
+    /// Opens again what was open. Files that have gone are passed over.
+    Restore,
+    /// Whoever awaits a verdict on it hears that it was dismissed.
+    CloseTab(DocumentId),
+    /// Its files that have tabs stay open.
+    CloseFolder(PathBuf),
+    /// The tab or the folder at this path.
+    Close(PathBuf),
+    Focus(Focus),
+    RaiseWindow,
+    /// Reads again the open files that have changed, since a network volume may tell nobody.
+    Refresh,
+    Act(Subject, Action),
+    SaveDrafts(DocumentId, Vec<Draft>),
+    /// Opens the file with the request on it.
+    AskForReview {
+        id: Id,
+        path: PathBuf,
+        requester: Requester,
+        message: String,
+    },
+    /// Answers these requests, after sending whatever notes were held back.
+    GiveVerdict {
+        document: DocumentId,
+        reviews: Vec<Id>,
+        shown: Text,
+        decision: Decision,
+        message: String,
+    },
+    ChangeSettings(Settings),
+    SaveLayout(SavedLayout),
+}
+
+impl Request {
+    /// For the log, which must hold nothing of what a request carries.
+    pub(crate) fn name(&self) -> &'static str {
+        match self {
+            Self::OpenFile(_) | Self::Open(_) | Self::OpenPasted(_) | Self::OpenOwnPage { .. } | Self::OpenLog => {
+                "open"
+            }
+            Self::OpenOrigin(..) => "fetch",
+            Self::Restore => "restore",
+            Self::CloseTab(_) | Self::CloseFolder(_) | Self::Close(_) => "close",
+            Self::Focus(_) | Self::RaiseWindow => "focus",
+            Self::Refresh => "refresh",
+            Self::Act(_, action) => action.name(),
+            Self::SaveDrafts(..) => "save drafts",
+            Self::AskForReview { .. } => "ask for review",
+            Self::GiveVerdict { .. } => "give verdict",
+            Self::ChangeSettings(_) => "change settings",
+            Self::SaveLayout(_) => "save layout",
+        }
+    }
+}
+
+/// The document that an action is for.
+pub enum Subject {
+    Tab(DocumentId),
+    /// It is loaded for as long as the action takes.
+    Path(PathBuf),
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Focus {
+    /// The tab in front.
+    pub document: Option<DocumentId>,
+    pub is_typing: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RequestId(u64);
+
+impl RequestId {
+    pub(crate) fn next() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+#[derive(Default)]
+pub struct Outcome {
+    /// The document that was opened or acted on, as the actor may see it.
+    pub view: Option<Arc<FileView>>,
+    /// The note that was acted on.
+    pub note: Option<Id>,
+}
+
+impl From<Arc<FileView>> for Outcome {
+    fn from(view: Arc<FileView>) -> Self {
+        Self { view: Some(view), note: None }
+    }
+}

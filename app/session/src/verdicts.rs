@@ -1,0 +1,65 @@
+//! Asking for a review, and answering one.
+
+use std::path::Path;
+
+use mindle_agents::{Decision, Requester, Review, Verdict};
+use mindle_library::{DocumentHandle, Text};
+use mindle_notes::{Actor, MAX_NOTE_BYTES};
+use mindle_sidecar::{Id, Timestamp};
+
+use crate::error::Error;
+use crate::opener::{self, Showing};
+use crate::session::{Access, Session};
+
+pub fn ask(session: &Session, id: Id, path: &Path, requester: Requester, message: String) -> Result<(), Error> {
+    if message.len() > MAX_NOTE_BYTES {
+        return Err(mindle_notes::Error::NoteTooLarge.into());
+    } else if session.agents.reviews.has(id) {
+        return Ok(());
+    }
+    let access = match &requester {
+        Requester::Agent(agent) => Access::Agent(agent),
+        Requester::Command { .. } => Access::Person,
+    };
+    let path = session.read(path, access)?.path.clone();
+    opener::open_file(session, &path, Showing::UnlessTyping)?.keep_versions();
+    Ok(session.agents.reviews.add(&Review::new(id, path, requester, message))?)
+}
+
+pub struct Judgement {
+    pub reviews: Vec<Id>,
+    pub shown: Text,
+    pub decision: Decision,
+    pub message: String,
+}
+
+pub fn give(session: &Session, actor: &Actor, document: &DocumentHandle, judgement: Judgement) -> Result<(), Error> {
+    let mut reviews = session.agents.reviews.pending();
+    reviews.retain(|review| judgement.reviews.contains(&review.id));
+    if reviews.is_empty() {
+        return Err(mindle_library::Error::NothingTo("answer").into());
+    }
+    let record = mindle_library::Verdict {
+        reviews: reviews.iter().map(|review| review.id).collect(),
+        version: judgement.shown.document.version(),
+        is_approval: judgement.decision == Decision::Approved,
+        message: judgement.message.trim().to_owned(),
+        at: Timestamp::now(),
+    };
+    let accepts = record.is_approval || reviews.iter().any(Review::is_plan);
+    document.judge(actor, &session.edit_context(actor), &judgement.shown, &record, accepts)?;
+    let verdict =
+        Verdict { decision: judgement.decision, message: record.message, at: record.at, version: Some(record.version) };
+    Ok(session.agents.reviews.answer(&record.reviews, &verdict)?)
+}
+
+pub fn dismiss(session: &Session, path: &Path) -> Result<(), Error> {
+    let pending = session.agents.reviews.pending();
+    let ids: Vec<_> = pending.iter().filter(|review| review.path == path).map(|review| review.id).collect();
+    if ids.is_empty() {
+        return Ok(());
+    }
+    let verdict =
+        Verdict { decision: Decision::Dismissed, message: String::new(), at: Timestamp::now(), version: None };
+    Ok(session.agents.reviews.answer(&ids, &verdict)?)
+}
