@@ -3,6 +3,7 @@
 mod actions;
 mod app;
 
+mod controls;
 mod flow;
 mod headless;
 mod input;
@@ -16,6 +17,7 @@ mod page;
 mod print;
 mod shared;
 mod shown;
+mod style;
 mod tab;
 #[cfg(test)]
 mod tests;
@@ -33,6 +35,7 @@ use mindle_session::Session;
 pub use crate::app::run;
 pub use crate::headless::Headless;
 pub use crate::print::print;
+pub use crate::style::body_face;
 pub use crate::welcome::welcome_request;
 
 pub struct Launch {

@@ -8,11 +8,13 @@ use mindle_session::{Error, Focus, Notice, Outcome, Request, RequestId, WindowSt
 
 use crate::Launch;
 use crate::actions::Action;
+use crate::controls::wake;
 use crate::input::Pacer;
-use crate::look::{Theme, install_fonts};
+use crate::look::install_fonts;
 use crate::shared::{FollowUp, Shared};
+use crate::style::theme_of;
 use crate::window::Window;
-use crate::worker::{Report, Worker, wake};
+use crate::worker::{Report, Worker};
 
 pub struct Viewer {
     pub shared: Shared,
@@ -40,7 +42,7 @@ impl Viewer {
         session.library.prepare_for_window();
         let (worker, reports) = Worker::new(ctx);
         let snapshot = session.snapshot();
-        let theme = Theme::chosen(snapshot.settings.theme, ctx);
+        let theme = theme_of(&snapshot.settings, ctx);
         theme.apply(ctx);
         let shared = Shared {
             layout: session.saved_layout().unwrap_or_default(),
@@ -92,7 +94,7 @@ impl Viewer {
 
     pub fn show(&mut self, ui: &mut Ui) {
         let cleared_to = self.shared.theme.page;
-        self.shared.theme = Theme::chosen(self.shared.settings().theme, ui);
+        self.shared.theme = theme_of(self.shared.settings(), ui);
         if cleared_to != self.shared.theme.page {
             ui.painter().rect_filled(ui.max_rect(), 0.0, self.shared.theme.page);
         }

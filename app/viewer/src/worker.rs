@@ -7,6 +7,7 @@ use egui::Context;
 use mindle_library::{Error, Queues};
 use mindle_session::Request;
 
+use crate::controls::wake;
 use crate::shared::FollowUp;
 
 /// What the window must hear of a job.
@@ -75,13 +76,5 @@ impl Worker {
     /// Returns once every job given so far is done.
     pub fn finish(&self) {
         self.queues.wait_until_idle();
-    }
-}
-
-/// Asks for a frame in every window.
-pub fn wake(ctx: &Context) {
-    let windows: Vec<_> = ctx.input(|input| input.raw.viewports.keys().copied().collect());
-    for window in windows {
-        ctx.request_repaint_of(window);
     }
 }

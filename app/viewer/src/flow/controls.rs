@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use mindle_document::BlockKind;
 
 use super::{BlockLayout, Flow, Placed};
-use crate::widgets::IconButton;
+use crate::controls::IconButton;
 
 const COPIED_SECONDS: f64 = 1.5;
 

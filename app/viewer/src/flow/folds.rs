@@ -6,8 +6,8 @@ use lucide_icons::Icon;
 use mindle_document::{Container, ContainerKind};
 
 use super::{Flow, Placed};
+use crate::controls::{paint_focus, paint_icon};
 use crate::look::{Face, Family};
-use crate::widgets::{paint_focus, paint_icon};
 
 impl Flow {
     /// The block itself if it is in view, or else the summary that it is folded under.

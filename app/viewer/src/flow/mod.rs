@@ -24,7 +24,7 @@ pub use self::block::BlockLayout;
 pub use self::pictures::Figure;
 pub use self::select::{Gesture, Selector};
 pub use self::sheet::{Mark, Placed, Sheet};
-pub use self::typography::{Medium, Typography};
+pub use self::typography::{Medium, TextStyle, Typography};
 use crate::links::Base;
 use crate::media::{Media, Slot, Tokens};
 

@@ -5,8 +5,8 @@ use lucide_icons::Icon;
 use mindle_document::{Alert, BlockKind, Container, ContainerKind};
 
 use super::{Flow, Placed};
+use crate::controls::paint_icon;
 use crate::look::Face;
-use crate::widgets::paint_icon;
 
 impl Flow {
     pub fn paint_ornaments(&self, painter: &Painter, placed: &Placed) {

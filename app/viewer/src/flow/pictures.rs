@@ -8,10 +8,10 @@ use lucide_icons::Icon;
 use mindle_document::{Image, Length, Listing, Object, ObjectKind};
 
 use super::{Flow, Medium};
+use crate::controls::paint_icon;
 use crate::look::{Face, Family, hex};
 use crate::media::{Media, Progress, Slot, Source};
 use crate::text::{Inset, Look, Paragraph, Span};
-use crate::widgets::paint_icon;
 
 /// The TeX fonts are smaller than a text font of the same size.
 const MATH_SCALE: f32 = 1.08;

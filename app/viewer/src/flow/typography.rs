@@ -4,11 +4,21 @@ use std::ops::Range;
 
 use egui::Color32;
 use mindle_document::{Block, BlockKind, ContainerKind, Document, Form, Run, Style};
-use mindle_session::{ColumnWidth, FontChoice, Settings};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::look::{Face, Family, Theme};
 use crate::text::{Look, Paragraph, Span};
+
+/// How someone likes to read.
+#[derive(Clone, Copy)]
+pub struct TextStyle {
+    /// Before `zoom`.
+    pub body: Face,
+    /// The most that a column of prose takes.
+    pub column: f32,
+    pub zoom: f32,
+    pub is_bionic: bool,
+}
 
 /// Everything that a layout depends on besides the document.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,20 +49,15 @@ const PAGE_GAP: f32 = 12.0;
 const BOLD: f32 = 650.0;
 
 impl Typography {
-    /// What the person's settings come to in a view that is `page_width` wide.
+    /// What a style comes to in a view that is `page_width` wide.
     pub fn of_page(
-        settings: &Settings,
+        style: TextStyle,
         theme: &'static Theme,
         form: &Form,
         page_width: f32,
         pixels_per_point: f32,
     ) -> Self {
-        let column: f32 = match settings.column {
-            ColumnWidth::Narrow => 680.0,
-            ColumnWidth::Medium => 920.0,
-            ColumnWidth::Wide => 1240.0,
-        };
-        let zoom = f32::from(settings.text_percent) / 100.0;
+        let TextStyle { body, column, zoom, is_bionic } = style;
         let (column, side) = match form {
             Form::Markdown => (column, (page_width * 0.06).clamp(22.0, 48.0)),
             // Code has long lines, and paper has margins of its own.
@@ -61,13 +66,7 @@ impl Typography {
         let room = (page_width - 2.0 * side).max(120.0).floor();
         let paper_width = (column.min(room) * zoom).floor();
         let width = if *form == Form::Pages { paper_width } else { column }.min(room);
-        // The sizes at which the three look alike.
-        let (family, size) = match settings.font {
-            FontChoice::Serif => (Family::Serif, 18.0),
-            FontChoice::Sans => (Family::Sans, 17.0),
-            FontChoice::OpenDyslexic => (Family::Dyslexic, 16.0),
-        };
-        let (body, is_bionic) = (Face::new(family, size * zoom), settings.is_bionic);
+        let body = body.size(body.size * zoom);
         Self { theme, body, leading: 1.65, width, pixels_per_point, paper_width, medium: Medium::Page, is_bionic }
     }
 

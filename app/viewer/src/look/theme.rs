@@ -3,7 +3,6 @@
 use egui::{Color32, Context, CornerRadius, Id, Margin, Rgba, Shadow, Stroke, TextStyle, Visuals, vec2};
 use mindle_document::Alert;
 use mindle_media::{Palette, Token};
-use mindle_session::ThemeChoice;
 
 use super::Face;
 use crate::text::Look;
@@ -105,15 +104,6 @@ impl Theme {
         purple: rgb(0xcba6f2),
         amber: rgb(0xe5c07b),
     };
-
-    pub fn chosen(choice: ThemeChoice, ctx: &Context) -> &'static Self {
-        match choice {
-            ThemeChoice::Sepia => &Self::SEPIA,
-            ThemeChoice::Dark => &Self::DARK,
-            ThemeChoice::System if ctx.system_theme() == Some(egui::Theme::Dark) => &Self::DARK,
-            ThemeChoice::Light | ThemeChoice::System => &Self::LIGHT,
-        }
-    }
 
     /// The theme that was last applied.
     pub fn of(ctx: &Context) -> &'static Self {

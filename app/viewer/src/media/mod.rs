@@ -14,7 +14,7 @@ use mindle_media::{Palette, Token};
 use parking_lot::Mutex;
 
 pub use self::slot::{MAX_PIXELS_A_SIDE, Progress, Slot, guarded};
-use crate::worker::wake;
+use crate::controls::wake;
 
 /// Past this many, what no layout holds is forgotten.
 const MAX_KEPT: usize = 500;

@@ -17,13 +17,12 @@ use krilla::page::PageSettings;
 use mindle_document::BlockKind;
 use mindle_library::FileView;
 use mindle_notes::{Note, color_in};
-use mindle_session::Settings;
 use mindle_sources::Origin;
 
 use self::canvas::Canvas;
 use self::pagination::{Pages, Slice};
 use self::typeface::Typefaces;
-use crate::flow::{Flow, Mark, Medium, Placed, Typography};
+use crate::flow::{Flow, Mark, Medium, Placed, TextStyle, Typography};
 use crate::links::{self, Base};
 use crate::look::{Face, Theme, install_fonts};
 use crate::media::{Media, Progress};
@@ -36,17 +35,12 @@ const SCALE: f32 = 0.6;
 const COLUMN: Rect = Rect::from_min_max(pos2(116.0, 112.0), pos2(876.0, 1276.0));
 
 /// The highlights of `notes` are on the pages, and what was said follows the document.
-pub fn print(view: &FileView, notes: &[Note<'_>], settings: &Settings) -> Result<Vec<u8>, String> {
-    print_with(Arc::default(), view, notes, settings)
+pub fn print(view: &FileView, notes: &[Note<'_>], body: Face) -> Result<Vec<u8>, String> {
+    print_with(Arc::default(), view, notes, body)
 }
 
 /// The images that `media` has fetched from the web are printed. No others are fetched.
-pub fn print_with(
-    media: Arc<Media>,
-    view: &FileView,
-    notes: &[Note<'_>],
-    settings: &Settings,
-) -> Result<Vec<u8>, String> {
+pub fn print_with(media: Arc<Media>, view: &FileView, notes: &[Note<'_>], body: Face) -> Result<Vec<u8>, String> {
     if view.pdf.is_some() {
         return Err(ALREADY_A_PDF.to_owned());
     }
@@ -55,13 +49,12 @@ pub fn print_with(
     media.share_with(&ctx);
     let mut typefaces = Typefaces::new(&ctx);
 
-    let mut plain = Settings::default();
-    plain.font = settings.font;
+    let style = TextStyle { body, column: COLUMN.width(), zoom: 1.0, is_bionic: false };
     let typography = Typography {
         width: COLUMN.width(),
         leading: 1.5,
         medium: Medium::Print { height: COLUMN.height() - 120.0 },
-        ..Typography::of_page(&plain, theme, view.document.form(), PAPER.x, 2.0)
+        ..Typography::of_page(style, theme, view.document.form(), PAPER.x, 2.0)
     };
     let said: Vec<_> = notes.iter().filter(|note| !note.annotation.is_plain_highlight()).copied().collect();
     let mut flows = vec![Flow::new(view.document.clone(), Base::of(view), typography)];

@@ -2,7 +2,7 @@ use egui::accesskit::Role;
 use egui::{Color32, Response, Sense, StrokeKind, Ui, Widget, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 
-use super::{label, paint_focus, paint_icon};
+use super::{paint_focus, paint_icon};
 use crate::look::{Face, Theme};
 
 pub struct Button<'a> {
@@ -71,62 +71,5 @@ impl Widget for Button<'_> {
         let ring = if self.weight == Weight::Primary { rect.expand(3.0) } else { rect };
         paint_focus(ui, &response.clone().with_new_rect(ring), 7.0);
         response
-    }
-}
-
-pub struct IconButton<'a> {
-    icon: Icon,
-    name: &'a str,
-    keys: Option<String>,
-    side: f32,
-    is_on: bool,
-    is_hidden: bool,
-}
-
-impl<'a> IconButton<'a> {
-    pub fn new(icon: Icon, name: &'a str) -> Self {
-        Self { icon, name, keys: None, side: 28.0, is_on: false, is_hidden: false }
-    }
-
-    pub fn small(self) -> Self {
-        Self { side: 22.0, ..self }
-    }
-
-    pub fn keys(self, keys: Option<String>) -> Self {
-        Self { keys, ..self }
-    }
-
-    pub fn on(self, is_on: bool) -> Self {
-        Self { is_on, ..self }
-    }
-
-    /// It keeps its room, and shows when the keyboard reaches it.
-    pub fn hidden(self, is_hidden: bool) -> Self {
-        Self { is_hidden, ..self }
-    }
-}
-
-impl Widget for IconButton<'_> {
-    fn ui(self, ui: &mut Ui) -> Response {
-        let theme = Theme::of(ui);
-        let (rect, response) = ui.allocate_exact_size(vec2(self.side, self.side), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.name));
-        let is_open = egui::Popup::is_id_open(ui, egui::Popup::default_response_id(&response));
-        let is_lit = response.hovered() || is_open;
-        if is_lit {
-            ui.painter().rect_filled(rect, 6.0, theme.wash);
-        }
-        if !self.is_hidden || is_lit || response.has_focus() {
-            let resting = if is_lit { theme.text } else { theme.muted };
-            let size = if self.side < 28.0 { 14.0 } else { 16.0 };
-            paint_icon(ui.painter(), rect.center(), self.icon, size, if self.is_on { theme.accent } else { resting });
-        }
-        paint_focus(ui, &response, 6.0);
-        response.on_hover_ui(|ui| {
-            ui.horizontal(|ui| {
-                ui.add(egui::Label::new(Face::SMALL.job(self.name, theme.text)).extend());
-                self.keys.map(|keys| label(ui, &keys, Face::SMALL, theme.muted))
-            });
-        })
     }
 }

@@ -7,38 +7,21 @@ mod field;
 mod labels;
 mod menu;
 
-use egui::{
-    Align, Align2, Color32, Frame, Layout, Margin, Modal, Painter, Pos2, Rect, Response, Stroke, StrokeKind, Ui,
-    UiBuilder, vec2,
-};
+use egui::{Align, Align2, Color32, Frame, Layout, Margin, Modal, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 
-pub use self::buttons::{Button, IconButton};
+pub use self::buttons::Button;
 pub use self::choices::{segments, swatch};
 pub use self::diff::word_diff;
 pub use self::field::{Field, Typed};
 pub use self::labels::{chip, copyable, excerpt, label, pill, wrapped};
 pub use self::menu::{ITEM_HEIGHT, MenuItem, menu, menu_heading, menu_rule};
-use crate::look::{Face, Family, Theme};
-
-pub fn paint_icon(painter: &Painter, center: Pos2, icon: Icon, size: f32, color: Color32) {
-    let galley = painter.layout_job(Face::new(Family::Icons, size).job(icon.unicode(), color));
-    painter.galley(center - galley.size() / 2.0, galley, color);
-}
+pub use crate::controls::{IconButton, paint_focus, paint_icon};
+use crate::look::Theme;
 
 pub fn icon(ui: &mut Ui, icon: Icon, size: f32, color: Color32) {
     let rect = ui.allocate_space(vec2(size, size + 3.0)).1;
     paint_icon(ui.painter(), rect.center(), icon, size, color);
-}
-
-/// The ring that shows where the keyboard is.
-pub fn paint_focus(ui: &Ui, response: &Response, radius: f32) {
-    if response.has_focus() {
-        ui.painter().rect_stroke(response.rect, radius, Stroke::new(1.5, Theme::of(ui).accent), StrokeKind::Inside);
-    }
-    if response.gained_focus() {
-        response.scroll_to_me(None);
-    }
 }
 
 /// A part of the window, which draws nothing outside `rect`.

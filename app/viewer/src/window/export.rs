@@ -41,12 +41,12 @@ impl Window {
             return self.say(ALREADY_A_PDF);
         }
         let dialog = save_dialog(&view, ".pdf").add_filter("PDF", &["pdf"]);
-        let (settings, media) = (shared.settings().clone(), Media::of(ctx));
+        let (body, media) = (crate::style::body_face(shared.settings()), Media::of(ctx));
         shared.worker.ask(move |worker| {
             let Some(path) = dialog.save_file() else { return };
             worker.run(Lane::Exports, move || {
                 let notes: Vec<_> = view.notes().filter(|note| has_notes && note.annotation.is_open()).collect();
-                let pdf = print_with(media, &view, &notes, &settings);
+                let pdf = print_with(media, &view, &notes, body);
                 Some(match pdf.map(|pdf| export::save(&view.path, &path, &pdf)) {
                     Ok(Ok(())) => Report::Said(format!("Exported {}.", path.file_name()?.display())),
                     Ok(Err(error)) => Report::Failed(error.to_string()),

@@ -176,7 +176,7 @@ impl Window {
 
         let (typography, focused) = (
             Typography::of_page(
-                shared.settings(),
+                crate::style::text_style(shared.settings()),
                 shared.theme,
                 tab.view.document.form(),
                 page.width(),

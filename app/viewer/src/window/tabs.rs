@@ -97,7 +97,13 @@ impl Window {
         if self.tab_mut(Some(view.id)).is_none() {
             let mut tab = Tab::new(
                 view.clone(),
-                Typography::of_page(shared.settings(), shared.theme, view.document.form(), 0.0, 1.0),
+                Typography::of_page(
+                    crate::style::text_style(shared.settings()),
+                    shared.theme,
+                    view.document.form(),
+                    0.0,
+                    1.0,
+                ),
             );
             if let Some(visit) = shared.layout.visits.iter().find(|visit| visit.path == view.path) {
                 tab.resume(visit, &shared.me());

@@ -9,12 +9,13 @@ use mindle_mcp_shim::Grant;
 use mindle_mcp_shim::registry::{Connection, Listed, Registry, RegistryError};
 use parking_lot::Mutex;
 
+use crate::controls::wake;
 use crate::look::Face;
 use crate::notes::age;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, copyable, label, row, segments, wrapped};
 use crate::window::appearance::setting;
-use crate::worker::{Lane, wake};
+use crate::worker::Lane;
 
 pub struct Connections {
     registry: Registry,

@@ -10,10 +10,10 @@ use mindle_library::{DocumentId, FolderEntry, list_folder};
 use parking_lot::Mutex;
 
 use crate::actions::Action;
+use crate::controls::wake;
 use crate::shared::Shared;
 use crate::widgets::{ITEM_HEIGHT, MenuItem, menu_heading};
 use crate::window::Window;
-use crate::worker::wake;
 
 #[derive(Default)]
 pub struct Sidebar {

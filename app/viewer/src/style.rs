@@ -1,0 +1,35 @@
+//! What the person's settings come to on the page.
+
+use egui::Context;
+use mindle_session::{ColumnWidth, FontChoice, Settings, ThemeChoice};
+
+use crate::flow::TextStyle;
+use crate::look::{Face, Family, Theme};
+
+pub fn theme_of(settings: &Settings, ctx: &Context) -> &'static Theme {
+    match settings.theme {
+        ThemeChoice::Sepia => &Theme::SEPIA,
+        ThemeChoice::Dark => &Theme::DARK,
+        ThemeChoice::System if ctx.system_theme() == Some(egui::Theme::Dark) => &Theme::DARK,
+        ThemeChoice::Light | ThemeChoice::System => &Theme::LIGHT,
+    }
+}
+
+/// At the sizes at which the three look alike.
+pub fn body_face(settings: &Settings) -> Face {
+    match settings.font {
+        FontChoice::Serif => Face::new(Family::Serif, 18.0),
+        FontChoice::Sans => Face::new(Family::Sans, 17.0),
+        FontChoice::OpenDyslexic => Face::new(Family::Dyslexic, 16.0),
+    }
+}
+
+pub fn text_style(settings: &Settings) -> TextStyle {
+    let column = match settings.column {
+        ColumnWidth::Narrow => 680.0,
+        ColumnWidth::Medium => 920.0,
+        ColumnWidth::Wide => 1240.0,
+    };
+    let zoom = f32::from(settings.text_percent) / 100.0;
+    TextStyle { body: body_face(settings), column, zoom, is_bionic: settings.is_bionic }
+}
