@@ -37,7 +37,7 @@ impl App {
         let view = self.host.session.read(path, Access::Person)?;
         let showing = status.as_deref().map(Showing::of_status).transpose()?;
         let notes: Vec<_> = view.notes().filter(|note| showing.is_some_and(|showing| showing.admits(*note))).collect();
-        let pdf = mindle_viewer::print(&view, &notes, mindle_viewer::body_face(&self.host.session.settings()))
+        let pdf = export::print(&view, &notes, mindle_viewer::body_face(&self.host.session.settings()))
             .map_err(Error::msg)?;
         match output {
             Some(output) => Ok(export::save(path, output, &pdf)?),

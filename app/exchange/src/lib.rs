@@ -1,7 +1,8 @@
-//! Notes as text to take elsewhere.
+//! A document with its threads in other formats: Markdown, JSON and PDF.
 
 mod json;
 mod markdown;
+mod print;
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -10,6 +11,7 @@ use mindle_sidecar::document_of;
 
 pub use self::json::{annotation, list, without_nulls};
 pub use self::markdown::{markdown, sections};
+pub use self::print::{ALREADY_A_PDF, print, print_with};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -3,25 +3,17 @@
 mod actions;
 mod app;
 
-mod controls;
-mod flow;
 mod headless;
 mod input;
-mod links;
-mod look;
 #[cfg(target_os = "macos")]
 mod macos;
-mod media;
 mod notes;
-mod page;
-mod print;
 mod shared;
 mod shown;
 mod style;
 mod tab;
 #[cfg(test)]
 mod tests;
-mod text;
 mod viewer;
 mod welcome;
 mod widgets;
@@ -34,7 +26,6 @@ use mindle_session::Session;
 
 pub use crate::app::run;
 pub use crate::headless::Headless;
-pub use crate::print::print;
 pub use crate::style::body_face;
 pub use crate::welcome::welcome_request;
 

@@ -13,8 +13,8 @@ use mindle_mcp_shim::Home;
 use mindle_notes::{Actor, Change, color_in};
 use mindle_session::{Bookmark, Request, RequestId, SavedLayout, Session, Settings, Snapshot, Subject};
 use mindle_sidecar::{Author, Id, USER};
+use mindle_typeset::look::Theme;
 
-use crate::look::Theme;
 use crate::shown::ShownTexts;
 use crate::worker::Worker;
 

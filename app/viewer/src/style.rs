@@ -2,9 +2,8 @@
 
 use egui::Context;
 use mindle_session::{ColumnWidth, FontChoice, Settings, ThemeChoice};
-
-use crate::flow::TextStyle;
-use crate::look::{Face, Family, Theme};
+use mindle_typeset::flow::TextStyle;
+use mindle_typeset::look::{Face, Family, Theme};
 
 pub fn theme_of(settings: &Settings, ctx: &Context) -> &'static Theme {
     match settings.theme {

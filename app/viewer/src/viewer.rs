@@ -5,12 +5,12 @@ use std::sync::mpsc::Receiver;
 use egui::{Context, Ui, ViewportCommand, ViewportId};
 use mindle_library::DocumentId;
 use mindle_session::{Error, Focus, Notice, Outcome, Request, RequestId, WindowState};
+use mindle_typeset::controls::wake;
+use mindle_typeset::look::install_fonts;
 
 use crate::Launch;
 use crate::actions::Action;
-use crate::controls::wake;
 use crate::input::Pacer;
-use crate::look::install_fonts;
 use crate::shared::{FollowUp, Shared};
 use crate::style::theme_of;
 use crate::window::Window;

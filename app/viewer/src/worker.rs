@@ -6,8 +6,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use egui::Context;
 use mindle_library::{Error, Queues};
 use mindle_session::Request;
+use mindle_typeset::controls::wake;
 
-use crate::controls::wake;
 use crate::shared::FollowUp;
 
 /// What the window must hear of a job.

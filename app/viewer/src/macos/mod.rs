@@ -70,5 +70,5 @@ fn key_event(entry: &Entry) -> Option<Event> {
 
 fn request(request: Request) {
     REQUESTS.lock().push(request);
-    CONTEXT.get().inspect(|ctx| crate::controls::wake(ctx));
+    CONTEXT.get().inspect(|ctx| mindle_typeset::controls::wake(ctx));
 }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use egui::{Sense, Ui, vec2};
 use mindle_document::Document;
 use mindle_sidecar::Id;
+use mindle_typeset::flow::{Flow, Gesture, Mark, Medium, Selector, Sheet, Typography};
+use mindle_typeset::links::Base;
+use mindle_typeset::look::Face;
 
 use super::Panel;
-use crate::flow::{Flow, Gesture, Mark, Medium, Selector, Sheet, Typography};
-use crate::links::Base;
-use crate::look::Face;
 
 pub const BODY_FACE: Face = Face::UI.size(13.5);
 

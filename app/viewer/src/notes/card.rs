@@ -4,10 +4,10 @@ use egui::{Color32, Frame, Rect, ScrollArea, Sense, Stroke, Ui, UiBuilder};
 use lucide_icons::Icon;
 use mindle_notes::{Change, Note, Place, Post};
 use mindle_sidecar::{Annotation, Id, Status};
+use mindle_typeset::look::{Face, Family};
+use mindle_typeset::text::Look;
 
 use super::Panel;
-use crate::look::{Face, Family};
-use crate::text::Look;
 use crate::widgets::{Button, chip, excerpt, icon, label, pill, row, word_diff, wrapped};
 
 const QUOTE_FACE: Face = Face::new(Family::Serif, 13.5);

@@ -5,11 +5,11 @@ use lucide_icons::Icon;
 use mindle_library::{Draft, Purpose};
 use mindle_notes::{Change, Target};
 use mindle_sidecar::{Annotation, Id};
+use mindle_typeset::look::Face;
 
 use super::body::BODY_FACE;
 use super::mentions::complete;
 use super::{Panel, SOURCE_FACE};
-use crate::look::Face;
 use crate::widgets::{Button, Field, Typed, label, row, wrapped};
 
 const MAX_FIELD_HEIGHT: f32 = 220.0;

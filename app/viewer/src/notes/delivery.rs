@@ -4,9 +4,9 @@ use egui::Ui;
 use lucide_icons::Icon;
 use mindle_agents::{Activity, Presence};
 use mindle_sidecar::{AGENT, Annotation};
+use mindle_typeset::look::Face;
 
 use super::Panel;
-use crate::look::Face;
 use crate::widgets::{Button, icon, label, menu};
 use crate::window::how_to_connect;
 

@@ -2,10 +2,10 @@
 
 use egui::{Align, Frame, Layout, Rect, ScrollArea, Ui, pos2, vec2};
 use lucide_icons::Icon;
+use mindle_typeset::look::Face;
 
 use super::{CARD_GAP, Panel};
 use crate::actions::Action;
-use crate::look::Face;
 use crate::widgets::{Field, icon, wrapped};
 
 impl Panel<'_> {

@@ -3,9 +3,9 @@
 use egui::{Align, Layout, Rect, Ui, pos2, vec2};
 use lucide_icons::Icon;
 use mindle_sidecar::Id;
+use mindle_typeset::page::Page;
 
 use super::{CARD_GAP, Panel};
-use crate::page::Page;
 use crate::widgets::{Button, region};
 
 /// From a card's top to the line in it that should be level with the passage.

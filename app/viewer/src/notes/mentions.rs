@@ -2,9 +2,9 @@
 
 use egui::Ui;
 use mindle_agents::KNOWN_TAGS;
+use mindle_typeset::look::Face;
 
 use super::Panel;
-use crate::look::Face;
 use crate::widgets::{Button, label};
 
 const MAX_OFFERED: usize = 3;

@@ -6,9 +6,9 @@ use egui::{Color32, Frame, Response, Sense, Stroke, Ui, UiBuilder, WidgetInfo};
 use lucide_icons::Icon;
 use mindle_notes::{Change, Post};
 use mindle_sidecar::{Annotation, Id, ReactionKind, Timestamp};
+use mindle_typeset::look::{Face, Family};
 
 use super::Panel;
-use crate::look::{Face, Family};
 use crate::widgets::{IconButton, chip, label, menu, paint_focus, row};
 
 impl Panel<'_> {
@@ -99,7 +99,8 @@ fn emoji(ui: &mut Ui, kind: ReactionKind, size: f32) {
 
 fn reaction_button(ui: &mut Ui, kind: ReactionKind, edge: Color32, content: impl FnOnce(&mut Ui)) -> Response {
     let scope = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
-        let fill = if ui.response().hovered() { crate::look::Theme::of(ui).wash } else { Color32::TRANSPARENT };
+        let fill =
+            if ui.response().hovered() { mindle_typeset::look::Theme::of(ui).wash } else { Color32::TRANSPARENT };
         let frame = Frame::new().fill(fill).stroke(Stroke::new(1.0, edge)).corner_radius(11).inner_margin([6, 2]);
         frame.show(ui, |ui| ui.horizontal(content));
     });

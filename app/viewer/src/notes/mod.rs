@@ -20,12 +20,12 @@ use egui::{Align, Layout, Ui};
 use mindle_library::{FileView, Purpose};
 use mindle_notes::{Note, Place, Query};
 use mindle_sidecar::{Annotation, Author, Id, Timestamp};
+use mindle_typeset::page::Page;
 
 use self::body::Bodies;
 pub use self::drafts::Drafts;
 pub use self::message::age;
 pub use self::suggestion::{SOURCE_FACE, acceptance};
-use crate::page::Page;
 use crate::shared::Shared;
 use crate::tab::Carrier;
 use crate::widgets::region;

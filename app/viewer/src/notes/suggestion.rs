@@ -5,9 +5,9 @@ use lucide_icons::Icon;
 use mindle_library::{DocumentEdit, FileView};
 use mindle_notes::{Change, Place};
 use mindle_sidecar::{Annotation, Id, Suggestion};
+use mindle_typeset::look::{Face, Family};
 
 use super::Panel;
-use crate::look::{Face, Family};
 use crate::widgets::{Button, label, word_diff, wrapped};
 
 pub const SOURCE_FACE: Face = Face::new(Family::Mono, 12.0);

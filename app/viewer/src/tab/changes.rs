@@ -7,11 +7,11 @@ use egui::{Align2, Area, Rangef, Rect, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use mindle_document::{Changes, Hunk};
 use mindle_library::DocumentEdit;
+use mindle_typeset::look::Face;
 
 use super::commands::Advice;
 use super::{Carrier, Tab};
 use crate::actions::Action;
-use crate::look::Face;
 use crate::notes::SOURCE_FACE;
 use crate::shared::Shared;
 use crate::widgets::{Button, IconButton, floating, word_diff, wrapped};

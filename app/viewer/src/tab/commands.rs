@@ -8,10 +8,10 @@ use mindle_document::{Object, ObjectKind, Passage, with_plain_line_ends};
 use mindle_library::{Action as Command, Draft, Purpose};
 use mindle_notes::{Change, Note, Target};
 use mindle_sidecar::{Anchor, Id};
+use mindle_typeset::media::Source;
 
 use super::Tab;
 use crate::actions::Action;
-use crate::media::Source;
 use crate::notes::acceptance;
 use crate::shared::Shared;
 

@@ -3,11 +3,11 @@
 use egui::{Area, Rect, ScrollArea, Ui, pos2};
 use mindle_document::with_plain_line_ends;
 use mindle_library::{Draft, Purpose};
+use mindle_typeset::look::{Face, Family};
 
 use super::Tab;
 use super::commands::Advice;
 use crate::actions::Action;
-use crate::look::{Face, Family};
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, floating, label, row, wrapped};
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 use egui::{Align, Align2, Area, Layout, Ui, vec2};
 use lucide_icons::Icon;
 use mindle_document::Document;
+use mindle_typeset::look::{Face, Theme};
 
 use super::Tab;
 use crate::actions::Action;
-use crate::look::{Face, Theme};
 use crate::widgets::{Field, IconButton, floating, icon, label, row};
 
 /// A longer selection is a passage, not something to look for.

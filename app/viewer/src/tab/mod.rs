@@ -17,15 +17,15 @@ use std::sync::Arc;
 
 use egui::Context;
 use mindle_library::{DocumentId, FileView};
+use mindle_typeset::flow::{Selector, Typography};
+use mindle_typeset::links::Base;
+use mindle_typeset::media::Media;
+use mindle_typeset::page::Page;
 
 pub use self::carrier::Carrier;
 use self::find::Find;
 use self::zoom::Zoom;
-use crate::flow::{Selector, Typography};
-use crate::links::Base;
-use crate::media::Media;
 use crate::notes::Board;
-use crate::page::Page;
 use crate::shared::Shared;
 
 pub struct Tab {

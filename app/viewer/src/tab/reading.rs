@@ -3,12 +3,12 @@
 use egui::{Context, Sense, Ui};
 use mindle_library::Purpose;
 use mindle_notes::Note;
+use mindle_typeset::flow::{Gesture, Mark, Typography};
+use mindle_typeset::look::Face;
+use mindle_typeset::media::Source;
 
 use super::Tab;
 use crate::actions::Action;
-use crate::flow::{Gesture, Mark, Typography};
-use crate::look::Face;
-use crate::media::Source;
 use crate::shared::Shared;
 use crate::window::empty_state;
 

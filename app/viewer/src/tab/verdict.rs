@@ -3,13 +3,13 @@
 use egui::{Align, Frame, Layout, Rect, Ui};
 use lucide_icons::Icon;
 use mindle_agents::{Awaiting, Decision};
+use mindle_typeset::look::Face;
+use mindle_typeset::text::Look;
 
 use super::Tab;
 use super::commands::Advice;
 use crate::actions::Action;
-use crate::look::Face;
 use crate::shared::Shared;
-use crate::text::Look;
 use crate::widgets::{Button, Field, excerpt, icon, region, row};
 
 impl Tab {

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use egui::{Align2, Area, CursorIcon, Key, Modifiers, Rect, Sense, Ui, Vec2, vec2};
 use lucide_icons::Icon;
+use mindle_typeset::look::{Face, Theme};
+use mindle_typeset::media::{Progress, Slot};
 
 use super::Tab;
-use crate::look::{Face, Theme};
-use crate::media::{Progress, Slot};
 use crate::widgets::{IconButton, floating, label};
 
 const STEP: f32 = std::f32::consts::SQRT_2;

@@ -23,10 +23,10 @@ use mindle_library::Action;
 use mindle_notes::{Actor, Change, Target};
 use mindle_session::{Access, Request, Session, Subject};
 use mindle_sidecar::{Annotation, Id};
+use mindle_typeset::media::Media;
 use tempfile::TempDir;
 
 use crate::Launch;
-use crate::media::Media;
 use crate::tab::Tab;
 use crate::viewer::Viewer;
 

@@ -1,9 +1,9 @@
 use egui::accesskit::Role;
 use egui::{Color32, Response, Sense, StrokeKind, Ui, Widget, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
+use mindle_typeset::look::{Face, Theme};
 
 use super::{paint_focus, paint_icon};
-use crate::look::{Face, Theme};
 
 pub struct Button<'a> {
     text: &'a str,

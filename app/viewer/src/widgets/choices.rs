@@ -1,8 +1,8 @@
 use egui::accesskit::Role;
 use egui::{Color32, Rect, Response, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+use mindle_typeset::look::{Face, Theme};
 
 use super::paint_focus;
-use crate::look::{Face, Theme};
 
 /// A row of choices that fills the width. Returns the one that was pressed.
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(T, &str)]) -> Option<T> {

@@ -1,9 +1,8 @@
 use egui::accesskit::Role;
 use egui::{Response, Sense, Ui, WidgetInfo, vec2};
 use mindle_document::word_differences;
-
-use crate::look::{Face, Theme};
-use crate::text::{Ghost, Look, Paragraph, TextLayout};
+use mindle_typeset::look::{Face, Theme};
+use mindle_typeset::text::{Ghost, Look, Paragraph, TextLayout};
 
 /// Each side is cut after this much.
 const MAX_BYTES: usize = 20_000;

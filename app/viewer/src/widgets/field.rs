@@ -1,7 +1,6 @@
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::{Event, EventFilter, Frame, Id, Key, KeyboardShortcut, Modifiers, Response, TextBuffer, TextEdit, Ui};
-
-use crate::look::{Face, Theme};
+use mindle_typeset::look::{Face, Theme};
 
 /// A text field with no frame of its own. Return submits it, and Shift+Return starts a new line.
 pub struct Field<'a> {

@@ -1,10 +1,10 @@
 use egui::accesskit::Role;
 use egui::{Color32, Frame, Label, Response, Sense, Ui, Vec2, WidgetInfo, vec2};
 use lucide_icons::Icon;
+use mindle_typeset::look::{Face, Family, Theme};
+use mindle_typeset::text::{Look, Paragraph, TextLayout};
 
 use super::IconButton;
-use crate::look::{Face, Family, Theme};
-use crate::text::{Look, Paragraph, TextLayout};
 
 /// One line, cut with an ellipsis if it does not fit.
 pub fn label(ui: &mut Ui, text: &str, face: Face, color: Color32) -> Response {

@@ -1,9 +1,9 @@
 use egui::accesskit::Role;
 use egui::{Color32, Popup, PopupCloseBehavior, Response, Sense, Ui, Widget, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
+use mindle_typeset::look::{Face, Theme};
 
 use super::{label, paint_focus, paint_icon};
-use crate::look::{Face, Theme};
 
 pub const ITEM_HEIGHT: f32 = 26.0;
 

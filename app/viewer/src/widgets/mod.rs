@@ -9,6 +9,8 @@ mod menu;
 
 use egui::{Align, Align2, Color32, Frame, Layout, Margin, Modal, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
+pub use mindle_typeset::controls::{IconButton, paint_focus, paint_icon};
+use mindle_typeset::look::Theme;
 
 pub use self::buttons::Button;
 pub use self::choices::{segments, swatch};
@@ -16,8 +18,6 @@ pub use self::diff::word_diff;
 pub use self::field::{Field, Typed};
 pub use self::labels::{chip, copyable, excerpt, label, pill, wrapped};
 pub use self::menu::{ITEM_HEIGHT, MenuItem, menu, menu_heading, menu_rule};
-pub use crate::controls::{IconButton, paint_focus, paint_icon};
-use crate::look::Theme;
 
 pub fn icon(ui: &mut Ui, icon: Icon, size: f32, color: Color32) {
     let rect = ui.allocate_space(vec2(size, size + 3.0)).1;

@@ -6,9 +6,9 @@ use std::time::Duration;
 use egui::{Key, Modifiers, Ui};
 use mindle_session::{Error, Request, RequestId};
 use mindle_sources::{Origin, Progress};
+use mindle_typeset::look::Face;
 
 use super::{Tone, Window, notice};
-use crate::look::Face;
 use crate::shared::{FollowUp, Shared};
 use crate::widgets::{Button, Field, dialog, label, row, wrapped};
 

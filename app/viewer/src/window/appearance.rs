@@ -3,10 +3,10 @@
 use egui::{Align, Layout, Ui, vec2};
 use lucide_icons::Icon;
 use mindle_session::{ColumnWidth, FontChoice, ThemeChoice};
+use mindle_typeset::look::{Face, Theme};
 
 use super::Window;
 use crate::actions::Action;
-use crate::look::{Face, Theme};
 use crate::shared::Shared;
 use crate::widgets::{IconButton, label, row, segments};
 

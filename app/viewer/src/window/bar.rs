@@ -5,10 +5,10 @@ use egui::{
     Color32, Frame, PointerButton, Rect, ScrollArea, Sense, Ui, UiBuilder, ViewportCommand, WidgetInfo, pos2, vec2,
 };
 use lucide_icons::Icon;
+use mindle_typeset::look::Face;
 
 use super::{BAR_HEIGHT, Window, presence};
 use crate::actions::Action;
-use crate::look::Face;
 use crate::shared::Shared;
 use crate::widgets::{IconButton, menu, paint_focus, row};
 

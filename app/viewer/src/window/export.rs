@@ -2,11 +2,11 @@
 
 use egui::Context;
 use mindle_exchange as export;
+use mindle_exchange::{ALREADY_A_PDF, print_with};
 use mindle_library::FileView;
+use mindle_typeset::media::Media;
 
 use super::Window;
-use crate::media::Media;
-use crate::print::{ALREADY_A_PDF, print_with};
 use crate::shared::{Shared, folder_for_dialogs};
 use crate::worker::{Lane, Report};
 

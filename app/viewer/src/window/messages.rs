@@ -4,9 +4,9 @@ use std::time::{Duration, Instant};
 
 use egui::{Align, Align2, Area, Frame, Layout, Order, Ui, UiBuilder};
 use lucide_icons::Icon;
+use mindle_typeset::look::{Face, Theme};
 
 use super::Window;
-use crate::look::{Face, Theme};
 use crate::widgets::{Button, floating, icon, wrapped};
 
 const TOAST_TIME: Duration = Duration::from_secs(3);

@@ -19,6 +19,8 @@ mod tabs;
 use egui::{Align, CursorIcon, Key, Layout, Modifiers, Rangef, Rect, Sense, Ui, ViewportBuilder, ViewportId};
 use mindle_library::DocumentId;
 use mindle_session::{Panels, Request};
+use mindle_typeset::flow::Typography;
+use mindle_typeset::media::Media;
 
 use self::address::AddressDialog;
 use self::messages::Toast;
@@ -29,8 +31,6 @@ pub use self::presence::how_to_connect;
 use self::settings::SettingsSheet;
 use self::sidebar::Sidebar;
 use crate::actions::Action;
-use crate::flow::Typography;
-use crate::media::Media;
 use crate::shared::Shared;
 use crate::tab::Tab;
 use crate::widgets::{Button, region};

@@ -2,9 +2,9 @@
 
 use egui::{Frame, Modal, Stroke, Ui};
 use mindle_session::check_name;
+use mindle_typeset::look::{Face, Family};
 
 use super::Window;
-use crate::look::{Face, Family};
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, floating, label, row, wrapped};
 

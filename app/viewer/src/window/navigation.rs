@@ -6,9 +6,9 @@ use egui::{Context, OpenUrl};
 use mindle_library::{DocumentId, first_document};
 use mindle_session::{Bookmark, Request};
 use mindle_sources::Origin;
+use mindle_typeset::links;
 
 use super::Window;
-use crate::links;
 use crate::shared::{Destination, FollowUp, Shared};
 use crate::worker::{Lane, Report};
 

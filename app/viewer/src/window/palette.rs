@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use egui::{Frame, Key, Modifiers, Ui};
 use lucide_icons::Icon;
+use mindle_typeset::look::Face;
 
 use super::Window;
 use crate::actions::{Action, entries};
-use crate::look::Face;
 use crate::shared::Shared;
 use crate::widgets::{Field, ITEM_HEIGHT, MenuItem, dialog, icon, label, menu_rule};
 

@@ -5,8 +5,8 @@ use std::time::Instant;
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
 use mindle_agents::{Activity, Presence};
+use mindle_typeset::look::Face;
 
-use crate::look::Face;
 use crate::shared::Shared;
 use crate::welcome::helper_path;
 use crate::widgets::{Button, chip, copyable, label, menu, wrapped};

@@ -8,10 +8,10 @@ use egui::{Context, ViewportCommand, ViewportId};
 use mindle_agents::Awaiting;
 use mindle_library::{DocumentId, FileView};
 use mindle_session::{Error, Outcome, Request, Snapshot, WindowState};
+use mindle_typeset::flow::Typography;
 
 use super::Window;
 use crate::app::frame_of;
-use crate::flow::Typography;
 use crate::shared::{FollowUp, Shared};
 use crate::tab::Tab;
 

@@ -4,9 +4,9 @@ use egui::Ui;
 use lucide_icons::Icon;
 use mindle_connections::{Client, Launcher};
 use mindle_mcp_shim::tools::Tool;
+use mindle_typeset::look::Face;
 
 use super::connections::Connections;
-use crate::look::Face;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, MenuItem, copyable, icon, label, menu, menu_rule, segments, wrapped};
 use crate::window::appearance::setting;

@@ -7,10 +7,10 @@ use egui::{Context, Frame, Ui};
 use lucide_icons::Icon;
 use mindle_mcp_shim::Grant;
 use mindle_mcp_shim::registry::{Connection, Listed, Registry, RegistryError};
+use mindle_typeset::controls::wake;
+use mindle_typeset::look::Face;
 use parking_lot::Mutex;
 
-use crate::controls::wake;
-use crate::look::Face;
 use crate::notes::age;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, copyable, label, row, segments, wrapped};

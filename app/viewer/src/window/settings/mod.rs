@@ -7,11 +7,11 @@ use egui::{ScrollArea, Ui};
 use lucide_icons::Icon;
 use mindle_notes::PEOPLE_COLORS;
 use mindle_session::check_name;
+use mindle_typeset::look::Face;
 
 use self::agents::AgentsPage;
 use super::Window;
 use super::appearance::setting;
-use crate::look::Face;
 use crate::shared::Shared;
 use crate::widgets::{Field, IconButton, dialog, label, menu_rule, row, segments, swatch, wrapped};
 

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use egui::{Context, ScrollArea, Ui};
 use lucide_icons::Icon;
 use mindle_library::{DocumentId, FolderEntry, list_folder};
+use mindle_typeset::controls::wake;
 use parking_lot::Mutex;
 
 use crate::actions::Action;
-use crate::controls::wake;
 use crate::shared::Shared;
 use crate::widgets::{ITEM_HEIGHT, MenuItem, menu_heading};
 use crate::window::Window;

@@ -2,8 +2,8 @@
 
 use egui::{Rect, ScrollArea, Ui, vec2};
 use mindle_document::BlockKind;
+use mindle_typeset::look::Face;
 
-use crate::look::Face;
 use crate::shared::Shared;
 use crate::widgets::{ITEM_HEIGHT, MenuItem, wrapped};
 use crate::window::Window;

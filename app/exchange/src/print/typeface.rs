@@ -7,9 +7,8 @@ use egui::epaint::text::{FallbackRequest, FontProvider};
 use egui::{Context, FontData, FontDefinitions, FontFamily, TextFormat};
 use egui_system_font_provider::SystemFontProvider;
 use krilla::text::{Font, Tag};
+use mindle_typeset::look::definitions;
 use skrifa::{FontRef, MetadataProvider};
-
-use crate::look::definitions;
 
 type NamedFont = (String, Arc<FontData>);
 

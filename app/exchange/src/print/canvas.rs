@@ -10,12 +10,12 @@ use krilla::paint::{self, Fill};
 use krilla::surface::Surface;
 use krilla::text::TextDirection;
 use mindle_media::Picture;
+use mindle_typeset::look::{Face, Family};
+use mindle_typeset::media::{MAX_PIXELS_A_SIDE, guarded};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::SCALE;
 use super::typeface::Typefaces;
-use crate::look::{Face, Family};
-use crate::media::{MAX_PIXELS_A_SIDE, guarded};
 
 /// Of pictures, for each of the layout's points: 360 to the inch.
 const PIXELS: f32 = 3.0;

@@ -5,10 +5,9 @@ use std::sync::Arc;
 use mindle_document::Document;
 use mindle_library::FileView;
 use mindle_notes::{Note, Place, Post, posts};
-
-use crate::flow::{Flow, Medium, Typography};
-use crate::links::Base;
-use crate::look::{Face, Family};
+use mindle_typeset::flow::{Flow, Medium, Typography};
+use mindle_typeset::links::Base;
+use mindle_typeset::look::{Face, Family};
 
 const MAX_QUOTE_BYTES: usize = 400;
 /// Messages are set in from their note's number.

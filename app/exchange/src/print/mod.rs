@@ -18,14 +18,14 @@ use mindle_document::BlockKind;
 use mindle_library::FileView;
 use mindle_notes::{Note, color_in};
 use mindle_sources::Origin;
+use mindle_typeset::flow::{Flow, Mark, Medium, Placed, TextStyle, Typography};
+use mindle_typeset::links::{self, Base};
+use mindle_typeset::look::{Face, Theme, install_fonts};
+use mindle_typeset::media::{Media, Progress};
 
 use self::canvas::Canvas;
 use self::pagination::{Pages, Slice};
 use self::typeface::Typefaces;
-use crate::flow::{Flow, Mark, Medium, Placed, TextStyle, Typography};
-use crate::links::{self, Base};
-use crate::look::{Face, Theme, install_fonts};
-use crate::media::{Media, Progress};
 
 pub const ALREADY_A_PDF: &str = "This is a PDF already. Export its notes as Markdown or JSON instead.";
 

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use egui::{Context, Rangef};
 use mindle_document::BlockKind;
+use mindle_typeset::flow::{BlockLayout, Flow, Medium};
+use mindle_typeset::media::Media;
 
 use super::{COLUMN, in_frame};
-use crate::flow::{BlockLayout, Flow, Medium};
-use crate::media::Media;
 
 /// A frame keeps all the text that was laid out in it.
 const BLOCKS_A_FRAME: usize = 200;
