@@ -4,7 +4,7 @@ use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 use mindle_session::ColumnWidth;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Action {
+pub enum UiAction {
     NewWindow,
     Open,
     OpenFolder,
@@ -70,7 +70,7 @@ pub enum Action {
 }
 
 pub struct Entry {
-    pub action: Action,
+    pub action: UiAction,
     pub name: &'static str,
     /// The first is the one that a Mac's menus show.
     pub shortcuts: &'static [KeyboardShortcut],
@@ -93,7 +93,7 @@ pub struct Menu {
     pub groups: &'static [&'static [Entry]],
 }
 
-const fn entry(action: Action, name: &'static str, shortcuts: &'static [KeyboardShortcut]) -> Entry {
+const fn entry(action: UiAction, name: &'static str, shortcuts: &'static [KeyboardShortcut]) -> Entry {
     Entry { action, name, shortcuts, shown_on_linux: 0 }
 }
 
@@ -114,42 +114,42 @@ pub const MENUS: &[Menu] = &[
         title: "File",
         groups: &[
             &[
-                entry(Action::NewWindow, "New Window", &[command(Key::N)]),
-                entry(Action::Open, "Open…", &[command(Key::O)]),
-                entry(Action::OpenFolder, "Open Folder…", &[]),
-                entry(Action::OpenUrl, "Open URL…", &[shifted(Key::L)]),
-                entry(Action::OpenClipboard, "Open Clipboard", &[shifted(Key::V)]),
-                entry(Action::OpenRemote, "Open over SSH…", &[shifted(Key::O)]),
+                entry(UiAction::NewWindow, "New Window", &[command(Key::N)]),
+                entry(UiAction::Open, "Open…", &[command(Key::O)]),
+                entry(UiAction::OpenFolder, "Open Folder…", &[]),
+                entry(UiAction::OpenUrl, "Open URL…", &[shifted(Key::L)]),
+                entry(UiAction::OpenClipboard, "Open Clipboard", &[shifted(Key::V)]),
+                entry(UiAction::OpenRemote, "Open over SSH…", &[shifted(Key::O)]),
             ],
             &[
-                entry(Action::ExportPdf, "Export PDF…", &[command(Key::P)]),
-                entry(Action::ExportPlainPdf, "Export PDF without Notes…", &[]),
+                entry(UiAction::ExportPdf, "Export PDF…", &[command(Key::P)]),
+                entry(UiAction::ExportPlainPdf, "Export PDF without Notes…", &[]),
             ],
             &[
-                entry(Action::Settings, "Settings…", &[command(Key::Comma)]),
-                entry(Action::Agents, "Connect an Agent…", &[]),
-                entry(Action::Welcome, "Welcome Page", &[]),
+                entry(UiAction::Settings, "Settings…", &[command(Key::Comma)]),
+                entry(UiAction::Agents, "Connect an Agent…", &[]),
+                entry(UiAction::Welcome, "Welcome Page", &[]),
             ],
             &[
-                entry(Action::CloseTab, "Close Tab", &[command(Key::W)]),
-                entry(Action::CloseWindow, "Close Window", &[shifted(Key::W)]),
-                entry(Action::Quit, "Quit", &[command(Key::Q)]),
+                entry(UiAction::CloseTab, "Close Tab", &[command(Key::W)]),
+                entry(UiAction::CloseWindow, "Close Window", &[shifted(Key::W)]),
+                entry(UiAction::Quit, "Quit", &[command(Key::Q)]),
             ],
         ],
     },
     Menu {
         title: "Edit",
         groups: &[
-            &[entry(Action::Undo, "Undo", &[command(Key::Z)]), entry(Action::Redo, "Redo", &[shifted(Key::Z)])],
+            &[entry(UiAction::Undo, "Undo", &[command(Key::Z)]), entry(UiAction::Redo, "Redo", &[shifted(Key::Z)])],
             &[
-                entry(Action::Copy, "Copy", &[command(Key::C)]),
-                entry(Action::SelectAll, "Select All", &[command(Key::A)]),
-                entry(Action::EditSource, "Edit Source", &[command(Key::E)]),
+                entry(UiAction::Copy, "Copy", &[command(Key::C)]),
+                entry(UiAction::SelectAll, "Select All", &[command(Key::A)]),
+                entry(UiAction::EditSource, "Edit Source", &[command(Key::E)]),
             ],
             &[
-                entry(Action::Find, "Find…", &[command(Key::F)]),
-                entry(Action::FindNext, "Find Next", &[command(Key::G)]),
-                entry(Action::FindPrevious, "Find Previous", &[shifted(Key::G)]),
+                entry(UiAction::Find, "Find…", &[command(Key::F)]),
+                entry(UiAction::FindNext, "Find Next", &[command(Key::G)]),
+                entry(UiAction::FindPrevious, "Find Previous", &[shifted(Key::G)]),
             ],
         ],
     },
@@ -157,25 +157,25 @@ pub const MENUS: &[Menu] = &[
         title: "Notes",
         groups: &[
             &[
-                entry(Action::Note, "Add Note", &[shifted(Key::N), shifted(Key::K)]),
-                entry(Action::Highlight, "Highlight", &[shifted(Key::H)]),
-                entry(Action::Suggest, "Suggest a Replacement", &[shifted(Key::S)]),
+                entry(UiAction::Note, "Add Note", &[shifted(Key::N), shifted(Key::K)]),
+                entry(UiAction::Highlight, "Highlight", &[shifted(Key::H)]),
+                entry(UiAction::Suggest, "Suggest a Replacement", &[shifted(Key::S)]),
             ],
             &[
-                entry(Action::NextNote, "Next Note", &[command(Key::CloseBracket)]),
-                entry(Action::PreviousNote, "Previous Note", &[command(Key::OpenBracket)]),
+                entry(UiAction::NextNote, "Next Note", &[command(Key::CloseBracket)]),
+                entry(UiAction::PreviousNote, "Previous Note", &[command(Key::OpenBracket)]),
             ],
             &[
-                entry(Action::Reply, "Reply", &[command(Key::R)]),
-                entry(Action::Resolve, "Resolve or Reopen", &[command(Key::D)]),
-                entry(Action::AcceptSuggestion, "Accept Suggestion", &[shifted(Key::Y)]),
-                entry(Action::Reattach, "Move Note to Selection", &[shifted(Key::M)]),
-                entry(Action::DeleteNote, "Delete Note", &[command(Key::Backspace)]),
+                entry(UiAction::Reply, "Reply", &[command(Key::R)]),
+                entry(UiAction::Resolve, "Resolve or Reopen", &[command(Key::D)]),
+                entry(UiAction::AcceptSuggestion, "Accept Suggestion", &[shifted(Key::Y)]),
+                entry(UiAction::Reattach, "Move Note to Selection", &[shifted(Key::M)]),
+                entry(UiAction::DeleteNote, "Delete Note", &[command(Key::Backspace)]),
             ],
             &[
-                entry(Action::CopyNotes, "Copy Notes as Markdown", &[shifted(Key::E)]),
-                entry(Action::CopyNotesAsJson, "Copy Notes as JSON", &[]),
-                entry(Action::ExportNotes, "Export Notes…", &[]),
+                entry(UiAction::CopyNotes, "Copy Notes as Markdown", &[shifted(Key::E)]),
+                entry(UiAction::CopyNotesAsJson, "Copy Notes as JSON", &[]),
+                entry(UiAction::ExportNotes, "Export Notes…", &[]),
             ],
         ],
     },
@@ -183,29 +183,29 @@ pub const MENUS: &[Menu] = &[
         title: "Review",
         groups: &[
             &[
-                entry(Action::NextChange, "Next Change", &[command(Key::J)]),
-                entry(Action::PreviousChange, "Previous Change", &[shifted(Key::J)]),
-                entry(Action::ToggleChanges, "Show or Hide Changes", &[shifted(Key::D)]),
+                entry(UiAction::NextChange, "Next Change", &[command(Key::J)]),
+                entry(UiAction::PreviousChange, "Previous Change", &[shifted(Key::J)]),
+                entry(UiAction::ToggleChanges, "Show or Hide Changes", &[shifted(Key::D)]),
             ],
             &[
-                entry(Action::KeepChange, "Keep Change", &[command(Key::Y)]),
-                entry(Action::RevertChange, "Revert Change", &[command(Key::U)]),
+                entry(UiAction::KeepChange, "Keep Change", &[command(Key::Y)]),
+                entry(UiAction::RevertChange, "Revert Change", &[command(Key::U)]),
                 entry(
-                    Action::KeepAll,
+                    UiAction::KeepAll,
                     "Keep All Changes",
                     &[keys(Modifiers::COMMAND.plus(Modifiers::ALT), Key::Enter)],
                 ),
                 entry(
-                    Action::RevertAll,
+                    UiAction::RevertAll,
                     "Revert All Changes",
                     &[keys(Modifiers::COMMAND.plus(Modifiers::ALT), Key::Backspace), shifted(Key::Backspace)],
                 )
                 .second_on_linux(),
             ],
             &[
-                entry(Action::HoldNotes, "Hold or Send Notes", &[shifted(Key::B)]),
-                entry(Action::Approve, "Approve", &[shifted(Key::Enter)]),
-                entry(Action::RequestChanges, "Request Changes", &[shifted(Key::R)]),
+                entry(UiAction::HoldNotes, "Hold or Send Notes", &[shifted(Key::B)]),
+                entry(UiAction::Approve, "Approve", &[shifted(Key::Enter)]),
+                entry(UiAction::RequestChanges, "Request Changes", &[shifted(Key::R)]),
             ],
         ],
     },
@@ -213,46 +213,46 @@ pub const MENUS: &[Menu] = &[
         title: "View",
         groups: &[
             &[
-                entry(Action::ToggleFiles, "Files Panel", &[shifted(Key::F)]),
-                entry(Action::ToggleOutline, "Outline", &[command(Key::I)]),
-                entry(Action::ToggleNotes, "Notes Panel", &[shifted(Key::A)]),
-                entry(Action::ToggleList, "Notes as a List", &[command(Key::L)]),
+                entry(UiAction::ToggleFiles, "Files Panel", &[shifted(Key::F)]),
+                entry(UiAction::ToggleOutline, "Outline", &[command(Key::I)]),
+                entry(UiAction::ToggleNotes, "Notes Panel", &[shifted(Key::A)]),
+                entry(UiAction::ToggleList, "Notes as a List", &[command(Key::L)]),
             ],
             &[
                 entry(
-                    Action::LargerText,
+                    UiAction::LargerText,
                     "Larger Text",
                     &[command(Key::Plus), command(Key::Equals), shifted(Key::Plus), shifted(Key::Equals)],
                 ),
-                entry(Action::SmallerText, "Smaller Text", &[command(Key::Minus)]),
-                entry(Action::NormalText, "Normal Text", &[command(Key::Num0)]),
+                entry(UiAction::SmallerText, "Smaller Text", &[command(Key::Minus)]),
+                entry(UiAction::NormalText, "Normal Text", &[command(Key::Num0)]),
             ],
             &[
-                entry(Action::Column(ColumnWidth::Narrow), "Narrow Column", &[command(Key::Num1)]),
-                entry(Action::Column(ColumnWidth::Medium), "Medium Column", &[command(Key::Num2)]),
-                entry(Action::Column(ColumnWidth::Wide), "Wide Column", &[command(Key::Num3)]),
+                entry(UiAction::Column(ColumnWidth::Narrow), "Narrow Column", &[command(Key::Num1)]),
+                entry(UiAction::Column(ColumnWidth::Medium), "Medium Column", &[command(Key::Num2)]),
+                entry(UiAction::Column(ColumnWidth::Wide), "Wide Column", &[command(Key::Num3)]),
             ],
             &[
-                entry(Action::NextTheme, "Next Theme", &[shifted(Key::T)]),
-                entry(Action::LoadImages, "Load Images from the Web", &[shifted(Key::I)]),
+                entry(UiAction::NextTheme, "Next Theme", &[shifted(Key::T)]),
+                entry(UiAction::LoadImages, "Load Images from the Web", &[shifted(Key::I)]),
             ],
         ],
     },
     Menu {
         title: "Go",
         groups: &[
-            &[entry(Action::Palette, "Command Palette…", &[command(Key::K)])],
+            &[entry(UiAction::Palette, "Command Palette…", &[command(Key::K)])],
             &[
-                entry(Action::OpenSelection, "Open Selected Link or Picture", &[command(Key::Enter)]),
-                entry(Action::Back, "Back", &[command(Key::ArrowLeft), keys(Modifiers::ALT, Key::ArrowLeft)])
+                entry(UiAction::OpenSelection, "Open Selected Link or Picture", &[command(Key::Enter)]),
+                entry(UiAction::Back, "Back", &[command(Key::ArrowLeft), keys(Modifiers::ALT, Key::ArrowLeft)])
                     .second_on_linux(),
-                entry(Action::Forward, "Forward", &[command(Key::ArrowRight), keys(Modifiers::ALT, Key::ArrowRight)])
+                entry(UiAction::Forward, "Forward", &[command(Key::ArrowRight), keys(Modifiers::ALT, Key::ArrowRight)])
                     .second_on_linux(),
             ],
             &[
-                entry(Action::NextTab, "Next Tab", &[keys(Modifiers::CTRL, Key::Tab)]),
-                entry(Action::PreviousTab, "Previous Tab", &[keys(Modifiers::CTRL.plus(Modifiers::SHIFT), Key::Tab)]),
-                entry(Action::MoveTabToWindow, "Move Tab to New Window", &[]),
+                entry(UiAction::NextTab, "Next Tab", &[keys(Modifiers::CTRL, Key::Tab)]),
+                entry(UiAction::PreviousTab, "Previous Tab", &[keys(Modifiers::CTRL.plus(Modifiers::SHIFT), Key::Tab)]),
+                entry(UiAction::MoveTabToWindow, "Move Tab to New Window", &[]),
             ],
         ],
     },
@@ -262,7 +262,7 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
     MENUS.iter().flat_map(|menu| menu.groups).flat_map(|group| *group)
 }
 
-impl Action {
+impl UiAction {
     /// Its keys as this system writes them.
     pub fn keys(self) -> Option<String> {
         entries().find(|entry| entry.action == self)?.keys(cfg!(target_os = "macos"))
@@ -270,7 +270,7 @@ impl Action {
 
     /// While a text field has the keyboard, these keys are the field's.
     pub fn is_for_text(self) -> bool {
-        use Action::*;
+        use UiAction::*;
         matches!(self, Undo | Redo | Copy | SelectAll | DeleteNote | RevertAll | Back | Forward | OpenSelection)
     }
 

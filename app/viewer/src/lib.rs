@@ -3,15 +3,16 @@
 mod actions;
 mod app;
 
+mod cards;
 mod headless;
 mod input;
 #[cfg(target_os = "macos")]
 mod macos;
-mod notes;
+mod panes;
+mod position_map;
 mod shared;
 mod shown;
 mod style;
-mod tab;
 #[cfg(test)]
 mod tests;
 mod viewer;

@@ -9,7 +9,7 @@ use mindle_typeset::controls::wake;
 use mindle_typeset::look::install_fonts;
 
 use crate::Launch;
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::input::Pacer;
 use crate::shared::{FollowUp, Shared};
 use crate::style::theme_of;
@@ -77,7 +77,7 @@ impl Viewer {
         }
         #[cfg(target_os = "macos")]
         match crate::macos::waiting() {
-            Some(Action::Quit) => self.perform(ctx, Action::Quit),
+            Some(UiAction::Quit) => self.perform(ctx, UiAction::Quit),
             Some(_) => raise(ctx, self.front),
             None => {}
         }
@@ -158,14 +158,14 @@ impl Viewer {
         owner.or_else(|| self.windows.iter().position(|window| window.id == self.front)).unwrap_or(0)
     }
 
-    fn perform(&mut self, ctx: &Context, action: Action) {
-        if action == Action::Quit {
+    fn perform(&mut self, ctx: &Context, action: UiAction) {
+        if action == UiAction::Quit {
             self.is_quitting = true;
             ctx.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close);
             return;
         }
         let Some(from) = self.windows.iter_mut().find(|window| window.id == ctx.viewport_id()) else { return };
-        let window = from.new_beside(action == Action::MoveTabToWindow);
+        let window = from.new_beside(action == UiAction::MoveTabToWindow);
         self.front = window.id;
         self.windows.push(window);
         wake(ctx);

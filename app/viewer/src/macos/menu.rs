@@ -5,10 +5,10 @@ use muda::accelerator::Accelerator;
 use muda::{Menu, MenuEvent, MenuItem, PredefinedMenuItem as Standard, Submenu};
 
 use super::{Request, request};
-use crate::actions::{Action, Entry, MENUS, entries};
+use crate::actions::{Entry, MENUS, UiAction, entries};
 
 /// These belong under the app's own name.
-const IN_APP_MENU: [Action; 2] = [Action::Settings, Action::Quit];
+const IN_APP_MENU: [UiAction; 2] = [UiAction::Settings, UiAction::Quit];
 
 pub fn install() -> muda::Result<()> {
     let (bar, app) = (Menu::new(), Submenu::new("Mindle", true));

@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use winit::event_loop::EventLoop;
 use winit::platform::macos::EventLoopBuilderExtMacOS;
 
-use crate::actions::{Action, Entry};
+use crate::actions::{Entry, UiAction};
 use crate::shared::Shared;
 use crate::window::Window;
 
@@ -41,8 +41,8 @@ pub fn attach(ctx: &Context) {
 }
 
 /// What is waiting to be delivered. A hidden window draws no frame to deliver it in.
-pub fn waiting() -> Option<Action> {
-    let action = |request: &Request| if let Request::Choose(entry) = request { entry.action } else { Action::Open };
+pub fn waiting() -> Option<UiAction> {
+    let action = |request: &Request| if let Request::Choose(entry) = request { entry.action } else { UiAction::Open };
     REQUESTS.lock().last().map(action)
 }
 
@@ -65,7 +65,7 @@ fn key_event(entry: &Entry) -> Option<Event> {
     let shortcut = entry.shortcuts.first()?;
     let (key, modifiers) = (shortcut.logical_key, egui::Modifiers { mac_cmd: true, ..shortcut.modifiers });
     let press = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
-    Some(if entry.action == Action::Copy { Event::Copy } else { press })
+    Some(if entry.action == UiAction::Copy { Event::Copy } else { press })
 }
 
 fn request(request: Request) {

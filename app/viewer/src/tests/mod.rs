@@ -27,7 +27,7 @@ use mindle_typeset::media::Media;
 use tempfile::TempDir;
 
 use crate::Launch;
-use crate::tab::Tab;
+use crate::panes::document::Tab;
 use crate::viewer::Viewer;
 
 const COMMAND: Modifiers = Modifiers::COMMAND;

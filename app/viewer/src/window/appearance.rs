@@ -6,7 +6,7 @@ use mindle_session::{ColumnWidth, FontChoice, ThemeChoice};
 use mindle_typeset::look::{Face, Theme};
 
 use super::Window;
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::shared::Shared;
 use crate::widgets::{IconButton, label, row, segments};
 
@@ -27,8 +27,10 @@ impl Window {
         choose(ui, "Column", &mut settings.column, &[(Narrow, "Narrow"), (Medium, "Medium"), (Wide, "Wide")]);
         choose(ui, "Reading", &mut settings.is_bionic, &[(false, "Plain"), (true, "Bionic")]);
         setting(ui, "Text size", |ui| {
-            let steps =
-                [(Icon::Minus, "Smaller text", Action::SmallerText), (Icon::Plus, "Larger text", Action::LargerText)];
+            let steps = [
+                (Icon::Minus, "Smaller text", UiAction::SmallerText),
+                (Icon::Plus, "Larger text", UiAction::LargerText),
+            ];
             for (icon, name, action) in steps {
                 self.chosen.extend(ui.add(IconButton::new(icon, name).keys(action.keys())).clicked().then_some(action));
             }

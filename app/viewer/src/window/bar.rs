@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use mindle_typeset::look::Face;
 
 use super::{BAR_HEIGHT, Window, presence};
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::shared::Shared;
 use crate::widgets::{IconButton, menu, paint_focus, row};
 
@@ -38,9 +38,10 @@ impl Window {
         });
         let right = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            let notes = ui
-                .add(IconButton::new(Icon::PanelRight, "Notes panel").keys(Action::ToggleNotes.keys()).on(shows_notes));
-            let find = ui.add(IconButton::new(Icon::Search, "Find in document").keys(Action::Find.keys()));
+            let notes = ui.add(
+                IconButton::new(Icon::PanelRight, "Notes panel").keys(UiAction::ToggleNotes.keys()).on(shows_notes),
+            );
+            let find = ui.add(IconButton::new(Icon::Search, "Find in document").keys(UiAction::Find.keys()));
             let appearance = ui.add(IconButton::new(Icon::ALargeSmall, "Appearance"));
             ui.add_space(6.0);
             presence::show(ui, shared, rect.width() < 720.0);
@@ -53,12 +54,12 @@ impl Window {
             if !cfg!(target_os = "macos") {
                 chosen = super::menus::show(ui);
             }
-            let toggle = if self.panels.is_outline { Action::ToggleOutline } else { Action::ToggleFiles };
+            let toggle = if self.panels.is_outline { UiAction::ToggleOutline } else { UiAction::ToggleFiles };
             let sidebar = IconButton::new(Icon::PanelLeft, "Files and outline").on(self.panels.shows_sidebar);
             self.chosen.extend(ui.add(sidebar.keys(toggle.keys())).clicked().then_some(toggle));
             let steps = [
-                (&self.history.back, Icon::ChevronLeft, "Back", Action::Back),
-                (&self.history.forward, Icon::ChevronRight, "Forward", Action::Forward),
+                (&self.history.back, Icon::ChevronLeft, "Back", UiAction::Back),
+                (&self.history.forward, Icon::ChevronRight, "Forward", UiAction::Forward),
             ];
             if steps.iter().any(|step| !step.0.is_empty()) {
                 for (places, icon, name, action) in steps {
@@ -75,7 +76,7 @@ impl Window {
         let (notes, find, appearance) = inset.show(ui, |ui| row(ui, BAR_HEIGHT, right, left)).inner;
         ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, theme.line());
         self.chosen.extend(
-            [chosen, notes.clicked().then_some(Action::ToggleNotes), find.clicked().then_some(Action::Find)]
+            [chosen, notes.clicked().then_some(UiAction::ToggleNotes), find.clicked().then_some(UiAction::Find)]
                 .into_iter()
                 .flatten(),
         );

@@ -4,10 +4,10 @@ use egui::Ui;
 use egui::containers::menu::SubMenu;
 use lucide_icons::Icon;
 
-use crate::actions::{Action, MENUS};
+use crate::actions::{MENUS, UiAction};
 use crate::widgets::{IconButton, MenuItem, menu, menu_rule};
 
-pub fn show(ui: &mut Ui) -> Option<Action> {
+pub fn show(ui: &mut Ui) -> Option<UiAction> {
     let mut chosen = None;
     menu(&ui.add(IconButton::new(Icon::Menu, "Menu")), 140.0, |ui| {
         for menu in MENUS {

@@ -30,9 +30,9 @@ use self::palette::Palette;
 pub use self::presence::how_to_connect;
 use self::settings::SettingsSheet;
 use self::sidebar::Sidebar;
-use crate::actions::Action;
+use crate::actions::UiAction;
+use crate::panes::document::Tab;
 use crate::shared::Shared;
-use crate::tab::Tab;
 use crate::widgets::{Button, region};
 
 pub const BAR_HEIGHT: f32 = 42.0;
@@ -51,7 +51,7 @@ pub struct Window {
     /// What went wrong outside any one file. Each stays until it is dismissed.
     pub problems: Vec<String>,
     /// Actions that concern more than this window.
-    pub for_the_app: Vec<Action>,
+    pub for_the_app: Vec<UiAction>,
     position: Option<[f32; 2]>,
     size: Option<[f32; 2]>,
     panels: Panels,
@@ -65,14 +65,14 @@ pub struct Window {
     toast: Option<Toast>,
     typed_name: Option<String>,
     /// Chosen with the pointer in this frame, and performed at its end.
-    chosen: Vec<Action>,
+    chosen: Vec<UiAction>,
     title: String,
 }
 
 impl Window {
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) {
         if shared.name().is_some() {
-            Action::pressed(ui).into_iter().for_each(|action| self.perform(ui, action, shared));
+            UiAction::pressed(ui).into_iter().for_each(|action| self.perform(ui, action, shared));
         }
         let is_free = !egui::Popup::is_any_open(ui) && !ui.text_edit_focused() && !self.has_dialog(shared);
         if is_free && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
@@ -123,7 +123,7 @@ impl Window {
             shared.submit(Request::Refresh);
             self.sidebar.refresh();
         }
-        let buttons = [(egui::PointerButton::Extra1, Action::Back), (egui::PointerButton::Extra2, Action::Forward)];
+        let buttons = [(egui::PointerButton::Extra1, UiAction::Back), (egui::PointerButton::Extra2, UiAction::Forward)];
         self.chosen.extend(
             buttons.into_iter().filter(|it| ui.input(|input| input.pointer.button_pressed(it.0))).map(|it| it.1),
         );
@@ -158,7 +158,7 @@ impl Window {
             let ui = &mut region(ui, "empty", area, Layout::top_down(Align::Center));
             empty_state(ui, "Nothing is open", "Drop a Markdown file here, or choose one.");
             if ui.add(Button::primary("Open a file…")).clicked() {
-                self.chosen.push(Action::Open);
+                self.chosen.push(UiAction::Open);
             }
             ui.add_space(18.0);
             ui.allocate_ui([320.0, 0.0].into(), |ui| sidebar::recent_files(ui, shared, &[], 5));

@@ -8,7 +8,7 @@ use lucide_icons::Icon;
 use mindle_typeset::look::Face;
 
 use super::Window;
-use crate::actions::{Action, entries};
+use crate::actions::{UiAction, entries};
 use crate::shared::Shared;
 use crate::widgets::{Field, ITEM_HEIGHT, MenuItem, dialog, icon, label, menu_rule};
 
@@ -30,14 +30,14 @@ struct Choice {
 
 #[derive(Clone)]
 enum Effect {
-    Act(Action),
+    Act(UiAction),
     Heading(usize),
     Open(PathBuf),
 }
 
 impl Window {
     pub(super) fn open_palette(&mut self, shared: &Shared) {
-        let actions = entries().filter(|entry| entry.action != Action::Palette);
+        let actions = entries().filter(|entry| entry.action != UiAction::Palette);
         let actions = actions.map(|it| Choice {
             name: it.name.to_owned(),
             detail: it.action.keys(),

@@ -12,8 +12,8 @@ use mindle_typeset::flow::Typography;
 
 use super::Window;
 use crate::app::frame_of;
+use crate::panes::document::Tab;
 use crate::shared::{FollowUp, Shared};
-use crate::tab::Tab;
 
 impl Window {
     pub fn new(state: &WindowState) -> Self {

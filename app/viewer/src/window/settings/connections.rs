@@ -11,7 +11,7 @@ use mindle_typeset::controls::wake;
 use mindle_typeset::look::Face;
 use parking_lot::Mutex;
 
-use crate::notes::age;
+use crate::panes::document::notes::age;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, copyable, label, row, segments, wrapped};
 use crate::window::appearance::setting;

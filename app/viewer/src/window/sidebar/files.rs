@@ -10,7 +10,7 @@ use mindle_library::{DocumentId, FolderEntry, list_folder};
 use mindle_typeset::controls::wake;
 use parking_lot::Mutex;
 
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::shared::Shared;
 use crate::widgets::{ITEM_HEIGHT, MenuItem, menu_heading};
 use crate::window::Window;
@@ -92,7 +92,7 @@ impl Window {
                 }
             }
             if ui.add(MenuItem::new("Open a folder…").icon(Icon::FolderOpen).color(shared.theme.muted)).clicked() {
-                self.chosen.push(Action::OpenFolder);
+                self.chosen.push(UiAction::OpenFolder);
             }
             ui.add_space(10.0);
             recent_files(ui, shared, &rows, 8);

@@ -5,12 +5,12 @@ use lucide_icons::Icon;
 use mindle_notes::Place;
 
 use super::Tab;
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::shared::Shared;
 use crate::widgets::{Button, floating};
 
 impl Tab {
-    pub(super) fn show_bubble(&self, ui: &Ui, shared: &Shared) -> Option<Action> {
+    pub(super) fn show_bubble(&self, ui: &Ui, shared: &Shared) -> Option<UiAction> {
         let selection = self.selection().filter(|_| !self.selector.is_held() && !self.find.is_open)?;
         let viewport = ui.max_rect();
         let rects: Vec<_> = self.page.sheet.rects(&selection, viewport.y_range()).collect();
@@ -25,12 +25,12 @@ impl Tab {
         let can_zoom =
             figure.is_some_and(|figure| figure.can_zoom() && document.trimmed(figure.text.clone()) == selection);
         let choices = [
-            is_orphan_focused.then_some((Action::Reattach, "Reattach", Icon::Link)),
-            Some((Action::Highlight, "Highlight", Icon::Highlighter)),
-            Some((Action::Note, "Note", Icon::MessageSquarePlus)),
-            Some((Action::Suggest, "Suggest", Icon::Replace)),
-            can_zoom.then_some((Action::OpenSelection, "Zoom", Icon::Maximize2)),
-            Some((Action::Copy, "Copy", Icon::Copy)),
+            is_orphan_focused.then_some((UiAction::Reattach, "Reattach", Icon::Link)),
+            Some((UiAction::Highlight, "Highlight", Icon::Highlighter)),
+            Some((UiAction::Note, "Note", Icon::MessageSquarePlus)),
+            Some((UiAction::Suggest, "Suggest", Icon::Replace)),
+            can_zoom.then_some((UiAction::OpenSelection, "Zoom", Icon::Maximize2)),
+            Some((UiAction::Copy, "Copy", Icon::Copy)),
         ];
 
         let mut chosen = None;

@@ -7,7 +7,7 @@ use mindle_typeset::look::{Face, Family};
 
 use super::Tab;
 use super::commands::Advice;
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, floating, label, row, wrapped};
 
@@ -70,7 +70,7 @@ impl Tab {
             failure
                 .as_ref()
                 .map(|failure| wrapped(ui, &format!("{failure} Your text is kept here."), Face::SMALL, theme.danger));
-            let keys = format!("{} saves", Action::OpenSelection.keys().unwrap_or_default());
+            let keys = format!("{} saves", UiAction::OpenSelection.keys().unwrap_or_default());
             let buttons =
                 |ui: &mut Ui| [Button::primary("Save"), Button::quiet("Discard")].map(|it| ui.add(it).clicked());
             (row(ui, 28.0, buttons, |ui| drop(label(ui, &keys, Face::SMALL, theme.muted))), typed)

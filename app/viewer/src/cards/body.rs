@@ -10,7 +10,7 @@ use mindle_typeset::flow::{Flow, Gesture, Mark, Medium, Selector, Sheet, Typogra
 use mindle_typeset::links::Base;
 use mindle_typeset::look::Face;
 
-use super::Panel;
+use crate::panes::document::notes::Panel;
 
 pub const BODY_FACE: Face = Face::UI.size(13.5);
 
@@ -36,7 +36,7 @@ impl Bodies {
 }
 
 impl Panel<'_> {
-    pub(super) fn body(&mut self, ui: &mut Ui, note: Id, id: Id, text: &str) {
+    pub fn body(&mut self, ui: &mut Ui, note: Id, id: Id, text: &str) {
         let (theme, width, pixels_per_point) = (self.shared.theme, ui.available_width(), ui.pixels_per_point());
         let typography = Typography {
             theme,

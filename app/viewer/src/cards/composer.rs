@@ -9,13 +9,13 @@ use mindle_typeset::look::Face;
 
 use super::body::BODY_FACE;
 use super::mentions::complete;
-use super::{Panel, SOURCE_FACE};
+use crate::panes::document::notes::{Panel, SOURCE_FACE};
 use crate::widgets::{Button, Field, Typed, label, row, wrapped};
 
 const MAX_FIELD_HEIGHT: f32 = 220.0;
 
 impl Panel<'_> {
-    pub(super) fn new_note(&mut self, ui: &mut Ui, id: Id) {
+    pub fn new_note(&mut self, ui: &mut Ui, id: Id) {
         let Some(entry) = self.board.drafts.get(id) else { return };
         let (theme, me) = (self.shared.theme, self.shared.me());
         let color = self.shared.color_of(self.view, &me.alias);
@@ -41,7 +41,7 @@ impl Panel<'_> {
     }
 
     /// The field of a draft that exists, in the card of `card`.
-    pub(super) fn composer(&mut self, ui: &mut Ui, card: Id, draft: Id, hint: &str) {
+    pub fn composer(&mut self, ui: &mut Ui, card: Id, draft: Id, hint: &str) {
         let Some(entry) = self.board.drafts.get(draft) else { return };
         let (mut text, is_edit) = (entry.draft.text.clone(), entry.draft.note().is_some());
         let (face, hint, verb) = match entry.draft.is_suggestion {
@@ -61,7 +61,7 @@ impl Panel<'_> {
     }
 
     /// The last row of an open note: a field that starts a draft when it is typed in, and Resolve.
-    pub(super) fn reply_row(&mut self, ui: &mut Ui, note: &Annotation) {
+    pub fn reply_row(&mut self, ui: &mut Ui, note: &Annotation) {
         let known = self.board.drafts.reply_to(note.id).map(|entry| &entry.draft);
         let (mut draft, mut text) = (known.map(|it| it.id), known.map(|it| it.text.clone()).unwrap_or_default());
         let is_editing =

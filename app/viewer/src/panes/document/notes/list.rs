@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use mindle_typeset::look::Face;
 
 use super::{CARD_GAP, Panel};
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::widgets::{Field, icon, wrapped};
 
 impl Panel<'_> {
@@ -51,7 +51,7 @@ impl Panel<'_> {
     }
 
     pub(super) fn empty_state(&self, ui: &mut Ui) {
-        let (theme, keys) = (self.shared.theme, Action::Note.keys().unwrap_or_default());
+        let (theme, keys) = (self.shared.theme, UiAction::Note.keys().unwrap_or_default());
         let (title, advice) = if !self.board.filter.is_default() {
             ("No notes match", "Choose another filter above.".to_owned())
         } else if self.view.sidecar.annotations.is_empty() {

@@ -9,7 +9,7 @@ use mindle_notes::{Query, Showing};
 use mindle_sidecar::LABELS;
 
 use super::{HEADER_HEIGHT, Panel};
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::shared::Shared;
 use crate::widgets::{Button, IconButton, MenuItem, menu, menu_heading, menu_rule, row};
 
@@ -24,7 +24,7 @@ impl Panel<'_> {
     pub(super) fn header(&mut self, ui: &mut Ui) {
         let is_list = self.board.is_list;
         let name = if is_list { "Show notes in the margin" } else { "Show notes as a list" };
-        let switch = IconButton::new(Icon::List, name).keys(Action::ToggleList.keys()).on(is_list);
+        let switch = IconButton::new(Icon::List, name).keys(UiAction::ToggleList.keys()).on(is_list);
         let (held, is_holding) = (self.view.held_count(), self.board.drafts.is_holding);
         let buttons = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -32,7 +32,7 @@ impl Panel<'_> {
             let hold = match held {
                 0 => ui.add(
                     IconButton::new(Icon::Pause, "Hold notes, to send them together")
-                        .keys(Action::HoldNotes.keys())
+                        .keys(UiAction::HoldNotes.keys())
                         .on(is_holding),
                 ),
                 _ => ui.add(Button::primary(&format!("Send {held}")).icon(Icon::Send)),
@@ -96,7 +96,7 @@ impl Panel<'_> {
     }
 }
 
-impl super::Board {
+impl super::NotesPanel {
     /// To stop holding is to send.
     pub fn toggle_holding(&mut self, view: &FileView, shared: &Shared) {
         self.drafts.is_holding = !self.drafts.is_holding && view.held_count() == 0;

@@ -8,8 +8,8 @@ use mindle_notes::Target;
 use mindle_session::{Error, Request};
 use mindle_sidecar::{Anchor, Id};
 
+use crate::position_map::PositionMap;
 use crate::shared::Shared;
-use crate::tab::Carrier;
 
 pub struct Entry {
     pub draft: Draft,
@@ -131,9 +131,9 @@ impl Drafts {
         }
     }
 
-    pub fn catch_up(&mut self, old: &FileView, new: &FileView, carrier: &Carrier) {
+    pub fn catch_up(&mut self, old: &FileView, new: &FileView, positions: &PositionMap) {
         for entry in &mut self.entries {
-            entry.range = carrier.passage(entry.range.clone());
+            entry.range = positions.passage(entry.range.clone());
         }
         self.rehome(old, new);
     }

@@ -8,7 +8,7 @@ use mindle_document::Document;
 use mindle_typeset::look::{Face, Theme};
 
 use super::Tab;
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::widgets::{Field, IconButton, floating, icon, label, row};
 
 /// A longer selection is a passage, not something to look for.
@@ -105,8 +105,8 @@ impl Tab {
             ui.spacing_mut().item_spacing.x = 1.0;
             let buttons = [
                 (Icon::X, "Close find", None),
-                (Icon::ChevronDown, "Next match", Action::FindNext.keys()),
-                (Icon::ChevronUp, "Previous match", Action::FindPrevious.keys()),
+                (Icon::ChevronDown, "Next match", UiAction::FindNext.keys()),
+                (Icon::ChevronUp, "Previous match", UiAction::FindPrevious.keys()),
             ];
             let clicks =
                 buttons.map(|(icon, name, keys)| ui.add(IconButton::new(icon, name).keys(keys).small()).clicked());

@@ -5,9 +5,9 @@ use mindle_document::{Edit, Passage};
 use mindle_library::FileView;
 
 /// Takes places in the text that a tab showed into the text that it shows next.
-pub struct Carrier(Option<Arc<Edit>>);
+pub struct PositionMap(Option<Arc<Edit>>);
 
-impl Carrier {
+impl PositionMap {
     pub fn between(old: &FileView, new: &FileView) -> Self {
         if Arc::ptr_eq(&old.document, &new.document) {
             return Self(None);

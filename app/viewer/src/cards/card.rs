@@ -7,7 +7,7 @@ use mindle_sidecar::{Annotation, Id, Status};
 use mindle_typeset::look::{Face, Family};
 use mindle_typeset::text::Look;
 
-use super::Panel;
+use crate::panes::document::notes::Panel;
 use crate::widgets::{Button, chip, excerpt, icon, label, pill, row, word_diff, wrapped};
 
 const QUOTE_FACE: Face = Face::new(Family::Serif, 13.5);
@@ -16,7 +16,7 @@ const REPLIES_AT_REST: usize = 2;
 
 impl Panel<'_> {
     /// `rect` has the height that the card had when it was last drawn.
-    pub(super) fn card(&mut self, ui: &mut Ui, id: Id, rect: Rect) {
+    pub fn card(&mut self, ui: &mut Ui, id: Id, rect: Rect) {
         let (theme, is_focused) = (self.shared.theme, self.board.focused == Some(id));
         let scope = ui.scope_id().with(id);
         // Registered first, so that it gets only the clicks that nothing in the card takes.
@@ -114,14 +114,14 @@ impl Panel<'_> {
         }
     }
 
-    pub(super) fn whole_document(&self, ui: &mut Ui) {
+    pub fn whole_document(&self, ui: &mut Ui) {
         ui.horizontal(|ui| {
             icon(ui, Icon::FileText, 12.0, self.shared.theme.muted);
             label(ui, "On the whole document", Face::SMALL, self.shared.theme.muted);
         });
     }
 
-    pub(super) fn quote(&self, ui: &mut Ui, text: &str, color: Color32, lines: usize) {
+    pub fn quote(&self, ui: &mut Ui, text: &str, color: Color32, lines: usize) {
         let look = Look::plain(QUOTE_FACE, self.shared.theme.muted);
         barred(ui, color, |ui| excerpt(ui, &one_line(text), look, lines));
     }

@@ -11,8 +11,8 @@ use mindle_sidecar::{Anchor, Id};
 use mindle_typeset::media::Source;
 
 use super::Tab;
-use crate::actions::Action;
-use crate::notes::acceptance;
+use crate::actions::UiAction;
+use crate::panes::document::notes::acceptance;
 use crate::shared::Shared;
 
 /// Why an action did nothing, as advice.
@@ -22,51 +22,51 @@ const MAX_IMAGES_AT_ONCE: usize = 100;
 const SELECT_FIRST: Advice = "Select some text first.";
 
 impl Tab {
-    pub fn perform(&mut self, ctx: &Context, action: Action, shared: &Shared) -> Result<(), Advice> {
+    pub fn perform(&mut self, ctx: &Context, action: UiAction, shared: &Shared) -> Result<(), Advice> {
         let view = self.view.clone();
         match action {
-            Action::Undo => shared.run(&view, Command::Undo),
-            Action::Redo => shared.run(&view, Command::Redo),
-            Action::Copy => self.copy(ctx),
-            Action::SelectAll => self.selector.set(0..view.document.reading().len()),
-            Action::Find => self.open_find(),
-            Action::FindNext | Action::FindPrevious => self.find_again(action == Action::FindNext),
-            Action::Note => self.start_note(),
-            Action::Highlight => self.highlight(shared)?,
-            Action::NextNote | Action::PreviousNote => {
+            UiAction::Undo => shared.run(&view, Command::Undo),
+            UiAction::Redo => shared.run(&view, Command::Redo),
+            UiAction::Copy => self.copy(ctx),
+            UiAction::SelectAll => self.selector.set(0..view.document.reading().len()),
+            UiAction::Find => self.open_find(),
+            UiAction::FindNext | UiAction::FindPrevious => self.find_again(action == UiAction::FindNext),
+            UiAction::Note => self.start_note(),
+            UiAction::Highlight => self.highlight(shared)?,
+            UiAction::NextNote | UiAction::PreviousNote => {
                 ctx.memory_mut(|memory| memory.stop_text_input());
-                self.board.step(&view, self.top_offset(), action == Action::NextNote);
+                self.board.step(&view, self.top_offset(), action == UiAction::NextNote);
             }
-            Action::Reply => self.board.type_in(self.focused_note()?.annotation.id),
-            Action::Resolve => {
+            UiAction::Reply => self.board.type_in(self.focused_note()?.annotation.id),
+            UiAction::Resolve => {
                 let note = self.focused_note()?.annotation;
                 let change = if note.is_open() { Change::Resolve { on_behalf_of: None } } else { Change::Reopen };
                 shared.change(&view, note.id, change);
             }
-            Action::Reattach => {
+            UiAction::Reattach => {
                 let target = self.target(self.selection().ok_or(SELECT_FIRST)?);
                 shared.change(&view, self.focused_note()?.annotation.id, Change::Reattach(target));
                 self.selector.clear();
             }
-            Action::DeleteNote => {
+            UiAction::DeleteNote => {
                 shared.change(&view, self.focused_note()?.annotation.id, Change::Delete { message: None })
             }
-            Action::Suggest => self.start_suggestion()?,
-            Action::AcceptSuggestion => {
+            UiAction::Suggest => self.start_suggestion()?,
+            UiAction::AcceptSuggestion => {
                 let revision = acceptance(&view, self.focused_note()?.annotation);
                 shared.edit_document(&view, revision.ok_or("This note has no suggestion to accept.")?);
             }
-            Action::EditSource => self.start_editing()?,
-            Action::NextChange | Action::PreviousChange => self.step_change(action == Action::NextChange)?,
-            Action::KeepChange | Action::RevertChange | Action::KeepAll | Action::RevertAll => {
+            UiAction::EditSource => self.start_editing()?,
+            UiAction::NextChange | UiAction::PreviousChange => self.step_change(action == UiAction::NextChange)?,
+            UiAction::KeepChange | UiAction::RevertChange | UiAction::KeepAll | UiAction::RevertAll => {
                 self.settle_changes(action, shared)?
             }
-            Action::HoldNotes => self.board.toggle_holding(&view, shared),
-            Action::Approve => self.give_verdict(Decision::Approved, shared)?,
-            Action::RequestChanges => self.give_verdict(Decision::ChangesRequested, shared)?,
-            Action::OpenSelection => self.open_selection(ctx)?,
-            Action::LoadImages => self.load_web_images(ctx)?,
-            Action::ToggleList => self.board.toggle_list(),
+            UiAction::HoldNotes => self.board.toggle_holding(&view, shared),
+            UiAction::Approve => self.give_verdict(Decision::Approved, shared)?,
+            UiAction::RequestChanges => self.give_verdict(Decision::ChangesRequested, shared)?,
+            UiAction::OpenSelection => self.open_selection(ctx)?,
+            UiAction::LoadImages => self.load_web_images(ctx)?,
+            UiAction::ToggleList => self.board.toggle_list(),
             _ => {}
         }
         Ok(())

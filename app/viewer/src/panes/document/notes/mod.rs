@@ -1,17 +1,8 @@
 //! The notes panel: cards in the margin or in a list, and what is being typed into them.
 
-mod body;
-mod card;
-mod composer;
-mod delivery;
-mod drafts;
 mod header;
 mod list;
 mod margin;
-mod mentions;
-mod message;
-mod note_menu;
-mod suggestion;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
@@ -22,12 +13,12 @@ use mindle_notes::{Note, Place, Query};
 use mindle_sidecar::{Annotation, Author, Id, Timestamp};
 use mindle_typeset::page::Page;
 
-use self::body::Bodies;
-pub use self::drafts::Drafts;
-pub use self::message::age;
-pub use self::suggestion::{SOURCE_FACE, acceptance};
+use crate::cards::body::Bodies;
+pub use crate::cards::drafts::Drafts;
+pub use crate::cards::message::age;
+pub use crate::cards::suggestion::{SOURCE_FACE, acceptance};
+use crate::position_map::PositionMap;
 use crate::shared::Shared;
-use crate::tab::Carrier;
 use crate::widgets::region;
 
 const HEADER_HEIGHT: f32 = 40.0;
@@ -37,7 +28,7 @@ const USUAL_HEIGHT: f32 = 130.0;
 
 /// The state of one tab's panel.
 #[derive(Default)]
-pub struct Board {
+pub struct NotesPanel {
     pub drafts: Drafts,
     pub is_list: bool,
     /// A note, or the draft of one.
@@ -50,36 +41,36 @@ pub struct Board {
     /// A link in a note that was clicked.
     pub to_follow: Option<String>,
     pub bodies: Bodies,
-    filter: Query,
+    pub filter: Query,
     /// Resolved by someone else while open here. They stay until the person has seen how.
     lingering: HashSet<Id>,
     /// Where notes were before an edit orphaned them, so that their cards do not vanish.
     resting: HashMap<Id, usize>,
     /// The card whose field should take the keyboard, and the one whose field has it.
-    to_type_in: Option<Id>,
-    typing_in: Option<Id>,
+    pub to_type_in: Option<Id>,
+    pub typing_in: Option<Id>,
     to_scroll_to: Option<Id>,
-    heights: HashMap<Id, f32>,
+    pub heights: HashMap<Id, f32>,
     /// How far each card in the margin stands from its passage.
     displacements: HashMap<Id, f32>,
 }
 
-/// One frame of a [`Board`].
-struct Panel<'a> {
-    board: &'a mut Board,
-    view: &'a FileView,
-    shared: &'a Shared,
+/// One frame of a [`NotesPanel`].
+pub struct Panel<'a> {
+    pub board: &'a mut NotesPanel,
+    pub view: &'a FileView,
+    pub shared: &'a Shared,
     /// How tall a card may grow before it scrolls within itself.
-    max_height: f32,
+    pub max_height: f32,
 }
 
-impl Board {
+impl NotesPanel {
     pub fn new(view: &FileView) -> Self {
         Self { drafts: Drafts::restored(view), seen_until: newest(view), ..Self::default() }
     }
 
-    pub fn catch_up(&mut self, old: &FileView, new: &FileView, carrier: &Carrier, me: &Author) {
-        self.resting.values_mut().for_each(|offset| *offset = carrier.offset(*offset));
+    pub fn catch_up(&mut self, old: &FileView, new: &FileView, positions: &PositionMap, me: &Author) {
+        self.resting.values_mut().for_each(|offset| *offset = positions.offset(*offset));
         for note in new.notes() {
             let (id, before) = (note.annotation.id, old.note(note.annotation.id));
             if has_news(before.map(|it| it.annotation), note.annotation, me) {
@@ -94,12 +85,12 @@ impl Board {
                 }
             }
             if let Some(range) = before.and_then(|it| it.reading()).filter(|_| *note.place == Place::Orphaned) {
-                self.resting.insert(id, carrier.offset(range.start));
+                self.resting.insert(id, positions.offset(range.start));
             }
         }
         self.unread.retain(|&id| new.note(id).is_some());
         self.seen_until = newest(new);
-        self.drafts.catch_up(old, new, carrier);
+        self.drafts.catch_up(old, new, positions);
     }
 
     pub fn focus(&mut self, id: Option<Id>) {
@@ -167,7 +158,7 @@ impl Board {
         self.bodies.forget_unused();
     }
 
-    fn put_away(&mut self, id: Id) {
+    pub fn put_away(&mut self, id: Id) {
         self.lingering.remove(&id);
         self.unread.remove(&id);
         self.focused.take_if(|focused| *focused == id);
@@ -181,7 +172,7 @@ impl Board {
         }
     }
 
-    fn height_of(&self, id: Id) -> f32 {
+    pub fn height_of(&self, id: Id) -> f32 {
         self.heights.get(&id).copied().unwrap_or(USUAL_HEIGHT)
     }
 }

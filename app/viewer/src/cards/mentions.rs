@@ -4,14 +4,14 @@ use egui::Ui;
 use mindle_agents::KNOWN_TAGS;
 use mindle_typeset::look::Face;
 
-use super::Panel;
+use crate::panes::document::notes::Panel;
 use crate::widgets::{Button, label};
 
 const MAX_OFFERED: usize = 3;
 
 impl Panel<'_> {
     /// Agents that are connected come first.
-    pub(super) fn completions(&self, text: &str) -> Vec<String> {
+    pub fn completions(&self, text: &str) -> Vec<String> {
         let Some(typed) = text.rsplit(char::is_whitespace).next().and_then(|word| word.strip_prefix('@')) else {
             return Vec::new();
         };
@@ -30,7 +30,7 @@ impl Panel<'_> {
     }
 
     /// Returns the one that was clicked.
-    pub(super) fn offer<'a>(&self, ui: &mut Ui, names: &'a [String]) -> Option<&'a String> {
+    pub fn offer<'a>(&self, ui: &mut Ui, names: &'a [String]) -> Option<&'a String> {
         let buttons = |ui: &mut Ui| {
             let clicked = names.iter().fold(None, |found, name| {
                 ui.add(Button::outlined(&format!("@{name}"))).clicked().then_some(name).or(found)

@@ -6,12 +6,12 @@ use mindle_agents::{Activity, Presence};
 use mindle_sidecar::{AGENT, Annotation};
 use mindle_typeset::look::Face;
 
-use super::Panel;
+use crate::panes::document::notes::Panel;
 use crate::widgets::{Button, icon, label, menu};
 use crate::window::how_to_connect;
 
 impl Panel<'_> {
-    pub(super) fn delivery(&self, ui: &mut Ui, note: &Annotation) {
+    pub fn delivery(&self, ui: &mut Ui, note: &Annotation) {
         let (theme, assignee) =
             (self.shared.theme, self.view.sidecar.assigned_agent(note).filter(|&name| name != AGENT));
         let may_have = |agent: &&Presence| {

@@ -7,13 +7,13 @@ use mindle_notes::{Change, Place};
 use mindle_sidecar::{Annotation, Id, Suggestion};
 use mindle_typeset::look::{Face, Family};
 
-use super::Panel;
+use crate::panes::document::notes::Panel;
 use crate::widgets::{Button, label, word_diff, wrapped};
 
 pub const SOURCE_FACE: Face = Face::new(Family::Mono, 12.0);
 
 impl Panel<'_> {
-    pub(super) fn suggestion(&mut self, ui: &mut Ui, note: &Annotation, message: Option<Id>, suggestion: &Suggestion) {
+    pub fn suggestion(&mut self, ui: &mut Ui, note: &Annotation, message: Option<Id>, suggestion: &Suggestion) {
         let (theme, is_pending) = (self.shared.theme, suggestion.outcome.is_none() && note.is_open());
         let now = source_of(self.view, note.id).filter(|_| is_pending);
         ui.spacing_mut().item_spacing.y = 6.0;

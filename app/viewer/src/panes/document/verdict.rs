@@ -8,7 +8,7 @@ use mindle_typeset::text::Look;
 
 use super::Tab;
 use super::commands::Advice;
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, excerpt, icon, region, row};
 
@@ -27,7 +27,7 @@ impl Tab {
     }
 
     /// It stands below the page, so that the text does not move. Returns the room that is left.
-    pub fn show_verdict_bar(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, chosen: &mut Vec<Action>) -> Rect {
+    pub fn show_verdict_bar(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, chosen: &mut Vec<UiAction>) -> Rect {
         let (theme, reviews, id) = (shared.theme, self.awaiting(shared), ui.scope_id().with("verdict"));
         if reviews.is_empty() {
             self.verdict_message.clear();
@@ -47,8 +47,8 @@ impl Tab {
             }
             let buttons = |ui: &mut Ui| {
                 for (button, action) in [
-                    (Button::primary("Approve"), Action::Approve),
-                    (Button::outlined("Request changes"), Action::RequestChanges),
+                    (Button::primary("Approve"), UiAction::Approve),
+                    (Button::outlined("Request changes"), UiAction::RequestChanges),
                 ] {
                     chosen.extend(
                         ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked().then_some(action),

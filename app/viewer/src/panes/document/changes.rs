@@ -10,9 +10,9 @@ use mindle_library::DocumentEdit;
 use mindle_typeset::look::Face;
 
 use super::commands::Advice;
-use super::{Carrier, Tab};
-use crate::actions::Action;
-use crate::notes::SOURCE_FACE;
+use super::{PositionMap, Tab};
+use crate::actions::UiAction;
+use crate::panes::document::notes::SOURCE_FACE;
 use crate::shared::Shared;
 use crate::widgets::{Button, IconButton, floating, word_diff, wrapped};
 
@@ -29,11 +29,11 @@ impl Tab {
         Ok(())
     }
 
-    pub(super) fn settle_changes(&mut self, action: Action, shared: &Shared) -> Result<(), Advice> {
+    pub(super) fn settle_changes(&mut self, action: UiAction, shared: &Shared) -> Result<(), Advice> {
         let changes = self.view.changes.clone().ok_or(NO_CHANGES)?;
-        let is_one = matches!(action, Action::KeepChange | Action::RevertChange);
+        let is_one = matches!(action, UiAction::KeepChange | UiAction::RevertChange);
         let index = is_one.then(|| self.change.ok_or("Step to a change first.")).transpose()?;
-        let is_kept = matches!(action, Action::KeepChange | Action::KeepAll);
+        let is_kept = matches!(action, UiAction::KeepChange | UiAction::KeepAll);
         shared.edit_document(
             &self.view,
             if is_kept { DocumentEdit::Keep { changes, index } } else { DocumentEdit::Revert { changes, index } },
@@ -42,9 +42,9 @@ impl Tab {
     }
 
     /// When the current change has been dealt with, the next takes its turn.
-    pub(super) fn carry_change(&mut self, old: Option<&Arc<Changes>>, carrier: &Carrier) {
+    pub(super) fn carry_change(&mut self, old: Option<&Arc<Changes>>, positions: &PositionMap) {
         let (Some(old), Some(new), Some(index)) = (old, &self.view.changes, self.change.take()) else { return };
-        let (start, hunks) = (carrier.offset(old.hunks()[index].reading.start), new.hunks());
+        let (start, hunks) = (positions.offset(old.hunks()[index].reading.start), new.hunks());
         if Arc::ptr_eq(old, new) {
             self.change = Some(index);
         } else if hunks.len() + 1 == old.hunks().len() {
@@ -124,7 +124,7 @@ impl Tab {
     }
 
     /// It floats, so that the page does not move when the file changes.
-    pub(super) fn show_changes_bar(&self, ui: &Ui, shared: &Shared) -> Option<Action> {
+    pub(super) fn show_changes_bar(&self, ui: &Ui, shared: &Shared) -> Option<UiAction> {
         let (hunks, viewport, theme) = (self.view.changes.as_ref()?.hunks(), ui.max_rect(), shared.theme);
         let (current, mut chosen) = (self.change.filter(|_| !shared.settings().hides_changes), None);
         let title = match (current, hunks.len()) {
@@ -135,19 +135,19 @@ impl Tab {
         let controls = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             let mut add =
-                |response: egui::Response, action: Action| chosen = response.clicked().then_some(action).or(chosen);
-            let icon = |icon, name, action: Action| IconButton::new(icon, name).keys(action.keys());
+                |response: egui::Response, action: UiAction| chosen = response.clicked().then_some(action).or(chosen);
+            let icon = |icon, name, action: UiAction| IconButton::new(icon, name).keys(action.keys());
             if shared.settings().hides_changes {
-                return add(ui.add(Button::quiet(&title).icon(Icon::Eye)), Action::ToggleChanges);
+                return add(ui.add(Button::quiet(&title).icon(Icon::Eye)), UiAction::ToggleChanges);
             }
-            add(ui.add(Button::quiet(&title).color(theme.text)), Action::NextChange);
-            add(ui.add(icon(Icon::ChevronUp, "Previous change", Action::PreviousChange)), Action::PreviousChange);
-            add(ui.add(icon(Icon::ChevronDown, "Next change", Action::NextChange)), Action::NextChange);
+            add(ui.add(Button::quiet(&title).color(theme.text)), UiAction::NextChange);
+            add(ui.add(icon(Icon::ChevronUp, "Previous change", UiAction::PreviousChange)), UiAction::PreviousChange);
+            add(ui.add(icon(Icon::ChevronDown, "Next change", UiAction::NextChange)), UiAction::NextChange);
             let buttons = [
-                ("Keep", Action::KeepChange),
-                ("Revert", Action::RevertChange),
-                ("Keep all", Action::KeepAll),
-                ("Revert all", Action::RevertAll),
+                ("Keep", UiAction::KeepChange),
+                ("Revert", UiAction::RevertChange),
+                ("Keep all", UiAction::KeepAll),
+                ("Revert all", UiAction::RevertAll),
             ];
             for (name, action) in &buttons[if current.is_none() {
                 2..4
@@ -158,7 +158,7 @@ impl Tab {
             }] {
                 add(ui.add(Button::quiet(name)).on_hover_text(action.keys().unwrap_or_default()), *action);
             }
-            add(ui.add(icon(Icon::EyeOff, "Hide changes", Action::ToggleChanges)), Action::ToggleChanges);
+            add(ui.add(icon(Icon::EyeOff, "Hide changes", UiAction::ToggleChanges)), UiAction::ToggleChanges);
         };
         let float = |name: &str, lift: f32| {
             let area = Area::new(ui.scope_id().with((name, current.is_some(), shared.settings().hides_changes)));

@@ -8,11 +8,11 @@ use mindle_library::{Draft, Purpose};
 use mindle_notes::{Change, Post};
 use mindle_sidecar::{Annotation, LABELS, USER};
 
-use super::Panel;
+use crate::panes::document::notes::Panel;
 use crate::widgets::{MenuItem, menu_heading, menu_rule};
 
 impl Panel<'_> {
-    pub(super) fn note_menu(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
+    pub fn note_menu(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
         let (view, shared, message) = (self.view, self.shared, post.message);
         let is_mine = post.author == shared.me() || post.author.alias == USER;
         if is_mine && MenuItem::new("Edit").icon(Icon::Pencil).chosen(ui) {

@@ -8,7 +8,7 @@ use mindle_typeset::look::Face;
 use mindle_typeset::media::Source;
 
 use super::Tab;
-use crate::actions::Action;
+use crate::actions::UiAction;
 use crate::shared::Shared;
 use crate::window::empty_state;
 
@@ -17,7 +17,7 @@ const MAX_TICKS: usize = 300;
 
 impl Tab {
     /// Returns what was chosen in the bubble.
-    pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared, typography: Typography) -> Option<Action> {
+    pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared, typography: Typography) -> Option<UiAction> {
         if self.show_zoom(ui) {
             return None;
         }

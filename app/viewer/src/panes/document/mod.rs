@@ -1,12 +1,12 @@
 //! One open document: its page, selection, search and notes.
 
 mod bubble;
-mod carrier;
 mod changes;
 mod commands;
 mod editor;
 mod find;
 mod keys;
+pub mod notes;
 mod notices;
 mod reading;
 mod verdict;
@@ -22,16 +22,16 @@ use mindle_typeset::links::Base;
 use mindle_typeset::media::Media;
 use mindle_typeset::page::Page;
 
-pub use self::carrier::Carrier;
 use self::find::Find;
 use self::zoom::Zoom;
-use crate::notes::Board;
+use crate::panes::document::notes::NotesPanel;
+use crate::position_map::PositionMap;
 use crate::shared::Shared;
 
 pub struct Tab {
     pub view: Arc<FileView>,
     pub page: Page,
-    pub board: Board,
+    pub board: NotesPanel,
     pub selector: Selector,
     /// A write was refused because the document's folder is read-only.
     pub is_read_only: bool,
@@ -46,7 +46,7 @@ pub struct Tab {
 
 impl Tab {
     pub fn new(view: Arc<FileView>, typography: Typography) -> Self {
-        let (page, board) = (Page::new(view.document.clone(), Base::of(&view), typography), Board::new(&view));
+        let (page, board) = (Page::new(view.document.clone(), Base::of(&view), typography), NotesPanel::new(&view));
         Self {
             view,
             page,
@@ -70,16 +70,16 @@ impl Tab {
         if Arc::ptr_eq(&self.view, view) {
             return;
         }
-        let carrier = Carrier::between(&self.view, view);
-        self.board.catch_up(&self.view, view, &carrier, &shared.me());
+        let positions = PositionMap::between(&self.view, view);
+        self.board.catch_up(&self.view, view, &positions, &shared.me());
         if !Arc::ptr_eq(&self.view.document, &view.document) || self.view.path != view.path {
             Media::of(ctx).check_files(ctx);
-            self.page.replace(view.document.clone(), Base::of(view), |offset| carrier.offset(offset));
-            self.selector.carry(|range| carrier.passage(range));
+            self.page.replace(view.document.clone(), Base::of(view), |offset| positions.offset(offset));
+            self.selector.carry(|range| positions.passage(range));
             self.find.search(&view.document);
         }
         self.is_read_only &= !view.is_kept_in_data_folder && Arc::ptr_eq(&self.view.sidecar, &view.sidecar);
         let old = std::mem::replace(&mut self.view, view.clone());
-        self.carry_change(old.changes.as_ref(), &carrier);
+        self.carry_change(old.changes.as_ref(), &positions);
     }
 }

@@ -8,11 +8,11 @@ use mindle_notes::{Change, Post};
 use mindle_sidecar::{Annotation, Id, ReactionKind, Timestamp};
 use mindle_typeset::look::{Face, Family};
 
-use super::Panel;
+use crate::panes::document::notes::Panel;
 use crate::widgets::{IconButton, chip, label, menu, paint_focus, row};
 
 impl Panel<'_> {
-    pub(super) fn byline(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
+    pub fn byline(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
         let (theme, view, shared) = (self.shared.theme, self.view, self.shared);
         let is_latest = note.thread.last().map(|reply| reply.id) == post.message;
         let is_unread = is_latest && self.board.unread.contains(&note.id);
@@ -54,7 +54,7 @@ impl Panel<'_> {
         });
     }
 
-    pub(super) fn words(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
+    pub fn words(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
         if let Some(draft) = self.board.drafts.edit_of(note.id, post.message).map(|entry| entry.draft.id) {
             self.composer(ui, note.id, draft, "Your note");
         } else if !post.text.is_empty() {

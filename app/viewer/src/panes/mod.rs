@@ -1,0 +1,3 @@
+//! What a tab can hold.
+
+pub mod document;
