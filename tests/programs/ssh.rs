@@ -43,7 +43,9 @@ impl Host {
         );
         fs::set_permissions(wrapper, fs::Permissions::from_mode(0o755)).unwrap();
         // The server wants this folder when it runs as root.
-        let _ = fs::create_dir("/run/sshd");
+        if rustix::process::geteuid().is_root() {
+            fs::create_dir_all("/run/sshd").unwrap();
+        }
         let mut host = Self { home, port, server: None };
         host.start();
         host

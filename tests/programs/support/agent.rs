@@ -121,7 +121,8 @@ impl Agent {
     /// Starts a long wait, and returns after a later call has gone through the same connection.
     pub fn listen(&mut self) -> Value {
         let id = self.begin("wait_for_annotation_event", json!({"timeout_seconds": 35}));
-        let _ = self.attempt("list_open_files", json!({}));
+        // A refusal has gone through as well.
+        self.request("tools/call", json!({"name": "list_open_files", "arguments": {}}));
         id
     }
 

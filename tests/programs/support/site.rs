@@ -20,10 +20,13 @@ impl Site {
                 let head: Vec<_> =
                     BufReader::new(&stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
                 requests.fetch_add(1, Ordering::Relaxed);
-                let _ = match pages.iter().find(|page| head[0].split(' ').nth(1) == Some(page.0)) {
+                let sent = match pages.iter().find(|page| head[0].split(' ').nth(1) == Some(page.0)) {
                     Some((_, header, body)) => write!(stream, "HTTP/1.0 200 OK\r\n{header}\r\n\r\n{body}"),
                     None => write!(stream, "HTTP/1.0 404 Not Found\r\n\r\n"),
                 };
+                if let Err(error) = sent {
+                    eprintln!("the client left before its answer: {error}");
+                }
             }
         });
         site
