@@ -9,21 +9,11 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// Presses keys that give a verdict until they have, since the request may not be on screen yet.
-fn press_until(screen: &Screen, keys: &str, mut is_done: impl FnMut() -> bool) {
-    eventually(keys, || {
-        screen.press(keys);
-        (0..20).any(|_| {
-            std::thread::sleep(PATIENCE / 1000);
-            is_done()
-        })
-    });
-}
-
-fn verdict_of(agent: &mut Agent, screen: &Screen, keys: &str) -> Value {
+/// The next verdict that reaches the agent. Other events are passed over.
+fn next_verdict(agent: &mut Agent) -> Value {
     let mut verdict = None;
-    press_until(screen, keys, || {
-        verdict = agent.events().as_array().unwrap().iter().find(|it| it["type"] == "review_submitted").cloned();
+    eventually("a verdict arrives", || {
+        verdict = agent.events().as_array().unwrap().iter().find(|event| event["type"] == "review_submitted").cloned();
         verdict.is_some()
     });
     verdict.unwrap()
@@ -35,9 +25,9 @@ fn spawn_with(command: &mut Command, input: &str) -> Process {
     Process(child)
 }
 
-/// Its exit code and output, once `keys` have ended it.
-fn outcome(mut process: Process, screen: &Screen, keys: &str) -> (i32, String) {
-    press_until(screen, keys, || process.0.try_wait().unwrap().is_some());
+/// Its exit code and output, once it has ended.
+fn outcome(mut process: Process) -> (i32, String) {
+    eventually("the command ends", || process.0.try_wait().unwrap().is_some());
     let mut output = String::new();
     process.0.stdout.take().unwrap().read_to_string(&mut output).unwrap();
     (process.0.wait().unwrap().code().unwrap(), output)
@@ -46,10 +36,15 @@ fn outcome(mut process: Process, screen: &Screen, keys: &str) -> (i32, String) {
 #[test]
 fn two_whole_rounds() {
     let (home, screen, plan, _app) = Screen::reading();
+    let cover = Cover::new(&screen);
+    let press_once_drawn = |keys| {
+        cover.wait_until_drawn(&screen, &home, &plan);
+        screen.press(keys);
+    };
     let (mut agent, mut bystander, text) =
         (home.agent("claude-code"), home.agent("codex"), || fs::read_to_string(&plan).unwrap());
     let first = agent.call("request_review", json!({"path": plan}))["review_id"].take();
-    screen.press("ctrl+shift+b");
+    press_once_drawn("ctrl+shift+b");
     for (passage, note) in [("100 requests", "Make it 60"), ("two minutes", "Why so short?")] {
         screen.draft(passage, note);
         screen.press("Return");
@@ -57,21 +52,26 @@ fn two_whole_rounds() {
     eventually("both are stored", || sidecar_of(&plan).exists() && home.notes(&plan)[1]["held"] == true);
     assert_eq!((agent.events(), agent.notes(&plan)), (json!([]), json!([])));
 
-    let verdict = verdict_of(&mut agent, &screen, "ctrl+shift+r");
+    screen.press("ctrl+shift+r");
+    let verdict = next_verdict(&mut agent);
     assert_eq!([&verdict["review_id"], &verdict["verdict"]], [&first, &json!("changes_requested")]);
     assert_eq!(column(&verdict["annotations"], "/note"), ["Make it 60", "Why so short?"]);
     assert_eq!(column(&bystander.events(), "/type"), ["created"; 2]);
     fs::write(&plan, PLAN.replace("100", "60").replace("every night", "never")).unwrap();
     let ids = column(&verdict["annotations"], "/id");
     agent.call("clear_annotation", json!({"path": plan, "id": ids[0], "summary": "Now 60."}));
-    agent
-        .call("comment_on_annotation", json!({"path": plan, "id": ids[1], "text": "Longer?", "suggestion": "an hour"}));
     agent.call("request_review", json!({"path": plan, "message": "Second round"}));
 
-    press_until(&screen, "Escape ctrl+shift+j ctrl+u", || text() == PLAN.replace("100", "60"));
-    let wanted = PLAN.replace("100", "60").replace("two minutes", "an hour");
-    press_until(&screen, "ctrl+bracketright ctrl+shift+y", || text() == wanted);
-    let verdict = verdict_of(&mut agent, &screen, "ctrl+shift+Return");
+    press_once_drawn("Escape ctrl+shift+j ctrl+u");
+    eventually("the last change is reverted", || text() == PLAN.replace("100", "60"));
+    agent
+        .call("comment_on_annotation", json!({"path": plan, "id": ids[1], "text": "Longer?", "suggestion": "an hour"}));
+    // The first stop is the resolved note, which is shown until its answer has been read.
+    press_once_drawn("ctrl+bracketright ctrl+bracketright ctrl+shift+y");
+    eventually("the suggestion is accepted", || column(&home.notes(&plan), "/status") == ["resolved"; 2]);
+    assert_eq!(text(), PLAN.replace("100", "60").replace("two minutes", "an hour"));
+    press_once_drawn("ctrl+shift+Return");
+    let verdict = next_verdict(&mut agent);
     assert_eq!((&verdict["verdict"], &verdict["annotations"]), (&json!("approved"), &json!([])));
 }
 
@@ -79,7 +79,9 @@ fn two_whole_rounds() {
 fn a_verdict_outlives_a_restart_of_both_sides_and_is_delivered_once() {
     let (home, screen, plan, app) = Screen::reading();
     home.agent("claude-code").call("request_review", json!({"path": plan}));
-    press_until(&screen, "ctrl+w", || {
+    Cover::new(&screen).wait_until_drawn(&screen, &home, &plan);
+    screen.press("ctrl+w");
+    eventually("the verdict is stored", || {
         fs::read_to_string(home.data().join("reviews.json")).unwrap().contains("dismissed")
     });
     app.stop(Signal::KILL);
@@ -103,14 +105,23 @@ fn the_review_command_starts_the_app_reads_stdin_and_exits_with_the_verdict() {
 
     let first = review();
     screen.wait_for_title("Pasted.md");
+    // Once as the app starts, and once for the request.
+    eventually("the request has come", || home.log().matches("opened").count() == 2);
+    let pasted = home.agent("codex").call("list_open_files", json!({}))["files"][0]["path"].take();
+    let cover = Cover::new(&screen);
+    cover.wait_until_drawn(&screen, &home, pasted.as_str().unwrap().as_ref());
     screen.draft("every night", "Too rare");
-    screen.press("Return");
-    let (code, output) = outcome(first, &screen, "ctrl+shift+r");
+    screen.press("Return ctrl+shift+r");
+    let (code, output) = outcome(first);
 
     assert_eq!(code, 3);
     assert_says(&output, &["Line 9", "every night", "Too rare"]);
     assert_eq!(fs::read_dir(home.data().join("clipboard-sidecars")).unwrap().count(), 1);
-    assert_eq!(outcome(review(), &screen, "ctrl+shift+Return").0, 0);
+    cover.raise(&screen);
+    let second = review();
+    screen.wait_for_title("Pasted.md");
+    screen.press("ctrl+shift+Return");
+    assert_eq!(outcome(second).0, 0);
     screen.press("ctrl+q");
 }
 
@@ -129,20 +140,23 @@ fn the_hook_answers_claude_code_with_the_verdict_and_the_notes() {
         answer["hookSpecificOutput"]["decision"].take()
     };
 
+    let cover = Cover::new(&screen);
     let first = hook();
     screen.wait_for_title("Plan.md");
     let stored = home.agent("codex").call("list_open_files", json!({}))["files"][1]["path"].take();
     home.annotate(stored.as_str().unwrap().as_ref(), "Redis", &"Why? ".repeat(4000));
-    let refusal = decision(outcome(first, &screen, "ctrl+shift+r"));
+    screen.press("ctrl+shift+r");
+    let refusal = decision(outcome(first));
     assert!(refusal["behavior"] == "deny" && refusal["message"].as_str().unwrap().len() < 10_000);
     assert_says(refusal["message"].as_str().unwrap(), &["Redis", "Why?", "mindle export"]);
 
-    assert_eq!(
-        decision(outcome(hook(), &screen, "ctrl+shift+Return")),
-        json!({"behavior": "allow", "updatedInput": input})
-    );
+    cover.raise(&screen);
+    let second = hook();
+    screen.wait_for_title("Plan.md");
+    screen.press("ctrl+shift+Return");
+    assert_eq!(decision(outcome(second)), json!({"behavior": "allow", "updatedInput": input}));
     drop(app);
-    assert_eq!(outcome(hook(), &screen, "shift"), (0, String::new()));
+    assert_eq!(outcome(hook()), (0, String::new()));
 }
 
 #[test]
@@ -153,7 +167,8 @@ fn installing_the_hook_keeps_other_settings_and_is_the_same_twice() {
         r#"{"model": "opus", "hooks": {"PermissionRequest": [{"matcher": "Bash"}]}}"#,
     );
 
-    (0..2).for_each(|_| drop(home.run(&["hook", "claude-code", "--install"])));
+    home.run(&["hook", "claude-code", "--install"]);
+    home.run(&["hook", "claude-code", "--install"]);
 
     let stored: Value = serde_json::from_slice(&fs::read(&settings).unwrap()).unwrap();
     assert_eq!(
@@ -180,4 +195,52 @@ fn an_export_has_lines_and_source_and_never_replaces_the_document() {
     let exported: Value = serde_json::from_slice(&fs::read(home.path("notes.json")).unwrap()).unwrap();
     assert_eq!(exported["annotations"], home.notes(&plan));
     assert_says(&home.fail(&["export", "plan.md", "-o", "./plan.md"]), &["not overwritten"]);
+}
+
+#[test]
+fn a_held_reply_that_names_an_agent_wakes_nobody_until_it_is_sent() {
+    let (home, screen, plan, _app) = Screen::reading();
+    let mut codex = home.agent("codex");
+    let mut claude = home.agent("claude-code");
+    claude.call("create_annotation", json!({"path": plan, "text": "Redis", "note": "Why?"}));
+    let before = codex.notes(&plan);
+    Cover::new(&screen).wait_until_drawn(&screen, &home, &plan);
+
+    screen.press("ctrl+shift+b ctrl+bracketright ctrl+r");
+    screen.write("@codex knows");
+    screen.press("Return");
+
+    eventually("the reply is stored", || column(&home.notes(&plan), "/thread/0/text") == ["@codex knows"]);
+    assert_eq!([codex.events(), claude.events()], [json!([]), json!([])]);
+    assert_eq!(codex.notes(&plan), before);
+
+    let wait = codex.listen();
+    screen.press("ctrl+shift+b");
+
+    let note = codex.heard(&wait)[0]["annotation"].take();
+    assert_eq!([&note["thread"][0]["text"], &note["assignee"]], ["@codex knows", "codex"]);
+}
+
+#[test]
+fn a_review_follows_its_file_through_a_rename_and_a_restart() {
+    for is_renamed_while_open in [true, false] {
+        let (home, screen, plan, app) = Screen::reading();
+        let renamed = home.path("design.md");
+        let id = home.agent("claude-code").call("request_review", json!({"path": plan}))["review_id"].take();
+        if is_renamed_while_open {
+            fs::rename(&plan, &renamed).unwrap();
+            screen.wait_for_title("design.md");
+            screen.quit(app);
+        } else {
+            screen.quit(app);
+            fs::rename(&plan, &renamed).unwrap();
+        }
+
+        let _app = screen.open(&home, &mut home.mindle(), "design.md");
+        screen.press("ctrl+shift+Return");
+
+        let verdict = next_verdict(&mut home.agent("claude-code"));
+        assert_eq!([&verdict["review_id"], &verdict["verdict"]], [&id, &json!("approved")]);
+        assert_eq!(verdict["path"], json!(renamed));
+    }
 }

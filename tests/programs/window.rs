@@ -7,12 +7,6 @@ use serde_json::json;
 
 use crate::support::*;
 
-fn has_draft(home: &Home, text: &str) -> bool {
-    let mut documents = fs::read_dir(home.data().join("documents")).into_iter().flatten().flatten();
-    documents
-        .any(|folder| fs::read_to_string(folder.path().join("drafts.json")).is_ok_and(|drafts| drafts.contains(text)))
-}
-
 #[test]
 fn a_note_typed_in_the_window_wakes_the_agent_and_the_conversation_is_stored() {
     let (home, screen, plan, _app) = Screen::reading();
@@ -81,7 +75,7 @@ fn a_second_app_hands_its_file_to_the_first() {
 fn a_half_typed_note_is_back_after_a_crash_and_after_a_quit() {
     let (home, screen, plan, app) = Screen::reading();
     screen.draft("Redis", "Why not");
-    eventually("the draft is on disk", || has_draft(&home, "Why not"));
+    eventually("the draft is on disk", || home.has_draft("Why not"));
     app.stop(Signal::KILL);
 
     let mut app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
@@ -93,7 +87,7 @@ fn a_half_typed_note_is_back_after_a_crash_and_after_a_quit() {
     screen.draft("Redis", "?");
     screen.press("Return");
 
-    eventually("the draft has become a note", || !has_draft(&home, "Why not"));
+    eventually("the draft has become a note", || !home.has_draft("Why not"));
     let notes = home.notes(&plan);
     assert_eq!([column(&notes, "/note"), column(&notes, "/text")], [["Why not Postgres?"], ["Redis"]]);
 }
@@ -107,8 +101,8 @@ fn text_refused_by_a_full_disk_is_kept_and_can_be_sent_again() {
     screen.draft("Redis", "Typed once");
     screen.press("Return");
     screen.draft("Backups", "Queued behind it");
-    eventually("the first write has been tried", || has_draft(&home, "Queued behind it"));
-    assert!(has_draft(&home, "Typed once"));
+    eventually("the first write has been tried", || home.has_draft("Queued behind it"));
+    assert!(home.has_draft("Typed once"));
 
     fs::remove_file(home.inside(&app, "disk/filler")).unwrap();
     screen.draft("Redis", "!");

@@ -11,33 +11,26 @@ use crate::support::*;
 const VERDICTS: [(&str, &str); 3] =
     [("changes requested", "ctrl+shift+r"), ("approved", "ctrl+shift+Return"), ("dismissed", "ctrl+w")];
 
-/// A window that another can cover. A request raises it only once it is on screen, so a verdict takes one press.
 struct Reviewer {
-    _apps: [Process; 2],
+    _app: Process,
+    cover: Cover,
     screen: Screen,
     home: Home,
-    cover: Home,
 }
 
 impl Reviewer {
     fn new() -> Self {
         let screen = Screen::new();
         let home = Home::new();
-        let cover = Home::new();
         let app = screen.open(&home, home.mindle().arg(home.write("first.md", PLAN)), "first.md");
-        let other = screen.open(&cover, cover.mindle().arg(cover.write("cover.md", PLAN)), "cover.md");
+        let cover = Cover::new(&screen);
         home.annotate(&home.write("plan.md", PLAN), "Redis", "Why?");
-        Self { _apps: [app, other], screen, home, cover }
-    }
-
-    fn cover_window(&self) {
-        self.cover.run(&["cover.md"]);
-        self.screen.wait_for_title("cover.md");
+        Self { _app: app, cover, screen, home }
     }
 
     /// The exit code and output of a command whose request, on the tab `title`, is answered with `keys`.
     fn answer(&self, arguments: &[&str], input: &str, title: &str, keys: &str) -> (String, String) {
-        self.cover_window();
+        self.cover.raise(&self.screen);
         let child = self.home.mindle().args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut process = Process(child.unwrap());
         process.0.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
@@ -60,7 +53,7 @@ fn an_agents_verdict_has_every_field() {
     assert_eq!(column(&agent.events(), "/type"), ["created"]);
 
     for (_, keys) in VERDICTS {
-        reviewer.cover_window();
+        reviewer.cover.raise(&reviewer.screen);
         observed.call(&mut agent, "request_review", json!({"path": plan, "message": "Ready?"}));
         agent.call("open_file", json!({"path": plan, "focus_app": true}));
         reviewer.screen.wait_for_title("plan.md");

@@ -30,8 +30,10 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        // A panic here, in a test that is already failing, would end the whole run.
+        if let Err(error) = self.0.kill().and_then(|()| self.0.wait()) {
+            eprintln!("process {} was not stopped: {error}", self.0.id());
+        }
     }
 }
 
@@ -144,6 +146,15 @@ impl Home {
 
     pub fn agent(&self, name: &str) -> Agent {
         Agent::through(&mut self.helper(), name)
+    }
+
+    /// The app under `strace`, which writes the system calls that `calls` names to `trace`.
+    #[cfg(target_os = "linux")]
+    pub fn traced(&self, calls: &str, trace: &Path) -> Command {
+        let mut strace = self.program("strace");
+        strace.args(["--daemonize", "--follow-forks", "--seccomp-bpf", "--decode-fds", "--string-limit=0"]);
+        strace.args(["--trace", calls, "--output"]).arg(trace).arg(MINDLE);
+        strace
     }
 
     /// Runs a shell script with a small disk of its own at `disk/`, then the app with `arguments`.

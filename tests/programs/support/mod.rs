@@ -1,18 +1,24 @@
 mod agent;
+#[cfg(target_os = "linux")]
+mod cover;
 mod home;
 #[cfg(target_os = "linux")]
 mod screen;
 mod site;
+mod stored;
 
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
 pub use self::agent::Agent;
+#[cfg(target_os = "linux")]
+pub use self::cover::Cover;
 pub use self::home::{Home, Process, sidecar_of};
 #[cfg(target_os = "linux")]
 pub use self::screen::Screen;
 pub use self::site::Site;
+pub use self::stored::{paths_under, unpacked, write_times};
 
 /// Only a broken test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(40);

@@ -71,4 +71,20 @@ impl Screen {
         self.press("Escape ctrl+shift+n");
         self.write(note);
     }
+
+    /// Replaces the paragraph that holds `words`, through the editor.
+    pub fn edit(&self, words: &str, text: &str) {
+        self.press("ctrl+f");
+        self.write(words);
+        self.press("Escape ctrl+e ctrl+a");
+        self.write(text);
+        self.press("ctrl+Return");
+    }
+
+    /// Returns once the app has ended in good order.
+    pub fn quit(&self, mut app: Process) {
+        self.press("ctrl+q");
+        eventually("the app ends", || app.0.try_wait().unwrap().is_some());
+        assert!(app.0.wait().unwrap().success());
+    }
 }
