@@ -3,12 +3,14 @@
 mod anchoring;
 mod bad_input;
 mod clients;
+mod closing;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod crashes;
 mod events;
 mod faults;
 mod files;
+mod folders;
 mod git;
 mod grants;
 mod helper;
