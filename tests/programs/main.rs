@@ -15,6 +15,7 @@ mod git;
 mod grants;
 mod helper;
 mod http;
+mod links;
 #[cfg(target_os = "linux")]
 mod load;
 mod pdf;
