@@ -7,6 +7,7 @@ mod closing;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod crashes;
+mod damage;
 mod events;
 mod faults;
 mod files;
@@ -27,6 +28,8 @@ mod sources;
 mod ssh;
 mod support;
 mod tools;
+#[cfg(target_os = "linux")]
+mod versions;
 #[cfg(target_os = "linux")]
 mod window;
 mod workspaces;

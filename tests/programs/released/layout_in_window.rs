@@ -119,3 +119,21 @@ fn a_pending_review_can_be_approved_and_reaches_the_next_such_agent() {
     assert_eq!(events[0]["path"], json!(home.path("pending.md")));
     assert_eq!(column(&events[0]["annotations"], "/note"), ["Why Redis?"]);
 }
+
+#[test]
+fn a_baseline_that_a_power_cut_emptied_or_zeroed_is_never_written_back() {
+    let screen = Screen::new();
+    for left in [vec![], vec![0; PLAN.len()]] {
+        let home = install();
+        let changed = text_of(&home, "changed.md");
+        for file in paths_under(&home.data()).iter().filter(|file| file.ends_with("baseline.txt")) {
+            fs::write(file, &left).unwrap();
+        }
+        let app = screen.open(&home, home.mindle().arg("changed.md"), "changed.md");
+
+        screen.press("ctrl+shift+BackSpace");
+        screen.quit(app);
+
+        assert_eq!(text_of(&home, "changed.md"), changed);
+    }
+}
