@@ -155,3 +155,19 @@ fn opening_and_reading_leave_the_folder_as_it_was() {
 
     assert_eq!(fs::read_dir(home.path("")).unwrap().count(), 1);
 }
+
+#[test]
+fn a_file_whose_name_leaves_no_room_for_a_sidecars_takes_notes() {
+    // The longest name with room, the shortest without, and on to the longest of all.
+    for length in [242, 243, 248, 255] {
+        let home = Home::new();
+        let file = home.write(&format!("{}.md", "n".repeat(length - 3)), PLAN);
+        home.annotate(&file, "Redis", "With no app");
+        let app = home.serve(&file);
+
+        home.agent("x").call("create_annotation", json!({"path": file, "text": "Backups", "note": "From an agent"}));
+        drop(app);
+
+        assert_eq!(column(&home.notes(&file), "/note"), ["With no app", "From an agent"], "{length} bytes");
+    }
+}

@@ -8,6 +8,8 @@ mod command_line;
 #[cfg(target_os = "linux")]
 mod crashes;
 mod damage;
+#[cfg(target_os = "linux")]
+mod drafts;
 mod events;
 mod faults;
 mod files;
