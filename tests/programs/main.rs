@@ -24,6 +24,8 @@ mod load;
 mod pdf;
 mod released;
 #[cfg(target_os = "linux")]
+mod reloads;
+#[cfg(target_os = "linux")]
 mod review;
 mod sources;
 #[cfg(target_os = "linux")]
