@@ -21,6 +21,7 @@ mod http;
 mod links;
 #[cfg(target_os = "linux")]
 mod load;
+mod log;
 mod pdf;
 mod released;
 #[cfg(target_os = "linux")]
