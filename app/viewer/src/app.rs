@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use egui::{Context, IconData, Ui, ViewportBuilder};
+use egui::{Context, Rect, Ui, pos2, vec2};
 use mindle_session::WindowState;
 use parking_lot::Mutex;
 
 use crate::Launch;
 use crate::viewer::Viewer;
+use crate::window::builder_of;
 
 struct App(Arc<Mutex<Viewer>>);
 
@@ -15,10 +16,14 @@ struct App(Arc<Mutex<Viewer>>);
 ///
 /// `launch` is called once the window has been made. If it gives nothing, the window is never shown.
 pub fn run(first: &WindowState, launch: impl FnOnce() -> Option<Launch>) -> Result<(), String> {
-    let viewport = frame_of(first);
+    let viewport = builder_of(first);
     let create = |creation: &eframe::CreationContext<'_>| {
         Viewer::prepare(&creation.egui_ctx);
-        let viewer = Viewer::new(&creation.egui_ctx, launch().ok_or("there is nothing to show")?);
+        let mut viewer = Viewer::new(&creation.egui_ctx, launch().ok_or("there is nothing to show")?);
+        let monitors = monitors(creation);
+        for window in &mut viewer.windows {
+            window.frame.bring_on_screen(&creation.egui_ctx, &monitors);
+        }
         #[cfg(target_os = "macos")]
         crate::macos::attach(&creation.egui_ctx);
         Ok(Box::new(App(Arc::new(Mutex::new(viewer)))) as Box<dyn eframe::App>)
@@ -30,22 +35,16 @@ pub fn run(first: &WindowState, launch: impl FnOnce() -> Option<Launch>) -> Resu
     eframe::run_native("Mindle", options, Box::new(create)).map_err(|error| error.to_string())
 }
 
-pub fn frame_of(state: &WindowState) -> ViewportBuilder {
-    let frame = ViewportBuilder::default()
-        .with_app_id("mindle")
-        .with_icon(icon())
-        .with_inner_size(state.size.unwrap_or([1180.0, 820.0]))
-        .with_min_inner_size([480.0, 360.0])
-        .with_fullsize_content_view(true)
-        .with_titlebar_shown(false)
-        .with_title_shown(false);
-    ViewportBuilder { position: state.position.map(Into::into), ..frame }
-}
-
-/// On a Mac it is the bundle's. An empty one keeps eframe from putting its own there.
-fn icon() -> IconData {
-    let drawn = eframe::icon_data::from_png_bytes(include_bytes!("../../../assets/icon/64.png"));
-    drawn.ok().filter(|_| !cfg!(target_os = "macos")).unwrap_or_default()
+/// In points, the main one first.
+fn monitors(creation: &eframe::CreationContext<'_>) -> Vec<Rect> {
+    let mut rects = Vec::new();
+    let Some(window) = creation.winit_window() else { return rects };
+    for monitor in window.primary_monitor().into_iter().chain(window.available_monitors()) {
+        let corner = monitor.position().to_logical::<f32>(monitor.scale_factor());
+        let size = monitor.size().to_logical::<f32>(monitor.scale_factor());
+        rects.push(Rect::from_min_size(pos2(corner.x, corner.y), vec2(size.width, size.height)));
+    }
+    rects
 }
 
 impl eframe::App for App {
@@ -57,7 +56,7 @@ impl eframe::App for App {
         frame.set_traffic_lights_position(ui, (0.0..=crate::window::BAR_HEIGHT).into(), 14.0);
         self.0.lock().show(ui);
         let others: Vec<_> =
-            self.0.lock().windows[1..].iter().map(|window| (window.id, window.frame.clone())).collect();
+            self.0.lock().windows[1..].iter().map(|window| (window.frame.id, window.frame.builder.clone())).collect();
         for (id, frame) in others {
             let viewer = self.0.clone();
             ui.show_viewport_deferred(id, frame, move |ui, _| {

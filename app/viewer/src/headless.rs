@@ -32,11 +32,11 @@ impl Headless {
     }
 
     pub fn has_selection(&self) -> bool {
-        self.viewer.windows[0].active_tab().is_some_and(|tab| !tab.selector.range.is_empty())
+        self.viewer.windows[0].tabs.active().is_some_and(|pane| !pane.reading.selector.range.is_empty())
     }
 
     pub fn typed_bytes(&self) -> usize {
-        let drafts = self.viewer.windows[0].tabs.iter().flat_map(|tab| tab.board.drafts.iter());
+        let drafts = self.viewer.windows[0].tabs.iter().flat_map(|pane| pane.notes.cards.drafts.iter());
         drafts.map(|entry| entry.draft.text.len()).sum()
     }
 }

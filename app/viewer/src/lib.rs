@@ -6,10 +6,12 @@ mod app;
 mod cards;
 mod headless;
 mod input;
+mod intent;
 #[cfg(target_os = "macos")]
 mod macos;
 mod panes;
 mod position_map;
+mod presence;
 mod shared;
 mod shown;
 mod style;
@@ -32,7 +34,7 @@ pub use crate::welcome::welcome_request;
 
 pub struct Launch {
     pub session: Arc<Session>,
-    pub home: mindle_mcp_shim::Home,
+    pub home: mindle_connections::Home,
     /// The display name for this run, which overrides the one in the settings.
     pub user: Option<String>,
 

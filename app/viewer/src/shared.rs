@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Color32;
-use mindle_agents::Decision;
+use mindle_agents::{Awaiting, Decision};
+use mindle_connections::Home;
 use mindle_document::VersionId;
 use mindle_library::{Action, DocumentEdit, DocumentId, Draft, FileView, Text};
-use mindle_mcp_shim::Home;
 use mindle_notes::{Actor, Change, color_in};
 use mindle_session::{Bookmark, Request, RequestId, SavedLayout, Session, Settings, Snapshot, Subject};
 use mindle_sidecar::{Author, Id, USER};
@@ -66,6 +66,10 @@ impl Shared {
     pub fn color_of(&self, view: &FileView, alias: &str) -> Color32 {
         let chosen = self.settings().color.as_deref().filter(|_| self.name() == Some(alias));
         self.theme.author(chosen.unwrap_or_else(|| color_in(&view.sidecar, alias)))
+    }
+
+    pub fn reviews_of<'a>(&'a self, view: &'a FileView) -> impl Iterator<Item = &'a Awaiting> {
+        self.snapshot.reviews.iter().filter(|review| review.path == view.path)
     }
 
     pub fn submit(&self, request: Request) -> RequestId {

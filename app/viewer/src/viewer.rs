@@ -11,6 +11,7 @@ use mindle_typeset::look::install_fonts;
 use crate::Launch;
 use crate::actions::UiAction;
 use crate::input::Pacer;
+use crate::panes::document::DocumentPane;
 use crate::shared::{FollowUp, Shared};
 use crate::style::theme_of;
 use crate::window::Window;
@@ -56,13 +57,13 @@ impl Viewer {
             follow_ups: Default::default(),
         };
 
-        let mut windows: Vec<_> = shared.layout.windows.iter().map(|state| Window::restored(state, &shared)).collect();
+        let mut windows: Vec<_> = shared.layout.windows.iter().map(|state| Window::new(state, &shared)).collect();
         if windows.is_empty() {
-            windows.push(Window::new(&WindowState::default()));
+            windows.push(Window::new(&WindowState::default(), &shared));
         }
-        windows[0].id = ViewportId::ROOT;
+        windows[0].frame.id = ViewportId::ROOT;
         for problem in problems {
-            windows[0].report_problem(problem);
+            windows[0].messages.report(problem);
         }
         Self { shared, windows, front: ViewportId::ROOT, focus: Focus::default(), reports, is_quitting: false }
     }
@@ -78,7 +79,7 @@ impl Viewer {
         #[cfg(target_os = "macos")]
         match crate::macos::waiting() {
             Some(UiAction::Quit) => self.perform(ctx, UiAction::Quit),
-            Some(_) => raise(ctx, self.front),
+            Some(_) => self.windows[self.window_with(None)].frame.raise(ctx),
             None => {}
         }
         while let Ok(report) = self.reports.try_recv() {
@@ -99,19 +100,19 @@ impl Viewer {
             ui.painter().rect_filled(ui.max_rect(), 0.0, self.shared.theme.page);
         }
         self.shared.theme.apply(ui);
-        let Some(window) = self.windows.iter_mut().find(|window| window.id == ui.viewport_id()) else { return };
+        let Some(window) = self.windows.iter_mut().find(|window| window.frame.id == ui.viewport_id()) else { return };
         #[cfg(target_os = "macos")]
-        if window.id == self.front {
-            crate::macos::deliver(ui, window, &mut self.shared);
-        }
-        window.show(ui, &mut self.shared);
+        let chosen = if window.frame.id == self.front { crate::macos::deliver(ui, &self.shared) } else { Vec::new() };
+        #[cfg(not(target_os = "macos"))]
+        let chosen = Vec::new();
+        let for_the_app = window.show(ui, chosen, &mut self.shared);
         self.shared.shown.get_mut().end_frame();
-        let focus = Focus { document: window.active, is_typing: ui.text_edit_focused() };
-        if window.id == self.front && focus != self.focus {
+        let focus = Focus { document: window.tabs.active_id(), is_typing: ui.text_edit_focused() };
+        if window.frame.id == self.front && focus != self.focus {
             self.focus = focus;
             self.shared.submit(Request::Focus(focus));
         }
-        for action in std::mem::take(&mut window.for_the_app) {
+        for action in for_the_app {
             self.perform(ui, action);
         }
         self.report_layout();
@@ -130,7 +131,10 @@ impl Viewer {
         }
         for view in &snapshot.tabs {
             let index = self.window_with(Some(view.id));
-            self.windows[index].take_in(view, &self.shared);
+            let tabs = &mut self.windows[index].tabs;
+            if !tabs.has(view.id) {
+                tabs.add(DocumentPane::new(view.clone(), &self.shared));
+            }
         }
         self.shared.shown.get_mut().keep_only(|document| snapshot.tabs.iter().any(|view| view.id == document));
         self.shared.snapshot = snapshot;
@@ -142,9 +146,9 @@ impl Viewer {
         let mut has_changed = states != layout.windows;
         layout.windows = states;
         for window in &self.windows {
-            for tab in &window.tabs {
-                let is_in_front = window.id == self.front && window.active == Some(tab.id());
-                has_changed |= layout.note_visit(tab.visit(), is_in_front);
+            for pane in window.tabs.iter() {
+                let is_in_front = window.frame.id == self.front && window.tabs.active_id() == Some(pane.id());
+                has_changed |= layout.note_visit(pane.visit(), is_in_front);
             }
         }
         if has_changed {
@@ -154,8 +158,8 @@ impl Viewer {
 
     /// The index of the window that has a tab, or else of the one in front.
     fn window_with(&self, document: Option<DocumentId>) -> usize {
-        let owner = self.windows.iter().position(|window| window.tabs.iter().any(|tab| Some(tab.id()) == document));
-        owner.or_else(|| self.windows.iter().position(|window| window.id == self.front)).unwrap_or(0)
+        let owner = document.and_then(|document| self.windows.iter().position(|window| window.tabs.has(document)));
+        owner.or_else(|| self.windows.iter().position(|window| window.frame.id == self.front)).unwrap_or(0)
     }
 
     fn perform(&mut self, ctx: &Context, action: UiAction) {
@@ -164,25 +168,25 @@ impl Viewer {
             ctx.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close);
             return;
         }
-        let Some(from) = self.windows.iter_mut().find(|window| window.id == ctx.viewport_id()) else { return };
-        let window = from.new_beside(action == UiAction::MoveTabToWindow);
-        self.front = window.id;
+        let Some(from) = self.windows.iter_mut().find(|window| window.frame.id == ctx.viewport_id()) else { return };
+        let window = from.new_beside(action == UiAction::MoveTabToWindow, &self.shared);
+        self.front = window.frame.id;
         self.windows.push(window);
         wake(ctx);
     }
 
     /// Closing the last window quits, and its tabs come back at the next launch.
     fn close_window(&mut self, ctx: &Context) {
-        let Some(index) = self.windows.iter().position(|window| window.id == ctx.viewport_id()) else { return };
+        let Some(index) = self.windows.iter().position(|window| window.frame.id == ctx.viewport_id()) else { return };
         if self.windows.len() == 1 {
             self.is_quitting = true;
             return;
         }
-        self.windows.swap_remove(index).close_everything(&self.shared);
+        self.windows.swap_remove(index).close(&self.shared);
         if index == 0 {
             // The root viewport lives as long as the app, so it takes the place of another window.
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            self.windows[0].move_into_root(ctx);
+            self.windows[0].frame.move_into_root(ctx);
         }
         wake(ctx);
     }
@@ -196,8 +200,8 @@ impl Viewer {
             Report::Submit(request, Some(follow_up)) => {
                 self.shared.submit_then(*request, follow_up);
             }
-            Report::Said(text) => self.windows[front].say(text),
-            Report::Failed(problem) => self.windows[front].report_problem(problem),
+            Report::Said(text) => self.windows[front].messages.say(text),
+            Report::Failed(problem) => self.windows[front].messages.report(problem),
         }
     }
 
@@ -206,11 +210,11 @@ impl Viewer {
         match notice {
             Notice::ShowTab(document) => {
                 let index = self.window_with(Some(document));
-                self.windows[index].activate(Some(document));
+                self.windows[index].tabs.activate(document);
                 // Opening a file that another window has brings that window forward, but only from inside the app.
                 let is_inside = ctx.input(|input| input.raw.viewports.values().any(|it| it.focused == Some(true)));
                 if index != front && is_inside {
-                    raise(ctx, self.windows[index].id);
+                    self.windows[index].frame.raise(ctx);
                 }
                 // The session has taken this tab to be in front, which holds only if its window comes forward.
                 self.focus = Focus { document: Some(document), ..self.focus };
@@ -219,13 +223,13 @@ impl Viewer {
                 let owner = self.windows.iter().position(|window| window.has_folder(&folder));
                 self.windows[owner.unwrap_or(front)].show_folder(&folder);
             }
-            Notice::RaiseWindow => raise(ctx, self.windows[self.window_with(self.shared.snapshot.active)].id),
-            Notice::Done { request, result } => self.follow_up(request, result),
-            Notice::Failed(problem) => self.windows[front].report_problem(problem),
+            Notice::RaiseWindow => self.windows[self.window_with(self.shared.snapshot.active)].frame.raise(ctx),
+            Notice::Done { request, result } => self.follow_up(ctx, request, result),
+            Notice::Failed(problem) => self.windows[front].messages.report(problem),
         }
     }
 
-    fn follow_up(&mut self, request: RequestId, result: Result<Outcome, Error>) {
+    fn follow_up(&mut self, ctx: &Context, request: RequestId, result: Result<Outcome, Error>) {
         let follow_up = self.shared.follow_ups.get_mut().remove(&request);
         let document = match &follow_up {
             Some(FollowUp::Acted(document) | FollowUp::DraftSent(document, _) | FollowUp::RevealNote(document)) => {
@@ -233,19 +237,14 @@ impl Viewer {
             }
             Some(FollowUp::Arrive(_)) => result.as_ref().ok().and_then(|outcome| outcome.view.as_ref()).map(|it| it.id),
             Some(FollowUp::Transfer) => {
-                if let Some(window) = self.windows.iter_mut().find(|window| window.awaits_transfer(request)) {
-                    window.end_transfer(result.err());
+                for window in &mut self.windows {
+                    window.transfer_ended(request, result.as_ref().err());
                 }
                 return;
             }
             None => None,
         };
         let index = self.window_with(document);
-        self.windows[index].follow_up(document, follow_up, result, &self.shared);
+        self.windows[index].request_ended(ctx, document, follow_up, result, &self.shared);
     }
-}
-
-fn raise(ctx: &Context, window: ViewportId) {
-    ctx.send_viewport_cmd_to(window, ViewportCommand::Minimized(false));
-    ctx.send_viewport_cmd_to(window, ViewportCommand::Focus);
 }

@@ -4,7 +4,7 @@ use egui::{Id, Rect, Response, Sense, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 use lucide_icons::Icon;
 use mindle_document::BlockKind;
 
-use super::{BlockLayout, Flow, Placed};
+use super::{BlockLayout, Figure, Flow, Placed};
 use crate::controls::IconButton;
 
 const COPIED_SECONDS: f64 = 1.5;
@@ -28,14 +28,17 @@ impl Flow {
         }
     }
 
-    pub(super) fn show_zoom_buttons(&mut self, ui: &mut Ui, id: Id, placed: &Placed) {
+    /// Returns the figure whose button was clicked.
+    pub(super) fn show_zoom_buttons(&self, ui: &mut Ui, id: Id, placed: &Placed) -> Option<Figure> {
+        let mut clicked = None;
         let is_large = |rect: &Rect| rect.width() > 160.0 && rect.height() > 44.0 && !self.typography.is_compact();
         for (figure, rect) in placed.figures().filter(|(figure, rect)| is_large(rect) && figure.can_zoom()) {
             let (id, area) = (id.with(("zoom", figure.text.start)), rect.intersect(ui.clip_rect()));
             if area.is_positive() && self.corner_button(ui, id, area, Icon::Maximize2, "Zoom").clicked() {
-                self.to_zoom = Some(figure.clone());
+                clicked = Some(figure.clone());
             }
         }
+        clicked
     }
 
     /// It shows while the pointer is in `area` or the keyboard is on it.

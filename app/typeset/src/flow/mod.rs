@@ -39,8 +39,7 @@ pub struct Flow {
     pub toggled: HashSet<usize>,
     /// A fold has opened or closed since this was last reset.
     pub has_folded: bool,
-    /// The picture that the person has asked to see larger.
-    pub to_zoom: Option<Figure>,
+
     changes: Option<Arc<Changes>>,
     layouts: HashMap<usize, Arc<BlockLayout>>,
     tokens: HashMap<usize, Tokens>,
@@ -62,21 +61,19 @@ struct Sideways {
 
 impl Flow {
     pub fn new(document: Arc<Document>, base: Base, typography: Typography) -> Self {
-        let (toggled, has_folded, to_zoom, layouts, tokens, generation, column_widths, sideways) = Default::default();
         Self {
-            changes: None,
             document,
             typography,
             base,
+            toggled: HashSet::new(),
+            has_folded: false,
+            changes: None,
+            layouts: HashMap::new(),
+            tokens: HashMap::new(),
             papers: HashMap::new(),
-            toggled,
-            has_folded,
-            to_zoom,
-            layouts,
-            tokens,
-            generation,
-            column_widths,
-            sideways,
+            generation: Cell::new(None),
+            column_widths: HashMap::new(),
+            sideways: HashMap::new(),
         }
     }
 

@@ -109,8 +109,9 @@ impl Flow {
         Placed { index, rect, shift: self.shift_of(&layout), layout }
     }
 
-    /// Later marks cover earlier ones.
-    pub fn show(&mut self, ui: &mut Ui, id: Id, sheet: &Sheet, marks: &[Mark]) {
+    /// Later marks cover earlier ones. Returns the picture that the person has asked to see larger.
+    pub fn show(&mut self, ui: &mut Ui, id: Id, sheet: &Sheet, marks: &[Mark]) -> Option<Figure> {
+        let mut to_zoom = None;
         let in_view: Vec<_> = sheet.blocks.iter().filter(|placed| ui.is_rect_visible(placed.rect)).collect();
         for placed in &in_view {
             self.paint_ornaments(ui.painter(), placed);
@@ -121,7 +122,7 @@ impl Flow {
             self.paint_figures(&painter, placed, marks);
             self.describe(ui, id, placed.index, placed.body());
             self.show_fold_handle(ui, id, placed);
-            self.show_zoom_buttons(ui, id, placed);
+            to_zoom = self.show_zoom_buttons(ui, id, placed).or(to_zoom);
         }
         // The page below is drawn ahead, so that it is there when it scrolls in.
         if let Some(last) = sheet.blocks.last() {
@@ -132,6 +133,7 @@ impl Flow {
             self.scroll_sideways(ui, id, &group[0].layout, area);
             self.show_copy_button(ui, id, group[0], area);
         }
+        to_zoom
     }
 
     pub fn paint_text(&self, painter: &Painter, placed: &Placed, marks: &[Mark]) {

@@ -10,7 +10,7 @@ use mindle_typeset::flow::{Flow, Gesture, Mark, Medium, Selector, Sheet, Typogra
 use mindle_typeset::links::Base;
 use mindle_typeset::look::Face;
 
-use crate::panes::document::notes::Panel;
+use super::{CardIntent, FileContext};
 
 pub const BODY_FACE: Face = Face::UI.size(13.5);
 
@@ -33,11 +33,11 @@ impl Bodies {
     pub fn forget_unused(&mut self) {
         self.0.retain(|_, body| std::mem::take(&mut body.is_used));
     }
-}
 
-impl Panel<'_> {
-    pub fn body(&mut self, ui: &mut Ui, note: Id, id: Id, text: &str) {
-        let (theme, width, pixels_per_point) = (self.shared.theme, ui.available_width(), ui.pixels_per_point());
+    pub(super) fn show(&mut self, ui: &mut Ui, file: FileContext<'_>, id: Id, text: &str) -> Option<CardIntent> {
+        let theme = file.shared.theme;
+        let width = ui.available_width();
+        let pixels_per_point = ui.pixels_per_point();
         let typography = Typography {
             theme,
             body: BODY_FACE,
@@ -48,11 +48,11 @@ impl Panel<'_> {
             medium: Medium::Card,
             is_bionic: false,
         };
-        let known = self.board.bodies.0.remove(&id);
+        let known = self.0.remove(&id);
         let known = known.filter(|body| body.flow.typography == typography && body.flow.document.source() == text);
         let mut body = known.unwrap_or_else(|| {
             let flow =
-                Flow::new(Arc::new(Document::from_message(text.to_owned())), Base::of_message(self.view), typography);
+                Flow::new(Arc::new(Document::from_message(text.to_owned())), Base::of_message(file.view), typography);
             Body { flow, selector: Selector::default(), is_used: true }
         });
 
@@ -68,17 +68,19 @@ impl Panel<'_> {
         if ui.input(|input| input.pointer.primary_pressed()) && !response.hovered() {
             body.selector.clear();
         }
+        let mut intent = None;
         if let Some(Gesture::Clicked(offset)) = body.selector.track(ui, &response, &body.flow.document, &sheet) {
             if let Some(figure) = offset.and_then(|offset| sheet.figure_at(&body.flow.document, offset)) {
                 figure.slot.fetch(ui);
             }
             match offset.and_then(|offset| body.flow.document.link_at(offset)) {
-                Some(link) => self.board.to_follow = Some(link.into_owned()),
-                None => self.board.go_to(self.view, note),
+                Some(link) => intent = Some(CardIntent::FollowLink(link.into_owned())),
+                None => intent = Some(CardIntent::GoTo),
             }
         }
         let selection = Mark { range: body.selector.range.clone(), fill: theme.selection, underline: None };
         body.flow.show(ui, response.id, &sheet, &[selection]);
-        self.board.bodies.0.insert(id, Body { is_used: true, ..body });
+        self.0.insert(id, Body { is_used: true, ..body });
+        intent
     }
 }

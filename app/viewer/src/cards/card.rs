@@ -1,29 +1,56 @@
 //! One note with its quote and its thread.
 
-use egui::{Color32, Frame, Rect, ScrollArea, Sense, Stroke, Ui, UiBuilder};
+use egui::{Frame, Rect, ScrollArea, Sense, Stroke, Ui, UiBuilder};
 use lucide_icons::Icon;
-use mindle_notes::{Change, Note, Place, Post};
+use mindle_library::{Draft, Purpose};
+use mindle_notes::{Change, Note, Post};
 use mindle_sidecar::{Annotation, Id, Status};
-use mindle_typeset::look::{Face, Family};
-use mindle_typeset::text::Look;
+use mindle_typeset::look::Face;
 
-use crate::panes::document::notes::Panel;
-use crate::widgets::{Button, chip, excerpt, icon, label, pill, row, word_diff, wrapped};
+use super::byline::Byline;
+use super::composer::Composer;
+use super::{CardIntent, CardMemory, FileContext, delivery, passage, reactions, suggestion};
+use crate::widgets::{Button, chip, icon, label, pill, row};
 
-const QUOTE_FACE: Face = Face::new(Family::Serif, 13.5);
 /// How many of a thread's last replies show while the card is not focused.
 const REPLIES_AT_REST: usize = 2;
 
-impl Panel<'_> {
-    /// `rect` has the height that the card had when it was last drawn.
-    pub fn card(&mut self, ui: &mut Ui, id: Id, rect: Rect) {
-        let (theme, is_focused) = (self.shared.theme, self.board.focused == Some(id));
+#[derive(Clone, Copy)]
+pub struct CardState {
+    /// A note, or the draft of one.
+    pub id: Id,
+    /// With the height that the card had when it was last drawn.
+    pub rect: Rect,
+    /// How tall it may grow before it scrolls within itself.
+    pub max_height: f32,
+    pub is_focused: bool,
+    pub is_unread: bool,
+    pub can_hide: bool,
+}
+
+/// A card for the length of a frame.
+pub struct Card<'a> {
+    file: FileContext<'a>,
+    memory: &'a mut CardMemory,
+    state: CardState,
+    intents: Vec<CardIntent>,
+}
+
+impl<'a> Card<'a> {
+    pub fn new(file: FileContext<'a>, memory: &'a mut CardMemory, state: CardState) -> Self {
+        Self { file, memory, state, intents: Vec::new() }
+    }
+
+    /// Returns its height, and what it asks for.
+    pub fn show(mut self, ui: &mut Ui) -> (f32, Vec<CardIntent>) {
+        let CardState { id, rect, max_height, is_focused, .. } = self.state;
+        let theme = self.file.shared.theme;
         let scope = ui.scope_id().with(id);
         // Registered first, so that it gets only the clicks that nothing in the card takes.
         if ui.interact(rect, scope.with("ground"), Sense::CLICK).clicked() {
-            self.board.go_to(self.view, id);
+            self.intents.push(CardIntent::GoTo);
         }
-        let room = Rect::from_min_size(rect.min, [rect.width(), self.max_height.min(1e6)].into());
+        let room = Rect::from_min_size(rect.min, [rect.width(), max_height.min(1e6)].into());
         let ui = &mut ui.new_child(UiBuilder::new().scope_id(scope).max_rect(room));
         let edge = if is_focused { theme.hairline.lerp_to_gamma(theme.accent, 0.55) } else { theme.hairline };
         let frame = Frame::new().fill(theme.raised).corner_radius(8).stroke(Stroke::new(1.0, edge));
@@ -31,125 +58,111 @@ impl Panel<'_> {
         let frame = if is_focused { frame.shadow(theme.lift(14)) } else { frame };
         let drawn = frame.show(ui, |ui| {
             ui.set_width(ui.available_width());
-            match self.view.note(id) {
+            match self.file.view.note(id) {
                 Some(note) => self.note(ui, note),
-                None => self.new_note(ui, id),
+                None => self.composer().new_note(ui),
             }
         });
-        let height = drawn.response.rect.height();
-        if (self.board.heights.insert(id, height).unwrap_or(0.0) - height).abs() > 0.5 {
-            ui.request_discard("a card's height has changed");
-            ui.request_repaint();
-        }
         if ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
-            self.board.unread.remove(&id);
+            self.intents.push(CardIntent::MarkRead);
+        }
+        (drawn.response.rect.height(), self.intents)
+    }
+
+    fn composer(&mut self) -> Composer<'_> {
+        Composer {
+            file: self.file,
+            card: self.state.id,
+            is_focused: self.state.is_focused,
+            drafts: &mut self.memory.drafts,
+            keyboard: &mut self.memory.keyboard,
+            intents: &mut self.intents,
         }
     }
 
     fn note(&mut self, ui: &mut Ui, note: Note<'_>) {
         let annotation = note.annotation;
-        let max_height = (self.max_height - 130.0).max(90.0);
-        let mut conversation = |ui: &mut Ui| {
-            let post = Post::of_note(annotation);
-            self.byline(ui, annotation, &post);
-            self.passage(ui, note);
-            self.tags(ui, annotation);
-            self.words(ui, annotation, &post);
-            self.thread(ui, annotation);
-            self.delivery(ui, annotation);
-        };
+        let max_height = (self.state.max_height - 130.0).max(90.0);
         if max_height.is_finite() {
-            ScrollArea::vertical().max_height(max_height).stick_to_bottom(true).show(ui, conversation);
+            let area = ScrollArea::vertical().max_height(max_height).stick_to_bottom(true);
+            area.show(ui, |ui| self.conversation(ui, note));
         } else {
-            conversation(ui);
+            self.conversation(ui, note);
         }
         ui.add_space(2.0);
-        ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top() - 1.0, self.shared.theme.line());
+        ui.painter().hline(ui.max_rect().x_range(), ui.cursor().top() - 1.0, self.file.shared.theme.line());
         ui.add_space(4.0);
         if !annotation.is_open() {
             self.resolution(ui, annotation);
         }
-        if annotation.is_open() || self.board.drafts.reply_to(annotation.id).is_some() {
-            self.reply_row(ui, annotation);
+        if annotation.is_open() || self.memory.drafts.reply_to(annotation.id).is_some() {
+            self.composer().reply_row(ui, annotation);
         }
     }
 
-    fn passage(&mut self, ui: &mut Ui, note: Note<'_>) {
-        let (theme, anchor) = (self.shared.theme, &note.annotation.anchor);
-        let color = self.shared.color_of(self.view, note.annotation.alias());
-        let lines = if self.board.focused == Some(note.annotation.id) { 5 } else { 2 };
-        let has_suggestion = note.annotation.suggestion.is_some();
-        let is_cleared = note.annotation.resolution.resolved_by_tag.is_some();
-        match note.place {
-            // The suggestion shows the passage itself.
-            Place::Passage { .. } if has_suggestion => {}
-            Place::Passage { reading, is_edited: true, .. } if is_cleared && !anchor.in_source => {
-                self.before_and_after(ui, anchor.first_quote(), &self.view.document.reading()[reading.clone()], color);
-            }
-            Place::Orphaned if is_cleared => self.before_and_after(ui, anchor.first_quote(), "", color),
-            Place::WholeDocument => self.whole_document(ui),
-            Place::Passage { reading, source, is_edited } => {
-                let document = &self.view.document;
-                let shown = if reading.is_empty() {
-                    &document.source()[source.clone()]
-                } else {
-                    &document.reading()[reading.clone()]
-                };
-                self.quote(ui, shown, color, lines);
-                if *is_edited {
-                    let was = format!("Was: {}", one_line(anchor.first_quote()));
-                    excerpt(ui, &was, Look::plain(Face::SMALL, theme.muted), lines);
-                }
-            }
-            Place::Orphaned => {
-                self.quote(ui, &anchor.text, theme.hairline, lines);
-                ui.horizontal(|ui| {
-                    icon(ui, Icon::Unlink, 12.0, theme.danger);
-                    label(ui, "Orphaned: this passage is gone", Face::SMALL.weight(520.0), theme.danger);
-                });
-                if note.annotation.is_open() && lines > 2 {
-                    wrapped(ui, "Select the text that replaced it, and choose Reattach.", Face::SMALL, theme.muted);
-                }
-            }
+    fn conversation(&mut self, ui: &mut Ui, note: Note<'_>) {
+        let post = Post::of_note(note.annotation);
+        self.byline(ui, note.annotation, &post);
+        passage::show(ui, self.file, note, self.state.is_focused);
+        self.tags(ui, note.annotation);
+        self.words(ui, note.annotation, &post);
+        self.thread(ui, note.annotation);
+        delivery::show(ui, self.file, note.annotation, self.state.is_focused);
+    }
+
+    fn byline(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
+        let is_latest = note.thread.last().map(|reply| reply.id) == post.message;
+        let area = Rect::from_min_size(ui.max_rect().min, [ui.max_rect().width(), self.state.rect.height()].into());
+        let byline = Byline {
+            is_unread: is_latest && self.state.is_unread,
+            shows_buttons: self.state.is_focused || ui.rect_contains_pointer(area.expand(8.0)),
+        };
+        let wants_edit = byline.show(ui, self.file, note, post);
+        if !wants_edit {
+            return;
         }
+        if self.memory.drafts.edit_of(note.id, post.message).is_none() {
+            let purpose = Purpose::Edit { note: note.id, message: post.message };
+            self.memory.drafts.add(Draft::new(purpose, post.text.to_owned()));
+        }
+        self.memory.keyboard.wanted_by = Some(note.id);
+        self.intents.push(CardIntent::Focus);
     }
 
-    pub fn whole_document(&self, ui: &mut Ui) {
-        ui.horizontal(|ui| {
-            icon(ui, Icon::FileText, 12.0, self.shared.theme.muted);
-            label(ui, "On the whole document", Face::SMALL, self.shared.theme.muted);
-        });
-    }
-
-    pub fn quote(&self, ui: &mut Ui, text: &str, color: Color32, lines: usize) {
-        let look = Look::plain(QUOTE_FACE, self.shared.theme.muted);
-        barred(ui, color, |ui| excerpt(ui, &one_line(text), look, lines));
-    }
-
-    fn before_and_after(&self, ui: &mut Ui, before: &str, after: &str, color: Color32) {
-        barred(ui, color, |ui| word_diff(ui, &one_line(before), &one_line(after), QUOTE_FACE));
+    fn words(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
+        if let Some(draft) = self.memory.drafts.edit_of(note.id, post.message).map(|entry| entry.draft.id) {
+            self.composer().show(ui, draft, "Your note");
+        } else if !post.text.is_empty() {
+            let intent = self.memory.bodies.show(ui, self.file, post.message.unwrap_or(note.id), post.text);
+            self.intents.extend(intent);
+        }
+        suggestion::show(ui, self.file, note, post, self.memory.drafts.is_holding);
+        reactions::show(ui, self.file, note.id, post);
     }
 
     fn tags(&self, ui: &mut Ui, annotation: &Annotation) {
-        let theme = self.shared.theme;
-        if !annotation.labels.is_empty() || annotation.assignee().is_some() {
-            ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing = [4.0, 4.0].into();
-                for name in annotation.labels.iter() {
-                    pill(ui, name, if name == "blocker" { theme.danger } else { theme.muted });
-                }
-                annotation.assignee().map(|name| pill(ui, &format!("→ {name}"), theme.accent));
-            });
+        if annotation.labels.is_empty() && annotation.assignee().is_none() {
+            return;
         }
+        let theme = self.file.shared.theme;
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = [4.0, 4.0].into();
+            for name in annotation.labels.iter() {
+                pill(ui, name, if name == "blocker" { theme.danger } else { theme.muted });
+            }
+            if let Some(name) = annotation.assignee() {
+                pill(ui, &format!("→ {name}"), theme.accent);
+            }
+        });
     }
 
     fn thread(&mut self, ui: &mut Ui, annotation: &Annotation) {
-        let is_whole = self.board.focused == Some(annotation.id) || self.board.drafts.belongs_to(annotation.id);
+        let is_whole = self.state.is_focused || self.memory.drafts.belongs_to(annotation.id);
         let hidden = if is_whole { 0 } else { annotation.thread.len().saturating_sub(REPLIES_AT_REST) };
         if hidden > 0 {
             let text = format!("{hidden} earlier {}", if hidden == 1 { "reply" } else { "replies" });
             if ui.add(Button::quiet(&text).icon(Icon::ChevronsUpDown)).clicked() {
-                self.board.focus(Some(annotation.id));
+                self.intents.push(CardIntent::Focus);
             }
         }
         for reply in &annotation.thread[hidden..] {
@@ -163,43 +176,32 @@ impl Panel<'_> {
     }
 
     fn resolution(&mut self, ui: &mut Ui, annotation: &Annotation) {
-        let (theme, resolution, id) = (self.shared.theme, &annotation.resolution, annotation.id);
-        let can_hide = self.board.filter.is_default();
+        let theme = self.file.shared.theme;
+        let resolution = &annotation.resolution;
         let buttons = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            [can_hide && ui.add(Button::quiet("Hide")).clicked(), ui.add(Button::quiet("Reopen")).clicked()]
+            [self.state.can_hide && ui.add(Button::quiet("Hide")).clicked(), ui.add(Button::quiet("Reopen")).clicked()]
         };
         let [hides, reopens] = row(ui, 26.0, buttons, |ui| {
             ui.spacing_mut().item_spacing.x = 5.0;
-            let (text, sign, color) = match annotation.status() {
+            let (status, sign, color) = match annotation.status() {
                 Status::Wontfix => ("Won’t fix", Icon::CircleSlash, theme.muted),
                 _ => ("Resolved", Icon::CircleCheck, theme.success),
             };
             icon(ui, sign, 13.0, color);
-            let by = resolution.resolved_by.as_ref().filter(|_| resolution.resolved_by_tag.is_none());
-            label(
-                ui,
-                &by.map_or(text.to_owned(), |name| format!("{text} by {name}")),
-                Face::SMALL.weight(520.0),
-                color,
-            );
-            resolution.resolved_by_tag.as_ref().map(|tag| chip(ui, tag));
+            let text = match (&resolution.resolved_by, &resolution.resolved_by_tag) {
+                (Some(name), None) => format!("{status} by {name}"),
+                _ => status.to_owned(),
+            };
+            label(ui, &text, Face::SMALL.weight(520.0), color);
+            if let Some(tag) = &resolution.resolved_by_tag {
+                chip(ui, tag);
+            }
         });
         if hides {
-            self.board.put_away(id);
+            self.intents.push(CardIntent::Hide);
         } else if reopens {
-            self.shared.change(self.view, id, Change::Reopen);
+            self.file.change(annotation.id, Change::Reopen);
         }
     }
-}
-
-/// The start of a passage with its white space collapsed.
-fn one_line(text: &str) -> String {
-    text[..text.floor_char_boundary(2000)].split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-fn barred(ui: &mut Ui, color: Color32, content: impl FnOnce(&mut Ui) -> egui::Response) {
-    let rect =
-        Frame::new().inner_margin(egui::Margin { left: 11, ..egui::Margin::ZERO }).show(ui, content).response.rect;
-    ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 1.5, color);
 }

@@ -118,10 +118,11 @@ impl Drafts {
         }
     }
 
-    pub fn settle(&mut self, id: Id, result: Result<(), Error>) {
-        match (result, self.get_mut(id)) {
-            (Err(error), Some(entry)) => (entry.is_sending, entry.failure) = (false, Some(error)),
-            _ => self.remove(id),
+    /// A draft that could not be stored is back in its field, with the cause.
+    pub fn refuse(&mut self, id: Id, error: Error) {
+        if let Some(entry) = self.get_mut(id) {
+            entry.is_sending = false;
+            entry.failure = Some(error);
         }
     }
 

@@ -1,11 +1,63 @@
 //! The card of one note, wherever it stands.
 
-pub mod body;
-pub mod card;
-pub mod composer;
-pub mod delivery;
-pub mod drafts;
-pub mod mentions;
-pub mod message;
-pub mod note_menu;
-pub mod suggestion;
+mod body;
+mod byline;
+mod card;
+mod composer;
+mod delivery;
+mod drafts;
+mod mentions;
+mod note_menu;
+mod passage;
+mod reactions;
+mod suggestion;
+
+use mindle_library::FileView;
+use mindle_notes::Change;
+use mindle_sidecar::Id;
+
+pub use self::body::Bodies;
+pub use self::byline::age;
+pub use self::card::{Card, CardState};
+pub use self::drafts::Drafts;
+pub use self::suggestion::{SOURCE_FACE, acceptance};
+use crate::shared::Shared;
+
+/// The file that a card belongs to.
+#[derive(Clone, Copy)]
+pub struct FileContext<'a> {
+    pub view: &'a FileView,
+    pub shared: &'a Shared,
+}
+
+impl FileContext<'_> {
+    fn change(self, note: Id, change: Change) {
+        self.shared.change(self.view, note, change);
+    }
+}
+
+/// What the cards of one file keep from frame to frame.
+#[derive(Default)]
+pub struct CardMemory {
+    pub drafts: Drafts,
+    pub bodies: Bodies,
+    pub keyboard: Keyboard,
+}
+
+#[derive(Default)]
+pub struct Keyboard {
+    /// The card whose field is to take it.
+    pub wanted_by: Option<Id>,
+    /// The card whose field has it.
+    pub held_by: Option<Id>,
+}
+
+/// What a card asks of whatever holds it.
+pub enum CardIntent {
+    Focus,
+    /// Focus it, and show its passage.
+    GoTo,
+    MarkRead,
+    Hide,
+    FollowLink(String),
+}

@@ -4,63 +4,58 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use lucide_icons::Icon;
-use mindle_library::{Draft, Purpose};
 use mindle_notes::{Change, Post};
 use mindle_sidecar::{Annotation, LABELS, USER};
 
-use crate::panes::document::notes::Panel;
+use super::FileContext;
 use crate::widgets::{MenuItem, menu_heading, menu_rule};
 
-impl Panel<'_> {
-    pub fn note_menu(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
-        let (view, shared, message) = (self.view, self.shared, post.message);
-        let is_mine = post.author == shared.me() || post.author.alias == USER;
-        if is_mine && MenuItem::new("Edit").icon(Icon::Pencil).chosen(ui) {
-            if self.board.drafts.edit_of(note.id, message).is_none() {
-                self.board.drafts.add(Draft::new(Purpose::Edit { note: note.id, message }, post.text.to_owned()));
-            }
-            self.board.type_in(note.id);
-        }
-        if !post.text.is_empty() && MenuItem::new("Copy text").icon(Icon::Copy).chosen(ui) {
-            ui.copy_text(post.text.to_owned());
-        }
-        if message.is_none() && note.is_open() && MenuItem::new("Close as won’t fix").icon(Icon::CircleSlash).chosen(ui)
-        {
-            shared.change(view, note.id, Change::Dismiss);
-        }
-        if MenuItem::new("Delete").icon(Icon::Trash2).color(shared.theme.danger).chosen(ui) {
-            shared.change(view, note.id, Change::Delete { message });
-        }
-        if message.is_none() {
-            self.assignees(ui, note);
-            self.labels(ui, note);
+/// Returns whether Edit was chosen.
+pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'_>) -> bool {
+    let is_note = post.message.is_none();
+    let is_mine = post.author == file.shared.me() || post.author.alias == USER;
+    let wants_edit = is_mine && MenuItem::new("Edit").icon(Icon::Pencil).chosen(ui);
+    if !post.text.is_empty() && MenuItem::new("Copy text").icon(Icon::Copy).chosen(ui) {
+        ui.copy_text(post.text.to_owned());
+    }
+    if is_note && note.is_open() && MenuItem::new("Close as won’t fix").icon(Icon::CircleSlash).chosen(ui) {
+        file.change(note.id, Change::Dismiss);
+    }
+    if MenuItem::new("Delete").icon(Icon::Trash2).color(file.shared.theme.danger).chosen(ui) {
+        file.change(note.id, Change::Delete { message: post.message });
+    }
+    if is_note {
+        assignees(ui, file, note);
+        labels(ui, file, note);
+    }
+    wants_edit
+}
+
+fn assignees(ui: &mut Ui, file: FileContext<'_>, note: &Annotation) {
+    menu_rule(ui);
+    menu_heading(ui, "Assign to");
+    let me = file.shared.me();
+    let sidecar = &file.view.sidecar;
+    let mut people = sidecar.people();
+    people.insert(&me.alias);
+    let connected = file.shared.snapshot.agents.iter().filter_map(|agent| agent.tag.as_deref());
+    let agents: BTreeSet<_> = sidecar.agent_tags().into_iter().chain(connected).chain(note.assignee()).collect();
+    for name in people.iter().chain(agents.difference(&people)) {
+        let is_assigned = note.assignee() == Some(name);
+        if MenuItem::new(name).checked(is_assigned).chosen(ui) {
+            let assignee = if is_assigned { None } else { Some((*name).to_owned()) };
+            file.change(note.id, Change::Assign(assignee));
         }
     }
+}
 
-    fn assignees(&self, ui: &mut Ui, note: &Annotation) {
-        menu_rule(ui);
-        menu_heading(ui, "Assign to");
-        let (me, sidecar) = (self.shared.me(), &self.view.sidecar);
-        let mut people = sidecar.people();
-        people.insert(&me.alias);
-        let connected = self.shared.snapshot.agents.iter().filter_map(|agent| agent.tag.as_deref());
-        let agents: BTreeSet<_> = sidecar.agent_tags().into_iter().chain(connected).chain(note.assignee()).collect();
-        for name in people.iter().chain(agents.difference(&people)) {
-            let is_assigned = note.assignee() == Some(name);
-            if MenuItem::new(name).checked(is_assigned).chosen(ui) {
-                self.shared.change(self.view, note.id, Change::Assign((!is_assigned).then(|| (*name).to_owned())));
-            }
-        }
-    }
-
-    fn labels(&self, ui: &mut Ui, note: &Annotation) {
-        menu_rule(ui);
-        menu_heading(ui, "Labels");
-        for label in LABELS {
-            let is_set = note.labels.iter().any(|other| other == label);
-            if MenuItem::new(label).checked(is_set).chosen(ui) {
-                self.shared.change(self.view, note.id, Change::Label { label: label.to_owned(), is_set: !is_set });
-            }
+fn labels(ui: &mut Ui, file: FileContext<'_>, note: &Annotation) {
+    menu_rule(ui);
+    menu_heading(ui, "Labels");
+    for label in LABELS {
+        let is_set = note.labels.iter().any(|other| other == label);
+        if MenuItem::new(label).checked(is_set).chosen(ui) {
+            file.change(note.id, Change::Label { label: label.to_owned(), is_set: !is_set });
         }
     }
 }

@@ -3,61 +3,57 @@
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
 use mindle_library::{DocumentEdit, FileView};
-use mindle_notes::{Change, Place};
+use mindle_notes::{Change, Place, Post, posts};
 use mindle_sidecar::{Annotation, Id, Suggestion};
 use mindle_typeset::look::{Face, Family};
 
-use crate::panes::document::notes::Panel;
+use super::FileContext;
 use crate::widgets::{Button, label, word_diff, wrapped};
 
 pub const SOURCE_FACE: Face = Face::new(Family::Mono, 12.0);
 
-impl Panel<'_> {
-    pub fn suggestion(&mut self, ui: &mut Ui, note: &Annotation, message: Option<Id>, suggestion: &Suggestion) {
-        let (theme, is_pending) = (self.shared.theme, suggestion.outcome.is_none() && note.is_open());
-        let now = source_of(self.view, note.id).filter(|_| is_pending);
-        ui.spacing_mut().item_spacing.y = 6.0;
-        ui.add_space(2.0);
-        Frame::new()
-            .stroke(theme.line())
-            .corner_radius(6)
-            .inner_margin([8, 6])
-            .show(ui, |ui| word_diff(ui, now.unwrap_or(&suggestion.replaces), &suggestion.text, SOURCE_FACE));
-        match (suggestion.outcome.as_deref(), now) {
-            (Some(Suggestion::ACCEPTED), _) => drop(label(ui, "Accepted", Face::SMALL, theme.success)),
-            (Some(_), _) => drop(label(ui, "Declined", Face::SMALL, theme.muted)),
-            (None, None) => {}
-            (None, Some(now)) => {
-                if now != suggestion.replaces {
-                    wrapped(ui, "The passage has changed since this was suggested.", Face::SMALL, theme.danger);
-                }
-                ui.horizontal(|ui| {
-                    if ui.add(Button::outlined("Accept").icon(Icon::Check).color(theme.success)).clicked() {
-                        let (passage, text) = (now.to_owned(), suggestion.text.clone());
-                        self.shared
-                            .edit_document(self.view, DocumentEdit::Accept { note: note.id, message, passage, text });
-                    }
-                    if ui.add(Button::quiet("Decline")).clicked() {
-                        let (reply, is_held) = (Id::random(), self.board.drafts.is_holding);
-                        self.shared.change(self.view, note.id, Change::Decline { message, reply, is_held });
-                    }
-                });
-            }
-        }
+pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'_>, is_holding: bool) {
+    let Some(suggestion) = post.suggestion else { return };
+    let theme = file.shared.theme;
+    let is_pending = suggestion.outcome.is_none() && note.is_open();
+    let passage = if is_pending { source_of(file.view, note.id) } else { None };
+    ui.spacing_mut().item_spacing.y = 6.0;
+    ui.add_space(2.0);
+    let frame = Frame::new().stroke(theme.line()).corner_radius(6).inner_margin([8, 6]);
+    frame.show(ui, |ui| word_diff(ui, passage.unwrap_or(&suggestion.replaces), &suggestion.text, SOURCE_FACE));
+    if let Some(outcome) = &suggestion.outcome {
+        let is_accepted = outcome == Suggestion::ACCEPTED;
+        let (text, color) = if is_accepted { ("Accepted", theme.success) } else { ("Declined", theme.muted) };
+        label(ui, text, Face::SMALL, color);
     }
+    let Some(passage) = passage else { return };
+    if passage != suggestion.replaces {
+        wrapped(ui, "The passage has changed since this was suggested.", Face::SMALL, theme.danger);
+    }
+    ui.horizontal(|ui| {
+        if ui.add(Button::outlined("Accept").icon(Icon::Check).color(theme.success)).clicked()
+            && let Some(edit) = acceptance_of(file.view, note, post)
+        {
+            file.shared.edit_document(file.view, edit);
+        }
+        if ui.add(Button::quiet("Decline")).clicked() {
+            file.change(note.id, Change::Decline { message: post.message, reply: Id::random(), is_held: is_holding });
+        }
+    });
 }
 
 /// What accepts the latest suggestion on a note.
 pub fn acceptance(view: &FileView, note: &Annotation) -> Option<DocumentEdit> {
-    let all = [(None, &note.suggestion)].into_iter().chain(note.thread.iter().map(|it| (Some(it.id), &it.suggestion)));
-    let (message, suggestion) =
-        all.filter_map(|(id, it)| Some((id, it.as_ref()?))).rfind(|it| it.1.outcome.is_none() && note.is_open())?;
-    Some(DocumentEdit::Accept {
-        note: note.id,
-        message,
-        passage: source_of(view, note.id)?.to_owned(),
-        text: suggestion.text.clone(),
-    })
+    posts(note).filter_map(|post| acceptance_of(view, note, &post)).next_back()
+}
+
+fn acceptance_of(view: &FileView, note: &Annotation, post: &Post<'_>) -> Option<DocumentEdit> {
+    let suggestion = post.suggestion?;
+    if suggestion.outcome.is_some() || !note.is_open() {
+        return None;
+    }
+    let passage = source_of(view, note.id)?.to_owned();
+    Some(DocumentEdit::Accept { note: note.id, message: post.message, passage, text: suggestion.text.clone() })
 }
 
 fn source_of(view: &FileView, note: Id) -> Option<&str> {

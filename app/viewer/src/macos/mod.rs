@@ -13,7 +13,6 @@ use winit::platform::macos::EventLoopBuilderExtMacOS;
 
 use crate::actions::{Entry, UiAction};
 use crate::shared::Shared;
-use crate::window::Window;
 
 enum Request {
     Open(PathBuf),
@@ -37,7 +36,9 @@ pub fn run(options: eframe::NativeOptions, create: eframe::AppCreator<'_>) -> Re
 pub fn attach(ctx: &Context) {
     CONTEXT.get_or_init(|| ctx.clone());
     // Without the menu bar, the keys and the palette still reach everything.
-    let _ = menu::install();
+    if let Err(error) = menu::install() {
+        tracing::warn!(%error, "the menu bar was not installed");
+    }
 }
 
 /// What is waiting to be delivered. A hidden window draws no frame to deliver it in.
@@ -46,7 +47,9 @@ pub fn waiting() -> Option<UiAction> {
     REQUESTS.lock().last().map(action)
 }
 
-pub fn deliver(ui: &Ui, window: &mut Window, shared: &mut Shared) {
+/// Returns the actions that the window is to perform.
+pub fn deliver(ui: &Ui, shared: &Shared) -> Vec<UiAction> {
+    let mut chosen = Vec::new();
     let requests = std::mem::take(&mut *REQUESTS.lock());
     for request in requests {
         match request {
@@ -56,9 +59,10 @@ pub fn deliver(ui: &Ui, window: &mut Window, shared: &mut Shared) {
             Request::Choose(entry) if entry.action.is_for_text() && ui.text_edit_focused() => {
                 ui.input_mut(|input| input.events.extend(key_event(entry)));
             }
-            Request::Choose(entry) => window.perform(ui, entry.action, shared),
+            Request::Choose(entry) => chosen.push(entry.action),
         }
     }
+    chosen
 }
 
 fn key_event(entry: &Entry) -> Option<Event> {
@@ -70,5 +74,7 @@ fn key_event(entry: &Entry) -> Option<Event> {
 
 fn request(request: Request) {
     REQUESTS.lock().push(request);
-    CONTEXT.get().inspect(|ctx| mindle_typeset::controls::wake(ctx));
+    if let Some(ctx) = CONTEXT.get() {
+        mindle_typeset::controls::wake(ctx);
+    }
 }

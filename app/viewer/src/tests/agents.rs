@@ -1,6 +1,6 @@
 //! Settings → Agents.
 
-use mindle_mcp_shim::registry::Registry;
+use mindle_connections::Registry;
 
 use super::*;
 

@@ -17,7 +17,7 @@ fn a_local_image_takes_its_size_however_its_path_is_written_and_follows_its_file
 
     reader.put("my pics/a.svg", &svg(5000, 100));
     reader.rewrite(&format!("{source}\n"));
-    assert_eq!(reader.rect_of("one").width().round(), reader.tab().page.flow.typography.width);
+    assert_eq!(reader.rect_of("one").width().round(), reader.tab().reading.page.flow.typography.width);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn what_cannot_be_drawn_shows_its_source_and_the_reason() {
     let nested = format!("{}x{}", "{".repeat(20_000), "}".repeat(20_000));
     let reader = Reader::open(&format!("$\\nonsense$ ![a](absent.png)\n\n```math\n{nested}\n```"));
 
-    let problem = |index: usize| reader.tab().page.sheet.blocks[index].layout.asides[0].1.clone();
+    let problem = |index: usize| reader.tab().reading.page.sheet.blocks[index].layout.asides[0].1.clone();
     assert!(problem(0).contains("nonsense") && problem(0).contains("absent.png: the file does not exist"));
     assert!(problem(1).starts_with("Cannot draw this formula"));
     assert!(reader.rect_of("non").right() < reader.rect_of("sense").right());

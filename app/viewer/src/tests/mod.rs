@@ -27,7 +27,7 @@ use mindle_typeset::media::Media;
 use tempfile::TempDir;
 
 use crate::Launch;
-use crate::panes::document::Tab;
+use crate::panes::document::DocumentPane;
 use crate::viewer::Viewer;
 
 const COMMAND: Modifiers = Modifiers::COMMAND;
@@ -87,7 +87,7 @@ impl Reader {
     }
 
     fn start(session: Arc<Session>, path: PathBuf, folder: TempDir, user: Option<&str>) -> Self {
-        let mut home = mindle_mcp_shim::Home::from_environment(None).unwrap();
+        let mut home = mindle_connections::Home::from_environment(None).unwrap();
         home.data = folder.path().join("data");
         let mut launch =
             Some(Launch { session: session.clone(), home, user: user.map(str::to_owned), problems: Vec::new() });
@@ -132,7 +132,7 @@ impl Reader {
     }
 
     fn is_in_view(&self, words: &str) -> bool {
-        let (page, start) = (&self.tab().page, self.tab().view.document.reading().find(words).unwrap());
+        let (page, start) = (&self.tab().reading.page, self.tab().reading.view.document.reading().find(words).unwrap());
         page.sheet.rects(&(start..start + words.len()), page.viewport.y_range()).next().is_some()
     }
 
@@ -146,19 +146,18 @@ impl Reader {
         self.harness.state().as_ref().unwrap()
     }
 
-    fn tab(&self) -> &Tab {
-        let window = &self.viewer().windows[0];
-        window.tabs.iter().find(|tab| Some(tab.id()) == window.active).unwrap()
+    fn tab(&self) -> &DocumentPane {
+        self.viewer().windows[0].tabs.active().unwrap()
     }
 
     fn selected(&self) -> &str {
-        &self.tab().view.document.reading()[self.tab().selector.range.clone()]
+        &self.tab().reading.view.document.reading()[self.tab().reading.selector.range.clone()]
     }
 
     /// Where some words are on the page.
     fn rect_of(&self, words: &str) -> Rect {
-        let start = self.tab().view.document.reading().find(words).unwrap();
-        self.tab().page.sheet.rects(&(start..start + words.len()), Rangef::EVERYTHING).next().unwrap()
+        let start = self.tab().reading.view.document.reading().find(words).unwrap();
+        self.tab().reading.page.sheet.rects(&(start..start + words.len()), Rangef::EVERYTHING).next().unwrap()
     }
 
     fn button(&mut self, pos: Pos2, pressed: bool) {

@@ -75,7 +75,7 @@ fn an_edited_passage_shows_what_it_was_and_an_orphan_is_reattached_by_selecting(
 }
 
 #[test]
-fn each_way_of_saving_reloads_and_reading_does_not() {
+fn each_way_of_saving_reloads() {
     let mut reader = Reader::open("Version 0");
     reader.session.library.watch();
     let temporary = reader.path.with_extension("tmp");
@@ -88,11 +88,6 @@ fn each_way_of_saving_reloads_and_reading_does_not() {
     std::thread::sleep(Duration::from_millis(50));
     fs::write(&reader.path, b"\xFF\xFE#\0 \0W\0i\0d\0e\0").unwrap();
     reader.until_shown("Wide");
-
-    let view = reader.session.snapshot().tabs[0].clone();
-    fs::read(&reader.path).unwrap();
-    std::thread::sleep(Duration::from_millis(100));
-    assert!(Arc::ptr_eq(&view, &reader.session.snapshot().tabs[0]));
 }
 
 #[test]

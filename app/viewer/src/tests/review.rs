@@ -12,7 +12,7 @@ impl Reader {
     }
 
     fn change_count(&self) -> usize {
-        self.tab().view.changes.as_ref().map_or(0, |changes| changes.hunks().len())
+        self.tab().reading.view.changes.as_ref().map_or(0, |changes| changes.hunks().len())
     }
 
     fn agent_suggests(&mut self, passage: &str, suggestion: &str) -> Id {
@@ -142,7 +142,7 @@ fn an_edit_of_text_that_has_changed_writes_nothing_and_is_kept_through_a_restart
     reader.press(COMMAND, Key::Enter);
 
     assert!(reader.on_disk() == "All theirs." && reader.shows("nothing was written"));
-    assert_eq!(reader.relaunch(|_, _| ()).tab().board.drafts.source_edit().unwrap().draft.text, "All mine.");
+    assert_eq!(reader.relaunch(|_, _| ()).tab().notes.cards.drafts.source_edit().unwrap().draft.text, "All mine.");
 }
 
 #[test]

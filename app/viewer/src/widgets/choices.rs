@@ -2,7 +2,7 @@ use egui::accesskit::Role;
 use egui::{Color32, Rect, Response, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
 use mindle_typeset::look::{Face, Theme};
 
-use super::paint_focus;
+use super::{label, paint_focus, row};
 
 /// A row of choices that fills the width. Returns the one that was pressed.
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(T, &str)]) -> Option<T> {
@@ -38,4 +38,24 @@ pub fn swatch(ui: &mut Ui, color: Color32, name: &str, is_chosen: bool) -> Respo
     }
     paint_focus(ui, &response, 14.0);
     response
+}
+
+/// A name with its control beside it.
+pub fn setting<T>(ui: &mut Ui, name: &str, control: impl FnOnce(&mut Ui) -> T) -> T {
+    let size = egui::vec2(ui.available_width() - 74.0, 28.0);
+    let right = |ui: &mut Ui| {
+        let filled = |ui: &mut Ui| {
+            ui.set_min_size(size);
+            control(ui)
+        };
+        ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), filled).inner
+    };
+    row(ui, size.y, right, |ui| label(ui, name, Face::UI, Theme::of(ui).text))
+}
+
+/// A [`setting`] that is one of a few values.
+pub fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, value: &mut T, choices: &[(T, &str)]) {
+    if let Some(chosen) = setting(ui, name, |ui| segments(ui, *value, choices)) {
+        *value = chosen;
+    }
 }

@@ -6,6 +6,7 @@ mod diff;
 mod field;
 mod labels;
 mod menu;
+mod notices;
 
 use egui::{Align, Align2, Color32, Frame, Layout, Margin, Modal, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
@@ -13,11 +14,12 @@ pub use mindle_typeset::controls::{IconButton, paint_focus, paint_icon};
 use mindle_typeset::look::Theme;
 
 pub use self::buttons::Button;
-pub use self::choices::{segments, swatch};
+pub use self::choices::{choice, segments, setting, swatch};
 pub use self::diff::word_diff;
 pub use self::field::{Field, Typed};
 pub use self::labels::{chip, copyable, excerpt, label, pill, wrapped};
 pub use self::menu::{ITEM_HEIGHT, MenuItem, menu, menu_heading, menu_rule};
+pub use self::notices::{Tone, empty_state, notice};
 
 pub fn icon(ui: &mut Ui, icon: Icon, size: f32, color: Color32) {
     let rect = ui.allocate_space(vec2(size, size + 3.0)).1;
@@ -33,7 +35,7 @@ pub fn region(ui: &mut Ui, name: &str, rect: Rect, layout: Layout) -> Ui {
 }
 
 /// A row whose `right` end is filled first, from the right, so that the left gets what remains.
-pub fn row<T>(ui: &mut Ui, height: f32, right: impl FnOnce(&mut Ui) -> T, left: impl FnOnce(&mut Ui)) -> T {
+pub fn row<T, U>(ui: &mut Ui, height: f32, right: impl FnOnce(&mut Ui) -> T, left: impl FnOnce(&mut Ui) -> U) -> T {
     let size = vec2(ui.available_width(), height);
     let both = |ui: &mut Ui| {
         ui.set_min_size(size);

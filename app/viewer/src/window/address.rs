@@ -1,14 +1,13 @@
-//! Opening a URL or a file on another host: the address, the progress, and what became of the link.
+//! Opening a URL or a file on another host: the address, and the progress.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{Key, Modifiers, Ui};
-use mindle_session::{Error, Request, RequestId};
+use mindle_session::{Request, RequestId};
 use mindle_sources::{Origin, Progress};
 use mindle_typeset::look::Face;
 
-use super::{Tone, Window, notice};
 use crate::shared::{FollowUp, Shared};
 use crate::widgets::{Button, Field, dialog, label, row, wrapped};
 
@@ -34,9 +33,26 @@ impl AddressDialog {
         Self { is_remote, typed: String::new(), problem: None, transfer: None, progress: Arc::default() }
     }
 
+    pub fn connecting(origin: &Origin, shared: &Shared) -> Self {
+        let mut dialog = Self::new(matches!(origin, Origin::Remote(_)));
+        dialog.typed = origin.to_string();
+        dialog.start(shared);
+        dialog
+    }
+
+    pub fn awaits(&self, request: RequestId) -> bool {
+        self.transfer == Some(request)
+    }
+
+    pub fn fail(&mut self, problem: String) {
+        self.transfer = None;
+        self.problem = Some(problem);
+    }
+
     fn start(&mut self, shared: &Shared) {
         let origin = if self.is_remote { Origin::remote(&self.typed) } else { Origin::web(&self.typed) };
-        (self.problem, self.progress) = (None, Arc::default());
+        self.problem = None;
+        self.progress = Arc::default();
         match origin {
             Ok(origin) => {
                 let request = Request::OpenOrigin(origin, self.progress.clone());
@@ -47,7 +63,7 @@ impl AddressDialog {
     }
 
     /// Returns whether it stays open.
-    fn show(&mut self, ui: &Ui, shared: &Shared) -> bool {
+    pub fn show(&mut self, ui: &Ui, shared: &Shared) -> bool {
         let (title, hint, advice) = match self.is_remote {
             true => (
                 "Open over SSH",
@@ -76,8 +92,11 @@ impl AddressDialog {
             let buttons = |ui: &mut Ui| {
                 (ui.add_enabled(can_open, Button::primary("Open")).clicked(), ui.add(Button::quiet("Cancel")).clicked())
             };
-            let progress =
-                |ui: &mut Ui| drop(is_busy.then(|| label(ui, &self.progress.to_string(), Face::UI, theme.muted)));
+            let progress = |ui: &mut Ui| {
+                if is_busy {
+                    label(ui, &self.progress.to_string(), Face::UI, theme.muted);
+                }
+            };
             let (opens, cancels) = row(ui, 30.0, buttons, progress);
             if opens || (can_open && typed.is_submitted) {
                 self.start(shared);
@@ -88,52 +107,5 @@ impl AddressDialog {
             ui.request_repaint_after(PROGRESS_STEP);
         }
         !(shown.inner || is_escaped || shown.backdrop_response.clicked())
-    }
-}
-
-impl Window {
-    pub fn awaits_transfer(&self, request: RequestId) -> bool {
-        self.address.as_ref().is_some_and(|dialog| dialog.transfer == Some(request))
-    }
-
-    pub fn end_transfer(&mut self, failure: Option<Error>) {
-        match (&mut self.address, failure) {
-            (Some(dialog), Some(error)) => {
-                dialog.transfer = None;
-                dialog.problem = Some(error.to_string());
-            }
-            _ => self.address = None,
-        }
-    }
-
-    pub(super) fn show_address_dialog(&mut self, ui: &Ui, shared: &Shared) {
-        if self.address.take_if(|dialog| !dialog.show(ui, shared)).is_some() {
-            ui.request_repaint();
-        }
-    }
-
-    pub(super) fn connect(&mut self, origin: &Origin, shared: &Shared) {
-        let dialog = self.address.insert(AddressDialog::new(matches!(origin, Origin::Remote(_))));
-        dialog.typed = origin.to_string();
-        dialog.start(shared);
-    }
-
-    pub(super) fn show_link_notice(&mut self, ui: &mut Ui, shared: &Shared) {
-        let Some(view) = self.active_tab().map(|tab| tab.view.clone()) else { return };
-        let Some(origin @ Origin::Remote(_)) = &view.origin else { return };
-        match shared.snapshot.links_to_hosts.get(&view.path) {
-            Some(None) => {}
-            Some(Some(cause)) => {
-                let text =
-                    format!("Out of step with {origin}: {cause} Your notes are kept here, and Mindle keeps trying.");
-                notice(ui, Tone::Problem, &text, &[]);
-            }
-            None => {
-                let text = format!("This is {origin} as it last was. Your notes are kept here until you connect.");
-                if notice(ui, Tone::Information, &text, &["Connect"]).is_some() {
-                    self.connect(origin, shared);
-                }
-            }
-        }
     }
 }

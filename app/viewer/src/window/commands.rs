@@ -1,121 +1,165 @@
-//! The actions that concern the window, and the way to the tab for the rest.
+//! Carries out what a window's parts and keys ask for, each by handing it to the part that does it.
 
 use egui::{Context, ViewportCommand};
-use mindle_session::{Request, Settings, ThemeChoice};
+use mindle_session::Request;
 
-use super::Window;
 use super::address::AddressDialog;
+use super::dialog::Dialog;
+use super::links::{self, Link};
+use super::palette::Palette;
 use super::settings::SettingsSheet;
+use super::{Window, appearance, export};
 use crate::actions::UiAction;
+use crate::intent::Intent;
 use crate::shared::{Shared, folder_for_dialogs};
+use crate::welcome::welcome_request;
 use crate::worker::Report;
 
-const TEXT_PERCENTS: [u16; 9] = [75, 85, 92, 100, 110, 120, 132, 145, 160];
-
 impl Window {
-    pub fn perform(&mut self, ctx: &Context, action: UiAction, shared: &mut Shared) {
+    pub(super) fn carry_out(
+        &mut self,
+        ctx: &Context,
+        intents: Vec<Intent>,
+        shared: &mut Shared,
+        for_the_app: &mut Vec<UiAction>,
+    ) {
+        for intent in intents {
+            if let Intent::Act(action @ (UiAction::Quit | UiAction::NewWindow | UiAction::MoveTabToWindow)) = intent {
+                for_the_app.push(action);
+            } else {
+                self.follow_intent(ctx, intent, shared);
+            }
+            ctx.request_repaint();
+        }
+    }
+
+    fn follow_intent(&mut self, ctx: &Context, intent: Intent, shared: &mut Shared) {
+        match intent {
+            Intent::Act(action) => self.perform(ctx, action, shared),
+            Intent::ShowTab(document) => self.tabs.activate(document),
+            Intent::CloseTab(document) => self.tabs.close(document, shared),
+            Intent::Open(path) => shared.open(path),
+            Intent::Visit(path) => {
+                self.trail.leave(self.tabs.active());
+                shared.open(path);
+            }
+            Intent::CloseFolder(folder) => {
+                shared.submit(Request::CloseFolder(folder));
+            }
+            Intent::GoToHeading(block) => {
+                self.trail.leave(self.tabs.active());
+                if let Some(pane) = self.tabs.active_mut() {
+                    pane.reading.page.go_to_block(block);
+                }
+            }
+            Intent::FollowLink(link) => self.follow_link(ctx, &link, shared),
+            Intent::Connect(origin) => self.dialog = Some(Dialog::Address(AddressDialog::connecting(&origin, shared))),
+            Intent::ShowNotes => self.panels.shows_notes = true,
+            Intent::Say(text) => self.messages.say(text),
+        }
+    }
+
+    fn perform(&mut self, ctx: &Context, action: UiAction, shared: &mut Shared) {
+        if appearance::perform(action, shared) {
+            return;
+        }
         // Whatever is asked for next takes the place of an open dialog.
-        let (had_palette, had_settings) = (self.palette.take().is_some(), self.settings.is_some());
-        self.settings
-            .take_if(|_| !matches!(action, UiAction::LargerText | UiAction::SmallerText | UiAction::NextTheme));
-        self.address = None;
+        let closed = self.dialog.take();
         match action {
-            UiAction::OpenUrl | UiAction::OpenRemote => {
-                self.address = Some(AddressDialog::new(action == UiAction::OpenRemote))
+            UiAction::Palette if matches!(closed, Some(Dialog::Palette(_))) => {}
+            UiAction::Palette => {
+                let palette =
+                    Palette::new(self.tabs.active().map(|pane| pane.view()), self.sidebar.known_files(), shared);
+                self.dialog = Some(Dialog::Palette(palette));
             }
-            UiAction::OpenClipboard => self.ask_for_clipboard(ctx),
-            UiAction::ExportPdf | UiAction::ExportPlainPdf => {
-                self.export_pdf(ctx, action == UiAction::ExportPdf, shared)
-            }
-            UiAction::EditSource
-                if let Some(reason) = self.active_tab().and_then(|tab| tab.view.why_not_editable()) =>
-            {
-                self.say(reason)
-            }
+            UiAction::Settings if matches!(closed, Some(Dialog::Settings(_))) => {}
+            UiAction::Settings => self.dialog = Some(Dialog::Settings(SettingsSheet::new(shared))),
+            UiAction::Agents => self.dialog = Some(Dialog::Settings(SettingsSheet::for_agents(shared))),
+            UiAction::OpenUrl => self.dialog = Some(Dialog::Address(AddressDialog::new(false))),
+            UiAction::OpenRemote => self.dialog = Some(Dialog::Address(AddressDialog::new(true))),
+            UiAction::OpenClipboard => self.clipboard.ask(ctx),
             UiAction::Open | UiAction::OpenFolder => self.choose_files(action == UiAction::OpenFolder, shared),
-            UiAction::Palette if !had_palette => self.open_palette(shared),
-            UiAction::Settings if !had_settings => self.settings = Some(SettingsSheet::new(shared)),
-            UiAction::Agents => self.settings = Some(SettingsSheet::for_agents(shared)),
-            UiAction::Palette | UiAction::Settings => {}
-            UiAction::CopyNotes | UiAction::CopyNotesAsJson => {
-                self.copy_notes(ctx, action == UiAction::CopyNotesAsJson)
+            UiAction::Welcome => {
+                shared.submit(welcome_request());
             }
-            UiAction::ExportNotes => self.export_notes(shared),
-            UiAction::ToggleChanges => shared.change_settings(|settings| settings.hides_changes ^= true),
-            UiAction::Welcome => drop(shared.submit(crate::welcome_request())),
-            UiAction::Back | UiAction::Forward => self.retrace(action == UiAction::Forward, shared),
-            UiAction::ToggleFiles | UiAction::ToggleOutline => {
-                let (panels, is_outline) = (&mut self.panels, action == UiAction::ToggleOutline);
-                (panels.shows_sidebar, panels.is_outline) =
-                    (!panels.shows_sidebar || panels.is_outline != is_outline, is_outline);
-                self.sidebar.refresh();
+            UiAction::ShowLog => {
+                shared.submit(Request::OpenLog);
             }
-            UiAction::CloseTab => match self.active {
-                Some(document) => self.close_tab(document, shared),
-                None => ctx.send_viewport_cmd(ViewportCommand::Close),
-            },
-            UiAction::NextTab => self.step_tab(1),
-            UiAction::PreviousTab => self.step_tab(self.tabs.len().saturating_sub(1)),
-            UiAction::CloseWindow => ctx.send_viewport_cmd(ViewportCommand::Close),
-            UiAction::Quit | UiAction::NewWindow | UiAction::MoveTabToWindow => self.for_the_app.push(action),
-            UiAction::ToggleNotes => self.panels.shows_notes ^= true,
-            UiAction::NextTheme => {
-                let next = if shared.theme.is_dark { ThemeChoice::Sepia } else { ThemeChoice::Dark };
-                let next = if shared.settings().theme == ThemeChoice::Sepia { ThemeChoice::Light } else { next };
-                shared.change_settings(|settings| settings.theme = next);
-            }
-            UiAction::LargerText => shared.change_settings(|settings| step_text(settings, true)),
-            UiAction::SmallerText => shared.change_settings(|settings| step_text(settings, false)),
-            UiAction::NormalText => shared.change_settings(|settings| settings.text_percent = 100),
-            UiAction::Column(column) => shared.change_settings(|settings| settings.column = column),
-            _ => {
-                let needs_panel = [
-                    UiAction::Note,
-                    UiAction::Suggest,
-                    UiAction::HoldNotes,
-                    UiAction::Reply,
-                    UiAction::NextNote,
-                    UiAction::PreviousNote,
-                    UiAction::ToggleList,
-                ];
-                self.panels.shows_notes |= needs_panel.contains(&action);
-                if shared.settings().hides_changes && matches!(action, UiAction::NextChange | UiAction::PreviousChange)
-                {
-                    shared.change_settings(|settings| settings.hides_changes = false);
-                }
-                if let Some(Err(advice)) = self.tab_mut(self.active).map(|tab| tab.perform(ctx, action, shared)) {
-                    self.say(advice);
-                }
-            }
-        }
-        ctx.request_repaint();
-    }
-
-    fn step_tab(&mut self, step: usize) {
-        if let Some(at) = self.tabs.iter().position(|tab| Some(tab.id()) == self.active) {
-            self.active = Some(self.tabs[(at + step) % self.tabs.len()].id());
+            UiAction::Back => self.trail.go_back(self.tabs.active(), shared),
+            UiAction::Forward => self.trail.go_forward(self.tabs.active(), shared),
+            UiAction::ToggleFiles | UiAction::ToggleOutline => self.toggle_sidebar(action == UiAction::ToggleOutline),
+            UiAction::ToggleNotes => self.panels.shows_notes = !self.panels.shows_notes,
+            UiAction::NextTab => self.tabs.step(true),
+            UiAction::PreviousTab => self.tabs.step(false),
+            UiAction::CloseTab if let Some(document) = self.tabs.active_id() => self.tabs.close(document, shared),
+            UiAction::CloseTab | UiAction::CloseWindow => ctx.send_viewport_cmd(ViewportCommand::Close),
+            UiAction::CloseFolder => self.close_first_folder(shared),
+            _ => self.perform_on_document(ctx, action, shared),
         }
     }
 
-    fn choose_files(&mut self, is_folder: bool, shared: &Shared) {
-        let folder = self.active_tab().and_then(|tab| folder_for_dialogs(&tab.view));
+    fn perform_on_document(&mut self, ctx: &Context, action: UiAction, shared: &mut Shared) {
+        use UiAction::*;
+        let Some(pane) = self.tabs.active_mut() else { return };
+        if matches!(action, Note | Suggest | HoldNotes | Reply | NextNote | PreviousNote | ToggleList) {
+            self.panels.shows_notes = true;
+        }
+        if matches!(action, NextChange | PreviousChange) && shared.settings().hides_changes {
+            shared.change_settings(|settings| settings.hides_changes = false);
+        }
+        let intent = match action {
+            CopyNotes | CopyNotesAsJson => Some(export::copy_notes(ctx, pane.view(), action == CopyNotesAsJson)),
+            ExportPdf | ExportPlainPdf => export::save_pdf(ctx, pane.view().clone(), action == ExportPdf, shared),
+            ExportNotes => {
+                export::save_notes(pane.view().clone(), shared);
+                None
+            }
+            _ => pane.perform(ctx, action, shared),
+        };
+        if let Some(intent) = intent {
+            self.follow_intent(ctx, intent, shared);
+        }
+    }
+
+    fn follow_link(&mut self, ctx: &Context, link: &str, shared: &mut Shared) {
+        let Some(pane) = self.tabs.active_mut() else { return };
+        match Link::of(pane.view(), link) {
+            Link::Outside(url) => ctx.open_url(egui::OpenUrl::new_tab(url)),
+            Link::OnHost(origin) => self.follow_intent(ctx, Intent::Connect(origin), shared),
+            Link::Refused => self.messages.say("Mindle opens only files, web links and mail links."),
+            Link::Within(destination) => {
+                self.trail.leave(Some(pane));
+                links::arrive(&mut pane.reading, &destination, &mut self.messages);
+            }
+            Link::File => {
+                self.trail.leave(Some(pane));
+                links::open_file(pane.view(), link, shared);
+            }
+        }
+    }
+
+    fn toggle_sidebar(&mut self, is_outline: bool) {
+        self.panels.shows_sidebar = !self.panels.shows_sidebar || self.panels.is_outline != is_outline;
+        self.panels.is_outline = is_outline;
+        self.sidebar.refresh();
+    }
+
+    fn close_first_folder(&mut self, shared: &Shared) {
+        let Some(folder) = self.sidebar.folders().first() else {
+            self.messages.say("No folder is open in this window.");
+            return;
+        };
+        shared.submit(Request::CloseFolder(folder.clone()));
+    }
+
+    fn choose_files(&self, is_folder: bool, shared: &Shared) {
+        let folder = self.tabs.active().and_then(|pane| folder_for_dialogs(pane.view()));
         shared.worker.ask(move |worker| {
             let dialog = rfd::FileDialog::new().set_directory(folder.or_else(std::env::home_dir).unwrap_or_default());
-            for path in if is_folder { dialog.pick_folders() } else { dialog.pick_files() }.unwrap_or_default() {
+            let paths = if is_folder { dialog.pick_folders() } else { dialog.pick_files() };
+            for path in paths.unwrap_or_default() {
                 worker.report(Report::Submit(Request::Open(path).into(), None));
             }
         });
     }
-
-    pub(super) fn open_dropped_files(&self, ctx: &Context, shared: &Shared) {
-        let paths: Vec<_> =
-            ctx.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        paths.into_iter().for_each(|path| shared.open(path));
-    }
-}
-
-fn step_text(settings: &mut Settings, is_larger: bool) {
-    let (now, mut steps) = (settings.text_percent, TEXT_PERCENTS.into_iter());
-    settings.text_percent =
-        if is_larger { steps.find(|&step| step > now) } else { steps.rfind(|&step| step < now) }.unwrap_or(now);
 }

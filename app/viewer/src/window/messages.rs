@@ -1,81 +1,52 @@
-//! How the window tells the person something: a strip that stays, a toast that passes, or an empty state.
+//! What the window has to say that is about no one file: a strip that stays, or a toast that passes.
 
 use std::time::{Duration, Instant};
 
-use egui::{Align, Align2, Area, Frame, Layout, Order, Ui, UiBuilder};
-use lucide_icons::Icon;
+use egui::{Align2, Area, Label, Order, Ui};
 use mindle_typeset::look::{Face, Theme};
 
-use super::Window;
-use crate::widgets::{Button, floating, icon, wrapped};
+use crate::widgets::{Tone, floating, notice};
 
 const TOAST_TIME: Duration = Duration::from_secs(3);
 
-pub struct Toast {
+#[derive(Default)]
+pub struct Messages {
+    /// Each stays until it is dismissed.
+    problems: Vec<String>,
+    toast: Option<Toast>,
+}
+
+struct Toast {
     text: String,
     until: Instant,
 }
 
-#[derive(Clone, Copy)]
-pub enum Tone {
-    Information,
-    Problem,
-}
-
-impl Window {
+impl Messages {
     pub fn say(&mut self, text: impl Into<String>) {
         self.toast = Some(Toast { text: text.into(), until: Instant::now() + TOAST_TIME });
     }
 
+    pub fn report(&mut self, problem: String) {
+        if !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    pub(super) fn show_problems(&mut self, ui: &mut Ui) {
+        self.problems.retain(|problem| notice(ui, Tone::Problem, problem, &["Dismiss"]).is_none());
+    }
+
     pub(super) fn show_toast(&mut self, ui: &Ui) {
-        self.toast.take_if(|toast| toast.until <= Instant::now());
         let Some(toast) = &self.toast else { return };
-        ui.request_repaint_after(toast.until.saturating_duration_since(Instant::now()));
+        let Some(time_left) = toast.until.checked_duration_since(Instant::now()) else {
+            self.toast = None;
+            return;
+        };
+        ui.request_repaint_after(time_left);
+        let theme = Theme::of(ui);
         let area = Area::new(ui.scope_id().with(&toast.text)).anchor(Align2::CENTER_BOTTOM, [0.0, -28.0]);
         area.order(Order::Foreground).interactable(false).show(ui, |ui| {
-            let theme = Theme::of(ui);
-            floating(theme, [14, 9])
-                .show(ui, |ui| ui.add(egui::Label::new(Face::UI.job(&toast.text, theme.text)).wrap()));
+            floating(theme, [14, 9]).show(ui, |ui| ui.add(Label::new(Face::UI.job(&toast.text, theme.text)).wrap()));
         });
     }
-}
-
-/// A strip across the window. Returns which of `buttons` was pressed; the first is the likely one.
-pub fn notice(ui: &mut Ui, tone: Tone, text: &str, buttons: &[&str]) -> Option<usize> {
-    let theme = Theme::of(ui);
-    let (sign, color) = match tone {
-        Tone::Information => (Icon::Info, theme.accent),
-        Tone::Problem => (Icon::TriangleAlert, theme.danger),
-    };
-    let mut pressed = None;
-    let strip = Frame::new().fill(theme.page.lerp_to_gamma(color, 0.08)).inner_margin([14, 7]).show(ui, |ui| {
-        let row = UiBuilder::new().id_salt(text).layout(Layout::right_to_left(Align::Min));
-        ui.scope_builder(row, |ui| {
-            for (index, name) in buttons.iter().enumerate().rev() {
-                let button = if index == 0 && buttons.len() > 1 { Button::outlined(name) } else { Button::quiet(name) };
-                pressed = pressed.or(ui.add(button).clicked().then_some(index));
-            }
-            ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
-                Frame::new().inner_margin([0, 4]).show(ui, |ui| {
-                    icon(ui, sign, 15.0, color);
-                    ui.add_space(2.0);
-                    wrapped(ui, text, Face::UI, theme.text);
-                });
-            });
-        });
-    });
-    ui.painter().hline(ui.max_rect().x_range(), strip.response.rect.bottom() - 0.5, theme.line());
-    pressed
-}
-
-pub fn empty_state(ui: &mut Ui, title: &str, advice: &str) {
-    let theme = Theme::of(ui);
-    ui.add_space(ui.max_rect().height() * 0.36);
-    ui.vertical_centered(|ui| {
-        icon(ui, Icon::BookOpenText, 30.0, theme.muted.gamma_multiply(0.6));
-        ui.add_space(4.0);
-        wrapped(ui, title, Face::STRONG.size(15.0), theme.text);
-        wrapped(ui, advice, Face::UI, theme.muted);
-        ui.add_space(8.0);
-    });
 }

@@ -4,17 +4,21 @@ use egui::{Frame, Modal, Stroke, Ui};
 use mindle_session::check_name;
 use mindle_typeset::look::{Face, Family};
 
-use super::Window;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, floating, label, row, wrapped};
 
-impl Window {
-    pub(super) fn ask_name(&mut self, ui: &Ui, shared: &mut Shared) {
+#[derive(Default)]
+pub struct NameDialog {
+    typed: Option<String>,
+}
+
+impl NameDialog {
+    pub fn show(&mut self, ui: &Ui, shared: &mut Shared) {
         if shared.name().is_some() {
             return;
         }
         let (theme, id) = (shared.theme, ui.scope_id().with("name"));
-        let name = self.typed_name.get_or_insert_with(|| std::env::var("USER").unwrap_or_default());
+        let name = self.typed.get_or_insert_with(|| std::env::var("USER").unwrap_or_default());
         let modal =
             Modal::new(id).frame(floating(theme, 24).corner_radius(12)).backdrop_color(theme.page.gamma_multiply(0.7));
         let shown = modal.show(ui, |ui| {

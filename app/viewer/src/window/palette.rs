@@ -2,13 +2,15 @@
 
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::{Frame, Key, Modifiers, Ui};
 use lucide_icons::Icon;
-use mindle_typeset::look::Face;
+use mindle_library::FileView;
+use mindle_typeset::look::{Face, Theme};
 
-use super::Window;
 use crate::actions::{UiAction, entries};
+use crate::intent::Intent;
 use crate::shared::Shared;
 use crate::widgets::{Field, ITEM_HEIGHT, MenuItem, dialog, icon, label, menu_rule};
 
@@ -25,74 +27,58 @@ pub struct Palette {
 struct Choice {
     name: String,
     detail: Option<String>,
-    effect: Effect,
-}
-
-#[derive(Clone)]
-enum Effect {
-    Act(UiAction),
-    Heading(usize),
-    Open(PathBuf),
-}
-
-impl Window {
-    pub(super) fn open_palette(&mut self, shared: &Shared) {
-        let actions = entries().filter(|entry| entry.action != UiAction::Palette);
-        let actions = actions.map(|it| Choice {
-            name: it.name.to_owned(),
-            detail: it.action.keys(),
-            effect: Effect::Act(it.action),
-        });
-        let document = self.active_tab().map(|tab| &tab.view.document);
-        let headings = document.into_iter().flat_map(|document| {
-            let choice = |&block: &usize| Choice {
-                name: document.title_of(block),
-                detail: None,
-                effect: Effect::Heading(block),
-            };
-            document.headings().iter().map(choice)
-        });
-        let mut seen: HashSet<_> = self.active_tab().map(|tab| tab.view.path.clone()).into_iter().collect();
-        let paths = shared.layout.visits.iter().map(|visit| visit.path.clone()).chain(self.sidebar.known_files());
-        let files: Vec<_> = (paths.filter(|path| seen.insert(path.clone())))
-            .filter_map(|path| {
-                let detail = path.parent()?.file_name().map(|folder| folder.display().to_string());
-                Some(Choice { name: path.file_name()?.display().to_string(), detail, effect: Effect::Open(path) })
-            })
-            .collect();
-        let mut files = files.into_iter();
-        let choices: Vec<_> = files
-            .by_ref()
-            .take(3)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .chain(actions)
-            .chain(headings)
-            .chain(files)
-            .collect();
-        self.palette =
-            Some(Palette { query: String::new(), matches: (0..choices.len()).collect(), choices, current: 0 });
-    }
-
-    pub(super) fn show_palette(&mut self, ui: &Ui, shared: &Shared) {
-        let Some(mut palette) = self.palette.take() else { return };
-        let shown = dialog(ui, "palette", 6).show(ui, |ui| palette.show(ui, shared));
-        match shown.inner {
-            (Some(Effect::Act(action)), _) => self.chosen.push(action),
-            (Some(Effect::Heading(block)), _) => self.go_to_heading(block),
-            (Some(Effect::Open(path)), _) => shared.open(path),
-            (None, false) if !shown.should_close() => return self.palette = Some(palette),
-            (None, _) => {}
-        }
-        ui.memory_mut(|memory| memory.stop_text_input());
-        ui.request_repaint();
-    }
+    icon: Icon,
+    intent: Intent,
 }
 
 impl Palette {
+    /// A few recent files come first, then the actions, the headings of `active` and the other files.
+    pub fn new(active: Option<&Arc<FileView>>, known_files: Vec<PathBuf>, shared: &Shared) -> Self {
+        let mut seen: HashSet<_> = active.map(|view| view.path.clone()).into_iter().collect();
+        let mut files = Vec::new();
+        for path in shared.layout.visits.iter().map(|visit| visit.path.clone()).chain(known_files) {
+            if let Some(name) = path.file_name().map(|name| name.display().to_string())
+                && seen.insert(path.clone())
+            {
+                let detail = path.parent().and_then(|folder| folder.file_name()).map(|name| name.display().to_string());
+                files.push(Choice { name, detail, icon: Icon::FileText, intent: Intent::Open(path) });
+            }
+        }
+        let mut choices: Vec<_> = files.drain(..files.len().min(3)).collect();
+        for entry in entries().filter(|entry| entry.action != UiAction::Palette) {
+            let intent = Intent::Act(entry.action);
+            choices.push(Choice {
+                name: entry.name.to_owned(),
+                detail: entry.action.keys(),
+                icon: Icon::ChevronRight,
+                intent,
+            });
+        }
+        if let Some(view) = active {
+            for &block in view.document.headings() {
+                let name = view.document.title_of(block);
+                choices.push(Choice { name, detail: None, icon: Icon::Hash, intent: Intent::GoToHeading(block) });
+            }
+        }
+        choices.append(&mut files);
+        Self { query: String::new(), matches: (0..choices.len()).collect(), choices, current: 0 }
+    }
+
+    /// Returns whether it stays open.
+    pub fn show(&mut self, ui: &Ui, intents: &mut Vec<Intent>) -> bool {
+        let shown = dialog(ui, "palette", 6).show(ui, |ui| self.content(ui));
+        let (chosen, is_escaped) = &shown.inner;
+        if chosen.is_none() && !is_escaped && !shown.should_close() {
+            return true;
+        }
+        intents.extend(chosen.clone());
+        ui.memory_mut(|memory| memory.stop_text_input());
+        false
+    }
+
     /// Returns what was chosen, and whether Escape was pressed.
-    fn show(&mut self, ui: &mut Ui, shared: &Shared) -> (Option<Effect>, bool) {
-        let (theme, id, room) = (shared.theme, ui.scope_id().with("query"), ui.content_rect().size());
+    fn content(&mut self, ui: &mut Ui) -> (Option<Intent>, bool) {
+        let (theme, id, room) = (Theme::of(ui), ui.scope_id().with("query"), ui.content_rect().size());
         ui.set_width((room.x - 60.0).min(520.0));
         ui.spacing_mut().item_spacing.y = 0.0;
         if ui.is_sizing_pass() {
@@ -126,31 +112,25 @@ impl Palette {
         let mut chosen = typed.is_submitted.then_some(self.matches[self.current]);
         for (rank, &index) in self.matches.iter().enumerate().skip((self.current + 1).saturating_sub(rows)).take(rows) {
             let choice = &self.choices[index];
-            let icon = match choice.effect {
-                Effect::Act(_) => Icon::ChevronRight,
-                Effect::Heading(_) => Icon::Hash,
-                Effect::Open(_) => Icon::FileText,
-            };
-            if ui
-                .add(MenuItem::new(&choice.name).icon(icon).detail(choice.detail.clone()).lit(rank == self.current))
-                .clicked()
-            {
+            let item = MenuItem::new(&choice.name).icon(choice.icon).detail(choice.detail.clone());
+            if ui.add(item.lit(rank == self.current)).clicked() {
                 chosen = Some(index);
             }
         }
-        (chosen.map(|index| self.choices[index].effect.clone()), typed.is_escaped)
+        (chosen.map(|index| self.choices[index].intent.clone()), typed.is_escaped)
     }
 
     fn search(&mut self) {
         let query = self.query.trim().to_lowercase();
-        let ranked = self
-            .choices
-            .iter()
-            .enumerate()
-            .filter_map(|(index, it)| Some((rank(&it.name.to_lowercase(), &query)?, index)));
-        let mut ranked: Vec<_> = ranked.collect();
+        let mut ranked = Vec::new();
+        for (index, choice) in self.choices.iter().enumerate() {
+            if let Some(rank) = rank(&choice.name.to_lowercase(), &query) {
+                ranked.push((rank, index));
+            }
+        }
         ranked.sort_unstable();
-        (self.matches, self.current) = (ranked.into_iter().map(|(_, index)| index).collect(), 0);
+        self.matches = ranked.into_iter().map(|(_, index)| index).collect();
+        self.current = 0;
     }
 }
 

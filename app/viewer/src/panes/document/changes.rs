@@ -6,171 +6,171 @@ use egui::accesskit::Role;
 use egui::{Align2, Area, Rangef, Rect, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use mindle_document::{Changes, Hunk};
-use mindle_library::DocumentEdit;
-use mindle_typeset::look::Face;
+use mindle_library::{DocumentEdit, FileView};
+use mindle_typeset::look::{Face, Theme};
 
-use super::commands::Advice;
-use super::{PositionMap, Tab};
+use super::{Advice, Reading};
 use crate::actions::UiAction;
-use crate::panes::document::notes::SOURCE_FACE;
+use crate::cards::SOURCE_FACE;
+use crate::position_map::PositionMap;
 use crate::shared::Shared;
 use crate::widgets::{Button, IconButton, floating, word_diff, wrapped};
 
 const NO_CHANGES: Advice = "Nothing has changed since you last accepted this file.";
+/// In a narrower page the controls of one change take the place of those for all.
+const WIDTH_FOR_ALL_CONTROLS: f32 = 460.0;
 
-impl Tab {
-    pub(super) fn step_change(&mut self, is_forward: bool) -> Result<(), Advice> {
-        let changes = self.view.changes.clone().ok_or(NO_CHANGES)?;
-        let (count, ahead) = (changes.hunks().len(), changes.near(&(self.top_offset()..usize::MAX)).0);
-        let index =
-            if is_forward { self.change.map_or(ahead, |at| at + 1) } else { self.change.unwrap_or(ahead) + count - 1 };
-        self.change = Some(index % count);
-        self.page.reveal(changes.hunks()[index % count].reading.clone());
+#[derive(Default)]
+pub struct ChangeReview {
+    /// The index of the change that Keep and Revert act on.
+    current: Option<usize>,
+}
+
+impl ChangeReview {
+    pub fn leave(&mut self) {
+        self.current = None;
+    }
+
+    pub fn step(&mut self, reading: &mut Reading, is_forward: bool) -> Result<(), Advice> {
+        let changes = reading.view.changes.as_ref().ok_or(NO_CHANGES)?;
+        let count = changes.hunks().len();
+        let ahead = changes.near(&(reading.top_offset()..usize::MAX)).0;
+        let index = if is_forward {
+            self.current.map_or(ahead, |at| at + 1)
+        } else {
+            self.current.unwrap_or(ahead) + count - 1
+        };
+        self.current = Some(index % count);
+        reading.page.reveal(changes.hunks()[index % count].reading.clone());
         Ok(())
     }
 
-    pub(super) fn settle_changes(&mut self, action: UiAction, shared: &Shared) -> Result<(), Advice> {
-        let changes = self.view.changes.clone().ok_or(NO_CHANGES)?;
-        let is_one = matches!(action, UiAction::KeepChange | UiAction::RevertChange);
-        let index = is_one.then(|| self.change.ok_or("Step to a change first.")).transpose()?;
-        let is_kept = matches!(action, UiAction::KeepChange | UiAction::KeepAll);
-        shared.edit_document(
-            &self.view,
-            if is_kept { DocumentEdit::Keep { changes, index } } else { DocumentEdit::Revert { changes, index } },
-        );
-        Ok(())
+    pub fn edit_for(&self, action: UiAction, view: &FileView) -> Result<DocumentEdit, Advice> {
+        let changes = view.changes.clone().ok_or(NO_CHANGES)?;
+        let current = self.current.ok_or("Step to a change first.");
+        Ok(match action {
+            UiAction::KeepChange => DocumentEdit::Keep { changes, index: Some(current?) },
+            UiAction::RevertChange => DocumentEdit::Revert { changes, index: Some(current?) },
+            UiAction::RevertAll => DocumentEdit::Revert { changes, index: None },
+            _ => DocumentEdit::Keep { changes, index: None },
+        })
     }
 
     /// When the current change has been dealt with, the next takes its turn.
-    pub(super) fn carry_change(&mut self, old: Option<&Arc<Changes>>, positions: &PositionMap) {
-        let (Some(old), Some(new), Some(index)) = (old, &self.view.changes, self.change.take()) else { return };
-        let (start, hunks) = (positions.offset(old.hunks()[index].reading.start), new.hunks());
+    pub fn catch_up(&mut self, old: &FileView, reading: &mut Reading, positions: &PositionMap) {
+        let (Some(index), Some(old), Some(new)) = (self.current.take(), &old.changes, &reading.view.changes) else {
+            return;
+        };
         if Arc::ptr_eq(old, new) {
-            self.change = Some(index);
-        } else if hunks.len() + 1 == old.hunks().len() {
-            self.change = Some(index % hunks.len());
-            self.page.reveal(hunks[index % hunks.len()].reading.clone());
+            self.current = Some(index);
+        } else if new.hunks().len() + 1 == old.hunks().len() {
+            let next = index % new.hunks().len();
+            self.current = Some(next);
+            reading.page.reveal(new.hunks()[next].reading.clone());
         } else {
-            self.change = new.near(&(start..start)).1.first().map(|_| new.near(&(start..start)).0);
+            let start = positions.offset(old.hunks()[index].reading.start);
+            let (first, there) = new.near(&(start..start));
+            if !there.is_empty() {
+                self.current = Some(first);
+            }
         }
     }
 
     /// A bar beside each change, which chooses it.
-    pub(super) fn show_change_bars(&mut self, ui: &Ui, shared: &Shared) {
-        let (first, hunks) = self.page.flow.hunks_near(&self.page.sheet.range());
+    pub fn show_bars(&mut self, ui: &Ui, reading: &Reading) {
+        let page = &reading.page;
+        let (Some(changes), Some(column)) = (&reading.view.changes, page.sheet.blocks.first()) else { return };
+        let x = column.rect.left() - 13.0;
+        let (first, hunks) = page.flow.hunks_near(&page.sheet.range());
         for (index, hunk) in (first..).zip(hunks) {
-            let (Some(heights), Some(column)) = (self.heights_of(hunk), self.page.sheet.blocks.first()) else {
-                continue;
-            };
-            let (x, is_current) = (column.rect.left() - 13.0, self.change == Some(index));
-            let response = ui.interact(
-                Rect::from_x_y_ranges(x - 7.0..=x + 9.0, heights),
-                ui.scope_id().with(("change", index)),
-                Sense::CLICK,
-            );
+            let Some(heights) = heights_of(hunk, reading) else { continue };
+            let grip = Rect::from_x_y_ranges(x - 7.0..=x + 9.0, heights);
+            let response = ui.interact(grip, ui.scope_id().with(("change", index)), Sense::CLICK);
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Change {}", index + 1)));
-            let color = shared.theme.accent.gamma_multiply(if is_current {
-                1.0
-            } else if response.hovered() {
-                0.6
-            } else {
-                0.3
-            });
+            let resting = if response.hovered() { 0.6 } else { 0.3 };
+            let color = Theme::of(ui).accent.gamma_multiply(if self.current == Some(index) { 1.0 } else { resting });
             ui.painter().rect_filled(Rect::from_x_y_ranges(x..=x + 3.0, heights), 1.5, color);
-            if response.on_hover_ui(|ui| self.source_of_change(ui, hunk)).clicked() {
-                self.change = Some(index);
+            if response.on_hover_ui(|ui| show_source(ui, changes, hunk)).clicked() {
+                self.current = Some(index);
             }
         }
     }
 
-    fn heights_of(&self, hunk: &Hunk) -> Option<Rangef> {
-        let (page, document) = (&self.page, &self.view.document);
-        let rects = page.sheet.rects(&hunk.reading, page.viewport.y_range());
-        let whole = hunk.deletions.iter().filter(|it| it.is_whole).flat_map(|deletion| {
-            let above = document.blocks().partition_point(|block| block.text.start < deletion.at);
-            let placed = page.sheet.find(above.min(document.blocks().len().saturating_sub(1)));
-            placed.into_iter().flat_map(|placed| {
-                placed
-                    .layout
-                    .asides
-                    .iter()
-                    .map(|(corner, _, text)| Rect::from_min_size(placed.rect.min + *corner, text.size))
-            })
-        });
-        let top = page.y_of(hunk.reading.start);
-        let heights =
-            rects.chain(whole).reduce(Rect::union).map_or(Rangef::new(top + 4.0, top + 26.0), |rect| rect.y_range());
-        heights.intersects(page.viewport.y_range()).then_some(heights)
-    }
-
-    fn source_of_change(&self, ui: &mut Ui, hunk: &Hunk) {
-        let Some([before, after]) = self.view.changes.as_ref().map(|changes| changes.sides(hunk)) else { return };
-        ui.set_width((ui.content_rect().width() - 80.0).min(420.0));
-        if before.split_whitespace().eq(after.split_whitespace()) {
-            wrapped(
-                ui,
-                "Only spacing or line breaks have changed here.",
-                Face::UI,
-                self.page.flow.typography.theme.muted,
-            );
-        } else {
-            word_diff(
-                ui,
-                &before[..before.floor_char_boundary(900)],
-                &after[..after.floor_char_boundary(900)],
-                SOURCE_FACE,
-            );
-        }
-    }
-
-    /// It floats, so that the page does not move when the file changes.
-    pub(super) fn show_changes_bar(&self, ui: &Ui, shared: &Shared) -> Option<UiAction> {
-        let (hunks, viewport, theme) = (self.view.changes.as_ref()?.hunks(), ui.max_rect(), shared.theme);
-        let (current, mut chosen) = (self.change.filter(|_| !shared.settings().hides_changes), None);
-        let title = match (current, hunks.len()) {
+    /// They float, so that the page does not move when the file changes.
+    pub fn show_controls(&self, ui: &Ui, view: &FileView, shared: &Shared) -> Option<UiAction> {
+        let changes = view.changes.as_ref()?;
+        let viewport = ui.max_rect();
+        let are_hidden = shared.settings().hides_changes;
+        let current = if are_hidden { None } else { self.current };
+        let float = |name: &str, lift: f32| {
+            let area = Area::new(ui.scope_id().with((name, current.is_some(), are_hidden)));
+            area.pivot(Align2::CENTER_BOTTOM).fixed_pos(viewport.center_bottom() - vec2(0.0, lift)).fade_in(false)
+        };
+        let title = match (current, changes.hunks().len()) {
             (Some(index), count) => format!("{} of {count}", index + 1),
             (None, 1) => "1 change".to_owned(),
             (None, count) => format!("{count} changes"),
         };
-        let controls = |ui: &mut Ui| {
-            ui.spacing_mut().item_spacing.x = 1.0;
-            let mut add =
-                |response: egui::Response, action: UiAction| chosen = response.clicked().then_some(action).or(chosen);
-            let icon = |icon, name, action: UiAction| IconButton::new(icon, name).keys(action.keys());
-            if shared.settings().hides_changes {
-                return add(ui.add(Button::quiet(&title).icon(Icon::Eye)), UiAction::ToggleChanges);
-            }
-            add(ui.add(Button::quiet(&title).color(theme.text)), UiAction::NextChange);
-            add(ui.add(icon(Icon::ChevronUp, "Previous change", UiAction::PreviousChange)), UiAction::PreviousChange);
-            add(ui.add(icon(Icon::ChevronDown, "Next change", UiAction::NextChange)), UiAction::NextChange);
-            let buttons = [
-                ("Keep", UiAction::KeepChange),
-                ("Revert", UiAction::RevertChange),
-                ("Keep all", UiAction::KeepAll),
-                ("Revert all", UiAction::RevertAll),
-            ];
-            for (name, action) in &buttons[if current.is_none() {
-                2..4
-            } else if viewport.width() < 460.0 {
-                0..2
-            } else {
-                0..4
-            }] {
-                add(ui.add(Button::quiet(name)).on_hover_text(action.keys().unwrap_or_default()), *action);
-            }
-            add(ui.add(icon(Icon::EyeOff, "Hide changes", UiAction::ToggleChanges)), UiAction::ToggleChanges);
-        };
-        let float = |name: &str, lift: f32| {
-            let area = Area::new(ui.scope_id().with((name, current.is_some(), shared.settings().hides_changes)));
-            area.pivot(Align2::CENTER_BOTTOM).fixed_pos(viewport.center_bottom() - vec2(0.0, lift)).fade_in(false)
-        };
-        float("changes", 14.0).show(ui, |ui| floating(theme, 3).show(ui, |ui| ui.horizontal(controls)));
+        let mut verbs = Vec::new();
+        if current.is_some() {
+            verbs.extend([("Keep", UiAction::KeepChange), ("Revert", UiAction::RevertChange)]);
+        }
+        if current.is_none() || viewport.width() >= WIDTH_FOR_ALL_CONTROLS {
+            verbs.extend([("Keep all", UiAction::KeepAll), ("Revert all", UiAction::RevertAll)]);
+        }
+        let controls = |ui: &mut Ui| ui.horizontal(|ui| buttons(ui, &title, &verbs, are_hidden)).inner;
+        let chosen = float("changes", 14.0).show(ui, |ui| floating(shared.theme, 3).show(ui, controls).inner).inner;
         // A changed link or comment would otherwise be kept unseen.
-        if let Some(hunk) =
-            current.map(|index| &hunks[index]).filter(|it| it.insertions.is_empty() && it.deletions.is_empty())
+        if let Some(hunk) = current.map(|index| &changes.hunks()[index])
+            && hunk.insertions.is_empty()
+            && hunk.deletions.is_empty()
         {
-            float("source", 58.0).show(ui, |ui| floating(theme, 10).show(ui, |ui| self.source_of_change(ui, hunk)));
+            float("source", 58.0)
+                .show(ui, |ui| floating(shared.theme, 10).show(ui, |ui| show_source(ui, changes, hunk)));
         }
         chosen
+    }
+}
+
+fn buttons(ui: &mut Ui, title: &str, verbs: &[(&str, UiAction)], are_hidden: bool) -> Option<UiAction> {
+    ui.spacing_mut().item_spacing.x = 1.0;
+    if are_hidden {
+        return ui.add(Button::quiet(title).icon(Icon::Eye)).clicked().then_some(UiAction::ToggleChanges);
+    }
+    let icon =
+        |ui: &mut Ui, icon, name, action: UiAction| (ui.add(IconButton::new(icon, name).keys(action.keys())), action);
+    let mut added = vec![(ui.add(Button::quiet(title).color(Theme::of(ui).text)), UiAction::NextChange)];
+    added.push(icon(ui, Icon::ChevronUp, "Previous change", UiAction::PreviousChange));
+    added.push(icon(ui, Icon::ChevronDown, "Next change", UiAction::NextChange));
+    for (name, action) in verbs {
+        added.push((ui.add(Button::quiet(name)).on_hover_text(action.keys().unwrap_or_default()), *action));
+    }
+    added.push(icon(ui, Icon::EyeOff, "Hide changes", UiAction::ToggleChanges));
+    added.into_iter().find(|(button, _)| button.clicked()).map(|(_, action)| action)
+}
+
+fn heights_of(hunk: &Hunk, Reading { view, page, .. }: &Reading) -> Option<Rangef> {
+    let blocks = view.document.blocks();
+    let mut rects: Vec<_> = page.sheet.rects(&hunk.reading, page.viewport.y_range()).collect();
+    for deletion in hunk.deletions.iter().filter(|deletion| deletion.is_whole) {
+        let below = blocks.partition_point(|block| block.text.start < deletion.at);
+        let Some(placed) = page.sheet.find(below.min(blocks.len().saturating_sub(1))) else { continue };
+        for (corner, _, text) in &placed.layout.asides {
+            rects.push(Rect::from_min_size(placed.rect.min + *corner, text.size));
+        }
+    }
+    let top = page.y_of(hunk.reading.start);
+    let heights = rects.into_iter().reduce(Rect::union).map_or(Rangef::new(top + 4.0, top + 26.0), |all| all.y_range());
+    heights.intersects(page.viewport.y_range()).then_some(heights)
+}
+
+fn show_source(ui: &mut Ui, changes: &Changes, hunk: &Hunk) {
+    let [before, after] = changes.sides(hunk);
+    ui.set_width((ui.content_rect().width() - 80.0).min(420.0));
+    if before.split_whitespace().eq(after.split_whitespace()) {
+        wrapped(ui, "Only spacing or line breaks have changed here.", Face::UI, Theme::of(ui).muted);
+    } else {
+        let [before, after] = [before, after].map(|side| &side[..side.floor_char_boundary(900)]);
+        word_diff(ui, before, after, SOURCE_FACE);
     }
 }

@@ -1,75 +1,30 @@
-//! The actions that concern one tab.
-
-use std::ops::Range;
+//! The actions that concern one document, each handed to the part that does it.
 
 use egui::Context;
 use mindle_agents::Decision;
-use mindle_document::{Object, ObjectKind, Passage, with_plain_line_ends};
-use mindle_library::{Action as Command, Draft, Purpose};
-use mindle_notes::{Change, Note, Target};
-use mindle_sidecar::{Anchor, Id};
+use mindle_document::ObjectKind;
+use mindle_library::Action;
+use mindle_notes::Change;
+use mindle_sidecar::Id;
 use mindle_typeset::media::Source;
 
-use super::Tab;
+use super::zoom::Zoom;
+use super::{Advice, DocumentPane, Reading, annotating};
 use crate::actions::UiAction;
-use crate::panes::document::notes::acceptance;
+use crate::cards::acceptance;
+use crate::intent::Intent;
 use crate::shared::Shared;
 
-/// Why an action did nothing, as advice.
-pub type Advice = &'static str;
-
 const MAX_IMAGES_AT_ONCE: usize = 100;
-const SELECT_FIRST: Advice = "Select some text first.";
 
-impl Tab {
-    pub fn perform(&mut self, ctx: &Context, action: UiAction, shared: &Shared) -> Result<(), Advice> {
-        let view = self.view.clone();
-        match action {
-            UiAction::Undo => shared.run(&view, Command::Undo),
-            UiAction::Redo => shared.run(&view, Command::Redo),
-            UiAction::Copy => self.copy(ctx),
-            UiAction::SelectAll => self.selector.set(0..view.document.reading().len()),
-            UiAction::Find => self.open_find(),
-            UiAction::FindNext | UiAction::FindPrevious => self.find_again(action == UiAction::FindNext),
-            UiAction::Note => self.start_note(),
-            UiAction::Highlight => self.highlight(shared)?,
-            UiAction::NextNote | UiAction::PreviousNote => {
-                ctx.memory_mut(|memory| memory.stop_text_input());
-                self.board.step(&view, self.top_offset(), action == UiAction::NextNote);
-            }
-            UiAction::Reply => self.board.type_in(self.focused_note()?.annotation.id),
-            UiAction::Resolve => {
-                let note = self.focused_note()?.annotation;
-                let change = if note.is_open() { Change::Resolve { on_behalf_of: None } } else { Change::Reopen };
-                shared.change(&view, note.id, change);
-            }
-            UiAction::Reattach => {
-                let target = self.target(self.selection().ok_or(SELECT_FIRST)?);
-                shared.change(&view, self.focused_note()?.annotation.id, Change::Reattach(target));
-                self.selector.clear();
-            }
-            UiAction::DeleteNote => {
-                shared.change(&view, self.focused_note()?.annotation.id, Change::Delete { message: None })
-            }
-            UiAction::Suggest => self.start_suggestion()?,
-            UiAction::AcceptSuggestion => {
-                let revision = acceptance(&view, self.focused_note()?.annotation);
-                shared.edit_document(&view, revision.ok_or("This note has no suggestion to accept.")?);
-            }
-            UiAction::EditSource => self.start_editing()?,
-            UiAction::NextChange | UiAction::PreviousChange => self.step_change(action == UiAction::NextChange)?,
-            UiAction::KeepChange | UiAction::RevertChange | UiAction::KeepAll | UiAction::RevertAll => {
-                self.settle_changes(action, shared)?
-            }
-            UiAction::HoldNotes => self.board.toggle_holding(&view, shared),
-            UiAction::Approve => self.give_verdict(Decision::Approved, shared)?,
-            UiAction::RequestChanges => self.give_verdict(Decision::ChangesRequested, shared)?,
-            UiAction::OpenSelection => self.open_selection(ctx)?,
-            UiAction::LoadImages => self.load_web_images(ctx)?,
-            UiAction::ToggleList => self.board.toggle_list(),
-            _ => {}
-        }
-        Ok(())
+impl DocumentPane {
+    pub fn perform(&mut self, ctx: &Context, action: UiAction, shared: &Shared) -> Option<Intent> {
+        let result = match action {
+            UiAction::OpenSelection => return self.open_selection(ctx),
+            UiAction::EditSource => return self.start_editing(),
+            _ => self.try_action(ctx, action, shared),
+        };
+        result.err().map(Intent::say)
     }
 
     /// Puts away one thing: a zoomed picture, else the find bar, else the selection, else the focus on a note.
@@ -78,106 +33,128 @@ impl Tab {
             self.zoom = None;
         } else if self.find.is_open {
             self.find.is_open = false;
-        } else if self.selector.range.is_empty() {
-            self.board.focus(None);
-            self.change = None;
+        } else if self.reading.selector.range.is_empty() {
+            self.notes.attention.focus(None);
+            self.changes.leave();
         } else {
-            self.selector.clear();
+            self.reading.selector.clear();
         }
     }
 
-    pub(super) fn selection(&self) -> Option<Range<usize>> {
-        Some(self.view.document.trimmed(self.selector.range.clone())).filter(|range| !range.is_empty())
-    }
-
-    pub(super) fn top_offset(&self) -> usize {
-        self.page.place().map_or(0, |(offset, _)| offset)
-    }
-
-    pub(super) fn focused_note(&self) -> Result<Note<'_>, Advice> {
-        self.board.focused.and_then(|id| self.view.note(id)).ok_or("Choose a note first.")
-    }
-
-    /// What a click would do, for the keyboard.
-    fn open_selection(&mut self, ctx: &Context) -> Result<(), Advice> {
-        let offset = self.selection().ok_or("Select a link or a picture first.")?.start;
-        match (self.page.sheet.figure_at(&self.view.document, offset), self.view.document.link_at(offset)) {
-            (Some(figure), _) if figure.is_unasked() => figure.slot.fetch(ctx),
-            (_, Some(link)) => self.board.to_follow = Some(link.into_owned()),
-            (Some(figure), _) if figure.can_zoom() => self.page.flow.to_zoom = Some(figure.clone()),
-            _ => return Err("There is no link or picture at the start of the selection."),
+    fn try_action(&mut self, ctx: &Context, action: UiAction, shared: &Shared) -> Result<(), Advice> {
+        let view = self.view().clone();
+        let selection = self.reading.selection().ok_or("Select some text first.");
+        let focused = self.notes.attention.focused.and_then(|id| view.note(id));
+        let note = focused.map(|note| note.annotation).ok_or("Choose a note first.");
+        match action {
+            UiAction::Undo => shared.run(&view, Action::Undo),
+            UiAction::Redo => shared.run(&view, Action::Redo),
+            UiAction::Copy => self.copy(ctx),
+            UiAction::SelectAll => self.reading.selector.set(0..view.document.reading().len()),
+            UiAction::Find => self.find.open(&self.reading),
+            UiAction::FindNext => self.find.step(&mut self.reading, true),
+            UiAction::FindPrevious => self.find.step(&mut self.reading, false),
+            UiAction::Note => {
+                let draft = annotating::start_note(&self.reading, &mut self.notes.cards.drafts);
+                self.start_typing(draft);
+            }
+            UiAction::Suggest => {
+                let draft = annotating::start_suggestion(&self.reading, selection?, &mut self.notes.cards.drafts);
+                self.start_typing(draft);
+            }
+            UiAction::Highlight => {
+                annotating::highlight(&self.reading, selection?, shared);
+                self.reading.selector.clear();
+            }
+            UiAction::NextNote => self.step_note(ctx, true),
+            UiAction::PreviousNote => self.step_note(ctx, false),
+            UiAction::Reply => self.notes.type_in(note?.id),
+            UiAction::Resolve if note?.is_open() => {
+                shared.change(&view, note?.id, Change::Resolve { on_behalf_of: None })
+            }
+            UiAction::Resolve => shared.change(&view, note?.id, Change::Reopen),
+            UiAction::Reattach => {
+                let target = self.reading.target(selection?);
+                shared.change(&view, note?.id, Change::Reattach(target));
+                self.reading.selector.clear();
+            }
+            UiAction::DeleteNote => shared.change(&view, note?.id, Change::Delete { message: None }),
+            UiAction::AcceptSuggestion => {
+                let edit = acceptance(&view, note?).ok_or("This note has no suggestion to accept.")?;
+                shared.edit_document(&view, edit);
+            }
+            UiAction::NextChange => self.changes.step(&mut self.reading, true)?,
+            UiAction::PreviousChange => self.changes.step(&mut self.reading, false)?,
+            UiAction::KeepChange | UiAction::RevertChange | UiAction::KeepAll | UiAction::RevertAll => {
+                shared.edit_document(&view, self.changes.edit_for(action, &view)?);
+            }
+            UiAction::HoldNotes => self.notes.toggle_holding(&view, shared),
+            UiAction::Approve => self.verdict.give(Decision::Approved, &view, shared)?,
+            UiAction::RequestChanges => self.verdict.give(Decision::ChangesRequested, &view, shared)?,
+            UiAction::ForgetHistory => self.notices.ask_to_forget(),
+            UiAction::LoadImages => load_web_images(ctx, &self.reading)?,
+            UiAction::ToggleList => self.notes.toggle_list(),
+            _ => {}
         }
         Ok(())
     }
 
-    fn load_web_images(&self, ctx: &Context) -> Result<(), Advice> {
-        let is_on_web = |object: &&Object| matches!(&object.kind, ObjectKind::Image(image) if matches!(self.page.flow.base.image(&image.target), Source::Web(_)));
-        let images = self.view.document.objects(&(0..usize::MAX)).iter().filter(is_on_web).take(MAX_IMAGES_AT_ONCE);
-        let count = images.map(|image| self.page.flow.figure(ctx, image, 0.0).slot.fetch(ctx)).count();
-        if count == 0 { Err("This document has no images on the web.") } else { Ok(()) }
+    fn start_typing(&mut self, draft: Id) {
+        self.notes.type_in(draft);
+        self.reading.selector.clear();
+        self.find.is_open = false;
     }
 
-    fn target(&self, range: Range<usize>) -> Target {
-        Target::Selection { document: self.view.document.clone(), range }
+    fn start_editing(&mut self) -> Option<Intent> {
+        if let Err(reason) = self.editor.start(&self.reading, &mut self.notes.cards.drafts) {
+            return Some(Intent::Say(reason));
+        }
+        self.reading.selector.clear();
+        self.find.is_open = false;
+        None
+    }
+
+    fn step_note(&mut self, ctx: &Context, is_forward: bool) {
+        ctx.memory_mut(|memory| memory.stop_text_input());
+        if let Some(id) = self.notes.next_note(self.view(), self.reading.top_offset(), is_forward) {
+            self.go_to_note(id);
+        }
+    }
+
+    /// What a click would do, for the keyboard.
+    fn open_selection(&mut self, ctx: &Context) -> Option<Intent> {
+        let Some(selection) = self.reading.selection() else {
+            return Some(Intent::say("Select a link or a picture first."));
+        };
+        let document = &self.reading.view.document;
+        match (self.reading.page.sheet.figure_at(document, selection.start), document.link_at(selection.start)) {
+            (Some(figure), _) if figure.is_unasked() => figure.slot.fetch(ctx),
+            (_, Some(link)) => return Some(Intent::FollowLink(link.into_owned())),
+            (Some(figure), _) if figure.can_zoom() => self.zoom = Some(Zoom::new(figure)),
+            _ => return Some(Intent::say("There is no link or picture at the start of the selection.")),
+        }
+        None
     }
 
     fn copy(&self, ctx: &Context) {
-        let text =
-            self.board.bodies.selected_text().unwrap_or(&self.view.document.reading()[self.selector.range.clone()]);
+        let on_page = &self.view().document.reading()[self.reading.selector.range.clone()];
+        let text = self.notes.cards.bodies.selected_text().unwrap_or(on_page);
         if !text.is_empty() {
             ctx.copy_text(text.to_owned());
         }
     }
+}
 
-    /// A draft that was put away on the same passage is taken up again.
-    fn start_note(&mut self) {
-        let (selection, drafts) = (self.selection(), &mut self.board.drafts);
-        let is_here = |purpose: &Purpose, range: &Range<usize>| match purpose {
-            Purpose::Note(Target::Anchor(anchor)) if anchor.is_whole_document() => selection.is_none(),
-            Purpose::Note(_) => selection.as_ref() == Some(range),
-            _ => false,
-        };
-        let waiting = drafts
-            .iter()
-            .find(|it| !it.is_sending && !it.draft.is_suggestion && is_here(&it.draft.purpose, &it.range))
-            .map(|it| it.draft.id);
-        let id = waiting.unwrap_or_else(|| {
-            let target = selection.clone().map_or(Target::Anchor(Anchor::default()), |range| self.target(range));
-            self.board.drafts.add(Draft::new(Purpose::Note(target), String::new()))
-        });
-        self.board.type_in(id);
-        self.selector.clear();
-        self.find.is_open = false;
+fn load_web_images(ctx: &Context, Reading { view, page, .. }: &Reading) -> Result<(), Advice> {
+    let mut count = 0;
+    for object in view.document.objects(&(0..usize::MAX)) {
+        if let ObjectKind::Image(image) = &object.kind
+            && matches!(page.flow.base.image(&image.target), Source::Web(_))
+            && count < MAX_IMAGES_AT_ONCE
+        {
+            page.flow.figure(ctx, object, 0.0).slot.fetch(ctx);
+            count += 1;
+        }
     }
-
-    fn start_suggestion(&mut self) -> Result<(), Advice> {
-        let (range, document) = (self.selection().ok_or(SELECT_FIRST)?, &self.view.document);
-        let source = with_plain_line_ends(&document.source()[document.source_range(&Passage::reading(range.clone()))]);
-        let id = self
-            .board
-            .drafts
-            .add(Draft { is_suggestion: true, ..Draft::new(Purpose::Note(self.target(range)), source) });
-        self.board.type_in(id);
-        self.selector.clear();
-        self.find.is_open = false;
-        Ok(())
-    }
-
-    /// On exactly a highlight of one's own, it takes that highlight away.
-    fn highlight(&mut self, shared: &Shared) -> Result<(), Advice> {
-        let range = self.selection().ok_or(SELECT_FIRST)?;
-        let is_same = |note: &Note<'_>| {
-            let annotation = note.annotation;
-            note.reading().as_ref() == Some(&range)
-                && annotation.is_plain_highlight()
-                && annotation.written_by() == shared.me()
-        };
-        let command = match self.view.notes().find(is_same) {
-            Some(note) => Command::change(note.annotation.id, Change::Delete { message: None }),
-            None => Command::Annotate { id: Id::random(), target: self.target(range), note: "".into() },
-        };
-        shared.run(&self.view, command);
-        self.selector.clear();
-        Ok(())
-    }
+    if count == 0 { Err("This document has no images on the web.") } else { Ok(()) }
 }

@@ -5,47 +5,64 @@ use mindle_document::with_plain_line_ends;
 use mindle_library::{Draft, Purpose};
 use mindle_typeset::look::{Face, Family};
 
-use super::Tab;
-use super::commands::Advice;
+use super::Reading;
 use crate::actions::UiAction;
+use crate::cards::Drafts;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, floating, label, row, wrapped};
 
 /// The field lays out all its text.
 const MAX_BYTES: usize = 512 << 10;
 
-impl Tab {
-    pub(super) fn start_editing(&mut self) -> Result<(), Advice> {
-        self.editor_wants_keyboard = true;
-        if self.board.drafts.source_edit().is_some() {
+#[derive(Default)]
+pub struct SourceEditor {
+    wants_keyboard: bool,
+}
+
+impl SourceEditor {
+    pub fn take_keyboard(&mut self) {
+        self.wants_keyboard = true;
+    }
+
+    /// Fails with the reason that the text cannot be edited.
+    pub fn start(&mut self, reading: &Reading, drafts: &mut Drafts) -> Result<(), String> {
+        if let Some(reason) = reading.view.why_not_editable() {
+            return Err(reason);
+        }
+        self.take_keyboard();
+        if drafts.source_edit().is_some() {
             return Ok(());
         }
-        let (document, selection) = (self.view.document.clone(), self.selection());
+        let document = &reading.view.document;
+        let selection = reading.selection();
         let range = selection.as_ref().map(|selection| document.source_of_blocks(selection));
-        let shown = range.clone().map_or(document.source(), |range| &document.source()[range]);
-        if shown.len() > MAX_BYTES {
-            return Err("That is too much to edit here. Select the passage that you want to change.");
+        let original = range.clone().map_or(document.source(), |range| &document.source()[range]);
+        if original.len() > MAX_BYTES {
+            let limit = MAX_BYTES >> 10;
+            return Err(format!(
+                "The editor takes up to {limit} KB at a time. Select the passage that you want to change."
+            ));
         }
-        let purpose = Purpose::Source { original: shown.to_owned(), start: range.map(|range| range.start) };
-        let id = self.board.drafts.add(Draft::new(purpose, with_plain_line_ends(shown)));
-        if let Some((entry, selection)) = self.board.drafts.get_mut(id).zip(selection) {
+        let purpose = Purpose::Source { original: original.to_owned(), start: range.map(|range| range.start) };
+        let id = drafts.add(Draft::new(purpose, with_plain_line_ends(original)));
+        if let (Some(entry), Some(selection)) = (drafts.get_mut(id), selection) {
             entry.range = document.blocks()[document.block_at(selection.start)].text.clone();
         }
-        self.selector.clear();
-        self.find.is_open = false;
         Ok(())
     }
 
-    pub(super) fn show_editor(&mut self, ui: &Ui, shared: &Shared) {
-        let Some(entry) = self.board.drafts.source_edit().filter(|entry| !entry.is_sending) else { return };
-        let Purpose::Source { original: shown, start } = &entry.draft.purpose else { return };
-        let (theme, viewport, id, is_whole) =
-            (shared.theme, ui.max_rect().shrink(10.0), entry.draft.id, start.is_none());
-        let (mut text, failure) = (entry.draft.text.clone(), entry.failure.as_ref().map(ToString::to_string));
-        let is_untouched = text == with_plain_line_ends(shown);
-        let width =
-            if is_whole { viewport.width() } else { (self.page.flow.typography.width + 28.0).min(viewport.width()) };
-        let top = if is_whole { viewport.top() } else { self.page.y_of(entry.range.start) - 10.0 };
+    pub fn show(&mut self, ui: &Ui, Reading { view, page, .. }: &Reading, drafts: &mut Drafts, shared: &Shared) {
+        let Some(entry) = drafts.source_edit().filter(|entry| !entry.is_sending) else { return };
+        let Purpose::Source { original, start } = &entry.draft.purpose else { return };
+        let theme = shared.theme;
+        let id = entry.draft.id;
+        let failure = &entry.failure;
+        let mut text = entry.draft.text.clone();
+        let is_whole = start.is_none();
+        let is_untouched = text == with_plain_line_ends(original);
+        let viewport = ui.max_rect().shrink(10.0);
+        let width = if is_whole { viewport.width() } else { (page.flow.typography.width + 28.0).min(viewport.width()) };
+        let top = if is_whole { viewport.top() } else { page.y_of(entry.range.start) - 10.0 };
         let room = viewport.height() - if failure.is_some() { 110.0 } else { 66.0 };
 
         let field_id = egui::Id::unique(("source", id));
@@ -55,7 +72,8 @@ impl Tab {
             ui.set_width(width - 28.0);
             if ui.is_sizing_pass() {
                 ui.request_discard("the editor must have the keyboard before the next key");
-            } else if std::mem::take(&mut self.editor_wants_keyboard) {
+            } else if self.wants_keyboard {
+                self.wants_keyboard = false;
                 Field::focus(ui, field_id, if is_whole { "" } else { &text }, false);
             }
             let field = Field {
@@ -67,24 +85,24 @@ impl Tab {
             let scroll =
                 ScrollArea::vertical().max_height(room).min_scrolled_height(room).auto_shrink([false, !is_whole]);
             let typed = scroll.show(ui, |ui| field.show(ui)).inner;
-            failure
-                .as_ref()
-                .map(|failure| wrapped(ui, &format!("{failure} Your text is kept here."), Face::SMALL, theme.danger));
+            if let Some(failure) = failure {
+                wrapped(ui, &format!("{failure} Your text is kept here."), Face::SMALL, theme.danger);
+            }
             let keys = format!("{} saves", UiAction::OpenSelection.keys().unwrap_or_default());
             let buttons =
                 |ui: &mut Ui| [Button::primary("Save"), Button::quiet("Discard")].map(|it| ui.add(it).clicked());
-            (row(ui, 28.0, buttons, |ui| drop(label(ui, &keys, Face::SMALL, theme.muted))), typed)
+            (row(ui, 28.0, buttons, |ui| label(ui, &keys, Face::SMALL, theme.muted)), typed)
         };
         let bounds = Rect::from_x_y_ranges(ui.max_rect().x_range(), viewport.y_range());
         let ([saves, discards], typed) =
             area.constrain_to(bounds).show(ui, |ui| floating(theme, 13).show(ui, content).inner).inner;
         if typed.response.changed() {
-            self.board.drafts.set_text(id, text);
+            drafts.set_text(id, text);
         }
         if saves || typed.is_submitted {
-            self.board.drafts.commit(id, &self.view, shared);
+            drafts.commit(id, view, shared);
         } else if discards || (typed.is_escaped && is_untouched) {
-            self.board.drafts.remove(id);
+            drafts.remove(id);
         } else if !typed.is_escaped {
             return;
         }

@@ -7,7 +7,7 @@ use lucide_icons::Icon;
 use mindle_document::Document;
 use mindle_typeset::look::{Face, Theme};
 
-use super::Tab;
+use super::Reading;
 use crate::actions::UiAction;
 use crate::widgets::{Field, IconButton, floating, icon, label, row};
 
@@ -37,44 +37,44 @@ impl Find {
     pub fn index_of(&self, range: &Range<usize>) -> Option<usize> {
         self.matches.binary_search_by_key(&(range.start, range.end), |found| (found.start, found.end)).ok()
     }
-}
 
-impl Tab {
-    pub(super) fn open_find(&mut self) {
-        let selection = self.selection();
-        self.find.start = self.top_offset();
-        if let Some(range) =
-            selection.filter(|range| range.len() <= MAX_SEED_BYTES && self.find.index_of(range).is_none())
+    pub fn open(&mut self, reading: &Reading) {
+        self.start = reading.top_offset();
+        if let Some(range) = reading.selection()
+            && range.len() <= MAX_SEED_BYTES
+            && self.index_of(&range).is_none()
         {
-            self.view.document.reading()[range].clone_into(&mut self.find.query);
-            self.find.search(&self.view.document);
+            reading.view.document.reading()[range].clone_into(&mut self.query);
+            self.search(&reading.view.document);
         }
-        (self.find.is_open, self.find.wants_keyboard) = (true, true);
+        self.is_open = true;
+        self.wants_keyboard = true;
     }
 
-    pub(super) fn find_again(&mut self, is_forward: bool) {
-        let (selection, count) = (&self.selector.range, self.find.matches.len());
-        let from = if selection.is_empty() { self.top_offset() } else { selection.start + usize::from(is_forward) };
-        let ahead = self.find.matches.partition_point(|found| found.start < from);
-        match count {
-            0 => self.open_find(),
-            _ => self.select_match(if is_forward { ahead } else { ahead + count - 1 }),
+    pub fn step(&mut self, reading: &mut Reading, is_forward: bool) {
+        if self.matches.is_empty() {
+            self.open(reading);
+            return;
         }
+        let selection = &reading.selector.range;
+        let from = if selection.is_empty() { reading.top_offset() } else { selection.start + usize::from(is_forward) };
+        let ahead = self.matches.partition_point(|found| found.start < from);
+        self.select_match(reading, if is_forward { ahead } else { ahead + self.matches.len() - 1 });
     }
 
     /// `index` wraps around.
-    fn select_match(&mut self, index: usize) {
-        match self.find.matches.get(index % self.find.matches.len().max(1)) {
+    fn select_match(&self, reading: &mut Reading, index: usize) {
+        match self.matches.get(index % self.matches.len().max(1)) {
             Some(found) => {
-                self.selector.set(found.clone());
-                self.page.reveal(found.clone());
+                reading.selector.set(found.clone());
+                reading.page.reveal(found.clone());
             }
-            None => self.selector.clear(),
+            None => reading.selector.clear(),
         }
     }
 
-    pub(super) fn show_find(&mut self, ui: &Ui) {
-        if !self.find.is_open {
+    pub fn show(&mut self, ui: &Ui, reading: &mut Reading) {
+        if !self.is_open {
             return;
         }
         let (id, viewport) = (ui.scope_id().with("find"), ui.max_rect());
@@ -82,22 +82,22 @@ impl Tab {
         area.fade_in(false).show(ui, |ui| {
             floating(Theme::of(ui), egui::Margin { left: 10, right: 5, top: 4, bottom: 4 }).show(ui, |ui| {
                 ui.set_width((viewport.width() - 60.0).clamp(200.0, 320.0));
-                ui.with_layout(Layout::top_down(Align::Min), |ui| self.find_controls(ui, id.with("query")));
+                ui.with_layout(Layout::top_down(Align::Min), |ui| self.controls(ui, id.with("query"), reading));
             });
         });
     }
 
-    fn find_controls(&mut self, ui: &mut Ui, field: egui::Id) {
+    fn controls(&mut self, ui: &mut Ui, field: egui::Id, reading: &mut Reading) {
         let theme = Theme::of(ui);
-        if self.find.wants_keyboard && !ui.is_sizing_pass() {
-            self.find.wants_keyboard = false;
-            Field::focus(ui, field, &self.find.query, true);
-        } else if self.find.wants_keyboard {
+        if self.wants_keyboard && !ui.is_sizing_pass() {
+            self.wants_keyboard = false;
+            Field::focus(ui, field, &self.query, true);
+        } else if self.wants_keyboard {
             ui.request_discard("the find bar must have the keyboard before the next key");
         }
-        let tally = match (self.find.index_of(&self.selector.range), self.find.matches.len()) {
+        let tally = match (self.index_of(&reading.selector.range), self.matches.len()) {
             (Some(index), count) => format!("{} of {count}", index + 1),
-            (None, 0) if self.find.query.is_empty() => String::new(),
+            (None, 0) if self.query.is_empty() => String::new(),
             (None, 0) => "No matches".to_owned(),
             (None, count) => format!("{count} found"),
         };
@@ -118,16 +118,16 @@ impl Tab {
         let [closes, next, previous] = row(ui, 26.0, buttons, |ui| {
             ui.spacing_mut().item_spacing.x = 7.0;
             icon(ui, Icon::Search, 14.0, theme.muted);
-            typed = Some(Field::line(field, &mut self.find.query, "Find").show(ui));
+            typed = Some(Field::line(field, &mut self.query, "Find").show(ui));
         });
         let Some(typed) = typed else { return };
         if typed.response.changed() {
-            self.find.search(&self.view.document);
-            self.select_match(self.find.matches.partition_point(|found| found.start < self.find.start));
+            self.search(&reading.view.document);
+            self.select_match(reading, self.matches.partition_point(|found| found.start < self.start));
         } else if next || previous || typed.is_submitted {
-            self.find_again(!previous && !ui.input(|input| input.modifiers.shift));
+            self.step(reading, !previous && !ui.input(|input| input.modifiers.shift));
         } else if closes || typed.is_escaped {
-            self.find.is_open = false;
+            self.is_open = false;
             typed.response.surrender_focus();
         } else {
             return;

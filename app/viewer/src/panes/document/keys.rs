@@ -2,9 +2,10 @@
 
 use egui::{Key, Modifiers, Ui};
 use mindle_document::Document;
+use mindle_typeset::page::Page;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Tab;
+use super::Reading;
 
 /// With Shift and an arrow, it moves by words.
 const BY_WORD: Modifiers = if cfg!(target_os = "macos") { Modifiers::ALT } else { Modifiers::CTRL };
@@ -16,59 +17,61 @@ enum Unit {
     Paragraph,
 }
 
-impl Tab {
-    pub(super) fn follow_keys(&mut self, ui: &Ui) {
-        if ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()) {
-            self.select_by_keys(ui);
-            self.scroll_by_keys(ui);
-        }
+pub fn follow(ui: &Ui, reading: &mut Reading) {
+    if ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()) {
+        select(ui, reading);
+        scroll(ui, &mut reading.page);
     }
+}
 
-    fn select_by_keys(&mut self, ui: &Ui) {
-        let (document, sideways) = (self.view.document.clone(), [Key::ArrowLeft, Key::ArrowRight]);
-        let moves = [
-            (Modifiers::SHIFT | BY_WORD, sideways, Unit::Word),
-            (Modifiers::SHIFT, sideways, Unit::Character),
-            (Modifiers::SHIFT, [Key::ArrowUp, Key::ArrowDown], Unit::Paragraph),
-        ];
-        for (modifiers, keys, unit) in moves {
-            for (key, is_forward) in keys.into_iter().zip([false, true]) {
-                for _ in 0..ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) {
-                    let (seen, before) = (self.top_offset()..=self.page.sheet.range().end, self.selector.range.clone());
-                    if before.is_empty() && !seen.contains(&before.start) {
-                        self.selector.set(*seen.start()..*seen.start());
-                    }
-                    self.selector.extend(|offset| step(&document, offset, unit, is_forward));
-                    let now = &self.selector.range;
-                    let moved = if now.end == before.end { now.start } else { now.end };
-                    self.page.reveal(moved..moved);
-                }
+fn select(ui: &Ui, reading: &mut Reading) {
+    let sideways = [Key::ArrowLeft, Key::ArrowRight];
+    let moves = [
+        (Modifiers::SHIFT | BY_WORD, sideways, Unit::Word),
+        (Modifiers::SHIFT, sideways, Unit::Character),
+        (Modifiers::SHIFT, [Key::ArrowUp, Key::ArrowDown], Unit::Paragraph),
+    ];
+    for (modifiers, keys, unit) in moves {
+        for (key, is_forward) in keys.into_iter().zip([false, true]) {
+            for _ in 0..ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) {
+                extend_selection(reading, unit, is_forward);
             }
         }
     }
+}
 
-    fn scroll_by_keys(&mut self, ui: &Ui) {
-        let (viewport, page) = (ui.max_rect(), &mut self.page);
-        let screen = viewport.height() - 70.0;
-        let presses = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) as f32;
-        for (key, with_command, fraction) in [(Key::Home, Key::ArrowUp, 0.0), (Key::End, Key::ArrowDown, 1.0)] {
-            if presses(Modifiers::NONE, key) + presses(Modifiers::COMMAND, with_command) > 0.0 {
-                page.go_to_fraction(fraction);
-            }
-        }
-        let steps = [
-            (Key::Space, screen),
-            (Key::PageDown, screen),
-            (Key::PageUp, -screen),
-            (Key::ArrowDown, 56.0),
-            (Key::ArrowUp, -56.0),
-        ];
-        page.glide_by(-screen * presses(Modifiers::SHIFT, Key::Space));
-        steps.into_iter().for_each(|(key, step)| page.glide_by(step * presses(Modifiers::NONE, key)));
-        page.scroll_sideways(
-            80.0 * (presses(Modifiers::NONE, Key::ArrowRight) - presses(Modifiers::NONE, Key::ArrowLeft)),
-        );
+fn extend_selection(reading: &mut Reading, unit: Unit, is_forward: bool) {
+    let top = reading.top_offset();
+    let Reading { view, page, selector } = reading;
+    let before = selector.range.clone();
+    if before.is_empty() && !(top..=page.sheet.range().end).contains(&before.start) {
+        selector.set(top..top);
     }
+    selector.extend(|offset| step(&view.document, offset, unit, is_forward));
+    let moved = if selector.range.end == before.end { selector.range.start } else { selector.range.end };
+    page.reveal(moved..moved);
+}
+
+fn scroll(ui: &Ui, page: &mut Page) {
+    let screen = ui.max_rect().height() - 70.0;
+    let presses = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) as f32;
+    for (key, with_command, fraction) in [(Key::Home, Key::ArrowUp, 0.0), (Key::End, Key::ArrowDown, 1.0)] {
+        if presses(Modifiers::NONE, key) + presses(Modifiers::COMMAND, with_command) > 0.0 {
+            page.go_to_fraction(fraction);
+        }
+    }
+    let steps = [
+        (Key::Space, screen),
+        (Key::PageDown, screen),
+        (Key::PageUp, -screen),
+        (Key::ArrowDown, 56.0),
+        (Key::ArrowUp, -56.0),
+    ];
+    page.glide_by(-screen * presses(Modifiers::SHIFT, Key::Space));
+    for (key, step) in steps {
+        page.glide_by(step * presses(Modifiers::NONE, key));
+    }
+    page.scroll_sideways(80.0 * (presses(Modifiers::NONE, Key::ArrowRight) - presses(Modifiers::NONE, Key::ArrowLeft)));
 }
 
 fn step(document: &Document, offset: usize, unit: Unit, is_forward: bool) -> usize {

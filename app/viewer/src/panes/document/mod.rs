@@ -1,85 +1,235 @@
 //! One open document: its page, selection, search and notes.
 
+mod annotating;
 mod bubble;
 mod changes;
 mod commands;
 mod editor;
 mod find;
 mod keys;
-pub mod notes;
+mod marks;
+mod notes;
 mod notices;
+mod pointer;
 mod reading;
 mod verdict;
-mod visit;
 mod zoom;
 
 use std::sync::Arc;
 
-use egui::Context;
-use mindle_library::{DocumentId, FileView};
-use mindle_typeset::flow::{Selector, Typography};
-use mindle_typeset::links::Base;
+use egui::{Context, Sense, Ui};
+use mindle_library::{DocumentId, FileView, Purpose};
+use mindle_session::{Error, Visit};
+use mindle_sidecar::Id;
+use mindle_typeset::flow::{Gesture, Typography};
 use mindle_typeset::media::Media;
-use mindle_typeset::page::Page;
 
+use self::changes::ChangeReview;
+use self::editor::SourceEditor;
 use self::find::Find;
+use self::notes::{NotesIntent, NotesPanel};
+use self::notices::Notices;
+pub use self::reading::Reading;
+use self::verdict::VerdictBar;
 use self::zoom::Zoom;
-use crate::panes::document::notes::NotesPanel;
+use crate::cards::FileContext;
+use crate::intent::Intent;
 use crate::position_map::PositionMap;
 use crate::shared::Shared;
+use crate::style::text_style;
+use crate::widgets::empty_state;
 
-pub struct Tab {
-    pub view: Arc<FileView>,
-    pub page: Page,
-    pub board: NotesPanel,
-    pub selector: Selector,
-    /// A write was refused because the document's folder is read-only.
-    pub is_read_only: bool,
+/// Why an action did nothing.
+type Advice = &'static str;
+
+pub struct DocumentPane {
+    pub reading: Reading,
+    pub notes: NotesPanel,
+    pub verdict: VerdictBar,
+    notices: Notices,
+    changes: ChangeReview,
+    editor: SourceEditor,
     find: Find,
     zoom: Option<Zoom>,
-    /// The index of the change that Keep and Revert act on.
-    change: Option<usize>,
-    editor_wants_keyboard: bool,
-    /// What goes with the verdict.
-    verdict_message: String,
 }
 
-impl Tab {
-    pub fn new(view: Arc<FileView>, typography: Typography) -> Self {
-        let (page, board) = (Page::new(view.document.clone(), Base::of(&view), typography), NotesPanel::new(&view));
+impl DocumentPane {
+    pub fn new(view: Arc<FileView>, shared: &Shared) -> Self {
+        let typography =
+            Typography::of_page(text_style(shared.settings()), shared.theme, view.document.form(), 0.0, 1.0);
+        let mut notes = NotesPanel::new(&view);
+        let mut reading = Reading::new(view, typography);
+        if let Some(visit) = shared.layout.visits.iter().find(|visit| visit.path == reading.view.path) {
+            reading.return_to(visit.bookmark.as_ref());
+            notes.attention.resume(&reading.view, visit, &shared.me());
+        }
         Self {
-            view,
-            page,
-            board,
-            selector: Selector::default(),
-            is_read_only: false,
+            reading,
+            notes,
+            verdict: VerdictBar::default(),
+            notices: Notices::default(),
+            changes: ChangeReview::default(),
+            editor: SourceEditor::default(),
             find: Find::default(),
             zoom: None,
-            change: None,
-            editor_wants_keyboard: false,
-            verdict_message: String::new(),
         }
     }
 
     pub fn id(&self) -> DocumentId {
-        self.view.id
+        self.reading.view.id
+    }
+
+    pub fn view(&self) -> &Arc<FileView> {
+        &self.reading.view
+    }
+
+    /// What is remembered of it when it is not open.
+    pub fn visit(&self) -> Visit {
+        let attention = &self.notes.attention;
+        Visit {
+            path: self.view().path.clone(),
+            bookmark: self.reading.bookmark(),
+            unread: attention.unread.iter().copied().collect(),
+            seen_until: attention.seen_until,
+        }
     }
 
     /// Takes a newer picture of the file, carrying the place, the selection and the drafts into it.
     pub fn catch_up(&mut self, ctx: &Context, view: &Arc<FileView>, shared: &Shared) {
-        if Arc::ptr_eq(&self.view, view) {
+        if Arc::ptr_eq(self.view(), view) {
             return;
         }
-        let positions = PositionMap::between(&self.view, view);
-        self.board.catch_up(&self.view, view, &positions, &shared.me());
-        if !Arc::ptr_eq(&self.view.document, &view.document) || self.view.path != view.path {
+        let old = self.view().clone();
+        let positions = PositionMap::between(&old, view);
+        self.notes.catch_up(&old, view, &positions, &shared.me());
+        self.reading.catch_up(view, &positions);
+        self.notices.catch_up(&old, view);
+        self.changes.catch_up(&old, &mut self.reading, &positions);
+        if !Arc::ptr_eq(&old.document, &view.document) {
             Media::of(ctx).check_files(ctx);
-            self.page.replace(view.document.clone(), Base::of(view), |offset| positions.offset(offset));
-            self.selector.carry(|range| positions.passage(range));
             self.find.search(&view.document);
         }
-        self.is_read_only &= !view.is_kept_in_data_folder && Arc::ptr_eq(&self.view.sidecar, &view.sidecar);
-        let old = std::mem::replace(&mut self.view, view.clone());
-        self.carry_change(old.changes.as_ref(), &positions);
+    }
+
+    /// Focuses a note, and brings its card and its passage into view.
+    pub fn go_to_note(&mut self, id: Id) {
+        let Reading { view, page, .. } = &mut self.reading;
+        if view.note(id).is_none() && self.notes.cards.drafts.get(id).is_none() {
+            return;
+        }
+        self.notes.go_to(view, id);
+        if let Some(range) = self.notes.range_of(view, id) {
+            page.reveal(range);
+        }
+    }
+
+    /// Returns the error, unless the pane shows it.
+    pub fn action_ended(&mut self, failure: Option<Error>) -> Option<Error> {
+        self.notices.action_ended(failure)
+    }
+
+    /// A draft that was refused gets the keyboard back, so that Return sends it again.
+    pub fn draft_ended(&mut self, ctx: &Context, id: Id, failure: Option<Error>, shared: &Shared) {
+        let drafts = &mut self.notes.cards.drafts;
+        let Some(error) = failure else {
+            drafts.remove(id);
+            self.save_drafts(shared);
+            return;
+        };
+        self.notices.draft_failed(&error);
+        drafts.refuse(id, error);
+        let Some(draft) = drafts.get(id).map(|entry| &entry.draft) else { return };
+        if ctx.text_edit_focused() {
+            return;
+        }
+        if matches!(draft.purpose, Purpose::Source { .. }) {
+            self.editor.take_keyboard();
+        } else {
+            let card = draft.note().unwrap_or(id);
+            self.notes.type_in(card);
+        }
+    }
+
+    pub fn save_drafts(&mut self, shared: &Shared) {
+        let drafts = &mut self.notes.cards.drafts;
+        drafts.remove_blank_except(self.notes.attention.focused);
+        drafts.save(&self.reading.view, shared);
+    }
+
+    /// Whether the notes panel would have nothing in it.
+    pub fn has_no_notes(&self) -> bool {
+        self.view().notes().len() == 0 && self.notes.cards.drafts.iter().next().is_none() && !self.notes.is_list
+    }
+
+    pub fn show_notices(&mut self, ui: &mut Ui, shared: &Shared) -> Option<Intent> {
+        self.notices.show(ui, &self.reading.view, &mut self.notes.cards.drafts, shared)
+    }
+
+    pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
+        if let Some(zoom) = &mut self.zoom {
+            if zoom.show(ui) {
+                return;
+            }
+            self.zoom = None;
+        }
+        shared.shown.borrow_mut().painted(self.view());
+        let response = ui.interact(ui.max_rect(), ui.scope_id().with("text"), Sense::CLICK | Sense::DRAG);
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Document, ui.is_enabled(), "Document"));
+        pointer::scroll(ui, &mut self.reading);
+        keys::follow(ui, &mut self.reading);
+        self.reading.arrange(ui, shared);
+        if self.reading.page.flow.block_count() == 0 {
+            empty_state(ui, "This file has nothing to read yet", "Its text will appear here as soon as it is saved.");
+        }
+
+        let Reading { view, page, selector } = &mut self.reading;
+        match selector.track(ui, &response, &view.document, &page.sheet) {
+            Some(Gesture::Clicked(offset)) => {
+                intents.extend(pointer::click(ui, offset, &mut self.reading, &mut self.notes));
+                ui.request_repaint();
+            }
+            Some(Gesture::Pressed) => ui.memory_mut(|memory| memory.stop_text_input()),
+            Some(Gesture::Selected) | None => {}
+        }
+        let marks = marks::on_page(&self.reading, &self.notes, &self.find, shared);
+        let page = &mut self.reading.page;
+        page.describe_unseen(ui, response.id, true);
+        if let Some(figure) = page.flow.show(ui, response.id, &page.sheet, &marks) {
+            self.zoom = Some(Zoom::new(&figure));
+            ui.request_repaint();
+        }
+        page.describe_unseen(ui, response.id, false);
+        pointer::show_link_target(ui, &response, &self.reading);
+        marks::show_scrollbar(ui, &mut self.reading, &self.notes, &self.find, shared);
+        self.show_overlays(ui, shared, intents);
+    }
+
+    fn show_overlays(&mut self, ui: &Ui, shared: &Shared, intents: &mut Vec<Intent>) {
+        self.find.show(ui, &mut self.reading);
+        self.changes.show_bars(ui, &self.reading);
+        self.editor.show(ui, &self.reading, &mut self.notes.cards.drafts, shared);
+        if self.notes.cards.drafts.source_edit().is_some() {
+            return;
+        }
+        if !self.find.is_open {
+            intents.extend(bubble::show(ui, &self.reading, self.notes.attention.focused).map(Intent::Act));
+        }
+        intents.extend(self.changes.show_controls(ui, self.view(), shared).map(Intent::Act));
+    }
+
+    pub fn show_notes(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
+        let focused = self.notes.attention.focused;
+        let Reading { view, page, .. } = &mut self.reading;
+        for intent in self.notes.show(ui, FileContext { view, shared }, page) {
+            match intent {
+                NotesIntent::ShowPassage(id) => self.go_to_note(id),
+                NotesIntent::FollowLink(link) => intents.push(Intent::FollowLink(link)),
+            }
+            ui.request_repaint();
+        }
+        if self.notes.attention.focused != focused {
+            ui.request_repaint();
+        }
     }
 }

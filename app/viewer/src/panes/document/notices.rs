@@ -1,36 +1,114 @@
 //! The strips above the page that say what is wrong with a file, and offer the way out.
 
+use std::sync::Arc;
+
 use egui::Ui;
-use mindle_library::Action;
+use mindle_library::{Action, FileView};
+use mindle_session::Error;
+use mindle_sources::Origin;
 
-use super::Tab;
+use crate::actions::UiAction;
+use crate::cards::Drafts;
+use crate::intent::Intent;
 use crate::shared::Shared;
-use crate::window::{Tone, notice};
+use crate::widgets::{Tone, notice};
 
-impl Tab {
-    pub fn show_notices(&mut self, ui: &mut Ui, shared: &Shared) {
-        let view = self.view.clone();
+#[derive(Default)]
+pub struct Notices {
+    /// A write was refused because the document's folder is read-only.
+    is_read_only: bool,
+    /// Why the last approval or edit was not made: the file had moved on.
+    refusal: Option<String>,
+    is_asking_to_forget: bool,
+}
+
+impl Notices {
+    pub fn catch_up(&mut self, old: &FileView, new: &FileView) {
+        if new.is_kept_in_data_folder || !Arc::ptr_eq(&old.sidecar, &new.sidecar) {
+            self.is_read_only = false;
+        }
+    }
+
+    /// Returns the error, unless it is shown here.
+    pub fn action_ended(&mut self, failure: Option<Error>) -> Option<Error> {
+        self.refusal = None;
+        match failure {
+            Some(error) if error.is_moved() => self.refusal = Some(error.to_string()),
+            Some(error) if error.is_read_only_folder() => self.is_read_only = true,
+            other => return other,
+        }
+        None
+    }
+
+    pub fn draft_failed(&mut self, error: &Error) {
+        self.is_read_only |= error.is_read_only_folder();
+    }
+
+    pub fn ask_to_forget(&mut self) {
+        self.is_asking_to_forget = true;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, view: &FileView, drafts: &mut Drafts, shared: &Shared) -> Option<Intent> {
         for problem in [&view.document_problem, &view.sidecar_problem, &view.storage_problem].into_iter().flatten() {
             notice(ui, Tone::Problem, problem, &[]);
         }
         if let Some(text) = view.encoding_notice() {
             notice(ui, Tone::Information, &text, &[]);
         }
-        if let Some(choice) = view
-            .offer
-            .as_ref()
-            .and_then(|offer| notice(ui, Tone::Information, &offer.to_string(), &["Bring back", "Let go"]))
+        if let Some(offer) = &view.offer
+            && let Some(choice) = notice(ui, Tone::Information, &offer.to_string(), &["Bring back", "Let go"])
         {
-            shared.run(&view, if choice == 0 { Action::Recover } else { Action::DeclineRecovery });
+            shared.run(view, if choice == 0 { Action::Recover } else { Action::DeclineRecovery });
         }
-        if self.is_read_only {
-            let text = "This folder is read-only. Mindle can keep this file’s notes in its own data folder instead.";
-            let choice = notice(ui, Tone::Problem, text, &["Keep notes there", "Not now"]);
-            if choice == Some(0) {
-                shared.run(&view, Action::KeepInDataFolder(true));
-                self.board.drafts.retry_refused(&view, shared);
-            }
-            self.is_read_only = choice.is_none();
-        }
+        self.show_read_only(ui, view, drafts, shared);
+        self.show_forget_question(ui, view, shared);
+        let after_refusal = self.show_refusal(ui, view);
+        show_link_to_host(ui, view, shared).or(after_refusal)
     }
+
+    fn show_read_only(&mut self, ui: &mut Ui, view: &FileView, drafts: &mut Drafts, shared: &Shared) {
+        if !self.is_read_only {
+            return;
+        }
+        let text = "This folder is read-only. Mindle can keep this file’s notes in its own data folder instead.";
+        let choice = notice(ui, Tone::Problem, text, &["Keep notes there", "Not now"]);
+        if choice == Some(0) {
+            shared.run(view, Action::KeepInDataFolder(true));
+            drafts.retry_refused(view, shared);
+        }
+        self.is_read_only = choice.is_none();
+    }
+
+    fn show_forget_question(&mut self, ui: &mut Ui, view: &FileView, shared: &Shared) {
+        if !self.is_asking_to_forget {
+            return;
+        }
+        let text = "Remove every earlier text of this file that Mindle has stored? Its notes stay. \
+                    Changes that you have not settled can then no longer be reverted.";
+        let choice = notice(ui, Tone::Problem, text, &["Forget history", "Cancel"]);
+        if choice == Some(0) {
+            shared.run(view, Action::ForgetHistory);
+        }
+        self.is_asking_to_forget = choice.is_none();
+    }
+
+    fn show_refusal(&mut self, ui: &mut Ui, view: &FileView) -> Option<Intent> {
+        let buttons: &[&str] = if view.changes.is_some() { &["Go to changes", "Dismiss"] } else { &["Dismiss"] };
+        let choice = notice(ui, Tone::Problem, self.refusal.as_ref()?, buttons)?;
+        self.refusal = None;
+        if choice + 1 == buttons.len() { None } else { Some(Intent::Act(UiAction::NextChange)) }
+    }
+}
+
+fn show_link_to_host(ui: &mut Ui, view: &FileView, shared: &Shared) -> Option<Intent> {
+    let Some(origin @ Origin::Remote(_)) = &view.origin else { return None };
+    let Some(state) = shared.snapshot.links_to_hosts.get(&view.path) else {
+        let text = format!("This is {origin} as it last was. Your notes are kept here until you connect.");
+        return notice(ui, Tone::Information, &text, &["Connect"]).map(|_| Intent::Connect(origin.clone()));
+    };
+    if let Some(cause) = state {
+        let text = format!("Out of step with {origin}: {cause} Your notes are kept here, and Mindle keeps trying.");
+        notice(ui, Tone::Problem, &text, &[]);
+    }
+    None
 }

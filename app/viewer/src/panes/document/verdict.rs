@@ -3,34 +3,46 @@
 use egui::{Align, Frame, Layout, Rect, Ui};
 use lucide_icons::Icon;
 use mindle_agents::{Awaiting, Decision};
+use mindle_library::FileView;
 use mindle_typeset::look::Face;
 use mindle_typeset::text::Look;
 
-use super::Tab;
-use super::commands::Advice;
+use super::Advice;
 use crate::actions::UiAction;
+use crate::intent::Intent;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, excerpt, icon, region, row};
 
-impl Tab {
-    pub fn awaiting<'a>(&self, shared: &'a Shared) -> Vec<&'a Awaiting> {
-        shared.snapshot.reviews.iter().filter(|review| review.path == self.view.path).collect()
-    }
+#[derive(Default)]
+pub struct VerdictBar {
+    /// What goes with the verdict.
+    message: String,
+}
 
-    pub(super) fn give_verdict(&mut self, decision: Decision, shared: &Shared) -> Result<(), Advice> {
-        let ids: Vec<_> = self.awaiting(shared).iter().map(|review| review.id).collect();
+impl VerdictBar {
+    pub(super) fn give(&self, decision: Decision, view: &FileView, shared: &Shared) -> Result<(), Advice> {
+        let ids: Vec<_> = shared.reviews_of(view).map(|review| review.id).collect();
         if ids.is_empty() {
             return Err("Nobody has asked for a review of this file.");
         }
-        shared.give_verdict(&self.view, ids, decision, self.verdict_message.clone());
+        shared.give_verdict(view, ids, decision, self.message.clone());
         Ok(())
     }
 
     /// It stands below the page, so that the text does not move. Returns the room that is left.
-    pub fn show_verdict_bar(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, chosen: &mut Vec<UiAction>) -> Rect {
-        let (theme, reviews, id) = (shared.theme, self.awaiting(shared), ui.scope_id().with("verdict"));
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        area: Rect,
+        view: &FileView,
+        shared: &Shared,
+        intents: &mut Vec<Intent>,
+    ) -> Rect {
+        let theme = shared.theme;
+        let id = ui.scope_id().with("verdict");
+        let reviews: Vec<_> = shared.reviews_of(view).collect();
         if reviews.is_empty() {
-            self.verdict_message.clear();
+            self.message.clear();
             return area;
         }
         let height = ui.data(|data| data.get_temp(id)).unwrap_or(80.0);
@@ -50,13 +62,13 @@ impl Tab {
                     (Button::primary("Approve"), UiAction::Approve),
                     (Button::outlined("Request changes"), UiAction::RequestChanges),
                 ] {
-                    chosen.extend(
-                        ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked().then_some(action),
-                    );
+                    if ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked() {
+                        intents.push(Intent::Act(action));
+                    }
                 }
             };
             row(ui, 30.0, buttons, |ui| {
-                let field = Field::line(id.with("message"), &mut self.verdict_message, "Add a message, if you like");
+                let field = Field::line(id.with("message"), &mut self.message, "Add a message, if you like");
                 let typed = field.boxed(ui);
                 if typed.is_escaped || typed.is_submitted {
                     typed.response.surrender_focus();

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use egui::{Align2, Area, CursorIcon, Key, Modifiers, Rect, Sense, Ui, Vec2, vec2};
 use lucide_icons::Icon;
+use mindle_typeset::flow::Figure;
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::media::{Progress, Slot};
 
-use super::Tab;
 use crate::widgets::{IconButton, floating, label};
 
 const STEP: f32 = std::f32::consts::SQRT_2;
@@ -19,20 +19,13 @@ pub struct Zoom {
     shift: Vec2,
 }
 
-impl Tab {
-    /// Returns whether a picture has taken the place of the page.
-    pub(super) fn show_zoom(&mut self, ui: &Ui) -> bool {
-        if let Some(figure) = self.page.flow.to_zoom.take() {
-            self.zoom = Some(Zoom { slot: figure.slot.twin(), scale: 1.0, shift: Vec2::ZERO });
-        }
-        self.zoom.take_if(|zoom| !zoom.show(ui));
-        self.zoom.is_some()
-    }
-}
-
 impl Zoom {
+    pub fn new(figure: &Figure) -> Self {
+        Self { slot: figure.slot.twin(), scale: 1.0, shift: Vec2::ZERO }
+    }
+
     /// Returns whether it stays open.
-    fn show(&mut self, ui: &Ui) -> bool {
+    pub fn show(&mut self, ui: &Ui) -> bool {
         let Progress::Ready(picture) = self.slot.progress() else { return false };
         let (area, own) = (ui.max_rect(), Vec2::from(picture.size));
         let fit = ((area.size() - vec2(48.0, 110.0)) / own).min_elem().clamp(0.01, 3.0);
@@ -55,7 +48,8 @@ impl Zoom {
         let size = own * fit * scale;
         let shift = pivot + (self.shift - pivot) * scale / self.scale + response.drag_delta() + wheel + arrows * 80.0;
         let reach = ((size - area.size()) / 2.0 + Vec2::splat(60.0)).max(Vec2::ZERO);
-        if std::mem::replace(&mut self.scale, scale) != scale {
+        if self.scale != scale {
+            self.scale = scale;
             ui.request_repaint();
         }
         self.shift = shift.clamp(-reach, reach);

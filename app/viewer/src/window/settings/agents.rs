@@ -2,15 +2,13 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
-use mindle_connections::{Client, Launcher};
-use mindle_mcp_shim::tools::Tool;
+use mindle_connections::{Client, Launcher, Tool};
 use mindle_typeset::look::Face;
 
 use super::connections::Connections;
+use crate::presence::list_agents;
 use crate::shared::Shared;
-use crate::widgets::{Button, Field, MenuItem, copyable, icon, label, menu, menu_rule, segments, wrapped};
-use crate::window::appearance::setting;
-use crate::window::presence::list_agents;
+use crate::widgets::{Button, Field, MenuItem, copyable, icon, label, menu, menu_rule, segments, setting, wrapped};
 
 const USUAL_PORT: u16 = 7465;
 
@@ -98,35 +96,28 @@ impl AgentsPage {
     }
 
     fn show_http(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
-        let (was_on, mut is_on, mut typed) = (shared.settings().http_port.is_some(), None, None);
-        wrapped(
-            ui,
-            "For agents that cannot start the helper. It is on this computer only, and needs a token.",
-            Face::SMALL,
-            shared.theme.muted,
-        );
-        setting(ui, "Port", |ui| {
-            typed = Some(
-                ui.allocate_ui([80.0, 28.0].into(), |ui| {
-                    Field::line(ui.scope_id().with("port"), &mut self.port, "Port").boxed(ui)
-                })
-                .inner,
-            );
-            is_on =
-                ui.allocate_ui([120.0, 28.0].into(), |ui| segments(ui, was_on, &[(false, "Off"), (true, "On")])).inner;
+        let was_on = shared.settings().http_port.is_some();
+        let advice = "For agents that cannot start the helper. It is on this computer only, and needs a token.";
+        wrapped(ui, advice, Face::SMALL, shared.theme.muted);
+        let (typed, switched) = setting(ui, "Port", |ui| {
+            let field = |ui: &mut Ui| Field::line(ui.scope_id().with("port"), &mut self.port, "Port").boxed(ui);
+            let typed = ui.allocate_ui([80.0, 28.0].into(), field).inner;
+            let switch = |ui: &mut Ui| segments(ui, was_on, &[(false, "Off"), (true, "On")]);
+            (typed, ui.allocate_ui([120.0, 28.0].into(), switch).inner)
         });
-        let is_done = typed.as_ref().is_some_and(|typed| typed.is_submitted || typed.response.lost_focus());
+        let is_done = typed.is_submitted || typed.response.lost_focus();
         let port = self.port.trim().parse().ok().filter(|&port| port > 0);
-        if is_on == Some(false) || (port.is_some() && (is_on == Some(true) || (was_on && is_done))) {
-            shared.change_settings(|settings| settings.http_port = port.filter(|_| is_on != Some(false)));
+        if switched == Some(false) {
+            shared.change_settings(|settings| settings.http_port = None);
+        } else if port.is_some() && (switched == Some(true) || (was_on && is_done)) {
+            shared.change_settings(|settings| settings.http_port = port);
         }
-        let state = if port.is_none() {
-            Some(Err("A port is a number from 1 to 65535.".to_owned()))
-        } else {
-            shared.snapshot.serving.http.clone()
-        };
-        state.into_iter().for_each(|state| status(ui, state.map(|url| format!("Serving at {url}")), shared));
-        typed.is_some_and(|typed| typed.is_escaped)
+        if port.is_none() {
+            status(ui, Err("A port is a number from 1 to 65535.".to_owned()), shared);
+        } else if let Some(state) = shared.snapshot.serving.http.clone() {
+            status(ui, state.map(|url| format!("Serving at {url}")), shared);
+        }
+        typed.is_escaped
     }
 }
 

@@ -5,16 +5,14 @@ use std::sync::Arc;
 
 use egui::{Context, Frame, Ui};
 use lucide_icons::Icon;
-use mindle_mcp_shim::Grant;
-use mindle_mcp_shim::registry::{Connection, Listed, Registry, RegistryError};
+use mindle_connections::{Connection, Grant, Listed, Registry, RegistryError};
 use mindle_typeset::controls::wake;
 use mindle_typeset::look::Face;
 use parking_lot::Mutex;
 
-use crate::panes::document::notes::age;
+use crate::cards::age;
 use crate::shared::Shared;
-use crate::widgets::{Button, Field, copyable, label, row, segments, wrapped};
-use crate::window::appearance::setting;
+use crate::widgets::{Button, Field, choice, copyable, label, row, setting, wrapped};
 use crate::worker::Lane;
 
 pub struct Connections {
@@ -51,7 +49,8 @@ impl Connections {
     }
 
     pub fn show(&mut self, ui: &mut Ui, shared: &Shared) {
-        if !std::mem::replace(&mut self.is_loaded, true) {
+        if !self.is_loaded {
+            self.is_loaded = true;
             self.change(ui, shared, |_| Ok(None));
         }
         let (theme, known) = (shared.theme, &mut *self.known.lock());
@@ -65,7 +64,9 @@ impl Connections {
             wrapped(ui, "Copy this token now. It is not shown again.", Face::STRONG, theme.accent);
             copyable(ui, token);
         }
-        known.problem.as_ref().map(|problem| wrapped(ui, problem, Face::SMALL, theme.danger));
+        if let Some(problem) = &known.problem {
+            wrapped(ui, problem, Face::SMALL, theme.danger);
+        }
         let Some(form) = &mut known.form else {
             known.form = ui.add(Button::outlined("New connection").icon(Icon::Plus)).clicked().then(Form::default);
             return;
@@ -82,7 +83,9 @@ impl Connections {
                 Connection { grant: Grant { read_only: is_read_only, folders, tools: None }, ..Connection::default() };
             self.change(ui, shared, move |registry| registry.add(name.trim(), connection, has_token, replaces));
         }
-        known.form.take_if(|_| cancels);
+        if cancels {
+            known.form = None;
+        }
     }
 
     fn show_one(&self, ui: &mut Ui, Listed { name, connection, has_token, last_used, .. }: &Listed, shared: &Shared) {
@@ -94,17 +97,15 @@ impl Connections {
                 *has_token && ui.add(Button::quiet("New token")).clicked(),
             ]
         };
-        let [revokes, rotates] = row(ui, 24.0, buttons, |ui| drop(label(ui, name, Face::UI.weight(520.0), theme.text)));
+        let [revokes, rotates] = row(ui, 24.0, buttons, |ui| label(ui, name, Face::UI.weight(520.0), theme.text));
         let access = connection.access();
         let [created, used] = [connection.created, *last_used].map(|time| time.map_or("never".to_owned(), age));
         wrapped(ui, &format!("{access} · created: {created} · last used: {used}"), Face::SMALL, theme.muted);
         let name = name.clone();
-        if revokes || rotates {
-            self.change(
-                ui,
-                shared,
-                move |it| if revokes { it.remove(&name).map(|()| None) } else { it.rotate(&name).map(Some) },
-            );
+        if revokes {
+            self.change(ui, shared, move |registry| registry.remove(&name).map(|()| None));
+        } else if rotates {
+            self.change(ui, shared, move |registry| registry.rotate(&name).map(Some));
         }
     }
 
@@ -130,25 +131,18 @@ impl Connections {
 impl Form {
     /// Returns whether it is to be saved, and whether cancelled.
     fn show(&mut self, ui: &mut Ui, replaces: bool) -> [bool; 2] {
-        let (id, mut typed) = (ui.scope_id().with("form"), Vec::new());
-        setting(ui, "Name", |ui| typed.push(Field::line(id.with(0), &mut self.name, "Such as reviewer").boxed(ui)));
-        setting(ui, "Access", |ui| {
-            self.is_read_only = segments(ui, self.is_read_only, &[(false, "Read and write"), (true, "Read-only")])
-                .unwrap_or(self.is_read_only)
-        });
-        setting(ui, "Folder", |ui| {
-            typed.push(Field::line(id.with(1), &mut self.folder, "Any, or the path of one").boxed(ui))
-        });
-        setting(ui, "Token", |ui| {
-            self.has_token =
-                segments(ui, self.has_token, &[(false, "None"), (true, "For HTTP")]).unwrap_or(self.has_token)
-        });
+        let id = ui.scope_id().with("form");
+        let name = setting(ui, "Name", |ui| Field::line(id.with(0), &mut self.name, "Such as reviewer").boxed(ui));
+        choice(ui, "Access", &mut self.is_read_only, &[(false, "Read and write"), (true, "Read-only")]);
+        let folder =
+            setting(ui, "Folder", |ui| Field::line(id.with(1), &mut self.folder, "Any, or the path of one").boxed(ui));
+        choice(ui, "Token", &mut self.has_token, &[(false, "None"), (true, "For HTTP")]);
         let buttons = |ui: &mut Ui| {
             [Button::primary(if replaces { "Replace" } else { "Create" }), Button::quiet("Cancel")]
                 .map(|it| ui.add(it).clicked())
         };
         let [saves, cancels] = row(ui, 28.0, buttons, |_| ());
-        [saves || typed.iter().any(|it| it.is_submitted), cancels || typed.iter().any(|it| it.is_escaped)]
+        [saves || name.is_submitted || folder.is_submitted, cancels || name.is_escaped || folder.is_escaped]
     }
 }
 

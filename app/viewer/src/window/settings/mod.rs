@@ -10,16 +10,15 @@ use mindle_session::check_name;
 use mindle_typeset::look::Face;
 
 use self::agents::AgentsPage;
-use super::Window;
-use super::appearance::setting;
+use super::appearance;
 use crate::shared::Shared;
-use crate::widgets::{Field, IconButton, dialog, label, menu_rule, row, segments, swatch, wrapped};
+use crate::widgets::{Field, IconButton, dialog, label, menu_rule, row, segments, setting, swatch, wrapped};
 
 const COLOR_NAMES: [&str; PEOPLE_COLORS.len()] = ["Amber", "Green", "Pink", "Teal", "Blue", "Olive", "Red"];
 
 pub struct SettingsSheet {
     name: String,
-    agents: Option<AgentsPage>,
+    agents: Option<Box<AgentsPage>>,
 }
 
 impl SettingsSheet {
@@ -28,15 +27,18 @@ impl SettingsSheet {
     }
 
     pub fn for_agents(shared: &Shared) -> Self {
-        Self { agents: Some(AgentsPage::new(shared)), ..Self::new(shared) }
+        Self { agents: Some(AgentsPage::new(shared).into()), ..Self::new(shared) }
     }
 
     /// Returns whether Escape was pressed in a field.
     fn identity(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
-        let (theme, id, mut typed) = (shared.theme, ui.scope_id().with("name"), None);
-        setting(ui, "Name", |ui| typed = Some(Field::line(id, &mut self.name, "Your name").boxed(ui)));
+        let theme = shared.theme;
+        let id = ui.scope_id().with("name");
+        let typed = setting(ui, "Name", |ui| Field::line(id, &mut self.name, "Your name").boxed(ui));
         match check_name(&self.name) {
-            Err(problem) => drop(wrapped(ui, problem, Face::SMALL, theme.danger)),
+            Err(problem) => {
+                wrapped(ui, problem, Face::SMALL, theme.danger);
+            }
             Ok(name) if shared.name() != Some(&name) => {
                 shared.user = None;
                 shared.change_settings(|settings| settings.name = Some(name));
@@ -52,13 +54,11 @@ impl SettingsSheet {
             }
         });
         wrapped(ui, "New notes carry this name and colour, for agents and teammates to see.", Face::SMALL, theme.muted);
-        typed.is_some_and(|typed| typed.is_escaped)
+        typed.is_escaped
     }
-}
 
-impl Window {
-    pub(super) fn show_settings(&mut self, ui: &Ui, shared: &mut Shared) {
-        let Some(mut sheet) = self.settings.take() else { return };
+    /// Returns whether it stays open.
+    pub fn show(&mut self, ui: &Ui, shared: &mut Shared) -> bool {
         let (theme, room) = (shared.theme, ui.content_rect().size());
         let shown = dialog(ui, "settings", 20).show(ui, |ui| {
             ui.set_width((room.x - 70.0).min(500.0));
@@ -66,27 +66,23 @@ impl Window {
             let closes = row(ui, 30.0, close, |ui| {
                 label(ui, "Settings", Face::STRONG.size(16.0), theme.text);
                 ui.add_space(8.0);
-                let pages = |ui: &mut Ui| segments(ui, sheet.agents.is_some(), &[(false, "General"), (true, "Agents")]);
+                let pages = |ui: &mut Ui| segments(ui, self.agents.is_some(), &[(false, "General"), (true, "Agents")]);
                 if let Some(is_agents) = ui.allocate_ui([180.0, 28.0].into(), pages).inner {
-                    sheet.agents = is_agents.then(|| AgentsPage::new(shared));
+                    self.agents = is_agents.then(|| AgentsPage::new(shared).into());
                 }
             });
             ui.add_space(6.0);
             let height = room.y * 0.88 - 100.0;
             let rows = ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-                if let Some(page) = &mut sheet.agents {
+                if let Some(page) = &mut self.agents {
                     return page.show(ui, shared);
                 }
-                self.show_appearance(ui, shared);
+                appearance::show(ui, shared);
                 menu_rule(ui);
-                sheet.identity(ui, shared)
+                self.identity(ui, shared)
             });
             closes || rows.inner
         });
-        if shown.inner || shown.should_close() {
-            ui.request_repaint();
-        } else {
-            self.settings = Some(sheet);
-        }
+        !shown.inner && !shown.should_close()
     }
 }

@@ -1,23 +1,67 @@
-//! The panel on the left: the files of a folder, or the outline of the document.
+//! The panel on the left: the files of the window's folders, or the outline of the document.
 
 mod files;
+mod listings;
 mod outline;
 
-use egui::{Frame, Ui};
+use std::path::{Path, PathBuf};
 
-pub use self::files::{Sidebar, recent_files};
-use super::Window;
+use egui::Ui;
+use mindle_session::Snapshot;
+
+use self::files::FileTree;
+pub use self::files::recent_files;
+use self::outline::Outline;
+use super::tabs::Tabs;
+use crate::intent::Intent;
 use crate::shared::Shared;
-use crate::widgets::segments;
 
-impl Window {
-    pub(super) fn sidebar_content(&mut self, ui: &mut Ui, shared: &Shared) {
-        ui.painter().rect_filled(ui.max_rect(), 0.0, shared.theme.chrome);
-        Frame::new().inner_margin(egui::Margin { bottom: 0, ..8.into() }).show(ui, |ui| {
-            let choices = [(false, "Files"), (true, "Outline")];
-            self.panels.is_outline = segments(ui, self.panels.is_outline, &choices).unwrap_or(self.panels.is_outline);
-            ui.spacing_mut().item_spacing.y = 0.0;
-            if self.panels.is_outline { self.show_outline(ui, shared) } else { self.show_files(ui, shared) }
-        });
+#[derive(Default)]
+pub struct Sidebar {
+    /// Those that were opened in this window, the latest first.
+    folders: Vec<PathBuf>,
+    files: FileTree,
+    outline: Outline,
+    /// How many tabs the session had. A file's notes are counted from the disk again once its tab is gone.
+    tab_count: usize,
+}
+
+impl Sidebar {
+    pub fn new(folders: Vec<PathBuf>) -> Self {
+        Self { folders, ..Self::default() }
+    }
+
+    pub fn folders(&self) -> &[PathBuf] {
+        &self.folders
+    }
+
+    pub fn put_first(&mut self, folder: &Path) {
+        self.folders.retain(|known| known != folder);
+        self.folders.insert(0, folder.to_owned());
+    }
+
+    pub fn catch_up(&mut self, snapshot: &Snapshot) {
+        self.folders.retain(|folder| snapshot.folders.contains(folder));
+        if self.tab_count != snapshot.tabs.len() {
+            self.tab_count = snapshot.tabs.len();
+            self.refresh();
+        }
+    }
+
+    pub fn refresh(&mut self) {
+        self.files.listings.refresh();
+    }
+
+    /// The documents that have been listed so far.
+    pub fn known_files(&self) -> Vec<PathBuf> {
+        self.files.listings.files()
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, is_outline: bool, tabs: &Tabs, shared: &Shared) -> Option<Intent> {
+        if is_outline {
+            self.outline.show(ui, tabs.active().map(|pane| &pane.reading)).map(Intent::GoToHeading)
+        } else {
+            self.files.show(ui, &self.folders, tabs, shared)
+        }
     }
 }

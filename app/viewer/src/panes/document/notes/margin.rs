@@ -1,11 +1,14 @@
 //! Cards level with their passages. One card, the pivot, stays level; the others make room around it.
 
+use std::collections::HashMap;
+
 use egui::{Align, Layout, Rect, Ui, pos2, vec2};
 use lucide_icons::Icon;
 use mindle_sidecar::Id;
 use mindle_typeset::page::Page;
 
-use super::{CARD_GAP, Panel};
+use super::CARD_GAP;
+use super::column::Column;
 use crate::widgets::{Button, region};
 
 /// From a card's top to the line in it that should be level with the passage.
@@ -25,33 +28,39 @@ struct Slot {
     is_passage_in_view: bool,
 }
 
-impl Panel<'_> {
-    pub(super) fn margin(&mut self, ui: &mut Ui, page: &mut Page) {
+#[derive(Default)]
+pub struct Margin {
+    /// How far each card stands from its passage.
+    displacements: HashMap<Id, f32>,
+}
+
+impl Margin {
+    pub fn show(&mut self, ui: &mut Ui, column: &mut Column<'_>, page: &mut Page) {
         let (area, in_view) = (ui.max_rect(), page.sheet.range());
-        let cards = self.cards(in_view.start.saturating_sub(REACH_BYTES)..in_view.end + REACH_BYTES);
-        if cards.is_empty() && !self.view.notes().any(|note| self.has_card(note)) {
-            self.empty_state(ui);
+        let cards = column.cards(in_view.start.saturating_sub(REACH_BYTES)..in_view.end + REACH_BYTES);
+        if cards.is_empty() && !column.file.view.notes().any(|note| column.has_card(note)) {
+            column.show_empty_state(ui);
         }
-        let slots = self.arrange(&cards, area, page);
+        let slots = arrange(column, &cards, area, page);
         let share = 1.0 - (-20.0 * ui.input(|input| input.stable_dt)).exp();
-        let earlier = std::mem::take(&mut self.board.displacements);
+        let earlier = std::mem::take(&mut self.displacements);
         for slot in &slots {
-            let (goal, is_typed_in) = (slot.top - slot.wanted, self.is_typed_in(slot.id));
+            let (goal, is_typed_in) = (slot.top - slot.wanted, is_typed_in(column, slot.id));
             let now = earlier.get(&slot.id).filter(|now| (goal - *now).abs() > 1.0 && !is_typed_in);
             let displacement = now.map_or(goal, |now| now + (goal - now) * share);
             let corner = pos2(area.left() + 12.0, (slot.wanted + displacement).round());
             let rect = Rect::from_min_size(corner, vec2(area.width() - 24.0, slot.height));
             if rect.intersects(area) || is_typed_in {
-                self.card(ui, slot.id, rect);
+                column.show_card(ui, slot.id, rect);
             }
             if rect.intersects(area.expand(area.height())) {
-                self.board.displacements.insert(slot.id, displacement);
+                self.displacements.insert(slot.id, displacement);
                 if displacement != goal {
                     ui.request_repaint();
                 }
             }
         }
-        self.crowded_out(ui, &slots);
+        point_to_crowded_out(ui, column, &slots);
 
         let wheel = ui.input(|input| input.smooth_scroll_delta.y);
         if wheel != 0.0 && ui.rect_contains_pointer(area) {
@@ -59,64 +68,64 @@ impl Panel<'_> {
             ui.request_repaint();
         }
     }
+}
 
-    fn is_typed_in(&self, id: Id) -> bool {
-        self.board.to_type_in.or(self.board.typing_in) == Some(id)
+fn is_typed_in(column: &Column<'_>, id: Id) -> bool {
+    let keyboard = &column.memory.keyboard;
+    keyboard.wanted_by.or(keyboard.held_by) == Some(id)
+}
+
+fn arrange(column: &Column<'_>, cards: &[(Id, Option<usize>)], area: Rect, page: &Page) -> Vec<Slot> {
+    let slots = cards.iter().filter_map(|&(id, offset)| {
+        let wanted = page.y_of(offset?) - LEAD;
+        let is_passage_in_view = page.viewport.y_range().contains(wanted + LEAD + 10.0);
+        Some(Slot { id, wanted, top: wanted, height: column.height_of(id), is_passage_in_view })
+    });
+    let mut slots: Vec<_> = slots.collect();
+    let is_held = |slot: &Slot| {
+        is_typed_in(column, slot.id) || (column.attention.focused == Some(slot.id) && slot.is_passage_in_view)
+    };
+    let held = slots.iter().position(|slot| is_typed_in(column, slot.id)).or_else(|| slots.iter().position(is_held));
+    let first_in_view = slots.partition_point(|slot| slot.wanted + LEAD + 10.0 < page.viewport.top());
+    let pivot = held.unwrap_or(first_in_view).min(slots.len().saturating_sub(1));
+
+    let mut ceiling = area.top() + 2.0;
+    for slot in slots.iter_mut().take(pivot).skip(first_in_view) {
+        slot.top = slot.top.max(ceiling);
+        ceiling = slot.top + slot.height + CARD_GAP;
     }
-
-    fn arrange(&self, cards: &[(Id, Option<usize>)], area: Rect, page: &Page) -> Vec<Slot> {
-        let slots = cards.iter().filter_map(|&(id, offset)| {
-            let wanted = page.y_of(offset?) - LEAD;
-            let is_passage_in_view = page.viewport.y_range().contains(wanted + LEAD + 10.0);
-            Some(Slot { id, wanted, top: wanted, height: self.board.height_of(id), is_passage_in_view })
-        });
-        let mut slots: Vec<_> = slots.collect();
-        let is_held =
-            |slot: &Slot| self.is_typed_in(slot.id) || (self.board.focused == Some(slot.id) && slot.is_passage_in_view);
-        let held = slots.iter().position(|slot| self.is_typed_in(slot.id)).or_else(|| slots.iter().position(is_held));
-        let first_in_view = slots.partition_point(|slot| slot.wanted + LEAD + 10.0 < page.viewport.top());
-        let pivot = held.unwrap_or(first_in_view).min(slots.len().saturating_sub(1));
-
-        let mut ceiling = area.top() + 2.0;
-        for slot in slots.iter_mut().take(pivot).skip(first_in_view) {
-            slot.top = slot.top.max(ceiling);
-            ceiling = slot.top + slot.height + CARD_GAP;
-        }
-        if let Some(slot) = slots.get_mut(pivot).filter(|slot| held.is_some() || slot.is_passage_in_view) {
-            // It gives way a little, rather than push the cards above it out of view.
-            let level = slot.top.max(ceiling.min(slot.top + SLACK));
-            let lowest = if held.is_some() { area.bottom() - slot.height - 12.0 } else { f32::INFINITY };
-            slot.top = level.min(lowest).max(area.top() + 2.0);
-        }
-        for index in pivot + 1..slots.len() {
-            slots[index].top = slots[index].top.max(slots[index - 1].top + slots[index - 1].height + CARD_GAP);
-        }
-        for index in (0..pivot).rev() {
-            slots[index].top = slots[index].top.min(slots[index + 1].top - slots[index].height - CARD_GAP);
-        }
-        slots
+    if let Some(slot) = slots.get_mut(pivot).filter(|slot| held.is_some() || slot.is_passage_in_view) {
+        // It gives way a little, rather than push the cards above it out of view.
+        let level = slot.top.max(ceiling.min(slot.top + SLACK));
+        let lowest = if held.is_some() { area.bottom() - slot.height - 12.0 } else { f32::INFINITY };
+        slot.top = level.min(lowest).max(area.top() + 2.0);
     }
+    for index in pivot + 1..slots.len() {
+        slots[index].top = slots[index].top.max(slots[index - 1].top + slots[index - 1].height + CARD_GAP);
+    }
+    for index in (0..pivot).rev() {
+        slots[index].top = slots[index].top.min(slots[index + 1].top - slots[index].height - CARD_GAP);
+    }
+    slots
+}
 
-    /// Points to the cards that have no room although their passages are in view.
-    fn crowded_out(&mut self, ui: &mut Ui, slots: &[Slot]) {
-        let (area, in_view) = (ui.max_rect(), slots.iter().filter(|slot| slot.is_passage_in_view));
-        let above: Vec<_> = in_view.clone().rev().filter(|slot| slot.top + slot.height < area.top() + 30.0).collect();
-        let below: Vec<_> = in_view.filter(|slot| slot.top > area.bottom() - 30.0).collect();
-        let ends = [
-            (above, "above", Icon::ArrowUp, area.top() + 4.0),
-            (below, "below", Icon::ArrowDown, area.bottom() - 36.0),
-        ];
-        for (hidden, side, icon, top) in ends {
-            let Some(nearest) = hidden.first() else { continue };
-            let ui = &mut region(
-                ui,
-                side,
-                Rect::from_x_y_ranges(area.x_range(), top..=top + 28.0),
-                Layout::top_down(Align::Center),
-            );
-            if ui.add(Button::outlined(&format!("{} more {side}", hidden.len())).icon(icon)).clicked() {
-                self.board.focus(Some(nearest.id));
-            }
+/// Points to the cards that have no room although their passages are in view.
+fn point_to_crowded_out(ui: &mut Ui, column: &mut Column<'_>, slots: &[Slot]) {
+    let (area, in_view) = (ui.max_rect(), slots.iter().filter(|slot| slot.is_passage_in_view));
+    let above: Vec<_> = in_view.clone().rev().filter(|slot| slot.top + slot.height < area.top() + 30.0).collect();
+    let below: Vec<_> = in_view.filter(|slot| slot.top > area.bottom() - 30.0).collect();
+    let ends =
+        [(above, "above", Icon::ArrowUp, area.top() + 4.0), (below, "below", Icon::ArrowDown, area.bottom() - 36.0)];
+    for (hidden, side, icon, top) in ends {
+        let Some(nearest) = hidden.first() else { continue };
+        let ui = &mut region(
+            ui,
+            side,
+            Rect::from_x_y_ranges(area.x_range(), top..=top + 28.0),
+            Layout::top_down(Align::Center),
+        );
+        if ui.add(Button::outlined(&format!("{} more {side}", hidden.len())).icon(icon)).clicked() {
+            column.attention.focus(Some(nearest.id));
         }
     }
 }

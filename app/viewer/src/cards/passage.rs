@@ -1,0 +1,78 @@
+//! What a note is about: its quote, and what has become of it.
+
+use egui::{Color32, Frame, Ui};
+use lucide_icons::Icon;
+use mindle_notes::{Note, Place};
+use mindle_typeset::look::{Face, Family, Theme};
+use mindle_typeset::text::Look;
+
+use super::FileContext;
+use crate::widgets::{excerpt, icon, label, word_diff, wrapped};
+
+const QUOTE_FACE: Face = Face::new(Family::Serif, 13.5);
+
+pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: Note<'_>, is_focused: bool) {
+    let theme = shared.theme;
+    let anchor = &note.annotation.anchor;
+    let color = shared.color_of(view, note.annotation.alias());
+    let lines = if is_focused { 5 } else { 2 };
+    let is_cleared = note.annotation.resolution.resolved_by_tag.is_some();
+    match note.place {
+        // The suggestion shows the passage itself.
+        Place::Passage { .. } if note.annotation.suggestion.is_some() => {}
+        Place::Passage { reading, is_edited: true, .. } if is_cleared && !anchor.in_source => {
+            before_and_after(ui, anchor.first_quote(), &view.document.reading()[reading.clone()], color);
+        }
+        Place::Orphaned if is_cleared => before_and_after(ui, anchor.first_quote(), "", color),
+        Place::WholeDocument => whole_document(ui),
+        Place::Passage { reading, source, is_edited } => {
+            if reading.is_empty() {
+                quote(ui, &view.document.source()[source.clone()], color, lines);
+            } else {
+                quote(ui, &view.document.reading()[reading.clone()], color, lines);
+            }
+            if *is_edited {
+                let was = format!("Was: {}", one_line(anchor.first_quote()));
+                excerpt(ui, &was, Look::plain(Face::SMALL, theme.muted), lines);
+            }
+        }
+        Place::Orphaned => {
+            quote(ui, &anchor.text, theme.hairline, lines);
+            ui.horizontal(|ui| {
+                icon(ui, Icon::Unlink, 12.0, theme.danger);
+                label(ui, "Orphaned: this passage is gone", Face::SMALL.weight(520.0), theme.danger);
+            });
+            if note.annotation.is_open() && is_focused {
+                wrapped(ui, "Select the text that replaced it, and choose Reattach.", Face::SMALL, theme.muted);
+            }
+        }
+    }
+}
+
+pub fn whole_document(ui: &mut Ui) {
+    let theme = Theme::of(ui);
+    ui.horizontal(|ui| {
+        icon(ui, Icon::FileText, 12.0, theme.muted);
+        label(ui, "On the whole document", Face::SMALL, theme.muted);
+    });
+}
+
+pub fn quote(ui: &mut Ui, text: &str, color: Color32, lines: usize) {
+    let look = Look::plain(QUOTE_FACE, Theme::of(ui).muted);
+    barred(ui, color, |ui| excerpt(ui, &one_line(text), look, lines));
+}
+
+fn before_and_after(ui: &mut Ui, before: &str, after: &str, color: Color32) {
+    barred(ui, color, |ui| word_diff(ui, &one_line(before), &one_line(after), QUOTE_FACE));
+}
+
+/// The start of a passage with its white space collapsed.
+fn one_line(text: &str) -> String {
+    text[..text.floor_char_boundary(2000)].split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn barred(ui: &mut Ui, color: Color32, content: impl FnOnce(&mut Ui) -> egui::Response) {
+    let inset = Frame::new().inner_margin(egui::Margin { left: 11, ..egui::Margin::ZERO });
+    let rect = inset.show(ui, content).response.rect;
+    ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0), 1.5, color);
+}

@@ -1,0 +1,31 @@
+//! What a part of a window asks the window to do. Parts return these, and set nothing of the window's.
+
+use std::path::PathBuf;
+
+use mindle_library::DocumentId;
+use mindle_sources::Origin;
+
+use crate::actions::UiAction;
+
+#[derive(Clone)]
+pub enum Intent {
+    Act(UiAction),
+    ShowTab(DocumentId),
+    CloseTab(DocumentId),
+    Open(PathBuf),
+    /// Opens a file so that Back returns here.
+    Visit(PathBuf),
+    CloseFolder(PathBuf),
+    GoToHeading(usize),
+    FollowLink(String),
+    Connect(Origin),
+    ShowNotes,
+    /// Why an action did nothing, or what it did.
+    Say(String),
+}
+
+impl Intent {
+    pub fn say(text: impl Into<String>) -> Self {
+        Self::Say(text.into())
+    }
+}

@@ -1,0 +1,89 @@
+//! The highlights on the page, and the ticks along its scrollbar.
+
+use egui::{Color32, Ui};
+use mindle_library::Purpose;
+use mindle_typeset::flow::Mark;
+
+use super::Reading;
+use super::find::Find;
+use super::notes::NotesPanel;
+use crate::shared::Shared;
+
+/// More ticks than this would paint the whole scrollbar.
+const MAX_TICKS: usize = 300;
+
+/// Later ones cover earlier ones.
+pub fn on_page(
+    Reading { view, page, selector }: &Reading,
+    notes: &NotesPanel,
+    find: &Find,
+    shared: &Shared,
+) -> Vec<Mark> {
+    let theme = if view.pdf.is_some() { shared.theme.on_paper() } else { shared.theme };
+    let in_view = page.sheet.range();
+    let highlight = |range, alias: &str, is_focused: bool| {
+        let color = shared.color_of(view, alias);
+        Mark { range, fill: theme.highlight_fill(color), underline: is_focused.then_some(color) }
+    };
+    let mut marks = Vec::new();
+    for note in view.notes() {
+        let Some(range) = note.reading() else { continue };
+        if range.start < in_view.end && in_view.start < range.end && notes.shows(view, note) {
+            marks.push(highlight(range, note.annotation.alias(), notes.attention.focused == Some(note.annotation.id)));
+        }
+    }
+    for entry in notes.cards.drafts.iter() {
+        if matches!(entry.draft.purpose, Purpose::Note(_)) {
+            marks.push(highlight(entry.range.clone(), &shared.me().alias, true));
+        }
+    }
+    marks.sort_by_key(|mark| mark.underline.is_some());
+
+    for range in find.matches_in(&in_view) {
+        marks.push(Mark { range: range.clone(), fill: theme.match_fill, underline: None });
+    }
+    let is_match = find.is_open && find.index_of(&selector.range).is_some();
+    marks.push(Mark {
+        range: selector.range.clone(),
+        fill: theme.selection,
+        underline: is_match.then_some(theme.accent),
+    });
+    marks
+}
+
+pub fn show_scrollbar(
+    ui: &Ui,
+    Reading { view, page, .. }: &mut Reading,
+    notes: &NotesPanel,
+    find: &Find,
+    shared: &Shared,
+) {
+    let mut ticks = Vec::new();
+    let spacing = view.document.reading().len() / MAX_TICKS;
+    let mut next = 0;
+    // Looking up a colour is slow, and neighbours mostly share an author.
+    let mut last_author = ("", Color32::TRANSPARENT);
+    for note in view.notes() {
+        let Some(range) = note.reading() else { continue };
+        if range.start < next || !notes.shows(view, note) {
+            continue;
+        }
+        next = range.start + spacing;
+        let alias = note.annotation.alias();
+        if last_author.0 != alias {
+            last_author = (alias, shared.color_of(view, alias));
+        }
+        ticks.push((range.start, last_author.1));
+    }
+    if let Some(changes) = &view.changes
+        && !shared.settings().hides_changes
+    {
+        ticks.extend(thinned(changes.hunks()).map(|hunk| (hunk.reading.start, shared.theme.success)));
+    }
+    ticks.extend(thinned(find.matches_in(&(0..usize::MAX))).map(|found| (found.start, shared.theme.text)));
+    page.show_scrollbar(ui, ticks.into_iter());
+}
+
+fn thinned<T>(items: &[T]) -> impl Iterator<Item = &T> {
+    items.iter().step_by(items.len().div_ceil(MAX_TICKS).max(1))
+}

@@ -1,0 +1,82 @@
+//! What the wheel and a click do on the page.
+
+use egui::{Align2, Context, CursorIcon, Response, StrokeKind, Ui, vec2};
+use mindle_sidecar::Id;
+use mindle_typeset::look::{Face, Theme};
+use mindle_typeset::media::Source;
+
+use super::Reading;
+use super::notes::NotesPanel;
+use crate::intent::Intent;
+
+pub fn scroll(ui: &Ui, Reading { page, selector, .. }: &mut Reading) {
+    let viewport = ui.max_rect();
+    if ui.rect_contains_pointer(viewport) || selector.is_held() {
+        page.scroll_by(-ui.input(|input| input.smooth_scroll_delta.y));
+    }
+    if selector.is_held()
+        && let Some(pointer) = ui.input(|input| input.pointer.interact_pos())
+    {
+        let beyond = pointer.y - viewport.y_range().shrink(12.0).clamp(pointer.y);
+        if beyond != 0.0 {
+            page.scroll_by(beyond * 14.0 * ui.input(|input| input.stable_dt));
+            ui.request_repaint();
+        }
+    }
+}
+
+/// A click on a highlight focuses its card; another goes on to the next note there, or to the link under it.
+pub fn click(ctx: &Context, offset: Option<usize>, reading: &mut Reading, notes: &mut NotesPanel) -> Option<Intent> {
+    let Reading { view, page, selector } = reading;
+    let Some(offset) = offset else {
+        notes.attention.focus(None);
+        return None;
+    };
+    let figure = page.sheet.figure_at(&view.document, offset);
+    if let Some(figure) = figure.filter(|figure| figure.is_unasked()) {
+        figure.slot.fetch(ctx);
+        return None;
+    }
+    let mut covering: Vec<Id> = Vec::new();
+    for note in view.notes().rev() {
+        if note.reading().is_some_and(|range| range.contains(&offset)) && notes.shows(view, note) {
+            covering.push(note.annotation.id);
+        }
+    }
+    let next = covering.iter().position(|&id| Some(id) == notes.attention.focused).map_or(0, |index| index + 1);
+    if next == covering.len()
+        && let Some(link) = view.document.link_at(offset)
+    {
+        return Some(Intent::FollowLink(link.into_owned()));
+    }
+    if covering.is_empty() {
+        selector.set(figure.map_or(offset..offset, |figure| figure.text.clone()));
+        page.flow.toggle_fold(view.document.block_at(offset));
+        notes.attention.focus(None);
+        return None;
+    }
+    notes.attention.focus(Some(covering[next % covering.len()]));
+    Some(Intent::ShowNotes)
+}
+
+/// A link's words can claim anything, so its target shows in the corner as it does in a browser.
+pub fn show_link_target(ui: &Ui, response: &Response, Reading { view, page, selector }: &Reading) {
+    if selector.is_held() {
+        return;
+    }
+    let Some(offset) = response.hover_pos().and_then(|pointer| page.sheet.hit(pointer).1) else { return };
+    let unasked = page.sheet.figure_at(&view.document, offset).filter(|figure| figure.is_unasked());
+    let link = match unasked.map(|figure| &figure.slot.source) {
+        Some(Source::Web(url)) => Some(format!("Click to load {url}").into()),
+        _ => view.document.link_at(offset),
+    };
+    let Some(link) = link else { return };
+    ui.set_cursor_icon(CursorIcon::PointingHand);
+    let theme = Theme::of(ui);
+    let mut job = Face::SMALL.job(link, theme.muted);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(response.rect.width() * 0.7);
+    let galley = ui.painter().layout_job(job);
+    let rect = Align2::LEFT_BOTTOM.align_size_within_rect(galley.size(), response.rect.shrink(12.0));
+    ui.painter().rect(rect.expand2(vec2(7.0, 4.0)), 5.0, theme.raised, theme.line(), StrokeKind::Inside);
+    ui.painter().galley(rect.min, galley, theme.muted);
+}

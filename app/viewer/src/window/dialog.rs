@@ -1,0 +1,26 @@
+//! The one dialog that a window may have open.
+
+use egui::Ui;
+
+use super::address::AddressDialog;
+use super::palette::Palette;
+use super::settings::SettingsSheet;
+use crate::intent::Intent;
+use crate::shared::Shared;
+
+pub enum Dialog {
+    Palette(Palette),
+    Settings(SettingsSheet),
+    Address(AddressDialog),
+}
+
+impl Dialog {
+    /// Returns whether it stays open.
+    pub fn show(&mut self, ui: &Ui, shared: &mut Shared, intents: &mut Vec<Intent>) -> bool {
+        match self {
+            Self::Palette(palette) => palette.show(ui, intents),
+            Self::Settings(sheet) => sheet.show(ui, shared),
+            Self::Address(dialog) => dialog.show(ui, shared),
+        }
+    }
+}

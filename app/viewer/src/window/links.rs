@@ -1,0 +1,57 @@
+//! Where a link leads.
+
+use mindle_library::{FileView, first_document};
+use mindle_session::Request;
+use mindle_sources::Origin;
+use mindle_typeset::links::{Base, fragment, locate, scheme, web_url};
+
+use super::messages::Messages;
+use crate::panes::document::Reading;
+use crate::shared::{Destination, FollowUp, Shared};
+use crate::worker::{Lane, Report};
+
+pub enum Link {
+    Within(Destination),
+    File,
+    OnHost(Origin),
+    /// For the browser or the mail program.
+    Outside(String),
+    Refused,
+}
+
+impl Link {
+    /// A document must not be able to start other programs, so only three schemes leave the app.
+    pub fn of(view: &FileView, link: &str) -> Self {
+        match (Base::of(view).elsewhere(link), scheme(link).as_deref()) {
+            (Some(Origin::Web(url)), _) => Self::Outside(url.into()),
+            (Some(remote), _) => Self::OnHost(remote),
+            (None, Some("http" | "https" | "mailto")) => Self::Outside(web_url(link)),
+            (None, None) if link.starts_with('#') => Self::Within(Destination::Fragment(fragment(link))),
+            (None, Some("file") | None) => Self::File,
+            (None, Some(_)) => Self::Refused,
+        }
+    }
+}
+
+pub fn open_file(from: &FileView, link: &str, shared: &Shared) {
+    let folder = from.folder().to_owned();
+    let link = link.to_owned();
+    shared.worker.run(Lane::Links, move || {
+        // Opening a folder would let agents into it, which a link must not do.
+        let path = locate(&folder, &link);
+        let file = first_document(&path).ok().flatten().unwrap_or(path);
+        let arrival = FollowUp::Arrive(Destination::Fragment(fragment(&link)));
+        Some(Report::Submit(Request::OpenFile(file).into(), Some(arrival)))
+    });
+}
+
+pub fn arrive(reading: &mut Reading, destination: &Destination, messages: &mut Messages) {
+    match destination {
+        Destination::Bookmark(bookmark) => reading.return_to(bookmark.as_ref()),
+        Destination::Fragment(None) => {}
+        Destination::Fragment(Some(name)) => match reading.view.document.block_named(name) {
+            Some(block) => reading.page.go_to_block(block),
+            None => messages.say(format!("This document has no heading #{name}.")),
+        },
+    }
+}

@@ -1,0 +1,82 @@
+//! How the room under the bar is shared out.
+
+use egui::{Align, CursorIcon, Frame, Layout, Margin, Rangef, Rect, Sense, Ui};
+use mindle_session::Panels;
+use mindle_typeset::look::Theme;
+
+use super::sidebar::recent_files;
+use crate::actions::UiAction;
+use crate::intent::Intent;
+use crate::panes::document::DocumentPane;
+use crate::shared::Shared;
+use crate::widgets::{Button, empty_state, region, segments};
+
+const NOTES_WIDTHS: Rangef = Rangef { min: 250.0, max: 640.0 };
+const SIDEBAR_WIDTHS: Rangef = Rangef { min: 170.0, max: 480.0 };
+/// The panels give way before the page gets narrower than this.
+const MIN_PAGE_WIDTH: f32 = 340.0;
+
+/// `content` is told whether it is the outline. Returns the room that is left.
+pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl FnOnce(&mut Ui, bool)) -> Rect {
+    if !panels.shows_sidebar {
+        return area;
+    }
+    let others = MIN_PAGE_WIDTH + if panels.shows_notes { NOTES_WIDTHS.min } else { 0.0 };
+    let width = panels.sidebar_width.min(area.width() - others).max(SIDEBAR_WIDTHS.min).round();
+    let (sidebar, rest) = area.split_left_right_at_x(area.left() + width);
+    let inside = &mut region(ui, "sidebar", sidebar, Layout::top_down(Align::Min));
+    inside.painter().rect_filled(sidebar, 0.0, Theme::of(ui).chrome);
+    Frame::new().inner_margin(Margin { bottom: 0, ..8.into() }).show(inside, |ui| {
+        if let Some(is_outline) = segments(ui, panels.is_outline, &[(false, "Files"), (true, "Outline")]) {
+            panels.is_outline = is_outline;
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        content(ui, panels.is_outline);
+    });
+    if let Some(x) = divider(ui, "sidebar", sidebar.right() - 0.5, sidebar.y_range()) {
+        panels.sidebar_width = SIDEBAR_WIDTHS.clamp(x - area.left());
+    }
+    rest.with_min_x(rest.left() + 5.0)
+}
+
+pub fn show_document(
+    ui: &mut Ui,
+    area: Rect,
+    panels: &mut Panels,
+    pane: &mut DocumentPane,
+    shared: &Shared,
+    intents: &mut Vec<Intent>,
+) {
+    let area = pane.verdict.show(ui, area, &pane.reading.view, shared, intents);
+    // In a narrow window an empty panel would only squeeze the page.
+    let is_narrow = area.width() < 2.0 * MIN_PAGE_WIDTH + NOTES_WIDTHS.min;
+    let shows_notes = panels.shows_notes && !(is_narrow && pane.has_no_notes());
+    let notes_width = panels.notes_width.min(area.width() - MIN_PAGE_WIDTH).max(NOTES_WIDTHS.min).round();
+    let (page, notes) = area.split_left_right_at_x(area.right() - if shows_notes { notes_width } else { 0.0 });
+
+    let ui = &mut region(ui, &pane.id().to_string(), area, Layout::top_down(Align::Min));
+    pane.show_page(&mut region(ui, "page", page, Layout::top_down(Align::Min)), shared, intents);
+    if shows_notes {
+        pane.show_notes(&mut region(ui, "notes", notes, Layout::top_down(Align::Min)), shared, intents);
+        if let Some(x) = divider(ui, "notes", notes.left(), notes.y_range()) {
+            panels.notes_width = NOTES_WIDTHS.clamp(area.right() - x);
+        }
+    }
+}
+
+pub fn show_nothing_open(ui: &mut Ui, area: Rect, shared: &Shared) -> Option<Intent> {
+    let ui = &mut region(ui, "empty", area, Layout::top_down(Align::Center));
+    empty_state(ui, "Nothing is open", "Drop a Markdown file here, or choose one.");
+    let opens = ui.add(Button::primary("Open a file…")).clicked();
+    ui.add_space(18.0);
+    let recent = ui.allocate_ui([320.0, 0.0].into(), |ui| recent_files(ui, shared, |_| false, 5)).inner;
+    if opens { Some(Intent::Act(UiAction::Open)) } else { recent }
+}
+
+/// A hairline between two panels. Returns where it has been dragged to.
+fn divider(ui: &Ui, name: &str, x: f32, heights: Rangef) -> Option<f32> {
+    ui.painter().vline(x, heights, Theme::of(ui).line());
+    let rect = Rect::from_x_y_ranges(x - 1.0..=x + 5.0, heights);
+    let grip = ui.interact(rect, ui.scope_id().with(("divider", name)), Sense::DRAG);
+    grip.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos().map(|pointer| pointer.x)
+}
