@@ -32,10 +32,11 @@ fn changed(document: &Document, edited: impl Fn(usize) -> bool, gone: impl Fn(us
     let mut source = document.source().to_owned();
     for (note, passage) in passages(document, NOTES).into_iter().enumerate().rev() {
         if gone(note) {
-            source.replace_range(document.source_of_blocks(&passage), "");
+            let blocks = document.source_of_blocks(&passage);
+            source.replace_range(blocks.start.0..blocks.end.0, "");
         } else if edited(note) {
             let second_word = document.pieces(passage, ' ').nth(1).unwrap_or_default();
-            source.insert_str(document.source_range(&Passage::reading(second_word)).end, " rather");
+            source.insert_str(document.source_range(&Passage::reading(second_word)).end.0, " rather");
         }
     }
     source

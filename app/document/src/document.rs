@@ -9,6 +9,7 @@ use crate::anchor::{Samples, WordIndex};
 use crate::block::{Block, BlockKind, Container, Listing, Object, Run, Style, Table};
 use crate::fold::{Case, Folded};
 use crate::form::Form;
+use crate::source_map::SourceByte;
 use crate::version::VersionId;
 
 /// One of a document's two texts.
@@ -29,6 +30,10 @@ pub struct Passage {
 impl Passage {
     pub fn reading(range: Range<usize>) -> Self {
         Self { layer: Layer::Reading, range }
+    }
+
+    pub fn source(range: Range<SourceByte>) -> Self {
+        Self { layer: Layer::Source, range: range.start.0..range.end.0 }
     }
 }
 
@@ -219,14 +224,20 @@ impl Document {
     }
 
     /// The line, from 1, that holds a byte of the source.
-    pub fn line_of(&self, source_byte: usize) -> usize {
-        self.line_starts().partition_point(|&start| start as usize <= source_byte)
+    pub fn line_of(&self, byte: SourceByte) -> usize {
+        self.line_starts().partition_point(|&start| start as usize <= byte.0)
+    }
+
+    /// The first and the last line that hold any of a range.
+    pub fn lines_of(&self, range: &Range<SourceByte>) -> [usize; 2] {
+        let last_byte = SourceByte(range.end.0.saturating_sub(1)).max(range.start);
+        [self.line_of(range.start), self.line_of(last_byte)]
     }
 
     /// The source of lines `first` to `last`, as far as they exist.
-    pub fn lines(&self, first: usize, last: usize) -> Range<usize> {
+    pub fn lines(&self, first: usize, last: usize) -> Range<SourceByte> {
         let start_of = |index| self.line_starts().get(index).map_or(self.source.len(), |&start| start as usize);
-        start_of(first.saturating_sub(1))..start_of(last)
+        SourceByte(start_of(first.saturating_sub(1)))..SourceByte(start_of(last))
     }
 
     fn line_starts(&self) -> &[u32] {

@@ -1,6 +1,7 @@
 //! The text model: a document's source, its blocks, its reading text, and the ways between them.
 //!
-//! Offsets are UTF-8 bytes. A bare range is in the reading text; a [`Passage`] says which text it is in.
+//! Offsets are UTF-8 bytes. A bare offset is in the reading text, a [`SourceByte`] is in the source, and a
+//! [`Passage`] says which text it is in.
 
 mod anchor;
 mod block;
@@ -36,4 +37,5 @@ pub use edit::Edit;
 pub use fold::{contains_words, same_words};
 pub use form::{Form, is_markdown_extension};
 pub use new_words::NewWords;
+pub use source_map::SourceByte;
 pub use version::VersionId;

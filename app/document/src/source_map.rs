@@ -5,13 +5,34 @@ use std::ops::Range;
 use crate::block::{BlockKind, Run};
 use crate::document::{Document, Layer, Passage};
 
+/// An offset into what is in the file, which cannot be taken for one into what is shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SourceByte(pub usize);
+
+impl SourceByte {
+    /// The range of `text` if it starts here.
+    pub fn spanning(self, text: &str) -> Range<Self> {
+        self..Self(self.0 + text.len())
+    }
+}
+
 impl Document {
     /// The source behind a passage, from its first character to its last.
-    pub fn source_range(&self, passage: &Passage) -> Range<usize> {
-        match passage.layer {
+    pub fn source_range(&self, passage: &Passage) -> Range<SourceByte> {
+        let range = match passage.layer {
             Layer::Source => passage.range.clone(),
             Layer::Reading => self.translate(&passage.range, Run::text, Run::source),
-        }
+        };
+        SourceByte(range.start)..SourceByte(range.end)
+    }
+
+    pub fn source_text(&self, range: &Range<SourceByte>) -> &str {
+        &self.source[range.start.0..range.end.0]
+    }
+
+    /// The source behind a range of the reading text.
+    pub fn source_behind(&self, range: Range<usize>) -> &str {
+        self.source_text(&self.source_range(&Passage::reading(range)))
     }
 
     /// What is shown of a passage. It is empty for source that is never shown, such as a link's target.
@@ -23,7 +44,7 @@ impl Document {
     }
 
     /// The whole lines of source behind the blocks that a range of the reading text touches, without the last line end.
-    pub fn source_of_blocks(&self, range: &Range<usize>) -> Range<usize> {
+    pub fn source_of_blocks(&self, range: &Range<usize>) -> Range<SourceByte> {
         let extent = |offset| {
             self.blocks.get(self.block_at(offset)).map_or(0..0, |block| match block.kind {
                 BlockKind::Code(listing) => self.listing_text(&self.listings[listing]),
@@ -31,10 +52,9 @@ impl Document {
             })
         };
         let blocks = extent(range.start).start..extent(range.end.saturating_sub(1).max(range.start)).end;
-        let source = self.source_range(&Passage::reading(blocks));
-        let lines =
-            self.lines(self.line_of(source.start), self.line_of(source.end.saturating_sub(1).max(source.start)));
-        lines.start..lines.start + self.source[lines].trim_end_matches(['\r', '\n']).len()
+        let [first, last] = self.lines_of(&self.source_range(&Passage::reading(blocks)));
+        let lines = self.lines(first, last);
+        lines.start.spanning(self.source_text(&lines).trim_end_matches(['\r', '\n']))
     }
 
     /// Runs are in the same order in both texts, so one search serves either direction.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mindle_document::Document;
+use mindle_document::{Document, SourceByte};
 use mindle_library::FileView;
 use mindle_notes::{Note, Place, note_revision};
 use mindle_sidecar::{Message, Reaction, Suggestion};
@@ -72,31 +72,31 @@ fn location(document: &Document, place: &Place) -> Value {
         Place::WholeDocument => json!({"state": "document"}),
         Place::Orphaned => json!({"state": "orphaned"}),
         Place::Passage { reading, source, is_edited } => {
-            let page = document.page_at(source.start);
+            let page = document.page_at(reading.start);
             // In a PDF, lines and bytes would be those of a text that is in no file.
             let in_file = |number: usize| page.is_none().then_some(number);
-            let lines =
-                document.line_of(source.start)..document.line_of(source.end.saturating_sub(1).max(source.start));
+            let [first_line, last_line] = document.lines_of(source);
             without_nulls(json!({
                 "state": if *is_edited { "edited" } else { "exact" },
                 "page": page.map(|page| page + 1),
-                "start_line": in_file(lines.start),
-                "end_line": in_file(lines.end),
-                "start_byte": in_file(source.start),
-                "end_byte": in_file(source.end),
-                "source": document.source()[source.clone()],
+                "start_line": in_file(first_line),
+                "end_line": in_file(last_line),
+                "start_byte": in_file(source.start.0),
+                "end_byte": in_file(source.end.0),
+                "source": document.source_text(source),
                 "heading": document.heading_above(reading.start),
-                "context": context(document, source, &lines),
+                "context": context(document, source),
             }))
         }
     }
 }
 
-fn context<'a>(document: &'a Document, passage: &Range<usize>, lines: &Range<usize>) -> &'a str {
-    let (source, around) =
-        (document.source(), document.lines(lines.start.saturating_sub(CONTEXT_LINES), lines.end + CONTEXT_LINES));
-    let start = source.ceil_char_boundary(around.start.max(passage.start.saturating_sub(CONTEXT_BYTES)));
-    &source[start..source.floor_char_boundary(around.end.min(passage.end + CONTEXT_BYTES))]
+fn context<'a>(document: &'a Document, passage: &Range<SourceByte>) -> &'a str {
+    let source = document.source();
+    let [first, last] = document.lines_of(passage);
+    let around = document.lines(first.saturating_sub(CONTEXT_LINES), last + CONTEXT_LINES);
+    let start = source.ceil_char_boundary(around.start.0.max(passage.start.0.saturating_sub(CONTEXT_BYTES)));
+    &source[start..source.floor_char_boundary(around.end.0.min(passage.end.0 + CONTEXT_BYTES))]
 }
 
 fn status(suggestion: &Suggestion) -> &str {

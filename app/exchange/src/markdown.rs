@@ -19,12 +19,11 @@ fn section(view: &FileView, Note { annotation, place }: Note<'_>) -> String {
     let (title, passage) = match place {
         Place::WholeDocument => ("The whole document".to_owned(), None),
         Place::Orphaned => ("A passage that is gone".to_owned(), Some(annotation.anchor.text.as_str())),
-        Place::Passage { source, .. } => {
-            let [first, last] =
-                [source.start, source.end.saturating_sub(1).max(source.start)].map(|at| document.line_of(at));
+        Place::Passage { reading, source, .. } => {
+            let [first, last] = document.lines_of(source);
             let lines = if first == last { format!("Line {first}") } else { format!("Lines {first}–{last}") };
-            let title = document.page_at(source.start).map_or(lines, |page| format!("Page {}", page + 1));
-            (title, Some(&document.source()[source.clone()]))
+            let title = document.page_at(reading.start).map_or(lines, |page| format!("Page {}", page + 1));
+            (title, Some(document.source_text(source)))
         }
     };
     let status = (!annotation.is_open()).then(|| annotation.status().as_str());

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Changes, VersionId};
+use mindle_document::{Changes, SourceByte, VersionId};
 use mindle_notes::{Change, MessageBody, Target};
 use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
@@ -82,7 +82,7 @@ pub enum DocumentEdit {
     /// Puts `text` in place of the lines `original`. With no `start`, they are the whole file.
     Replace {
         original: String,
-        start: Option<usize>,
+        start: Option<SourceByte>,
         text: String,
     },
 }

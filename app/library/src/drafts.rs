@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Document, Passage, VersionId};
+use mindle_document::{Document, Passage, SourceByte, VersionId};
 use mindle_notes::{Change, MessageBody, Target, anchor_of, locate};
 use mindle_sidecar::{Anchor, Id, Sidecar};
 use mindle_storage::{Damaged, DataFolder, Keep};
@@ -35,7 +35,7 @@ pub enum Purpose {
     /// An edit of the document, as in [`DocumentEdit::Replace`].
     Source {
         original: String,
-        start: Option<usize>,
+        start: Option<SourceByte>,
     },
 }
 
@@ -112,7 +112,7 @@ pub fn load(data: &DataFolder, document: &Arc<Document>, sidecar: &Sidecar) -> R
             StoredPurpose::Note(StoredTarget::Anchor(anchor)) => Purpose::Note(target_in(document, anchor)),
             StoredPurpose::Reply { note } => Purpose::Reply { note },
             StoredPurpose::Edit { note, message } => Purpose::Edit { note, message },
-            StoredPurpose::Source { shown, start } => Purpose::Source { original: shown, start },
+            StoredPurpose::Source { shown, start } => Purpose::Source { original: shown, start: start.map(SourceByte) },
         };
         let draft = Draft { id: stored.id, purpose, text: stored.text, is_suggestion: stored.is_suggestion };
         if !draft.is_committed(sidecar) {
@@ -129,7 +129,9 @@ pub fn save(data: &DataFolder, drafts: &[Draft]) -> Result<(), mindle_storage::E
             Purpose::Note(target) => StoredPurpose::Note(StoredTarget::Anchor(anchor_for(target))),
             Purpose::Reply { note } => StoredPurpose::Reply { note },
             Purpose::Edit { note, message } => StoredPurpose::Edit { note, message },
-            Purpose::Source { original, start } => StoredPurpose::Source { shown: original, start },
+            Purpose::Source { original, start } => {
+                StoredPurpose::Source { shown: original, start: start.map(|start| start.0) }
+            }
         };
         stored.push(StoredDraft {
             id: draft.id,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use mindle_document::{Changes, Document, Hunk, Layer, Passage, Splice, VersionId, merge_edit, with_line_ends_of};
+use mindle_document::{Changes, Document, Hunk, Passage, SourceByte, Splice, VersionId, merge_edit, with_line_ends_of};
 use mindle_notes::{Place, Target};
 use mindle_sidecar::Id;
 
@@ -112,12 +112,12 @@ impl<'a> TextWriter<'a> {
         let Some(Place::Passage { source, .. }) = self.view.note(id).map(|note| note.place) else {
             return Err(Error::Moved);
         };
-        if self.view.document.source()[source.clone()] != *passage {
+        if self.view.document.source_text(source) != passage {
             return Err(Error::Moved);
         }
         let (mut step, range) = self.replace(source.clone(), text, Cause::SuggestionAccepted)?;
         let document = self.document.view().document.clone();
-        let range = document.trimmed(document.reading_range(&Passage { layer: Layer::Source, range }));
+        let range = document.trimmed(document.reading_range(&Passage::source(range)));
         let written = (!range.is_empty()).then_some(Target::Selection { document, range });
         let resolved = self.notes.edit(&[id], |editor| editor.accept(id, message, written.as_ref()));
         // The document is written by now, so that much can be undone in any case.
@@ -129,13 +129,14 @@ impl<'a> TextWriter<'a> {
     }
 
     /// The person's own words are not a change to be reviewed. Returns where they are now.
-    fn replace(&self, range: Range<usize>, typed: &str, cause: Cause) -> Result<(Step, Range<usize>), Error> {
+    fn replace(&self, range: Range<SourceByte>, typed: &str, cause: Cause) -> Result<(Step, Range<SourceByte>), Error> {
+        let bytes = range.start.0..range.end.0;
         let source = self.view.document.source();
-        let splice = Splice { text: with_line_ends_of(source, &range, typed), range };
+        let splice = Splice { text: with_line_ends_of(source, &bytes, typed), range: bytes };
         let edited = splice.applied_to(source);
         let accepted = merge_edit(source, &edited, self.accepted.source());
         let step = self.set_texts(Some((edited, cause)), accepted)?;
-        Ok((step, splice.range.start..splice.range.start + splice.text.len()))
+        Ok((step, range.start.spanning(&splice.text)))
     }
 
     fn set_texts(&self, source: Option<(String, Cause)>, accepted: String) -> Result<Step, Error> {
@@ -184,17 +185,17 @@ impl<'a> TextWriter<'a> {
 }
 
 /// Where the lines `original` are: where they were, or else in the one place that has them.
-fn place_of(source: &str, original: &str, start: Option<usize>) -> Option<Range<usize>> {
-    let Some(start) = start else { return (source == original).then_some(0..source.len()) };
+fn place_of(source: &str, original: &str, start: Option<SourceByte>) -> Option<Range<SourceByte>> {
+    let Some(start) = start else { return (source == original).then(|| SourceByte(0).spanning(source)) };
     let is_edge = |neighbour: Option<char>| matches!(neighbour, None | Some('\r' | '\n'));
     let are_whole_lines =
         |at: usize| is_edge(source[..at].chars().next_back()) && is_edge(source[at + original.len()..].chars().next());
-    if source.get(start..).is_some_and(|rest| rest.starts_with(original)) && are_whole_lines(start) {
-        return Some(start..start + original.len());
+    if source.get(start.0..).is_some_and(|rest| rest.starts_with(original)) && are_whole_lines(start.0) {
+        return Some(start.spanning(original));
     }
     let mut places = source.match_indices(original).map(|(at, _)| at).filter(|&at| are_whole_lines(at));
     match (places.next(), places.next()) {
-        (Some(only), None) => Some(only..only + original.len()),
+        (Some(only), None) => Some(SourceByte(only).spanning(original)),
         _ => None,
     }
 }

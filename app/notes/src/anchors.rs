@@ -1,7 +1,5 @@
 //! Between an anchor as the sidecar stores it and a passage of the text model.
 
-use std::fmt::Write;
-
 use mindle_document::{Document, Layer, Passage, Quote, QuoteError, same_words};
 use mindle_sidecar::Anchor;
 
@@ -88,12 +86,14 @@ fn excerpts(document: &Document, title: &str, passages: &[Passage]) -> String {
     for passage in passages.iter().take(PASSAGES_IN_AN_ERROR) {
         let (source, range) = (document.source(), document.source_range(passage));
         let lines = document.lines(document.line_of(range.start), document.line_of(range.end));
-        let start = source.ceil_char_boundary(range.start.saturating_sub(EXCERPT_MARGIN).max(lines.start));
-        let end = (range.end.min(range.start + 3 * EXCERPT_MARGIN) + EXCERPT_MARGIN).min(lines.end);
+        let start = source.ceil_char_boundary(range.start.0.saturating_sub(EXCERPT_MARGIN).max(lines.start.0));
+        let end = (range.end.0.min(range.start.0 + 3 * EXCERPT_MARGIN) + EXCERPT_MARGIN).min(lines.end.0);
         let excerpt = source[start..source.floor_char_boundary(end).max(start)].trim();
-        let (unit, number) =
-            document.page_at(range.start).map_or(("line", document.line_of(range.start)), |page| ("page", page + 1));
-        let _ = write!(list, "\n  {unit} {number}: {excerpt:?}");
+        let place = match document.page_at(document.reading_range(passage).start) {
+            Some(page) => format!("page {}", page + 1),
+            None => format!("line {}", document.line_of(range.start)),
+        };
+        list.push_str(&format!("\n  {place}: {excerpt:?}"));
     }
     list
 }

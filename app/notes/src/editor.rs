@@ -1,6 +1,5 @@
 //! One change, made to the notes as they were just read from disk.
 
-use mindle_document::Passage;
 use mindle_sidecar::{
     Annotation, Assignment, Author, Collaborator, Id, LABELS, Message, Resolution, Sidecar, Status, Suggestion,
     Timestamp,
@@ -172,10 +171,8 @@ impl Editor<'_> {
         within_limit(&text)?;
         let replaces = match (target, self.pins.place_of(note)) {
             // The file may have changed while the person was typing.
-            (Some(Target::Selection { document, range }), _) => {
-                &document.source()[document.source_range(&Passage::reading(range.clone()))]
-            }
-            (_, Place::Passage { source, .. }) => &self.pins.document().source()[source],
+            (Some(Target::Selection { document, range }), _) => document.source_behind(range.clone()),
+            (_, Place::Passage { source, .. }) => self.pins.document().source_text(&source),
             _ if self.author.is_agent() => return Err(Error::NoPassage),
             _ => &note.anchor.text,
         };

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use mindle_document::SourceByte;
 use mindle_sidecar::{Annotation, Id, Sidecar};
 
 use crate::pins::Pins;
@@ -11,7 +12,7 @@ use crate::pins::Pins;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Place {
     WholeDocument,
-    Passage { reading: Range<usize>, source: Range<usize>, is_edited: bool },
+    Passage { reading: Range<usize>, source: Range<SourceByte>, is_edited: bool },
     Orphaned,
 }
 

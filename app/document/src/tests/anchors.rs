@@ -78,7 +78,7 @@ fn the_swift_apps_short_curly_context_is_enough() {
         let [before, text, after] = [before, text, after].map(str::to_owned);
         let passage =
             document.locate(&Quote { before, text, after, layer: Layer::Reading, occurrence: None, unique_with: None });
-        &document.source()[document.source_range(&passage.unwrap())]
+        document.source_text(&document.source_range(&passage.unwrap()))
     };
 
     assert_eq!(

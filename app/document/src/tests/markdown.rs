@@ -173,8 +173,8 @@ proptest! {
             for (offset, character) in document.reading()[run.text()].char_indices() {
                 let shown = run.text().start + offset..run.text().start + offset + character.len_utf8();
                 let range = document.source_range(&Passage::reading(shown.clone()));
-                let typed = &source[range.clone()];
-                let back = document.reading_range(&Passage { layer: Layer::Source, range });
+                let typed = document.source_text(&range);
+                let back = document.reading_range(&Passage::source(range));
 
                 prop_assert!(back.start <= shown.start && shown.end <= back.end);
                 prop_assert!(!run.is_verbatim || character == ' ' || typed == character.to_string());

@@ -27,8 +27,8 @@ fn marked(source: &str) -> (Document, Passage) {
 fn with_marks(document: &Document, passage: Option<&Passage>) -> String {
     let mut source = document.source().to_owned();
     if let Some(range) = passage.map(|passage| document.source_range(passage)) {
-        source.insert(range.end, '»');
-        source.insert(range.start, '«');
+        source.insert(range.end.0, '»');
+        source.insert(range.start.0, '«');
     }
     source
 }

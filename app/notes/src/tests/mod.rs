@@ -83,6 +83,6 @@ impl Scene {
     /// The source of a note's passage, or `None` for an orphan.
     fn passage(&self, id: Id) -> Option<&str> {
         let Place::Passage { source, .. } = self.pins.place_of(self.note(id)) else { return None };
-        Some(&self.pins.document().source()[source])
+        Some(self.pins.document().source_text(&source))
     }
 }

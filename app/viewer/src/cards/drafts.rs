@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mindle_document::{Layer, Passage};
+use mindle_document::Passage;
 use mindle_library::{Draft, FileView, Purpose};
 use mindle_notes::Target;
 use mindle_session::{Error, Request};
@@ -32,12 +32,14 @@ impl Drafts {
         let mut drafts = Self { is_holding: view.held_count() > 0, ..Self::default() };
         for draft in view.drafts.iter() {
             let id = drafts.add(draft.clone());
-            if let (Purpose::Source { start: Some(start), original: shown }, Some(entry)) =
+            if let (Purpose::Source { start: Some(start), original }, Some(entry)) =
                 (&draft.purpose, drafts.get_mut(id))
             {
+                entry.range = view.document.reading_range(&Passage::source(start.spanning(original)));
+                // The file may have changed since, so the old offsets may fall inside a character.
                 let [start, end] =
-                    [*start, start + shown.len()].map(|at| view.document.source().floor_char_boundary(at));
-                entry.range = view.document.reading_range(&Passage { layer: Layer::Source, range: start..end });
+                    [entry.range.start, entry.range.end].map(|at| view.document.reading().floor_char_boundary(at));
+                entry.range = start..end;
             }
         }
         drafts.rehome(view, view);

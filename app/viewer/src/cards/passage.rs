@@ -27,7 +27,7 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
         Place::WholeDocument => whole_document(ui),
         Place::Passage { reading, source, is_edited } => {
             if reading.is_empty() {
-                quote(ui, &view.document.source()[source.clone()], color, lines);
+                quote(ui, view.document.source_text(source), color, lines);
             } else {
                 quote(ui, &view.document.reading()[reading.clone()], color, lines);
             }

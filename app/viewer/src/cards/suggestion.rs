@@ -58,5 +58,5 @@ fn acceptance_of(view: &FileView, note: &Annotation, post: &Post<'_>) -> Option<
 
 fn source_of(view: &FileView, note: Id) -> Option<&str> {
     let Place::Passage { source, .. } = view.note(note)?.place else { return None };
-    Some(&view.document.source()[source.clone()])
+    Some(view.document.source_text(source))
 }

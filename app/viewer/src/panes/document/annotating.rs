@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mindle_document::{Passage, with_plain_line_ends};
+use mindle_document::with_plain_line_ends;
 use mindle_library::{Action, Draft, Purpose};
 use mindle_notes::{Change, Note, Target};
 use mindle_sidecar::{Anchor, Id};
@@ -29,8 +29,7 @@ pub fn start_note(reading: &Reading, drafts: &mut Drafts) -> Id {
 }
 
 pub fn start_suggestion(reading: &Reading, range: Range<usize>, drafts: &mut Drafts) -> Id {
-    let document = &reading.view.document;
-    let source = with_plain_line_ends(&document.source()[document.source_range(&Passage::reading(range.clone()))]);
+    let source = with_plain_line_ends(reading.view.document.source_behind(range.clone()));
     drafts.add(Draft { is_suggestion: true, ..Draft::new(Purpose::Note(reading.target(range)), source) })
 }
 

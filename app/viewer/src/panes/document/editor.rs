@@ -36,7 +36,7 @@ impl SourceEditor {
         let document = &reading.view.document;
         let selection = reading.selection();
         let range = selection.as_ref().map(|selection| document.source_of_blocks(selection));
-        let original = range.clone().map_or(document.source(), |range| &document.source()[range]);
+        let original = range.as_ref().map_or(document.source(), |range| document.source_text(range));
         if original.len() > MAX_BYTES {
             let limit = MAX_BYTES >> 10;
             return Err(format!(
