@@ -1,7 +1,6 @@
 //! The documents: generated ones, and the Markdown of this project's dependencies.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -62,7 +61,7 @@ impl Dice {
 pub fn generated(bytes: usize) -> String {
     let (dice, mut text) = (&mut Dice(7), String::new());
     while text.len() < bytes {
-        let _ = write!(text, "{} {}\n\n", if text.is_empty() { "#" } else { "##" }, dice.words(3, 5));
+        text += &format!("{} {}\n\n", if text.is_empty() { "#" } else { "##" }, dice.words(3, 5));
         text += &dice.several(3, 8, "", |dice| {
             let statement =
                 |dice: &mut Dice| format!("    let {} = {}({});", dice.word(), dice.word(), dice.below(500));

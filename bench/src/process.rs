@@ -55,7 +55,9 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let _ = Command::new("sh").args(["-c", "kill -9 -$0", &self.0.id().to_string()]).status();
-        let _ = self.0.wait();
+        let killed = Command::new("sh").args(["-c", "kill -9 -$0", &self.0.id().to_string()]).status();
+        if let Err(error) = killed.and_then(|_| self.0.wait()) {
+            eprintln!("Process {} may still be running: {error}", self.0.id());
+        }
     }
 }

@@ -107,7 +107,7 @@ impl Client {
         let (sender, reply) = oneshot::channel();
         self.pending.lock().as_mut().ok_or(CallError::Disconnected)?.insert(id, sender);
         let _cancel = CancelOnDrop { client: self, id };
-        let _ = self.outgoing.send(line);
+        self.outgoing.send(line).map_err(|_| CallError::Disconnected)?;
         let mut reply = reply.await.map_err(|_| CallError::Disconnected)?;
         match reply["error"]["message"].as_str() {
             Some(message) => Err(CallError::Refused(message.to_owned())),
@@ -116,6 +116,7 @@ impl Client {
     }
 
     fn notify(&self, method: &str, params: Value) {
+        #[expect(clippy::let_underscore_must_use, reason = "an app that has gone needs no telling")]
         let _ = self.outgoing.send(json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
     }
 }
@@ -144,6 +145,7 @@ async fn read_replies(input: ReadHalf<Stream>, pending: &Pending) {
     while let Ok(Some(line)) = lines.next_line().await {
         let reply: Value = serde_json::from_str(&line).unwrap_or_default();
         if let Some(waiting) = reply["id"].as_u64().and_then(|id| pending.lock().as_mut()?.remove(&id)) {
+            #[expect(clippy::let_underscore_must_use, reason = "the request may have been cancelled just now")]
             let _ = waiting.send(reply);
         }
     }

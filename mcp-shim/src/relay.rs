@@ -97,8 +97,9 @@ impl Relay {
             let ((connection, workspace, place), instance) = (Default::default(), uuid::Uuid::new_v4().to_string());
             if let Ok(service) =
                 (Self { home, options, instance, closed, connection, workspace, place }).serve(transport).await
+                && let Err(error) = service.waiting().await
             {
-                let _ = service.waiting().await;
+                eprintln!("mindle-mcp: {error}");
             }
         });
         // A read of stdin may still be blocking one of the runtime's threads.

@@ -39,7 +39,9 @@ async fn report_progress(context: &RequestContext<RoleServer>) -> std::convert::
         for ticks in 1u32.. {
             tokio::time::sleep(PROGRESS_INTERVAL).await;
             let progress = ProgressNotificationParam::new(token.clone(), (PROGRESS_INTERVAL * ticks).as_secs_f64());
-            let _ = context.peer.notify_progress(progress.with_message("Waiting for a note")).await;
+            if context.peer.notify_progress(progress.with_message("Waiting for a note")).await.is_err() {
+                break;
+            }
         }
     }
     std::future::pending().await

@@ -82,9 +82,9 @@ fn a_revoked_name_ends_its_wait_and_never_becomes_the_default_grant() {
 
     assert_says(&agent.outcome(&wait).unwrap_err(), &["revoked"]);
     assert_says(&agent.fail("list_open_files", json!({})), &["revoked"]);
-    ["temporary", "unheard-of"]
-        .into_iter()
-        .for_each(|name| assert_says(&home.fail(&["mcp", "launch", name]), &["no connection"]));
+    for name in ["temporary", "unheard-of"] {
+        assert_says(&home.fail(&["mcp", "launch", name]), &["no connection"]);
+    }
 }
 
 #[test]

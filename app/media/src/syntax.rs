@@ -60,7 +60,9 @@ pub fn tokens(language: &str, code: &str) -> Vec<(Range<usize>, Token)> {
         let ended = format!("{line}\n");
         let Ok(changes) = state.parse_line(&ended, &GRAMMARS) else { break };
         for (range, change) in ScopeRangeIterator::new(&changes, &ended) {
-            let _ = stack.apply(change);
+            if stack.apply(change).is_err() {
+                return tokens;
+            }
             let range = start + range.start..start + range.end.min(line.len());
             match (stack.scopes.iter().rev().find_map(kind_of).flatten(), tokens.last_mut()) {
                 _ if range.is_empty() => {}

@@ -69,7 +69,9 @@ fn cut(value: &mut Value, name: &str, string_limit: usize, array_limit: usize, n
         Value::Array(items) => {
             let (dropped, mut inner) =
                 (items.drain(..items.len().saturating_sub(array_limit)).count(), BTreeSet::new());
-            items.iter_mut().for_each(|item| cut(item, name, string_limit, array_limit, &mut inner));
+            for item in items.iter_mut() {
+                cut(item, name, string_limit, array_limit, &mut inner);
+            }
             dropped > 0 || !inner.is_empty()
         }
         Value::Object(fields) => {

@@ -126,7 +126,12 @@ fn handshake(launcher: &Launcher) -> Result<String> {
         json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
         json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "list_open_files"}}),
     ];
-    let _ = messages.iter().try_for_each(|message| writeln!(input, "{message}"));
+    for message in messages {
+        // A helper that has ended gives no answer, which is reported below.
+        if writeln!(input, "{message}").is_err() {
+            break;
+        }
+    }
     let (sender, answer) = std::sync::mpsc::channel();
     std::thread::spawn(move || sender.send(BufReader::new(output).lines().map_while(Result::ok).nth(1)));
     let answer: Value =

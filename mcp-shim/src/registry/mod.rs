@@ -92,7 +92,9 @@ impl Registry {
     /// The person's connections, narrowed and added to by the project that holds `directory`.
     pub fn list(&self, directory: Option<&Path>) -> Result<Vec<Listed>> {
         let Stored { mut connections, revoked, .. } = self.read(FILE)?;
-        connections.values_mut().for_each(|it| it.grant = it.grant.clone().resolved(&self.0));
+        for it in connections.values_mut() {
+            it.grant = it.grant.clone().resolved(&self.0);
+        }
         let (path, grants) = directory.map(project::load).transpose()?.flatten().unwrap_or_default();
         for (name, grant) in grants.iter().filter(|(name, _)| !revoked.contains(*name)) {
             let connection = connections.entry(name.clone()).or_default();
@@ -154,6 +156,7 @@ impl Registry {
     /// Written at most once a minute.
     pub fn note_use(&self, listed: &Listed) {
         if listed.last_used.is_none_or(|last| (Timestamp::now().utc() - last.utc()).num_seconds() >= 60) {
+            #[expect(clippy::let_underscore_must_use, reason = "a full disk must not refuse a call that only reads")]
             let _ = self.lock().and_then(|_lock| self.set_used(&listed.name, Some(Timestamp::now())));
         }
     }

@@ -157,7 +157,9 @@ impl Pattern {
             let first = start.saturating_sub(quote.start + SLACK);
             let window = &index.tokens[first..index.tokens.len().min(start + tokens.len() - quote.start + SLACK)];
             let (score, mut links) = align(tokens, &gains, window);
-            links.iter_mut().for_each(|link| link.text += first);
+            for link in links.iter_mut() {
+                link.text += first;
+            }
             let (Some(head), Some(tail)) = (links.first(), links.last()) else { continue };
             let bytes = |at: Range<usize>| index.tokens[at.start].range().start..index.tokens[at.end - 1].range().end;
             let aligned =
@@ -184,7 +186,9 @@ fn vote(index: &WordIndex, tokens: &[Token], quote: &Range<usize>, closeness: &i
         let places = index.places(pair);
         let rivals = places.clone().take(MAX_PLACES_OF_A_PAIR + 1).count();
         if rivals <= MAX_PLACES_OF_A_PAIR {
-            places.for_each(|place| cast(at, place, rivals));
+            for place in places {
+                cast(at, place, rivals);
+            }
         }
     }
     if votes.is_empty() {

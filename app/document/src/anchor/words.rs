@@ -72,7 +72,9 @@ fn hash_ascii(token: &str) -> u32 {
 
 fn hash_all(characters: impl Iterator<Item = char>) -> u32 {
     let mut hasher = FxHasher::default();
-    characters.for_each(|character| hasher.write_u32(character.into()));
+    for character in characters {
+        hasher.write_u32(character.into());
+    }
     hasher.finish() as u32
 }
 

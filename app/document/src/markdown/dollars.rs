@@ -24,7 +24,9 @@ pub fn mask_false_math(source: &str, options: Options) -> Cow<'_, str> {
         if ranges.is_empty() {
             break;
         }
-        ranges.into_iter().for_each(|range| masked.to_mut().replace_range(range.start..=range.start, "%"));
+        for range in ranges {
+            masked.to_mut().replace_range(range.start..=range.start, "%");
+        }
     }
     masked
 }

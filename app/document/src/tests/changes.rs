@@ -22,7 +22,9 @@ fn marked(before: &str, after: &str) -> String {
     }
     marks.sort_by_key(|mark| mark.0);
     let mut page = changes.after.reading().to_owned();
-    marks.iter().rev().for_each(|(at, mark)| page.insert_str(*at, mark));
+    for (at, mark) in marks.iter().rev() {
+        page.insert_str(*at, mark);
+    }
     page
 }
 

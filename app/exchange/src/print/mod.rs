@@ -124,10 +124,16 @@ impl Press<'_> {
 
         let mut page = pdf.start_page_with(PageSettings::from_wh(PAPER.x * SCALE, PAPER.y * SCALE).unwrap_or_default());
         let mut canvas = Canvas::new(page.surface(), typefaces);
-        shapes.iter().for_each(|clipped| canvas.draw(&clipped.shape, clipped.clip_rect));
-        pictures.iter().for_each(|(picture, rect)| canvas.draw_picture(picture, *rect));
+        for clipped in &shapes {
+            canvas.draw(&clipped.shape, clipped.clip_rect);
+        }
+        for (picture, rect) in &pictures {
+            canvas.draw_picture(picture, *rect);
+        }
         drop(canvas);
-        links.into_iter().for_each(|link| page.add_annotation(link.into()));
+        for link in links {
+            page.add_annotation(link.into());
+        }
     }
 
     fn paint_note_numbers(&self, painter: &Painter, slice: &Slice, placed: &Placed) {
@@ -185,7 +191,9 @@ impl Press<'_> {
             }
             waiting.push((level, node));
         }
-        waiting.into_iter().rev().for_each(|(_, node)| outline.push_child(node));
+        for (_, node) in waiting.into_iter().rev() {
+            outline.push_child(node);
+        }
         outline
     }
 }

@@ -59,7 +59,9 @@ impl Pages {
                 in_frame(ctx, |ctx| {
                     let blocks = first..flow.block_count().min(first + BLOCKS_A_FRAME);
                     // Asking for them all first lets their pictures be made side by side.
-                    blocks.clone().for_each(|block| drop(flow.layout(ctx, block)));
+                    for block in blocks.clone() {
+                        flow.layout(ctx, block);
+                    }
                     for block in blocks {
                         let layout = finished_layout(ctx, flow, block);
                         pages.add(index, block, flow.document.blocks()[block].kind, &layout);

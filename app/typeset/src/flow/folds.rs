@@ -26,7 +26,9 @@ impl Flow {
 
     pub fn unfold(&mut self, index: usize) {
         let summaries: Vec<_> = self.closed_folds(index).map(|fold| fold.blocks.start).collect();
-        summaries.into_iter().filter(|&summary| summary != index).for_each(|summary| self.toggle_fold(summary));
+        for summary in summaries.into_iter().filter(|&summary| summary != index) {
+            self.toggle_fold(summary);
+        }
     }
 
     /// Does nothing unless the block is a summary.

@@ -92,7 +92,9 @@ impl Media {
     pub fn check_files(&self, ctx: &Context) {
         let mut slots = self.slots.lock();
         slots.retain(|source, slot| !matches!(source, Source::File(..)) || Arc::strong_count(slot) > 1);
-        slots.iter().filter(|(source, _)| matches!(source, Source::File(..))).for_each(|(_, slot)| slot.load(ctx));
+        for (_, slot) in slots.iter().filter(|(source, _)| matches!(source, Source::File(..))) {
+            slot.load(ctx);
+        }
     }
 
     pub fn tokens(self: &Arc<Self>, ctx: &Context, language: &str, code: &str) -> Tokens {

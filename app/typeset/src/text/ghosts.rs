@@ -49,7 +49,9 @@ impl TextLayout {
         };
         let ranges =
             layout.clusters.iter_mut().map(|it| &mut it.range).chain(layout.lines.iter_mut().map(|it| &mut it.range));
-        ranges.for_each(|range| *range = own(range.start)..own(range.end));
+        for range in ranges {
+            *range = own(range.start)..own(range.end);
+        }
         Self { range: paragraph.range, own_text: Some(text), ..layout }
     }
 }

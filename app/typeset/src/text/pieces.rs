@@ -138,7 +138,9 @@ fn set_widths(ctx: &Context, text: &str, piece: &Piece, clusters: &mut [Cluster]
         clusters.chunk_by_mut(|_, next| next.width == 0.0 && text[next.range.clone()].starts_with(char::is_alphabetic))
     {
         let share = ligature[0].width / ligature.len() as f32;
-        ligature.iter_mut().for_each(|cluster| cluster.width = share);
+        for cluster in ligature.iter_mut() {
+            cluster.width = share;
+        }
     }
 }
 

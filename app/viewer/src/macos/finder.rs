@@ -27,5 +27,7 @@ pub fn listen() {
 extern "C-unwind" fn open_urls(_: *mut AnyObject, _: Sel, _: *mut AnyObject, urls: *const NSArray<NSURL>) {
     // SAFETY: AppKit keeps the array alive for the call.
     let Some(urls) = (unsafe { urls.as_ref() }) else { return };
-    urls.iter().filter_map(|url| url.to_file_path()).for_each(|path| request(Request::Open(path)));
+    for path in urls.iter().filter_map(|url| url.to_file_path()) {
+        request(Request::Open(path));
+    }
 }

@@ -42,7 +42,9 @@ pub fn install() -> muda::Result<()> {
     std::mem::forget(bar);
 
     MenuEvent::set_event_handler(Some(std::sync::Arc::new(|event: MenuEvent| {
-        entries().filter(|entry| event.id == entry.name).for_each(|entry| request(Request::Choose(entry)));
+        for entry in entries().filter(|entry| event.id == entry.name) {
+            request(Request::Choose(entry));
+        }
     })));
     Ok(())
 }

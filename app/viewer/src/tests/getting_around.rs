@@ -71,7 +71,9 @@ fn settings_are_kept_with_the_person_and_their_colour_reaches_the_next_note() {
     let mut reader = Reader::open(PLAN);
 
     reader.press(COMMAND, Key::Comma);
-    ["OpenDyslexic", "Bionic", "Teal", "Close settings"].into_iter().for_each(|name| reader.choose(name));
+    for name in ["OpenDyslexic", "Bionic", "Teal", "Close settings"] {
+        reader.choose(name);
+    }
     assert!(!mindle_sidecar::path_beside(&reader.path).exists());
     let mut reader = reader.relaunch(|_, _| ());
     reader.add_note("gateway", "Which?");

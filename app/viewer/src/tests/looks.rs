@@ -19,7 +19,9 @@ fn the_window_looks_as_it_did() {
     reader.harness.snapshot_options("sepia", &options);
 
     reader.agent_does(Action::change(id, Change::Delete { message: None }));
-    (0..2).for_each(|_| reader.press(SHIFTED, Key::T));
+    for _ in 0..2 {
+        reader.press(SHIFTED, Key::T);
+    }
     reader.harness.set_size([520.0, 900.0].into());
     reader.settle();
     reader.press(Modifiers::NONE, Key::End);

@@ -174,7 +174,9 @@ impl Reader {
     fn click_at(&mut self, position: Pos2, times: usize) {
         // Long enough that it does not continue an earlier click.
         self.harness.run_steps(30);
-        (0..times).for_each(|_| [true, false].into_iter().for_each(|pressed| self.button(position, pressed)));
+        for _ in 0..times {
+            [true, false].into_iter().for_each(|pressed| self.button(position, pressed));
+        }
         self.settle();
     }
 

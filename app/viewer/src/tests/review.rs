@@ -47,7 +47,9 @@ fn changes_outlive_a_restart_and_are_kept_or_reverted_one_by_one_with_undo() {
 
     reader.choose("Revert all");
     assert_eq!((reader.on_disk(), reader.change_count()), (PLAN.replace("100", "60"), 0));
-    (0..3).for_each(|_| reader.press(COMMAND, Key::Z));
+    for _ in 0..3 {
+        reader.press(COMMAND, Key::Z);
+    }
     assert_eq!((reader.on_disk(), reader.change_count()), (edited, 3));
 }
 

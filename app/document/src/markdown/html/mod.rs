@@ -75,7 +75,9 @@ impl Html {
 
     /// A tag that is never closed must not style or hide the rest of the document.
     pub fn end_of_block(&mut self, out: &mut Builder<'_>) {
-        self.open_styles.drain(..).for_each(|style| out.pop_style(style));
+        for style in self.open_styles.drain(..) {
+            out.pop_style(style);
+        }
         self.is_hiding = false;
         self.blocks.end_of_block(out);
         if std::mem::take(&mut self.is_in_link) {
