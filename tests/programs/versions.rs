@@ -136,3 +136,30 @@ fn forgetting_needs_no_app_and_leaves_the_versions_of_other_files() {
     assert_secret_is_gone_and_the_note_kept(&home, &plan);
     assert_eq!(home.files_holding("Another file, with a note.").len(), 1);
 }
+
+#[test]
+fn forgetting_takes_a_secret_out_of_what_a_draft_quotes_and_keeps_the_draft() {
+    let (home, screen) = (Home::new(), Screen::new());
+    let plan = home.write("plan.md", PLAN.replace("Redis", &format!("Redis ({SECRET})")));
+    let app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
+    screen.draft("Counters live", "Half a thought");
+    screen.quit(app);
+    fs::write(&plan, PLAN).unwrap();
+
+    home.run(&["forget", "plan.md"]);
+
+    assert!(home.has_draft("Half a thought"));
+    assert_eq!(home.files_holding(SECRET), [] as [PathBuf; 0]);
+}
+
+#[test]
+fn the_history_of_a_file_that_has_been_deleted_can_be_forgotten() {
+    let (home, plan, app) = serving_a_secret();
+    assert!(app.stop(Signal::TERM).success());
+    fs::remove_file(&plan).unwrap();
+
+    home.run(&["forget", "plan.md"]);
+
+    assert_eq!(home.files_holding(SECRET), [] as [PathBuf; 0]);
+    assert_says(&home.fail(&["forget", "never-opened.md"]), &["does not exist"]);
+}

@@ -122,11 +122,12 @@ pub fn load(data: &DataFolder, document: &Arc<Document>, sidecar: &Sidecar) -> R
     Ok(drafts)
 }
 
-pub fn save(data: &DataFolder, drafts: &[Draft]) -> Result<(), mindle_storage::Error> {
+/// They quote what stands around their passages in `current`, and no earlier text.
+pub fn save(data: &DataFolder, drafts: &[Draft], current: &Arc<Document>) -> Result<(), mindle_storage::Error> {
     let mut stored = Vec::new();
     for draft in drafts.iter().filter(|draft| !draft.text.trim().is_empty()) {
         let purpose = match draft.purpose.clone() {
-            Purpose::Note(target) => StoredPurpose::Note(StoredTarget::Anchor(anchor_for(target))),
+            Purpose::Note(target) => StoredPurpose::Note(StoredTarget::Anchor(anchor_in(current, target))),
             Purpose::Reply { note } => StoredPurpose::Reply { note },
             Purpose::Edit { note, message } => StoredPurpose::Edit { note, message },
             Purpose::Source { original, start } => {
@@ -147,6 +148,20 @@ fn target_in(document: &Arc<Document>, anchor: Anchor) -> Target {
     match locate(document, &anchor) {
         Some(passage) => Target::Selection { document: document.clone(), range: document.reading_range(&passage) },
         None => Target::Anchor(anchor),
+    }
+}
+
+fn anchor_in(current: &Arc<Document>, target: Target) -> Anchor {
+    if let Target::Selection { document, range } = &target
+        && Arc::ptr_eq(document, current)
+    {
+        return anchor_of(current, &Passage::reading(range.clone()));
+    }
+    let earlier = anchor_for(target);
+    match locate(current, &earlier) {
+        Some(passage) => anchor_of(current, &passage),
+        // Its passage may come back, and then the words around it tell it from its like.
+        None => earlier,
     }
 }
 

@@ -51,6 +51,8 @@ pub enum Error {
     UnknownVersion(VersionId),
     #[error("Version {0} of this file is damaged in the data folder, so it was not used.")]
     DamagedVersion(VersionId),
+    #[error("{0} Try again.")]
+    StoredFileUnreadable(mindle_storage::Damaged),
     #[error("{path:?} holds more than {MAX_FILES} files. Give a smaller folder as workspace_path.")]
     FolderTooLarge { path: PathBuf },
     #[error("That failed because of a bug in Mindle. Your other work is safe. Please report it, with the log.")]

@@ -178,7 +178,7 @@ impl DocumentHandle {
         if !self.view().sidecar.annotations.is_empty() {
             notes.write(&[], |_, _| Ok(()))?;
         }
-        Ok(())
+        self.0.saver.save_all(&self.0)
     }
 }
 

@@ -105,7 +105,7 @@ impl Keeper {
     pub fn save_words(&mut self, to_keep: &ToKeep) -> Result<(), Error> {
         self.settle_faults(&to_keep.path);
         if !Arc::ptr_eq(&self.saved.drafts, &to_keep.drafts) {
-            drafts::save(&to_keep.folder(), &to_keep.drafts)?;
+            drafts::save(&to_keep.folder(), &to_keep.drafts, &to_keep.current)?;
             self.saved.drafts = to_keep.drafts.clone();
         }
         if !Arc::ptr_eq(&self.saved.removed, &to_keep.removed) {
@@ -182,12 +182,10 @@ impl Keeper {
         self.saved.accepted = None;
         self.saved.pins = None;
         self.saved.seen = None;
+        self.saved.drafts = Arc::new([]);
         self.faults.retain(|fault| matches!(fault, Fault::File(_)));
-        self.versions.forget()?;
-        first_layout::remove(folder)?;
-        folder.remove(stored_pins::FILE)?;
-        recovery::save_seen(folder, &Sidecar::default())?;
-        Ok(())
+        self.versions = Versions::of(folder);
+        remove_history(folder)
     }
 
     /// The document's files have been moved to `folder`.
@@ -208,6 +206,15 @@ impl Keeper {
             });
         }
     }
+}
+
+/// Leaves only what the person has typed, and the notes that are kept there.
+pub fn remove_history(folder: &DataFolder) -> Result<(), Error> {
+    Versions::of(folder).forget()?;
+    first_layout::remove(folder)?;
+    folder.remove(stored_pins::FILE)?;
+    recovery::save_removed(folder, &Sidecar::default())?;
+    Ok(recovery::save_seen(folder, &Sidecar::default())?)
 }
 
 /// Brings a history up to date with the texts that have arrived and the one that is accepted.

@@ -17,7 +17,7 @@ use crate::observer::{DocumentChanged, Observer};
 use crate::versions::Maker;
 use crate::view::DocumentId;
 use crate::watch::Watcher;
-use crate::{identity, loading, relocation, scan};
+use crate::{identity, keeper, loading, relocation, scan};
 
 pub struct Library {
     pub(crate) data: DataFolder,
@@ -78,6 +78,17 @@ impl Library {
             relocation::adopt_earlier(self, path)?;
         }
         self.load(path)
+    }
+
+    /// Forgets the history of a file that is gone. It is missing as any other if nothing is stored of it.
+    pub fn forget_missing(&self, path: &Path) -> Result<(), Error> {
+        let existing =
+            path.ancestors().find_map(|above| Some((above.canonicalize().ok()?, path.strip_prefix(above).ok()?)));
+        let own = self.data.of_document(&existing.map_or(path.to_owned(), |(above, rest)| above.join(rest)));
+        if !own.path().is_dir() {
+            return Err(Error::Missing { path: path.to_owned() });
+        }
+        keeper::remove_history(&own)
     }
 
     /// What a file that is gone is called now, if it was renamed within its folder.

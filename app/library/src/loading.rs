@@ -38,7 +38,7 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
     let mut notes_file = NotesFile::unread(data, &file.path);
     notes_file.refresh();
     let seen = recovery::load_seen(&own);
-    let removed = Arc::new(or_fault(recovery::load_removed(&own), &mut faults));
+    let removed = Arc::new(or_fault(recovery::load_removed(&own), &mut faults)?);
     let mut recovery = Recovery { removed: removed.clone(), stray: None };
     let is_seen = notes_file.notes.problem.is_some() || seen == *notes_file.notes.sidecar;
     if notes_file.notes.problem.is_some() {
@@ -51,12 +51,12 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
     }
     let sidecar = notes_file.notes.sidecar.clone();
 
-    let accepted = accepted_text(&own, &versions, &current, &mut faults);
+    let accepted = accepted_text(&own, &versions, &current, &mut faults)?;
     let known = [&current, accepted.as_ref().unwrap_or(&current)];
     let stored_pins = stored_pins::load(&own, &versions, &known);
     let are_pins_stored = stored_pins.is_some();
     let pins = Pins::restored(current.clone(), stored_pins.unwrap_or_else(|| first_layout::pins(&own, &current)));
-    let drafts: Arc<[_]> = or_fault(drafts::load(&own, &current, &sidecar), &mut faults).into();
+    let drafts: Arc<[_]> = or_fault(drafts::load(&own, &current, &sidecar), &mut faults)?.into();
 
     let saved = Saved {
         drafts: drafts.clone(),
@@ -99,24 +99,32 @@ fn accepted_text(
     versions: &Versions,
     current: &Arc<Document>,
     faults: &mut Vec<Fault>,
-) -> Option<Arc<Document>> {
+) -> Result<Option<Arc<Document>>, Error> {
     let found = match versions.history() {
-        Ok(None) => first_layout::accepted(own, current).ok(),
+        Ok(None) => first_layout::accepted(own, current).map_err(Error::StoredFileUnreadable),
         Ok(Some(history)) => match history.accepted.filter(|&id| id != current.version()) {
-            Some(id) => versions.text(id).ok().map(|source| Some(version_with(current, source))),
-            None => Some(Some(current.clone())),
+            Some(id) => versions.text(id).map(|source| Some(version_with(current, source))),
+            None => Ok(Some(current.clone())),
         },
-        Err(_) => None,
+        Err(damaged) => Err(Error::StoredFileUnreadable(damaged)),
     };
-    found.unwrap_or_else(|| {
-        faults.push(Fault::AcceptedText);
-        Some(current.clone())
-    })
+    match found {
+        Ok(accepted) => Ok(accepted),
+        Err(Error::StoredFileUnreadable(unread)) if unread.may_pass => Err(Error::StoredFileUnreadable(unread)),
+        Err(_) => {
+            faults.push(Fault::AcceptedText);
+            Ok(Some(current.clone()))
+        }
+    }
 }
 
-fn or_fault<T: Default>(read: Result<T, Damaged>, faults: &mut Vec<Fault>) -> T {
-    read.unwrap_or_else(|damaged| {
-        faults.push(Fault::File(damaged));
-        T::default()
-    })
+fn or_fault<T: Default>(read: Result<T, Damaged>, faults: &mut Vec<Fault>) -> Result<T, Error> {
+    match read {
+        Ok(value) => Ok(value),
+        Err(unread) if unread.may_pass => Err(Error::StoredFileUnreadable(unread)),
+        Err(damaged) => {
+            faults.push(Fault::File(damaged));
+            Ok(T::default())
+        }
+    }
 }

@@ -101,6 +101,10 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
             let document = tab(id)?;
             job(Lane::Document(id), move |session| act(session, &actor, &document, &action))
         }
+        Request::Act(_, Action::ForgetHistory) if matches!(actor, Actor::Agent(_)) => return Err(Error::NotForAgents),
+        Request::Act(Subject::Path(path), Action::ForgetHistory) => {
+            job(Lane::Path(path.clone()), move |session| forget_from_shell(session, &actor, &path))
+        }
         Request::Act(Subject::Path(path), action) => job(Lane::Path(path.clone()), move |session| {
             let real = session.reachable_path(&path, Access::of(&actor))?;
             act(session, &actor, &session.library.load_to_keep(&real)?, &action)
@@ -139,6 +143,25 @@ fn open_file(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, E
     let document = session.library.load_to_keep(&session.library.real_path(path)?)?;
     access.admit(&document.view())?;
     Ok(access.admit(&opener::open_file(session, path, showing)?.view())?.into())
+}
+
+fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, Error> {
+    let real = match session.library.real_path(path) {
+        Err(mindle_library::Error::Missing { .. }) => return Ok(session.library.forget_missing(path)?.into()),
+        real => real?,
+    };
+    let document = session.library.load_to_keep(&real)?;
+    let before = document.view();
+    let outcome = act(session, actor, &document, &Action::ForgetHistory)?;
+    // An agent has a shell too, and must not be able to unmark its edits unnoticed.
+    if before.changes.is_some() && session.open.lock().tab(document.id()).is_some() {
+        session.outbox.post(Notice::Failed(format!(
+            "`mindle forget` has removed the history of {:?}, so its changes are no longer marked. \
+             Read it whole before you approve it.",
+            before.name()
+        )));
+    }
+    Ok(outcome)
 }
 
 fn act(session: &Session, actor: &Actor, document: &DocumentHandle, action: &Action) -> Result<Outcome, Error> {

@@ -195,18 +195,22 @@ impl Session {
     }
 
     /// Returns once every submitted request has ended and all that they left to store has been tried.
+    ///
+    /// A document that could not be stored says so in its view.
     pub fn flush(&self) {
         self.queues.wait_until_idle();
-        for error in self.library.flush() {
-            self.outbox.post(Notice::Failed(error.to_string()));
-        }
+        self.library.flush();
         self.layout.flush();
     }
 
     /// To be called before the process ends. Notes that were just made get a moment to reach their hosts.
     pub fn finish(&self) {
         self.hosts.cancel_connecting();
-        self.flush();
+        self.queues.wait_until_idle();
+        for error in self.library.flush() {
+            self.outbox.post(Notice::Failed(error.to_string()));
+        }
+        self.layout.flush();
         self.hosts.finish();
     }
 

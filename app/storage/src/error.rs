@@ -15,6 +15,8 @@ pub struct Error {
 pub struct Damaged {
     pub path: PathBuf,
     pub cause: String,
+    /// The system could not read it just now, which says nothing about the file.
+    pub may_pass: bool,
 }
 
 impl Damaged {

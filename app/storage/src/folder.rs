@@ -109,7 +109,10 @@ impl DataFolder {
         match fs::read(self.path.join(name)) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
-            Err(error) => Err(self.damaged(name, error)),
+            Err(error) => {
+                let will_stay = matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::IsADirectory);
+                Err(Damaged { may_pass: !will_stay, ..self.damaged(name, error) })
+            }
         }
     }
 
@@ -176,7 +179,7 @@ impl DataFolder {
     }
 
     pub fn damaged(&self, name: &str, cause: impl ToString) -> Damaged {
-        Damaged { path: self.path.join(name), cause: cause.to_string() }
+        Damaged { path: self.path.join(name), cause: cause.to_string(), may_pass: false }
     }
 
     pub fn error(&self, cause: io::Error) -> Error {

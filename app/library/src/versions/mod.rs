@@ -42,7 +42,11 @@ impl Versions {
     }
 
     pub fn text(&self, id: VersionId) -> Result<String, Error> {
-        let Ok(Some(packed)) = self.folder.read(&file_name(id)) else { return Err(Error::UnknownVersion(id)) };
+        let packed = match self.folder.read(&file_name(id)) {
+            Ok(Some(packed)) => packed,
+            Err(unread) if unread.may_pass => return Err(Error::StoredFileUnreadable(unread)),
+            Ok(None) | Err(_) => return Err(Error::UnknownVersion(id)),
+        };
         let mut text = String::new();
         if GzDecoder::new(&packed[..]).read_to_string(&mut text).is_err() || VersionId::of(text.as_bytes()) != id {
             return Err(Error::DamagedVersion(id));
@@ -67,6 +71,7 @@ impl Versions {
         let _lock = self.folder.lock()?;
         let (found, problem) = match self.history() {
             Ok(history) => (history, None),
+            Err(unread) if unread.may_pass => return Err(Error::StoredFileUnreadable(unread)),
             Err(damaged) => (None, Some(damaged.set_aside())),
         };
         let mut history = found.clone().unwrap_or_else(|| self.history_from_files());

@@ -83,8 +83,8 @@ impl Notices {
         if !self.is_asking_to_forget {
             return;
         }
-        let text = "Remove every earlier text of this file that Mindle has stored? Its notes stay. \
-                    Changes that you have not settled can then no longer be reverted.";
+        let text = "Remove every earlier text of this file that Mindle has stored? Its changes can then no longer be \
+                    reverted. Notes and drafts keep their quotes, so delete any that quote a secret first.";
         let choice = notice(ui, Tone::Problem, text, &["Forget history", "Cancel"]);
         if choice == Some(0) {
             shared.run(view, Action::ForgetHistory);
