@@ -1,6 +1,7 @@
 //! The window without a display: real files and a real session, driven through egui_kittest.
 
 mod agents;
+mod closing;
 mod content;
 mod getting_around;
 // The pictures have the bar as it is on Linux.
@@ -8,6 +9,7 @@ mod getting_around;
 mod looks;
 mod other_forms;
 mod panel;
+mod refusals;
 mod reloads;
 mod review;
 mod selection;
@@ -136,6 +138,17 @@ impl Reader {
         page.sheet.rects(&(start..start + words.len()), page.viewport.y_range()).next().is_some()
     }
 
+    /// Through the palette, which has every action.
+    fn command(&mut self, name: &str) {
+        self.press(COMMAND, Key::K);
+        self.write(name);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    fn on_disk(&self) -> String {
+        std::fs::read_to_string(&self.path).unwrap()
+    }
+
     fn find(&mut self, words: &str) {
         self.press(COMMAND, Key::F);
         self.write(words);
@@ -175,7 +188,8 @@ impl Reader {
         // Long enough that it does not continue an earlier click.
         self.harness.run_steps(30);
         for _ in 0..times {
-            [true, false].into_iter().for_each(|pressed| self.button(position, pressed));
+            self.button(position, true);
+            self.button(position, false);
         }
         self.settle();
     }

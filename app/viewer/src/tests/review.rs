@@ -7,10 +7,6 @@ use mindle_notes::MessageBody;
 use super::*;
 
 impl Reader {
-    fn on_disk(&self) -> String {
-        std::fs::read_to_string(&self.path).unwrap()
-    }
-
     fn change_count(&self) -> usize {
         self.tab().reading.view.changes.as_ref().map_or(0, |changes| changes.hunks().len())
     }

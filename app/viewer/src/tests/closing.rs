@@ -1,0 +1,63 @@
+//! Letting go of a folder or of a file's history, and reading the log.
+
+use super::*;
+
+#[test]
+fn each_open_folder_is_listed_and_closing_one_takes_it_from_agents() {
+    let mut reader = Reader::open(PLAN);
+    let hidden = ["one", "two"].map(|folder| {
+        reader.put(&format!("{folder}/README.md"), "Opened with its folder");
+        reader.put(&format!("{folder}/unopened.md"), "In no tab")
+    });
+    for file in &hidden {
+        reader.session.handle(person(), Request::Open(file.parent().unwrap().to_owned())).unwrap();
+    }
+    reader.settle();
+    let mut reader = reader.relaunch(|_, _| ());
+    let reach =
+        |reader: &Reader| hidden.each_ref().map(|file| reader.session.read(file, Access::Agent(&agent())).is_ok());
+    assert_eq!(reach(&reader), [true, true]);
+
+    reader.choose("Close the folder one");
+    assert_eq!(reach(&reader), [false, true]);
+    reader.command("Close Folder");
+
+    assert_eq!(reach(&reader), [false, false]);
+    assert_eq!(reach(&reader.relaunch(|_, _| ())), [false, false]);
+}
+
+#[test]
+fn forgetting_history_asks_first() {
+    let mut reader = Reader::open(PLAN);
+    reader.rewrite(&PLAN.replace("100", "60"));
+
+    reader.command("Forget History");
+    reader.choose("Cancel");
+    assert!(reader.shows("1 change"));
+    reader.command("Forget History");
+    reader.choose("Forget history");
+
+    assert!(!reader.relaunch(|_, _| ()).shows("1 change"));
+}
+
+#[test]
+fn the_window_says_when_a_shell_has_cleared_the_marks_of_changes() {
+    let mut reader = Reader::open(PLAN);
+    reader.rewrite(&PLAN.replace("100", "60"));
+
+    act(&reader.session, person(), &reader.path, Action::ForgetHistory);
+    reader.settle();
+
+    assert!(reader.shows("no longer marked") && !reader.shows("1 change"));
+}
+
+#[test]
+fn the_log_opens_in_a_tab_and_its_growth_is_no_change() {
+    let mut reader = Reader::open(PLAN);
+    reader.path = reader.put("data/mindle.log", "started\n");
+
+    reader.command("Show Log");
+    reader.rewrite("started\nopened\n");
+
+    assert!(reader.is_in_view("opened") && !reader.shows("1 change"));
+}

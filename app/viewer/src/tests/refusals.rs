@@ -1,0 +1,117 @@
+//! What the window does when something that the person asked for is refused.
+
+use std::fs;
+
+use mindle_agents::Requester;
+
+use super::*;
+
+impl Reader {
+    fn agent_asks_for_review(&mut self) {
+        let requester = Requester::Agent(agent());
+        let request =
+            Request::AskForReview { id: Id::random(), path: self.path.clone(), requester, message: "".into() };
+        self.session.handle(Actor::Agent(agent()), request).unwrap();
+        self.settle();
+    }
+
+    fn is_under_review(&self) -> bool {
+        !self.session.snapshot().reviews.is_empty()
+    }
+}
+
+/// With `is_noticed`, the session has the new text in the very frame that brings the key, and has not drawn it.
+fn change_unseen(reader: &Reader, text: &str, is_noticed: bool) {
+    fs::write(&reader.path, text).unwrap();
+    if is_noticed {
+        reader.session.handle(person(), Request::Refresh).unwrap();
+    }
+}
+
+/// `key_press_modifiers` would draw a frame before the one with the key.
+fn press_in_next_frame(reader: &mut Reader, modifiers: Modifiers, key: Key) {
+    let event = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    reader.harness.input_mut().events.push(event);
+    reader.harness.step();
+    reader.harness.key_up(key);
+    reader.settle();
+}
+
+#[test]
+fn a_text_that_came_after_the_last_frame_is_shown_and_not_approved() {
+    for is_noticed in [false, true] {
+        let mut reader = Reader::open(PLAN);
+        reader.agent_asks_for_review();
+
+        change_unseen(&reader, &PLAN.replace("every night", "never"), is_noticed);
+        press_in_next_frame(&mut reader, SHIFTED, Key::Enter);
+
+        assert!(reader.is_under_review(), "noticed: {is_noticed}");
+        assert!(reader.shows("has changed since it was shown") && reader.is_in_view("never"));
+        reader.press(SHIFTED, Key::Enter);
+        assert!(!reader.is_under_review() && !reader.shows("has changed since it was shown"));
+    }
+}
+
+#[test]
+fn a_text_that_came_after_the_last_frame_is_neither_kept_nor_reverted() {
+    let unseen = PLAN.replace("100", "60").replace("every night", "never");
+    for (key, is_noticed) in [(Key::Enter, false), (Key::Enter, true), (Key::Backspace, false), (Key::Backspace, true)]
+    {
+        let mut reader = Reader::open(PLAN);
+        reader.rewrite(&PLAN.replace("100", "60"));
+
+        change_unseen(&reader, &unseen, is_noticed);
+        press_in_next_frame(&mut reader, COMMAND.plus(Modifiers::ALT), key);
+
+        assert_eq!(reader.on_disk(), unseen);
+        assert!(reader.shows("2 changes") && reader.shows("Go to changes"), "{key:?}, noticed: {is_noticed}");
+    }
+}
+
+#[test]
+fn return_sends_a_note_or_a_reply_again_after_its_save_failed() {
+    let mut reader = Reader::open(PLAN);
+    reader.add_note("gateway", "First");
+    let sidecar = mindle_sidecar::path_beside(&reader.path);
+
+    for (modifiers, key, words) in [(COMMAND, Key::R, "A reply"), (SHIFTED, Key::N, "A second note")] {
+        let whole = fs::read(&sidecar).unwrap();
+        reader.press(modifiers, key);
+        reader.write(words);
+        fs::write(&sidecar, "<<<<<<< HEAD").unwrap();
+        reader.press(Modifiers::NONE, Key::Enter);
+        fs::write(&sidecar, whole).unwrap();
+
+        reader.press(Modifiers::NONE, Key::Enter);
+
+        assert_eq!(fs::read_to_string(&sidecar).unwrap().matches(words).count(), 1, "{words}");
+    }
+}
+
+#[test]
+fn the_editor_names_its_limit() {
+    let mut reader = Reader::open(&"A short paragraph.\n\n".repeat(30_000));
+
+    reader.press(COMMAND, Key::E);
+
+    assert!(reader.shows("up to 512 KB"));
+}
+
+#[test]
+fn a_data_folder_that_cannot_be_written_is_one_banner_until_it_can() {
+    let mut reader = Reader::open(PLAN);
+    let in_the_way = reader.folder.path().join("data/documents");
+    fs::write(&in_the_way, "").unwrap();
+    reader.press(SHIFTED, Key::N);
+
+    for letter in ["a", "b", "c"] {
+        reader.write(letter);
+    }
+
+    assert_eq!(reader.harness.query_all_by_label_contains("data folder").count(), 1);
+    fs::remove_file(&in_the_way).unwrap();
+    reader.settle();
+    assert!(!reader.shows("data folder"));
+    assert_eq!(reader.relaunch(|_, _| ()).tab().notes.cards.drafts.iter().next().unwrap().draft.text, "abc");
+}
