@@ -102,7 +102,15 @@ impl Shared {
             Action::Undo | Action::Redo => FollowUp::RevealNote(view.id),
             _ => FollowUp::Acted(view.id),
         };
-        self.submit_then(Request::Act(Subject::Tab(view.id), action), follow_up);
+        self.act(view, action, follow_up);
+    }
+
+    fn act(&self, view: &FileView, action: Action, follow_up: FollowUp) {
+        let is_edit = matches!(action, Action::EditDocument { .. } | Action::Undo | Action::Redo);
+        let request = self.submit_then(Request::Act(Subject::Tab(view.id), action), follow_up);
+        if is_edit {
+            self.shown.borrow_mut().edit_began(request);
+        }
     }
 
     pub fn edit_document(&self, view: &FileView, edit: DocumentEdit) {
@@ -115,7 +123,7 @@ impl Shared {
     pub fn send_draft(&self, view: &FileView, draft: &Draft, is_held: bool) -> bool {
         let Some(shown) = self.shown_text(view) else { return false };
         let action = draft.action(is_held, || shown.version());
-        self.submit_then(Request::Act(Subject::Tab(view.id), action), FollowUp::DraftSent(view.id, draft.id));
+        self.act(view, action, FollowUp::DraftSent(view.id, draft.id));
         true
     }
 

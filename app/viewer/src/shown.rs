@@ -1,30 +1,81 @@
-//! Which text of each document has been on screen. Only that may be approved or written over.
+//! Which text of each document the person has had in front of them. Only that may be approved or written over.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
+use egui::Context;
 use mindle_library::{DocumentId, FileView, Text};
+use mindle_session::{Outcome, RequestId};
 
-/// A key or a click answers the frame before the one in which it arrives, so a text counts once its frame has ended.
+/// Nobody answers what they see faster than this, so an earlier key was meant for the text before.
+pub const REACTION_SECONDS: f64 = 0.2;
+
 #[derive(Default)]
 pub struct ShownTexts {
-    shown: HashMap<DocumentId, Text>,
+    documents: HashMap<DocumentId, Shown>,
+    /// In the frame that is being made.
     painted: Option<(DocumentId, Text)>,
+    /// The requests under way by which the person changes a text.
+    own_edits: HashSet<RequestId>,
+}
+
+struct Shown {
+    settled: Text,
+    /// What has taken its place, and the time of the first frame that began with it on screen.
+    newer: Option<(Text, Option<f64>)>,
+    /// What the person's own last edit came to. That needs no time to take in.
+    own: Option<Text>,
 }
 
 impl ShownTexts {
     pub fn get(&self, document: DocumentId) -> Option<&Text> {
-        self.shown.get(&document)
+        self.documents.get(&document).map(|shown| &shown.settled)
+    }
+
+    pub fn begin_frame(&mut self, ctx: &Context) {
+        let now = ctx.input(|input| input.time);
+        for shown in self.documents.values_mut() {
+            let Some((text, since)) = &mut shown.newer else { continue };
+            let is_own = shown.own.as_ref().is_some_and(|own| is_same(own, text));
+            if is_own || now - *since.get_or_insert(now) >= REACTION_SECONDS {
+                shown.settled = text.clone();
+                shown.newer = None;
+            }
+        }
     }
 
     pub fn painted(&mut self, view: &FileView) {
         self.painted = Some((view.id, view.text()));
     }
 
-    pub fn end_frame(&mut self) {
-        self.shown.extend(self.painted.take());
+    pub fn end_frame(&mut self, ctx: &Context) {
+        let Some((document, text)) = self.painted.take() else { return };
+        let shown = self.documents.entry(document).or_insert(Shown { settled: text.clone(), newer: None, own: None });
+        let on_screen = shown.newer.as_ref().map_or(&shown.settled, |(newer, _)| newer);
+        if !is_same(on_screen, &text) {
+            shown.newer = Some((text, None));
+            ctx.request_repaint();
+        }
+    }
+
+    pub fn edit_began(&mut self, request: RequestId) {
+        self.own_edits.insert(request);
+    }
+
+    pub fn request_ended(&mut self, request: RequestId, outcome: Option<&Outcome>) {
+        if self.own_edits.remove(&request)
+            && let Some(view) = outcome.and_then(|outcome| outcome.view.as_ref())
+            && let Some(shown) = self.documents.get_mut(&view.id)
+        {
+            shown.own = Some(view.text());
+        }
     }
 
     pub fn keep_only(&mut self, is_open: impl Fn(DocumentId) -> bool) {
-        self.shown.retain(|document, _| is_open(*document));
+        self.documents.retain(|document, _| is_open(*document));
     }
+}
+
+fn is_same(one: &Text, other: &Text) -> bool {
+    Arc::ptr_eq(&one.document, &other.document)
 }

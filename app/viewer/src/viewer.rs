@@ -105,8 +105,9 @@ impl Viewer {
         let chosen = if window.frame.id == self.front { crate::macos::deliver(ui, &self.shared) } else { Vec::new() };
         #[cfg(not(target_os = "macos"))]
         let chosen = Vec::new();
+        self.shared.shown.get_mut().begin_frame(ui);
         let for_the_app = window.show(ui, chosen, &mut self.shared);
-        self.shared.shown.get_mut().end_frame();
+        self.shared.shown.get_mut().end_frame(ui);
         let focus = Focus { document: window.tabs.active_id(), is_typing: ui.text_edit_focused() };
         if window.frame.id == self.front && focus != self.focus {
             self.focus = focus;
@@ -230,6 +231,7 @@ impl Viewer {
     }
 
     fn follow_up(&mut self, ctx: &Context, request: RequestId, result: Result<Outcome, Error>) {
+        self.shared.shown.get_mut().request_ended(request, result.as_ref().ok());
         let follow_up = self.shared.follow_ups.get_mut().remove(&request);
         let document = match &follow_up {
             Some(FollowUp::Acted(document) | FollowUp::DraftSent(document, _) | FollowUp::RevealNote(document)) => {

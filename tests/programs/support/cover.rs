@@ -27,5 +27,7 @@ impl Cover {
         self.raise(screen);
         home.run(&[file.to_str().unwrap()]);
         screen.wait_for_title(file.file_name().unwrap().to_str().unwrap());
+        // A key that follows a new text faster than anyone can read is refused.
+        std::thread::sleep(std::time::Duration::from_millis(500));
     }
 }

@@ -32,6 +32,7 @@ use crate::Launch;
 use crate::panes::document::DocumentPane;
 use crate::viewer::Viewer;
 
+const FRAME_SECONDS: f32 = 0.02;
 const COMMAND: Modifiers = Modifiers::COMMAND;
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
@@ -93,7 +94,7 @@ impl Reader {
         home.data = folder.path().join("data");
         let mut launch =
             Some(Launch { session: session.clone(), home, user: user.map(str::to_owned), problems: Vec::new() });
-        let builder = Harness::builder().with_size([1100.0, 760.0]).with_step_dt(0.02).with_max_steps(200);
+        let builder = Harness::builder().with_size([1100.0, 760.0]).with_step_dt(FRAME_SECONDS).with_max_steps(200);
         let frame = move |ui: &mut egui::Ui, viewer: &mut Option<Viewer>| {
             let viewer = viewer.get_or_insert_with(|| Viewer::new(ui, launch.take().unwrap()));
             ui.painter().rect_filled(ui.max_rect(), 0.0, viewer.shared.theme.page);
@@ -246,7 +247,13 @@ impl Reader {
     fn rewrite(&mut self, source: &str) {
         std::fs::write(&self.path, source).unwrap();
         self.session.handle(person(), Request::Refresh).unwrap();
+        self.take_in_the_page();
+    }
+
+    /// For as long as a person needs to notice a new text.
+    fn take_in_the_page(&mut self) {
         self.settle();
+        self.harness.run_steps((crate::shown::REACTION_SECONDS as f32 / FRAME_SECONDS) as usize + 1);
     }
 
     fn agent_does(&mut self, action: Action) {

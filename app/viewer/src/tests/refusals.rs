@@ -20,11 +20,24 @@ impl Reader {
     }
 }
 
-/// With `is_noticed`, the session has the new text in the very frame that brings the key, and has not drawn it.
-fn change_unseen(reader: &Reader, text: &str, is_noticed: bool) {
+/// How far a new text has got when the key comes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Stage {
+    OnDisk,
+    InTheSession,
+    /// For a moment, as when the key has waited behind a frame or two.
+    OnScreen,
+}
+
+const STAGES: [Stage; 3] = [Stage::OnDisk, Stage::InTheSession, Stage::OnScreen];
+
+fn change_unseen(reader: &mut Reader, text: &str, stage: Stage) {
     fs::write(&reader.path, text).unwrap();
-    if is_noticed {
+    if stage != Stage::OnDisk {
         reader.session.handle(person(), Request::Refresh).unwrap();
+    }
+    if stage == Stage::OnScreen {
+        reader.harness.run_steps(3);
     }
 }
 
@@ -38,34 +51,34 @@ fn press_in_next_frame(reader: &mut Reader, modifiers: Modifiers, key: Key) {
 }
 
 #[test]
-fn a_text_that_came_after_the_last_frame_is_shown_and_not_approved() {
-    for is_noticed in [false, true] {
+fn a_text_that_came_with_the_key_is_shown_and_not_approved() {
+    for stage in STAGES {
         let mut reader = Reader::open(PLAN);
         reader.agent_asks_for_review();
 
-        change_unseen(&reader, &PLAN.replace("every night", "never"), is_noticed);
+        change_unseen(&mut reader, &PLAN.replace("every night", "never"), stage);
         press_in_next_frame(&mut reader, SHIFTED, Key::Enter);
 
-        assert!(reader.is_under_review(), "noticed: {is_noticed}");
+        assert!(reader.is_under_review(), "{stage:?}");
         assert!(reader.shows("has changed since it was shown") && reader.is_in_view("never"));
+        reader.take_in_the_page();
         reader.press(SHIFTED, Key::Enter);
         assert!(!reader.is_under_review() && !reader.shows("has changed since it was shown"));
     }
 }
 
 #[test]
-fn a_text_that_came_after_the_last_frame_is_neither_kept_nor_reverted() {
+fn a_text_that_came_with_the_key_is_neither_kept_nor_reverted() {
     let unseen = PLAN.replace("100", "60").replace("every night", "never");
-    for (key, is_noticed) in [(Key::Enter, false), (Key::Enter, true), (Key::Backspace, false), (Key::Backspace, true)]
-    {
+    for (key, stage) in STAGES.into_iter().flat_map(|stage| [(Key::Enter, stage), (Key::Backspace, stage)]) {
         let mut reader = Reader::open(PLAN);
         reader.rewrite(&PLAN.replace("100", "60"));
 
-        change_unseen(&reader, &unseen, is_noticed);
+        change_unseen(&mut reader, &unseen, stage);
         press_in_next_frame(&mut reader, COMMAND.plus(Modifiers::ALT), key);
 
         assert_eq!(reader.on_disk(), unseen);
-        assert!(reader.shows("2 changes") && reader.shows("Go to changes"), "{key:?}, noticed: {is_noticed}");
+        assert!(reader.shows("2 changes") && reader.shows("Go to changes"), "{key:?}, {stage:?}");
     }
 }
 

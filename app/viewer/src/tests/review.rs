@@ -70,6 +70,7 @@ fn accepting_writes_the_passage_alone_in_the_files_own_encoding_and_can_be_undon
     std::fs::write(&reader.path, &original).unwrap();
     std::fs::set_permissions(&reader.path, PermissionsExt::from_mode(0o640)).unwrap();
     reader.agent_suggests("100", "sixty\nor so");
+    reader.take_in_the_page();
     reader.choose("Keep all");
 
     reader.choose("Accept");
@@ -95,7 +96,7 @@ fn nothing_is_written_over_text_that_was_not_shown_or_could_not_be_read() {
     let latin = [unseen.as_bytes(), b"\nCaf\xe9\n"].concat();
     std::fs::write(&reader.path, &latin).unwrap();
     reader.session.handle(person(), Request::Refresh).unwrap();
-    reader.settle();
+    reader.take_in_the_page();
     reader.choose("Accept");
     assert!(std::fs::read(&reader.path).unwrap() == latin && reader.shows("writing it would damage it"));
 }
