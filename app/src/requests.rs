@@ -23,7 +23,7 @@ impl App {
 
     fn answer_here(&self, request: Request) -> Result<Value> {
         let answer = request.answer(&self.host);
-        self.host.session.flush();
+        self.host.session.finish();
         terminal::tell_failures(&self.host.session);
         answer.map_err(Error::msg)
     }
