@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
 
@@ -11,13 +12,22 @@ use crate::error::Error;
 
 type Job = Box<dyn FnOnce() + Send>;
 
-/// A lane has a thread only while it has work.
+/// How long a lane's thread waits for more. Each new thread may get a heap of its own, which keeps what it has freed.
+const LINGER: Duration = Duration::from_secs(2);
+
+/// A lane has a thread only while it has work, and a moment longer.
 pub struct Queues<Lane>(Arc<Shared<Lane>>);
 
+#[derive(Default)]
+struct Backlog {
+    jobs: VecDeque<Job>,
+    is_running: bool,
+}
+
 struct Shared<Lane> {
-    /// For each busy lane, the jobs behind the one that is running.
-    waiting: Mutex<HashMap<Lane, VecDeque<Job>>>,
-    lane_ended: Condvar,
+    /// For each lane that has a thread.
+    lanes: Mutex<HashMap<Lane, Backlog>>,
+    changed: Condvar,
     on_panic: Box<dyn Fn() + Send + Sync>,
 }
 
@@ -28,15 +38,17 @@ pub fn guarded<T>(job: impl FnOnce() -> T) -> Result<T, Error> {
 
 impl<Lane: Clone + Eq + Hash + Send + 'static> Queues<Lane> {
     pub fn new(on_panic: impl Fn() + Send + Sync + 'static) -> Self {
-        Self(Arc::new(Shared { waiting: Mutex::default(), lane_ended: Condvar::new(), on_panic: Box::new(on_panic) }))
+        Self(Arc::new(Shared { lanes: Mutex::default(), changed: Condvar::new(), on_panic: Box::new(on_panic) }))
     }
 
     pub fn push(&self, lane: Lane, job: impl FnOnce() + Send + 'static) {
-        let mut waiting = self.0.waiting.lock();
-        let is_running = waiting.contains_key(&lane);
-        waiting.entry(lane.clone()).or_default().push_back(Box::new(job));
-        drop(waiting);
-        if !is_running {
+        let mut lanes = self.0.lanes.lock();
+        let has_thread = lanes.contains_key(&lane);
+        lanes.entry(lane.clone()).or_default().jobs.push_back(Box::new(job));
+        drop(lanes);
+        if has_thread {
+            self.0.changed.notify_all();
+        } else {
             let shared = self.0.clone();
             std::thread::spawn(move || shared.run(&lane));
         }
@@ -44,8 +56,8 @@ impl<Lane: Clone + Eq + Hash + Send + 'static> Queues<Lane> {
 
     /// Returns once no lane has work.
     pub fn wait_until_idle(&self) {
-        let mut waiting = self.0.waiting.lock();
-        self.0.lane_ended.wait_while(&mut waiting, |waiting| !waiting.is_empty());
+        let has_work = |backlog: &Backlog| backlog.is_running || !backlog.jobs.is_empty();
+        self.0.changed.wait_while(&mut self.0.lanes.lock(), |lanes| lanes.values().any(has_work));
     }
 }
 
@@ -56,16 +68,24 @@ impl<Lane: Eq + Hash> Shared<Lane> {
                 (self.on_panic)();
             }
         }
-        self.lane_ended.notify_all();
     }
 
     fn next_in(&self, lane: &Lane) -> Option<Job> {
-        let mut waiting = self.waiting.lock();
-        let job = waiting.get_mut(lane)?.pop_front();
-        if job.is_none() {
-            waiting.remove(lane);
+        let deadline = Instant::now() + LINGER;
+        let mut lanes = self.lanes.lock();
+        lanes.get_mut(lane)?.is_running = false;
+        self.changed.notify_all();
+        loop {
+            let backlog = lanes.get_mut(lane)?;
+            if let Some(job) = backlog.jobs.pop_front() {
+                backlog.is_running = true;
+                return Some(job);
+            } else if Instant::now() >= deadline {
+                lanes.remove(lane);
+                return None;
+            }
+            self.changed.wait_until(&mut lanes, deadline);
         }
-        job
     }
 }
 

@@ -64,7 +64,10 @@ impl DataFolder {
     /// Where its notes are now. A document with a very long name leaves no room for a sidecar's.
     pub fn notes_of(&self, document: &Path, home: &Path) -> Store {
         let kept = self.kept_notes(document);
-        let is_too_long = home.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::InvalidFilename);
+        // No file system in use has a limit below this, and a search asks about every file.
+        let may_be_too_long = home.file_name().is_some_and(|name| name.len() > 128);
+        let is_too_long =
+            may_be_too_long && home.symlink_metadata().is_err_and(|error| error.kind() == ErrorKind::InvalidFilename);
         if is_too_long || kept.exists() { Store::at(kept) } else { Store::at(home.to_owned()) }
     }
 
