@@ -1,13 +1,11 @@
 //! Something with a size that can be turned into pixels.
 
 use std::io::Cursor;
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageReader};
 use mindle_pdf::Pdf;
-use mindle_sidecar::file::{open_regular, read_at_most};
 use resvg::{tiny_skia, usvg};
 
 use crate::Result;
@@ -36,15 +34,6 @@ pub struct Pixels {
 }
 
 impl Picture {
-    pub fn from_file(path: &Path) -> Result<Self> {
-        let bytes = open_regular(path).and_then(|file| read_at_most(&file, MAX_IMAGE_BYTES));
-        Self::from_bytes(bytes.map_err(|error| match error.kind() {
-            std::io::ErrorKind::NotFound => "the file does not exist".to_owned(),
-            std::io::ErrorKind::FileTooLarge => format!("it is past the limit of {} MB", MAX_IMAGE_BYTES >> 20),
-            _ => error.to_string(),
-        })?)
-    }
-
     pub fn from_data_url(url: &str) -> Result<Self> {
         let url = data_url::DataUrl::process(url).map_err(|error| error.to_string())?;
         Self::from_bytes(url.decode_to_vec().map_err(|error| error.to_string())?.0)

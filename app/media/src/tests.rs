@@ -49,7 +49,6 @@ fn an_svg_shows_its_text_and_cannot_read_other_files() {
 #[test]
 fn what_is_not_an_image_says_so() {
     assert!(Picture::from_bytes(b"hello".into()).err().unwrap().contains("not a PNG"));
-    assert!(Picture::from_file("/absent/a.png".as_ref()).err().unwrap().contains("does not exist"));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! One picture on its way to the screen: first measured, then drawn at the size that is wanted.
 
+use std::io::ErrorKind;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
@@ -8,6 +10,7 @@ use egui::emath::GuiRounding;
 use egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2};
 use mindle_media::{MAX_IMAGE_BYTES, Picture, Result};
 use mindle_pdf::Pdf;
+use mindle_sidecar::file::{open_regular, read_at_most};
 use parking_lot::Mutex;
 
 use super::{Media, Source};
@@ -86,7 +89,8 @@ impl Slot {
                 let path = locate(folder, target);
                 let modified = path.metadata().and_then(|file| file.modified()).ok();
                 let is_same = std::mem::replace(&mut slot.state.lock().modified, modified) == modified;
-                (!is_same || matches!(slot.progress(), Progress::Loading)) && slot.settle(|| Picture::from_file(&path))
+                (!is_same || matches!(slot.progress(), Progress::Loading))
+                    && slot.settle(|| Picture::from_bytes(read_image(&path)?))
             }
             Source::OnHost(_) => slot.settle(|| Err("images are not fetched over SSH".to_owned())),
             Source::Data(url) => slot.settle(|| Picture::from_data_url(url)),
@@ -142,7 +146,9 @@ impl Slot {
         Media::of(ctx).trim_textures();
         let state = &mut *self.state.lock();
         (state.texture, state.is_drawing) = (texture.clone().ok(), false);
-        texture.map_err(|cause| state.progress = Progress::Failed(cause)).is_err()
+        let Err(cause) = texture else { return false };
+        state.progress = Progress::Failed(cause);
+        true
     }
 
     pub(super) fn last_drawn(&self) -> Option<Instant> {
@@ -159,6 +165,15 @@ impl Slot {
             (state.texture, state.width) = (None, 0);
         }
     }
+}
+
+fn read_image(path: &Path) -> Result<Vec<u8>> {
+    let bytes = open_regular(path).and_then(|file| read_at_most(&file, MAX_IMAGE_BYTES));
+    bytes.map_err(|error| match error.kind() {
+        ErrorKind::NotFound => "the file does not exist".to_owned(),
+        ErrorKind::FileTooLarge => format!("it is past the limit of {} MB", MAX_IMAGE_BYTES >> 20),
+        _ => error.to_string(),
+    })
 }
 
 /// A bug in a renderer costs one picture.
