@@ -44,10 +44,24 @@ fn serve(lab: &Lab, path: &Path) -> Result<(Arc<Session>, PathBuf)> {
     Ok((session, socket))
 }
 
+/// Has an agent try to write to another open file for as long as the returned lock of that file's folder is held.
+fn block_another_write(lab: &Lab, session: &Session, socket: &Path) -> Result<File> {
+    let other = lab.document("Another file.", 0)?;
+    open(session, &other)?;
+    let lock = File::open(other.with_file_name(""))?;
+    lock.lock()?;
+    let mut client = Client::on_socket(socket)?;
+    let note = json!({"path": other, "text": "Another", "note": "Blocked"});
+    // A write gives up after some seconds, and the next takes its place.
+    std::thread::spawn(move || while client.call("create_annotation", note.clone()).is_err() {});
+    Ok(lock)
+}
+
 /// For each new note, the time until the last of `agents` has it, and what the baseline took just before.
-fn wakes(lab: &Lab, agents: usize, rounds: usize) -> Result<[Samples; 2]> {
+fn wakes(lab: &Lab, agents: usize, rounds: usize, is_another_blocked: bool) -> Result<[Samples; 2]> {
     let (path, (woken, on_woken)) = (lab.document(&generated(20 << 10), 4)?, mpsc::channel());
     let (session, socket) = serve(lab, &path)?;
+    let _lock = if is_another_blocked { Some(block_another_write(lab, &session, &socket)?) } else { None };
     for _ in 0..agents {
         let (mut client, woken) = (Client::on_socket(&socket)?, woken.clone());
         std::thread::spawn(move || -> Result<()> {
@@ -79,6 +93,7 @@ fn wakes(lab: &Lab, agents: usize, rounds: usize) -> Result<[Samples; 2]> {
         bare.push(write_and_round_trip(&lab.new_folder()?, &fs::read(path_beside(&path))?)?);
         run(Action::change(id, Change::Delete { message: None }))?;
     }
+    ensure!(session.snapshot().tabs[1..].iter().all(|other| other.open_count() == 0), "The write was not blocked.");
     Ok([ours, bare].map(Samples::times))
 }
 
@@ -100,9 +115,17 @@ fn write_and_round_trip(folder: &Path, bytes: &[u8]) -> Result<Duration> {
 }
 
 pub fn wake(lab: &Lab) -> Result<()> {
-    let ([one, bare], [hundred, _]) = (wakes(lab, 1, 60)?, wakes(lab, 100, 15)?);
+    let [one, bare] = wakes(lab, 1, 60, false)?;
+    let [hundred, _] = wakes(lab, 100, 15, false)?;
+    let [beside_blocked, _] = wakes(lab, 1, 60, true)?;
     row("a note reaches its agent; a durable write and a round trip", &one, Some(&bare), Goal::More(2.0));
     row("it reaches the last of 100 agents; one", &hundred, Some(&one), Goal::More(50.0));
+    row(
+        "it reaches one while another file's write is blocked; with none",
+        &beside_blocked,
+        Some(&one),
+        Goal::More(5.0),
+    );
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod agents;
 mod client;
 mod corpus;
+mod documents;
 mod endurance;
 mod frames;
 mod lab;
@@ -18,7 +19,7 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 12] = [
     ("launch", launch::run),
     ("pdf", launch::pdf),
     ("frames", frames::run),
@@ -26,6 +27,8 @@ const PARTS: [(&str, Part); 10] = [
     ("wake", agents::wake),
     ("helper", agents::helper),
     ("search", agents::search),
+    ("reading", documents::reading),
+    ("versions", documents::versions),
     ("return", endurance::return_to_wake),
     ("idle", endurance::idle),
     ("endurance", endurance::run),
