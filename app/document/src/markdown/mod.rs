@@ -17,7 +17,6 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_STRIKETHROUGH)
     .union(Options::ENABLE_TASKLISTS)
-    .union(Options::ENABLE_SMART_PUNCTUATION)
     .union(Options::ENABLE_MATH)
     .union(Options::ENABLE_GFM);
 
@@ -196,8 +195,7 @@ impl<'a> Reader<'a> {
             return;
         }
         let typed = &self.source[range.clone()];
-        // Quotes are curled, but a reviewer must see `--force` as it was typed.
-        let text = if typed.starts_with("--") && text.starts_with(['–', '—']) { typed } else { text };
+
         let is_escaped = text.starts_with(|first: char| first.is_ascii_punctuation())
             && self.source[self.out.source_end().min(range.start)..range.start].ends_with('\\');
         if is_escaped && text == typed {

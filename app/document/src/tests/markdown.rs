@@ -10,7 +10,7 @@ fn reading_text_is_what_a_person_sees() {
         ("- a\n- b\n  - c\n\nd", "a\nb\nc\n\nd"),
         ("| a | b |\n|-|-|\n| | `x\\|y`<br>z\tq |", "a\tb\n\tx|y\nz q"),
         ("```\r\na\r\n\r\n\tb\r\n```\r\n", "a\n\n\tb"),
-        ("It's \"fine\" with --force &amp; \\*", "It’s “fine” with --force & *"),
+        ("It's \"fine\" with --force main...topic &amp; \\*", "It's \"fine\" with --force main...topic & *"),
         ("<p>a &lt; b\n  <b>c</b><!-- no --></p><script>no()</script>\n\nd", "a < b c\n\nd"),
         ("---\ntitle: x\n---\nBody\n\n---\nkey: value\n---\n", "\n\ntitle: x\n\nBody\n\n\nkey: value"),
         ("cost $5-$9, or **$1**/**$2** `$a$b`", "cost $5-$9, or $1/$2 $a$b"),
@@ -141,11 +141,11 @@ fn clicks_take_words_cells_and_lines() {
 
 #[test]
 fn find_ignores_case_markup_spacing_and_normal_form() {
-    let document = parse("It's a **CAFE\u{301}**\nbar. it's a café bar");
+    let document = parse("It’s a **CAFE\u{301}**\nbar. it's a café bar");
 
     let found: Vec<_> = document.find("it's a café  bar").into_iter().map(|at| &document.reading()[at]).collect();
 
-    assert_eq!(found, ["It’s a CAFE\u{301} bar", "it’s a café bar"]);
+    assert_eq!(found, ["It’s a CAFE\u{301} bar", "it's a café bar"]);
 }
 
 #[test]
