@@ -116,6 +116,12 @@ impl<'a> Builder<'a> {
         matches!(self.open_kind(), Some(BlockKind::Code(_)))
     }
 
+    pub fn is_in_quote(&self) -> bool {
+        let containers = &self.document.containers;
+        let mut around = std::iter::successors(self.container, |&index| containers[index].parent);
+        around.any(|index| matches!(containers[index].kind, ContainerKind::Quote(_)))
+    }
+
     pub fn open_container(&mut self, kind: ContainerKind) {
         self.close_block();
         self.depth += 1;
@@ -293,6 +299,10 @@ impl<'a> Builder<'a> {
     /// Whether the open block is empty so far, or ends in white space.
     pub fn is_after_space(&self) -> bool {
         !self.is_block_open || self.document.reading.chars().next_back().is_none_or(char::is_whitespace)
+    }
+
+    pub fn written(&self) -> &str {
+        &self.document.reading
     }
 
     pub fn is_block_empty(&self) -> bool {

@@ -138,6 +138,13 @@ impl Document {
         &objects[..objects.partition_point(|object| object.text.start < range.end)]
     }
 
+    /// A formula without its delimiters, which read as they were typed.
+    pub fn tex_of(&self, formula: &Object) -> &str {
+        let typed = &self.reading[formula.text.clone()];
+        let delimiter = if ["$$", "$`", "\\(", "\\["].iter().any(|start| typed.starts_with(start)) { 2 } else { 1 };
+        typed.get(delimiter..typed.len().saturating_sub(delimiter)).unwrap_or_default()
+    }
+
     /// The blocks that are headings.
     pub fn headings(&self) -> &[usize] {
         &self.headings

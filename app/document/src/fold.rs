@@ -76,8 +76,11 @@ impl Folded {
         let Some(first) = rest.chars().next() else { return 0 };
         let start = self.text.len();
         let unit = if first.is_whitespace() {
-            self.text.push(' ');
-            &rest[..rest.len() - rest.trim_start().len()]
+            let next = rest.trim_start();
+            if !(next.starts_with(is_cjk) && self.text.ends_with(is_cjk)) {
+                self.text.push(' ');
+            }
+            &rest[..rest.len() - next.len()]
         } else if case == Case::IgnoreWithHyphens
             && matches!(first, '-' | '‐' | '\u{AD}')
             && self.text.ends_with(char::is_alphabetic)
@@ -138,4 +141,10 @@ pub fn typed_form(unit: &str) -> Option<&'static str> {
         "ﬄ" => "ffl",
         _ => return None,
     })
+}
+
+/// Chinese or Japanese, with their punctuation. No space stands between two of these, though a line may end there.
+pub fn is_cjk(character: char) -> bool {
+    matches!(character, '\u{2E80}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}'
+        | '\u{FF01}'..='\u{FF9F}' | '\u{20000}'..='\u{3FFFF}')
 }

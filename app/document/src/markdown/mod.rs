@@ -1,14 +1,17 @@
 //! Fills the text model from Markdown.
 
-mod dollars;
 mod html;
+mod lines;
+mod repair;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use self::html::Html;
+use self::lines::Joint;
 use crate::block::{BlockKind, ContainerKind, Image, ObjectKind, Style};
 use crate::builder::Builder;
 use crate::document::Document;
@@ -63,12 +66,12 @@ impl<'a> Reader<'a> {
             self.out.close_container();
             body = end;
         }
-        let masked = dollars::mask_false_math(&self.source[body..], OPTIONS);
-        for (event, range) in Parser::new_ext(&masked, OPTIONS).into_offset_iter() {
-            let is_masked = matches!(event, Event::Text(_))
-                && masked.as_bytes()[range.clone()] != self.source.as_bytes()[body..][range.clone()];
+        let repaired = repair::repaired(&self.source[body..]);
+        let typed = &self.source[body..];
+        let is_repaired = matches!(repaired, Cow::Owned(_));
+        for (event, range) in Parser::new_ext(&repaired, OPTIONS).into_offset_iter() {
+            let event = if is_repaired { restored(event, &range, &repaired, typed) } else { event };
             let range = body + range.start..body + range.end;
-            let event = if is_masked { Event::Text(self.source[range.clone()].into()) } else { event };
             if self.image.is_some() {
                 self.describe_image(event, range);
             } else {
@@ -81,6 +84,12 @@ impl<'a> Reader<'a> {
 
     fn event(&mut self, event: Event<'_>, range: Range<usize>) {
         match event {
+            Event::Start(Tag::Strikethrough) if !is_struck(self.source, &range) => {
+                self.out.text("~", range.start..range.start + 1);
+            }
+            Event::End(TagEnd::Strikethrough) if !is_struck(self.source, &range) => {
+                self.out.text("~", range.end - 1..range.end);
+            }
             Event::Start(tag) => self.start(tag),
             Event::End(tag) => self.end(tag),
             Event::Text(text) if self.out.is_in_listing() => self.out.code(&text, range),
@@ -90,7 +99,11 @@ impl<'a> Reader<'a> {
             Event::InlineHtml(text) if self.is_message => self.out.text(&text.replace(['\r', '\n'], " "), range),
             Event::Html(text) => self.html.gather(&text, range.start),
             Event::InlineHtml(text) => self.html.inline(&text, range, &mut self.out),
-            Event::SoftBreak if !self.is_message => self.out.text(" ", range),
+            Event::SoftBreak if !self.is_message => match lines::joint(self.source, &range, self.out.written()) {
+                Joint::Space => self.out.text(" ", range),
+                Joint::Nothing => {}
+                Joint::NewLine => self.out.line_break(range),
+            },
             Event::SoftBreak | Event::HardBreak => self.out.line_break(range),
             Event::Rule => {
                 self.out.open_block(BlockKind::Rule);
@@ -104,13 +117,22 @@ impl<'a> Reader<'a> {
                 self.out.styled(Style::SUPERSCRIPT, |out| out.text(&number.to_string(), range));
                 self.out.close_link();
             }
-            Event::InlineMath(tex) => {
-                self.out.object(ObjectKind::Math { is_display: false }, &format!("${tex}$"), range)
-            }
-            Event::DisplayMath(tex) => {
-                self.out.object(ObjectKind::Math { is_display: true }, &format!("$${tex}$$"), range)
-            }
+            Event::InlineMath(_) => self.math(false, range),
+            Event::DisplayMath(_) => self.math(true, range),
         }
+    }
+
+    fn math(&mut self, is_display: bool, range: Range<usize>) {
+        let is_in_quote = self.out.is_in_quote();
+        let mut lines = Vec::new();
+        for line in self.source[range.clone()].lines() {
+            lines.push(if is_in_quote { repair::unquoted(line) } else { line.trim_start() });
+        }
+        let mut typed = lines.join("\n");
+        if matches!(self.out.open_kind(), Some(BlockKind::Row(_))) {
+            typed = typed.replace("\\|", "|");
+        }
+        self.out.object(ObjectKind::Math { is_display }, &typed, range);
     }
 
     fn footnote_number(&mut self, label: &str) -> usize {
@@ -258,6 +280,43 @@ impl<'a> Reader<'a> {
             _ => {}
         }
     }
+}
+
+/// An event of the repaired text with the words that were typed. `range` is in both.
+fn restored<'a>(mut event: Event<'a>, range: &Range<usize>, repaired: &str, typed: &'a str) -> Event<'a> {
+    let (Event::Text(words)
+    | Event::Code(words)
+    | Event::Html(words)
+    | Event::InlineHtml(words)
+    | Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(words)))
+    | Event::Start(Tag::Link { dest_url: words, .. } | Tag::Image { dest_url: words, .. })) = &mut event
+    else {
+        return event;
+    };
+    if repaired[range.clone()] != typed[range.clone()] {
+        if let Some(at) = repaired[range.clone()].find(&**words) {
+            *words = typed[range.start + at..][..words.len()].into();
+        } else if let Event::Code(words) = &mut event {
+            // It spans lines, or holds an escaped pipe.
+            let lines = typed[range.clone()].trim_matches('`').lines().map(str::trim);
+            *words = lines.collect::<Vec<_>>().join(" ").replace("\\|", "|").into();
+        }
+    } else if words.contains(repair::HARMLESS)
+        && !repaired[range.clone()].contains(repair::HARMLESS)
+        && let Some(at) = repaired.find(&**words)
+    {
+        // An address that is defined elsewhere.
+        *words = typed[at..][..words.len()].into();
+    }
+    event
+}
+
+/// A single tilde more often means "about", or a home folder.
+fn is_struck(source: &str, with_tildes: &Range<usize>) -> bool {
+    let words = &source[with_tildes.start + 1..with_tildes.end - 1];
+    let is_about_something =
+        source[with_tildes.end..].starts_with(|next: char| next.is_alphanumeric() || "$/€£".contains(next));
+    words.starts_with('~') || (words.starts_with(char::is_alphabetic) && !is_about_something)
 }
 
 /// The fields between two `---` lines at the very start, and where the body begins.

@@ -1,6 +1,7 @@
 mod anchors;
 mod changes;
 mod markdown;
+mod meaning;
 mod quotes;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -67,10 +67,7 @@ impl Flow {
 
     pub fn figure(&self, ctx: &Context, object: &Object, font_size: f32) -> Figure {
         let source = match &object.kind {
-            ObjectKind::Math { is_display } => {
-                let (text, dollars) = (&self.document.reading()[object.text.clone()], 1 + usize::from(*is_display));
-                self.math(&text[dollars..text.len() - dollars], *is_display, font_size)
-            }
+            ObjectKind::Math { is_display } => self.math(self.document.tex_of(object), *is_display, font_size),
             ObjectKind::Image(Image { target, .. }) => self.base.image(target),
         };
         Figure { text: object.text.clone(), slot: self.media(ctx).slot(ctx, source) }

@@ -1,0 +1,91 @@
+//! Where Markdown as specified would lose or change what the writer plainly meant.
+
+use super::*;
+use crate::{ObjectKind, Style};
+
+#[track_caller]
+fn assert_read(cases: &[(&str, &str)]) {
+    for (source, reading) in cases {
+        assert_eq!(parse(source).reading(), *reading, "{source:?}");
+        assert_eq!(parse(&source.replace('\n', "\r\n")).reading(), *reading, "{source:?} with CRLF");
+    }
+}
+
+fn formulas(source: &str) -> Vec<String> {
+    let document = parse(source);
+    let objects = document.objects(&(0..usize::MAX)).iter().filter(|it| matches!(it.kind, ObjectKind::Math { .. }));
+    objects.map(|object| document.tex_of(object).trim().to_owned()).collect()
+}
+
+fn styled(source: &str, style: Style) -> String {
+    let document = parse(source);
+    let runs = document.runs(&(0..usize::MAX)).iter().filter(|run| run.style.contains(style));
+    runs.map(|run| &document.reading()[run.text()]).collect()
+}
+
+#[test]
+fn each_way_of_writing_math_is_math() {
+    for (source, tex) in [
+        ("So \\( r = n / t \\).", "r = n / t"),
+        ("Let \\(n\\) be", "n"),
+        ("\\[\n\\frac{a}{b}\n- c\n\\]", "\\frac{a}{b}\n- c"),
+        ("$$\nL\n=\na\n\n+ b\n$$", "L\n=\na\n\n+ b"),
+        ("> $$\n> a\n> =\n> b\n> $$", "a\n=\nb"),
+        ("- $$\n  a \\\\[2pt]\n  - b\n  $$", "a \\\\[2pt]\n- b"),
+        ("Area $`a^2`$.", "a^2"),
+        ("It costs $5 (\\(x_1\\)).", "x_1"),
+    ] {
+        assert_eq!(formulas(source), [tex], "{source:?}");
+    }
+}
+
+#[test]
+fn prices_variables_and_escaped_brackets_are_not() {
+    for source in ["($1/$2) ($3/$4) ($5/$6) ($7/$8) ($9/$10)", "${A}/${B} and $(a)/$(b)", "echo \"$@\" \"$#\", $a_$b"] {
+        assert_eq!((parse(source).reading(), formulas(source).len()), (source, 0));
+    }
+    assert_read(&[
+        ("See \\[1\\], file\\(s\\) \\(see above\\)", "See [1], file(s) (see above)"),
+        ("`\\(a+\\)` and `$a/$b`", "\\(a+\\) and $a/$b"),
+        ("```\n$$\n- a\n\n$x/$y\n$$\n```", "$$\n- a\n\n$x/$y\n$$"),
+    ]);
+    for source in ["[a](http://x/?$top=1&$skip=2)", "[a]\n\n[a]: http://x/?$top=1&$skip=2"] {
+        assert_eq!(parse(source).link_at(0).unwrap(), "http://x/?$top=1&$skip=2");
+    }
+}
+
+#[test]
+fn a_tilde_that_means_about_strikes_nothing() {
+    assert_read(&[("A (~$5) or b (~$50), in ~/a,~/b or ~5-~9", "A (~$5) or b (~$50), in ~/a,~/b or ~5-~9")]);
+    assert_eq!(styled("~~one~~ and ~two~", Style::STRUCK), "onetwo");
+}
+
+#[test]
+fn a_table_keeps_every_cell_under_its_heading() {
+    assert_read(&[
+        ("| a | b |\n|-|-|\n| `x | y` | z |", "a\tb\nx | y\tz"),
+        ("| `a|b` | c |\n|-|-|\n| 1 | 2 | 3 | 4 |", "a|b\tc\n1\t2 | 3 | 4"),
+        ("| a | b |\n|-|-|\n| ` | ` |", "a\tb\n`\t`"),
+        ("| a | b |\n|-|-|\n| 1 | 2 |\n\n| 3 | 4 |\n\n| c | d |\n|-|-|", "a\tb\n1\t2\n3\t4\n\nc\td"),
+        ("> | a |\n> |-|\n> | 1 | 2 |", "a\n1 | 2"),
+    ]);
+}
+
+#[test]
+fn labelled_lines_stay_lines_and_wrapped_prose_does_not() {
+    assert_read(&[
+        ("**Owner:** a\n**Due**: b\n✅ **Risk:** c", "Owner: a\nDue: b\n✅ Risk: c"),
+        ("Owner: a\nDue date: b", "Owner: a\nDue date: b"),
+        ("It is\n**very** late, says\nRule 4: hurry", "It is very late, says Rule 4: hurry"),
+    ]);
+}
+
+#[test]
+fn chinese_and_japanese_need_no_spaces() {
+    assert_eq!(
+        styled("**注意：**先，是**“重要”**的。**注意：**Docker の**`x`**を", Style::BOLD),
+        "注意：“重要”注意：x"
+    );
+    assert_read(&[("备份数\n据库 and\n配置", "备份数据库 and 配置")]);
+    assert!(parse("备份数\n据库").resolve("", "数 据库", "").is_ok());
+}
