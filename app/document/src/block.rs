@@ -74,8 +74,12 @@ pub struct Object {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ObjectKind {
-    Math { is_display: bool },
+    Math {
+        is_display: bool,
+    },
     Image(Image),
+    /// A comment or a script, which is a mark until it is opened. This is the mark's word.
+    Hidden(&'static str),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -110,6 +114,9 @@ bitflags::bitflags! {
         const SUBSCRIPT = 1 << 6;
         const KEY = 1 << 7;
         const UNDERLINED = 1 << 8;
+        /// It looks like a tag, and is shown as typed.
+        const TAG = 1 << 9;
+        const HIDDEN = 1 << 10;
     }
 }
 

@@ -154,6 +154,7 @@ impl<'a> Builder<'a> {
 
     /// Goes back into the summary of the fold that has just been opened. Returns whether there is one.
     pub fn open_summary(&mut self) -> bool {
+        self.close_block();
         let is_new = |it: &Container| {
             matches!(it.kind, ContainerKind::Fold { .. }) && it.blocks.start + 1 == self.document.blocks.len()
         };
@@ -246,10 +247,21 @@ impl<'a> Builder<'a> {
         self.styled(Style::IMAGE, |out| out.object(ObjectKind::Image(image), description, source));
     }
 
+    pub fn hidden(&mut self, name: &'static str, text: &str, source: Range<usize>) {
+        let text = text.replace("\r\n", "\n");
+        self.styled(Style::HIDDEN, |out| out.object(ObjectKind::Hidden(name), &text, source));
+    }
+
+    pub fn tag_as_text(&mut self, text: &str, source: Range<usize>) {
+        self.styled(Style::TAG, |out| out.text(text, source));
+    }
+
     pub fn object(&mut self, kind: ObjectKind, text: &str, source: Range<usize>) {
         match kind {
             // A line end also ends a comment in TeX, so it is kept.
-            ObjectKind::Math { is_display: true } => self.push_run(&text.replace(['\t', '\r'], " "), source),
+            ObjectKind::Math { is_display: true } | ObjectKind::Hidden(_) => {
+                self.push_run(&text.replace(['\t', '\r'], " "), source)
+            }
             _ => self.text(text, source),
         }
         let end = self.document.reading.len();

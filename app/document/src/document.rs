@@ -54,6 +54,7 @@ pub struct Document {
     pub(crate) headings: Vec<usize>,
     /// The blocks that HTML ids and footnotes name.
     pub(crate) named_blocks: Vec<(String, usize)>,
+    pub(crate) bare: OnceLock<Option<Box<Document>>>,
     version: OnceLock<VersionId>,
     line_starts: OnceLock<Vec<u32>>,
     folded: [[OnceLock<Folded>; 3]; 2],
@@ -153,7 +154,7 @@ impl Document {
     /// A heading's words on one line, without its badges if it has other words.
     pub fn title_of(&self, heading: usize) -> String {
         let range = &self.blocks[heading].text;
-        let runs = self.runs(range).iter().filter(|run| !run.style.contains(Style::IMAGE));
+        let runs = self.runs(range).iter().filter(|run| !run.style.intersects(Style::IMAGE | Style::HIDDEN));
         let words: String = runs.map(|run| &self.reading[run.text()]).collect();
         let words = if words.trim().is_empty() { &self.reading[range.clone()] } else { &words };
         words.split_whitespace().take(40).collect::<Vec<_>>().join(" ")

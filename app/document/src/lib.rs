@@ -4,6 +4,7 @@
 //! [`Passage`] says which text it is in.
 
 mod anchor;
+mod bare;
 mod block;
 mod builder;
 mod chains;

@@ -65,12 +65,13 @@ impl Document {
     }
 
     fn slug(&self, heading: &Range<usize>) -> String {
-        let words: String = (self.runs(heading).iter().filter(|run| !run.style.contains(Style::IMAGE)))
-            .map(|run| match &self.source[run.source()] {
-                shortcode if shortcode.starts_with(':') && shortcode.ends_with(':') => shortcode,
-                _ => &self.reading[run.text()],
-            })
-            .collect();
+        let words: String =
+            (self.runs(heading).iter().filter(|run| !run.style.intersects(Style::IMAGE | Style::TAG | Style::HIDDEN)))
+                .map(|run| match &self.source[run.source()] {
+                    shortcode if shortcode.starts_with(':') && shortcode.ends_with(':') => shortcode,
+                    _ => &self.reading[run.text()],
+                })
+                .collect();
         let is_kept = |it: &char| it.is_alphanumeric() || is_combining_mark(*it) || matches!(it, ' ' | '-' | '_');
         words.nfc().flat_map(char::to_lowercase).filter(is_kept).map(|it| if it == ' ' { '-' } else { it }).collect()
     }

@@ -253,7 +253,7 @@ impl Pins {
             Some(passage) => Place::Passage {
                 reading: document.reading_range(passage),
                 source: document.source_range(passage),
-                is_edited: !same_words(document.text(passage).unwrap_or_default(), annotation.anchor.first_quote()),
+                is_edited: !document.is_quoted_by(passage, annotation.anchor.first_quote()),
             },
         }
     }

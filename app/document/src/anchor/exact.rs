@@ -41,7 +41,8 @@ impl Document {
                 without_context = Some(only_one(closest, folded, layer));
             }
         }
-        without_context.unwrap_or_else(|| {
+        let in_bare = || self.find_in_bare(|bare| bare.resolve(before, text, after).ok()).map(Ok);
+        without_context.or_else(in_bare).unwrap_or_else(|| {
             let [before, text, after] = [before, text, after].map(str::to_owned);
             let quote = Quote { before, text, after, layer: Layer::Reading, occurrence: None, unique_with: None };
             Err(QuoteError::Absent { nearest: Pattern::new(&quote).nearest(self).map(Passage::reading).collect() })

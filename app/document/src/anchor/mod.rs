@@ -63,7 +63,8 @@ impl Document {
 
     /// Finds a quote that was taken from this text or from an earlier one that is not at hand.
     pub fn locate(&self, quote: &Quote) -> Option<Passage> {
-        self.locate_unchanged(quote).or_else(|| self.locate_moved(quote)).or_else(|| {
+        let in_bare = || self.find_in_bare(|bare| bare.locate_unchanged(quote));
+        self.locate_unchanged(quote).or_else(in_bare).or_else(|| self.locate_moved(quote)).or_else(|| {
             let range = Pattern::new(quote).find(self, &|_| true, None)?.range;
             // Of passages that were alike in every way, nothing tells which one is left.
             let is_guess =

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::html::tags::TagStart;
 use super::repair::{line_around, unquoted};
 use crate::fold::is_cjk;
 
@@ -18,13 +19,23 @@ pub enum Joint {
 pub fn joint(source: &str, line_end: &Range<usize>, written: &str) -> Joint {
     let next = unquoted(&source[line_end.end..]);
     let this = || &source[line_around(source, line_end.start)];
-    if has_bold_label(next) || (has_plain_label(next) && has_label(unquoted(this()).trim_start_matches("- "))) {
+    let is_beside_tags = (written.ends_with('>') && is_tag_line(this()))
+        || (next.starts_with('<') && is_tag_line(&next[line_around(next, 0)]));
+    if is_beside_tags
+        || has_bold_label(next)
+        || (has_plain_label(next) && has_label(unquoted(this()).trim_start_matches("- ")))
+    {
         Joint::NewLine
     } else if written.ends_with(is_cjk) && next.trim_start_matches(['*', '_', '[']).starts_with(is_cjk) {
         Joint::Nothing
     } else {
         Joint::Space
     }
+}
+
+/// As the lines of a plan that is written in XML.
+fn is_tag_line(line: &str) -> bool {
+    line.trim_end().ends_with('>') && TagStart::of(unquoted(line)).is_some_and(|tag| tag.kind().is_none())
 }
 
 fn has_label(line: &str) -> bool {

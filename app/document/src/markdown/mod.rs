@@ -1,5 +1,6 @@
 //! Fills the text model from Markdown.
 
+mod definitions;
 mod html;
 mod lines;
 mod repair;
@@ -42,7 +43,9 @@ struct Reader<'a> {
     source: &'a str,
     is_message: bool,
     out: Builder<'a>,
-    html: Html,
+    html: Html<'a>,
+    /// Where the paragraph, heading, cell or item that is being read ends.
+    block_end: usize,
     /// The next number of each open list, or `None` for bullets.
     lists: Vec<Option<u64>>,
     /// The image being read, its description so far, and how many images deep that is.
@@ -53,8 +56,16 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(source: &'a str, is_message: bool) -> Self {
-        let (html, lists, image, footnotes) = Default::default();
-        Self { source, is_message, out: Builder::new(source), html, lists, image, footnotes }
+        Self {
+            source,
+            is_message,
+            out: Builder::new(source),
+            html: Html::new(source),
+            block_end: 0,
+            lists: Vec::new(),
+            image: None,
+            footnotes: HashMap::new(),
+        }
     }
 
     fn read(mut self) -> Document {
@@ -69,7 +80,13 @@ impl<'a> Reader<'a> {
         let repaired = repair::repaired(&self.source[body..]);
         let typed = &self.source[body..];
         let is_repaired = matches!(repaired, Cow::Owned(_));
-        for (event, range) in Parser::new_ext(&repaired, OPTIONS).into_offset_iter() {
+        let parser = Parser::new_ext(&repaired, OPTIONS);
+        let mut unused = definitions::unused(&repaired, parser.reference_definitions());
+        for (event, range) in parser.into_offset_iter() {
+            let reached = if matches!(event, Event::End(_)) { range.end } else { range.start };
+            while let Some(span) = unused.pop_if(|span| span.end <= reached) {
+                self.unused_definition(body + span.start..body + span.end);
+            }
             let event = if is_repaired { restored(event, &range, &repaired, typed) } else { event };
             let range = body + range.start..body + range.end;
             if self.image.is_some() {
@@ -78,11 +95,23 @@ impl<'a> Reader<'a> {
                 self.event(event, range);
             }
         }
+        while let Some(span) = unused.pop() {
+            self.unused_definition(body + span.start..body + span.end);
+        }
         self.html.leave_container(&mut self.out);
         self.out.finish()
     }
 
+    fn unused_definition(&mut self, range: Range<usize>) {
+        self.out.expect_paragraph();
+        self.out.hidden("unused link", &self.source[range.clone()], range);
+        self.out.close_block();
+    }
+
     fn event(&mut self, event: Event<'_>, range: Range<usize>) {
+        if let Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::TableCell | Tag::Item) = event {
+            self.block_end = range.end;
+        }
         match event {
             Event::Start(Tag::Strikethrough) if !is_struck(self.source, &range) => {
                 self.out.text("~", range.start..range.start + 1);
@@ -98,7 +127,7 @@ impl<'a> Reader<'a> {
             Event::Html(text) if self.is_message => self.out.code(&text, range),
             Event::InlineHtml(text) if self.is_message => self.out.text(&text.replace(['\r', '\n'], " "), range),
             Event::Html(text) => self.html.gather(&text, range.start),
-            Event::InlineHtml(text) => self.html.inline(&text, range, &mut self.out),
+            Event::InlineHtml(text) => self.html.inline(&text, range, self.block_end, &mut self.out),
             Event::SoftBreak if !self.is_message => match lines::joint(self.source, &range, self.out.written()) {
                 Joint::Space => self.out.text(" ", range),
                 Joint::Nothing => {}
@@ -116,6 +145,9 @@ impl<'a> Reader<'a> {
                 self.out.open_link(format!("#fn-{number}"));
                 self.out.styled(Style::SUPERSCRIPT, |out| out.text(&number.to_string(), range));
                 self.out.close_link();
+            }
+            Event::InlineMath(tex) if repair::is_opaque(&tex) => {
+                self.out.tag_as_text(&self.source[range.clone()], range)
             }
             Event::InlineMath(_) => self.math(false, range),
             Event::DisplayMath(_) => self.math(true, range),
@@ -213,9 +245,6 @@ impl<'a> Reader<'a> {
     }
 
     fn text(&mut self, text: &str, mut range: Range<usize>) {
-        if self.html.is_hiding() {
-            return;
-        }
         let typed = &self.source[range.clone()];
 
         let is_escaped = text.starts_with(|first: char| first.is_ascii_punctuation())
@@ -270,6 +299,9 @@ impl<'a> Reader<'a> {
         let Some((image, description, depth)) = &mut self.image else { return };
         match event {
             Event::Text(text) | Event::Code(text) => description.push_str(&text),
+            Event::InlineHtml(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {
+                description.push_str(&self.source[range])
+            }
             Event::SoftBreak | Event::HardBreak => description.push(' '),
             Event::Start(Tag::Image { .. }) => *depth += 1,
             Event::End(TagEnd::Image) if *depth > 1 => *depth -= 1,

@@ -11,7 +11,10 @@ fn reading_text_is_what_a_person_sees() {
         ("| a | b |\n|-|-|\n| | `x\\|y`<br>z\tq |", "a\tb\n\tx|y\nz q"),
         ("```\r\na\r\n\r\n\tb\r\n```\r\n", "a\n\n\tb"),
         ("It's \"fine\" with --force main...topic &amp; \\*", "It's \"fine\" with --force main...topic & *"),
-        ("<p>a &lt; b\n  <b>c</b><!-- no --></p><script>no()</script>\n\nd", "a < b c\n\nd"),
+        (
+            "<p>a &lt; b\n  <b>c</b><!-- no --></p><script>no()</script>\n\nd",
+            "a < b c<!-- no -->\n\n<script>no()</script>\n\nd",
+        ),
         ("---\ntitle: x\n---\nBody\n\n---\nkey: value\n---\n", "\n\ntitle: x\n\nBody\n\n\nkey: value"),
         ("cost $5-$9, or **$1**/**$2** `$a$b`", "cost $5-$9, or $1/$2 $a$b"),
         (":tada::+1: at 12:100:5 :nothing:", "🎉👍 at 12:100:5 :nothing:"),
@@ -103,11 +106,11 @@ fn a_task_in_a_numbered_list_does_not_disturb_the_numbers() {
 }
 
 #[test]
-fn an_unclosed_tag_ends_with_its_paragraph() {
-    let document = parse("a <b>b <script>c\n\nd");
+fn an_unclosed_tag_ends_with_its_block() {
+    let document = parse("<p>a <b>b</p>\n\nd");
 
-    assert_eq!(document.reading(), "a b \n\nd");
-    assert_eq!(document.runs(&(6..7))[0].style, Style::empty());
+    assert_eq!(document.reading(), "a b\n\nd");
+    assert_eq!(document.runs(&(5..6))[0].style, Style::empty());
 }
 
 #[test]

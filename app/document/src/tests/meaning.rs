@@ -89,3 +89,58 @@ fn chinese_and_japanese_need_no_spaces() {
     assert_read(&[("备份数\n据库 and\n配置", "备份数据库 and 配置")]);
     assert!(parse("备份数\n据库").resolve("", "数 据库", "").is_ok());
 }
+
+#[test]
+fn what_only_looks_like_html_is_text() {
+    for source in [
+        "Return Vec<String> or Map<K, Box<B>>, not </Foo>.",
+        "Move the <script> to a file, then drop the table.",
+        "Use a <details> element, in a <div> and </div>, with <img> or <hr>.",
+        "<script> tags go.\n\nThen drop the table.",
+        "<details> is for the FAQ.\n\nThen drop the table.",
+        "<!-- never closed\n\nThen drop the table.",
+        "<?php echo 1\n\nThen drop the table.",
+        "<task>\n<title>Add it</title>\n<summary>Soon</summary>\n</task>",
+    ] {
+        assert_eq!(parse(source).reading().replace("\n\n", "\n"), source.replace("\n\n", "\n"));
+        assert_eq!(styled(source, Style::HIDDEN), "", "{source:?}");
+    }
+    assert_read(&[
+        ("<steps>\n  <one>Do **it**</one>\n</steps>", "<steps>\n<one>Do it</one>\n</steps>"),
+        ("A <b> is <b>bold</b>, as `<b>` and `</b>` make it", "A <b> is bold, as <b> and </b> make it"),
+        ("<div>\n<name>a</name>\nif a <b and c\n</div>", "<name>a</name>\nif a <b and c </div>"),
+        ("| a |\n|-|\n| <ul><li>b<li>c</ul> |", "a\nb\nc"),
+    ]);
+}
+
+#[test]
+fn what_is_hidden_on_purpose_leaves_a_mark() {
+    let source = "a <!-- b --> c\n\n<style>\np {}\n</style>\n\n[//]: # (d)\n\n[e] f\n\n[e]: used\n[g]: unused";
+    let document = parse(source);
+
+    let marks = document.objects(&(0..usize::MAX)).iter().map(|it| (&document.reading()[it.text.clone()], &it.kind));
+
+    let unused = &ObjectKind::Hidden("unused link");
+    assert_eq!(
+        marks.collect::<Vec<_>>(),
+        [
+            ("<!-- b -->", &ObjectKind::Hidden("comment")),
+            ("<style>\np {}\n</style>", &ObjectKind::Hidden("style")),
+            ("[//]: # (d)", unused),
+            ("[g]: unused", unused)
+        ]
+    );
+}
+
+#[test]
+fn a_quote_from_a_page_that_hid_tags_and_curled_quotes_keeps_its_passage() {
+    let document = parse("Make it \"return\" Vec<String> <!-- why? -->now.\n\nMake it return Vec now, or so.");
+    let [before, text, after] = ["Make it ", "“return” Vec now", ".\n\nMake it return"].map(str::to_owned);
+    let quote = crate::Quote { before, text, after, layer: Layer::Reading, occurrence: None, unique_with: None };
+
+    let passage = document.locate(&quote).unwrap();
+
+    assert_eq!(document.text(&passage), Some("\"return\" Vec<String> <!-- why? -->now"));
+    assert!(document.is_quoted_by(&passage, &quote.text));
+    assert_eq!(document.resolve("", &quote.text, ""), Ok(passage));
+}

@@ -4,6 +4,7 @@ mod block;
 mod changes;
 mod controls;
 mod folds;
+mod hidden;
 mod listing;
 mod ornaments;
 mod paper;
@@ -37,6 +38,8 @@ pub struct Flow {
     pub base: Base,
     /// The summaries of the folds that are not as the document has them.
     pub toggled: HashSet<usize>,
+    /// Where each comment or script starts that has been opened.
+    pub opened: HashSet<usize>,
     /// A fold has opened or closed since this was last reset.
     pub has_folded: bool,
 
@@ -66,6 +69,7 @@ impl Flow {
             typography,
             base,
             toggled: HashSet::new(),
+            opened: HashSet::new(),
             has_folded: false,
             changes: None,
             layouts: HashMap::new(),

@@ -25,6 +25,7 @@ impl Flow {
             BlockKind::Paragraph | BlockKind::Heading(_) => {}
         }
 
+        self.paint_hidden_marks(painter, placed);
         if self.starts_footnotes(placed.index) {
             let (left, em) = (placed.rect.left(), self.typography.body.size);
             painter.hline(left..=left + 8.0 * em, (body.top() - 0.7 * em).round() + 0.5, theme.line());

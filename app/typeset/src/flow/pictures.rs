@@ -50,12 +50,14 @@ impl Flow {
         let (mut figures, mut insets) = (Vec::new(), Vec::new());
         for object in self.document.objects(&paragraph.range) {
             let figure = self.figure(ctx, object, paragraph.font_size);
-            let inset = match &object.kind {
-                ObjectKind::Math { is_display } => self.inset(&figure, *is_display),
-                ObjectKind::Image(image) => self.image_inset(ctx, &figure, image),
+            let inset = match (&object.kind, &figure) {
+                (ObjectKind::Hidden(name), _) => self.mark_inset(ctx, object, name),
+                (ObjectKind::Math { is_display }, Some(figure)) => self.inset(figure, *is_display),
+                (ObjectKind::Image(image), Some(figure)) => self.image_inset(ctx, figure, image),
+                (_, None) => None,
             };
             insets.push((object.text.clone(), inset));
-            figures.push(figure);
+            figures.extend(figure);
         }
         paragraph.restyle(insets, |span, inset| match inset {
             Some(_) => span.inset = *inset,
@@ -65,12 +67,13 @@ impl Flow {
         figures
     }
 
-    pub fn figure(&self, ctx: &Context, object: &Object, font_size: f32) -> Figure {
+    pub fn figure(&self, ctx: &Context, object: &Object, font_size: f32) -> Option<Figure> {
         let source = match &object.kind {
             ObjectKind::Math { is_display } => self.math(self.document.tex_of(object), *is_display, font_size),
             ObjectKind::Image(Image { target, .. }) => self.base.image(target),
+            ObjectKind::Hidden(_) => return None,
         };
-        Figure { text: object.text.clone(), slot: self.media(ctx).slot(ctx, source) }
+        Some(Figure { text: object.text.clone(), slot: self.media(ctx).slot(ctx, source) })
     }
 
     /// A fenced diagram or formula, and the paragraph that shows it unless it has failed.

@@ -198,7 +198,7 @@ impl Typography {
     fn ink(&self, run: &Run, base: Color32) -> Color32 {
         match run.style {
             _ if run.is_link() => self.theme.accent,
-            style if style.intersects(Style::STRUCK | Style::IMAGE) => self.theme.muted,
+            style if style.intersects(Style::STRUCK | Style::IMAGE | Style::HIDDEN) => self.theme.muted,
             _ => base,
         }
     }

@@ -64,6 +64,9 @@ impl Page {
         if Arc::ptr_eq(&old.document, &self.flow.document) {
             self.flow.papers = old.papers;
         }
+        for start in &old.opened {
+            self.flow.open_hidden(carry(*start));
+        }
         for summary in &old.toggled {
             self.flow.toggle_fold(self.flow.document.block_at(carry(old.document.blocks()[*summary].text.start)));
         }
@@ -129,6 +132,7 @@ impl Page {
         self.flow.catch_up(ctx);
         if let Some(Goal::Reveal(Range { start: offset, .. }) | Goal::Top(offset)) = self.goal {
             self.flow.unfold(self.flow.document.block_at(offset));
+            self.flow.open_hidden(offset);
         }
         if std::mem::take(&mut self.flow.has_folded) {
             (self.estimates, self.block) = (Estimates::default(), self.flow.shown(self.block));

@@ -10,7 +10,7 @@ use crate::builder::Builder;
 
 const PLAIN: [&str; 11] = ["center", "dd", "div", "dt", "figcaption", "figure", "ol", "p", "section", "tr", "ul"];
 /// Each end tag searches the open elements, so deeper ones are ignored.
-const MAX_OPEN: usize = 48;
+pub const MAX_OPEN: usize = 48;
 
 #[derive(Default)]
 pub struct Blocks {
@@ -37,6 +37,10 @@ impl Blocks {
     pub fn leave(&mut self, out: &mut Builder<'_>) {
         self.close_from(self.open.partition_point(|element| element.markdown_depth < self.markdown_depth), out);
         self.markdown_depth = self.markdown_depth.saturating_sub(1);
+    }
+
+    pub fn is_open(&self, name: &str) -> bool {
+        self.open.iter().any(|element| element.name == name)
     }
 
     pub fn look_ahead(&mut self, html: &str) {

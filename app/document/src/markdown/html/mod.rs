@@ -1,32 +1,46 @@
-//! The HTML in a Markdown file. Unknown tags give way to their text; comments and scripts are hidden.
+//! The HTML in a Markdown file. What only looks like HTML is text, and a comment or a script leaves a mark.
 
 mod blocks;
+pub mod tags;
+mod text;
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 
 use self::blocks::Blocks;
-use crate::block::{Image, Length, Style};
+use self::tags::{Kind, Pairs, TagStart, kind_of};
+use self::text::Gathered;
+use crate::block::{BlockKind, Image, Length, Style};
 use crate::builder::Builder;
 
-const HIDDEN: [&str; 4] = ["script", "style", "template", "title"];
-
-#[derive(Default)]
-pub struct Html {
-    /// The lines of an HTML block, without the markers of the quote or list around it.
-    gathered: String,
-    /// For each gathered line, where it starts in `gathered` and in the source.
-    line_starts: Vec<(usize, usize)>,
+pub struct Html<'a> {
+    source: &'a str,
+    pairs: OnceCell<Pairs>,
+    gathered: Gathered,
     blocks: Blocks,
     open_styles: Vec<Style>,
-    is_hiding: bool,
+    /// Where the end tags are of the elements that are open in this sentence.
+    awaited_ends: Vec<usize>,
     is_in_link: bool,
 }
 
-impl Html {
-    pub fn is_hiding(&self) -> bool {
-        self.is_hiding
+impl<'a> Html<'a> {
+    pub fn new(source: &'a str) -> Self {
+        Self {
+            source,
+            pairs: OnceCell::new(),
+            gathered: Gathered::default(),
+            blocks: Blocks::default(),
+            open_styles: Vec::new(),
+            awaited_ends: Vec::new(),
+            is_in_link: false,
+        }
+    }
+
+    fn end_of(&self, start: usize) -> Option<usize> {
+        self.pairs.get_or_init(|| Pairs::of(self.source)).end_of(start)
     }
 
     /// A Markdown quote, item or footnote begins.
@@ -40,54 +54,100 @@ impl Html {
     }
 
     pub fn gather(&mut self, line: &str, source_start: usize) {
-        self.line_starts.push((self.gathered.len(), source_start));
-        self.gathered.push_str(line);
+        self.gathered.push(line, source_start);
     }
 
-    pub fn inline(&mut self, html: &str, source: Range<usize>, out: &mut Builder<'_>) {
-        for token in tokens(html) {
-            self.tag(token, source.clone(), out);
+    /// A tag or a comment in a paragraph, a heading or a cell, which ends at `block_end`.
+    pub fn inline(&mut self, html: &str, source: Range<usize>, block_end: usize, out: &mut Builder<'_>) {
+        if html.starts_with("<!--") {
+            out.hidden("comment", html, source);
+        } else if self.accepts_inline(html, source.start, block_end, out) {
+            for token in tokens(html) {
+                self.tag(&token, source.clone(), out);
+            }
+        } else {
+            out.tag_as_text(&html.replace("\r\n", "\n"), source);
         }
+    }
+
+    fn accepts_inline(&mut self, html: &str, at: usize, block_end: usize, out: &Builder<'_>) -> bool {
+        let Some(tag) = TagStart::of(html) else { return false };
+        let Some(kind) = tag.kind() else { return false };
+        let is_in_cell = matches!(out.open_kind(), Some(BlockKind::Row(_)));
+        if tag.is_end {
+            let awaited = self.awaited_ends.iter().rposition(|&end| end == at);
+            return awaited.map(|index| self.awaited_ends.remove(index)).is_some()
+                || self.blocks.is_open(&tag.name)
+                || tag.name == "br";
+        }
+        let end = self.end_of(at).filter(|&end| end < block_end);
+        let is_html = match kind {
+            Kind::Empty => matches!(&*tag.name, "br" | "wbr") || !tag.is_bare,
+            Kind::Inline => end.is_some() || (tag.name == "a" && (html.contains("name=") || html.contains("id="))),
+            Kind::Block => is_in_cell && end.is_some(),
+            Kind::OpenEnded => is_in_cell && (end.is_some() || !self.awaited_ends.is_empty()),
+            Kind::Hidden => false,
+        };
+        if is_html && self.awaited_ends.len() < blocks::MAX_OPEN {
+            self.awaited_ends.extend(end);
+        }
+        is_html
     }
 
     pub fn flush(&mut self, out: &mut Builder<'_>) {
-        let (html, line_starts) = (std::mem::take(&mut self.gathered), std::mem::take(&mut self.line_starts));
-        let in_source = |range: Range<usize>| {
-            let offset = |at: usize, line: usize| line_starts[line].1 + at - line_starts[line].0;
-            let first = line_starts.partition_point(|line| line.0 <= range.start).saturating_sub(1);
-            let last = line_starts.partition_point(|line| line.0 < range.end).saturating_sub(1);
-            offset(range.start, first)..offset(range.end, last)
-        };
-        self.blocks.look_ahead(&html);
-        for token in tokens(&html) {
-            match &token {
-                Token::String(text) if !self.is_hiding => {
-                    let range = text.span.start..text.span.end;
-                    write_text(html.get(range.clone()).unwrap_or_default(), range.start, &in_source, out);
-                }
-                Token::StartTag(tag) => self.tag(token.clone(), in_source(tag.span.start..tag.span.end), out),
-                Token::EndTag(tag) => self.tag(token.clone(), in_source(tag.span.start..tag.span.end), out),
-                _ => {}
+        let gathered = std::mem::take(&mut self.gathered);
+        let html = &gathered.html;
+        let tokens: Vec<_> = tokens(html).filter_map(|token| Some((span_of(&token)?, token))).collect();
+        let keeps_lines = tokens.iter().any(|(_, token)| name_of(token).is_some_and(|name| kind_of(name).is_none()))
+            && TagStart::of(html.trim_start()).is_none_or(|first| first.name != "table");
+        self.blocks.look_ahead(html);
+        let mut done = 0;
+        for (index, (span, token)) in tokens.iter().enumerate() {
+            if span.start < done || html.get(span.clone()).is_none() {
+                continue;
             }
+            gathered.write(done..span.start, keeps_lines, out);
+            let hidden = hidden_part(html, &tokens[index..]).filter(|_| !out.is_in_listing());
+            let span = span.start..hidden.map_or(span.end, |(_, end)| end);
+            let source = gathered.in_source(span.clone());
+            match hidden {
+                Some((name, _)) => out.hidden(name, &html[span.clone()], source),
+                None if self.accepts_in_block(token) => self.tag(token, source, out),
+                None if out.is_in_listing() => out.code(&html[span.clone()], source),
+                None => out.tag_as_text(&html[span.clone()].replace("\r\n", "\n"), source),
+            }
+            done = span.end;
         }
+        gathered.write(done..html.len(), keeps_lines, out);
         self.end_of_block(out);
     }
 
-    /// A tag that is never closed must not style or hide the rest of the document.
+    fn accepts_in_block(&self, token: &Token<usize>) -> bool {
+        match (name_of(token), token) {
+            (Some("summary"), _) => self.blocks.is_open("details"),
+            (Some("source"), Token::StartTag(tag)) => attribute(tag, "srcset").is_some(),
+            (Some("source"), _) => false,
+            // As in `a <b and c`, which runs on to the next `>`.
+            (_, Token::StartTag(tag)) if tag.attributes.values().filter(|value| value.is_empty()).count() > 2 => false,
+            (name, _) => name.and_then(kind_of).is_some_and(|kind| kind != Kind::Hidden),
+        }
+    }
+
+    /// A tag that is never closed must not style the rest of the document.
     pub fn end_of_block(&mut self, out: &mut Builder<'_>) {
         for style in self.open_styles.drain(..) {
             out.pop_style(style);
         }
-        self.is_hiding = false;
+        self.awaited_ends.clear();
         self.blocks.end_of_block(out);
         if std::mem::take(&mut self.is_in_link) {
             out.close_link();
         }
     }
 
-    fn tag(&mut self, token: Token<usize>, source: Range<usize>, out: &mut Builder<'_>) {
+    fn tag(&mut self, token: &Token<usize>, source: Range<usize>, out: &mut Builder<'_>) {
         match token {
-            Token::StartTag(tag) => self.start(&tag, source, out),
+            Token::StartTag(tag) => self.start(tag, source, out),
             Token::EndTag(tag) => self.end(&String::from_utf8_lossy(&tag.name), out),
             _ => {}
         }
@@ -96,7 +156,6 @@ impl Html {
     fn start(&mut self, tag: &StartTag<usize>, source: Range<usize>, out: &mut Builder<'_>) {
         let (name, attribute) = (String::from_utf8_lossy(&tag.name), |name| attribute(tag, name));
         match &*name {
-            _ if self.is_hiding => {}
             "br" if out.open_kind().is_some() => out.line_break(source),
             "img" => {
                 let [width, height] = ["width", "height"].map(|name| length(&attribute(name)?));
@@ -109,7 +168,7 @@ impl Html {
                     self.is_in_link = true;
                 }
             }
-            name if HIDDEN.contains(&name) => self.is_hiding = true,
+
             name => match style_of(name).filter(|_| !out.is_in_listing()) {
                 Some(style) => {
                     self.open_styles.push(style);
@@ -124,16 +183,44 @@ impl Html {
     }
 
     fn end(&mut self, name: &str, out: &mut Builder<'_>) {
-        if HIDDEN.contains(&name) {
-            self.is_hiding = false;
-        } else if name == "a" && std::mem::take(&mut self.is_in_link) {
+        if name == "a" && std::mem::take(&mut self.is_in_link) {
             out.close_link();
         } else if let Some(style) = self.open_styles.pop_if(|open| style_of(name) == Some(*open)) {
             out.pop_style(style);
-        } else if !self.is_hiding {
+        } else {
             self.blocks.end(name, out);
         }
     }
+}
+
+fn span_of(token: &Token<usize>) -> Option<Range<usize>> {
+    let span = match token {
+        Token::StartTag(tag) => &tag.span,
+        Token::EndTag(tag) => &tag.span,
+        Token::Comment(comment) => &comment.span,
+        _ => return None,
+    };
+    Some(span.start..span.end)
+}
+
+fn name_of(token: &Token<usize>) -> Option<&str> {
+    match token {
+        Token::StartTag(tag) => str::from_utf8(&tag.name).ok(),
+        Token::EndTag(tag) => str::from_utf8(&tag.name).ok(),
+        _ => None,
+    }
+}
+
+/// If the first of `tokens` begins something that is hidden: the word for its mark, and where it ends.
+fn hidden_part(html: &str, tokens: &[(Range<usize>, Token<usize>)]) -> Option<(&'static str, usize)> {
+    let ((span, first), rest) = tokens.split_first()?;
+    if html[span.clone()].starts_with("<!--") && html[span.clone()].ends_with("-->") {
+        return Some(("comment", span.end));
+    }
+    let Token::StartTag(_) = first else { return None };
+    let name = tags::HIDDEN.into_iter().find(|name| Some(*name) == name_of(first))?;
+    let (end, next) = rest.iter().find(|(_, token)| name_of(token) == Some(name))?;
+    matches!(next, Token::EndTag(_)).then_some((name, end.end))
 }
 
 fn attribute(tag: &StartTag<usize>, name: &str) -> Option<String> {
@@ -163,30 +250,4 @@ fn style_of(tag: &str) -> Option<Style> {
         "sup" => Style::SUPERSCRIPT,
         _ => return None,
     })
-}
-
-/// Writes text as a browser shows it, with white space collapsed and entities decoded.
-fn write_text(text: &str, start: usize, in_source: &impl Fn(Range<usize>) -> Range<usize>, out: &mut Builder<'_>) {
-    let mut at = start;
-    for piece in text.split_inclusive(|character: char| character.is_ascii_whitespace() || character == ';') {
-        let word = piece.trim_ascii_end();
-        let (plain, entity) = word.split_at(word.rfind('&').unwrap_or(word.len()));
-        for part in [plain, entity].into_iter().filter(|part| !part.is_empty()) {
-            let (decoded, source) = (html_escape::decode_html_entities(part), in_source(at..at + part.len()));
-            if out.is_in_listing() {
-                out.code(&decoded, source)
-            } else {
-                out.text(&decoded, source)
-            }
-            at += part.len();
-        }
-        if let Some(space) = piece.get(word.len()..).filter(|space| !space.is_empty()) {
-            if out.is_in_listing() && !(out.is_block_empty() && space == "\n") {
-                out.code(space, in_source(at..at + 1));
-            } else if !out.is_after_space() {
-                out.text(" ", in_source(at..at + 1));
-            }
-            at += 1;
-        }
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{HARMLESS, Repair, ends_line, is_escaped, line_after, line_around, starts_line, unquoted};
+use super::{HARMLESS, Repair, ends_line, is_escaped, is_opaque, line_after, line_around, starts_line, unquoted};
 
 /// Delimiters that are further apart do not belong together.
 const LONGEST: usize = 8000;
@@ -92,7 +92,9 @@ pub(super) fn in_dollars(text: &str) -> Vec<Repair> {
 fn is_math(text: &str, dollars: Range<usize>) -> bool {
     let tex = &text[dollars.start + 1..dollars.end];
     let after = &text[dollars.end + 1..];
-    if tex.is_empty() || tex.len() > LONGEST || tex.ends_with(char::is_whitespace) {
+    if is_opaque(tex) {
+        return true;
+    } else if tex.is_empty() || tex.len() > LONGEST || is_opaque(after) || tex.ends_with(char::is_whitespace) {
         return false;
     }
     let starts_another = after.starts_with(|next: char| next.is_ascii_alphanumeric() || matches!(next, '{' | '_'))

@@ -6,12 +6,21 @@
 mod emphasis;
 mod math;
 mod tables;
+mod tags;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 /// Punctuation that means nothing in Markdown.
 pub const HARMLESS: &str = ",";
+
+/// Fills an opaque stretch.
+const FILLER: char = '\u{1}';
+
+/// Whether the parser's formula is really a stretch that it was not to look into.
+pub fn is_opaque(formula: &str) -> bool {
+    formula.starts_with(FILLER)
+}
 
 /// `with` takes the place of as many bytes.
 struct Repair {
@@ -24,6 +33,11 @@ impl Repair {
         Self { at, with: with.into() }
     }
 
+    /// The parser will report these bytes, at least three, in one piece: as a formula.
+    fn opaque(range: Range<usize>) -> Self {
+        Self { at: range.start, with: format!("${}$", String::from(FILLER).repeat(range.len() - 2)).into() }
+    }
+
     /// Joins a blank line to the one above it, whose line end is `range`.
     fn joining(range: Range<usize>) -> Self {
         Self { at: range.start, with: " ".repeat(range.len()).into() }
@@ -32,7 +46,7 @@ impl Repair {
 
 pub fn repaired(source: &str) -> Cow<'_, str> {
     let mut text = Cow::from(source);
-    for find in [math::in_brackets, math::in_dollars, tables::find, emphasis::find] {
+    for find in [tags::find, math::in_brackets, math::in_dollars, tables::find, emphasis::find] {
         for Repair { at, with } in find(&text) {
             text.to_mut().replace_range(at..at + with.len(), &with);
         }

@@ -151,8 +151,9 @@ fn load_web_images(ctx: &Context, Reading { view, page, .. }: &Reading) -> Resul
         if let ObjectKind::Image(image) = &object.kind
             && matches!(page.flow.base.image(&image.target), Source::Web(_))
             && count < MAX_IMAGES_AT_ONCE
+            && let Some(figure) = page.flow.figure(ctx, object, 0.0)
         {
-            page.flow.figure(ctx, object, 0.0).slot.fetch(ctx);
+            figure.slot.fetch(ctx);
             count += 1;
         }
     }

@@ -37,6 +37,7 @@ pub fn click(ctx: &Context, offset: Option<usize>, reading: &mut Reading, notes:
         figure.slot.fetch(ctx);
         return None;
     }
+    page.flow.toggle_hidden(offset);
     let mut covering: Vec<Id> = Vec::new();
     for note in view.notes().rev() {
         if note.reading().is_some_and(|range| range.contains(&offset)) && notes.shows(view, note) {
@@ -65,6 +66,9 @@ pub fn show_link_target(ui: &Ui, response: &Response, Reading { view, page, sele
         return;
     }
     let Some(offset) = response.hover_pos().and_then(|pointer| page.sheet.hit(pointer).1) else { return };
+    if page.flow.hidden_at(offset).is_some() {
+        ui.set_cursor_icon(CursorIcon::PointingHand);
+    }
     let unasked = page.sheet.figure_at(&view.document, offset).filter(|figure| figure.is_unasked());
     let link = match unasked.map(|figure| &figure.slot.source) {
         Some(Source::Web(url)) => Some(format!("Click to load {url}").into()),

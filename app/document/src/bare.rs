@@ -1,0 +1,61 @@
+//! The reading text without its tags and comments.
+//!
+//! That is how GitHub, the Swift app and Mindle's first release show a document, so quotes taken there are found here.
+
+use std::ops::Range;
+
+use crate::block::{Run, Style};
+use crate::document::{Document, Layer, Passage};
+use crate::fold::same_words;
+
+const LEFT_OUT: Style = Style::TAG.union(Style::HIDDEN);
+
+impl Document {
+    /// Whether `words` quote a passage as it is: as it reads, as it reads elsewhere, or as it was typed.
+    pub fn is_quoted_by(&self, passage: &Passage, words: &str) -> bool {
+        if same_words(self.text(passage).unwrap_or_default(), words) {
+            return true;
+        }
+        let range = self.reading_range(passage);
+        let mut bare = String::new();
+        for part in self.parts_kept(range) {
+            bare.push_str(&self.reading[part]);
+        }
+        same_words(&bare, words) || same_words(self.source_text(&self.source_range(passage)), words)
+    }
+
+    /// Looks for something in the bare text, if that differs from the reading text.
+    pub(crate) fn find_in_bare(&self, find: impl FnOnce(&Self) -> Option<Passage>) -> Option<Passage> {
+        let bare = self.bare.get_or_init(|| self.make_bare()).as_deref()?;
+        let found = find(bare).filter(|passage| passage.layer == Layer::Reading)?;
+        let range = bare.source_range(&found);
+        Some(Passage::reading(range.start.0..range.end.0))
+    }
+
+    /// Its runs lead to this document's reading text, as others' lead to their source.
+    fn make_bare(&self) -> Option<Box<Self>> {
+        if !self.runs.iter().any(|run| run.style.intersects(LEFT_OUT)) {
+            return None;
+        }
+        let mut bare = Self::default();
+        for part in self.parts_kept(0..self.reading.len()) {
+            let start = bare.reading.len() as u32;
+            bare.reading.push_str(&self.reading[part.clone()]);
+            let (text, source) = (start..bare.reading.len() as u32, part.start as u32..part.end as u32);
+            bare.runs.push(Run { text, source, is_verbatim: true, link: None, style: Style::empty() });
+        }
+        Some(Box::new(bare))
+    }
+
+    fn parts_kept(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let mut parts = Vec::new();
+        let mut start = range.start;
+        for run in self.runs(&range).iter().filter(|run| run.style.intersects(LEFT_OUT)) {
+            parts.push(start..run.text().start);
+            start = run.text().end;
+        }
+        parts.push(start..range.end);
+        parts.retain(|part| part.start < part.end);
+        parts
+    }
+}
