@@ -100,6 +100,24 @@ pub struct Table {
     pub has_header: bool,
     pub columns: Vec<Alignment>,
     pub blocks: Range<usize>,
+    /// Row by row.
+    pub(crate) merged: Vec<Merged>,
+}
+
+/// An empty cell that is part of the one to its left, or of the one above.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Merged {
+    pub row: usize,
+    pub column: usize,
+    pub is_with_above: bool,
+}
+
+impl Table {
+    /// `row` is a block's index.
+    pub fn merged_in(&self, row: usize) -> &[Merged] {
+        let from_row = &self.merged[self.merged.partition_point(|cell| cell.row < row)..];
+        &from_row[..from_row.partition_point(|cell| cell.row == row)]
+    }
 }
 
 bitflags::bitflags! {

@@ -183,7 +183,7 @@ impl<'a> Builder<'a> {
 
     pub fn open_table(&mut self, columns: Vec<Alignment>, has_header: bool) {
         let first = self.document.blocks.len();
-        self.document.tables.push(Table { has_header, columns, blocks: first..first });
+        self.document.tables.push(Table { has_header, columns, blocks: first..first, merged: Vec::new() });
     }
 
     /// The table that a row would join, unless something else has come since its last one.
@@ -270,6 +270,13 @@ impl<'a> Builder<'a> {
 
     pub fn line_break(&mut self, source: Range<usize>) {
         self.push_run("\n", source);
+    }
+
+    /// A line break, unless a line or a cell has just begun.
+    pub fn new_line(&mut self, source: Range<usize>) {
+        if self.is_block_open && !self.is_block_empty() && !self.written().ends_with(['\n', '\t']) {
+            self.line_break(source);
+        }
     }
 
     /// Prose. Tabs and line ends in it are spaces, as those characters separate cells and lines.

@@ -1,5 +1,6 @@
 //! Fills the text model from Markdown.
 
+mod cells;
 mod definitions;
 mod html;
 mod lines;
@@ -11,6 +12,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use self::cells::Flattener;
 use self::html::Html;
 use self::lines::Joint;
 use crate::block::{BlockKind, ContainerKind, Image, ObjectKind, Style};
@@ -44,6 +46,7 @@ struct Reader<'a> {
     is_message: bool,
     out: Builder<'a>,
     html: Html<'a>,
+    flattener: Flattener,
     /// Where the paragraph, heading, cell or item that is being read ends.
     block_end: usize,
     /// The next number of each open list, or `None` for bullets.
@@ -61,6 +64,7 @@ impl<'a> Reader<'a> {
             is_message,
             out: Builder::new(source),
             html: Html::new(source),
+            flattener: Flattener::default(),
             block_end: 0,
             lists: Vec::new(),
             image: None,
@@ -103,14 +107,17 @@ impl<'a> Reader<'a> {
     }
 
     fn unused_definition(&mut self, range: Range<usize>) {
-        self.out.expect_paragraph();
+        self.end_block();
         self.out.hidden("unused link", &self.source[range.clone()], range);
-        self.out.close_block();
+        self.end_block();
     }
 
     fn event(&mut self, event: Event<'_>, range: Range<usize>) {
         if let Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::TableCell | Tag::Item) = event {
             self.block_end = range.end;
+        }
+        if self.flattener.take(&event, &range, self.html.is_in_cell(), &mut self.out) {
+            return;
         }
         match event {
             Event::Start(Tag::Strikethrough) if !is_struck(self.source, &range) => {
@@ -181,6 +188,7 @@ impl<'a> Reader<'a> {
         match tag {
             Tag::Paragraph => self.out.expect_paragraph(),
             Tag::HtmlBlock if self.is_message => self.out.open_listing(""),
+            Tag::HtmlBlock if self.html.is_in_cell() => {}
             Tag::HtmlBlock => self.out.expect_paragraph(),
             Tag::Heading { level, .. } => self.out.open_block(BlockKind::Heading(level as u8)),
             Tag::BlockQuote(alert) => self.open_container(ContainerKind::Quote(alert)),
@@ -224,11 +232,11 @@ impl<'a> Reader<'a> {
         match tag {
             TagEnd::HtmlBlock => {
                 self.html.flush(&mut self.out);
-                self.out.close_block();
+                self.end_block();
             }
             TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::CodeBlock | TagEnd::TableHead | TagEnd::TableRow => {
                 self.html.end_of_block(&mut self.out);
-                self.out.close_block();
+                self.end_block();
             }
             TagEnd::TableCell => self.html.end_of_block(&mut self.out),
             TagEnd::BlockQuote(_) | TagEnd::Item | TagEnd::FootnoteDefinition => {
@@ -241,6 +249,13 @@ impl<'a> Reader<'a> {
             TagEnd::Strikethrough => self.out.pop_style(Style::STRUCK),
             TagEnd::Link => self.out.close_link(),
             _ => {}
+        }
+    }
+
+    /// The row of an HTML table outlasts the Markdown blocks in it.
+    fn end_block(&mut self) {
+        if !self.html.is_in_cell() {
+            self.out.close_block();
         }
     }
 

@@ -144,3 +144,17 @@ fn a_quote_from_a_page_that_hid_tags_and_curled_quotes_keeps_its_passage() {
     assert!(document.is_quoted_by(&passage, &quote.text));
     assert_eq!(document.resolve("", &quote.text, ""), Ok(passage));
 }
+
+#[test]
+fn an_html_table_keeps_each_value_in_its_column() {
+    assert_read(&[
+        ("<table><tr><td rowspan=2>a<td>b<td>c<tr><td>d<td>e</table>", "a\tb\tc\n\td\te"),
+        ("<table><tr><td>a<td colspan=2 rowspan=2>b<td>c<tr><td>d<td>e</table>", "a\tb\t\tc\nd\t\t\te"),
+        ("<table>\n<tr><td>a</td><td>b</td></tr>\n\n<tr><td>c</td><td>d</td></tr>\n</table>\n\ne", "a\tb\nc\td\n\ne"),
+        (
+            "<table><tr><td>\n\n# a\n\n- b\n- c\n\n</td><td>\n\n```\nd\n  e\n```\n\n</td></tr></table>",
+            "a\n• b\n• c\td\n  e\n",
+        ),
+        ("<table><tr><td>a<table><tr><td>b<td>c</table><td>d</table>", "a\nb c\td"),
+    ]);
+}

@@ -28,6 +28,8 @@ pub struct BlockLayout {
     pub tail: f32,
     /// The first block of the listing or table that scrolls sideways with this one.
     pub group: Option<usize>,
+    /// Where a row has no rule under it, since a cell goes on into the next row.
+    pub rule_gaps: Vec<egui::Rangef>,
     /// How much wider than the column it is.
     pub excess: f32,
 }

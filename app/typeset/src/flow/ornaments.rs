@@ -19,7 +19,14 @@ impl Flow {
                 let table = self.document.table(table);
                 let is_header = table.has_header && table.blocks.start == placed.index;
                 let stroke = if is_header { Stroke::new(1.0, theme.muted.gamma_multiply(0.7)) } else { theme.line() };
-                painter.hline(body.x_range(), body.bottom() - 0.5, stroke);
+                let origin = placed.rect.left() - self.shift_of(&placed.layout);
+                let mut left = body.left();
+                for gap in &placed.layout.rule_gaps {
+                    let end = (origin + gap.min).clamp(left, body.right());
+                    painter.hline(left..=end, body.bottom() - 0.5, stroke);
+                    left = (origin + gap.max).clamp(end, body.right());
+                }
+                painter.hline(left..=body.right(), body.bottom() - 0.5, stroke);
             }
             BlockKind::Rule => drop(painter.hline(body.x_range(), body.center().y, theme.line())),
             BlockKind::Paragraph | BlockKind::Heading(_) => {}

@@ -1,5 +1,7 @@
 //! Tables: cells wrap, and only a table that is still too wide scrolls.
 
+use std::collections::HashSet;
+use std::ops::Range;
 use std::sync::Arc;
 
 use egui::{Align, Context, Vec2, vec2};
@@ -23,13 +25,19 @@ impl Flow {
             Some(widths) => widths.clone(),
             None => self.size_columns(ctx, table, room),
         };
-        let (mut x, mut tallest) = (layout.indent, 0.0f32);
-        for ((cell, figures), width) in self.cells(ctx, index, table).zip(widths.iter()) {
+        let mut lefts = vec![layout.indent];
+        for width in widths.iter() {
+            lefts.push(lefts[lefts.len() - 1] + width);
+        }
+        let mut tallest = 0.0f32;
+        for (columns, cell, figures) in self.cells(ctx, index, table) {
             layout.figures.extend(figures);
-            let text = self.set_text(ctx, cell, width - 2.0 * padding.x);
+            let text = self.set_text(ctx, cell, lefts[columns.end] - lefts[columns.start] - 2.0 * padding.x);
             tallest = tallest.max(text.size.y);
-            layout.texts.push((vec2(x, layout.gap) + padding, text));
-            x += width;
+            layout.texts.push((vec2(lefts[columns.start], layout.gap) + padding, text));
+        }
+        for below in document.table(table).merged_in(index + 1).iter().filter(|cell| cell.is_with_above) {
+            layout.rule_gaps.push((lefts[below.column]..=lefts[below.column + 1]).into());
         }
         layout.height += tallest + 2.0 * padding.y;
         layout.excess = widths.iter().sum::<f32>() - room;
@@ -41,22 +49,32 @@ impl Flow {
         vec2(self.typography.em(0.65), self.typography.em(0.42))
     }
 
-    fn cells(&self, ctx: &Context, index: usize, table: usize) -> impl Iterator<Item = (Paragraph<'_>, Vec<Figure>)> {
+    /// Each with the columns that it takes.
+    fn cells(&self, ctx: &Context, index: usize, table: usize) -> Vec<(Range<usize>, Paragraph<'_>, Vec<Figure>)> {
         let (block, table) = (&self.document.blocks()[index], self.document.table(table));
         let mut look = self.base_look(block);
         if index == table.blocks.start && table.has_header {
             look.face.weight = 620.0;
         }
-        self.document.cells(block).zip(&table.columns).map(move |(range, alignment)| {
+        let merged = table.merged_in(index).iter().filter(|cell| !cell.is_with_above);
+        let merged: HashSet<_> = merged.map(|cell| cell.column).collect();
+        let mut cells = Vec::new();
+        for (column, (range, alignment)) in self.document.cells(block).zip(&table.columns).enumerate() {
+            if merged.contains(&column) {
+                continue;
+            }
+            let count = 1 + (column + 1..).take_while(|next| merged.contains(next)).count();
             let align = match alignment {
+                Alignment::None if count > 1 => Some(Align::Center),
                 Alignment::None => None,
                 Alignment::Left => Some(Align::Min),
                 Alignment::Center => Some(Align::Center),
                 Alignment::Right => Some(Align::Max),
             };
             let (paragraph, figures) = self.prose(ctx, block, range, look);
-            (Paragraph { align, ..paragraph }, figures)
-        })
+            cells.push((column..column + count, Paragraph { align, ..paragraph }, figures));
+        }
+        cells
     }
 
     /// Each column gets what it needs at least, and a share of the rest by how much more it could use.
@@ -65,13 +83,17 @@ impl Flow {
         let mut needs = vec![(padding, padding); self.document.table(table).columns.len()];
         let spread = rows.clone().step_by(rows.len().div_ceil(SAMPLED_ROWS).max(1));
         for row in spread.chain(rows.last()) {
-            for ((cell, _), (least, most)) in self.cells(ctx, row, table).zip(&mut needs) {
+            for (columns, cell, _) in self.cells(ctx, row, table) {
                 let text = self.set_text(ctx, cell, f32::INFINITY);
                 // Pictures can shrink.
                 let longest = if text.insets().next().is_some() { READABLE_EMS } else { LONGEST_WORD_EMS };
                 let word = text.min_width.min(self.typography.em(longest));
-                *least = least.max(word.max((text.size.x / 4.0).min(self.typography.em(READABLE_EMS))) + padding);
-                *most = most.max(text.size.x + padding);
+                let narrowest = word.max((text.size.x / 4.0).min(self.typography.em(READABLE_EMS)));
+                let count = columns.len() as f32;
+                for (least, most) in &mut needs[columns] {
+                    *least = least.max(narrowest / count + padding);
+                    *most = most.max(text.size.x / count + padding);
+                }
             }
         }
         let (least, most) = needs.iter().fold((0.0, 0.0), |sum, need| (sum.0 + need.0, sum.1 + need.1));

@@ -5,7 +5,8 @@ use std::ops::Range;
 use html5gum::StartTag;
 
 use super::attribute;
-use crate::block::{Alignment, BlockKind, ContainerKind};
+use super::table::Grid;
+use crate::block::{BlockKind, ContainerKind};
 use crate::builder::Builder;
 
 const PLAIN: [&str; 11] = ["center", "dd", "div", "dt", "figcaption", "figure", "ol", "p", "section", "tr", "ul"];
@@ -16,8 +17,13 @@ pub const MAX_OPEN: usize = 48;
 pub struct Blocks {
     open: Vec<Element>,
     markdown_depth: usize,
-    /// The HTML block being read holds one whole table, with no table or code inside it.
-    has_simple_table: bool,
+    /// Of the open table. A table inside it is lines of a cell.
+    grid: Option<Grid>,
+    inner_tables: usize,
+    /// The open table has no end tag.
+    table_ends_with_block: bool,
+    /// In a `<pre>` in a cell.
+    is_in_flat_code: bool,
     is_in_summary: bool,
 }
 
@@ -43,32 +49,60 @@ impl Blocks {
         self.open.iter().any(|element| element.name == name)
     }
 
-    pub fn look_ahead(&mut self, html: &str) {
-        let html = html.to_ascii_lowercase();
-        self.has_simple_table =
-            html.matches("<table").count() == 1 && html.contains("</table") && !html.contains("<pre");
+    pub fn is_in_cell(&self) -> bool {
+        self.grid.as_ref().is_some_and(Grid::is_in_cell)
+    }
+
+    pub fn is_in_flat_code(&self) -> bool {
+        self.is_in_flat_code
     }
 
     pub fn end_of_block(&mut self, out: &mut Builder<'_>) {
-        (self.has_simple_table, self.is_in_summary) = (false, false);
+        self.is_in_summary = false;
+        if self.table_ends_with_block {
+            self.close_table(out);
+        }
         if self.open.last().is_some_and(|element| is_heading(&element.name) || element.name == "pre") {
             self.close_from(self.open.len() - 1, out);
         }
     }
 
-    pub fn start(&mut self, name: &str, tag: &StartTag<usize>, source: Range<usize>, out: &mut Builder<'_>) {
+    pub fn start(
+        &mut self,
+        name: &str,
+        tag: &StartTag<usize>,
+        is_closed: bool,
+        source: Range<usize>,
+        out: &mut Builder<'_>,
+    ) {
         let align = attribute(tag, "align").unwrap_or_default().to_ascii_lowercase();
-        if self.has_simple_table && name == "table" {
-            out.expect_paragraph();
-            return out.open_table(Vec::new(), false);
-        } else if self.has_simple_table && matches!(name, "tr" | "td" | "th") {
-            return table_part(name, &align, out);
+        let can_open_table = self.can_split(out) && self.open.len() < MAX_OPEN;
+        match (name, &mut self.grid) {
+            ("table", Some(_)) => self.inner_tables += 1,
+            ("table", None) if can_open_table => {
+                self.open_element(name, tag, false, out);
+                self.grid = Some(Grid::default());
+                self.table_ends_with_block = !is_closed;
+                return;
+            }
+            ("tr", Some(grid)) if self.inner_tables == 0 => return grid.end_row(),
+            ("td" | "th", Some(_)) if self.inner_tables == 0 => {
+                self.close_from(self.open.iter().rposition(|it| it.name == "table").map_or(0, |table| table + 1), out);
+                if let Some(grid) = &mut self.grid {
+                    grid.open_cell(name == "th", tag, out);
+                }
+                return;
+            }
+            _ => {}
         }
         let is_block =
             PLAIN.contains(&name) || is_heading(name) || ["blockquote", "details", "li", "pre"].contains(&name);
         if !self.can_split(out) || self.open.len() == MAX_OPEN {
-            if is_block && matches!(out.open_kind(), Some(BlockKind::Row(_))) && !out.is_after_space() {
-                out.line_break(source);
+            if is_block && matches!(out.open_kind(), Some(BlockKind::Row(_))) {
+                self.is_in_flat_code |= name == "pre";
+                out.new_line(source);
+            } else if matches!(name, "td" | "th") && !out.is_after_space() {
+                out.text(" ", source);
             }
         } else if is_block {
             self.open_element(name, tag, name == "center" || align == "center", out);
@@ -106,7 +140,17 @@ impl Blocks {
 
     pub fn end(&mut self, name: &str, out: &mut Builder<'_>) {
         let is_it = |element: &Element| element.name == name && element.markdown_depth == self.markdown_depth;
-        if (self.has_simple_table && matches!(name, "tr" | "table")) || (name == "summary" && self.is_in_summary) {
+        self.is_in_flat_code &= name != "pre";
+        if name == "table" && self.inner_tables > 0 {
+            self.inner_tables -= 1;
+        } else if name == "table" {
+            self.close_table(out);
+        } else if name == "tr"
+            && self.inner_tables == 0
+            && let Some(grid) = &mut self.grid
+        {
+            grid.end_row();
+        } else if name == "summary" && self.is_in_summary {
             self.is_in_summary = false;
             out.expect_paragraph();
         } else if let Some(index) = self.open.iter().rposition(is_it)
@@ -116,8 +160,21 @@ impl Blocks {
         }
     }
 
+    fn close_table(&mut self, out: &mut Builder<'_>) {
+        let is_it = |element: &Element| element.name == "table" && element.markdown_depth == self.markdown_depth;
+        if let Some(index) = self.open.iter().rposition(is_it) {
+            self.close_from(index, out);
+        }
+    }
+
     fn close_from(&mut self, index: usize, out: &mut Builder<'_>) {
         for element in self.open.drain(index..).rev() {
+            if element.name == "table" {
+                self.grid = None;
+                self.inner_tables = 0;
+                self.table_ends_with_block = false;
+                self.is_in_flat_code = false;
+            }
             if element.name != "li" {
                 out.expect_paragraph();
             }
@@ -136,28 +193,4 @@ impl Blocks {
 
 fn is_heading(name: &str) -> bool {
     matches!(name.as_bytes(), [b'h', b'1'..=b'6'])
-}
-
-fn table_part(name: &str, align: &str, out: &mut Builder<'_>) {
-    if name == "tr" {
-        return out.close_block();
-    }
-    if !matches!(out.open_kind(), Some(BlockKind::Row(_))) {
-        out.close_block();
-        if out.table_in_progress().is_none() {
-            out.open_table(Vec::new(), false);
-        }
-        out.open_row();
-    }
-    let column = out.open_cell();
-    let Some(table) = out.table_in_progress() else { return };
-    if table.blocks.len() == 1 {
-        table.has_header = name == "th";
-    }
-    table.columns.resize(table.columns.len().max(column + 1), Alignment::None);
-    match align {
-        "center" => table.columns[column] = Alignment::Center,
-        "right" => table.columns[column] = Alignment::Right,
-        _ => {}
-    }
 }

@@ -1,6 +1,7 @@
 //! The HTML in a Markdown file. What only looks like HTML is text, and a comment or a script leaves a mark.
 
 mod blocks;
+mod table;
 pub mod tags;
 mod text;
 
@@ -43,6 +44,10 @@ impl<'a> Html<'a> {
         self.pairs.get_or_init(|| Pairs::of(self.source)).end_of(start)
     }
 
+    pub fn is_in_cell(&self) -> bool {
+        self.blocks.is_in_cell()
+    }
+
     /// A Markdown quote, item or footnote begins.
     pub fn enter_container(&mut self) {
         self.blocks.enter();
@@ -74,7 +79,9 @@ impl<'a> Html<'a> {
         let Some(tag) = TagStart::of(html) else { return false };
         let Some(kind) = tag.kind() else { return false };
         let is_in_cell = matches!(out.open_kind(), Some(BlockKind::Row(_)));
-        if tag.is_end {
+        if self.blocks.is_open("table") && matches!(&*tag.name, "tr" | "td" | "th") {
+            return true;
+        } else if tag.is_end {
             let awaited = self.awaited_ends.iter().rposition(|&end| end == at);
             return awaited.map(|index| self.awaited_ends.remove(index)).is_some()
                 || self.blocks.is_open(&tag.name)
@@ -100,13 +107,13 @@ impl<'a> Html<'a> {
         let tokens: Vec<_> = tokens(html).filter_map(|token| Some((span_of(&token)?, token))).collect();
         let keeps_lines = tokens.iter().any(|(_, token)| name_of(token).is_some_and(|name| kind_of(name).is_none()))
             && TagStart::of(html.trim_start()).is_none_or(|first| first.name != "table");
-        self.blocks.look_ahead(html);
+
         let mut done = 0;
         for (index, (span, token)) in tokens.iter().enumerate() {
             if span.start < done || html.get(span.clone()).is_none() {
                 continue;
             }
-            gathered.write(done..span.start, keeps_lines, out);
+            gathered.write(done..span.start, keeps_lines || self.blocks.is_in_flat_code(), out);
             let hidden = hidden_part(html, &tokens[index..]).filter(|_| !out.is_in_listing());
             let span = span.start..hidden.map_or(span.end, |(_, end)| end);
             let source = gathered.in_source(span.clone());
@@ -174,7 +181,10 @@ impl<'a> Html<'a> {
                     self.open_styles.push(style);
                     out.push_style(style);
                 }
-                None => self.blocks.start(name, tag, source, out),
+                None => {
+                    let is_closed = name == "table" && self.end_of(source.start).is_some();
+                    self.blocks.start(name, tag, is_closed, source, out);
+                }
             },
         }
         if let Some(id) = attribute("id").or_else(|| attribute("name")) {
