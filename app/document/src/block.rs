@@ -14,6 +14,8 @@ pub struct Block {
     /// It follows the block before it closely, as in a tight list or a table.
     pub is_tight: bool,
     pub is_centred: bool,
+    /// A `dir` attribute says so, whatever its first letter.
+    pub is_right_to_left: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,6 +34,8 @@ pub enum BlockKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Container {
     pub kind: ContainerKind,
+    /// A callout's own word for its kind, such as "Info".
+    pub label: Option<String>,
     pub parent: Option<usize>,
     pub blocks: Range<usize>,
 }
@@ -55,6 +59,8 @@ pub enum ContainerKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Listing {
     pub language: String,
+    /// What its opening line says besides the language, such as a file's name.
+    pub caption: String,
     pub blocks: Range<usize>,
 }
 
@@ -85,8 +91,20 @@ pub enum ObjectKind {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Image {
     pub target: String,
+    /// What a `<picture>` has in its place on a dark page.
+    pub dark_target: Option<String>,
     pub width: Option<Length>,
     pub height: Option<Length>,
+}
+
+impl Image {
+    /// `None` if it is meant for the other kind of page only.
+    pub fn target_on(&self, is_dark: bool) -> Option<&str> {
+        if self.target.ends_with(if is_dark { "#gh-light-mode-only" } else { "#gh-dark-mode-only" }) {
+            return None;
+        }
+        Some(self.dark_target.as_ref().filter(|_| is_dark).unwrap_or(&self.target))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

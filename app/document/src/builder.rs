@@ -19,6 +19,7 @@ pub struct Builder<'a> {
     /// The next paragraph stands apart, unlike the text of a tight list item.
     is_next_loose: bool,
     pub is_centred: bool,
+    pub is_right_to_left: bool,
     container: Option<usize>,
     depth: usize,
     /// How often each style is open, since bold can nest in bold.
@@ -41,6 +42,7 @@ impl<'a> Builder<'a> {
             is_block_open: false,
             is_next_loose: true,
             is_centred: false,
+            is_right_to_left: false,
             container: None,
             depth: 0,
             style_depths: Default::default(),
@@ -91,6 +93,7 @@ impl<'a> Builder<'a> {
             container: self.container,
             is_tight,
             is_centred: self.is_centred,
+            is_right_to_left: self.is_right_to_left,
         });
         self.is_block_open = true;
         self.is_next_loose = kind != BlockKind::Paragraph;
@@ -127,8 +130,19 @@ impl<'a> Builder<'a> {
         self.depth += 1;
         if self.depth <= MAX_DEPTH {
             let first = self.document.blocks.len();
-            self.document.containers.push(Container { kind, parent: self.container, blocks: first..first });
+            self.document.containers.push(Container {
+                kind,
+                label: None,
+                parent: self.container,
+                blocks: first..first,
+            });
             self.container = Some(self.document.containers.len() - 1);
+        }
+    }
+
+    pub fn label_container(&mut self, label: String) {
+        if let Some(index) = self.container {
+            self.document.containers[index].label = Some(label);
         }
     }
 
@@ -176,8 +190,16 @@ impl<'a> Builder<'a> {
     }
 
     pub fn open_listing(&mut self, language: &str) {
+        self.open_captioned_listing(language, "");
+    }
+
+    pub fn open_captioned_listing(&mut self, language: &str, caption: &str) {
         let first = self.document.blocks.len();
-        self.document.listings.push(Listing { language: language.to_lowercase(), blocks: first..first });
+        self.document.listings.push(Listing {
+            language: language.to_lowercase(),
+            caption: caption.to_owned(),
+            blocks: first..first,
+        });
         self.open_block(BlockKind::Code(self.document.listings.len() - 1));
     }
 

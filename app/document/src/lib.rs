@@ -37,6 +37,7 @@ pub use document::{Document, Layer, Passage};
 pub use edit::Edit;
 pub use fold::{contains_words, same_words};
 pub use form::{Form, is_markdown_extension};
+pub use markdown::BY_NAME;
 pub use new_words::NewWords;
 pub use source_map::SourceByte;
 pub use version::VersionId;

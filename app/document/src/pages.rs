@@ -23,6 +23,7 @@ impl Document {
                 container: None,
                 is_tight: false,
                 is_centred: false,
+                is_right_to_left: false,
             });
         }
         let whole = 0..source.len() as u32;

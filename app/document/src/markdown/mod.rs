@@ -2,8 +2,11 @@
 
 mod cells;
 mod definitions;
+mod fences;
+mod footnotes;
 mod html;
 mod lines;
+mod obsidian;
 mod repair;
 
 use std::borrow::Cow;
@@ -15,6 +18,8 @@ use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEn
 use self::cells::Flattener;
 use self::html::Html;
 use self::lines::Joint;
+pub use self::obsidian::BY_NAME;
+use self::obsidian::Callout;
 use crate::block::{BlockKind, ContainerKind, Image, ObjectKind, Style};
 use crate::builder::Builder;
 use crate::document::Document;
@@ -53,8 +58,9 @@ struct Reader<'a> {
     lists: Vec<Option<u64>>,
     /// The image being read, its description so far, and how many images deep that is.
     image: Option<(Image, String, usize)>,
-    /// Each footnote's number, by the order in which their labels first appear.
-    footnotes: HashMap<String, usize>,
+    footnotes: Option<HashMap<String, usize>>,
+    /// The callout whose first line is being read.
+    callout: Option<Callout>,
 }
 
 impl<'a> Reader<'a> {
@@ -68,15 +74,18 @@ impl<'a> Reader<'a> {
             block_end: 0,
             lists: Vec::new(),
             image: None,
-            footnotes: HashMap::new(),
+            footnotes: None,
+            callout: None,
         }
     }
 
     fn read(mut self) -> Document {
         let mut body = 0;
-        if let Some((fields, end)) = front_matter(self.source).filter(|_| !self.is_message) {
+        if let Some(fences::FrontMatter { language, fields, end }) =
+            fences::front_matter(self.source).filter(|_| !self.is_message)
+        {
             self.out.open_fold(false, "Front matter");
-            self.out.open_listing("yaml");
+            self.out.open_listing(language);
             self.out.code(&self.source[fields.clone()], fields);
             self.out.close_container();
             body = end;
@@ -119,7 +128,17 @@ impl<'a> Reader<'a> {
         if self.flattener.take(&event, &range, self.html.is_in_cell(), &mut self.out) {
             return;
         }
+        if self.callout.is_some() && self.take_callout_line(&event, &range) {
+            return;
+        }
         match event {
+            Event::Start(Tag::BlockQuote(None)) if let Some(callout) = Callout::at(self.source, range.start) => {
+                self.open_container(ContainerKind::Quote(Some(callout.alert)));
+                self.out.label_container(callout.label.clone());
+                if self.callout.replace(callout).is_none() {
+                    self.out.push_style(Style::BOLD);
+                }
+            }
             Event::Start(Tag::Strikethrough) if !is_struck(self.source, &range) => {
                 self.out.text("~", range.start..range.start + 1);
             }
@@ -153,12 +172,33 @@ impl<'a> Reader<'a> {
                 self.out.styled(Style::SUPERSCRIPT, |out| out.text(&number.to_string(), range));
                 self.out.close_link();
             }
-            Event::InlineMath(tex) if repair::is_opaque(&tex) => {
-                self.out.tag_as_text(&self.source[range.clone()], range)
-            }
+            Event::InlineMath(tex) if repair::is_opaque(&tex) => match &self.source[range.clone()] {
+                tag if tag.starts_with('<') => self.out.tag_as_text(tag, range),
+                _ => obsidian::write_wikilink(self.source, range, &mut self.out),
+            },
             Event::InlineMath(_) => self.math(false, range),
             Event::DisplayMath(_) => self.math(true, range),
         }
+    }
+
+    /// Leaves out the marker, and gives the title a line of its own. Returns whether it has dealt with the event.
+    fn take_callout_line(&mut self, event: &Event<'_>, range: &Range<usize>) -> bool {
+        let Some(Callout { marker_end, line_end, .. }) = self.callout else { return false };
+        let is_break = matches!(event, Event::SoftBreak | Event::HardBreak);
+        if is_break || range.start >= line_end || matches!(event, Event::End(TagEnd::Paragraph | TagEnd::BlockQuote(_)))
+        {
+            self.callout = None;
+            self.out.pop_style(Style::BOLD);
+            if is_break {
+                self.out.new_line(range.clone());
+            }
+            return is_break;
+        }
+        let is_marker = matches!(event, Event::Text(_)) && range.start < marker_end;
+        if is_marker && marker_end < range.end {
+            self.text(&self.source[marker_end..range.end], marker_end..range.end);
+        }
+        is_marker
     }
 
     fn math(&mut self, is_display: bool, range: Range<usize>) {
@@ -175,8 +215,9 @@ impl<'a> Reader<'a> {
     }
 
     fn footnote_number(&mut self, label: &str) -> usize {
-        let next = self.footnotes.len() + 1;
-        *self.footnotes.entry(label.to_lowercase()).or_insert(next)
+        let numbers = self.footnotes.get_or_insert_with(|| footnotes::numbers(self.source));
+        let next = numbers.len() + 1;
+        *numbers.entry(label.to_lowercase()).or_insert(next)
     }
 
     fn open_container(&mut self, kind: ContainerKind) {
@@ -194,7 +235,8 @@ impl<'a> Reader<'a> {
             Tag::BlockQuote(alert) => self.open_container(ContainerKind::Quote(alert)),
             Tag::CodeBlock(CodeBlockKind::Indented) => self.out.open_listing(""),
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
-                self.out.open_listing(info.split([' ', ',', '{']).next().unwrap_or_default());
+                let (language, caption) = fences::language_and_caption(&info);
+                self.out.open_captioned_listing(language, caption);
             }
             Tag::List(first_number) => {
                 if self.lists.is_empty() {
@@ -364,20 +406,4 @@ fn is_struck(source: &str, with_tildes: &Range<usize>) -> bool {
     let is_about_something =
         source[with_tildes.end..].starts_with(|next: char| next.is_alphanumeric() || "$/€£".contains(next));
     words.starts_with('~') || (words.starts_with(char::is_alphabetic) && !is_about_something)
-}
-
-/// The fields between two `---` lines at the very start, and where the body begins.
-fn front_matter(source: &str) -> Option<(Range<usize>, usize)> {
-    let mut lines = source.split_inclusive('\n');
-    let start = lines.next().filter(|line| line.trim_end() == "---")?.len();
-    // Without a first key, the dashes are a rule.
-    lines.clone().find(|line| !line.starts_with('#')).filter(|line| line.contains(':'))?;
-    let mut end = start;
-    for line in lines {
-        if matches!(line.trim_end(), "---" | "...") {
-            return Some((start..end, end + line.len()));
-        }
-        end += line.len();
-    }
-    None
 }

@@ -18,7 +18,7 @@ fn reading_text_is_what_a_person_sees() {
         ("---\ntitle: x\n---\nBody\n\n---\nkey: value\n---\n", "\n\ntitle: x\n\nBody\n\n\nkey: value"),
         ("cost $5-$9, or **$1**/**$2** `$a$b`", "cost $5-$9, or $1/$2 $a$b"),
         (":tada::+1: at 12:100:5 :nothing:", "🎉👍 at 12:100:5 :nothing:"),
-        ("a[^z] b[^y]\n\n[^y]: c\n[^z]: d", "a1 b2\n\nc\n\nd"),
+        ("a[^z] b[^y]\n\n[^y]: c\n[^z]: d", "a2 b1\n\nc\n\nd"),
         ("<pre>\na  &lt;\n b</pre>", "a  <\n b"),
         ("<table>\n<tr><th>a</th> <th>b</th></tr>\n<tr><td><p>c</p><p>d</p><td>e</table>", "a\tb\nc\nd\te"),
         ("![A cat](cat.png) and [a link](https://example.com)", "A cat and a link"),
@@ -162,7 +162,8 @@ fn bytes_become_text_by_their_bom() {
 fn markdown() -> impl Strategy<Value = String> {
     let pieces = "word¦ ¦ ¦\n¦\n\n¦\r\n¦\r¦\t¦**¦*¦`¦```\n¦# ¦> ¦- ¦1. ¦[x] ¦| a | b |\n|-|-|\n¦|¦\\¦&amp;¦&¦;¦é¦e\u{301}¦👍¦计¦'¦\"¦\
         --¦...¦[¦](u)¦![¦<b>¦</b>¦<div>¦<br>¦<!--¦-->¦[^1]¦[^1]: ¦---\n¦a: b¦    ¦$¦$$¦$5¦~~¦:tada:¦<details>¦</details>¦\
-        <summary>¦</summary>¦<table>¦</table>¦<tr>¦<td>¦<li>¦</div>¦<h1>¦</h1>¦<pre>¦</pre>¦<img>¦<hr>";
+        <summary>¦</summary>¦<table>¦</table>¦<tr>¦<td>¦<li>¦</div>¦<h1>¦</h1>¦<pre>¦</pre>¦<img>¦<hr>¦\
+        <task>¦</task>¦<script>¦</script>¦<td rowspan=2>¦[[a|b]]¦> [!info] ¦\\(¦\\)¦\\[¦\\]¦=¦~¦：¦[a]: b";
     prop::collection::vec(prop::sample::select(pieces.split('¦').collect::<Vec<_>>()), 0..40).prop_map(|it| it.concat())
 }
 

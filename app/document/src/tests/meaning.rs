@@ -1,5 +1,7 @@
 //! Where Markdown as specified would lose or change what the writer plainly meant.
 
+use proptest::prelude::*;
+
 use super::*;
 use crate::{ObjectKind, Style};
 
@@ -157,4 +159,90 @@ fn an_html_table_keeps_each_value_in_its_column() {
         ),
         ("<table><tr><td>a<table><tr><td>b<td>c</table><td>d</table>", "a\nb c\td"),
     ]);
+}
+
+#[test]
+fn wikilinks_and_callouts_are_drawn_and_lookalikes_are_not() {
+    assert_read(&[
+        ("[[a]], [[b#C d|e]] and ![[f.png|40]]", "a, e and f.png"),
+        ("if [[ -f a ]], [[1,2]], x[[i]] or `[[a]]`", "if [[ -f a ]], [[1,2]], x[[i]] or [[a]]"),
+        ("> [!warning]- Mind *it*\n> Step.\n\n> [!info]\n> So.", "Mind it\nStep.\n\nSo."),
+    ]);
+    assert_eq!(parse("[[My note#C d|e]]").link_at(0).unwrap(), "My note.md?wiki#C-d");
+    let callout = parse("> [!info]\n> So.");
+    assert_eq!(callout.containers(&callout.blocks()[0]).next().unwrap().label.as_deref(), Some("Info"));
+}
+
+#[test]
+fn numbers_are_the_writers_own() {
+    assert_read(&[("a[^7] b[^x] c[^1]\n\n[^1]: d\n[^7]: e\n[^x]: f", "a7 b2 c1\n\nd\n\ne\n\nf")]);
+    let list = parse("<ol start=5><li>a<li value=9>b<li>c</ol>");
+    let numbers = list.blocks().iter().map(|block| list.containers(block).next().unwrap().kind.clone());
+    assert!(numbers.eq([5, 9, 10].map(|number| crate::ContainerKind::Item { number: Some(number), checked: None })));
+}
+
+#[test]
+fn a_fence_names_its_language_and_shows_the_rest_of_its_line() {
+    for (source, language, caption) in [
+        ("```rust\na", "rust", ""),
+        ("```ts:src/app.ts\na", "ts", "src/app.ts"),
+        ("```12:14:src/app.py\na", "py", "12:14:src/app.py"),
+        ("```sh title=\"Set up\"\na", "sh", "title=\"Set up\""),
+        ("+++\ntitle = 1\n+++\nBody", "toml", ""),
+    ] {
+        let document = parse(source);
+        assert_eq!((&*document.listing(0).language, &*document.listing(0).caption), (language, caption));
+    }
+}
+
+#[test]
+fn an_image_may_depend_on_the_theme() {
+    let targets = |source: &str, is_dark| -> Vec<String> {
+        let document = parse(source);
+        let images = document.objects(&(0..usize::MAX)).iter().filter_map(|object| match &object.kind {
+            ObjectKind::Image(image) => image.target_on(is_dark),
+            _ => None,
+        });
+        images.map(|target| target[..1].to_owned()).collect()
+    };
+    for source in [
+        "<picture><source media='(prefers-color-scheme: dark)' srcset='d.svg 2x'><img src=l.svg></picture>",
+        "<picture>\n<source media='(prefers-color-scheme: light)' srcset=l.svg>\n<img src=d.svg>\n</picture>",
+        "![](l.svg#gh-light-mode-only) ![](d.svg#gh-dark-mode-only)",
+    ] {
+        assert_eq!([targets(source, false), targets(source, true)], [["l"], ["d"]], "{source}");
+    }
+}
+
+/// Each `@` becomes a word of its own. No piece has one where it would be an address or an attribute.
+fn prose_with_markup() -> impl Strategy<Value = String> {
+    let pieces = "@¦@¦@¦ ¦ ¦\n¦\n\n¦Vec<@>¦<@>¦</@>¦ < ¦ > ¦<b>¦</b>¦<script>¦</script>¦<style>¦<!--¦-->¦<details>¦</details>¦\
+        <summary>¦<div>¦</div>¦<p>¦<title>¦<textarea>¦<table>¦</table>¦<tr>¦<td>¦<td colspan=2>¦<pre>¦\n| @ | @ |\n|-|-|\n¦| @ ¦|¦\
+        `¦$¦$$¦$5¦${@}¦\\(¦\\)¦~¦~~¦**¦\n- ¦\n> ¦\n# ¦\n=\n¦\n[@]: @\n¦[[@]]¦<?¦<@ ";
+    prop::collection::vec(prop::sample::select(pieces.split('¦').collect::<Vec<_>>()), 0..30).prop_map(|pieces| {
+        let mut source = String::new();
+        for (number, part) in pieces.concat().split('@').enumerate() {
+            source += &if number == 0 { part.to_owned() } else { format!("w{number}x{part}") };
+        }
+        source
+    })
+}
+
+fn words_of(text: &str) -> Vec<&str> {
+    let words = text.match_indices('w').filter_map(|(at, _)| text[at..].split_inclusive('x').next());
+    words.filter(|word| word[1..].trim_end_matches('x').parse::<u32>().is_ok()).collect()
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 5000, ..seeded() })]
+
+    /// What stands behind a mark is in the reading text too.
+    #[test]
+    fn every_word_of_the_source_is_read_in_order(source in prose_with_markup()) {
+        // The words on a fence's own line are its language and its caption.
+        prop_assume!(!source.contains("~~~") && !source.contains("```"));
+        let document = parse(&source);
+
+        prop_assert_eq!(words_of(document.reading()), words_of(&source));
+    }
 }

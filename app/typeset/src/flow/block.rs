@@ -19,6 +19,8 @@ pub struct BlockLayout {
     /// With the gap.
     pub height: f32,
     pub indent: f32,
+    /// It reads from right to left, so its indent and its markers are on the right.
+    pub is_mirrored: bool,
     /// One for each cell of a row; otherwise just one.
     pub texts: Vec<(Vec2, TextLayout)>,
     pub figures: Vec<Figure>,
@@ -62,7 +64,7 @@ impl Flow {
         let title_height = if document.containers(block).any(starts_alert) { typography.em(1.6) } else { 0.0 };
         let gap = title_height
             + index.checked_sub(1).map_or(0.0, |previous| typography.gap(&document.blocks()[previous], block));
-        let gap = gap + if self.starts_footnotes(index) { typography.em(1.6) } else { 0.0 };
+        let gap = gap + if self.is_at_edge_of_footnotes(index) { typography.em(1.6) } else { 0.0 };
         let indent: f32 = document.containers(block).map(|container| typography.indent(&container.kind)).sum();
         let indent = indent.min(typography.width * 0.7);
         let mut layout = BlockLayout { title_height, indent, ..BlockLayout::default() };
@@ -76,6 +78,12 @@ impl Flow {
                 let (paragraph, figures) = self.prose(ctx, block, block.text.clone(), self.base_look(block));
                 self.fill_column(ctx, paragraph, &mut layout);
                 layout.figures = figures;
+                let is_in_fold = document.containers(block).any(|it| matches!(it.kind, ContainerKind::Fold { .. }));
+                let (corner, text) = &mut layout.texts[0];
+                if text.is_right_to_left && !is_in_fold {
+                    corner.x = 0.0;
+                    layout.is_mirrored = true;
+                }
             }
         }
         self.lay_out_problem(ctx, &mut layout);
@@ -116,7 +124,7 @@ impl Flow {
     fn lay_out_problem(&self, ctx: &Context, layout: &mut BlockLayout) {
         let text = layout.figures.iter().filter_map(Figure::problem).take(5).collect::<Vec<_>>().join("\n");
         if !text.is_empty() {
-            let (typography, left) = (&self.typography, layout.texts[0].0.x);
+            let (typography, left) = (&self.typography, layout.texts[0].0.x.max(layout.indent));
             let look = Look::plain(Face::new(Family::Sans, typography.em(0.68).max(11.0)), typography.theme.danger);
             let width = typography.width - left - (left - layout.indent);
             let lines = TextLayout::new(ctx, &Paragraph::plain(&text, look, typography.em(1.05)), width);
@@ -130,10 +138,10 @@ impl Flow {
         self.document.containers(block).any(|container| matches!(container.kind, ContainerKind::Footnote(_)))
     }
 
-    /// A short rule sets footnotes apart from the text above them.
-    pub(super) fn starts_footnotes(&self, index: usize) -> bool {
+    /// A short rule sets footnotes apart from the text above them, and from any below.
+    pub(super) fn is_at_edge_of_footnotes(&self, index: usize) -> bool {
         let blocks = self.document.blocks();
-        index > 0 && self.is_in_footnote(&blocks[index]) && !self.is_in_footnote(&blocks[index - 1])
+        index > 0 && self.is_in_footnote(&blocks[index]) != self.is_in_footnote(&blocks[index - 1])
     }
 
     pub(super) fn base_look(&self, block: &Block) -> Look {

@@ -4,6 +4,8 @@ use egui::{Align2, Context, CornerRadius, Painter, pos2, vec2};
 use mindle_document::{BlockKind, Form, LINES_PER_CODE_BLOCK};
 
 use super::{BlockLayout, Flow, Medium, Placed};
+use crate::look::{Face, Family};
+use crate::text::{Look, Paragraph, TextLayout};
 
 /// The width of a digit of the code's font, in its ems.
 const DIGIT: f32 = 0.6;
@@ -39,7 +41,15 @@ impl Flow {
         let room = self.typography.width - layout.indent - 2.0 * padding.x;
         let text =
             self.set_text(ctx, paragraph, if self.typography.medium == Medium::Page { f32::INFINITY } else { room });
-        let top = layout.gap + if index == blocks.start { padding.y } else { 0.0 };
+        let mut top = layout.gap + if index == blocks.start { padding.y } else { 0.0 };
+        if index == blocks.start && !listing.caption.is_empty() {
+            let look = Look::plain(Face::new(Family::Sans, self.typography.em(0.66)), self.typography.theme.muted);
+            let caption =
+                TextLayout::new(ctx, &Paragraph::plain(&listing.caption, look, self.typography.em(1.0)), room);
+            let corner = vec2(layout.indent + padding.x, top);
+            top += caption.size.y + padding.y / 2.0;
+            layout.asides.push((corner, listing.caption.clone(), caption));
+        }
         layout.height = top + text.size.y + if index + 1 == blocks.end { padding.y } else { 0.0 };
         (layout.group, layout.excess) = (Some(blocks.start), text.size.x - room);
         layout.texts.push((vec2(layout.indent + padding.x, top), text));

@@ -1,9 +1,10 @@
 //! What is drawn around a block's text: bullets, numbers, quote bars, rules and grounds.
 
-use egui::{Align2, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
+use egui::{Align2, Painter, Pos2, Rangef, Rect, Stroke, StrokeKind, pos2, vec2};
 use lucide_icons::Icon;
 use mindle_document::{Alert, BlockKind, Container, ContainerKind};
 
+use super::typography::CHECKBOX_EMS;
 use super::{Flow, Placed};
 use crate::controls::paint_icon;
 use crate::look::Face;
@@ -28,12 +29,14 @@ impl Flow {
                 }
                 painter.hline(left..=body.right(), body.bottom() - 0.5, stroke);
             }
-            BlockKind::Rule => drop(painter.hline(body.x_range(), body.center().y, theme.line())),
+            BlockKind::Rule => {
+                painter.hline(body.x_range(), body.center().y, theme.line());
+            }
             BlockKind::Paragraph | BlockKind::Heading(_) => {}
         }
 
         self.paint_hidden_marks(painter, placed);
-        if self.starts_footnotes(placed.index) {
+        if self.is_at_edge_of_footnotes(placed.index) {
             let (left, em) = (placed.rect.left(), self.typography.body.size);
             painter.hline(left..=left + 8.0 * em, (body.top() - 0.7 * em).round() + 0.5, theme.line());
         }
@@ -61,26 +64,42 @@ impl Flow {
         let is_first = container.blocks.start == placed.index;
         let (corner, text) = &placed.layout.texts[0];
         let baseline = placed.rect.top() + corner.y + text.lines[0].baseline;
-        let middle = pos2(gutter[1] - em * 0.85, baseline - em * 0.3);
+        let is_mirrored = placed.layout.is_mirrored;
+        let across = |x: f32| if is_mirrored { placed.rect.left() + placed.rect.right() - x } else { x };
+        let middle = pos2(across(gutter[1] - em * 0.85), baseline - em * 0.3);
+        let number = |number: String, scale: f32, end: f32| {
+            let label = if is_mirrored { format!(".{number}") } else { format!("{number}.") };
+            let side = if is_mirrored { Align2::LEFT_TOP } else { Align2::RIGHT_TOP };
+            self.paint_label(painter, &label, scale, (side, pos2(across(end), baseline)), end - gutter[0]);
+        };
         match &container.kind {
             ContainerKind::Quote(alert) => {
                 let top = if is_first { placed.body().top() - placed.layout.title_height } else { placed.rect.top() };
-                let bar = Rect::from_x_y_ranges(gutter[0]..=gutter[0] + 3.0, top..=placed.rect.bottom());
+                let bar = Rect::from_x_y_ranges(
+                    Rangef::point(across(gutter[0] + 1.5)).expand(1.5),
+                    top..=placed.rect.bottom(),
+                );
                 let plain = theme.hairline.lerp_to_gamma(theme.muted, 0.2);
                 painter.rect_filled(bar, 0.0, alert.map_or(plain, |alert| theme.alert(alert)));
                 if let Some(alert) = alert.filter(|_| is_first) {
-                    self.paint_alert_title(painter, pos2(gutter[1], top + placed.layout.title_height / 2.0), alert);
+                    self.paint_alert_title(
+                        painter,
+                        pos2(gutter[1], top + placed.layout.title_height / 2.0),
+                        alert,
+                        container,
+                    );
                 }
             }
             ContainerKind::Fold { .. } => {}
             _ if !is_first => {}
-            ContainerKind::Item { checked: Some(is_checked), .. } => self.paint_checkbox(painter, middle, *is_checked),
-            ContainerKind::Item { number: Some(number), .. } => {
-                self.paint_label(painter, &format!("{number}."), 1.0, pos2(gutter[1] - em * 0.45, baseline), gutter[0]);
+            ContainerKind::Item { number: count, checked: Some(is_checked) } => {
+                self.paint_checkbox(painter, middle, *is_checked);
+                if let Some(count) = count {
+                    number(count.to_string(), 1.0, gutter[1] - em * (0.45 + CHECKBOX_EMS));
+                }
             }
-            ContainerKind::Footnote(label) => {
-                self.paint_label(painter, &format!("{label}."), 0.88, pos2(gutter[1] - em * 0.45, baseline), gutter[0]);
-            }
+            ContainerKind::Item { number: Some(count), .. } => number(count.to_string(), 1.0, gutter[1] - em * 0.45),
+            ContainerKind::Footnote(count) => number(count.to_string(), 0.88, gutter[1] - em * 0.45),
             ContainerKind::Item { .. } => {
                 match depth % 3 {
                     0 => painter.circle_filled(middle, em * 0.14, theme.muted),
@@ -91,7 +110,7 @@ impl Flow {
         }
     }
 
-    fn paint_alert_title(&self, painter: &Painter, start: Pos2, alert: Alert) {
+    fn paint_alert_title(&self, painter: &Painter, start: Pos2, alert: Alert, container: &Container) {
         let (sign, title) = match alert {
             Alert::Note => (Icon::Info, "Note"),
             Alert::Tip => (Icon::Lightbulb, "Tip"),
@@ -99,6 +118,7 @@ impl Flow {
             Alert::Warning => (Icon::TriangleAlert, "Warning"),
             Alert::Caution => (Icon::OctagonAlert, "Caution"),
         };
+        let title = container.label.as_deref().unwrap_or(title);
         let (color, side) = (self.typography.theme.alert(alert), self.typography.em(0.9));
         paint_icon(painter, start + vec2(side / 2.0, 0.0), sign, side, color);
         let galley = painter.layout_job(Face::STRONG.size(self.typography.em(0.8)).job(title, color));
@@ -116,13 +136,13 @@ impl Flow {
         }
     }
 
-    /// `end` is on the baseline. A long label shrinks to fit its gutter.
-    fn paint_label(&self, painter: &Painter, label: &str, scale: f32, end: Pos2, gutter_left: f32) {
+    /// `end` is on the baseline. A long label shrinks to fit its room.
+    fn paint_label(&self, painter: &Painter, label: &str, scale: f32, (side, end): (Align2, Pos2), room: f32) {
         let (face, color) = (self.typography.body, self.typography.theme.muted);
         let galley = |face: Face| painter.layout_job(face.job(label, color));
-        let fit = ((end.x - gutter_left + face.size) / galley(face).size().x).clamp(0.5, scale);
+        let fit = ((room + face.size) / galley(face).size().x).clamp(0.5, scale);
         let galley = galley(face.size((face.size * fit).round()));
         let ascent = galley.rows[0].glyphs.first().map_or(0.0, |glyph| glyph.pos.y);
-        painter.galley(Align2::RIGHT_TOP.anchor_size(end - vec2(0.0, ascent), galley.size()).min, galley, color);
+        painter.galley(side.anchor_size(end - vec2(0.0, ascent), galley.size()).min, galley, color);
     }
 }

@@ -35,7 +35,9 @@ impl Figure {
     pub(super) fn problem(&self) -> Option<String> {
         let Progress::Failed(cause) = self.slot.progress() else { return None };
         let what = match &self.slot.source {
-            Source::File(_, target) | Source::Web(target) | Source::OnHost(target) => format!("Cannot show {target}"),
+            Source::File(_, target) | Source::Web(target) | Source::OnHost(target) => {
+                format!("Cannot show {}", target.trim_end_matches(mindle_document::BY_NAME))
+            }
             Source::Data(_) | Source::Page => "Cannot show this image".to_owned(),
             Source::Math { .. } => "Cannot draw this formula".to_owned(),
             Source::Diagram(..) => "Cannot draw this diagram".to_owned(),
@@ -54,7 +56,7 @@ impl Flow {
                 (ObjectKind::Hidden(name), _) => self.mark_inset(ctx, object, name),
                 (ObjectKind::Math { is_display }, Some(figure)) => self.inset(figure, *is_display),
                 (ObjectKind::Image(image), Some(figure)) => self.image_inset(ctx, figure, image),
-                (_, None) => None,
+                (_, None) => Some(Inset { size: Vec2::ZERO, depth: 0.0, is_display: false }),
             };
             insets.push((object.text.clone(), inset));
             figures.extend(figure);
@@ -70,7 +72,7 @@ impl Flow {
     pub fn figure(&self, ctx: &Context, object: &Object, font_size: f32) -> Option<Figure> {
         let source = match &object.kind {
             ObjectKind::Math { is_display } => self.math(self.document.tex_of(object), *is_display, font_size),
-            ObjectKind::Image(Image { target, .. }) => self.base.image(target),
+            ObjectKind::Image(image) => self.base.image(image.target_on(self.typography.theme.is_dark)?),
             ObjectKind::Hidden(_) => return None,
         };
         Some(Figure { text: object.text.clone(), slot: self.media(ctx).slot(ctx, source) })

@@ -46,6 +46,7 @@ pub enum Medium {
 }
 
 const PAGE_GAP: f32 = 12.0;
+pub(super) const CHECKBOX_EMS: f32 = 1.2;
 const BOLD: f32 = 650.0;
 
 impl Typography {
@@ -121,6 +122,9 @@ impl Typography {
     pub fn indent(&self, kind: &ContainerKind) -> f32 {
         match kind {
             ContainerKind::Quote(_) | ContainerKind::Fold { .. } => self.em(1.1),
+            ContainerKind::Item { number: Some(number), checked: Some(_) } => {
+                self.indent(&ContainerKind::Item { number: Some(*number), checked: None }) + self.em(CHECKBOX_EMS)
+            }
             ContainerKind::Item { number: Some(number @ 100..), .. } => self.em(1.1 + 0.55 * number.ilog10() as f32),
             ContainerKind::Item { .. } | ContainerKind::Footnote(_) => self.em(1.6),
         }
@@ -147,7 +151,17 @@ impl Typography {
         }
         let (font_size, line_height) = (base.face.size, self.line_height(block.kind));
         let keeps_indent = matches!(block.kind, BlockKind::Code(_));
-        Paragraph { text: document.reading(), range, spans, font_size, line_height, align: None, keeps_indent }
+        let is_right_to_left = block.is_right_to_left && !keeps_indent;
+        Paragraph {
+            text: document.reading(),
+            range,
+            spans,
+            font_size,
+            line_height,
+            align: None,
+            keeps_indent,
+            is_right_to_left,
+        }
     }
 
     /// Bionic reading. Scripts that join or stack their letters are left alone.

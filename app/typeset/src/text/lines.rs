@@ -44,6 +44,7 @@ impl TextLayout {
             size,
             lines,
             min_width,
+            is_right_to_left: measured.is_right_to_left,
             font_size,
             clusters: measured.clusters,
             own_text: None,

@@ -67,6 +67,8 @@ pub struct Paragraph<'a> {
     pub align: Option<Align>,
     /// A line that wraps keeps its indent, as code needs.
     pub keeps_indent: bool,
+    /// Whatever its first letter.
+    pub is_right_to_left: bool,
 }
 
 impl<'a> Paragraph<'a> {
@@ -80,6 +82,7 @@ impl<'a> Paragraph<'a> {
             line_height,
             align: None,
             keeps_indent: false,
+            is_right_to_left: false,
         }
     }
 
@@ -97,7 +100,9 @@ impl<'a> Paragraph<'a> {
                 let end =
                     inside.map(|it| it.0.end).or(next.map(|it| it.0.start)).unwrap_or(usize::MAX).min(rest.range.end);
                 let mut span = Span { range: rest.range.start..end, ..rest };
-                inside.inspect(|(_, value)| change(&mut span, value));
+                if let Some((_, value)) = inside {
+                    change(&mut span, value);
+                }
                 self.spans.push(span);
                 rest.range.start = end;
             }
@@ -111,6 +116,7 @@ pub struct TextLayout {
     pub lines: Vec<Line>,
     /// The width of the widest word, below which words would have to be cut.
     pub min_width: f32,
+    pub is_right_to_left: bool,
     font_size: f32,
     clusters: Vec<Cluster>,
     /// What is drawn, if that is not the paragraph's text.

@@ -42,7 +42,17 @@ impl TextLayout {
             lines.push(Line { range: words, top, bottom, baseline: bottom, fragments: vec![fragment] });
         }
         let size = Vec2::from(page.size) * scale;
-        Self { range, size, lines, min_width: size.x, font_size: 0.0, clusters, own_text: None, is_overlay: true }
+        Self {
+            range,
+            size,
+            lines,
+            min_width: size.x,
+            font_size: 0.0,
+            clusters,
+            own_text: None,
+            is_overlay: true,
+            is_right_to_left: false,
+        }
     }
 
     /// Beside a line is nearer to it than below it, so that a drag into the margin stays on its line.

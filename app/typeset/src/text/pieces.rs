@@ -47,16 +47,18 @@ enum Kind {
 
 pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured {
     let own = &paragraph.text[paragraph.range.clone()];
-    let base = paragraph.spans.iter().all(|span| span.look.face.family == Family::Mono).then(Level::ltr);
+    let is_code = paragraph.spans.iter().all(|span| span.look.face.family == Family::Mono);
+    let base = if paragraph.is_right_to_left { Some(Level::rtl()) } else { is_code.then(Level::ltr) };
     let bidi = (!own.is_ascii()).then(|| ParagraphBidiInfo::new(own, base)).filter(|bidi| bidi.has_rtl());
     let level_at = |at: usize| bidi.as_ref().map_or(Level::ltr(), |bidi| bidi.levels[at - paragraph.range.start]);
-    let is_right_to_left = bidi.as_ref().is_some_and(|bidi| bidi.paragraph_level.is_rtl());
+    let is_right_to_left =
+        paragraph.is_right_to_left || bidi.as_ref().is_some_and(|bidi| bidi.paragraph_level.is_rtl());
 
     let mut measured = Measured { pieces: Vec::new(), clusters: Vec::with_capacity(own.len()), is_right_to_left };
     for span in paragraph.spans.iter().filter(|span| !span.range.is_empty()) {
         let first_piece = measured.pieces.len();
         if let Some(inset) = span.inset {
-            let fit = (width / inset.size.x).clamp(0.0, 1.0);
+            let fit = (width / inset.size.x.max(1.0)).clamp(0.0, 1.0);
             let inset = Inset { size: inset.size * fit, depth: inset.depth * fit, ..inset };
             let (look, level, first_cluster) = (span.look, level_at(span.range.start), measured.clusters.len());
             measured.pieces.push(Piece { look, level, lead: 0.0, first_cluster, inset: Some(inset) });

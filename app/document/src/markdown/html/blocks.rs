@@ -31,6 +31,8 @@ struct Element {
     name: String,
     markdown_depth: usize,
     is_centred: bool,
+    /// `None` without a `dir` attribute.
+    is_right_to_left: Option<bool>,
     is_container: bool,
     next_number: Option<u64>,
 }
@@ -121,11 +123,18 @@ impl Blocks {
             self.end(&self.open[self.open.len() - 1].name.clone(), out);
         }
         out.is_centred |= is_centred;
+        let is_right_to_left = attribute(tag, "dir").map(|direction| direction.eq_ignore_ascii_case("rtl"));
+        out.is_right_to_left = is_right_to_left.unwrap_or(out.is_right_to_left);
+        let number_in = |name| attribute(tag, name).and_then(|number| number.trim().parse::<u32>().ok()).map(u64::from);
         match name {
             "details" => out.open_fold(attribute(tag, "open").is_some(), "Details"),
             "blockquote" => out.open_container(ContainerKind::Quote(None)),
             "li" => {
-                let number = self.open.last_mut().and_then(|list| list.next_number.replace(list.next_number? + 1));
+                let mut number = None;
+                if let Some(Element { next_number: Some(next), .. }) = self.open.last_mut() {
+                    number = Some(number_in("value").unwrap_or(*next));
+                    *next = number.unwrap_or_default() + 1;
+                }
                 out.open_container(ContainerKind::Item { number, checked: None });
             }
             "ul" | "ol" if self.open.iter().any(|element| element.name == "li") => out.close_block(),
@@ -134,8 +143,14 @@ impl Blocks {
             _ => out.expect_paragraph(),
         }
         let is_container = matches!(name, "details" | "blockquote" | "li");
-        let (name, next_number) = (name.to_owned(), (name == "ol").then_some(1));
-        self.open.push(Element { name, markdown_depth: self.markdown_depth, is_centred, is_container, next_number });
+        self.open.push(Element {
+            name: name.to_owned(),
+            markdown_depth: self.markdown_depth,
+            is_centred,
+            is_right_to_left,
+            is_container,
+            next_number: (name == "ol").then(|| number_in("start").unwrap_or(1)),
+        });
     }
 
     pub fn end(&mut self, name: &str, out: &mut Builder<'_>) {
@@ -183,6 +198,7 @@ impl Blocks {
             }
         }
         out.is_centred = self.open.iter().any(|element| element.is_centred);
+        out.is_right_to_left = self.open.iter().rev().find_map(|element| element.is_right_to_left).unwrap_or(false);
     }
 
     /// A cell, a heading, a summary or code cannot be split.

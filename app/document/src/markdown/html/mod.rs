@@ -25,6 +25,9 @@ pub struct Html<'a> {
     /// Where the end tags are of the elements that are open in this sentence.
     awaited_ends: Vec<usize>,
     is_in_link: bool,
+    /// What the open `<picture>` has for a light page and for a dark one.
+    light_source: Option<String>,
+    dark_source: Option<String>,
 }
 
 impl<'a> Html<'a> {
@@ -37,6 +40,8 @@ impl<'a> Html<'a> {
             open_styles: Vec::new(),
             awaited_ends: Vec::new(),
             is_in_link: false,
+            light_source: None,
+            dark_source: None,
         }
     }
 
@@ -166,8 +171,18 @@ impl<'a> Html<'a> {
             "br" if out.open_kind().is_some() => out.line_break(source),
             "img" => {
                 let [width, height] = ["width", "height"].map(|name| length(&attribute(name)?));
-                let image = Image { target: attribute("src").unwrap_or_default(), width, height };
+                let own = attribute("src").unwrap_or_default();
+                let dark_target = self.dark_source.take().or(self.light_source.is_some().then(|| own.clone()));
+                let image = Image { target: self.light_source.take().unwrap_or(own), dark_target, width, height };
                 out.image(image, &attribute("alt").unwrap_or_default(), source);
+            }
+            "source" => {
+                let first = attribute("srcset").and_then(|set| Some(set.split([' ', ',']).next()?.to_owned()));
+                match attribute("media") {
+                    Some(media) if media.contains("dark") => self.dark_source = first,
+                    Some(media) if media.contains("light") => self.light_source = first,
+                    _ => {}
+                }
             }
             "a" => {
                 if let Some(target) = attribute("href") {

@@ -7,6 +7,7 @@ mod emphasis;
 mod math;
 mod tables;
 mod tags;
+mod wikilinks;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -46,7 +47,7 @@ impl Repair {
 
 pub fn repaired(source: &str) -> Cow<'_, str> {
     let mut text = Cow::from(source);
-    for find in [tags::find, math::in_brackets, math::in_dollars, tables::find, emphasis::find] {
+    for find in [tags::find, wikilinks::find, math::in_brackets, math::in_dollars, tables::find, emphasis::find] {
         for Repair { at, with } in find(&text) {
             text.to_mut().replace_range(at..at + with.len(), &with);
         }
