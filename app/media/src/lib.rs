@@ -2,6 +2,7 @@
 //! enough to be kept off the window's thread, and none of it knows the window.
 
 mod diagram;
+mod labels;
 mod math;
 mod picture;
 mod syntax;

@@ -8,7 +8,7 @@ use image::{DynamicImage, ImageDecoder, ImageReader};
 use mindle_pdf::Pdf;
 use resvg::{tiny_skia, usvg};
 
-use crate::Result;
+use crate::{Result, labels};
 
 pub static SANS_FONT: &[u8] = include_bytes!("../../../assets/fonts/Inter.ttf");
 pub const MAX_IMAGE_BYTES: u64 = 32 << 20;
@@ -57,17 +57,18 @@ impl Picture {
     }
 
     pub(crate) fn from_svg(bytes: &[u8]) -> Result<Self> {
-        static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| usvg::FontdbResolver::new(fonts));
-        // An SVG may embed images, but not name other files.
-        let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
-        let options = usvg::Options { font_family: "Inter".to_owned(), ..Default::default() };
-        let tree = usvg::Tree::from_data(bytes, &options, &usvg::Resolvers { image_href, font: &*FONTS });
-        let tree = tree.map_err(|error| error.to_string())?;
-        Ok(Self {
-            size: [tree.size().width(), tree.size().height()],
-            depth: 0.0,
-            content: Content::Vector(tree.into()),
-        })
+        // Drawing programs put their labels in HTML, which would be blank.
+        match str::from_utf8(bytes) {
+            Ok(svg) if svg.contains("<foreignObject") && !svg.contains("<switch") => {
+                let svg = merman::svg::foreign_object_label_fallback_svg_text(svg, &*labels::measurer());
+                Ok(Self::from_tree(parse_svg(svg.as_bytes())?))
+            }
+            _ => Ok(Self::from_tree(parse_svg(bytes)?)),
+        }
+    }
+
+    pub(crate) fn from_tree(tree: usvg::Tree) -> Self {
+        Self { size: [tree.size().width(), tree.size().height()], depth: 0.0, content: Content::Vector(tree.into()) }
     }
 
     /// About `width` pixels wide, and no more than `max_side` either way. A photograph is never enlarged.
@@ -100,6 +101,15 @@ impl Picture {
             }
         }
     }
+}
+
+pub(crate) fn parse_svg(bytes: &[u8]) -> Result<usvg::Tree> {
+    static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| usvg::FontdbResolver::new(fonts));
+    // An SVG may embed images, but not name other files.
+    let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
+    let options = usvg::Options { font_family: "Inter".to_owned(), ..Default::default() };
+    let tree = usvg::Tree::from_data(bytes, &options, &usvg::Resolvers { image_href, font: &*FONTS });
+    tree.map_err(|error| error.to_string())
 }
 
 fn decoder(bytes: &[u8]) -> Result<(impl ImageDecoder, Orientation)> {

@@ -6,7 +6,7 @@ use super::*;
 
 fn palette() -> Palette {
     let [page, text, line, node, group] = ["#ffffff", "#000000", "#888888", "#eeeeee", "#dddddd"].map(str::to_owned);
-    Palette { is_dark: false, page, text, line, node, group, series: Vec::new() }
+    Palette { is_dark: false, page, text, line, node, group, series: Vec::new(), inks: vec!["#0000ff".to_owned()] }
 }
 
 /// How many pixels are nearly black and opaque.
@@ -77,4 +77,51 @@ fn code_is_sorted_into_tokens_under_the_names_that_people_use() {
     assert_eq!(sorted("jsonc", "[1,\n\"é\"]"), [("1", Token::Constant), ("\"é\"", Token::String)]);
     assert_eq!(sorted("diff", "-a\n+b"), [("-a", Token::Deleted), ("+b", Token::Inserted)]);
     assert_eq!(sorted("unheard-of", "fn a() {}"), []);
+}
+
+fn label<'a>(tree: &'a resvg::usvg::Tree, words: &str) -> &'a resvg::usvg::Text {
+    let has_words = |label: &&resvg::usvg::Text| label.chunks().iter().any(|chunk| chunk.text().contains(words));
+    labels::labels_in(tree.root()).into_iter().find(has_words).unwrap()
+}
+
+#[test]
+fn a_label_has_the_room_that_its_letters_take() {
+    for source in ["stateDiagram-v2\n  WWWWWWWWWW", "erDiagram\n  WWWWWWWWWW", "classDiagram\n  class WWWWWWWWWW"] {
+        let tree = diagram::draw(source, &palette()).unwrap();
+
+        let rect = label(&tree, "WWW").abs_bounding_box();
+
+        assert!(rect.left() > 0.0 && rect.right() < tree.size().width(), "{source}");
+    }
+}
+
+#[test]
+fn a_label_can_be_read_on_the_authors_own_fill() {
+    let source = "flowchart LR\n  A[Night] --> B[Day]\n  style A fill:#101030\n  style B fill:#fff3e0";
+    for text in ["#222222", "#eeeeee"] {
+        let tree = diagram::draw(source, &Palette { text: text.to_owned(), ..palette() }).unwrap();
+
+        let red = |words| match label(&tree, words).chunks()[0].spans()[0].fill().unwrap().paint() {
+            resvg::usvg::Paint::Color(color) => color.red,
+            _ => panic!("a label has a plain colour"),
+        };
+
+        assert!(red("Night") > 200 && red("Day") < 50, "{text}");
+    }
+}
+
+#[test]
+fn an_svg_shows_labels_that_are_html() {
+    let label =
+        "<foreignObject width='90' height='20'><div xmlns='http://www.w3.org/1999/xhtml'>Billing</div></foreignObject>";
+    let svg = format!("<svg xmlns='http://www.w3.org/2000/svg' width='90' height='20'>{label}</svg>");
+
+    assert!(ink(&Picture::from_bytes(svg.replace('\'', "\"").into()).unwrap()) > 50);
+}
+
+#[test]
+fn an_address_in_a_label_and_a_class_on_one_line_are_drawn() {
+    for source in ["flowchart LR\n  A[mail a@b] -->|to @team| B", "classDiagram\n  class A { +run() }"] {
+        assert!(ink(&Picture::from_mermaid(source, &palette()).unwrap()) > 100, "{source}");
+    }
 }

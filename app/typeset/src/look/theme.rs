@@ -197,7 +197,7 @@ impl Theme {
         let inks = [self.blue, self.amber, self.success, self.purple, self.danger, self.muted];
         let series = [0.42, 0.22].iter().flat_map(|&share| inks.map(|ink| tint(ink, share))).collect();
         let [page, text, line, node, group] = [self.page, self.text, self.muted, self.raised, self.code_fill].map(hex);
-        Palette { is_dark: self.is_dark, page, text, line, node, group, series }
+        Palette { is_dark: self.is_dark, page, text, line, node, group, series, inks: inks.map(hex).into() }
     }
 
     /// An author's colour from a sidecar, which may hold anything.
