@@ -41,6 +41,7 @@ impl Page {
         for (index, stretch) in stretches.iter().enumerate() {
             let joint = index.checked_sub(1).map(|previous| joint(&stretches[previous], stretch));
             match joint {
+                Some(Joint::NextLine) if page.text.ends_with(is_unspaced) && stretch.text.starts_with(is_unspaced) => {}
                 Some(Joint::SameLine | Joint::NextLine) => page.text.push(' '),
                 Some(Joint::Paragraph) => page.text.push('\n'),
                 Some(Joint::Hyphen) => page.drop_hyphen(),
@@ -72,6 +73,11 @@ impl Page {
             line.letters.pop();
         }
     }
+}
+
+/// Chinese and Japanese, where a line may end inside a word.
+fn is_unspaced(character: char) -> bool {
+    matches!(character, '\u{2E80}'..='\u{9FFF}' | '\u{FF01}'..='\u{FF9F}')
 }
 
 fn joint(before: &Stretch, after: &Stretch) -> Joint {
