@@ -14,6 +14,8 @@ pub struct Block {
     /// It follows the block before it closely, as in a tight list or a table.
     pub is_tight: bool,
     pub is_centred: bool,
+    /// In code: how many lines of its listing have ended before it.
+    pub lines_before: u32,
     /// A `dir` attribute says so, whatever its first letter.
     pub is_right_to_left: bool,
 }

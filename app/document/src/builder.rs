@@ -9,6 +9,8 @@ use crate::document::Document;
 
 /// Long code is cut into blocks, so that only the part in view is laid out.
 pub const LINES_PER_CODE_BLOCK: usize = 40;
+/// So is a very long line or paragraph, into blocks of about this size.
+const LONGEST_BLOCK: usize = 16 << 10;
 /// Deeper containers would leave no room for text, so their content joins the last one.
 const MAX_DEPTH: usize = 16;
 
@@ -28,6 +30,7 @@ pub struct Builder<'a> {
     link: Option<u32>,
     cells_in_row: usize,
     lines_in_block: usize,
+    lines_in_listing: u32,
     /// A line end in code, held back because the last one is not shown.
     pending_line_end: Option<Range<usize>>,
 }
@@ -50,6 +53,7 @@ impl<'a> Builder<'a> {
             link: None,
             cells_in_row: 0,
             lines_in_block: 0,
+            lines_in_listing: 0,
             pending_line_end: None,
         }
     }
@@ -93,6 +97,7 @@ impl<'a> Builder<'a> {
             container: self.container,
             is_tight,
             is_centred: self.is_centred,
+            lines_before: self.lines_in_listing,
             is_right_to_left: self.is_right_to_left,
         });
         self.is_block_open = true;
@@ -194,6 +199,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn open_captioned_listing(&mut self, language: &str, caption: &str) {
+        self.lines_in_listing = 0;
         let first = self.document.blocks.len();
         self.document.listings.push(Listing {
             language: language.to_lowercase(),
@@ -284,7 +290,7 @@ impl<'a> Builder<'a> {
             ObjectKind::Math { is_display: true } | ObjectKind::Hidden(_) => {
                 self.push_run(&text.replace(['\t', '\r'], " "), source)
             }
-            _ => self.text(text, source),
+            _ => self.push_run(&text.replace(['\t', '\n', '\r'], " "), source),
         }
         let end = self.document.reading.len();
         self.document.objects.push(Object { text: end - text.len()..end, kind });
@@ -304,9 +310,9 @@ impl<'a> Builder<'a> {
     /// Prose. Tabs and line ends in it are spaces, as those characters separate cells and lines.
     pub fn text(&mut self, text: &str, source: Range<usize>) {
         if memchr::memchr3(b'\t', b'\n', b'\r', text.as_bytes()).is_some() {
-            self.push_run(&text.replace(['\t', '\n', '\r'], " "), source);
+            self.push_words(&text.replace(['\t', '\n', '\r'], " "), source);
         } else {
-            self.push_run(text, source);
+            self.push_words(text, source);
         }
     }
 
@@ -318,7 +324,7 @@ impl<'a> Builder<'a> {
             let content = line.trim_end_matches(['\r', '\n']);
             let (content_end, line_end) = (at + content.len(), at + line.len());
             let within = |range| if is_verbatim { range } else { source.clone() };
-            self.push_run(content, within(at..content_end));
+            self.push_words(content, within(at..content_end));
             self.pending_line_end = line.ends_with('\n').then(|| within(content_end..line_end));
             at = line_end;
         }
@@ -327,6 +333,7 @@ impl<'a> Builder<'a> {
     fn end_code_line(&mut self) {
         let Some(line_end) = self.pending_line_end.take() else { return };
         self.lines_in_block += 1;
+        self.lines_in_listing += 1;
         match self.open_kind() {
             Some(kind @ BlockKind::Code(listing))
                 if self.lines_in_block == LINES_PER_CODE_BLOCK && !self.document.listings[listing].is_picture() =>
@@ -353,6 +360,51 @@ impl<'a> Builder<'a> {
     /// Where the source that has been mapped so far ends.
     pub fn source_end(&self) -> usize {
         self.document.runs.last().map_or(0, |run| run.source().end)
+    }
+
+    /// Goes on in a new block wherever the open one is full, after a space or a comma if there is one near.
+    fn push_words(&mut self, mut text: &str, mut source: Range<usize>) {
+        while text.len() == source.len()
+            && let Some(room) = self.room_in_block().filter(|&room| room < text.len())
+        {
+            let near = text.floor_char_boundary(room)..text.floor_char_boundary(room + 200);
+            let cut = text[near.clone()].find([' ', ',']).map_or(near.end, |at| near.start + at + 1);
+
+            self.push_run(&text[..cut], source.start..source.start + cut);
+            text = &text[cut..];
+            source.start += cut;
+            if text.is_empty() {
+                return;
+            }
+            self.continue_in_new_block();
+        }
+        self.push_run(text, source);
+    }
+
+    /// `None` for a block that cannot be cut.
+    fn room_in_block(&self) -> Option<usize> {
+        let Some(block) = self.document.blocks.last().filter(|_| self.is_block_open) else {
+            return Some(LONGEST_BLOCK);
+        };
+        let can_cut = match block.kind {
+            BlockKind::Code(listing) => !self.document.listings[listing].is_picture(),
+            kind => kind == BlockKind::Paragraph,
+        };
+        can_cut.then(|| LONGEST_BLOCK.saturating_sub(self.document.reading.len() - block.text.start))
+    }
+
+    /// Nothing stands between the two in the reading text.
+    fn continue_in_new_block(&mut self) {
+        let Document { blocks, reading, listings, .. } = &mut self.document;
+        let Some(last) = blocks.last_mut() else { return };
+        last.text.end = reading.len();
+        let next =
+            Block { text: reading.len()..reading.len(), is_tight: true, lines_before: self.lines_in_listing, ..*last };
+        if let BlockKind::Code(listing) = next.kind {
+            extend(&mut listings[listing].blocks, blocks.len());
+        }
+        blocks.push(next);
+        self.lines_in_block = 0;
     }
 
     fn push_run(&mut self, text: &str, source: Range<usize>) {

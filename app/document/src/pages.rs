@@ -23,6 +23,7 @@ impl Document {
                 container: None,
                 is_tight: false,
                 is_centred: false,
+                lines_before: 0,
                 is_right_to_left: false,
             });
         }

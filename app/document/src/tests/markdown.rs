@@ -219,3 +219,15 @@ proptest! {
         prop_assert_eq!(document.locate(&document.quote(&passage)), Some(passage));
     }
 }
+
+#[test]
+fn a_very_long_line_is_cut_into_blocks_without_changing_its_text() {
+    for line in ["{\"é\":1},".repeat(20_000), "é".repeat(90_000), "Some words. ".repeat(20_000) + "End"] {
+        for source in [format!("```\n{line}\n```"), line.replace(". ", ".\n"), line.clone()] {
+            let document = parse(&source);
+
+            assert_eq!(document.reading(), line);
+            assert!(document.blocks().iter().all(|block| (1..20_000).contains(&block.text.len())));
+        }
+    }
+}

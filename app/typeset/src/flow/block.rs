@@ -32,6 +32,8 @@ pub struct BlockLayout {
     pub group: Option<usize>,
     /// Where a row has no rule under it, since a cell goes on into the next row.
     pub rule_gaps: Vec<egui::Rangef>,
+    /// The cells that span columns, which are shaded.
+    pub wide_cells: Vec<egui::Rangef>,
     /// How much wider than the column it is.
     pub excess: f32,
 }

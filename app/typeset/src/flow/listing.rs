@@ -10,6 +10,9 @@ use crate::text::{Look, Paragraph, TextLayout};
 /// The width of a digit of the code's font, in its ems.
 const DIGIT: f32 = 0.6;
 
+/// Of its own size, at which a diagram's labels are about ten points.
+const SMALLEST_PICTURE: f32 = 0.7;
+
 impl Flow {
     pub(super) fn lay_out_listing(&mut self, ctx: &Context, index: usize, number: usize, layout: &mut BlockLayout) {
         let (document, media) = (self.document.clone(), self.media(ctx));
@@ -18,7 +21,7 @@ impl Flow {
             let (figure, paragraph) = self.fenced_figure(ctx, listing);
             layout.figures.push(figure);
             if let Some(paragraph) = paragraph {
-                return self.fill_column(ctx, paragraph, layout);
+                return self.fill_with_picture(ctx, index, paragraph, layout);
             }
         }
         let mut paragraph = self.typography.paragraph(&document, block, block.text.clone(), self.base_look(block));
@@ -55,6 +58,20 @@ impl Flow {
         layout.texts.push((vec2(layout.indent + padding.x, top), text));
     }
 
+    /// A wide picture shrinks until its text would be too small to read, and then scrolls.
+    fn fill_with_picture(&self, ctx: &Context, index: usize, paragraph: Paragraph<'_>, layout: &mut BlockLayout) {
+        let room = self.typography.width - layout.indent;
+        let narrowest = paragraph.spans[0].inset.map_or(0.0, |inset| inset.size.x * SMALLEST_PICTURE);
+        if narrowest <= room || self.typography.medium != Medium::Page {
+            return self.fill_column(ctx, paragraph, layout);
+        }
+        let text = self.set_text(ctx, paragraph, narrowest);
+        layout.height += text.size.y;
+        layout.group = Some(index);
+        layout.excess = narrowest - room;
+        layout.texts.push((vec2(layout.indent, layout.gap), text));
+    }
+
     /// The room for line numbers, if the document is a source file.
     fn gutter(&self) -> Option<f32> {
         let digits = (self.block_count() * LINES_PER_CODE_BLOCK).ilog10() + 1;
@@ -65,6 +82,9 @@ impl Flow {
     pub(super) fn paint_listing_ground(&self, painter: &Painter, placed: &Placed, listing: usize) {
         let (blocks, fill) = (&self.document.listing(listing).blocks, self.typography.theme.code_fill);
         let [top, bottom] = [blocks.start, blocks.end - 1].map(|end| if end == placed.index { 8 } else { 0 });
+        if placed.figures().next().is_some() {
+            return;
+        }
         if placed.layout.group.is_some() {
             painter.rect_filled(placed.body(), CornerRadius { nw: top, ne: top, sw: bottom, se: bottom }, fill);
         } else if placed.layout.figures.is_empty() {
@@ -80,9 +100,11 @@ impl Flow {
         // Lines of deleted text have no offsets of their own, and no number.
         let starts = text.lines.iter().filter(|line| {
             let start = line.range.start;
-            (start == text.range.start || reading[..start].ends_with('\n')) && previous.replace(start) != Some(start)
+            (start == 0 || reading[..start].ends_with('\n')) && previous.replace(start) != Some(start)
         });
-        for (line, number) in starts.zip(placed.index * LINES_PER_CODE_BLOCK + 1..) {
+        let goes_on = text.range.start > 0 && !reading[..text.range.start].ends_with('\n');
+        let first = self.document.blocks()[placed.index].lines_before + 1 + u32::from(goes_on);
+        for (line, number) in starts.zip(first..) {
             if painter.clip_rect().y_range().intersects((origin.y + line.top..=origin.y + line.bottom).into()) {
                 let galley = painter.layout_job(face.job(number.to_string(), color));
                 let ascent = galley.rows[0].glyphs[0].pos.y;

@@ -21,6 +21,10 @@ impl Flow {
                 let is_header = table.has_header && table.blocks.start == placed.index;
                 let stroke = if is_header { Stroke::new(1.0, theme.muted.gamma_multiply(0.7)) } else { theme.line() };
                 let origin = placed.rect.left() - self.shift_of(&placed.layout);
+                for cell in &placed.layout.wide_cells {
+                    let rect = Rect::from_x_y_ranges(origin + cell.min..=origin + cell.max, body.y_range());
+                    painter.rect_filled(rect.shrink(2.0).intersect(body), 4.0, theme.code_fill);
+                }
                 let mut left = body.left();
                 for gap in &placed.layout.rule_gaps {
                     let end = (origin + gap.min).clamp(left, body.right());

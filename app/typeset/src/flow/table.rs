@@ -32,6 +32,9 @@ impl Flow {
         let mut tallest = 0.0f32;
         for (columns, cell, figures) in self.cells(ctx, index, table) {
             layout.figures.extend(figures);
+            if columns.len() > 1 {
+                layout.wide_cells.push((lefts[columns.start]..=lefts[columns.end]).into());
+            }
             let text = self.set_text(ctx, cell, lefts[columns.end] - lefts[columns.start] - 2.0 * padding.x);
             tallest = tallest.max(text.size.y);
             layout.texts.push((vec2(lefts[columns.start], layout.gap) + padding, text));
@@ -65,7 +68,6 @@ impl Flow {
             }
             let count = 1 + (column + 1..).take_while(|next| merged.contains(next)).count();
             let align = match alignment {
-                Alignment::None if count > 1 => Some(Align::Center),
                 Alignment::None => None,
                 Alignment::Left => Some(Align::Min),
                 Alignment::Center => Some(Align::Center),

@@ -203,6 +203,7 @@ impl Typography {
             (look.fill, look.edge, look.rise) =
                 (Some(self.theme.raised), Some(self.theme.muted.gamma_multiply(0.4)), 1.0);
         }
+        look.may_overprint = look.face.weight > 550.0 && !matches!(self.medium, Medium::Print { .. });
         look.is_struck = has(Style::STRUCK);
         look.is_underlined = has(Style::UNDERLINED) || (run.is_link() && !has(Style::SUPERSCRIPT) && !has(Style::CODE));
         look.color = self.ink(run, base.color);

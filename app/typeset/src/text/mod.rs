@@ -28,11 +28,23 @@ pub struct Look {
     pub edge: Option<Color32>,
     /// As a highlight, with no padding.
     pub ground: Option<Color32>,
+    /// The system's fonts come in one weight, so their bold is drawn twice. In a PDF it would be read twice too.
+    pub may_overprint: bool,
 }
 
 impl Look {
     pub fn plain(face: Face, color: Color32) -> Self {
-        Self { face, color, is_struck: false, is_underlined: false, fill: None, rise: 0.0, edge: None, ground: None }
+        Self {
+            face,
+            color,
+            is_struck: false,
+            is_underlined: false,
+            fill: None,
+            rise: 0.0,
+            edge: None,
+            ground: None,
+            may_overprint: false,
+        }
     }
 
     fn padding(&self) -> f32 {

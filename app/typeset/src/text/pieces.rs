@@ -7,6 +7,7 @@ use egui::epaint::text::has_emoji_presentation;
 use egui::{Color32, Context};
 use unicode_bidi::{Level, ParagraphBidiInfo};
 use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
 use super::{Cluster, Inset, Look, Paragraph};
 use crate::look::{Face, Family};
@@ -39,6 +40,8 @@ impl Measured {
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
     Text,
+    /// Bold in a script that only the system has a font for.
+    Overprinted,
     Emoji,
     LineEnd,
     /// A space or mark among right-to-left words. egui would put it on the wrong side of them.
@@ -70,7 +73,12 @@ pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured
         for (at, grapheme) in paragraph.text[span.range.clone()].grapheme_indices(true) {
             let (at, is_space) = (span.range.start + at, grapheme.starts_with([' ', '\n', '\u{3000}']));
             let (level, kind) = (level_at(at), kind_of(grapheme, at, level_at(at)));
-            if !open.is_some_and(|open| (open.0, open.1) == (kind, level) && at - open.2 < MAX_PIECE_BYTES) {
+            let is_overprinted = span.look.may_overprint && grapheme.starts_with(is_in_no_bundled_font);
+            let kind = if kind == Kind::Text && is_overprinted { Kind::Overprinted } else { kind };
+            let is_off_grid = paragraph.keeps_indent && cells_of(grapheme).is_some();
+            if is_off_grid
+                || !open.is_some_and(|open| (open.0, open.1) == (kind, level) && at - open.2 < MAX_PIECE_BYTES)
+            {
                 let mut look = span.look;
                 if kind == Kind::Emoji {
                     look.face = emoji_face(ctx, look.face);
@@ -82,7 +90,7 @@ pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured
                     first_cluster: measured.clusters.len(),
                     inset: None,
                 });
-                open = Some((kind, level, at));
+                open = if is_off_grid { None } else { Some((kind, level, at)) };
             }
             let (range, piece) = (at..at + grapheme.len(), measured.pieces.len() - 1);
             measured.clusters.push(Cluster { range, piece, left: 0.0, width: 0.0, is_space });
@@ -90,7 +98,11 @@ pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured
         for index in first_piece..measured.pieces.len() {
             let end = measured.pieces.get(index + 1).map_or(measured.clusters.len(), |next| next.first_cluster);
             let piece = &measured.pieces[index];
-            set_widths(ctx, paragraph.text, piece, &mut measured.clusters[piece.first_cluster..end]);
+            let clusters = &mut measured.clusters[piece.first_cluster..end];
+            match cells_of(&paragraph.text[clusters[0].range.clone()]).filter(|_| paragraph.keeps_indent) {
+                Some(cells) => clusters[0].width = cells as f32 * cell_width(ctx, span.look.face),
+                None => set_widths(ctx, paragraph.text, piece, clusters),
+            }
         }
         let (padding, first, last) = (span.look.padding(), &mut measured.pieces[first_piece], measured.clusters.len());
         first.lead = padding;
@@ -110,6 +122,25 @@ fn kind_of(grapheme: &str, at: usize, level: Level) -> Kind {
     } else {
         Kind::Text
     }
+}
+
+/// A letter of a script beyond Latin, Greek and Cyrillic.
+pub fn is_in_no_bundled_font(letter: char) -> bool {
+    letter.is_alphabetic() && matches!(letter, '\u{530}'..='\u{1CFF}' | '\u{2E80}'..='\u{D7FF}')
+}
+
+/// How many columns a terminal gives a symbol, an emoji or a CJK letter. In code they take as many, whichever font
+/// draws them, so that boxes and tables stay aligned. `None` for what the code's own font has.
+fn cells_of(grapheme: &str) -> Option<usize> {
+    let first = grapheme.chars().next().filter(|&first| first >= '\u{2100}')?;
+    let is_box_drawing = ('\u{2500}'..='\u{259F}').contains(&first);
+    let cells = grapheme.width();
+    (!is_box_drawing && (cells == 2 || (cells == 1 && !first.is_alphabetic()))).then_some(cells)
+}
+
+fn cell_width(ctx: &Context, face: Face) -> f32 {
+    let galley = ctx.fonts_mut(|fonts| fonts.layout_job(face.job("0", Color32::PLACEHOLDER)));
+    galley.rows.first().and_then(|row| row.glyphs.first()).map_or(face.size * 0.6, |glyph| glyph.advance_width)
 }
 
 fn emoji_face(ctx: &Context, text: Face) -> Face {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{Color32, Painter, Pos2, Rangef, Rect, Stroke, StrokeKind, pos2};
 
-use super::pieces::as_drawn;
+use super::pieces::{as_drawn, is_in_no_bundled_font};
 use super::{Cluster, Fragment, Line, TextLayout};
 
 impl TextLayout {
@@ -94,7 +94,12 @@ impl TextLayout {
                 let galley = painter.layout_job(job);
                 let first = galley.rows.first().and_then(|row| row.glyphs.first());
                 let ascent = first.map_or(0.0, |glyph| glyph.pos.y);
-                painter.galley(pos2(origin.x + fragment.left + fragment.lead, baseline - ascent), galley, look.color);
+                let corner = pos2(origin.x + fragment.left + fragment.lead, baseline - ascent);
+                if look.may_overprint && words.starts_with(is_in_no_bundled_font) {
+                    let offset = (look.face.size / 30.0).max(1.0 / painter.pixels_per_point());
+                    painter.galley(corner + egui::vec2(offset, 0.0), galley.clone(), look.color);
+                }
+                painter.galley(corner, galley, look.color);
             }
             let across = origin.x + fragment.left..=origin.x + fragment.right;
             if look.is_struck {
