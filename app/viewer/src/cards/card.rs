@@ -82,9 +82,12 @@ impl<'a> Card<'a> {
 
     fn note(&mut self, ui: &mut Ui, note: Note<'_>) {
         let annotation = note.annotation;
-        let max_height = (self.state.max_height - 130.0).max(90.0);
+        // The author and the quote stay in view above a thread that scrolls.
+        self.byline(ui, annotation, &Post::of_note(annotation));
+        passage::show(ui, self.file, note, self.state.is_focused);
+        let max_height = (self.state.max_height - 130.0 - ui.min_rect().height()).max(90.0);
         if max_height.is_finite() {
-            let area = ScrollArea::vertical().max_height(max_height).stick_to_bottom(true);
+            let area = ScrollArea::vertical().min_scrolled_height(0.0).max_height(max_height).stick_to_bottom(true);
             area.show(ui, |ui| self.conversation(ui, note));
         } else {
             self.conversation(ui, note);
@@ -102,8 +105,7 @@ impl<'a> Card<'a> {
 
     fn conversation(&mut self, ui: &mut Ui, note: Note<'_>) {
         let post = Post::of_note(note.annotation);
-        self.byline(ui, note.annotation, &post);
-        passage::show(ui, self.file, note, self.state.is_focused);
+
         self.tags(ui, note.annotation);
         self.words(ui, note.annotation, &post);
         self.thread(ui, note.annotation);

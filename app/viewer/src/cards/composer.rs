@@ -37,7 +37,7 @@ impl Composer<'_> {
         row(ui, 22.0, |_| (), byline);
         match &entry.draft.purpose {
             Purpose::Note(Target::Selection { document, range }) => {
-                passage::quote(ui, &document.reading()[range.clone()], color, 3);
+                passage::quote_from(ui, document, range.clone(), color, 3);
             }
             Purpose::Note(Target::Anchor(anchor)) if !anchor.is_whole_document() => {
                 passage::quote(ui, &anchor.text, color, 3);

@@ -1,12 +1,15 @@
 //! What a note is about: its quote, and what has become of it.
 
+use std::ops::Range;
+
 use egui::{Color32, Frame, Ui};
 use lucide_icons::Icon;
+use mindle_document::{BlockKind, Document};
 use mindle_notes::{Note, Place};
 use mindle_typeset::look::{Face, Family, Theme};
 use mindle_typeset::text::Look;
 
-use super::FileContext;
+use super::{FileContext, SOURCE_FACE};
 use crate::widgets::{excerpt, icon, label, word_diff, wrapped};
 
 const QUOTE_FACE: Face = Face::new(Family::Serif, 13.5);
@@ -29,7 +32,7 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
             if reading.is_empty() {
                 quote(ui, view.document.source_text(source), color, lines);
             } else {
-                quote(ui, &view.document.reading()[reading.clone()], color, lines);
+                quote_from(ui, &view.document, reading.clone(), color, lines);
             }
             if *is_edited {
                 let was = format!("Was: {}", one_line(anchor.first_quote()));
@@ -60,6 +63,18 @@ pub fn whole_document(ui: &mut Ui) {
 pub fn quote(ui: &mut Ui, text: &str, color: Color32, lines: usize) {
     let look = Look::plain(QUOTE_FACE, Theme::of(ui).muted);
     barred(ui, color, |ui| excerpt(ui, &one_line(text), look, lines));
+}
+
+/// Code is quoted as code, with its lines.
+pub fn quote_from(ui: &mut Ui, document: &Document, range: Range<usize>, color: Color32, lines: usize) {
+    let is_code = |offset| matches!(document.blocks()[document.block_at(offset)].kind, BlockKind::Code(_));
+    let text = &document.reading()[range.clone()];
+    if text.is_empty() || !is_code(range.start) || !is_code(range.end - 1) {
+        quote(ui, text, color, lines);
+        return;
+    }
+    let look = Look::plain(SOURCE_FACE, Theme::of(ui).muted);
+    barred(ui, color, |ui| excerpt(ui, text.trim_end(), look, lines + 1));
 }
 
 fn before_and_after(ui: &mut Ui, before: &str, after: &str, color: Color32) {

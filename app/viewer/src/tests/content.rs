@@ -112,3 +112,25 @@ fn text_beyond_the_view_is_in_the_accessibility_tree() {
 
     assert!(!reader.is_in_view("Paragraph 200 ") && reader.shows("Paragraph 200 "));
 }
+
+#[test]
+fn a_comment_is_a_mark_until_it_is_clicked_or_changes() {
+    let source = |number| format!("Ship it. <!-- and drop the {number} tables that nobody has asked about -->");
+    let width = |reader: &Reader| reader.rect_of(&reader.tab().reading.view.document.reading()[9..]).width();
+    let mut reader = Reader::open(&source(3));
+    assert!(width(&reader) < 100.0);
+
+    reader.click_at(reader.rect_of("<!--").center(), 1);
+    assert!(width(&reader) > 300.0);
+
+    let mut reader = Reader::open(&source(3));
+    reader.rewrite(&source(30));
+    assert!(width(&reader) > 300.0);
+}
+
+#[test]
+fn a_box_in_code_stays_aligned_beside_symbols_and_wide_letters() {
+    let reader = Reader::open("```\n│ abcdefg │A\n│ ✓ 日 🎉 │B\n```");
+
+    assert!((reader.rect_of("A").left() - reader.rect_of("B").left()).abs() < 0.5);
+}

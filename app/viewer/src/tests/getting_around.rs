@@ -113,3 +113,29 @@ fn shift_and_the_arrows_extend_a_match() {
 
     assert_eq!(reader.selected(), "gateway allows 100 requests a minute.");
 }
+
+#[test]
+fn a_link_to_a_line_opens_there_from_the_top_of_the_repository() {
+    let code: String = (1..=300).map(|number| format!("line({number});\n")).collect();
+    for target in ["src/app.ts#L200", "src/app.ts:200", "../src/app.ts:200:7"] {
+        let mut reader = Reader::open(PLAN);
+        reader.put(".git/HEAD", "");
+        reader.put("src/app.ts", &code);
+        open_in(&reader.session, &reader.put("docs/why.md", &format!("[there]({target})")));
+        reader.settle();
+
+        reader.click_at(reader.rect_of("there").center(), 1);
+
+        assert!(reader.selected() == "line(200);" && reader.is_in_view("line(200)"), "{target}");
+    }
+}
+
+#[test]
+fn a_wikilink_opens_its_file_from_another_folder() {
+    let mut reader = Reader::open("See [[Rate limits]].");
+    let target = reader.put("topics/Rate limits.md", "Here.");
+
+    reader.click_at(reader.rect_of("Rate").center(), 1);
+
+    assert_eq!(reader.tab().reading.view.path, target);
+}

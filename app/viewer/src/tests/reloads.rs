@@ -125,3 +125,16 @@ fn notes_that_vanish_are_offered_back_and_outside_notes_appear() {
     fs::write(&sidecar, fs::read_to_string(&sidecar).unwrap().replace("Precious", "Pulled")).unwrap();
     reader.until_shown("Pulled");
 }
+
+#[test]
+fn the_place_outlasts_a_file_that_is_empty_and_then_partial_for_a_moment() {
+    let source = long_document();
+    let mut reader = Reader::open(&source);
+    reader.find("Paragraph 300 ");
+
+    for text in ["", &source[..900], &format!("{source}More.")] {
+        reader.rewrite(text);
+    }
+
+    assert!(reader.is_in_view("Paragraph 300 "));
+}

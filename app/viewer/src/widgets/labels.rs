@@ -17,7 +17,17 @@ pub fn wrapped(ui: &mut Ui, text: &str, face: Face, color: Color32) -> Response 
 
 /// Someone's words, in any script, cut with an ellipsis after `max_lines`.
 pub fn excerpt(ui: &mut Ui, text: &str, look: Look, max_lines: usize) -> Response {
-    let (width, line_height) = (ui.available_width(), (look.face.size * 1.42).round());
+    let width = ui.available_width();
+    let (shown, layout) = cut_to_fit(ui, text, look, width, max_lines);
+    let (rect, response) = ui.allocate_exact_size(vec2(width, layout.size.y), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &shown));
+    layout.paint(ui.painter(), rect.min, &shown);
+    response
+}
+
+/// Returns what is left of the text, and its layout.
+pub(super) fn cut_to_fit(ui: &Ui, text: &str, look: Look, width: f32, max_lines: usize) -> (String, TextLayout) {
+    let line_height = (look.face.size * 1.42).round();
     let align =
         Some(ui.layout().horizontal_align()).filter(|align| *align == egui::Align::Center && ui.layout().is_vertical());
     let lay_out =
@@ -30,10 +40,7 @@ pub fn excerpt(ui: &mut Ui, text: &str, look: Look, max_lines: usize) -> Respons
         shown = format!("{}…", shown[..end].trim_end());
         layout = lay_out(&shown);
     }
-    let (rect, response) = ui.allocate_exact_size(vec2(width, layout.size.y), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &shown));
-    layout.paint(ui.painter(), rect.min, &shown);
-    response
+    (shown, layout)
 }
 
 /// An agent's tag.

@@ -2,7 +2,9 @@ use egui::accesskit::Role;
 use egui::{Color32, Popup, PopupCloseBehavior, Response, Sense, Ui, Widget, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 use mindle_typeset::look::{Face, Theme};
+use mindle_typeset::text::Look;
 
+use super::labels::cut_to_fit;
 use super::{label, paint_focus, paint_icon};
 
 pub const ITEM_HEIGHT: f32 = 26.0;
@@ -111,8 +113,15 @@ impl Widget for MenuItem<'_> {
             right -= galley.size().x;
             ui.painter().galley(pos2(right, middle - galley.size().y / 2.0), galley, theme.muted);
         }
-        let galley = fitted(self.text, Face::UI, right - left - 6.0);
-        ui.painter().galley(pos2(left, middle - galley.size().y / 2.0), galley, self.color.unwrap_or(theme.text));
+        let color = self.color.unwrap_or(theme.text);
+        if self.text.is_ascii() {
+            let galley = fitted(self.text, Face::UI, right - left - 6.0);
+            ui.painter().galley(pos2(left, middle - galley.size().y / 2.0), galley, color);
+        } else {
+            // egui would reverse the order of right-to-left words.
+            let (shown, line) = cut_to_fit(ui, self.text, Look::plain(Face::UI, color), right - left - 6.0, 1);
+            line.paint(ui.painter(), pos2(left, middle - line.size.y / 2.0), &shown);
+        }
         paint_focus(ui, &response, 5.0);
         response
     }

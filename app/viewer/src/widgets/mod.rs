@@ -34,6 +34,22 @@ pub fn region(ui: &mut Ui, name: &str, rect: Rect, layout: Layout) -> Ui {
     child
 }
 
+/// A bar along the bottom of `area`, as tall as its content. Returns the room above it, where no text has moved.
+pub fn bottom_bar(ui: &mut Ui, name: &str, area: Rect, content: impl FnOnce(&mut Ui)) -> Rect {
+    let theme = Theme::of(ui);
+    let id = ui.scope_id().with(name);
+    let height = ui.data(|data| data.get_temp(id)).unwrap_or(36.0);
+    let (rest, bar) = area.split_top_bottom_at_y(area.bottom() - height);
+    ui.painter().rect_filled(bar, 0.0, theme.chrome);
+    ui.painter().hline(bar.x_range(), bar.top() + 0.5, theme.line());
+    let needed = region(ui, name, bar, Layout::top_down(Align::Min)).scope(content).response.rect.height();
+    if (needed - height).abs() > 0.5 {
+        ui.data_mut(|data| data.insert_temp(id, needed));
+        ui.request_discard("a bar has another height");
+    }
+    rest
+}
+
 /// A row whose `right` end is filled first, from the right, so that the left gets what remains.
 pub fn row<T, U>(ui: &mut Ui, height: f32, right: impl FnOnce(&mut Ui) -> T, left: impl FnOnce(&mut Ui) -> U) -> T {
     let size = vec2(ui.available_width(), height);

@@ -123,6 +123,7 @@ impl Window {
 
     fn follow_link(&mut self, ctx: &Context, link: &str, shared: &mut Shared) {
         let Some(pane) = self.tabs.active_mut() else { return };
+        let link = &mindle_typeset::links::with_line_as_fragment(link);
         match Link::of(pane.view(), link) {
             Link::Outside(url) => ctx.open_url(egui::OpenUrl::new_tab(url)),
             Link::OnHost(origin) => self.follow_intent(ctx, Intent::Connect(origin), shared),

@@ -45,12 +45,21 @@ pub fn open_file(from: &FileView, link: &str, shared: &Shared) {
     });
 }
 
+/// The first and the last line of `L100` or `L100-L120`.
+fn lines_in(fragment: &str) -> Option<[usize; 2]> {
+    let number = |part: &str| part.trim_start_matches('L').split('C').next()?.parse::<usize>().ok();
+    let (first, last) = fragment.split_once('-').unwrap_or((fragment, fragment));
+    let first = number(first).filter(|_| fragment.starts_with('L'))?;
+    Some([first, number(last)?.max(first)])
+}
+
 pub fn arrive(reading: &mut Reading, destination: &Destination, messages: &mut Messages) {
     match destination {
         Destination::Bookmark(bookmark) => reading.return_to(bookmark.as_ref()),
         Destination::Fragment(None) => {}
         Destination::Fragment(Some(name)) => match reading.view.document.block_named(name) {
             Some(block) => reading.page.go_to_block(block),
+            None if let Some(lines) = lines_in(name) => reading.go_to_lines(lines),
             None => messages.say(format!("This document has no heading #{name}.")),
         },
     }

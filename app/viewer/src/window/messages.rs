@@ -2,12 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, Area, Label, Order, Ui};
+use egui::{Frame, Rect, Ui};
 use mindle_typeset::look::{Face, Theme};
 
-use crate::widgets::{Tone, floating, notice};
+use crate::widgets::{Tone, bottom_bar, notice, wrapped};
 
-const TOAST_TIME: Duration = Duration::from_secs(3);
+const TOAST_TIME: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
 pub struct Messages {
@@ -36,17 +36,17 @@ impl Messages {
         self.problems.retain(|problem| notice(ui, Tone::Problem, problem, &["Dismiss"]).is_none());
     }
 
-    pub(super) fn show_toast(&mut self, ui: &Ui) {
-        let Some(toast) = &self.toast else { return };
+    /// It takes its room from the bottom of `area`, so that it covers nothing. Returns the rest.
+    pub(super) fn show_toast(&mut self, ui: &mut Ui, area: Rect) -> Rect {
+        let Some(toast) = &self.toast else { return area };
         let Some(time_left) = toast.until.checked_duration_since(Instant::now()) else {
             self.toast = None;
-            return;
+            return area;
         };
         ui.request_repaint_after(time_left);
-        let theme = Theme::of(ui);
-        let area = Area::new(ui.scope_id().with(&toast.text)).anchor(Align2::CENTER_BOTTOM, [0.0, -28.0]);
-        area.order(Order::Foreground).interactable(false).show(ui, |ui| {
-            floating(theme, [14, 9]).show(ui, |ui| ui.add(Label::new(Face::UI.job(&toast.text, theme.text)).wrap()));
-        });
+        bottom_bar(ui, "toast", area, |ui| {
+            let text = |ui: &mut Ui| wrapped(ui, &toast.text, Face::UI, Theme::of(ui).text);
+            Frame::new().inner_margin([16, 8]).show(ui, |ui| ui.vertical_centered(text));
+        })
     }
 }

@@ -152,6 +152,7 @@ impl Window {
             Ok(outcome) => (outcome.note, None),
             Err(error) => (None, Some(error)),
         };
+        let is_link = matches!(follow_up, Some(FollowUp::Arrive(_)));
         if let (Some(follow_up), Some(pane)) = (follow_up, self.tabs.get_mut(document)) {
             match follow_up {
                 FollowUp::DraftSent(_, draft) => pane.draft_ended(ctx, draft, failure.take(), shared),
@@ -161,7 +162,7 @@ impl Window {
             }
         }
         match failure {
-            Some(error) if error.is_remark() => self.messages.say(error.to_string()),
+            Some(error) if error.is_remark() || is_link => self.messages.say(error.to_string()),
             Some(error) => self.messages.report(error.to_string()),
             None => {}
         }
@@ -193,8 +194,15 @@ impl Window {
             intents.extend(self.sidebar.show(ui, is_outline, &self.tabs, shared));
         });
         match self.tabs.active_mut() {
-            Some(pane) => panels::show_document(ui, area, &mut self.panels, pane, shared, &mut intents),
-            None => intents.extend(panels::show_nothing_open(ui, area, shared)),
+            Some(pane) => {
+                let area = pane.show_bars(ui, area, shared, &mut intents);
+                let area = self.messages.show_toast(ui, area);
+                panels::show_document(ui, area, &mut self.panels, pane, shared, &mut intents);
+            }
+            None => {
+                self.messages.show_toast(ui, area);
+                intents.extend(panels::show_nothing_open(ui, area, shared));
+            }
         }
         if let Some(dialog) = &mut self.dialog
             && !dialog.show(ui, shared, &mut intents)
@@ -202,7 +210,7 @@ impl Window {
             self.dialog = None;
             ui.request_repaint();
         }
-        self.messages.show_toast(ui);
+
         self.name_dialog.show(ui, shared);
 
         self.carry_out(ui, intents, shared, &mut for_the_app);

@@ -13,6 +13,8 @@ use crate::widgets::{Button, empty_state, region, segments};
 
 const NOTES_WIDTHS: Rangef = Rangef { min: 250.0, max: 640.0 };
 const SIDEBAR_WIDTHS: Rangef = Rangef { min: 170.0, max: 480.0 };
+/// In a window of half a screen, the text comes first.
+const MAX_NOTES_SHARE: f32 = 0.35;
 /// The panels give way before the page gets narrower than this.
 const MIN_PAGE_WIDTH: f32 = 340.0;
 
@@ -47,11 +49,10 @@ pub fn show_document(
     shared: &Shared,
     intents: &mut Vec<Intent>,
 ) {
-    let area = pane.verdict.show(ui, area, &pane.reading.view, shared, intents);
     // In a narrow window an empty panel would only squeeze the page.
     let is_narrow = area.width() < 2.0 * MIN_PAGE_WIDTH + NOTES_WIDTHS.min;
     let shows_notes = panels.shows_notes && !(is_narrow && pane.has_no_notes());
-    let notes_width = panels.notes_width.min(area.width() - MIN_PAGE_WIDTH).max(NOTES_WIDTHS.min).round();
+    let notes_width = panels.notes_width.min(area.width() * MAX_NOTES_SHARE).max(NOTES_WIDTHS.min).round();
     let (page, notes) = area.split_left_right_at_x(area.right() - if shows_notes { notes_width } else { 0.0 });
 
     let ui = &mut region(ui, &pane.id().to_string(), area, Layout::top_down(Align::Min));

@@ -11,7 +11,7 @@ use crate::actions::UiAction;
 use crate::widgets::{Button, floating};
 
 pub fn show(ui: &Ui, reading: &Reading, focused_note: Option<Id>) -> Option<UiAction> {
-    let Reading { view, page, selector } = reading;
+    let Reading { view, page, selector, .. } = reading;
     if selector.is_held() {
         return None;
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::accesskit::Role;
-use egui::{Align2, Area, Rangef, Rect, Sense, Ui, WidgetInfo, vec2};
+use egui::{Frame, Rangef, Rect, Sense, Ui, WidgetInfo};
 use lucide_icons::Icon;
 use mindle_document::{Changes, Hunk};
 use mindle_library::{DocumentEdit, FileView};
@@ -12,13 +12,12 @@ use mindle_typeset::look::{Face, Theme};
 use super::{Advice, Reading};
 use crate::actions::UiAction;
 use crate::cards::SOURCE_FACE;
+use crate::intent::Intent;
 use crate::position_map::PositionMap;
 use crate::shared::Shared;
-use crate::widgets::{Button, IconButton, floating, word_diff, wrapped};
+use crate::widgets::{Button, IconButton, bottom_bar, row, word_diff, wrapped};
 
 const NO_CHANGES: Advice = "Nothing has changed since you last accepted this file.";
-/// In a narrower page the controls of one change take the place of those for all.
-const WIDTH_FOR_ALL_CONTROLS: f32 = 460.0;
 
 #[derive(Default)]
 pub struct ChangeReview {
@@ -96,57 +95,69 @@ impl ChangeReview {
         }
     }
 
-    /// They float, so that the page does not move when the file changes.
-    pub fn show_controls(&self, ui: &Ui, view: &FileView, shared: &Shared) -> Option<UiAction> {
-        let changes = view.changes.as_ref()?;
-        let viewport = ui.max_rect();
+    /// Returns the room above them. Each button keeps its place, so that it can be pressed again and again.
+    pub fn show_controls(
+        &self,
+        ui: &mut Ui,
+        area: Rect,
+        view: &FileView,
+        shared: &Shared,
+        intents: &mut Vec<Intent>,
+    ) -> Rect {
+        let Some(changes) = &view.changes else { return area };
         let are_hidden = shared.settings().hides_changes;
         let current = if are_hidden { None } else { self.current };
-        let float = |name: &str, lift: f32| {
-            let area = Area::new(ui.scope_id().with((name, current.is_some(), are_hidden)));
-            area.pivot(Align2::CENTER_BOTTOM).fixed_pos(viewport.center_bottom() - vec2(0.0, lift)).fade_in(false)
-        };
         let title = match (current, changes.hunks().len()) {
             (Some(index), count) => format!("{} of {count}", index + 1),
             (None, 1) => "1 change".to_owned(),
             (None, count) => format!("{count} changes"),
         };
-        let mut verbs = Vec::new();
-        if current.is_some() {
-            verbs.extend([("Keep", UiAction::KeepChange), ("Revert", UiAction::RevertChange)]);
-        }
-        if current.is_none() || viewport.width() >= WIDTH_FOR_ALL_CONTROLS {
-            verbs.extend([("Keep all", UiAction::KeepAll), ("Revert all", UiAction::RevertAll)]);
-        }
-        let controls = |ui: &mut Ui| ui.horizontal(|ui| buttons(ui, &title, &verbs, are_hidden)).inner;
-        let chosen = float("changes", 14.0).show(ui, |ui| floating(shared.theme, 3).show(ui, controls).inner).inner;
-        // A changed link or comment would otherwise be kept unseen.
-        if let Some(hunk) = current.map(|index| &changes.hunks()[index])
-            && hunk.insertions.is_empty()
-            && hunk.deletions.is_empty()
-        {
-            float("source", 58.0)
-                .show(ui, |ui| floating(shared.theme, 10).show(ui, |ui| show_source(ui, changes, hunk)));
-        }
-        chosen
+        bottom_bar(ui, "changes", area, |ui| {
+            Frame::new().inner_margin([10, 4]).show(ui, |ui| {
+                // A changed link would otherwise be kept unseen.
+                if let Some(hunk) = current.map(|index| &changes.hunks()[index])
+                    && hunk.insertions.is_empty()
+                    && hunk.deletions.is_empty()
+                {
+                    Frame::new().inner_margin(6).show(ui, |ui| show_source(ui, changes, hunk));
+                }
+                let mut step = None;
+                let verbs = |ui: &mut Ui| verbs(ui, current.is_some(), are_hidden);
+                let verb = row(ui, 28.0, verbs, |ui| step = steps(ui, &title));
+                intents.extend(verb.or(step).map(Intent::Act));
+            });
+        })
     }
 }
 
-fn buttons(ui: &mut Ui, title: &str, verbs: &[(&str, UiAction)], are_hidden: bool) -> Option<UiAction> {
+fn steps(ui: &mut Ui, title: &str) -> Option<UiAction> {
     ui.spacing_mut().item_spacing.x = 1.0;
-    if are_hidden {
-        return ui.add(Button::quiet(title).icon(Icon::Eye)).clicked().then_some(UiAction::ToggleChanges);
+    let previous = ui.add(IconButton::new(Icon::ChevronUp, "Previous change").keys(UiAction::PreviousChange.keys()));
+    let next = ui.add(IconButton::new(Icon::ChevronDown, "Next change").keys(UiAction::NextChange.keys()));
+    let count = ui.add(Button::quiet(title).color(Theme::of(ui).text));
+    if previous.clicked() {
+        return Some(UiAction::PreviousChange);
     }
-    let icon =
-        |ui: &mut Ui, icon, name, action: UiAction| (ui.add(IconButton::new(icon, name).keys(action.keys())), action);
-    let mut added = vec![(ui.add(Button::quiet(title).color(Theme::of(ui).text)), UiAction::NextChange)];
-    added.push(icon(ui, Icon::ChevronUp, "Previous change", UiAction::PreviousChange));
-    added.push(icon(ui, Icon::ChevronDown, "Next change", UiAction::NextChange));
-    for (name, action) in verbs {
-        added.push((ui.add(Button::quiet(name)).on_hover_text(action.keys().unwrap_or_default()), *action));
+    (next.clicked() || count.clicked()).then_some(UiAction::NextChange)
+}
+
+/// From the right.
+fn verbs(ui: &mut Ui, has_current: bool, are_hidden: bool) -> Option<UiAction> {
+    ui.spacing_mut().item_spacing.x = 1.0;
+    let (eye, name) = if are_hidden { (Icon::Eye, "Show changes") } else { (Icon::EyeOff, "Hide changes") };
+    let toggle = ui.add(IconButton::new(eye, name).keys(UiAction::ToggleChanges.keys()));
+    let mut chosen = toggle.clicked().then_some(UiAction::ToggleChanges);
+    for (name, action, is_enabled) in [
+        ("Revert all", UiAction::RevertAll, !are_hidden),
+        ("Keep all", UiAction::KeepAll, !are_hidden),
+        ("Revert", UiAction::RevertChange, has_current),
+        ("Keep", UiAction::KeepChange, has_current),
+    ] {
+        if ui.add_enabled(is_enabled, Button::quiet(name)).on_hover_text(action.keys().unwrap_or_default()).clicked() {
+            chosen = Some(action);
+        }
     }
-    added.push(icon(ui, Icon::EyeOff, "Hide changes", UiAction::ToggleChanges));
-    added.into_iter().find(|(button, _)| button.clicked()).map(|(_, action)| action)
+    chosen
 }
 
 fn heights_of(hunk: &Hunk, Reading { view, page, .. }: &Reading) -> Option<Rangef> {

@@ -42,7 +42,7 @@ fn select(ui: &Ui, reading: &mut Reading) {
 
 fn extend_selection(reading: &mut Reading, unit: Unit, is_forward: bool) {
     let top = reading.top_offset();
-    let Reading { view, page, selector } = reading;
+    let Reading { view, page, selector, .. } = reading;
     let before = selector.range.clone();
     if before.is_empty() && !(top..=page.sheet.range().end).contains(&before.start) {
         selector.set(top..top);

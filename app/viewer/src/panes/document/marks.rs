@@ -14,7 +14,7 @@ const MAX_TICKS: usize = 300;
 
 /// Later ones cover earlier ones.
 pub fn on_page(
-    Reading { view, page, selector }: &Reading,
+    Reading { view, page, selector, .. }: &Reading,
     notes: &NotesPanel,
     find: &Find,
     shared: &Shared,

@@ -17,7 +17,7 @@ mod zoom;
 
 use std::sync::Arc;
 
-use egui::{Context, Sense, Ui};
+use egui::{Context, Rect, Sense, Ui};
 use mindle_library::{DocumentId, FileView, Purpose};
 use mindle_session::{Error, Visit};
 use mindle_sidecar::Id;
@@ -45,7 +45,7 @@ type Advice = &'static str;
 pub struct DocumentPane {
     pub reading: Reading,
     pub notes: NotesPanel,
-    pub verdict: VerdictBar,
+    verdict: VerdictBar,
     notices: Notices,
     changes: ChangeReview,
     editor: SourceEditor,
@@ -165,6 +165,12 @@ impl DocumentPane {
         self.notices.show(ui, &self.reading.view, &mut self.notes.cards.drafts, shared)
     }
 
+    /// The verdict and the changes, below the page. Returns the room that is left.
+    pub fn show_bars(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) -> Rect {
+        let area = self.verdict.show(ui, area, &self.reading.view, shared, intents);
+        self.changes.show_controls(ui, area, &self.reading.view, shared, intents)
+    }
+
     pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
         if let Some(zoom) = &mut self.zoom {
             if zoom.show(ui) {
@@ -183,7 +189,7 @@ impl DocumentPane {
             empty_state(ui, "This file has nothing to read yet", "Its text will appear here as soon as it is saved.");
         }
 
-        let Reading { view, page, selector } = &mut self.reading;
+        let Reading { view, page, selector, .. } = &mut self.reading;
         match selector.track(ui, &response, &view.document, &page.sheet) {
             Some(Gesture::Clicked(offset)) => {
                 intents.extend(pointer::click(ui, offset, &mut self.reading, &mut self.notes));
@@ -215,7 +221,6 @@ impl DocumentPane {
         if !self.find.is_open {
             intents.extend(bubble::show(ui, &self.reading, self.notes.attention.focused).map(Intent::Act));
         }
-        intents.extend(self.changes.show_controls(ui, self.view(), shared).map(Intent::Act));
     }
 
     pub fn show_notes(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {

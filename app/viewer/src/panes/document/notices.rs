@@ -19,6 +19,8 @@ pub struct Notices {
     is_read_only: bool,
     /// Why the last approval or edit was not made: the file had moved on.
     refusal: Option<String>,
+    /// Why the last action on this file failed otherwise.
+    problem: Option<String>,
     is_asking_to_forget: bool,
 }
 
@@ -35,6 +37,7 @@ impl Notices {
         match failure {
             Some(error) if error.is_moved() => self.refusal = Some(error.to_string()),
             Some(error) if error.is_read_only_folder() => self.is_read_only = true,
+            Some(error) if !error.is_remark() => self.problem = Some(error.to_string()),
             other => return other,
         }
         None
@@ -59,6 +62,11 @@ impl Notices {
             && let Some(choice) = notice(ui, Tone::Information, &offer.to_string(), &["Bring back", "Let go"])
         {
             shared.run(view, if choice == 0 { Action::Recover } else { Action::DeclineRecovery });
+        }
+        if let Some(problem) = &self.problem
+            && notice(ui, Tone::Problem, problem, &["Dismiss"]).is_some()
+        {
+            self.problem = None;
         }
         self.show_read_only(ui, view, drafts, shared);
         self.show_forget_question(ui, view, shared);

@@ -27,7 +27,7 @@ pub fn scroll(ui: &Ui, Reading { page, selector, .. }: &mut Reading) {
 
 /// A click on a highlight focuses its card; another goes on to the next note there, or to the link under it.
 pub fn click(ctx: &Context, offset: Option<usize>, reading: &mut Reading, notes: &mut NotesPanel) -> Option<Intent> {
-    let Reading { view, page, selector } = reading;
+    let Reading { view, page, selector, .. } = reading;
     let Some(offset) = offset else {
         notes.attention.focus(None);
         return None;
@@ -61,7 +61,7 @@ pub fn click(ctx: &Context, offset: Option<usize>, reading: &mut Reading, notes:
 }
 
 /// A link's words can claim anything, so its target shows in the corner as it does in a browser.
-pub fn show_link_target(ui: &Ui, response: &Response, Reading { view, page, selector }: &Reading) {
+pub fn show_link_target(ui: &Ui, response: &Response, Reading { view, page, selector, .. }: &Reading) {
     if selector.is_held() {
         return;
     }

@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use egui::Ui;
+use mindle_document::Passage;
 use mindle_library::FileView;
 use mindle_notes::Target;
 use mindle_session::Bookmark;
@@ -16,26 +18,46 @@ use crate::shared::Shared;
 use crate::style::text_style;
 
 const BOOKMARK_BYTES: usize = 48;
+const LONGEST_REWRITE: Duration = Duration::from_secs(5);
 
 pub struct Reading {
     pub view: Arc<FileView>,
     pub page: Page,
     pub selector: Selector,
+    /// Where the reader was when the file was cut short, as `command > file` does for a moment, and when that was.
+    lost_place: Option<(Bookmark, Instant)>,
 }
 
 impl Reading {
     pub fn new(view: Arc<FileView>, typography: Typography) -> Self {
         let page = Page::new(view.document.clone(), Base::of(&view), typography);
-        Self { view, page, selector: Selector::default() }
+        Self { view, page, selector: Selector::default(), lost_place: None }
     }
 
     pub fn catch_up(&mut self, view: &Arc<FileView>, positions: &PositionMap) {
+        let (old, new) = (self.view.document.source(), view.document.source());
+        self.lost_place.take_if(|(_, since)| since.elapsed() > LONGEST_REWRITE);
+        let is_growing_back = new.len() > old.len();
+        if self.lost_place.is_none() && new.len() < old.len() && old.starts_with(new) {
+            self.lost_place = self.bookmark().map(|bookmark| (bookmark, Instant::now()));
+        }
         // Relative links and images start from wherever the file has moved to.
         if !Arc::ptr_eq(&self.view.document, &view.document) || self.view.path != view.path {
             self.page.replace(view.document.clone(), Base::of(view), |offset| positions.offset(offset));
             self.selector.carry(|range| positions.passage(range));
         }
         self.view = view.clone();
+        if is_growing_back && let Some((bookmark, _)) = self.lost_place.clone() {
+            self.return_to(Some(&bookmark));
+        }
+    }
+
+    /// Selects these lines of the source, counted from 1, and brings them into view.
+    pub fn go_to_lines(&mut self, [first, last]: [usize; 2]) {
+        let document = &self.view.document;
+        let range = document.reading_range(&Passage::source(document.lines(first, last)));
+        self.selector.set(document.trimmed(range.clone()));
+        self.page.reveal(range);
     }
 
     pub fn arrange(&mut self, ui: &Ui, shared: &Shared) {

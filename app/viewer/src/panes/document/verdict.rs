@@ -1,6 +1,6 @@
 //! The bar that says who is waiting for a verdict, and gives it.
 
-use egui::{Align, Frame, Layout, Rect, Ui};
+use egui::{Frame, Rect, Ui};
 use lucide_icons::Icon;
 use mindle_agents::{Awaiting, Decision};
 use mindle_library::FileView;
@@ -11,7 +11,7 @@ use super::Advice;
 use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::Shared;
-use crate::widgets::{Button, Field, excerpt, icon, region, row};
+use crate::widgets::{Button, Field, bottom_bar, excerpt, icon, row};
 
 #[derive(Default)]
 pub struct VerdictBar {
@@ -45,12 +45,7 @@ impl VerdictBar {
             self.message.clear();
             return area;
         }
-        let height = ui.data(|data| data.get_temp(id)).unwrap_or(80.0);
-        let (rest, bar) = area.split_top_bottom_at_y(area.bottom() - height);
-        ui.painter().rect_filled(bar, 0.0, theme.chrome);
-        ui.painter().hline(bar.x_range(), bar.top() + 0.5, theme.line());
-        let ui = &mut region(ui, "verdict", bar, Layout::top_down(Align::Min));
-        let shown = Frame::new().inner_margin([16, 10]).show(ui, |ui| {
+        let content = |ui: &mut Ui| {
             for review in reviews.iter().take(3) {
                 ui.horizontal_top(|ui| {
                     icon(ui, Icon::Hourglass, 14.0, if review.is_present { theme.accent } else { theme.muted });
@@ -74,12 +69,10 @@ impl VerdictBar {
                     typed.response.surrender_focus();
                 }
             });
-        });
-        if (shown.response.rect.height() - height).abs() > 0.5 {
-            ui.data_mut(|data| data.insert_temp(id, shown.response.rect.height()));
-            ui.request_discard("the verdict bar has another height");
-        }
-        rest
+        };
+        bottom_bar(ui, "verdict", area, |ui| {
+            Frame::new().inner_margin([16, 10]).show(ui, content);
+        })
     }
 }
 

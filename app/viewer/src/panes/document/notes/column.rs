@@ -27,6 +27,8 @@ pub struct Column<'a> {
     pub attention: &'a mut Attention,
     pub heights: &'a mut Heights,
     pub is_list: bool,
+    /// The start of the first line in view.
+    pub top_offset: usize,
     pub max_height: f32,
     pub intents: &'a mut Vec<NotesIntent>,
 }
@@ -57,7 +59,9 @@ impl Column<'_> {
         }
         for entry in self.memory.drafts.iter() {
             if matches!(entry.draft.purpose, Purpose::Note(_)) && view.note(entry.draft.id).is_none() {
-                cards.push((entry.draft.id, Some(entry.range.start)));
+                // One with no passage is typed where the reader is, so that it pulls no cards down from above.
+                let offset = if entry.range == (0..0) && !self.is_list { self.top_offset } else { entry.range.start };
+                cards.push((entry.draft.id, Some(offset)));
             }
         }
         cards.sort_by_key(|(_, offset)| offset.unwrap_or(usize::MAX));

@@ -133,6 +133,7 @@ impl NotesPanel {
             attention: &mut self.attention,
             heights: &mut self.heights,
             is_list: self.is_list,
+            top_offset: page.place().map_or(0, |(offset, _)| offset),
             max_height: if self.is_list { f32::INFINITY } else { (rest.height() - 24.0).max(200.0) },
             intents: &mut intents,
         };
