@@ -5,12 +5,22 @@ use std::ops::Range;
 use pulldown_cmark::RefDefs;
 use rustc_hash::FxHashMap;
 
+use super::repair::line_around;
+
 const LONGEST_LABEL: usize = 999;
+
+/// As `[usage]: #usage` right under `# Usage`. It hides no words, and templates put one under every heading.
+fn names_its_heading(text: &str, start: usize, address: &str) -> bool {
+    let above = &text[line_around(text, text[..start].trim_end().len())];
+    address.len() > 1 && address.starts_with('#') && above.starts_with(['#', '=', '-'])
+}
 
 /// The last comes first.
 pub fn unused(text: &str, definitions: &RefDefs<'_>) -> Vec<Range<usize>> {
     let plain = |label: &str| label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-    let mut spans: FxHashMap<_, _> = definitions.iter().map(|(label, it)| (plain(label), it.span.clone())).collect();
+    let others =
+        definitions.iter().filter(|(_, it)| it.title.is_some() || !names_its_heading(text, it.span.start, &it.dest));
+    let mut spans: FxHashMap<_, _> = others.map(|(label, it)| (plain(label), it.span.clone())).collect();
     let mut opened = None;
     for at in memchr::memchr2_iter(b'[', b']', text.as_bytes()) {
         if spans.is_empty() {

@@ -117,7 +117,8 @@ fn what_only_looks_like_html_is_text() {
 
 #[test]
 fn what_is_hidden_on_purpose_leaves_a_mark() {
-    let source = "a <!-- b --> c\n\n<style>\np {}\n</style>\n\n[//]: # (d)\n\n[e] f\n\n[e]: used\n[g]: unused";
+    let source =
+        "a <!-- b --> c\n\n<style>\np {}\n</style>\n\n[//]: # (d)\n\n[e] f\n\n[e]: used\n[g]: unused\n# H\n[h]: #h";
     let document = parse(source);
 
     let marks = document.objects(&(0..usize::MAX)).iter().map(|it| (&document.reading()[it.text.clone()], &it.kind));
