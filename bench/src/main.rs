@@ -8,6 +8,7 @@ mod endurance;
 mod frames;
 mod lab;
 mod launch;
+mod pages;
 mod placing;
 mod process;
 mod report;
@@ -19,10 +20,11 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 12] = [
+const PARTS: [(&str, Part); 13] = [
     ("launch", launch::run),
     ("pdf", launch::pdf),
     ("frames", frames::run),
+    ("pages", pages::run),
     ("placing", placing::run),
     ("wake", agents::wake),
     ("helper", agents::helper),
