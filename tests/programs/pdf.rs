@@ -123,7 +123,9 @@ fn an_encrypted_or_damaged_file_is_named_as_such() {
 
     assert_says(&home.fail(&["list", "locked.pdf"]), &["locked.pdf", "password", "Save a copy"]);
     home.annotate(&home.path("restricted.pdf"), "Appendix", "It opens with no password");
-    for name in ["cut.pdf", "text.pdf"].iter() { assert_says(&home.fail(&["list", name]), &[name, "damaged"]); }
+    for name in ["cut.pdf", "text.pdf"].iter() {
+        assert_says(&home.fail(&["list", name]), &[name, "damaged"]);
+    }
 }
 
 #[test]
