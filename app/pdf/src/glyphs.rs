@@ -3,8 +3,8 @@
 use hayro::hayro_interpret::font::{Glyph, GlyphRun};
 use hayro::hayro_interpret::hayro_cmap::BfString;
 use hayro::hayro_interpret::{
-    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
-    InterpreterSettings, SoftMask, TransformExt, interpret_page,
+    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache, SoftMask,
+    TransformExt, interpret_page,
 };
 use hayro::hayro_syntax::page::Page;
 use hayro::kurbo::{BezPath, Point, Rect, Vec2};
@@ -43,7 +43,7 @@ pub fn lines_of<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>) -> Vec<Stretc
     let (width, height) = page.render_dimensions();
     let bounds = Rect::new(0.0, 0.0, width.into(), height.into());
     let transform = page.initial_transform(true).to_kurbo();
-    let mut context = Context::new(transform, bounds, cache, page.xref(), InterpreterSettings::default());
+    let mut context = Context::new(transform, bounds, cache, page.xref(), crate::fonts::settings());
     let mut gatherer = Gatherer { bounds, stretches: Vec::new(), is_after_space: false };
     interpret_page(page, &mut context, &mut gatherer);
     gatherer.stretches

@@ -1,5 +1,6 @@
 //! A PDF's text in reading order, and its pages as pixels. Positions are in points from a page's top left corner.
 
+mod fonts;
 mod glyphs;
 mod order;
 mod text;
@@ -8,7 +9,7 @@ use std::hash::Hasher;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fnv::FnvHasher;
-use hayro::hayro_interpret::{InterpreterCache, InterpreterSettings};
+use hayro::hayro_interpret::InterpreterCache;
 use hayro::hayro_syntax::content::ops::{TypedInstruction, XObject};
 use hayro::hayro_syntax::{self, DecryptionError, LoadPdfError};
 use hayro::vello_cpu::color::palette::css::WHITE;
@@ -93,7 +94,7 @@ impl Pdf {
         let pixmap = hayro::render(
             &self.file.pages()[page],
             &RenderCache::new(),
-            &InterpreterSettings::default(),
+            &fonts::settings(),
             &RenderSettings::default(),
             &PixmapSettings { x_scale, y_scale, bg_color: WHITE },
         );

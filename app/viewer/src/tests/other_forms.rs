@@ -62,3 +62,25 @@ fn pasted_texts_are_told_apart_by_their_first_words() {
 
     assert!(reader.shows("Close First answer") && reader.shows("Close Second answer"));
 }
+
+#[test]
+fn a_pdf_that_only_names_its_cjk_font_is_drawn_in_one_of_the_systems() {
+    let ink_of = |text: &str| {
+        let page = format!("BT /F 40 Tf 10 20 Td <{text}> Tj ET");
+        let file = format!(
+            "%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\n\
+             3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 100 80]/Contents 4 0 R/Resources<</Font<</F<</Type/Font\
+             /Subtype/Type0/BaseFont/Absent/Encoding/UniGB-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0\
+             /BaseFont/Absent/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>>>]>>>>>>>> endobj\n\
+             4 0 obj <</Length {}>> stream\n{page}\nendstream endobj\ntrailer <</Root 1 0 R>>",
+            page.len()
+        );
+        let reader = Reader::open_named("paper.pdf", &file, Some("reader"));
+        let (_, rgba) = reader.tab().view().pdf.as_ref().unwrap().ink(0, 1.0);
+        rgba.chunks(4).filter(|pixel| pixel[3] > 128).count()
+    };
+
+    // One stroke, and three of them.
+    let [one, three] = ["4E00", "4E09"].map(ink_of);
+    assert!(one > 20 && three > 2 * one, "{one}, {three}");
+}
