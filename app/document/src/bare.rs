@@ -1,4 +1,4 @@
-//! The reading text without its tags and comments.
+//! The reading text without its tags and comments, or a PDF's without its running heads.
 //!
 //! That is how GitHub, the Swift app and Mindle's first release show a document, so quotes taken there are found here.
 
@@ -8,7 +8,7 @@ use crate::block::{Run, Style};
 use crate::document::{Document, Layer, Passage};
 use crate::fold::same_words;
 
-const LEFT_OUT: Style = Style::TAG.union(Style::HIDDEN);
+const LEFT_OUT: Style = Style::TAG.union(Style::HIDDEN).union(Style::RUNNING);
 
 impl Document {
     /// Whether `words` quote a passage as it is: as it reads, as it reads elsewhere, or as it was typed.
@@ -38,6 +38,7 @@ impl Document {
             return None;
         }
         let mut bare = Self::default();
+        bare.form = self.form.clone();
         for part in self.parts_kept(0..self.reading.len()) {
             let start = bare.reading.len() as u32;
             bare.reading.push_str(&self.reading[part.clone()]);

@@ -155,6 +155,8 @@ bitflags::bitflags! {
         /// It looks like a tag, and is shown as typed.
         const TAG = 1 << 9;
         const HIDDEN = 1 << 10;
+        /// A PDF's running head or page number.
+        const RUNNING = 1 << 11;
     }
 }
 

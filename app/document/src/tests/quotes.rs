@@ -56,3 +56,15 @@ fn in_a_pdf_a_hyphen_beside_a_match_is_not_part_of_it() {
 
     assert_eq!(["Known", "well", "OR POST", "wellknown"].map(found), ["known", "well", "or post", "well-known"]);
 }
+
+#[test]
+fn a_quote_is_found_across_a_page_break_with_or_without_the_running_head() {
+    let pages = ["Annual report\nThe boat must wait\nPage 9", "Annual report\nfor the tide.\nIt left.\nPage 10"];
+    let document = crate::Document::from_page_texts(&pages.map(str::to_owned));
+
+    for quote in ["must wait for the tide", "must wait Page 9 Annual report for the tide"] {
+        let found = document.resolve("", quote, "").unwrap();
+        assert_eq!(document.text(&found), Some("must wait\nPage 9\n\n\nAnnual report\nfor the tide"));
+    }
+    assert!(document.resolve("", "for the tide. Page 10", "").is_err());
+}
