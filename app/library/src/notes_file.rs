@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_sidecar::{Sidecar, Store};
+use mindle_sidecar::{Sidecar, Store, document_of};
 use mindle_storage::DataFolder;
 
 use crate::stamp::Stamp;
@@ -12,7 +12,7 @@ use crate::stamp::Stamp;
 #[derive(Clone, Default, PartialEq)]
 pub struct StoredNotes {
     pub sidecar: Arc<Sidecar>,
-    /// Where they really are, if the sidecar is a symlink. A grant must cover that place too.
+    /// Where they really are, if the sidecar or its folder is a symlink. A grant must cover that place too.
     pub linked_to: Option<PathBuf>,
     /// Why the sidecar cannot be read now. `sidecar` is then the last that could be.
     pub problem: Option<String>,
@@ -20,8 +20,8 @@ pub struct StoredNotes {
 
 impl StoredNotes {
     pub(crate) fn read(store: &Store) -> Self {
-        let linked_to = link_target(store.path());
-        match store.load() {
+        let (linked_to, loaded) = with_link_target(store.path(), || store.load());
+        match loaded {
             Ok(sidecar) => Self { sidecar: Arc::new(sidecar), linked_to, problem: None },
             Err(error) => Self { sidecar: Arc::default(), linked_to, problem: Some(error.to_string()) },
         }
@@ -60,8 +60,8 @@ impl NotesFile {
         if !self.stamp.refresh(self.store.path()) {
             return None;
         }
-        let linked_to = link_target(self.store.path());
-        let read = self.reread();
+        let path = self.store.path().to_owned();
+        let (linked_to, read) = with_link_target(&path, || self.reread());
         self.notes.problem = read.as_ref().err().map(ToString::to_string);
         if read.is_ok() || linked_to.is_some() {
             self.notes.linked_to = linked_to;
@@ -92,6 +92,38 @@ impl NotesFile {
     }
 }
 
+/// A link can come or go while the sidecar is read, so it is looked for on both sides of that.
+fn with_link_target<T>(sidecar: &Path, read: impl FnOnce() -> T) -> (Option<PathBuf>, T) {
+    let before = link_target(sidecar);
+    let result = read();
+    (link_target(sidecar).or(before), result)
+}
+
+/// A document's path is a real one, so beside it any other real path means a link, if only in a folder above.
 fn link_target(sidecar: &Path) -> Option<PathBuf> {
-    if sidecar.is_symlink() { sidecar.canonicalize().ok() } else { None }
+    let may_be_linked = sidecar.is_symlink() || document_of(sidecar).is_some();
+    sidecar.canonicalize().ok().filter(|real| may_be_linked && real != sidecar)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn a_link_that_appears_while_the_sidecar_is_read_is_known() {
+        for (link, target) in [(".a.md.mindle.json", "out/.a.md.mindle.json"), ("in", "out")] {
+            let folder = tempfile::tempdir().unwrap();
+            let root = folder.path().canonicalize().unwrap();
+            let outside = root.join("out/.a.md.mindle.json");
+            std::fs::create_dir(root.join("out")).unwrap();
+            std::fs::write(&outside, "").unwrap();
+            let sidecar = root.join(if link == "in" { "in/.a.md.mindle.json" } else { link });
+
+            let (linked_to, ()) = with_link_target(&sidecar, || symlink(root.join(target), root.join(link)).unwrap());
+
+            assert_eq!(linked_to, Some(outside));
+        }
+    }
 }
