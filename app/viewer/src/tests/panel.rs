@@ -210,3 +210,26 @@ fn an_agent_does_not_take_the_tab_that_is_being_typed_in() {
     reader.choose("other.md");
     assert_eq!(reader.tab().reading.view.path, other);
 }
+
+#[test]
+fn right_to_left_words_in_a_field_run_from_the_right_and_the_caret_follows_them() {
+    let reader = Reader::open(PLAN);
+    let job = mindle_typeset::look::Face::UI.job("see שלום עולם now", egui::Color32::BLACK);
+
+    let galley = crate::widgets::bidi::layout(&reader.harness.ctx.debug_painter(), job);
+
+    let caret = |index| galley.pos_from_cursor(egui::text::CCursor::new(index)).left();
+    let from_the_left = [0, 3, 12, 9, 7, 4, 14, 17].map(caret);
+    assert!(from_the_left.is_sorted_by(|one, next| one < next), "{from_the_left:?}");
+}
+
+#[test]
+fn code_is_quoted_on_a_card_with_its_lines() {
+    let mut reader = Reader::open(PLAN);
+
+    reader.agent_notes("retry 3\necho", "Both?");
+    reader.agent_notes("a minute.\nPlan", "And these?");
+
+    assert!(reader.shows("a minute. Plan"));
+    assert!(reader.harness.query_by_label("retry 3\necho").is_some());
+}

@@ -66,7 +66,7 @@ impl<'a> Field<'a> {
             let mut job = LayoutJob::single_section(text.as_str().to_owned(), format);
             (job.break_on_newline, job.keep_trailing_whitespace) = (is_multiline, true);
             job.wrap.max_width = if is_multiline { width } else { f32::INFINITY };
-            ui.painter().layout_job(job)
+            super::bidi::layout(ui.painter(), job)
         };
         let edit = match self.rows {
             Some(rows) => TextEdit::multiline(self.text).desired_rows(rows),

@@ -1,5 +1,6 @@
 //! The small parts that the chrome and the cards are made of.
 
+pub mod bidi;
 mod buttons;
 mod choices;
 mod diff;
