@@ -28,7 +28,7 @@ impl App {
         let (Some(plan), Ok(client)) = (plan, self.connect()) else { return Ok(()) };
 
         let conversation = payload["session_id"].as_str().unwrap_or_default();
-        let path = self.host.session.copies.of_plan(conversation, plan)?;
+        let path = self.host.session.copies.of_plan(conversation, plan, payload["cwd"].as_str().map(Path::new))?;
         let requester = Asker::Command { name: "claude-code".into(), is_plan: true };
         let judgement = self.await_verdict(client, path.clone(), requester, String::new());
         let judgement =

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mindle_document::Document;
 use mindle_notes::Pins;
 use mindle_sidecar::Timestamp;
-use mindle_sources::Origin;
+use mindle_sources::{Copies, Origin};
 use mindle_storage::{Damaged, DataFolder, log};
 
 use crate::baseline::{Baseline, version_with};
@@ -74,6 +74,7 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
         data: data.clone(),
         origin: Origin::of_copy(data, &file.path),
         is_copy: inner_path.is_some(),
+        link_folder: inner_path.and_then(|_| Copies::link_folder(data, &file.path)),
         is_log: inner_path == Some(Path::new(log::FILE)),
         file,
         notes_file,

@@ -1,6 +1,6 @@
 //! All that is known of one loaded document, and how it follows the disk. Nothing here writes.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::Document;
@@ -35,6 +35,7 @@ pub struct DocumentState {
     pub data: DataFolder,
     pub origin: Option<Origin>,
     pub is_copy: bool,
+    pub link_folder: Option<PathBuf>,
     /// Mindle's own log grows while it is read, and that is no change to review.
     pub is_log: bool,
     pub file: TextFile,
@@ -175,6 +176,7 @@ impl DocumentState {
             sidecar_problem: notes.problem,
             storage_problem: self.storage_problem.clone(),
             is_copy: self.is_copy,
+            link_folder: self.link_folder.clone(),
             origin: self.origin.clone(),
             is_kept_in_data_folder: self.notes_file.is_kept_in_data_folder(),
             drafts: self.drafts.clone(),

@@ -57,6 +57,7 @@ pub struct FileView {
     pub storage_problem: Option<String>,
     /// It lies in the data folder, as pasted text and plans do.
     pub is_copy: bool,
+    pub(crate) link_folder: Option<PathBuf>,
     /// Where it is a copy of.
     pub origin: Option<Origin>,
     pub is_kept_in_data_folder: bool,
@@ -114,7 +115,11 @@ impl FileView {
         self.sidecar.annotations.iter().filter(|annotation| annotation.is_open()).count()
     }
 
-    /// Where its relative links start.
+    /// Where its relative links start: beside it, or for a plan where its agent works.
+    pub fn link_folder(&self) -> &Path {
+        self.link_folder.as_deref().unwrap_or(self.folder())
+    }
+
     pub fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
     }

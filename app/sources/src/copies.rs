@@ -10,6 +10,7 @@ use url::Url;
 use crate::{Error, MAX_DOCUMENT_BYTES, Origin, Progress, web};
 
 const ORIGIN: &str = "origin.json";
+const LINK_FOLDER: &str = "links.json";
 
 #[derive(Clone)]
 pub struct Copies {
@@ -30,9 +31,18 @@ impl Copies {
         write(&self.data.of_key("clipboard", bytes), name, bytes)
     }
 
-    /// Each plan of one conversation takes the place of the one before.
-    pub fn of_plan(&self, conversation: &str, plan: &str) -> Result<PathBuf, Error> {
-        write(&self.data.of_key("plans", conversation.as_bytes()), "Plan.md", plan.as_bytes())
+    /// Each plan of one conversation takes the place of the one before. Its links start in `agents_folder`.
+    pub fn of_plan(&self, conversation: &str, plan: &str, agents_folder: Option<&Path>) -> Result<PathBuf, Error> {
+        let folder = self.data.of_key("plans", conversation.as_bytes());
+        let path = write(&folder, "Plan.md", plan.as_bytes())?;
+        let real = path.canonicalize().map_err(|cause| folder.error(cause))?;
+        self.data.of_document(&real).write_json(LINK_FOLDER, &agents_folder, Keep::AsCache)?;
+        Ok(path)
+    }
+
+    /// Where the links of the copy at `path` start, if not beside it.
+    pub fn link_folder(data: &DataFolder, path: &Path) -> Option<PathBuf> {
+        data.of_document(path).read_cache(LINK_FOLDER)
     }
 
     /// One of the app's own pages. If it is there already, it is the person's to change.

@@ -24,7 +24,7 @@ pub struct Base {
 
 impl Base {
     pub fn of(view: &FileView) -> Self {
-        Self { folder: view.folder().to_owned(), origin: view.origin.clone(), pdf: view.pdf.clone() }
+        Self { folder: view.link_folder().to_owned(), origin: view.origin.clone(), pdf: view.pdf.clone() }
     }
 
     /// For a note on that document.

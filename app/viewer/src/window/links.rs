@@ -34,7 +34,7 @@ impl Link {
 }
 
 pub fn open_file(from: &FileView, link: &str, shared: &Shared) {
-    let folder = from.folder().to_owned();
+    let folder = from.link_folder().to_owned();
     let link = link.to_owned();
     shared.worker.run(Lane::Links, move || {
         // Opening a folder would let agents into it, which a link must not do.
