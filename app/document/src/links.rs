@@ -1,4 +1,4 @@
-//! Where links lead: those that are written as links, bare URLs, and places in the document.
+//! Where links lead: those that are written as links, bare URLs, paths in code, and places in the document.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -16,8 +16,11 @@ const LONGEST_URL: usize = 2000;
 
 impl Document {
     pub fn link_at(&self, offset: usize) -> Option<Cow<'_, str>> {
-        if let Some(link) = self.runs(&(offset..offset + 1)).first()?.link {
+        let run = self.runs(&(offset..offset + 1)).first()?;
+        if let Some(link) = run.link {
             return Some(self.links[link as usize].as_str().into());
+        } else if run.style.contains(Style::CODE) && is_path(&self.reading[run.text()]) {
+            return Some(self.reading[run.text()].into());
         }
         let block = &self.blocks[self.block_at(offset)].text;
         let start = self.reading.floor_char_boundary(offset.saturating_sub(LONGEST_URL)).max(block.start);
@@ -75,4 +78,17 @@ impl Document {
         let is_kept = |it: &char| it.is_alphanumeric() || is_combining_mark(*it) || matches!(it, ' ' | '-' | '_');
         words.nfc().flat_map(char::to_lowercase).filter(is_kept).map(|it| if it == ' ' { '-' } else { it }).collect()
     }
+}
+
+/// A file's name with a folder or a line, as in `src/app.ts` and `app.ts:100`. A name alone may as well be `user.id`.
+fn is_path(code: &str) -> bool {
+    let (path, place) = code.split_once("#L").or_else(|| code.split_once(':')).unwrap_or((code, ""));
+    let is_in_a_name = |character: char| character.is_alphanumeric() || "/._-@+[]()".contains(character);
+    let is_in_a_place = |character: char| character.is_ascii_digit() || ":-LC".contains(character);
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let has_extension = name.rsplit_once('.').is_some_and(|(_, extension)| {
+        extension.starts_with(char::is_alphabetic) && extension.chars().all(char::is_alphanumeric)
+    });
+    let signs = [has_extension, path.contains('/'), place.starts_with(char::is_numeric)];
+    path.chars().all(is_in_a_name) && place.chars().all(is_in_a_place) && signs.iter().filter(|&&is| is).count() >= 2
 }

@@ -231,3 +231,13 @@ fn a_very_long_line_is_cut_into_blocks_without_changing_its_text() {
         }
     }
 }
+
+#[test]
+fn inline_code_is_a_link_if_it_names_a_file_with_a_folder_or_a_line() {
+    for path in ["src/app.ts", "app.ts:100", "../a/b.rs:3:7", "src/app.ts#L10-L20", "bin/run:4", "app/[id]/page.tsx"] {
+        assert_eq!(parse(&format!("`{path}`")).link_at(0).as_deref(), Some(path));
+    }
+    for code in ["user.id", "a/b", "1/2.5", "/api/users", "cat src/a.rs", "src/*.rs", "std::io", "https://a.io/b.md"] {
+        assert_eq!(parse(&format!("`{code}`")).link_at(0), None);
+    }
+}

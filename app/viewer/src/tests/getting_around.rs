@@ -117,17 +117,30 @@ fn shift_and_the_arrows_extend_a_match() {
 #[test]
 fn a_link_to_a_line_opens_there_from_the_top_of_the_repository() {
     let code: String = (1..=300).map(|number| format!("line({number});\n")).collect();
-    for target in ["src/app.ts#L200", "src/app.ts:200", "../src/app.ts:200:7"] {
+    for link in ["[app](src/app.ts#L200)", "[app](src/app.ts:200)", "[app](../src/app.ts:200:7)", "`src/app.ts:200`"] {
         let mut reader = Reader::open(PLAN);
         reader.put(".git/HEAD", "");
         reader.put("src/app.ts", &code);
-        open_in(&reader.session, &reader.put("docs/why.md", &format!("[there]({target})")));
+        open_in(&reader.session, &reader.put("docs/why.md", link));
         reader.settle();
 
-        reader.click_at(reader.rect_of("there").center(), 1);
+        reader.click_at(reader.rect_of("app").center(), 1);
 
-        assert!(reader.selected() == "line(200);" && reader.is_in_view("line(200)"), "{target}");
+        assert!(reader.selected() == "line(200);" && reader.is_in_view("line(200)"), "{link}");
     }
+}
+
+#[test]
+fn the_links_of_a_plan_start_in_the_folder_of_its_agent() {
+    let mut reader = Reader::open(PLAN);
+    let code = reader.put("src/app.ts", "first\nsecond\n");
+    let plan = reader.session.copies.of_plan("one", "Change `src/app.ts:2`.", reader.path.parent()).unwrap();
+    open_in(&reader.session, &plan);
+    reader.settle();
+
+    reader.click_at(reader.rect_of("app").center(), 1);
+
+    assert_eq!((&reader.tab().view().path, reader.selected()), (&code, "second"));
 }
 
 #[test]
