@@ -201,6 +201,7 @@ impl Viewer {
             Report::Submit(request, Some(follow_up)) => {
                 self.shared.submit_then(*request, follow_up);
             }
+            Report::NoDialog(errand) => self.windows[front].ask_for_path(errand),
             Report::Said(text) => self.windows[front].messages.say(text),
             Report::Failed(problem) => self.windows[front].messages.report(problem),
         }

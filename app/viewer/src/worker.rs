@@ -1,5 +1,6 @@
 //! Slow work that is the window's own, and no request to the session: dialogs, links, grants and exports.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 
@@ -13,8 +14,33 @@ use crate::shared::FollowUp;
 /// What the window must hear of a job.
 pub enum Report {
     Submit(Box<Request>, Option<FollowUp>),
+    /// The person must type the path.
+    NoDialog(Errand),
     Said(String),
     Failed(String),
+}
+
+/// What a file is asked for.
+#[derive(Clone)]
+pub struct Errand {
+    pub kind: Kind,
+    pub folder: PathBuf,
+    pub with_path: Arc<WithPath>,
+    /// A path that was typed to save to, where there is a file already.
+    pub taken: Option<PathBuf>,
+}
+
+type WithPath = dyn Fn(PathBuf, &Worker) + Send + Sync;
+
+#[derive(Clone)]
+pub enum Kind {
+    OpenFiles,
+    OpenFolders,
+    /// Each filter is a format's name and its extension.
+    Save {
+        name: String,
+        filters: &'static [(&'static str, &'static str)],
+    },
 }
 
 /// Jobs in one lane run in order.

@@ -152,3 +152,23 @@ fn a_wikilink_opens_its_file_from_another_folder() {
 
     assert_eq!(reader.tab().reading.view.path, target);
 }
+
+#[test]
+fn a_typed_path_stands_in_for_the_systems_dialog_and_replaces_a_file_only_when_told_twice() {
+    use crate::worker::{Errand, Kind, Report};
+    let mut reader = Reader::open(PLAN);
+    let taken = reader.put("out.pdf", "old");
+    let kind = Kind::Save { name: "plan.pdf".into(), filters: &[] };
+    let errand = Errand::new(kind, taken.parent().map(Into::into), |path, _| std::fs::write(path, "new").unwrap());
+    reader.viewer().shared.worker.report(Report::NoDialog(errand));
+    reader.until(|reader| reader.shows("could not be shown"));
+
+    reader.press(COMMAND, Key::A);
+    reader.write("out.pdf");
+    reader.press(Modifiers::NONE, Key::Enter);
+
+    reader.until(|reader| reader.shows("A file of that name exists"));
+    assert_eq!(std::fs::read_to_string(&taken).unwrap(), "old");
+    reader.choose("Replace");
+    reader.until(|_| std::fs::read_to_string(&taken).unwrap() == "new");
+}

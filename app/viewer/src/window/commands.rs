@@ -8,12 +8,12 @@ use super::dialog::Dialog;
 use super::links::{self, Link};
 use super::palette::Palette;
 use super::settings::SettingsSheet;
-use super::{Window, appearance, export};
+use super::{Window, appearance, export, file_dialog};
 use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::{Shared, folder_for_dialogs};
 use crate::welcome::welcome_request;
-use crate::worker::Report;
+use crate::worker::{Errand, Kind, Report, Worker};
 
 impl Window {
     pub(super) fn carry_out(
@@ -155,12 +155,8 @@ impl Window {
 
     fn choose_files(&self, is_folder: bool, shared: &Shared) {
         let folder = self.tabs.active().and_then(|pane| folder_for_dialogs(pane.view()));
-        shared.worker.ask(move |worker| {
-            let dialog = rfd::FileDialog::new().set_directory(folder.or_else(std::env::home_dir).unwrap_or_default());
-            let paths = if is_folder { dialog.pick_folders() } else { dialog.pick_files() };
-            for path in paths.unwrap_or_default() {
-                worker.report(Report::Submit(Request::Open(path).into(), None));
-            }
-        });
+        let kind = if is_folder { Kind::OpenFolders } else { Kind::OpenFiles };
+        let open = |path, worker: &Worker| worker.report(Report::Submit(Request::Open(path).into(), None));
+        file_dialog::ask(Errand::new(kind, folder, open), &shared.worker);
     }
 }

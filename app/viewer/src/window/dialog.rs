@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::address::AddressDialog;
+use super::file_dialog::PathDialog;
 use super::palette::Palette;
 use super::settings::SettingsSheet;
 use crate::intent::Intent;
@@ -12,6 +13,7 @@ pub enum Dialog {
     Palette(Palette),
     Settings(SettingsSheet),
     Address(AddressDialog),
+    Path(PathDialog),
 }
 
 impl Dialog {
@@ -20,6 +22,7 @@ impl Dialog {
         match self {
             Self::Palette(palette) => palette.show(ui, intents),
             Self::Settings(sheet) => sheet.show(ui, shared),
+            Self::Path(dialog) => dialog.show(ui, shared),
             Self::Address(dialog) => dialog.show(ui, shared),
         }
     }

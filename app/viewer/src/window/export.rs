@@ -1,6 +1,6 @@
 //! Taking the open notes to the clipboard or to a file, and the document to a PDF.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Context;
@@ -9,10 +9,11 @@ use mindle_library::FileView;
 use mindle_typeset::look::Face;
 use mindle_typeset::media::Media;
 
+use super::file_dialog;
 use crate::intent::Intent;
 use crate::shared::{Shared, folder_for_dialogs};
 use crate::style::body_face;
-use crate::worker::{Lane, Report};
+use crate::worker::{Errand, Kind, Lane, Report};
 
 pub fn copy_notes(ctx: &Context, view: &FileView, is_json: bool) -> Intent {
     let count = view.open_count();
@@ -24,14 +25,9 @@ pub fn copy_notes(ctx: &Context, view: &FileView, is_json: bool) -> Intent {
 }
 
 pub fn save_notes(view: Arc<FileView>, shared: &Shared) {
-    let dialog = save_dialog(&view, " notes.md").add_filter("Markdown", &["md"]).add_filter("JSON", &["json"]);
-    shared.worker.ask(move |worker| {
-        let Some(path) = dialog.save_file() else { return };
-        worker.run(Lane::Exports, move || {
-            let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-            let error = exchange::save_text(&view.path, &path, &open_notes(&view, is_json)).err()?;
-            Some(Report::Failed(error.to_string()))
-        });
+    ask_where(view, " notes.md", &[("Markdown", "md"), ("JSON", "json")], shared, |view, path| {
+        let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        exchange::save_text(&view.path, path, &open_notes(view, is_json)).map_err(|error| error.to_string())
     });
 }
 
@@ -39,16 +35,11 @@ pub fn save_pdf(ctx: &Context, view: Arc<FileView>, has_notes: bool, shared: &Sh
     if view.pdf.is_some() {
         return Some(Intent::say(exchange::ALREADY_A_PDF));
     }
-    let dialog = save_dialog(&view, ".pdf").add_filter("PDF", &["pdf"]);
+
     let body = body_face(shared.settings());
     let media = Media::of(ctx);
-    shared.worker.ask(move |worker| {
-        let Some(path) = dialog.save_file() else { return };
-        worker.run(Lane::Exports, move || match write_pdf(&view, has_notes, body, media, &path) {
-            Ok(()) => Some(Report::Said(format!("Exported {}.", path.file_name()?.display()))),
-            Err(problem) => Some(Report::Failed(problem)),
-        });
-    });
+    let write = move |view: &FileView, path: &Path| write_pdf(view, has_notes, body, media.clone(), path);
+    ask_where(view, ".pdf", &[("PDF", "pdf")], shared, write);
     None
 }
 
@@ -58,10 +49,24 @@ fn write_pdf(view: &FileView, has_notes: bool, body: Face, media: Arc<Media>, pa
     exchange::save(&view.path, path, &pdf).map_err(|error| error.to_string())
 }
 
-fn save_dialog(view: &FileView, ending: &str) -> rfd::FileDialog {
-    let folder = folder_for_dialogs(view).or_else(std::env::home_dir).unwrap_or_default();
+fn ask_where(
+    view: Arc<FileView>,
+    ending: &str,
+    filters: &'static [(&str, &str)],
+    shared: &Shared,
+    write: impl Fn(&FileView, &Path) -> Result<(), String> + Send + Sync + 'static,
+) {
     let name = format!("{}{ending}", view.path.file_stem().unwrap_or_default().display());
-    rfd::FileDialog::new().set_directory(folder).set_file_name(name)
+    let folder = folder_for_dialogs(&view);
+    let save = Arc::new(move |path: PathBuf| match write(&view, &path) {
+        Ok(()) => Some(Report::Said(format!("Exported {}.", path.file_name()?.display()))),
+        Err(problem) => Some(Report::Failed(problem)),
+    });
+    let errand = Errand::new(Kind::Save { name, filters }, folder, move |path, worker| {
+        let save = save.clone();
+        worker.run(Lane::Exports, move || save(path));
+    });
+    file_dialog::ask(errand, &shared.worker);
 }
 
 fn open_notes(view: &FileView, is_json: bool) -> String {

@@ -7,6 +7,7 @@ mod clipboard;
 mod commands;
 mod dialog;
 mod export;
+mod file_dialog;
 mod frame;
 mod links;
 mod menus;
@@ -30,6 +31,7 @@ use mindle_typeset::media::Media;
 use self::bar::Bar;
 use self::clipboard::ClipboardWait;
 use self::dialog::Dialog;
+use self::file_dialog::PathDialog;
 pub use self::frame::{SystemFrame, builder_of};
 use self::messages::Messages;
 use self::name_dialog::NameDialog;
@@ -40,6 +42,7 @@ use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::{FollowUp, Shared};
 use crate::widgets::region;
+use crate::worker::Errand;
 
 pub const BAR_HEIGHT: f32 = 42.0;
 
@@ -126,6 +129,10 @@ impl Window {
         self.sidebar.put_first(folder);
         self.panels.shows_sidebar = true;
         self.panels.is_outline = false;
+    }
+
+    pub fn ask_for_path(&mut self, errand: Errand) {
+        self.dialog = Some(Dialog::Path(PathDialog::new(errand)));
     }
 
     /// Nothing happens unless this window's dialog asked for it.
