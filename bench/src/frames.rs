@@ -1,6 +1,6 @@
 //! What a frame costs the window's thread: input, layout, painting and tessellation.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, pos2, vec2};
@@ -21,17 +21,18 @@ const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 type Activity = fn(&mut Window) -> Result<Vec<Duration>>;
 
-struct Window {
+pub struct Window {
     headless: Headless,
     size: Vec2,
 }
 
 impl Window {
-    fn open(lab: &Lab, path: &std::path::Path) -> Result<Self> {
+    pub fn open(lab: &Lab, path: &std::path::Path) -> Result<Self> {
         let mut home = Home::from_environment(None)?;
         home.data = lab.new_folder()?;
         let session = Session::new(home.data.clone());
         open(&session, path)?;
+        session.library.watch();
         let launch = Launch { session, home, user: Some("reader".into()), problems: Vec::new() };
         let mut window = Self { headless: Headless::new(launch), size: SIZE };
         // Past the first screens, in which every letter is new to the glyph cache.
@@ -45,6 +46,22 @@ impl Window {
     fn frame(&mut self, events: Vec<Event>) -> Duration {
         std::thread::sleep(Duration::from_millis(2));
         timed(|| self.headless.frame(self.size, events)).0
+    }
+
+    pub fn run_for(&mut self, time: Duration) {
+        let start = Instant::now();
+        while start.elapsed() < time {
+            self.frame(Vec::new());
+        }
+    }
+
+    /// A picture is measured and then drawn, with a frame between, so one still frame is not the end.
+    pub fn run_until_drawn(&mut self, source: &str) {
+        let mut still_frames = 0;
+        while still_frames < 2 {
+            self.frame(Vec::new());
+            still_frames = if self.headless.has_drawn(source) { still_frames + 1 } else { 0 };
+        }
     }
 
     fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {

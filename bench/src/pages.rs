@@ -1,8 +1,11 @@
-//! Pages that are hard to draw: one enormous line, and a large diagram.
+//! Pages that are hard to draw: one enormous line, a large diagram, and one that is saved again and again.
+
+use std::time::Duration;
 
 use anyhow::{Error, Result};
-use mindle_media::{Palette, Picture};
+use mindle_media::{Cancel, Palette, Picture};
 
+use crate::frames::Window;
 use crate::lab::{Lab, MB};
 use crate::report::{Goal, Samples, row, timed};
 use crate::screen::{Screen, TITLE_ROWS};
@@ -12,7 +15,37 @@ const NODES: usize = 200;
 
 pub fn run(lab: &Lab) -> Result<()> {
     long_line(lab)?;
-    diagram()
+    diagram()?;
+    burst(lab, "a diagram", |version| format!("```mermaid\n{}  V[Version {version}]\n```\n", flowchart(NODES / 2)))?;
+    let code: String = (0..3000).map(|line| format!("let value_{line} = lookup(\"key\", {line})?;\n")).collect();
+    burst(lab, "3,000 lines of code", |version| format!("```rust\n// Version {version}\n{code}```\n"))
+}
+
+fn burst(lab: &Lab, what: &str, text_of: impl Fn(usize) -> String) -> Result<()> {
+    let path = lab.document(&text_of(0), 0)?;
+    let mut window = Window::open(lab, &path)?;
+    window.run_until_drawn(&text_of(0));
+    let mut version = 0;
+    let mut times = [Vec::new(), Vec::new()];
+    for round in 0..6 {
+        for _ in 0..[60, 1][round % 2] {
+            window.run_for(Duration::from_millis(50));
+            version += 1;
+            std::fs::write(&path, text_of(version))?;
+        }
+        times[round % 2].push(timed(|| window.run_until_drawn(&text_of(version))).0);
+    }
+    let [last, alone] = times.map(Samples::times);
+    row(&format!("the last of 60 saves in 3 s is drawn, {what}; one save"), &last, Some(&alone), Goal::Times(1.5));
+    Ok(())
+}
+
+fn flowchart(nodes: usize) -> String {
+    let mut source = "flowchart TD\n".to_owned();
+    for node in 1..nodes {
+        source += &format!("  N{} --> N{node}[Step {node}]\n", (node - 1) / 3);
+    }
+    source
 }
 
 fn long_line(lab: &Lab) -> Result<()> {
@@ -36,15 +69,12 @@ fn long_line(lab: &Lab) -> Result<()> {
 }
 
 fn diagram() -> Result<()> {
-    let mut source = "flowchart TD\n".to_owned();
-    for node in 1..NODES {
-        source += &format!("  N{} --> N{node}[Step {node}]\n", (node - 1) / 3);
-    }
+    let source = flowchart(NODES);
     let [page, text, line, node, group] = ["#ffffff", "#000000", "#888888", "#eeeeee", "#dddddd"].map(str::to_owned);
     let palette = Palette { is_dark: false, page, text, line, node, group, series: Vec::new(), inks: Vec::new() };
     let mut times = Vec::new();
     for _ in 0..3 {
-        let (time, pixels) = timed(|| Picture::from_mermaid(&source, &palette)?.pixels(4096, 4096));
+        let (time, pixels) = timed(|| Picture::from_mermaid(&source, &palette, &Cancel::default())?.pixels(4096, 4096));
         pixels.map_err(Error::msg)?;
         times.push(time);
     }

@@ -4,11 +4,11 @@ use merman::svg::{
     MeasurementProfileId, RootBackgroundPostprocessor, SvgPipeline, TextMeasurementPolicy, TextMeasurementProfile,
     TextMeasurementProfileIdentity,
 };
-use merman::{Engine, MermaidConfig, OperationControl, RenderOutput, RenderRequest, Renderer, SvgRequest};
+use merman::{Engine, MermaidConfig, RenderOutput, RenderRequest, Renderer, SvgRequest};
 use resvg::usvg;
 use serde_json::json;
 
-use crate::{Picture, Result, labels};
+use crate::{Cancel, Picture, Result, labels};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -28,8 +28,9 @@ pub struct Palette {
 }
 
 impl Picture {
-    pub fn from_mermaid(source: &str, palette: &Palette) -> Result<Self> {
-        let drawn = draw(source, palette).or_else(|cause| draw(&spelled_out(source), palette).map_err(|_| cause));
+    pub fn from_mermaid(source: &str, palette: &Palette, cancel: &Cancel) -> Result<Self> {
+        let drawn = draw(source, palette, cancel);
+        let drawn = drawn.or_else(|cause| draw(&spelled_out(source), palette, cancel).map_err(|_| cause));
         Ok(Self::from_tree(drawn?))
     }
 }
@@ -61,12 +62,12 @@ fn in_our_font() -> Result<TextMeasurementPolicy> {
     Ok(TextMeasurementPolicy::uniform(profile))
 }
 
-pub(crate) fn draw(source: &str, palette: &Palette) -> Result<usvg::Tree> {
+pub(crate) fn draw(source: &str, palette: &Palette, cancel: &Cancel) -> Result<usvg::Tree> {
     let renderer = Renderer::new().with_engine(Engine::new().with_site_config(config(palette)));
     let pipeline = SvgPipeline::resvg_safe().with_postprocessor(RootBackgroundPostprocessor::new("transparent"));
     let mut request = SvgRequest { pipeline: Some(pipeline), ..Default::default() };
     request.environment = request.environment.with_text_measurement_policy(in_our_font()?);
-    let request = RenderRequest::svg(source, OperationControl::new().with_deadline(PATIENCE), request);
+    let request = RenderRequest::svg(source, cancel.0.child().with_deadline(PATIENCE), request);
     match renderer.with_parse_options(merman::ParseOptions::strict()).render(request) {
         Ok(RenderOutput::Svg(Some(svg))) => labels::parse_legibly(svg.svg(), &palette.page),
         Ok(_) => Err("its first line names no kind of diagram".to_owned()),

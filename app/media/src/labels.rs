@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use merman::svg::{DeterministicTextMeasurer, TextMeasurer, TextStyle};
+use parking_lot::Mutex;
 use resvg::{tiny_skia, usvg};
 use skrifa::instance::Size;
 use skrifa::{FontRef, MetadataProvider};
@@ -17,29 +18,38 @@ const MIN_CONTRAST: f32 = 4.5;
 const GROUND_PIXELS: f32 = 900.0;
 
 pub fn measurer() -> Arc<dyn TextMeasurer + Send + Sync> {
-    DeterministicTextMeasurer::default().with_width_callback(|text, style| ems(text, style) * style.font_size)
+    // A label is measured many times as it is wrapped, and a width in a variable font is slow to work out.
+    let known = Mutex::new(HashMap::new());
+    DeterministicTextMeasurer::default().with_width_callback(move |text, style| {
+        let weight = weight_of(style);
+        let mut known = known.lock();
+        let mut width = 0.0;
+        for character in text.chars().filter(|&character| character != '\u{AD}') {
+            width += *known.entry((character, weight)).or_insert_with(|| ems(character, weight));
+        }
+        width * style.font_size
+    })
 }
 
-fn ems(text: &str, style: &TextStyle) -> f64 {
-    let Ok(font) = FontRef::new(SANS_FONT) else { return text.chars().count() as f64 };
-    let weight = match style.font_weight.as_deref() {
-        Some("bold" | "bolder") => 700.0,
-        other => other.and_then(|number| number.parse().ok()).unwrap_or(400.0),
-    };
-    let location = font.axes().location([("wght", weight)]);
-    let metrics = font.glyph_metrics(Size::new(1000.0), &location);
-    let characters = font.charmap();
-    let mut width = 0.0;
-    for character in text.chars().filter(|&character| character != '\u{AD}') {
-        // What the font lacks comes from one of the system's, where CJK is square and emoji are wider.
-        let guess = match character {
-            '\u{1F000}'..='\u{1FAFF}' | '\u{2600}'..='\u{27BF}' => 1250.0,
-            '\u{2E80}'.. => 1000.0,
-            _ => 620.0,
-        };
-        width += characters.map(character).and_then(|glyph| metrics.advance_width(glyph)).unwrap_or(guess);
+fn weight_of(style: &TextStyle) -> u16 {
+    match style.font_weight.as_deref() {
+        Some("bold" | "bolder") => 700,
+        other => other.and_then(|number| number.parse().ok()).unwrap_or(400),
     }
-    f64::from(width) / 1000.0
+}
+
+fn ems(character: char, weight: u16) -> f64 {
+    let in_our_font = FontRef::new(SANS_FONT).ok().and_then(|font| {
+        let location = font.axes().location([("wght", f32::from(weight))]);
+        font.glyph_metrics(Size::new(1000.0), &location).advance_width(font.charmap().map(character)?)
+    });
+    // What the font lacks comes from one of the system's, where CJK is square and emoji are wider.
+    let guess = match character {
+        '\u{1F000}'..='\u{1FAFF}' | '\u{2600}'..='\u{27BF}' => 1250.0,
+        '\u{2E80}'.. => 1000.0,
+        _ => 620.0,
+    };
+    f64::from(in_our_font.unwrap_or(guess)) / 1000.0
 }
 
 /// Parses a diagram, and turns black or white each label that is too faint on its ground.

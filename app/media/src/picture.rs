@@ -12,6 +12,8 @@ use crate::{Result, labels};
 
 pub static SANS_FONT: &[u8] = include_bytes!("../../../assets/fonts/Inter.ttf");
 pub const MAX_IMAGE_BYTES: u64 = 32 << 20;
+/// A phone's largest photograph is just within it.
+const MAX_MEGAPIXELS: u64 = 51;
 
 pub struct Picture {
     pub size: [f32; 2],
@@ -31,6 +33,27 @@ pub struct Pixels {
     pub size: [u32; 2],
     /// Premultiplied.
     pub rgba: Vec<u8>,
+}
+
+impl Pixels {
+    /// Whether it is a drawing on no ground whose outlines are mostly dark, and so need a light one.
+    pub fn is_dark_ink(&self) -> bool {
+        let pixels = self.rgba.as_chunks::<4>().0;
+        let is_inked = |pixel: &[u8; 4]| pixel[3] >= 128;
+        let (mut edges, mut dark_edges) = (0, 0);
+        for [before, pixel] in pixels.array_windows() {
+            if is_inked(pixel) && !is_inked(before) {
+                let [red, green, blue, alpha] = pixel.map(u32::from);
+                edges += 1;
+                if (2 * red + 7 * green + blue) * 10 < 28 * alpha {
+                    dark_edges += 1;
+                }
+            }
+        }
+        // A photograph with round corners, or a badge, is its own ground.
+        let has_open_ground = pixels.iter().filter(|pixel| !is_inked(pixel)).count() * 10 > pixels.len();
+        has_open_ground && dark_edges * 2 > edges
+    }
 }
 
 impl Picture {
@@ -116,7 +139,10 @@ fn decoder(bytes: &[u8]) -> Result<(impl ImageDecoder, Orientation)> {
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|error| error.to_string())?;
     let mut decoder = reader.into_decoder().map_err(|error| error.to_string())?;
     // A small file can claim an enormous picture.
-    image::Limits::default().reserve(decoder.total_bytes()).map_err(|_| "it has too many pixels to show")?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > MAX_MEGAPIXELS * 1_000_000 {
+        return Err(format!("it has {width} × {height} pixels, which is past the limit of {MAX_MEGAPIXELS} million"));
+    }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     Ok((decoder, orientation))
 }

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use syntect::easy::ScopeRangeIterator;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
+use crate::Cancel;
+
 /// A longer line is minified, and can take the grammars' patterns minutes.
 const MAX_LINE_BYTES: usize = 2000;
 
@@ -48,7 +50,7 @@ const KINDS: [(&str, Option<Token>); 22] = [
 ];
 
 /// The coloured ranges of `code` in order; none for a language that is not known.
-pub fn tokens(language: &str, code: &str) -> Vec<(Range<usize>, Token)> {
+pub fn tokens(language: &str, code: &str, cancel: &Cancel) -> Vec<(Range<usize>, Token)> {
     static GRAMMARS: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
     let Some(grammar) = GRAMMARS.find_syntax_by_token(usual_name(language)) else { return Vec::new() };
     let kinds: Vec<_> = KINDS.iter().filter_map(|(scope, token)| Some((Scope::new(scope).ok()?, *token))).collect();
@@ -56,7 +58,7 @@ pub fn tokens(language: &str, code: &str) -> Vec<(Range<usize>, Token)> {
 
     let (mut state, mut stack, mut start) = (ParseState::new(grammar), ScopeStack::new(), 0);
     let mut tokens: Vec<(Range<usize>, Token)> = Vec::new();
-    for line in code.split('\n').take_while(|line| line.len() <= MAX_LINE_BYTES) {
+    for line in code.split('\n').take_while(|line| line.len() <= MAX_LINE_BYTES && !cancel.is_cancelled()) {
         let ended = format!("{line}\n");
         let Ok(changes) = state.parse_line(&ended, &GRAMMARS) else { break };
         for (range, change) in ScopeRangeIterator::new(&changes, &ended) {

@@ -62,16 +62,19 @@ fn math_hangs_below_its_baseline_and_bad_math_gives_its_reason() {
 
 #[test]
 fn a_diagram_is_drawn_with_its_labels_and_a_bad_one_gives_its_reason() {
-    let diagram = Picture::from_mermaid("flowchart LR\n  A[Read] --> B[Answer]", &palette()).unwrap();
+    let diagram =
+        Picture::from_mermaid("flowchart LR\n  A[Read] --> B[Answer]", &palette(), &Cancel::default()).unwrap();
 
     assert!(diagram.size[0] > 2.0 * diagram.size[1] && ink(&diagram) > 200);
-    assert!(!Picture::from_mermaid("flowchart LR\n  A[Read --> ", &palette()).err().unwrap().is_empty());
+    assert!(
+        !Picture::from_mermaid("flowchart LR\n  A[Read --> ", &palette(), &Cancel::default()).err().unwrap().is_empty()
+    );
 }
 
 #[test]
 fn code_is_sorted_into_tokens_under_the_names_that_people_use() {
     let sorted = |language, code: &'static str| -> Vec<_> {
-        tokens(language, code).into_iter().map(|(range, token)| (&code[range], token)).collect()
+        tokens(language, code, &Cancel::default()).into_iter().map(|(range, token)| (&code[range], token)).collect()
     };
 
     assert_eq!(sorted("jsonc", "[1,\n\"é\"]"), [("1", Token::Constant), ("\"é\"", Token::String)]);
@@ -87,7 +90,7 @@ fn label<'a>(tree: &'a resvg::usvg::Tree, words: &str) -> &'a resvg::usvg::Text 
 #[test]
 fn a_label_has_the_room_that_its_letters_take() {
     for source in ["stateDiagram-v2\n  WWWWWWWWWW", "erDiagram\n  WWWWWWWWWW", "classDiagram\n  class WWWWWWWWWW"] {
-        let tree = diagram::draw(source, &palette()).unwrap();
+        let tree = diagram::draw(source, &palette(), &Cancel::default()).unwrap();
 
         let rect = label(&tree, "WWW").abs_bounding_box();
 
@@ -99,7 +102,7 @@ fn a_label_has_the_room_that_its_letters_take() {
 fn a_label_can_be_read_on_the_authors_own_fill() {
     let source = "flowchart LR\n  A[Night] --> B[Day]\n  style A fill:#101030\n  style B fill:#fff3e0";
     for text in ["#222222", "#eeeeee"] {
-        let tree = diagram::draw(source, &Palette { text: text.to_owned(), ..palette() }).unwrap();
+        let tree = diagram::draw(source, &Palette { text: text.to_owned(), ..palette() }, &Cancel::default()).unwrap();
 
         let red = |words| match label(&tree, words).chunks()[0].spans()[0].fill().unwrap().paint() {
             resvg::usvg::Paint::Color(color) => color.red,
@@ -122,6 +125,28 @@ fn an_svg_shows_labels_that_are_html() {
 #[test]
 fn an_address_in_a_label_and_a_class_on_one_line_are_drawn() {
     for source in ["flowchart LR\n  A[mail a@b] -->|to @team| B", "classDiagram\n  class A { +run() }"] {
-        assert!(ink(&Picture::from_mermaid(source, &palette()).unwrap()) > 100, "{source}");
+        assert!(ink(&Picture::from_mermaid(source, &palette(), &Cancel::default()).unwrap()) > 100, "{source}");
     }
+}
+
+#[test]
+fn a_drawing_needs_a_light_ground_only_if_its_outlines_are_dark_and_it_has_none() {
+    let needs_ground = |shapes: &str| {
+        let svg = format!("<svg xmlns='http://www.w3.org/2000/svg' width='200' height='60'>{shapes}</svg>");
+        Picture::from_bytes(svg.into_bytes()).unwrap().pixels(400, 4096).unwrap().is_dark_ink()
+    };
+    let label = |ink| format!("<text x='10' y='40' font-size='20' fill='{ink}'>Gateway</text>");
+
+    assert!(needs_ground(&label("#222")));
+    assert!(!needs_ground(&label("#eee")));
+    assert!(!needs_ground(&format!("<rect width='200' height='60' rx='4' fill='#111'/>{}", label("#eee"))));
+}
+
+#[test]
+fn work_that_is_cancelled_makes_nothing() {
+    let cancel = Cancel::default();
+    cancel.cancel();
+
+    assert!(Picture::from_mermaid("flowchart LR\n  A --> B", &palette(), &cancel).is_err());
+    assert_eq!(tokens("rust", "let x = 1;", &cancel), []);
 }

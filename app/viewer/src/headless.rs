@@ -1,6 +1,7 @@
 //! The window's thread without a window, for the benchmark: all of a frame but its rasterising.
 
 use egui::{Context, Event, Pos2, RawInput, Rect, Vec2};
+use mindle_typeset::media::Media;
 
 use crate::Launch;
 use crate::viewer::Viewer;
@@ -29,6 +30,12 @@ impl Headless {
         });
         output.textures_delta.clear();
         std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
+    }
+
+    /// Whether the page has this source, with all its pictures and colours.
+    pub fn has_drawn(&self, source: &str) -> bool {
+        let pane = self.viewer.windows[0].tabs.active();
+        pane.is_some_and(|pane| pane.view().document.source() == source) && !Media::of(&self.ctx).is_busy()
     }
 
     pub fn has_selection(&self) -> bool {

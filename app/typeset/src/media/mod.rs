@@ -6,11 +6,12 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::Duration;
 
 use egui::{Context, Id};
-use mindle_media::{Palette, Token};
+use mindle_media::{Cancel, Palette, Token};
 use parking_lot::Mutex;
 
 pub use self::slot::{MAX_PIXELS_A_SIDE, Progress, Slot, guarded};
@@ -23,6 +24,8 @@ const MAX_COLORED_BYTES: usize = 256 << 10;
 /// The parsers of TeX, Mermaid and SVG recurse.
 const STACK_BYTES: usize = 64 << 20;
 const MAX_TEXTURE_PIXELS: usize = 32 << 20;
+/// Images may lie anywhere, also in folders that do not exist yet, so they are looked at and not watched.
+const FILE_CHECK: Duration = Duration::from_millis(500);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Source {
@@ -44,7 +47,25 @@ pub enum Source {
     Page,
 }
 
-pub type Tokens = Arc<OnceLock<Vec<(Range<usize>, Token)>>>;
+pub type Tokens = Arc<Coloring>;
+
+#[derive(Default)]
+pub struct Coloring {
+    tokens: OnceLock<Vec<(Range<usize>, Token)>>,
+    cancel: Cancel,
+}
+
+impl Coloring {
+    pub fn get(&self) -> Option<&Vec<(Range<usize>, Token)>> {
+        self.tokens.get()
+    }
+}
+
+impl Drop for Coloring {
+    fn drop(&mut self) {
+        self.cancel.cancel();
+    }
+}
 
 #[derive(Default)]
 pub struct Media {
@@ -53,6 +74,7 @@ pub struct Media {
     hasher: RandomState,
     generation: AtomicU64,
     jobs: AtomicU64,
+    is_watching_files: AtomicBool,
 }
 
 impl Media {
@@ -85,13 +107,45 @@ impl Media {
         if !matches!(source, Source::Web(_)) {
             slot.load(ctx);
         }
+        if matches!(source, Source::File(..)) && !self.is_watching_files.swap(true, Ordering::AcqRel) {
+            let (media, ctx) = (self.clone(), ctx.clone());
+            std::thread::spawn(move || media.watch_files(&ctx));
+        }
         slots.entry(source).or_insert(slot).clone()
+    }
+
+    /// Runs for as long as a layout holds an image from a file.
+    fn watch_files(&self, ctx: &Context) {
+        loop {
+            std::thread::sleep(FILE_CHECK);
+            let mut slots = self.slots.lock();
+            forget_unused_files(&mut slots);
+            let files: Vec<_> =
+                slots.values().filter(|slot| matches!(slot.source, Source::File(..))).cloned().collect();
+            if files.is_empty() {
+                self.is_watching_files.store(false, Ordering::Release);
+                return;
+            }
+            drop(slots);
+            for slot in files.iter().filter(|slot| slot.has_file_changed()) {
+                slot.load(ctx);
+            }
+        }
+    }
+
+    /// To be called after a frame. Stops the work on what no layout holds, such as an earlier version's diagram.
+    pub fn drop_unwanted(&self) {
+        if self.is_busy() {
+            let is_loading = |slot: &Slot| matches!(slot.progress(), Progress::Loading);
+            self.slots.lock().retain(|_, slot| Arc::strong_count(slot) > 1 || !is_loading(slot));
+            self.tokens.lock().retain(|_, tokens| Arc::strong_count(tokens) > 1 || tokens.get().is_some());
+        }
     }
 
     /// Loads again the images in use whose files have changed, and forgets the others.
     pub fn check_files(&self, ctx: &Context) {
         let mut slots = self.slots.lock();
-        slots.retain(|source, slot| !matches!(source, Source::File(..)) || Arc::strong_count(slot) > 1);
+        forget_unused_files(&mut slots);
         for (_, slot) in slots.iter().filter(|(source, _)| matches!(source, Source::File(..))) {
             slot.load(ctx);
         }
@@ -106,8 +160,12 @@ impl Media {
         let start = || {
             let code = code.to_owned();
             let (tokens, language) = (Tokens::default(), language.to_ascii_lowercase());
-            let result = tokens.clone();
-            self.spawn(ctx, move || result.set(mindle_media::tokens(&language, &code)).is_ok());
+            let result = Arc::downgrade(&tokens);
+            let cancel = tokens.cancel.clone();
+            self.spawn(ctx, move || {
+                let found = mindle_media::tokens(&language, &code, &cancel);
+                result.upgrade().is_some_and(|result| result.tokens.set(found).is_ok())
+            });
             tokens
         };
         known.entry(self.hasher.hash_one((language, code))).or_insert_with(start).clone()
@@ -141,4 +199,8 @@ impl Media {
             }
         }
     }
+}
+
+fn forget_unused_files(slots: &mut HashMap<Source, Arc<Slot>>) {
+    slots.retain(|source, slot| !matches!(source, Source::File(..)) || Arc::strong_count(slot) > 1);
 }

@@ -2,21 +2,24 @@
 
 use std::io::ErrorKind;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use egui::emath::GuiRounding;
 use egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2};
-use mindle_media::{MAX_IMAGE_BYTES, Picture, Result};
+use mindle_media::{Cancel, MAX_IMAGE_BYTES, Picture, Result};
 use mindle_pdf::Pdf;
 use mindle_sidecar::file::{open_regular, read_at_most};
 use parking_lot::Mutex;
 
 use super::{Media, Source};
 use crate::links::locate;
+use crate::look::Theme;
 
 pub const MAX_PIXELS_A_SIDE: u32 = 4096;
+/// What a drawing that was made for a white page lies on in a dark theme.
+const PAPER: Color32 = Color32::from_gray(232);
 
 #[derive(Clone, Default)]
 pub enum Progress {
@@ -31,35 +34,59 @@ pub enum Progress {
 pub struct Slot {
     pub source: Source,
     state: Mutex<State>,
+    cancel: Cancel,
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.cancel.cancel();
+    }
+}
+
+/// An image's file, as it was when it was read.
+#[derive(Clone, PartialEq)]
+struct Stamp {
+    path: PathBuf,
+    /// With its length. `None` if there is no such file.
+    modified: Option<(SystemTime, u64)>,
+}
+
+impl Stamp {
+    fn of(path: PathBuf) -> Self {
+        let modified = path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
+        Self { path, modified }
+    }
 }
 
 #[derive(Default)]
 struct State {
     progress: Progress,
-    modified: Option<SystemTime>,
+    stamp: Option<Stamp>,
     texture: Option<TextureHandle>,
     /// The width in pixels that the texture was asked for at.
     width: u32,
+    is_dark_ink: bool,
     is_drawing: bool,
     last_drawn: Option<Instant>,
 }
 
 impl Slot {
     pub(super) fn new(source: Source) -> Arc<Self> {
-        Arc::new(Self { source, state: Mutex::default() })
+        Arc::new(Self { source, state: Mutex::default(), cancel: Cancel::default() })
     }
 
     /// A PDF's page, whose size is known from the start.
     pub fn of_page(pdf: &Arc<Pdf>, page: usize) -> Arc<Self> {
-        let progress = Progress::Ready(Picture::from_page(pdf.clone(), page).into());
-        Arc::new(Self { source: Source::Page, state: Mutex::new(State { progress, ..State::default() }) })
+        let slot = Self::new(Source::Page);
+        slot.state.lock().progress = Progress::Ready(Picture::from_page(pdf.clone(), page).into());
+        slot
     }
 
     /// The same picture with a texture of its own, to be shown at another size.
     pub fn twin(&self) -> Arc<Self> {
         let state = self.state.lock();
         let state = State { progress: state.progress.clone(), texture: state.texture.clone(), ..State::default() };
-        Arc::new(Self { source: self.source.clone(), state: Mutex::new(state) })
+        Arc::new(Self { source: self.source.clone(), state: Mutex::new(state), cancel: Cancel::default() })
     }
 
     pub fn progress(&self) -> Progress {
@@ -80,26 +107,45 @@ impl Slot {
     }
 
     pub(super) fn load(self: &Arc<Self>, ctx: &Context) {
-        let (slot, progress) = (self.clone(), &mut self.state.lock().progress);
+        let progress = &mut self.state.lock().progress;
         if matches!(progress, Progress::Unasked) {
             *progress = Progress::Loading;
         }
-        Media::of(ctx).spawn(ctx, move || match &slot.source {
-            Source::File(folder, target) => {
-                let path = locate(folder, target);
-                let modified = path.metadata().and_then(|file| file.modified()).ok();
-                let is_same = std::mem::replace(&mut slot.state.lock().modified, modified) == modified;
-                (!is_same || matches!(slot.progress(), Progress::Loading))
-                    && slot.settle(|| Picture::from_bytes(read_image(&path)?))
-            }
-            Source::OnHost(_) => slot.settle(|| Err("images are not fetched over SSH".to_owned())),
-            Source::Data(url) => slot.settle(|| Picture::from_data_url(url)),
-            Source::Math { tex, is_display, size, ink } => {
-                slot.settle(|| Picture::from_math(tex, *is_display, *size as f32 / 10.0, ink))
-            }
-            Source::Diagram(source, palette) => slot.settle(|| Picture::from_mermaid(source, palette)),
-            Source::Web(_) | Source::Page => false,
+        // The job does not hold the slot, so that the slot can be dropped and cancel it.
+        let slot = Arc::downgrade(self);
+        let source = self.source.clone();
+        let cancel = self.cancel.clone();
+        Media::of(ctx).spawn(ctx, move || {
+            let made = match &source {
+                _ if cancel.is_cancelled() => return false,
+                Source::Web(_) | Source::Page => return false,
+                Source::File(folder, target) => {
+                    return slot.upgrade().is_some_and(|slot| slot.read(Stamp::of(locate(folder, target))));
+                }
+                Source::OnHost(_) => Err("images are not fetched over SSH".to_owned()),
+                Source::Data(url) => guarded(|| Picture::from_data_url(url)),
+                Source::Math { tex, is_display, size, ink } => {
+                    guarded(|| Picture::from_math(tex, *is_display, *size as f32 / 10.0, ink))
+                }
+                Source::Diagram(source, palette) => guarded(|| Picture::from_mermaid(source, palette, &cancel)),
+            };
+            slot.upgrade().is_some_and(|slot| slot.settle(|| made))
         });
+    }
+
+    /// Returns whether the file is another than was read before.
+    fn read(&self, stamp: Stamp) -> bool {
+        let known = self.state.lock().stamp.replace(stamp.clone());
+        if known.as_ref() == Some(&stamp) {
+            return false;
+        }
+        self.settle(|| Picture::from_bytes(read_image(&stamp.path)?))
+    }
+
+    /// It looks at the disk.
+    pub(super) fn has_file_changed(&self) -> bool {
+        let known = self.state.lock().stamp.clone();
+        known.is_some_and(|known| Stamp::of(known.path.clone()) != known)
     }
 
     fn settle(&self, make: impl FnOnce() -> Result<Picture>) -> bool {
@@ -112,13 +158,18 @@ impl Slot {
     /// Draws the texture that there is, and asks for one of `width` pixels if that is another.
     pub fn paint(self: &Arc<Self>, painter: &Painter, rect: Rect, width: u32) {
         let ctx = painter.ctx();
-        if let Some(texture) = &self.state.lock().texture {
+        let state = self.state.lock();
+        if let Some(texture) = &state.texture {
+            if state.is_dark_ink && Theme::of(ctx).is_dark {
+                painter.rect_filled(rect.expand(3.0), 5.0, PAPER);
+            }
             // A texel to a pixel, or thin strokes would blur.
             let size = texture.resolution_vec2() / ctx.pixels_per_point();
             let size = if (size - rect.size()).abs().max_elem() < 1.0 { size } else { rect.size() };
             let rect = Rect::from_min_size(rect.min.round_to_pixels(ctx.pixels_per_point()), size);
             painter.image(texture.id(), rect, Rect::from_min_size(pos2(0.0, 0.0), Vec2::ONE), Color32::WHITE);
         }
+        drop(state);
         self.prepare(ctx, width);
     }
 
@@ -140,6 +191,8 @@ impl Slot {
         let most = if self.source == Source::Page { 2 * MAX_PIXELS_A_SIDE } else { MAX_PIXELS_A_SIDE };
         let max_side = most.min(ctx.input(|input| input.max_texture_side) as u32);
         let texture = guarded(|| picture.pixels(width, max_side)).map(|pixels| {
+            let is_image = matches!(self.source, Source::File(..) | Source::Data(_) | Source::Web(_));
+            self.state.lock().is_dark_ink = is_image && pixels.is_dark_ink();
             let image = ColorImage::from_rgba_premultiplied(pixels.size.map(|side| side as usize), &pixels.rgba);
             ctx.load_texture("picture", image, TextureOptions::LINEAR)
         });

@@ -21,6 +21,16 @@ fn a_local_image_takes_its_size_however_its_path_is_written_and_follows_its_file
 }
 
 #[test]
+fn an_image_is_drawn_when_it_appears_and_again_when_it_is_overwritten() {
+    let mut reader = Reader::open("![chart](out/chart.svg)");
+
+    for width in [200, 300] {
+        reader.put("out/chart.svg", &svg(width, 100));
+        reader.until(|reader| reader.rect_of("chart").width() == width as f32);
+    }
+}
+
+#[test]
 fn a_web_image_is_fetched_only_when_it_is_clicked() {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let mut reader = Reader::open(&format!("![logo](http://{}/logo.svg)", server.local_addr().unwrap()));
