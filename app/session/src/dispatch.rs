@@ -76,6 +76,10 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
             opener::restore(session);
             Ok(())
         }),
+        Request::Drawn(path) => job(Lane::Path(path.clone()), move |session| {
+            session.crash_guard.leave(&path);
+            Ok(())
+        }),
         Request::CloseTab(id) => {
             let Some(closed) = opener::remove_tab(session, id) else { return Ok(None) };
             job(Lane::Document(id), move |session| opener::let_go(session, closed))
@@ -139,10 +143,7 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
 fn open_file(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, Error> {
     let showing = if matches!(actor, Actor::Agent(_)) { Showing::UnlessTyping } else { Showing::InFront };
     let access = Access::of(actor);
-    // It is held until it has its tab, so that it is read once.
-    let document = session.library.load_to_keep(&session.library.real_path(path)?)?;
-    access.admit(&document.view())?;
-    Ok(access.admit(&opener::open_file(session, path, showing)?.view())?.into())
+    Ok(access.admit(&opener::open_file(session, path, showing, access)?.view())?.into())
 }
 
 fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, Error> {

@@ -3,6 +3,7 @@
 //! A click, a tool call and a subcommand all become a [`Request`]. State comes back as a [`Snapshot`], and what
 //! must be acted on once as a [`Notice`].
 
+mod crash_guard;
 mod dispatch;
 mod error;
 mod layout;

@@ -8,7 +8,7 @@ use mindle_sources::{Origin, Progress};
 
 use crate::error::Error;
 use crate::notice::Notice;
-use crate::session::Session;
+use crate::session::{Access, Session};
 use crate::verdicts;
 
 /// Whether a tab that opens comes to the front.
@@ -20,12 +20,12 @@ pub enum Showing {
     Restored,
 }
 
-pub fn open_file(session: &Session, path: &Path, showing: Showing) -> Result<DocumentHandle, Error> {
+pub fn open_file(session: &Session, path: &Path, showing: Showing, access: Access) -> Result<DocumentHandle, Error> {
     let real = session.library.real_path(path)?;
-    let document = session.library.load_to_keep(&real)?;
-    if let Some(problem) = document.view().document_problem.clone() {
-        return Err(mindle_library::Error::Unavailable(problem).into());
+    if session.open.lock().tab_at(&real).is_none() {
+        session.crash_guard.enter(&real);
     }
+    let document = load(session, &real, access).inspect_err(|_| session.crash_guard.leave(&real))?;
     let followed = document.clone().follow(path.is_symlink().then(|| path.to_owned()));
     let mut open = session.open.lock();
     open.add_tab(followed);
@@ -46,9 +46,17 @@ pub fn open_file(session: &Session, path: &Path, showing: Showing) -> Result<Doc
     Ok(document)
 }
 
+fn load(session: &Session, real: &Path, access: Access) -> Result<DocumentHandle, Error> {
+    let document = session.library.load_to_keep(real)?;
+    match access.admit(&document.view())?.document_problem.clone() {
+        Some(problem) => Err(mindle_library::Error::Unavailable(problem).into()),
+        None => Ok(document),
+    }
+}
+
 pub fn open_any(session: &Session, path: &Path) -> Result<Option<Arc<FileView>>, Error> {
     if !path.is_dir() {
-        return Ok(Some(open_file(session, path, Showing::InFront)?.view()));
+        return Ok(Some(open_file(session, path, Showing::InFront, Access::Person)?.view()));
     }
     let folder = session.library.real_path(path)?;
     let first = first_document(&folder).map_err(|cause| mindle_library::Error::reading(path, cause))?;
@@ -56,7 +64,7 @@ pub fn open_any(session: &Session, path: &Path) -> Result<Option<Arc<FileView>>,
     session.layout.note_folder(&folder);
     session.outbox.post(Notice::ShowFolder(folder));
     let Some(first) = first else { return Ok(None) };
-    Ok(Some(open_file(session, &first, Showing::InFront)?.view()))
+    Ok(Some(open_file(session, &first, Showing::InFront, Access::Person)?.view()))
 }
 
 pub fn open_origin(session: &Session, origin: &Origin, progress: &Arc<Progress>) -> Result<Arc<FileView>, Error> {
@@ -64,7 +72,7 @@ pub fn open_origin(session: &Session, origin: &Origin, progress: &Arc<Progress>)
         Origin::Web(url) => session.copies.download(url, progress)?,
         Origin::Remote(remote) => session.hosts.connect(remote, progress)?,
     };
-    let opened = open_file(session, &copy, Showing::InFront);
+    let opened = open_file(session, &copy, Showing::InFront, Access::Person);
     if opened.is_err() {
         session.hosts.release(&copy);
     }
@@ -72,17 +80,26 @@ pub fn open_origin(session: &Session, origin: &Origin, progress: &Arc<Progress>)
 }
 
 pub fn restore(session: &Session) {
+    let suspects = session.crash_guard.start();
+    for path in &suspects {
+        let problem = format!("Mindle ended while it was opening {path:?}, so that file has been left closed.");
+        session.outbox.post(Notice::Failed(format!("{problem} Open it to try again.")));
+    }
     for window in session.layout.saved().unwrap_or_default().windows {
         for folder in window.all_folders().filter(|folder| folder.is_dir()) {
             add_folder(session, folder);
         }
-        for path in &window.tabs {
+        for path in window.tabs.iter().filter(|path| !suspects.contains(*path)) {
             reopen(session, path);
+            // A tab that is not in front is not drawn, so it is not to blame for the first frame.
+            if window.active.as_ref() != Some(path) {
+                session.crash_guard.leave(path);
+            }
         }
     }
     // A request must have its bar, also if the app ended before its tab was recorded.
     for review in session.agents.reviews.pending() {
-        if session.open.lock().tab_at(&review.path).is_none() {
+        if session.open.lock().tab_at(&review.path).is_none() && !suspects.contains(&review.path) {
             reopen(session, &review.path);
         }
     }
@@ -91,7 +108,7 @@ pub fn restore(session: &Session) {
 fn reopen(session: &Session, path: &Path) {
     let path = if path.exists() { Some(path.to_owned()) } else { session.library.later_path(path) };
     let Some(path) = path else { return };
-    if let Err(error) = open_file(session, &path, Showing::Restored) {
+    if let Err(error) = open_file(session, &path, Showing::Restored, Access::Person) {
         session.outbox.post(Notice::Failed(error.to_string()));
     }
 }
@@ -122,6 +139,7 @@ pub fn let_go(session: &Session, document: FollowedDocument) -> Result<(), Error
     if session.open.lock().tab_at(&path).is_some() {
         return Ok(());
     }
+    session.crash_guard.leave(&path);
     session.hosts.release(&path);
     verdicts::dismiss(session, &path)
 }
@@ -150,7 +168,7 @@ pub fn close_any(session: &Session, path: &Path) -> Result<(), Error> {
 /// Gives the tab of `old` to the file at `path`.
 pub fn hand_over(session: &Session, old: DocumentId, path: &Path) -> Result<(), Error> {
     let is_in_front = session.open.lock().focus.document == Some(old);
-    open_file(session, path, if is_in_front { Showing::InFront } else { Showing::Restored })?;
+    open_file(session, path, if is_in_front { Showing::InFront } else { Showing::Restored }, Access::Person)?;
     match remove_tab(session, old) {
         Some(closed) => let_go(session, closed),
         None => Ok(()),

@@ -26,8 +26,10 @@ pub enum Request {
         text: String,
     },
     OpenLog,
-    /// Opens again what was open. Files that have gone are passed over.
+    /// Opens again what was open. Files that have gone are passed over, and so is one that ended the last run.
     Restore,
+    /// The window has drawn a frame with this file's tab in it, so opening it has done no harm.
+    Drawn(PathBuf),
     /// Whoever awaits a verdict on it hears that it was dismissed.
     CloseTab(DocumentId),
     /// Its files that have tabs stay open.
@@ -67,7 +69,7 @@ impl Request {
                 "open"
             }
             Self::OpenOrigin(..) => "fetch",
-            Self::Restore => "restore",
+            Self::Restore | Self::Drawn(_) => "restore",
             Self::CloseTab(_) | Self::CloseFolder(_) | Self::Close(_) => "close",
             Self::Focus(_) | Self::RaiseWindow => "focus",
             Self::Refresh => "refresh",

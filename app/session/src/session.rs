@@ -13,6 +13,7 @@ use mindle_storage::log::variant_of;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+use crate::crash_guard::CrashGuard;
 use crate::dispatch::{self, Lane};
 use crate::error::Error;
 use crate::layout::{LayoutSaver, SavedLayout};
@@ -79,6 +80,7 @@ pub struct Session {
     pub(crate) open: Mutex<OpenSet>,
     pub(crate) settings: SettingsStore,
     pub(crate) layout: LayoutSaver,
+    pub(crate) crash_guard: CrashGuard,
     pub(crate) outbox: Arc<Outbox>,
     serving: Mutex<Serving>,
     queues: Queues<Lane>,
@@ -99,6 +101,7 @@ impl Session {
             open: Mutex::default(),
             settings: SettingsStore::load(data.clone()),
             layout: LayoutSaver::new(data.clone()),
+            crash_guard: CrashGuard::new(data.clone()),
             serving: Mutex::default(),
             queues: Queues::new(move || reporter.post(Notice::Failed(mindle_library::Error::Panicked.to_string()))),
             outbox,
@@ -211,6 +214,7 @@ impl Session {
             self.outbox.post(Notice::Failed(error.to_string()));
         }
         self.layout.flush();
+        self.crash_guard.clear();
         self.hosts.finish();
     }
 

@@ -22,7 +22,7 @@ pub fn ask(session: &Session, id: Id, path: &Path, requester: Requester, message
         Requester::Command { .. } => Access::Person,
     };
     let path = session.read(path, access)?.path.clone();
-    opener::open_file(session, &path, Showing::UnlessTyping)?.keep_versions();
+    opener::open_file(session, &path, Showing::UnlessTyping, Access::Person)?.keep_versions();
     Ok(session.agents.reviews.add(&Review::new(id, path, requester, message))?)
 }
 

@@ -1,5 +1,6 @@
 //! One frame: take the session's notices and snapshot, then draw one of the windows.
 
+use std::collections::HashSet;
 use std::sync::mpsc::Receiver;
 
 use egui::{Context, Ui, ViewportCommand, ViewportId};
@@ -7,6 +8,7 @@ use mindle_library::DocumentId;
 use mindle_session::{Error, Focus, Notice, Outcome, Request, RequestId, WindowState};
 use mindle_typeset::controls::wake;
 use mindle_typeset::look::install_fonts;
+use mindle_typeset::media::Media;
 
 use crate::Launch;
 use crate::actions::UiAction;
@@ -25,6 +27,8 @@ pub struct Viewer {
     front: ViewportId,
     /// As it was last reported.
     focus: Focus,
+    /// The tabs that have been in a finished frame.
+    drawn: HashSet<DocumentId>,
     reports: Receiver<Report>,
     is_quitting: bool,
 }
@@ -65,7 +69,8 @@ impl Viewer {
         for problem in problems {
             windows[0].messages.report(problem);
         }
-        Self { shared, windows, front: ViewportId::ROOT, focus: Focus::default(), reports, is_quitting: false }
+        let drawn = HashSet::new();
+        Self { shared, windows, front: ViewportId::ROOT, focus: Focus::default(), drawn, reports, is_quitting: false }
     }
 
     /// Runs while the window is hidden too.
@@ -116,7 +121,9 @@ impl Viewer {
         for action in for_the_app {
             self.perform(ui, action);
         }
+        self.report_drawn();
         self.report_layout();
+        Media::of(ui).drop_unwanted();
     }
 
     /// Returns once all that the window has asked for is on disk.
@@ -139,6 +146,16 @@ impl Viewer {
         }
         self.shared.shown.get_mut().keep_only(|document| snapshot.tabs.iter().any(|view| view.id == document));
         self.shared.snapshot = snapshot;
+    }
+
+    fn report_drawn(&mut self) {
+        let tabs = &self.shared.snapshot.tabs;
+        self.drawn.retain(|&document| tabs.iter().any(|view| view.id == document));
+        for view in tabs {
+            if self.drawn.insert(view.id) {
+                self.shared.submit(Request::Drawn(view.path.clone()));
+            }
+        }
     }
 
     fn report_layout(&mut self) {

@@ -61,3 +61,27 @@ fn the_log_opens_in_a_tab_and_its_growth_is_no_change() {
 
     assert!(reader.is_in_view("opened") && !reader.shows("1 change"));
 }
+
+#[test]
+fn a_file_that_never_reached_the_screen_is_left_closed_at_the_next_launch_and_named() {
+    let mut reader = Reader::open(PLAN);
+    let fatal = reader.put("fatal.md", "It ends the app.");
+    open_in(&reader.session, &fatal);
+    reader.settle();
+    reader.viewer().finish();
+    let Reader { path, folder, .. } = reader;
+    let launch = || {
+        let session = Session::new(folder.path().join("data"));
+        session.handle(person(), Request::Restore).unwrap();
+        session
+    };
+
+    // This launch ends before its first frame.
+    assert_eq!(launch().snapshot().tabs.len(), 2);
+    let reader = Reader::start(launch(), path, folder, Some("reader"));
+
+    assert!(reader.shows("fatal.md\", so that file has been left closed"));
+    assert_eq!(reader.session.snapshot().tabs.len(), 1);
+    let reader = reader.relaunch(|_, _| ());
+    assert!(reader.tab().view().name() == "plan.md" && !reader.shows("left closed"));
+}
