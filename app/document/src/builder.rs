@@ -10,7 +10,7 @@ use crate::document::Document;
 /// Long code is cut into blocks, so that only the part in view is laid out.
 pub const LINES_PER_CODE_BLOCK: usize = 40;
 /// So is a very long line or paragraph, into blocks of about this size.
-const LONGEST_BLOCK: usize = 16 << 10;
+const LONGEST_BLOCK: usize = 8 << 10;
 /// Deeper containers would leave no room for text, so their content joins the last one.
 const MAX_DEPTH: usize = 16;
 
