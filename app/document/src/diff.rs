@@ -11,7 +11,8 @@ const MAX_WORD_DIFF_BYTES: usize = 200_000;
 const MAX_BRIDGE_BYTES: usize = 5;
 const MARGIN_LINES: usize = 200;
 
-#[derive(Clone, Debug, PartialEq)]
+/// A range in each of two texts.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Difference {
     pub before: Range<usize>,
     pub after: Range<usize>,
@@ -37,6 +38,15 @@ impl Difference {
         let shared = rough + one.iter().rev().zip(other.iter().rev()).skip(rough).take_while(|(a, b)| a == b).count();
         let end = from.ceil_char_boundary(from.len() - shared);
         Self { before: start..end, after: start..to.len() - (from.len() - end) }
+    }
+
+    /// For text that both have: without the white space at its ends, if anything else is left.
+    pub(crate) fn trimmed(&self, before: &str) -> Option<Self> {
+        let text = &before[self.before.clone()];
+        let lead = text.len() - text.trim_start().len();
+        let length = text.trim().len();
+        let inner = |range: &Range<usize>| range.start + lead..range.start + lead + length;
+        (length > 0).then(|| Self { before: inner(&self.before), after: inner(&self.after) })
     }
 
     /// The whole lines that are worth comparing. The margin lets a change slide to where it reads best.

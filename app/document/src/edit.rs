@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use crate::anchor::{Candidate, Pattern, overlap};
+use crate::alignment::Alignment;
+use crate::anchor::{Candidate, Original, Pattern, overlap};
 use crate::diff::Difference;
 use crate::document::{Document, Layer, Passage};
 use crate::new_words::NewWords;
@@ -14,19 +15,22 @@ pub struct Edit {
     before: Arc<Document>,
     after: Arc<Document>,
     unchanged: [OnceLock<Vec<Stretch>>; 2],
+    alignments: [OnceLock<Alignment>; 2],
     new_words: OnceLock<NewWords>,
 }
 
 /// Whole lines that both texts have.
-#[derive(Clone, Default)]
-struct Stretch {
-    before: Range<usize>,
-    after: Range<usize>,
-}
+type Stretch = Difference;
 
 impl Edit {
     pub fn new(before: Arc<Document>, after: Arc<Document>) -> Self {
-        Self { before, after, unchanged: Default::default(), new_words: OnceLock::new() }
+        Self {
+            before,
+            after,
+            unchanged: Default::default(),
+            alignments: Default::default(),
+            new_words: OnceLock::new(),
+        }
     }
 
     pub fn before(&self) -> &Arc<Document> {
@@ -73,13 +77,32 @@ impl Edit {
             return unmoved;
         }
 
+        let alignment = self.alignment(layer);
+        let carried = alignment.carry(self.before.layer(layer), self.after.layer(layer), range);
+        let original = Original { text: self.before.layer(layer), range: range.clone() };
+        // An edit inside a passage needs no search, which would take an index of each whole text.
+        if let Some(carried) = carried.as_ref().filter(|carried| home.is_none() && carried.is_beyond_doubt())
+            && has_same_ends(original.words(), &self.after.layer(layer)[carried.range.clone()])
+        {
+            return Some(self.after.in_one_piece(Passage { layer, range: carried.range.clone() }, &original));
+        }
         let quote = self.before.quote(passage);
-        self.after.locate_moved(&quote).or_else(|| {
-            let is_free = |found: &Candidate| !self.came_from_elsewhere(passage, found);
-            let expected = start..self.carry_in(layer, range.end).max(start + 1);
-            let found = Pattern::new(&quote).find(&self.after, &is_free, Some(expected));
-            found.map(|found| Passage { layer, range: found.range }).or(unmoved)
-        })
+        if let Some(moved) = self.after.locate_moved(&quote) {
+            return Some(moved);
+        }
+        let is_free = |found: &Candidate| {
+            let is_taken = home.is_none() && alignment.is_taken(&found.range, range);
+            !is_taken && !self.came_from_elsewhere(passage, found)
+        };
+        let expected = start..self.carry_in(layer, range.end).max(start + 1);
+        let searched = Pattern::new(&quote).find(&self.after, &is_free, Some(expected));
+        let searched = searched.map(|found| found.range).or(unmoved.map(|passage| passage.range));
+        self.after.choose(layer, &original, searched, carried)
+    }
+
+    pub(crate) fn alignment(&self, layer: Layer) -> &Alignment {
+        let (before, after) = (self.before.layer(layer), self.after.layer(layer));
+        self.alignments[layer as usize].get_or_init(|| Alignment::of_versions(before, after, self.unchanged(layer)))
     }
 
     fn stretch_around(&self, layer: Layer, before: &Range<usize>) -> Option<&Stretch> {
@@ -123,6 +146,11 @@ impl Edit {
         self.unchanged[layer as usize]
             .get_or_init(|| unchanged_lines(self.before.layer(layer), self.after.layer(layer)))
     }
+}
+
+fn has_same_ends(one: &str, other: &str) -> bool {
+    let [one, other] = [one, other].map(|text| [text.split(' ').next(), text.split(' ').next_back()]);
+    one == other
 }
 
 fn unchanged_lines(before: &str, after: &str) -> Vec<Stretch> {

@@ -3,6 +3,7 @@
 //! Offsets are UTF-8 bytes. A bare offset is in the reading text, a [`SourceByte`] is in the source, and a
 //! [`Passage`] says which text it is in.
 
+mod alignment;
 mod anchor;
 mod bare;
 mod block;

@@ -4,6 +4,7 @@
 //! reattached. So a weak or tied match is no match.
 
 mod align;
+mod choice;
 mod exact;
 mod judge;
 mod samples;
@@ -12,10 +13,12 @@ mod words;
 
 use std::ops::Range;
 
+pub(crate) use self::choice::Original;
 pub use self::exact::QuoteError;
 pub(crate) use self::samples::Samples;
 pub(crate) use self::search::{Candidate, Pattern, overlap};
 pub(crate) use self::words::{WordIndex, pairs, tokenize};
+use crate::alignment::Alignment;
 use crate::document::{Document, Layer, Passage};
 use crate::fold::same_words;
 
@@ -64,13 +67,26 @@ impl Document {
     /// Finds a quote that was taken from this text or from an earlier one that is not at hand.
     pub fn locate(&self, quote: &Quote) -> Option<Passage> {
         let in_bare = || self.find_in_bare(|bare| bare.locate_unchanged(quote));
-        self.locate_unchanged(quote).or_else(in_bare).or_else(|| self.locate_moved(quote)).or_else(|| {
-            let range = Pattern::new(quote).find(self, &|_| true, None)?.range;
-            // Of passages that were alike in every way, nothing tells which one is left.
-            let is_guess =
-                quote.occurrence.is_some() && self.fits(quote, &Passage { layer: quote.layer, range: range.clone() });
-            (!is_guess).then_some(Passage { layer: quote.layer, range })
-        })
+        self.locate_unchanged(quote)
+            .or_else(in_bare)
+            .or_else(|| self.locate_moved(quote))
+            .or_else(|| self.locate_changed(quote))
+    }
+
+    /// By a search for its words, and by aligning its sentences with those around the likely places.
+    fn locate_changed(&self, quote: &Quote) -> Option<Passage> {
+        let (layer, text) = (quote.layer, self.layer(quote.layer));
+        let pattern = Pattern::new(quote);
+        let excerpt = format!("{}{}{}", quote.before, quote.text, quote.after);
+        let own = quote.before.len()..quote.before.len() + quote.text.len();
+        let alignment = Alignment::of_excerpt(&excerpt, text, &pattern.likely_parts(self, excerpt.len()));
+        let carried = alignment.carry(&excerpt, text, &own).filter(|carried| !carried.is_in_doubt);
+        let is_free = |found: &Candidate| !alignment.is_taken(&found.range, &own);
+        let searched = pattern.find(self, &is_free, None).map(|found| found.range);
+        let passage = self.choose(layer, &Original { text: &excerpt, range: own.clone() }, searched, carried)?;
+        // Of passages that were alike in every way, nothing tells which one is left.
+        let is_guess = quote.occurrence.is_some() && self.fits(quote, &passage);
+        (!is_guess).then_some(passage)
     }
 
     /// Finds a quote as if the document had only that page.

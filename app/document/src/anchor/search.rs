@@ -21,6 +21,8 @@ const SLACK: usize = 80;
 /// Context counts half at this many tokens from the passage, since what is near moves with it.
 const CONTEXT_HALF_LIFE: f32 = 12.0;
 const MAX_CONTEXT_TOKENS: usize = 80;
+/// How far from a place, in bytes, a reworded passage is looked for.
+const NEIGHBOURHOOD: usize = 700;
 /// How far the best place must lead the next one. Documents repeat themselves.
 const MIN_LEAD: f32 = 0.3;
 /// A passage that outscores this by its own words has moved, even if its old surroundings remain.
@@ -104,6 +106,24 @@ impl Pattern {
     pub fn nearest(&self, document: &Document) -> impl Iterator<Item = Range<usize>> {
         let quote = self.quote.start..self.quote.end.min(self.quote.start + MAX_QUOTE_TOKENS);
         self.places(document.words(self.layer), quote, None).into_iter().map(|place| place.aligned)
+    }
+
+    /// The text around the places that the quote and its context vote for, in order.
+    pub fn likely_parts(&self, document: &Document, length: usize) -> Vec<Range<usize>> {
+        let (text, index) = (document.layer(self.layer), document.words(self.layer));
+        let mut starts = vote(index, &self.tokens, &self.quote, &|_| 1.0);
+        starts.sort_unstable();
+        let mut parts: Vec<Range<usize>> = Vec::new();
+        for start in starts {
+            let at = index.tokens.get(start).map_or(text.len(), |token| token.range().start);
+            let first = text.floor_char_boundary(at.saturating_sub(NEIGHBOURHOOD));
+            let last = text.floor_char_boundary(at + length + NEIGHBOURHOOD);
+            match parts.last_mut() {
+                Some(previous) if first <= previous.end => previous.end = last,
+                _ => parts.push(first..last),
+            }
+        }
+        parts
     }
 
     fn find_part(
