@@ -39,6 +39,36 @@ fn a_note_follows_its_passage_when_it_is_reworded_or_replaced() {
 }
 
 #[test]
+fn a_note_follows_a_sentence_that_is_tightened_split_or_made_a_table() {
+    let before =
+        "# Cache\n\n«We are planning to keep the entries for an hour, and after that they will be evicted.» Fine.";
+    for body in [
+        "«Keep entries an hour, then evict them.» Fine.",
+        "«Entries are kept for an hour. After that we plan to evict them.» Fine.",
+        "| What | Rule |\n|-|-|\n| «Entries | keep an hour, then evict.» |\n\nFine.",
+    ] {
+        assert_lands(before, &format!("# Cache\n\n{body}"));
+    }
+}
+
+#[test]
+fn a_note_on_a_cell_stays_in_one_cell() {
+    assert_lands(
+        "| Field | Meaning |\n|-|-|\n| id | «Number of the event» |\n| at | Time of the event |",
+        "| Field | Meaning |\n|-|-|\n| id | «A unique number» |\n| at | Time of the event |",
+    );
+}
+
+#[test]
+fn a_note_on_a_deleted_item_does_not_go_to_its_near_twin() {
+    let [first, second] = ["staging", "production"].map(|name| format!("Restart the workers on the {name} cluster"));
+    let list = |items: &str| format!("# Steps\n\n- Drain the queue\n{items}- Tell the team");
+
+    assert_lands(&list(&format!("- «{first}»\n- {second}\n")), &list(&format!("- {second}\n")));
+    assert_lands(&list(&format!("- {first}\n- «{second}»\n")), &list(&format!("- {first}\n")));
+}
+
+#[test]
 fn a_note_moves_with_its_section() {
     assert_lands(
         "# Hens\n\nOwner: «unknown»\n\n# Bees\n\nOwner: unknown\n\n# End",

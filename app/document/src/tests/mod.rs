@@ -3,6 +3,7 @@ mod changes;
 mod markdown;
 mod meaning;
 mod quotes;
+mod rewrites;
 
 use proptest::test_runner::{Config, RngSeed};
 
