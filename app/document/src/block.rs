@@ -80,6 +80,13 @@ pub struct Object {
     pub kind: ObjectKind,
 }
 
+impl Object {
+    /// An image, or a formula with a line to itself.
+    pub fn is_picture(&self) -> bool {
+        matches!(self.kind, ObjectKind::Image(_) | ObjectKind::Math { is_display: true })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum ObjectKind {
     Math {

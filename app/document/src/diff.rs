@@ -40,6 +40,30 @@ impl Difference {
         Self { before: start..end, after: start..to.len() - (from.len() - end) }
     }
 
+    pub(crate) fn start(&self) -> Self {
+        Self { before: self.before.start..self.before.start, after: self.after.start..self.after.start }
+    }
+
+    pub(crate) fn end(&self) -> Self {
+        Self { before: self.before.end..self.before.end, after: self.after.end..self.after.end }
+    }
+
+    /// From the start of this to the end of `last`.
+    pub(crate) fn through(&self, last: &Self) -> Self {
+        Self { before: self.before.start..last.before.end, after: self.after.start..last.after.end }
+    }
+
+    /// What lies between this and `next`.
+    pub(crate) fn until(&self, next: &Self) -> Self {
+        Self { before: self.before.end..next.before.start, after: self.after.end..next.after.start }
+    }
+
+    /// From offsets into the two sides of `within`, to offsets into the whole texts.
+    pub(crate) fn shifted(&self, within: &Self) -> Self {
+        let shift = |range: &Range<usize>, by: usize| by + range.start..by + range.end;
+        Self { before: shift(&self.before, within.before.start), after: shift(&self.after, within.after.start) }
+    }
+
     /// For text that both have: without the white space at its ends, if anything else is left.
     pub(crate) fn trimmed(&self, before: &str) -> Option<Self> {
         let text = &before[self.before.clone()];
@@ -60,10 +84,24 @@ impl Difference {
 }
 
 impl Splice {
-    /// The smallest that turns `from` into `to`.
-    pub fn between(from: &str, to: &str) -> Self {
-        let Difference { before, after } = Difference::between(from, to);
-        Self { range: before, text: to[after].to_owned() }
+    pub(crate) fn taking(range: &Range<usize>, text: &str) -> Self {
+        Self { range: range.clone(), text: text.to_owned() }
+    }
+
+    pub(crate) fn removing(range: Range<usize>) -> Self {
+        Self { range, text: String::new() }
+    }
+
+    /// Their ranges do not overlap.
+    pub(crate) fn apply_all(mut splices: Vec<Self>, text: &str) -> String {
+        splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+        let mut result = String::with_capacity(text.len());
+        let mut copied = 0;
+        for splice in &splices {
+            result.extend([&text[copied..splice.range.start.max(copied)], &splice.text]);
+            copied = copied.max(splice.range.end);
+        }
+        result + &text[copied..]
     }
 
     pub fn applied_to(&self, text: &str) -> String {
@@ -120,11 +158,51 @@ fn line_end_near(source: &str, offset: usize) -> &'static str {
     }
 }
 
-/// White space is ignored, so that rewrapping is no change. An empty side lies just before the next word.
-pub fn word_differences(before: &str, after: &str) -> Vec<Difference> {
-    if before.len().max(after.len()) > MAX_WORD_DIFF_BYTES {
-        return vec![Difference { before: 0..before.len(), after: 0..after.len() }];
+/// Every byte that differs, found by lines and then by words.
+pub fn exact_differences(before: &str, after: &str) -> Vec<Difference> {
+    let mut found = Vec::new();
+    for lines in line_differences(before, after) {
+        let words = exact_word_differences(&before[lines.before.clone()], &after[lines.after.clone()]);
+        found.extend(words.iter().map(|difference| difference.shifted(&lines)));
     }
+    found
+}
+
+/// White space has no say in which words match, and where only it differs that is a difference of its own.
+pub(crate) fn exact_word_differences(before: &str, after: &str) -> Vec<Difference> {
+    let whole = Difference { before: 0..before.len(), after: 0..after.len() };
+    let mut same = Vec::new();
+    if before.len().max(after.len()) <= MAX_WORD_DIFF_BYTES {
+        let ([old, new], diff) = diff_words(before, after);
+        let kept_old = (0..).zip(&old).filter(|(index, _)| !diff.is_removed(*index));
+        let kept_new = (0..).zip(&new).filter(|(index, _)| !diff.is_added(*index));
+        for ((_, (old, word)), (_, (new, _))) in kept_old.zip(kept_new) {
+            same.push(Difference { before: *old..old + word.len(), after: *new..new + word.len() });
+        }
+    }
+    let mut found = Vec::new();
+    let mut last = whole.start();
+    for next in same.into_iter().chain([whole.end()]) {
+        let between = last.until(&next);
+        let (old, new) = (&before[between.before.clone()], &after[between.after.clone()]);
+        if old != new {
+            found.push(without_shared_space(old, new).shifted(&between));
+        }
+        last = next;
+    }
+    found
+}
+
+fn without_shared_space(old: &str, new: &str) -> Difference {
+    let is_shared = |(one, other): &(u8, u8)| one == other && one.is_ascii_whitespace();
+    let end = old.bytes().rev().zip(new.bytes().rev()).take_while(is_shared).count();
+    let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
+    let start = old.bytes().zip(new.bytes()).take_while(is_shared).count();
+    Difference { before: start..old.len(), after: start..new.len() }
+}
+
+/// Each text's words and marks with their offsets, and which of them differ.
+fn diff_words<'a>(before: &'a str, after: &'a str) -> ([Vec<(usize, &'a str)>; 2], Diff) {
     let [old, new] = [before, after]
         .map(|text| text.split_word_bound_indices().filter(|(_, it)| !it.trim().is_empty()).collect::<Vec<_>>());
     let mut input = InternedInput::default();
@@ -132,7 +210,15 @@ pub fn word_differences(before: &str, after: &str) -> Vec<Difference> {
     input.update_after(new.iter().map(|(_, word)| *word));
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_no_heuristic(&input);
+    ([old, new], diff)
+}
 
+/// White space is ignored, so that rewrapping is no change. An empty side lies just before the next word.
+pub fn word_differences(before: &str, after: &str) -> Vec<Difference> {
+    if before.len().max(after.len()) > MAX_WORD_DIFF_BYTES {
+        return vec![Difference { before: 0..before.len(), after: 0..after.len() }];
+    }
+    let ([old, new], diff) = diff_words(before, after);
     let bytes = |words: &[(usize, &str)], range: Range<u32>, length: usize| {
         let start = words.get(range.start as usize).map_or(length, |word| word.0);
         start..words[range.start as usize..range.end as usize].last().map_or(start, |(at, word)| at + word.len())
@@ -153,22 +239,6 @@ pub fn word_differences(before: &str, after: &str) -> Vec<Difference> {
         }
     }
     differences
-}
-
-/// Makes the edit from `base` to `edited` in `other` too, except on lines where that differs from `base`.
-pub fn merge_edit(base: &str, edited: &str, other: &str) -> String {
-    let theirs = line_differences(base, other);
-    let (mut merged, mut copied) = (String::with_capacity(other.len()), 0);
-    for ours in line_differences(base, edited) {
-        let above = theirs.partition_point(|it| it.before.end <= ours.before.start);
-        if theirs.get(above).is_none_or(|below| below.before.start >= ours.before.end) {
-            let start =
-                theirs[..above].last().map_or(ours.before.start, |it| ours.before.start - it.before.end + it.after.end);
-            merged.extend([&other[copied..start], &edited[ours.after]]);
-            copied = start + ours.before.len();
-        }
-    }
-    merged + &other[copied..]
 }
 
 /// Text that was typed with plain line ends, to replace `range` of `source`. Lines that are still there

@@ -31,9 +31,9 @@ pub use block::{
     Style, Table,
 };
 pub use builder::LINES_PER_CODE_BLOCK;
-pub use changes::{Changes, Deletion, Hunk};
+pub use changes::{Changes, Conflict, Deletion, Hunk, HunkKind, Merged};
 pub use decode::{Decoded, decode, encode_like};
-pub use diff::{Difference, Splice, merge_edit, with_line_ends_of, with_plain_line_ends, word_differences};
+pub use diff::{Difference, Splice, exact_differences, with_line_ends_of, with_plain_line_ends, word_differences};
 pub use document::{Document, Layer, Passage};
 pub use edit::Edit;
 pub use fold::{contains_words, same_words};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use mindle_document::{Changes, Document, Hunk, Passage, SourceByte, Splice, VersionId, merge_edit, with_line_ends_of};
+use mindle_document::{Changes, Document, Hunk, Passage, SourceByte, Splice, VersionId, with_line_ends_of};
 use mindle_notes::{Place, Target};
 use mindle_sidecar::Id;
 
@@ -46,9 +46,13 @@ impl<'a> TextWriter<'a> {
     pub fn edit(&self, shown: VersionId, edit: &DocumentEdit) -> Result<(), Error> {
         require_shown(&self.view, shown)?;
         let step = match edit {
-            DocumentEdit::Keep { changes, index } => self.set_texts(None, changes.kept(self.hunk(changes, *index)?))?,
+            DocumentEdit::Keep { changes, index } => {
+                let hunk = self.hunk(changes, *index)?;
+                self.set_texts(None, hunk.map_or_else(|| changes.after.source().to_owned(), |hunk| changes.kept(hunk)))?
+            }
             DocumentEdit::Revert { changes, index } => {
-                let source = changes.reverted(self.hunk(changes, *index)?);
+                let hunk = self.hunk(changes, *index)?;
+                let source = hunk.map_or_else(|| changes.before.source().to_owned(), |hunk| changes.reverted(hunk));
                 self.set_texts(Some((source, Cause::Reverted)), self.accepted.source().to_owned())?
             }
             DocumentEdit::Replace { original, start, text } => {
@@ -134,7 +138,7 @@ impl<'a> TextWriter<'a> {
         let source = self.view.document.source();
         let splice = Splice { text: with_line_ends_of(source, &bytes, typed), range: bytes };
         let edited = splice.applied_to(source);
-        let accepted = merge_edit(source, &edited, self.accepted.source());
+        let accepted = Changes::new(self.view.document.clone(), self.accepted.clone()).merge_over(&edited);
         let step = self.set_texts(Some((edited, cause)), accepted)?;
         Ok((step, range.start.spanning(&splice.text)))
     }

@@ -1,36 +1,88 @@
-//! What differs between the text that a person last accepted and the text now, as it shows on the page.
+//! What differs between two texts of a document, as changes that can each be read, kept and reverted.
+
+mod compare;
+mod grouping;
+mod marks;
+mod merge;
+mod moves;
+mod ties;
+mod words;
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use crate::diff::{Difference, Splice, line_differences, line_starts, word_differences};
-use crate::document::{Document, Layer, Passage};
-
-/// Deleted text is cut after this much.
-const MAX_DELETION_BYTES: usize = 6000;
+use self::grouping::Grouping;
+pub use self::marks::Deletion;
+pub use self::merge::{Conflict, Merged};
+use self::moves::Move;
+use crate::diff::{Difference, Splice};
+use crate::document::Document;
+use crate::edit::Edit;
 
 pub struct Changes {
     pub before: Arc<Document>,
     pub after: Arc<Document>,
-    hunks: OnceLock<Vec<Hunk>>,
+    edit: Arc<Edit>,
+    found: OnceLock<Found>,
 }
 
-/// Lines of source that are kept or reverted together.
+struct Found {
+    hunks: Vec<Hunk>,
+    /// For each hunk, the furthest that it or any before it reaches. A move holds the changes inside it.
+    reaches: Vec<usize>,
+    same: Vec<Difference>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum HunkKind {
+    Inserted,
+    Deleted,
+    Replaced,
+    Moved,
+}
+
+/// One change.
 #[derive(Debug)]
 pub struct Hunk {
+    pub kind: HunkKind,
     pub source: Difference,
-    /// In the reading text now, as are the other offsets.
+    /// Where it is in the new reading text, and where it was in the old.
     pub reading: Range<usize>,
+    pub earlier: Range<usize>,
     pub insertions: Vec<Range<usize>>,
     pub deletions: Vec<Deletion>,
+    /// Only white space or a table's padding differs.
+    pub is_spacing: bool,
+    /// Most of a paragraph differs, so it is shown whole.
+    pub is_rewrite: bool,
+    /// The page alone does not tell what differs, as with a link's target.
+    pub shows_source: bool,
+    /// Wraps and item numbers that follow from it, and are kept or reverted with it.
+    incidental: Vec<Difference>,
+    moved: Option<Move>,
 }
 
-#[derive(Debug, PartialEq)]
-pub struct Deletion {
-    pub at: usize,
-    pub text: String,
-    /// It was blocks of its own, and stood above the first block that starts at or after `at`.
-    pub is_whole: bool,
+impl Hunk {
+    fn of(source: Difference) -> Self {
+        let kind = match (source.before.is_empty(), source.after.is_empty()) {
+            (true, _) => HunkKind::Inserted,
+            (_, true) => HunkKind::Deleted,
+            _ => HunkKind::Replaced,
+        };
+        Self {
+            kind,
+            source,
+            reading: 0..0,
+            earlier: 0..0,
+            insertions: Vec::new(),
+            deletions: Vec::new(),
+            is_spacing: false,
+            is_rewrite: false,
+            shows_source: false,
+            incidental: Vec::new(),
+            moved: None,
+        }
+    }
 }
 
 impl std::fmt::Debug for Changes {
@@ -41,19 +93,18 @@ impl std::fmt::Debug for Changes {
 
 impl Changes {
     pub fn new(before: Arc<Document>, after: Arc<Document>) -> Self {
-        Self { before, after, hunks: OnceLock::new() }
+        let edit = Arc::new(Edit::new(before.clone(), after.clone()));
+        Self { before, after, edit, found: OnceLock::new() }
     }
 
+    /// In the order of the new text. A move comes before the changes inside it.
     pub fn hunks(&self) -> &[Hunk] {
-        self.hunks.get_or_init(|| {
-            let differences = line_differences(self.before.source(), self.after.source());
-            differences.into_iter().flat_map(|it| self.split(it)).map(|it| self.hunk(it)).collect()
-        })
+        &self.found().hunks
     }
 
-    /// The hunks that touch a range of the reading text, with the index of the first.
+    /// The hunks that may touch a range of the reading text, with the index of the first.
     pub fn near(&self, range: &Range<usize>) -> (usize, &[Hunk]) {
-        let first = self.hunks().partition_point(|hunk| hunk.reading.end < range.start);
+        let first = self.found().reaches.partition_point(|&reach| reach < range.start);
         let rest = &self.hunks()[first..];
         (first, &rest[..rest.partition_point(|hunk| hunk.reading.start <= range.end)])
     }
@@ -63,89 +114,95 @@ impl Changes {
         [&self.before.source()[hunk.source.before.clone()], &self.after.source()[hunk.source.after.clone()]]
     }
 
-    /// The accepted source with one hunk, or all, taken in.
-    pub fn kept(&self, hunk: Option<&Hunk>) -> String {
-        let splice = hunk.map(|it| Splice { range: it.source.before.clone(), text: self.sides(it)[1].to_owned() });
-        splice.map_or_else(|| self.after.source().to_owned(), |splice| splice.applied_to(self.before.source()))
+    /// The place in the new reading text that a move has left.
+    pub fn left_by(&self, hunk: &Hunk) -> Option<usize> {
+        let home = hunk.moved.as_ref()?.home;
+        Some(marks::reading_of(&self.after, &(home..home)).start)
     }
 
-    /// The source now with one hunk, or all, taken back.
-    pub fn reverted(&self, hunk: Option<&Hunk>) -> String {
-        let splice = hunk.map(|it| Splice { range: it.source.after.clone(), text: self.sides(it)[0].to_owned() });
-        splice.map_or_else(|| self.before.source().to_owned(), |splice| splice.applied_to(self.after.source()))
+    /// How many changes lie inside a move.
+    pub fn inside(&self, index: usize) -> usize {
+        let moved = &self.hunks()[index].source;
+        let is_inside =
+            |hunk: &&Hunk| moved.before.start <= hunk.source.before.start && hunk.source.before.end <= moved.before.end;
+        self.hunks()[index + 1..].iter().take_while(is_inside).count()
     }
 
-    /// Neighbouring items or rows that were each edited are changes of their own.
-    fn split(&self, whole: Difference) -> Vec<Difference> {
-        let lines = |document: &Document, range: &Range<usize>| -> Vec<_> {
-            let starts = line_starts(&document.source()[range.clone()]);
-            starts.windows(2).map(|line| range.start + line[0]..range.start + line[1]).collect()
-        };
-        let are_blocks = |document: &Document, lines: &[Range<usize>]| {
-            lines
-                .iter()
-                .map(|line| reading_of(document, line))
-                .all(|it| document.blocks().get(document.block_at(it.start)).is_some_and(|block| block.text == it))
-        };
-        let (old, new) = (lines(&self.before, &whole.before), lines(&self.after, &whole.after));
-        if old.len() != new.len() || !are_blocks(&self.before, &old) || !are_blocks(&self.after, &new) {
-            return vec![whole];
-        }
-        old.into_iter().zip(new).map(|(before, after)| Difference { before, after }).collect()
-    }
-
-    fn hunk(&self, source: Difference) -> Hunk {
-        let (old, new) = (reading_of(&self.before, &source.before), reading_of(&self.after, &source.after));
-        let mut hunk = Hunk { source, reading: new.clone(), insertions: Vec::new(), deletions: Vec::new() };
-        for words in word_differences(&self.before.reading()[old.clone()], &self.after.reading()[new.clone()]) {
-            let deleted = old.start + words.before.start..old.start + words.before.end;
-            let inserted = new.start + words.after.start..new.start + words.after.end;
-            if !deleted.is_empty() {
-                hunk.deletions.extend(self.deletions(deleted, &inserted));
+    /// The old source with one change made.
+    pub fn kept(&self, hunk: &Hunk) -> String {
+        let splices = match &hunk.moved {
+            Some(moved) => {
+                let text = rewrapped(self.after.source(), &moved.cut.after, &hunk.source.after, self.sides(hunk)[0]);
+                vec![Splice::removing(moved.cut.before.clone()), Splice { range: moved.landing..moved.landing, text }]
             }
-            hunk.insertions.extend(Some(inserted).filter(|range| !range.is_empty()));
-        }
-        hunk.reading.start = hunk.deletions.iter().map(|it| it.at).fold(new.start, usize::min);
-        hunk
+            None => hunk
+                .parts()
+                .map(|part| Splice::taking(&part.before, &self.after.source()[part.after.clone()]))
+                .collect(),
+        };
+        Splice::apply_all(splices, self.before.source())
     }
 
-    /// The end of a block, whole blocks, and the start of a block: any of the three may be there.
-    fn deletions(&self, deleted: Range<usize>, inserted: &Range<usize>) -> Vec<Deletion> {
-        let (old, blocks) = (self.before.reading(), self.before.blocks());
-        let (first, last) = (self.before.block_at(deleted.start), self.before.block_at(deleted.end - 1));
-        let is_cut = |block: usize| {
-            let words = self.before.trimmed(blocks[block].text.clone());
-            words.start < deleted.start || deleted.end < words.end
+    /// The new source with one change taken back. What was changed inside moved text goes back with it.
+    pub fn reverted(&self, hunk: &Hunk) -> String {
+        let splices = match &hunk.moved {
+            Some(moved) => {
+                let text = rewrapped(self.before.source(), &moved.cut.before, &hunk.source.before, self.sides(hunk)[1]);
+                vec![Splice::removing(moved.cut.after.clone()), Splice { range: moved.home..moved.home, text }]
+            }
+            None => self.undoing(hunk).collect(),
         };
-        let after_previous = self.after.reading()[..inserted.start].trim_end().len();
-        let spacing = &old[old[..deleted.start].trim_end().len()..deleted.start];
-        let follows_words =
-            self.before.trimmed(blocks[first].text.clone()).start < deleted.start && !spacing.contains('\t');
-        let deletion = |at, text: &str, is_whole| {
-            let end = text.floor_char_boundary(MAX_DELETION_BYTES);
-            Deletion { at, text: format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" }), is_whole }
-        };
+        Splice::apply_all(splices, self.after.source())
+    }
 
-        let (mut deletions, mut whole) = (Vec::new(), deleted.clone());
-        if follows_words {
-            whole.start = deleted.end.min(blocks[first].text.end);
-            deletions.push(match inserted.is_empty() {
-                true => deletion(after_previous, &old[deleted.start - spacing.len()..whole.start], false),
-                false => deletion(inserted.start, &old[deleted.start..whole.start], false),
-            });
-        }
-        let tail =
-            (whole.start < whole.end && is_cut(last)).then(|| whole.start.max(blocks[last].text.start)..whole.end);
-        whole.end = tail.as_ref().map_or(whole.end, |tail| tail.start);
-        if !old[whole.clone()].trim().is_empty() {
-            deletions.push(deletion(inserted.start, old[whole].trim(), true));
-        }
-        deletions.extend(tail.map(|tail| deletion(inserted.start, &old[tail], false)));
-        deletions
+    /// The old source with all these changes made, but for any moves.
+    pub fn kept_in_place<'a>(&self, hunks: impl Iterator<Item = &'a Hunk>) -> String {
+        let parts = hunks.filter(|hunk| hunk.moved.is_none()).flat_map(Hunk::parts);
+        let splices = parts.map(|part| Splice::taking(&part.before, &self.after.source()[part.after.clone()]));
+        Splice::apply_all(splices.collect(), self.before.source())
+    }
+
+    fn undoing(&self, hunk: &Hunk) -> impl Iterator<Item = Splice> {
+        hunk.parts().map(|part| Splice::taking(&part.after, &self.before.source()[part.before.clone()]))
+    }
+
+    fn found(&self) -> &Found {
+        self.found.get_or_init(|| {
+            let comparison = compare::compare(&self.edit);
+            let grouping = Grouping { before: &self.before, after: &self.after };
+            let mut hunks = Vec::new();
+            for (source, moved) in comparison.moves {
+                hunks.push(Hunk { kind: HunkKind::Moved, moved: Some(moved), ..Hunk::of(source) });
+            }
+            for differences in comparison.differences {
+                hunks.extend(grouping.hunks(differences));
+            }
+            for hunk in &mut hunks {
+                marks::mark(hunk, &self.before, &self.after);
+            }
+            hunks.sort_by_key(|hunk| (hunk.reading.start, hunk.source.after.start));
+            // Several changes in one picture show the old one once.
+            for index in (1..hunks.len()).rev() {
+                if hunks[index].deletions == hunks[index - 1].deletions {
+                    hunks[index].deletions.clear();
+                }
+            }
+            let mut reaches = Vec::with_capacity(hunks.len());
+            for hunk in &hunks {
+                reaches.push(hunk.reading.end.max(reaches.last().copied().unwrap_or(0)));
+            }
+            Found { hunks, reaches, same: comparison.same }
+        })
     }
 }
 
-fn reading_of(document: &Document, source: &Range<usize>) -> Range<usize> {
-    let range = document.reading_range(&Passage { layer: Layer::Source, range: source.clone() });
-    if source.is_empty() { range.start..range.start } else { range }
+impl Hunk {
+    fn parts(&self) -> impl Iterator<Item = &Difference> {
+        std::iter::once(&self.source).chain(&self.incidental)
+    }
+}
+
+/// `text` between the white space that `inner` has in `cut`.
+fn rewrapped(source: &str, cut: &Range<usize>, inner: &Range<usize>, text: &str) -> String {
+    [&source[cut.start..inner.start], text, &source[inner.end..cut.end]].concat()
 }

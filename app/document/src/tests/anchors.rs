@@ -202,6 +202,6 @@ proptest! {
         prop_assert_eq!([edit.carry(2), edit.carry(before.reading().len() - 2)], [2, after.reading().len() - 2]);
         prop_assert_eq!(changes.hunks().len(), 1);
         prop_assert_eq!(&after.reading()[changes.hunks()[0].insertions[0].clone()], added);
-        prop_assert_eq!(changes.reverted(changes.hunks().first()), before.source());
+        prop_assert_eq!(changes.reverted(&changes.hunks()[0]), before.source());
     }
 }

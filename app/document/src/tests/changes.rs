@@ -13,11 +13,10 @@ fn changes(before: &str, after: &str) -> Changes {
 fn marked(before: &str, after: &str) -> String {
     let (changes, mut marks) = (changes(before, after), Vec::new());
     for hunk in changes.hunks() {
-        marks.extend(
-            hunk.deletions
-                .iter()
-                .map(|it| (it.at, if it.is_whole { format!("{{{}}}", it.text) } else { format!("[{}]", it.text) })),
-        );
+        for Deletion { at, text, is_whole } in &hunk.deletions {
+            let text = &changes.before.reading()[text.clone()];
+            marks.push((*at, if *is_whole { format!("{{{text}}}") } else { format!("[{text}]") }));
+        }
         marks.extend(hunk.insertions.iter().flat_map(|it| [(it.start, "«".to_owned()), (it.end, "»".to_owned())]));
     }
     marks.sort_by_key(|mark| mark.0);
@@ -36,6 +35,8 @@ fn changes_are_marked_word_by_word_in_prose_tables_and_code() {
         ("A.\n\nGone for good.\n\nB.", "A.\n\nB.", "A.{Gone for good.}\n\nB."),
         ("|a|b|\n|-|-|\n|c|d|", "|a|b|\n|-|-|\n|c|e|", "a\tb\nc\t[d]«e»"),
         ("```\na()\n  b()\nc\n```", "```\na()\nc\n```", "a()[\n  b()]\nc"),
+        ("A.\n\nFirst. Second.", "A.\n\nSecond.", "A.\n\n[First.]Second."),
+        ("|a|b|\n|-|-|\n|c d e|f|", "|a|b|\n|-|-|\n|c d e||", "a\tb\nc d e\t[f]"),
         ("one two\nthree", "one\ntwo three", "one two three"),
     ];
     for (before, after, wanted) in cases {
@@ -52,7 +53,7 @@ fn a_changed_link_is_a_change_though_the_page_reads_the_same() {
 fn neighbouring_items_are_reverted_separately_and_a_rewrapped_paragraph_as_one() {
     let items = changes("- a\n- b\n", "- c\n- d\n");
 
-    assert_eq!(items.reverted(items.hunks().last()), "- c\n- b\n");
+    assert_eq!(items.reverted(&items.hunks()[1]), "- c\n- b\n");
     assert_eq!(changes("a b\nc\n", "a\nb c d\n").hunks().len(), 1);
 }
 
@@ -78,6 +79,44 @@ fn text() -> impl Strategy<Value = String> {
         "---\n",
     ];
     prop::collection::vec(prop::sample::select(pieces.to_vec()), 0..25).prop_map(|pieces| pieces.concat())
+}
+
+/// A document, and what becomes of it when some of its blocks are moved, edited, removed or added.
+fn revision() -> impl Strategy<Value = (String, String)> {
+    let words = prop::collection::vec((0..60u8).prop_map(|number| format!("w{number}")), 1..9);
+    let sentences = prop::collection::vec(words.prop_map(|words| format!("So {}.", words.join(" "))), 1..4);
+    let forms = [
+        "@\n\n",
+        "- @\n",
+        "1. @\n",
+        "## @\n\n",
+        "> @\n\n",
+        "```\n@\n```\n\n",
+        "| @ | x |\n|-|-|\n\n",
+        "[@](a)\r\n\r\n",
+    ];
+    let block =
+        (sentences, prop::sample::select(forms.to_vec())).prop_map(|(text, form)| form.replace('@', &text.join(" ")));
+    let step = (0..6u8, any::<prop::sample::Index>(), any::<prop::sample::Index>(), block.clone());
+    (prop::collection::vec(block, 6..14), prop::collection::vec(step, 1..6)).prop_map(|(mut blocks, steps)| {
+        let before = blocks.concat();
+        for (kind, one, other, new) in steps {
+            let (one, other) = (one.index(blocks.len()), other.index(blocks.len()));
+            match kind {
+                0 => blocks.insert(one, new),
+                1 => blocks[one].clear(),
+                2 => blocks[one.min(other)..=one.max(other)].rotate_left(one.abs_diff(other) / 2),
+                3 => blocks.swap(one, other),
+                4 => blocks[one] = blocks[one].replace("w1", "**v**").replace("(a)", "(b)"),
+                _ => blocks[one] = blocks[one].replacen(" w", "\nu", 2),
+            }
+        }
+        (before, blocks.concat())
+    })
+}
+
+fn pair() -> impl Strategy<Value = (String, String)> {
+    prop_oneof![(text(), text()), revision()]
 }
 
 /// What one side does to one line.
@@ -108,35 +147,72 @@ proptest! {
     #![proptest_config(super::seeded())]
 
     #[test]
-    fn a_merge_has_each_edit_except_where_the_other_text_has_its_own(
+    fn a_merge_has_both_edits_and_where_they_conflict_the_one_that_is_preferred(
         fates in prop::collection::vec((fate(), fate()), 0..12),
     ) {
         let [mut base, mut edited, mut other, mut wanted] = [const { String::new() }; 4];
         for (number, (ours, theirs)) in fates.into_iter().enumerate() {
+            // Of two different edits of one line, more than one merge could be defended.
+            let theirs = if ours == Fate::Kept || theirs == Fate::Kept { theirs } else { ours };
             base += &section(number, "", Fate::Kept);
             edited += &section(number, "ours", ours);
             other += &section(number, "theirs", theirs);
-            wanted += &if theirs == Fate::Kept { section(number, "ours", ours) } else { section(number, "theirs", theirs) };
+            wanted += &if ours == Fate::Kept { section(number, "theirs", theirs) } else { section(number, "ours", ours) };
         }
-        prop_assert_eq!(merge_edit(&base, &edited, &other), wanted);
+        let merged = changes(&base, &other).merge_over(&edited);
+        prop_assert_eq!(merged.matches("line").count(), wanted.matches("line").count());
+        for line in wanted.lines() {
+            prop_assert!(merged.lines().any(|kept| kept == line), "{line:?} is not in {merged:?}");
+        }
     }
 
     #[test]
-    fn keeping_or_reverting_hunk_after_hunk_arrives_at_the_other_text(before in text(), after in text()) {
+    fn keeping_or_reverting_every_change_in_any_order_arrives_at_the_other_text(
+        (before, after) in pair(),
+        order in prop::collection::vec(any::<prop::sample::Index>(), 80),
+    ) {
         let (mut accepted, mut current) = (before.clone(), after.clone());
-        for _ in 0..60 {
-            let (keeping, reverting) = (changes(&accepted, &after), changes(&before, &current));
-            accepted = keeping.hunks().first().map_or(accepted, |hunk| keeping.kept(Some(hunk)));
-            current = reverting.hunks().last().map_or(current, |hunk| reverting.reverted(Some(hunk)));
+        for choice in order {
+            if accepted != after {
+                let keeping = changes(&accepted, &after);
+                accepted = keeping.kept(choice.get(keeping.hunks()));
+            }
+            if current != before {
+                let reverting = changes(&before, &current);
+                current = reverting.reverted(choice.get(reverting.hunks()));
+            }
         }
         prop_assert_eq!((accepted, current), (after, before));
     }
 
     #[test]
-    fn splices_merges_and_line_ends_lose_nothing(one in text(), other in text(), third in text()) {
-        prop_assert_eq!(&Splice::between(&one, &other).applied_to(&one), &other);
-        prop_assert_eq!(&merge_edit(&one, &other, &one), &other);
-        prop_assert_eq!(&merge_edit(&one, &one, &third), &third);
+    fn no_difference_goes_unshown((before, after) in pair()) {
+        let changes = changes(&before, &after);
+        // With every change but the moves made, the two have the same characters, and with no moves in the same order.
+        let mut texts = [changes.kept_in_place(changes.hunks().iter()), after];
+        if changes.hunks().iter().any(|hunk| hunk.kind == HunkKind::Moved) {
+            texts = texts.map(|text| {
+                let mut characters: Vec<_> = text.chars().filter(|character| !character.is_whitespace()).collect();
+                characters.sort_unstable();
+                String::from_iter(characters)
+            });
+        }
+        prop_assert_eq!(&texts[0], &texts[1]);
+        for hunk in changes.hunks() {
+            let is_marked = !hunk.insertions.is_empty() || !hunk.deletions.is_empty();
+            prop_assert!(is_marked || hunk.shows_source || hunk.is_spacing || hunk.kind == HunkKind::Moved);
+            for Deletion { at, text, .. } in &hunk.deletions {
+                prop_assert!(changes.after.reading().is_char_boundary(*at) && changes.before.reading().get(text.clone()).is_some());
+            }
+        }
+    }
+
+    #[test]
+    fn merges_and_line_ends_lose_nothing(one in text(), other in text(), third in text()) {
+        prop_assert_eq!(&changes(&one, &one).merge(&other).text, &other);
+        prop_assert_eq!(&changes(&one, &third).merge(&one).text, &third);
+        let typed = format!("{other} typed");
+        prop_assert!(changes(&one, &third).merge_over(&typed).contains("typed"));
         prop_assert_eq!(&with_line_ends_of(&one, &(0..one.len()), &one.replace("\r\n", "\n")), &one);
         prop_assert_eq!(with_line_ends_of(&one, &(0..one.len()), &other).replace('\r', ""), other.replace('\r', ""));
         let classic = with_plain_line_ends(&format!("{one}\n")).replace('\n', "\r");

@@ -30,6 +30,7 @@ impl Flow {
         paragraph.restyle(insertions.collect(), |span, color| {
             (span.look.color, span.look.ground) = (*color, Some(theme.tint(*color)))
         });
+        let earlier = self.changes.as_ref().map_or("", |changes| changes.before.reading());
         let deletions = hunks.iter().flat_map(|hunk| &hunk.deletions);
         let ghosts =
             deletions.filter(|it| !it.is_whole && (range.start..=range.end).contains(&it.at)).map(|deletion| {
@@ -37,7 +38,7 @@ impl Flow {
                     paragraph.spans.iter().find(|span| deletion.at < span.range.end).or(paragraph.spans.last());
                 Ghost {
                     at: deletion.at,
-                    text: &deletion.text,
+                    text: &earlier[deletion.text.clone()],
                     look: theme.deleted(neighbour.map_or(self.typography.body, |span| span.look.face)),
                 }
             });
@@ -51,8 +52,9 @@ impl Flow {
         let first = index.checked_sub(1).map_or(0, |previous| blocks[previous].text.start + 1);
         let places = first..blocks.get(index).map_or(usize::MAX, |block| block.text.start + 1);
         let deletions = self.hunks_near(&places).1.iter().flat_map(|hunk| &hunk.deletions);
+        let earlier = self.changes.as_ref().map_or("", |changes| changes.before.reading());
         let texts: Vec<_> =
-            deletions.filter(|it| it.is_whole && places.contains(&it.at)).map(|it| it.text.as_str()).collect();
+            deletions.filter(|it| it.is_whole && places.contains(&it.at)).map(|it| &earlier[it.text.clone()]).collect();
         if !texts.is_empty() {
             let (text, kind) = (texts.join("\n").replace('\t', "  ·  "), BlockKind::Row(0));
             let paragraph =

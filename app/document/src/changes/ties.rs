@@ -1,0 +1,178 @@
+//! The alignment's links as ranges of source, sorted into those that have stayed in order and those that have moved.
+
+use std::ops::Range;
+
+use crate::alignment::Link;
+use crate::block::BlockKind;
+use crate::diff::Difference;
+use crate::document::{Document, Passage};
+
+/// Less text than this, or text less alike, reads better as removed in one place and written in another.
+const MIN_MOVED_BYTES: usize = 24;
+const MIN_MOVED_LIKENESS: f32 = 0.5;
+
+/// A link's source, with the markup that belongs to it.
+#[derive(Clone)]
+pub struct Tie {
+    pub source: Difference,
+    pub link: Link,
+}
+
+/// Ties that have moved together.
+pub struct Run {
+    pub source: Difference,
+    pub ties: Vec<Tie>,
+}
+
+pub fn sort_out(before: &Document, after: &Document, links: &[Link]) -> (Vec<Tie>, Vec<Run>) {
+    let mut ties: Vec<_> = links.iter().map(|link| tie(before, after, link)).collect();
+    // Sentences within one picture's description have the same source.
+    ties.retain(|tie| !tie.source.before.is_empty() && !tie.source.after.is_empty());
+    ties.sort_by_key(|tie| tie.source.after.start);
+    ties.dedup_by(|next, last| next.source.after.start < last.source.after.end);
+    let mut ranked: Vec<(usize, Tie)> = ties.into_iter().enumerate().collect();
+    ranked.sort_by_key(|(_, tie)| tie.source.before.start);
+    ranked.dedup_by(|next, last| next.1.source.before.start < last.1.source.before.end);
+
+    let stays = heaviest_in_order(&ranked);
+    let mut in_place = Vec::new();
+    let mut runs: Vec<Run> = Vec::new();
+    let mut next_in_run = None;
+    for ((rank, tie), stays) in ranked.into_iter().zip(stays) {
+        match runs.last_mut() {
+            _ if stays => in_place.push(tie),
+            Some(run) if next_in_run == Some(rank) => {
+                run.source.before.end = tie.source.before.end;
+                run.source.after.end = tie.source.after.end;
+                run.ties.push(tie);
+            }
+            _ => runs.push(Run { source: tie.source.clone(), ties: vec![tie] }),
+        }
+        next_in_run = if stays { None } else { Some(rank + 1) };
+    }
+    runs.retain(|run| is_worth_calling_a_move(run, before));
+    for run in &mut runs {
+        take_fences_along(run, before, after);
+    }
+    (in_place, runs)
+}
+
+fn tie(before: &Document, after: &Document, link: &Link) -> Tie {
+    let (old, new) = (Bounds::of(before, &link.before), Bounds::of(after, &link.after));
+    // A bullet goes with a sentence only if that is the first of its item in both texts.
+    let [old_start, new_start] = old.line_start.zip(new.line_start).map_or([old.start, new.start], Into::into);
+    let [old_end, new_end] = old.line_end.zip(new.line_end).map_or([old.end, new.end], Into::into);
+    Tie { source: Difference { before: old_start..old_end, after: new_start..new_end }, link: link.clone() }
+}
+
+/// Of some reading text in the source.
+struct Bounds {
+    /// With the markup that touches it.
+    start: usize,
+    end: usize,
+    /// Where no other words come between it and the edge of its line.
+    line_start: Option<usize>,
+    line_end: Option<usize>,
+    /// From the words before it to those after it.
+    room: Range<usize>,
+}
+
+impl Bounds {
+    fn of(document: &Document, range: &Range<usize>) -> Self {
+        let (reading, source) = (document.reading(), document.source());
+        let source_of = |range: Range<usize>| {
+            let range = document.source_range(&Passage::reading(range));
+            range.start.0..range.end.0
+        };
+        let own = source_of(range.clone());
+        let previous = reading[..range.start].trim_end().char_indices().next_back();
+        let first = previous.map_or(0, |(at, character)| source_of(at..at + character.len_utf8()).end).min(own.start);
+        let next = reading.len() - reading[range.end..].trim_start().len();
+        let following = reading[next..].chars().next().map(|character| source_of(next..next + character.len_utf8()));
+        let last = following.map_or(source.len(), |following| following.start).max(own.end);
+
+        let (lead, trail) = (&source[first..own.start], &source[own.end..last]);
+        let line_start = lead.rfind(['\r', '\n']).map(|at| first + at + 1);
+        let line_end = trail.find(['\r', '\n']).or((last == source.len()).then_some(trail.len()));
+        Self {
+            start: lead.rfind([' ', '\t', '\r', '\n']).map_or(own.start, |at| first + at + 1),
+            end: own.end + trail.find([' ', '\t', '\r', '\n']).unwrap_or(0),
+            line_start: line_start.or(previous.is_none().then_some(0)),
+            line_end: line_end.map(|at| own.end + trail[..at].trim_end().len()),
+            room: first..last,
+        }
+    }
+}
+
+/// Which ties make up the most text that is in the same order in both. They are in the old order, with their new ranks.
+fn heaviest_in_order(ranked: &[(usize, Tie)]) -> Vec<bool> {
+    let count = ranked.iter().map(|(rank, _)| rank + 1).max().unwrap_or(0);
+    // A Fenwick tree over the ranks, of the heaviest chain that ends at or below each, and its last tie.
+    let mut tree: Vec<(usize, Option<usize>)> = vec![(0, None); count + 1];
+    let best_below = |tree: &[(usize, Option<usize>)], mut at: usize| {
+        let mut best = (0, None);
+        while at > 0 {
+            best = best.max(tree[at]);
+            at &= at - 1;
+        }
+        best
+    };
+    let mut previous = Vec::with_capacity(ranked.len());
+    for (index, (rank, tie)) in ranked.iter().enumerate() {
+        let (weight, last) = best_below(&tree, *rank);
+        previous.push(last);
+        let own = 1 + (tie.link.after.len() as f32 * tie.link.likeness) as usize;
+        let mut at = rank + 1;
+        while at <= count {
+            tree[at] = tree[at].max((weight + own, Some(index)));
+            at += at & at.wrapping_neg();
+        }
+    }
+    let mut stays = vec![false; ranked.len()];
+    for index in std::iter::successors(best_below(&tree, count).1, |&index| previous[index]) {
+        stays[index] = true;
+    }
+    stays
+}
+
+fn is_worth_calling_a_move(run: &Run, before: &Document) -> bool {
+    let length: usize = run.ties.iter().map(|tie| tie.link.before.len()).sum();
+    let alike: f32 = run.ties.iter().map(|tie| tie.link.before.len() as f32 * tie.link.likeness).sum();
+    let first = &run.ties[0].link;
+    let block = &before.blocks()[before.block_at(first.before.start)];
+    let is_an_item = block.text == first.before && first.likeness > 0.99 && !matches!(block.kind, BlockKind::Code(_));
+    is_an_item || (length >= MIN_MOVED_BYTES && alike >= MIN_MOVED_LIKENESS * length as f32)
+}
+
+/// The line just above or below a run, if it has no words and is the same in both texts.
+fn take_fences_along(run: &mut Run, before: &Document, after: &Document) {
+    let (first, last) = (&run.ties[0].link, &run.ties[run.ties.len() - 1].link);
+    let old = Bounds::of(before, &(first.before.start..last.before.end)).room;
+    let new = Bounds::of(after, &(first.after.start..last.after.end)).room;
+    let Difference { before: old_run, after: new_run } = &mut run.source;
+
+    let above = line_above(&before.source()[old.start..old_run.start], old.start == 0);
+    if above == line_above(&after.source()[new.start..new_run.start], new.start == 0) {
+        old_run.start -= above.len();
+        new_run.start -= above.len();
+    }
+    let below = line_below(&before.source()[old_run.end..old.end], old.end == before.source().len());
+    if below == line_below(&after.source()[new_run.end..new.end], new.end == after.source().len()) {
+        old_run.end += below.len();
+        new_run.end += below.len();
+    }
+}
+
+/// The last whole line of `lead` with its end, unless it is blank.
+fn line_above(lead: &str, is_at_start: bool) -> &str {
+    let Some(rest) = lead.strip_suffix('\n') else { return "" };
+    let start = rest.rfind('\n').map(|at| at + 1).or(is_at_start.then_some(0));
+    start.map(|start| &lead[start..]).filter(|line| !line.trim().is_empty()).unwrap_or_default()
+}
+
+/// The first whole line of `trail` with the line end before it, unless it is blank.
+fn line_below(trail: &str, is_at_end: bool) -> &str {
+    let Some(rest) = trail.strip_prefix('\n').or(trail.strip_prefix("\r\n")) else { return "" };
+    let length = rest.find('\n').or(is_at_end.then_some(rest.len()));
+    length.map(|length| trail[..trail.len() - rest.len() + length].trim_end()).unwrap_or_default()
+}
