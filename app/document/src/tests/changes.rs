@@ -27,6 +27,114 @@ fn marked(before: &str, after: &str) -> String {
     page
 }
 
+/// Each change as its kind's first letter and its two sides.
+fn listed(before: &str, after: &str) -> Vec<String> {
+    let changes = changes(before, after);
+    let describe = |hunk: &Hunk| {
+        let [old, new] = changes.sides(hunk).map(str::trim);
+        format!("{} {old} > {new}", &format!("{:?}", hunk.kind)[..1])
+    };
+    changes.hunks().iter().map(describe).collect()
+}
+
+#[test]
+fn a_change_is_as_small_as_it_can_be_read() {
+    let cases: [(&str, &str, &[&str]); 7] = [
+        (
+            "Lease 30 s, 8 tries, on Monday.",
+            "Lease 90 s, 3 tries, on Friday.",
+            &["R 30 > 90", "R 8 > 3", "R Monday > Friday"],
+        ),
+        ("It is fine. Go on.", "It is fine. Check twice. Go on.", &["I  > Check twice."]),
+        ("- Go on.\n", "- Look first. Go on.\n", &["I  > Look first."]),
+        ("Keep it very short today.", "Keep it **very short** today.", &["R very short > **very short**"]),
+        (
+            "1. Mix it\n2. Bake it\n3. Eat it\n",
+            "1. Mix it\n2. Let dough rest\n3. Bake it\n4. Eat it\n",
+            &["I  > 2. Let dough rest"],
+        ),
+        (
+            "The cat sat on\nthe warm mat all\nday long.\n",
+            "The big cat sat\non the warm mat\nall day long.\n",
+            &["I  > big"],
+        ),
+        ("| a | 30 | 8 |\n|-|-|-|\n| b | 1 | 2 |", "| a | 90 | 8 |\n|-|-|-|\n| b | 1 | 5 |", &["R 30 > 90", "R 2 > 5"]),
+    ];
+    for (before, after, wanted) in cases {
+        assert_eq!(listed(before, after), wanted);
+    }
+}
+
+const SECURITY: &str = "## Security\n\nTokens expire after 30 days.\n\n```sh\nrotate --all\n```\n\n";
+const STORAGE: &str = "## Storage\n\nJobs live in one table, which a nightly task trims.\n\nA worker holds a lease of 30 seconds on each job.\n\n";
+
+#[test]
+fn a_moved_section_is_one_change_and_each_edit_in_or_beside_it_another() {
+    let before = format!("# Plan\n\n{SECURITY}{STORAGE}## End\n");
+    let after = format!("# Plan\n\n{}{}## End\n", STORAGE.replace("30", "90"), SECURITY.replace("30", "14"));
+
+    let changes = changes(&before, &after);
+
+    let kinds: Vec<_> = changes.hunks().iter().map(|hunk| hunk.kind).collect();
+    assert_eq!(kinds, [HunkKind::Replaced, HunkKind::Moved, HunkKind::Replaced]);
+    assert_eq!((changes.sides(&changes.hunks()[2]), changes.inside(1)), (["30", "14"], 1));
+    let moved_back = format!("# Plan\n\n{}{}## End\n", SECURITY.replace("30", "14"), STORAGE.replace("30", "90"));
+    assert_eq!(changes.reverted(&changes.hunks()[1]), moved_back);
+    assert_eq!(changes.kept(&changes.hunks()[1]), format!("# Plan\n\n{STORAGE}{SECURITY}## End\n"));
+}
+
+#[test]
+fn an_item_that_moves_to_either_end_of_its_list_is_one_change() {
+    let [first, last] =
+        ["- eggs\n- flour and milk\n- butter or oil\n\nEnd", "- flour and milk\n- butter or oil\n- eggs\n\nEnd"];
+
+    for (before, after) in [(first, last), (last, first)] {
+        assert_eq!(listed(before, after), ["M - eggs > - eggs"]);
+    }
+}
+
+#[test]
+fn a_paragraph_that_was_mostly_rewritten_is_shown_whole() {
+    let old =
+        "We are planning to keep all entries for an hour. After that time they will be evicted by a background task.";
+    let new = "Entries stay one hour. Then a sweeper evicts them.";
+
+    assert_eq!(marked(old, new), format!("{{{old}}}«{new}»"));
+}
+
+#[test]
+fn a_changed_picture_shows_the_old_one_and_a_changed_target_its_source() {
+    let diagram = "```mermaid\nflowchart LR\n  A --> B\n```";
+    assert_eq!(marked(diagram, &diagram.replace('B', "C")), "{flowchart LR\n  A --> B}«flowchart LR\n  A --> C»");
+    assert_eq!(marked("![logo](a.png)", "![logo](b.png)"), "{logo}«logo»");
+    assert_eq!(marked("$$x^2$$", "$$x^3$$"), "{$$x^2$$}«$$x^3$$»");
+    assert_eq!(marked("So $x^2$ holds.", "So $x^3$ holds."), "So [$x^2$]«$x^3$» holds.");
+    for after in ["See [the docs](two) now.", "See [a manual](two) now."] {
+        assert!(changes("See [the docs](one) now.", after).hunks().iter().any(|hunk| hunk.shows_source), "{after}");
+    }
+}
+
+#[test]
+fn an_edit_is_merged_within_a_sentence_and_into_moved_text() {
+    let base = format!("{SECURITY}{STORAGE}");
+    let theirs = format!("{}{SECURITY}", STORAGE.replace("30", "90"));
+    let edit = |text: &str| text.replace("each job.", "each job. It renews it.").replace("expire", "lapse");
+
+    let merged = changes(&base, &theirs).merge(&edit(&base));
+
+    assert_eq!((merged.text, merged.conflicts), (edit(&theirs), vec![]));
+}
+
+#[test]
+fn two_edits_of_the_same_words_conflict_unless_they_agree() {
+    let changes = changes("Wait 30 s.\n\nThen go.", "Wait 90 s.\n\nThen run.");
+
+    let conflict = Conflict { ours: "Wait 60 s.".into(), theirs: "Wait 90 s.".into() };
+    assert_eq!(changes.merge("Wait 60 s.\n\nThen go.").conflicts, [conflict]);
+    assert_eq!(changes.merge_over("Wait 60 s.\n\nThen go."), "Wait 60 s.\n\nThen run.");
+    assert_eq!(changes.merge("Wait 90 s.\n\nThen go.").conflicts, []);
+}
+
 #[test]
 fn changes_are_marked_word_by_word_in_prose_tables_and_code() {
     let cases = [
