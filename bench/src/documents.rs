@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use mindle_agents::{Decision, Requester};
-use mindle_library::{Action, DocumentEdit, FileView};
+use mindle_library::{Action, DocumentEdit, FileView, Typed};
 use mindle_session::{Access, Request, Session, Subject};
 use mindle_sidecar::{Id, path_beside};
 use serde_json::json;
@@ -87,7 +87,9 @@ fn save_from_outside(_: &Session, view: &FileView, block: usize, words: &str) ->
 fn save_in_the_window(session: &Session, view: &FileView, block: usize, words: &str) -> Result<()> {
     let paragraph = view.document.source_of_blocks(&view.document.blocks()[block].text);
     let original = view.document.source_text(&paragraph).to_owned();
-    let edit = DocumentEdit::Replace { text: format!("{original}{words}"), original, start: Some(paragraph.start) };
+    let text = format!("{original}{words}");
+    let edit =
+        DocumentEdit::Replace(Typed { text, original, start: Some(paragraph.start), base: None, wins_over: None });
     let action = Action::EditDocument { shown: view.document.version(), edit };
     session.handle(reader(), Request::Act(Subject::Tab(view.id), action))?;
     Ok(())

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Changes, SourceByte, VersionId};
+use mindle_document::{Changes, Document, SourceByte, VersionId};
 use mindle_notes::{Change, MessageBody, Target};
 use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
+
+use crate::baseline::Basis;
 
 /// The caller chooses the ids of new notes and replies, so that sending one twice adds it once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,6 +33,9 @@ pub enum Action {
     SendHeld,
     /// Removes every stored text of the document.
     ForgetHistory,
+    /// Marks the page against this text from now on.
+    #[serde(skip)]
+    CompareWith(Basis),
     /// Never read from the socket, so that nothing but the window can write a document.
     #[serde(skip)]
     EditDocument {
@@ -55,6 +60,7 @@ impl Action {
             Self::Recover | Self::DeclineRecovery => "recover",
             Self::KeepInDataFolder(_) => "move notes",
             Self::SendHeld => "send held notes",
+            Self::CompareWith(_) => "compare",
             Self::ForgetHistory => "forget history",
             Self::EditDocument { .. } => "edit document",
         }
@@ -72,17 +78,30 @@ pub enum DocumentEdit {
         changes: Arc<Changes>,
         index: Option<usize>,
     },
-    /// Puts `text` in place of a note's passage, which was shown as `passage`.
-    Accept {
-        note: Id,
-        message: Option<Id>,
-        passage: String,
-        text: String,
-    },
-    /// Puts `text` in place of the lines `original`. With no `start`, they are the whole file.
-    Replace {
-        original: String,
-        start: Option<SourceByte>,
-        text: String,
-    },
+    /// As one step.
+    Accept(Vec<Acceptance>),
+    Replace(Typed),
+    /// Makes the file hold an earlier version.
+    Restore(VersionId),
+}
+
+/// Puts `text` in place of a note's passage, which was shown as `passage`.
+#[derive(Clone, Debug)]
+pub struct Acceptance {
+    pub note: Id,
+    pub message: Option<Id>,
+    pub passage: String,
+    pub text: String,
+}
+
+/// Puts `text` in place of the lines `original`. With no `start`, they are the whole file.
+#[derive(Clone, Debug)]
+pub struct Typed {
+    pub original: String,
+    pub start: Option<SourceByte>,
+    pub text: String,
+    /// The text that `original` was taken from, if that is still known.
+    pub base: Option<Arc<Document>>,
+    /// The version whose side of a conflict the person has seen, and wants replaced.
+    pub wins_over: Option<VersionId>,
 }

@@ -8,7 +8,9 @@ use mindle_sidecar::{Anchor, Id, Sidecar};
 use mindle_storage::{Damaged, DataFolder, Keep};
 use serde::{Deserialize, Serialize};
 
-use crate::action::{Action, DocumentEdit};
+use crate::action::{Action, DocumentEdit, Typed};
+use crate::baseline::version_with;
+use crate::versions::Versions;
 
 const FILE: &str = "drafts.json";
 
@@ -32,10 +34,12 @@ pub enum Purpose {
         note: Id,
         message: Option<Id>,
     },
-    /// An edit of the document, as in [`DocumentEdit::Replace`].
+    /// An edit of the document, as in [`Typed`].
     Source {
         original: String,
         start: Option<SourceByte>,
+        base: Option<Arc<Document>>,
+        wins_over: Option<VersionId>,
     },
 }
 
@@ -52,6 +56,20 @@ impl Draft {
         }
     }
 
+    /// The text that an edit of the document began on.
+    pub(crate) fn base(&self) -> Option<&Arc<Document>> {
+        let Purpose::Source { base, .. } = &self.purpose else { return None };
+        base.as_ref()
+    }
+
+    pub(crate) fn without_earlier_text(&self) -> Self {
+        let mut draft = self.clone();
+        if let Purpose::Source { base, .. } = &mut draft.purpose {
+            *base = None;
+        }
+        draft
+    }
+
     /// `shown` gives the version on screen, which only an edit of the document needs.
     pub fn action(&self, is_held: bool, shown: impl FnOnce() -> VersionId) -> Action {
         let text = if self.is_suggestion {
@@ -59,14 +77,14 @@ impl Draft {
         } else {
             MessageBody { is_held, ..self.text.trim().into() }
         };
-        match &self.purpose {
-            Purpose::Source { original, start } => {
-                let edit = DocumentEdit::Replace { original: original.clone(), start: *start, text: self.text.clone() };
+        match self.purpose.clone() {
+            Purpose::Source { original, start, base, wins_over } => {
+                let edit = DocumentEdit::Replace(Typed { original, start, text: self.text.clone(), base, wins_over });
                 Action::EditDocument { shown: shown(), edit }
             }
-            Purpose::Note(target) => Action::Annotate { id: self.id, target: target.clone(), note: text },
-            Purpose::Reply { note } => Action::change(*note, Change::Reply { message: self.id, text }),
-            Purpose::Edit { note, message } => Action::change(*note, Change::Edit { message: *message, text }),
+            Purpose::Note(target) => Action::Annotate { id: self.id, target, note: text },
+            Purpose::Reply { note } => Action::change(note, Change::Reply { message: self.id, text }),
+            Purpose::Edit { note, message } => Action::change(note, Change::Edit { message, text }),
         }
     }
 
@@ -97,7 +115,7 @@ enum StoredPurpose {
     Note(StoredTarget),
     Reply { note: Id },
     Edit { note: Id, message: Option<Id> },
-    Source { shown: String, start: Option<usize> },
+    Source { shown: String, start: Option<usize>, base: Option<VersionId> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -106,13 +124,22 @@ enum StoredTarget {
 }
 
 pub fn load(data: &DataFolder, document: &Arc<Document>, sidecar: &Sidecar) -> Result<Vec<Draft>, Damaged> {
+    let text_of = |id| {
+        if id == document.version() {
+            return Some(document.clone());
+        }
+        Some(version_with(document, Versions::of(data).text(id).ok()?))
+    };
     let mut drafts = Vec::new();
     for stored in data.read_json::<Vec<StoredDraft>>(FILE)?.unwrap_or_default() {
         let purpose = match stored.purpose {
             StoredPurpose::Note(StoredTarget::Anchor(anchor)) => Purpose::Note(target_in(document, anchor)),
             StoredPurpose::Reply { note } => Purpose::Reply { note },
             StoredPurpose::Edit { note, message } => Purpose::Edit { note, message },
-            StoredPurpose::Source { shown, start } => Purpose::Source { original: shown, start: start.map(SourceByte) },
+            StoredPurpose::Source { shown, start, base } => {
+                let base = base.and_then(text_of);
+                Purpose::Source { original: shown, start: start.map(SourceByte), base, wins_over: None }
+            }
         };
         let draft = Draft { id: stored.id, purpose, text: stored.text, is_suggestion: stored.is_suggestion };
         if !draft.is_committed(sidecar) {
@@ -130,8 +157,9 @@ pub fn save(data: &DataFolder, drafts: &[Draft], current: &Arc<Document>) -> Res
             Purpose::Note(target) => StoredPurpose::Note(StoredTarget::Anchor(anchor_in(current, target))),
             Purpose::Reply { note } => StoredPurpose::Reply { note },
             Purpose::Edit { note, message } => StoredPurpose::Edit { note, message },
-            Purpose::Source { original, start } => {
-                StoredPurpose::Source { shown: original, start: start.map(|start| start.0) }
+            Purpose::Source { original, start, base, .. } => {
+                let base = base.map(|base| base.version());
+                StoredPurpose::Source { shown: original, start: start.map(|start| start.0), base }
             }
         };
         stored.push(StoredDraft {

@@ -1,7 +1,7 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use mindle_document::VersionId;
+use mindle_document::{Conflict, VersionId};
 use mindle_sources::MAX_DOCUMENT_BYTES;
 
 use crate::scan::MAX_FILES;
@@ -35,6 +35,8 @@ pub enum Error {
 
     #[error("The file has changed since it was shown, so nothing was written or approved. Look at it again.")]
     Moved,
+    #[error("Someone else has changed the same words since you began, so nothing was written.")]
+    Conflict { version: VersionId, conflicts: Vec<Conflict> },
     #[error("{path:?} is not valid UTF-8, and writing it would damage it. Save it as UTF-8 in an editor first.")]
     Lossy { path: PathBuf },
     #[error("Cannot write {path:?}: {cause}. Check its permissions and the free space.")]

@@ -11,6 +11,7 @@ use mindle_sidecar::Id;
 use mindle_storage::log::variant_of;
 
 use crate::action::Action;
+use crate::baseline::Basis;
 use crate::drafts::Draft;
 use crate::error::Error;
 use crate::loaded::LoadedDocument;
@@ -90,6 +91,10 @@ impl DocumentHandle {
                 None
             }
             Action::EditDocument { .. } | Action::Undo | Action::Redo if !is_window => return Err(Error::NotTheWindow),
+            Action::CompareWith(basis) => {
+                self.0.update(|state| state.baselines.show(*basis));
+                None
+            }
             Action::EditDocument { shown, edit } => TextWriter::new(&notes).edit(*shown, edit).map(|()| None)?,
             Action::Undo => TextWriter::new(&notes).take_back(Direction::Undo)?,
             Action::Redo => TextWriter::new(&notes).take_back(Direction::Redo)?,
@@ -104,7 +109,8 @@ impl DocumentHandle {
 
     /// Records a verdict on the text that was `shown`, and sends the notes that were held back.
     ///
-    /// An approval is refused if the file has moved on. With `accepts`, later changes are marked against that text.
+    /// An approval is refused if the file has moved on. Later changes are marked against that text, and with `accepts`
+    /// it is the accepted one too.
     pub fn judge(
         &self,
         actor: &Actor,
@@ -121,9 +127,13 @@ impl DocumentHandle {
         check()?;
         self.0.state().keeps_versions = true;
         self.0.saver.save_versions(&self.0, Some((verdict, &shown.document)))?;
-        if accepts {
-            self.0.update(|state| state.accept(shown.document.clone()));
-        }
+        self.0.update(|state| {
+            if accepts {
+                state.set_baseline(Basis::Accepted, shown.document.clone());
+            }
+            state.set_baseline(Basis::Verdict, shown.document.clone());
+            state.baselines.show(Basis::Verdict);
+        });
         self.save_after_writing();
         Ok(())
     }
@@ -136,7 +146,11 @@ impl DocumentHandle {
 
     /// They are written soon after, and again until that works. It may wait while the file is being read.
     pub fn set_drafts(&self, drafts: Vec<Draft>) {
-        self.0.state().drafts = drafts.into();
+        let mut state = self.0.state();
+        // An edit is merged from the text that it began on, after a restart too.
+        state.keeps_versions |= drafts.iter().any(|draft| draft.base().is_some());
+        state.drafts = drafts.into();
+        drop(state);
         self.0.saver.schedule_now(&self.0);
     }
 
@@ -147,7 +161,7 @@ impl DocumentHandle {
     }
 
     pub fn text_of(&self, version: VersionId) -> Result<String, Error> {
-        self.0.saver.keeper().versions.text(version)
+        self.0.text_of(version)
     }
 
     fn record(&self, actor: &Actor, notes: Vec<NoteStep>) {

@@ -9,6 +9,7 @@ use mindle_notes::{PinRecord, PinsRevision};
 use mindle_sidecar::{Sidecar, Timestamp};
 use mindle_storage::DataFolder;
 
+use crate::baseline::{Baselines, Basis};
 use crate::drafts::{self, Draft};
 use crate::error::Error;
 use crate::identity::Identity;
@@ -29,7 +30,7 @@ pub struct ToKeep {
     keeps_versions: bool,
     pub arrivals: Vec<Arrival>,
     current: Arc<Document>,
-    accepted: Arc<Document>,
+    baselines: Baselines,
     pins: Vec<PinRecord>,
     pins_revision: PinsRevision,
     undo: HashSet<VersionId>,
@@ -47,7 +48,7 @@ impl ToKeep {
             keeps_versions: state.keeps_versions,
             arrivals: if state.keeps_versions { state.arrivals.clone() } else { Vec::new() },
             current: state.document().clone(),
-            accepted: state.baseline.document().clone(),
+            baselines: state.baselines.clone(),
             pins: state.pins.records(),
             pins_revision: state.pins.revision(),
             undo: state.undo.versions().collect(),
@@ -60,13 +61,21 @@ impl ToKeep {
 
     /// Each text that something points to, once.
     fn texts(&self) -> Vec<Arc<Document>> {
-        let mut texts = vec![self.current.clone(), self.accepted.clone()];
-        for pin in &self.pins {
-            if !texts.iter().any(|known| Arc::ptr_eq(known, &pin.document)) {
-                texts.push(pin.document.clone());
+        let mut texts = vec![self.current.clone()];
+        let baselines = self.baselines.iter().map(|(_, baseline)| &baseline.document);
+        let pinned = self.pins.iter().map(|pin| &pin.document);
+        for text in baselines.chain(pinned).chain(self.drafts.iter().filter_map(Draft::base)) {
+            if !texts.iter().any(|known| Arc::ptr_eq(known, text)) {
+                texts.push(text.clone());
             }
         }
         texts
+    }
+
+    /// The accepted text, and that of the last verdict.
+    fn baseline_versions(&self) -> (VersionId, Option<VersionId>) {
+        let reviewed = self.baselines.get(Basis::Verdict).map(|baseline| baseline.document.version());
+        (self.baselines.accepted().document.version(), reviewed)
     }
 }
 
@@ -76,7 +85,7 @@ pub struct Saved {
     pub removed: Arc<Sidecar>,
     pub seen: Option<Arc<Sidecar>>,
     pub pins: Option<PinsRevision>,
-    pub accepted: Option<VersionId>,
+    pub baselines: Option<(VersionId, Option<VersionId>)>,
     pub identity: Option<Identity>,
 }
 
@@ -126,9 +135,9 @@ impl Keeper {
         }
         self.settle_faults(&to_keep.path);
         let mut texts = to_keep.texts();
-        let accepted = to_keep.accepted.version();
+        let baselines = Some(to_keep.baseline_versions());
         let are_stored = texts.iter().all(|text| self.versions.is_sound(text.version()));
-        if are_stored && self.saved.accepted == Some(accepted) && to_keep.arrivals.is_empty() && verdict.is_none() {
+        if are_stored && self.saved.baselines == baselines && to_keep.arrivals.is_empty() && verdict.is_none() {
             return Ok(());
         }
         let mut in_use = to_keep.undo.clone();
@@ -146,10 +155,11 @@ impl Keeper {
                     by: Maker::Outside,
                 });
                 history.verdicts.push(verdict.clone());
+                history.reviewed = Some(verdict.version);
             }
         })?;
         self.messages.extend(problem);
-        self.saved.accepted = Some(accepted);
+        self.saved.baselines = baselines.filter(|_| verdict.is_none());
         Ok(())
     }
 
@@ -179,7 +189,7 @@ impl Keeper {
 
     /// Removes every stored text of the document, and the copies of notes, which quote it.
     pub fn forget_history(&mut self, folder: &DataFolder) -> Result<(), Error> {
-        self.saved.accepted = None;
+        self.saved.baselines = None;
         self.saved.pins = None;
         self.saved.seen = None;
         self.saved.drafts = Arc::new([]);
@@ -219,7 +229,7 @@ pub fn remove_history(folder: &DataFolder) -> Result<(), Error> {
 
 /// Brings a history up to date with the texts that have arrived and the one that is accepted.
 fn list(history: &mut History, to_keep: &ToKeep) {
-    let accepted = to_keep.accepted.version();
+    let (accepted, reviewed) = to_keep.baseline_versions();
     let is_arriving = to_keep.arrivals.iter().any(|arrival| arrival.document.version() == accepted);
     if !is_arriving {
         let at = to_keep.arrivals.first().map_or_else(Timestamp::now, |first| first.at);
@@ -229,4 +239,5 @@ fn list(history: &mut History, to_keep: &ToKeep) {
         history.add(Version { id: document.version(), at, cause, by });
     }
     history.accepted = Some(accepted);
+    history.reviewed = reviewed;
 }

@@ -22,6 +22,7 @@ mod observer;
 mod queues;
 mod recovery;
 mod relocation;
+mod revision;
 mod saver;
 mod scan;
 mod stamp;
@@ -35,7 +36,8 @@ mod versions;
 mod view;
 mod watch;
 
-pub use action::{Action, DocumentEdit};
+pub use action::{Acceptance, Action, DocumentEdit, Typed};
+pub use baseline::{Baseline, Baselines, Basis};
 pub use drafts::{Draft, Purpose};
 pub use error::Error;
 pub use folder::{FolderEntry, first_document, list_folder};

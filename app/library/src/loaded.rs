@@ -4,8 +4,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
+use mindle_document::VersionId;
 use parking_lot::{FairMutex, Mutex, MutexGuard};
 
+use crate::error::Error;
 use crate::keeper::Keeper;
 use crate::library::Library;
 use crate::observer::{DocumentChanged, NotesWritten};
@@ -85,6 +87,15 @@ impl LoadedDocument {
         self.state.lock()
     }
 
+    /// A text that is in memory, or else a stored one.
+    pub fn text_of(&self, version: VersionId) -> Result<String, Error> {
+        let known = self.state().texts().find(|text| text.version() == version).cloned();
+        match known {
+            Some(text) => Ok(text.source().to_owned()),
+            None => self.saver.keeper().versions.text(version),
+        }
+    }
+
     pub fn is_followed(&self) -> bool {
         self.followers.load(Ordering::Acquire) > 0
     }
@@ -136,7 +147,7 @@ impl LoadedDocument {
         }
         *self.view.lock() = view.clone();
         if is_followed || written.is_some() {
-            self.library.announce(DocumentChanged { view: &view, is_followed, written });
+            self.library.announce(DocumentChanged { view: &view, written });
         }
         view
     }

@@ -9,7 +9,7 @@ use mindle_sidecar::Timestamp;
 use mindle_sources::{Copies, Origin};
 use mindle_storage::{Damaged, DataFolder, log};
 
-use crate::baseline::{Baseline, version_with};
+use crate::baseline::{Baselines, Basis, version_with};
 use crate::error::Error;
 use crate::keeper::{Keeper, Saved};
 use crate::notes_file::NotesFile;
@@ -52,7 +52,8 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
     let sidecar = notes_file.notes.sidecar.clone();
 
     let accepted = accepted_text(&own, &versions, &current, &mut faults)?;
-    let known = [&current, accepted.as_ref().unwrap_or(&current)];
+    let reviewed = reviewed_text(&versions, &current, accepted.as_ref());
+    let known: Vec<_> = [&current].into_iter().chain(&accepted).chain(&reviewed).collect();
     let stored_pins = stored_pins::load(&own, &versions, &known);
     let are_pins_stored = stored_pins.is_some();
     let pins = Pins::restored(current.clone(), stored_pins.unwrap_or_else(|| first_layout::pins(&own, &current)));
@@ -63,7 +64,7 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
         removed,
         seen: is_seen.then_some(sidecar),
         pins: are_pins_stored.then(|| pins.revision()),
-        accepted: None,
+        baselines: None,
         identity: None,
     };
     let modified = file.metadata().and_then(|metadata| metadata.modified().ok());
@@ -79,7 +80,7 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
         file,
         notes_file,
         pins,
-        baseline: Baseline::at(&current),
+        baselines: Baselines::at(&current),
         recovery,
         drafts,
         undo: UndoStack::default(),
@@ -89,7 +90,11 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
         is_view_stale: true,
     };
     if let Some(accepted) = accepted {
-        state.accept(accepted);
+        state.set_baseline(Basis::Accepted, accepted);
+    }
+    if let Some(reviewed) = reviewed {
+        state.set_baseline(Basis::Verdict, reviewed);
+        state.baselines.show(Basis::Verdict);
     }
     Ok((state, Keeper::new(versions, saved, faults)))
 }
@@ -117,6 +122,17 @@ fn accepted_text(
             Ok(Some(current.clone()))
         }
     }
+}
+
+/// If it is damaged, the page is marked against the accepted text, which hides nothing.
+fn reviewed_text(
+    versions: &Versions,
+    current: &Arc<Document>,
+    accepted: Option<&Arc<Document>>,
+) -> Option<Arc<Document>> {
+    let id = versions.history().ok()??.reviewed?;
+    let known = [Some(current), accepted].into_iter().flatten().find(|text| text.version() == id);
+    known.cloned().or_else(|| Some(version_with(current, versions.text(id).ok()?)))
 }
 
 fn or_fault<T: Default>(read: Result<T, Damaged>, faults: &mut Vec<Fault>) -> Result<T, Error> {

@@ -12,7 +12,7 @@ use crate::view::{DocumentId, FileView};
 
 pub struct DocumentChanged<'a> {
     pub view: &'a Arc<FileView>,
-    pub is_followed: bool,
+
     pub written: Option<NotesWritten<'a>>,
 }
 

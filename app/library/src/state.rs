@@ -9,7 +9,7 @@ use mindle_sidecar::{Sidecar, Timestamp};
 use mindle_sources::Origin;
 use mindle_storage::DataFolder;
 
-use crate::baseline::Baseline;
+use crate::baseline::{Baselines, Basis};
 use crate::drafts::Draft;
 use crate::notes_file::NotesFile;
 use crate::recovery::Recovery;
@@ -41,7 +41,7 @@ pub struct DocumentState {
     pub file: TextFile,
     pub notes_file: NotesFile,
     pub pins: Pins,
-    pub baseline: Baseline,
+    pub baselines: Baselines,
     pub recovery: Recovery,
     pub drafts: Arc<[Draft]>,
     pub undo: UndoStack,
@@ -65,6 +65,11 @@ impl DocumentState {
         &self.notes_file.notes.sidecar
     }
 
+    /// The current text, and those that have yet to be stored.
+    pub fn texts(&self) -> impl Iterator<Item = &Arc<Document>> {
+        std::iter::once(self.document()).chain(self.arrivals.iter().map(|arrival| &arrival.document))
+    }
+
     /// `author` is asked only if there is a new text.
     pub fn refresh_text(&mut self, author: impl FnOnce(&Path) -> (Cause, Maker)) {
         let problem = self.file.problem.clone();
@@ -72,7 +77,8 @@ impl DocumentState {
             let (cause, by) = author(self.path());
             self.add_arrival(Arrival { document: self.document().clone(), at: Timestamp::now(), cause, by });
             self.pins.set_document(self.document().clone());
-            self.accept(self.baseline.document().clone());
+            self.baselines.follow(self.file.document());
+            self.settle_baselines();
         }
         self.is_view_stale |= self.file.problem != problem;
     }
@@ -114,15 +120,17 @@ impl DocumentState {
         self.is_view_stale = true;
     }
 
-    /// Marks changes against `accepted` from now on.
-    pub fn accept(&mut self, accepted: Arc<Document>) {
+    pub fn set_baseline(&mut self, basis: Basis, text: Arc<Document>) {
+        self.baselines.set(basis, text, self.file.document());
+        self.settle_baselines();
+    }
+
+    fn settle_baselines(&mut self) {
         // Changes cannot be drawn into a PDF's pages.
         if self.is_log || self.file.text.pdf.is_some() {
-            self.baseline = Baseline::at(self.document());
-        } else {
-            self.baseline = Baseline::new(accepted, self.document());
+            self.baselines = Baselines::at(self.document());
         }
-        self.keeps_versions |= self.baseline.changes().is_some();
+        self.keeps_versions |= self.baselines.accepted().changes.is_some();
         self.is_view_stale = true;
     }
 
@@ -136,7 +144,8 @@ impl DocumentState {
     /// From here on, it is as if the file had first been seen now.
     pub fn forget_earlier_texts(&mut self) {
         let document = self.document().clone();
-        self.baseline = Baseline::at(&document);
+        self.baselines = Baselines::at(&document);
+        self.drafts = self.drafts.iter().map(Draft::without_earlier_text).collect();
         self.arrivals = vec![Arrival { document, at: Timestamp::now(), cause: Cause::Found, by: Maker::Outside }];
         self.file.edit = None;
         self.pins.forget_earlier_texts();
@@ -166,7 +175,8 @@ impl DocumentState {
             document: self.document().clone(),
             pdf: self.file.text.pdf.clone(),
             edit: self.file.edit.clone(),
-            changes: self.baseline.changes(),
+            changes: self.baselines.shown().changes.clone(),
+            baselines: self.baselines.clone(),
             offer: self.recovery.offer(&notes.sidecar),
             placed: Arc::new(PlacedNotes::new(notes.sidecar.clone(), &self.pins)),
             sidecar: notes.sidecar,

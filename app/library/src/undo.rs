@@ -3,6 +3,8 @@
 use mindle_document::VersionId;
 use mindle_notes::NoteStep;
 
+use crate::baseline::Basis;
+
 const MAX_STEPS: usize = 200;
 
 /// All that one action did.
@@ -10,7 +12,7 @@ const MAX_STEPS: usize = 200;
 pub struct Step {
     pub notes: Vec<NoteStep>,
     pub document: Option<TextStep>,
-    pub accepted: Option<TextStep>,
+    pub baselines: Vec<(Basis, TextStep)>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,7 +27,7 @@ impl Step {
     }
 
     pub fn has_text(&self) -> bool {
-        self.document.is_some() || self.accepted.is_some()
+        self.document.is_some() || !self.baselines.is_empty()
     }
 }
 
@@ -81,6 +83,7 @@ impl UndoStack {
     /// The versions that a step may have to bring back.
     pub fn versions(&self) -> impl Iterator<Item = VersionId> {
         let steps = self.undo.iter().chain(&self.redo).chain([&self.under_way]);
-        steps.flat_map(|step| [step.document, step.accepted]).flatten().map(|step| step.before)
+        let texts = steps.flat_map(|step| step.baselines.iter().map(|(_, text)| *text).chain(step.document));
+        texts.map(|text| text.before)
     }
 }

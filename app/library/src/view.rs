@@ -12,6 +12,7 @@ use mindle_pdf::Pdf;
 use mindle_sidecar::{Annotation, Id, Sidecar};
 use mindle_sources::Origin;
 
+use crate::baseline::Baselines;
 use crate::drafts::Draft;
 use crate::notes_file::StoredNotes;
 use crate::recovery::Offer;
@@ -43,8 +44,9 @@ pub struct FileView {
     pub pdf: Option<Arc<Pdf>>,
     /// How `document` came from the text before it.
     pub edit: Option<Arc<Edit>>,
-    /// Against the text that the person last accepted.
+    /// Against the baseline that the page is marked against.
     pub changes: Option<Arc<Changes>>,
+    pub baselines: Baselines,
     pub sidecar: Arc<Sidecar>,
     /// Where the sidecar is or would be, and where it leads if it is a symlink.
     pub sidecar_path: PathBuf,

@@ -9,7 +9,7 @@ use crate::opener;
 use crate::session::Session;
 
 impl Observer for Session {
-    fn document_changed(&self, DocumentChanged { view, written, .. }: DocumentChanged<'_>) {
+    fn document_changed(&self, DocumentChanged { view, written }: DocumentChanged<'_>) {
         let is_indexed = self.library.indexed(&view.path).is_some();
         // Under this lock, a tab cannot close between the question and what is made of the answer.
         let open = self.open.lock();

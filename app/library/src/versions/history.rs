@@ -17,8 +17,10 @@ const MAX_SPARE_BYTES: u64 = 32 << 20;
 pub struct History {
     /// Oldest first. A text that comes back is listed again, and stored once.
     pub versions: Vec<Version>,
-    /// The text that changes are marked against.
+
     pub accepted: Option<VersionId>,
+    /// The last verdict's text, with what the person has kept and written since.
+    pub reviewed: Option<VersionId>,
     pub verdicts: Vec<Verdict>,
 }
 
@@ -40,7 +42,7 @@ pub enum Cause {
     Edited,
     SuggestionAccepted,
     Reverted,
-    /// By undo or redo.
+    /// By undo or redo, or from the history.
     Restored,
     /// The accepted text with some of the changes in it. The file may never have held it.
     Accepted,
@@ -101,7 +103,7 @@ impl History {
         stored_bytes: impl Fn(VersionId) -> u64,
     ) -> HashSet<VersionId> {
         let mut needed = in_use.clone();
-        needed.extend(self.accepted);
+        needed.extend(self.accepted.into_iter().chain(self.reviewed));
         needed.extend(self.latest().map(|version| version.id));
         needed.extend(self.verdicts.iter().map(|verdict| verdict.version));
 

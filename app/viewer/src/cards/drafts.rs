@@ -32,7 +32,7 @@ impl Drafts {
         let mut drafts = Self { is_holding: view.held_count() > 0, ..Self::default() };
         for draft in view.drafts.iter() {
             let id = drafts.add(draft.clone());
-            if let (Purpose::Source { start: Some(start), original }, Some(entry)) =
+            if let (Purpose::Source { start: Some(start), original, .. }, Some(entry)) =
                 (&draft.purpose, drafts.get_mut(id))
             {
                 entry.range = view.document.reading_range(&Passage::source(start.spanning(original)));

@@ -2,7 +2,7 @@
 
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
-use mindle_library::{DocumentEdit, FileView};
+use mindle_library::{Acceptance, DocumentEdit, FileView};
 use mindle_notes::{Change, Place, Post, posts};
 use mindle_sidecar::{Annotation, Id, Suggestion};
 use mindle_typeset::look::{Face, Family};
@@ -32,9 +32,9 @@ pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'
     }
     ui.horizontal(|ui| {
         if ui.add(Button::outlined("Accept").icon(Icon::Check).color(theme.success)).clicked()
-            && let Some(edit) = acceptance_of(file.view, note, post)
+            && let Some(acceptance) = acceptance_of(file.view, note, post)
         {
-            file.shared.edit_document(file.view, edit);
+            file.shared.edit_document(file.view, DocumentEdit::Accept(vec![acceptance]));
         }
         if ui.add(Button::quiet("Decline")).clicked() {
             file.change(note.id, Change::Decline { message: post.message, reply: Id::random(), is_held: is_holding });
@@ -43,17 +43,17 @@ pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'
 }
 
 /// What accepts the latest suggestion on a note.
-pub fn acceptance(view: &FileView, note: &Annotation) -> Option<DocumentEdit> {
+pub fn acceptance(view: &FileView, note: &Annotation) -> Option<Acceptance> {
     posts(note).filter_map(|post| acceptance_of(view, note, &post)).next_back()
 }
 
-fn acceptance_of(view: &FileView, note: &Annotation, post: &Post<'_>) -> Option<DocumentEdit> {
+fn acceptance_of(view: &FileView, note: &Annotation, post: &Post<'_>) -> Option<Acceptance> {
     let suggestion = post.suggestion?;
     if suggestion.outcome.is_some() || !note.is_open() {
         return None;
     }
     let passage = source_of(view, note.id)?.to_owned();
-    Some(DocumentEdit::Accept { note: note.id, message: post.message, passage, text: suggestion.text.clone() })
+    Some(Acceptance { note: note.id, message: post.message, passage, text: suggestion.text.clone() })
 }
 
 fn source_of(view: &FileView, note: Id) -> Option<&str> {

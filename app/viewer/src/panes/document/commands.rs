@@ -3,7 +3,7 @@
 use egui::Context;
 use mindle_agents::Decision;
 use mindle_document::ObjectKind;
-use mindle_library::Action;
+use mindle_library::{Action, DocumentEdit};
 use mindle_notes::Change;
 use mindle_sidecar::Id;
 use mindle_typeset::media::Source;
@@ -80,8 +80,8 @@ impl DocumentPane {
             }
             UiAction::DeleteNote => shared.change(&view, note?.id, Change::Delete { message: None }),
             UiAction::AcceptSuggestion => {
-                let edit = acceptance(&view, note?).ok_or("This note has no suggestion to accept.")?;
-                shared.edit_document(&view, edit);
+                let acceptance = acceptance(&view, note?).ok_or("This note has no suggestion to accept.")?;
+                shared.edit_document(&view, DocumentEdit::Accept(vec![acceptance]));
             }
             UiAction::NextChange => self.changes.step(&mut self.reading, true)?,
             UiAction::PreviousChange => self.changes.step(&mut self.reading, false)?,

@@ -43,7 +43,9 @@ impl SourceEditor {
                 "The editor takes up to {limit} KB at a time. Select the passage that you want to change."
             ));
         }
-        let purpose = Purpose::Source { original: original.to_owned(), start: range.map(|range| range.start) };
+        let start = range.map(|range| range.start);
+        let purpose =
+            Purpose::Source { original: original.to_owned(), start, base: Some(document.clone()), wins_over: None };
         let id = drafts.add(Draft::new(purpose, with_plain_line_ends(original)));
         if let (Some(entry), Some(selection)) = (drafts.get_mut(id), selection) {
             entry.range = document.blocks()[document.block_at(selection.start)].text.clone();
@@ -53,7 +55,7 @@ impl SourceEditor {
 
     pub fn show(&mut self, ui: &Ui, Reading { view, page, .. }: &Reading, drafts: &mut Drafts, shared: &Shared) {
         let Some(entry) = drafts.source_edit().filter(|entry| !entry.is_sending) else { return };
-        let Purpose::Source { original, start } = &entry.draft.purpose else { return };
+        let Purpose::Source { original, start, .. } = &entry.draft.purpose else { return };
         let theme = shared.theme;
         let id = entry.draft.id;
         let failure = &entry.failure;

@@ -1,0 +1,114 @@
+//! What each of the person's edits comes to: the file's new text, and the baselines'. Nothing here writes.
+
+use std::ops::Range;
+
+use mindle_document::{Changes, Hunk, SourceByte, Splice, VersionId, with_line_ends_of};
+
+use crate::action::Typed;
+use crate::baseline::Basis;
+use crate::error::Error;
+use crate::versions::Cause;
+use crate::view::FileView;
+
+pub struct Revision {
+    pub source: Option<(String, Cause)>,
+    pub baselines: Vec<(Basis, String)>,
+}
+
+impl Revision {
+    /// With no `hunk`, all the changes. The other baselines take in whatever they have at that place.
+    pub fn keeping(view: &FileView, changes: &Changes, hunk: Option<&Hunk>) -> Self {
+        let mut baselines = Vec::new();
+        for (basis, baseline) in view.baselines.iter() {
+            let Some(own) = &baseline.changes else { continue };
+            let source = match hunk {
+                None => view.document.source().to_owned(),
+                Some(hunk) if baseline.document.source() == changes.before.source() => changes.kept(hunk),
+                Some(hunk) => {
+                    let is_there = |other: &&Hunk| meet(&other.source.after, &hunk.source.after);
+                    own.kept_in_place(own.hunks().iter().filter(is_there))
+                }
+            };
+            baselines.push((basis, source));
+        }
+        Self { source: None, baselines }
+    }
+
+    pub fn reverting(view: &FileView, changes: &Changes, hunk: Option<&Hunk>) -> Self {
+        let source = hunk.map_or_else(|| changes.before.source().to_owned(), |hunk| changes.reverted(hunk));
+        Self::writing(view, source, Cause::Reverted, Some(changes.before.source()))
+    }
+
+    /// The person's own words are no change to be reviewed. A change that they write over has become theirs.
+    pub fn own(view: &FileView, source: String, cause: Cause) -> Self {
+        Self::writing(view, source, cause, None)
+    }
+
+    /// `going_back_to` is a baseline that has the new words already.
+    fn writing(view: &FileView, source: String, cause: Cause, going_back_to: Option<&str>) -> Self {
+        let mut baselines: Vec<(Basis, String)> = Vec::new();
+        for (basis, baseline) in view.baselines.iter() {
+            if going_back_to == Some(baseline.document.source()) {
+                continue;
+            }
+            let merged = match baseline.changes {
+                None => source.clone(),
+                Some(_) => Changes::new(view.document.clone(), baseline.document.clone()).merge_over(&source),
+            };
+            baselines.push((basis, merged));
+        }
+        Self { source: Some((source, cause)), baselines }
+    }
+
+    /// What was typed, merged with whatever has been written to the file since the typing began.
+    pub fn typed(view: &FileView, typed: &Typed) -> Result<Self, Error> {
+        let current = &view.document;
+        let splice = |source: &str, range: Range<SourceByte>| {
+            let range = range.start.0..range.end.0;
+            Splice { text: with_line_ends_of(source, &range, &typed.text), range }.applied_to(source)
+        };
+        let base = typed.base.clone().filter(|base| base.source() != current.source());
+        let in_base = base.as_ref().and_then(|base| place_of(base.source(), &typed.original, typed.start));
+        let Some((base, range)) = base.zip(in_base) else {
+            let range = place_of(current.source(), &typed.original, typed.start).ok_or(Error::Moved)?;
+            return Ok(Self::own(view, splice(current.source(), range), Cause::Edited));
+        };
+        let edited = splice(base.source(), range);
+        let theirs = Changes::new(base, current.clone());
+        if typed.wins_over == Some(current.version()) {
+            return Ok(Self::own(view, theirs.merge_over(&edited), Cause::Edited));
+        }
+        let merged = theirs.merge(&edited);
+        if !merged.conflicts.is_empty() {
+            return Err(Error::Conflict { version: current.version(), conflicts: merged.conflicts });
+        }
+        Ok(Self::own(view, merged.text, Cause::Edited))
+    }
+
+    pub fn version(&self) -> Option<VersionId> {
+        self.source.as_ref().map(|(source, _)| VersionId::of(source.as_bytes()))
+    }
+}
+
+fn meet(one: &Range<usize>, other: &Range<usize>) -> bool {
+    if one.is_empty() || other.is_empty() {
+        return one.start <= other.end && other.start <= one.end;
+    }
+    one.start < other.end && other.start < one.end
+}
+
+/// Where the lines `original` are: where they were, or else in the one place that has them.
+fn place_of(source: &str, original: &str, start: Option<SourceByte>) -> Option<Range<SourceByte>> {
+    let Some(start) = start else { return (source == original).then(|| SourceByte(0).spanning(source)) };
+    let is_edge = |neighbour: Option<char>| matches!(neighbour, None | Some('\r' | '\n'));
+    let are_whole_lines =
+        |at: usize| is_edge(source[..at].chars().next_back()) && is_edge(source[at + original.len()..].chars().next());
+    if source.get(start.0..).is_some_and(|rest| rest.starts_with(original)) && are_whole_lines(start.0) {
+        return Some(start.spanning(original));
+    }
+    let mut places = source.match_indices(original).map(|(at, _)| at).filter(|&at| are_whole_lines(at));
+    match (places.next(), places.next()) {
+        (Some(only), None) => Some(SourceByte(only).spanning(original)),
+        _ => None,
+    }
+}
