@@ -12,6 +12,7 @@ mod panel;
 mod refusals;
 mod reloads;
 mod review;
+mod rounds;
 mod selection;
 
 use std::path::{Path, PathBuf};

@@ -7,7 +7,7 @@ use mindle_agents::Requester;
 use super::*;
 
 impl Reader {
-    fn agent_asks_for_review(&mut self) {
+    pub fn agent_asks_for_review(&mut self) {
         let requester = Requester::Agent(agent());
         let request =
             Request::AskForReview { id: Id::random(), path: self.path.clone(), requester, message: "".into() };

@@ -132,6 +132,34 @@ fn an_edit_is_saved_past_changes_elsewhere_and_is_not_marked_as_a_change() {
 }
 
 #[test]
+fn an_edit_is_merged_with_what_the_agent_wrote_in_the_same_paragraph_also_after_a_restart() {
+    let mut reader = Reader::open(PLAN);
+    reader.find("gateway");
+    reader.press(COMMAND, Key::E);
+    reader.retype("The proxy allows **100 requests** a minute.");
+
+    let mut reader = reader.relaunch(|_, path| std::fs::write(path, PLAN.replace("100", "60")).unwrap());
+    reader.choose("Save");
+
+    assert_eq!((reader.on_disk(), reader.change_count()), (PLAN.replace("100", "60").replace("gateway", "proxy"), 1));
+}
+
+#[test]
+fn a_sentence_of_your_own_stays_when_the_agents_change_beside_it_is_reverted() {
+    let mut reader = Reader::open(PLAN);
+    reader.rewrite(&PLAN.replace("100", "60"));
+    reader.find("gateway");
+    reader.press(COMMAND, Key::E);
+    reader.retype("The gateway allows **60 requests** a minute. That is per user.");
+    reader.press(COMMAND, Key::Enter);
+
+    reader.press(COMMAND, Key::J);
+    reader.press(COMMAND, Key::U);
+
+    assert_eq!((reader.on_disk(), reader.change_count()), (PLAN.replace("minute.", "minute. That is per user."), 0));
+}
+
+#[test]
 fn an_edit_of_text_that_has_changed_writes_nothing_and_is_kept_through_a_restart() {
     let mut reader = Reader::open(PLAN);
     reader.press(COMMAND, Key::E);
