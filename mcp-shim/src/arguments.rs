@@ -22,6 +22,21 @@ impl Arguments {
         self.given(name).map(|_| self.text(name)).transpose()
     }
 
+    /// An array of strings, that array as JSON in a string, or a string with commas or line ends between them.
+    pub fn list(&self, name: &str) -> Result<Vec<String>, String> {
+        let invalid = |_| format!("The argument `{name}` must be an array of strings.");
+        match self.given(name) {
+            None => Ok(Vec::new()),
+            Some(Value::String(text)) if text.trim_start().starts_with('[') => {
+                serde_json::from_str(text).map_err(invalid)
+            }
+            Some(Value::String(text)) => {
+                Ok(text.split([',', '\n']).filter(|it| !it.trim().is_empty()).map(Into::into).collect())
+            }
+            Some(other) => serde_json::from_value(other.clone()).map_err(invalid),
+        }
+    }
+
     pub fn number(&self, name: &str) -> Result<Option<f64>, String> {
         let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
         let invalid = || format!("The argument `{name}` must be a number.");

@@ -20,7 +20,7 @@ If more is true, call it again before you edit.
 2. Read each event's annotation: its note, its thread, and location.source, the exact source behind the passage.
 3. If it asks a question, reply with comment_on_annotation. A reply does not resolve the note; the person may follow up.
    If it asks for a change, edit the file with your own tools (Mindle never writes it), then call clear_annotation \
-with a summary of what you did. Read the file first: source is only the marked words.
+with a summary of what you did, and in edits any other lines that you changed for it. Read the file first: source is only the marked words.
    If it is a question that plainly wants a change, make the change and answer in the summary.
 4. Wait again, with last_event_id as since_event_id. A timeout is normal: wait again.
 
@@ -181,7 +181,15 @@ const DEFINITIONS: &[Definition] = &[
         description: "Finish a note after you have edited the file with your own tools: resolves it and adds your \
             summary to its thread. Nothing is deleted, and the person can reopen it. Then wait again.",
         required: &[PATH, ID, Parameter("summary", "string", "What you changed, in a sentence.")],
-        optional: &[REVISION],
+        optional: &[
+            Parameter(
+                "edits",
+                "array",
+                "Each other place that you changed for this note, as path:line or path:first-last in the file as it is now. \
+                A change outside the note's passage that is not named here is shown to the person as one that no note asked for.",
+            ),
+            REVISION,
+        ],
     },
     Definition {
         tool: Tool::ResolveAnnotation,
@@ -246,7 +254,8 @@ const DEFINITIONS: &[Definition] = &[
         description: "Ask the person to approve a file, such as a plan, before you go on. It returns at once. Then call \
             wait_for_annotation_event until a review_submitted event arrives, with that file's open annotations. \
             Notes may arrive while the person is still reading: answer them, but hold your edits until the verdict. Its verdict is \
-            approved (go on), changes_requested (deal with the notes, then ask again) or dismissed (not approved).",
+            approved (go on), changes_requested (deal with the notes, then ask again) or dismissed (not approved). \
+            Its reverted lists your changes that the person undid, and edited what they wrote themselves: leave both as they are.",
         required: &[PATH],
         optional: &[Parameter("message", "string", "What to look at, in a sentence.")],
     },
@@ -312,7 +321,11 @@ pub fn list(grant: &Grant) -> ListToolsResult {
 
 fn describe(definition: &Definition) -> rmcp::model::Tool {
     let properties = definition.required.iter().chain(definition.optional).map(|Parameter(name, kind, description)| {
-        ((*name).to_owned(), json!({"type": kind, "description": description}))
+        let mut property = json!({"type": kind, "description": description});
+        if *kind == "array" {
+            property["items"] = json!({"type": "string"});
+        }
+        ((*name).to_owned(), property)
     });
     let mut schema = Map::from_iter([("type".into(), "object".into()), ("properties".into(), properties.collect())]);
     if !definition.required.is_empty() {

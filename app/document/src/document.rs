@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::alignment::sentences;
 use crate::anchor::{Samples, WordIndex};
 use crate::block::{Block, BlockKind, Container, Listing, Object, Run, Style, Table};
 use crate::fold::{Case, Folded};
@@ -194,6 +195,14 @@ impl Document {
             _ => None,
         }
         .unwrap_or(block.text.clone())
+    }
+
+    /// The whole sentences, cells or lines of code that a range touches.
+    pub fn sentences_around(&self, range: &Range<usize>) -> Range<usize> {
+        let first =
+            sentences(&self.reading, self.paragraph_at(range.start)).into_iter().rfind(|it| it.start <= range.start);
+        let last = sentences(&self.reading, self.paragraph_at(range.end)).into_iter().find(|it| range.end <= it.end);
+        first.map_or(range.start, |first| first.start)..last.map_or(range.end, |last| last.end)
     }
 
     /// What a double click on the character at `offset` takes.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use mindle_document::VersionId;
-use mindle_notes::{Actor, EditContext, NoteStep};
+use mindle_notes::{Actor, Change, Closing, EditContext, EditedLines, NoteStep};
 use mindle_sidecar::Id;
 use mindle_storage::log::variant_of;
 
@@ -82,8 +82,7 @@ impl DocumentHandle {
                 Some(*id)
             }
             Action::Change { id, change, expected_revision } => {
-                let expected = expected_revision.as_deref();
-                self.record(actor, notes.edit(&[*id], |editor| editor.change(*id, change, expected))?);
+                self.change(&notes, *id, change, expected_revision.as_deref())?;
                 Some(*id)
             }
             Action::SendHeld => {
@@ -107,6 +106,22 @@ impl DocumentHandle {
         Ok(acted_on)
     }
 
+    fn change(&self, notes: &NotesWriter<'_>, id: Id, change: &Change, expected: Option<&str>) -> Result<(), Error> {
+        let edits = if let Change::Clear { edits, .. } = change { &edits[..] } else { &[] };
+        closing(&self.view(), edits).check()?;
+        let steps = notes.edit(&[id], |editor| editor.change(id, change, expected))?;
+        if matches!(change, Change::Clear { .. } | Change::Resolve { .. }) && !steps.is_empty() {
+            let view = self.view();
+            let is_clearing = matches!(change, Change::Clear { .. });
+            if let Some(note) = view.note(id) {
+                let answer = closing(&view, edits).answer(note, view.notes(), &view.round.answers, is_clearing);
+                self.0.update(|state| Arc::make_mut(&mut state.round).add_answer(answer));
+            }
+        }
+        self.record(notes.actor, steps);
+        Ok(())
+    }
+
     /// Records a verdict on the text that was `shown`, and sends the notes that were held back.
     ///
     /// An approval is refused if the file has moved on. Later changes are marked against that text, and with `accepts`
@@ -126,8 +141,12 @@ impl DocumentHandle {
         // Sending may have had to wait for another program.
         check()?;
         self.0.state().keeps_versions = true;
+        let [reverted, edited] = self.view().round.deeds_in(&shown.document);
+        let verdict = &Verdict { reverted, edited, ..verdict.clone() };
         self.0.saver.save_versions(&self.0, Some((verdict, &shown.document)))?;
         self.0.update(|state| {
+            state.milestones.add(verdict);
+            Arc::make_mut(&mut state.round).deeds.clear();
             if accepts {
                 state.set_baseline(Basis::Accepted, shown.document.clone());
             }
@@ -194,6 +213,12 @@ impl DocumentHandle {
         }
         self.0.saver.save_all(&self.0)
     }
+}
+
+/// What a note is closed in. It is judged against the last verdict, whatever the page is compared with.
+fn closing<'a>(view: &'a FileView, edits: &'a [EditedLines]) -> Closing<'a> {
+    let changes = view.baselines.get(Basis::Verdict).unwrap_or(view.baselines.accepted()).changes.as_deref();
+    Closing { path: &view.path, document: &view.document, changes, round: view.verdict_count(), edits }
 }
 
 impl Deref for FollowedDocument {

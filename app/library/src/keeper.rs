@@ -14,9 +14,13 @@ use crate::drafts::{self, Draft};
 use crate::error::Error;
 use crate::identity::Identity;
 use crate::loading::Fault;
+use crate::round::{self, Round};
 use crate::state::{Arrival, DocumentState};
 use crate::versions::{Cause, History, Maker, Verdict, Version, Versions};
 use crate::{first_layout, recovery, stored_pins};
+
+/// The texts in which the last few notes were cleared are kept, though they came in a burst.
+const ANSWERED_VERSIONS: usize = 10;
 
 /// What is worth keeping of a document, taken from it so that nobody waits for its lock while this is written.
 pub struct ToKeep {
@@ -31,6 +35,7 @@ pub struct ToKeep {
     pub arrivals: Vec<Arrival>,
     current: Arc<Document>,
     baselines: Baselines,
+    round: Arc<Round>,
     pins: Vec<PinRecord>,
     pins_revision: PinsRevision,
     undo: HashSet<VersionId>,
@@ -49,6 +54,7 @@ impl ToKeep {
             arrivals: if state.keeps_versions { state.arrivals.clone() } else { Vec::new() },
             current: state.document().clone(),
             baselines: state.baselines.clone(),
+            round: state.round.clone(),
             pins: state.pins.records(),
             pins_revision: state.pins.revision(),
             undo: state.undo.versions().collect(),
@@ -86,6 +92,7 @@ pub struct Saved {
     pub seen: Option<Arc<Sidecar>>,
     pub pins: Option<PinsRevision>,
     pub baselines: Option<(VersionId, Option<VersionId>)>,
+    pub round: Arc<Round>,
     pub identity: Option<Identity>,
 }
 
@@ -134,6 +141,10 @@ impl Keeper {
             return Ok(());
         }
         self.settle_faults(&to_keep.path);
+        if !Arc::ptr_eq(&self.saved.round, &to_keep.round) {
+            to_keep.round.save(&to_keep.folder())?;
+            self.saved.round = to_keep.round.clone();
+        }
         let mut texts = to_keep.texts();
         let baselines = Some(to_keep.baseline_versions());
         let are_stored = texts.iter().all(|text| self.versions.is_sound(text.version()));
@@ -142,6 +153,7 @@ impl Keeper {
         }
         let mut in_use = to_keep.undo.clone();
         in_use.extend(texts.iter().map(|text| text.version()));
+        in_use.extend(to_keep.round.answers.iter().rev().take(ANSWERED_VERSIONS).map(|answer| answer.version));
         texts.extend(to_keep.arrivals.iter().map(|arrival| arrival.document.clone()));
         texts.extend(verdict.map(|(_, text)| text.clone()));
         let problem = self.versions.update(&texts, &in_use, |history| {
@@ -223,6 +235,7 @@ pub fn remove_history(folder: &DataFolder) -> Result<(), Error> {
     Versions::of(folder).forget()?;
     first_layout::remove(folder)?;
     folder.remove(stored_pins::FILE)?;
+    folder.remove(round::FILE)?;
     recovery::save_removed(folder, &Sidecar::default())?;
     Ok(recovery::save_seen(folder, &Sidecar::default())?)
 }

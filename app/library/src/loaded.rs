@@ -141,9 +141,7 @@ impl LoadedDocument {
             if let Some(edit) = &view.edit {
                 edit.prepare();
             }
-            if let Some(changes) = &view.changes {
-                changes.hunks();
-            }
+            view.attribution();
         }
         *self.view.lock() = view.clone();
         if is_followed || written.is_some() {

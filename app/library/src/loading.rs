@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_document::Document;
+use mindle_document::{Document, VersionId};
 use mindle_notes::Pins;
 use mindle_sidecar::Timestamp;
 use mindle_sources::{Copies, Origin};
@@ -14,6 +14,7 @@ use crate::error::Error;
 use crate::keeper::{Keeper, Saved};
 use crate::notes_file::NotesFile;
 use crate::recovery::{self, Recovery, Stray};
+use crate::round::{Milestones, Round};
 use crate::state::{Arrival, DocumentState};
 use crate::text_file::TextFile;
 use crate::undo::UndoStack;
@@ -52,7 +53,9 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
     let sidecar = notes_file.notes.sidecar.clone();
 
     let accepted = accepted_text(&own, &versions, &current, &mut faults)?;
-    let reviewed = reviewed_text(&versions, &current, accepted.as_ref());
+    let history = versions.history().ok().flatten().unwrap_or_default();
+    let reviewed = history.reviewed.and_then(|id| reviewed_text(id, &versions, &current, accepted.as_ref()));
+    let round = Round::load(&own);
     let known: Vec<_> = [&current].into_iter().chain(&accepted).chain(&reviewed).collect();
     let stored_pins = stored_pins::load(&own, &versions, &known);
     let are_pins_stored = stored_pins.is_some();
@@ -65,6 +68,7 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
         seen: is_seen.then_some(sidecar),
         pins: are_pins_stored.then(|| pins.revision()),
         baselines: None,
+        round: round.clone(),
         identity: None,
     };
     let modified = file.metadata().and_then(|metadata| metadata.modified().ok());
@@ -81,6 +85,8 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
         notes_file,
         pins,
         baselines: Baselines::at(&current),
+        round,
+        milestones: Milestones::of(&history),
         recovery,
         drafts,
         undo: UndoStack::default(),
@@ -126,11 +132,11 @@ fn accepted_text(
 
 /// If it is damaged, the page is marked against the accepted text, which hides nothing.
 fn reviewed_text(
+    id: VersionId,
     versions: &Versions,
     current: &Arc<Document>,
     accepted: Option<&Arc<Document>>,
 ) -> Option<Arc<Document>> {
-    let id = versions.history().ok()??.reviewed?;
     let known = [Some(current), accepted].into_iter().flatten().find(|text| text.version() == id);
     known.cloned().or_else(|| Some(version_with(current, versions.text(id).ok()?)))
 }

@@ -7,12 +7,16 @@ use mindle_document::{Changes, Hunk, SourceByte, Splice, VersionId, with_line_en
 use crate::action::Typed;
 use crate::baseline::Basis;
 use crate::error::Error;
+use crate::round::Deed;
+use crate::undo::DeedStep;
 use crate::versions::Cause;
 use crate::view::FileView;
 
 pub struct Revision {
     pub source: Option<(String, Cause)>,
     pub baselines: Vec<(Basis, String)>,
+    /// `None` for the person's own words, whose changes are worked out once they are parsed.
+    pub deeds: Option<DeedStep>,
 }
 
 impl Revision {
@@ -31,12 +35,17 @@ impl Revision {
             };
             baselines.push((basis, source));
         }
-        Self { source: None, baselines }
+        Self { source: None, baselines, deeds: Some(DeedStep::default()) }
     }
 
-    pub fn reverting(view: &FileView, changes: &Changes, hunk: Option<&Hunk>) -> Self {
-        let source = hunk.map_or_else(|| changes.before.source().to_owned(), |hunk| changes.reverted(hunk));
-        Self::writing(view, source, Cause::Reverted, Some(changes.before.source()))
+    /// `changes` are the view's.
+    pub fn reverting(view: &FileView, changes: &Changes, index: Option<usize>) -> Self {
+        let hunks = changes.hunks();
+        let source = index.map_or_else(|| changes.before.source().to_owned(), |index| changes.reverted(&hunks[index]));
+        let reverted = index.map_or(0..hunks.len(), |index| index..index + 1);
+        let added = reverted.map(|index| Deed::revert(changes, index, &view.attribution().notes_of[index])).collect();
+        let deeds = Some(DeedStep { added, removed: Vec::new() });
+        Self { deeds, ..Self::writing(view, source, Cause::Reverted, Some(changes.before.source())) }
     }
 
     /// The person's own words are no change to be reviewed. A change that they write over has become theirs.
@@ -57,7 +66,7 @@ impl Revision {
             };
             baselines.push((basis, merged));
         }
-        Self { source: Some((source, cause)), baselines }
+        Self { source: Some((source, cause)), baselines, deeds: None }
     }
 
     /// What was typed, merged with whatever has been written to the file since the typing began.

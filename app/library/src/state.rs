@@ -1,7 +1,7 @@
 //! All that is known of one loaded document, and how it follows the disk. Nothing here writes.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use mindle_document::Document;
 use mindle_notes::{Pins, PlacedNotes};
@@ -13,6 +13,7 @@ use crate::baseline::{Baselines, Basis};
 use crate::drafts::Draft;
 use crate::notes_file::NotesFile;
 use crate::recovery::Recovery;
+use crate::round::{Milestones, Round};
 use crate::text_file::TextFile;
 use crate::undo::UndoStack;
 use crate::versions::{Cause, Maker};
@@ -42,6 +43,8 @@ pub struct DocumentState {
     pub notes_file: NotesFile,
     pub pins: Pins,
     pub baselines: Baselines,
+    pub round: Arc<Round>,
+    pub milestones: Milestones,
     pub recovery: Recovery,
     pub drafts: Arc<[Draft]>,
     pub undo: UndoStack,
@@ -147,6 +150,8 @@ impl DocumentState {
         self.baselines = Baselines::at(&document);
         self.drafts = self.drafts.iter().map(Draft::without_earlier_text).collect();
         self.arrivals = vec![Arrival { document, at: Timestamp::now(), cause: Cause::Found, by: Maker::Outside }];
+        self.round = Arc::default();
+        self.milestones = Milestones::default();
         self.file.edit = None;
         self.pins.forget_earlier_texts();
         self.recovery.removed = Arc::default();
@@ -177,6 +182,9 @@ impl DocumentState {
             edit: self.file.edit.clone(),
             changes: self.baselines.shown().changes.clone(),
             baselines: self.baselines.clone(),
+            round: self.round.clone(),
+            milestones: self.milestones,
+            attribution: OnceLock::new(),
             offer: self.recovery.offer(&notes.sidecar),
             placed: Arc::new(PlacedNotes::new(notes.sidecar.clone(), &self.pins)),
             sidecar: notes.sidecar,

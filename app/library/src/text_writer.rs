@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mindle_document::{Changes, Hunk, Passage, SourceByte, VersionId, with_line_ends_of};
-use mindle_notes::{Place, Target};
+use mindle_notes::{Change, Editor, NoteStep, Place, Target};
 use mindle_sidecar::Id;
 
 use crate::action::{Acceptance, DocumentEdit};
@@ -12,8 +12,9 @@ use crate::error::Error;
 use crate::loaded::LoadedDocument;
 use crate::notes_writer::NotesWriter;
 use crate::revision::Revision;
+use crate::round::Deed;
 use crate::text_file;
-use crate::undo::{Direction, Step, TextStep};
+use crate::undo::{DeedStep, Direction, Step, TextStep};
 use crate::versions::{Cause, Maker};
 use crate::view::FileView;
 
@@ -46,7 +47,7 @@ impl<'a> TextWriter<'a> {
         require_shown(view, if matches!(edit, DocumentEdit::Replace(_)) { view.text().version() } else { shown })?;
         let revision = match edit {
             DocumentEdit::Keep { changes, index } => Revision::keeping(view, changes, self.hunk(changes, *index)?),
-            DocumentEdit::Revert { changes, index } => Revision::reverting(view, changes, self.hunk(changes, *index)?),
+            DocumentEdit::Revert { changes, index } => return self.revert(changes, *index),
             DocumentEdit::Replace(typed) => Revision::typed(view, typed)?,
             DocumentEdit::Restore(version) => Revision::own(view, self.document.text_of(*version)?, Cause::Restored),
             DocumentEdit::Accept(suggestions) => return self.accept(suggestions),
@@ -54,6 +55,30 @@ impl<'a> TextWriter<'a> {
         let step = self.write(revision)?;
         self.document.state().undo.record(step);
         Ok(())
+    }
+
+    /// A note whose answer is taken back is open again, so its agent hears of it.
+    fn revert(&self, changes: &Changes, index: Option<usize>) -> Result<(), Error> {
+        self.hunk(changes, index)?;
+        let step = self.write(Revision::reverting(&self.view, changes, index))?;
+        let mut ids: Vec<_> = step.deeds.added.iter().flat_map(|deed| deed.change.notes.clone()).collect();
+        ids.retain(|&id| self.view.note(id).is_some_and(|note| !note.annotation.is_open()));
+        ids.sort();
+        ids.dedup();
+        if ids.is_empty() {
+            return self.record(step, Ok(Vec::new()));
+        }
+        let reopen = |editor: &mut Editor<'_>| ids.iter().try_for_each(|&id| editor.change(id, &Change::Reopen, None));
+        self.record(step, self.notes.edit(&ids, reopen))
+    }
+
+    /// The document is written by now, so that much can be undone even if its notes could not be changed.
+    fn record(&self, mut step: Step, notes: Result<Vec<NoteStep>, Error>) -> Result<(), Error> {
+        if let Ok(notes) = &notes {
+            step.notes.clone_from(notes);
+        }
+        self.document.state().undo.record(step);
+        notes.map(drop)
     }
 
     /// Returns the note that was acted on.
@@ -90,7 +115,8 @@ impl<'a> TextWriter<'a> {
             return Ok(Step::default());
         }
         let stored = |id| self.document.saver.keeper().versions.text(id);
-        let mut revision = Revision { source: None, baselines: Vec::new() };
+        let deeds = DeedStep { added: step.deeds.removed.clone(), removed: step.deeds.added.clone() };
+        let mut revision = Revision { source: None, baselines: Vec::new(), deeds: Some(deeds) };
         if let Some(text) = step.document {
             revision.source = Some((stored(text.before)?, Cause::Restored));
         }
@@ -127,7 +153,7 @@ impl<'a> TextWriter<'a> {
         }
         edited += &source[copied..];
 
-        let mut step = self.write(Revision::own(&self.view, edited, Cause::SuggestionAccepted))?;
+        let step = self.write(Revision::own(&self.view, edited, Cause::SuggestionAccepted))?;
         let document = self.document.view().document.clone();
         let ids: Vec<_> = written.iter().map(|(_, suggestion)| suggestion.note).collect();
         let resolved = self.notes.edit(&ids, |editor| {
@@ -138,12 +164,7 @@ impl<'a> TextWriter<'a> {
             }
             Ok(())
         });
-        // The document is written by now, so that much can be undone in any case.
-        if let Ok(notes) = &resolved {
-            step.notes.clone_from(notes);
-        }
-        self.document.state().undo.record(step);
-        resolved.map(drop)
+        self.record(step, resolved)
     }
 
     fn write(&self, mut revision: Revision) -> Result<Step, Error> {
@@ -176,6 +197,14 @@ impl<'a> TextWriter<'a> {
             for (basis, source) in revision.baselines {
                 state.set_baseline(basis, version_with(state.document(), source));
             }
+            step.deeds = revision.deeds.unwrap_or_else(|| {
+                let own = Changes::new(before.clone(), state.document().clone());
+                DeedStep {
+                    added: (0..own.hunks().len()).map(|index| Deed::edit(&own, index)).collect(),
+                    removed: Vec::new(),
+                }
+            });
+            Arc::make_mut(&mut state.round).take_step(&step.deeds);
             // They must outlast a save that comes before the step is recorded.
             state.undo.hold(&step);
             drop(under_way);

@@ -4,6 +4,7 @@ use mindle_document::VersionId;
 use mindle_notes::NoteStep;
 
 use crate::baseline::Basis;
+use crate::round::Deed;
 
 const MAX_STEPS: usize = 200;
 
@@ -13,6 +14,14 @@ pub struct Step {
     pub notes: Vec<NoteStep>,
     pub document: Option<TextStep>,
     pub baselines: Vec<(Basis, TextStep)>,
+    /// What the next verdict is to report because of it, or no longer to, if it takes a step back.
+    pub deeds: DeedStep,
+}
+
+#[derive(Clone, Default)]
+pub struct DeedStep {
+    pub added: Vec<Deed>,
+    pub removed: Vec<Deed>,
 }
 
 #[derive(Clone, Copy)]

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use mindle_document::{Changes, Document, Edit};
-use mindle_notes::{Note, Pins, PlacedNotes, unanswered};
+use mindle_notes::{Attribution, Note, Pins, PlacedNotes, unanswered};
 use mindle_pdf::Pdf;
 use mindle_sidecar::{Annotation, Id, Sidecar};
 use mindle_sources::Origin;
@@ -16,6 +16,7 @@ use crate::baseline::Baselines;
 use crate::drafts::Draft;
 use crate::notes_file::StoredNotes;
 use crate::recovery::Offer;
+use crate::round::{Milestones, Round};
 use crate::text::Text;
 
 /// A loaded document. It stays the same when the file is renamed.
@@ -66,6 +67,9 @@ pub struct FileView {
     pub offer: Option<Offer>,
     /// What was being typed when the file was last open.
     pub drafts: Arc<[Draft]>,
+    pub(crate) round: Arc<Round>,
+    pub(crate) milestones: Milestones,
+    pub(crate) attribution: OnceLock<Attribution>,
     pub(crate) placed: Arc<PlacedNotes>,
     /// The same without what is held back, if anything is.
     pub(crate) sent: Option<Arc<FileView>>,
@@ -84,6 +88,17 @@ impl FileView {
 
     pub fn note(&self, id: Id) -> Option<Note<'_>> {
         self.placed.get(id)
+    }
+
+    /// Of [`FileView::changes`].
+    pub fn attribution(&self) -> &Attribution {
+        let since = self.milestones.since(self.baselines.basis());
+        self.attribution
+            .get_or_init(|| Attribution::of(self.changes.as_deref(), self.notes(), &self.round.answers, since))
+    }
+
+    pub fn verdict_count(&self) -> usize {
+        self.milestones.verdicts()
     }
 
     pub fn text(&self) -> Text {

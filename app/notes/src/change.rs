@@ -7,6 +7,8 @@ use mindle_document::Document;
 use mindle_sidecar::{Anchor, Id, ReactionKind};
 use serde::{Deserialize, Serialize};
 
+use crate::answer::EditedLines;
+
 /// What a new note or reply says.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct MessageBody {
@@ -43,6 +45,9 @@ pub enum Change {
     Clear {
         message: Id,
         summary: String,
+        /// The other places that were changed for it.
+        #[serde(default)]
+        edits: Vec<EditedLines>,
     },
     Resolve {
         on_behalf_of: Option<String>,

@@ -73,7 +73,7 @@ impl Editor<'_> {
             Change::React { message: Some(message), kind } => {
                 message_in(&mut note, *message)?.reactions.toggle(&self.author, *kind);
             }
-            Change::Clear { message, summary } => {
+            Change::Clear { message, summary, .. } => {
                 self.reply(&mut note, *message, &non_empty(summary, "summary")?.into())?;
                 self.close(&mut note, Status::Resolved, None);
             }

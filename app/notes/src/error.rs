@@ -31,6 +31,10 @@ pub enum Error {
          Read it below, then call again with expected_revision \"{revision}\".\n{thread}"
     )]
     Stale { id: Id, revision: String, thread: String },
+    #[error("{0:?} names no lines. Give each of `edits` as path:line or path:first-last, such as plan.md:12-14.")]
+    BadEdit(String),
+    #[error("`edits` names line {line}, and the file has {count}. Give the lines as they are after your edit.")]
+    EditPastTheEnd { line: usize, count: usize },
     #[error("Only its author can edit a note or a reply. Reply to it instead.")]
     NotTheAuthor,
     #[error(

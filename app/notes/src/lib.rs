@@ -4,7 +4,9 @@
 
 mod actor;
 mod anchors;
+mod answer;
 mod assignees;
+mod attribution;
 mod change;
 mod colors;
 mod editor;
@@ -21,6 +23,8 @@ mod thread;
 
 pub use actor::{Actor, Agent};
 pub use anchors::{anchor_of, locate};
+pub use answer::{Answer, EditedLines};
+pub use attribution::{Attribution, Closing, Since};
 pub use change::{Change, MessageBody, Target};
 pub use colors::{PEOPLE_COLORS, color_in};
 pub use editor::{EditContext, Editor, MAX_NOTE_BYTES};

@@ -7,7 +7,7 @@ use mindle_exchange::{self as export, without_nulls};
 use mindle_library::{Action, FileView};
 use mindle_mcp_shim::tools::Tool;
 use mindle_mcp_shim::{Arguments, Grant};
-use mindle_notes::{Actor, Agent, Change, MessageBody, Target, color_in};
+use mindle_notes::{Actor, Agent, Change, EditedLines, MessageBody, Target, color_in};
 use mindle_session::{Access, Error, Outcome, Request, Session, Subject};
 use mindle_sidecar::{AGENT, Author, Id, ReactionKind};
 use serde_json::{Value, json};
@@ -40,9 +40,7 @@ pub fn call(host: &Host, agent: Agent, grant: &Grant, tool: Tool, arguments: &Ar
         Tool::RequestReview if !host.has_window => Err(Error::NoWindow.into()),
         Tool::RequestReview => call.request_review(),
         Tool::ReactToAnnotation => call.react(),
-        Tool::ClearAnnotation => {
-            call.add_message("summary", |message, words| Change::Clear { message, summary: words.text })
-        }
+        Tool::ClearAnnotation => call.clear(),
         Tool::ResolveAnnotation => call.resolve(),
         Tool::AssignAnnotation => call.assign(),
         Tool::ReattachAnnotation => call.reattach(),
@@ -116,11 +114,26 @@ impl Call<'_> {
         Ok(summary(&self.run(action)?, &["location"]))
     }
 
-    fn add_message(&self, argument: &str, change: fn(Id, MessageBody) -> Change) -> Result<Value> {
+    fn add_message(&self, argument: &str, change: impl FnOnce(Id, MessageBody) -> Change) -> Result<Value> {
         let message = Id::random();
         let mut result = summary(&self.change(change(message, self.words(argument)?))?, &["status"]);
         result["message_id"] = json!(message);
         Ok(result)
+    }
+
+    fn clear(&self) -> Result<Value> {
+        let document = self.path()?;
+        let mut edits = Vec::new();
+        for text in self.arguments.list("edits")? {
+            let mut place: EditedLines = text.parse()?;
+            // The document is known by its real path.
+            let beside = document.with_file_name(&place.path).canonicalize().ok();
+            if let Some(real) = beside.filter(|real| document.canonicalize().is_ok_and(|own| own == *real)) {
+                place.path = real;
+            }
+            edits.push(place);
+        }
+        self.add_message("summary", |message, words| Change::Clear { message, summary: words.text, edits })
     }
 
     fn react(&self) -> Result<Value> {

@@ -45,6 +45,8 @@ pub fn give(session: &Session, actor: &Actor, document: &DocumentHandle, judgeme
         is_approval: judgement.decision == Decision::Approved,
         message: judgement.message.trim().to_owned(),
         at: Timestamp::now(),
+        reverted: Vec::new(),
+        edited: Vec::new(),
     };
     let accepts = record.is_approval || reviews.iter().any(Review::is_plan);
     document.judge(actor, &session.edit_context(actor), &judgement.shown, &record, accepts)?;

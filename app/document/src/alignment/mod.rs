@@ -12,8 +12,8 @@ use std::ops::Range;
 
 pub use self::carry::Carried;
 pub use self::stems::Overlap;
-pub use self::units::is_whole;
 use self::units::{Unit, push_units, weigh_by_rarity};
+pub use self::units::{is_whole, sentences};
 use crate::diff::Difference;
 
 const NEARLY_THE_SAME: f32 = 0.9;

@@ -54,7 +54,7 @@ pub fn weigh_by_rarity(old: &mut [Unit], new: &mut [Unit]) {
 }
 
 /// Without the white space between them. A table's row is one, since its cells say little by themselves.
-fn sentences(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
+pub fn sentences(text: &str, within: Range<usize>) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut start = within.start;
     for line in text[within].split_inclusive('\n') {

@@ -18,12 +18,15 @@ use self::moves::Move;
 use crate::diff::{Difference, Splice};
 use crate::document::Document;
 use crate::edit::Edit;
+use crate::new_words::NewWords;
+use crate::source_map::SourceByte;
 
 pub struct Changes {
     pub before: Arc<Document>,
     pub after: Arc<Document>,
     edit: Arc<Edit>,
     found: OnceLock<Found>,
+    removed_words: OnceLock<NewWords>,
 }
 
 struct Found {
@@ -94,7 +97,7 @@ impl std::fmt::Debug for Changes {
 impl Changes {
     pub fn new(before: Arc<Document>, after: Arc<Document>) -> Self {
         let edit = Arc::new(Edit::new(before.clone(), after.clone()));
-        Self { before, after, edit, found: OnceLock::new() }
+        Self { before, after, edit, found: OnceLock::new(), removed_words: OnceLock::new() }
     }
 
     /// In the order of the new text. A move comes before the changes inside it.
@@ -112,6 +115,25 @@ impl Changes {
     /// The source of a hunk as it was and as it is.
     pub fn sides(&self, hunk: &Hunk) -> [&str; 2] {
         [&self.before.source()[hunk.source.before.clone()], &self.after.source()[hunk.source.after.clone()]]
+    }
+
+    /// The first and the last line of the new source that it is on, without the blank ones around it.
+    pub fn lines_of(&self, hunk: &Hunk) -> [usize; 2] {
+        let text = self.sides(hunk)[1];
+        let lead = if text.trim().is_empty() { 0 } else { text.len() - text.trim_start().len() };
+        self.after.lines_of(&SourceByte(hunk.source.after.start + lead).spanning(text.trim()))
+    }
+
+    /// Those of the old text's sentences that have lost any.
+    pub fn removed_words(&self) -> &NewWords {
+        self.removed_words.get_or_init(|| {
+            let mut words = NewWords::default();
+            for hunk in self.hunks().iter().filter(|hunk| !hunk.earlier.is_empty() && hunk.moved.is_none()) {
+                words.add(&self.before.reading()[self.before.sentences_around(&hunk.earlier)]);
+                words.add(self.sides(hunk)[0]);
+            }
+            words
+        })
     }
 
     /// The place in the new reading text that a move has left.

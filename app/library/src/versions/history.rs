@@ -6,6 +6,8 @@ use mindle_document::VersionId;
 use mindle_sidecar::{Id, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use crate::round::ChangeRecord;
+
 /// Saves that follow each other this closely are one burst, and only its last is kept.
 const BURST_SECONDS: i64 = 2;
 /// Limits on the versions that nothing points to. The newest are the ones kept.
@@ -65,6 +67,11 @@ pub struct Verdict {
     pub is_approval: bool,
     pub message: String,
     pub at: Timestamp,
+    /// The changes that the person undid since the verdict before, and those that they made.
+    #[serde(default)]
+    pub reverted: Vec<ChangeRecord>,
+    #[serde(default)]
+    pub edited: Vec<ChangeRecord>,
 }
 
 impl Version {

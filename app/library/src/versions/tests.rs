@@ -31,7 +31,15 @@ fn times_after_thinning(mut history: History, now: u64, bytes_each: u64) -> Vec<
 }
 
 fn verdict_on(version: VersionId) -> Verdict {
-    Verdict { reviews: Vec::new(), version, is_approval: true, message: String::new(), at: at(0) }
+    Verdict {
+        reviews: Vec::new(),
+        version,
+        is_approval: true,
+        message: String::new(),
+        at: at(0),
+        reverted: vec![],
+        edited: vec![],
+    }
 }
 
 #[test]

@@ -63,7 +63,9 @@ fn a_note_is_unanswered_until_an_agent_has_the_last_word() {
     let waits_as = |scene: &Scene| unanswered(&scene.sidecar, scene.note(id)).map(|event| event.kind);
     assert_eq!(waits_as(&scene), Some(EventKind::Created));
 
-    scene.change(&codex(), id, Change::Clear { message: Id::random(), summary: "Done.".into() }).unwrap();
+    scene
+        .change(&codex(), id, Change::Clear { message: Id::random(), summary: "Done.".into(), edits: Vec::new() })
+        .unwrap();
     assert_eq!(waits_as(&scene), None);
     let cleared = scene.sidecar.clone();
 

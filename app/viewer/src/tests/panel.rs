@@ -102,7 +102,10 @@ fn a_note_that_an_agent_clears_stays_until_it_has_been_read() {
     let id = reader.add_note("gateway", "Rename it");
     reader.press(Modifiers::NONE, Key::Escape);
 
-    reader.agent_does(Action::change(id, Change::Clear { message: Id::random(), summary: "Renamed.".into() }));
+    reader.agent_does(Action::change(
+        id,
+        Change::Clear { message: Id::random(), summary: "Renamed.".into(), edits: Vec::new() },
+    ));
 
     assert!(reader.shows("Renamed."));
     reader.choose("Hide");

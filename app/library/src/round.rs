@@ -1,0 +1,155 @@
+//! What has happened between verdicts that the texts do not tell: how notes were answered, and what the person did.
+
+use std::sync::Arc;
+
+use mindle_document::{Changes, Document, HunkKind, SourceByte};
+use mindle_notes::{Answer, Since};
+use mindle_sidecar::Id;
+use mindle_storage::{DataFolder, Keep};
+use serde::{Deserialize, Serialize};
+
+use crate::baseline::Basis;
+use crate::undo::DeedStep;
+use crate::versions::{History, Verdict};
+
+pub const FILE: &str = "round.json";
+const MAX_ANSWERS: usize = 1000;
+const MAX_DEEDS: usize = 500;
+const TRACE_BYTES: usize = 40;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Round {
+    /// The oldest first.
+    pub answers: Vec<Answer>,
+    /// Since the last verdict.
+    pub deeds: Vec<Deed>,
+}
+
+/// A change that the person has taken back or made.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Deed {
+    pub is_revert: bool,
+    pub change: ChangeRecord,
+    /// The source that it left, from its place on, by which its line is found again.
+    trace: String,
+}
+
+/// A change apart from its texts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ChangeRecord {
+    pub kind: String,
+    pub before: String,
+    pub after: String,
+    pub lines: [usize; 2],
+    pub notes: Vec<Id>,
+}
+
+impl ChangeRecord {
+    pub fn of(changes: &Changes, index: usize, notes: &[Id]) -> Self {
+        let hunk = &changes.hunks()[index];
+        let kind = match hunk.kind {
+            HunkKind::Inserted => "inserted",
+            HunkKind::Deleted => "deleted",
+            HunkKind::Replaced => "replaced",
+            HunkKind::Moved => "moved",
+        };
+        let [before, after] =
+            changes.sides(hunk).map(|side| if hunk.is_spacing { side } else { side.trim() }.to_owned());
+        Self { kind: kind.to_owned(), before, after, lines: changes.lines_of(hunk), notes: notes.to_vec() }
+    }
+}
+
+impl Deed {
+    pub fn revert(changes: &Changes, index: usize, notes: &[Id]) -> Self {
+        let trace = trace(&changes.before, changes.hunks()[index].source.before.start);
+        Self { is_revert: true, change: ChangeRecord::of(changes, index, notes), trace }
+    }
+
+    pub fn edit(changes: &Changes, index: usize) -> Self {
+        let trace = trace(&changes.after, changes.hunks()[index].source.after.start);
+        Self { is_revert: false, change: ChangeRecord::of(changes, index, &[]), trace }
+    }
+
+    /// With the lines that it has in a later text, where that can be told.
+    fn placed_in(&self, document: &Document) -> ChangeRecord {
+        let [first, last] = self.change.lines;
+        let lead = self.trace.len() - self.trace.trim_start().len();
+        let places = document.source().match_indices(&self.trace).filter(|_| !self.trace.is_empty());
+        let lines = places.map(|(at, _)| document.line_of(SourceByte(at + lead)));
+        let start = lines.min_by_key(|line| line.abs_diff(first)).unwrap_or(first);
+        let length = if self.is_revert { self.change.before.lines().count().saturating_sub(1) } else { last - first };
+        ChangeRecord { lines: [start, start + length], ..self.change.clone() }
+    }
+}
+
+fn trace(document: &Document, start: usize) -> String {
+    document.source()[start..document.source().floor_char_boundary(start + TRACE_BYTES)].to_owned()
+}
+
+impl Round {
+    /// Without it, a change is tied to a note by its passage alone, so a damaged file is passed over.
+    pub(crate) fn load(data: &DataFolder) -> Arc<Self> {
+        Arc::new(data.read_cache(FILE).unwrap_or_default())
+    }
+
+    pub(crate) fn save(&self, data: &DataFolder) -> Result<(), mindle_storage::Error> {
+        if *self == Self::default() { data.remove(FILE) } else { data.write_json(FILE, self, Keep::AsCache) }
+    }
+
+    pub(crate) fn add_answer(&mut self, answer: Answer) {
+        self.answers.retain(|earlier| earlier.note != answer.note);
+        self.answers.push(answer);
+        self.answers.drain(..self.answers.len().saturating_sub(MAX_ANSWERS));
+    }
+
+    pub(crate) fn take_step(&mut self, step: &DeedStep) {
+        self.deeds.retain(|deed| !step.removed.contains(deed));
+        self.deeds.extend(step.added.iter().cloned());
+        self.deeds.truncate(MAX_DEEDS);
+    }
+
+    /// What the person has reverted and what they have written, as they stand in `document`.
+    pub(crate) fn deeds_in(&self, document: &Document) -> [Vec<ChangeRecord>; 2] {
+        [true, false].map(|is_revert| {
+            let deeds = self.deeds.iter().filter(|deed| deed.is_revert == is_revert);
+            deeds.map(|deed| deed.placed_in(document)).collect()
+        })
+    }
+}
+
+/// When each baseline was last replaced whole.
+#[derive(Clone, Copy, Default)]
+pub struct Milestones {
+    verdict: Since,
+    approval: Since,
+    pub(crate) chosen: Since,
+}
+
+impl Milestones {
+    pub(crate) fn of(history: &History) -> Self {
+        let mut milestones = Self::default();
+        for verdict in &history.verdicts {
+            milestones.add(verdict);
+        }
+        milestones
+    }
+
+    pub(crate) fn add(&mut self, verdict: &Verdict) {
+        self.verdict = Since { round: self.verdict.round + 1, at: Some(verdict.at) };
+        if verdict.is_approval {
+            self.approval = self.verdict;
+        }
+    }
+
+    pub fn verdicts(&self) -> usize {
+        self.verdict.round
+    }
+
+    pub(crate) fn since(&self, basis: Basis) -> Since {
+        match basis {
+            Basis::Accepted => self.approval,
+            Basis::Verdict => self.verdict,
+            Basis::Chosen => self.chosen,
+        }
+    }
+}
