@@ -49,6 +49,10 @@ pub enum Error {
     NothingTo(&'static str),
     #[error("That step was left as it is, because someone has changed the note or the file since.")]
     Overtaken,
+    #[error("{0:?} is not a version of this file. Give `verdict`, `accepted`, or an id from `mindle history`.")]
+    NoSuchVersion(String),
+    #[error("No verdict has been given on this file. Leave that out to compare with the text last accepted.")]
+    NoVerdict,
     #[error("Version {0} of this file is no longer stored, so it was not used.")]
     UnknownVersion(VersionId),
     #[error("Version {0} of this file is damaged in the data folder, so it was not used.")]

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 use mindle_agents::{Agents, Awaiting, KNOWN_TAGS, Presence, Receipts};
-use mindle_library::{DocumentId, FileView, Library, Observer, Queues, guarded};
+use mindle_library::{DocumentHandle, DocumentId, FileView, Library, Observer, Queues, Timeline, guarded};
 use mindle_notes::{Actor, Agent, EditContext};
 use mindle_sources::{Copies, Hosts, LinkStates};
 use mindle_storage::DataFolder;
@@ -161,11 +161,21 @@ impl Session {
 
     /// A file and its notes as they are on disk now. Nothing is written, and nobody is woken for a closed file.
     pub fn read(&self, path: &Path, access: Access<'_>) -> Result<Arc<FileView>, Error> {
+        Ok(self.load(path, access)?.1)
+    }
+
+    /// The same with its versions.
+    pub fn read_history(&self, path: &Path, access: Access<'_>) -> Result<(Arc<FileView>, Timeline), Error> {
+        let (document, view) = self.load(path, access)?;
+        Ok((view, Timeline::of(&document)?))
+    }
+
+    fn load(&self, path: &Path, access: Access<'_>) -> Result<(DocumentHandle, Arc<FileView>), Error> {
         let document = self.library.load(&self.reachable_path(path, access)?)?;
         let view = access.admit(&document.view())?;
         match view.document_problem.as_ref().or(view.sidecar_problem.as_ref()) {
             Some(problem) => Err(mindle_library::Error::Unavailable(problem.clone()).into()),
-            None => Ok(view),
+            None => Ok((document, view)),
         }
     }
 
