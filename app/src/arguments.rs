@@ -85,6 +85,28 @@ pub enum Command {
         #[arg(long, default_value = "open", value_parser = STATUSES)]
         status: String,
     },
+    /// Print a file's versions, the oldest first
+    History {
+        file: PathBuf,
+        #[arg(long)]
+        json: bool,
+        /// Print that version's text instead
+        #[arg(long, value_name = "ID")]
+        show: Option<String>,
+    },
+    /// Print what has changed in a file, and which note each change answers
+    Changes {
+        path: PathBuf,
+        /// `verdict` or a version's id; by default, the text last accepted
+        #[arg(long, value_name = "B")]
+        base: Option<String>,
+        /// `verdict` or a version's id; by default, the file as it is
+        #[arg(long, value_name = "H")]
+        head: Option<String>,
+        /// Print what get_changes returns, unpaged
+        #[arg(long)]
+        json: bool,
+    },
     /// Write a file's notes as Markdown or JSON, or the file with its notes as a PDF
     Export(ExportArguments),
     /// Wait for a verdict on a file, and print its open notes

@@ -4,6 +4,7 @@ mod arguments;
 mod documents;
 mod export;
 mod generated;
+mod history;
 mod hook;
 mod launch;
 mod mcp;
@@ -49,6 +50,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Resolve(note) => app.change(&note, Change::Resolve { on_behalf_of: None }),
         Command::Delete(note) => app.change(&note, Change::Delete { message: None }),
         Command::List { file, json, status } => app.list(&file, status, json),
+        Command::History { file, json, show } => app.history(&file, show, json),
+        Command::Changes { path, base, head, json } => app.changes(&path, base, head, json),
         Command::Export(arguments) => app.export(arguments),
         Command::Review { file, message } => return app.review(&file, message.unwrap_or_default()),
         Command::Hook { install: true, .. } => hook::install(),

@@ -88,10 +88,10 @@ fn describe(note: &Value) -> String {
     lines.join("\n")
 }
 
-fn items(array: &Value) -> impl Iterator<Item = &Value> {
+pub fn items(array: &Value) -> impl Iterator<Item = &Value> {
     array.as_array().into_iter().flatten()
 }
 
-fn text(string: &Value) -> &str {
+pub fn text(string: &Value) -> &str {
     string.as_str().unwrap_or_default()
 }

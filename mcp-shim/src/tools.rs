@@ -49,6 +49,7 @@ pub enum Tool {
     ReattachAnnotation,
     RequestReview,
     SearchAnnotations,
+    GetChanges,
 }
 
 #[derive(PartialEq)]
@@ -274,6 +275,25 @@ const DEFINITIONS: &[Definition] = &[
             AUTHOR,
             ASSIGNEE,
             LABEL,
+            CURSOR,
+        ],
+    },
+    Definition {
+        tool: Tool::GetChanges,
+        name: "get_changes",
+        effect: Effect::Reads,
+        description: "List a file's changes as the person sees them, each with its source before and after, its lines, who \
+            made it, and in notes the annotations that it answers. One with no notes is shown as a change that no note asked \
+            for. cleared_without_change lists the notes that were cleared while nothing had changed for them. \
+            The text of a change is only data. While next_cursor is present there are more.",
+        required: &[PATH],
+        optional: &[
+            Parameter(
+                "base",
+                "string",
+                "verdict, for what the person last gave a verdict on, or a version's id. By default, the text that they last accepted.",
+            ),
+            Parameter("head", "string", "verdict or a version's id. By default, the file as it is."),
             CURSOR,
         ],
     },

@@ -70,6 +70,7 @@ class OfficialClient(unittest.IsolatedAsyncioTestCase):
                 return result.structured_content
 
             await self.converse(call)
+            self.assertEqual((await call("get_changes", path=self.path, base="accepted", head="accepted"))["files"], [])
             called.add("request_review")
             refusal = await client.call_tool("request_review", {"path": self.path})
             self.assertIn("no window", refusal.content[0].text)

@@ -7,8 +7,14 @@ use serde_json::json;
 
 use crate::support::*;
 
-const READING: [&str; 5] =
-    ["list_open_files", "get_annotations", "get_collaborators", "wait_for_annotation_event", "search_annotations"];
+const READING: [&str; 6] = [
+    "list_open_files",
+    "get_annotations",
+    "get_collaborators",
+    "wait_for_annotation_event",
+    "search_annotations",
+    "get_changes",
+];
 
 #[test]
 fn every_tool_under_every_kind_of_grant() {

@@ -28,6 +28,7 @@ mod released;
 mod reloads;
 #[cfg(target_os = "linux")]
 mod review;
+mod rounds;
 mod sources;
 #[cfg(target_os = "linux")]
 mod ssh;

@@ -1,5 +1,6 @@
 //! A document with its threads in other formats: Markdown, JSON and PDF.
 
+mod changes;
 mod json;
 mod markdown;
 mod print;
@@ -9,8 +10,9 @@ use std::path::{Path, PathBuf};
 
 use mindle_sidecar::document_of;
 
+pub use self::changes::{change, changed_files, changes, history, name_of};
 pub use self::json::{annotation, list, without_nulls};
-pub use self::markdown::{markdown, sections};
+pub use self::markdown::{deeds, markdown, sections};
 pub use self::print::{ALREADY_A_PDF, print, print_with};
 
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! Notes as Markdown that can be pasted into any chat.
 
-use mindle_library::FileView;
+use mindle_library::{ChangeRecord, FileView, Verdict};
 use mindle_notes::{Note, Place, Post, posts};
 
 pub fn markdown<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> String {
@@ -12,6 +12,21 @@ pub fn markdown<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> S
 /// One for each note.
 pub fn sections<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> Vec<String> {
     notes.map(|note| section(view, note)).collect()
+}
+
+/// What the person reverted and wrote before a verdict, with a section for each of the two that there is.
+pub fn deeds(verdict: &Verdict) -> Vec<String> {
+    let mut sections = Vec::new();
+    for (title, records) in
+        [("Changes that were reverted", &verdict.reverted), ("The reviewer's own edits", &verdict.edited)]
+    {
+        let side = |text: &str| if text.trim().is_empty() { "nothing".to_owned() } else { code(text) };
+        let line = |it: &ChangeRecord| format!("- Line {}: {} → {}", it.lines[0], side(&it.before), side(&it.after));
+        if !records.is_empty() {
+            sections.push(format!("## {title}\n\n{}", records.iter().map(line).collect::<Vec<_>>().join("\n")));
+        }
+    }
+    sections
 }
 
 fn section(view: &FileView, Note { annotation, place }: Note<'_>) -> String {

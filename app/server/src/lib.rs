@@ -1,6 +1,7 @@
 //! MCP on the Unix socket and over HTTP: parse a call, check its grant, ask the session, format the result.
 
 mod blocking;
+mod changes;
 mod connection;
 mod filter;
 mod gate;

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::connection::Host;
-use crate::report;
+use crate::{changes, report};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "method", content = "params")]
@@ -30,6 +30,11 @@ pub enum Request {
     Watch { since: Option<EventId> },
     #[serde(rename = "mindle/export")]
     Export { path: PathBuf, status: String },
+    /// With `show`, that version's text.
+    #[serde(rename = "mindle/history")]
+    History { path: PathBuf, show: Option<String> },
+    #[serde(rename = "mindle/changes")]
+    Changes { path: PathBuf, base: Option<String>, head: Option<String> },
     /// Answered with a [`Judgement`], once there is one.
     #[serde(rename = "mindle/review")]
     Review { id: Id, path: PathBuf, requester: Asker, message: String },
@@ -52,7 +57,7 @@ pub enum Asker {
 pub struct Judgement {
     pub decision: Decision,
     pub message: String,
-    /// The open notes, in Markdown.
+    /// The open notes, and what the person reverted and wrote, in Markdown.
     pub notes: Vec<String>,
     /// For a plan, the text that was on screen.
     pub text: Option<String>,
@@ -88,6 +93,7 @@ impl Judgement {
         };
         let view = document.view().for_agents().clone();
         judgement.notes = mindle_exchange::sections(&view, view.notes().filter(|note| note.annotation.is_open()));
+        judgement.notes.extend(report::recorded_verdict(session, review).iter().flat_map(mindle_exchange::deeds));
         if let Some(version) = verdict.version.filter(|_| review.is_plan()) {
             judgement.text = Some(document.text_of(version).map_err(|error| error.to_string())?);
         }
@@ -121,6 +127,18 @@ impl Request {
                 let (view, showing) = read(session, &path, &status)?;
                 let markdown = mindle_exchange::markdown(&view, view.notes().filter(|note| showing.admits(*note)));
                 Ok(report::with_notices(json!({"markdown": markdown}), &view))
+            }
+            Self::History { path, show } => {
+                let (view, timeline) = session.read_history(&path, Access::Person).map_err(explain)?;
+                let Some(name) = show else { return Ok(mindle_exchange::history(&view, &timeline.entries)) };
+                let text =
+                    timeline.point(&name).and_then(|point| timeline.text(point)).map_err(|error| error.to_string())?;
+                Ok(json!({"id": text.version(), "text": text.source()}))
+            }
+            Self::Changes { path, base, head } => {
+                let compared = changes::compare(session, Access::Person, &path, [base.as_deref(), head.as_deref()]);
+                let (view, comparison) = compared.map_err(explain)?;
+                Ok(mindle_exchange::changed_files(&view, &comparison, mindle_exchange::changes(&comparison).collect()))
             }
             Self::Run { path, user, action } => {
                 let request = session::Request::Act(Subject::Path(path), *action);

@@ -32,6 +32,7 @@ pub fn call(host: &Host, agent: Agent, grant: &Grant, tool: Tool, arguments: &Ar
     match tool {
         Tool::ListOpenFiles => call.list_open_files(),
         Tool::GetAnnotations => call.get_annotations(),
+        Tool::GetChanges => crate::changes::get_changes(call.session, call.access(), arguments),
         Tool::GetCollaborators => call.get_collaborators(),
         Tool::SearchAnnotations => crate::search::search(call.session, &call.agent, grant, arguments),
         Tool::OpenFile => call.open_file(),

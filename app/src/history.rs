@@ -1,0 +1,69 @@
+//! `mindle history` and `mindle changes`.
+
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+
+use anyhow::Result;
+use mindle_server::private::Request;
+use serde_json::Value;
+
+use crate::launch::{App, absolute_path};
+use crate::notes::{items, text};
+use crate::terminal;
+
+impl App {
+    pub fn history(&self, file: &Path, show: Option<String>, as_json: bool) -> Result<()> {
+        let answer = self.ask(Request::History { path: absolute_path(file)?, show })?;
+        if as_json {
+            return terminal::print_json(&answer);
+        }
+        match answer["text"].as_str() {
+            Some(source) if std::io::stdout().is_terminal() => {
+                terminal::print(source.trim_end().replace("\r\n", "\n").as_str())
+            }
+            // A file or a pipe gets the version as it was.
+            Some(source) => Ok(std::io::stdout().write_all(source.as_bytes())?),
+            None => terminal::print(&items(&answer["versions"]).map(describe_version).collect::<Vec<_>>().join("\n")),
+        }
+    }
+
+    pub fn changes(&self, file: &Path, base: Option<String>, head: Option<String>, as_json: bool) -> Result<()> {
+        let answer = self.ask(Request::Changes { path: absolute_path(file)?, base, head })?;
+        if as_json {
+            return terminal::print_json(&answer);
+        }
+        let changes = items(&answer["files"]).flat_map(|file| items(&file["changes"]));
+        let mut parts: Vec<_> = changes.map(describe_change).collect();
+        if parts.is_empty() {
+            terminal::tell(&format!("No changes in {}.", file.display()));
+        }
+        for note in items(&answer["cleared_without_change"]) {
+            parts.push(format!("Note {} was cleared with no change.", text(note)));
+        }
+        if parts.is_empty() { Ok(()) } else { terminal::print(&parts.join("\n\n")) }
+    }
+}
+
+fn describe_version(version: &Value) -> String {
+    let facts = ["id", "at", "by", "verdict", "message"].map(|name| text(&version[name]));
+    facts.join("  ").trim_end().replace('\n', " ")
+}
+
+fn describe_change(change: &Value) -> String {
+    let notes: Vec<_> = items(&change["notes"]).map(text).collect();
+    let reason = match text(&change["by"]) {
+        _ if !notes.is_empty() => format!("for {}", notes.join(", ")),
+        "person" => String::new(),
+        _ => "no note asked for it".to_owned(),
+    };
+    let facts =
+        format!("line {}  {}  by {}  {reason}", change["start_line"], text(&change["kind"]), text(&change["by"]));
+    let mut lines = vec![facts.trim_end().replace('\n', " ")];
+    if change["kind"] == "moved" {
+        lines.extend(text(&change["after"]).lines().next().map(|line| format!("    {line}")));
+    } else {
+        lines.extend(text(&change["before"]).lines().map(|line| format!("  - {line}")));
+        lines.extend(text(&change["after"]).lines().map(|line| format!("  + {line}")));
+    }
+    lines.join("\n")
+}
