@@ -61,6 +61,9 @@ pub enum Command {
         /// The words after it, if it occurs more than once
         #[arg(long, allow_hyphen_values = true)]
         suffix: Option<String>,
+        /// `before` for a passage that a change has removed
+        #[arg(long, default_value = "after", value_parser = ["before", "after"])]
+        side: String,
         /// What you want to say; without it the passage is only highlighted
         #[arg(long, allow_hyphen_values = true)]
         note: Option<String>,

@@ -42,8 +42,12 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
     let done = match command {
         Command::Serve { files, http } => app.serve(&files, http),
         Command::Mcp(command) => app.mcp(command),
-        Command::Annotate { file, text, prefix, suffix, note } => {
-            let target = Target::Quote { text, prefix: prefix.unwrap_or_default(), suffix: suffix.unwrap_or_default() };
+        Command::Annotate { file, text, prefix, suffix, side, note } => {
+            let [prefix, suffix] = [prefix, suffix].map(Option::unwrap_or_default);
+            let target = match side.as_str() {
+                "before" => Target::QuoteBefore { text, prefix, suffix },
+                _ => Target::Quote { text, prefix, suffix },
+            };
             app.annotate(&file, target, note.unwrap_or_default())
         }
         Command::Reply { note, text } => app.reply(&note, text),

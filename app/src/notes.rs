@@ -70,6 +70,7 @@ fn describe(note: &Value) -> String {
     let place = match text(&location["state"]) {
         "document" => "whole document".to_owned(),
         "orphaned" => "orphaned".to_owned(),
+        "removed" => format!("removed from {start}"),
         "edited" => format!("{start}, edited"),
         _ => start,
     };

@@ -66,6 +66,18 @@ pub struct Anchor {
     /// In a PDF, the page that it starts on, from 0.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub page_index: Option<usize>,
+    /// The note was written on text that had been removed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub removed: Option<Box<Removed>>,
+}
+
+/// Where a passage was in an earlier version.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Removed {
+    pub version: String,
+    /// The first and the last, from 1.
+    pub lines: [usize; 2],
+    pub source: String,
 }
 
 impl Anchor {

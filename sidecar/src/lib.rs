@@ -13,7 +13,7 @@ mod store;
 mod tests;
 mod values;
 
-pub use annotation::{Anchor, Annotation, Assignment, Message, Reaction, Resolution, Stamp, Suggestion};
+pub use annotation::{Anchor, Annotation, Assignment, Message, Reaction, Removed, Resolution, Stamp, Suggestion};
 pub use error::{Error, FormatError};
 pub use fingerprint::fingerprint;
 pub use merge::{merge, revert};

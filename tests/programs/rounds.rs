@@ -158,3 +158,48 @@ fn a_verdict_tells_what_was_reverted_and_written_and_the_history_outlives_the_ap
     fs::write(stored.join(format!("versions/{second}.gz")), "").unwrap();
     assert_says(&home.fail(&["history", "plan.md", "--show", second]), &["damaged"]);
 }
+
+#[test]
+fn a_note_on_removed_text_has_the_old_lines_until_the_text_is_back() {
+    let home = Home::new();
+    let plan = home.write("plan.md", JOBS);
+    let _app = home.serve(&plan);
+    let mut agent = home.agent("x");
+    let annotate = ["annotate", "plan.md", "--side", "before", "--text", "by hand", "--note", "Why not?"];
+    assert_says(&home.fail(&annotate), &["no changes"]);
+    edit(&plan, "# Jobs\n\n", "");
+    edit(&plan, "by hand", "by a task");
+
+    home.run(&annotate);
+
+    for home in [&home, &Home::new()] {
+        let location = home.notes(&plan)[0]["location"].take();
+        assert_eq!(
+            [&location["state"], &location["start_line"], &location["source"]],
+            [&json!("removed"), &json!(5), &json!("by hand")]
+        );
+    }
+    let absent = json!({"path": plan, "text": "by a task", "note": "?", "side": "before"});
+    assert_says(&agent.fail("create_annotation", absent), &["before the changes"]);
+    edit(&plan, "by a task", "by hand");
+    let location = agent.notes(&plan)[0]["location"].take();
+    assert_eq!([&location["state"], &location["start_line"]], [&json!("exact"), &json!(3)]);
+}
+
+#[test]
+fn a_suggestion_that_the_agent_has_applied_itself_says_so() {
+    for (quote, suggestion) in
+        [("30 seconds", "90 seconds"), ("for a week", "for a week or two"), ("by hand every", "every")]
+    {
+        let home = Home::new();
+        let plan = home.write("plan.md", JOBS);
+        let _app = home.serve(&plan);
+        let mut agent = home.agent("x");
+        agent.call("create_annotation", json!({"path": plan, "text": quote, "note": "So?", "suggestion": suggestion}));
+        assert_eq!(agent.notes(&plan)[0]["suggestion_status"], "pending");
+
+        edit(&plan, quote, suggestion);
+
+        assert_eq!(agent.notes(&plan)[0]["suggestion_status"], "applied", "{quote}");
+    }
+}

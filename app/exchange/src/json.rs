@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use mindle_document::{Document, SourceByte};
 use mindle_library::FileView;
-use mindle_notes::{Note, Place, note_revision};
+use mindle_notes::{Note, Place, is_applied, note_revision};
 use mindle_sidecar::{Message, Reaction, Suggestion};
 use serde_json::{Value, json};
 
@@ -36,24 +36,24 @@ pub fn annotation(view: &FileView, note: Note<'_>) -> Value {
         "resolved_at": annotation.resolution.resolved_at,
         "assignee": annotation.assignee(),
         "suggestion": annotation.suggestion.as_ref().map(|it| &it.text),
-        "suggestion_status": annotation.suggestion.as_ref().map(status),
+        "suggestion_status": annotation.suggestion.as_ref().map(|it| status(view, note, it)),
         "held": annotation.held.then_some(true),
         "labels": annotation.labels,
         "reactions": reactions(&annotation.reactions),
-        "thread": annotation.thread.iter().map(message).collect::<Value>(),
+        "thread": annotation.thread.iter().map(|it| message(view, note, it)).collect::<Value>(),
         "revision": note_revision(annotation),
-        "location": location(&view.document, note.place),
+        "location": location(&view.document, note),
     }))
 }
 
-fn message(message: &Message) -> Value {
+fn message(view: &FileView, note: Note<'_>, message: &Message) -> Value {
     without_nulls(json!({
         "id": message.id,
         "author": message.author.alias,
         "agent_tag": message.author.tag,
         "text": message.text,
         "suggestion": message.suggestion.as_ref().map(|it| &it.text),
-        "suggestion_status": message.suggestion.as_ref().map(status),
+        "suggestion_status": message.suggestion.as_ref().map(|it| status(view, note, it)),
         "held": message.held.then_some(true),
         "created_at": message.created_at,
         "reactions": reactions(&message.reactions),
@@ -67,8 +67,18 @@ fn reactions(reactions: &[Reaction]) -> Value {
     reactions.iter().map(reaction).collect()
 }
 
-fn location(document: &Document, place: &Place) -> Value {
-    match place {
+fn location(document: &Document, note: Note<'_>) -> Value {
+    match note.place {
+        Place::Removed { .. } => {
+            let removed = note.annotation.anchor.removed.as_ref();
+            json!({
+                "state": "removed",
+                "start_line": removed.map(|removed| removed.lines[0]),
+                "end_line": removed.map(|removed| removed.lines[1]),
+                "source": removed.map(|removed| &removed.source),
+                "version": removed.map(|removed| &removed.version),
+            })
+        }
         Place::WholeDocument => json!({"state": "document"}),
         Place::Orphaned => json!({"state": "orphaned"}),
         Place::Passage { reading, source, is_edited } => {
@@ -99,8 +109,9 @@ fn context<'a>(document: &'a Document, passage: &Range<SourceByte>) -> &'a str {
     &source[start..source.floor_char_boundary(around.end.0.min(passage.end.0 + CONTEXT_BYTES))]
 }
 
-fn status(suggestion: &Suggestion) -> &str {
-    suggestion.outcome.as_deref().unwrap_or("pending")
+fn status<'a>(view: &FileView, note: Note<'_>, suggestion: &'a Suggestion) -> &'a str {
+    let undecided = if is_applied(&view.document, note.place, suggestion) { "applied" } else { "pending" };
+    suggestion.outcome.as_deref().unwrap_or(undecided)
 }
 
 pub fn without_nulls(mut value: Value) -> Value {

@@ -33,6 +33,7 @@ fn section(view: &FileView, Note { annotation, place }: Note<'_>) -> String {
     let document = &view.document;
     let (title, passage) = match place {
         Place::WholeDocument => ("The whole document".to_owned(), None),
+        Place::Removed { .. } => ("Text that was removed".to_owned(), Some(annotation.anchor.text.as_str())),
         Place::Orphaned => ("A passage that is gone".to_owned(), Some(annotation.anchor.text.as_str())),
         Place::Passage { reading, source, .. } => {
             let [first, last] = document.lines_of(source);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mindle_document::{Document, Passage, SourceByte, VersionId};
-use mindle_notes::{Change, MessageBody, Target, anchor_of, locate};
+use mindle_notes::{Change, MessageBody, Target, anchor_of, anchor_of_removed, locate};
 use mindle_sidecar::{Anchor, Id, Sidecar};
 use mindle_storage::{Damaged, DataFolder, Keep};
 use serde::{Deserialize, Serialize};
@@ -173,7 +173,7 @@ pub fn save(data: &DataFolder, drafts: &[Draft], current: &Arc<Document>) -> Res
 }
 
 fn target_in(document: &Arc<Document>, anchor: Anchor) -> Target {
-    match locate(document, &anchor) {
+    match locate(document, &anchor).filter(|_| anchor.removed.is_none()) {
         Some(passage) => Target::Selection { document: document.clone(), range: document.reading_range(&passage) },
         None => Target::Anchor(anchor),
     }
@@ -186,7 +186,7 @@ fn anchor_in(current: &Arc<Document>, target: Target) -> Anchor {
         return anchor_of(current, &Passage::reading(range.clone()));
     }
     let earlier = anchor_for(target);
-    match locate(current, &earlier) {
+    match locate(current, &earlier).filter(|_| earlier.removed.is_none()) {
         Some(passage) => anchor_of(current, &passage),
         // Its passage may come back, and then the words around it tell it from its like.
         None => earlier,
@@ -197,6 +197,9 @@ fn anchor_for(target: Target) -> Anchor {
     match target {
         Target::Anchor(anchor) => anchor,
         Target::Selection { document, range } => anchor_of(&document, &Passage::reading(range)),
-        Target::Quote { text, prefix, suffix } => Anchor { text, prefix, suffix, ..Anchor::default() },
+        Target::Removed { document, passage } => anchor_of_removed(&document, &passage),
+        Target::Quote { text, prefix, suffix } | Target::QuoteBefore { text, prefix, suffix } => {
+            Anchor { text, prefix, suffix, ..Anchor::default() }
+        }
     }
 }

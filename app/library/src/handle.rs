@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use mindle_document::VersionId;
-use mindle_notes::{Actor, Change, Closing, EditContext, EditedLines, NoteStep};
+use mindle_notes::{Actor, Change, Closing, EditContext, EditedLines, NoteStep, Target, find_removed};
 use mindle_sidecar::Id;
 use mindle_storage::log::variant_of;
 
@@ -78,6 +78,7 @@ impl DocumentHandle {
         let notes = NotesWriter { document: &self.0, actor, context };
         let acted_on = match action {
             Action::Annotate { id, target, note } => {
+                let target = &in_earlier_text(&view, target)?;
                 self.record(actor, notes.edit(&[*id], |editor| editor.annotate(*id, target, note))?);
                 Some(*id)
             }
@@ -213,6 +214,14 @@ impl DocumentHandle {
         }
         self.0.saver.save_all(&self.0)
     }
+}
+
+/// A quote from before the changes is looked for in the page's baseline first, and then in the others.
+fn in_earlier_text(view: &FileView, target: &Target) -> Result<Target, Error> {
+    let Target::QuoteBefore { text, prefix, suffix } = target else { return Ok(target.clone()) };
+    let baselines = [view.baselines.shown()].into_iter().chain(view.baselines.iter().map(|(_, baseline)| baseline));
+    let earlier = baselines.filter_map(|baseline| Some(&baseline.changes.as_ref()?.before));
+    Ok(find_removed(earlier, [prefix, text, suffix])?)
 }
 
 /// What a note is closed in. It is judged against the last verdict, whatever the page is compared with.

@@ -1,8 +1,11 @@
 //! Between an anchor as the sidecar stores it and a passage of the text model.
 
-use mindle_document::{Document, Layer, Passage, Quote, QuoteError, same_words};
-use mindle_sidecar::Anchor;
+use std::sync::Arc;
 
+use mindle_document::{Document, Layer, Passage, Quote, QuoteError, same_words};
+use mindle_sidecar::{Anchor, Removed};
+
+use crate::change::Target;
 use crate::error::Error;
 
 /// The Swift app keeps this many UTF-16 units in `prefix` and `suffix`.
@@ -39,7 +42,32 @@ pub fn anchor_of(document: &Document, passage: &Passage) -> Anchor {
         occurrence,
         unique_with,
         page_index,
+        removed: None,
     }
+}
+
+/// For a passage of an earlier version.
+pub fn anchor_of_removed(earlier: &Document, passage: &Passage) -> Anchor {
+    let range = earlier.source_range(passage);
+    let source = earlier.source_text(&range).to_owned();
+    let removed = Removed { version: earlier.version().to_string(), lines: earlier.lines_of(&range), source };
+    Anchor { removed: Some(Box::new(removed)), ..anchor_of(earlier, passage) }
+}
+
+/// A quote in the first of some earlier versions that has it.
+pub fn find_removed<'a>(
+    earlier: impl Iterator<Item = &'a Arc<Document>>,
+    [prefix, text, suffix]: [&str; 3],
+) -> Result<Target, Error> {
+    let mut failure = Error::NothingRemoved;
+    for document in earlier {
+        match resolve(document, prefix, text, suffix) {
+            Ok(passage) => return Ok(Target::Removed { document: document.clone(), passage }),
+            Err(Error::QuoteAbsent { nearest }) => failure = Error::QuoteAbsentBefore { nearest },
+            Err(error) => return Err(error),
+        }
+    }
+    Err(failure)
 }
 
 fn near_length(outwards: impl Iterator<Item = char>) -> usize {

@@ -93,9 +93,12 @@ impl Claim<'_, '_> {
     /// The changes in its passage, and in the places that the agent has named.
     fn direct(&self, changes: &Changes) -> Vec<usize> {
         let mut found = match self.note.place {
-            Place::Passage { reading, is_edited, .. } => self.in_passage(changes, reading, *is_edited),
+            Place::Passage { reading, is_edited, .. } => {
+                let has_come_back = self.note.annotation.anchor.removed.is_some();
+                self.in_passage(changes, reading, *is_edited || has_come_back)
+            }
             Place::Orphaned => self.in_lost_passage(changes),
-            Place::WholeDocument => Vec::new(),
+            Place::WholeDocument | Place::Removed { .. } => Vec::new(),
         };
         found.retain(|&index| self.was_there(changes, &changes.hunks()[index]));
         let Some(answer) = self.answer else { return found };
@@ -232,7 +235,9 @@ impl Closing<'_> {
         answer.passage = own.map(|range| Excerpt::of(self.document, range));
         // The person may have kept the change before the agent got to say so.
         let is_altered = matches!(note.place, Place::Passage { is_edited: true, .. } | Place::Orphaned);
+        let has_come_back = note.annotation.anchor.removed.is_some() && note.reading().is_some();
         let has_changed = !hunks.is_empty()
+            || has_come_back
             || answer.edits.iter().any(|edited| edited.excerpt.is_none())
             || (is_altered && earlier.iter().all(|earlier| earlier.note != id))
             || (*note.place == Place::WholeDocument && self.changes.is_some());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use mindle_document::Document;
+use mindle_document::{Document, Passage};
 use mindle_sidecar::{Anchor, Id, ReactionKind};
 use serde::{Deserialize, Serialize};
 
@@ -72,6 +72,11 @@ pub enum Change {
 pub enum Target {
     /// Words that must be in the document now.
     Quote { text: String, prefix: String, suffix: String },
+    /// Words of the text that the changes are from.
+    QuoteBefore { text: String, prefix: String, suffix: String },
+    /// A passage of that text.
+    #[serde(skip)]
+    Removed { document: Arc<Document>, passage: Passage },
     /// A stored anchor, kept even if its passage is gone. An empty one means the whole document.
     Anchor(Anchor),
     /// Reading text of the document as it was shown, which may since have changed.

@@ -24,6 +24,10 @@ pub enum Error {
     NoteTooLarge,
     #[error("The quote is not in the document. Copy it from the file as it is now.{nearest}")]
     QuoteAbsent { nearest: String },
+    #[error("The quote is not in the text from before the changes. Copy it from a change's `before`.{nearest}")]
+    QuoteAbsentBefore { nearest: String },
+    #[error("This file has no changes, so no text has been removed. Leave the side out.")]
+    NothingRemoved,
     #[error("The quote is ambiguous: it occurs {count} times. Add a prefix or a suffix to choose one.{matches}")]
     QuoteAmbiguous { count: usize, matches: String },
     #[error(

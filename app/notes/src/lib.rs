@@ -17,12 +17,13 @@ mod place;
 mod query;
 mod revision;
 mod step;
+mod suggestions;
 #[cfg(test)]
 mod tests;
 mod thread;
 
 pub use actor::{Actor, Agent};
-pub use anchors::{anchor_of, locate};
+pub use anchors::{anchor_of, anchor_of_removed, find_removed, locate};
 pub use answer::{Answer, EditedLines};
 pub use attribution::{Attribution, Closing, Since};
 pub use change::{Change, MessageBody, Target};
@@ -35,4 +36,5 @@ pub use place::{Note, Place, PlacedNotes};
 pub use query::{Query, STATUSES, Showing};
 pub use revision::note_revision;
 pub use step::NoteStep;
+pub use suggestions::is_applied;
 pub use thread::{Post, posts};

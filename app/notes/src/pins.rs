@@ -9,7 +9,7 @@ use mindle_sidecar::{Anchor, Annotation, Id, Sidecar, fingerprint};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::anchors::{anchor_of, locate, quote_of, resolve, succeeding};
+use crate::anchors::{anchor_of, anchor_of_removed, locate, quote_of, resolve, succeeding};
 use crate::error::Error;
 use crate::{Place, Target};
 
@@ -69,9 +69,21 @@ struct Pin {
     last_seen: Option<(Text, Passage)>,
     /// The number of the last text that was searched.
     searched: u64,
+    /// For a note on removed text, where that was, in the reading text that was last searched.
+    trace: Option<usize>,
 }
 
 impl Pin {
+    fn new(anchor: AnchorPrint, last_seen: Option<(Text, Passage)>) -> Self {
+        Self { anchor, searched: last_seen.as_ref().map_or(0, |(text, _)| text.number), last_seen, trace: None }
+    }
+
+    /// Its note is on removed text, and that has not been put back since.
+    fn is_on_removed(&self, anchor: &Anchor) -> bool {
+        let Some(removed) = &anchor.removed else { return false };
+        self.last_seen.as_ref().is_none_or(|(text, _)| text.document.version().to_string() == removed.version)
+    }
+
     fn is_orphan_in(&self, text: &Text) -> bool {
         self.searched == text.number && self.last_seen.as_ref().is_none_or(|(seen_in, _)| seen_in.number != text.number)
     }
@@ -118,7 +130,7 @@ impl Pins {
         for PinRecord { note, anchor, document, passage } in records {
             let known = texts.iter().find(|text| Arc::ptr_eq(&text.document, &document)).cloned();
             let text = known.unwrap_or_else(|| texts.push_mut(Text::new(document)).clone());
-            pins.insert(note, Pin { anchor, searched: text.number, last_seen: Some((text, passage)) });
+            pins.insert(note, Pin::new(anchor, Some((text, passage))));
         }
         Self { current, previous: None, pins, revision: PinsRevision::next() }
     }
@@ -160,12 +172,20 @@ impl Pins {
             }
         }
         unplaced.par_iter_mut().with_min_len(NOTES_A_THREAD).for_each(|(annotation, pin)| {
-            let found = match &pin.last_seen {
+            let mut found = match &pin.last_seen {
                 None => locate(self.document(), &annotation.anchor),
                 Some((text, passage)) => {
                     edit_from(&edits, text).and_then(|edit| self.follow(edit, passage, &annotation.anchor))
                 }
             };
+            if pin.is_on_removed(&annotation.anchor) {
+                pin.trace = found.as_ref().map(|passage| self.document().reading_range(passage).start).or_else(|| {
+                    let (text, passage) = pin.last_seen.as_ref()?;
+                    Some(edit_from(&edits, text)?.carry(text.document.reading_range(passage).start))
+                });
+                // The note is about the old words, and not about what has taken their place.
+                found.take_if(|passage| !self.document().is_quoted_by(passage, &annotation.anchor.text));
+            }
             if let Some(passage) = found {
                 pin.last_seen = Some((self.current.clone(), passage));
             }
@@ -184,10 +204,11 @@ impl Pins {
         for annotation in sidecar.annotations.iter().filter(|annotation| !annotation.anchor.is_whole_document()) {
             let print = AnchorPrint::of(&annotation.anchor);
             let known = earlier.remove(&annotation.id).filter(|pin| pin.anchor.still_holds_for(print));
-            let mut pin = known.unwrap_or(Pin { anchor: print, last_seen: None, searched: 0 });
+            let mut pin = known.unwrap_or(Pin::new(print, None));
             // What was not in the previous text can only be in what has been added to it.
             if let Some((text, edit)) = previous
                 && pin.is_orphan_in(text)
+                && annotation.anchor.removed.is_none()
                 && !pin.may_be_among(edit.new_words(), &annotation.anchor)
             {
                 pin.searched = self.current.number;
@@ -249,6 +270,9 @@ impl Pins {
         let document = self.document();
         match self.passage(annotation.id) {
             None if annotation.anchor.is_whole_document() => Place::WholeDocument,
+            None if annotation.anchor.removed.is_some() => {
+                Place::Removed { at: self.pins.get(&annotation.id).and_then(|pin| pin.trace) }
+            }
             None => Place::Orphaned,
             Some(passage) => Place::Passage {
                 reading: document.reading_range(passage),
@@ -262,6 +286,10 @@ impl Pins {
     pub fn attach(&mut self, id: Id, target: &Target, predecessor: Option<&Anchor>) -> Result<Anchor, Error> {
         let (anchor, last_seen) = match target {
             Target::Anchor(anchor) => (anchor.clone(), None),
+            Target::QuoteBefore { .. } => return Err(Error::NothingRemoved),
+            Target::Removed { document, passage } => {
+                (anchor_of_removed(document, passage), Some((Text::new(document.clone()), passage.clone())))
+            }
             Target::Quote { text, prefix, suffix } => {
                 let passage = resolve(self.document(), prefix, text, suffix)?;
                 let mut anchor = anchor_of(self.document(), &passage);
@@ -282,8 +310,7 @@ impl Pins {
             Some(predecessor) => succeeding(predecessor, anchor),
             None => anchor,
         };
-        let searched = last_seen.as_ref().map_or(0, |(text, _)| text.number);
-        self.pins.insert(id, Pin { anchor: AnchorPrint::of(&anchor), last_seen, searched });
+        self.pins.insert(id, Pin::new(AnchorPrint::of(&anchor), last_seen));
         self.revision = PinsRevision::next();
         Ok(anchor)
     }

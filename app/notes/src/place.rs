@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mindle_document::SourceByte;
+use mindle_document::{Passage, SourceByte};
 use mindle_sidecar::{Annotation, Id, Sidecar};
 
 use crate::pins::Pins;
@@ -12,7 +12,15 @@ use crate::pins::Pins;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Place {
     WholeDocument,
-    Passage { reading: Range<usize>, source: Range<SourceByte>, is_edited: bool },
+    Passage {
+        reading: Range<usize>,
+        source: Range<SourceByte>,
+        is_edited: bool,
+    },
+    /// It is on text of an earlier version, which stood `at` this place in the reading text if that is known.
+    Removed {
+        at: Option<usize>,
+    },
     Orphaned,
 }
 
@@ -26,7 +34,7 @@ impl Note<'_> {
     pub fn reading(&self) -> Option<Range<usize>> {
         match self.place {
             Place::Passage { reading, .. } => Some(reading.clone()),
-            Place::WholeDocument | Place::Orphaned => None,
+            Place::WholeDocument | Place::Removed { .. } | Place::Orphaned => None,
         }
     }
 }
@@ -45,7 +53,10 @@ impl PlacedNotes {
         ordered.sort_by_key(|(_, place)| match place {
             Place::WholeDocument => (0, None),
             Place::Passage { source, .. } => (1, Some(source.start)),
-            Place::Orphaned => (2, None),
+            Place::Removed { at: Some(at) } => {
+                (1, Some(pins.document().source_range(&Passage::reading(*at..*at)).start))
+            }
+            Place::Removed { at: None } | Place::Orphaned => (2, None),
         });
         let ranks = ordered.iter().map(|(index, _)| sidecar.annotations[*index].id).zip(0..).collect();
         Self { sidecar, ordered, ranks }

@@ -111,7 +111,12 @@ impl Call<'_> {
     }
 
     fn create(&self) -> Result<Value> {
-        let action = Action::Annotate { id: Id::random(), target: self.quote()?, note: self.words("note")? };
+        let target = match (self.arguments.optional_text("side")?.as_deref(), self.quote()?) {
+            (Some("before"), Target::Quote { text, prefix, suffix }) => Target::QuoteBefore { text, prefix, suffix },
+            (None | Some("after"), target) => target,
+            (Some(other), _) => return Err(format!("{other:?} is not a side. Choose before or after.").into()),
+        };
+        let action = Action::Annotate { id: Id::random(), target, note: self.words("note")? };
         Ok(summary(&self.run(action)?, &["location"]))
     }
 

@@ -34,6 +34,7 @@ fn heading(view: &FileView, note: &Note<'_>) -> String {
     };
     let passage = match note.place {
         Place::WholeDocument => "On the whole document".to_owned(),
+        Place::Removed { .. } => format!("On text that was removed: {}", quoted(&note.annotation.anchor.text)),
         Place::Orphaned => format!("On a passage that is gone: {}", quoted(&note.annotation.anchor.text)),
         Place::Passage { reading, .. } => quoted(&view.document.reading()[reading.clone()]),
     };

@@ -39,6 +39,9 @@ impl Composer<'_> {
             Purpose::Note(Target::Selection { document, range }) => {
                 passage::quote_from(ui, document, range.clone(), color, 3);
             }
+            Purpose::Note(Target::Removed { document, passage }) => {
+                passage::removed(ui, document.text(passage).unwrap_or_default(), color, 3);
+            }
             Purpose::Note(Target::Anchor(anchor)) if !anchor.is_whole_document() => {
                 passage::quote(ui, &anchor.text, color, 3);
             }

@@ -28,6 +28,7 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
         }
         Place::Orphaned if is_cleared => before_and_after(ui, anchor.first_quote(), "", color),
         Place::WholeDocument => whole_document(ui),
+        Place::Removed { .. } => removed(ui, &anchor.text, color, lines),
         Place::Passage { reading, source, is_edited } => {
             if reading.is_empty() {
                 quote(ui, view.document.source_text(source), color, lines);
@@ -50,6 +51,13 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
             }
         }
     }
+}
+
+pub fn removed(ui: &mut Ui, text: &str, color: Color32, lines: usize) {
+    let theme = Theme::of(ui);
+    let look = Look { is_struck: true, ..Look::plain(QUOTE_FACE, theme.muted) };
+    barred(ui, color, |ui| excerpt(ui, &one_line(text), look, lines));
+    label(ui, "On removed text", Face::SMALL, theme.muted);
 }
 
 pub fn whole_document(ui: &mut Ui) {

@@ -3,7 +3,7 @@
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
 use mindle_library::{Acceptance, DocumentEdit, FileView};
-use mindle_notes::{Change, Place, Post, posts};
+use mindle_notes::{Change, Place, Post, is_applied, posts};
 use mindle_sidecar::{Annotation, Id, Suggestion};
 use mindle_typeset::look::{Face, Family};
 
@@ -15,7 +15,8 @@ pub const SOURCE_FACE: Face = Face::new(Family::Mono, 12.0);
 pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'_>, is_holding: bool) {
     let Some(suggestion) = post.suggestion else { return };
     let theme = file.shared.theme;
-    let is_pending = suggestion.outcome.is_none() && note.is_open();
+    let is_applied = is_applied_in(file.view, note.id, suggestion);
+    let is_pending = suggestion.outcome.is_none() && note.is_open() && !is_applied;
     let passage = if is_pending { source_of(file.view, note.id) } else { None };
     ui.spacing_mut().item_spacing.y = 6.0;
     ui.add_space(2.0);
@@ -25,6 +26,8 @@ pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'
         let is_accepted = outcome == Suggestion::ACCEPTED;
         let (text, color) = if is_accepted { ("Accepted", theme.success) } else { ("Declined", theme.muted) };
         label(ui, text, Face::SMALL, color);
+    } else if is_applied {
+        label(ui, "Applied in the file", Face::SMALL, theme.success);
     }
     let Some(passage) = passage else { return };
     if passage != suggestion.replaces {
@@ -49,11 +52,15 @@ pub fn acceptance(view: &FileView, note: &Annotation) -> Option<Acceptance> {
 
 fn acceptance_of(view: &FileView, note: &Annotation, post: &Post<'_>) -> Option<Acceptance> {
     let suggestion = post.suggestion?;
-    if suggestion.outcome.is_some() || !note.is_open() {
+    if suggestion.outcome.is_some() || !note.is_open() || is_applied_in(view, note.id, suggestion) {
         return None;
     }
     let passage = source_of(view, note.id)?.to_owned();
     Some(Acceptance { note: note.id, message: post.message, passage, text: suggestion.text.clone() })
+}
+
+fn is_applied_in(view: &FileView, note: Id, suggestion: &Suggestion) -> bool {
+    view.note(note).is_some_and(|note| is_applied(&view.document, note.place, suggestion))
 }
 
 fn source_of(view: &FileView, note: Id) -> Option<&str> {

@@ -103,6 +103,7 @@ impl Attention {
         match note.place {
             Place::WholeDocument => Some(0),
             Place::Passage { reading, .. } => Some(reading.start),
+            Place::Removed { at } => *at,
             Place::Orphaned => self.resting.get(&note.annotation.id).copied(),
         }
     }
