@@ -36,6 +36,8 @@ pub enum Action {
     /// Marks the page against this text from now on.
     #[serde(skip)]
     CompareWith(Basis),
+    #[serde(skip)]
+    CompareWithVersion(VersionId),
     /// Never read from the socket, so that nothing but the window can write a document.
     #[serde(skip)]
     EditDocument {
@@ -60,7 +62,7 @@ impl Action {
             Self::Recover | Self::DeclineRecovery => "recover",
             Self::KeepInDataFolder(_) => "move notes",
             Self::SendHeld => "send held notes",
-            Self::CompareWith(_) => "compare",
+            Self::CompareWith(_) | Self::CompareWithVersion(_) => "compare",
             Self::ForgetHistory => "forget history",
             Self::EditDocument { .. } => "edit document",
         }

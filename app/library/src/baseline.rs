@@ -91,6 +91,12 @@ impl Baselines {
         }
     }
 
+    pub(crate) fn choose(&mut self, version: VersionId, document: Arc<Document>, current: &Arc<Document>) {
+        self.set(Basis::Chosen, document, current);
+        self.basis = Basis::Chosen;
+        self.chosen = Some(version);
+    }
+
     /// The file has a new text.
     pub(crate) fn follow(&mut self, current: &Arc<Document>) {
         for (basis, baseline) in self.clone().iter() {

@@ -11,7 +11,7 @@ use mindle_sidecar::Id;
 use mindle_storage::log::variant_of;
 
 use crate::action::Action;
-use crate::baseline::Basis;
+use crate::baseline::{Basis, version_with};
 use crate::drafts::Draft;
 use crate::error::Error;
 use crate::loaded::LoadedDocument;
@@ -19,8 +19,9 @@ use crate::notes_writer::NotesWriter;
 use crate::state::DocumentState;
 use crate::text::Text;
 use crate::text_writer::{TextWriter, require_shown};
+use crate::timeline::{Comparison, Timeline};
 use crate::undo::{Direction, Step, UndoStack};
-use crate::versions::{History, Verdict};
+use crate::versions::{History, Maker, Verdict};
 use crate::view::{DocumentId, FileView};
 
 /// The document is let go with the last of these.
@@ -95,6 +96,7 @@ impl DocumentHandle {
                 self.0.update(|state| state.baselines.show(*basis));
                 None
             }
+            Action::CompareWithVersion(version) => self.compare_with(&view, *version).map(|()| None)?,
             Action::EditDocument { shown, edit } => TextWriter::new(&notes).edit(*shown, edit).map(|()| None)?,
             Action::Undo => TextWriter::new(&notes).take_back(Direction::Undo)?,
             Action::Redo => TextWriter::new(&notes).take_back(Direction::Redo)?,
@@ -105,6 +107,20 @@ impl DocumentHandle {
         };
         self.save_after_writing();
         Ok(acted_on)
+    }
+
+    /// What the person has written since that version is not marked, as with the other baselines.
+    fn compare_with(&self, view: &FileView, version: VersionId) -> Result<(), Error> {
+        let timeline = Timeline::of(self)?;
+        let base = timeline.point(&version.to_string())?;
+        let Comparison { changes, makers, .. } = timeline.compare(view, base, timeline.latest())?;
+        let own = changes.hunks().iter().zip(&makers).filter(|(_, maker)| **maker == Maker::Person);
+        let text = version_with(&changes.before, changes.kept_in_place(own.map(|(hunk, _)| hunk)));
+        self.0.update(|state| {
+            state.milestones.chosen = timeline.since(view, base);
+            state.baselines.choose(version, text, state.file.document());
+        });
+        Ok(())
     }
 
     fn change(&self, notes: &NotesWriter<'_>, id: Id, change: &Change, expected: Option<&str>) -> Result<(), Error> {
