@@ -138,10 +138,18 @@ impl Grouping<'_> {
 
 /// Source that holds no words is taken with those on its line.
 fn block_of(document: &Document, source: &Range<usize>) -> usize {
+    let own = document.trimmed(reading_of(document, source));
+    document.block_at(if own.is_empty() {
+        reading_of(document, &to_line_end(document, source)).start
+    } else {
+        own.start
+    })
+}
+
+/// Or some way towards it.
+pub fn to_line_end(document: &Document, source: &Range<usize>) -> Range<usize> {
     let rest = &document.source().as_bytes()[source.end..];
     let rest = &rest[..rest.len().min(100)];
-    let end =
-        document.source().floor_char_boundary(source.end + memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()));
-    let own = document.trimmed(reading_of(document, source));
-    document.block_at(if own.is_empty() { reading_of(document, &(source.start..end)).start } else { own.start })
+    let length = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+    source.start..document.source().floor_char_boundary(source.end + length)
 }

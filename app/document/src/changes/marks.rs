@@ -21,6 +21,11 @@ pub fn mark(hunk: &mut Hunk, before: &Document, after: &Document) {
     let (old, new) = (reading_of(before, &hunk.source.before), reading_of(after, &hunk.source.after));
     hunk.earlier = before.trimmed(old.clone());
     hunk.reading = if after.trimmed(new.clone()).is_empty() { new.start..new.start } else { after.trimmed(new) };
+    // Source with no words is shown with the words that follow it on its line, as a task's box is.
+    if hunk.reading.is_empty() && hunk.earlier.is_empty() {
+        let at = reading_of(after, &super::grouping::to_line_end(after, &hunk.source.after)).start;
+        hunk.reading = at..at;
+    }
     if hunk.moved.is_some() || hunk.is_spacing {
         return;
     }

@@ -33,6 +33,7 @@ struct Found {
     hunks: Vec<Hunk>,
     /// For each hunk, the furthest that it or any before it reaches. A move holds the changes inside it.
     reaches: Vec<usize>,
+    moves: Vec<usize>,
     same: Vec<Difference>,
 }
 
@@ -115,6 +116,35 @@ impl Changes {
     /// The source of a hunk as it was and as it is.
     pub fn sides(&self, hunk: &Hunk) -> [&str; 2] {
         [&self.before.source()[hunk.source.before.clone()], &self.after.source()[hunk.source.after.clone()]]
+    }
+
+    /// The same as far as the white space around it, or for a picture the whole of its lines.
+    pub fn sides_in_words(&self, hunk: &Hunk) -> [&str; 2] {
+        let is_picture = hunk.deletions.iter().any(|deletion| deletion.is_whole);
+        let is_edge = |character: char| matches!(character, '\r' | '\n') || (character == ' ' && !is_picture);
+        [(&self.before, &hunk.source.before), (&self.after, &hunk.source.after)].map(|(document, range)| {
+            let (source, own) = (document.source(), &document.source()[range.clone()]);
+            let start = if own.starts_with(is_edge) {
+                range.start
+            } else {
+                source[..range.start].rfind(is_edge).map_or(0, |at| at + 1)
+            };
+            let end = if own.ends_with(is_edge) {
+                range.end
+            } else {
+                source[range.end..].find(is_edge).map_or(source.len(), |at| range.end + at)
+            };
+            if own.is_empty() && self.sides(hunk).iter().any(|side| side.ends_with(is_edge)) {
+                own
+            } else {
+                &source[start..end]
+            }
+        })
+    }
+
+    /// Each with its index.
+    pub fn moves(&self) -> impl Iterator<Item = (usize, &Hunk)> {
+        self.found().moves.iter().map(|&index| (index, &self.hunks()[index]))
     }
 
     /// The first and the last line of the new source that it is on, without the blank ones around it.
@@ -213,7 +243,8 @@ impl Changes {
             for hunk in &hunks {
                 reaches.push(hunk.reading.end.max(reaches.last().copied().unwrap_or(0)));
             }
-            Found { hunks, reaches, same: comparison.same }
+            let moves = (0..hunks.len()).filter(|&index| hunks[index].moved.is_some()).collect();
+            Found { hunks, reaches, moves, same: comparison.same }
         })
     }
 }

@@ -1,11 +1,12 @@
 //! Lays out one block.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use egui::{Align, Context, Vec2, vec2};
 use mindle_document::{Block, BlockKind, ContainerKind};
 
-use super::{Figure, Flow};
+use super::{Extra, Figure, Flow};
 use crate::look::{Face, Family};
 use crate::text::{Look, Paragraph, TextLayout};
 
@@ -24,7 +25,12 @@ pub struct BlockLayout {
     /// One for each cell of a row; otherwise just one.
     pub texts: Vec<(Vec2, TextLayout)>,
     pub figures: Vec<Figure>,
-    /// Text that is not the document's: deleted blocks, and why a picture cannot be shown.
+    /// What changes have put above it, or below the last block.
+    pub extras: Vec<Extra>,
+    /// The deleted words within it, as a layout of the earlier text that lies over them.
+    pub ghosts: Option<Arc<BlockLayout>>,
+    pub is_of_ghosts: bool,
+    /// Text that is not the document's: a change's label, and why a picture cannot be shown.
     pub asides: Vec<(Vec2, String, TextLayout)>,
     /// How much of the height is below the block itself.
     pub tail: f32,
@@ -49,6 +55,14 @@ impl BlockLayout {
         corner.y + text.line_of(offset).top
     }
 
+    fn take_ghosts(&mut self) -> Option<Arc<Self>> {
+        let texts: Vec<_> =
+            self.texts.iter_mut().filter_map(|(corner, text)| Some((*corner, *text.ghosts.take()?))).collect();
+        let Self { gap, height, indent, group, .. } = *self;
+        (!texts.is_empty())
+            .then(|| Arc::new(Self { gap, height, indent, group, texts, is_of_ghosts: true, ..Self::default() }))
+    }
+
     pub fn figure_at(&self, offset: usize) -> Option<&Figure> {
         self.figures
             .get(self.figures.partition_point(|figure| figure.text.end <= offset))
@@ -64,14 +78,16 @@ impl Flow {
             matches!(it.kind, ContainerKind::Quote(Some(_))) && it.blocks.start == index
         };
         let title_height = if document.containers(block).any(starts_alert) { typography.em(1.6) } else { 0.0 };
-        let gap = title_height
-            + index.checked_sub(1).map_or(0.0, |previous| typography.gap(&document.blocks()[previous], block));
+        let gap = index.checked_sub(1).map_or(0.0, |previous| typography.gap(&document.blocks()[previous], block));
         let gap = gap + if self.is_at_edge_of_footnotes(index) { typography.em(1.6) } else { 0.0 };
         let indent: f32 = document.containers(block).map(|container| typography.indent(&container.kind)).sum();
         let indent = indent.min(typography.width * 0.7);
         let mut layout = BlockLayout { title_height, indent, ..BlockLayout::default() };
-        self.lay_out_deleted(ctx, index, &mut layout);
-        (layout.gap, layout.height) = (layout.height + gap, layout.height + gap);
+        self.lay_out_removed(ctx, index, &mut layout);
+        layout.height += if layout.extras.is_empty() || block.is_tight { gap } else { gap.max(typography.em(0.6)) };
+        self.lay_out_remarks(ctx, index, &mut layout);
+        layout.height += title_height;
+        layout.gap = layout.height;
         match block.kind {
             BlockKind::Page => self.lay_out_paper(ctx, index, &mut layout),
             BlockKind::Row(table) => self.lay_out_row(ctx, index, table, &mut layout),
@@ -89,9 +105,10 @@ impl Flow {
             }
         }
         self.lay_out_problem(ctx, &mut layout);
+        layout.ghosts = layout.take_ghosts();
         if index + 1 == self.block_count() {
             let height = layout.height;
-            self.lay_out_deleted(ctx, index + 1, &mut layout);
+            self.lay_out_removed(ctx, index + 1, &mut layout);
             layout.tail += layout.height - height;
         }
         layout

@@ -1,19 +1,28 @@
-//! Insertions and deletions inside the page.
+//! Insertions and deletions inside a block's text.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use egui::{Context, vec2};
-use mindle_document::{BlockKind, Changes, Hunk};
+use egui::Context;
+use mindle_document::{Changes, Hunk, HunkKind};
 
-use super::{BlockLayout, Flow};
+use super::Flow;
 use crate::text::{Ghost, Paragraph, TextLayout};
 
 impl Flow {
     pub fn set_changes(&mut self, changes: Option<&Arc<Changes>>) {
-        if self.changes.as_ref().map(Arc::as_ptr) != changes.map(Arc::as_ptr) {
-            self.changes = changes.cloned();
-            self.forget_layouts();
+        let is_same = self.changes.as_ref().map(Arc::as_ptr) == changes.map(Arc::as_ptr);
+        if is_same {
+            return;
+        }
+        self.changes = changes.cloned();
+        self.earlier = changes.map(|changes| {
+            Box::new(Self { is_removed: true, ..Self::new(changes.before.clone(), self.base.clone(), self.typography) })
+        });
+        self.forget_layouts();
+        // A change in a closed fold would be approved unseen.
+        for hunk in changes.iter().flat_map(|changes| changes.hunks()).filter(|hunk| !hunk.is_spacing) {
+            self.unfold(self.document.block_at(hunk.reading.start));
         }
     }
 
@@ -25,44 +34,38 @@ impl Flow {
     /// Lays out a paragraph, a cell or some code with what has changed in it.
     pub(super) fn set_text(&self, ctx: &Context, mut paragraph: Paragraph<'_>, width: f32) -> TextLayout {
         let (theme, range) = (self.typography.theme, paragraph.range.clone());
+        if self.is_removed {
+            for span in &mut paragraph.spans {
+                span.look.color = theme.danger;
+                span.look.is_struck = true;
+            }
+        }
         let hunks = self.hunks_near(&range).1;
-        let insertions = hunks.iter().flat_map(|hunk| &hunk.insertions).map(|range| (range.clone(), theme.success));
-        paragraph.restyle(insertions.collect(), |span, color| {
-            (span.look.color, span.look.ground) = (*color, Some(theme.tint(*color)))
+        // A sentence that has moved would not be told from its neighbours by the label above its paragraph.
+        let is_moved_part = |hunk: &&Hunk| hunk.kind == HunkKind::Moved && hunk.reading.len() < range.len();
+        let moved = hunks.iter().filter(is_moved_part).map(|hunk| (hunk.reading.clone(), ()));
+        paragraph.restyle(moved.collect(), |span, ()| span.look.ground = Some(theme.tint(theme.accent)));
+        let insertions = hunks.iter().flat_map(|hunk| hunk.insertions.iter().map(|new| (new.clone(), hunk.is_rewrite)));
+        paragraph.restyle(insertions.collect(), |span, is_rewrite| {
+            // A whole paragraph in green is hard to read.
+            if !is_rewrite {
+                span.look.color = theme.success;
+            }
+            span.look.ground = Some(theme.tint(theme.success));
         });
+
         let earlier = self.changes.as_ref().map_or("", |changes| changes.before.reading());
-        let deletions = hunks.iter().flat_map(|hunk| &hunk.deletions);
-        let ghosts =
-            deletions.filter(|it| !it.is_whole && (range.start..=range.end).contains(&it.at)).map(|deletion| {
+        let mut ghosts = Vec::new();
+        for deletion in hunks.iter().flat_map(|hunk| &hunk.deletions) {
+            if !deletion.is_whole && (range.start..=range.end).contains(&deletion.at) {
                 let neighbour =
                     paragraph.spans.iter().find(|span| deletion.at < span.range.end).or(paragraph.spans.last());
-                Ghost {
-                    at: deletion.at,
-                    text: &earlier[deletion.text.clone()],
-                    look: theme.deleted(neighbour.map_or(self.typography.body, |span| span.look.face)),
-                }
-            });
-        let ghosts: Vec<_> = ghosts.collect();
-        TextLayout::with_ghosts(ctx, paragraph, &ghosts, width)
-    }
-
-    /// Sets the deleted blocks that stood above the block `index`, or at the very end if that is past the last.
-    pub(super) fn lay_out_deleted(&self, ctx: &Context, index: usize, layout: &mut BlockLayout) {
-        let (blocks, typography) = (self.document.blocks(), &self.typography);
-        let first = index.checked_sub(1).map_or(0, |previous| blocks[previous].text.start + 1);
-        let places = first..blocks.get(index).map_or(usize::MAX, |block| block.text.start + 1);
-        let deletions = self.hunks_near(&places).1.iter().flat_map(|hunk| &hunk.deletions);
-        let earlier = self.changes.as_ref().map_or("", |changes| changes.before.reading());
-        let texts: Vec<_> =
-            deletions.filter(|it| it.is_whole && places.contains(&it.at)).map(|it| &earlier[it.text.clone()]).collect();
-        if !texts.is_empty() {
-            let (text, kind) = (texts.join("\n").replace('\t', "  ·  "), BlockKind::Row(0));
-            let paragraph =
-                Paragraph::plain(&text, typography.theme.deleted(typography.face(kind)), typography.line_height(kind));
-            let (lines, air) = (TextLayout::new(ctx, &paragraph, typography.width - layout.indent), typography.em(0.6));
-            let corner = vec2(layout.indent, layout.height + air);
-            layout.height = corner.y + lines.size.y + air / 2.0;
-            layout.asides.push((corner, text, lines));
+                let look = theme.deleted(neighbour.map_or(self.typography.body, |span| span.look.face));
+                let origin = Some(deletion.text.start);
+                ghosts.push(Ghost { at: deletion.at, text: &earlier[deletion.text.clone()], look, origin });
+            }
         }
+        ghosts.sort_by_key(|ghost| ghost.at);
+        TextLayout::with_ghosts(ctx, paragraph, &ghosts, width)
     }
 }

@@ -3,6 +3,7 @@
 mod block;
 mod changes;
 mod controls;
+mod earlier;
 mod folds;
 mod hidden;
 mod listing;
@@ -22,6 +23,7 @@ use egui::Context;
 use mindle_document::{Changes, Document};
 
 pub use self::block::BlockLayout;
+pub use self::earlier::{Extra, ExtraKind};
 pub use self::pictures::Figure;
 pub use self::select::{Gesture, Selector};
 pub use self::sheet::{Mark, Placed, Sheet};
@@ -44,6 +46,12 @@ pub struct Flow {
     pub has_folded: bool,
 
     changes: Option<Arc<Changes>>,
+    /// Sets the blocks that the changes have removed.
+    earlier: Option<Box<Flow>>,
+    /// This is that flow.
+    is_removed: bool,
+    /// How often more has been asked for of the removed text that starts at each offset.
+    unfolded: HashMap<usize, usize>,
     layouts: HashMap<usize, Arc<BlockLayout>>,
     tokens: HashMap<usize, Tokens>,
     /// The pictures of the PDF pages that are in or near the view.
@@ -72,6 +80,9 @@ impl Flow {
             opened: HashSet::new(),
             has_folded: false,
             changes: None,
+            earlier: None,
+            is_removed: false,
+            unfolded: HashMap::new(),
             layouts: HashMap::new(),
             tokens: HashMap::new(),
             papers: HashMap::new(),
@@ -117,6 +128,9 @@ impl Flow {
         if self.layouts.len() > MAX_LAYOUTS {
             self.layouts.retain(|other, _| other.abs_diff(index) < MAX_LAYOUTS / 3);
             self.tokens.clear();
+            if let Some(earlier) = &mut self.earlier {
+                earlier.forget_layouts();
+            }
         }
     }
 

@@ -50,6 +50,13 @@ impl Selector {
         (self.origin, self.range) = (held..held, held.min(moved)..held.max(moved));
     }
 
+    /// Keeps the selection within whichever of `ranges` it began in.
+    pub fn confine_to_one_of<'a>(&mut self, mut ranges: impl Iterator<Item = &'a Range<usize>>) {
+        if let Some(own) = ranges.find(|range| range.start <= self.origin.end && self.origin.start <= range.end) {
+            self.range = self.range.start.clamp(own.start, own.end)..self.range.end.clamp(own.start, own.end);
+        }
+    }
+
     pub fn is_held(&self) -> bool {
         self.is_held
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use egui::accesskit::Role;
 use egui::{Color32, Id, Painter, Pos2, Rangef, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
-use mindle_document::{BlockKind, Document};
+use mindle_document::{BlockKind, Document, Hunk};
 
-use super::{BlockLayout, Figure, Flow};
+use super::{BlockLayout, ExtraKind, Figure, Flow};
 use crate::text::TextLayout;
 
 #[derive(Clone)]
@@ -67,6 +67,18 @@ impl Sheet {
 
     pub fn find(&self, index: usize) -> Option<&Placed> {
         self.blocks.binary_search_by_key(&index, |placed| placed.index).ok().map(|at| &self.blocks[at])
+    }
+
+    /// What a change has put between blocks.
+    pub fn extras_of(&self, hunk: usize) -> impl Iterator<Item = Rect> {
+        self.blocks.iter().flat_map(move |placed| {
+            let own = placed.layout.extras.iter().filter(move |extra| extra.hunk == hunk);
+            own.map(|extra| {
+                let gap = if let ExtraKind::Removed(_, block) = &extra.kind { block.gap } else { 0.0 };
+                let top = placed.rect.top();
+                Rect::from_x_y_ranges(placed.rect.x_range(), top + extra.heights.min + gap..=top + extra.heights.max)
+            })
+        })
     }
 
     /// The picture that is drawn for the text at `offset`.
@@ -159,6 +171,11 @@ impl Flow {
     fn paint_figures(&self, painter: &Painter, placed: &Placed, marks: &[Mark]) {
         for (figure, rect) in placed.figures().filter(|(_, rect)| rect.intersects(painter.clip_rect())) {
             self.paint_figure(painter, figure, rect);
+            let is_new = |hunk: &Hunk| hunk.insertions.iter().any(|new| new.contains(&figure.text.start));
+            if figure.can_zoom() && self.hunks_near(&figure.text).1.iter().any(is_new) {
+                let color = self.typography.theme.success.gamma_multiply(0.55);
+                painter.rect_stroke(rect.expand(3.0), 4.0, Stroke::new(1.5, color), StrokeKind::Outside);
+            }
             // An image hides the ground behind it, so a mark also goes around it.
             let covers = |mark: &&Mark| mark.range.start < figure.text.end && figure.text.start < mark.range.end;
             if let Some(mark) = marks.iter().rfind(covers).filter(|_| figure.can_zoom()) {

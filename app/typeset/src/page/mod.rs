@@ -35,6 +35,8 @@ enum Goal {
 pub struct Page {
     pub flow: Flow,
     pub sheet: Sheet,
+    /// The removed text that is in view, in the earlier document's offsets.
+    pub removed: Sheet,
     pub viewport: Rect,
     block: usize,
     /// How far the top of `block` is above the top of the view.
@@ -48,7 +50,18 @@ pub struct Page {
 impl Page {
     pub fn new(document: Arc<Document>, base: Base, typography: Typography) -> Self {
         let (flow, sheet, estimates) = (Flow::new(document, base, typography), Sheet::default(), Estimates::default());
-        Self { flow, sheet, viewport: Rect::NOTHING, block: 0, into: -TOP_MARGIN, goal: None, glide: 0.0, estimates }
+        let removed = Sheet::default();
+        Self {
+            flow,
+            sheet,
+            removed,
+            viewport: Rect::NOTHING,
+            block: 0,
+            into: -TOP_MARGIN,
+            goal: None,
+            glide: 0.0,
+            estimates,
+        }
     }
 
     /// Takes another text, keeping the line at the top of the view where it is.
@@ -70,7 +83,7 @@ impl Page {
         for summary in &old.toggled {
             self.flow.toggle_fold(self.flow.document.block_at(carry(old.document.blocks()[*summary].text.start)));
         }
-        (self.sheet, self.estimates, self.block) = Default::default();
+        (self.sheet, self.removed, self.estimates, self.block) = Default::default();
     }
 
     /// The first line in view and its distance from the top, or `None` at the top of the document.
@@ -148,6 +161,7 @@ impl Page {
             self.pursue(ctx, goal);
             self.fill(ctx);
         }
+        self.removed = self.flow.removed_on(&self.sheet);
         self.flow.forget_far_from(self.block);
         self.flow.keep_papers(self.block..=self.sheet.blocks.last().map_or(self.block, |last| last.index));
     }

@@ -47,6 +47,7 @@ impl TextLayout {
             is_right_to_left: measured.is_right_to_left,
             font_size,
             clusters: measured.clusters,
+            ghosts: None,
             own_text: None,
             is_overlay: false,
         }

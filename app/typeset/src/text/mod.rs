@@ -129,6 +129,8 @@ pub struct TextLayout {
     /// The width of the widest word, below which words would have to be cut.
     pub min_width: f32,
     pub is_right_to_left: bool,
+    /// Its ghosts alone, with the offsets of the text that they are from. It is not drawn.
+    pub ghosts: Option<Box<TextLayout>>,
     font_size: f32,
     clusters: Vec<Cluster>,
     /// What is drawn, if that is not the paragraph's text.
@@ -147,6 +149,7 @@ pub struct Line {
 }
 
 /// As much of a piece as is on one line.
+#[derive(Clone)]
 struct Fragment {
     clusters: Range<usize>,
     words: Range<usize>,

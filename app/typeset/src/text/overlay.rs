@@ -49,6 +49,7 @@ impl TextLayout {
             min_width: size.x,
             font_size: 0.0,
             clusters,
+            ghosts: None,
             own_text: None,
             is_overlay: true,
             is_right_to_left: false,

@@ -23,7 +23,7 @@ pub fn word_diff(ui: &mut Ui, before: &str, after: &str, face: Face) -> Response
         // Words that nothing replaces take the space before them along.
         let [start, at] = [(&before, it.before.start), (&after, it.after.start)]
             .map(|(text, at)| if it.after.is_empty() { text[..at].trim_end().len() } else { at });
-        Ghost { at, text: &before[start..it.before.end], look: theme.deleted(face) }
+        Ghost { at, text: &before[start..it.before.end], look: theme.deleted(face), origin: None }
     });
     let layout = TextLayout::with_ghosts(ui, paragraph, &ghosts.collect::<Vec<_>>(), ui.available_width());
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), layout.size.y), Sense::hover());
