@@ -48,6 +48,9 @@ pub enum UiAction {
     CopyNotes,
     CopyNotesAsJson,
     ExportNotes,
+    FirstChange,
+    CompareWithVerdict,
+    CompareWithAccepted,
     NextChange,
     PreviousChange,
     KeepChange,
@@ -190,7 +193,12 @@ pub const MENUS: &[Menu] = &[
             &[
                 entry(UiAction::NextChange, "Next Change", &[command(Key::J)]),
                 entry(UiAction::PreviousChange, "Previous Change", &[shifted(Key::J)]),
+                entry(UiAction::FirstChange, "First Change That No Note Asked For", &[]),
                 entry(UiAction::ToggleChanges, "Show or Hide Changes", &[shifted(Key::D)]),
+            ],
+            &[
+                entry(UiAction::CompareWithVerdict, "Compare with Last Verdict", &[]),
+                entry(UiAction::CompareWithAccepted, "Compare with Accepted Text", &[]),
             ],
             &[
                 entry(UiAction::KeepChange, "Keep Change", &[command(Key::Y)]),

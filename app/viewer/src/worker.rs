@@ -49,6 +49,7 @@ pub enum Lane {
     Links,
     Grants,
     Exports,
+    History,
 }
 
 #[derive(Clone)]

@@ -121,24 +121,20 @@ impl Changes {
     /// The same as far as the white space around it, or for a picture the whole of its lines.
     pub fn sides_in_words(&self, hunk: &Hunk) -> [&str; 2] {
         let is_picture = hunk.deletions.iter().any(|deletion| deletion.is_whole);
-        let is_edge = |character: char| matches!(character, '\r' | '\n') || (character == ' ' && !is_picture);
+        let sides = self.sides(hunk);
+        if !is_picture && sides.iter().any(|side| side.ends_with(char::is_whitespace)) {
+            return sides;
+        }
+        let edges: &[char] = if is_picture { &['\r', '\n'] } else { &['\r', '\n', ' '] };
         [(&self.before, &hunk.source.before), (&self.after, &hunk.source.after)].map(|(document, range)| {
-            let (source, own) = (document.source(), &document.source()[range.clone()]);
-            let start = if own.starts_with(is_edge) {
-                range.start
-            } else {
-                source[..range.start].rfind(is_edge).map_or(0, |at| at + 1)
-            };
-            let end = if own.ends_with(is_edge) {
-                range.end
-            } else {
-                source[range.end..].find(is_edge).map_or(source.len(), |at| range.end + at)
-            };
-            if own.is_empty() && self.sides(hunk).iter().any(|side| side.ends_with(is_edge)) {
-                own
-            } else {
-                &source[start..end]
+            let source = document.source();
+            let mut start = source[..range.start].rfind(edges).map_or(0, |at| at + 1);
+            let end = source[range.end..].find(edges).map_or(source.len(), |at| range.end + at);
+            // A link is shown from its first word.
+            if source[start..end].contains("](") && !source[start..end].contains('[') {
+                start = source[..start].rfind(['[', '\n']).unwrap_or(start);
             }
+            &source[start..end]
         })
     }
 

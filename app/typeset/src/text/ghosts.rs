@@ -34,7 +34,11 @@ impl Mixed {
         self.push(text, &Span { range: at..at, look, inset: None }, origin);
         // A little room, or 100 replaced by 60 would read as 10060.
         if !text.starts_with(char::is_whitespace) && !text.ends_with('\n') {
-            self.push("\u{2009}", &Span { range: at..at, look: Look::plain(look.face, look.color), inset: None }, None);
+            self.push(
+                "\u{2009}\u{2009}",
+                &Span { range: at..at, look: Look::plain(look.face, look.color), inset: None },
+                None,
+            );
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use egui::{Frame, Rect, ScrollArea, Sense, Stroke, Ui, UiBuilder};
 use lucide_icons::Icon;
+use mindle_document::Alert;
 use mindle_library::{Draft, Purpose};
 use mindle_notes::{Change, Note, Post};
 use mindle_sidecar::{Annotation, Id, Status};
@@ -10,7 +11,7 @@ use mindle_typeset::look::Face;
 use super::byline::Byline;
 use super::composer::Composer;
 use super::{CardIntent, CardMemory, FileContext, delivery, passage, reactions, suggestion};
-use crate::widgets::{Button, chip, icon, label, pill, row};
+use crate::widgets::{Button, chip, icon, label, pill, row, wrapped};
 
 /// How many of a thread's last replies show while the card is not focused.
 const REPLIES_AT_REST: usize = 2;
@@ -109,6 +110,7 @@ impl<'a> Card<'a> {
         self.tags(ui, note.annotation);
         self.words(ui, note.annotation, &post);
         self.thread(ui, note.annotation);
+        self.changes(ui, note.annotation.id);
         delivery::show(ui, self.file, note.annotation, self.state.is_focused);
     }
 
@@ -140,6 +142,24 @@ impl<'a> Card<'a> {
         }
         suggestion::show(ui, self.file, note, post, self.memory.drafts.is_holding);
         reactions::show(ui, self.file, note.id, post);
+    }
+
+    fn changes(&mut self, ui: &mut Ui, id: Id) {
+        let theme = self.file.shared.theme;
+        let attribution = self.file.view.attribution();
+        let text = match attribution.hunks_of(id).count() {
+            0 if attribution.cleared_without_change.contains(&id) => {
+                let ink = theme.alert(Alert::Warning);
+                wrapped(ui, "Cleared with no change at its passage or named for it.", Face::SMALL.weight(520.0), ink);
+                return;
+            }
+            0 => return,
+            1 => "Go to its change".to_owned(),
+            count => format!("Go to its {count} changes"),
+        };
+        if ui.add(Button::quiet(&text).icon(Icon::Diff).color(theme.accent)).clicked() {
+            self.intents.push(CardIntent::ShowChange);
+        }
     }
 
     fn tags(&self, ui: &mut Ui, annotation: &Annotation) {

@@ -57,6 +57,8 @@ pub enum CardIntent {
     Focus,
     /// Focus it, and show its passage.
     GoTo,
+    /// Go to the next of the changes that answer it.
+    ShowChange,
     MarkRead,
     Hide,
     FollowLink(String),

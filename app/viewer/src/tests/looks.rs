@@ -4,6 +4,33 @@ use egui_kittest::SnapshotOptions;
 
 use super::*;
 
+fn options() -> SnapshotOptions {
+    // Versions of the software renderer differ a little at the edges of shapes.
+    let options = SnapshotOptions::new().threshold(2.0).max_failed_pixels(200);
+    options.output_path(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/screens"))
+}
+
+#[test]
+fn a_round_looks_as_it_did() {
+    let [before, after] = [
+        include_str!("../../../../tests/fixtures/round/before.md"),
+        include_str!("../../../../tests/fixtures/round/after.md"),
+    ];
+    let mut reader = Reader::open(before);
+    reader.harness.set_size([1100.0, 1300.0].into());
+    reader.settle();
+    let id = reader.add_note("30 seconds", "Too short.");
+
+    reader.rewrite(after);
+    reader.agent_does(Action::change(
+        id,
+        Change::Clear { message: Id::random(), summary: "Now 90 s.".into(), edits: vec![] },
+    ));
+    reader.press(COMMAND, Key::J);
+
+    reader.harness.snapshot_options("round", &options());
+}
+
 #[test]
 fn the_window_looks_as_it_did() {
     let mut reader = Reader::open("");
@@ -11,9 +38,8 @@ fn the_window_looks_as_it_did() {
     // Other scripts are drawn by the system's fonts, which differ.
     let everything = include_str!("../../../../tests/fixtures/everything.md").replace(" :rocket:", "");
     reader.rewrite(&(everything.split("## Scripts").next().unwrap().to_owned() + "[^burst]: For each token."));
-    // Versions of the software renderer differ a little at the edges of shapes.
-    let options = SnapshotOptions::new().threshold(2.0).max_failed_pixels(200);
-    let options = options.output_path(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/screens"));
+    reader.choose("Keep all");
+    let options = options();
 
     let id = reader.agent_notes("100 requests", "Is that for each **user**?");
     reader.harness.snapshot_options("sepia", &options);

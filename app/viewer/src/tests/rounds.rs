@@ -35,3 +35,132 @@ fn after_a_verdict_the_page_shows_only_what_is_new_also_after_a_restart() {
     reader.settle();
     assert_eq!(reader.changes(), ["30>45", "8>3"]);
 }
+
+impl Reader {
+    fn agent_clears(&mut self, id: Id) {
+        let change = Change::Clear { message: Id::random(), summary: "Done.".into(), edits: Vec::new() };
+        self.agent_does(Action::change(id, change));
+    }
+
+    fn rect_of_removed(&self, words: &str) -> Rect {
+        let start = self.tab().view().changes.as_ref().unwrap().before.reading().find(words).unwrap();
+        self.tab().reading.page.removed.rects(&(start..start + words.len()), Rangef::EVERYTHING).next().unwrap()
+    }
+}
+
+#[test]
+fn the_bar_counts_what_no_note_asked_for_and_steps_to_that_first() {
+    let mut reader = Reader::open(LEASE);
+    let [lease, logs] =
+        [("30 seconds", "Too short"), ("Logs", "Where?")].map(|(words, note)| reader.add_note(words, note));
+    reader.rewrite(&LEASE.replace("30", "90").replace("8", "3"));
+    reader.agent_clears(lease);
+    reader.agent_clears(logs);
+
+    for text in ["2 changes", "1 that no note asked for", "1 note cleared with no change", "Cleared with no change at"]
+    {
+        assert!(reader.shows(text), "{text}");
+    }
+    reader.press(COMMAND, Key::J);
+    assert!(reader.shows("No note asked for this change"));
+    reader.press(COMMAND, Key::U);
+    assert_eq!(reader.on_disk(), LEASE.replace("30", "90"));
+    reader.choose("“Too short”");
+    assert_eq!(reader.tab().notes.attention.focused, Some(lease));
+}
+
+#[test]
+fn a_card_leads_to_its_change_and_reverting_that_reopens_the_note_until_undo() {
+    let mut reader = Reader::open(LEASE);
+    let id = reader.add_note("8 attempts", "Too many");
+    reader.rewrite(&LEASE.replace("30", "90").replace("8", "3"));
+    reader.agent_clears(id);
+
+    reader.choose("Go to its change");
+    reader.choose("Revert");
+
+    assert!(reader.on_disk() == LEASE.replace("30", "90") && reader.stored()[0].is_open());
+    reader.press(COMMAND, Key::Z);
+    assert!(reader.on_disk().contains("3 attempts") && !reader.stored()[0].is_open());
+}
+
+#[test]
+fn a_change_after_the_verdict_is_not_the_answer_to_a_note_of_the_round_before() {
+    let mut reader = Reader::open(LEASE);
+    let id = reader.add_note("30 seconds", "Too short");
+    reader.rewrite(&LEASE.replace("30", "90"));
+    reader.agent_clears(id);
+    reader.ask_for_changes();
+
+    reader.rewrite(&LEASE.replace("30", "45"));
+
+    assert!(reader.shows("in round 2") && reader.shows("1 that no note asked for") && !reader.shows("cleared with no"));
+}
+
+#[test]
+fn revert_acts_on_the_change_in_view_or_the_one_that_was_clicked() {
+    let text = |first: &str, last: &str| format!("It waits {first} s.\n\n{}It tries {last} times.\n", long_document());
+    let mut reader = Reader::open(&text("30", "8 or 9 more"));
+    reader.rewrite(&text("90", "3 or 4 more"));
+    reader.press(COMMAND, Key::J);
+
+    reader.press(Modifiers::NONE, Key::End);
+    reader.press(COMMAND, Key::U);
+    assert_eq!(reader.on_disk(), text("90", "8 or 4 more"));
+
+    reader.press(COMMAND, Key::Z);
+    reader.press(Modifiers::NONE, Key::End);
+    reader.click_at(reader.rect_of("4 more").left_center() + egui::vec2(3.0, 0.0), 1);
+    reader.press(COMMAND, Key::U);
+    assert_eq!(reader.on_disk(), text("90", "3 or 9 more"));
+}
+
+#[test]
+fn removed_words_and_paragraphs_are_selected_copied_and_given_a_note() {
+    for (words, source) in [
+        ("worker", LEASE.replace("worker", "job")),
+        ("Retries", LEASE.replace("Retries stop after 8 attempts.\n\n", "")),
+    ] {
+        let mut reader = Reader::open(LEASE);
+        reader.rewrite(&source);
+
+        reader.click_at(reader.rect_of_removed(words).center(), 2);
+        assert_eq!(reader.copied(), words);
+        reader.choose("Note");
+        reader.write("Why?");
+        reader.press(Modifiers::NONE, Key::Enter);
+
+        assert_eq!(reader.stored()[0].anchor.removed.as_ref().unwrap().source, words);
+        assert!(reader.shows("On removed text") && !reader.tab().notes.is_list);
+    }
+}
+
+#[test]
+fn a_change_inside_a_fold_opens_it() {
+    let source = "<details><summary>More</summary>\n\nIt waits 30 s.\n\n</details>\n";
+    let mut reader = Reader::open(source);
+    assert!(!reader.is_in_view("waits"));
+
+    reader.rewrite(&source.replace("30", "90"));
+
+    assert!(reader.is_in_view("waits"));
+}
+
+#[test]
+fn the_page_is_compared_with_any_version_without_marking_your_own_words() {
+    let mut reader = Reader::open(LEASE);
+    reader.rewrite(&LEASE.replace("30", "90"));
+    reader.find("Logs");
+    reader.press(COMMAND, Key::E);
+    reader.press(COMMAND, Key::A);
+    reader.write("Logs are shipped.");
+    reader.press(COMMAND, Key::Enter);
+    reader.ask_for_changes();
+    reader.rewrite(&reader.on_disk().replace("8", "3"));
+
+    reader.choose("in round 2, since your last verdict");
+    reader.harness.get_all_by_label_contains("· outside").last().unwrap().click();
+    reader.settle();
+
+    assert_eq!(reader.changes(), ["30>90", "8>3"]);
+}

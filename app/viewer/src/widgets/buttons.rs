@@ -8,6 +8,7 @@ use super::{paint_focus, paint_icon};
 pub struct Button<'a> {
     text: &'a str,
     icon: Option<Icon>,
+    trailing: Option<Icon>,
     weight: Weight,
     color: Option<Color32>,
 }
@@ -21,7 +22,7 @@ enum Weight {
 
 impl<'a> Button<'a> {
     pub fn quiet(text: &'a str) -> Self {
-        Self { text, icon: None, weight: Weight::Quiet, color: None }
+        Self { text, icon: None, trailing: None, weight: Weight::Quiet, color: None }
     }
 
     pub fn outlined(text: &'a str) -> Self {
@@ -36,6 +37,11 @@ impl<'a> Button<'a> {
         Self { icon: Some(icon), ..self }
     }
 
+    /// After the words, as for a menu.
+    pub fn trailing(self, icon: Icon) -> Self {
+        Self { trailing: Some(icon), ..self }
+    }
+
     pub fn color(self, color: Color32) -> Self {
         Self { color: Some(color), ..self }
     }
@@ -47,7 +53,8 @@ impl Widget for Button<'_> {
         let galley = ui.painter().layout_job(Face::UI.size(12.5).weight(510.0).job(self.text, Color32::PLACEHOLDER));
         let padding = if self.weight == Weight::Quiet { 7.0 } else { 11.0 };
         let lead = padding + if self.icon.is_some() { 19.0 } else { 0.0 };
-        let (rect, response) = ui.allocate_exact_size(vec2(lead + galley.size().x + padding, 26.0), Sense::click());
+        let trail = padding + if self.trailing.is_some() { 14.0 } else { 0.0 };
+        let (rect, response) = ui.allocate_exact_size(vec2(lead + galley.size().x + trail, 26.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.text));
 
         let ink = match self.weight {
@@ -66,6 +73,9 @@ impl Widget for Button<'_> {
         }
         if let Some(icon) = self.icon {
             paint_icon(ui.painter(), pos2(rect.left() + padding + 7.0, rect.center().y), icon, 14.0, ink);
+        }
+        if let Some(icon) = self.trailing {
+            paint_icon(ui.painter(), pos2(rect.right() - padding - 5.0, rect.center().y + 0.5), icon, 12.0, ink);
         }
         ui.painter().galley(pos2(rect.left() + lead, rect.center().y - galley.size().y / 2.0), galley, ink);
         let ring = if self.weight == Weight::Primary { rect.expand(3.0) } else { rect };

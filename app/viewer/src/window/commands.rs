@@ -104,7 +104,7 @@ impl Window {
         if matches!(action, Note | Suggest | HoldNotes | Reply | NextNote | PreviousNote | ToggleList) {
             self.panels.shows_notes = true;
         }
-        if matches!(action, NextChange | PreviousChange) && shared.settings().hides_changes {
+        if matches!(action, NextChange | PreviousChange | FirstChange) && shared.settings().hides_changes {
             shared.change_settings(|settings| settings.hides_changes = false);
         }
         let intent = match action {

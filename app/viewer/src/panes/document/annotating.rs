@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mindle_document::with_plain_line_ends;
+use mindle_document::{Passage, with_plain_line_ends};
 use mindle_library::{Action, Draft, Purpose};
 use mindle_notes::{Change, Note, Target};
 use mindle_sidecar::{Anchor, Id};
@@ -13,6 +13,16 @@ use crate::shared::Shared;
 
 /// A draft that was put away on the same passage is taken up again.
 pub fn start_note(reading: &Reading, drafts: &mut Drafts) -> Id {
+    if let Some((earlier, range)) = reading.removed_selection() {
+        let hunks = reading.view.changes.iter().flat_map(|changes| changes.hunks());
+        let deletion = hunks.flat_map(|hunk| &hunk.deletions).find(|deletion| deletion.text.contains(&range.start));
+        let target = Target::Removed { document: earlier.clone(), passage: Passage::reading(range) };
+        let id = drafts.add(Draft::new(Purpose::Note(target), String::new()));
+        if let (Some(entry), Some(deletion)) = (drafts.get_mut(id), deletion) {
+            entry.range = deletion.at..deletion.at;
+        }
+        return id;
+    }
     let selection = reading.selection();
     for entry in drafts.iter().filter(|entry| !entry.is_sending && !entry.draft.is_suggestion) {
         let is_here = match &entry.draft.purpose {

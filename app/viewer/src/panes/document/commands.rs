@@ -3,7 +3,7 @@
 use egui::Context;
 use mindle_agents::Decision;
 use mindle_document::ObjectKind;
-use mindle_library::{Action, DocumentEdit};
+use mindle_library::{Action, Basis, DocumentEdit};
 use mindle_notes::Change;
 use mindle_sidecar::Id;
 use mindle_typeset::media::Source;
@@ -33,11 +33,11 @@ impl DocumentPane {
             self.zoom = None;
         } else if self.find.is_open {
             self.find.is_open = false;
-        } else if self.reading.selector.range.is_empty() {
+        } else if self.reading.selector.range.is_empty() && self.reading.removed_selection().is_none() {
             self.notes.attention.focus(None);
             self.changes.leave();
         } else {
-            self.reading.selector.clear();
+            self.reading.clear_selection();
         }
     }
 
@@ -64,7 +64,7 @@ impl DocumentPane {
             }
             UiAction::Highlight => {
                 annotating::highlight(&self.reading, selection?, shared);
-                self.reading.selector.clear();
+                self.reading.clear_selection();
             }
             UiAction::NextNote => self.step_note(ctx, true),
             UiAction::PreviousNote => self.step_note(ctx, false),
@@ -76,13 +76,19 @@ impl DocumentPane {
             UiAction::Reattach => {
                 let target = self.reading.target(selection?);
                 shared.change(&view, note?.id, Change::Reattach(target));
-                self.reading.selector.clear();
+                self.reading.clear_selection();
             }
             UiAction::DeleteNote => shared.change(&view, note?.id, Change::Delete { message: None }),
             UiAction::AcceptSuggestion => {
                 let acceptance = acceptance(&view, note?).ok_or("This note has no suggestion to accept.")?;
                 shared.edit_document(&view, DocumentEdit::Accept(vec![acceptance]));
             }
+            UiAction::FirstChange => self.changes.start(&mut self.reading)?,
+            UiAction::CompareWithVerdict if view.verdict_count() == 0 => {
+                return Err("You have given no verdict on this file.");
+            }
+            UiAction::CompareWithVerdict => shared.run(&view, Action::CompareWith(Basis::Verdict)),
+            UiAction::CompareWithAccepted => shared.run(&view, Action::CompareWith(Basis::Accepted)),
             UiAction::NextChange => self.changes.step(&mut self.reading, true)?,
             UiAction::PreviousChange => self.changes.step(&mut self.reading, false)?,
             UiAction::KeepChange | UiAction::RevertChange | UiAction::KeepAll | UiAction::RevertAll => {
@@ -101,7 +107,7 @@ impl DocumentPane {
 
     fn start_typing(&mut self, draft: Id) {
         self.notes.type_in(draft);
-        self.reading.selector.clear();
+        self.reading.clear_selection();
         self.find.is_open = false;
     }
 
@@ -109,7 +115,7 @@ impl DocumentPane {
         if let Err(reason) = self.editor.start(&self.reading, &mut self.notes.cards.drafts) {
             return Some(Intent::Say(reason));
         }
-        self.reading.selector.clear();
+        self.reading.clear_selection();
         self.find.is_open = false;
         None
     }
@@ -137,8 +143,7 @@ impl DocumentPane {
     }
 
     fn copy(&self, ctx: &Context) {
-        let on_page = &self.view().document.reading()[self.reading.selector.range.clone()];
-        let text = self.notes.cards.bodies.selected_text().unwrap_or(on_page);
+        let text = self.notes.cards.bodies.selected_text().unwrap_or(self.reading.selected_text());
         if !text.is_empty() {
             ctx.copy_text(text.to_owned());
         }

@@ -2,6 +2,7 @@
 
 use egui::{Color32, Ui};
 use mindle_library::Purpose;
+use mindle_notes::Place;
 use mindle_typeset::flow::Mark;
 
 use super::Reading;
@@ -48,6 +49,29 @@ pub fn on_page(
         fill: theme.selection,
         underline: is_match.then_some(theme.accent),
     });
+    marks
+}
+
+/// Those on removed text, in the offsets of the text that the changes are from.
+pub fn on_removed(reading: &Reading, notes: &NotesPanel, shared: &Shared) -> Vec<Mark> {
+    let mut marks = Vec::new();
+    let (view, theme) = (&reading.view, shared.theme);
+    let Some(changes) = view.changes.as_ref().filter(|_| !reading.page.removed.blocks.is_empty()) else { return marks };
+    let in_view = reading.page.sheet.range();
+    for note in view.notes() {
+        let Place::Removed { at: Some(at) } = *note.place else { continue };
+        if !(in_view.start.saturating_sub(2)..=in_view.end + 2).contains(&at) || !notes.shows(view, note) {
+            continue;
+        }
+        let quote = &note.annotation.anchor.text;
+        let near = changes.near(&(at..at)).1.first().map_or(at, |hunk| hunk.earlier.start);
+        if let Some(start) = changes.before.nearest(quote, near) {
+            let color = shared.color_of(view, note.annotation.alias());
+            let underline = (notes.attention.focused == Some(note.annotation.id)).then_some(color);
+            marks.push(Mark { range: start..start + quote.len(), fill: theme.highlight_fill(color), underline });
+        }
+    }
+    marks.extend(reading.removed_selection().map(|(_, range)| Mark { range, fill: theme.selection, underline: None }));
     marks
 }
 

@@ -6,6 +6,7 @@ mod changes;
 mod commands;
 mod editor;
 mod find;
+mod history;
 mod keys;
 mod marks;
 mod notes;
@@ -24,9 +25,10 @@ use mindle_sidecar::Id;
 use mindle_typeset::flow::{Gesture, Typography};
 use mindle_typeset::media::Media;
 
-use self::changes::ChangeReview;
+use self::changes::{BarIntent, ChangeBar, ChangeReview};
 use self::editor::SourceEditor;
 use self::find::Find;
+use self::history::Versions;
 use self::notes::{NotesIntent, NotesPanel};
 use self::notices::Notices;
 pub use self::reading::Reading;
@@ -48,6 +50,7 @@ pub struct DocumentPane {
     verdict: VerdictBar,
     notices: Notices,
     changes: ChangeReview,
+    versions: Versions,
     editor: SourceEditor,
     find: Find,
     zoom: Option<Zoom>,
@@ -69,6 +72,7 @@ impl DocumentPane {
             verdict: VerdictBar::default(),
             notices: Notices::default(),
             changes: ChangeReview::default(),
+            versions: Versions::default(),
             editor: SourceEditor::default(),
             find: Find::default(),
             zoom: None,
@@ -168,7 +172,24 @@ impl DocumentPane {
     /// The verdict and the changes, below the page. Returns the room that is left.
     pub fn show_bars(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) -> Rect {
         let area = self.verdict.show(ui, area, &self.reading.view, shared, intents);
-        self.changes.show_controls(ui, area, &self.reading.view, shared, intents)
+        let mut asked = Vec::new();
+        let bar = ChangeBar {
+            view: &self.reading.view,
+            current: self.changes.current(),
+            versions: &mut self.versions,
+            shared,
+        };
+        let area = bar.show(ui, area, &mut asked);
+        for intent in asked {
+            match intent {
+                BarIntent::Act(action) => intents.push(Intent::Act(action)),
+                BarIntent::ShowNote(id) => {
+                    self.go_to_note(id);
+                    intents.push(Intent::ShowNotes);
+                }
+            }
+        }
+        area
     }
 
     pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
@@ -189,9 +210,11 @@ impl DocumentPane {
             empty_state(ui, "This file has nothing to read yet", "Its text will appear here as soon as it is saved.");
         }
 
-        let Reading { view, page, selector, .. } = &mut self.reading;
-        match selector.track(ui, &response, &view.document, &page.sheet) {
+        match self.reading.track_pointer(ui, &response) {
             Some(Gesture::Clicked(offset)) => {
+                if let Some(position) = ui.input(|input| input.pointer.interact_pos()) {
+                    self.changes.click(&self.reading, position);
+                }
                 intents.extend(pointer::click(ui, offset, &mut self.reading, &mut self.notes));
                 ui.request_repaint();
             }
@@ -199,12 +222,14 @@ impl DocumentPane {
             Some(Gesture::Selected) | None => {}
         }
         let marks = marks::on_page(&self.reading, &self.notes, &self.find, shared);
+        let on_removed = marks::on_removed(&self.reading, &self.notes, shared);
         let page = &mut self.reading.page;
         page.describe_unseen(ui, response.id, true);
         if let Some(figure) = page.flow.show(ui, response.id, &page.sheet, &marks) {
             self.zoom = Some(Zoom::new(&figure));
             ui.request_repaint();
         }
+        page.flow.show_removed(ui, response.id, &page.sheet, &page.removed, &on_removed);
         page.describe_unseen(ui, response.id, false);
         pointer::show_link_target(ui, &response, &self.reading);
         marks::show_scrollbar(ui, &mut self.reading, &self.notes, &self.find, shared);
@@ -213,7 +238,7 @@ impl DocumentPane {
 
     fn show_overlays(&mut self, ui: &Ui, shared: &Shared, intents: &mut Vec<Intent>) {
         self.find.show(ui, &mut self.reading);
-        self.changes.show_bars(ui, &self.reading);
+        self.changes.show_marks(ui, &self.reading);
         self.editor.show(ui, &self.reading, &mut self.notes.cards.drafts, shared);
         if self.notes.cards.drafts.source_edit().is_some() {
             return;
@@ -229,6 +254,7 @@ impl DocumentPane {
         for intent in self.notes.show(ui, FileContext { view, shared }, page) {
             match intent {
                 NotesIntent::ShowPassage(id) => self.go_to_note(id),
+                NotesIntent::ShowChange(id) => self.changes.step_for(&mut self.reading, id),
                 NotesIntent::FollowLink(link) => intents.push(Intent::FollowLink(link)),
             }
             ui.request_repaint();

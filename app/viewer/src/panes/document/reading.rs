@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::Ui;
-use mindle_document::Passage;
+use egui::{Response, Ui};
+use mindle_document::{Document, Passage};
 use mindle_library::FileView;
 use mindle_notes::Target;
 use mindle_session::Bookmark;
-use mindle_typeset::flow::{Selector, Typography};
+use mindle_typeset::flow::{Gesture, Selector, Typography};
 use mindle_typeset::links::Base;
 use mindle_typeset::page::Page;
 
@@ -24,6 +24,8 @@ pub struct Reading {
     pub view: Arc<FileView>,
     pub page: Page,
     pub selector: Selector,
+    /// In the text that the changes are from. Only one of the two has a selection.
+    removed_selector: Selector,
     /// Where the reader was when the file was cut short, as `command > file` does for a moment, and when that was.
     lost_place: Option<(Bookmark, Instant)>,
 }
@@ -31,7 +33,7 @@ pub struct Reading {
 impl Reading {
     pub fn new(view: Arc<FileView>, typography: Typography) -> Self {
         let page = Page::new(view.document.clone(), Base::of(&view), typography);
-        Self { view, page, selector: Selector::default(), lost_place: None }
+        Self { view, page, selector: Selector::default(), removed_selector: Selector::default(), lost_place: None }
     }
 
     pub fn catch_up(&mut self, view: &Arc<FileView>, positions: &PositionMap) {
@@ -45,6 +47,10 @@ impl Reading {
         if !Arc::ptr_eq(&self.view.document, &view.document) || self.view.path != view.path {
             self.page.replace(view.document.clone(), Base::of(view), |offset| positions.offset(offset));
             self.selector.carry(|range| positions.passage(range));
+        }
+        let earlier = |view: &FileView| view.changes.as_ref().map(|changes| Arc::as_ptr(&changes.before));
+        if earlier(&self.view) != earlier(view) {
+            self.removed_selector = Selector::default();
         }
         self.view = view.clone();
         if is_growing_back && let Some((bookmark, _)) = self.lost_place.clone() {
@@ -72,6 +78,50 @@ impl Reading {
     pub fn selection(&self) -> Option<Range<usize>> {
         let range = self.view.document.trimmed(self.selector.range.clone());
         if range.is_empty() { None } else { Some(range) }
+    }
+
+    /// Follows the pointer in the text, or in the removed text if it was pressed on that.
+    pub fn track_pointer(&mut self, ui: &Ui, response: &Response) -> Option<Gesture> {
+        let is_over_removed = response.hover_pos().is_some_and(|pointer| self.page.removed.hit(pointer).1.is_some());
+        let is_in_removed = self.removed_selector.is_held() || (is_over_removed && !self.selector.is_held());
+        let Some(changes) = self.view.changes.clone().filter(|_| is_in_removed) else {
+            let gesture = self.selector.track(ui, response, &self.view.document, &self.page.sheet);
+            if gesture.is_some() {
+                self.removed_selector.clear();
+            }
+            return gesture;
+        };
+        let gesture = self.removed_selector.track(ui, response, &changes.before, &self.page.removed);
+        // The earlier text between two deletions is not on the page.
+        let deletions = changes.hunks().iter().flat_map(|hunk| &hunk.deletions).map(|deletion| &deletion.text);
+        self.removed_selector.confine_to_one_of(deletions);
+        if gesture.is_some() {
+            self.selector.clear();
+        }
+        gesture.map(|gesture| if matches!(gesture, Gesture::Clicked(_)) { Gesture::Clicked(None) } else { gesture })
+    }
+
+    pub fn is_selecting(&self) -> bool {
+        self.selector.is_held() || self.removed_selector.is_held()
+    }
+
+    /// With the earlier text that it is in.
+    pub fn removed_selection(&self) -> Option<(&Arc<Document>, Range<usize>)> {
+        let earlier = &self.view.changes.as_ref().filter(|_| self.selector.range.is_empty())?.before;
+        let range = earlier.trimmed(self.removed_selector.range.clone());
+        if range.is_empty() { None } else { Some((earlier, range)) }
+    }
+
+    pub fn selected_text(&self) -> &str {
+        match self.removed_selection() {
+            Some((earlier, range)) => &earlier.reading()[range],
+            None => &self.view.document.reading()[self.selector.range.clone()],
+        }
+    }
+
+    pub fn clear_selection(&mut self) {
+        self.selector.clear();
+        self.removed_selector.clear();
     }
 
     pub fn top_offset(&self) -> usize {

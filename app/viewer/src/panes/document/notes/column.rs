@@ -91,6 +91,7 @@ impl Column<'_> {
             match intent {
                 CardIntent::Focus => self.attention.focus(Some(id)),
                 CardIntent::GoTo => self.intents.push(NotesIntent::ShowPassage(id)),
+                CardIntent::ShowChange => self.intents.push(NotesIntent::ShowChange(id)),
                 CardIntent::MarkRead => self.attention.unread.retain(|unread| *unread != id),
                 CardIntent::Hide => self.attention.put_away(id),
                 CardIntent::FollowLink(link) => self.intents.push(NotesIntent::FollowLink(link)),

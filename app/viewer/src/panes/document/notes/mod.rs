@@ -29,6 +29,7 @@ const CARD_GAP: f32 = 10.0;
 /// What the panel asks of its pane.
 pub enum NotesIntent {
     ShowPassage(Id),
+    ShowChange(Id),
     FollowLink(String),
 }
 

@@ -1,0 +1,75 @@
+//! A document's versions: the list of them, and an earlier one on the page.
+
+use std::sync::Arc;
+
+use chrono::{Datelike, Local};
+use egui::Context;
+use mindle_document::VersionId;
+use mindle_library::{Entry, FileView, Maker, Timeline};
+use mindle_session::Access;
+use mindle_typeset::controls::wake;
+use parking_lot::Mutex;
+
+use crate::shared::Shared;
+use crate::worker::Lane;
+
+/// What another thread works out for the window. It is `None` until then.
+type Pending<T> = Arc<Mutex<Option<Result<T, String>>>>;
+
+fn work_out<T: Send + 'static>(
+    ctx: &Context,
+    view: &FileView,
+    shared: &Shared,
+    into: &Pending<T>,
+    work: impl FnOnce(&FileView, Timeline) -> Result<T, mindle_library::Error> + Send + 'static,
+) {
+    let (session, path, into, ctx) = (shared.session.clone(), view.path.clone(), into.clone(), ctx.clone());
+    shared.worker.run(Lane::History, move || {
+        let read = session.read_history(&path, Access::Person).map_err(|error| error.to_string());
+        let result = read.and_then(|(view, timeline)| work(&view, timeline).map_err(|error| error.to_string()));
+        *into.lock() = Some(result);
+        wake(&ctx);
+        None
+    });
+}
+
+/// They are read when they are first wanted, and again after each change.
+#[derive(Default)]
+pub struct Versions {
+    entries: Pending<Arc<[Entry]>>,
+    /// The text, the accepted text and the count of verdicts that they were asked for at.
+    asked_at: Option<(VersionId, VersionId, usize)>,
+}
+
+impl Versions {
+    /// The oldest first. There are none until they have been read.
+    pub fn of(&mut self, ctx: &Context, view: &FileView, shared: &Shared) -> Result<Arc<[Entry]>, String> {
+        let now = Some((view.document.version(), view.baselines.accepted().document.version(), view.verdict_count()));
+        if self.asked_at != now {
+            self.asked_at = now;
+            work_out(ctx, view, shared, &self.entries, |_, timeline| Ok(timeline.entries.into()));
+        }
+        self.entries.lock().clone().unwrap_or_else(|| Ok(Arc::new([])))
+    }
+}
+
+/// Its time and maker, and its verdict.
+pub fn title_of(entry: &Entry) -> (String, Option<&'static str>) {
+    let verdict =
+        entry.verdicts.last().map(|verdict| if verdict.is_approval { "Approved" } else { "Changes requested" });
+    (format!("{} · {}", time_of(entry), name_of(&entry.by)), verdict)
+}
+
+fn time_of(entry: &Entry) -> String {
+    let (then, now) = (entry.at.utc().with_timezone(&Local), Local::now());
+    let format = match (then.year() == now.year(), then.ordinal() == now.ordinal()) {
+        (true, true) => "%H:%M",
+        (true, false) => "%-d %b, %H:%M",
+        (false, _) => "%-d %b %Y",
+    };
+    then.format(format).to_string()
+}
+
+fn name_of(maker: &Maker) -> &str {
+    if *maker == Maker::Person { "you" } else { mindle_exchange::name_of(maker) }
+}
