@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use mindle_document::{Changes, Difference, Document, VersionId, exact_differences};
-use mindle_notes::{Attribution, PlacedNotes, Since};
+use mindle_notes::{Attribution, Pins, PlacedNotes, Since};
 use mindle_sidecar::Timestamp;
 
 use crate::baseline::{Basis, version_with};
@@ -45,6 +45,23 @@ pub struct Comparison {
     pub attribution: Attribution,
     /// For each hunk.
     pub makers: Vec<Maker>,
+}
+
+impl Comparison {
+    /// The head as a file with no notes, to be read with these changes marked.
+    pub fn view(&self, current: &FileView) -> FileView {
+        let document = self.changes.after.clone();
+        let no_notes = PlacedNotes::new(Arc::default(), &Pins::restored(document.clone(), Vec::new()));
+        FileView {
+            changes: (!self.makers.is_empty()).then(|| self.changes.clone()),
+            attribution: self.attribution.clone().into(),
+            placed: Arc::new(no_notes),
+            sidecar: Arc::default(),
+            edit: None,
+            document,
+            ..current.clone()
+        }
+    }
 }
 
 impl Timeline {

@@ -44,13 +44,44 @@ pub struct Panels {
     pub shows_notes: bool,
     pub shows_sidebar: bool,
     pub is_outline: bool,
+    pub is_history: bool,
     pub notes_width: f32,
     pub sidebar_width: f32,
 }
 
+/// What the sidebar holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Side {
+    Files,
+    Outline,
+    History,
+}
+
+impl Panels {
+    pub fn side(&self) -> Side {
+        match (self.is_history, self.is_outline) {
+            (true, _) => Side::History,
+            (false, true) => Side::Outline,
+            (false, false) => Side::Files,
+        }
+    }
+
+    pub fn set_side(&mut self, side: Side) {
+        self.is_outline = side == Side::Outline;
+        self.is_history = side == Side::History;
+    }
+}
+
 impl Default for Panels {
     fn default() -> Self {
-        Self { shows_notes: true, shows_sidebar: false, is_outline: false, notes_width: 340.0, sidebar_width: 260.0 }
+        Self {
+            shows_notes: true,
+            shows_sidebar: false,
+            is_outline: false,
+            is_history: false,
+            notes_width: 340.0,
+            sidebar_width: 260.0,
+        }
     }
 }
 

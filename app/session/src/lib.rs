@@ -18,7 +18,7 @@ mod verdicts;
 mod workspace;
 
 pub use error::Error;
-pub use layout::{Bookmark, Panels, SavedLayout, Visit, WindowState};
+pub use layout::{Bookmark, Panels, SavedLayout, Side, Visit, WindowState};
 pub use notice::Notice;
 pub use request::{Focus, Outcome, Request, RequestId, Subject};
 pub use session::{Access, Serving, Session, Snapshot};

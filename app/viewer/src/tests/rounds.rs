@@ -164,3 +164,51 @@ fn the_page_is_compared_with_any_version_without_marking_your_own_words() {
 
     assert_eq!(reader.changes(), ["30>90", "8>3"]);
 }
+
+#[test]
+fn a_version_from_the_history_is_read_with_its_changes_and_restored_with_undo() {
+    let mut reader = Reader::open(LEASE);
+    let [second, third] = [LEASE.replace("30", "90"), LEASE.replace("30", "45").replace("8", "3")];
+    reader.rewrite(&second);
+    reader.agent_asks_for_review();
+    reader.choose("Add a message, if you like");
+    reader.write("Shorter, please");
+    reader.choose("Request changes");
+    reader.rewrite(&third);
+    reader.agent_asks_for_review();
+
+    reader.press(SHIFTED, Key::U);
+    assert!(reader.shows("Changes requested") && reader.shows("Shorter, please"));
+    reader.choose("Version 2");
+
+    let past = reader.tab().history.past.as_ref().unwrap().reading().unwrap();
+    assert!(past.view.document.source() == second && reader.shows("1 change"));
+    reader.press(SHIFTED, Key::Enter);
+    assert!(reader.shows("This is an earlier version") && !reader.session.snapshot().reviews.is_empty());
+    reader.choose("Restore");
+    assert_eq!((reader.on_disk(), reader.changes()), (second, vec![]));
+    reader.press(COMMAND, Key::Z);
+    assert_eq!((reader.on_disk(), reader.changes().len()), (third, 2));
+}
+
+#[test]
+fn a_damaged_version_is_named_as_such_and_cannot_be_restored() {
+    let mut reader = Reader::open(LEASE);
+    let second = LEASE.replace("30", "90");
+    reader.rewrite(&second);
+    reader.ask_for_changes();
+    reader.rewrite(&LEASE.replace("30", "45"));
+    let id = mindle_document::VersionId::of(second.as_bytes());
+    let stored = std::fs::read_dir(reader.folder.path().join("data/documents")).unwrap().next().unwrap().unwrap();
+    std::fs::write(stored.path().join(format!("versions/{id}.gz")), "").unwrap();
+
+    reader.press(SHIFTED, Key::U);
+    reader.choose("Version 2");
+    reader.command("Restore This Version");
+
+    assert!(reader.shows("is damaged") && reader.on_disk().contains("45"));
+    let shown = reader.tab().view().document.version();
+    let restore = Action::EditDocument { shown, edit: mindle_library::DocumentEdit::Restore(id) };
+    let request = Request::Act(Subject::Path(reader.path.clone()), restore);
+    assert!(reader.session.handle(Actor::Window("reader".into()), request).is_err() && reader.on_disk().contains("45"));
+}

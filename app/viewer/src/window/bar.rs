@@ -7,7 +7,7 @@ use egui::{
     WidgetInfo, pos2, vec2,
 };
 use lucide_icons::Icon;
-use mindle_session::Panels;
+use mindle_session::{Panels, Side};
 use mindle_typeset::look::Face;
 
 use super::tabs::Tabs;
@@ -76,7 +76,11 @@ impl Bar<'_> {
         if !cfg!(target_os = "macos") {
             intents.extend(menus::show(ui).map(Intent::Act));
         }
-        let toggle = if self.panels.is_outline { UiAction::ToggleOutline } else { UiAction::ToggleFiles };
+        let toggle = match self.panels.side() {
+            Side::Files => UiAction::ToggleFiles,
+            Side::Outline => UiAction::ToggleOutline,
+            Side::History => UiAction::ToggleHistory,
+        };
         let sidebar = IconButton::new(Icon::PanelLeft, "Files and outline").on(self.panels.shows_sidebar);
         intents.extend(action_button(ui, sidebar, toggle, true));
         if self.trail.can_go_back() || self.trail.can_go_forward() {

@@ -1,7 +1,7 @@
 //! Carries out what a window's parts and keys ask for, each by handing it to the part that does it.
 
 use egui::{Context, ViewportCommand};
-use mindle_session::Request;
+use mindle_session::{Request, Side};
 
 use super::address::AddressDialog;
 use super::dialog::Dialog;
@@ -49,6 +49,7 @@ impl Window {
             Intent::GoToHeading(block) => {
                 self.trail.leave(self.tabs.active());
                 if let Some(pane) = self.tabs.active_mut() {
+                    pane.history.past = None;
                     pane.reading.page.go_to_block(block);
                 }
             }
@@ -87,7 +88,9 @@ impl Window {
             }
             UiAction::Back => self.trail.go_back(self.tabs.active(), shared),
             UiAction::Forward => self.trail.go_forward(self.tabs.active(), shared),
-            UiAction::ToggleFiles | UiAction::ToggleOutline => self.toggle_sidebar(action == UiAction::ToggleOutline),
+            UiAction::ToggleFiles => self.toggle_sidebar(Side::Files),
+            UiAction::ToggleOutline => self.toggle_sidebar(Side::Outline),
+            UiAction::ToggleHistory => self.toggle_sidebar(Side::History),
             UiAction::ToggleNotes => self.panels.shows_notes = !self.panels.shows_notes,
             UiAction::NextTab => self.tabs.step(true),
             UiAction::PreviousTab => self.tabs.step(false),
@@ -139,9 +142,9 @@ impl Window {
         }
     }
 
-    fn toggle_sidebar(&mut self, is_outline: bool) {
-        self.panels.shows_sidebar = !self.panels.shows_sidebar || self.panels.is_outline != is_outline;
-        self.panels.is_outline = is_outline;
+    fn toggle_sidebar(&mut self, side: Side) {
+        self.panels.shows_sidebar = !self.panels.shows_sidebar || self.panels.side() != side;
+        self.panels.set_side(side);
         self.sidebar.refresh();
     }
 

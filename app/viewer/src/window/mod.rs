@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Context, Event, Key, Layout, Modifiers, PointerButton, Ui};
 use mindle_agents::Awaiting;
 use mindle_library::DocumentId;
-use mindle_session::{Error, Outcome, Panels, Request, RequestId, Snapshot, WindowState};
+use mindle_session::{Error, Outcome, Panels, Request, RequestId, Side, Snapshot, WindowState};
 use mindle_typeset::media::Media;
 
 use self::bar::Bar;
@@ -128,7 +128,7 @@ impl Window {
     pub fn show_folder(&mut self, folder: &Path) {
         self.sidebar.put_first(folder);
         self.panels.shows_sidebar = true;
-        self.panels.is_outline = false;
+        self.panels.set_side(Side::Files);
     }
 
     pub fn ask_for_path(&mut self, errand: Errand) {
@@ -197,8 +197,8 @@ impl Window {
             intents.extend(pane.show_notices(strips, shared));
         }
         let area = below.with_min_y(strips.cursor().top());
-        let area = panels::show_sidebar(ui, area, &mut self.panels, |ui, is_outline| {
-            intents.extend(self.sidebar.show(ui, is_outline, &self.tabs, shared));
+        let area = panels::show_sidebar(ui, area, &mut self.panels, |ui, side| {
+            intents.extend(self.sidebar.show(ui, side, &mut self.tabs, shared));
         });
         match self.tabs.active_mut() {
             Some(pane) => {

@@ -1,7 +1,7 @@
 //! How the room under the bar is shared out.
 
 use egui::{Align, CursorIcon, Frame, Layout, Margin, Rangef, Rect, Sense, Ui};
-use mindle_session::Panels;
+use mindle_session::{Panels, Side};
 use mindle_typeset::look::Theme;
 
 use super::sidebar::recent_files;
@@ -12,14 +12,14 @@ use crate::shared::Shared;
 use crate::widgets::{Button, empty_state, region, segments};
 
 const NOTES_WIDTHS: Rangef = Rangef { min: 250.0, max: 640.0 };
-const SIDEBAR_WIDTHS: Rangef = Rangef { min: 170.0, max: 480.0 };
+const SIDEBAR_WIDTHS: Rangef = Rangef { min: 190.0, max: 480.0 };
 /// In a window of half a screen, the text comes first.
 const MAX_NOTES_SHARE: f32 = 0.35;
 /// The panels give way before the page gets narrower than this.
 const MIN_PAGE_WIDTH: f32 = 340.0;
 
-/// `content` is told whether it is the outline. Returns the room that is left.
-pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl FnOnce(&mut Ui, bool)) -> Rect {
+/// Returns the room that is left.
+pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl FnOnce(&mut Ui, Side)) -> Rect {
     if !panels.shows_sidebar {
         return area;
     }
@@ -29,11 +29,12 @@ pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl 
     let inside = &mut region(ui, "sidebar", sidebar, Layout::top_down(Align::Min));
     inside.painter().rect_filled(sidebar, 0.0, Theme::of(ui).chrome);
     Frame::new().inner_margin(Margin { bottom: 0, ..8.into() }).show(inside, |ui| {
-        if let Some(is_outline) = segments(ui, panels.is_outline, &[(false, "Files"), (true, "Outline")]) {
-            panels.is_outline = is_outline;
+        let sides = [(Side::Files, "Files"), (Side::Outline, "Outline"), (Side::History, "History")];
+        if let Some(side) = segments(ui, panels.side(), &sides) {
+            panels.set_side(side);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        content(ui, panels.is_outline);
+        content(ui, panels.side());
     });
     if let Some(x) = divider(ui, "sidebar", sidebar.right() - 0.5, sidebar.y_range()) {
         panels.sidebar_width = SIDEBAR_WIDTHS.clamp(x - area.left());
@@ -51,7 +52,7 @@ pub fn show_document(
 ) {
     // In a narrow window an empty panel would only squeeze the page.
     let is_narrow = area.width() < 2.0 * MIN_PAGE_WIDTH + NOTES_WIDTHS.min;
-    let shows_notes = panels.shows_notes && !(is_narrow && pane.has_no_notes());
+    let shows_notes = panels.shows_notes && pane.history.past.is_none() && !(is_narrow && pane.has_no_notes());
     let notes_width = panels.notes_width.min(area.width() * MAX_NOTES_SHARE).max(NOTES_WIDTHS.min).round();
     let (page, notes) = area.split_left_right_at_x(area.right() - if shows_notes { notes_width } else { 0.0 });
 

@@ -20,6 +20,12 @@ const MAX_IMAGES_AT_ONCE: usize = 100;
 impl DocumentPane {
     pub fn perform(&mut self, ctx: &Context, action: UiAction, shared: &Shared) -> Option<Intent> {
         let result = match action {
+            UiAction::EarlierVersion | UiAction::LaterVersion => {
+                self.history.step(ctx, &self.reading, action == UiAction::EarlierVersion, shared)
+            }
+            UiAction::BackToNow => self.history.past.take().map(drop).ok_or("This is the file as it is now."),
+            UiAction::RestoreVersion => self.restore(shared),
+            _ if let Some(past) = &mut self.history.past => past.perform(ctx, action),
             UiAction::OpenSelection => return self.open_selection(ctx),
             UiAction::EditSource => return self.start_editing(),
             _ => self.try_action(ctx, action, shared),
@@ -27,9 +33,20 @@ impl DocumentPane {
         result.err().map(Intent::say)
     }
 
-    /// Puts away one thing: a zoomed picture, else the find bar, else the selection, else the focus on a note.
+    fn restore(&mut self, shared: &Shared) -> Result<(), Advice> {
+        let edit = self.history.past.as_mut().and_then(|past| past.restoration());
+        shared.edit_document(&self.reading.view, edit.ok_or("Open a version from the history first.")?);
+        self.history.past = None;
+        Ok(())
+    }
+
+    /// Puts away one thing: an earlier version, a zoomed picture, else the find bar, else the selection, else the focus on a note.
     pub fn escape(&mut self) {
-        if self.zoom.is_some() {
+        if let Some(past) = &mut self.history.past {
+            if !past.escape() {
+                self.history.past = None;
+            }
+        } else if self.zoom.is_some() {
             self.zoom = None;
         } else if self.find.is_open {
             self.find.is_open = false;

@@ -28,7 +28,7 @@ use mindle_typeset::media::Media;
 use self::changes::{BarIntent, ChangeBar, ChangeReview};
 use self::editor::SourceEditor;
 use self::find::Find;
-use self::history::Versions;
+use self::history::History;
 use self::notes::{NotesIntent, NotesPanel};
 use self::notices::Notices;
 pub use self::reading::Reading;
@@ -50,7 +50,7 @@ pub struct DocumentPane {
     verdict: VerdictBar,
     notices: Notices,
     changes: ChangeReview,
-    versions: Versions,
+    pub history: History,
     editor: SourceEditor,
     find: Find,
     zoom: Option<Zoom>,
@@ -72,7 +72,7 @@ impl DocumentPane {
             verdict: VerdictBar::default(),
             notices: Notices::default(),
             changes: ChangeReview::default(),
-            versions: Versions::default(),
+            history: History::default(),
             editor: SourceEditor::default(),
             find: Find::default(),
             zoom: None,
@@ -171,12 +171,16 @@ impl DocumentPane {
 
     /// The verdict and the changes, below the page. Returns the room that is left.
     pub fn show_bars(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) -> Rect {
+        if let Some(past) = &mut self.history.past {
+            let entries = self.history.versions.of(ui, &self.reading.view, shared).unwrap_or_default();
+            return past.show_bar(ui, area, (&self.reading, &entries), shared, intents);
+        }
         let area = self.verdict.show(ui, area, &self.reading.view, shared, intents);
         let mut asked = Vec::new();
         let bar = ChangeBar {
             view: &self.reading.view,
             current: self.changes.current(),
-            versions: &mut self.versions,
+            versions: &mut self.history.versions,
             shared,
         };
         let area = bar.show(ui, area, &mut asked);
@@ -193,6 +197,10 @@ impl DocumentPane {
     }
 
     pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
+        if let Some(past) = &mut self.history.past {
+            past.show_page(ui, shared);
+            return;
+        }
         if let Some(zoom) = &mut self.zoom {
             if zoom.show(ui) {
                 return;

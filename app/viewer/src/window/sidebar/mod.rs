@@ -1,4 +1,4 @@
-//! The panel on the left: the files of the window's folders, or the outline of the document.
+//! The panel on the left: the files of the window's folders, or the outline or the history of the document.
 
 mod files;
 mod listings;
@@ -7,7 +7,7 @@ mod outline;
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
-use mindle_session::Snapshot;
+use mindle_session::{Side, Snapshot};
 
 use self::files::FileTree;
 pub use self::files::recent_files;
@@ -57,11 +57,15 @@ impl Sidebar {
         self.files.listings.files()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, is_outline: bool, tabs: &Tabs, shared: &Shared) -> Option<Intent> {
-        if is_outline {
-            self.outline.show(ui, tabs.active().map(|pane| &pane.reading)).map(Intent::GoToHeading)
-        } else {
-            self.files.show(ui, &self.folders, tabs, shared)
+    pub fn show(&mut self, ui: &mut Ui, side: Side, tabs: &mut Tabs, shared: &Shared) -> Option<Intent> {
+        match side {
+            Side::Files => self.files.show(ui, &self.folders, tabs, shared),
+            Side::Outline => self.outline.show(ui, tabs.active().map(|pane| &pane.reading)).map(Intent::GoToHeading),
+            Side::History => {
+                let pane = tabs.active_mut()?;
+                pane.history.show_list(ui, &pane.reading, shared);
+                None
+            }
         }
     }
 }

@@ -10,7 +10,7 @@ use mindle_document::Hunk;
 use mindle_library::{DocumentEdit, FileView};
 use mindle_sidecar::Id;
 
-pub use self::bar::{BarIntent, ChangeBar};
+pub use self::bar::{BarIntent, ChangeBar, steps};
 use super::{Advice, Reading};
 use crate::actions::UiAction;
 use crate::position_map::PositionMap;

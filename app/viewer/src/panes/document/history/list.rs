@@ -1,0 +1,68 @@
+//! The versions from the newest down, each with its time, its maker and any verdict.
+
+use egui::accesskit::Role;
+use egui::{Frame, ScrollArea, Sense, Ui, UiBuilder, WidgetInfo};
+use mindle_document::{Alert, VersionId};
+use mindle_library::{Cause, Entry};
+use mindle_typeset::look::{Face, Theme};
+use mindle_typeset::text::Look;
+
+use super::{name_of, time_of};
+use crate::widgets::{excerpt, label, paint_focus, row, wrapped};
+
+/// Returns the index of the one that was chosen. With no `open` one, the page has the file as it is.
+pub fn show(ui: &mut Ui, entries: &[Entry], open: Option<VersionId>) -> Option<usize> {
+    let theme = Theme::of(ui);
+    let lit = open.and_then(|id| entries.iter().rposition(|entry| entry.id == id)).or(entries.len().checked_sub(1));
+    let mut chosen = None;
+    ui.add_space(6.0);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for (index, entry) in entries.iter().enumerate().rev() {
+            let ground = ui.painter().add(egui::Shape::Noop);
+            let content = |ui: &mut Ui| {
+                Frame::new().inner_margin([8, 5]).show(ui, |ui| describe(ui, entry, index + 1 == entries.len()));
+            };
+            let response = ui.scope_builder(UiBuilder::new().id_salt(index).sense(Sense::click()), content).response;
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Version {}", index + 1)));
+            if response.hovered() || lit == Some(index) {
+                ui.painter().set(ground, egui::Shape::rect_filled(response.rect, 6.0, theme.wash));
+            }
+            paint_focus(ui, &response, 6.0);
+            if response.clicked() {
+                chosen = Some(index);
+            }
+        }
+        if entries.len() == 1 {
+            ui.add_space(12.0);
+            let advice = "Each version of this file will be listed here once it changes.";
+            ui.vertical_centered(|ui| wrapped(ui, advice, Face::UI, theme.muted));
+        }
+    });
+    chosen
+}
+
+fn describe(ui: &mut Ui, entry: &Entry, is_current: bool) {
+    let theme = Theme::of(ui);
+    ui.style_mut().interaction.selectable_labels = false;
+    let who = match entry.cause {
+        Cause::Found | Cause::Accepted => "As it was found".to_owned(),
+        Cause::Saved if entry.by == mindle_library::Maker::Outside => "Saved by another program".to_owned(),
+        Cause::Saved => format!("Saved by {}", name_of(&entry.by)),
+        Cause::Edited => "You edited".to_owned(),
+        Cause::SuggestionAccepted => "You accepted a suggestion".to_owned(),
+        Cause::Reverted => "You reverted".to_owned(),
+        Cause::Restored => "You restored".to_owned(),
+    };
+    let when = if is_current { "Now".to_owned() } else { time_of(entry) };
+    row(ui, 20.0, |ui| label(ui, &when, Face::SMALL, theme.muted), |ui| label(ui, &who, Face::UI, theme.text));
+    for verdict in entry.verdicts.iter().rev() {
+        let (text, ink) = match verdict.is_approval {
+            true => ("Approved", theme.success),
+            false => ("Changes requested", theme.alert(Alert::Warning)),
+        };
+        label(ui, text, Face::SMALL.weight(540.0), ink);
+        if !verdict.message.is_empty() {
+            excerpt(ui, &verdict.message, Look::plain(Face::UI.size(12.5), theme.muted), 8);
+        }
+    }
+}
