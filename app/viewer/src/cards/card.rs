@@ -140,7 +140,7 @@ impl<'a> Card<'a> {
             let intent = self.memory.bodies.show(ui, self.file, post.message.unwrap_or(note.id), post.text);
             self.intents.extend(intent);
         }
-        suggestion::show(ui, self.file, note, post, self.memory.drafts.is_holding);
+        suggestion::show(ui, self.file, note, post, self.memory.drafts.is_holding, self.state.is_focused);
         reactions::show(ui, self.file, note.id, post);
     }
 

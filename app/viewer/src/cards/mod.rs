@@ -20,7 +20,7 @@ pub use self::body::Bodies;
 pub use self::byline::age;
 pub use self::card::{Card, CardState};
 pub use self::drafts::Drafts;
-pub use self::suggestion::{SOURCE_FACE, acceptance};
+pub use self::suggestion::{SOURCE_FACE, acceptance, acceptances, next_suggestion};
 use crate::shared::Shared;
 
 /// The file that a card belongs to.

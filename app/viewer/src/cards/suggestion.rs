@@ -1,10 +1,12 @@
 //! A suggestion on a card, as a difference from the passage as it is now.
 
+use std::sync::Arc;
+
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
 use mindle_library::{Acceptance, DocumentEdit, FileView};
 use mindle_notes::{Change, Place, Post, is_applied, posts};
-use mindle_sidecar::{Annotation, Id, Suggestion};
+use mindle_sidecar::{Annotation, Author, Id, Suggestion};
 use mindle_typeset::look::{Face, Family};
 
 use super::FileContext;
@@ -12,7 +14,14 @@ use crate::widgets::{Button, label, word_diff, wrapped};
 
 pub const SOURCE_FACE: Face = Face::new(Family::Mono, 12.0);
 
-pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'_>, is_holding: bool) {
+pub fn show(
+    ui: &mut Ui,
+    file: FileContext<'_>,
+    note: &Annotation,
+    post: &Post<'_>,
+    is_holding: bool,
+    is_focused: bool,
+) {
     let Some(suggestion) = post.suggestion else { return };
     let theme = file.shared.theme;
     let is_applied = is_applied_in(file.view, note.id, suggestion);
@@ -42,12 +51,47 @@ pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'
         if ui.add(Button::quiet("Decline")).clicked() {
             file.change(note.id, Change::Decline { message: post.message, reply: Id::random(), is_held: is_holding });
         }
+        let all = if is_focused { acceptances(file.view) } else { Vec::new() };
+        if all.len() > 1 && ui.add(Button::quiet(&format!("Accept all {}", all.len()))).clicked() {
+            file.shared.edit_document(file.view, DocumentEdit::Accept(all));
+        }
     });
 }
 
 /// What accepts the latest suggestion on a note.
 pub fn acceptance(view: &FileView, note: &Annotation) -> Option<Acceptance> {
     posts(note).filter_map(|post| acceptance_of(view, note, &post)).next_back()
+}
+
+/// Those of all the notes, but for any whose passage has changed since it was suggested.
+pub fn acceptances(view: &FileView) -> Vec<Acceptance> {
+    let mut all = Vec::new();
+    for note in view.notes().map(|note| note.annotation) {
+        let Some(acceptance) = acceptance(view, note) else { continue };
+        let suggestion = posts(note).find(|post| post.message == acceptance.message).and_then(|post| post.suggestion);
+        if suggestion.is_some_and(|suggestion| suggestion.replaces == acceptance.passage) {
+            all.push(acceptance);
+        }
+    }
+    all
+}
+
+/// The one whose turn it is, if the person has just accepted another.
+pub fn next_suggestion(old: &FileView, new: &FileView, me: &Author) -> Option<Id> {
+    if Arc::ptr_eq(&old.sidecar, &new.sidecar) {
+        return None;
+    }
+    let accepted = |note: &Annotation| {
+        posts(note)
+            .filter(|post| post.suggestion.is_some_and(|it| it.outcome.as_deref() == Some(Suggestion::ACCEPTED)))
+            .count()
+    };
+    let rank = new.notes().map(|note| note.annotation).position(|note| {
+        let is_mine = !note.is_open() && note.resolution.resolved_by.as_ref() == Some(&me.alias);
+        is_mine && old.note(note.id).is_some_and(|before| accepted(before.annotation) < accepted(note))
+    })?;
+    let mut from_there = new.notes().skip(rank).chain(new.notes().take(rank));
+    from_there.find_map(|note| Some(acceptance(new, note.annotation)?.note))
 }
 
 fn acceptance_of(view: &FileView, note: &Annotation, post: &Post<'_>) -> Option<Acceptance> {

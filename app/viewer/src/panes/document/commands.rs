@@ -11,7 +11,7 @@ use mindle_typeset::media::Source;
 use super::zoom::Zoom;
 use super::{Advice, DocumentPane, Reading, annotating};
 use crate::actions::UiAction;
-use crate::cards::acceptance;
+use crate::cards::{acceptance, acceptances};
 use crate::intent::Intent;
 use crate::shared::Shared;
 
@@ -100,6 +100,10 @@ impl DocumentPane {
                 let acceptance = acceptance(&view, note?).ok_or("This note has no suggestion to accept.")?;
                 shared.edit_document(&view, DocumentEdit::Accept(vec![acceptance]));
             }
+            UiAction::AcceptAll => match acceptances(&view) {
+                none if none.is_empty() => return Err("No suggestion is waiting on a passage that is as it was."),
+                all => shared.edit_document(&view, DocumentEdit::Accept(all)),
+            },
             UiAction::FirstChange => self.changes.start(&mut self.reading)?,
             UiAction::CompareWithVerdict if view.verdict_count() == 0 => {
                 return Err("You have given no verdict on this file.");

@@ -34,7 +34,7 @@ use self::notices::Notices;
 pub use self::reading::Reading;
 use self::verdict::VerdictBar;
 use self::zoom::Zoom;
-use crate::cards::FileContext;
+use crate::cards::{FileContext, next_suggestion};
 use crate::intent::Intent;
 use crate::position_map::PositionMap;
 use crate::shared::Shared;
@@ -109,6 +109,9 @@ impl DocumentPane {
         self.reading.catch_up(view, &positions);
         self.notices.catch_up(&old, view);
         self.changes.catch_up(&old, &mut self.reading, &positions);
+        if let Some(next) = next_suggestion(&old, view, &shared.me()) {
+            self.go_to_note(next);
+        }
         if !Arc::ptr_eq(&old.document, &view.document) {
             Media::of(ctx).check_files(ctx);
             self.find.search(&view.document);
