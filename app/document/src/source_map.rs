@@ -57,6 +57,15 @@ impl Document {
         lines.start.spanning(self.source_text(&lines).trim_end_matches(['\r', '\n']))
     }
 
+    /// The space or the `x` in the box of the task that starts with a block.
+    pub fn task_mark(&self, block: usize) -> Option<SourceByte> {
+        let text = &self.blocks.get(block)?.text;
+        let words = self.source_range(&Passage::reading(text.clone())).start;
+        let line = self.lines(self.line_of(words), self.line_of(words)).start;
+        let lead = self.source.get(line.0..words.0).filter(|_| !text.is_empty())?;
+        ["[ ]", "[x]", "[X]"].iter().filter_map(|mark| lead.find(mark)).min().map(|at| SourceByte(line.0 + at + 1))
+    }
+
     /// Runs are in the same order in both texts, so one search serves either direction.
     fn translate(
         &self,

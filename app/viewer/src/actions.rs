@@ -160,6 +160,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::Copy, "Copy", &[command(Key::C)]),
                 entry(UiAction::SelectAll, "Select All", &[command(Key::A)]),
                 entry(UiAction::EditSource, "Edit Source", &[command(Key::E)]),
+                entry(UiAction::Save, "Save Edit", &[command(Key::S)]),
             ],
             &[
                 entry(UiAction::Find, "Find…", &[command(Key::F)]),

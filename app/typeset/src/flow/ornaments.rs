@@ -56,6 +56,21 @@ impl Flow {
         }
     }
 
+    /// The box of the task that starts with this block, and whether it is ticked.
+    pub fn task_box(&self, placed: &Placed) -> Option<(Rect, bool)> {
+        let item = self.document.containers(&self.document.blocks()[placed.index]).next()?;
+        let ContainerKind::Item { checked: Some(is_checked), .. } = item.kind else { return None };
+        let (em, (corner, text)) = (self.typography.body.size, &placed.layout.texts[0]);
+        let from_the_edge = placed.layout.indent - em * 0.85;
+        let x = if placed.layout.is_mirrored {
+            placed.rect.right() - from_the_edge
+        } else {
+            placed.rect.left() + from_the_edge
+        };
+        let middle = pos2(x, placed.rect.top() + corner.y + text.lines[0].baseline - em * 0.3);
+        (item.blocks.start == placed.index).then(|| (Rect::from_center_size(middle, vec2(em, em) * 1.15), is_checked))
+    }
+
     fn paint_container(
         &self,
         painter: &Painter,

@@ -69,9 +69,9 @@ impl Drafts {
         self.iter().find(|it| matches!(it.draft.purpose, Purpose::Edit { note, message } if (note, message) == wanted))
     }
 
-    /// The edit of the document that is under way.
+    /// The edit of the document that is being typed.
     pub fn source_edit(&self) -> Option<&Entry> {
-        self.iter().find(|entry| matches!(entry.draft.purpose, Purpose::Source { .. }))
+        self.iter().find(|entry| !entry.is_sending && matches!(entry.draft.purpose, Purpose::Source { .. }))
     }
 
     pub fn add(&mut self, draft: Draft) -> Id {

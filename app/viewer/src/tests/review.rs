@@ -173,6 +173,106 @@ fn an_edit_of_text_that_has_changed_writes_nothing_and_is_kept_through_a_restart
 }
 
 #[test]
+fn a_conflict_shows_both_sides_and_only_the_button_replaces_theirs() {
+    let mut reader = Reader::open(PLAN);
+    reader.click_at(reader.rect_of("100").center(), 2);
+    reader.press(COMMAND, Key::E);
+    reader.write("20");
+    let theirs = PLAN.replace("100", "60").replace("minute", "second");
+    reader.rewrite(&theirs);
+
+    reader.press(COMMAND, Key::S);
+    reader.press(COMMAND, Key::S);
+
+    assert!(reader.shows("**20 requests** a minute") && reader.shows("**60 requests** a second"));
+    assert_eq!(reader.on_disk(), theirs);
+    reader.choose("Save mine");
+    assert_eq!(reader.on_disk(), theirs.replace("60", "20"));
+}
+
+#[test]
+fn the_editor_starts_on_the_selected_word_and_is_saved_from_outside_or_by_editing_elsewhere() {
+    let mut reader = Reader::open(&PLAN.replace('\n', "\r\n"));
+    reader.click_at(reader.rect_of("gateway").center(), 2);
+    reader.choose("Edit");
+    reader.write("proxy");
+
+    reader.click_at(reader.rect_of("night").center(), 2);
+    reader.press(COMMAND, Key::E);
+    reader.write("hour");
+    reader.click_at(reader.rect_of("Limits").center(), 1);
+    reader.press(COMMAND, Key::Enter);
+
+    assert_eq!(reader.on_disk(), PLAN.replace("gateway", "proxy").replace("night", "hour").replace('\n', "\r\n"));
+}
+
+#[test]
+fn the_whole_file_opens_in_the_editor_at_the_place_being_read() {
+    let mut reader = Reader::open(&long_document());
+    reader.find("Paragraph 300");
+    reader.press(Modifiers::NONE, Key::Escape);
+    let top = reader.tab().reading.top_offset();
+
+    reader.press(COMMAND, Key::E);
+    reader.write("Here: ");
+    reader.press(COMMAND, Key::S);
+
+    assert!(top > 5000);
+    assert_eq!(reader.on_disk().find("Here: "), Some(top));
+}
+
+#[test]
+fn a_click_ticks_a_task_or_clears_it_and_is_no_change_to_review() {
+    let mut reader = Reader::open("- [ ] Mix [x] well\n  1. [X] **Bake**\n");
+
+    reader.choose("Done: Mix [x] well");
+    reader.choose("Done: Bake");
+
+    assert_eq!((reader.on_disk().as_str(), reader.change_count()), ("- [x] Mix [x] well\n  1. [ ] **Bake**\n", 0));
+}
+
+#[test]
+fn accepting_moves_on_to_the_next_suggestion_and_accept_all_is_one_step() {
+    let mut reader = Reader::open(PLAN);
+    let ids = [("gateway", "proxy"), ("twenty", "ten"), ("every night", "hourly")]
+        .map(|(old, new)| reader.agent_suggests(old, new));
+    reader.press(COMMAND, Key::CloseBracket);
+
+    reader.press(SHIFTED, Key::Y);
+    assert_eq!(reader.tab().notes.attention.focused, Some(ids[1]));
+    reader.choose("Accept all 2");
+
+    let first = PLAN.replace("gateway", "proxy");
+    assert_eq!(reader.on_disk(), first.replace("twenty", "ten").replace("every night", "hourly"));
+    assert!(reader.stored().iter().all(|note| !note.is_open()));
+    reader.press(COMMAND, Key::Z);
+    assert_eq!((reader.on_disk(), reader.tab().view().open_count()), (first, 2));
+}
+
+#[test]
+fn a_suggestion_that_the_agent_has_applied_offers_no_accept() {
+    let mut reader = Reader::open(PLAN);
+    reader.agent_suggests("every night", "every hour");
+
+    reader.rewrite(&PLAN.replace("night", "hour"));
+
+    assert!(reader.shows("Applied in the file") && !reader.shows("Decline") && !reader.shows("has changed since"));
+}
+
+#[test]
+fn a_note_on_reworded_text_shows_its_old_quote_and_is_moved_in_one_step() {
+    let mut reader = Reader::open(PLAN);
+    let id = reader.add_note("Backups run every night.", "Why?");
+    reader.rewrite(&PLAN.replace("Backups run every night.", "Each night a backup is run."));
+    assert!(reader.shows("Was: Backups run every night."));
+
+    reader.find("gateway");
+    reader.choose("Move note here");
+
+    assert_eq!(reader.tab().view().note(id).unwrap().annotation.anchor.text, "gateway");
+}
+
+#[test]
 fn a_mention_completes_and_assigns() {
     let mut reader = Reader::open(PLAN);
     reader.find("gateway");

@@ -29,10 +29,22 @@ impl<'a> Field<'a> {
 
     /// Gives it the keyboard, with the caret at the end or everything selected.
     pub fn focus(ui: &Ui, id: Id, text: &str, selects_all: bool) {
-        let (mut state, end) = (TextEdit::load_state(ui, id).unwrap_or_default(), CCursor::new(text.chars().count()));
-        state.cursor.set_char_range(Some(CCursorRange::two(if selects_all { CCursor::new(0) } else { end }, end)));
-        state.store(ui, id);
+        let end = text.chars().count();
+        Self::select(ui, id, if selects_all { 0..end } else { end..end });
         ui.memory_mut(|memory| memory.request_focus(id));
+    }
+
+    pub fn select(ui: &Ui, id: Id, characters: std::ops::Range<usize>) {
+        let mut state = TextEdit::load_state(ui, id).unwrap_or_default();
+        state
+            .cursor
+            .set_char_range(Some(CCursorRange::two(CCursor::new(characters.start), CCursor::new(characters.end))));
+        state.store(ui, id);
+    }
+
+    /// In a field of several lines.
+    pub fn line_height(face: Face) -> f32 {
+        (face.size * 1.4).round()
     }
 
     /// With a frame, which lights up while it has the keyboard.
@@ -62,7 +74,7 @@ impl<'a> Field<'a> {
 
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
             let mut format = self.face.format(theme.text);
-            format.line_height = is_multiline.then(|| (self.face.size * 1.4).round());
+            format.line_height = is_multiline.then(|| Self::line_height(self.face));
             let mut job = LayoutJob::single_section(text.as_str().to_owned(), format);
             (job.break_on_newline, job.keep_trailing_whitespace) = (is_multiline, true);
             job.wrap.max_width = if is_multiline { width } else { f32::INFINITY };

@@ -9,7 +9,7 @@ use mindle_sidecar::Id;
 use mindle_typeset::media::Source;
 
 use super::zoom::Zoom;
-use super::{Advice, DocumentPane, Reading, annotating};
+use super::{Advice, DocumentPane, Reading, annotating, editor};
 use crate::actions::UiAction;
 use crate::cards::{acceptance, acceptances};
 use crate::intent::Intent;
@@ -26,8 +26,10 @@ impl DocumentPane {
             UiAction::BackToNow => self.history.past.take().map(drop).ok_or("This is the file as it is now."),
             UiAction::RestoreVersion => self.restore(shared),
             _ if let Some(past) = &mut self.history.past => past.perform(ctx, action),
+            UiAction::OpenSelection if self.notes.cards.drafts.source_edit().is_some() => self.save(ctx, shared),
+            UiAction::Save => self.save(ctx, shared),
             UiAction::OpenSelection => return self.open_selection(ctx),
-            UiAction::EditSource => return self.start_editing(),
+            UiAction::EditSource => return self.start_editing(shared),
             _ => self.try_action(ctx, action, shared),
         };
         result.err().map(Intent::say)
@@ -132,8 +134,14 @@ impl DocumentPane {
         self.find.is_open = false;
     }
 
-    fn start_editing(&mut self) -> Option<Intent> {
-        if let Err(reason) = self.editor.start(&self.reading, &mut self.notes.cards.drafts) {
+    fn save(&mut self, ctx: &Context, shared: &Shared) -> Result<(), Advice> {
+        editor::save(&self.reading.view, &mut self.notes.cards.drafts, shared)?;
+        ctx.memory_mut(|memory| memory.stop_text_input());
+        Ok(())
+    }
+
+    fn start_editing(&mut self, shared: &Shared) -> Option<Intent> {
+        if let Err(reason) = self.editor.start(&self.reading, &mut self.notes.cards.drafts, shared) {
             return Some(Intent::Say(reason));
         }
         self.reading.clear_selection();

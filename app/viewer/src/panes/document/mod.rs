@@ -250,6 +250,10 @@ impl DocumentPane {
     fn show_overlays(&mut self, ui: &Ui, shared: &Shared, intents: &mut Vec<Intent>) {
         self.find.show(ui, &mut self.reading);
         self.changes.show_marks(ui, &self.reading);
+        let task = pointer::show_task_boxes(ui, &self.reading);
+        if let Some(edit) = task.and_then(|block| editor::toggle_task(self.view(), block)) {
+            shared.edit_document(self.view(), edit);
+        }
         self.editor.show(ui, &self.reading, &mut self.notes.cards.drafts, shared);
         if self.notes.cards.drafts.source_edit().is_some() {
             return;

@@ -1,6 +1,7 @@
 //! What the wheel and a click do on the page.
 
-use egui::{Align2, Context, CursorIcon, Response, StrokeKind, Ui, vec2};
+use egui::accesskit::Role;
+use egui::{Align2, Context, CursorIcon, Response, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 use mindle_sidecar::Id;
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::media::Source;
@@ -58,6 +59,21 @@ pub fn click(ctx: &Context, offset: Option<usize>, reading: &mut Reading, notes:
     }
     notes.attention.focus(Some(covering[next % covering.len()]));
     Some(Intent::ShowNotes)
+}
+
+/// Returns the block of the task whose box was clicked.
+pub fn show_task_boxes(ui: &Ui, Reading { view, page, .. }: &Reading) -> Option<usize> {
+    let mut clicked = None;
+    for placed in page.sheet.blocks.iter().filter(|placed| ui.is_rect_visible(placed.rect)) {
+        let Some((rect, is_checked)) = page.flow.task_box(placed) else { continue };
+        let response = ui.interact(rect, ui.scope_id().with(("task", placed.index)), Sense::CLICK);
+        let words = &view.document.reading()[view.document.blocks()[placed.index].text.clone()];
+        response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_checked, format!("Done: {words}")));
+        if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
+            clicked = Some(placed.index);
+        }
+    }
+    clicked
 }
 
 /// A link's words can claim anything, so its target shows in the corner as it does in a browser.
