@@ -155,7 +155,9 @@ impl Claim<'_, '_> {
         let (first, hunks) = changes.near(&around);
         let belongs = |hunk: &Hunk| match hunk.kind {
             HunkKind::Moved => meet(reading, &hunk.reading),
-            HunkKind::Inserted if (sentence.end..=around.end).contains(&hunk.reading.start) => !has_named_places,
+            HunkKind::Inserted if (sentence.end..=around.end).contains(&hunk.reading.start) => {
+                !has_named_places && is_new_text(&changes.after, hunk)
+            }
             _ => !has_named_places && sentence.start <= hunk.reading.start && hunk.reading.start < sentence.end,
         };
         let found = (first..).zip(hunks).filter(|(_, hunk)| belongs(hunk) && self.was_there(changes, hunk));
@@ -168,6 +170,12 @@ impl Claim<'_, '_> {
         let holds = |excerpt: &Excerpt| excerpt.holds(changes.after.source(), &hunk.source.after);
         answer.version == changes.after.version() || answer.passage.as_ref().is_some_and(holds)
     }
+}
+
+/// As opposed to a few words in a sentence or a diagram that was there already.
+fn is_new_text(document: &Document, hunk: &Hunk) -> bool {
+    let first = document.sentences_around(&(hunk.reading.start..hunk.reading.start + 1));
+    hunk.deletions.is_empty() && first.end <= hunk.reading.end
 }
 
 /// A move counts only if the lines hold its start, since others may mean a change inside it.
