@@ -97,6 +97,14 @@ impl FileView {
             .get_or_init(|| Attribution::of(self.changes.as_deref(), self.notes(), &self.round.answers, since))
     }
 
+    /// What a closed note's passage read when it was closed, if that was seen here.
+    pub fn passage_when_closed(&self, id: Id) -> Option<&str> {
+        let answer = self.round.answers.iter().rfind(|answer| answer.note == id)?;
+        // An agent may also clear first and edit next.
+        let came_later = answer.is_unchanged && self.attribution().hunks_of(id).next().is_some();
+        (!came_later).then_some(&answer.reading)
+    }
+
     pub fn verdict_count(&self) -> usize {
         self.milestones.verdicts()
     }

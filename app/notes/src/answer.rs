@@ -25,6 +25,8 @@ pub struct Answer {
     pub version: VersionId,
     /// It was cleared while nothing had changed for it.
     pub is_unchanged: bool,
+    /// What its passage read then. That is nothing if it was gone.
+    pub reading: String,
     pub passage: Option<Excerpt>,
     pub edits: Vec<Edited>,
 }

@@ -225,6 +225,7 @@ impl Closing<'_> {
             round: self.round,
             version: self.document.version(),
             is_unchanged: true,
+            reading: note.reading().map_or("", |range| &self.document.reading()[range]).to_owned(),
             passage: None,
             edits: self.edits.iter().map(|place| self.edited(place)).collect(),
         };

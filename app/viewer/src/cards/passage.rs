@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{Color32, Frame, Ui};
 use lucide_icons::Icon;
-use mindle_document::{BlockKind, Document};
+use mindle_document::{Alert, BlockKind, Document, same_words};
 use mindle_notes::{Note, Place};
 use mindle_typeset::look::{Face, Family, Theme};
 use mindle_typeset::text::Look;
@@ -20,11 +20,23 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
     let color = shared.color_of(view, note.annotation.alias());
     let lines = if is_focused { 5 } else { 2 };
     let is_cleared = note.annotation.resolution.resolved_by_tag.is_some();
+    let now = note.reading().map_or("", |range| &view.document.reading()[range]);
+    let when_cleared = if is_cleared { view.passage_when_closed(note.annotation.id) } else { None };
     match note.place {
         // The suggestion shows the passage itself.
         Place::Passage { .. } if note.annotation.suggestion.is_some() => {}
-        Place::Passage { reading, is_edited: true, .. } if is_cleared && !anchor.in_source => {
-            before_and_after(ui, anchor.first_quote(), &view.document.reading()[reading.clone()], color);
+        // The agent's summary speaks of the passage as it left it.
+        Place::Passage { .. } | Place::Orphaned
+            if !anchor.in_source
+                && let Some(then) = when_cleared.filter(|then| !same_words(then, now)) =>
+        {
+            before_and_after(ui, anchor.first_quote(), then, color);
+            let since =
+                if now.is_empty() { "Removed since".to_owned() } else { format!("Changed since: {}", one_line(now)) };
+            excerpt(ui, &since, Look::plain(Face::SMALL.weight(520.0), theme.alert(Alert::Warning)), lines);
+        }
+        Place::Passage { is_edited: true, .. } if is_cleared && !anchor.in_source => {
+            before_and_after(ui, anchor.first_quote(), now, color);
         }
         Place::Orphaned if is_cleared => before_and_after(ui, anchor.first_quote(), "", color),
         Place::WholeDocument => whole_document(ui),

@@ -95,6 +95,26 @@ fn a_change_after_the_verdict_is_not_the_answer_to_a_note_of_the_round_before() 
     reader.rewrite(&LEASE.replace("30", "45"));
 
     assert!(reader.shows("in round 2") && reader.shows("1 that no note asked for") && !reader.shows("cleared with no"));
+    assert!(reader.shows("From: 30 seconds\nTo: 90 seconds") && reader.shows("Changed since: 45 seconds"));
+}
+
+#[test]
+fn words_added_to_what_follows_a_passage_do_not_answer_its_note_but_a_new_sentence_does() {
+    let diagram = format!("{LEASE}\n```mermaid\nflowchart LR\n  A --> C\n```\n");
+    for (quote, from, to, is_answered) in [
+        ("30 seconds", "Retries stop", "Most Retries stop", false),
+        ("Logs are kept", "--> C", "--> B --> C", false),
+        ("30 seconds", "30 seconds.", "30 seconds. Video jobs renew it.", true),
+    ] {
+        let mut reader = Reader::open(&diagram);
+        let id = reader.add_note(quote, "Is that enough?");
+
+        reader.rewrite(&diagram.replace(from, to));
+        reader.agent_clears(id);
+
+        assert_eq!(reader.shows("1 note cleared with no change"), !is_answered, "{to}");
+        assert_eq!(reader.shows("1 that no note asked for"), !is_answered, "{to}");
+    }
 }
 
 #[test]
