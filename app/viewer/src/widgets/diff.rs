@@ -1,5 +1,7 @@
+use std::ops::Range;
+
 use egui::accesskit::Role;
-use egui::{Response, Sense, Ui, WidgetInfo, vec2};
+use egui::{Color32, Response, Sense, Ui, WidgetInfo, vec2};
 use mindle_document::word_differences;
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::text::{Ghost, Look, Paragraph, TextLayout};
@@ -14,11 +16,7 @@ pub fn word_diff(ui: &mut Ui, before: &str, after: &str, face: Face) -> Response
         text[..end].trim_end().replace('\r', "") + if end < text.len() { " … (the rest is not shown)" } else { "" }
     });
     let (theme, differences) = (Theme::of(ui), word_differences(&before, &after));
-    let mut paragraph = Paragraph::plain(&after, Look::plain(face, theme.text), (face.size * 1.5).round());
-    let insertions = differences.iter().map(|it| (it.after.clone(), theme.success));
-    paragraph.restyle(insertions.collect(), |span, ink| {
-        (span.look.color, span.look.ground) = (*ink, Some(theme.tint(*ink)))
-    });
+    let paragraph = tinted(theme, &after, differences.iter().map(|it| it.after.clone()), face, theme.success);
     let ghosts = differences.iter().filter(|it| !it.before.is_empty()).map(|it| {
         // Words that nothing replaces take the space before them along.
         let [start, at] = [(&before, it.before.start), (&after, it.after.start)]
@@ -26,9 +24,41 @@ pub fn word_diff(ui: &mut Ui, before: &str, after: &str, face: Face) -> Response
         Ghost { at, text: &before[start..it.before.end], look: theme.deleted(face), origin: None }
     });
     let layout = TextLayout::with_ghosts(ui, paragraph, &ghosts.collect::<Vec<_>>(), ui.available_width());
+    place(ui, &layout, &after, &format!("From: {before}\nTo: {after}"))
+}
+
+/// All of a text, with some ranges in another ink.
+pub fn marked(
+    ui: &mut Ui,
+    text: &str,
+    ranges: impl Iterator<Item = Range<usize>>,
+    face: Face,
+    ink: Color32,
+) -> Response {
+    let paragraph = tinted(Theme::of(ui), text, ranges, face, ink);
+    let layout = TextLayout::with_ghosts(ui, paragraph, &[], ui.available_width());
+    place(ui, &layout, text, text)
+}
+
+fn tinted<'a>(
+    theme: &Theme,
+    text: &'a str,
+    ranges: impl Iterator<Item = Range<usize>>,
+    face: Face,
+    ink: Color32,
+) -> Paragraph<'a> {
+    let mut paragraph = Paragraph::plain(text, Look::plain(face, theme.text), (face.size * 1.5).round());
+    paragraph.restyle(ranges.map(|range| (range, ink)).collect(), |span, ink| {
+        span.look.color = *ink;
+        span.look.ground = Some(theme.tint(*ink));
+    });
+    paragraph
+}
+
+fn place(ui: &mut Ui, layout: &TextLayout, text: &str, spoken: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), layout.size.y), Sense::hover());
-    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("From: {before}\nTo: {after}")));
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, spoken));
     layout.paint_fills(ui.painter(), rect.min);
-    layout.paint(ui.painter(), rect.min, &after);
+    layout.paint(ui.painter(), rect.min, text);
     response
 }

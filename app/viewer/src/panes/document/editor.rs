@@ -3,17 +3,16 @@
 use std::ops::Range;
 
 use egui::{Area, Frame, Rect, ScrollArea, Ui, pos2};
-use mindle_document::{Conflict, Document, Passage, SourceByte, VersionId, with_plain_line_ends};
+use mindle_document::{Conflict, Document, Passage, SourceByte, VersionId, with_plain_line_ends, word_differences};
 use mindle_library::{DocumentEdit, Draft, FileView, Purpose, Typed};
 use mindle_session::Error;
 use mindle_typeset::look::{Face, Family, Theme};
-use mindle_typeset::text::Look;
 
 use super::{Advice, Reading};
 use crate::actions::UiAction;
 use crate::cards::{Drafts, SOURCE_FACE};
 use crate::shared::Shared;
-use crate::widgets::{Button, Field, excerpt, floating, label, row, wrapped};
+use crate::widgets::{Button, Field, floating, label, marked, row, wrapped};
 
 /// The field lays out all its text.
 const MAX_BYTES: usize = 512 << 10;
@@ -172,23 +171,30 @@ fn conflict_in(failure: &Error) -> Option<(VersionId, &[Conflict])> {
     Some((*version, conflicts))
 }
 
-fn show_conflicts(ui: &mut Ui, conflicts: &[Conflict]) {
+fn show_side(ui: &mut Ui, name: &str, text: &str, differing: impl Iterator<Item = Range<usize>>) {
     let theme = Theme::of(ui);
+    label(ui, name, Face::SMALL.weight(560.0), theme.muted);
+    Frame::new().fill(theme.wash).corner_radius(6).inner_margin([8, 6]).show(ui, |ui| {
+        if text.trim().is_empty() {
+            wrapped(ui, "(removed)", SOURCE_FACE, theme.muted);
+        } else {
+            marked(ui, text, differing, SOURCE_FACE, theme.accent);
+        }
+    });
+}
+
+fn show_conflicts(ui: &mut Ui, conflicts: &[Conflict]) {
     ScrollArea::vertical()
         .id_salt("conflicts")
         .max_height(CONFLICTS_HEIGHT - 10.0)
         .min_scrolled_height(CONFLICTS_HEIGHT - 10.0)
         .show(ui, |ui| {
             for Conflict { ours, theirs } in conflicts {
-                ui.columns(2, |columns| {
-                    for (ui, (name, text)) in columns.iter_mut().zip([("Yours", ours), ("In the file now", theirs)]) {
-                        label(ui, name, Face::SMALL.weight(560.0), theme.muted);
-                        let text = if text.trim().is_empty() { "(removed)" } else { text };
-                        let side = Frame::new().fill(theme.wash).corner_radius(6).inner_margin([8, 6]);
-                        side.show(ui, |ui| {
-                            excerpt(ui, &text.replace('\r', ""), Look::plain(SOURCE_FACE, theme.text), usize::MAX)
-                        });
-                    }
+                let [ours, theirs] = [ours, theirs].map(|text| text.replace('\r', ""));
+                let differences = word_differences(&ours, &theirs);
+                ui.columns_const(|[left, right]| {
+                    show_side(left, "Yours", &ours, differences.iter().map(|it| it.before.clone()));
+                    show_side(right, "In the file now", &theirs, differences.iter().map(|it| it.after.clone()));
                 });
             }
         });
