@@ -27,7 +27,8 @@ pub fn show(ui: &Ui, reading: &Reading, focused_note: Option<Id>) -> Option<UiAc
     let selection = reading.selection()?;
     let (document, start) = (&view.document, selection.start);
     let mut choices = Vec::new();
-    match focused_note.and_then(|id| view.note(id)).map(|note| note.place) {
+    let open_note = focused_note.and_then(|id| view.note(id)).filter(|note| note.annotation.is_open());
+    match open_note.map(|note| note.place) {
         Some(Place::Orphaned) => choices.push((UiAction::Reattach, "Reattach", Icon::Link)),
         Some(Place::Passage { is_edited: true, .. }) => {
             choices.push((UiAction::Reattach, "Move note here", Icon::Link))

@@ -112,7 +112,8 @@ pub fn title_of(entry: &Entry) -> (String, Option<&'static str>) {
 fn time_of(entry: &Entry) -> String {
     let (then, now) = (entry.at.utc().with_timezone(&Local), Local::now());
     let format = match (then.year() == now.year(), then.ordinal() == now.ordinal()) {
-        (true, true) => "%H:%M",
+        // An agent makes several versions in a minute.
+        (true, true) => "%H:%M:%S",
         (true, false) => "%-d %b, %H:%M",
         (false, _) => "%-d %b %Y",
     };
