@@ -6,10 +6,14 @@ use std::sync::{Arc, OnceLock};
 use imara_diff::{Algorithm, Diff, InternedInput};
 
 use crate::alignment::Alignment;
-use crate::anchor::{Candidate, Original, Pattern, overlap};
+use crate::anchor::{Candidate, Original, Pattern, Quote, overlap};
 use crate::diff::Difference;
 use crate::document::{Document, Layer, Passage};
+use crate::fold::contains_words;
 use crate::new_words::NewWords;
+
+/// More than this is not read again for each quote.
+const MAX_NEARBY_BYTES: usize = 32 << 10;
 
 pub struct Edit {
     before: Arc<Document>,
@@ -59,6 +63,26 @@ impl Edit {
                 words.add(&text[start..]);
             }
             words
+        })
+    }
+
+    /// Whether a quote with its context can have come to be in the new text. It errs towards yes.
+    ///
+    /// After a small edit this spares the index of the whole text that looking for the quote takes.
+    pub fn may_have_brought(&self, layer: Layer, quote: &Quote) -> bool {
+        let text = self.after.layer(layer);
+        // Folding drops white space, so the quote may be longer in the text.
+        let reach = 4 * (quote.before.len() + quote.text.len() + quote.after.len());
+        let stretches = self.unchanged(layer);
+        let changed_bytes = text.len() - stretches.iter().map(|stretch| stretch.after.len()).sum::<usize>();
+        if quote.occurrence.is_some() || changed_bytes + 2 * reach * stretches.len() > MAX_NEARBY_BYTES {
+            return true;
+        }
+        let starts = std::iter::once(0).chain(stretches.iter().map(|stretch| stretch.after.end));
+        let ends = stretches.iter().map(|stretch| stretch.after.start).chain([text.len()]);
+        starts.zip(ends).any(|(start, end)| {
+            let nearby = text.floor_char_boundary(start.saturating_sub(reach))..text.ceil_char_boundary(end + reach);
+            contains_words(&text[nearby], &quote.text)
         })
     }
 

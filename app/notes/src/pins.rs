@@ -243,6 +243,7 @@ impl Pins {
         // The text that the anchor was taken from has come back, as after an undo or a switch of branch.
         let has_returned = |_: &Passage| edit.before().locate_unchanged(&quote).is_none();
         if !edit.before().fits(&quote, passage)
+            && edit.may_have_brought(passage.layer, &quote)
             && let Some(returned) = document.locate_unchanged(&quote).filter(has_returned)
         {
             return Some(returned);

@@ -12,6 +12,8 @@ use crate::document::{Document, Layer};
 
 /// How many places are aligned.
 const PLACES: usize = 6;
+/// One with less than this share of the best one's votes is there by chance, and not worth aligning.
+const MIN_SHARE_OF_VOTES: f32 = 1.0 / 16.0;
 /// A pair of words with more places than this says nothing about where the passage is.
 const MAX_PLACES_OF_A_PAIR: usize = 200;
 /// Votes this many tokens apart are for the same place.
@@ -111,7 +113,7 @@ impl Pattern {
     /// The text around the places that the quote and its context vote for, in order.
     pub fn likely_parts(&self, document: &Document, length: usize) -> Vec<Range<usize>> {
         let (text, index) = (document.layer(self.layer), document.words(self.layer));
-        let mut starts = vote(index, &self.tokens, &self.quote, &|_| 1.0);
+        let mut starts: Vec<_> = vote(index, &self.tokens, &self.quote, &|_| 1.0).iter().map(|it| it.start).collect();
         starts.sort_unstable();
         let mut parts: Vec<Range<usize>> = Vec::new();
         for start in starts {
@@ -173,7 +175,10 @@ impl Pattern {
 
         let expected = expected.map(|range| index.tokens.partition_point(|token| token.range().end <= range.start));
         let mut places = Vec::new();
-        for start in expected.into_iter().chain(vote(index, tokens, &quote, &closeness)) {
+        let tallies = vote(index, tokens, &quote, &closeness);
+        let least = tallies.first().map_or(0.0, |best| best.votes * MIN_SHARE_OF_VOTES);
+        let likely = tallies.iter().filter(|tally| tally.votes >= least).map(|tally| tally.start);
+        for start in expected.into_iter().chain(likely) {
             let first = start.saturating_sub(quote.start + SLACK);
             let window = &index.tokens[first..index.tokens.len().min(start + tokens.len() - quote.start + SLACK)];
             let (score, mut links) = align(tokens, &gains, window);
@@ -195,8 +200,14 @@ impl Pattern {
     }
 }
 
-/// The tokens at which the quote most likely starts.
-fn vote(index: &WordIndex, tokens: &[Token], quote: &Range<usize>, closeness: &impl Fn(usize) -> f32) -> Vec<usize> {
+struct Tally {
+    /// The token at which the quote would start.
+    start: usize,
+    votes: f32,
+}
+
+/// The likeliest places, best first.
+fn vote(index: &WordIndex, tokens: &[Token], quote: &Range<usize>, closeness: &impl Fn(usize) -> f32) -> Vec<Tally> {
     let mut votes: Vec<(usize, f32)> = Vec::new();
     let mut cast = |at: usize, place: usize, rivals: usize| {
         let start = (place + quote.start).saturating_sub(at).min(index.tokens.len());
@@ -221,15 +232,16 @@ fn vote(index: &WordIndex, tokens: &[Token], quote: &Range<usize>, closeness: &i
     }
     votes.sort_by_key(|vote| vote.0);
 
-    let mut tallies: Vec<(usize, f32)> = Vec::new();
+    let mut tallies: Vec<Tally> = Vec::new();
     for (start, weight) in votes {
         match tallies.last_mut() {
-            Some(tally) if start - tally.0 <= VOTE_SPREAD => tally.1 += weight,
-            _ => tallies.push((start, weight)),
+            Some(tally) if start - tally.start <= VOTE_SPREAD => tally.votes += weight,
+            _ => tallies.push(Tally { start: start.min(index.tokens.len()), votes: weight }),
         }
     }
-    tallies.sort_by(|one, other| other.1.total_cmp(&one.1));
-    tallies.into_iter().take(PLACES).map(|tally| tally.0.min(index.tokens.len())).collect()
+    tallies.sort_by(|one, other| other.votes.total_cmp(&one.votes));
+    tallies.truncate(PLACES);
+    tallies
 }
 
 pub fn overlap(one: &Range<usize>, other: &Range<usize>) -> bool {
