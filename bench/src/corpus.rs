@@ -120,3 +120,31 @@ pub fn passages(document: &Document, count: usize) -> Vec<Range<usize>> {
         .collect();
     (0..count).map(|index| passages[index * passages.len() / count].clone()).collect()
 }
+
+/// The source with a fifth of the words of each paragraph and item replaced, dropped or given a neighbour.
+pub fn reworded(source: &str) -> String {
+    let dice = &mut Dice(11);
+    let mut text = String::new();
+    let mut is_code = false;
+    for line in source.lines() {
+        if line.starts_with("```") {
+            is_code = !is_code;
+        }
+        let is_prose = !is_code && !line.starts_with(['#', '|', '`']);
+        for (index, word) in line.split(' ').enumerate() {
+            let is_plain = is_prose && index > 1 && word.chars().all(char::is_lowercase);
+            let replacement = match dice.below(15) {
+                0 if is_plain => continue,
+                1 if is_plain => dice.words(1, 1),
+                2 if is_plain => format!("{word} {}", dice.words(1, 1)),
+                _ => word.to_owned(),
+            };
+            if index > 0 {
+                text.push(' ');
+            }
+            text += &replacement;
+        }
+        text.push('\n');
+    }
+    text
+}

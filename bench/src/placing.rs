@@ -10,11 +10,12 @@ use mindle_notes::Place;
 use mindle_session::{Access, Session};
 use pulldown_cmark::{Options, Parser};
 
-use crate::corpus::passages;
+use crate::corpus::{generated, passages, reworded};
 use crate::lab::{Lab, open};
 use crate::report::{Goal, Samples, row, timed};
 
 const ROUNDS: usize = 15;
+const REWRITES: usize = 7;
 const NOTES: usize = 1000;
 
 fn bare_pass(text: &str) -> Duration {
@@ -42,7 +43,30 @@ fn changed(document: &Document, edited: impl Fn(usize) -> bool, gone: impl Fn(us
     source
 }
 
+/// The time to read a text in which every paragraph is reworded, with a note to each 2 KB.
+fn rewrite(lab: &Lab, bytes: usize) -> Result<Samples> {
+    let text = generated(bytes);
+    let reworded = reworded(&text);
+    let mut times = Vec::new();
+    for _ in 0..REWRITES {
+        let path = lab.document(&text, bytes / 2000)?;
+        let session = Session::new(lab.new_folder()?);
+        session.library.prepare_for_window();
+        open(&session, &path)?;
+        fs::write(&path, &reworded)?;
+        let (time, view) = timed(|| session.read(&path, Access::Person));
+        let view = view?;
+        let placed = view.notes().filter(|note| matches!(note.place, Place::Passage { .. })).count();
+        ensure!(placed * 10 > view.notes().count() * 9, "A rewrite lost its notes.");
+        times.push(time);
+    }
+    Ok(Samples::times(times))
+}
+
 pub fn run(lab: &Lab) -> Result<()> {
+    let (small, large) = (rewrite(lab, 200_000)?, rewrite(lab, 2_000_000)?);
+    row("reload and place 100 notes, 200 KB with every paragraph reworded", &small, None, Goal::Under(100.0));
+    row("ten times the text and the notes; that", &large, Some(&small), Goal::Times(15.0));
     for (kind, text) in &lab.texts {
         let (path, document) = (lab.document(text, NOTES)?, Document::from_markdown(text.clone()));
         let (session, mut times) = (Session::new(lab.new_folder()?), [const { Vec::new() }; 4]);
@@ -78,9 +102,9 @@ pub fn run(lab: &Lab) -> Result<()> {
             &format!("reload and place 1,000 notes, 2 MB, {kind}; the parser alone"),
             &reload,
             Some(&bare),
-            Goal::Times(6.0),
+            Goal::Times(4.0),
         );
-        row("the same, if the edit is in a note's passage", &under_a_note, Some(&bare), Goal::Times(6.0));
+        row("the same, if the edit is in a note's passage", &under_a_note, Some(&bare), Goal::Times(4.0));
         row(
             "open and place them from the sidecar alone, a tenth edited or gone",
             &cold,
