@@ -256,3 +256,11 @@ pub fn with_line_ends_of(source: &str, range: &Range<usize>, typed: &str) -> Str
     }
     text + &original[copied..]
 }
+
+/// They overlap, or one is a mere place within the other or at its edge.
+pub fn meet(one: &Range<usize>, other: &Range<usize>) -> bool {
+    if one.is_empty() || other.is_empty() {
+        return one.start <= other.end && other.start <= one.end;
+    }
+    one.start < other.end && other.start < one.end
+}

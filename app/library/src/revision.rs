@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mindle_document::{Changes, Hunk, SourceByte, Splice, VersionId, with_line_ends_of};
+use mindle_document::{Changes, Hunk, SourceByte, Splice, VersionId, meet, with_line_ends_of};
 
 use crate::action::Typed;
 use crate::baseline::Basis;
@@ -97,13 +97,6 @@ impl Revision {
     pub fn version(&self) -> Option<VersionId> {
         self.source.as_ref().map(|(source, _)| VersionId::of(source.as_bytes()))
     }
-}
-
-fn meet(one: &Range<usize>, other: &Range<usize>) -> bool {
-    if one.is_empty() || other.is_empty() {
-        return one.start <= other.end && other.start <= one.end;
-    }
-    one.start < other.end && other.start < one.end
 }
 
 /// Where the lines `original` are: where they were, or else in the one place that has them.

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use mindle_document::{Document, VersionId};
+use mindle_document::{Document, VersionId, meet};
 use mindle_sidecar::{Id, Timestamp};
 use serde::{Deserialize, Serialize};
 
@@ -91,12 +91,4 @@ impl Excerpt {
 
 fn widened(source: &str, range: &Range<usize>, [before, after]: [usize; 2]) -> Range<usize> {
     source.floor_char_boundary(range.start.saturating_sub(before))..source.ceil_char_boundary(range.end + after)
-}
-
-/// They overlap, or one is a mere place within the other or at its edge.
-pub(crate) fn meet(one: &Range<usize>, other: &Range<usize>) -> bool {
-    if one.is_empty() || other.is_empty() {
-        return one.start <= other.end && other.start <= one.end;
-    }
-    one.start < other.end && other.start < one.end
 }

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::path::Path;
 
-use mindle_document::{Changes, Document, Hunk, HunkKind, Passage};
+use mindle_document::{Changes, Document, Hunk, HunkKind, Passage, meet};
 use mindle_sidecar::{Id, Status, Timestamp};
 
 use crate::anchors::locate;
-use crate::answer::{Answer, Edited, EditedLines, Excerpt, meet};
+use crate::answer::{Answer, Edited, EditedLines, Excerpt};
 use crate::error::Error;
 use crate::place::{Note, Place};
 
