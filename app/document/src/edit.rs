@@ -73,17 +73,30 @@ impl Edit {
         let text = self.after.layer(layer);
         // Folding drops white space, so the quote may be longer in the text.
         let reach = 4 * (quote.before.len() + quote.text.len() + quote.after.len());
-        let stretches = self.unchanged(layer);
-        let changed_bytes = text.len() - stretches.iter().map(|stretch| stretch.after.len()).sum::<usize>();
-        if quote.occurrence.is_some() || changed_bytes + 2 * reach * stretches.len() > MAX_NEARBY_BYTES {
-            return true;
-        }
-        let starts = std::iter::once(0).chain(stretches.iter().map(|stretch| stretch.after.end));
-        let ends = stretches.iter().map(|stretch| stretch.after.start).chain([text.len()]);
-        starts.zip(ends).any(|(start, end)| {
-            let nearby = text.floor_char_boundary(start.saturating_sub(reach))..text.ceil_char_boundary(end + reach);
-            contains_words(&text[nearby], &quote.text)
+        let Some(changed) = self.few_changes(layer, reach).filter(|_| quote.occurrence.is_none()) else { return true };
+        changed.iter().any(|Difference { after, .. }| {
+            let start = text.floor_char_boundary(after.start.saturating_sub(reach));
+            contains_words(&text[start..text.ceil_char_boundary(after.end + reach)], &quote.text)
         })
+    }
+
+    /// What lies between the unchanged lines, unless that is too much to read for each passage, `reach` included.
+    fn few_changes(&self, layer: Layer, reach: usize) -> Option<Vec<Difference>> {
+        let (before_end, after_end) = (self.before.layer(layer).len(), self.after.layer(layer).len());
+        let ends = Stretch { before: before_end..before_end, after: after_end..after_end };
+        let mut changed = Vec::new();
+        let mut bytes = 0;
+        let mut above = &Stretch::default();
+        for below in self.unchanged(layer).iter().chain([&ends]) {
+            let (before, after) = (above.before.end..below.before.start, above.after.end..below.after.start);
+            bytes += before.len() + after.len() + 2 * reach;
+            if bytes > MAX_NEARBY_BYTES {
+                return None;
+            }
+            changed.push(Difference { before, after });
+            above = below;
+        }
+        Some(changed)
     }
 
     /// Where a reading offset is now. One in changed text stays about as far into that text.
@@ -97,7 +110,7 @@ impl Edit {
         let home = self.stretch_around(layer, range);
         let start = self.carry_in(layer, range.start);
         let unmoved = home.map(|_| Passage { layer, range: start..start + range.len() });
-        if home.is_some_and(|stretch| self.has_neighbours(layer, stretch, range)) {
+        if home.is_some_and(|stretch| self.has_neighbours(layer, stretch, range) || !self.may_have_twin(passage)) {
             return unmoved;
         }
 
@@ -143,6 +156,14 @@ impl Edit {
         let is_last = stretch.before.end == text.len() && stretch.after.end == self.after.layer(layer).len();
         let is_first = stretch.before.start == 0 && stretch.after.start == 0;
         (is_first || above.contains('\n')) && (is_last || below.contains('\n'))
+    }
+
+    /// Whether the passage's words may also be among the changed lines of either text.
+    fn may_have_twin(&self, passage: &Passage) -> bool {
+        let (before, after) = (self.before.layer(passage.layer), self.after.layer(passage.layer));
+        let words = &before[passage.range.clone()];
+        let Some(changed) = self.few_changes(passage.layer, 0) else { return true };
+        changed.into_iter().any(|it| before[it.before].contains(words) || after[it.after].contains(words))
     }
 
     /// Whether `found` is a lookalike that the earlier text already had beside the passage itself.
