@@ -82,6 +82,21 @@ fn stdin_opens_as_a_document_whose_notes_are_where_the_swift_app_keeps_them() {
     assert!(home.data().join("clipboard-sidecars/3f21f45a7fd220e9.mindle.json").exists());
 }
 
+#[test]
+fn a_patch_on_stdin_is_a_patch_and_a_plan_that_quotes_one_is_not() {
+    let patch = "diff --git a/a.md b/a.md\n--- a/a.md\n+++ b/a.md\n@@ -1 +1 @@\n-# Old\n+# New\n";
+    for (text, name) in [(patch.to_owned(), "Pasted.diff"), (format!("# Plan\n\n```\n{patch}```\n"), "Pasted.md")] {
+        let home = Home::new();
+        let mut app = Process(home.mindle().args(["serve", "-"]).stdin(Stdio::piped()).spawn().unwrap());
+        app.0.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+        eventually("the app listens", || home.socket().exists());
+
+        let path = home.agent("claude-code").call("list_open_files", json!({}))["files"][0]["path"].take();
+
+        assert!(path.as_str().unwrap().ends_with(name), "{path}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_window_opens_a_url_and_the_clipboard_and_cancels_a_transfer() {

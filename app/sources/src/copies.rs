@@ -27,8 +27,16 @@ impl Copies {
         if bytes.len() as u64 > MAX_DOCUMENT_BYTES {
             return Err(Error::PastedTooLarge);
         }
-        let name = if bytes.starts_with(b"%PDF-") { "Pasted.pdf" } else { "Pasted.md" };
-        write(&self.data.of_key("clipboard", bytes), name, bytes)
+        let folder = self.data.of_key("clipboard", bytes);
+        // The first release took a patch for Markdown, and its notes go by that name.
+        let name = if bytes.starts_with(b"%PDF-") {
+            "Pasted.pdf"
+        } else if is_patch(bytes) && !folder.path().join("Pasted.md").exists() {
+            "Pasted.diff"
+        } else {
+            "Pasted.md"
+        };
+        write(&folder, name, bytes)
     }
 
     /// Each plan of one conversation takes the place of the one before. Its links start in `agents_folder`.
@@ -95,4 +103,12 @@ impl Origin {
 fn write(folder: &DataFolder, name: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
     folder.write(name, bytes, Keep::Durably)?;
     Ok(folder.path().join(name))
+}
+
+/// As `git diff`, `git show` or `diff -u` prints one. A plan that only quotes a patch starts otherwise.
+fn is_patch(bytes: &[u8]) -> bool {
+    let starts_like_one =
+        ["diff ", "--- ", "commit ", "Index: "].iter().any(|start| bytes.starts_with(start.as_bytes()));
+    let mut lines = bytes.split(|&byte| byte == b'\n');
+    starts_like_one && lines.any(|line| line.starts_with(b"diff --git ") || line.starts_with(b"@@ -"))
 }
