@@ -30,6 +30,13 @@ pub struct Timeline {
     handle: DocumentHandle,
     /// The oldest first. The last is the file as it is.
     pub entries: Vec<Entry>,
+    foreign: Vec<Foreign>,
+}
+
+/// A text of this document that is none of its versions here, such as a commit's.
+struct Foreign {
+    document: Arc<Document>,
+    at: Option<Timestamp>,
 }
 
 /// One end of a comparison.
@@ -38,6 +45,8 @@ pub enum Point {
     Accepted,
     /// An index into the entries.
     Entry(usize),
+    /// From [`Timeline::add_foreign`].
+    Foreign(usize),
 }
 
 pub struct Comparison {
@@ -48,6 +57,13 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    /// Of a file that has neither notes nor versions.
+    pub fn of_texts(before: Arc<Document>, after: Arc<Document>) -> Self {
+        let changes = Arc::new(Changes::new(before, after));
+        let attribution = Attribution::of(Some(&changes), std::iter::empty(), &[], Since::default());
+        Self { makers: vec![Maker::Outside; changes.hunks().len()], changes, attribution }
+    }
+
     /// The head as a file with no notes, to be read with these changes marked.
     pub fn view(&self, current: &FileView) -> FileView {
         let document = self.changes.after.clone();
@@ -96,7 +112,13 @@ impl Timeline {
                 entries[index].verdicts.push(verdict);
             }
         }
-        Ok(Self { handle: handle.clone(), entries })
+        Ok(Self { handle: handle.clone(), entries, foreign: Vec::new() })
+    }
+
+    /// Notes that were closed before `at` answer no change from it.
+    pub fn add_foreign(&mut self, document: Arc<Document>, at: Option<Timestamp>) -> Point {
+        self.foreign.push(Foreign { document, at });
+        Point::Foreign(self.foreign.len() - 1)
     }
 
     pub fn latest(&self) -> Point {
@@ -119,6 +141,7 @@ impl Timeline {
         let view = self.handle.view();
         match point {
             Point::Accepted => Ok(view.baselines.accepted().document.clone()),
+            Point::Foreign(index) => Ok(self.foreign[index].document.clone()),
             Point::Entry(index) => Ok(version_with(&view.document, self.handle.text_of(self.entries[index].id)?)),
         }
     }
@@ -142,7 +165,11 @@ impl Timeline {
     }
 
     pub(crate) fn since(&self, view: &FileView, base: Point) -> Since {
-        let Point::Entry(index) = base else { return view.milestones.since(Basis::Accepted) };
+        let index = match base {
+            Point::Accepted => return view.milestones.since(Basis::Accepted),
+            Point::Foreign(index) => return Since { round: 0, at: self.foreign[index].at },
+            Point::Entry(index) => index,
+        };
         let round = self.entries[..=index].iter().map(|entry| entry.verdicts.len()).sum();
         let entry = &self.entries[index];
         Since { round, at: Some(entry.verdicts.last().map_or(entry.at, |verdict| verdict.at)) }
@@ -153,14 +180,17 @@ impl Timeline {
         let last = if let Point::Entry(index) = head { index } else { 0 };
         let first = match base {
             Point::Entry(index) => index,
+            Point::Foreign(_) => 0,
             Point::Accepted => self.entries.iter().rposition(|entry| entry.id == changes.before.version()).unwrap_or(0),
         };
         // The accepted text has taken in whatever the person wrote.
         let counts = |entry: &&Entry| base != Point::Accepted || entry.by != Maker::Person;
         let steps = self.entries.get(first + 1..=last).unwrap_or_default();
         let latest = steps.iter().rfind(counts).map_or(Maker::Outside, |entry| entry.by.clone());
-        let mut makers = vec![latest.clone(); changes.hunks().len()];
-        if steps.iter().filter(counts).all(|entry| entry.by == latest) {
+        // Against a foreign text, a change may be older than every version.
+        let fallback = if matches!(base, Point::Foreign(_)) { Maker::Outside } else { latest };
+        let mut makers = vec![fallback.clone(); changes.hunks().len()];
+        if steps.iter().filter(counts).all(|entry| entry.by == fallback) {
             return makers;
         }
         let mut open: Vec<_> = changes.hunks().iter().map(|hunk| hunk.source.after.clone()).enumerate().collect();
