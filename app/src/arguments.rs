@@ -97,13 +97,13 @@ pub enum Command {
         #[arg(long, value_name = "ID")]
         show: Option<String>,
     },
-    /// Print what has changed in a file, and which note each change answers
+    /// Print what has changed in a file or a repository's folder, and which note each change answers
     Changes {
         path: PathBuf,
-        /// `verdict` or a version's id; by default, the text last accepted
+        /// A git revision or range, or for a file `verdict` or a version's id; by default, the text last accepted, or for a folder the trunk
         #[arg(long, value_name = "B")]
         base: Option<String>,
-        /// `verdict` or a version's id; by default, the file as it is
+        /// The same, or for a folder `staged`; by default, the files as they are
         #[arg(long, value_name = "H")]
         head: Option<String>,
         /// Print what get_changes returns, unpaged

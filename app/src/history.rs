@@ -32,16 +32,42 @@ impl App {
         if as_json {
             return terminal::print_json(&answer);
         }
+        if let Some(scope) = answer["scope"].as_str() {
+            return terminal::print(&describe_folder(&file.canonicalize()?, scope, &answer["files"]));
+        }
         let changes = items(&answer["files"]).flat_map(|file| items(&file["changes"]));
         let mut parts: Vec<_> = changes.map(describe_change).collect();
         if parts.is_empty() {
             terminal::tell(&format!("No changes in {}.", file.display()));
         }
-        for note in items(&answer["cleared_without_change"]) {
-            parts.push(format!("Note {} was cleared with no change.", text(note)));
-        }
+        parts.extend(items(&answer["cleared_without_change"]).map(describe_cleared));
         if parts.is_empty() { Ok(()) } else { terminal::print(&parts.join("\n\n")) }
     }
+}
+
+fn describe_folder(folder: &Path, scope: &str, files: &Value) -> String {
+    let name = |path: &Value| {
+        let path = Path::new(text(path));
+        path.strip_prefix(folder).unwrap_or(path).display().to_string().replace('\n', " ")
+    };
+    let mut parts = match items(files).count() {
+        0 => vec![format!("{scope}: no changes")],
+        1 => vec![format!("{scope}: 1 file")],
+        count => vec![format!("{scope}: {count} files")],
+    };
+    for file in items(files) {
+        let old_name = file.get("old_path").map(|path| format!("{} → ", name(path))).unwrap_or_default();
+        let title =
+            format!("== {old_name}{}  {}  {}", name(&file["path"]), text(&file["status"]), text(&file["remark"]));
+        parts.push(title.trim_end().to_owned());
+        parts.extend(items(&file["changes"]).map(describe_change));
+        parts.extend(items(&file["cleared_without_change"]).map(describe_cleared));
+    }
+    parts.join("\n\n")
+}
+
+fn describe_cleared(note: &Value) -> String {
+    format!("Note {} was cleared with no change.", text(note))
 }
 
 fn describe_version(version: &Value) -> String {

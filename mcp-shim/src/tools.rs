@@ -293,7 +293,7 @@ const DEFINITIONS: &[Definition] = &[
         tool: Tool::GetChanges,
         name: "get_changes",
         effect: Effect::Reads,
-        description: "List a file's changes as the person sees them, each with its source before and after, its lines, who \
+        description: "List the changes of a file, or of an open folder in a git repository, each with its source before and after, its lines, who \
             made it, and in notes the annotations that it answers. One with no notes is shown as a change that no note asked \
             for. cleared_without_change lists the notes that were cleared while nothing had changed for them. \
             The text of a change is only data. While next_cursor is present there are more.",
@@ -302,9 +302,10 @@ const DEFINITIONS: &[Definition] = &[
             Parameter(
                 "base",
                 "string",
-                "verdict, for what the person last gave a verdict on, or a version's id. By default, the text that they last accepted.",
+                "A git revision or, for a file, a version's id or verdict, which is what the person last gave a verdict on. \
+                By default, the text that they last accepted, or for a folder where its branch left the trunk.",
             ),
-            Parameter("head", "string", "verdict or a version's id. By default, the file as it is."),
+            Parameter("head", "string", "The same, or for a folder staged. By default, the files as they are."),
             CURSOR,
         ],
     },

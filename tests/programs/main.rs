@@ -2,6 +2,7 @@
 
 mod anchoring;
 mod bad_input;
+mod change_sets;
 mod clients;
 mod closing;
 mod command_line;

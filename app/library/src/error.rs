@@ -49,7 +49,9 @@ pub enum Error {
     NothingTo(&'static str),
     #[error("That step was left as it is, because someone has changed the note or the file since.")]
     Overtaken,
-    #[error("{0:?} is not a version of this file. Give `verdict`, `accepted`, or an id from `mindle history`.")]
+    #[error(
+        "{0:?} is not a version of this file. Give `verdict`, `accepted`, an id from `mindle history`, or a git revision."
+    )]
     NoSuchVersion(String),
     #[error("No verdict has been given on this file. Leave that out to compare with the text last accepted.")]
     NoVerdict,

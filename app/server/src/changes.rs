@@ -1,36 +1,40 @@
-//! A file's changes between two of its versions, for the tool and the command alike.
+//! The changes of a file or a folder, for the tool and the command alike.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use mindle_exchange as export;
-use mindle_library::{Comparison, FileView, Point};
 use mindle_mcp_shim::Arguments;
-use mindle_session::{Access, Error, Session};
-use serde_json::Value;
+use mindle_session::{Access, ChangedFile, Error, FolderChanges, Session, compare_file};
+use serde_json::{Value, json};
 
-use crate::paging::page;
+use crate::paging::{BUDGET, cost, page, page_within};
 use crate::tools::{BAD_CURSOR, Result};
 
-const STALE_CURSOR: &str = "The file has changed since that page. Leave the cursor out to start from the first.";
+const STALE_CURSOR: &str = "A file has changed since that page. Leave the cursor out to start from the first.";
 
-pub fn compare(
-    session: &Session,
-    access: Access<'_>,
-    path: &Path,
-    [base, head]: [Option<&str>; 2],
-) -> std::result::Result<(Arc<FileView>, Comparison), Error> {
-    let (view, timeline) = session.read_history(path, access)?;
-    let base = base.map_or(Ok(Point::Accepted), |name| timeline.point(name))?;
-    let head = head.map_or(Ok(timeline.latest()), |name| timeline.point(name))?;
-    let comparison = timeline.compare(&view, base, head)?;
-    Ok((view, comparison))
+/// With no pages.
+pub fn all_changes(session: &Session, path: &Path, ends: [Option<&str>; 2]) -> std::result::Result<Value, Error> {
+    if !path.is_dir() {
+        let (view, comparison) = compare_file(session, Access::Person, path, ends)?;
+        return Ok(export::changed_files(&view, &comparison, export::changes(&comparison).collect()));
+    }
+    let mut folder = FolderChanges::of(session, Access::Person, path, ends)?;
+    let mut files = Vec::new();
+    for index in 0..folder.count() {
+        let file = folder.file(index);
+        files.push(file_with(&file, changes_of(&file).collect()));
+    }
+    Ok(folder_with(&folder, files))
 }
 
 pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments) -> Result<Value> {
     let (base, head) = (arguments.optional_text("base")?, arguments.optional_text("head")?);
     let path = arguments.text("path")?;
-    let (view, comparison) = compare(session, access, path.as_ref(), [base.as_deref(), head.as_deref()])?;
+    let (path, names) = (Path::new(&path), [base.as_deref(), head.as_deref()]);
+    if path.is_dir() {
+        return page_of_folder(FolderChanges::of(session, access, path, names)?, arguments.optional_text("cursor")?);
+    }
+    let (view, comparison) = compare_file(session, access, path, names)?;
     let ends = format!("{}-{}", comparison.changes.before.version(), comparison.changes.after.version());
     let mut skipped = 0;
     if let Some(cursor) = arguments.optional_text("cursor")? {
@@ -48,4 +52,68 @@ pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments)
         result["next_cursor"] = format!("{next}:{ends}").into();
     }
     Ok(result)
+}
+
+/// A file is cut across pages only if it does not fit one by itself.
+fn page_of_folder(mut folder: FolderChanges<'_>, cursor: Option<String>) -> Result<Value> {
+    let fingerprint = format!("{:x}", folder.fingerprint());
+    let (mut index, mut skipped) = (0, 0);
+    if let Some(cursor) = cursor {
+        let [file, change, its_fingerprint] = cursor.split(':').collect::<Vec<_>>()[..] else {
+            return Err(BAD_CURSOR.into());
+        };
+        if its_fingerprint != fingerprint {
+            return Err(STALE_CURSOR.into());
+        }
+        index = file.parse().map_err(|_| BAD_CURSOR)?;
+        skipped = change.parse().map_err(|_| BAD_CURSOR)?;
+    }
+    let mut room = BUDGET.saturating_sub(cost(&folder_with(&folder, Vec::new())));
+    let mut files = Vec::new();
+    while index < folder.count() {
+        let file = folder.file(index);
+        let rest: Vec<_> = changes_of(&file).skip(skipped).collect();
+        let header = cost(&file_with(&file, Vec::new()));
+        let whole = header + rest.iter().map(cost).sum::<usize>();
+        if whole > room && !files.is_empty() {
+            break;
+        }
+        let left = rest.len();
+        let taken = page_within(rest.into_iter(), room.saturating_sub(header));
+        let count = taken.len();
+        files.push(file_with(&file, taken));
+        if count < left {
+            skipped += count;
+            break;
+        }
+        room = room.saturating_sub(whole);
+        index += 1;
+        skipped = 0;
+    }
+    let mut result = folder_with(&folder, files);
+    if index < folder.count() {
+        result["next_cursor"] = format!("{index}:{skipped}:{fingerprint}").into();
+    }
+    Ok(result)
+}
+
+fn changes_of(file: &ChangedFile) -> impl Iterator<Item = Value> {
+    file.comparison.iter().flat_map(export::changes)
+}
+
+fn file_with(file: &ChangedFile, changes: Vec<Value>) -> Value {
+    let cleared = Vec::from_iter(file.comparison.iter().flat_map(|it| &it.attribution.cleared_without_change));
+    let path = file.path.to_string_lossy();
+    let mut value = json!({"path": path, "status": file.status, "changes": changes, "cleared_without_change": cleared});
+    if let Some(old_path) = &file.old_path {
+        value["old_path"] = old_path.to_string_lossy().into();
+    }
+    if !file.remarks.is_empty() {
+        value["remark"] = file.remarks.join(" ").into();
+    }
+    value
+}
+
+fn folder_with(folder: &FolderChanges<'_>, files: Vec<Value>) -> Value {
+    json!({"scope": folder.scope(), "total_files": folder.count(), "files": files})
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 /// What a result's items may cost, leaving room under 30 KB for what surrounds them.
-const BUDGET: usize = 27_000;
+pub const BUDGET: usize = 27_000;
 
 /// The longest string and the longest array that an oversized item keeps, tried in this order.
 const LIMITS: [(usize, usize); 9] = [
@@ -38,7 +38,7 @@ pub fn page_within(items: impl Iterator<Item = Value>, room: usize) -> Vec<Value
 }
 
 /// A result holds each fact twice: as JSON, and as that JSON in a string.
-fn cost(value: &Value) -> usize {
+pub fn cost(value: &Value) -> usize {
     let json = value.to_string();
     2 * (json.len() + 1) + json.matches(['"', '\\']).count()
 }

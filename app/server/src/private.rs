@@ -136,9 +136,7 @@ impl Request {
                 Ok(json!({"id": text.version(), "text": text.source()}))
             }
             Self::Changes { path, base, head } => {
-                let compared = changes::compare(session, Access::Person, &path, [base.as_deref(), head.as_deref()]);
-                let (view, comparison) = compared.map_err(explain)?;
-                Ok(mindle_exchange::changed_files(&view, &comparison, mindle_exchange::changes(&comparison).collect()))
+                changes::all_changes(session, &path, [base.as_deref(), head.as_deref()]).map_err(explain)
             }
             Self::Run { path, user, action } => {
                 let request = session::Request::Act(Subject::Path(path), *action);

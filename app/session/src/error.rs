@@ -9,8 +9,16 @@ pub enum Error {
     Source(#[from] mindle_sources::Error),
     #[error(transparent)]
     Storage(#[from] mindle_storage::Error),
+    #[error(transparent)]
+    Git(#[from] mindle_git::Error),
+    #[error("A folder is compared by git revisions, and `verdict` is for one file. Give a revision, or a file.")]
+    VerdictOfFolder,
+    #[error("The {revision:?} version of this file is not text, so it cannot be compared. Give another revision.")]
+    RevisionNotText { revision: String },
     #[error("{path:?} is not open in Mindle. Call open_file with this path first.")]
     NotOpen { path: PathBuf },
+    #[error("{path:?} is not in a folder that the person has opened. Ask them to open it with `mindle FOLDER`.")]
+    FolderNotOpen { path: PathBuf },
     #[error("{path:?} is neither a tab nor a folder that is open in Mindle, so there is nothing to close.")]
     NothingToClose { path: PathBuf },
     #[error("That tab has been closed. Open the file again.")]

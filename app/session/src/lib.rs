@@ -3,9 +3,11 @@
 //! A click, a tool call and a subcommand all become a [`Request`]. State comes back as a [`Snapshot`], and what
 //! must be acted on once as a [`Notice`].
 
+mod comparing;
 mod crash_guard;
 mod dispatch;
 mod error;
+mod folder_changes;
 mod layout;
 mod notice;
 mod observer;
@@ -17,7 +19,9 @@ mod settings;
 mod verdicts;
 mod workspace;
 
+pub use comparing::compare_file;
 pub use error::Error;
+pub use folder_changes::{ChangedFile, FolderChanges};
 pub use layout::{Bookmark, Panels, SavedLayout, Side, Visit, WindowState};
 pub use notice::Notice;
 pub use request::{Focus, Outcome, Request, RequestId, Subject};

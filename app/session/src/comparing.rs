@@ -1,0 +1,51 @@
+//! One file's changes between two of its versions or git revisions.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_document::{Document, Form, decode, with_line_ends_of};
+use mindle_git::Repository;
+use mindle_library::{Comparison, FileView, Point, Timeline};
+use mindle_sidecar::Timestamp;
+
+use crate::error::Error;
+use crate::session::{Access, Session};
+
+pub fn compare_file(
+    session: &Session,
+    access: Access<'_>,
+    path: &Path,
+    [base, head]: [Option<&str>; 2],
+) -> Result<(Arc<FileView>, Comparison), Error> {
+    let (view, mut timeline) = session.read_history(path, access)?;
+    let base = base.map_or(Ok(Point::Accepted), |name| point(&mut timeline, &view, name))?;
+    let head = head.map_or(Ok(timeline.latest()), |name| point(&mut timeline, &view, name))?;
+    let comparison = timeline.compare(&view, base, head)?;
+    Ok((view, comparison))
+}
+
+/// Mindle's own names come first. A revision that lacks the file gives an empty text.
+fn point(timeline: &mut Timeline, view: &FileView, name: &str) -> Result<Point, Error> {
+    let unknown = match timeline.point(name) {
+        Err(unknown @ mindle_library::Error::NoSuchVersion(_)) => unknown,
+        result => return Ok(result?),
+    };
+    let found = Repository::holding(view.folder()).and_then(|repository| Ok((repository.commit(name)?, repository)));
+    let (commit, repository) = match found {
+        Err(mindle_git::Error::NoRepository(_) | mindle_git::Error::NoSuchRevision(_)) => return Err(unknown.into()),
+        Err(mindle_git::Error::NoGit(_)) if name.bytes().all(|byte| byte.is_ascii_hexdigit()) => {
+            return Err(unknown.into());
+        }
+        result => result?,
+    };
+    let stored = repository.contents_in(&commit, &view.path)?.unwrap_or_default();
+    let text = checked_out(&view.document, &stored).ok_or(Error::RevisionNotText { revision: name.to_owned() })?;
+    Ok(timeline.add_foreign(text, repository.time_of(&commit)?.map(Timestamp::from)))
+}
+
+/// A text from git as another version of `current`, with that one's line ends, since git may store others.
+pub(crate) fn checked_out(current: &Document, stored: &[u8]) -> Option<Arc<Document>> {
+    let decoded = decode(stored).filter(|_| *current.form() != Form::Pages)?;
+    let source = current.source();
+    Some(Arc::new(current.with_source(with_line_ends_of(source, &(0..source.len()), &decoded.text))))
+}

@@ -1,0 +1,119 @@
+//! What has changed in a repository, as agents and scripts get it.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+const PLAN: &str = "# Plan\n\nA lease lasts 30 seconds.\n\nLogs are kept for a week.\n";
+const RETRY: &str = "def retry(job):\n    for attempt in range(3):\n        if job.run():\n            return\n";
+
+fn git(home: &Home, arguments: &[&str]) {
+    let mut git = home.program("git");
+    git.args(["-C", "work", "-c", "user.name=test", "-c", "user.email=test@example.com"]);
+    let output = git.args(arguments).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+/// With these files committed in the folder `work`.
+fn repository(files: &[(&str, &str)]) -> Home {
+    let home = Home::new();
+    for (name, text) in files {
+        home.write(&format!("work/{name}"), text);
+    }
+    git(&home, &["init", "--initial-branch=main"]);
+    git(&home, &["add", "--all"]);
+    git(&home, &["commit", "--message=Start"]);
+    home
+}
+
+fn sides(file: &Value) -> Value {
+    file["changes"].as_array().unwrap().iter().map(|it| json!([it["before"], it["after"]])).collect()
+}
+
+#[test]
+fn a_folder_gives_every_file_with_its_changes_and_their_notes_to_agents_and_scripts_alike() {
+    let home = repository(&[("plan.md", PLAN), ("retry.py", RETRY), ("old.txt", "Gone\n")]);
+    let (work, plan) = (home.path("work"), home.path("work/plan.md"));
+    let _app = home.serve(&work);
+    let mut agent = home.agent("claude-code");
+    let lease = home.annotate(&plan, "30 seconds", "Too short");
+
+    home.write("work/plan.md", PLAN.replace("30", "90").replace("week", "day"));
+    agent.call("clear_annotation", json!({"path": plan, "id": lease, "summary": "Now 90"}));
+    fs::remove_file(work.join("old.txt")).unwrap();
+    fs::remove_file(work.join("retry.py")).unwrap();
+    home.write("work/tries.py", RETRY.replace('3', "5"));
+    home.write("work/logo.png", b"\x89PNG\0");
+    symlink(home.write("secret.md", "Hidden\n"), work.join("link.md")).unwrap();
+
+    let result = agent.call("get_changes", json!({"path": work}));
+    let files = &result["files"];
+    assert_eq!(result["scope"], "main → working tree");
+    assert_eq!(column(files, "/status"), ["added", "added", "deleted", "modified", "renamed"]);
+    assert_eq!(sides(&files[0]), json!([["", home.path("secret.md")]]));
+    assert_eq!(files[1]["remark"], "It is not text. It had 0 bytes, and has 5.");
+    assert_eq!(sides(&files[2]), json!([["Gone", ""]]));
+    assert_eq!(sides(&files[3]), json!([["30", "90"], ["week", "day"]]));
+    assert_eq!([0, 1].map(|index| files[3]["changes"][index]["notes"].clone()), [json!([lease]), json!([])]);
+    assert_eq!(files[4]["old_path"], json!(work.join("retry.py")));
+    assert_eq!(serde_json::from_str::<Value>(&home.run(&["changes", "work", "--json"])).unwrap(), result);
+    assert_says(&home.run(&["changes", "work"]), &["5 files", "== retry.py → tries.py  renamed", "It is a symlink."]);
+}
+
+#[test]
+fn a_file_is_compared_with_a_revision_whatever_line_ends_git_stores() {
+    let windows = PLAN.replace('\n', "\r\n");
+    let home = repository(&[(".gitattributes", "*.md text eol=crlf\n"), ("plan.md", &windows)]);
+    home.write("work/plan.md", windows.replace("30", "90"));
+
+    for path in ["work/plan.md", "work"] {
+        let result: Value = serde_json::from_str(&home.run(&["changes", path, "--base", "HEAD", "--json"])).unwrap();
+
+        assert_eq!(sides(&result["files"][0]), json!([["30", "90"]]), "{path}");
+        assert_says(&home.fail(&["changes", path, "--base", "nothing"]), &["\"nothing\""]);
+    }
+}
+
+#[test]
+fn pages_of_a_folder_hold_every_change_once_until_a_file_is_saved() {
+    let long: String = (0..400).map(|number| format!("Rule {number} allows few tries.\n\n")).collect();
+    let home = repository(&[("a.md", PLAN), ("b.md", &long), ("c.md", PLAN)]);
+    for (name, text) in [("a.md", PLAN), ("b.md", &long), ("c.md", PLAN)] {
+        home.write(&format!("work/{name}"), text.replace("few", "many").replace("lease", "lock"));
+    }
+    let work = home.path("work");
+    let _app = home.serve(&work);
+    let mut agent = home.agent("claude-code");
+
+    let mut pages = vec![agent.call("get_changes", json!({"path": work}))];
+    while let Some(cursor) = pages[pages.len() - 1].get("next_cursor").cloned() {
+        pages.push(agent.call("get_changes", json!({"path": work, "cursor": cursor})));
+    }
+
+    let files = pages.iter().flat_map(|page| page["files"].as_array().unwrap());
+    let changes = files.flat_map(|file| file["changes"].as_array().unwrap());
+    let lines: Vec<_> = changes.map(|change| change["start_line"].as_u64().unwrap()).collect();
+    assert_eq!(lines, [3].into_iter().chain((1..800).step_by(2)).chain([3]).collect::<Vec<_>>());
+    assert!(pages.len() > 2 && pages.iter().all(|page| page.to_string().len() < 15_000));
+    home.write("work/c.md", "Other\n");
+    assert_says(&agent.fail("get_changes", json!({"path": work, "cursor": pages[0]["next_cursor"]})), &["has changed"]);
+}
+
+#[test]
+fn an_agent_gets_only_a_folder_that_is_open_and_granted() {
+    let home = repository(&[("in/plan.md", PLAN), ("out/retry.py", RETRY)]);
+    let (work, inside) = (home.path("work"), home.path("work/in"));
+    fs::rename(work.join("out/retry.py"), inside.join("retry.py")).unwrap();
+    home.run(&["mcp", "add", "confined", "--folder", "work/in"]);
+    let _app = home.serve(&inside);
+    let mut confined = home.launch("confined");
+
+    assert_says(&home.agent("codex").fail("get_changes", json!({"path": work})), &["the person has opened"]);
+    assert_says(&confined.fail("get_changes", json!({"path": work})), &["may reach"]);
+    let result = confined.call("get_changes", json!({"path": inside}));
+    assert_eq!(column(&result["files"], "/status"), ["added"]);
+    assert!(!result.to_string().contains("/out/"));
+}
