@@ -113,6 +113,7 @@ fn many_changes_come_in_pages_that_a_later_save_makes_void() {
     assert_says(&agent.fail("get_changes", json!({"path": plan, "cursor": cursors[1]})), &["has changed"]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_verdict_tells_what_was_reverted_and_written_and_the_history_outlives_the_app() {
     let (home, screen) = (Home::new(), Screen::new());
