@@ -62,8 +62,8 @@ fn two_whole_rounds() {
     agent.call("clear_annotation", json!({"path": plan, "id": ids[0], "summary": "Now 60."}));
     agent.call("request_review", json!({"path": plan, "message": "Second round"}));
 
-    press_once_drawn("Escape ctrl+shift+j ctrl+u");
-    eventually("the last change is reverted", || text() == PLAN.replace("100", "60"));
+    press_once_drawn("Escape ctrl+j ctrl+u");
+    eventually("the change that no note asked for is reverted", || text() == PLAN.replace("100", "60"));
     agent
         .call("comment_on_annotation", json!({"path": plan, "id": ids[1], "text": "Longer?", "suggestion": "an hour"}));
     // The first stop is the resolved note, which is shown until its answer has been read.
