@@ -78,6 +78,23 @@ fn a_file_is_compared_with_a_revision_whatever_line_ends_git_stores() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_review_of_a_file_with_no_version_starts_where_its_branch_did_also_after_a_restart() {
+    let home = repository(&[("plan.md", PLAN)]);
+    git(&home, &["checkout", "-b", "longer"]);
+    let plan = home.write("work/plan.md", PLAN.replace("30", "90"));
+    git(&home, &["commit", "--all", "--message=Longer"]);
+    let screen = Screen::new();
+    let app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
+
+    home.agent("claude-code").call("request_review", json!({"path": plan}));
+    screen.quit(app);
+
+    let result: Value = serde_json::from_str(&home.run(&["changes", "work/plan.md", "--json"])).unwrap();
+    assert_eq!(sides(&result["files"][0]), json!([["30", "90"]]));
+}
+
+#[test]
 fn pages_of_a_folder_hold_every_change_once_until_a_file_is_saved() {
     let long: String = (0..400).map(|number| format!("Rule {number} allows few tries.\n\n")).collect();
     let home = repository(&[("a.md", PLAN), ("b.md", &long), ("c.md", PLAN)]);

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use mindle_document::VersionId;
+use mindle_document::{Document, VersionId};
 use mindle_notes::{Actor, Change, Closing, EditContext, EditedLines, NoteStep, Target, find_removed};
-use mindle_sidecar::Id;
+use mindle_sidecar::{Id, Timestamp};
 use mindle_storage::log::variant_of;
 
 use crate::action::Action;
@@ -172,6 +172,16 @@ impl DocumentHandle {
         });
         self.save_after_writing();
         Ok(())
+    }
+
+    /// Marks the page against a commit's text, unless Mindle has a past of its own for the file.
+    pub fn start_from_commit(&self, document: Arc<Document>, at: Timestamp) {
+        let _turn = self.0.turn.lock();
+        self.0.update(|state| {
+            if !state.has_past && state.milestones.verdicts() == 0 {
+                state.start_from_commit(document, at);
+            }
+        });
     }
 
     /// For a file that is expected to change, perhaps while Mindle is not running.

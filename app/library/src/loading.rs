@@ -74,6 +74,7 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
     let modified = file.metadata().and_then(|metadata| metadata.modified().ok());
     let at = modified.map_or_else(Timestamp::now, Timestamp::from);
     let inner_path = data.inner_path(&file.path);
+    let has_changed = accepted.as_ref().is_some_and(|accepted| accepted.version() != current.version());
     let mut state = DocumentState {
         id: DocumentId::next(),
         data: data.clone(),
@@ -92,6 +93,8 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
         undo: UndoStack::default(),
         arrivals: vec![Arrival { document: current, at, cause: Cause::Found, by: Maker::Outside }],
         keeps_versions: accepted.is_some(),
+        has_past: history.versions.len() > 1 || has_changed,
+        committed: history.versions.iter().find(|version| version.cause == Cause::Committed).map(|version| version.id),
         storage_problem: None,
         is_view_stale: true,
     };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use mindle_document::Document;
+use mindle_document::{Document, VersionId};
 use mindle_notes::{Pins, PlacedNotes};
 use mindle_sidecar::{Sidecar, Timestamp};
 use mindle_sources::Origin;
@@ -51,6 +51,10 @@ pub struct DocumentState {
     pub arrivals: Vec<Arrival>,
     /// A file that is only read leaves no copy of itself in the data folder.
     pub keeps_versions: bool,
+    /// More than one of its texts is known, or one from git.
+    pub has_past: bool,
+    /// The version that was taken from git.
+    pub committed: Option<VersionId>,
     pub storage_problem: Option<String>,
     pub is_view_stale: bool,
 }
@@ -128,6 +132,15 @@ impl DocumentState {
         self.settle_baselines();
     }
 
+    /// For a file with no versions: marks the page against what git has.
+    pub fn start_from_commit(&mut self, document: Arc<Document>, at: Timestamp) {
+        self.has_past = true;
+        self.committed = Some(document.version());
+        self.arrivals
+            .insert(0, Arrival { document: document.clone(), at, cause: Cause::Committed, by: Maker::Outside });
+        self.set_baseline(Basis::Accepted, document);
+    }
+
     fn settle_baselines(&mut self) {
         // Changes cannot be drawn into a PDF's pages.
         if self.is_log || self.file.text.pdf.is_some() {
@@ -156,6 +169,8 @@ impl DocumentState {
         self.pins.forget_earlier_texts();
         self.recovery.removed = Arc::default();
         self.keeps_versions = false;
+        self.has_past = false;
+        self.committed = None;
     }
 
     fn add_arrival(&mut self, arrival: Arrival) {
@@ -166,6 +181,7 @@ impl DocumentState {
             self.arrivals.remove(0);
         }
         self.arrivals.push(arrival);
+        self.has_past = true;
     }
 
     /// Places the notes in the current text, and pictures the result.
@@ -182,6 +198,8 @@ impl DocumentState {
             edit: self.file.edit.clone(),
             changes: self.baselines.shown().changes.clone(),
             baselines: self.baselines.clone(),
+            has_past: self.has_past,
+            committed: self.committed,
             round: self.round.clone(),
             milestones: self.milestones,
             attribution: OnceLock::new(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use mindle_document::{Changes, Document, Edit};
+use mindle_document::{Changes, Document, Edit, VersionId};
 use mindle_notes::{Attribution, Note, Pins, PlacedNotes, unanswered};
 use mindle_pdf::Pdf;
 use mindle_sidecar::{Annotation, Id, Sidecar};
@@ -48,6 +48,10 @@ pub struct FileView {
     /// Against the baseline that the page is marked against.
     pub changes: Option<Arc<Changes>>,
     pub baselines: Baselines,
+    /// There is another text of it to compare with.
+    pub has_past: bool,
+    /// The version that was taken from git.
+    pub committed: Option<VersionId>,
     pub sidecar: Arc<Sidecar>,
     /// Where the sidecar is or would be, and where it leads if it is a symlink.
     pub sidecar_path: PathBuf,

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mindle_document::{Document, Form, decode, with_line_ends_of};
-use mindle_git::Repository;
-use mindle_library::{Comparison, FileView, Point, Timeline};
+use mindle_git::{Repository, Scope};
+use mindle_library::{Comparison, DocumentHandle, FileView, Point, Timeline};
 use mindle_sidecar::Timestamp;
 
 use crate::error::Error;
@@ -48,4 +48,22 @@ pub(crate) fn checked_out(current: &Document, stored: &[u8]) -> Option<Arc<Docum
     let decoded = decode(stored).filter(|_| *current.form() != Form::Pages)?;
     let source = current.source();
     Some(Arc::new(current.with_source(with_line_ends_of(source, &(0..source.len()), &decoded.text))))
+}
+
+/// So that a review of a file that Mindle has never seen change shows what its branch did to it.
+pub(crate) fn start_from_git(document: &DocumentHandle) -> Result<(), Error> {
+    let view = document.view();
+    if view.has_past || view.is_copy || view.verdict_count() > 0 {
+        return Ok(());
+    }
+    let repository = match Repository::holding(view.folder()) {
+        Err(mindle_git::Error::NoRepository(_) | mindle_git::Error::NoGit(_)) => return Ok(()),
+        result => result?,
+    };
+    let base = Scope::named(&repository, None, None)?.base;
+    let Some(stored) = repository.contents_in(&base, &view.path)? else { return Ok(()) };
+    if let Some(text) = checked_out(&view.document, &stored) {
+        document.start_from_commit(text, repository.time_of(&base)?.map_or_else(Timestamp::now, Timestamp::from));
+    }
+    Ok(())
 }

@@ -7,7 +7,9 @@ use mindle_library::{DocumentHandle, Text};
 use mindle_notes::{Actor, MAX_NOTE_BYTES};
 use mindle_sidecar::{Id, Timestamp};
 
+use crate::comparing::start_from_git;
 use crate::error::Error;
+use crate::notice::Notice;
 use crate::opener::{self, Showing};
 use crate::session::{Access, Session};
 
@@ -22,7 +24,11 @@ pub fn ask(session: &Session, id: Id, path: &Path, requester: Requester, message
         Requester::Command { .. } => Access::Person,
     };
     let path = session.read(path, access)?.path.clone();
-    opener::open_file(session, &path, Showing::UnlessTyping, Access::Person)?.keep_versions();
+    let document = opener::open_file(session, &path, Showing::UnlessTyping, Access::Person)?;
+    if let Err(error) = start_from_git(&document) {
+        session.outbox.post(Notice::Failed(format!("{path:?} cannot be compared with git. {error}")));
+    }
+    document.keep_versions();
     Ok(session.agents.reviews.add(&Review::new(id, path, requester, message))?)
 }
 

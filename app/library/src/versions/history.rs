@@ -39,6 +39,8 @@ pub struct Version {
 pub enum Cause {
     /// The file held it when it was loaded.
     Found,
+    /// It is from git, for a review of a file that had no version.
+    Committed,
     /// Another program saved it while the file was open.
     Saved,
     Edited,

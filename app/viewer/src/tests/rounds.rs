@@ -49,6 +49,17 @@ impl Reader {
 }
 
 #[test]
+fn a_review_says_so_while_there_is_nothing_to_compare_with() {
+    let mut reader = Reader::open(LEASE);
+
+    reader.agent_asks_for_review();
+    assert!(reader.shows("no earlier version"));
+
+    reader.rewrite(&LEASE.replace("30", "90"));
+    assert!(!reader.shows("no earlier version"));
+}
+
+#[test]
 fn the_bar_counts_what_no_note_asked_for_and_steps_to_that_first() {
     let mut reader = Reader::open(LEASE);
     let [lease, logs] =

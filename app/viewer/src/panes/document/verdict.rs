@@ -13,6 +13,8 @@ use crate::intent::Intent;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, bottom_bar, excerpt, icon, row};
 
+const NO_BASE: &str = "There is no earlier version to compare with, so no changes are marked.";
+
 #[derive(Default)]
 pub struct VerdictBar {
     /// What goes with the verdict.
@@ -50,6 +52,13 @@ impl VerdictBar {
                 ui.horizontal_top(|ui| {
                     icon(ui, Icon::Hourglass, 14.0, if review.is_present { theme.accent } else { theme.muted });
                     excerpt(ui, &headline(review), Look::plain(Face::UI.weight(480.0), theme.text), 3);
+                });
+            }
+            // A page without marks must not pass for one without changes.
+            if !view.has_past && view.verdict_count() == 0 {
+                ui.horizontal_top(|ui| {
+                    icon(ui, Icon::History, 14.0, theme.muted);
+                    excerpt(ui, NO_BASE, Look::plain(Face::UI, theme.muted), 2);
                 });
             }
             let buttons = |ui: &mut Ui| {

@@ -65,6 +65,7 @@ impl ChangeBar<'_> {
         let view = self.view;
         intents.extend(steps(ui, view, current).map(BarIntent::Act));
         let since = match view.baselines.basis() {
+            Basis::Accepted if is_from_git(view) => "since the version in git".to_owned(),
             Basis::Accepted => "since you last accepted".to_owned(),
             Basis::Verdict => format!("in round {}, since your last verdict", view.verdict_count() + 1),
             Basis::Chosen => "since an earlier version".to_owned(),
@@ -93,6 +94,10 @@ impl ChangeBar<'_> {
             }
         }
     }
+}
+
+fn is_from_git(view: &FileView) -> bool {
+    view.committed.is_some_and(|version| version == view.baselines.accepted().document.version())
 }
 
 /// What the person would have missed. Each leads there.

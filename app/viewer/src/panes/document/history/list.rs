@@ -48,6 +48,7 @@ fn describe(ui: &mut Ui, entry: &Entry, is_current: bool) {
         Cause::Found | Cause::Accepted => "As it was found".to_owned(),
         Cause::Saved if entry.by == mindle_library::Maker::Outside => "Saved by another program".to_owned(),
         Cause::Saved => format!("Saved by {}", name_of(&entry.by)),
+        Cause::Committed => "As it is in git".to_owned(),
         Cause::Edited => "You edited".to_owned(),
         Cause::SuggestionAccepted => "You accepted a suggestion".to_owned(),
         Cause::Reverted => "You reverted".to_owned(),
