@@ -158,12 +158,19 @@ impl Edit {
         (is_first || above.contains('\n')) && (is_last || below.contains('\n'))
     }
 
-    /// Whether the passage's words may also be among the changed lines of either text.
+    /// Whether the passage's words may also be among the changed lines of either text, or on a line beside them.
     fn may_have_twin(&self, passage: &Passage) -> bool {
         let (before, after) = (self.before.layer(passage.layer), self.after.layer(passage.layer));
         let words = &before[passage.range.clone()];
         let Some(changed) = self.few_changes(passage.layer, 0) else { return true };
-        changed.into_iter().any(|it| before[it.before].contains(words) || after[it.after].contains(words))
+        let is_beside = |lines: &Range<usize>| {
+            let start = before[..lines.start].trim_end().rfind('\n').map_or(0, |at| at + 1);
+            let below = before[lines.end..].trim_start();
+            let end = before.len() - below.len() + below.find('\n').unwrap_or(below.len());
+            before[start..end].match_indices(words).any(|(at, _)| start + at != passage.range.start)
+        };
+        let mut changed = changed.into_iter().filter(|it| !it.before.is_empty() || !it.after.is_empty());
+        changed.any(|it| is_beside(&it.before) || after[it.after].contains(words))
     }
 
     /// Whether `found` is a lookalike that the earlier text already had beside the passage itself.
