@@ -1,12 +1,13 @@
 //! The paths under a folder that differ between a scope's two ends.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use mindle_sidecar::document_of;
 
+use crate::attributes;
 use crate::blobs::Blobs;
 use crate::command::Git;
 use crate::error::Error;
@@ -22,6 +23,8 @@ pub struct ChangeSet {
     /// By path, and without sidecars.
     pub paths: Vec<ChangedPath>,
     snapshot: Option<Snapshot>,
+    /// Where the base's objects are, if it is a tree that [`ChangeSet::keep`] has made.
+    kept_objects: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, Hash)]
@@ -42,7 +45,7 @@ pub enum Status {
     Renamed { from: PathBuf },
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Side {
     pub kind: Kind,
     /// Of a blob, or of a submodule's commit.
@@ -63,17 +66,40 @@ impl ChangeSet {
     pub fn of(folder: &Path, base: Option<&str>, head: Option<&str>) -> Result<Self, Error> {
         let repository = Repository::holding(folder)?;
         let scope = Scope::named(&repository, base, head)?;
-        let mut set = Self { repository, scope, paths: Vec::new(), snapshot: None };
-        if set.scope.head == Head::WorkingTree {
-            set.snapshot = Some(Snapshot::take(&set.repository, folder)?);
-        }
+        Self::list(repository, scope, None, &[folder])
+    }
+
+    /// From a tree that was kept in `objects` to the working tree. `name` is the tree's, for the person.
+    pub fn since(folder: &Path, tree: ObjectId, objects: &Path, name: &str) -> Result<Self, Error> {
+        let repository = Repository::holding(folder)?;
+        let scope = Scope::from_tree(&repository, tree, name)?;
+        Self::list(repository, scope, Some(objects.to_owned()), &[folder])
+    }
+
+    /// The same scope as it is now, for these paths alone. A rename is seen only if both its paths are among them.
+    pub fn again_for(&self, paths: &[&Path]) -> Result<Self, Error> {
+        Self::list(self.repository.clone(), self.scope.clone(), self.kept_objects.clone(), paths)
+    }
+
+    fn list(
+        repository: Repository,
+        scope: Scope,
+        kept_objects: Option<PathBuf>,
+        within: &[&Path],
+    ) -> Result<Self, Error> {
+        let snapshot = match scope.head {
+            Head::WorkingTree => Some(Snapshot::take(&repository, within)?),
+            Head::Staged => Some(Snapshot::of_index(&repository)?),
+            Head::Commit(_) => None,
+        };
+        let mut set = Self { repository, scope, paths: Vec::new(), snapshot, kept_objects };
         let base = set.scope.base.as_str();
         let diff = match &set.scope.head {
             Head::Commit(head) => set.git("diff-tree").with(OPTIONS).with([base, head.as_str()]),
             Head::WorkingTree | Head::Staged => set.git("diff-index").with(OPTIONS).with(["--cached", base]),
         };
         let root = &set.repository.root;
-        let mut by_path = parse(&diff.with(["--"]).with([folder]).bytes()?, root)?;
+        let mut by_path = parse(&diff.with(["--"]).with(within).bytes()?, root)?;
         for (path, left_out) in set.snapshot.iter().flat_map(|snapshot| &snapshot.left_out) {
             let status = if left_out.is_untracked { Status::Added } else { Status::Modified };
             let unknown = ChangedPath { path: root.join(path), status, before: None, after: None, problem: None };
@@ -88,10 +114,38 @@ impl ChangeSet {
         Blobs::start(self.git("cat-file"))
     }
 
+    /// The head as a tree that outlives this set. What the repository lacks of it is put in the folder `objects`.
+    pub fn keep(&self, objects: &Path) -> Result<ObjectId, Error> {
+        match (&self.scope.head, &self.snapshot) {
+            (Head::Commit(commit), _) => Ok(commit.clone()),
+            (_, snapshot) => snapshot.as_ref().expect("only a commit has none").keep(&self.repository, objects),
+        }
+    }
+
+    /// Those of its paths that `.gitattributes` marks as `linguist-generated`.
+    pub fn generated(&self) -> Result<HashSet<PathBuf>, Error> {
+        let paths = self.paths.iter().map(|changed| changed.path.as_path());
+        attributes::paths_with(&self.repository, "linguist-generated", paths)
+    }
+
+    /// A blob as it would be in the working tree at `path`, with that file's line ends.
+    pub fn checked_out(&self, id: &ObjectId, path: &Path) -> Result<Vec<u8>, Error> {
+        // A smudge filter may fetch, and without it the file would be only a pointer.
+        if !attributes::paths_with(&self.repository, "filter", [path])?.is_empty() {
+            return Err(Error::Filtered(path.to_owned()));
+        }
+        let name = path.strip_prefix(&self.repository.root).unwrap_or(path);
+        self.git("cat-file").with(["--filters", "--path"]).with([name]).with([id.as_str()]).bytes()
+    }
+
     fn git(&self, name: &'static str) -> Git {
-        match &self.snapshot {
+        let git = match &self.snapshot {
             Some(snapshot) => snapshot.git(&self.repository, name),
             None => self.repository.git(name),
+        };
+        match &self.kept_objects {
+            Some(objects) => git.also_reading(objects),
+            None => git,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Running git so that the person's settings and environment change neither its answers nor the repository.
 
 use std::ffi::OsStr;
+use std::io::{Seek, Write};
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
@@ -55,6 +57,35 @@ impl Git {
 
     pub fn with(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
         self.command.args(arguments);
+        self
+    }
+
+    /// With these names on its input, each ended by NUL.
+    pub fn fed<'a>(mut self, names: impl IntoIterator<Item = &'a Path>) -> Result<Self, Error> {
+        let mut list = Vec::new();
+        for name in names {
+            list.extend(name.as_os_str().as_bytes());
+            list.push(0);
+        }
+        let mut file = tempfile::tempfile()?;
+        file.write_all(&list)?;
+        file.rewind()?;
+        self.command.stdin(file);
+        Ok(self)
+    }
+
+    /// With another folder of objects beside the repository's.
+    pub fn also_reading(mut self, objects: &Path) -> Self {
+        // In quotes, since a colon would end the path.
+        let mut quoted = vec![b'"'];
+        for &byte in objects.as_os_str().as_bytes() {
+            if matches!(byte, b'"' | b'\\') {
+                quoted.push(b'\\');
+            }
+            quoted.push(byte);
+        }
+        quoted.push(b'"');
+        self.command.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", OsStr::from_bytes(&quoted));
         self
     }
 

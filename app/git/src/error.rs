@@ -22,6 +22,8 @@ pub enum Error {
     MissingObject,
     #[error("It has more than {} MB, which is too large to compare.", crate::MAX_BLOB_BYTES >> 20)]
     TooLarge,
+    #[error("git passes {0:?} through a filter, such as LFS, which Mindle does not run. Use `git restore` for it.")]
+    Filtered(PathBuf),
     #[error("`git {command}` failed: {message}")]
     Failed { command: &'static str, message: String },
     #[error("Cannot exchange data with git: {0}. Check that the temporary folder has room.")]

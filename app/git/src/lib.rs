@@ -3,6 +3,7 @@
 //! Only names and contents are taken from git, never a patch, whose form depends on the person's settings.
 //! Nothing under `.git` is written, and nothing is fetched.
 
+mod attributes;
 mod blobs;
 mod change_set;
 mod command;
@@ -16,5 +17,5 @@ mod tests;
 pub use blobs::{Blobs, MAX_BLOB_BYTES};
 pub use change_set::{ChangeSet, ChangedPath, Kind, Side, Status};
 pub use error::Error;
-pub use repository::{ObjectId, Repository};
+pub use repository::{Commit, ObjectId, Repository};
 pub use scope::{Head, Scope};

@@ -26,6 +26,17 @@ impl ObjectId {
     pub fn as_str(&self) -> &str {
         &self.0
     }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        text.bytes().all(|byte| byte.is_ascii_hexdigit()).then(|| Self(text.to_owned()))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Commit {
+    /// The start of its id.
+    pub name: String,
+    pub subject: String,
 }
 
 #[derive(Clone)]
@@ -62,6 +73,25 @@ impl Repository {
 
     pub(crate) fn index(&self) -> PathBuf {
         self.git_folder.join("index")
+    }
+
+    /// Differs once something has been staged, committed, checked out or begun. It runs no process.
+    pub fn last_writes(&self) -> [Option<SystemTime>; 4] {
+        ["", "index", "HEAD", "logs/HEAD"].map(|name| self.git_folder.join(name).metadata().ok()?.modified().ok())
+    }
+
+    /// The newest first.
+    pub fn recent_commits(&self, count: usize) -> Result<Vec<Commit>, Error> {
+        let Some(head) = self.find_commit("HEAD")? else { return Ok(Vec::new()) };
+        let options = [&format!("--max-count={count}"), "--format=%h %s", "--encoding=UTF-8", head.as_str(), "--"];
+        let output = self.git("rev-list").with(options).bytes()?;
+        let mut commits = Vec::new();
+        // Each has a line of git's own above it.
+        for line in String::from_utf8_lossy(&output).lines().skip(1).step_by(2) {
+            let (name, subject) = line.split_once(' ').unwrap_or((line, ""));
+            commits.push(Commit { name: name.to_owned(), subject: subject.to_owned() });
+        }
+        Ok(commits)
     }
 
     pub(crate) fn operation_in_progress(&self) -> Option<&'static str> {

@@ -58,6 +58,10 @@ impl Scope {
         Ok(Self::between(base, head))
     }
 
+    pub(crate) fn from_tree(repository: &Repository, tree: ObjectId, name: &str) -> Result<Self, Error> {
+        Ok(Self::between(Named { end: tree, name: name.to_owned() }, head_named(repository, None)?))
+    }
+
     fn between(base: Named<ObjectId>, head: Named<Head>) -> Self {
         Self { name: format!("{} → {}", base.name, head.name), base: base.end, head: head.end }
     }

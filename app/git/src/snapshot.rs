@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use crate::blobs::MAX_BLOB_BYTES;
 use crate::command::Git;
 use crate::error::Error;
-use crate::repository::Repository;
+use crate::repository::{ObjectId, Repository};
 
 pub struct Snapshot {
     scratch: TempDir,
@@ -29,30 +29,53 @@ pub struct LeftOut {
 }
 
 impl Snapshot {
-    pub fn take(repository: &Repository, folder: &Path) -> Result<Self, Error> {
+    pub fn of_index(repository: &Repository) -> Result<Self, Error> {
         let scratch = tempfile::Builder::new().prefix("mindle-git-").tempdir()?;
-        let mut snapshot = Self { scratch, left_out: BTreeMap::new() };
+        let snapshot = Self { scratch, left_out: BTreeMap::new() };
         snapshot.start_from(repository)?;
+        Ok(snapshot)
+    }
+
+    /// Outside the files and folders that it is `within`, it has what is staged.
+    pub fn take(repository: &Repository, within: &[&Path]) -> Result<Self, Error> {
+        let mut snapshot = Self::of_index(repository)?;
 
         // Unlike `git diff`, this leaves the index as it is.
         let options = ["--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"];
-        let status = repository.git("status").with(options).with(["--no-ahead-behind", "--"]).with([folder]).bytes()?;
+        let status = repository.git("status").with(options).with(["--no-ahead-behind", "--"]).with(within).bytes()?;
         let mut names = Vec::new();
         for dirty in status.split(|&byte| byte == 0).filter_map(Dirty::parse) {
             if let Some(reason) = dirty.obstacle(&repository.root) {
                 let path = dirty.path.components().collect();
                 snapshot.left_out.insert(path, LeftOut { is_untracked: dirty.is_untracked, reason });
             } else if document_of(dirty.path).is_none() {
-                names.extend(dirty.path.as_os_str().as_bytes());
-                names.push(0);
+                names.push(dirty.path);
             }
         }
-        let list = snapshot.scratch.path().join("names");
-        fs::write(&list, names)?;
-        let mut update = snapshot.git(repository, "update-index");
-        update.command.stdin(File::open(list)?);
+        let update = snapshot.git(repository, "update-index").fed(names)?;
         update.with(["--add", "--remove", "--replace", "-z", "--stdin"]).bytes()?;
         Ok(snapshot)
+    }
+
+    /// Makes a tree of it, and copies into `objects` what the repository lacks of that.
+    pub fn keep(&self, repository: &Repository, objects: &Path) -> Result<ObjectId, Error> {
+        let tree = self.git(repository, "write-tree").with(["--missing-ok"]).bytes()?;
+        for group in self.scratch.path().join("objects").read_dir()? {
+            let group = group?;
+            if group.file_name() == "info" {
+                continue;
+            }
+            let destination = objects.join(group.file_name());
+            fs::create_dir_all(&destination)?;
+            for object in group.path().read_dir()? {
+                let object = object?;
+                let copy = destination.join(object.file_name());
+                if !copy.exists() {
+                    fs::copy(object.path(), copy)?;
+                }
+            }
+        }
+        Ok(ObjectId(String::from_utf8_lossy(&tree).trim_end().to_owned()))
     }
 
     fn start_from(&self, repository: &Repository) -> io::Result<()> {

@@ -260,3 +260,46 @@ fn a_partial_clone_fetches_nothing() {
     assert_eq!(read("HEAD").unwrap().unwrap(), b"Plan B\n");
     assert!(matches!(read("HEAD~"), Err(Error::MissingObject)));
 }
+
+#[test]
+fn a_kept_tree_is_a_base_for_what_came_after_it_and_git_stays_as_it_was() {
+    let project = Project::new(&[]);
+    let objects = tempfile::Builder::new().prefix("a:\"b").tempdir().unwrap();
+    project.write("seen.txt", "seen\n");
+    project.write("moving.txt", "first\n");
+    let before = bytes_under(&project.root.join(".git"));
+    let tree = ChangeSet::of(&project.root, None, None).unwrap().keep(objects.path()).unwrap();
+    assert_eq!(bytes_under(&project.root.join(".git")), before);
+
+    project.write("moving.txt", "second\n");
+    project.commit();
+    let set = ChangeSet::since(&project.root, tree, objects.path(), "then").unwrap();
+
+    assert_eq!(listed(&set), ["then → working tree", "~moving.txt"]);
+    assert_eq!(set.blobs().unwrap().read(&set.paths[0].before.as_ref().unwrap().id).unwrap(), b"first\n");
+}
+
+#[test]
+fn attributes_tell_what_is_generated_and_how_a_file_is_checked_out() {
+    let project = Project::new(&[]);
+    project.write(
+        ".gitattributes",
+        "*.lock linguist-generated\nown.lock -linguist-generated\n*.bat eol=crlf\n*.bin filter=lfs\n",
+    );
+    for name in ["a b.lock", "own.lock", "run.bat", "z.bin"] {
+        project.write(name, &format!("{name}\n"));
+    }
+    let set = ChangeSet::of(&project.root, None, None).unwrap();
+    let checked_out = |name: &str| {
+        let changed = set.paths.iter().find(|changed| changed.path.ends_with(name)).unwrap();
+        set.checked_out(&changed.after.as_ref().unwrap().id, &changed.path)
+    };
+
+    assert_eq!(Vec::from_iter(set.generated().unwrap()), [project.root.join("a b.lock")]);
+    assert_eq!(checked_out("run.bat").unwrap(), b"run.bat\r\n");
+    assert!(matches!(checked_out("z.bin"), Err(Error::Filtered(_))));
+    assert_eq!(
+        listed(&set.again_for(&[&project.root.join("z.bin"), &project.root.join("gone")]).unwrap())[1..],
+        ["+z.bin"]
+    );
+}
