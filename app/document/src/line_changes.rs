@@ -1,0 +1,112 @@
+//! What differs between two texts in whole lines, which is how changes to code are read.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+use crate::diff::{Difference, Splice, line_starts};
+
+pub struct LineChanges {
+    /// Of the earlier text and the later, each with its end after them.
+    starts: [Vec<usize>; 2],
+    /// The lines that differ, counted from 0.
+    pub runs: Vec<Difference>,
+}
+
+impl LineChanges {
+    /// With `ignores_space`, lines that differ in nothing else are the same.
+    pub fn new(before: &str, after: &str, ignores_space: bool) -> Self {
+        let starts = [before, after].map(line_starts);
+        let mut input = InternedInput::default();
+        input.update_before(comparable_lines(before, &starts[0], ignores_space));
+        input.update_after(comparable_lines(after, &starts[1], ignores_space));
+        let mut diff = Diff::compute(Algorithm::Histogram, &input);
+        diff.postprocess_lines(&input);
+        let widened = |lines: Range<u32>| lines.start as usize..lines.end as usize;
+        let runs = diff.hunks().map(|hunk| Difference { before: widened(hunk.before), after: widened(hunk.after) });
+        Self { starts, runs: runs.collect() }
+    }
+
+    /// How many lines the earlier text and the later have.
+    pub fn line_counts(&self) -> [usize; 2] {
+        [self.starts[0].len() - 1, self.starts[1].len() - 1]
+    }
+
+    pub fn added(&self) -> usize {
+        self.runs.iter().map(|run| run.after.len()).sum()
+    }
+
+    pub fn removed(&self) -> usize {
+        self.runs.iter().map(|run| run.before.len()).sum()
+    }
+
+    /// The source of some lines of each text, with their ends.
+    pub fn bytes_of(&self, lines: &Difference) -> Difference {
+        let [old, new] = &self.starts;
+        Difference {
+            before: old[lines.before.start]..old[lines.before.end],
+            after: new[lines.after.start]..new[lines.after.end],
+        }
+    }
+
+    /// The earlier text with one run changed.
+    pub fn kept(&self, [before, after]: [&str; 2], run: usize) -> String {
+        let bytes = self.bytes_of(&self.runs[run]);
+        spliced(before, bytes.before, &after[bytes.after])
+    }
+
+    /// The later text with one run taken back.
+    pub fn reverted(&self, [before, after]: [&str; 2], run: usize) -> String {
+        let bytes = self.bytes_of(&self.runs[run]);
+        spliced(after, bytes.after, &before[bytes.before])
+    }
+}
+
+fn comparable_lines<'a>(text: &'a str, starts: &[usize], ignores_space: bool) -> impl Iterator<Item = Cow<'a, [u8]>> {
+    starts.array_windows().map(move |&[start, end]| {
+        let line = &text[start..end];
+        if !ignores_space {
+            return line.as_bytes().into();
+        }
+        // The end stays, or a line that is put back after a last one without any would join it.
+        let end = if line.ends_with(['\r', '\n']) { "\n" } else { "" };
+        line.split_whitespace().chain([end]).collect::<String>().into_bytes().into()
+    })
+}
+
+fn spliced(text: &str, range: Range<usize>, lines: &str) -> String {
+    Splice { range, text: lines.to_owned() }.applied_to(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn lines_that_differ_only_in_space_can_count_as_the_same() {
+        let (before, after) = ("if a:\n  run(1,2)\nstop()\n", "if a:\n\trun(1, 2)\nhalt()\n");
+
+        assert_eq!(LineChanges::new(before, after, false).runs, [Difference { before: 1..3, after: 1..3 }]);
+        assert_eq!(LineChanges::new(before, after, true).runs, [Difference { before: 2..3, after: 2..3 }]);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+
+        #[test]
+        fn keeping_every_run_gives_the_later_text_and_reverting_every_run_the_earlier(before in "([ab ]{0,2}\r?\n){0,8}a?", after in "([ab ]{0,2}\r?\n){0,8}a?") {
+            let changes = LineChanges::new(&before, &after, false);
+            let (mut kept, mut reverted) = (before.clone(), after.clone());
+            // From the bottom, so that the places of those above stay as they are.
+            for run in (0..changes.runs.len()).rev() {
+                kept = changes.kept([&kept, &after], run);
+                reverted = changes.reverted([&before, &reverted], run);
+            }
+            prop_assert_eq!((kept, reverted), (after, before));
+        }
+    }
+}
