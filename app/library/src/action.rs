@@ -80,6 +80,11 @@ pub enum DocumentEdit {
         changes: Arc<Changes>,
         index: Option<usize>,
     },
+    /// Takes back changes from a text that is no baseline, such as a commit's. `notes` are those that they answered.
+    RevertTo {
+        source: String,
+        notes: Vec<Id>,
+    },
     /// As one step.
     Accept(Vec<Acceptance>),
     Replace(Typed),

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use mindle_document::{Changes, Hunk, SourceByte, Splice, VersionId, meet, with_line_ends_of};
+use mindle_sidecar::Id;
 
 use crate::action::Typed;
-use crate::baseline::Basis;
+use crate::baseline::{Basis, version_with};
 use crate::error::Error;
 use crate::round::Deed;
 use crate::undo::DeedStep;
@@ -46,6 +47,13 @@ impl Revision {
         let added = reverted.map(|index| Deed::revert(changes, index, &view.attribution().notes_of[index])).collect();
         let deeds = Some(DeedStep { added, removed: Vec::new() });
         Self { deeds, ..Self::writing(view, source, Cause::Reverted, Some(changes.before.source())) }
+    }
+
+    pub fn reverting_to(view: &FileView, source: &str, notes: &[Id]) -> Self {
+        let undone = Changes::new(version_with(&view.document, source.to_owned()), view.document.clone());
+        let added = (0..undone.hunks().len()).map(|index| Deed::revert(&undone, index, notes)).collect();
+        let deeds = Some(DeedStep { added, removed: Vec::new() });
+        Self { deeds, ..Self::own(view, source.to_owned(), Cause::Reverted) }
     }
 
     /// The person's own words are no change to be reviewed. A change that they write over has become theirs.

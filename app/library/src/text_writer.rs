@@ -47,7 +47,13 @@ impl<'a> TextWriter<'a> {
         require_shown(view, if matches!(edit, DocumentEdit::Replace(_)) { view.text().version() } else { shown })?;
         let revision = match edit {
             DocumentEdit::Keep { changes, index } => Revision::keeping(view, changes, self.hunk(changes, *index)?),
-            DocumentEdit::Revert { changes, index } => return self.revert(changes, *index),
+            DocumentEdit::Revert { changes, index } => {
+                self.hunk(changes, *index)?;
+                return self.revert(Revision::reverting(view, changes, *index));
+            }
+            DocumentEdit::RevertTo { source, notes } => {
+                return self.revert(Revision::reverting_to(view, source, notes));
+            }
             DocumentEdit::Replace(typed) => Revision::typed(view, typed)?,
             DocumentEdit::Restore(version) => Revision::own(view, self.document.text_of(*version)?, Cause::Restored),
             DocumentEdit::Accept(suggestions) => return self.accept(suggestions),
@@ -58,9 +64,8 @@ impl<'a> TextWriter<'a> {
     }
 
     /// A note whose answer is taken back is open again, so its agent hears of it.
-    fn revert(&self, changes: &Changes, index: Option<usize>) -> Result<(), Error> {
-        self.hunk(changes, index)?;
-        let step = self.write(Revision::reverting(&self.view, changes, index))?;
+    fn revert(&self, revision: Revision) -> Result<(), Error> {
+        let step = self.write(revision)?;
         let mut ids: Vec<_> = step.deeds.added.iter().flat_map(|deed| deed.change.notes.clone()).collect();
         ids.retain(|&id| self.view.note(id).is_some_and(|note| !note.annotation.is_open()));
         ids.sort();
