@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use mindle_document::{Document, VersionId};
-use mindle_notes::{Actor, Change, Closing, EditContext, EditedLines, NoteStep, Target, find_removed};
+use mindle_document::{Changes, Document, VersionId};
+use mindle_notes::{
+    Actor, Attribution, Change, Closing, EditContext, EditedLines, NoteStep, PlacedNotes, Since, Target, find_removed,
+};
 use mindle_sidecar::{Id, Timestamp};
 use mindle_storage::log::variant_of;
 
@@ -73,7 +75,8 @@ impl DocumentHandle {
         let view = self.refresh();
         let is_window = matches!(actor, Actor::Window(_));
         // The person's text is worth saving even while the document is away.
-        if let Some(problem) = view.document_problem.clone().filter(|_| !is_window) {
+        let takes_notes = is_window || self.0.library.set_members.has(&view.path);
+        if let Some(problem) = view.document_problem.clone().filter(|_| !takes_notes) {
             return Err(Error::Unavailable(problem));
         }
         let notes = NotesWriter { document: &self.0, actor, context };
@@ -182,6 +185,41 @@ impl DocumentHandle {
                 state.start_from_commit(document, at);
             }
         });
+    }
+
+    /// For a change set: its notes on any text of it, marked with `changes` from a text of the time `since`.
+    pub fn view_in_set(
+        &self,
+        set: DocumentId,
+        text: &Arc<Document>,
+        changes: Option<Arc<Changes>>,
+        since: Option<Timestamp>,
+    ) -> FileView {
+        let view = self.view();
+        let placed = self.notes_in(&view, text);
+        let since = Since { round: 0, at: since };
+        let attribution = Attribution::of(changes.as_deref(), placed.iter(), &view.round.answers, since);
+        FileView {
+            edit: view.edit.clone().filter(|edit| Arc::ptr_eq(edit.after(), text)),
+            in_set: Some(set),
+            document: text.clone(),
+            pdf: None,
+            document_problem: None,
+            attribution: attribution.into(),
+            changes,
+            placed,
+            ..FileView::clone(&view)
+        }
+    }
+
+    pub(crate) fn notes_in(&self, view: &FileView, text: &Arc<Document>) -> Arc<PlacedNotes> {
+        if Arc::ptr_eq(text, &view.document) {
+            return view.placed.clone();
+        }
+        let mut pins = self.0.state().pins.clone();
+        pins.set_document(text.clone());
+        pins.place(&view.sidecar, None);
+        Arc::new(PlacedNotes::new(view.sidecar.clone(), &pins))
     }
 
     /// For a file that is expected to change, perhaps while Mindle is not running.

@@ -67,6 +67,13 @@ impl Index {
         self.state.lock().folders.clone()
     }
 
+    /// Those that lie in a folder of a project that git does not ignore, or are one.
+    pub fn not_ignored(&self, paths: &HashSet<PathBuf>) -> Vec<PathBuf> {
+        let folders = &self.state.lock().folders;
+        let is_inside = |path: &&PathBuf| path.ancestors().take(2).any(|folder| folders.contains(folder));
+        paths.iter().filter(is_inside).cloned().collect()
+    }
+
     pub fn set_watched(&self, roots: BTreeSet<PathBuf>) {
         self.state.lock().watched_roots = roots;
     }

@@ -236,6 +236,7 @@ pub fn remove_history(folder: &DataFolder) -> Result<(), Error> {
     first_layout::remove(folder)?;
     folder.remove(stored_pins::FILE)?;
     folder.remove(round::FILE)?;
+    folder.child(crate::SET_FOLDER).remove_all()?;
     recovery::save_removed(folder, &Sidecar::default())?;
     Ok(recovery::save_seen(folder, &Sidecar::default())?)
 }

@@ -1,6 +1,6 @@
 //! Which documents are loaded. It holds none of them itself.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
@@ -14,13 +14,15 @@ use crate::index::Index;
 use crate::loaded::LoadedDocument;
 use crate::notes_file::StoredNotes;
 use crate::observer::{DocumentChanged, Observer};
+use crate::set_members::SetMembers;
 use crate::versions::Maker;
 use crate::view::DocumentId;
 use crate::watch::Watcher;
 use crate::{identity, keeper, loading, relocation, scan};
 
 pub struct Library {
-    pub(crate) data: DataFolder,
+    pub data: DataFolder,
+    pub set_members: SetMembers,
     pub(crate) index: Index,
     observer: Weak<dyn Observer>,
     loaded: Mutex<HashMap<PathBuf, Weak<LoadedDocument>>>,
@@ -32,6 +34,7 @@ impl Library {
     pub fn new(data: DataFolder, observer: Weak<dyn Observer>) -> Arc<Self> {
         Arc::new(Self {
             index: Index::new(data.clone(), observer.clone()),
+            set_members: SetMembers::new(data.clone()),
             data,
             observer,
             loaded: Mutex::default(),
@@ -40,7 +43,7 @@ impl Library {
         })
     }
 
-    /// With symlinks resolved. A followed file that has gone missing is still known by its last path.
+    /// With symlinks resolved. A missing file is still known by its last path if it is followed or in a change set.
     pub fn real_path(&self, path: &Path) -> Result<PathBuf, Error> {
         if path.is_relative() {
             return Err(Error::Relative { path: path.to_owned() });
@@ -48,6 +51,7 @@ impl Library {
         match path.canonicalize() {
             Ok(real) => Ok(real),
             Err(_) if self.loaded_at(path).is_some_and(|document| document.is_followed()) => Ok(path.to_owned()),
+            Err(_) if self.set_members.has(path) => Ok(path.to_owned()),
             Err(cause) => Err(Error::reading(path, cause)),
         }
     }
@@ -58,7 +62,7 @@ impl Library {
             document.refresh();
             return Ok(DocumentHandle(document));
         }
-        let (state, keeper) = loading::load(&self.data, path.to_owned())?;
+        let (state, keeper) = loading::load(&self.data, path.to_owned(), || self.set_members.has(path))?;
         let document = LoadedDocument::new(self.clone(), state, keeper);
         let mut loaded = self.loaded.lock();
         loaded.retain(|_, document| document.strong_count() > 0);
@@ -89,6 +93,24 @@ impl Library {
             return Err(Error::Missing { path: path.to_owned() });
         }
         keeper::remove_history(&own)
+    }
+
+    /// The text that a file was last accepted in, or with `of_verdict` last given a verdict on, if one is known.
+    pub fn baseline_of(&self, path: &Path, of_verdict: bool) -> Result<Option<String>, Error> {
+        if let Some(document) = self.loaded_at(path).filter(|document| document.saver.is_scheduled()) {
+            document.saver.save_versions(&document, None)?;
+        }
+        loading::stored_baseline(&self.data, path, of_verdict)
+    }
+
+    /// It looks for a sidecar, and reads none.
+    pub fn may_have_notes(&self, path: &Path) -> bool {
+        self.data.notes_of(path, &mindle_sidecar::path_beside(path)).path().exists()
+    }
+
+    /// Takes along the notes and versions of a file that is known to have been renamed, unless a tab follows it.
+    pub fn take_along(&self, from: &Path, to: &Path) -> Result<(), Error> {
+        relocation::take_along(self, from, to)
     }
 
     /// What a file that is gone is called now, if it was renamed within its folder.
@@ -188,6 +210,17 @@ impl Library {
         if let Some(observer) = self.observer.upgrade() {
             observer.document_changed(change);
         }
+    }
+
+    pub(crate) fn announce_paths(&self, changed: &HashSet<PathBuf>) {
+        let in_projects = self.index.not_ignored(changed);
+        if let Some(observer) = self.observer.upgrade().filter(|_| !in_projects.is_empty()) {
+            observer.paths_changed(&in_projects);
+        }
+    }
+
+    pub(crate) fn forget_loaded(&self, path: &Path) {
+        self.loaded.lock().remove(path);
     }
 
     pub(crate) fn announce_rename(&self, from: &Path, to: &Path) {

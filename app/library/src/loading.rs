@@ -29,10 +29,18 @@ pub enum Fault {
     AcceptedText,
 }
 
-pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper), Error> {
+/// `may_be_blank` is asked if the file has no text.
+pub fn load(
+    data: &DataFolder,
+    path: PathBuf,
+    may_be_blank: impl FnOnce() -> bool,
+) -> Result<(DocumentState, Keeper), Error> {
     let own = data.of_document(&path);
     let versions = Versions::of(&own);
-    let file = TextFile::load(path)?;
+    let file = match TextFile::load(path.clone()) {
+        Err(cause) if may_be_blank() => TextFile::blank(path, &cause),
+        file => file?,
+    };
     let current = file.document().clone();
     let mut faults = Vec::new();
 
@@ -47,7 +55,7 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
     } else if !is_seen {
         recovery.compare(&seen, &notes_file.notes.sidecar);
     }
-    if !notes_file.store.path().exists() {
+    if !notes_file.store.path().exists() && !file.is_blank() {
         recovery.stray = Stray::find(&own, &file.path, &current);
     }
     let sidecar = notes_file.notes.sidecar.clone();
@@ -106,6 +114,13 @@ pub fn load(data: &DataFolder, path: PathBuf) -> Result<(DocumentState, Keeper),
         state.baselines.show(Basis::Verdict);
     }
     Ok((state, Keeper::new(versions, saved, faults)))
+}
+
+/// The stored text that a file was last accepted in, or with `of_verdict` last given a verdict on.
+pub fn stored_baseline(data: &DataFolder, path: &Path, of_verdict: bool) -> Result<Option<String>, Error> {
+    let versions = Versions::of(&data.of_document(path));
+    let Some(history) = versions.history().map_err(Error::StoredFileUnreadable)? else { return Ok(None) };
+    history.reviewed.filter(|_| of_verdict).or(history.accepted).map(|id| versions.text(id)).transpose()
 }
 
 /// A damaged text gives way to the current one, so that there is nothing to revert to.

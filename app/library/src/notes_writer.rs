@@ -1,5 +1,6 @@
 //! The one way in which a document's notes are changed.
 
+use mindle_document::Form;
 use mindle_notes::{Actor, EditContext, Editor, NoteStep, Pins};
 use mindle_sidecar::{Id, Sidecar, Store};
 use mindle_storage::Keep;
@@ -53,6 +54,8 @@ impl NotesWriter<'_> {
             Ok::<_, Error>((found, pins, steps))
         })?;
         let mut state = document.state();
+        let path = state.path().to_owned();
+        state.notes_file.locate(&document.library.data, &path);
         state.take_written(&found, written, pins);
         document.publish(&mut state, Some(NotesWritten { actor: self.actor, before: &found, notes: ids }));
         drop(under_way);
@@ -117,11 +120,18 @@ impl NotesWriter<'_> {
     }
 
     fn store(&self) -> Result<Store, Error> {
-        let store = {
-            let state = self.document.state();
-            state.notes_file.store.clone().as_private_as(state.file.mode())
-        };
-        self.document.library.data.make_room_for(store.path())?;
-        Ok(store)
+        let library = &self.document.library;
+        let view = self.document.view();
+        let mut store = self.document.state().notes_file.store.clone();
+        if library.set_members.is_under_review(&view.path) {
+            library.set_members.remember(&view.path)?;
+            // An agent's `git add -A` would take a new sidecar, and only those of prose are meant to be shared.
+            let is_prose = *view.document.form() == Form::Markdown && !view.is_blank;
+            if !is_prose && !store.path().exists() {
+                store = Store::at(library.data.kept_notes(&view.path));
+            }
+        }
+        library.data.make_room_for(store.path())?;
+        Ok(store.as_private_as(self.document.state().file.mode()))
     }
 }

@@ -1,6 +1,6 @@
 //! What the library tells its owner.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_notes::Actor;
@@ -31,6 +31,9 @@ pub trait Observer: Send + Sync {
 
     /// The notes of a project's file that is not followed, or `None` if it has none any more.
     fn index_changed(&self, document: &Path, notes: Option<&StoredNotes>);
+
+    /// Files or folders of an open project that may have changed.
+    fn paths_changed(&self, paths: &[PathBuf]);
 
     /// May block.
     fn renamed(&self, from: &Path, to: &Path);

@@ -1,5 +1,6 @@
 //! Taking a document's notes, drafts and versions along when its file gets another path.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -67,6 +68,30 @@ fn follow_rename(document: &Arc<LoadedDocument>, from: &Path, to: PathBuf) -> Re
     library.announce_rename(from, &to);
     document.refresh();
     library.rewatch();
+    Ok(())
+}
+
+pub fn take_along(library: &Library, from: &Path, to: &Path) -> Result<(), Error> {
+    if library.loaded_at(from).is_some_and(|document| document.is_followed()) {
+        return Ok(());
+    }
+    let data = &library.data;
+    let store = data.notes_of(from, &data.home_of_notes(from));
+    let destination = match data.notes_of(to, &data.home_of_notes(to)) {
+        there if there.path().exists() || store.path() != data.kept_notes(from) => there,
+        _ => Store::at(data.kept_notes(to)),
+    };
+    data.make_room_for(destination.path())?;
+    if let Some(document) = library.loaded_at(from) {
+        document.saver.save_all(&document)?;
+        library.forget_loaded(from);
+    }
+    let mode = to.metadata().map_or(0o600, |metadata| metadata.mode());
+    store.move_to(&destination.as_private_as(mode))?;
+    if !data.of_document(to).child(crate::versions::FOLDER).path().exists() {
+        data.of_document(to).take_from(&data.of_document(from))?;
+    }
+    library.announce_rename(from, to);
     Ok(())
 }
 

@@ -192,6 +192,7 @@ impl DocumentState {
         self.is_view_stale = false;
         let view = FileView {
             id: self.id,
+            in_set: None,
             path: self.file.path.clone(),
             document: self.document().clone(),
             pdf: self.file.text.pdf.clone(),
@@ -209,6 +210,7 @@ impl DocumentState {
             sidecar_path: self.notes_file.store.path().to_owned(),
             sidecar_link: notes.linked_to,
             document_problem: self.file.problem.clone(),
+            is_blank: self.file.is_blank(),
             sidecar_problem: notes.problem,
             storage_problem: self.storage_problem.clone(),
             is_copy: self.is_copy,

@@ -25,6 +25,14 @@ impl Text {
         Ok(Self::of_decoded(form, decoded))
     }
 
+    pub(crate) fn blank(path: &Path) -> Self {
+        let form = match Form::of(path, &[]) {
+            Form::Pages => Form::Code { language: String::new() },
+            form => form,
+        };
+        Self::of_decoded(form, Decoded { text: "".into(), is_lossy: false })
+    }
+
     /// What `bytes` read as, or `None` if that is this text again.
     pub(crate) fn unless_same(&self, path: &Path, bytes: Vec<u8>) -> Result<Option<Self>, Error> {
         let form = Form::of(path, &bytes);

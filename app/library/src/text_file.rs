@@ -26,8 +26,8 @@ pub struct TextFile {
     pub edit: Option<Arc<Edit>>,
     /// Why the file cannot be read now.
     pub problem: Option<String>,
-    /// It is held open, because that is how a rename can be followed.
-    file: File,
+    /// It is held open, because that is how a rename can be followed. `None` if it has never had a text.
+    file: Option<File>,
     stamp: Stamp,
     missing_since: Option<Instant>,
 }
@@ -37,7 +37,18 @@ impl TextFile {
         let stamp = Stamp::of(&path);
         let (file, bytes) = read(&path)?;
         let text = Text::parse(&path, bytes)?;
-        Ok(Self { path, text, edit: None, problem: None, file, stamp, missing_since: None })
+        Ok(Self { path, text, edit: None, problem: None, file: Some(file), stamp, missing_since: None })
+    }
+
+    /// For what has no text and still takes notes: a deleted file, a picture, or a folder.
+    pub fn blank(path: PathBuf, cause: &Error) -> Self {
+        let problem = (!path.is_dir()).then(|| cause.to_string());
+        let stamp = Stamp::of(&path);
+        Self { text: Text::blank(&path), path, edit: None, problem, file: None, stamp, missing_since: None }
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.file.is_none()
     }
 
     pub fn document(&self) -> &Arc<Document> {
@@ -50,6 +61,9 @@ impl TextFile {
             return false;
         }
         let reread = self.reread();
+        if reread.is_err() && self.is_blank() {
+            return false;
+        }
         if matches!(reread, Err(Error::Missing { .. } | Error::BecameLink { .. })) {
             self.missing_since.get_or_insert_with(Instant::now);
         } else {
@@ -65,7 +79,7 @@ impl TextFile {
     fn reread(&mut self) -> Result<bool, Error> {
         let (file, bytes) = read(&self.path)?;
         let newer = self.text.unless_same(&self.path, bytes)?;
-        self.file = file;
+        self.file = Some(file);
         let Some(text) = newer else { return Ok(false) };
         self.edit = Some(Arc::new(Edit::new(self.document().clone(), text.document.clone())));
         self.text = text;
@@ -81,10 +95,11 @@ impl TextFile {
         if self.missing_since?.elapsed() < RENAME_GRACE {
             return None;
         }
-        let path = path_of(&self.file)?.canonicalize().ok()?;
+        let file = self.file.as_ref()?;
+        let path = path_of(file)?.canonicalize().ok()?;
         let is_trash = |folder: &str| folder == "Trash" || folder.starts_with(".Trash");
         let is_trashed = path.iter().any(|folder| folder.to_str().is_some_and(is_trash));
-        if is_trashed || path == self.path || !is_at(&self.file, &path) {
+        if is_trashed || path == self.path || !is_at(file, &path) {
             return None;
         }
         Some(path)
@@ -96,7 +111,7 @@ impl TextFile {
     }
 
     pub fn metadata(&self) -> Option<Metadata> {
-        self.file.metadata().ok()
+        self.file.as_ref()?.metadata().ok()
     }
 
     pub fn mode(&self) -> u32 {

@@ -153,13 +153,7 @@ impl Timeline {
             |changes: &Arc<Changes>| Arc::ptr_eq(&changes.before, &before) && Arc::ptr_eq(&changes.after, &after);
         let known = view.baselines.accepted().changes.clone().filter(is_known);
         let changes = known.unwrap_or_else(|| Arc::new(Changes::new(before, after.clone())));
-        let mut notes = view.placed.clone();
-        if !Arc::ptr_eq(&after, &view.document) {
-            let mut pins = self.handle.0.state().pins.clone();
-            pins.set_document(after);
-            pins.place(&view.sidecar, None);
-            notes = Arc::new(PlacedNotes::new(view.sidecar.clone(), &pins));
-        }
+        let notes = self.handle.notes_in(view, &after);
         let attribution = Attribution::of(Some(&changes), notes.iter(), &view.round.answers, self.since(view, base));
         Ok(Comparison { makers: self.makers(&changes, base, head), changes, attribution })
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use mindle_document::{Changes, Document, Edit, VersionId};
-use mindle_notes::{Attribution, Note, Pins, PlacedNotes, unanswered};
+use mindle_notes::{Answer, Attribution, EditedLines, Note, Pins, PlacedNotes, unanswered};
 use mindle_pdf::Pdf;
 use mindle_sidecar::{Annotation, Id, Sidecar};
 use mindle_sources::Origin;
@@ -39,6 +39,8 @@ impl fmt::Display for DocumentId {
 #[derive(Clone)]
 pub struct FileView {
     pub id: DocumentId,
+    /// The tab of the change set that shows it like this, if it is not as its own tab would have it.
+    pub in_set: Option<DocumentId>,
     /// With symlinks resolved.
     pub path: PathBuf,
     pub document: Arc<Document>,
@@ -58,6 +60,8 @@ pub struct FileView {
     pub sidecar_link: Option<PathBuf>,
     /// Why the document cannot be read now. The last text that could be is still shown.
     pub document_problem: Option<String>,
+    /// It is a folder, or a file of a change set that is deleted or is no text. It has only notes.
+    pub is_blank: bool,
     /// Why the sidecar cannot be read now. The last notes that could be are still shown.
     pub sidecar_problem: Option<String>,
     /// Why its drafts and versions cannot be stored now. That is tried again until it works.
@@ -107,6 +111,14 @@ impl FileView {
         // An agent may also clear first and edit next.
         let came_later = answer.is_unchanged && self.attribution().hunks_of(id).next().is_some();
         (!came_later).then_some(&answer.reading)
+    }
+
+    /// The lines of other files that an agent has named as changed for a note of this one, with when it did.
+    pub fn edits_elsewhere(&self) -> impl Iterator<Item = (&Answer, &EditedLines)> {
+        self.round.answers.iter().flat_map(|answer| {
+            let elsewhere = answer.edits.iter().filter(|edited| edited.excerpt.is_none());
+            elsewhere.map(move |edited| (answer, &edited.place))
+        })
     }
 
     pub fn verdict_count(&self) -> usize {

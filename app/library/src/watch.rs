@@ -132,11 +132,13 @@ impl Watch {
         self.folders.unwatch(|folder| lost.iter().any(|above| folder.starts_with(above)));
         let stale: Vec<_> = documents.iter().filter(|it| it.is_touched(&changed) || !self.folders.covers(it)).collect();
 
+        library.announce_paths(&changed);
         must_rewatch |= library.index.update(library, &changed);
         while must_rewatch {
             // What happened in a folder before its watch began is looked for now, and may bring more folders.
             let new_folders = self.watch(library, &documents, &roots);
             must_rewatch = library.index.update(library, &new_folders);
+            library.announce_paths(&new_folders);
             if !must_rewatch {
                 let is_whole = project_folders(library, &roots).iter().all(|it| self.folders.watches.contains_key(it));
                 library.index.set_watched(if is_whole { roots.clone() } else { BTreeSet::new() });
@@ -213,7 +215,7 @@ impl Interest {
         let mut paths = vec![view.path.clone()];
         paths.extend(view.sidecar_link.clone());
         paths.extend(link.iter().chain([&view.sidecar_path]).filter_map(|path| in_real_folder(path)));
-        Self { document, paths, is_missing: view.document_problem.is_some() }
+        Self { document, paths, is_missing: view.document_problem.is_some() && !view.is_blank }
     }
 
     fn folders(&self) -> impl Iterator<Item = &Path> {

@@ -1,6 +1,6 @@
 //! Passes the library's changes on to agents, to hosts and to the window.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mindle_library::{DocumentChanged, DocumentId, Maker, Observer, StoredNotes};
 
@@ -31,6 +31,8 @@ impl Observer for Session {
             None => self.agents.close_document(document, false),
         }
     }
+
+    fn paths_changed(&self, _: &[PathBuf]) {}
 
     fn renamed(&self, from: &Path, to: &Path) {
         tracing::info!(?from, ?to, "renamed");

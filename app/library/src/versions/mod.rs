@@ -18,7 +18,7 @@ use mindle_storage::{Damaged, DataFolder, Keep};
 pub use self::history::{Cause, History, Maker, Verdict, Version};
 use crate::error::Error;
 
-const FOLDER: &str = "versions";
+pub const FOLDER: &str = "versions";
 const HISTORY: &str = "history.json";
 const SUFFIX: &str = ".gz";
 /// Higher levels take several times as long for a tenth less.
