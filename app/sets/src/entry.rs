@@ -1,0 +1,156 @@
+//! One path of a change set, and the way to its contents.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mindle_document::VersionId;
+use mindle_git::{Blobs, ChangeSet, ChangedPath, Kind, MAX_BLOB_BYTES, ObjectId};
+use mindle_sidecar::file::{open_regular, read_at_most};
+
+use crate::error::Error;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    Added,
+    Modified,
+    Deleted,
+    Renamed {
+        from: PathBuf,
+    },
+    /// It is in no repository, and Mindle has no earlier version of it.
+    Unknown,
+    /// It is listed only for its notes.
+    Unchanged,
+}
+
+impl Status {
+    /// As agents and scripts get it.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Added => "added",
+            Self::Deleted => "deleted",
+            Self::Renamed { .. } => "renamed",
+            Self::Modified | Self::Unknown | Self::Unchanged => "modified",
+        }
+    }
+}
+
+pub struct Entry {
+    pub path: PathBuf,
+    pub status: Status,
+    /// Why its sides do not tell all.
+    pub problem: Option<String>,
+    pub is_generated: bool,
+    /// The same for as long as what the file holds is, whatever it is compared with.
+    pub content: String,
+    pub(crate) before: Option<Side>,
+    pub(crate) after: Option<Side>,
+}
+
+pub(crate) struct Side {
+    pub kind: Kind,
+    pub id: String,
+    pub place: Place,
+}
+
+pub(crate) enum Place {
+    Git(Arc<ChangeSet>, ObjectId),
+    Memory(String),
+    Disk(PathBuf),
+}
+
+impl Entry {
+    pub(crate) fn new(path: PathBuf, status: Status, [before, after]: [Option<Side>; 2]) -> Self {
+        Self { path, status, problem: None, is_generated: false, content: name_of(&after), before, after }
+    }
+
+    pub(crate) fn of_git(set: &Arc<ChangeSet>, changed: &ChangedPath) -> Self {
+        let status = match &changed.status {
+            mindle_git::Status::Added => Status::Added,
+            mindle_git::Status::Modified => Status::Modified,
+            mindle_git::Status::Deleted => Status::Deleted,
+            mindle_git::Status::Renamed { from } => Status::Renamed { from: from.clone() },
+        };
+        let sides = [&changed.before, &changed.after].map(|side| {
+            let side = side.as_ref()?;
+            let place = Place::Git(set.clone(), side.id.clone());
+            Some(Side { kind: side.kind, id: side.id.as_str().to_owned(), place })
+        });
+        let entry = Self::new(changed.path.clone(), status, sides);
+        match &changed.problem {
+            Some(problem) => entry.with_problem(problem.clone()),
+            None => entry,
+        }
+    }
+
+    /// It was not read, so its size and time stand for what it holds.
+    pub(crate) fn with_problem(self, problem: String) -> Self {
+        let stamp = self.path.symlink_metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
+        Self { content: format!("{} {stamp:?}", self.content), problem: Some(problem), ..self }
+    }
+
+    pub(crate) fn base(&self) -> String {
+        name_of(&self.before)
+    }
+
+    /// All that would be shown of it.
+    pub fn facts(&self) -> String {
+        format!("{:?} {:?} {} {}", self.path, self.status, self.base(), self.content)
+    }
+
+    /// Its path leads to another file, so it cannot have notes of its own.
+    pub fn is_symlink(&self) -> bool {
+        self.after.as_ref().is_some_and(|side| side.kind == Kind::Symlink)
+    }
+
+    /// It is there at the later end, and is no symlink or submodule.
+    pub fn is_file(&self) -> bool {
+        self.after.as_ref().is_some_and(|side| matches!(side.kind, Kind::File | Kind::Executable))
+    }
+
+    pub fn old_path(&self) -> Option<&Path> {
+        if let Status::Renamed { from } = &self.status { Some(from) } else { None }
+    }
+
+    pub(crate) fn is_within(&self, paths: &[PathBuf]) -> bool {
+        let old_path = self.old_path().unwrap_or(&self.path);
+        paths.iter().any(|path| self.path.starts_with(path) || old_path.starts_with(path))
+    }
+}
+
+fn name_of(side: &Option<Side>) -> String {
+    side.as_ref().map_or("nothing".to_owned(), |side| format!("{:?} {}", side.kind, side.id))
+}
+
+/// Reads many sides with few processes.
+#[derive(Default)]
+pub struct Reader {
+    last: Option<(Arc<ChangeSet>, Blobs)>,
+}
+
+impl Reader {
+    /// A submodule reads as its commit, and a symlink as its target.
+    pub(crate) fn read(&mut self, side: &Option<Side>) -> Result<Vec<u8>, Error> {
+        let Some(side) = side else { return Ok(Vec::new()) };
+        match &side.place {
+            _ if side.kind == Kind::Submodule => Ok(side.id.clone().into_bytes()),
+            Place::Memory(text) => Ok(text.clone().into_bytes()),
+            Place::Disk(path) => {
+                let bytes = read_file(path)?;
+                if VersionId::of(&bytes).to_string() == side.id { Ok(bytes) } else { Err(Error::Moved) }
+            }
+            Place::Git(set, id) => {
+                let (_, blobs) = match self.last.take() {
+                    Some(last) if Arc::ptr_eq(&last.0, set) => self.last.insert(last),
+                    _ => self.last.insert((set.clone(), set.blobs()?)),
+                };
+                Ok(blobs.read(id)?)
+            }
+        }
+    }
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let bytes = open_regular(path).and_then(|file| read_at_most(&file, MAX_BLOB_BYTES));
+    Ok(bytes.map_err(|cause| mindle_library::Error::reading(path, cause))?)
+}

@@ -1,0 +1,18 @@
+//! A folder's changed files as one thing to review.
+//!
+//! A [`Listing`] says which files differ. An [`OpenChangeSet`] keeps one in step with the disk, and adds what the person
+//! has viewed, written and reverted. Its methods block; the window draws its last [`SetView`].
+
+mod entry;
+mod error;
+mod listing;
+mod own_versions;
+mod record;
+mod texts;
+
+pub use entry::{Entry, Reader, Status};
+pub use error::Error;
+pub use listing::{Ends, Listing};
+pub use mindle_git::Commit;
+pub use record::{Record, RevertedFile};
+pub use texts::{Texts, checked_out};

@@ -1,0 +1,137 @@
+//! Which files under a folder differ between two ends, from git or else from Mindle's own versions.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mindle_git::{ChangeSet, Head, ObjectId};
+use mindle_library::Library;
+use mindle_sidecar::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::entry::{Entry, Status};
+use crate::error::Error;
+use crate::own_versions;
+use crate::record::{LastVerdict, Record};
+
+const MAX_FILES: usize = 20_000;
+const VERDICT: &str = "verdict";
+const VERDICT_NAME: &str = "your last verdict";
+
+/// As a person or an agent names them. With neither, it is the branch with the working tree.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Ends {
+    pub base: Option<String>,
+    pub head: Option<String>,
+}
+
+impl Ends {
+    pub fn from_base(base: &str) -> Self {
+        Self { base: Some(base.to_owned()), head: None }
+    }
+
+    pub fn staged() -> Self {
+        Self { base: None, head: Some("staged".to_owned()) }
+    }
+
+    pub fn since_verdict() -> Self {
+        Self::from_base(VERDICT)
+    }
+}
+
+#[derive(Clone)]
+pub struct Listing {
+    pub ends: Ends,
+    /// For the person, as in `main → working tree`.
+    pub scope: String,
+    /// Notes that were closed before this answer none of its changes.
+    pub base_time: Option<Timestamp>,
+    /// By path.
+    pub entries: Vec<Arc<Entry>>,
+    pub(crate) git: Option<Arc<ChangeSet>>,
+}
+
+impl Listing {
+    /// `folder` is a real path. In a repository, this runs its clean filters.
+    pub fn take(library: &Library, folder: &Path, ends: &Ends) -> Result<Self, Error> {
+        let record = Record::load(&library.data, folder);
+        let mut verdict = None;
+        if [&ends.base, &ends.head].iter().any(|end| end.as_deref() == Some(VERDICT)) {
+            if ends.head.is_some() {
+                return Err(Error::VerdictWithHead);
+            }
+            verdict = Some(record.verdict.as_ref().ok_or(Error::NoVerdict)?);
+        }
+        let needs_no_git = verdict.is_some() || *ends == Ends::default();
+        if needs_no_git && !folder.ancestors().any(|above| above.join(".git").exists()) {
+            let base = if verdict.is_some() { VERDICT_NAME } else { "Mindle’s versions" };
+            return Ok(Self {
+                ends: ends.clone(),
+                scope: format!("{base} → the files"),
+                base_time: verdict.map(|verdict| verdict.at),
+                entries: own_versions::entries(library, folder, &record, verdict.is_some())?,
+                git: None,
+            });
+        }
+        let set = Arc::new(match verdict {
+            Some(verdict) => since(library, folder, verdict)?,
+            None => ChangeSet::of(folder, ends.base.as_deref(), ends.head.as_deref())?,
+        });
+        if set.paths.len() > MAX_FILES {
+            return Err(Error::TooManyFiles { folder: folder.to_owned(), limit: MAX_FILES });
+        }
+        let base_time = match verdict {
+            Some(verdict) => Some(verdict.at),
+            None => set.repository.time_of(&set.scope.base)?.map(Timestamp::from),
+        };
+        let scope = set.scope.name.clone();
+        Ok(Self { ends: ends.clone(), scope, base_time, entries: entries_of(&set)?, git: Some(set) })
+    }
+
+    /// Its later end is the files themselves.
+    pub fn is_of_working_tree(&self) -> bool {
+        self.git.as_ref().is_none_or(|set| set.scope.head == Head::WorkingTree)
+    }
+
+    /// With only these paths looked at again, which is quick. `None` if that would not do.
+    pub(crate) fn again_for(&self, paths: &[PathBuf]) -> Option<Self> {
+        let (stale, mut entries): (Vec<_>, Vec<_>) = self.entries.iter().cloned().partition(|it| it.is_within(paths));
+        let mut within: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
+        for entry in &stale {
+            if let Status::Renamed { from } = &entry.status {
+                within.extend([from.as_path(), &entry.path]);
+            }
+        }
+        let part = Arc::new(self.git.as_ref()?.again_for(&within).ok()?);
+        entries.extend(entries_of(&part).ok()?);
+        entries.sort_by(|one, other| one.path.cmp(&other.path));
+        Some(Self { entries, ..self.clone() })
+    }
+
+    pub(crate) fn has_same_entries(&self, other: &Self) -> bool {
+        let is_same =
+            |(one, other): (&Arc<Entry>, &Arc<Entry>)| Arc::ptr_eq(one, other) || one.facts() == other.facts();
+        self.entries.len() == other.entries.len() && self.entries.iter().zip(&other.entries).all(is_same)
+    }
+}
+
+fn since(library: &Library, folder: &Path, verdict: &LastVerdict) -> Result<ChangeSet, Error> {
+    let tree = verdict.tree.as_deref().and_then(ObjectId::parse).ok_or(Error::NoVerdict)?;
+    match ChangeSet::since(folder, tree, verdict.objects(&library.data, folder).path(), VERDICT_NAME) {
+        Err(cause @ mindle_git::Error::Failed { command: "diff-index", .. }) => Err(Error::VerdictGone(cause)),
+        result => Ok(result?),
+    }
+}
+
+fn entries_of(set: &Arc<ChangeSet>) -> Result<Vec<Arc<Entry>>, Error> {
+    if set.paths.is_empty() {
+        return Ok(Vec::new());
+    }
+    let generated = set.generated()?;
+    let mut entries = Vec::new();
+    for changed in &set.paths {
+        entries
+            .push(Arc::new(Entry { is_generated: generated.contains(&changed.path), ..Entry::of_git(set, changed) }));
+    }
+    Ok(entries)
+}
