@@ -3,16 +3,23 @@
 //! A [`Listing`] says which files differ. An [`OpenChangeSet`] keeps one in step with the disk, and adds what the person
 //! has viewed, written and reverted. Its methods block; the window draws its last [`SetView`].
 
+mod detail;
 mod entry;
 mod error;
+mod file;
+mod files;
 mod listing;
 mod own_versions;
 mod record;
 mod texts;
+mod view;
+mod viewed;
 
+pub use detail::Detail;
 pub use entry::{Entry, Reader, Status};
 pub use error::Error;
 pub use listing::{Ends, Listing};
 pub use mindle_git::Commit;
 pub use record::{Record, RevertedFile};
 pub use texts::{Texts, checked_out};
+pub use view::{Counts, Row, SetView, Viewed};

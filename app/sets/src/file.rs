@@ -1,0 +1,123 @@
+//! All that an open set holds of one of its files.
+
+use std::sync::Arc;
+
+use mindle_library::{DocumentHandle, DocumentId, FollowedDocument, Library};
+
+use crate::detail::{Compared, Detail, viewed_by_content};
+use crate::entry::{Entry, Reader, Status};
+use crate::listing::Listing;
+use crate::view::{Counts, Row, Viewed};
+use crate::viewed::Mark;
+
+pub struct File {
+    pub entry: Arc<Entry>,
+    pub mark: Option<Mark>,
+    /// The person wants to see also what they have viewed.
+    pub shows_all: bool,
+    /// It stays loaded, for its notes or its undo.
+    pub is_noted: bool,
+    pub handle: Option<DocumentHandle>,
+    pub summary: Option<Summary>,
+    pub detail: Option<Arc<Detail>>,
+    followed: Option<FollowedDocument>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Summary {
+    pub viewed: Viewed,
+    pub counts: Option<Counts>,
+}
+
+impl Summary {
+    pub fn of(compared: &Compared, shows_all: bool) -> Self {
+        Self { viewed: compared.viewed, counts: compared.counts(shows_all) }
+    }
+}
+
+impl File {
+    pub fn new(entry: Arc<Entry>, library: &Library) -> Self {
+        Self {
+            mark: Mark::load(&library.data, &entry.path),
+            is_noted: !entry.is_symlink() && library.may_have_notes(&entry.path),
+            entry,
+            shows_all: false,
+            handle: None,
+            summary: None,
+            detail: None,
+            followed: None,
+        }
+    }
+
+    pub fn set_entry(&mut self, entry: Arc<Entry>) {
+        // One that is listed only for its notes has nothing by which to tell that it is the same.
+        if !Arc::ptr_eq(&self.entry, &entry)
+            && (entry.status == Status::Unchanged || self.entry.facts() != entry.facts())
+        {
+            self.outdate();
+        }
+        self.entry = entry;
+    }
+
+    pub fn outdate(&mut self) {
+        self.summary = None;
+        self.detail = None;
+    }
+
+    pub fn viewed(&self) -> Viewed {
+        self.summary.map_or_else(|| viewed_by_content(&self.entry, self.mark.as_ref()), |summary| summary.viewed)
+    }
+
+    pub fn load(&mut self, set: DocumentId, library: &Arc<Library>, listing: &Listing, reader: &mut Reader) {
+        let mut problem = None;
+        if self.entry.is_symlink() {
+            self.unload_document();
+        } else if self.handle.is_none() {
+            match library.load(&self.entry.path) {
+                Ok(handle) => self.handle = Some(handle),
+                Err(error) => problem = Some(format!("It cannot take notes. {error}")),
+            }
+        }
+        if let Some(handle) = self.handle.as_ref().filter(|_| self.is_noted && self.followed.is_none()) {
+            self.followed = Some(handle.clone().follow(None));
+            handle.announce();
+        }
+        if self.detail.is_none() {
+            let mut compared = Compared::of(&self.entry, self.mark.as_ref(), listing, &library.data, reader);
+            compared.texts.remarks.extend(problem);
+            self.summary = Some(Summary::of(&compared, self.shows_all));
+            let detail = compared.into_detail(&self.entry, listing, self.handle.as_ref(), self.shows_all);
+            self.detail = Some(Arc::new(detail.with_notes_of(set, self.handle.as_ref())));
+        }
+    }
+
+    pub fn unload(&mut self) {
+        self.detail = None;
+        self.unload_document();
+    }
+
+    fn unload_document(&mut self) {
+        self.handle = None;
+        self.followed = None;
+    }
+
+    pub fn take_in_notes(&mut self, set: DocumentId) {
+        if let Some(detail) = &mut self.detail {
+            *detail = Arc::new(detail.with_notes_of(set, self.handle.as_ref()));
+        }
+    }
+
+    pub fn has_open_notes(&self) -> bool {
+        self.handle.as_ref().is_some_and(|handle| handle.view().open_count() > 0)
+    }
+
+    pub fn row(&self) -> Row {
+        Row {
+            entry: self.entry.clone(),
+            viewed: self.viewed(),
+            counts: self.summary.and_then(|summary| summary.counts),
+            detail: self.detail.clone(),
+            named_by: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The files of an open set: which there are, and which of them are loaded.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mindle_library::{DocumentHandle, FileView, Library};
+
+use crate::entry::{Entry, Reader, Status};
+use crate::error::Error;
+use crate::file::File;
+use crate::listing::Listing;
+use crate::view::{Row, Viewed};
+
+/// So that the first screen is there without being asked for.
+const LOADED_AT_FIRST: usize = 3;
+
+pub struct Files {
+    pub library: Arc<Library>,
+    pub folder: PathBuf,
+    /// The folder as a document, which has the notes on the whole set.
+    pub whole: DocumentHandle,
+    pub listing: Arc<Listing>,
+    pub by_path: BTreeMap<PathBuf, File>,
+    /// Those near the view. `None` until the window has said.
+    pub wanted: Option<HashSet<PathBuf>>,
+}
+
+impl Files {
+    /// `noted` files are kept though they do not differ. It follows renames, and returns what could not be taken along.
+    pub fn set_listing(&mut self, listing: Arc<Listing>, noted: &mut BTreeSet<PathBuf>) -> Vec<Error> {
+        let is_other_scope = listing.ends != self.listing.ends;
+        self.listing = listing;
+        let mut earlier = std::mem::take(&mut self.by_path);
+        let failures = self.follow_renames(&mut earlier, noted);
+        let mut entries: BTreeMap<_, _> = self.listing.entries.iter().map(|it| (it.path.clone(), it.clone())).collect();
+        for path in noted.iter() {
+            let unchanged = || Arc::new(Entry::new(path.clone(), Status::Unchanged, [None, None]));
+            entries.entry(path.clone()).or_insert_with(unchanged);
+        }
+        let members = entries.values().filter(|entry| !entry.is_symlink()).map(|entry| entry.path.clone());
+        self.library.set_members.set(&self.folder, members.collect());
+        for (path, entry) in entries {
+            let mut file = earlier.remove(&path).unwrap_or_else(|| File::new(entry.clone(), &self.library));
+            file.set_entry(entry);
+            file.is_noted |= noted.contains(&path);
+            if is_other_scope {
+                file.outdate();
+            }
+            self.by_path.insert(path, file);
+        }
+        failures
+    }
+
+    fn follow_renames(&self, earlier: &mut BTreeMap<PathBuf, File>, noted: &mut BTreeSet<PathBuf>) -> Vec<Error> {
+        let mut failures = Vec::new();
+        for entry in self.listing.entries.iter().filter(|_| self.listing.is_of_working_tree()) {
+            let Status::Renamed { from } = &entry.status else { continue };
+            let had_notes = noted.remove(from);
+            if had_notes || self.library.may_have_notes(from) {
+                earlier.remove(from);
+                earlier.remove(&entry.path);
+                failures.extend(self.library.take_along(from, &entry.path).err().map(Error::from));
+            }
+        }
+        failures
+    }
+
+    /// Loads those that are wanted or noted, and lets go of the others.
+    pub fn load(&mut self) {
+        let mut reader = Reader::default();
+        let mut unfolded = 0;
+        for (path, file) in &mut self.by_path {
+            let is_folded = file.viewed() == Viewed::Yes || file.entry.is_generated;
+            unfolded += usize::from(!is_folded);
+            let is_first = !is_folded && unfolded <= LOADED_AT_FIRST;
+            if file.is_noted || self.wanted.as_ref().map_or(is_first, |wanted| wanted.contains(path)) {
+                file.load(self.whole.id(), &self.library, &self.listing, &mut reader);
+            } else {
+                file.unload();
+            }
+        }
+    }
+
+    /// The file at `path`, if it still holds what was `shown`.
+    pub fn as_shown(&mut self, path: &Path, shown: &str) -> Result<&mut File, Error> {
+        self.by_path.get_mut(path).filter(|file| file.entry.content == shown).ok_or(Error::Moved)
+    }
+
+    /// `whole` has the notes on the whole set.
+    pub fn rows(&self, whole: &FileView) -> Vec<Row> {
+        let mut rows: Vec<_> = self.by_path.values().map(File::row).collect();
+        let views = self.by_path.values().filter_map(|file| file.detail.as_ref()?.view.as_deref());
+        for view in views.chain([whole]) {
+            for (answer, place) in view.edits_elsewhere().filter(|(it, _)| Some(it.at) >= self.listing.base_time) {
+                // An agent names a file from the top of its project, or from the note's own.
+                let starts = [&self.folder, view.folder()].into_iter().chain(self.folder.ancestors());
+                let index_of = |path: PathBuf| rows.binary_search_by(|row| row.entry.path.cmp(&path)).ok();
+                if let Some(index) = starts.map(|start| start.join(&place.path)).find_map(index_of) {
+                    rows[index].named_by.push((answer.note, place.lines));
+                }
+            }
+        }
+        rows
+    }
+}

@@ -1,0 +1,53 @@
+//! An immutable picture of an open change set, for the window to draw.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use mindle_git::Commit;
+use mindle_library::FileView;
+use mindle_sidecar::Id;
+
+use crate::detail::Detail;
+use crate::entry::Entry;
+use crate::listing::Listing;
+
+pub struct SetView {
+    /// Its folder as a document, whose id is the tab's, and whose notes are those on the whole set.
+    pub whole: Arc<FileView>,
+    pub folder: PathBuf,
+    pub listing: Arc<Listing>,
+    /// Why it cannot be listed now. The rows are the last that could be.
+    pub problem: Option<String>,
+    pub rows: Vec<Row>,
+    pub is_repository: bool,
+    pub has_verdict: bool,
+    /// The files that were not viewed at the last verdict and are left out of this scope.
+    pub left_out_not_viewed: usize,
+    pub commits: Arc<[Commit]>,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    pub entry: Arc<Entry>,
+    pub viewed: Viewed,
+    /// Of what is shown. `None` until they are known, and for what is no text.
+    pub counts: Option<Counts>,
+    /// It has one while it is near the view, or has notes.
+    pub detail: Option<Arc<Detail>>,
+    /// The notes on other files for which an agent says that it has changed these lines.
+    pub named_by: Vec<(Id, [usize; 2])>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Viewed {
+    No,
+    /// It has changed since, or only some of its changes have been kept.
+    InPart,
+    Yes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub added: usize,
+    pub removed: usize,
+}
