@@ -11,7 +11,10 @@ mod files;
 mod listing;
 mod own_versions;
 mod record;
+mod reverting;
 mod texts;
+mod undo;
+mod verdict;
 mod view;
 mod viewed;
 
