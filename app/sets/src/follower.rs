@@ -1,0 +1,73 @@
+//! The thread that keeps an open set in step with the disk, and counts its files' lines.
+
+use std::path::PathBuf;
+use std::sync::Weak;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
+use std::time::Duration;
+
+use mindle_library::guarded;
+
+use crate::open_set::OpenChangeSet;
+
+/// After this long with no save, the whole set is listed again. git's own files are looked at as often.
+const QUIET: Duration = Duration::from_secs(1);
+/// For more than this, looking at each path gains nothing.
+const MAX_PATHS_AT_ONCE: usize = 50;
+/// Each holds a copy of git's index until the whole set is listed again.
+const MAX_PARTIAL_LISTINGS: usize = 20;
+
+pub enum Signal {
+    Paths(Vec<PathBuf>),
+    Notes(PathBuf),
+    /// There may be lines to count.
+    Wake,
+}
+
+pub struct Follower {
+    pub set: Weak<OpenChangeSet>,
+    pub signals: Receiver<Signal>,
+    /// Since the last whole one.
+    pub partial_listings: usize,
+}
+
+impl Follower {
+    pub fn run(mut self) {
+        let mut has_more_to_count = true;
+        loop {
+            let first = match self.signals.recv_timeout(if has_more_to_count { Duration::ZERO } else { QUIET }) {
+                Err(RecvTimeoutError::Disconnected) => return,
+                first => first.ok(),
+            };
+            let Some(set) = self.set.upgrade().filter(|set| !set.is_closed()) else { return };
+            let is_quiet = first.is_none() && !has_more_to_count;
+            let signals = first.into_iter().chain(self.signals.try_iter()).collect();
+            has_more_to_count = guarded(|| self.handle(&set, signals, is_quiet)).unwrap_or_else(|panicked| {
+                set.report(panicked.into());
+                false
+            });
+        }
+    }
+
+    /// Returns whether there are more lines to count.
+    fn handle(&mut self, set: &OpenChangeSet, signals: Vec<Signal>, is_quiet: bool) -> bool {
+        let mut paths = Vec::new();
+        for signal in signals {
+            match signal {
+                Signal::Paths(more) => paths.extend(more),
+                Signal::Notes(path) => set.take_in_notes(&path),
+                Signal::Wake => {}
+            }
+        }
+        let is_too_much = paths.len() > MAX_PATHS_AT_ONCE || self.partial_listings >= MAX_PARTIAL_LISTINGS;
+        if is_too_much
+            || paths.contains(&set.folder)
+            || (is_quiet && (self.partial_listings > 0 || set.has_git_moved()))
+        {
+            self.partial_listings = 0;
+            set.list_again();
+        } else if !paths.is_empty() && set.list_again_for(&paths) {
+            self.partial_listings += 1;
+        }
+        set.count_some()
+    }
+}
