@@ -33,7 +33,7 @@ impl App {
             return terminal::print_json(&answer);
         }
         if let Some(scope) = answer["scope"].as_str() {
-            return terminal::print(&describe_folder(&file.canonicalize()?, scope, &answer["files"]));
+            return terminal::print(&describe_folder(&file.canonicalize()?, scope, &answer));
         }
         let changes = items(&answer["files"]).flat_map(|file| items(&file["changes"]));
         let mut parts: Vec<_> = changes.map(describe_change).collect();
@@ -45,12 +45,14 @@ impl App {
     }
 }
 
-fn describe_folder(folder: &Path, scope: &str, files: &Value) -> String {
+fn describe_folder(folder: &Path, scope: &str, answer: &Value) -> String {
+    let files = &answer["files"];
     let name = |path: &Value| {
         let path = Path::new(text(path));
         path.strip_prefix(folder).unwrap_or(path).display().to_string().replace('\n', " ")
     };
     let mut parts = match items(files).count() {
+        0 if answer.get("without_versions").is_some() => vec![format!("{scope}: no changes that Mindle can tell")],
         0 => vec![format!("{scope}: no changes")],
         1 => vec![format!("{scope}: 1 file")],
         count => vec![format!("{scope}: {count} files")],
@@ -62,6 +64,9 @@ fn describe_folder(folder: &Path, scope: &str, files: &Value) -> String {
         parts.push(title.trim_end().to_owned());
         parts.extend(items(&file["changes"]).map(describe_change));
         parts.extend(items(&file["cleared_without_change"]).map(describe_cleared));
+    }
+    for path in items(&answer["without_versions"]) {
+        parts.push(format!("== {}  Mindle has no earlier version of it.", name(path)));
     }
     parts.join("\n\n")
 }

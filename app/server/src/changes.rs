@@ -5,11 +5,13 @@ use std::path::Path;
 use mindle_exchange as export;
 use mindle_mcp_shim::Arguments;
 use mindle_session::{Access, ChangedFile, Error, FolderChanges, Session, compare_file};
+use mindle_sets::Ends;
 use serde_json::{Value, json};
 
 use crate::paging::{BUDGET, cost, page, page_within};
 use crate::tools::{BAD_CURSOR, Result};
 
+const UNKNOWN_FILES_BUDGET: usize = 6_000;
 const STALE_CURSOR: &str = "A file has changed since that page. Leave the cursor out to start from the first.";
 
 /// With no pages.
@@ -18,13 +20,13 @@ pub fn all_changes(session: &Session, path: &Path, ends: [Option<&str>; 2]) -> s
         let (view, comparison) = compare_file(session, Access::Person, path, ends)?;
         return Ok(export::changed_files(&view, &comparison, export::changes(&comparison).collect()));
     }
-    let mut folder = FolderChanges::of(session, Access::Person, path, ends)?;
+    let mut folder = FolderChanges::of(session, Access::Person, path, &ends_of(ends))?;
     let mut files = Vec::new();
     for index in 0..folder.count() {
         let file = folder.file(index);
         files.push(file_with(&file, changes_of(&file).collect()));
     }
-    Ok(folder_with(&folder, files))
+    Ok(folder_with(&folder, files, usize::MAX))
 }
 
 pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments) -> Result<Value> {
@@ -32,7 +34,8 @@ pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments)
     let path = arguments.text("path")?;
     let (path, names) = (Path::new(&path), [base.as_deref(), head.as_deref()]);
     if path.is_dir() {
-        return page_of_folder(FolderChanges::of(session, access, path, names)?, arguments.optional_text("cursor")?);
+        let folder = FolderChanges::of(session, access, path, &ends_of(names))?;
+        return page_of_folder(folder, arguments.optional_text("cursor")?);
     }
     let (view, comparison) = compare_file(session, access, path, names)?;
     let ends = format!("{}-{}", comparison.changes.before.version(), comparison.changes.after.version());
@@ -54,6 +57,10 @@ pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments)
     Ok(result)
 }
 
+fn ends_of([base, head]: [Option<&str>; 2]) -> Ends {
+    Ends { base: base.map(str::to_owned), head: head.map(str::to_owned) }
+}
+
 /// A file is cut across pages only if it does not fit one by itself.
 fn page_of_folder(mut folder: FolderChanges<'_>, cursor: Option<String>) -> Result<Value> {
     let fingerprint = format!("{:x}", folder.fingerprint());
@@ -68,7 +75,7 @@ fn page_of_folder(mut folder: FolderChanges<'_>, cursor: Option<String>) -> Resu
         index = file.parse().map_err(|_| BAD_CURSOR)?;
         skipped = change.parse().map_err(|_| BAD_CURSOR)?;
     }
-    let mut room = BUDGET.saturating_sub(cost(&folder_with(&folder, Vec::new())));
+    let mut room = BUDGET.saturating_sub(cost(&folder_with(&folder, Vec::new(), UNKNOWN_FILES_BUDGET)));
     let mut files = Vec::new();
     while index < folder.count() {
         let file = folder.file(index);
@@ -90,7 +97,7 @@ fn page_of_folder(mut folder: FolderChanges<'_>, cursor: Option<String>) -> Resu
         index += 1;
         skipped = 0;
     }
-    let mut result = folder_with(&folder, files);
+    let mut result = folder_with(&folder, files, UNKNOWN_FILES_BUDGET);
     if index < folder.count() {
         result["next_cursor"] = format!("{index}:{skipped}:{fingerprint}").into();
     }
@@ -114,6 +121,13 @@ fn file_with(file: &ChangedFile, changes: Vec<Value>) -> Value {
     value
 }
 
-fn folder_with(folder: &FolderChanges<'_>, files: Vec<Value>) -> Value {
-    json!({"scope": folder.scope(), "total_files": folder.count(), "files": files})
+/// `room` is for the names of the files that have no versions.
+fn folder_with(folder: &FolderChanges<'_>, files: Vec<Value>, room: usize) -> Value {
+    let mut result = json!({"scope": folder.scope(), "total_files": folder.count(), "files": files});
+    if !folder.without_versions.is_empty() {
+        let paths = folder.without_versions.iter().map(|path| path.to_string_lossy().into());
+        result["without_versions"] = page_within(paths, room).into();
+        result["total_without_versions"] = folder.without_versions.len().into();
+    }
+    result
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use mindle_document::{Document, Form, decode, with_line_ends_of};
+use mindle_document::{Document, Form, decode};
 use mindle_git::{Repository, Scope};
 use mindle_library::{Comparison, DocumentHandle, FileView, Point, Timeline};
 use mindle_sidecar::Timestamp;
@@ -43,11 +43,10 @@ fn point(timeline: &mut Timeline, view: &FileView, name: &str) -> Result<Point, 
     Ok(timeline.add_foreign(text, repository.time_of(&commit)?.map(Timestamp::from)))
 }
 
-/// A text from git as another version of `current`, with that one's line ends, since git may store others.
-pub(crate) fn checked_out(current: &Document, stored: &[u8]) -> Option<Arc<Document>> {
+/// `None` if either is no text.
+fn checked_out(current: &Document, stored: &[u8]) -> Option<Arc<Document>> {
     let decoded = decode(stored).filter(|_| *current.form() != Form::Pages)?;
-    let source = current.source();
-    Some(Arc::new(current.with_source(with_line_ends_of(source, &(0..source.len()), &decoded.text))))
+    Some(mindle_sets::checked_out(current, &decoded.text))
 }
 
 /// So that a review of a file that Mindle has never seen change shows what its branch did to it.

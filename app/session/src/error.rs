@@ -11,8 +11,10 @@ pub enum Error {
     Storage(#[from] mindle_storage::Error),
     #[error(transparent)]
     Git(#[from] mindle_git::Error),
-    #[error("A folder is compared by git revisions, and `verdict` is for one file. Give a revision, or a file.")]
-    VerdictOfFolder,
+    #[error(transparent)]
+    Set(mindle_sets::Error),
+    #[error("{path:?} is a file, and base and head are for a folder. Leave them out, or give its folder.")]
+    EndsOfFile { path: PathBuf },
     #[error("The {revision:?} version of this file is not text, so it cannot be compared. Give another revision.")]
     RevisionNotText { revision: String },
     #[error("{path:?} is not open in Mindle. Call open_file with this path first.")]
@@ -42,6 +44,15 @@ impl From<mindle_notes::Error> for Error {
     }
 }
 
+impl From<mindle_sets::Error> for Error {
+    fn from(error: mindle_sets::Error) -> Self {
+        match error {
+            mindle_sets::Error::Library(error) => Self::Library(error),
+            other => Self::Set(other),
+        }
+    }
+}
+
 impl Error {
     pub fn is_read_only_folder(&self) -> bool {
         matches!(self, Self::Library(mindle_library::Error::Sidecar(error)) if error.is_read_only())
@@ -56,6 +67,6 @@ impl Error {
 
     /// The file no longer holds what was shown.
     pub fn is_moved(&self) -> bool {
-        matches!(self, Self::Library(mindle_library::Error::Moved))
+        matches!(self, Self::Library(mindle_library::Error::Moved) | Self::Set(mindle_sets::Error::Moved))
     }
 }
