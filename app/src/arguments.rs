@@ -97,10 +97,10 @@ pub enum Command {
         #[arg(long, value_name = "ID")]
         show: Option<String>,
     },
-    /// Print what has changed in a file or a repository's folder, and which note each change answers
+    /// Print what has changed in a file or a folder, and which note each change answers
     Changes {
         path: PathBuf,
-        /// A git revision or range, or for a file `verdict` or a version's id; by default, the text last accepted, or for a folder the trunk
+        /// A git revision or range, `verdict`, or for a file a version's id; by default, the text last accepted, or for a folder the trunk
         #[arg(long, value_name = "B")]
         base: Option<String>,
         /// The same, or for a folder `staged`; by default, the files as they are
@@ -112,12 +112,18 @@ pub enum Command {
     },
     /// Write a file's notes as Markdown or JSON, or the file with its notes as a PDF
     Export(ExportArguments),
-    /// Wait for a verdict on a file, and print its open notes
+    /// Wait for a verdict on a file or on a folder's changes, and print its open notes
     ///
     /// Exits with 0 if it is approved, 3 if changes are requested, and 4 if it is dismissed.
     Review {
-        /// The file, or - for stdin
+        /// The file or the folder, or - for stdin
         file: PathBuf,
+        /// For a folder: a git revision or range, or `verdict`; by default, where the branch left the trunk
+        #[arg(long, value_name = "B")]
+        base: Option<String>,
+        /// For a folder: a git revision or `staged`; by default, the files as they are
+        #[arg(long, value_name = "H")]
+        head: Option<String>,
         /// What to look at
         #[arg(long, allow_hyphen_values = true)]
         message: Option<String>,

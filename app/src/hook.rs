@@ -30,7 +30,7 @@ impl App {
         let conversation = payload["session_id"].as_str().unwrap_or_default();
         let path = self.host.session.copies.of_plan(conversation, plan, payload["cwd"].as_str().map(Path::new))?;
         let requester = Asker::Command { name: "claude-code".into(), is_plan: true };
-        let judgement = self.await_verdict(client, path.clone(), requester, String::new());
+        let judgement = self.await_verdict(client, path.clone(), Default::default(), requester, String::new());
         let judgement =
             judgement.inspect_err(|error| terminal::tell(&format!("{error:#}"))).unwrap_or(Judgement::dismissed());
         let edited = judgement.text.clone().filter(|text| text != plan);

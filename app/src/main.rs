@@ -57,7 +57,9 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::History { file, json, show } => app.history(&file, show, json),
         Command::Changes { path, base, head, json } => app.changes(&path, base, head, json),
         Command::Export(arguments) => app.export(arguments),
-        Command::Review { file, message } => return app.review(&file, message.unwrap_or_default()),
+        Command::Review { file, base, head, message } => {
+            return app.review(&file, mindle_server::private::Ends { base, head }, message.unwrap_or_default());
+        }
         Command::Hook { install: true, .. } => hook::install(),
         Command::Hook { .. } => app.review_plan(),
         Command::Completions { shell } => generated::completions(shell),

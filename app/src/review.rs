@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use mindle_agents::Decision;
 use mindle_mcp_shim::{CallError, Client};
-use mindle_server::private::{Asker, Judgement, Request};
+use mindle_server::private::{Asker, Ends, Judgement, Request};
 use mindle_session::Access;
 use mindle_sidecar::Id;
 
@@ -19,14 +19,14 @@ use crate::terminal;
 const START_TIME: Duration = Duration::from_secs(15);
 
 impl App {
-    pub fn review(&self, file: &Path, message: String) -> Result<ExitCode> {
+    pub fn review(&self, file: &Path, ends: Ends, message: String) -> Result<ExitCode> {
         let path = self.file_or_stdin(file)?;
         let client = match self.connect() {
             Ok(client) => client,
             Err(_) => self.start_window(&path)?,
         };
         let requester = Asker::Command { name: "mindle review".into(), is_plan: false };
-        let Judgement { decision, message, notes, .. } = self.await_verdict(client, path, requester, message)?;
+        let Judgement { decision, message, notes, .. } = self.await_verdict(client, path, ends, requester, message)?;
         let (headline, code) = match decision {
             Decision::Approved => ("Approved.", 0),
             Decision::ChangesRequested => ("Changes requested.", 3),
@@ -48,10 +48,11 @@ impl App {
         &self,
         mut client: Client,
         path: PathBuf,
+        ends: Ends,
         requester: Asker,
         message: String,
     ) -> Result<Judgement> {
-        let request = Request::Review { id: Id::random(), path, requester, message };
+        let request = Request::Review { id: Id::random(), path, ends, requester, message };
         loop {
             match self.send(&client, &request) {
                 Err(CallError::Disconnected) => match self.connect_soon() {
@@ -64,7 +65,10 @@ impl App {
     }
 
     fn start_window(&self, path: &Path) -> Result<Client> {
-        self.host.session.read(path, Access::Person)?;
+        let file = (!path.is_dir()).then_some(path);
+        if let Some(file) = file {
+            self.host.session.read(file, Access::Person)?;
+        }
         if !has_display() {
             bail!(
                 "A review needs a window, and there is no display to open one on. Run this where Mindle can be seen."
@@ -75,7 +79,7 @@ impl App {
             app.arg("--socket").arg(self.home.socket()?);
         }
         // In a group of its own, so that it outlives this command and its Ctrl+C.
-        app.arg(path).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()?;
+        app.args(file).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()?;
         self.connect_soon().context("Mindle did not start. Run `mindle` to see why")
     }
 

@@ -119,10 +119,24 @@ fn size_after(lab: &Lab, save: Save) -> Result<Samples> {
 fn approve(session: &Session, view: &FileView) -> Result<()> {
     let id = Id::random();
     let requester = Requester::Agent(mindle_notes::Agent::default());
-    session
-        .handle(reader(), Request::AskForReview { id, path: view.path.clone(), requester, message: String::new() })?;
+    session.handle(
+        reader(),
+        Request::AskForReview {
+            id,
+            path: view.path.clone(),
+            ends: Default::default(),
+            requester,
+            message: String::new(),
+        },
+    )?;
     let (decision, message) = (Decision::Approved, String::new());
-    let verdict = Request::GiveVerdict { document: view.id, reviews: vec![id], shown: view.text(), decision, message };
+    let verdict = Request::GiveVerdict {
+        document: view.id,
+        reviews: vec![id],
+        shown: mindle_session::Shown::Text(view.text()),
+        decision,
+        message,
+    };
     session.handle(reader(), verdict)?;
     Ok(())
 }

@@ -12,7 +12,7 @@ use mindle_sidecar::document_of;
 
 pub use self::changes::{change, changed_files, changes, history, name_of};
 pub use self::json::{annotation, list, without_nulls};
-pub use self::markdown::{deeds, markdown, sections};
+pub use self::markdown::{code, deeds, markdown, sections};
 pub use self::print::{ALREADY_A_PDF, print, print_with};
 
 #[derive(Debug, thiserror::Error)]

@@ -32,8 +32,12 @@ pub fn deeds(verdict: &Verdict) -> Vec<String> {
 fn section(view: &FileView, Note { annotation, place }: Note<'_>) -> String {
     let document = &view.document;
     let (title, passage) = match place {
+        Place::WholeDocument if view.path.is_dir() => ("All the changes".to_owned(), None),
         Place::WholeDocument => ("The whole document".to_owned(), None),
-        Place::Removed { .. } => ("Text that was removed".to_owned(), Some(annotation.anchor.text.as_str())),
+        Place::Removed { .. } => {
+            let line = annotation.anchor.removed.as_ref().map_or(0, |removed| removed.lines[0]);
+            (format!("Text that was removed from line {line}"), Some(annotation.anchor.text.as_str()))
+        }
         Place::Orphaned => ("A passage that is gone".to_owned(), Some(annotation.anchor.text.as_str())),
         Place::Passage { reading, source, .. } => {
             let [first, last] = document.lines_of(source);
@@ -78,7 +82,8 @@ fn fenced(text: &str) -> String {
     format!("{fence}\n{}\n{fence}", text.replace("\r\n", "\n"))
 }
 
-fn code(text: &str) -> String {
+/// Any text as one span of code.
+pub fn code(text: &str) -> String {
     let (ticks, pad) = ("`".repeat(longest_ticks(text) + 1), if text.contains('`') { " " } else { "" });
     format!("{ticks}{pad}{}{pad}{ticks}", text.replace(['\r', '\n'], " "))
 }

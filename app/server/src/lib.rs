@@ -12,6 +12,7 @@ mod report;
 mod search;
 mod socket;
 mod tools;
+mod verdict;
 
 pub use connection::Host;
 pub use http::Http;

@@ -7,12 +7,14 @@ use mindle_agents::{Decision, EventId, Requester, Review};
 use mindle_library::{Action, FileView};
 use mindle_notes::{Actor, Showing};
 use mindle_session::{self as session, Access, Error, Session, Subject};
+pub use mindle_sets::Ends;
 use mindle_sidecar::{Id, USER};
 use mindle_sources::{Origin, Remote};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::connection::Host;
+use crate::verdict::Carried;
 use crate::{changes, report};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -37,7 +39,14 @@ pub enum Request {
     Changes { path: PathBuf, base: Option<String>, head: Option<String> },
     /// Answered with a [`Judgement`], once there is one.
     #[serde(rename = "mindle/review")]
-    Review { id: Id, path: PathBuf, requester: Asker, message: String },
+    Review {
+        id: Id,
+        path: PathBuf,
+        #[serde(default)]
+        ends: Ends,
+        requester: Asker,
+        message: String,
+    },
 }
 
 /// What the command line named.
@@ -85,16 +94,9 @@ impl Judgement {
     pub(crate) fn of(session: &Session, review: &Review) -> Result<Self, String> {
         let Some(verdict) = review.verdict.clone() else { return Ok(Self::dismissed()) };
         let mut judgement = Self { decision: verdict.decision, message: verdict.message, ..Self::dismissed() };
-        let document = match session.library.load(&review.path) {
-            Ok(document) => document,
-            Err(error) if review.is_plan() => return Err(error.to_string()),
-            // The verdict stands though the file has gone since.
-            Err(_) => return Ok(judgement),
-        };
-        let view = document.view().for_agents().clone();
-        judgement.notes = mindle_exchange::sections(&view, view.notes().filter(|note| note.annotation.is_open()));
-        judgement.notes.extend(report::recorded_verdict(session, review).iter().flat_map(mindle_exchange::deeds));
+        judgement.notes = Carried::by(session, review, Access::Person).sections();
         if let Some(version) = verdict.version.filter(|_| review.is_plan()) {
+            let document = session.library.load(&review.path).map_err(|error| error.to_string())?;
             judgement.text = Some(document.text_of(version).map_err(|error| error.to_string())?);
         }
         Ok(judgement)
@@ -107,9 +109,9 @@ impl Request {
         let session = &host.session;
         match self {
             Self::Open(_) | Self::Review { .. } if !host.has_window => Err(explain(Error::NoWindow)),
-            Self::Review { id, path, requester: Asker::Command { name, is_plan }, message } => {
+            Self::Review { id, path, ends, requester: Asker::Command { name, is_plan }, message } => {
                 let requester = Requester::Command { name, is_plan };
-                ask(session, session::Request::AskForReview { id, path, requester, message })?;
+                ask(session, session::Request::AskForReview { id, path, ends, requester, message })?;
                 ask(session, session::Request::RaiseWindow)
             }
             Self::Open(documents) => {

@@ -4,23 +4,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mindle_agents::{Delivery, Ending, Event, EventId, Review};
-use mindle_exchange::{annotation, change, without_nulls};
-use mindle_library::{FileView, Maker, Verdict};
+use mindle_exchange::{annotation, without_nulls};
+use mindle_library::FileView;
 use mindle_notes::{Agent, Note, Place};
 use mindle_session::{Access, Error, Session};
 use serde_json::{Value, json};
 
-use crate::paging::{page, page_within};
-
-/// A verdict leaves room for its message and for other events.
-const VERDICT_NOTES_BUDGET: usize = 16_000;
-const VERDICT_DEEDS_BUDGET: usize = 4_000;
-
-/// `None` for a dismissal, and once the file's history has been forgotten.
-pub fn recorded_verdict(session: &Session, review: &Review) -> Option<Verdict> {
-    let history = session.library.load(&review.path).and_then(|document| document.history()).ok()?;
-    history.verdicts.into_iter().rfind(|verdict| verdict.reviews.contains(&review.id))
-}
+use crate::paging::page;
+use crate::verdict::Carried;
 
 pub fn path(view: &FileView) -> Value {
     view.path.to_string_lossy().into()
@@ -89,31 +80,11 @@ impl Reporter<'_> {
             "verdict": review.verdict.as_ref().map(|verdict| verdict.decision),
             "message": review.verdict.as_ref().map(|verdict| &verdict.message),
             "occurred_at": review.verdict.as_ref().map(|verdict| verdict.at),
-            "open_annotations": 0,
-            "annotations": [],
-            "reverted": [],
-            "edited": [],
         });
         if let Some(version) = review.verdict.as_ref().and_then(|verdict| verdict.version) {
             result["version"] = json!(version);
         }
-        match self.read(&review.path) {
-            Ok(view) => {
-                if let Some(record) = recorded_verdict(self.session, review) {
-                    for (name, by, records) in
-                        [("reverted", None, record.reverted), ("edited", Some(&Maker::Person), record.edited)]
-                    {
-                        result[name] =
-                            page_within(records.iter().map(|it| change(it, by)), VERDICT_DEEDS_BUDGET).into();
-                        result[format!("{name}_total")] = records.len().into();
-                    }
-                }
-                let notes = view.notes().filter(|note| note.annotation.is_open()).map(|note| annotation(&view, note));
-                result["annotations"] = page_within(notes, VERDICT_NOTES_BUDGET).into();
-                result["open_annotations"] = view.open_count().into();
-            }
-            Err(error) => result["error"] = error.to_string().into(),
-        }
+        Carried::by(self.session, review, Access::Agent(self.agent)).fill(&mut result);
         result
     }
 }

@@ -9,6 +9,7 @@ use mindle_mcp_shim::tools::Tool;
 use mindle_mcp_shim::{Arguments, Grant};
 use mindle_notes::{Actor, Agent, Change, EditedLines, MessageBody, Target, color_in};
 use mindle_session::{Access, Error, Outcome, Request, Session, Subject};
+use mindle_sets::Ends;
 use mindle_sidecar::{AGENT, Author, Id, ReactionKind};
 use serde_json::{Value, json};
 
@@ -192,7 +193,8 @@ impl Call<'_> {
     fn request_review(&self) -> Result<Value> {
         let (id, message) = (Id::random(), self.arguments.optional_text("message")?.unwrap_or_default());
         let requester = Requester::Agent(self.agent.clone());
-        self.ask(Request::AskForReview { id, path: self.path()?, requester, message })?;
+        let ends = Ends { base: self.arguments.optional_text("base")?, head: self.arguments.optional_text("head")? };
+        self.ask(Request::AskForReview { id, path: self.path()?, ends, requester, message })?;
         Ok(json!({"review_id": id, "message": "Call wait_for_annotation_event until review_submitted arrives."}))
     }
 

@@ -1,11 +1,14 @@
 //! Turns a request into what is done at once, in memory, and a job that may touch the disk.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mindle_library::{Action, DocumentHandle, DocumentId};
 use mindle_notes::Actor;
+use mindle_sets::{OpenChangeSet, SetAction};
 use mindle_storage::log;
 
+use crate::change_sets;
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::opener::{self, Showing};
@@ -57,7 +60,26 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         return Err(Error::NotForAgents);
     }
     let tab = |id| session.open.lock().tab(id).ok_or(Error::TabClosed);
+    let set = |id| session.open.lock().set(id).ok_or(Error::TabClosed);
     Ok(match request {
+        Request::OpenChanges(path) => job(Lane::Path(path.clone()), move |session| {
+            change_sets::open(session, &change_sets::folder_around(session, &path)?, None, Showing::InFront)
+        }),
+        Request::ActOnSet(..) | Request::Act(Subject::InSet(..), _) if !matches!(actor, Actor::Window(_)) => {
+            return Err(mindle_library::Error::NotTheWindow.into());
+        }
+        Request::ActOnSet(id, action) => {
+            let set = set(id)?;
+            // Scrolling does not wait for git.
+            let lane = if matches!(action, SetAction::Want(_)) { Lane::Drafts(id) } else { Lane::Document(id) };
+            job(lane, move |session| Ok(set.act(&actor, &session.edit_context(&actor), action)?))
+        }
+        Request::Act(Subject::InSet(id, path), action) => {
+            let set = set(id)?;
+            job(Lane::Document(id), move |session| {
+                act(session, &actor, &session.library.load(&path)?, &action, Some(&set))
+            })
+        }
         Request::OpenFile(path) => job(Lane::Path(path.clone()), move |session| open_file(session, &actor, &path)),
         Request::Open(path) => job(Lane::Path(path.clone()), move |session| {
             Ok(Outcome { view: opener::open_any(session, &path)?, note: None })
@@ -97,13 +119,17 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
             session.outbox.post(Notice::RaiseWindow);
             None
         }
-        Request::Refresh => job(Lane::Refresh, |session| {
+        Request::Refresh => job(Lane::Refresh, move |session| {
             session.library.refresh_followed();
+            let sets = session.open.lock().sets.clone();
+            for set in sets.iter().filter(|_| !matches!(actor, Actor::Agent(_))) {
+                set.list_again();
+            }
             Ok(())
         }),
         Request::Act(Subject::Tab(id), action) => {
             let document = tab(id)?;
-            job(Lane::Document(id), move |session| act(session, &actor, &document, &action))
+            job(Lane::Document(id), move |session| act(session, &actor, &document, &action, None))
         }
         Request::Act(_, Action::ForgetHistory) if matches!(actor, Actor::Agent(_)) => return Err(Error::NotForAgents),
         Request::Act(Subject::Path(path), Action::ForgetHistory) => {
@@ -111,17 +137,22 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         }
         Request::Act(Subject::Path(path), action) => job(Lane::Path(path.clone()), move |session| {
             let real = session.reachable_path(&path, Access::of(&actor))?;
-            act(session, &actor, &session.library.load_to_keep(&real)?, &action)
+            act(session, &actor, &session.library.load_to_keep(&real)?, &action, None)
         }),
-        Request::SaveDrafts(id, drafts) => {
+        Request::SaveDrafts(Subject::InSet(id, path), drafts) => {
+            let set = set(id)?;
+            job(Lane::Drafts(id), move |session| change_sets::save_drafts(session, &set, &path, drafts))
+        }
+        Request::SaveDrafts(Subject::Path(_), _) => return Err(Error::TabClosed),
+        Request::SaveDrafts(Subject::Tab(id), drafts) => {
             let document = tab(id)?;
             job(Lane::Drafts(id), move |_| {
                 document.set_drafts(drafts);
                 Ok(())
             })
         }
-        Request::AskForReview { id, path, requester, message } => {
-            job(Lane::Path(path.clone()), move |session| verdicts::ask(session, id, &path, requester, message))
+        Request::AskForReview { id, path, ends, requester, message } => {
+            job(Lane::Path(path.clone()), move |session| verdicts::ask(session, id, &path, ends, requester, message))
         }
         Request::GiveVerdict { document: id, reviews, shown, decision, message } => {
             let document = tab(id)?;
@@ -153,7 +184,7 @@ fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Result<Ou
     };
     let document = session.library.load_to_keep(&real)?;
     let before = document.view();
-    let outcome = act(session, actor, &document, &Action::ForgetHistory)?;
+    let outcome = act(session, actor, &document, &Action::ForgetHistory, None)?;
     // An agent has a shell too, and must not be able to unmark its edits unnoticed.
     if before.changes.is_some() && session.open.lock().tab(document.id()).is_some() {
         session.outbox.post(Notice::Failed(format!(
@@ -165,10 +196,19 @@ fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Result<Ou
     Ok(outcome)
 }
 
-fn act(session: &Session, actor: &Actor, document: &DocumentHandle, action: &Action) -> Result<Outcome, Error> {
+/// It is a step to undo in `set`, if it was done there.
+fn act(
+    session: &Session,
+    actor: &Actor,
+    document: &DocumentHandle,
+    action: &Action,
+    set: Option<&Arc<OpenChangeSet>>,
+) -> Result<Outcome, Error> {
     let access = Access::of(actor);
     access.admit(&document.view())?;
+    let action = &change_sets::in_terms_of_set(session, document, action)?;
     let note = document.act(actor, action, &session.edit_context(actor))?;
+    change_sets::take_in(session, document, action, set);
     tracing::info!(document = %document.id(), by = actor.kind(), "{}", action.name());
     Ok(Outcome { view: Some(access.admit(&document.view())?), note })
 }

@@ -3,6 +3,7 @@
 //! A click, a tool call and a subcommand all become a [`Request`]. State comes back as a [`Snapshot`], and what
 //! must be acted on once as a [`Notice`].
 
+mod change_sets;
 mod comparing;
 mod crash_guard;
 mod dispatch;
@@ -24,7 +25,7 @@ pub use error::Error;
 pub use folder_changes::{ChangedFile, FolderChanges};
 pub use layout::{Bookmark, Panels, SavedLayout, Side, Visit, WindowState};
 pub use notice::Notice;
-pub use request::{Focus, Outcome, Request, RequestId, Subject};
+pub use request::{Focus, Outcome, Request, RequestId, Shown, Subject};
 pub use session::{Access, Serving, Session, Snapshot};
 pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name};
 pub use workspace::check_workspace;

@@ -10,13 +10,16 @@ use crate::session::Session;
 
 impl Observer for Session {
     fn document_changed(&self, DocumentChanged { view, written }: DocumentChanged<'_>) {
-        let is_indexed = self.library.indexed(&view.path).is_some();
+        let is_indexed = self.library.indexed(&view.path).is_some() || self.library.set_members.has_now(&view.path);
         // Under this lock, a tab cannot close between the question and what is made of the answer.
         let open = self.open.lock();
         let tab = open.tab(view.id).map(|_| view);
         let is_open = tab.is_some() || is_indexed;
         if is_open || written.is_some() {
             self.agents.set_notes(&view.path, view.stored_notes(), tab, is_open, written);
+        }
+        for set in &open.sets {
+            set.notes_changed(&view.path);
         }
         drop(open);
         self.hosts.nudge(&view.path, &view.sidecar);
@@ -25,14 +28,23 @@ impl Observer for Session {
 
     fn index_changed(&self, document: &Path, notes: Option<&StoredNotes>) {
         let open = self.open.lock();
+        for set in &open.sets {
+            set.notes_changed(document);
+        }
         match notes {
             _ if open.tab_at(document).is_some() => {}
+            // A deleted file's notes are still to be dealt with.
+            None if self.library.set_members.has_now(document) => {}
             Some(notes) => self.agents.set_notes(document, notes.clone(), None, true, None),
             None => self.agents.close_document(document, false),
         }
     }
 
-    fn paths_changed(&self, _: &[PathBuf]) {}
+    fn paths_changed(&self, paths: &[PathBuf]) {
+        for set in &self.open.lock().sets {
+            set.paths_changed(paths);
+        }
+    }
 
     fn renamed(&self, from: &Path, to: &Path) {
         tracing::info!(?from, ?to, "renamed");

@@ -1,8 +1,10 @@
 //! What is open, which is also what agents may reach.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mindle_library::{DocumentHandle, DocumentId, FollowedDocument};
+use mindle_sets::OpenChangeSet;
 
 use crate::request::Focus;
 
@@ -11,6 +13,8 @@ pub struct OpenSet {
     /// In the order that they were opened. Which window has each, and where, is the viewer's own affair.
     pub tabs: Vec<FollowedDocument>,
     pub folders: Vec<PathBuf>,
+    /// Each has a tab, whose document is its folder.
+    pub sets: Vec<Arc<OpenChangeSet>>,
     pub focus: Focus,
 }
 
@@ -24,7 +28,20 @@ impl OpenSet {
     }
 
     pub fn is_open_to_agents(&self, path: &Path) -> bool {
-        self.tab_at(path).is_some() || self.folders.iter().any(|folder| path.starts_with(folder))
+        let mut folders = self.folders.iter().chain(self.sets.iter().map(|set| &set.folder));
+        self.tab_at(path).is_some() || folders.any(|folder| path.starts_with(folder))
+    }
+
+    pub fn set_at(&self, folder: &Path) -> Option<Arc<OpenChangeSet>> {
+        self.sets.iter().find(|set| set.folder == folder).cloned()
+    }
+
+    pub fn set(&self, id: DocumentId) -> Option<Arc<OpenChangeSet>> {
+        self.sets.iter().find(|set| set.whole.id() == id).cloned()
+    }
+
+    pub fn sets_around(&self, path: &Path) -> Vec<Arc<OpenChangeSet>> {
+        self.sets.iter().filter(|set| path.starts_with(&set.folder)).cloned().collect()
     }
 
     pub fn add_tab(&mut self, document: FollowedDocument) {

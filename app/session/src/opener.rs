@@ -1,11 +1,14 @@
 //! Opening and closing tabs and folders.
 
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
 use mindle_library::{DocumentHandle, DocumentId, FileView, FollowedDocument, first_document};
+use mindle_sets::{OpenChangeSet, Record};
 use mindle_sources::{Origin, Progress};
 
+use crate::change_sets;
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::session::{Access, Session};
@@ -27,8 +30,17 @@ pub fn open_file(session: &Session, path: &Path, showing: Showing, access: Acces
     }
     let document = load(session, &real, access).inspect_err(|_| session.crash_guard.leave(&real))?;
     let followed = document.clone().follow(path.is_symlink().then(|| path.to_owned()));
+    add_tab(session, followed, None, showing);
+    tracing::info!(document = %document.id(), path = ?real, "opened");
+    Ok(document)
+}
+
+/// With the change set that the tab shows, if it is a folder's.
+pub fn add_tab(session: &Session, followed: FollowedDocument, set: Option<Arc<OpenChangeSet>>, showing: Showing) {
+    let document = DocumentHandle::clone(&followed);
     let mut open = session.open.lock();
     open.add_tab(followed);
+    open.sets.extend(set);
     let is_shown = match showing {
         Showing::InFront => true,
         Showing::UnlessTyping => !open.focus.is_typing || open.focus.document.is_none(),
@@ -42,14 +54,14 @@ pub fn open_file(session: &Session, path: &Path, showing: Showing, access: Acces
     if is_shown {
         session.outbox.post(Notice::ShowTab(document.id()));
     }
-    tracing::info!(document = %document.id(), path = ?real, "opened");
-    Ok(document)
 }
 
 fn load(session: &Session, real: &Path, access: Access) -> Result<DocumentHandle, Error> {
     let document = session.library.load_to_keep(real)?;
-    match access.admit(&document.view())?.document_problem.clone() {
+    let view = access.admit(&document.view())?;
+    match view.document_problem.clone() {
         Some(problem) => Err(mindle_library::Error::Unavailable(problem).into()),
+        None if view.is_blank => Err(mindle_library::Error::reading(real, ErrorKind::IsADirectory.into()).into()),
         None => Ok(document),
     }
 }
@@ -108,7 +120,13 @@ pub fn restore(session: &Session) {
 fn reopen(session: &Session, path: &Path) {
     let path = if path.exists() { Some(path.to_owned()) } else { session.library.later_path(path) };
     let Some(path) = path else { return };
-    if let Err(error) = open_file(session, &path, Showing::Restored, Access::Person) {
+    let opened = if path.is_dir() {
+        let ends = Record::load(&session.data, &path).ends;
+        change_sets::open(session, &path, Some(ends), Showing::Restored)
+    } else {
+        open_file(session, &path, Showing::Restored, Access::Person).map(drop)
+    };
+    if let Err(error) = opened {
         session.outbox.post(Notice::Failed(error.to_string()));
     }
 }
@@ -122,32 +140,44 @@ fn add_folder(session: &Session, folder: &Path) {
     session.library.open_project(folder);
 }
 
-/// The tab is gone at once. What is returned is to be given to [`let_go`], off the window's thread.
-pub fn remove_tab(session: &Session, id: DocumentId) -> Option<FollowedDocument> {
+/// To be given to [`let_go`], off the window's thread.
+pub struct ClosedTab {
+    document: FollowedDocument,
+    set: Option<Arc<OpenChangeSet>>,
+}
+
+/// The tab is gone at once.
+pub fn remove_tab(session: &Session, id: DocumentId) -> Option<ClosedTab> {
     let path = session.open.lock().tab(id)?.view().path.clone();
     let is_indexed = session.library.indexed(&path).is_some();
     let mut open = session.open.lock();
-    let closed = open.remove_tab(id)?;
+    let closed = ClosedTab { document: open.remove_tab(id)?, set: open.set(id) };
+    open.sets.retain(|set| set.whole.id() != id);
     session.agents.close_document(&path, is_indexed);
     drop(open);
     session.outbox.announce();
     Some(closed)
 }
 
-pub fn let_go(session: &Session, document: FollowedDocument) -> Result<(), Error> {
+pub fn let_go(session: &Session, ClosedTab { document, set }: ClosedTab) -> Result<(), Error> {
     let path = document.view().path.clone();
     if session.open.lock().tab_at(&path).is_some() {
         return Ok(());
     }
     session.crash_guard.leave(&path);
     session.hosts.release(&path);
+    if let Some(set) = set {
+        change_sets::close(session, &set);
+    }
     verdicts::dismiss(session, &path)
 }
 
 pub fn close_folder(session: &Session, folder: &Path) {
     session.open.lock().folders.retain(|known| known != folder);
-    session.library.close_project(folder);
-    session.agents.close_folder(folder);
+    if session.open.lock().set_at(folder).is_none() {
+        session.library.close_project(folder);
+        session.agents.close_folder(folder);
+    }
     session.layout.forget_folder(folder);
     session.outbox.announce();
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use mindle_agents::{Decision, Requester};
 use mindle_library::{Action, DocumentId, Draft, FileView, Text};
+use mindle_sets::{Ends, Listing, SetAction};
 use mindle_sidecar::Id;
 use mindle_sources::{Origin, Progress};
 
@@ -20,6 +21,10 @@ pub enum Request {
     /// A file on another host is kept in step for as long as it has a tab.
     OpenOrigin(Origin, Arc<Progress>),
     OpenPasted(Vec<u8>),
+    /// The changes of a folder, or of the working tree that holds a file.
+    OpenChanges(PathBuf),
+    /// For the change set in that tab.
+    ActOnSet(DocumentId, SetAction),
     /// One of the app's own pages. `text` is used if there is none of that name yet.
     OpenOwnPage {
         name: &'static str,
@@ -41,11 +46,12 @@ pub enum Request {
     /// Reads again the open files that have changed, since a network volume may tell nobody.
     Refresh,
     Act(Subject, Action),
-    SaveDrafts(DocumentId, Vec<Draft>),
-    /// Opens the file with the request on it.
+    SaveDrafts(Subject, Vec<Draft>),
+    /// Opens the file, or the folder's changes between `ends`, with the request on it.
     AskForReview {
         id: Id,
         path: PathBuf,
+        ends: Ends,
         requester: Requester,
         message: String,
     },
@@ -53,7 +59,7 @@ pub enum Request {
     GiveVerdict {
         document: DocumentId,
         reviews: Vec<Id>,
-        shown: Text,
+        shown: Shown,
         decision: Decision,
         message: String,
     },
@@ -68,6 +74,8 @@ impl Request {
             Self::OpenFile(_) | Self::Open(_) | Self::OpenPasted(_) | Self::OpenOwnPage { .. } | Self::OpenLog => {
                 "open"
             }
+            Self::OpenChanges(_) => "open changes",
+            Self::ActOnSet(..) => "act on changes",
             Self::OpenOrigin(..) => "fetch",
             Self::Restore | Self::Drawn(_) => "restore",
             Self::CloseTab(_) | Self::CloseFolder(_) | Self::Close(_) => "close",
@@ -83,9 +91,17 @@ impl Request {
     }
 }
 
+/// What the person had in front of them.
+pub enum Shown {
+    Text(Text),
+    Set(Arc<Listing>),
+}
+
 /// The document that an action is for.
 pub enum Subject {
     Tab(DocumentId),
+    /// A file of the change set in that tab, or its folder.
+    InSet(DocumentId, PathBuf),
     /// It is loaded for as long as the action takes.
     Path(PathBuf),
 }

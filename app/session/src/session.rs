@@ -7,6 +7,7 @@ use std::time::Instant;
 use mindle_agents::{Agents, Awaiting, KNOWN_TAGS, Presence, Receipts};
 use mindle_library::{DocumentHandle, DocumentId, FileView, Library, Observer, Queues, Timeline, guarded};
 use mindle_notes::{Actor, Agent, EditContext};
+use mindle_sets::SetView;
 use mindle_sources::{Copies, Hosts, LinkStates};
 use mindle_storage::DataFolder;
 use mindle_storage::log::variant_of;
@@ -50,6 +51,8 @@ impl<'a> Access<'a> {
 #[derive(Clone, Default)]
 pub struct Snapshot {
     pub tabs: Vec<Arc<FileView>>,
+    /// For each tab that is a folder's.
+    pub sets: Vec<Arc<SetView>>,
     /// The tab in front.
     pub active: Option<DocumentId>,
     /// In the order that they were opened.
@@ -130,6 +133,7 @@ impl Session {
         let open = self.open.lock();
         Snapshot {
             tabs: open.tabs.iter().map(|tab| tab.view()).collect(),
+            sets: open.sets.iter().map(|set| set.view()).collect(),
             active: open.focus.document,
             folders: open.folders.clone(),
             settings: self.settings.get(),
@@ -173,7 +177,9 @@ impl Session {
     fn load(&self, path: &Path, access: Access<'_>) -> Result<(DocumentHandle, Arc<FileView>), Error> {
         let document = self.library.load(&self.reachable_path(path, access)?)?;
         let view = access.admit(&document.view())?;
-        match view.document_problem.as_ref().or(view.sidecar_problem.as_ref()) {
+        // A file that a change set has deleted still has its notes.
+        let unreadable = view.document_problem.as_ref().filter(|_| !self.library.set_members.has(&view.path));
+        match unreadable.or(view.sidecar_problem.as_ref()) {
             Some(problem) => Err(mindle_library::Error::Unavailable(problem.clone()).into()),
             None => Ok((document, view)),
         }
@@ -220,8 +226,12 @@ impl Session {
     pub fn finish(&self) {
         self.hosts.cancel_connecting();
         self.queues.wait_until_idle();
+        let sets = self.open.lock().sets.clone();
         for error in self.library.flush() {
             self.outbox.post(Notice::Failed(error.to_string()));
+        }
+        for set in sets {
+            set.close();
         }
         self.layout.flush();
         self.crash_guard.clear();

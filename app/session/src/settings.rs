@@ -22,6 +22,9 @@ pub struct Settings {
     pub font: FontChoice,
     pub is_bionic: bool,
     pub hides_changes: bool,
+    /// For code in a change set.
+    pub is_side_by_side: bool,
+    pub folds_white_space: bool,
     /// The window serves MCP over HTTP on this port.
     pub http_port: Option<u16>,
     /// As `#RRGGBB`. Without one, each file gives the person a colour that nobody in it has.
@@ -72,6 +75,8 @@ impl Default for Settings {
             font: FontChoice::default(),
             is_bionic: false,
             hides_changes: false,
+            is_side_by_side: false,
+            folds_white_space: false,
             http_port: None,
             color: None,
             unknown: serde_json::Map::new(),

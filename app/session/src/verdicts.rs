@@ -1,19 +1,29 @@
 //! Asking for a review, and answering one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mindle_agents::{Decision, Requester, Review, Verdict};
-use mindle_library::{DocumentHandle, Text};
+use mindle_library::DocumentHandle;
 use mindle_notes::{Actor, MAX_NOTE_BYTES};
+use mindle_sets::Ends;
 use mindle_sidecar::{Id, Timestamp};
 
+use crate::change_sets;
 use crate::comparing::start_from_git;
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::opener::{self, Showing};
+use crate::request::Shown;
 use crate::session::{Access, Session};
 
-pub fn ask(session: &Session, id: Id, path: &Path, requester: Requester, message: String) -> Result<(), Error> {
+pub fn ask(
+    session: &Session,
+    id: Id,
+    path: &Path,
+    ends: Ends,
+    requester: Requester,
+    message: String,
+) -> Result<(), Error> {
     if message.len() > MAX_NOTE_BYTES {
         return Err(mindle_notes::Error::NoteTooLarge.into());
     } else if session.agents.reviews.has(id) {
@@ -23,18 +33,29 @@ pub fn ask(session: &Session, id: Id, path: &Path, requester: Requester, message
         Requester::Agent(agent) => Access::Agent(agent),
         Requester::Command { .. } => Access::Person,
     };
+    let path = if path.is_dir() {
+        change_sets::open_for_review(session, path, ends, access)?
+    } else if ends == Ends::default() {
+        open_for_review(session, path, access)?
+    } else {
+        return Err(Error::EndsOfFile { path: path.to_owned() });
+    };
+    Ok(session.agents.reviews.add(&Review::new(id, path, requester, message))?)
+}
+
+fn open_for_review(session: &Session, path: &Path, access: Access) -> Result<PathBuf, Error> {
     let path = session.read(path, access)?.path.clone();
     let document = opener::open_file(session, &path, Showing::UnlessTyping, Access::Person)?;
     if let Err(error) = start_from_git(&document) {
         session.outbox.post(Notice::Failed(format!("{path:?} cannot be compared with git. {error}")));
     }
     document.keep_versions();
-    Ok(session.agents.reviews.add(&Review::new(id, path, requester, message))?)
+    Ok(path)
 }
 
 pub struct Judgement {
     pub reviews: Vec<Id>,
-    pub shown: Text,
+    pub shown: Shown,
     pub decision: Decision,
     pub message: String,
 }
@@ -47,17 +68,30 @@ pub fn give(session: &Session, actor: &Actor, document: &DocumentHandle, judgeme
     }
     let record = mindle_library::Verdict {
         reviews: reviews.iter().map(|review| review.id).collect(),
-        version: judgement.shown.document.version(),
+        version: match &judgement.shown {
+            Shown::Text(text) => text.document.version(),
+            Shown::Set(_) => document.view().document.version(),
+        },
         is_approval: judgement.decision == Decision::Approved,
         message: judgement.message.trim().to_owned(),
         at: Timestamp::now(),
         reverted: Vec::new(),
         edited: Vec::new(),
     };
-    let accepts = record.is_approval || reviews.iter().any(Review::is_plan);
-    document.judge(actor, &session.edit_context(actor), &judgement.shown, &record, accepts)?;
-    let verdict =
-        Verdict { decision: judgement.decision, message: record.message, at: record.at, version: Some(record.version) };
+    let context = &session.edit_context(actor);
+    let mut version = None;
+    match &judgement.shown {
+        Shown::Text(text) => {
+            let accepts = record.is_approval || reviews.iter().any(Review::is_plan);
+            document.judge(actor, context, text, &record, accepts)?;
+            version = Some(record.version);
+        }
+        Shown::Set(listing) => {
+            let set = session.open.lock().set(document.id()).ok_or(Error::TabClosed)?;
+            set.judge(actor, context, listing, &record)?;
+        }
+    }
+    let verdict = Verdict { decision: judgement.decision, message: record.message, at: record.at, version };
     Ok(session.agents.reviews.answer(&record.reviews, &verdict)?)
 }
 

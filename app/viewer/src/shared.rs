@@ -11,7 +11,7 @@ use mindle_connections::Home;
 use mindle_document::VersionId;
 use mindle_library::{Action, DocumentEdit, DocumentId, Draft, FileView, Text};
 use mindle_notes::{Actor, Change, color_in};
-use mindle_session::{Bookmark, Request, RequestId, SavedLayout, Session, Settings, Snapshot, Subject};
+use mindle_session::{Bookmark, Request, RequestId, SavedLayout, Session, Settings, Shown, Snapshot, Subject};
 use mindle_sidecar::{Author, Id, USER};
 use mindle_typeset::look::Theme;
 
@@ -129,7 +129,8 @@ impl Shared {
 
     pub fn give_verdict(&self, view: &FileView, reviews: Vec<Id>, decision: Decision, message: String) {
         if let Some(shown) = self.shown_text(view) {
-            let request = Request::GiveVerdict { document: view.id, reviews, shown, decision, message };
+            let request =
+                Request::GiveVerdict { document: view.id, reviews, shown: Shown::Text(shown), decision, message };
             self.submit_then(request, FollowUp::Acted(view.id));
         }
     }

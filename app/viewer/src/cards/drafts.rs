@@ -5,7 +5,7 @@ use std::ops::Range;
 use mindle_document::Passage;
 use mindle_library::{Draft, FileView, Purpose};
 use mindle_notes::Target;
-use mindle_session::{Error, Request};
+use mindle_session::{Error, Request, Subject};
 use mindle_sidecar::{Anchor, Id};
 
 use crate::position_map::PositionMap;
@@ -130,7 +130,10 @@ impl Drafts {
 
     pub fn save(&mut self, view: &FileView, shared: &Shared) {
         if std::mem::take(&mut self.is_unsaved) {
-            shared.submit(Request::SaveDrafts(view.id, self.iter().map(|entry| entry.draft.clone()).collect()));
+            shared.submit(Request::SaveDrafts(
+                Subject::Tab(view.id),
+                self.iter().map(|entry| entry.draft.clone()).collect(),
+            ));
         }
     }
 

@@ -9,8 +9,13 @@ use super::*;
 impl Reader {
     pub fn agent_asks_for_review(&mut self) {
         let requester = Requester::Agent(agent());
-        let request =
-            Request::AskForReview { id: Id::random(), path: self.path.clone(), requester, message: "".into() };
+        let request = Request::AskForReview {
+            id: Id::random(),
+            path: self.path.clone(),
+            ends: Default::default(),
+            requester,
+            message: "".into(),
+        };
         self.session.handle(Actor::Agent(agent()), request).unwrap();
         self.settle();
     }

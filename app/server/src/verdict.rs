@@ -1,0 +1,134 @@
+//! What a verdict carries: the open notes, and what the person reverted and wrote, in one file or in all of a set.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_agents::Review;
+use mindle_exchange::{annotation, change, code};
+use mindle_library::{ChangeRecord, FileView, Maker, Verdict};
+use mindle_notes::Note;
+use mindle_session::{Access, Error, Session};
+use mindle_sets::{Record, RevertedFile};
+use serde_json::{Value, json};
+
+use crate::paging::page_within;
+
+/// A verdict leaves room for its message and for other events.
+const NOTES_BUDGET: usize = 16_000;
+const DEEDS_BUDGET: usize = 4_000;
+const FILES_BUDGET: usize = 2_500;
+
+#[derive(Default)]
+pub struct Carried {
+    /// Each with its record of the verdict. It has none after a dismissal, or once its history has been forgotten.
+    files: Vec<(Arc<FileView>, Option<Verdict>)>,
+    /// Of a change set.
+    scope: Option<String>,
+    is_set: bool,
+    reverted_files: Vec<RevertedFile>,
+    errors: Vec<String>,
+}
+
+impl Carried {
+    pub fn by(session: &Session, review: &Review, access: Access<'_>) -> Self {
+        let mut carried = Self { is_set: review.path.is_dir(), ..Self::default() };
+        carried.add(session, review, &review.path, access);
+        if carried.is_set {
+            let Record { mut noted, verdict, .. } = Record::load(&session.library.data, &review.path);
+            let given_at = review.verdict.as_ref().map(|verdict| verdict.at);
+            if let Some(verdict) = verdict.filter(|verdict| Some(verdict.at) == given_at) {
+                noted.extend(verdict.noted);
+                carried.scope = Some(verdict.scope);
+                carried.reverted_files = verdict.reverted;
+            }
+            for path in &noted {
+                carried.add(session, review, path, access);
+            }
+        }
+        carried
+    }
+
+    fn add(&mut self, session: &Session, review: &Review, path: &Path, access: Access<'_>) {
+        let document = session.library.load(path).map_err(Error::from);
+        match document.and_then(|document| Ok((access.admit(&document.view())?, document))) {
+            Ok((view, document)) => {
+                let verdicts = document.history().map(|history| history.verdicts).unwrap_or_default();
+                let record = verdicts.into_iter().rfind(|verdict| verdict.reviews.contains(&review.id));
+                self.files.push((view.for_agents().clone(), record));
+            }
+            Err(error) => self.errors.push(error.to_string()),
+        }
+    }
+
+    /// Adds its fields to a `review_submitted` event.
+    pub fn fill(&self, event: &mut Value) {
+        let notes = self
+            .files
+            .iter()
+            .flat_map(|(view, _)| open_notes(view).map(|note| self.with_path(annotation(view, note), &view.path)));
+        event["annotations"] = page_within(notes, NOTES_BUDGET).into();
+        event["open_annotations"] = self.files.iter().map(|(view, _)| view.open_count()).sum::<usize>().into();
+        let mut reverted = self.deeds(|record| &record.reverted, None);
+        reverted.extend(self.reverted_files.iter().map(|file| json!({"path": file.path, "status": file.status})));
+        for (name, deeds) in [("reverted", reverted), ("edited", self.deeds(|it| &it.edited, Some(&Maker::Person)))] {
+            if self.files.iter().any(|(_, record)| record.is_some()) {
+                event[format!("{name}_total")] = deeds.len().into();
+            }
+            event[name] = page_within(deeds.into_iter(), DEEDS_BUDGET).into();
+        }
+        if self.is_set {
+            let noted = self.files.iter().filter(|(view, _)| view.open_count() > 0);
+            let files =
+                noted.map(|(view, _)| self.with_path(json!({"open_annotations": view.open_count()}), &view.path));
+            event["files"] = page_within(files, FILES_BUDGET).into();
+        }
+        if let Some(scope) = &self.scope {
+            event["scope"] = scope.as_str().into();
+        }
+        if let Some(error) = self.errors.first() {
+            event["error"] = error.as_str().into();
+        }
+    }
+
+    fn deeds(&self, of_kind: fn(&Verdict) -> &Vec<ChangeRecord>, by: Option<&Maker>) -> Vec<Value> {
+        let mut deeds = Vec::new();
+        for (view, record) in &self.files {
+            deeds.extend(record.iter().flat_map(of_kind).map(|deed| self.with_path(change(deed, by), &view.path)));
+        }
+        deeds
+    }
+
+    fn with_path(&self, mut value: Value, path: &Path) -> Value {
+        if self.is_set {
+            value["path"] = path.to_string_lossy().into();
+        }
+        value
+    }
+
+    /// The same as sections of Markdown.
+    pub fn sections(&self) -> Vec<String> {
+        let mut sections = Vec::new();
+        for (view, record) in &self.files {
+            let mut own = mindle_exchange::sections(view, open_notes(view));
+            own.extend(record.iter().flat_map(mindle_exchange::deeds));
+            if self.is_set && !own.is_empty() {
+                sections.push(format!("# {}", code(&view.address())));
+            }
+            sections.append(&mut own);
+        }
+        if !self.reverted_files.is_empty() {
+            let line =
+                |file: &RevertedFile| format!("- {}, which was {}", code(&file.path.to_string_lossy()), file.status);
+            let lines: Vec<_> = self.reverted_files.iter().map(line).collect();
+            sections.push(format!("# Files that were reverted\n\n{}", lines.join("\n")));
+        }
+        if self.is_set {
+            sections.extend(self.errors.iter().map(|error| format!("Some notes are missing here. {error}")));
+        }
+        sections
+    }
+}
+
+fn open_notes(view: &FileView) -> impl Iterator<Item = Note<'_>> {
+    view.notes().filter(|note| note.annotation.is_open())
+}

@@ -1,0 +1,110 @@
+//! Opening a folder's changes in a tab, and acting on the files in it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mindle_library::{Action, DocumentEdit, DocumentHandle, Draft};
+use mindle_notes::{Target, find_removed};
+use mindle_sets::{Ends, OpenChangeSet, Record};
+
+use crate::error::Error;
+use crate::notice::Notice;
+use crate::opener::{self, Showing};
+use crate::session::{Access, Session};
+
+/// With no `ends`, a set that is open stays as it is, and another starts with the branch.
+pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showing) -> Result<(), Error> {
+    let known = session.open.lock().set_at(folder);
+    if let Some(set) = known {
+        match ends {
+            Some(ends) => set.compare(&ends)?,
+            None => set.list_again(),
+        }
+        opener::add_tab(session, set.whole.clone().follow(None), None, showing);
+        return Ok(());
+    }
+    let outbox = session.outbox.clone();
+    let on_change = move |failure: Option<mindle_sets::Error>| match failure {
+        Some(error) => outbox.post(Notice::Failed(error.to_string())),
+        None => outbox.announce(),
+    };
+    let set = OpenChangeSet::open(&session.library, folder, &ends.unwrap_or_default(), on_change)?;
+    opener::add_tab(session, set.whole.clone().follow(None), Some(set), showing);
+    session.library.open_project(folder);
+    session.layout.note_folder(folder);
+    tracing::info!(path = ?folder, "opened");
+    Ok(())
+}
+
+/// The working tree that holds `path`, or else its own folder.
+pub fn folder_around(session: &Session, path: &Path) -> Result<PathBuf, Error> {
+    let real = session.library.real_path(path)?;
+    if real.is_dir() {
+        return Ok(real);
+    }
+    let top = real.ancestors().find(|above| above.join(".git").exists());
+    Ok(top.or(real.parent()).unwrap_or(&real).to_owned())
+}
+
+/// An agent may ask only for a folder that the person has opened, now or lately, since git runs that repository's filters.
+pub fn open_for_review(session: &Session, path: &Path, ends: Ends, access: Access) -> Result<PathBuf, Error> {
+    let folder = match session.reachable_path(path, access) {
+        Err(Error::NotOpen { path }) => {
+            let real = session.library.real_path(&path)?;
+            if !session.layout.recent_folders().iter().any(|known| real.starts_with(known)) {
+                return Err(Error::FolderNotOpen { path });
+            }
+            real
+        }
+        result => result?,
+    };
+    let verdict = Record::load(&session.library.data, &folder).verdict;
+    let is_next_round = ends == Ends::default() && verdict.is_some_and(|verdict| !verdict.is_approval);
+    if is_next_round {
+        match open(session, &folder, Some(Ends::since_verdict()), Showing::UnlessTyping) {
+            // The whole branch hides nothing.
+            Err(Error::Set(mindle_sets::Error::VerdictGone(_) | mindle_sets::Error::NoVerdict)) => {}
+            result => return result.map(|()| folder),
+        }
+    }
+    open(session, &folder, Some(ends), Showing::UnlessTyping)?;
+    Ok(folder)
+}
+
+pub fn close(session: &Session, set: &OpenChangeSet) {
+    set.close();
+    if !session.open.lock().folders.contains(&set.folder) {
+        session.library.close_project(&set.folder);
+        session.agents.close_folder(&set.folder);
+    }
+}
+
+/// A note on removed text of a set's file is on the text that the set compares it with.
+pub fn in_terms_of_set(session: &Session, document: &DocumentHandle, action: &Action) -> Result<Action, Error> {
+    let Action::Annotate { id, target: Target::QuoteBefore { text, prefix, suffix }, note } = action else {
+        return Ok(action.clone());
+    };
+    let path = &document.view().path;
+    let sets = session.open.lock().sets_around(path);
+    let Some(earlier) = sets.iter().find_map(|set| set.earlier_text(path)) else { return Ok(action.clone()) };
+    let target = find_removed([&earlier].into_iter(), [prefix, text, suffix])?;
+    Ok(Action::Annotate { id: *id, target, note: note.clone() })
+}
+
+/// Returns once the sets that have the document show what was done to it. It was done in `own`, if in any.
+pub fn take_in(session: &Session, document: &DocumentHandle, action: &Action, own: Option<&Arc<OpenChangeSet>>) {
+    let is_keep = matches!(action, Action::EditDocument { edit: DocumentEdit::Keep { .. }, .. });
+    let has_written = matches!(action, Action::EditDocument { .. }) && !is_keep;
+    let sets = session.open.lock().sets_around(&document.view().path);
+    for set in sets {
+        set.acted_on(document, own.is_some_and(|own| Arc::ptr_eq(own, &set)), has_written);
+    }
+}
+
+pub fn save_drafts(session: &Session, set: &OpenChangeSet, path: &Path, drafts: Vec<Draft>) -> Result<(), Error> {
+    if drafts.iter().any(|draft| !draft.text.is_empty()) {
+        set.hold(path);
+    }
+    session.library.load(path)?.set_drafts(drafts);
+    Ok(())
+}
