@@ -9,10 +9,11 @@ use mindle_sidecar::Id;
 use mindle_typeset::media::Source;
 
 use super::zoom::Zoom;
-use super::{Advice, DocumentPane, Reading, annotating, editor};
+use super::{Advice, DocumentPane, Reading, editor};
 use crate::actions::UiAction;
 use crate::cards::{acceptance, acceptances};
 use crate::intent::Intent;
+use crate::panes::notes::annotating;
 use crate::shared::Shared;
 
 const MAX_IMAGES_AT_ONCE: usize = 100;

@@ -7,7 +7,7 @@ use mindle_typeset::flow::Mark;
 
 use super::Reading;
 use super::find::Find;
-use super::notes::NotesPanel;
+use crate::panes::notes::NotesPanel;
 use crate::shared::Shared;
 
 /// More ticks than this would paint the whole scrollbar.

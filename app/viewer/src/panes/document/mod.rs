@@ -1,6 +1,5 @@
 //! One open document: its page, selection, search and notes.
 
-mod annotating;
 mod bubble;
 mod changes;
 mod commands;
@@ -9,11 +8,8 @@ mod find;
 mod history;
 mod keys;
 mod marks;
-mod notes;
-mod notices;
 mod pointer;
 mod reading;
-mod verdict;
 mod zoom;
 
 use std::sync::Arc;
@@ -29,20 +25,18 @@ use self::changes::{BarIntent, ChangeBar, ChangeReview};
 use self::editor::SourceEditor;
 use self::find::Find;
 use self::history::History;
-use self::notes::{NotesIntent, NotesPanel};
-use self::notices::Notices;
 pub use self::reading::Reading;
-use self::verdict::VerdictBar;
 use self::zoom::Zoom;
+use super::Advice;
+use super::notices::Notices;
+use super::verdict::VerdictBar;
 use crate::cards::{FileContext, next_suggestion};
 use crate::intent::Intent;
+use crate::panes::notes::{NotesIntent, NotesPanel};
 use crate::position_map::PositionMap;
 use crate::shared::Shared;
 use crate::style::text_style;
 use crate::widgets::empty_state;
-
-/// Why an action did nothing.
-type Advice = &'static str;
 
 pub struct DocumentPane {
     pub reading: Reading,

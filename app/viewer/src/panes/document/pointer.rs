@@ -7,8 +7,8 @@ use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::media::Source;
 
 use super::Reading;
-use super::notes::NotesPanel;
 use crate::intent::Intent;
+use crate::panes::notes::NotesPanel;
 
 pub fn scroll(ui: &Ui, Reading { page, selector, .. }: &mut Reading) {
     let viewport = ui.max_rect();

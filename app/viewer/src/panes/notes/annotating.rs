@@ -7,8 +7,8 @@ use mindle_library::{Action, Draft, Purpose};
 use mindle_notes::{Change, Note, Target};
 use mindle_sidecar::{Anchor, Id};
 
-use super::Reading;
 use crate::cards::Drafts;
+use crate::panes::document::Reading;
 use crate::shared::Shared;
 
 /// A draft that was put away on the same passage is taken up again.

@@ -1,5 +1,6 @@
 //! The notes panel: cards in the margin or in a list.
 
+pub mod annotating;
 mod attention;
 mod column;
 mod header;
