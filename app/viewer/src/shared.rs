@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Color32;
-use mindle_agents::{Awaiting, Decision};
+use mindle_agents::Awaiting;
 use mindle_connections::Home;
 use mindle_document::VersionId;
 use mindle_library::{Action, DocumentEdit, DocumentId, Draft, FileView, Text};
 use mindle_notes::{Actor, Change, color_in};
-use mindle_session::{Bookmark, Request, RequestId, SavedLayout, Session, Settings, Shown, Snapshot, Subject};
+use mindle_session::{Bookmark, Request, RequestId, SavedLayout, Session, Settings, Snapshot, Subject};
 use mindle_sidecar::{Author, Id, USER};
 use mindle_typeset::look::Theme;
 
@@ -22,6 +22,7 @@ use crate::worker::Worker;
 pub enum FollowUp {
     /// Tells that document's window of a failure.
     Acted(DocumentId),
+    Judged(DocumentId),
     DraftSent(DocumentId, Id),
     /// Goes to the note that undo or redo has changed.
     RevealNote(DocumentId),
@@ -127,16 +128,8 @@ impl Shared {
         true
     }
 
-    pub fn give_verdict(&self, view: &FileView, reviews: Vec<Id>, decision: Decision, message: String) {
-        if let Some(shown) = self.shown_text(view) {
-            let request =
-                Request::GiveVerdict { document: view.id, reviews, shown: Shown::Text(shown), decision, message };
-            self.submit_then(request, FollowUp::Acted(view.id));
-        }
-    }
-
     /// `None` in a tab's first frame, when no key can have been meant for it.
-    fn shown_text(&self, view: &FileView) -> Option<Text> {
+    pub fn shown_text(&self, view: &FileView) -> Option<Text> {
         self.shown.borrow().get(view.id).cloned()
     }
 

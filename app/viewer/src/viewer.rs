@@ -252,9 +252,12 @@ impl Viewer {
         self.shared.shown.get_mut().request_ended(request, result.as_ref().ok());
         let follow_up = self.shared.follow_ups.get_mut().remove(&request);
         let document = match &follow_up {
-            Some(FollowUp::Acted(document) | FollowUp::DraftSent(document, _) | FollowUp::RevealNote(document)) => {
-                Some(*document)
-            }
+            Some(
+                FollowUp::Acted(document)
+                | FollowUp::Judged(document)
+                | FollowUp::DraftSent(document, _)
+                | FollowUp::RevealNote(document),
+            ) => Some(*document),
             Some(FollowUp::Arrive(_)) => result.as_ref().ok().and_then(|outcome| outcome.view.as_ref()).map(|it| it.id),
             Some(FollowUp::Transfer) => {
                 for window in &mut self.windows {

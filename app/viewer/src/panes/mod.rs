@@ -1,5 +1,6 @@
 //! What a tab can hold.
 
+mod bubble;
 pub mod document;
 mod notes;
 mod notices;

@@ -4,16 +4,15 @@ use egui::{Frame, Rect, Ui};
 use lucide_icons::Icon;
 use mindle_agents::{Awaiting, Decision};
 use mindle_library::FileView;
+use mindle_session::{Request, Shown};
 use mindle_typeset::look::Face;
 use mindle_typeset::text::Look;
 
 use super::Advice;
 use crate::actions::UiAction;
 use crate::intent::Intent;
-use crate::shared::Shared;
+use crate::shared::{FollowUp, Shared};
 use crate::widgets::{Button, Field, bottom_bar, excerpt, icon, row};
-
-const NO_BASE: &str = "There is no earlier version to compare with, so no changes are marked.";
 
 #[derive(Default)]
 pub struct VerdictBar {
@@ -22,21 +21,35 @@ pub struct VerdictBar {
 }
 
 impl VerdictBar {
-    pub(super) fn give(&self, decision: Decision, view: &FileView, shared: &Shared) -> Result<(), Advice> {
+    /// Nothing has been `shown` in a tab's first frame, when no key can have been meant for it.
+    pub fn give(
+        &self,
+        decision: Decision,
+        view: &FileView,
+        shown: Option<Shown>,
+        shared: &Shared,
+    ) -> Result<(), Advice> {
         let ids: Vec<_> = shared.reviews_of(view).map(|review| review.id).collect();
         if ids.is_empty() {
-            return Err("Nobody has asked for a review of this file.");
+            return Err("Nobody has asked for a review of this.");
         }
-        shared.give_verdict(view, ids, decision, self.message.clone());
+        if let Some(shown) = shown {
+            let message = self.message.clone();
+            let request = Request::GiveVerdict { document: view.id, reviews: ids, shown, decision, message };
+            shared.submit_then(request, FollowUp::Judged(view.id));
+        }
         Ok(())
     }
 
     /// It stands below the page, so that the text does not move. Returns the room that is left.
+    ///
+    /// `caution` is what the person should know before they approve.
     pub fn show(
         &mut self,
         ui: &mut Ui,
         area: Rect,
         view: &FileView,
+        caution: Option<(Icon, &str)>,
         shared: &Shared,
         intents: &mut Vec<Intent>,
     ) -> Rect {
@@ -54,11 +67,10 @@ impl VerdictBar {
                     excerpt(ui, &headline(review), Look::plain(Face::UI.weight(480.0), theme.text), 3);
                 });
             }
-            // A page without marks must not pass for one without changes.
-            if !view.has_past && view.verdict_count() == 0 {
+            if let Some((sign, text)) = caution {
                 ui.horizontal_top(|ui| {
-                    icon(ui, Icon::History, 14.0, theme.muted);
-                    excerpt(ui, NO_BASE, Look::plain(Face::UI, theme.muted), 2);
+                    icon(ui, sign, 14.0, theme.muted);
+                    excerpt(ui, text, Look::plain(Face::UI, theme.muted), 2);
                 });
             }
             let buttons = |ui: &mut Ui| {

@@ -1,19 +1,13 @@
-//! The small bar that offers what can be done with a selection.
+//! What can be done with a document's selection.
 
-use egui::{Align2, Area, Rect, Ui, pos2};
+use egui::Ui;
 use lucide_icons::Icon;
 use mindle_notes::Place;
 use mindle_sidecar::Id;
-use mindle_typeset::look::Theme;
 
 use super::Reading;
 use crate::actions::UiAction;
-use crate::widgets::{Button, IconButton, floating};
-
-type Choice = (UiAction, &'static str, Icon);
-
-const NOTE: Choice = (UiAction::Note, "Note", Icon::MessageSquarePlus);
-const COPY: Choice = (UiAction::Copy, "Copy", Icon::Copy);
+use crate::panes::bubble::{COPY, HIGHLIGHT, NOTE, SUGGEST, offer};
 
 pub fn show(ui: &Ui, reading: &Reading, focused_note: Option<Id>) -> Option<UiAction> {
     let Reading { view, page, .. } = reading;
@@ -35,8 +29,8 @@ pub fn show(ui: &Ui, reading: &Reading, focused_note: Option<Id>) -> Option<UiAc
         }
         _ => {}
     }
-    choices.push((UiAction::Highlight, "Highlight", Icon::Highlighter));
-    choices.extend([NOTE, (UiAction::Suggest, "Suggest", Icon::Replace)]);
+    choices.push(HIGHLIGHT);
+    choices.extend([NOTE, SUGGEST]);
     if view.why_not_editable().is_none() {
         choices.push((UiAction::EditSource, "Edit", Icon::Pencil));
     }
@@ -46,38 +40,4 @@ pub fn show(ui: &Ui, reading: &Reading, focused_note: Option<Id>) -> Option<UiAc
     }
     choices.push(COPY);
     offer(ui, &page.sheet.rects(&selection, heights).collect::<Vec<_>>(), &choices)
-}
-
-/// `rects` are the selection's.
-fn offer(ui: &Ui, rects: &[Rect], choices: &[Choice]) -> Option<UiAction> {
-    let (theme, viewport) = (Theme::of(ui), ui.max_rect());
-    let (first, last) = (rects.first()?, rects.last()?);
-    let (pivot, position) = match first.top() - viewport.top() {
-        48.0.. => (Align2::CENTER_BOTTOM, pos2(first.center().x, first.top() - 6.0)),
-        _ => (Align2::CENTER_TOP, pos2(last.center().x, last.bottom() + 6.0)),
-    };
-    let mut chosen = None;
-    let names: Vec<_> = choices.iter().map(|(_, name, _)| name).collect();
-    let area = Area::new(ui.scope_id().with(("bubble", names))).pivot(pivot).fixed_pos(position);
-    area.constrain_to(viewport.shrink(6.0)).show(ui, |ui| {
-        floating(theme, 3).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 1.0;
-                for &(action, name, icon) in choices {
-                    // In a narrow page, the icons must do.
-                    let is_roomy = viewport.width() > 86.0 * choices.len() as f32;
-                    let button = if is_roomy {
-                        ui.add(Button::quiet(name).icon(icon).color(theme.text))
-                            .on_hover_text(action.keys().unwrap_or_default())
-                    } else {
-                        ui.add(IconButton::new(icon, name).keys(action.keys()))
-                    };
-                    if button.clicked() {
-                        chosen = Some(action);
-                    }
-                }
-            });
-        });
-    });
-    chosen
 }

@@ -3,17 +3,16 @@
 use egui::Context;
 use mindle_agents::Decision;
 use mindle_document::ObjectKind;
-use mindle_library::{Action, Basis, DocumentEdit};
-use mindle_notes::Change;
+use mindle_library::{Action, Basis};
+use mindle_session::Shown;
 use mindle_sidecar::Id;
 use mindle_typeset::media::Source;
 
 use super::zoom::Zoom;
 use super::{Advice, DocumentPane, Reading, editor};
 use crate::actions::UiAction;
-use crate::cards::{acceptance, acceptances};
 use crate::intent::Intent;
-use crate::panes::notes::annotating;
+use crate::panes::notes::{annotating, commands};
 use crate::shared::Shared;
 
 const MAX_IMAGES_AT_ONCE: usize = 100;
@@ -64,8 +63,7 @@ impl DocumentPane {
     fn try_action(&mut self, ctx: &Context, action: UiAction, shared: &Shared) -> Result<(), Advice> {
         let view = self.view().clone();
         let selection = self.reading.selection().ok_or("Select some text first.");
-        let focused = self.notes.attention.focused.and_then(|id| view.note(id));
-        let note = focused.map(|note| note.annotation).ok_or("Choose a note first.");
+        let drafts = &mut self.notes.cards.drafts;
         match action {
             UiAction::Undo => shared.run(&view, Action::Undo),
             UiAction::Redo => shared.run(&view, Action::Redo),
@@ -74,39 +72,30 @@ impl DocumentPane {
             UiAction::Find => self.find.open(&self.reading),
             UiAction::FindNext => self.find.step(&mut self.reading, true),
             UiAction::FindPrevious => self.find.step(&mut self.reading, false),
+            UiAction::Note | UiAction::Suggest if let Some(removed) = self.reading.removed_selection() => {
+                let draft = annotating::start_on_removed(&view, removed, action == UiAction::Suggest, drafts);
+                self.start_typing(draft);
+            }
             UiAction::Note => {
-                let draft = annotating::start_note(&self.reading, &mut self.notes.cards.drafts);
+                let draft = annotating::start_note(&view, selection.ok(), drafts);
                 self.start_typing(draft);
             }
             UiAction::Suggest => {
-                let draft = annotating::start_suggestion(&self.reading, selection?, &mut self.notes.cards.drafts);
+                let draft = annotating::start_suggestion(&view, selection?, drafts);
                 self.start_typing(draft);
             }
             UiAction::Highlight => {
-                annotating::highlight(&self.reading, selection?, shared);
+                annotating::highlight(&view, selection?, shared);
                 self.reading.clear_selection();
             }
             UiAction::NextNote => self.step_note(ctx, true),
             UiAction::PreviousNote => self.step_note(ctx, false),
-            UiAction::Reply => self.notes.type_in(note?.id),
-            UiAction::Resolve if note?.is_open() => {
-                shared.change(&view, note?.id, Change::Resolve { on_behalf_of: None })
+            _ if commands::is_for_a_note(action) => {
+                commands::perform(action, &view, selection, &mut self.notes, shared)?;
+                if action == UiAction::Reattach {
+                    self.reading.clear_selection();
+                }
             }
-            UiAction::Resolve => shared.change(&view, note?.id, Change::Reopen),
-            UiAction::Reattach => {
-                let target = self.reading.target(selection?);
-                shared.change(&view, note?.id, Change::Reattach(target));
-                self.reading.clear_selection();
-            }
-            UiAction::DeleteNote => shared.change(&view, note?.id, Change::Delete { message: None }),
-            UiAction::AcceptSuggestion => {
-                let acceptance = acceptance(&view, note?).ok_or("This note has no suggestion to accept.")?;
-                shared.edit_document(&view, DocumentEdit::Accept(vec![acceptance]));
-            }
-            UiAction::AcceptAll => match acceptances(&view) {
-                none if none.is_empty() => return Err("No suggestion is waiting on a passage that is as it was."),
-                all => shared.edit_document(&view, DocumentEdit::Accept(all)),
-            },
             UiAction::FirstChange => self.changes.start(&mut self.reading)?,
             UiAction::CompareWithVerdict if view.verdict_count() == 0 => {
                 return Err("You have given no verdict on this file.");
@@ -119,8 +108,15 @@ impl DocumentPane {
                 shared.edit_document(&view, self.changes.edit_for(action, &view)?);
             }
             UiAction::HoldNotes => self.notes.toggle_holding(&view, shared),
-            UiAction::Approve => self.verdict.give(Decision::Approved, &view, shared)?,
-            UiAction::RequestChanges => self.verdict.give(Decision::ChangesRequested, &view, shared)?,
+            UiAction::Approve => {
+                self.verdict.give(Decision::Approved, &view, shared.shown_text(&view).map(Shown::Text), shared)?
+            }
+            UiAction::RequestChanges => self.verdict.give(
+                Decision::ChangesRequested,
+                &view,
+                shared.shown_text(&view).map(Shown::Text),
+                shared,
+            )?,
             UiAction::ForgetHistory => self.notices.ask_to_forget(),
             UiAction::LoadImages => load_web_images(ctx, &self.reading)?,
             UiAction::ToggleList => self.notes.toggle_list(),

@@ -15,6 +15,7 @@ mod zoom;
 use std::sync::Arc;
 
 use egui::{Context, Rect, Sense, Ui};
+use lucide_icons::Icon;
 use mindle_library::{DocumentId, FileView, Purpose};
 use mindle_session::{Error, Visit};
 use mindle_sidecar::Id;
@@ -37,6 +38,8 @@ use crate::position_map::PositionMap;
 use crate::shared::Shared;
 use crate::style::text_style;
 use crate::widgets::empty_state;
+
+const NO_BASE: &str = "There is no earlier version to compare with, so no changes are marked.";
 
 pub struct DocumentPane {
     pub reading: Reading,
@@ -152,9 +155,7 @@ impl DocumentPane {
     }
 
     pub fn save_drafts(&mut self, shared: &Shared) {
-        let drafts = &mut self.notes.cards.drafts;
-        drafts.remove_blank_except(self.notes.attention.focused);
-        drafts.save(&self.reading.view, shared);
+        self.notes.save_drafts(&self.reading.view, shared);
     }
 
     /// Whether the notes panel would have nothing in it.
@@ -172,7 +173,10 @@ impl DocumentPane {
             let entries = self.history.versions.of(ui, &self.reading.view, shared).unwrap_or_default();
             return past.show_bar(ui, area, (&self.reading, &entries), shared, intents);
         }
-        let area = self.verdict.show(ui, area, &self.reading.view, shared, intents);
+        let view = &self.reading.view;
+        // A page without marks must not pass for one without changes.
+        let caution = (!view.has_past && view.verdict_count() == 0).then_some((Icon::History, NO_BASE));
+        let area = self.verdict.show(ui, area, view, caution, shared, intents);
         let mut asked = Vec::new();
         let bar = ChangeBar {
             view: &self.reading.view,

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use egui::{Response, Ui};
 use mindle_document::{Document, Passage};
 use mindle_library::FileView;
-use mindle_notes::Target;
 use mindle_session::Bookmark;
 use mindle_typeset::flow::{Gesture, Selector, Typography};
 use mindle_typeset::links::Base;
@@ -126,10 +125,6 @@ impl Reading {
 
     pub fn top_offset(&self) -> usize {
         self.page.place().map_or(0, |(offset, _)| offset)
-    }
-
-    pub fn target(&self, range: Range<usize>) -> Target {
-        Target::Selection { document: self.view.document.clone(), range }
     }
 
     pub fn bookmark(&self) -> Option<Bookmark> {

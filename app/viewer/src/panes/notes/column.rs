@@ -30,7 +30,7 @@ pub struct Column<'a> {
     /// The start of the first line in view.
     pub top_offset: usize,
     pub max_height: f32,
-    pub intents: &'a mut Vec<NotesIntent>,
+    pub intents: Vec<NotesIntent>,
 }
 
 impl Column<'_> {

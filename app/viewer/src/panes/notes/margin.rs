@@ -20,8 +20,19 @@ const SLACK: f32 = 120.0;
 /// The card of a passage this far from the view cannot reach into it.
 const REACH_BYTES: usize = 10_000;
 
+/// A card, and the height on screen of what it is about.
+pub struct Wanted {
+    /// The index of the column that has it.
+    pub column: usize,
+    pub id: Id,
+    pub y: f32,
+}
+
 struct Slot {
+    column: usize,
     id: Id,
+    is_typed_in: bool,
+    is_focused: bool,
     wanted: f32,
     top: f32,
     height: f32,
@@ -35,23 +46,31 @@ pub struct Margin {
 }
 
 impl Margin {
-    pub fn show(&mut self, ui: &mut Ui, column: &mut Column<'_>, page: &mut Page) {
-        let (area, in_view) = (ui.max_rect(), page.sheet.range());
+    pub fn show_beside(&mut self, ui: &mut Ui, column: &mut Column<'_>, page: &mut Page) {
+        let in_view = page.sheet.range();
         let cards = column.cards(in_view.start.saturating_sub(REACH_BYTES)..in_view.end + REACH_BYTES);
         if cards.is_empty() && !column.file.view.notes().any(|note| column.has_card(note)) {
             column.show_empty_state(ui);
         }
-        let slots = arrange(column, &cards, area, page);
+        let cards = cards.into_iter().filter_map(|(id, offset)| Some(Wanted { column: 0, id, y: page.y_of(offset?) }));
+        let scrolled = self.show(ui, std::slice::from_mut(column), &cards.collect::<Vec<_>>(), page.viewport);
+        page.scroll_by(scrolled);
+    }
+
+    /// `cards` are from the top, and `viewport` is the text's. Returns how far the wheel has scrolled that.
+    pub fn show(&mut self, ui: &mut Ui, columns: &mut [Column<'_>], cards: &[Wanted], viewport: Rect) -> f32 {
+        let area = ui.max_rect();
+        let slots = arrange(columns, cards, area, viewport);
         let share = 1.0 - (-20.0 * ui.input(|input| input.stable_dt)).exp();
         let earlier = std::mem::take(&mut self.displacements);
         for slot in &slots {
-            let (goal, is_typed_in) = (slot.top - slot.wanted, is_typed_in(column, slot.id));
+            let (goal, is_typed_in) = (slot.top - slot.wanted, slot.is_typed_in);
             let now = earlier.get(&slot.id).filter(|now| (goal - *now).abs() > 1.0 && !is_typed_in);
             let displacement = now.map_or(goal, |now| now + (goal - now) * share);
             let corner = pos2(area.left() + 12.0, (slot.wanted + displacement).round());
             let rect = Rect::from_min_size(corner, vec2(area.width() - 24.0, slot.height));
             if rect.intersects(area) || is_typed_in {
-                column.show_card(ui, slot.id, rect);
+                columns[slot.column].show_card(ui, slot.id, rect);
             }
             if rect.intersects(area.expand(area.height())) {
                 self.displacements.insert(slot.id, displacement);
@@ -60,33 +79,35 @@ impl Margin {
                 }
             }
         }
-        point_to_crowded_out(ui, column, &slots);
+        point_to_crowded_out(ui, columns, &slots);
 
         let wheel = ui.input(|input| input.smooth_scroll_delta.y);
-        if wheel != 0.0 && ui.rect_contains_pointer(area) {
-            page.scroll_by(-wheel);
-            ui.request_repaint();
+        if wheel == 0.0 || !ui.rect_contains_pointer(area) {
+            return 0.0;
         }
+        ui.request_repaint();
+        -wheel
     }
 }
 
-fn is_typed_in(column: &Column<'_>, id: Id) -> bool {
-    let keyboard = &column.memory.keyboard;
-    keyboard.wanted_by.or(keyboard.held_by) == Some(id)
-}
-
-fn arrange(column: &Column<'_>, cards: &[(Id, Option<usize>)], area: Rect, page: &Page) -> Vec<Slot> {
-    let slots = cards.iter().filter_map(|&(id, offset)| {
-        let wanted = page.y_of(offset?) - LEAD;
-        let is_passage_in_view = page.viewport.y_range().contains(wanted + LEAD + 10.0);
-        Some(Slot { id, wanted, top: wanted, height: column.height_of(id), is_passage_in_view })
-    });
-    let mut slots: Vec<_> = slots.collect();
-    let is_held = |slot: &Slot| {
-        is_typed_in(column, slot.id) || (column.attention.focused == Some(slot.id) && slot.is_passage_in_view)
-    };
-    let held = slots.iter().position(|slot| is_typed_in(column, slot.id)).or_else(|| slots.iter().position(is_held));
-    let first_in_view = slots.partition_point(|slot| slot.wanted + LEAD + 10.0 < page.viewport.top());
+fn arrange(columns: &[Column<'_>], cards: &[Wanted], area: Rect, viewport: Rect) -> Vec<Slot> {
+    let mut slots = Vec::new();
+    for &Wanted { column, id, y } in cards {
+        let keyboard = &columns[column].memory.keyboard;
+        slots.push(Slot {
+            column,
+            id,
+            is_typed_in: keyboard.wanted_by.or(keyboard.held_by) == Some(id),
+            is_focused: columns[column].attention.focused == Some(id),
+            wanted: y - LEAD,
+            top: y - LEAD,
+            height: columns[column].height_of(id),
+            is_passage_in_view: viewport.y_range().contains(y + 10.0),
+        });
+    }
+    let is_held = |slot: &Slot| slot.is_focused && slot.is_passage_in_view;
+    let held = slots.iter().position(|slot| slot.is_typed_in).or_else(|| slots.iter().position(is_held));
+    let first_in_view = slots.partition_point(|slot| slot.wanted + LEAD + 10.0 < viewport.top());
     let pivot = held.unwrap_or(first_in_view).min(slots.len().saturating_sub(1));
 
     let mut ceiling = area.top() + 2.0;
@@ -110,7 +131,7 @@ fn arrange(column: &Column<'_>, cards: &[(Id, Option<usize>)], area: Rect, page:
 }
 
 /// Points to the cards that have no room although their passages are in view.
-fn point_to_crowded_out(ui: &mut Ui, column: &mut Column<'_>, slots: &[Slot]) {
+fn point_to_crowded_out(ui: &mut Ui, columns: &mut [Column<'_>], slots: &[Slot]) {
     let (area, in_view) = (ui.max_rect(), slots.iter().filter(|slot| slot.is_passage_in_view));
     let above: Vec<_> = in_view.clone().rev().filter(|slot| slot.top + slot.height < area.top() + 30.0).collect();
     let below: Vec<_> = in_view.filter(|slot| slot.top > area.bottom() - 30.0).collect();
@@ -125,7 +146,7 @@ fn point_to_crowded_out(ui: &mut Ui, column: &mut Column<'_>, slots: &[Slot]) {
             Layout::top_down(Align::Center),
         );
         if ui.add(Button::outlined(&format!("{} more {side}", hidden.len())).icon(icon)).clicked() {
-            column.attention.focus(Some(nearest.id));
+            columns[nearest.column].attention.focus(Some(nearest.id));
         }
     }
 }

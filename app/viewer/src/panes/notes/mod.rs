@@ -3,6 +3,7 @@
 pub mod annotating;
 mod attention;
 mod column;
+pub mod commands;
 mod header;
 mod list;
 mod margin;
@@ -16,15 +17,15 @@ use mindle_sidecar::{Author, Id};
 use mindle_typeset::page::Page;
 
 pub use self::attention::Attention;
-use self::column::Column;
+pub use self::column::Column;
 use self::header::HeaderIntent;
-use self::margin::Margin;
+pub use self::margin::{Margin, Wanted};
 use crate::cards::{CardMemory, Drafts, FileContext};
 use crate::position_map::PositionMap;
 use crate::shared::Shared;
 use crate::widgets::region;
 
-const HEADER_HEIGHT: f32 = 40.0;
+pub const HEADER_HEIGHT: f32 = 40.0;
 const CARD_GAP: f32 = 10.0;
 
 /// What the panel asks of its pane.
@@ -93,6 +94,26 @@ impl NotesPanel {
         }
     }
 
+    pub fn save_drafts(&mut self, view: &FileView, shared: &Shared) {
+        self.cards.drafts.remove_blank_except(self.attention.focused);
+        self.cards.drafts.save(view, shared);
+    }
+
+    /// Its cards for this frame, in a panel that is `height` tall.
+    pub fn column<'a>(&'a mut self, file: FileContext<'a>, height: f32) -> Column<'a> {
+        self.cards.bodies.forget_unused();
+        Column {
+            file,
+            memory: &mut self.cards,
+            attention: &mut self.attention,
+            heights: &mut self.heights,
+            is_list: self.is_list,
+            top_offset: 0,
+            max_height: if self.is_list { f32::INFINITY } else { (height - 24.0).max(200.0) },
+            intents: Vec::new(),
+        }
+    }
+
     /// To stop holding is to send.
     pub fn toggle_holding(&mut self, view: &FileView, shared: &Shared) {
         let drafts = &mut self.cards.drafts;
@@ -129,21 +150,16 @@ impl NotesPanel {
         }
 
         let ui = &mut region(ui, "cards", rest, Layout::top_down(Align::Min));
-        let column = &mut Column {
-            file,
-            memory: &mut self.cards,
-            attention: &mut self.attention,
-            heights: &mut self.heights,
-            is_list: self.is_list,
-            top_offset: page.place().map_or(0, |(offset, _)| offset),
-            max_height: if self.is_list { f32::INFINITY } else { (rest.height() - 24.0).max(200.0) },
-            intents: &mut intents,
-        };
-        if self.is_list {
-            list::show(ui, column);
+        let mut margin = std::mem::take(&mut self.margin);
+        let mut column = self.column(file, rest.height());
+        column.top_offset = page.place().map_or(0, |(offset, _)| offset);
+        if column.is_list {
+            list::show(ui, &mut column);
         } else {
-            self.margin.show(ui, column, page);
+            margin.show_beside(ui, &mut column, page);
         }
+        intents.append(&mut column.intents);
+        self.margin = margin;
         self.cards.bodies.forget_unused();
         intents
     }
