@@ -108,7 +108,7 @@ impl Press<'_> {
                     flow.place(slice.block, layout, pos2(COLUMN.right() - flow.typography.width, slice.block_top()));
                 let painter = sheet.with_clip_rect(Rect::from_x_y_ranges(0.0..=PAPER.x, heights));
                 flow.paint_ornaments(&painter, &placed);
-                flow.paint_text(&painter, &placed, if slice.flow == 0 { &self.marks } else { &[] });
+                placed.paint_text(&painter, flow.document.reading(), if slice.flow == 0 { &self.marks } else { &[] });
                 for (figure, rect) in placed.figures().filter(|(_, rect)| heights.contains(rect.center().y)) {
                     match figure.slot.progress() {
                         Progress::Ready(picture) => pictures.push((picture, rect)),

@@ -99,6 +99,17 @@ impl Flow {
         }
     }
 
+    pub fn set_typography(&mut self, typography: Typography) {
+        if typography != self.typography {
+            self.typography = typography;
+            self.sideways.clear();
+            self.forget_layouts();
+        }
+        if let Some(earlier) = &mut self.earlier {
+            earlier.set_typography(typography);
+        }
+    }
+
     fn forget_layouts(&mut self) {
         self.generation.set(None);
         self.layouts.clear();

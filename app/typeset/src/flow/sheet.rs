@@ -21,6 +21,10 @@ pub struct Placed {
 }
 
 impl Placed {
+    pub fn at(index: usize, rect: Rect, layout: Arc<BlockLayout>) -> Self {
+        Self { index, rect, layout, shift: 0.0 }
+    }
+
     /// Without the gap and the indent.
     pub fn body(&self) -> Rect {
         Rect::from_min_max(
@@ -45,9 +49,31 @@ impl Placed {
     pub fn texts(&self) -> impl Iterator<Item = (Pos2, &TextLayout)> {
         self.layout.texts.iter().map(|(corner, text)| (self.rect.min + *corner - vec2(self.shift, 0.0), text))
     }
+
+    /// `reading` is the text that it was laid out from.
+    pub fn paint_text(&self, painter: &Painter, reading: &str, marks: &[Mark]) {
+        for (origin, text) in self.texts() {
+            text.paint_fills(painter, origin);
+            for mark in marks {
+                for rect in rects_in(text, origin, &mark.range, painter.clip_rect().y_range()) {
+                    let rect = rect.expand2(vec2(0.5, 0.0));
+                    painter.rect_filled(rect, 2.5, mark.fill);
+                    if let Some(color) = mark.underline {
+                        painter.hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(2.0, color));
+                    }
+                }
+            }
+            text.paint(painter, origin, reading);
+        }
+        for (corner, words, text) in &self.layout.asides {
+            text.paint_fills(painter, self.rect.min + *corner);
+            text.paint(painter, self.rect.min + *corner, words);
+        }
+    }
 }
 
 /// A coloured ground behind a range of text.
+#[derive(Clone)]
 pub struct Mark {
     pub range: Range<usize>,
     pub fill: Color32,
@@ -129,7 +155,7 @@ impl Flow {
             self.paint_ornaments(ui.painter(), placed);
             let sides = placed.layout.group.map_or(Rangef::EVERYTHING, |_| placed.body().x_range());
             let painter = ui.painter().with_clip_rect(Rect::from_x_y_ranges(sides, Rangef::EVERYTHING));
-            self.paint_text(&painter, placed, marks);
+            placed.paint_text(&painter, self.document.reading(), marks);
             self.paint_ink(&painter, placed);
             self.paint_figures(&painter, placed, marks);
             self.describe(ui, id, placed.index, placed.body());
@@ -146,26 +172,6 @@ impl Flow {
             self.show_copy_button(ui, id, group[0], area);
         }
         to_zoom
-    }
-
-    pub fn paint_text(&self, painter: &Painter, placed: &Placed, marks: &[Mark]) {
-        for (origin, text) in placed.texts() {
-            text.paint_fills(painter, origin);
-            for mark in marks {
-                for rect in rects_in(text, origin, &mark.range, painter.clip_rect().y_range()) {
-                    let rect = rect.expand2(vec2(0.5, 0.0));
-                    painter.rect_filled(rect, 2.5, mark.fill);
-                    if let Some(color) = mark.underline {
-                        painter.hline(rect.x_range(), rect.bottom() - 1.0, Stroke::new(2.0, color));
-                    }
-                }
-            }
-            text.paint(painter, origin, self.document.reading());
-        }
-        for (corner, words, text) in &placed.layout.asides {
-            text.paint_fills(painter, placed.rect.min + *corner);
-            text.paint(painter, placed.rect.min + *corner, words);
-        }
     }
 
     fn paint_figures(&self, painter: &Painter, placed: &Placed, marks: &[Mark]) {

@@ -1,7 +1,8 @@
 //! The scrolling page. It holds its place as a block and a distance into it, and lays out only what is near the view.
 
 mod estimate;
-mod scrollbar;
+mod glide;
+pub mod scrollbar;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -10,6 +11,7 @@ use egui::{Color32, Context, Id, Rect, Ui, accesskit, pos2};
 use mindle_document::{Changes, Document};
 
 use self::estimate::Estimates;
+pub use self::glide::Glide;
 use crate::flow::{Flow, Sheet, Typography};
 use crate::links::Base;
 
@@ -42,8 +44,7 @@ pub struct Page {
     /// How far the top of `block` is above the top of the view.
     into: f32,
     goal: Option<Goal>,
-    /// What is left of a scroll by the keyboard.
-    glide: f32,
+    glide: Glide,
     estimates: Estimates,
 }
 
@@ -59,7 +60,7 @@ impl Page {
             block: 0,
             into: -TOP_MARGIN,
             goal: None,
-            glide: 0.0,
+            glide: Glide::default(),
             estimates,
         }
     }
@@ -105,7 +106,7 @@ impl Page {
     }
 
     pub fn glide_by(&mut self, distance: f32) {
-        self.glide += distance;
+        self.glide.add(distance);
     }
 
     pub fn go_to_fraction(&mut self, fraction: f32) {
@@ -155,7 +156,7 @@ impl Page {
             self.goal = None;
             return;
         }
-        self.advance_glide(ctx);
+        self.into += self.glide.advance(ctx);
         self.fill(ctx);
         if let Some(goal) = self.goal.take() {
             self.pursue(ctx, goal);
@@ -166,20 +167,12 @@ impl Page {
         self.flow.keep_papers(self.block..=self.sheet.blocks.last().map_or(self.block, |last| last.index));
     }
 
-    fn advance_glide(&mut self, ctx: &Context) {
-        let share = 1.0 - (-24.0 * ctx.input(|input| input.stable_dt)).exp();
-        let step = if self.glide.abs() < 2.0 { self.glide } else { self.glide * share };
-        (self.into, self.glide) = (self.into + step, self.glide - step);
-        if self.glide != 0.0 {
-            ctx.request_repaint();
-        }
-    }
-
     fn pursue(&mut self, ctx: &Context, goal: Goal) {
         match goal {
             Goal::Pin(offset, y) => {
                 self.block = self.block_of(offset);
-                (self.into, self.glide) = (self.flow.layout(ctx, self.block).y_of(offset) - y, 0.0);
+                self.into = self.flow.layout(ctx, self.block).y_of(offset) - y;
+                self.glide = Glide::default();
             }
             Goal::Top(offset) => self.pursue(ctx, Goal::Pin(offset, HEADING_MARGIN)),
             Goal::Reveal(range) => {
@@ -199,7 +192,9 @@ impl Page {
                 };
                 let block = self.flow.shown(block);
                 let into = if fraction <= 0.0 { -TOP_MARGIN } else { share * self.flow.layout(ctx, block).height };
-                (self.block, self.into, self.glide) = (block, into, 0.0);
+                self.block = block;
+                self.into = into;
+                self.glide = Glide::default();
             }
         }
     }
