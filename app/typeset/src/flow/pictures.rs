@@ -38,7 +38,7 @@ impl Figure {
             Source::File(_, target) | Source::Web(target) | Source::OnHost(target) => {
                 format!("Cannot show {}", target.trim_end_matches(mindle_document::BY_NAME))
             }
-            Source::Data(_) | Source::Page => "Cannot show this image".to_owned(),
+            Source::Data(_) | Source::Bytes(_) | Source::Page => "Cannot show this image".to_owned(),
             Source::Math { .. } => "Cannot draw this formula".to_owned(),
             Source::Diagram(..) => "Cannot draw this diagram".to_owned(),
         };

@@ -32,6 +32,8 @@ pub enum Source {
     /// The document's folder, and the image's target as it was written.
     File(PathBuf, String),
     Data(String),
+    /// A version of an image's file.
+    Bytes(Arc<[u8]>),
     Web(String),
     /// Beside a document that is read over SSH.
     OnHost(String),
@@ -102,6 +104,9 @@ impl Media {
             return slot.clone();
         } else if slots.len() > MAX_KEPT {
             slots.retain(|_, slot| Arc::strong_count(slot) > 1);
+        }
+        if matches!(source, Source::Bytes(_)) {
+            forget_unused_files(&mut slots);
         }
         let slot = Slot::new(source.clone());
         if !matches!(source, Source::Web(_)) {
@@ -202,5 +207,5 @@ impl Media {
 }
 
 fn forget_unused_files(slots: &mut HashMap<Source, Arc<Slot>>) {
-    slots.retain(|source, slot| !matches!(source, Source::File(..)) || Arc::strong_count(slot) > 1);
+    slots.retain(|source, slot| !matches!(source, Source::File(..) | Source::Bytes(_)) || Arc::strong_count(slot) > 1);
 }

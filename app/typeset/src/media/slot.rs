@@ -124,6 +124,7 @@ impl Slot {
                 }
                 Source::OnHost(_) => Err("images are not fetched over SSH".to_owned()),
                 Source::Data(url) => guarded(|| Picture::from_data_url(url)),
+                Source::Bytes(bytes) => guarded(|| Picture::from_bytes(bytes.to_vec())),
                 Source::Math { tex, is_display, size, ink } => {
                     guarded(|| Picture::from_math(tex, *is_display, *size as f32 / 10.0, ink))
                 }
@@ -191,7 +192,8 @@ impl Slot {
         let most = if self.source == Source::Page { 2 * MAX_PIXELS_A_SIDE } else { MAX_PIXELS_A_SIDE };
         let max_side = most.min(ctx.input(|input| input.max_texture_side) as u32);
         let texture = guarded(|| picture.pixels(width, max_side)).map(|pixels| {
-            let is_image = matches!(self.source, Source::File(..) | Source::Data(_) | Source::Web(_));
+            let is_image =
+                matches!(self.source, Source::File(..) | Source::Data(_) | Source::Bytes(_) | Source::Web(_));
             self.state.lock().is_dark_ink = is_image && pixels.is_dark_ink();
             let image = ColorImage::from_rgba_premultiplied(pixels.size.map(|side| side as usize), &pixels.rgba);
             ctx.load_texture("picture", image, TextureOptions::LINEAR)
