@@ -1,5 +1,6 @@
 //! Documents set in type, for the screen and for print. It knows no session and no window.
 
+pub mod code;
 pub mod controls;
 pub mod flow;
 pub mod links;
