@@ -108,6 +108,11 @@ impl Listing {
         Some(Self { entries, ..self.clone() })
     }
 
+    /// It would be shown the same.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.ends == other.ends && self.has_same_entries(other)
+    }
+
     pub(crate) fn has_same_entries(&self, other: &Self) -> bool {
         let is_same =
             |(one, other): (&Arc<Entry>, &Arc<Entry>)| Arc::ptr_eq(one, other) || one.facts() == other.facts();

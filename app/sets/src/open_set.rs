@@ -198,7 +198,7 @@ impl OpenChangeSet {
         let turn = self.listing_turn.lock();
         let ends = self.view().listing.ends.clone();
         let listing = Listing::take(&self.library, &self.folder, &ends)?;
-        let is_as_shown = listing.ends == shown.ends && listing.has_same_entries(shown);
+        let is_as_shown = listing.is_like(shown);
         self.change(|state| state.set_listing(listing));
         if !is_as_shown {
             return Err(Error::Moved);

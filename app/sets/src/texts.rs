@@ -60,6 +60,11 @@ impl Texts {
         } else if old == new.text && before != after {
             self.remarks.push("Only its line ends or its encoding have changed.".to_owned());
         }
+        match [&old[..], &new.text].map(|text| text.ends_with(['\r', '\n'])) {
+            [true, false] if are_both_there => self.remarks.push("Its last line has lost its line end.".to_owned()),
+            [false, true] if are_both_there => self.remarks.push("Its last line has gained a line end.".to_owned()),
+            _ => {}
+        }
         if is_lossy {
             self.remarks.push("It is not valid UTF-8, so some characters show as \u{FFFD}.".to_owned());
         }

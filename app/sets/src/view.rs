@@ -38,6 +38,12 @@ pub struct Row {
     pub named_by: Vec<(Id, [usize; 2])>,
 }
 
+impl Row {
+    pub fn view(&self) -> Option<&Arc<FileView>> {
+        self.detail.as_ref()?.view.as_ref()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Viewed {
     No,
