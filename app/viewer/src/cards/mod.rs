@@ -14,7 +14,7 @@ mod suggestion;
 
 use mindle_library::FileView;
 use mindle_notes::Change;
-use mindle_sidecar::Id;
+use mindle_sidecar::{Annotation, Id};
 
 pub use self::body::Bodies;
 pub use self::byline::age;
@@ -52,6 +52,12 @@ pub struct Keyboard {
     pub held_by: Option<Id>,
 }
 
+impl Keyboard {
+    pub fn concerns(&self, card: Id) -> bool {
+        [self.wanted_by, self.held_by].contains(&Some(card))
+    }
+}
+
 /// What a card asks of whatever holds it.
 pub enum CardIntent {
     Focus,
@@ -62,4 +68,14 @@ pub enum CardIntent {
     MarkRead,
     Hide,
     FollowLink(String),
+}
+
+/// What stands for a note where there is no room for its card.
+pub fn first_words(note: &Annotation) -> String {
+    let words = note.note.split_whitespace().take(12).collect::<Vec<_>>().join(" ");
+    if words.is_empty() {
+        "a suggestion".to_owned()
+    } else {
+        format!("“{}”", &words[..words.floor_char_boundary(90)])
+    }
 }

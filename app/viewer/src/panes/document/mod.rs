@@ -212,7 +212,7 @@ impl DocumentPane {
         let response = ui.interact(ui.max_rect(), ui.scope_id().with("text"), Sense::CLICK | Sense::DRAG);
         response
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Document, ui.is_enabled(), "Document"));
-        pointer::scroll(ui, &mut self.reading);
+        self.reading.page.scroll_by(super::wheel::distance(ui, self.reading.selector.is_held()));
         keys::follow(ui, &mut self.reading);
         self.reading.arrange(ui, shared);
         if self.reading.page.flow.block_count() == 0 {

@@ -1,4 +1,4 @@
-//! What the wheel and a click do on the page.
+//! What a click does on the page.
 
 use egui::accesskit::Role;
 use egui::{Align2, Context, CursorIcon, Response, Sense, StrokeKind, Ui, WidgetInfo, vec2};
@@ -9,22 +9,6 @@ use mindle_typeset::media::Source;
 use super::Reading;
 use crate::intent::Intent;
 use crate::panes::notes::NotesPanel;
-
-pub fn scroll(ui: &Ui, Reading { page, selector, .. }: &mut Reading) {
-    let viewport = ui.max_rect();
-    if ui.rect_contains_pointer(viewport) || selector.is_held() {
-        page.scroll_by(-ui.input(|input| input.smooth_scroll_delta.y));
-    }
-    if selector.is_held()
-        && let Some(pointer) = ui.input(|input| input.pointer.interact_pos())
-    {
-        let beyond = pointer.y - viewport.y_range().shrink(12.0).clamp(pointer.y);
-        if beyond != 0.0 {
-            page.scroll_by(beyond * 14.0 * ui.input(|input| input.stable_dt));
-            ui.request_repaint();
-        }
-    }
-}
 
 /// A click on a highlight focuses its card; another goes on to the next note there, or to the link under it.
 pub fn click(ctx: &Context, offset: Option<usize>, reading: &mut Reading, notes: &mut NotesPanel) -> Option<Intent> {

@@ -9,6 +9,7 @@ use mindle_typeset::look::{Face, Theme};
 
 use super::{in_order, is_unasked};
 use crate::actions::UiAction;
+use crate::cards::first_words;
 use crate::panes::document::history::{Versions, title_of};
 use crate::shared::Shared;
 use crate::widgets::{Button, IconButton, MenuItem, bottom_bar, label, menu, menu_heading, row};
@@ -161,13 +162,10 @@ fn reason(ui: &mut Ui, view: &FileView, index: usize) -> Option<BarIntent> {
     label(ui, "Changed for", Face::UI.size(12.5), theme.muted);
     let mut chosen = None;
     for note in notes.iter().filter_map(|&id| view.note(id)).take(3) {
-        let words = note.annotation.note.split_whitespace().take(12).collect::<Vec<_>>().join(" ");
-        let words = if words.is_empty() {
-            "a suggestion".to_owned()
-        } else {
-            format!("“{}”", &words[..words.floor_char_boundary(90)])
-        };
-        if ui.add(Button::quiet(&words).icon(Icon::MessageSquareText).color(theme.text)).clicked() {
+        if ui
+            .add(Button::quiet(&first_words(note.annotation)).icon(Icon::MessageSquareText).color(theme.text))
+            .clicked()
+        {
             chosen = Some(BarIntent::ShowNote(note.annotation.id));
         }
     }

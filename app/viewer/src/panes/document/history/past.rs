@@ -13,7 +13,8 @@ use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::panes::document::changes::{ChangeReview, steps};
 use crate::panes::document::find::Find;
-use crate::panes::document::{Advice, Reading, keys, pointer};
+use crate::panes::document::{Advice, Reading, keys};
+use crate::panes::wheel;
 use crate::shared::Shared;
 use crate::widgets::{Button, MenuItem, bottom_bar, empty_state, icon, label, menu, menu_heading, row};
 
@@ -92,7 +93,7 @@ impl PastVersion {
             return;
         };
         let response = ui.interact(ui.max_rect(), ui.scope_id().with("past"), Sense::CLICK | Sense::DRAG);
-        pointer::scroll(ui, reading);
+        reading.page.scroll_by(wheel::distance(ui, reading.selector.is_held()));
         keys::follow(ui, reading);
         reading.arrange(ui, shared);
         if let (Some(Gesture::Clicked(_)), Some(position)) =
