@@ -1,0 +1,75 @@
+//! Viewing, keeping and reverting: what each comes to for a file, as it has been shown.
+
+use mindle_library::DocumentEdit;
+use mindle_sets::{SetAction, Status};
+use mindle_sidecar::Id;
+
+use super::file::FilePane;
+use super::stops;
+use crate::panes::Advice;
+
+const NO_CHANGE_SELECTED: Advice = "No change is selected. Click one, or step to it.";
+
+pub enum Deed {
+    OnSet(SetAction),
+    OnFile(DocumentEdit),
+}
+
+/// The session refuses whatever is done to a file that no longer holds this.
+fn shown(file: &FilePane) -> String {
+    file.seen.settled.clone().unwrap_or_default()
+}
+
+pub fn mark_viewed(file: &FilePane, is_viewed: bool) -> Result<Deed, Advice> {
+    if file.row.entry.status == Status::Unchanged {
+        return Err("This file has no changes to view.");
+    }
+    Ok(Deed::OnSet(SetAction::MarkViewed { path: file.path().to_owned(), shown: shown(file), is_viewed }))
+}
+
+pub fn keep_change(file: &FilePane) -> Result<Deed, Advice> {
+    let text = file.text.as_ref().ok_or(NO_CHANGE_SELECTED)?;
+    let index = text.current.ok_or(NO_CHANGE_SELECTED)?;
+    if text.stops.len() == 1 {
+        return mark_viewed(file, true);
+    }
+    let text = stops::kept(&text.body, index);
+    Ok(Deed::OnSet(SetAction::Keep { path: file.path().to_owned(), shown: shown(file), text }))
+}
+
+pub fn revert_change(file: &FilePane) -> Result<Deed, Advice> {
+    let text = file.text.as_ref().ok_or(NO_CHANGE_SELECTED)?;
+    let index = text.current.ok_or(NO_CHANGE_SELECTED)?;
+    if text.body.is_whole {
+        return revert_file(file);
+    }
+    revert_to(file, stops::reverted(&text.body, index), text.stops[index].notes.clone())
+}
+
+pub fn revert_file(file: &FilePane) -> Result<Deed, Advice> {
+    let detail = file
+        .row
+        .detail
+        .as_ref()
+        .filter(|_| !file.is_folded())
+        .ok_or("Unfold this file first, to see what would go.")?;
+    let status = &file.row.entry.status;
+    if *status == Status::Unchanged {
+        return Err("This file has no changes to revert.");
+    }
+    let is_only_text = detail.is_narrowed || (*status == Status::Modified && detail.remarks.is_empty());
+    match &file.text {
+        Some(text) if is_only_text && !text.body.is_whole && detail.is_in_file => {
+            let notes = text.stops.iter().flat_map(|stop| stop.notes.iter().copied()).collect();
+            revert_to(file, text.body.changes.before.source().to_owned(), notes)
+        }
+        _ => Ok(Deed::OnSet(SetAction::RevertFile { path: file.path().to_owned(), shown: shown(file) })),
+    }
+}
+
+fn revert_to(file: &FilePane, source: String, notes: Vec<Id>) -> Result<Deed, Advice> {
+    if !file.row.detail.as_ref().is_some_and(|detail| detail.is_in_file) {
+        return Err("This text is not what the file holds now, so a part of it cannot be reverted.");
+    }
+    Ok(Deed::OnFile(DocumentEdit::RevertTo { source, notes }))
+}
