@@ -3,12 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use egui::{Context, Id, Rect, Ui, pos2};
+use egui::{Context, Id, Rect, Ui, pos2, vec2};
 use mindle_document::{Changes, Document, Form, Passage};
 use mindle_sets::{Detail, Status};
 use mindle_typeset::code::{AFTER, BEFORE, CodeChanges, CodeOptions};
 use mindle_typeset::flow::{Flow, Mark, Sheet, Typography};
 use mindle_typeset::links::Base;
+use mindle_typeset::look::Theme;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Style {
@@ -173,6 +174,9 @@ impl Body {
     pub fn show(&mut self, ui: &mut Ui, id: Id, marks: &[Vec<Mark>; 2]) {
         match &mut self.kind {
             Kind::Prose(flow) => {
+                if self.side == BEFORE {
+                    paint_as_deleted(ui, &self.sheets[BEFORE]);
+                }
                 flow.show(ui, id, &self.sheets[self.side], &marks[self.side]);
                 flow.show_removed(ui, id, &self.sheets[AFTER], &self.sheets[BEFORE], &marks[BEFORE]);
             }
@@ -183,6 +187,12 @@ impl Body {
             }
         }
     }
+}
+
+/// Far below its header, a deleted document would look like one that stays.
+fn paint_as_deleted(ui: &Ui, sheet: &Sheet) {
+    let whole = sheet.blocks.iter().map(|placed| placed.rect).fold(Rect::NOTHING, Rect::union);
+    ui.painter().rect_filled(whole.expand2(vec2(8.0, 4.0)), 4.0, Theme::of(ui).danger.gamma_multiply(0.09));
 }
 
 /// Between two readings of one source.

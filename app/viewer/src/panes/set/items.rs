@@ -110,7 +110,8 @@ fn has_removed_above(body: &Body, unit: usize) -> bool {
     let blocks = body.changes.after.blocks();
     let Some([above, own]) = blocks.get(unit.saturating_sub(1)..=unit) else { return false };
     let hunks = body.changes.near(&(above.text.start..own.text.start + 1)).1;
-    hunks.iter().any(|hunk| hunk.deletions.iter().any(|deletion| deletion.is_whole)) || body.changes.moves().next().is_some()
+    hunks.iter().any(|hunk| hunk.deletions.iter().any(|deletion| deletion.is_whole))
+        || body.changes.moves().next().is_some()
 }
 
 /// It is not under a closed summary of the document's own.
