@@ -9,16 +9,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-/// The next verdict that reaches the agent. Other events are passed over.
-fn next_verdict(agent: &mut Agent) -> Value {
-    let mut verdict = None;
-    eventually("a verdict arrives", || {
-        verdict = agent.events().as_array().unwrap().iter().find(|event| event["type"] == "review_submitted").cloned();
-        verdict.is_some()
-    });
-    verdict.unwrap()
-}
-
 fn spawn_with(command: &mut Command, input: &str) -> Process {
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
@@ -53,7 +43,7 @@ fn two_whole_rounds() {
     assert_eq!((agent.events(), agent.notes(&plan)), (json!([]), json!([])));
 
     screen.press("ctrl+shift+r");
-    let verdict = next_verdict(&mut agent);
+    let verdict = agent.next_verdict();
     assert_eq!([&verdict["review_id"], &verdict["verdict"]], [&first, &json!("changes_requested")]);
     assert_eq!(column(&verdict["annotations"], "/note"), ["Make it 60", "Why so short?"]);
     assert_eq!(column(&bystander.events(), "/type"), ["created"; 2]);
@@ -71,7 +61,7 @@ fn two_whole_rounds() {
     eventually("the suggestion is accepted", || column(&home.notes(&plan), "/status") == ["resolved"; 2]);
     assert_eq!(text(), PLAN.replace("100", "60").replace("two minutes", "an hour"));
     press_once_drawn("ctrl+shift+Return");
-    let verdict = next_verdict(&mut agent);
+    let verdict = agent.next_verdict();
     assert_eq!((&verdict["verdict"], &verdict["annotations"]), (&json!("approved"), &json!([])));
 }
 
@@ -239,7 +229,7 @@ fn a_review_follows_its_file_through_a_rename_and_a_restart() {
         let _app = screen.open(&home, &mut home.mindle(), "design.md");
         screen.press("ctrl+shift+Return");
 
-        let verdict = next_verdict(&mut home.agent("claude-code"));
+        let verdict = home.agent("claude-code").next_verdict();
         assert_eq!([&verdict["review_id"], &verdict["verdict"]], [&id, &json!("approved")]);
         assert_eq!(verdict["path"], json!(renamed));
     }

@@ -65,6 +65,21 @@ pub enum UiAction {
     KeepAll,
     RevertAll,
     ToggleChanges,
+    ReviewChanges,
+    CompareBranch,
+    CompareUncommitted,
+    CompareStaged,
+    NextFile,
+    PreviousFile,
+    ToggleViewed,
+    FoldFile,
+    UnfoldLines,
+    ShowViewedChanges,
+    ShowSource,
+    SideBySide,
+    FoldWhiteSpace,
+    NoteOnFile,
+    NoteOnSet,
     Approve,
     RequestChanges,
     NextNote,
@@ -174,6 +189,7 @@ pub const MENUS: &[Menu] = &[
         groups: &[
             &[
                 entry(UiAction::Note, "Add Note", &[shifted(Key::N), shifted(Key::K)]),
+                entry(UiAction::NoteOnFile, "Add Note on the Whole File", &[]),
                 entry(UiAction::Highlight, "Highlight", &[shifted(Key::H)]),
                 entry(UiAction::Suggest, "Suggest a Replacement", &[shifted(Key::S)]),
             ],
@@ -240,6 +256,33 @@ pub const MENUS: &[Menu] = &[
         ],
     },
     Menu {
+        title: "Changes",
+        groups: &[
+            &[entry(UiAction::ReviewChanges, "Review Changes", &[shifted(Key::P)])],
+            &[
+                entry(UiAction::CompareBranch, "Changes of the Branch", &[]),
+                entry(UiAction::CompareUncommitted, "Uncommitted Changes", &[]),
+                entry(UiAction::CompareStaged, "Staged Changes", &[]),
+            ],
+            &[
+                entry(UiAction::NextFile, "Next File", &[keys(Modifiers::ALT, Key::ArrowDown)]),
+                entry(UiAction::PreviousFile, "Previous File", &[keys(Modifiers::ALT, Key::ArrowUp)]),
+                entry(UiAction::ToggleViewed, "Mark File as Viewed or Not", &[command(Key::B)]),
+                entry(UiAction::NoteOnSet, "Add Note on the Whole Set", &[]),
+            ],
+            &[
+                entry(UiAction::FoldFile, "Fold or Unfold File", &[command(Key::Period)]),
+                entry(UiAction::UnfoldLines, "Show or Fold Unchanged Lines", &[command(Key::Semicolon)]),
+                entry(UiAction::ShowViewedChanges, "Show or Leave Out Viewed Changes", &[]),
+            ],
+            &[
+                entry(UiAction::ShowSource, "Markdown as Source", &[command(Key::Slash)]),
+                entry(UiAction::SideBySide, "Side by Side", &[command(Key::Backslash)]),
+                entry(UiAction::FoldWhiteSpace, "Fold Changes of White Space", &[]),
+            ],
+        ],
+    },
+    Menu {
         title: "View",
         groups: &[
             &[
@@ -301,7 +344,8 @@ impl UiAction {
     /// While a text field has the keyboard, these keys are the field's.
     pub fn is_for_text(self) -> bool {
         use UiAction::*;
-        matches!(self, Undo | Redo | Copy | SelectAll | DeleteNote | RevertAll | Back | Forward | OpenSelection)
+        let edits = matches!(self, Undo | Redo | Copy | SelectAll | DeleteNote | RevertAll | OpenSelection);
+        edits || matches!(self, Back | Forward | NextFile | PreviousFile)
     }
 
     /// Takes this frame's shortcuts out of the input.
@@ -332,6 +376,8 @@ fn spell(shortcut: &KeyboardShortcut, is_mac: bool) -> String {
         (Key::Backspace, true) => "⌫",
         (Key::Enter, true) => "⏎",
         (Key::Enter, false) => "Return",
+        (Key::ArrowUp, _) => "↑",
+        (Key::ArrowDown, _) => "↓",
         (Key::ArrowLeft, _) => "←",
         (Key::ArrowRight, _) => "→",
         (key, _) => key.symbol_or_name(),

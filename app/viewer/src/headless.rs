@@ -5,6 +5,7 @@ use mindle_typeset::media::Media;
 
 use crate::Launch;
 use crate::viewer::Viewer;
+use crate::window::Tab;
 
 pub struct Headless {
     ctx: Context,
@@ -38,12 +39,21 @@ impl Headless {
         pane.is_some_and(|pane| pane.view().document.source() == source) && !Media::of(&self.ctx).is_busy()
     }
 
+    /// Whether a file of the change set in front is in view with this source.
+    pub fn shows_in_set(&self, source: &str) -> bool {
+        matches!(self.viewer.windows[0].tabs.front(), Some(Tab::Set(pane)) if pane.shows(source))
+    }
+
+    pub fn shows_end_of_set(&self) -> bool {
+        matches!(self.viewer.windows[0].tabs.front(), Some(Tab::Set(pane)) if pane.shows_its_end())
+    }
+
     pub fn has_selection(&self) -> bool {
         self.viewer.windows[0].tabs.active().is_some_and(|pane| !pane.reading.selector.range.is_empty())
     }
 
     pub fn typed_bytes(&self) -> usize {
-        let drafts = self.viewer.windows[0].tabs.iter().flat_map(|pane| pane.notes.cards.drafts.iter());
+        let drafts = self.viewer.windows[0].tabs.documents().flat_map(|pane| pane.notes.cards.drafts.iter());
         drafts.map(|entry| entry.draft.text.len()).sum()
     }
 }

@@ -1,8 +1,9 @@
 //! What a part of a window asks the window to do. Parts return these, and set nothing of the window's.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use mindle_library::DocumentId;
+use mindle_library::{DocumentId, FileView};
 use mindle_sources::Origin;
 
 use crate::actions::UiAction;
@@ -18,6 +19,8 @@ pub enum Intent {
     CloseFolder(PathBuf),
     GoToHeading(usize),
     FollowLink(String),
+    /// One in a file of a change set.
+    FollowLinkOf(Arc<FileView>, String),
     Connect(Origin),
     ShowNotes,
     /// Why an action did nothing, or what it did.

@@ -22,7 +22,6 @@ use crate::worker::Worker;
 pub enum FollowUp {
     /// Tells that document's window of a failure.
     Acted(DocumentId),
-    Judged(DocumentId),
     DraftSent(DocumentId, Id),
     /// Goes to the note that undo or redo has changed.
     RevealNote(DocumentId),
@@ -100,15 +99,15 @@ impl Shared {
 
     pub fn run(&self, view: &FileView, action: Action) {
         let follow_up = match action {
-            Action::Undo | Action::Redo => FollowUp::RevealNote(view.id),
-            _ => FollowUp::Acted(view.id),
+            Action::Undo | Action::Redo => FollowUp::RevealNote(tab_of(view)),
+            _ => FollowUp::Acted(tab_of(view)),
         };
         self.act(view, action, follow_up);
     }
 
     fn act(&self, view: &FileView, action: Action, follow_up: FollowUp) {
         let is_edit = matches!(action, Action::EditDocument { .. } | Action::Undo | Action::Redo);
-        let request = self.submit_then(Request::Act(Subject::Tab(view.id), action), follow_up);
+        let request = self.submit_then(Request::Act(subject_of(view), action), follow_up);
         if is_edit {
             self.shown.borrow_mut().edit_began(request);
         }
@@ -124,17 +123,28 @@ impl Shared {
     pub fn send_draft(&self, view: &FileView, draft: &Draft, is_held: bool) -> bool {
         let Some(shown) = self.shown_text(view) else { return false };
         let action = draft.action(is_held, || shown.version());
-        self.act(view, action, FollowUp::DraftSent(view.id, draft.id));
+        self.act(view, action, FollowUp::DraftSent(tab_of(view), draft.id));
         true
     }
 
     /// `None` in a tab's first frame, when no key can have been meant for it.
     pub fn shown_text(&self, view: &FileView) -> Option<Text> {
-        self.shown.borrow().get(view.id).cloned()
+        self.shown.borrow().get(view).cloned()
     }
 
     fn shown_version(&self, view: &FileView) -> Option<VersionId> {
         self.shown_text(view).map(|text| text.version())
+    }
+}
+
+fn tab_of(view: &FileView) -> DocumentId {
+    view.in_set.unwrap_or(view.id)
+}
+
+pub fn subject_of(view: &FileView) -> Subject {
+    match view.in_set {
+        Some(set) => Subject::InSet(set, view.path.clone()),
+        None => Subject::Tab(view.id),
     }
 }
 

@@ -5,19 +5,23 @@ use std::sync::Arc;
 
 use egui::Context;
 use mindle_library::{DocumentId, FileView, Text};
-use mindle_session::{Outcome, RequestId};
+use mindle_session::{Outcome, RequestId, Snapshot};
+use mindle_sets::Row;
 
 /// Nobody answers what they see faster than this, so an earlier key was meant for the text before.
 pub const REACTION_SECONDS: f64 = 0.2;
 
 #[derive(Default)]
 pub struct ShownTexts {
-    documents: HashMap<DocumentId, Shown>,
+    documents: HashMap<Key, Shown>,
     /// In the frame that is being made.
-    painted: Option<(DocumentId, Text)>,
+    painted: Vec<(Key, Text)>,
     /// The requests under way by which the person changes a text.
     own_edits: HashSet<RequestId>,
 }
+
+/// A document, and the change set that shows it, which may be with another text than its own tab.
+type Key = (DocumentId, Option<DocumentId>);
 
 struct Shown {
     settled: Text,
@@ -28,8 +32,8 @@ struct Shown {
 }
 
 impl ShownTexts {
-    pub fn get(&self, document: DocumentId) -> Option<&Text> {
-        self.documents.get(&document).map(|shown| &shown.settled)
+    pub fn get(&self, view: &FileView) -> Option<&Text> {
+        self.documents.get(&(view.id, view.in_set)).map(|shown| &shown.settled)
     }
 
     pub fn begin_frame(&mut self, ctx: &Context) {
@@ -45,16 +49,17 @@ impl ShownTexts {
     }
 
     pub fn painted(&mut self, view: &FileView) {
-        self.painted = Some((view.id, view.text()));
+        self.painted.push(((view.id, view.in_set), view.text()));
     }
 
     pub fn end_frame(&mut self, ctx: &Context) {
-        let Some((document, text)) = self.painted.take() else { return };
-        let shown = self.documents.entry(document).or_insert(Shown { settled: text.clone(), newer: None, own: None });
-        let on_screen = shown.newer.as_ref().map_or(&shown.settled, |(newer, _)| newer);
-        if !is_same(on_screen, &text) {
-            shown.newer = Some((text, None));
-            ctx.request_repaint();
+        for (key, text) in self.painted.drain(..) {
+            let shown = self.documents.entry(key).or_insert(Shown { settled: text.clone(), newer: None, own: None });
+            let on_screen = shown.newer.as_ref().map_or(&shown.settled, |(newer, _)| newer);
+            if !is_same(on_screen, &text) {
+                shown.newer = Some((text, None));
+                ctx.request_repaint();
+            }
         }
     }
 
@@ -65,14 +70,17 @@ impl ShownTexts {
     pub fn request_ended(&mut self, request: RequestId, outcome: Option<&Outcome>) {
         if self.own_edits.remove(&request)
             && let Some(view) = outcome.and_then(|outcome| outcome.view.as_ref())
-            && let Some(shown) = self.documents.get_mut(&view.id)
         {
-            shown.own = Some(view.text());
+            for (_, shown) in self.documents.iter_mut().filter(|((document, _), _)| *document == view.id) {
+                shown.own = Some(view.text());
+            }
         }
     }
 
-    pub fn keep_only(&mut self, is_open: impl Fn(DocumentId) -> bool) {
-        self.documents.retain(|document, _| is_open(*document));
+    pub fn keep_only_those_of(&mut self, snapshot: &Snapshot) {
+        let rows = snapshot.sets.iter().flat_map(|set| set.rows.iter().filter_map(Row::view).chain([&set.whole]));
+        let open: HashSet<_> = snapshot.tabs.iter().chain(rows).map(|view| (view.id, view.in_set)).collect();
+        self.documents.retain(|key, _| open.contains(key));
     }
 }
 

@@ -13,10 +13,9 @@ use mindle_typeset::media::Media;
 use crate::Launch;
 use crate::actions::UiAction;
 use crate::input::Pacer;
-use crate::panes::document::DocumentPane;
 use crate::shared::{FollowUp, Shared};
 use crate::style::theme_of;
-use crate::window::Window;
+use crate::window::{Tab, Window};
 use crate::worker::{Report, Worker};
 
 pub struct Viewer {
@@ -141,10 +140,10 @@ impl Viewer {
             let index = self.window_with(Some(view.id));
             let tabs = &mut self.windows[index].tabs;
             if !tabs.has(view.id) {
-                tabs.add(DocumentPane::new(view.clone(), &self.shared));
+                tabs.add(Tab::new(view, &snapshot, &self.shared));
             }
         }
-        self.shared.shown.get_mut().keep_only(|document| snapshot.tabs.iter().any(|view| view.id == document));
+        self.shared.shown.get_mut().keep_only_those_of(&snapshot);
         self.shared.snapshot = snapshot;
     }
 
@@ -164,7 +163,7 @@ impl Viewer {
         let mut has_changed = states != layout.windows;
         layout.windows = states;
         for window in &self.windows {
-            for pane in window.tabs.iter() {
+            for pane in window.tabs.documents() {
                 let is_in_front = window.frame.id == self.front && window.tabs.active_id() == Some(pane.id());
                 has_changed |= layout.note_visit(pane.visit(), is_in_front);
             }
@@ -252,12 +251,9 @@ impl Viewer {
         self.shared.shown.get_mut().request_ended(request, result.as_ref().ok());
         let follow_up = self.shared.follow_ups.get_mut().remove(&request);
         let document = match &follow_up {
-            Some(
-                FollowUp::Acted(document)
-                | FollowUp::Judged(document)
-                | FollowUp::DraftSent(document, _)
-                | FollowUp::RevealNote(document),
-            ) => Some(*document),
+            Some(FollowUp::Acted(document) | FollowUp::DraftSent(document, _) | FollowUp::RevealNote(document)) => {
+                Some(*document)
+            }
             Some(FollowUp::Arrive(_)) => result.as_ref().ok().and_then(|outcome| outcome.view.as_ref()).map(|it| it.id),
             Some(FollowUp::Transfer) => {
                 for window in &mut self.windows {

@@ -45,7 +45,7 @@ impl Composer<'_> {
             Purpose::Note(Target::Anchor(anchor)) if !anchor.is_whole_document() => {
                 passage::quote(ui, &anchor.text, color, 3);
             }
-            _ => passage::whole_document(ui),
+            _ => passage::whole_document(ui, view),
         }
         self.show(ui, self.card, "Ask a question, or ask for a change");
     }

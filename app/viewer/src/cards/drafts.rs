@@ -5,11 +5,11 @@ use std::ops::Range;
 use mindle_document::Passage;
 use mindle_library::{Draft, FileView, Purpose};
 use mindle_notes::Target;
-use mindle_session::{Error, Request, Subject};
+use mindle_session::{Error, Request};
 use mindle_sidecar::{Anchor, Id};
 
 use crate::position_map::PositionMap;
-use crate::shared::Shared;
+use crate::shared::{Shared, subject_of};
 
 pub struct Entry {
     pub draft: Draft,
@@ -130,10 +130,8 @@ impl Drafts {
 
     pub fn save(&mut self, view: &FileView, shared: &Shared) {
         if std::mem::take(&mut self.is_unsaved) {
-            shared.submit(Request::SaveDrafts(
-                Subject::Tab(view.id),
-                self.iter().map(|entry| entry.draft.clone()).collect(),
-            ));
+            shared
+                .submit(Request::SaveDrafts(subject_of(view), self.iter().map(|entry| entry.draft.clone()).collect()));
         }
     }
 

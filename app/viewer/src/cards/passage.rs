@@ -5,6 +5,7 @@ use std::ops::Range;
 use egui::{Color32, Frame, Ui};
 use lucide_icons::Icon;
 use mindle_document::{Alert, BlockKind, Document, same_words};
+use mindle_library::FileView;
 use mindle_notes::{Note, Place};
 use mindle_typeset::look::{Face, Family, Theme};
 use mindle_typeset::text::Look;
@@ -39,7 +40,7 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
             before_and_after(ui, anchor.first_quote(), now, color);
         }
         Place::Orphaned if is_cleared => before_and_after(ui, anchor.first_quote(), "", color),
-        Place::WholeDocument => whole_document(ui),
+        Place::WholeDocument => whole_document(ui, view),
         Place::Removed { .. } => removed(ui, &anchor.text, color, lines),
         Place::Passage { reading, source, is_edited } => {
             if reading.is_empty() {
@@ -72,11 +73,16 @@ pub fn removed(ui: &mut Ui, text: &str, color: Color32, lines: usize) {
     label(ui, "On removed text", Face::SMALL, theme.muted);
 }
 
-pub fn whole_document(ui: &mut Ui) {
+pub fn whole_document(ui: &mut Ui, view: &FileView) {
+    let (sign, text) = match view.in_set {
+        None => (Icon::FileText, "On the whole document".to_owned()),
+        Some(set) if set == view.id => (Icon::Files, "On the whole set".to_owned()),
+        Some(_) => (Icon::FileText, format!("On all of {}", view.name())),
+    };
     let theme = Theme::of(ui);
     ui.horizontal(|ui| {
-        icon(ui, Icon::FileText, 12.0, theme.muted);
-        label(ui, "On the whole document", Face::SMALL, theme.muted);
+        icon(ui, sign, 12.0, theme.muted);
+        label(ui, &text, Face::SMALL, theme.muted);
     });
 }
 

@@ -4,8 +4,9 @@ mod bubble;
 mod change_mark;
 pub mod document;
 mod keys;
-mod notes;
+pub mod notes;
 mod notices;
+pub mod set;
 mod verdict;
 mod wheel;
 

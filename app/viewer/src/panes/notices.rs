@@ -43,6 +43,10 @@ impl Notices {
         None
     }
 
+    pub fn refuse(&mut self, reason: String) {
+        self.refusal = Some(reason);
+    }
+
     pub fn draft_failed(&mut self, error: &Error) {
         self.is_read_only |= error.is_read_only_folder();
     }

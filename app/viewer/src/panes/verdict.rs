@@ -36,7 +36,7 @@ impl VerdictBar {
         if let Some(shown) = shown {
             let message = self.message.clone();
             let request = Request::GiveVerdict { document: view.id, reviews: ids, shown, decision, message };
-            shared.submit_then(request, FollowUp::Judged(view.id));
+            shared.submit_then(request, FollowUp::Acted(view.id));
         }
         Ok(())
     }

@@ -22,6 +22,8 @@ pub fn perform(action: UiAction, shared: &mut Shared) -> bool {
         UiAction::NormalText => settings.text_percent = 100,
         UiAction::Column(column) => settings.column = column,
         UiAction::ToggleChanges => settings.hides_changes = !settings.hides_changes,
+        UiAction::SideBySide => settings.is_side_by_side = !settings.is_side_by_side,
+        UiAction::FoldWhiteSpace => settings.folds_white_space = !settings.folds_white_space,
         _ => return false,
     }
     shared.change_settings(|old| *old = settings);

@@ -10,12 +10,12 @@ use lucide_icons::Icon;
 use mindle_session::{Panels, Side};
 use mindle_typeset::look::Face;
 
+use super::tab::Tab;
 use super::tabs::Tabs;
 use super::trail::Trail;
 use super::{BAR_HEIGHT, appearance, menus};
 use crate::actions::UiAction;
 use crate::intent::Intent;
-use crate::panes::document::DocumentPane;
 use crate::presence;
 use crate::shared::Shared;
 use crate::widgets::{IconButton, menu, paint_focus, row};
@@ -98,7 +98,7 @@ impl Bar<'_> {
         });
     }
 
-    fn tab(&self, ui: &mut Ui, pane: &DocumentPane, shared: &Shared) -> Option<Intent> {
+    fn tab(&self, ui: &mut Ui, pane: &Tab, shared: &Shared) -> Option<Intent> {
         let theme = shared.theme;
         let name = self.tabs.name_of(pane);
         let is_active = self.tabs.active_id() == Some(pane.id());
@@ -106,7 +106,7 @@ impl Bar<'_> {
         job.wrap = egui::text::TextWrapping::truncate_at_width(200.0);
         let galley = ui.painter().layout_job(job);
         let is_asked = shared.reviews_of(pane.view()).next().is_some();
-        let has_news = !pane.notes.attention.unread.is_empty() || (is_asked && !is_active);
+        let has_news = !pane.news().is_empty() || (is_asked && !is_active);
         let lead = if has_news { 23.0 } else { 11.0 };
         let rect = ui.allocate_space(vec2(lead + galley.size().x + 29.0, 28.0)).1;
         let response = ui.interact(rect, ui.scope_id().with(pane.id()), Sense::click());

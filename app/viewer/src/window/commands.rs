@@ -1,6 +1,7 @@
 //! Carries out what a window's parts and keys ask for, each by handing it to the part that does it.
 
 use egui::{Context, ViewportCommand};
+use mindle_library::FileView;
 use mindle_session::{Request, Side};
 
 use super::address::AddressDialog;
@@ -8,10 +9,10 @@ use super::dialog::Dialog;
 use super::links::{self, Link};
 use super::palette::Palette;
 use super::settings::SettingsSheet;
-use super::{Window, appearance, export, file_dialog};
+use super::{Tab, Window, appearance, export, file_dialog, panels};
 use crate::actions::UiAction;
 use crate::intent::Intent;
-use crate::shared::{Shared, folder_for_dialogs};
+use crate::shared::{FollowUp, Shared, folder_for_dialogs};
 use crate::welcome::welcome_request;
 use crate::worker::{Errand, Kind, Report, Worker};
 
@@ -53,7 +54,12 @@ impl Window {
                     pane.reading.page.go_to_block(block);
                 }
             }
-            Intent::FollowLink(link) => self.follow_link(ctx, &link, shared),
+            Intent::FollowLink(link) => {
+                if let Some(view) = self.tabs.active().map(|pane| pane.view().clone()) {
+                    self.follow_link(ctx, &view, &link, shared);
+                }
+            }
+            Intent::FollowLinkOf(view, link) => self.follow_link(ctx, &view, &link, shared),
             Intent::Connect(origin) => self.dialog = Some(Dialog::Address(AddressDialog::connecting(&origin, shared))),
             Intent::ShowNotes => self.panels.shows_notes = true,
             Intent::Say(text) => self.messages.say(text),
@@ -88,6 +94,12 @@ impl Window {
             }
             UiAction::Back => self.trail.go_back(self.tabs.active(), shared),
             UiAction::Forward => self.trail.go_forward(self.tabs.active(), shared),
+            UiAction::ReviewChanges => self.review_changes(shared),
+            UiAction::ToggleFiles | UiAction::ToggleOutline | UiAction::ToggleHistory
+                if let Some(Tab::Set(pane)) = self.tabs.front_mut() =>
+            {
+                pane.list_choice = Some(!panels::shows_list(pane, ctx.content_rect().width()));
+            }
             UiAction::ToggleFiles => self.toggle_sidebar(Side::Files),
             UiAction::ToggleOutline => self.toggle_sidebar(Side::Outline),
             UiAction::ToggleHistory => self.toggle_sidebar(Side::History),
@@ -103,10 +115,22 @@ impl Window {
 
     fn perform_on_document(&mut self, ctx: &Context, action: UiAction, shared: &mut Shared) {
         use UiAction::*;
-        let Some(pane) = self.tabs.active_mut() else { return };
-        if matches!(action, Note | Suggest | HoldNotes | Reply | NextNote | PreviousNote | ToggleList) {
+        let Some(tab) = self.tabs.front_mut() else { return };
+        if matches!(
+            action,
+            Note | NoteOnFile | NoteOnSet | Suggest | HoldNotes | Reply | NextNote | PreviousNote | ToggleList
+        ) {
             self.panels.shows_notes = true;
         }
+        let pane = match tab {
+            Tab::Document(pane) => pane,
+            Tab::Set(pane) => {
+                if let Some(intent) = pane.perform(ctx, action, shared) {
+                    self.follow_intent(ctx, intent, shared);
+                }
+                return;
+            }
+        };
         if matches!(action, NextChange | PreviousChange | FirstChange) && shared.settings().hides_changes {
             shared.change_settings(|settings| settings.hides_changes = false);
         }
@@ -124,21 +148,32 @@ impl Window {
         }
     }
 
-    fn follow_link(&mut self, ctx: &Context, link: &str, shared: &mut Shared) {
-        let Some(pane) = self.tabs.active_mut() else { return };
+    fn follow_link(&mut self, ctx: &Context, view: &FileView, link: &str, shared: &mut Shared) {
         let link = &mindle_typeset::links::with_line_as_fragment(link);
-        match Link::of(pane.view(), link) {
+        match Link::of(view, link) {
             Link::Outside(url) => ctx.open_url(egui::OpenUrl::new_tab(url)),
             Link::OnHost(origin) => self.follow_intent(ctx, Intent::Connect(origin), shared),
             Link::Refused => self.messages.say("Mindle opens only files, web links and mail links."),
-            Link::Within(destination) => {
+            Link::Within(destination) if let Some(pane) = self.tabs.active_mut() => {
                 self.trail.leave(Some(pane));
                 links::arrive(&mut pane.reading, &destination, &mut self.messages);
             }
-            Link::File => {
-                self.trail.leave(Some(pane));
-                links::open_file(pane.view(), link, shared);
+            Link::Within(destination) => {
+                shared.submit_then(Request::OpenFile(view.path.clone()), FollowUp::Arrive(destination));
             }
+            Link::File => {
+                self.trail.leave(self.tabs.active());
+                links::open_file(view, link, shared);
+            }
+        }
+    }
+
+    /// Of the repository that the tab in front is in, or else of the window's folder.
+    fn review_changes(&mut self, shared: &Shared) {
+        let view = self.tabs.front().map(Tab::view).filter(|view| !view.is_copy);
+        match view.map(|view| &view.path).or(self.sidebar.folders().first()) {
+            Some(path) => drop(shared.submit(Request::OpenChanges(path.clone()))),
+            None => self.messages.say("Open a folder, or a file in it, first."),
         }
     }
 

@@ -17,12 +17,13 @@ mod palette;
 mod panels;
 mod settings;
 mod sidebar;
+mod tab;
 mod tabs;
 mod trail;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Context, Event, Key, Layout, Modifiers, PointerButton, Ui};
+use egui::{Align, Context, Event, Key, Layout, Modifiers, PointerButton, Rect, Ui};
 use mindle_agents::Awaiting;
 use mindle_library::DocumentId;
 use mindle_session::{Error, Outcome, Panels, Request, RequestId, Side, Snapshot, WindowState};
@@ -36,6 +37,7 @@ pub use self::frame::{SystemFrame, builder_of};
 use self::messages::Messages;
 use self::name_dialog::NameDialog;
 use self::sidebar::Sidebar;
+pub use self::tab::Tab;
 use self::tabs::Tabs;
 use self::trail::Trail;
 use crate::actions::UiAction;
@@ -92,7 +94,7 @@ impl Window {
         let mut folders = self.sidebar.folders().iter().filter_map(stored);
         WindowState {
             tabs: self.tabs.iter().filter_map(|pane| stored(&pane.view().path)).collect(),
-            active: self.tabs.active().and_then(|pane| stored(&pane.view().path)),
+            active: self.tabs.front().and_then(|pane| stored(&pane.view().path)),
             folder: folders.next(),
             more_folders: folders.collect(),
             position: self.frame.position,
@@ -160,13 +162,18 @@ impl Window {
             Err(error) => (None, Some(error)),
         };
         let is_link = matches!(follow_up, Some(FollowUp::Arrive(_)));
-        if let (Some(follow_up), Some(pane)) = (follow_up, self.tabs.get_mut(document)) {
-            match follow_up {
+        match (follow_up, self.tabs.get_mut(document)) {
+            (Some(follow_up), Some(Tab::Document(pane))) => match follow_up {
                 FollowUp::DraftSent(_, draft) => pane.draft_ended(ctx, draft, failure.take(), shared),
                 FollowUp::Arrive(destination) => links::arrive(&mut pane.reading, &destination, &mut self.messages),
                 FollowUp::RevealNote(_) if let Some(note) = note => pane.go_to_note(note),
                 _ => failure = pane.action_ended(failure),
+            },
+            (Some(FollowUp::DraftSent(_, draft)), Some(Tab::Set(pane))) => {
+                pane.draft_ended(ctx, draft, failure.take(), shared)
             }
+            (Some(_), Some(Tab::Set(pane))) => failure = pane.action_ended(failure),
+            _ => {}
         }
         match failure {
             Some(error) if error.is_remark() || is_link => self.messages.say(error.to_string()),
@@ -187,30 +194,22 @@ impl Window {
 
         let whole = ui.max_rect();
         let (top, below) = whole.split_top_bottom_at_y(whole.top() + BAR_HEIGHT);
-        let bar = Bar { tabs: &self.tabs, panels: self.panels, trail: &self.trail };
+        let mut panels = self.panels;
+        if let Some(Tab::Set(pane)) = self.tabs.front() {
+            panels.shows_sidebar = panels::shows_list(pane, whole.width());
+        }
+        let bar = Bar { tabs: &self.tabs, panels, trail: &self.trail };
         bar.show(&mut region(ui, "bar", top, Layout::top_down(Align::Min)), shared, &mut intents);
 
         let strips = &mut region(ui, "notices", below, Layout::top_down(Align::Min));
         strips.spacing_mut().item_spacing.y = 0.0;
         self.messages.show_problems(strips);
-        if let Some(pane) = self.tabs.active_mut() {
-            intents.extend(pane.show_notices(strips, shared));
+        match self.tabs.front_mut() {
+            Some(Tab::Document(pane)) => intents.extend(pane.show_notices(strips, shared)),
+            Some(Tab::Set(pane)) => pane.show_notices(strips, shared, &mut intents),
+            None => {}
         }
-        let area = below.with_min_y(strips.cursor().top());
-        let area = panels::show_sidebar(ui, area, &mut self.panels, |ui, side| {
-            intents.extend(self.sidebar.show(ui, side, &mut self.tabs, shared));
-        });
-        match self.tabs.active_mut() {
-            Some(pane) => {
-                let area = pane.show_bars(ui, area, shared, &mut intents);
-                let area = self.messages.show_toast(ui, area);
-                panels::show_document(ui, area, &mut self.panels, pane, shared, &mut intents);
-            }
-            None => {
-                self.messages.show_toast(ui, area);
-                intents.extend(panels::show_nothing_open(ui, area, shared));
-            }
-        }
+        self.show_panes(ui, below.with_min_y(strips.cursor().top()), shared, &mut intents);
         if let Some(dialog) = &mut self.dialog
             && !dialog.show(ui, shared, &mut intents)
         {
@@ -222,8 +221,31 @@ impl Window {
 
         self.carry_out(ui, intents, shared, &mut for_the_app);
         self.tabs.save_drafts(shared);
-        self.frame.set_title(ui, self.tabs.active().map(|pane| pane.view().name()));
+        self.frame.set_title(ui, self.tabs.front().map(Tab::name));
         for_the_app
+    }
+
+    fn show_panes(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) {
+        if let Some(Tab::Set(pane)) = self.tabs.front_mut() {
+            let area = pane.show_bars(ui, area, shared, intents);
+            let area = self.messages.show_toast(ui, area);
+            panels::show_set(ui, area, &mut self.panels, pane, shared, intents);
+            return;
+        }
+        let area = panels::show_sidebar(ui, area, &mut self.panels, |ui, side| {
+            intents.extend(self.sidebar.show(ui, side, &mut self.tabs, shared));
+        });
+        match self.tabs.active_mut() {
+            Some(pane) => {
+                let area = pane.show_bars(ui, area, shared, intents);
+                let area = self.messages.show_toast(ui, area);
+                panels::show_document(ui, area, &mut self.panels, pane, shared, intents);
+            }
+            None => {
+                self.messages.show_toast(ui, area);
+                intents.extend(panels::show_nothing_open(ui, area, shared));
+            }
+        }
     }
 
     fn follow_escape(&mut self, ui: &Ui, shared: &Shared) {
@@ -231,7 +253,7 @@ impl Window {
         let is_free = !egui::Popup::is_any_open(ui) && !ui.text_edit_focused() && !has_dialog;
         if is_free
             && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape))
-            && let Some(pane) = self.tabs.active_mut()
+            && let Some(pane) = self.tabs.front_mut()
         {
             pane.escape();
         }

@@ -8,6 +8,7 @@ use super::sidebar::recent_files;
 use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::panes::document::DocumentPane;
+use crate::panes::set::SetPane;
 use crate::shared::Shared;
 use crate::widgets::{Button, empty_state, region, segments};
 
@@ -18,14 +19,15 @@ const MAX_NOTES_SHARE: f32 = 0.35;
 /// The panels give way before the page gets narrower than this.
 const MIN_PAGE_WIDTH: f32 = 340.0;
 
+/// In a narrower window, a change set's list is shown only on request.
+const WIDTH_FOR_LIST: f32 = 900.0;
+
 /// Returns the room that is left.
 pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl FnOnce(&mut Ui, Side)) -> Rect {
     if !panels.shows_sidebar {
         return area;
     }
-    let others = MIN_PAGE_WIDTH + if panels.shows_notes { NOTES_WIDTHS.min } else { 0.0 };
-    let width = panels.sidebar_width.min(area.width() - others).max(SIDEBAR_WIDTHS.min).round();
-    let (sidebar, rest) = area.split_left_right_at_x(area.left() + width);
+    let (sidebar, rest) = area.split_left_right_at_x(area.left() + sidebar_width(area, panels));
     let inside = &mut region(ui, "sidebar", sidebar, Layout::top_down(Align::Min));
     inside.painter().rect_filled(sidebar, 0.0, Theme::of(ui).chrome);
     Frame::new().inner_margin(Margin { bottom: 0, ..8.into() }).show(inside, |ui| {
@@ -36,9 +38,7 @@ pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl 
         ui.spacing_mut().item_spacing.y = 0.0;
         content(ui, panels.side());
     });
-    if let Some(x) = divider(ui, "sidebar", sidebar.right() - 0.5, sidebar.y_range()) {
-        panels.sidebar_width = SIDEBAR_WIDTHS.clamp(x - area.left());
-    }
+    resize_sidebar(ui, sidebar, panels);
     rest.with_min_x(rest.left() + 5.0)
 }
 
@@ -50,19 +50,68 @@ pub fn show_document(
     shared: &Shared,
     intents: &mut Vec<Intent>,
 ) {
+    let ui = &mut region(ui, &pane.id().to_string(), area, Layout::top_down(Align::Min));
+    let notes = room_for_notes(area, panels, pane.has_no_notes()).filter(|_| pane.history.past.is_none());
+    let page = area.with_max_x(notes.map_or(area.right(), |notes| notes.left()));
+    pane.show_page(&mut region(ui, "page", page, Layout::top_down(Align::Min)), shared, intents);
+    if let Some(notes) = notes {
+        show_notes(ui, notes, panels, |ui| pane.show_notes(ui, shared, intents));
+    }
+}
+
+pub fn shows_list(pane: &SetPane, window_width: f32) -> bool {
+    pane.list_choice.unwrap_or(window_width >= WIDTH_FOR_LIST)
+}
+
+pub fn show_set(
+    ui: &mut Ui,
+    mut area: Rect,
+    panels: &mut Panels,
+    pane: &mut SetPane,
+    shared: &Shared,
+    intents: &mut Vec<Intent>,
+) {
+    let ui = &mut region(ui, &pane.view().id.to_string(), area, Layout::top_down(Align::Min));
+    let mut list = None;
+    if shows_list(pane, area.width()) {
+        let (left, rest) = area.split_left_right_at_x(area.left() + sidebar_width(area, panels));
+        pane.show_list(&mut region(ui, "list", left, Layout::top_down(Align::Min)));
+        list = Some(left);
+        area = rest;
+    }
+    let notes = room_for_notes(area, panels, pane.has_no_notes());
+    let page = area.with_max_x(notes.map_or(area.right(), |notes| notes.left()));
+    pane.show_page(&mut region(ui, "page", page, Layout::top_down(Align::Min)), shared, intents);
+    if let Some(notes) = notes {
+        show_notes(ui, notes, panels, |ui| pane.show_notes(ui, shared, intents));
+    }
+    if let Some(list) = list {
+        resize_sidebar(ui, list, panels);
+    }
+}
+
+fn sidebar_width(area: Rect, panels: &Panels) -> f32 {
+    let others = MIN_PAGE_WIDTH + if panels.shows_notes { NOTES_WIDTHS.min } else { 0.0 };
+    panels.sidebar_width.min(area.width() - others).max(SIDEBAR_WIDTHS.min).round()
+}
+
+fn resize_sidebar(ui: &Ui, sidebar: Rect, panels: &mut Panels) {
+    if let Some(x) = divider(ui, "sidebar", sidebar.right() - 0.5, sidebar.y_range()) {
+        panels.sidebar_width = SIDEBAR_WIDTHS.clamp(x - sidebar.left());
+    }
+}
+
+fn room_for_notes(area: Rect, panels: &Panels, is_empty: bool) -> Option<Rect> {
     // In a narrow window an empty panel would only squeeze the page.
     let is_narrow = area.width() < 2.0 * MIN_PAGE_WIDTH + NOTES_WIDTHS.min;
-    let shows_notes = panels.shows_notes && pane.history.past.is_none() && !(is_narrow && pane.has_no_notes());
-    let notes_width = panels.notes_width.min(area.width() * MAX_NOTES_SHARE).max(NOTES_WIDTHS.min).round();
-    let (page, notes) = area.split_left_right_at_x(area.right() - if shows_notes { notes_width } else { 0.0 });
+    let width = panels.notes_width.min(area.width() * MAX_NOTES_SHARE).max(NOTES_WIDTHS.min).round();
+    (panels.shows_notes && !(is_narrow && is_empty)).then(|| area.with_min_x(area.right() - width))
+}
 
-    let ui = &mut region(ui, &pane.id().to_string(), area, Layout::top_down(Align::Min));
-    pane.show_page(&mut region(ui, "page", page, Layout::top_down(Align::Min)), shared, intents);
-    if shows_notes {
-        pane.show_notes(&mut region(ui, "notes", notes, Layout::top_down(Align::Min)), shared, intents);
-        if let Some(x) = divider(ui, "notes", notes.left(), notes.y_range()) {
-            panels.notes_width = NOTES_WIDTHS.clamp(area.right() - x);
-        }
+fn show_notes(ui: &mut Ui, room: Rect, panels: &mut Panels, content: impl FnOnce(&mut Ui)) {
+    content(&mut region(ui, "notes", room, Layout::top_down(Align::Min)));
+    if let Some(x) = divider(ui, "notes", room.left(), room.y_range()) {
+        panels.notes_width = NOTES_WIDTHS.clamp(room.right() - x);
     }
 }
 

@@ -7,12 +7,13 @@ use mindle_library::DocumentId;
 use mindle_session::{Request, Snapshot, WindowState};
 use mindle_sidecar::Timestamp;
 
+use super::tab::Tab;
 use crate::panes::document::DocumentPane;
 use crate::shared::Shared;
 
 #[derive(Default)]
 pub struct Tabs {
-    panes: Vec<DocumentPane>,
+    panes: Vec<Tab>,
     active: Option<DocumentId>,
 }
 
@@ -22,7 +23,7 @@ impl Tabs {
         let mut tabs = Self::default();
         for view in state.tabs.iter().filter_map(view_of) {
             if !tabs.has(view.id) {
-                tabs.add(DocumentPane::new(view.clone(), shared));
+                tabs.add(Tab::new(view, &shared.snapshot, shared));
             }
         }
         if let Some(view) = state.active.as_ref().and_then(view_of) {
@@ -31,19 +32,23 @@ impl Tabs {
         tabs
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &DocumentPane> {
+    pub fn iter(&self) -> impl Iterator<Item = &Tab> {
         self.panes.iter()
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &DocumentPane> {
+        self.iter().filter_map(Tab::document)
     }
 
     pub fn has(&self, document: DocumentId) -> bool {
         self.index_of(Some(document)).is_some()
     }
 
-    pub fn at(&self, path: &Path) -> Option<&DocumentPane> {
+    pub fn at(&self, path: &Path) -> Option<&Tab> {
         self.iter().find(|pane| pane.view().path == path)
     }
 
-    pub fn get_mut(&mut self, document: Option<DocumentId>) -> Option<&mut DocumentPane> {
+    pub fn get_mut(&mut self, document: Option<DocumentId>) -> Option<&mut Tab> {
         self.panes.iter_mut().find(|pane| Some(pane.id()) == document)
     }
 
@@ -51,15 +56,24 @@ impl Tabs {
         self.active
     }
 
-    pub fn active(&self) -> Option<&DocumentPane> {
+    pub fn front(&self) -> Option<&Tab> {
         self.panes.get(self.index_of(self.active)?)
     }
 
-    pub fn active_mut(&mut self) -> Option<&mut DocumentPane> {
+    pub fn front_mut(&mut self) -> Option<&mut Tab> {
         self.get_mut(self.active)
     }
 
-    pub fn add(&mut self, pane: DocumentPane) {
+    /// The tab in front, if it is a document's.
+    pub fn active(&self) -> Option<&DocumentPane> {
+        self.front()?.document()
+    }
+
+    pub fn active_mut(&mut self) -> Option<&mut DocumentPane> {
+        if let Tab::Document(pane) = self.front_mut()? { Some(pane) } else { None }
+    }
+
+    pub fn add(&mut self, pane: Tab) {
         self.active.get_or_insert(pane.id());
         self.panes.push(pane);
     }
@@ -77,7 +91,7 @@ impl Tabs {
         self.active = Some(self.panes[next % count].id());
     }
 
-    pub fn take_active(&mut self) -> Option<DocumentPane> {
+    pub fn take_active(&mut self) -> Option<Tab> {
         Some(self.remove(self.index_of(self.active)?))
     }
 
@@ -103,25 +117,22 @@ impl Tabs {
 
     pub fn catch_up(&mut self, ctx: &Context, snapshot: &Snapshot, shared: &Shared) {
         for index in (0..self.panes.len()).rev() {
-            if let Some(view) = snapshot.tabs.iter().find(|view| view.id == self.panes[index].id()) {
-                self.panes[index].catch_up(ctx, view, shared);
-            } else {
+            if !self.panes[index].catch_up(ctx, snapshot, shared) {
                 self.remove(index);
             }
         }
     }
 
     pub fn newest_unread(&self) -> Option<Timestamp> {
-        let attentions = self.iter().map(|pane| &pane.notes.attention);
-        attentions.filter(|attention| !attention.unread.is_empty()).filter_map(|attention| attention.seen_until).max()
+        self.iter().flat_map(Tab::news).filter_map(|attention| attention.seen_until).max()
     }
 
     /// The file's name, with what tells it from another tab of the same name.
-    pub fn name_of(&self, pane: &DocumentPane) -> String {
+    pub fn name_of(&self, pane: &Tab) -> String {
         let view = pane.view();
         let twins = self.iter().filter(|other| other.view().path.file_name() == view.path.file_name()).count();
         match &view.origin {
-            _ if twins == 1 => view.name(),
+            _ if twins == 1 => pane.name(),
             Some(origin) => format!("{}: {}", origin.host(), view.name()),
             None if view.is_copy && !view.document.blocks().is_empty() => view.document.title_of(0),
             None => format!("{}/{}", view.folder().file_name().unwrap_or_default().display(), view.name()),
@@ -132,10 +143,10 @@ impl Tabs {
         self.iter().position(|pane| Some(pane.id()) == document)
     }
 
-    fn remove(&mut self, index: usize) -> DocumentPane {
+    fn remove(&mut self, index: usize) -> Tab {
         let pane = self.panes.remove(index);
         if self.active == Some(pane.id()) {
-            self.active = self.panes.get(index).or(self.panes.last()).map(DocumentPane::id);
+            self.active = self.panes.get(index).or(self.panes.last()).map(Tab::id);
         }
         pane
     }

@@ -80,6 +80,10 @@ impl DocumentPane {
                 let draft = annotating::start_note(&view, selection.ok(), drafts);
                 self.start_typing(draft);
             }
+            UiAction::NoteOnFile => {
+                let draft = annotating::start_note(&view, None, drafts);
+                self.start_typing(draft);
+            }
             UiAction::Suggest => {
                 let draft = annotating::start_suggestion(&view, selection?, drafts);
                 self.start_typing(draft);
@@ -120,7 +124,7 @@ impl DocumentPane {
             UiAction::ForgetHistory => self.notices.ask_to_forget(),
             UiAction::LoadImages => load_web_images(ctx, &self.reading)?,
             UiAction::ToggleList => self.notes.toggle_list(),
-            _ => {}
+            _ => return Err("That works in a folder’s changes. Choose Review Changes first."),
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use mindle_library::FileView;
-use mindle_notes::{Note, Place, Query};
+use mindle_notes::{Note, Place, Query, Showing};
 use mindle_session::Visit;
 use mindle_sidecar::{Annotation, Author, Id, Message, Timestamp};
 
@@ -81,6 +81,12 @@ impl Attention {
         self.unread.retain(|unread| Some(*unread) != id);
         self.focused = id;
         self.to_scroll_to = id;
+    }
+
+    /// Returns whether that changes anything.
+    pub fn admit_closed(&mut self, admits_closed: bool) -> bool {
+        let showing = if admits_closed { Showing::All } else { Showing::Open };
+        std::mem::replace(&mut self.filter.showing, showing) != showing
     }
 
     pub(super) fn put_away(&mut self, id: Id) {

@@ -11,7 +11,7 @@ mod margin;
 use std::ops::Range;
 
 use egui::{Align, Layout, Ui};
-use mindle_library::{Action, FileView};
+use mindle_library::{Action, FileView, Purpose};
 use mindle_notes::{Note, Query, Showing};
 use mindle_sidecar::{Author, Id};
 use mindle_typeset::page::Page;
@@ -84,6 +84,21 @@ impl NotesPanel {
     /// Whether a note is marked on the page and has a place in the panel.
     pub fn shows(&self, view: &FileView, note: Note<'_>) -> bool {
         self.attention.admits(view, note) || self.cards.drafts.belongs_to(note.annotation.id)
+    }
+
+    /// The notes and the drafts that have a card in a margin.
+    pub fn ids_of_cards(&self, view: &FileView) -> Vec<Id> {
+        let has_card = |note: &Note<'_>| {
+            let is_focused = self.attention.focused == Some(note.annotation.id);
+            self.shows(view, *note) && (is_focused || !note.annotation.is_plain_highlight())
+        };
+        let mut ids: Vec<_> = view.notes().filter(has_card).map(|note| note.annotation.id).collect();
+        for entry in self.cards.drafts.iter() {
+            if matches!(entry.draft.purpose, Purpose::Note(_)) && view.note(entry.draft.id).is_none() {
+                ids.push(entry.draft.id);
+            }
+        }
+        ids
     }
 
     /// The passage of a note or a draft. It is empty for one that only has a place.
@@ -160,7 +175,6 @@ impl NotesPanel {
         }
         intents.append(&mut column.intents);
         self.margin = margin;
-        self.cards.bodies.forget_unused();
         intents
     }
 }
