@@ -129,7 +129,7 @@ impl Composer<'_> {
         let id = field.id;
         // The click that asked for the field would take the keyboard from it again.
         let is_clicking = ui.input(|input| input.pointer.any_click());
-        if self.keyboard.wanted_by == Some(self.card) && !is_clicking {
+        if self.keyboard.wanted_by == Some(self.card) && !is_clicking && Field::can_focus(ui) {
             self.keyboard.wanted_by = None;
             Field::focus(ui, id, field.text, false);
         }

@@ -236,3 +236,14 @@ fn code_is_quoted_on_a_card_with_its_lines() {
     assert!(reader.shows("a minute. Plan"));
     assert!(reader.harness.query_by_label("retry 3\necho").is_some());
 }
+
+#[test]
+fn a_field_that_the_palette_opens_has_the_keyboard() {
+    let mut reader = Reader::open(PLAN);
+
+    reader.command("Add Note on the Whole File");
+    reader.write("Too long");
+    reader.press(Modifiers::NONE, Key::Enter);
+
+    assert_eq!(reader.stored().iter().map(|note| &*note.note).collect::<Vec<_>>(), ["Too long"]);
+}

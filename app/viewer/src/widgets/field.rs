@@ -27,6 +27,11 @@ impl<'a> Field<'a> {
         Self { id, text, hint, face: Face::UI, rows: None, is_editor: false, keeps_tab: false }
     }
 
+    /// Not under a dialog, nor in the pass after one has closed, when egui would take the keyboard away again.
+    pub fn can_focus(ui: &Ui) -> bool {
+        ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
+    }
+
     /// Gives it the keyboard, with the caret at the end or everything selected.
     pub fn focus(ui: &Ui, id: Id, text: &str, selects_all: bool) {
         let end = text.chars().count();

@@ -93,7 +93,7 @@ impl SourceEditor {
                 ScrollArea::vertical().max_height(room).min_scrolled_height(room).auto_shrink([false, !is_whole]);
             if ui.is_sizing_pass() {
                 ui.request_discard("the editor must have the keyboard before the next key");
-            } else if std::mem::take(&mut self.wants_keyboard) {
+            } else if Field::can_focus(ui) && std::mem::take(&mut self.wants_keyboard) {
                 ui.memory_mut(|memory| memory.request_focus(field_id));
                 if let Some(selection) = self.selection.take() {
                     scroll = scroll.vertical_scroll_offset(height_above(ui, &text, selection.start));

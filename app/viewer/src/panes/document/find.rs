@@ -89,7 +89,7 @@ impl Find {
 
     fn controls(&mut self, ui: &mut Ui, field: egui::Id, reading: &mut Reading) {
         let theme = Theme::of(ui);
-        if self.wants_keyboard && !ui.is_sizing_pass() {
+        if self.wants_keyboard && !ui.is_sizing_pass() && Field::can_focus(ui) {
             self.wants_keyboard = false;
             Field::focus(ui, field, &self.query, true);
         } else if self.wants_keyboard {
