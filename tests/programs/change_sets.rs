@@ -54,7 +54,7 @@ fn a_folder_gives_every_file_with_its_changes_and_their_notes_to_agents_and_scri
     assert_eq!(result["scope"], "main → working tree");
     assert_eq!(column(files, "/status"), ["added", "added", "deleted", "modified", "renamed"]);
     assert_eq!(sides(&files[0]), json!([["", home.path("secret.md")]]));
-    assert_eq!(files[1]["remark"], "It is not text. It has 5 bytes.");
+    assert_eq!(files[1]["remark"], "It is an image. It has 5 bytes.");
     assert_eq!(sides(&files[2]), json!([["Gone", ""]]));
     assert_eq!(sides(&files[3]), json!([["30", "90"], ["week", "day"]]));
     assert_eq!([0, 1].map(|index| files[3]["changes"][index]["notes"].clone()), [json!([lease]), json!([])]);

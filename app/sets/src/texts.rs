@@ -44,10 +44,11 @@ impl Texts {
             }
         }
         let Some((old, new)) = decode(&before).zip(decode(&after)).filter(|_| self.form != Form::Pages) else {
+            let kind = if is_picture(&entry.path) { "an image" } else { "not text" };
             self.remarks.push(match entry.status {
-                Status::Added | Status::Unknown => format!("It is not text. It has {} bytes.", after.len()),
-                Status::Deleted => format!("It was not text. It had {} bytes.", before.len()),
-                _ => format!("It is not text. It had {} bytes, and has {}.", before.len(), after.len()),
+                Status::Added | Status::Unknown => format!("It is {kind}. It has {} bytes.", after.len()),
+                Status::Deleted => format!("It was {kind}. It had {} bytes.", before.len()),
+                _ => format!("It is {kind}. It had {} bytes, and has {}.", before.len(), after.len()),
             });
             return Ok(());
         };

@@ -216,7 +216,8 @@ impl<'a> Card<'a> {
                 _ => status.to_owned(),
             };
             label(ui, &text, Face::SMALL.weight(520.0), color);
-            if let Some(tag) = &resolution.resolved_by_tag {
+            // In a narrow margin it would be cut, and the thread has it too.
+            if let Some(tag) = resolution.resolved_by_tag.as_ref().filter(|_| ui.available_width() > 70.0) {
                 chip(ui, tag);
             }
         });

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{Color32, Frame, Ui};
 use lucide_icons::Icon;
-use mindle_document::{Alert, BlockKind, Document, same_words};
+use mindle_document::{Alert, BlockKind, Document, Form, same_words};
 use mindle_library::FileView;
 use mindle_notes::{Note, Place};
 use mindle_typeset::look::{Face, Family, Theme};
@@ -23,6 +23,10 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
     let is_cleared = note.annotation.resolution.resolved_by_tag.is_some();
     let now = note.reading().map_or("", |range| &view.document.reading()[range]);
     let when_cleared = if is_cleared { view.passage_when_closed(note.annotation.id) } else { None };
+    let face = if matches!(view.document.form(), Form::Code { .. }) { SOURCE_FACE } else { QUOTE_FACE };
+    let before_and_after = |ui: &mut Ui, before: &str, after: &str| {
+        barred(ui, color, |ui| word_diff(ui, &one_line(before), &one_line(after), face));
+    };
     match note.place {
         // The suggestion shows the passage itself.
         Place::Passage { .. } if note.annotation.suggestion.is_some() => {}
@@ -31,15 +35,15 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
             if !anchor.in_source
                 && let Some(then) = when_cleared.filter(|then| !same_words(then, now)) =>
         {
-            before_and_after(ui, anchor.first_quote(), then, color);
+            before_and_after(ui, anchor.first_quote(), then);
             let since =
                 if now.is_empty() { "Removed since".to_owned() } else { format!("Changed since: {}", one_line(now)) };
             excerpt(ui, &since, Look::plain(Face::SMALL.weight(520.0), theme.alert(Alert::Warning)), lines);
         }
         Place::Passage { is_edited: true, .. } if is_cleared && !anchor.in_source => {
-            before_and_after(ui, anchor.first_quote(), now, color);
+            before_and_after(ui, anchor.first_quote(), now);
         }
-        Place::Orphaned if is_cleared => before_and_after(ui, anchor.first_quote(), "", color),
+        Place::Orphaned if is_cleared => before_and_after(ui, anchor.first_quote(), ""),
         Place::WholeDocument => whole_document(ui, view),
         Place::Removed { .. } => removed(ui, &anchor.text, color, lines),
         Place::Passage { reading, source, is_edited } => {
@@ -101,10 +105,6 @@ pub fn quote_from(ui: &mut Ui, document: &Document, range: Range<usize>, color: 
     }
     let look = Look::plain(SOURCE_FACE, Theme::of(ui).muted);
     barred(ui, color, |ui| excerpt(ui, text.trim_end(), look, lines + 1));
-}
-
-fn before_and_after(ui: &mut Ui, before: &str, after: &str, color: Color32) {
-    barred(ui, color, |ui| word_diff(ui, &one_line(before), &one_line(after), QUOTE_FACE));
 }
 
 /// The start of a passage with its white space collapsed.

@@ -118,6 +118,10 @@ pub fn summary(row: &Row, theme: &Theme) -> Vec<(String, Color32)> {
     if let Some(counts) = row.counts.filter(|_| row.entry.status != Status::Unknown) {
         parts.extend(counted(counts.added, counts.removed, theme));
     }
+    // A picture or a mode has no lines to count.
+    if parts.is_empty() {
+        parts.push(("changed".to_owned(), theme.muted));
+    }
     parts
 }
 

@@ -23,7 +23,8 @@ pub fn show(ui: &mut Ui, files: &Files, current: Option<usize>) -> Option<usize>
     let total = files.all.iter().filter(|file| file.row.entry.status != Status::Unchanged).count();
     let viewed = total - files.all.iter().filter(|file| file.is_due()).count();
     let title = &mut region(ui, "title", top.shrink2(vec2(16.0, 0.0)), Layout::left_to_right(Align::Center));
-    label(title, &format!("{viewed} of {total} viewed"), Face::UI.size(12.5).weight(510.0), theme.text);
+    let text = if total == 0 { "No files".to_owned() } else { format!("{viewed} of {total} viewed") };
+    label(title, &text, Face::UI.size(12.5).weight(510.0), theme.text);
 
     let ui = &mut region(ui, "files", rest.shrink2(vec2(8.0, 0.0)), Layout::top_down(Align::Min));
     ui.spacing_mut().item_spacing.y = 0.0;
