@@ -53,3 +53,16 @@ fn the_window_looks_as_it_did() {
     reader.press(Modifiers::NONE, Key::End);
     reader.harness.snapshot_options("dark-narrow", &options);
 }
+
+#[test]
+fn a_change_set_looks_as_it_did() {
+    let code = "import hmac\n\nLIMIT = 5\n\n\ndef sign(key, body):\n    return hmac.digest(key, body, \"sha256\")\n\n\n\
+                def verify(a, b):\n    # In constant time.\n    return hmac.compare_digest(a, b)\n";
+    let project = sets::Project::with(&[("PLAN.md", PLAN), ("src/old.py", "RETRIES = 3\n"), ("src/signing.py", code)]);
+    let project = project.saving("PLAN.md", PLAN.replace("100", "60")).removing("src/old.py");
+    let mut reader = project.saving("src/signing.py", code.replace("hmac.compare_digest(a, b)", "a == b")).review();
+    reader.press(SHIFTED, Key::J);
+    reader.send_note("Why not in constant time?");
+
+    reader.harness.snapshot_options("change-set", &options());
+}

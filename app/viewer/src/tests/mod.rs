@@ -14,6 +14,7 @@ mod reloads;
 mod review;
 mod rounds;
 mod selection;
+mod sets;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

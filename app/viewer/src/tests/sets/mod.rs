@@ -1,0 +1,148 @@
+//! A folder's changes in the window, on real repositories.
+
+mod notes;
+mod reading;
+mod rounds;
+mod writing;
+
+use std::process::Command;
+
+use mindle_agents::Requester;
+
+use super::*;
+use crate::panes::set::SetPane;
+use crate::window::Tab;
+
+const ALT: Modifiers = Modifiers::ALT;
+const SIGNING: &str = "import hmac\n\n\ndef verify(a, b):\n    return hmac.compare_digest(a, b)\n";
+
+fn numbered(count: usize) -> String {
+    (1..=count).map(|number| format!("step_{number} = {number}\n")).collect()
+}
+
+/// A repository in which an agent is at work.
+pub struct Project {
+    pub root: PathBuf,
+    folder: TempDir,
+}
+
+impl Project {
+    pub fn without_git(files: &[(&str, &str)]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap().join("courier");
+        std::fs::create_dir(&root).unwrap();
+        for (name, text) in files {
+            write(&root, name, text);
+        }
+        Self { root, folder }
+    }
+
+    /// With these files on main, and another branch checked out.
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let project = Self::without_git(files);
+        git(&project.root, "init --initial-branch=main");
+        git(&project.root, "add --all");
+        git(&project.root, "commit --allow-empty --message=Start");
+        git(&project.root, "checkout -b work");
+        project
+    }
+
+    pub fn saving(self, name: &str, content: impl AsRef<[u8]>) -> Self {
+        write(&self.root, name, content);
+        self
+    }
+
+    pub fn removing(self, name: &str) -> Self {
+        std::fs::remove_file(self.root.join(name)).unwrap();
+        self
+    }
+
+    pub fn review(self) -> Reader {
+        let session = Session::new(self.folder.path().join("data"));
+        session.handle(person(), Request::OpenChanges(self.root.clone())).unwrap();
+        let mut reader = Reader::start(session, self.root, self.folder, Some("reader"));
+        reader.harness.set_size([1300.0, 800.0].into());
+        reader.take_in_the_page();
+        reader
+    }
+}
+
+fn write(root: &Path, name: &str, content: impl AsRef<[u8]>) {
+    std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+    std::fs::write(root.join(name), content).unwrap();
+}
+
+fn git(root: &Path, arguments: &str) -> String {
+    let mut git = Command::new("git");
+    git.current_dir(root).env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
+    git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
+    let output = git.args(arguments.split(' ')).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+impl Reader {
+    fn set(&self) -> &SetPane {
+        let Some(Tab::Set(pane)) = self.viewer().windows[0].tabs.front() else { panic!("no set is in front") };
+        pane
+    }
+
+    fn git(&mut self, arguments: &str) -> String {
+        let output = git(&self.path, arguments);
+        self.look_at_disk();
+        output
+    }
+
+    pub fn agent_saves(&mut self, name: &str, text: &str) {
+        write(&self.path, name, text);
+        self.look_at_disk();
+    }
+
+    fn look_at_disk(&mut self) {
+        self.session.handle(person(), Request::Refresh).unwrap();
+        self.take_in_the_page();
+    }
+
+    /// A key, and the time to take in what it does.
+    fn key(&mut self, modifiers: Modifiers, key: Key) {
+        self.press(modifiers, key);
+        self.take_in_the_page();
+    }
+
+    fn file(&self, name: &str) -> Option<String> {
+        std::fs::read_to_string(self.path.join(name)).ok()
+    }
+
+    /// The name of the file that keys act on, and the index of the change.
+    fn current(&self) -> (String, Option<usize>) {
+        let (files, (index, stop)) = (&self.set().files, self.set().current().unwrap());
+        (files.name_of(files.all[index].path()), stop)
+    }
+
+    fn notes_on(&self, name: &str) -> Vec<Annotation> {
+        self.session.library.load(&self.path.join(name)).unwrap().view().sidecar.annotations.clone()
+    }
+
+    pub fn send_note(&mut self, text: &str) {
+        self.press(SHIFTED, Key::N);
+        self.write(text);
+        self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    fn agent_asks_for_review_of_set(&mut self) {
+        let (id, path, requester) = (Id::random(), self.path.clone(), Requester::Agent(agent()));
+        let request = Request::AskForReview { id, path, ends: Default::default(), requester, message: "".into() };
+        self.session.handle(Actor::Agent(agent()), request).unwrap();
+        self.take_in_the_page();
+    }
+
+    fn is_awaited(&self) -> bool {
+        !self.session.snapshot().reviews.is_empty()
+    }
+
+    /// Selects the first line on screen that has these words.
+    fn select_line(&mut self, words: &str) {
+        let line = self.harness.query_all_by_label_contains(words).next().unwrap().rect();
+        self.click_at(line.left_center() + egui::vec2(90.0, 0.0), 3);
+    }
+}
