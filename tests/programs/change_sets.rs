@@ -134,3 +134,55 @@ fn an_agent_gets_only_a_folder_that_is_open_and_granted() {
     assert_eq!(column(&result["files"], "/status"), ["added"]);
     assert!(!result.to_string().contains("/out/"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn one_verdict_carries_the_notes_of_every_file_with_their_paths_and_leaves_git_as_it_was() {
+    let home = repository(&[("plan.md", PLAN), ("retry.py", RETRY), ("old.txt", "Gone\n")]);
+    let (work, screen) = (home.path("work"), Screen::new());
+    let (plan, retry) =
+        (home.write("work/plan.md", PLAN.replace("30", "90")), home.write("work/retry.py", RETRY.replace('3', "5")));
+    fs::remove_file(work.join("old.txt")).unwrap();
+    let in_git = write_times(&work.join(".git"));
+    let _app = screen.open(&home, home.mindle().arg(&work), "plan.md");
+    let mut agent = home.agent("claude-code");
+
+    agent.call("request_review", json!({"path": work, "message": "Ready"}));
+    screen.wait_for_title("Changes in work");
+    home.annotate(&plan, "90 seconds", "Too long");
+    home.annotate(&retry, "range(5)", "Why five?");
+    home.run(&["annotate", "work/old.txt", "--side", "before", "--text", "Gone", "--note", "Keep this"]);
+    screen.press("ctrl+shift+r");
+
+    let verdict = agent.next_verdict();
+    let notes = &verdict["annotations"];
+    assert_eq!([&verdict["verdict"], &verdict["scope"]], ["changes_requested", "main → working tree"]);
+    assert_eq!(column(notes, "/note"), ["Keep this", "Too long", "Why five?"]);
+    assert_eq!(
+        column(notes, "/path"),
+        [work.join("old.txt"), plan, retry.clone()].map(|path| path.display().to_string())
+    );
+    assert_eq!([0, 1, 2].map(|index| notes[index]["location"]["start_line"].clone()), [1, 3, 2]);
+    assert!(!sidecar_of(&retry).exists() && !sidecar_of(&work.join("old.txt")).exists());
+    assert_eq!(write_times(&work.join(".git")), in_git);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_review_command_opens_a_folders_changes_or_says_why_it_cannot() {
+    let (home, screen) = (repository(&[("plan.md", PLAN)]), Screen::new());
+    let _app = screen.open(&home, home.mindle().arg(home.write("other.md", PLAN)), "other.md");
+    home.write("work/retry.py", RETRY);
+    assert_says(&home.fail(&["review", "work", "--base", "nothing"]), &["\"nothing\""]);
+    assert_says(
+        &home.agent("codex").fail("request_review", json!({"path": home.path("work")})),
+        &["the person has opened"],
+    );
+
+    let mut review = Process(home.mindle().args(["review", "work"]).spawn().unwrap());
+    screen.wait_for_title("Changes in work");
+    screen.press("ctrl+shift+Return");
+
+    eventually("the command ends", || review.0.try_wait().unwrap().is_some());
+    assert_eq!(review.0.wait().unwrap().code(), Some(0));
+}

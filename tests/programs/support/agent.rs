@@ -138,6 +138,16 @@ impl Agent {
     }
 
     #[track_caller]
+    /// The next verdict that reaches it. Other events are passed over.
+    pub fn next_verdict(&mut self) -> Value {
+        let mut verdict = None;
+        super::eventually("a verdict arrives", || {
+            verdict = self.events().as_array().unwrap().iter().find(|it| it["type"] == "review_submitted").cloned();
+            verdict.is_some()
+        });
+        verdict.unwrap()
+    }
+
     pub fn notes(&mut self, path: &Path) -> Value {
         self.call("get_annotations", json!({"path": path, "status": "all"}))["annotations"].take()
     }
