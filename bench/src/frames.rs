@@ -1,15 +1,16 @@
 //! What a frame costs the window's thread: input, layout, painting and tessellation.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, pos2, vec2};
 use mindle_mcp_shim::Home;
-use mindle_session::Session;
+use mindle_session::{Request, Session};
 use mindle_viewer::{Headless, Launch};
 
 use crate::corpus::generated;
-use crate::lab::{Lab, MB, open};
+use crate::lab::{Lab, MB, reader};
 use crate::report::{Goal, Samples, row, timed};
 
 const SIZE: Vec2 = vec2(1180.0, 820.0);
@@ -27,14 +28,39 @@ pub struct Window {
 }
 
 impl Window {
-    pub fn open(lab: &Lab, path: &std::path::Path) -> Result<Self> {
+    fn after(lab: &Lab, request: Request) -> Result<Self> {
         let mut home = Home::from_environment(None)?;
         home.data = lab.new_folder()?;
         let session = Session::new(home.data.clone());
-        open(&session, path)?;
+        session.handle(reader(), request)?;
         session.library.watch();
         let launch = Launch { session, home, user: Some("reader".into()), problems: Vec::new() };
-        let mut window = Self { headless: Headless::new(launch), size: SIZE };
+        Ok(Self { headless: Headless::new(launch), size: SIZE })
+    }
+
+    pub fn on_changes(lab: &Lab, folder: &Path) -> Result<Self> {
+        let mut window = Self::after(lab, Request::OpenChanges(folder.to_owned()))?;
+        window.frame(vec![Event::PointerMoved(pos2(500.0, 400.0))]);
+        window.run_for(Duration::from_millis(300));
+        Ok(window)
+    }
+
+    pub fn scroll_to_end_of_set(&mut self, speed: f32) -> Vec<Duration> {
+        let mut times = Vec::new();
+        while !self.headless.shows_end_of_set() {
+            times.push(self.frame(vec![wheel(speed)]));
+        }
+        times
+    }
+
+    pub fn run_until_set_shows(&mut self, source: &str) {
+        while !self.headless.shows_in_set(source) {
+            self.frame(Vec::new());
+        }
+    }
+
+    pub fn open(lab: &Lab, path: &Path) -> Result<Self> {
+        let mut window = Self::after(lab, Request::Open(path.to_owned()))?;
         // Past the first screens, in which every letter is new to the glyph cache.
         for _ in 0..60 {
             window.frame(vec![Event::PointerMoved(pos2(400.0, 400.0)), wheel(SPEED)]);

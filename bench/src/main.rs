@@ -13,6 +13,7 @@ mod placing;
 mod process;
 mod report;
 mod screen;
+mod sets;
 
 use anyhow::{Result, bail};
 
@@ -20,12 +21,13 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 13] = [
+const PARTS: [(&str, Part); 14] = [
     ("launch", launch::run),
     ("pdf", launch::pdf),
     ("frames", frames::run),
     ("pages", pages::run),
     ("placing", placing::run),
+    ("sets", sets::run),
     ("wake", agents::wake),
     ("helper", agents::helper),
     ("search", agents::search),
