@@ -2,10 +2,12 @@
 //! the relay that `mindle-mcp` runs.
 
 mod arguments;
+mod caller;
 mod client;
 mod grant;
 mod home;
 mod http_client;
+mod link;
 pub mod manual;
 pub mod registry;
 mod relay;
@@ -15,10 +17,11 @@ mod unanswered;
 mod waiting;
 
 pub use arguments::Arguments;
+pub use caller::Caller;
 pub use client::{CallError, Client, ConnectError, PROTOCOL_VERSION, is_same_user};
 pub use grant::Grant;
 pub use home::{Home, HomeError};
 pub use http_client::HttpClient;
-pub use relay::{Caller, Relay, RelayOptions};
+pub use relay::{Relay, RelayOptions};
 pub use transport::{LineTransport, MAX_MESSAGE_BYTES};
 pub use waiting::{DEFAULT_MAX_WAIT_SECONDS, wait_time, while_wanted};

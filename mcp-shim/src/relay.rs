@@ -5,57 +5,20 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ListToolsResult, PaginatedRequestParams, ServerConfig,
-};
+use rmcp::model::{CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams, ServerConfig};
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tokio::time::Instant;
 use tokio_util::sync::CancellationToken;
 
-use crate::registry::{Listed, Registry, RegistryError};
+use crate::link::Link;
+use crate::registry::Registry;
 use crate::tools::{self, Tool};
-use crate::{
-    Arguments, CallError, Client, Grant, Home, HttpClient, LineTransport, MAX_MESSAGE_BYTES, wait_time, while_wanted,
-};
+use crate::{CallError, Caller, Grant, Home, HttpClient, LineTransport, MAX_MESSAGE_BYTES, while_wanted};
 
-const RETRY_INTERVAL: Duration = Duration::from_millis(100);
 const ROOTS_TIME: Duration = Duration::from_secs(2);
 /// More than the socket takes, so that a call which is too large is refused under its own id.
 const MAX_STDIN_LINE_BYTES: usize = 16 * MAX_MESSAGE_BYTES;
-
-/// What the helper tells the app about its client, in each call's `_meta`.
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Caller {
-    pub instance: Option<String>,
-    pub client_name: Option<String>,
-    pub workspace: Option<PathBuf>,
-    pub max_wait_seconds: u32,
-    pub connection: Option<String>,
-    /// Where the project's connections are looked for.
-    pub directory: Option<PathBuf>,
-    pub read_only: bool,
-}
-
-impl Caller {
-    pub const META_KEY: &str = "mindle/caller";
-
-    /// Everything, unless it names a connection or asks for less.
-    pub fn grant(&self, registry: &Registry) -> Result<(Grant, Option<Listed>), RegistryError> {
-        let listed = self.connection.as_ref().map(|name| registry.find(name, self.directory.as_deref())).transpose()?;
-        if let Some(Listed { name, .. }) = listed.as_ref().filter(|it| it.connection.remote.is_some()) {
-            return Err(RegistryError::Invalid(format!(
-                "{name:?} leads to another Mindle. Start it with `mindle mcp proxy {name}`."
-            )));
-        }
-        let grant = listed.as_ref().map(|it| it.connection.grant.clone()).unwrap_or_default();
-        Ok((grant.within(Grant { read_only: self.read_only, ..Grant::default() }), listed))
-    }
-}
 
 #[derive(Default)]
 pub struct RelayOptions {
@@ -68,35 +31,26 @@ pub struct RelayOptions {
 }
 
 pub struct Relay {
-    home: Home,
+    link: Arc<Link>,
     options: RelayOptions,
     instance: String,
     closed: CancellationToken,
-    connection: tokio::sync::Mutex<Option<Arc<Client>>>,
     /// The outer `None` until the client has been asked.
     workspace: tokio::sync::Mutex<Option<Option<PathBuf>>>,
-    place: Mutex<Place>,
-}
-
-/// The last event that the client was actually given. The app cannot know whether a result
-/// crossed a cancellation on its way, and forgets on a restart.
-#[derive(Default)]
-struct Place {
-    last_event_id: Option<u64>,
-    waits_begun: u64,
 }
 
 impl Relay {
     /// Serves stdin and stdout until stdin closes.
-    pub fn run(home: Home, options: RelayOptions) -> std::io::Result<()> {
+    pub fn run(home: Home, mut options: RelayOptions) -> std::io::Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
             let closed = CancellationToken::new();
             let transport =
                 LineTransport::new(tokio::io::stdin(), tokio::io::stdout(), MAX_STDIN_LINE_BYTES, closed.clone());
-            let ((connection, workspace, place), instance) = (Default::default(), uuid::Uuid::new_v4().to_string());
-            if let Ok(service) =
-                (Self { home, options, instance, closed, connection, workspace, place }).serve(transport).await
+            let link = Arc::new(Link::new(home, options.remote.take()));
+            let instance = uuid::Uuid::new_v4().to_string();
+            let relay = Self { link, options, instance, closed, workspace: Default::default() };
+            if let Ok(service) = relay.serve(transport).await
                 && let Err(error) = service.waiting().await
             {
                 eprintln!("mindle-mcp: {error}");
@@ -105,79 +59,6 @@ impl Relay {
         // A read of stdin may still be blocking one of the runtime's threads.
         runtime.shutdown_background();
         Ok(())
-    }
-
-    async fn send(&self, tool: Tool, arguments: &Arguments, caller: &Caller) -> Result<CallToolResult, CallError> {
-        let params = json!({"name": tool.name(), "arguments": arguments.0, "_meta": {Caller::META_KEY: caller}});
-        let result = match &self.options.remote {
-            Some(remote) => remote.request("tools/call", params).await?,
-            None => self.client().await?.request("tools/call", params).await?,
-        };
-        serde_json::from_value(result).map_err(|error| {
-            CallError::Refused(format!("Mindle's answer was not understood ({error}). Update both programs."))
-        })
-    }
-
-    async fn client(&self) -> Result<Arc<Client>, CallError> {
-        let mut connection = self.connection.lock().await;
-        if let Some(client) = connection.as_ref().filter(|client| client.is_connected()) {
-            return Ok(client.clone());
-        }
-        let socket = self.home.socket().map_err(|error| CallError::Refused(error.to_string()))?;
-        let client = Client::connect(socket).await.map_err(|error| CallError::Unreachable(error.to_string()))?;
-        Ok(connection.insert(Arc::new(client)).clone())
-    }
-
-    async fn call(&self, tool: Tool, arguments: &Arguments, caller: &Caller) -> Result<CallToolResult, String> {
-        let mut sent = self.send(tool, arguments, caller).await;
-        if matches!(sent, Err(CallError::Disconnected)) && tool.is_read_only() {
-            sent = self.send(tool, arguments, caller).await;
-        }
-        sent.map_err(|error| match error {
-            CallError::Refused(reason) | CallError::Unreachable(reason) => reason,
-            CallError::Disconnected => format!(
-                "{error} The call was not sent again, as it may have been saved. \
-                 Open Mindle, and check with get_annotations before you repeat it."
-            ),
-        })
-    }
-
-    /// Keeps trying until the deadline, and so rides out a restart of the app.
-    async fn wait(&self, mut arguments: Arguments, caller: &Caller) -> Result<CallToolResult, String> {
-        let deadline = Instant::now() + wait_time(&arguments, self.options.max_wait_seconds)?;
-        let (number, place) = {
-            let mut place = self.place.lock();
-            place.waits_begun += 1;
-            (place.waits_begun, place.last_event_id)
-        };
-        if arguments.number("since_event_id")?.is_none() {
-            arguments.0.insert("since_event_id".into(), place.into());
-        }
-        loop {
-            let failure = match self.send(Tool::WaitForAnnotationEvent, &arguments, caller).await {
-                Ok(result) => {
-                    self.advance(number, &result);
-                    return Ok(result);
-                }
-                Err(CallError::Refused(reason)) => return Err(reason),
-                Err(CallError::Unreachable(reason)) => reason,
-                Err(error @ CallError::Disconnected) => format!("{error} Open Mindle, then wait again."),
-            };
-            tokio::time::sleep(RETRY_INTERVAL).await;
-            let left = deadline.saturating_duration_since(Instant::now());
-            if left.is_zero() || self.place.lock().waits_begun != number {
-                return Err(failure);
-            }
-            arguments.0.insert("timeout_seconds".into(), left.as_secs_f64().into());
-        }
-    }
-
-    fn advance(&self, wait_number: u64, result: &CallToolResult) {
-        let last_event_id = result.structured_content.as_ref().and_then(|result| result["last_event_id"].as_u64());
-        let mut place = self.place.lock();
-        if place.waits_begun == wait_number {
-            place.last_event_id = last_event_id.or(place.last_event_id);
-        }
     }
 
     async fn caller(&self, context: &RequestContext<RoleServer>) -> Caller {
@@ -220,8 +101,8 @@ impl ServerHandler for Relay {
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let caller = self.own_caller();
-        let Some(remote) = &self.options.remote else {
-            let grant = caller.grant(&Registry::in_folder(&self.home.data));
+        let Some(remote) = &self.link.remote else {
+            let grant = caller.grant(&Registry::in_folder(&self.link.home.data));
             return grant
                 .map(|(grant, _)| tools::list(&grant))
                 .map_err(|error| ErrorData::invalid_request(error.to_string(), None));
@@ -250,8 +131,10 @@ impl ServerHandler for Relay {
         let (tool, arguments) = Tool::called_by(request)?;
         let caller = self.caller(&context).await;
         let result = match tool {
-            Tool::WaitForAnnotationEvent => while_wanted(&context, &self.closed, self.wait(arguments, &caller)).await,
-            _ => self.call(tool, &arguments, &caller).await,
+            Tool::WaitForAnnotationEvent => {
+                while_wanted(&context, &self.closed, self.link.wait(arguments, &caller)).await
+            }
+            _ => self.link.call(tool, &arguments, &caller).await,
         };
         Ok(result.unwrap_or_else(tools::failure).into())
     }

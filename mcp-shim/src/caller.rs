@@ -1,0 +1,38 @@
+//! Who is calling, as the helper knows it.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Grant;
+use crate::registry::{Listed, Registry, RegistryError};
+
+/// What the helper tells the app about its client, in each call's `_meta`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Caller {
+    pub instance: Option<String>,
+    pub client_name: Option<String>,
+    pub workspace: Option<PathBuf>,
+    pub max_wait_seconds: u32,
+    pub connection: Option<String>,
+    /// Where the project's connections are looked for.
+    pub directory: Option<PathBuf>,
+    pub read_only: bool,
+}
+
+impl Caller {
+    pub const META_KEY: &str = "mindle/caller";
+
+    /// Everything, unless it names a connection or asks for less.
+    pub fn grant(&self, registry: &Registry) -> Result<(Grant, Option<Listed>), RegistryError> {
+        let listed = self.connection.as_ref().map(|name| registry.find(name, self.directory.as_deref())).transpose()?;
+        if let Some(Listed { name, .. }) = listed.as_ref().filter(|it| it.connection.remote.is_some()) {
+            return Err(RegistryError::Invalid(format!(
+                "{name:?} leads to another Mindle. Start it with `mindle mcp proxy {name}`."
+            )));
+        }
+        let grant = listed.as_ref().map(|it| it.connection.grant.clone()).unwrap_or_default();
+        Ok((grant.within(Grant { read_only: self.read_only, ..Grant::default() }), listed))
+    }
+}
