@@ -137,7 +137,20 @@ pub enum Command {
         install: bool,
     },
     /// Print one JSON line for each unanswered note, then for each event
-    Watch,
+    Watch {
+        /// Print instead one short line for each piece of work for an agent, and count as that agent
+        #[arg(long)]
+        wake: bool,
+        /// Its project; by default, this directory
+        #[arg(long, value_name = "DIR", requires = "wake")]
+        workspace: Option<PathBuf>,
+        /// Its tag, such as claude-code
+        #[arg(long, requires = "wake")]
+        tag: Option<String>,
+        /// The connection whose grant it has
+        #[arg(long, value_name = "NAME", requires = "wake")]
+        connection: Option<String>,
+    },
     /// Bring back notes that were removed from outside, or left behind by a rename
     Recover {
         file: PathBuf,

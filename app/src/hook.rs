@@ -28,7 +28,8 @@ impl App {
         let (Some(plan), Ok(client)) = (plan, self.connect()) else { return Ok(()) };
 
         let conversation = payload["session_id"].as_str().unwrap_or_default();
-        let path = self.host.session.copies.of_plan(conversation, plan, payload["cwd"].as_str().map(Path::new))?;
+        let speaker = mindle_sources::Speaker { tag: "claude-code".into(), session: conversation.into() };
+        let path = self.host.session.copies.of_plan(&speaker, plan, payload["cwd"].as_str().map(Path::new))?;
         let requester = Asker::Command { name: "claude-code".into(), is_plan: true };
         let judgement = self.await_verdict(client, path.clone(), Default::default(), requester, String::new());
         let judgement =

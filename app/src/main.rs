@@ -13,6 +13,7 @@ mod notes;
 mod requests;
 mod review;
 mod terminal;
+mod wake;
 
 use std::process::ExitCode;
 
@@ -64,7 +65,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Hook { .. } => app.review_plan(),
         Command::Completions { shell } => generated::completions(shell),
         Command::PackageFiles { folder } => generated::package_files(&folder),
-        Command::Watch => app.watch(),
+        Command::Watch { wake: true, workspace, tag, connection } => wake::run(&app, workspace, tag, connection),
+        Command::Watch { .. } => app.watch(),
         Command::Recover { file, decline } => {
             app.act(&file, if decline { Action::DeclineRecovery } else { Action::Recover })
         }

@@ -22,9 +22,14 @@ impl App {
     }
 
     fn answer_here(&self, request: Request) -> Result<Value> {
+        let is_write = matches!(request, Request::Run { .. });
         let answer = request.answer(&self.host);
         self.host.session.finish();
         terminal::tell_failures(&self.host.session);
+        if is_write && let Ok(client) = self.connect() {
+            // If it has quit again, it reads them at its next start.
+            self.send(&client, &Request::LoadSendings {}).ok();
+        }
         answer.map_err(Error::msg)
     }
 

@@ -19,10 +19,19 @@ pub struct Caller {
     /// Where the project's connections are looked for.
     pub directory: Option<PathBuf>,
     pub read_only: bool,
+    /// The client's conversation. It pairs a helper with whatever wakes its agent.
+    pub session: Option<String>,
+    /// The agent is idle, and the end of this wait will wake it.
+    pub is_in_background: bool,
 }
 
 impl Caller {
     pub const META_KEY: &str = "mindle/caller";
+
+    /// Claude Code tells the programs that it starts.
+    pub fn session_in_environment() -> Option<String> {
+        std::env::var("CLAUDE_CODE_SESSION_ID").ok()
+    }
 
     /// Everything, unless it names a connection or asks for less.
     pub fn grant(&self, registry: &Registry) -> Result<(Grant, Option<Listed>), RegistryError> {

@@ -4,6 +4,7 @@
 mod arguments;
 mod caller;
 mod client;
+mod codex;
 mod grant;
 mod home;
 mod http_client;
@@ -11,10 +12,12 @@ mod link;
 pub mod manual;
 pub mod registry;
 mod relay;
+mod tasks;
 pub mod tools;
 mod transport;
 mod unanswered;
 mod waiting;
+mod waking;
 
 pub use arguments::Arguments;
 pub use caller::Caller;
@@ -25,3 +28,4 @@ pub use http_client::HttpClient;
 pub use relay::{Relay, RelayOptions};
 pub use transport::{LineTransport, MAX_MESSAGE_BYTES};
 pub use waiting::{DEFAULT_MAX_WAIT_SECONDS, wait_time, while_wanted};
+pub use waking::{Sleeper, Waking};

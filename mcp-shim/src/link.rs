@@ -29,6 +29,24 @@ struct Place {
     waits_begun: u64,
 }
 
+pub enum WaitError {
+    /// The app was not there at any time before the deadline.
+    Unreachable(String),
+    Other(String),
+}
+
+impl From<String> for WaitError {
+    fn from(reason: String) -> Self {
+        Self::Other(reason)
+    }
+}
+
+impl From<WaitError> for String {
+    fn from((WaitError::Unreachable(reason) | WaitError::Other(reason)): WaitError) -> Self {
+        reason
+    }
+}
+
 impl Link {
     pub fn new(home: Home, remote: Option<HttpClient>) -> Self {
         Self { home, remote, connection: Default::default(), place: Mutex::default() }
@@ -70,7 +88,7 @@ impl Link {
     }
 
     /// Keeps trying until the deadline, and so rides out a restart of the app.
-    pub async fn wait(&self, mut arguments: Arguments, caller: &Caller) -> Result<CallToolResult, String> {
+    pub async fn wait(&self, mut arguments: Arguments, caller: &Caller) -> Result<CallToolResult, WaitError> {
         let deadline = Instant::now() + wait_time(&arguments, caller.max_wait_seconds)?;
         let (number, place) = {
             let mut place = self.place.lock();
@@ -86,14 +104,16 @@ impl Link {
                     self.advance(number, &result);
                     return Ok(result);
                 }
-                Err(CallError::Refused(reason)) => return Err(reason),
+                Err(CallError::Refused(reason)) => return Err(reason.into()),
                 Err(CallError::Unreachable(reason)) => reason,
                 Err(error @ CallError::Disconnected) => format!("{error} Open Mindle, then wait again."),
             };
             tokio::time::sleep(RETRY_INTERVAL).await;
             let left = deadline.saturating_duration_since(Instant::now());
-            if left.is_zero() || self.place.lock().waits_begun != number {
-                return Err(failure);
+            if self.place.lock().waits_begun != number {
+                return Err(failure.into());
+            } else if left.is_zero() {
+                return Err(WaitError::Unreachable(failure));
             }
             arguments.0.insert("timeout_seconds".into(), left.as_secs_f64().into());
         }

@@ -5,7 +5,7 @@ use mindle_mcp_shim::{DEFAULT_MAX_WAIT_SECONDS, Home, Relay, RelayOptions};
 
 /// Connects a coding agent to Mindle: an MCP server on stdin and stdout that relays to the running app.
 ///
-/// Your agent starts it. For Claude Code: claude mcp add mindle /path/to/mindle-mcp
+/// Your agent starts it. To set that up, run: mindle connect
 #[derive(Parser)]
 #[command(name = "mindle-mcp", version)]
 struct Arguments {
@@ -21,13 +21,16 @@ struct Arguments {
     /// The project's folder, if the client names none
     #[arg(long, value_name = "DIR")]
     workspace: Option<PathBuf>,
+    /// Under Codex, start a turn for each note that is sent, with `codex queue`
+    #[arg(long)]
+    wake: bool,
 }
 
 fn main() -> anyhow::Result<()> {
-    let Arguments { socket, max_wait, read_only, workspace } = Arguments::parse();
+    let Arguments { socket, max_wait, read_only, workspace, wake } = Arguments::parse();
     if let Some(folder) = workspace.as_ref().filter(|folder| !folder.is_dir()) {
         anyhow::bail!("--workspace {folder:?} is not a folder. Name one that exists.");
     }
-    let options = RelayOptions { max_wait_seconds: max_wait, read_only, workspace, ..Default::default() };
+    let options = RelayOptions { max_wait_seconds: max_wait, read_only, workspace, wakes: wake, ..Default::default() };
     Ok(Relay::run(Home::from_environment(socket)?, options)?)
 }

@@ -6,14 +6,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams, ServerConfig};
+use rmcp::model::{CancelTaskParams, GetTaskParams, GetTaskResult};
 use rmcp::service::{NotificationContext, RequestContext};
+use rmcp::task_manager::TaskManager;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
+use crate::codex::{CodexWaker, THREAD_KEY};
 use crate::link::Link;
 use crate::registry::Registry;
-use crate::tools::{self, Tool};
+use crate::tasks;
+use crate::tools::{self, Tool, Waits};
 use crate::{CallError, Caller, Grant, Home, HttpClient, LineTransport, MAX_MESSAGE_BYTES, while_wanted};
 
 const ROOTS_TIME: Duration = Duration::from_secs(2);
@@ -26,6 +30,8 @@ pub struct RelayOptions {
     pub connection: Option<String>,
     pub read_only: bool,
     pub workspace: Option<PathBuf>,
+    /// Start a turn in Codex when there is work for it.
+    pub wakes: bool,
     /// Where calls go instead of the socket.
     pub remote: Option<HttpClient>,
 }
@@ -35,6 +41,8 @@ pub struct Relay {
     options: RelayOptions,
     instance: String,
     closed: CancellationToken,
+    tasks: TaskManager,
+    codex: CodexWaker,
     /// The outer `None` until the client has been asked.
     workspace: tokio::sync::Mutex<Option<Option<PathBuf>>>,
 }
@@ -49,7 +57,8 @@ impl Relay {
                 LineTransport::new(tokio::io::stdin(), tokio::io::stdout(), MAX_STDIN_LINE_BYTES, closed.clone());
             let link = Arc::new(Link::new(home, options.remote.take()));
             let instance = uuid::Uuid::new_v4().to_string();
-            let relay = Self { link, options, instance, closed, workspace: Default::default() };
+            let (tasks, codex) = (TaskManager::new(), CodexWaker::default());
+            let relay = Self { link, options, instance, closed, tasks, codex, workspace: Default::default() };
             if let Ok(service) = relay.serve(transport).await
                 && let Err(error) = service.waiting().await
             {
@@ -72,6 +81,7 @@ impl Relay {
             instance: Some(self.instance.clone()),
             client_name: context.client_info().map(|client| client.name),
             workspace: workspace.clone().flatten(),
+            session: thread_of(context).map(str::to_owned).or_else(Caller::session_in_environment),
             ..self.own_caller()
         }
     }
@@ -92,19 +102,26 @@ impl Relay {
 
 impl ServerHandler for Relay {
     fn get_info(&self) -> ServerConfig {
-        tools::server_config()
+        let mut config = tools::server_config();
+        config
+            .capabilities
+            .extensions
+            .get_or_insert_default()
+            .insert(rmcp::model::TASKS_EXTENSION_ID.into(), Default::default());
+        config
     }
 
     async fn list_tools(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let caller = self.own_caller();
+        let waits = if has_tasks(&context) { Waits::AsTasks } else { Waits::UpTo(caller.max_wait_seconds) };
         let Some(remote) = &self.link.remote else {
             let grant = caller.grant(&Registry::in_folder(&self.link.home.data));
             return grant
-                .map(|(grant, _)| tools::list(&grant))
+                .map(|(grant, _)| tools::list(&grant, waits))
                 .map_err(|error| ErrorData::invalid_request(error.to_string(), None));
         };
         match remote.request("tools/list", json!({})).await {
@@ -116,7 +133,7 @@ impl ServerHandler for Relay {
                         it["tools"].as_array()?.iter().filter_map(|it| Some(it["name"].as_str()?.to_owned())).collect(),
                     )
                 });
-                Ok(tools::list(&Grant { tools: names, read_only: caller.read_only, folders: None }))
+                Ok(tools::list(&Grant { tools: names, read_only: caller.read_only, folders: None }, waits))
             }
         }
     }
@@ -130,18 +147,45 @@ impl ServerHandler for Relay {
     ) -> Result<CallToolResponse, ErrorData> {
         let (tool, arguments) = Tool::called_by(request)?;
         let caller = self.caller(&context).await;
-        let result = match tool {
-            Tool::WaitForAnnotationEvent => {
-                while_wanted(&context, &self.closed, self.link.wait(arguments, &caller)).await
-            }
-            _ => self.link.call(tool, &arguments, &caller).await,
+        if self.options.wakes
+            && let Some(thread) = thread_of(&context)
+            && let Ok(socket) = self.link.home.socket()
+        {
+            self.codex.follow(socket.to_owned(), &caller, thread);
+        }
+        let result = if tool != Tool::WaitForAnnotationEvent {
+            self.link.call(tool, &arguments, &caller).await.map(Into::into)
+        } else if has_tasks(&context) {
+            while_wanted(&context, &self.closed, tasks::wait(&self.link, &self.tasks, arguments, caller)).await
+        } else {
+            while_wanted(&context, &self.closed, async { Ok(self.link.wait(arguments, &caller).await?.into()) }).await
         };
-        Ok(result.unwrap_or_else(tools::failure).into())
+        Ok(result.unwrap_or_else(|message| tools::failure(message).into()))
+    }
+
+    async fn get_task(
+        &self,
+        request: GetTaskParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetTaskResult, ErrorData> {
+        self.tasks.get_task(&request.task_id).map(GetTaskResult::new)
+    }
+
+    async fn cancel_task(&self, request: CancelTaskParams, _: RequestContext<RoleServer>) -> Result<(), ErrorData> {
+        self.tasks.cancel_task(&request.task_id)
     }
 
     async fn on_roots_list_changed(&self, _: NotificationContext<RoleServer>) {
         self.workspace.lock().await.take();
     }
+}
+
+fn has_tasks(context: &RequestContext<RoleServer>) -> bool {
+    context.client_capabilities().is_some_and(|capabilities| capabilities.supports_tasks())
+}
+
+fn thread_of(context: &RequestContext<RoleServer>) -> Option<&str> {
+    context.meta.get(THREAD_KEY)?.as_str().filter(|thread| !thread.starts_with('-'))
 }
 
 #[expect(deprecated, reason = "the clients that still use `initialize` name their project only through roots")]

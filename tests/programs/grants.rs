@@ -40,6 +40,7 @@ fn every_tool_under_every_kind_of_grant() {
         for (tool, (path, which)) in all.iter().flat_map(|tool| paths.iter().map(move |path| (tool, path))) {
             let arguments = json!({
                 "path": path, "id": ids[*which], "text": "gateway", "note": "", "kind": "+1", "summary": "Done", "assignee": "",
+                "label": if tool == "label_annotation" { "nit" } else { "" },
                 "status": "all", "since_event_id": 1, "timeout_seconds": 1, "read_only": false, "connection": "full",
             });
             home.run(&["annotate", path.to_str().unwrap(), "--text", "Redis", "--note", "Why?"]);
@@ -50,6 +51,8 @@ fn every_tool_under_every_kind_of_grant() {
             if !allows(tool) || (name == "confined" && takes_path && *which == 1) {
                 assert_says(&outcome.clone().unwrap_err(), &["his connection"]);
                 assert_eq!(fs::read(sidecar_of(&paths[*which].0)).unwrap(), before);
+            } else if tool == "edit_annotation" {
+                assert_says(&outcome.unwrap_err(), &["Only its author"]);
             } else if tool == "request_review" {
                 assert_says(&outcome.unwrap_err(), &["no window"]);
             } else {

@@ -156,3 +156,35 @@ fn a_client_with_no_name_has_no_tag() {
     let note = &home.notes(&plan)[0];
     assert_eq!((&note["author"], note.get("agent_tag")), (&json!("agent"), None));
 }
+
+#[test]
+fn an_agent_edits_its_own_words_and_no_others_and_sets_labels_under_its_grant() {
+    let (home, plan, _app) = Home::serving();
+    let (mut agent, mut other) = (home.agent("claude-code"), home.agent("codex"));
+    let own = agent.call("create_annotation", json!({"path": plan, "text": "Redis", "note": "Wy?"}))["id"].take();
+    let unnamed = home
+        .mindle()
+        .env_remove("MINDLE_USER")
+        .args(["annotate", "plan.md", "--text", "Backups", "--note", "Where?"])
+        .output();
+    let persons = String::from_utf8(unnamed.unwrap().stdout).unwrap().trim().to_owned();
+    let reply =
+        agent.call("comment_on_annotation", json!({"path": plan, "id": persons, "text": "S4"}))["message_id"].take();
+
+    agent.call("edit_annotation", json!({"path": plan, "id": own, "text": "Why?"}));
+    agent.call("edit_annotation", json!({"path": plan, "id": persons, "message_id": reply, "text": "S3"}));
+    agent.fail("edit_annotation", json!({"path": plan, "id": persons, "text": "Delete it"}));
+    other.fail("edit_annotation", json!({"path": plan, "id": own, "text": "Mine now"}));
+    for (label, remove) in [("nit", false), ("Blocker", false), ("nit", true)] {
+        agent.call("label_annotation", json!({"path": plan, "id": persons, "label": label, "remove": remove}));
+    }
+
+    let notes = home.notes(&plan);
+    assert_eq!((column(&notes, "/note"), &notes[1]["thread"][0]["text"]), (vec!["Why?", "Where?"], &json!("S3")));
+    assert_eq!(notes[1]["labels"], json!(["blocker"]));
+    home.run(&["mcp", "add", "onlooker", "--read-only"]);
+    assert_says(
+        &home.launch("onlooker").fail("label_annotation", json!({"path": plan, "id": own, "label": "nit"})),
+        &["may not"],
+    );
+}

@@ -13,18 +13,24 @@ use crate::hub::{Clock, Hub, Receipts};
 use crate::listeners::{Activity, ConnectionId, Presence};
 use crate::log::EventId;
 use crate::reviews::Reviews;
+use crate::sending::Taker;
+use crate::sent::Sent;
 use crate::wait::Wait;
+use crate::wakers::Wakers;
 
 pub struct Agents {
     hub: Arc<Hub>,
     pub reviews: Reviews,
+    pub sent: Sent,
+    pub wakers: Wakers,
 }
 
 impl Agents {
     /// `on_change` is called, from any thread, when presence, receipts or reviews may have changed.
     pub fn new(data: DataFolder, clock: Clock, on_change: impl Fn() + Send + Sync + 'static) -> Self {
         let hub = Arc::new(Hub::new(clock, Box::new(on_change)));
-        Self { reviews: Reviews::new(hub.clone(), data), hub }
+        let sent = Sent::new(hub.clone(), &data);
+        Self { reviews: Reviews::new(hub.clone(), data), sent, wakers: Wakers(hub.clone()), hub }
     }
 
     /// To be called for each of an agent's calls.
@@ -37,14 +43,30 @@ impl Agents {
 
     /// Drops the agents of a connection for whose instance and activity `is_gone` holds.
     pub fn forget(&self, connection: ConnectionId, is_gone: impl Fn(&str, Activity) -> bool) {
-        let is_news = self.hub.state().listeners.forget(connection, is_gone);
+        let mut state = self.hub.state();
+        let wakers = state.wakers.len();
+        state.wakers.retain(|waker| waker.connection != connection);
+        let is_news = state.listeners.forget(connection, is_gone) || state.wakers.len() < wakers;
+        drop(state);
         if is_news {
             self.hub.announce();
         }
     }
 
     pub fn presences(&self) -> Vec<Presence> {
-        self.hub.state().listeners.presences()
+        let state = self.hub.state();
+        let mut presences = state.listeners.presences();
+        for Agent { tag, workspace, .. } in state.wakers.iter().map(|waker| waker.agent.clone()) {
+            // A session's helper and whatever wakes it are one agent.
+            let is_its_helper = |it: &Presence| !it.is_asleep && it.tag == tag && it.workspace == workspace;
+            match presences.iter().position(is_its_helper) {
+                Some(index) if presences[index].activity == Activity::Listening => continue,
+                Some(index) => drop(presences.remove(index)),
+                None => {}
+            }
+            presences.push(Presence { tag, activity: Activity::Listening, workspace, is_asleep: true });
+        }
+        presences
     }
 
     pub fn receipts(&self) -> Arc<Receipts> {
@@ -74,6 +96,7 @@ impl Agents {
         written: Option<NotesWritten<'_>>,
     ) {
         let known = self.hub.state().documents.get(path).map(|known| known.stored.sidecar.clone());
+        let write = written.as_ref().map(|written| (written.actor, written.before, written.notes));
         let events = if known.as_ref().is_some_and(|known| Arc::ptr_eq(known, &notes.sidecar)) {
             Vec::new()
         } else {
@@ -81,8 +104,18 @@ impl Agents {
         };
         let document = Document::new(path, notes, view, is_open);
         self.hub.change(|state| {
+            if let Some((actor, before, ids)) = write {
+                let own: Vec<_> = events.iter().filter(|event| event.by == actor.author()).cloned().collect();
+                for &id in ids {
+                    state.sent.follow(path, id, actor, [before, &document.stored.sidecar], &own);
+                }
+            }
             for event in &events {
-                Arc::make_mut(&mut state.receipts).remove(&event.note);
+                // After a restart each unanswered note is an event again, though an agent may have it.
+                let sending = document.annotation(event.note).and_then(|note| state.sent.all.of(path, note));
+                if !sending.is_some_and(|it| matches!(it.taker, Some(Taker::Instance(_) | Taker::Verdict { .. }))) {
+                    Arc::make_mut(&mut state.receipts).remove(&event.note);
+                }
             }
             state.documents.insert(document);
             state.log.append(path, events);
@@ -107,6 +140,7 @@ impl Agents {
     pub fn rename_document(&self, from: &Path, to: &Path) {
         let state = &mut *self.hub.state();
         state.log.rename(from, to);
+        state.sent.rename(from, to);
         if let Some(known) = state.documents.remove(from)
             && state.documents.get(to).is_none()
         {

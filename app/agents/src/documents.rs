@@ -21,7 +21,39 @@ pub struct Document {
     indices: OnceLock<HashMap<Id, usize>>,
 }
 
+/// The project that a document is part of.
+#[derive(Clone, Copy)]
+pub enum Home<'a> {
+    /// Its own path, or the folder of the agent whose words it is.
+    At(&'a Path),
+    /// It was pasted or fetched, so any agent may answer.
+    Nowhere,
+}
+
+impl<'a> Home<'a> {
+    pub fn of(view: &'a FileView) -> Self {
+        if !view.is_copy {
+            Self::At(&view.path)
+        } else if view.link_folder() != view.folder() {
+            Self::At(view.link_folder())
+        } else {
+            Self::Nowhere
+        }
+    }
+
+    pub fn is_within(self, workspace: Option<&Path>) -> bool {
+        match self {
+            Self::At(path) => workspace.is_some_and(|workspace| path.starts_with(workspace)),
+            Self::Nowhere => true,
+        }
+    }
+}
+
 impl Document {
+    pub(crate) fn home(&self) -> Home<'_> {
+        self.view.as_deref().map_or(Home::At(&self.path), Home::of)
+    }
+
     pub(crate) fn new(path: &Path, stored: StoredNotes, view: Option<&Arc<FileView>>, is_open: bool) -> Self {
         let view = view.map(|view| view.for_agents().clone());
         let sent = match &view {

@@ -12,6 +12,8 @@ use crate::documents::Documents;
 use crate::listeners::Listeners;
 use crate::log::Log;
 use crate::review::Review;
+use crate::sending::Ledger;
+use crate::wakers::Waker;
 
 /// Tests bring their own.
 pub type Clock = Arc<dyn Fn() -> Instant + Send + Sync>;
@@ -25,6 +27,17 @@ pub struct State {
     pub listeners: Listeners,
     pub reviews: Vec<Review>,
     pub receipts: Arc<Receipts>,
+    pub sent: Ledger,
+    pub wakers: Vec<Waker>,
+    /// How many reasons there are to wake nobody just now.
+    pub pauses: usize,
+    pub started: Instant,
+}
+
+impl State {
+    pub fn add_receipt(&mut self, note: Id, tag: Option<String>) {
+        Arc::make_mut(&mut self.receipts).entry(note).or_default().insert(tag);
+    }
 }
 
 pub struct Hub {
@@ -42,6 +55,10 @@ impl Hub {
             listeners: Listeners::new(clock.clone()),
             reviews: Vec::new(),
             receipts: Arc::default(),
+            sent: Ledger::default(),
+            wakers: Vec::new(),
+            pauses: 0,
+            started: clock(),
         };
         Self { clock, state: Mutex::new(state), changes: watch::Sender::new(()), on_change }
     }

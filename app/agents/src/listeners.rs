@@ -1,7 +1,7 @@
 //! The agents that are connected, and which of them an event is for.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use mindle_notes::{Agent, NoteEvent};
@@ -35,6 +35,9 @@ pub enum Activity {
 pub struct Presence {
     pub tag: Option<String>,
     pub activity: Activity,
+    pub workspace: Option<PathBuf>,
+    /// It is idle until a note is sent in its workspace, and hears of no other.
+    pub is_asleep: bool,
 }
 
 pub struct Listener {
@@ -46,6 +49,8 @@ pub struct Listener {
     /// The wait that is pending, known by the id that was issued when it began.
     pub wait: Option<EventId>,
     pub last_wait_ended: Option<Instant>,
+    /// Its last wait did wait, and was no mere look at what is ready. So it is likely to begin another.
+    pub is_in_a_loop: bool,
 }
 
 impl Listener {
@@ -86,6 +91,7 @@ impl Listeners {
                 place: None,
                 wait: None,
                 last_wait_ended: None,
+                is_in_a_loop: false,
             };
             self.by_instance.insert(agent.instance.clone(), listener);
             return true;
@@ -115,14 +121,26 @@ impl Listeners {
         self.by_instance.values().map(|listener| &listener.agent)
     }
 
+    /// Those that are in a wait, or between two.
+    pub fn watching(&self) -> impl Iterator<Item = &Agent> {
+        let now = (self.clock)();
+        let is_watching =
+            move |it: &&Listener| it.wait.is_some() || (it.is_in_a_loop && it.activity(now) != Activity::Idle);
+        self.by_instance.values().filter(is_watching).map(|listener| &listener.agent)
+    }
+
     pub fn get_mut(&mut self, instance: &str) -> Option<&mut Listener> {
         self.by_instance.get_mut(instance)
     }
 
     pub fn presences(&self) -> Vec<Presence> {
         let now = (self.clock)();
-        let presence =
-            |listener: &Listener| Presence { tag: listener.agent.tag.clone(), activity: listener.activity(now) };
+        let presence = |listener: &Listener| Presence {
+            tag: listener.agent.tag.clone(),
+            activity: listener.activity(now),
+            workspace: listener.agent.workspace.clone(),
+            is_asleep: false,
+        };
         self.by_instance.values().map(presence).collect()
     }
 

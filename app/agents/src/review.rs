@@ -31,6 +31,15 @@ pub enum Requester {
     },
 }
 
+impl Requester {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Agent(agent) => agent.tag.as_deref(),
+            Self::Command { name, .. } => Some(name),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Verdict {
     pub decision: Decision,
@@ -78,10 +87,7 @@ impl Review {
     }
 
     pub(crate) fn awaiting(&self, listeners: &Listeners) -> Awaiting {
-        let name = match &self.requester {
-            Requester::Agent(agent) => agent.tag.clone().unwrap_or("An agent".into()),
-            Requester::Command { name, .. } => name.clone(),
-        };
+        let name = self.requester.name().unwrap_or("An agent").to_owned();
         let is_present = match &self.requester {
             Requester::Agent(_) => listeners.agents().any(|agent| self.is_for(agent, listeners)),
             Requester::Command { .. } => true,

@@ -23,7 +23,7 @@ struct StoredReview {
 
 #[derive(Serialize, Deserialize)]
 enum StoredRequester {
-    Agent { instance: String, tag: Option<String>, workspace: Option<PathBuf> },
+    Agent { instance: String, tag: Option<String>, workspace: Option<PathBuf>, session: Option<String> },
     Command { name: String, is_plan: bool },
 }
 
@@ -39,8 +39,8 @@ pub fn load(data: &DataFolder) -> Result<Vec<Review>, Damaged> {
     let mut reviews = Vec::new();
     for stored in data.read_json::<Vec<StoredReview>>(FILE)?.unwrap_or_default() {
         let requester = match stored.requester {
-            StoredRequester::Agent { instance, tag, workspace } => {
-                Requester::Agent(Agent { instance, tag, workspace, ..Agent::default() })
+            StoredRequester::Agent { instance, tag, workspace, session } => {
+                Requester::Agent(Agent { instance, tag, workspace, session, ..Agent::default() })
             }
             StoredRequester::Command { name, is_plan } => Requester::Command { name, is_plan },
         };
@@ -57,8 +57,8 @@ pub fn save(data: &DataFolder, reviews: Vec<Review>) -> Result<(), Error> {
     let mut stored = Vec::new();
     for review in reviews.into_iter().filter(|review| !review.is_delivered) {
         let requester = match review.requester {
-            Requester::Agent(Agent { instance, tag, workspace, .. }) => {
-                StoredRequester::Agent { instance, tag, workspace }
+            Requester::Agent(Agent { instance, tag, workspace, session, .. }) => {
+                StoredRequester::Agent { instance, tag, workspace, session }
             }
             // A command asks again by itself after a restart.
             Requester::Command { .. } if review.verdict.is_none() => continue,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use mindle_notes::{Agent, NoteEvent, unanswered};
 use mindle_sidecar::{Annotation, Id};
@@ -13,6 +13,11 @@ use crate::listeners::Listener;
 use crate::log::{Event, EventId};
 use crate::review::{Requester, Review};
 use crate::reviews::mark_delivered;
+use crate::sending::Taker;
+use crate::wakers::may_take;
+
+/// A wait that is over sooner has only fetched what was ready.
+const GLANCE: Duration = Duration::from_secs(2);
 
 /// Dropping it cancels the wait, and leaves the listener's place where it was.
 pub struct Wait {
@@ -22,6 +27,9 @@ pub struct Wait {
     id: EventId,
     cursor: EventId,
     has_gap: bool,
+    begun: Instant,
+    /// Its end wakes an idle agent, so it passes over notes that the person has not sent on this machine.
+    pub is_in_background: bool,
 }
 
 pub struct Delivery {
@@ -49,7 +57,9 @@ impl Wait {
     pub(crate) fn begin(hub: Arc<Hub>, agent: Option<Agent>, since: Option<EventId>, include_agents: bool) -> Self {
         hub.clone().change(|state| {
             let id = state.log.issue_id();
-            let mut wait = Self { hub, agent, include_agents, id, cursor: id, has_gap: false };
+            let begun = (hub.clock)();
+            let mut wait =
+                Self { hub, agent, include_agents, id, cursor: id, has_gap: false, begun, is_in_background: false };
             let mut place = None;
             if let Some(listener) = wait.listener(state) {
                 listener.wait = Some(id);
@@ -91,7 +101,11 @@ impl Wait {
             delivers_verdict = true;
         }
         for event in delivery.events.iter().filter(|event| event.id <= last_event_id) {
-            Arc::make_mut(&mut state.receipts).entry(event.what.note).or_default().insert(agent.tag.clone());
+            let note = event.what.note;
+            state.add_receipt(note, agent.tag.clone());
+            if !agent.is_onlooker && state.sent.all.get(note).is_some_and(|sending| sending.taker.is_none()) {
+                state.sent.give(note, Taker::Instance(agent.instance.clone()), agent.tag.clone());
+            }
         }
         if let Some(listener) = self.listener(state).filter(|listener| listener.wait == Some(self.id)) {
             listener.place = Some(last_event_id);
@@ -173,7 +187,19 @@ impl Wait {
     }
 
     fn wakes(&self, state: &State, document: &Document, note: &Annotation, event: &NoteEvent) -> bool {
-        self.agent.as_ref().is_none_or(|agent| state.listeners.wakes(agent, self.include_agents, document, note, event))
+        let Some(agent) = &self.agent else { return true };
+        if !state.listeners.wakes(agent, self.include_agents, document, note, event) {
+            return false;
+        }
+        let Some(sending) = state.sent.all.of(&document.path, note) else {
+            return !self.is_in_background || event.instance.is_some();
+        };
+        if sending.taker == Some(Taker::Verdict { is_on_plan: true }) {
+            return false;
+        }
+        // Agents in two repositories must not both edit the file.
+        let is_for_a_sleeper = || state.wakers.iter().any(|waker| may_take(&waker.agent, document, note));
+        agent.is_onlooker || may_take(agent, document, note) || !is_for_a_sleeper()
     }
 }
 
@@ -182,7 +208,9 @@ impl Drop for Wait {
         self.hub.change(|state| {
             if let Some(listener) = self.listener(state).filter(|listener| listener.wait == Some(self.id)) {
                 listener.wait = None;
-                listener.last_wait_ended = Some((self.hub.clock)());
+                let now = (self.hub.clock)();
+                listener.last_wait_ended = Some(now);
+                listener.is_in_a_loop = now > self.begun + GLANCE;
             }
         });
     }

@@ -88,6 +88,7 @@ pub fn load(
         data: data.clone(),
         origin: Origin::of_copy(data, &file.path),
         is_copy: inner_path.is_some(),
+        speaker: inner_path.and_then(|_| Copies::speaker(data, &file.path)),
         link_folder: inner_path.and_then(|_| Copies::link_folder(data, &file.path)),
         is_log: inner_path == Some(Path::new(log::FILE)),
         file,

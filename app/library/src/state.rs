@@ -37,6 +37,7 @@ pub struct DocumentState {
     pub origin: Option<Origin>,
     pub is_copy: bool,
     pub link_folder: Option<PathBuf>,
+    pub speaker: Option<mindle_sources::Speaker>,
     /// Mindle's own log grows while it is read, and that is no change to review.
     pub is_log: bool,
     pub file: TextFile,
@@ -215,6 +216,7 @@ impl DocumentState {
             storage_problem: self.storage_problem.clone(),
             is_copy: self.is_copy,
             link_folder: self.link_folder.clone(),
+            speaker: self.speaker.clone(),
             origin: self.origin.clone(),
             is_kept_in_data_folder: self.notes_file.is_kept_in_data_folder(),
             drafts: self.drafts.clone(),

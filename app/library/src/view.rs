@@ -69,6 +69,8 @@ pub struct FileView {
     /// It lies in the data folder, as pasted text and plans do.
     pub is_copy: bool,
     pub(crate) link_folder: Option<PathBuf>,
+    /// The agent whose plan or reply it is.
+    pub speaker: Option<mindle_sources::Speaker>,
     /// Where it is a copy of.
     pub origin: Option<Origin>,
     pub is_kept_in_data_folder: bool,

@@ -37,6 +37,9 @@ pub struct Agent {
     pub instance: String,
     pub tag: Option<String>,
     pub workspace: Option<PathBuf>,
+    /// Its client's conversation, if that is known.
+    #[serde(default)]
+    pub session: Option<String>,
     /// The only folders that it may hear of, if it is confined.
     #[serde(skip)]
     pub folders: Option<Vec<PathBuf>>,

@@ -208,8 +208,8 @@ impl Editor<'_> {
                 (message.author.clone(), &mut message.text, &mut message.sent_text, non_empty(&words.text, "reply")?)
             }
         };
-        // A note with no author comes from before names were kept, and is anyone's.
-        if author != self.author && author.alias != mindle_sidecar::USER {
+        // A note with no author comes from before names were kept, and is any person's.
+        if author != self.author && (author.alias != mindle_sidecar::USER || self.author.is_agent()) {
             return Err(Error::NotTheAuthor);
         }
         let as_sent = sent_text.take().unwrap_or_else(|| slot.clone());

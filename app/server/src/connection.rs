@@ -92,7 +92,7 @@ impl Connection {
         grant: &Grant,
         connection: Option<String>,
     ) -> Agent {
-        let Caller { instance, client_name, workspace, .. } = gate.caller.clone();
+        let Caller { instance, client_name, workspace, session, .. } = gate.caller.clone();
         let (instance, name) = match (&self.names, connection) {
             (Some(names), Some(connection)) => {
                 let stated = client_name.or_else(|| context.meta.client_info().map(|client| client.name));
@@ -110,6 +110,7 @@ impl Connection {
             instance,
             tag: name.as_deref().and_then(agent_tag),
             workspace,
+            session,
             folders: grant.folders.clone(),
             is_onlooker,
         }
@@ -127,7 +128,7 @@ impl Connection {
         self.host.session.agents.greet(self.id, &agent);
         if tool == Tool::WaitForAnnotationEvent {
             gate::admit(&grant, tool, &mut arguments)?;
-            let wait = self.wait(agent, &arguments, gate.caller.max_wait_seconds.max(self.host.max_wait_seconds));
+            let wait = self.wait(agent, &arguments, &gate.caller);
             return while_wanted(context, &self.closed, gate.while_granted(&grant, wait)).await;
         }
         let run = move |host: &Host| {
@@ -137,10 +138,11 @@ impl Connection {
         self.blocking(run).await
     }
 
-    async fn wait(&self, agent: Agent, arguments: &Arguments, max_seconds: u32) -> Result<Value, String> {
-        let deadline = Instant::now() + wait_time(arguments, max_seconds)?;
+    async fn wait(&self, agent: Agent, arguments: &Arguments, caller: &Caller) -> Result<Value, String> {
+        let deadline = Instant::now() + wait_time(arguments, caller.max_wait_seconds.max(self.host.max_wait_seconds))?;
         let since = arguments.number("since_event_id")?.map(|id| EventId(id as u64));
         let mut wait = self.begin_wait(Some(agent.clone()), since, arguments.flag("include_agents")?).await?;
+        wait.is_in_background = caller.is_in_background;
         let delivery = Arc::new(wait.delivery(deadline).await);
         let (result, last_event_id) = if report::needs_disk(&delivery) {
             let delivery = delivery.clone();
@@ -181,6 +183,23 @@ impl Connection {
         self.blocking(judge).await
     }
 
+    async fn wake(&self, caller: Caller, context: &RequestContext<RoleServer>) -> Result<Value, String> {
+        let gate = Gate { registry: self.host.registry.clone(), caller, bearer: None };
+        let (grant, connection) = gate.grant().await?;
+        let agent = self.identify(context, &gate, &grant, connection);
+        let wakers = &self.host.session.agents.wakers;
+        wakers.join(self.id, &agent);
+        // That it asks again shows that the last work has reached it.
+        let save = |host: &Host| {
+            host.session.save_sendings();
+            host.session.library.glance();
+            Ok(())
+        };
+        self.blocking(save).await?;
+        let work = gate.while_granted(&grant, async { Ok(wakers.work_for(&agent).await) }).await?;
+        Ok(report::work(&work))
+    }
+
     async fn watch(&self, since: Option<EventId>) -> Result<Value, String> {
         let delivery = self.begin_wait(None, since, true).await?.delivery(Instant::now() + WATCH_TIME).await;
         self.blocking(move |host| Ok(report::all_events(&host.session, &delivery))).await
@@ -205,7 +224,10 @@ impl ServerHandler for Connection {
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
         let grant = self.grant(&context).await;
-        grant.map(|(grant, _)| definitions::list(&grant)).map_err(|message| ErrorData::invalid_request(message, None))
+        let waits = definitions::Waits::UpTo(self.host.max_wait_seconds);
+        grant
+            .map(|(grant, _)| definitions::list(&grant, waits))
+            .map_err(|message| ErrorData::invalid_request(message, None))
     }
 
     async fn initialize(
@@ -246,6 +268,7 @@ impl ServerHandler for Connection {
         };
         let result = match private {
             Request::Watch { since } => while_wanted(&context, &self.closed, self.watch(since)).await,
+            Request::Wake(caller) => while_wanted(&context, &self.closed, self.wake(caller, &context)).await,
             Request::Review { id, .. } => while_wanted(&context, &self.closed, self.review(id, private)).await,
             other => self.blocking(move |host| other.answer(host)).await,
         };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use mindle_agents::{Decision, EventId, Requester, Review};
 use mindle_library::{Action, FileView};
+use mindle_mcp_shim::Caller;
 use mindle_notes::{Actor, Showing};
 use mindle_session::{self as session, Access, Error, Session, Subject};
 pub use mindle_sets::Ends;
@@ -30,6 +31,15 @@ pub enum Request {
     Run { path: PathBuf, user: String, action: Box<Action> },
     #[serde(rename = "mindle/watch")]
     Watch { since: Option<EventId> },
+    /// Answered with the work that there is for an idle agent, once there is some.
+    #[serde(rename = "mindle/wake")]
+    Wake(Caller),
+    /// A command has done the app's work itself, and has then found one starting.
+    #[serde(rename = "mindle/sent")]
+    LoadSendings {},
+    /// Closes the review of a plan that has been answered elsewhere.
+    #[serde(rename = "mindle/withdraw")]
+    Withdraw { path: PathBuf },
     #[serde(rename = "mindle/export")]
     Export { path: PathBuf, status: String },
     /// With `show`, that version's text.
@@ -145,7 +155,17 @@ impl Request {
                 let outcome = session.handle(Actor::Shell(user), request).map_err(explain)?;
                 Ok(outcome.view.map_or(json!({}), |view| report::with_notices(json!({}), &view)))
             }
-            Self::Watch { .. } => Err("Events come from the running app. Open Mindle, or run `mindle serve`.".into()),
+            Self::LoadSendings {} => {
+                session.agents.sent.load();
+                Ok(json!({}))
+            }
+            Self::Withdraw { path } if session.agents.reviews.pending().iter().any(|review| review.path == path) => {
+                ask(session, session::Request::Close(path))
+            }
+            Self::Withdraw { .. } => Ok(json!({})),
+            Self::Watch { .. } | Self::Wake(_) => {
+                Err("Events come from the running app. Open Mindle, or run `mindle serve`.".into())
+            }
         }
     }
 }

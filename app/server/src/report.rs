@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use mindle_agents::{Delivery, Ending, Event, EventId, Review};
+use mindle_agents::{Delivery, Ending, Event, EventId, Review, Work};
 use mindle_exchange::{annotation, without_nulls};
 use mindle_library::FileView;
+use mindle_mcp_shim::Waking;
 use mindle_notes::{Agent, Note, Place};
 use mindle_session::{Access, Error, Session};
 use serde_json::{Value, json};
@@ -103,6 +104,11 @@ pub fn all_events(session: &Session, delivery: &Delivery) -> Value {
     let mut reporter = Reporter { session, agent: &Agent::default(), last_read: None };
     let events: Value = delivery.events.iter().map(|event| reporter.event(event)).collect();
     json!({"events": events, "last_event_id": delivery.last_event_id})
+}
+
+pub fn work(work: &[Work]) -> Value {
+    let wakings = work.iter().map(|Work { id, path, note }| Waking::new(*id, path, *note));
+    json!({"work": wakings.collect::<Vec<_>>()})
 }
 
 /// A wait's result, and the last event that it covers.

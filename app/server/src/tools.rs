@@ -46,6 +46,8 @@ pub fn call(host: &Host, agent: Agent, grant: &Grant, tool: Tool, arguments: &Ar
         Tool::ResolveAnnotation => call.resolve(),
         Tool::AssignAnnotation => call.assign(),
         Tool::ReattachAnnotation => call.reattach(),
+        Tool::EditAnnotation => call.edit(),
+        Tool::LabelAnnotation => call.label(),
         Tool::WaitForAnnotationEvent => unreachable!("a wait does not block a thread"),
     }
 }
@@ -70,8 +72,14 @@ impl Call<'_> {
     fn get_annotations(&self) -> Result<Value> {
         let (filter, view) = (query_of(self.arguments)?, self.session.read(&self.path()?, self.access())?);
         let first_rank = self.arguments.optional_text("cursor")?.map_or(Ok(0), |cursor| rank_at(&view, &cursor))?;
-        let admitted: Vec<_> =
-            view.notes().enumerate().filter(|(_, note)| filter.admits(&view.document, *note)).collect();
+        let mut admitted: Vec<_> = view.notes().enumerate().collect();
+        match self.arguments.optional_text("id")? {
+            Some(id) => {
+                let rank = id.parse().ok().and_then(|id| view.rank(id)).ok_or(mindle_notes::Error::UnknownNote(id))?;
+                admitted.retain(|(other, _)| *other == rank);
+            }
+            None => admitted.retain(|(_, note)| filter.admits(&view.document, *note)),
+        }
         let rest = &admitted[admitted.partition_point(|(rank, _)| *rank < first_rank)..];
 
         let mut result = report::with_notices(json!({"path": report::path(&view), "total": admitted.len()}), &view);
@@ -147,8 +155,7 @@ impl Call<'_> {
         let kind = self.arguments.text("kind")?;
         let kind = ReactionKind::parse(&kind)
             .ok_or_else(|| format!("{kind:?} is not a reaction. Choose +1, heart or laugh."))?;
-        let message = self.arguments.optional_text("message_id")?;
-        let message = message.map(|id| id.parse().map_err(|_| mindle_notes::Error::UnknownMessage(id))).transpose()?;
+        let message = self.message()?;
         let outcome = self.change(Change::React { message, kind })?;
 
         let note = outcome.view.as_ref().zip(outcome.note).and_then(|(view, id)| view.sidecar.annotation(id));
@@ -156,6 +163,21 @@ impl Call<'_> {
             note.and_then(|note| message.map_or(Some(&note.reactions), |id| Some(&note.message(id)?.reactions)));
         let author = Author::agent(self.agent.tag.clone());
         Ok(json!({"active": reactions.is_some_and(|reactions| reactions.has(&author, kind))}))
+    }
+
+    fn edit(&self) -> Result<Value> {
+        let change = Change::Edit { message: self.message()?, text: self.arguments.text("text")?.into() };
+        Ok(summary(&self.change(change)?, &[]))
+    }
+
+    fn label(&self) -> Result<Value> {
+        let label = self.arguments.text("label")?.trim().to_lowercase();
+        Ok(summary(&self.change(Change::Label { label, is_set: !self.arguments.flag("remove")? })?, &["labels"]))
+    }
+
+    fn message(&self) -> Result<Option<Id>> {
+        let Some(id) = self.arguments.optional_text("message_id")? else { return Ok(None) };
+        Ok(Some(id.parse().map_err(|_| mindle_notes::Error::UnknownMessage(id))?))
     }
 
     fn resolve(&self) -> Result<Value> {

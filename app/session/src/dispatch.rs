@@ -154,6 +154,13 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         Request::AskForReview { id, path, ends, requester, message } => {
             job(Lane::Path(path.clone()), move |session| verdicts::ask(session, id, &path, ends, requester, message))
         }
+        Request::SendNote { path, note } => job(Lane::Path(path.clone()), move |session| {
+            if !session.agents.sent.send(&path, note, None) {
+                return Err(mindle_library::Error::NothingTo("send").into());
+            }
+            session.save_sendings();
+            Ok(())
+        }),
         Request::GiveVerdict { document: id, reviews, shown, decision, message } => {
             let document = tab(id)?;
             let judgement = Judgement { reviews, shown, decision, message };
@@ -208,6 +215,7 @@ fn act(
     access.admit(&document.view())?;
     let action = &change_sets::in_terms_of_set(session, document, action)?;
     let note = document.act(actor, action, &session.edit_context(actor))?;
+    session.save_sendings();
     change_sets::take_in(session, document, action, set);
     tracing::info!(document = %document.id(), by = actor.kind(), "{}", action.name());
     Ok(Outcome { view: Some(access.admit(&document.view())?), note })

@@ -55,6 +55,11 @@ pub enum Request {
         requester: Requester,
         message: String,
     },
+    /// Lets a note that awaits an answer wake an agent, though it may have come from elsewhere.
+    SendNote {
+        path: PathBuf,
+        note: Id,
+    },
     /// Answers these requests, after sending whatever notes were held back.
     GiveVerdict {
         document: DocumentId,
@@ -84,6 +89,7 @@ impl Request {
             Self::Act(_, action) => action.name(),
             Self::SaveDrafts(..) => "save drafts",
             Self::AskForReview { .. } => "ask for review",
+            Self::SendNote { .. } => "send note",
             Self::GiveVerdict { .. } => "give verdict",
             Self::ChangeSettings(_) => "change settings",
             Self::SaveLayout(_) => "save layout",

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Instant;
 
-use mindle_agents::{Agents, Awaiting, KNOWN_TAGS, Presence, Receipts};
+use mindle_agents::{Agents, Awaiting, KNOWN_TAGS, Presence, Receipts, Sendings};
 use mindle_library::{DocumentHandle, DocumentId, FileView, Library, Observer, Queues, Timeline, guarded};
 use mindle_notes::{Actor, Agent, EditContext};
 use mindle_sets::SetView;
@@ -61,6 +61,7 @@ pub struct Snapshot {
     pub agents: Vec<Presence>,
     pub reviews: Vec<Awaiting>,
     pub receipts: Arc<Receipts>,
+    pub sendings: Sendings,
     pub serving: Serving,
     pub links_to_hosts: LinkStates,
 }
@@ -118,6 +119,19 @@ impl Session {
         for problem in problems.into_iter().flatten() {
             self.outbox.post(Notice::Failed(problem));
         }
+        self.agents.sent.load();
+    }
+
+    /// Stores which notes have been sent, and who has them. The notes themselves are safe if this fails.
+    pub fn save_sendings(&self) {
+        if let Err(error) = self.agents.sent.save() {
+            self.tell(format!("After a restart, some notes will have to be sent again. {error}"));
+        }
+    }
+
+    /// Tells the person of a failure that no request of theirs is waiting for.
+    pub fn tell(&self, problem: String) {
+        self.outbox.post(Notice::Failed(problem));
     }
 
     /// `on_change` is called, from any thread, whenever there is a notice or a new snapshot.
@@ -140,6 +154,7 @@ impl Session {
             agents: self.agents.presences(),
             reviews: self.agents.reviews.awaiting(),
             receipts: self.agents.receipts(),
+            sendings: self.agents.sent.all(),
             serving: self.serving.lock().clone(),
             links_to_hosts: self.hosts.states(),
         }
@@ -233,6 +248,7 @@ impl Session {
         for set in sets {
             set.close();
         }
+        self.save_sendings();
         self.layout.flush();
         self.crash_guard.clear();
         self.hosts.finish();

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use mindle_agents::{Decision, Requester, Review, Verdict};
-use mindle_library::DocumentHandle;
-use mindle_notes::{Actor, MAX_NOTE_BYTES};
-use mindle_sets::Ends;
+use mindle_agents::{Decision, Requester, Review, Taker, Verdict};
+use mindle_library::{Action, DocumentHandle};
+use mindle_notes::{Actor, Agent, Change, MAX_NOTE_BYTES};
+use mindle_sets::{Ends, Record};
 use mindle_sidecar::{Id, Timestamp};
 
 use crate::change_sets;
@@ -36,7 +36,11 @@ pub fn ask(
     let path = if path.is_dir() {
         change_sets::open_for_review(session, path, ends, access)?
     } else if ends == Ends::default() {
-        open_for_review(session, path, access)?
+        let path = open_for_review(session, path, access)?;
+        if let Requester::Command { name, is_plan: true } = &requester {
+            close_notes_of_last_plan(session, &path, name)?;
+        }
+        path
     } else {
         return Err(Error::EndsOfFile { path: path.to_owned() });
     };
@@ -51,6 +55,20 @@ fn open_for_review(session: &Session, path: &Path, access: Access) -> Result<Pat
     }
     document.keep_versions();
     Ok(path)
+}
+
+/// The agent has had them with a verdict, and the plan that it now presents is its answer.
+fn close_notes_of_last_plan(session: &Session, path: &Path, tag: &str) -> Result<(), Error> {
+    let (document, sendings) = (session.library.load_to_keep(path)?, session.agents.sent.all());
+    let actor = Actor::Agent(Agent { tag: Some(tag.to_owned()), ..Agent::default() });
+    for note in document.view().sidecar.annotations.iter().filter(|note| note.is_open() && !note.has_held()) {
+        if sendings.of(path, note).is_some_and(|sending| sending.taker == Some(Taker::Verdict { is_on_plan: true })) {
+            let action = Action::change(note.id, Change::Resolve { on_behalf_of: None });
+            document.act(&actor, &action, &session.edit_context(&actor))?;
+        }
+    }
+    session.save_sendings();
+    Ok(())
 }
 
 pub struct Judgement {
@@ -80,6 +98,8 @@ pub fn give(session: &Session, actor: &Actor, document: &DocumentHandle, judgeme
     };
     let context = &session.edit_context(actor);
     let mut version = None;
+    let mut noted = vec![document.view().path.clone()];
+    let pause = session.agents.sent.pause();
     match &judgement.shown {
         Shown::Text(text) => {
             let accepts = record.is_approval || reviews.iter().any(Review::is_plan);
@@ -89,8 +109,16 @@ pub fn give(session: &Session, actor: &Actor, document: &DocumentHandle, judgeme
         Shown::Set(listing) => {
             let set = session.open.lock().set(document.id()).ok_or(Error::TabClosed)?;
             set.judge(actor, context, listing, &record)?;
+            let stored = Record::load(&session.data, &set.folder);
+            noted.extend(stored.noted);
+            noted.extend(stored.verdict.into_iter().flat_map(|verdict| verdict.noted));
         }
     }
+    for review in &reviews {
+        session.agents.sent.went_with_verdict(&noted, review.requester.name(), review.is_plan());
+    }
+    session.save_sendings();
+    drop(pause);
     let verdict = Verdict { decision: judgement.decision, message: record.message, at: record.at, version };
     Ok(session.agents.reviews.answer(&record.reviews, &verdict)?)
 }

@@ -5,12 +5,23 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use mindle_storage::{DataFolder, Keep};
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use crate::{Error, MAX_DOCUMENT_BYTES, Origin, Progress, web};
 
 const ORIGIN: &str = "origin.json";
 const LINK_FOLDER: &str = "links.json";
+const PLAN: &str = "Plan.md";
+const SPEAKER: &str = "speaker.json";
+
+/// The agent that a plan or a reply came from.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Speaker {
+    pub tag: String,
+    /// Its client's name for the conversation.
+    pub session: String,
+}
 
 #[derive(Clone)]
 pub struct Copies {
@@ -40,12 +51,32 @@ impl Copies {
     }
 
     /// Each plan of one conversation takes the place of the one before. Its links start in `agents_folder`.
-    pub fn of_plan(&self, conversation: &str, plan: &str, agents_folder: Option<&Path>) -> Result<PathBuf, Error> {
-        let folder = self.data.of_key("plans", conversation.as_bytes());
-        let path = write(&folder, "Plan.md", plan.as_bytes())?;
-        let real = path.canonicalize().map_err(|cause| folder.error(cause))?;
-        self.data.of_document(&real).write_json(LINK_FOLDER, &agents_folder, Keep::AsCache)?;
-        Ok(path)
+    pub fn of_plan(&self, speaker: &Speaker, plan: &str, agents_folder: Option<&Path>) -> Result<PathBuf, Error> {
+        let path = write(&self.data.of_key("plans", speaker.session.as_bytes()), PLAN, plan.as_bytes())?;
+        self.attribute(path, speaker, agents_folder)
+    }
+
+    /// Where that copy is, if there is one.
+    pub fn plan_of(&self, conversation: &str) -> Option<PathBuf> {
+        self.data.of_key("plans", conversation.as_bytes()).path().join(PLAN).canonicalize().ok()
+    }
+
+    /// The same reply has the same notes.
+    pub fn of_reply(&self, speaker: &Speaker, reply: &str, agents_folder: &Path) -> Result<PathBuf, Error> {
+        let folder = self.data.of_key("replies", format!("{}\n{reply}", speaker.session).as_bytes());
+        self.attribute(write(&folder, "Reply.md", reply.as_bytes())?, speaker, Some(agents_folder))
+    }
+
+    fn attribute(&self, copy: PathBuf, speaker: &Speaker, agents_folder: Option<&Path>) -> Result<PathBuf, Error> {
+        let facts = self.data.of_document(&copy.canonicalize().map_err(|cause| self.data.error(cause))?);
+        let real_folder = agents_folder.map(|folder| folder.canonicalize().unwrap_or(folder.to_owned()));
+        facts.write_json(LINK_FOLDER, &real_folder, Keep::AsCache)?;
+        facts.write_json(SPEAKER, speaker, Keep::AsCache)?;
+        Ok(copy)
+    }
+
+    pub fn speaker(data: &DataFolder, path: &Path) -> Option<Speaker> {
+        data.of_document(path).read_cache(SPEAKER)
     }
 
     /// Where the links of the copy at `path` start, if not beside it.

@@ -13,7 +13,7 @@ mod sftp;
 mod web;
 
 pub use address::{Origin, Remote};
-pub use copies::Copies;
+pub use copies::{Copies, Speaker};
 pub use error::Error;
 pub use hosts::{Hosts, LinkStates};
 pub use progress::Progress;

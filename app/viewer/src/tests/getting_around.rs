@@ -134,7 +134,8 @@ fn a_link_to_a_line_opens_there_from_the_top_of_the_repository() {
 fn the_links_of_a_plan_start_in_the_folder_of_its_agent() {
     let mut reader = Reader::open(PLAN);
     let code = reader.put("src/app.ts", "first\nsecond\n");
-    let plan = reader.session.copies.of_plan("one", "Change `src/app.ts:2`.", reader.path.parent()).unwrap();
+    let speaker = mindle_sources::Speaker { tag: "claude-code".into(), session: "one".into() };
+    let plan = reader.session.copies.of_plan(&speaker, "Change `src/app.ts:2`.", reader.path.parent()).unwrap();
     open_in(&reader.session, &plan);
     reader.settle();
 
