@@ -1,0 +1,72 @@
+//! `mindle connect` and `mindle disconnect`.
+
+use std::io::IsTerminal;
+
+use anyhow::{Result, bail, ensure};
+use mindle_connections::{Client, Setup};
+use mindle_mcp_shim::Home;
+
+use crate::terminal;
+
+pub fn connect(home: &Home, named: Vec<Client>, is_agreed: bool) -> Result<()> {
+    let clients = if named.is_empty() { Client::found() } else { named };
+    ensure!(!clients.is_empty(), "No client was found. Install one, or name it, as in `mindle connect claude-code`.");
+    let (mut setups, mut failed) = (Vec::new(), Vec::new());
+    for client in clients {
+        match Setup::plan(client, home) {
+            Ok(setup) if setup.is_done() => terminal::print(&format!("{} is connected already.", client.title()))?,
+            Ok(setup) => {
+                terminal::print(&format!("{}\n  {}", client.title(), setup.lines().join("\n  ")))?;
+                setups.push(setup);
+            }
+            Err(error) => fail(client, &error, &mut failed),
+        }
+    }
+    if !setups.is_empty() && !is_agreed && !ask("Write these?")? {
+        bail!("Nothing was written. To agree without being asked, add --yes.");
+    }
+    for setup in setups {
+        match setup.apply() {
+            Ok(()) => terminal::print(&format!("{} is connected. {}", setup.client.title(), setup.client.next_step()))?,
+            Err(error) => fail(setup.client, &error, &mut failed),
+        }
+    }
+    ensure!(failed.is_empty(), "Not connected: {}.", failed.join(", "));
+    Ok(())
+}
+
+pub fn disconnect(home: &Home, named: Vec<Client>) -> Result<()> {
+    let clients = if named.is_empty() { Setup::connected(home)? } else { named };
+    if clients.is_empty() {
+        terminal::tell("`mindle connect` has set nothing up.");
+    }
+    let mut failed = Vec::new();
+    for client in clients {
+        match Setup::take_out(client, home) {
+            Ok(true) => terminal::print(&format!("{} is as it was before `mindle connect`.", client.title()))?,
+            Ok(false) => terminal::tell(&format!(
+                "`mindle connect` has set nothing up in {}. `mindle mcp uninstall {}` removes an entry made otherwise.",
+                client.title(),
+                client.name()
+            )),
+            Err(error) => fail(client, &error, &mut failed),
+        }
+    }
+    ensure!(failed.is_empty(), "Still connected: {}.", failed.join(", "));
+    Ok(())
+}
+
+fn fail(client: Client, error: &anyhow::Error, failed: &mut Vec<&str>) {
+    terminal::tell(&format!("{}: {error:#}", client.title()));
+    failed.push(client.title());
+}
+
+fn ask(question: &str) -> Result<bool> {
+    eprint!("{question} [y/N] ");
+    let mut answer = String::new();
+    std::io::stdin().read_line(&mut answer)?;
+    if !std::io::stdin().is_terminal() {
+        eprintln!();
+    }
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
