@@ -3,8 +3,11 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use mindle_connections::Client;
 use mindle_mcp_shim::DEFAULT_MAX_WAIT_SECONDS;
 use mindle_notes::STATUSES;
+
+use crate::mcp::client;
 
 /// A Markdown reader where you mark a passage and a coding agent answers.
 #[derive(Parser)]
@@ -46,7 +49,27 @@ pub enum Command {
         #[arg(long, value_name = "PORT")]
         http: Option<u16>,
     },
-    /// Connect agents, and choose what they may do
+    /// Set your agents up so that a note wakes them: their entry, waking, permission and plan review
+    Connect {
+        /// By default, each one that is installed
+        #[arg(value_name = "CLIENT", value_parser = client())]
+        clients: Vec<Client>,
+        /// Write without asking
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Take out what `connect` has written
+    Disconnect {
+        /// By default, each one that is connected
+        #[arg(value_name = "CLIENT", value_parser = client())]
+        clients: Vec<Client>,
+        /// It never asks, but scripts give this to both commands
+        #[arg(long, short, hide = true)]
+        yes: bool,
+    },
+    /// Open the last reply of the agent in this project, for notes that go back to it
+    Last,
+    /// Choose what agents may do, and add other MCP servers
     #[command(subcommand)]
     Mcp(crate::mcp::McpCommand),
     /// Add a note on a passage, and print its id
@@ -128,10 +151,10 @@ pub enum Command {
         #[arg(long, allow_hyphen_values = true)]
         message: Option<String>,
     },
-    /// Review an agent's plans: the command that its hook runs
+    /// Review an agent's plans, and keep its last reply: the command that its hooks run
     Hook {
-        #[arg(value_parser = ["claude-code"])]
-        client: String,
+        #[arg(value_parser = client())]
+        client: Client,
         /// Add the hook to the client's settings
         #[arg(long)]
         install: bool,

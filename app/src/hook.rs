@@ -1,61 +1,84 @@
-//! Claude Code's plan mode, through its `PermissionRequest` hook.
+//! What clients' hooks tell Mindle: a plan to review, a plan that was answered elsewhere, and the end of a turn.
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 use mindle_agents::Decision;
-use mindle_connections::{JsonFile, home_folder, own_program};
-use mindle_server::private::{Asker, Judgement};
+use mindle_connections::Client;
+use mindle_server::private::{Asker, Judgement, Request};
+use mindle_sources::Speaker;
 use serde_json::{Value, json};
 
 use crate::documents::read_stdin;
 use crate::launch::App;
-use crate::terminal;
+use crate::{last, terminal};
 
 /// Claude Code cuts a hook's output at 10,000 characters.
 const MAX_MESSAGE_BYTES: usize = 9000;
-/// It gives up on a hook after ten minutes unless told otherwise.
-const TIMEOUT_SECONDS: u32 = 4 * 24 * 3600;
-const ARGUMENTS: &str = "hook claude-code";
 
-impl App {
-    /// Printing nothing leaves the question to Claude Code.
-    pub fn review_plan(&self) -> Result<()> {
-        let mut payload: Value = serde_json::from_slice(&read_stdin()?)
-            .context("This command reads the JSON of a Claude Code hook on stdin. Set it up with --install")?;
-        let mut input = payload.get_mut("tool_input").map(Value::take).unwrap_or_default();
-        let plan = input["plan"].as_str().filter(|_| payload["tool_name"] == "ExitPlanMode");
-        let (Some(plan), Ok(client)) = (plan, self.connect()) else { return Ok(()) };
-
-        let conversation = payload["session_id"].as_str().unwrap_or_default();
-        let speaker = mindle_sources::Speaker { tag: "claude-code".into(), session: conversation.into() };
-        let path = self.host.session.copies.of_plan(&speaker, plan, payload["cwd"].as_str().map(Path::new))?;
-        let requester = Asker::Command { name: "claude-code".into(), is_plan: true };
-        let judgement = self.await_verdict(client, path.clone(), Default::default(), requester, String::new());
-        let judgement =
-            judgement.inspect_err(|error| terminal::tell(&format!("{error:#}"))).unwrap_or(Judgement::dismissed());
-        let edited = judgement.text.clone().filter(|text| text != plan);
-        let decision = match judgement.decision {
-            Decision::Dismissed => return Ok(()),
-            Decision::ChangesRequested => {
-                json!({"behavior": "deny", "message": feedback(judgement, &path, edited.is_some())})
-            }
-            Decision::Approved => {
-                input["plan"] = edited.map_or(input["plan"].clone(), Value::from);
-                json!({"behavior": "allow", "updatedInput": input})
-            }
-        };
-        terminal::print_json(
-            &json!({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}),
-        )
+/// Printing nothing leaves things to the client.
+pub fn run(app: &App, client: Client) -> Result<()> {
+    let payload: Value = serde_json::from_slice(&read_stdin()?)
+        .context("This command reads the JSON of a client's hook on stdin. Set it up with `mindle connect`")?;
+    let session = payload["session_id"].as_str().unwrap_or_default().to_owned();
+    let speaker = Speaker { tag: client.name().to_owned(), session };
+    let project = payload["cwd"].as_str().map(Path::new);
+    let reply = payload["last_assistant_message"].as_str().or(payload["prompt_response"].as_str());
+    if payload["tool_name"] != "ExitPlanMode" {
+        if let Some((project, reply)) = project.zip(reply.filter(|reply| !reply.trim().is_empty())) {
+            last::keep(&app.host.session.library.data, project, speaker, reply)?;
+        }
+        Ok(())
+    } else if payload["hook_event_name"] == "PostToolUse" {
+        withdraw_plan(app, &speaker)
+    } else {
+        review_plan(app, &speaker, project, payload["tool_input"].clone())
     }
 }
 
-fn feedback(Judgement { message, notes, .. }: Judgement, path: &Path, is_edited: bool) -> String {
+/// After Yes in the terminal, the hook that asked is left running.
+fn withdraw_plan(app: &App, speaker: &Speaker) -> Result<()> {
+    if let (Some(path), Ok(client)) = (app.host.session.copies.plan_of(&speaker.session), app.connect()) {
+        app.send(&client, &Request::Withdraw { path })?;
+    }
+    Ok(())
+}
+
+fn review_plan(app: &App, speaker: &Speaker, project: Option<&Path>, mut input: Value) -> Result<()> {
+    let (Some(plan), Ok(client)) = (input["plan"].as_str(), app.connect()) else { return Ok(()) };
+    let path = app.host.session.copies.of_plan(speaker, plan, project)?;
+    let requester = Asker::Command { name: speaker.tag.clone(), is_plan: true };
+    let judgement = app.await_verdict(client, path.clone(), Default::default(), requester, String::new());
+    let judgement =
+        judgement.inspect_err(|error| terminal::tell(&format!("{error:#}"))).unwrap_or(Judgement::dismissed());
+    let Judgement { decision, message, notes, text } = judgement;
+    let words: Vec<_> = [message].into_iter().chain(notes).filter(|part| !part.is_empty()).collect();
+    let edited = text.filter(|text| text != plan);
+    let decision = match decision {
+        Decision::Dismissed => return Ok(()),
+        Decision::ChangesRequested => json!({"behavior": "deny", "message": refusal(words, &path, edited.is_some())}),
+        Decision::Approved => {
+            input["plan"] = with_words(edited.as_deref().unwrap_or(plan), &words).into();
+            json!({"behavior": "allow", "updatedInput": input})
+        }
+    };
+    terminal::print_json(&json!({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}))
+}
+
+/// The plan is the only part of an approval that the model reads.
+fn with_words(plan: &str, words: &[String]) -> String {
+    if words.is_empty() {
+        return plan.to_owned();
+    }
+    let heading = "# The person's notes\n\nThey approved the plan above with these. Follow them as you carry it out.";
+    format!("{}\n\n---\n\n{heading}\n\n{}\n", plan.trim_end(), words.join("\n\n"))
+}
+
+fn refusal(words: Vec<String>, path: &Path, is_edited: bool) -> String {
     let path = shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned();
     let mut parts = vec!["The person asks for changes. Revise the plan, then present it again.".to_owned()];
     parts.extend(is_edited.then(|| format!("They have edited the plan. Start from their version, in {path}")));
-    parts.extend([message].into_iter().chain(notes).filter(|part| !part.is_empty()));
+    parts.extend(words);
     let whole = parts.join("\n\n");
     if whole.len() <= MAX_MESSAGE_BYTES {
         return whole;
@@ -64,21 +87,12 @@ fn feedback(Judgement { message, notes, .. }: Judgement, path: &Path, is_edited:
     format!("{start}…\n\nThis was cut short. For all the notes, run: mindle export {path}")
 }
 
-pub fn install() -> Result<()> {
-    let folder = std::env::var_os("CLAUDE_CONFIG_DIR")
-        .map_or_else(|| home_folder().map(|home| home.join(".claude")), |it| Ok(it.into()))?;
-    let command = format!("{} {ARGUMENTS}", shlex::try_quote(&own_program("mindle")?)?);
-    let entry = json!({"matcher": "ExitPlanMode", "hooks": [{"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}]});
-    let is_ours = |entry: &Value| {
-        let command = entry["hooks"][0]["command"].as_str().unwrap_or_default();
-        entry["hooks"][1].is_null() && command.contains("mindle") && command.ends_with(ARGUMENTS)
-    };
-    let file = JsonFile::open(folder.join("settings.json"))?;
-    file.put_in_list("hooks", "PermissionRequest", &entry, is_ours)?;
-    file.save()?;
+pub fn install(client: Client) -> Result<()> {
+    anyhow::ensure!(client == Client::ClaudeCode, "Only Claude Code has plans to review. Run `mindle connect`.");
+    let path = mindle_connections::install_plan_hooks()?;
     terminal::tell(&format!(
         "Claude Code's plans will open in Mindle while it runs. The hook is in {}.",
-        file.path().display()
+        path.display()
     ));
     Ok(())
 }

@@ -1,11 +1,13 @@
 //! The `mindle` program: the window, the server without one, and the subcommands.
 
 mod arguments;
+mod connect;
 mod documents;
 mod export;
 mod generated;
 mod history;
 mod hook;
+mod last;
 mod launch;
 mod mcp;
 mod merge;
@@ -61,8 +63,11 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Review { file, base, head, message } => {
             return app.review(&file, mindle_server::private::Ends { base, head }, message.unwrap_or_default());
         }
-        Command::Hook { install: true, .. } => hook::install(),
-        Command::Hook { .. } => app.review_plan(),
+        Command::Hook { client, install: true } => hook::install(client),
+        Command::Hook { client, .. } => hook::run(&app, client),
+        Command::Connect { clients, yes } => connect::connect(&app.home, clients, yes),
+        Command::Disconnect { clients, .. } => connect::disconnect(&app.home, clients),
+        Command::Last => last::copy(&app).and_then(|reply| app.open_window(&[reply])),
         Command::Completions { shell } => generated::completions(shell),
         Command::PackageFiles { folder } => generated::package_files(&folder),
         Command::Watch { wake: true, workspace, tag, connection } => wake::run(&app, workspace, tag, connection),

@@ -41,6 +41,15 @@ impl Caller {
                 "{name:?} leads to another Mindle. Start it with `mindle mcp proxy {name}`."
             )));
         }
+        if let Some(listed) = &listed {
+            listed.check_enabled()?;
+            if listed.connection.program.is_some() {
+                return Err(RegistryError::Invalid(format!(
+                    "{:?} is another server, and no way to Mindle.",
+                    listed.name
+                )));
+            }
+        }
         let grant = listed.as_ref().map(|it| it.connection.grant.clone()).unwrap_or_default();
         Ok((grant.within(Grant { read_only: self.read_only, ..Grant::default() }), listed))
     }

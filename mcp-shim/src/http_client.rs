@@ -8,7 +8,7 @@ use hyper_util::rt::TokioExecutor;
 use serde_json::{Value, json};
 
 use crate::client::PROTOCOL_VERSION;
-use crate::registry::{RegistryError, Remote};
+use crate::registry::{Registry, RegistryError, Remote};
 use crate::{CallError, MAX_MESSAGE_BYTES};
 
 pub struct HttpClient {
@@ -19,8 +19,8 @@ pub struct HttpClient {
 }
 
 impl HttpClient {
-    pub fn new(remote: &Remote) -> Result<Self, RegistryError> {
-        remote.resolve().map(|(url, headers)| Self { name: remote.url.clone(), url, headers })
+    pub fn new(remote: &Remote, registry: &Registry) -> Result<Self, RegistryError> {
+        remote.resolve(registry).map(|(url, headers)| Self { name: remote.url.clone(), url, headers })
     }
 
     /// Each has a connection of its own, so dropping the future cancels it.

@@ -2,6 +2,7 @@
 //! the relay that `mindle-mcp` runs.
 
 mod arguments;
+mod bridge;
 mod caller;
 mod client;
 mod codex;
@@ -20,6 +21,7 @@ mod waiting;
 mod waking;
 
 pub use arguments::Arguments;
+pub use bridge::Bridge;
 pub use caller::Caller;
 pub use client::{CallError, Client, ConnectError, PROTOCOL_VERSION, is_same_user};
 pub use grant::Grant;

@@ -111,5 +111,5 @@ fn a_project_can_narrow_a_connection_and_nothing_more() {
     home.run(&["mcp", "add", "other"]);
     assert_eq!(fs::read_to_string(&file).unwrap(), project);
     fs::write(&file, r#"{"connections": {"team": {"url": "http://127.0.0.1:1/mcp"}}}"#).unwrap();
-    assert_says(&home.fail(&["mcp", "launch", "team"]), &["no URL, token or secret"]);
+    assert_says(&home.fail(&["mcp", "launch", "team"]), &["no URL, command, token or secret"]);
 }

@@ -1,11 +1,15 @@
 //! Where each client keeps its servers, and in what shape.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::{Launcher, home_folder};
+use crate::{Launcher, find_program, home_folder};
+
+/// A client is told to give a call this much longer than the longest wait.
+const SPARE_SECONDS: u64 = 60;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Client {
@@ -41,9 +45,51 @@ impl Client {
         Self::ALL[self as usize].2
     }
 
+    /// Those whose program is on the path, or that have left their folder.
+    pub fn found() -> Vec<Self> {
+        Self::ALL.into_iter().map(|(client, ..)| client).filter(|client| client.is_found()).collect()
+    }
+
+    fn is_found(self) -> bool {
+        let program = match self {
+            Self::ClaudeCode => "claude",
+            Self::VsCode => "code",
+            other => other.name(),
+        };
+        let has_settings = self.settings_path().is_ok_and(|path| path.exists());
+        find_program(program).is_some() || has_settings || self.folder().is_ok_and(|folder| folder.is_dir())
+    }
+
+    /// What the person still has to do once it is connected.
+    pub fn next_step(self) -> &'static str {
+        match self {
+            Self::ClaudeCode => "From its next session on, a note in its project wakes it.",
+            Self::Codex => {
+                "Trust its new hook when it asks. In each session, say “list my Mindle files” once; a note then wakes it."
+            }
+            Self::ClaudeDesktop if self.may_overwrite_now() => {
+                "It is running, and may write its own settings over these. Quit it, then run `mindle mcp check`."
+            }
+            _ => "Restart it, and tell it to watch your Mindle annotations.",
+        }
+    }
+
+    /// It is running, and writes back the settings that it read at its start.
+    pub fn may_overwrite_now(self) -> bool {
+        let is_running = || Command::new("pgrep").args(["-x", "Claude|claude-desktop"]).output();
+        self == Self::ClaudeDesktop && is_running().is_ok_and(|output| output.status.success())
+    }
+
+    /// Where it keeps its own files.
+    pub(crate) fn folder(self) -> Result<PathBuf> {
+        if self == Self::ClaudeCode {
+            return Ok(variable("CLAUDE_CONFIG_DIR").unwrap_or(home_folder()?.join(".claude")));
+        }
+        Ok(self.settings_path()?.with_file_name(""))
+    }
+
     pub fn settings_path(self) -> Result<PathBuf> {
         let home = home_folder()?;
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let config = variable("XDG_CONFIG_HOME").unwrap_or(home.join(".config"));
         let (support, zed) = match cfg!(target_os = "macos") {
             true => (home.join("Library/Application Support"), home.join(".config")),
@@ -54,7 +100,7 @@ impl Client {
             Self::ClaudeDesktop => support.join("Claude/claude_desktop_config.json"),
             Self::Cursor => home.join(".cursor/mcp.json"),
             Self::Codex => variable("CODEX_HOME").unwrap_or(home.join(".codex")).join("config.toml"),
-            Self::Gemini => home.join(".gemini/settings.json"),
+            Self::Gemini => variable("GEMINI_CLI_HOME").unwrap_or(home).join(".gemini/settings.json"),
             Self::VsCode => support.join("Code/User/mcp.json"),
             Self::Zed => zed.join("zed/settings.json"),
             Self::Opencode => Some(config.join("opencode/opencode.jsonc"))
@@ -84,6 +130,18 @@ impl Client {
         if let Some(home) = &launcher.home {
             entry[if self == Self::Opencode { "environment" } else { "env" }] = json!({"MINDLE_HOME": home});
         }
+        if self == Self::Codex && !launcher.variables.is_empty() {
+            entry["env_vars"] = json!(launcher.variables);
+        }
+        match (self, launcher.max_wait().map(|seconds| u64::from(seconds) + SPARE_SECONDS)) {
+            (Self::Codex, Some(seconds)) => entry["tool_timeout_sec"] = seconds.into(),
+            (Self::Gemini | Self::Opencode, Some(seconds)) => entry["timeout"] = (seconds * 1000).into(),
+            _ => {}
+        }
         entry
     }
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }

@@ -49,7 +49,7 @@ pub fn unreadable(path: &Path, cause: impl std::fmt::Display) -> anyhow::Error {
 /// JSON that may hold comments.
 pub struct JsonFile {
     original: Original,
-    root: CstRootNode,
+    pub(crate) root: CstRootNode,
 }
 
 impl JsonFile {
@@ -81,21 +81,6 @@ impl JsonFile {
         Ok(())
     }
 
-    pub fn get(&self, section: &str, name: &str) -> Option<Value> {
-        self.root.object_value()?.object_value(section)?.get(name)?.to_serde_value()
-    }
-
-    /// `None` removes it.
-    pub fn set(&self, section: &str, name: &str, value: Option<&Value>) -> Result<()> {
-        let section = self.section(section)?;
-        match (section.get(name), value) {
-            (Some(property), Some(value)) => property.set_value(input(value)),
-            (Some(property), None) => property.remove(),
-            (None, value) => drop(value.map(|value| section.append(name, input(value)))),
-        }
-        Ok(())
-    }
-
     pub fn save(&self) -> Result<()> {
         self.original.replace(&self.root.to_string())
     }
@@ -107,7 +92,7 @@ impl JsonFile {
     }
 }
 
-fn input(value: &Value) -> CstInputValue {
+pub fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(flag) => CstInputValue::Bool(*flag),
@@ -122,13 +107,4 @@ fn input(value: &Value) -> CstInputValue {
 
 pub fn home_folder() -> Result<PathBuf> {
     std::env::home_dir().context("Cannot tell where your home folder is. Set HOME")
-}
-
-/// The real, absolute path of one of Mindle's two programs.
-pub fn own_program(name: &str) -> Result<String> {
-    let path = std::env::current_exe()?.canonicalize()?.with_file_name(name);
-    if !path.is_file() {
-        bail!("{path:?} is missing. Install Mindle again, so that both its programs are in one folder.");
-    }
-    path.into_os_string().into_string().map_err(|path| anyhow!("{path:?} is not UTF-8. Move Mindle to another folder."))
 }

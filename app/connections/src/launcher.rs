@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use anyhow::Result;
-use mindle_mcp_shim::Home;
 use mindle_mcp_shim::registry::Listed;
+use mindle_mcp_shim::{DEFAULT_MAX_WAIT_SECONDS, Home};
 use serde_json::Value;
 
-use crate::own_program;
+use crate::{Client, own_program};
+
+const MAX_WAIT: &str = "--max-wait";
+pub(crate) const WAKE: &str = "--wake";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Launcher {
@@ -15,6 +18,8 @@ pub struct Launcher {
     pub arguments: Vec<String>,
     /// `MINDLE_HOME`, which clients do not pass on by themselves.
     pub home: Option<String>,
+    /// Those of the client's environment that it needs. Codex passes on no others.
+    pub variables: Vec<String>,
 }
 
 impl Launcher {
@@ -27,7 +32,37 @@ impl Launcher {
             arguments.extend(["--socket".to_owned(), text(home.socket()?)]);
         }
         let home = std::env::var_os("MINDLE_HOME").filter(|it| !it.is_empty()).map(|_| text(&home.data));
-        Ok(Self { command: own_program(if connection.is_some() { "mindle" } else { "mindle-mcp" })?, arguments, home })
+        let variables = connection.iter().flat_map(|it| it.connection.references()).collect();
+        let command = own_program(if connection.is_some() { "mindle" } else { "mindle-mcp" })?;
+        Ok(Self { command, arguments, home, variables })
+    }
+
+    /// With waits of up to that long.
+    pub fn waiting(mut self, seconds: u32) -> Self {
+        if seconds != DEFAULT_MAX_WAIT_SECONDS {
+            self.arguments.extend([MAX_WAIT.to_owned(), seconds.to_string()]);
+        }
+        self
+    }
+
+    pub fn max_wait(&self) -> Option<u32> {
+        self.arguments.iter().skip_while(|word| *word != MAX_WAIT).nth(1)?.parse().ok()
+    }
+
+    /// It is `other`, or that with what `mindle connect` adds.
+    pub(crate) fn does_all_of(&self, other: &Self, client: Client) -> bool {
+        let mut arguments = self.arguments.clone();
+        arguments.retain(|word| word != WAKE);
+        if let Some(at) = arguments.iter().position(|word| word == MAX_WAIT).filter(|_| other.max_wait().is_none()) {
+            arguments.drain(at..arguments.len().min(at + 2));
+        }
+        let has_variables = client != Client::Codex || other.variables.iter().all(|name| self.variables.contains(name));
+        has_variables && (&self.command, &arguments, &self.home) == (&other.command, &other.arguments, &other.home)
+    }
+
+    /// The name of its program, without the folder.
+    pub(crate) fn program(&self) -> &str {
+        self.command.rsplit('/').next().unwrap_or_default()
     }
 
     /// From an entry in any client's shape.
@@ -36,7 +71,9 @@ impl Launcher {
         let words = [listed(&entry["command"]), listed(&entry["args"])].concat();
         let mut words = words.iter().filter_map(Value::as_str).map(str::to_owned);
         let home = entry["env"]["MINDLE_HOME"].as_str().or(entry["environment"]["MINDLE_HOME"].as_str());
-        Self { command: words.next().unwrap_or_default(), arguments: words.collect(), home: home.map(str::to_owned) }
+        let variables = listed(&entry["env_vars"]).iter().filter_map(Value::as_str).map(str::to_owned).collect();
+        let (command, home) = (words.next().unwrap_or_default(), home.map(str::to_owned));
+        Self { command, arguments: words.collect(), home, variables }
     }
 
     pub fn words(&self) -> Vec<&str> {

@@ -1,14 +1,23 @@
-//! Mindle's entry in each MCP client's settings, and the window's way to the named connections.
+//! Mindle in each MCP client's settings, and the window's way to the named connections.
 
 mod client;
 mod config_file;
+mod edit;
+mod hooks;
 mod install;
 mod launcher;
+mod needs;
+mod programs;
+mod settings;
+mod setup;
 
 pub use client::Client;
-pub use config_file::{JsonFile, home_folder, own_program};
+pub use config_file::home_folder;
+pub use hooks::install_plan_hooks;
 pub use install::Installed;
 pub use launcher::Launcher;
 pub use mindle_mcp_shim::registry::{Connection, Listed, Registry, RegistryError};
 pub use mindle_mcp_shim::tools::Tool;
 pub use mindle_mcp_shim::{Grant, Home};
+pub use programs::{find_program, own_program, search_path};
+pub use setup::Setup;

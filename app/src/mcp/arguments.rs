@@ -27,7 +27,7 @@ pub enum McpCommand {
         #[arg(value_parser = client())]
         client: Client,
     },
-    /// Make a named connection
+    /// Make a named connection, or add another MCP server
     Add(Addition),
     /// List the connections
     List {
@@ -38,8 +38,27 @@ pub enum McpCommand {
     Rm { name: String },
     /// Replace a connection's token, and print the new one
     Rotate { name: String },
-    /// Serve stdio under a connection's grant
-    Launch { name: String },
+    /// Turn an entry off, and keep it
+    Disable { name: String },
+    /// Turn it on again
+    Enable { name: String },
+    /// Store a value for ${NAME}, from a hidden prompt or stdin
+    Secret {
+        name: String,
+        /// Remove it instead
+        #[arg(long)]
+        rm: bool,
+    },
+    /// Serve stdio under a connection's grant, or run another server's command
+    Launch {
+        name: String,
+        /// Under Codex, start a turn for each note that is sent, with `codex queue`
+        #[arg(long)]
+        wake: bool,
+    },
+    /// Pass stdio on as it is to any server's URL
+    #[command(hide = true)]
+    Bridge { name: String },
     /// Bridge stdio to a connection's URL
     Proxy { name: String },
     /// Try each link between clients and Mindle, and say how to mend a broken one
@@ -64,13 +83,25 @@ pub struct Addition {
     /// Give it a token for HTTP, which is printed once
     #[arg(long)]
     pub http: bool,
-    /// The address of another Mindle, which holds the grant
+    /// The program of another MCP server
+    #[arg(long, value_name = "CMD", conflicts_with_all = ["read_only", "folder", "tool", "http", "url"])]
+    pub command: Option<String>,
+    /// An argument of that program; may be repeated
+    #[arg(long, value_name = "V", requires = "command", allow_hyphen_values = true)]
+    pub arg: Vec<String>,
+    /// A variable for it, in which ${NAME} is read from the environment or from `mcp secret`
+    #[arg(long, value_name = "K=V", requires = "command", value_parser = header)]
+    pub env: Vec<(String, String)>,
+    /// Add it turned off
+    #[arg(long)]
+    pub disabled: bool,
+    /// The address of another Mindle, which holds the grant, or of another MCP server
     #[arg(long, conflicts_with_all = ["read_only", "folder", "tool", "http"])]
     pub url: Option<String>,
-    /// A header to send there; ${NAME} is read from the environment
+    /// A header to send there; ${NAME} is read from the environment or from `mcp secret`
     #[arg(long, value_name = "K=V", requires = "url", value_parser = header)]
     pub header: Vec<(String, String)>,
-    /// The environment variable that holds its token
+    /// The variable or the secret that holds its token
     #[arg(long, value_name = "VAR", requires = "url")]
     pub secret: Option<String>,
     /// Replace a connection of that name
@@ -78,7 +109,7 @@ pub struct Addition {
     pub replace: bool,
 }
 
-fn client() -> impl TypedValueParser<Value = Client> {
+pub fn client() -> impl TypedValueParser<Value = Client> {
     let named = |name: String| Client::ALL.into_iter().find(|it| it.1 == name).map(|it| it.0).unwrap_or_default();
     PossibleValuesParser::new(Client::ALL.map(|it| it.1)).map(named)
 }

@@ -1,15 +1,13 @@
 //! `mindle mcp check`: each link from a client to the app, tried in turn.
 
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use mindle_connections::{Client, Launcher, own_program};
-use mindle_mcp_shim::registry::{Listed, Registry};
-use mindle_mcp_shim::{HttpClient, PROTOCOL_VERSION};
+use mindle_connections::{Client, Launcher, Setup, find_program, own_program};
+use mindle_mcp_shim::registry::{Listed, Program, Registry};
+use mindle_mcp_shim::{Bridge, HttpClient, PROTOCOL_VERSION};
 use serde_json::{Value, json};
 
 use crate::launch::App;
@@ -30,6 +28,9 @@ impl App {
         links.extend(entries.map(|(client, name, entry)| {
             (format!("client {name}"), entry.and_then(|it| self.check_entry(client, &it)))
         }));
+        for client in Setup::connected(&self.home)? {
+            links.push((format!("setup {}", client.name()), self.check_setup(client)));
+        }
         match self.connections() {
             Ok(all) => {
                 links.extend(all.iter().map(|it| (format!("connection {}", it.name), self.check_connection(it))))
@@ -52,7 +53,7 @@ impl App {
             terminal::print(&lines.join("\n"))?;
         }
         if !links.iter().any(|link| link.0.starts_with("client")) {
-            terminal::tell("No client's own settings name Mindle. Add it with `mindle mcp install CLIENT`.");
+            terminal::tell("No client's own settings name Mindle. Add it with `mindle connect`.");
         }
         ensure!(broken.is_empty(), "Broken: {}.", broken.join(", "));
         Ok(())
@@ -61,12 +62,8 @@ impl App {
     /// The entry's command is looked at, and not run.
     fn check_entry(&self, client: Client, entry: &Launcher) -> Result<String> {
         let fix = format!("Run `mindle mcp install {} --replace`.", client.name());
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let is_program =
-            |path: &Path| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-        let mut places = std::env::split_paths(&path).chain(["/".into()]).map(|folder| folder.join(&entry.command));
         ensure!(
-            places.any(|path| is_program(&path)),
+            find_program(&entry.command).is_some(),
             "its entry runs {:?}, which is not a program. {fix}",
             entry.command
         );
@@ -81,22 +78,62 @@ impl App {
         if let Some(name) = entry.connection() {
             let registry =
                 entry.home.as_ref().map_or(self.host.registry.clone(), |home| Registry::in_folder(home.as_ref()));
-            registry.find(name, std::env::current_dir().ok().as_deref())?;
+            let listed = registry.find(name, std::env::current_dir().ok().as_deref())?;
+            listed.check_enabled()?;
+            let is_kept_back = |name: &String| !entry.variables.contains(name) && !registry.has_secret(name);
+            if let Some(name) = listed.connection.references().into_iter().find(is_kept_back)
+                && client == Client::Codex
+            {
+                bail!(
+                    "Codex does not pass {name} on, so it gets no tools. Add it to the entry's env_vars, \
+                    or store it with `mindle mcp secret {name}`."
+                );
+            }
         }
-        Ok(entry.words().join(" "))
+        let warning = if client.may_overwrite_now() { format!(". {}", client.next_step()) } else { String::new() };
+        Ok(entry.words().join(" ") + &warning)
+    }
+
+    fn check_setup(&self, client: Client) -> Result<String> {
+        let setup = Setup::plan(client, &self.home)?;
+        let first = if client.may_overwrite_now() { "Quit it, and run" } else { "Run" };
+        ensure!(
+            setup.is_done(),
+            "some of what `mindle connect` wrote is gone or out of date. {first} `mindle connect {}`.",
+            client.name()
+        );
+        Ok("as `mindle connect` left it".to_owned())
     }
 
     fn check_connection(&self, Listed { name, connection, .. }: &Listed) -> Result<String> {
+        if connection.disabled {
+            return Ok("disabled".to_owned());
+        }
+        connection.check_references(&self.host.registry)?;
+        if let Some(Program { command, .. }) = &connection.program {
+            ensure!(find_program(command).is_some(), "{command:?} is not a program. Install it, or add {name} again.");
+            return Ok(connection.access());
+        }
         let Some(remote) = &connection.remote else {
             let has_folders = connection.grant.folders.as_ref().is_none_or(|folders| !folders.is_empty());
             ensure!(has_folders, "none of its folders exists. Run `mindle mcp add {name} --folder DIR --replace`.");
             return Ok(connection.grant.to_string());
         };
-        let client = HttpClient::new(remote)?;
+        if remote.is_https() {
+            Bridge::new(remote, &self.host.registry)?.greet().map_err(anyhow::Error::msg)?;
+            return Ok(remote.url.clone());
+        }
+        let client = HttpClient::new(remote, &self.host.registry)?;
         let answer = self
             .runtime
             .block_on(async { tokio::time::timeout(PATIENCE, client.request("tools/list", json!({}))).await });
-        answer.with_context(|| format!("{} does not answer. Check the tunnel", remote.url))??;
+        answer.with_context(|| format!("{} does not answer. Check the tunnel", remote.url))?.map(drop).or_else(
+            |error| {
+                // Another server wants to be greeted first.
+                let bridge = Bridge::new(remote, &self.host.registry)?;
+                bridge.greet().map_err(|_| anyhow::Error::from(error))
+            },
+        )?;
         Ok(remote.url.clone())
     }
 }

@@ -1,7 +1,9 @@
 //! Named connections. The files are read on each use, so a change takes effect at once in every process.
 
+mod program;
 mod project;
 mod remote;
+mod secrets;
 mod tokens;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -15,6 +17,7 @@ use mindle_sidecar::file::{Keep, open_regular, read_at_most, write_private};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+pub use self::program::Program;
 pub use self::remote::Remote;
 use crate::Grant;
 use crate::tools::Tool;
@@ -32,6 +35,8 @@ pub enum RegistryError {
     Unknown(String),
     #[error("There is a connection {0:?} already. Choose another name, or replace it with --replace.")]
     Taken(String),
+    #[error("The connection {0:?} is disabled. Turn it on with `mindle mcp enable {0}`.")]
+    Disabled(String),
     #[error("{0}")]
     Invalid(String),
     #[error("Cannot use {path:?}: {cause}. Correct the file, or remove it.")]
@@ -47,6 +52,11 @@ pub struct Connection {
     /// A Mindle that is reached over HTTP, which holds the grant itself.
     #[serde(flatten)]
     pub remote: Option<Remote>,
+    /// Another MCP server.
+    #[serde(flatten)]
+    pub program: Option<Program>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub disabled: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub created: Option<Timestamp>,
     #[serde(flatten)]
@@ -54,9 +64,31 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// Its grant in words, or the URL of the Mindle that decides it.
+    /// Its grant in words, or the URL or the command of what decides it.
     pub fn access(&self) -> String {
-        self.remote.as_ref().map_or(self.grant.to_string(), |remote| remote.url.clone())
+        let access = match (&self.remote, &self.program) {
+            (Some(remote), _) => remote.url.clone(),
+            (_, Some(program)) => format!("{} {}", program.command, program.args.join(" ")).trim_end().to_owned(),
+            (None, None) => self.grant.to_string(),
+        };
+        if self.disabled { format!("disabled; {access}") } else { access }
+    }
+
+    /// The names of the variables and secrets that it needs.
+    pub fn references(&self) -> BTreeSet<String> {
+        let of_remote = self.remote.iter().flat_map(|it| it.headers.values().chain(&it.secret).chain([&it.url]));
+        let of_program = self.program.iter().flat_map(|program| program.env.values());
+        of_remote.chain(of_program).flat_map(|text| secrets::references(text)).collect()
+    }
+
+    pub fn check_references(&self, registry: &Registry) -> Result<()> {
+        if let Some(remote) = &self.remote {
+            remote.resolve(registry)?;
+        }
+        if let Some(program) = &self.program {
+            program.environment(registry)?;
+        }
+        Ok(())
     }
 }
 
@@ -79,6 +111,12 @@ pub struct Listed {
     pub last_used: Option<Timestamp>,
     /// The project's file that has a say in it.
     pub project: Option<PathBuf>,
+}
+
+impl Listed {
+    pub fn check_enabled(&self) -> Result<()> {
+        if self.connection.disabled { Err(RegistryError::Disabled(self.name.clone())) } else { Ok(()) }
+    }
 }
 
 #[derive(Clone)]
@@ -153,6 +191,13 @@ impl Registry {
         self.write(FILE, &stored)
     }
 
+    pub fn set_disabled(&self, name: &str, is_disabled: bool) -> Result<()> {
+        let _lock = self.lock()?;
+        let mut stored: Stored = self.read(FILE)?;
+        stored.connections.get_mut(name).ok_or_else(|| RegistryError::Unknown(name.to_owned()))?.disabled = is_disabled;
+        self.write(FILE, &stored)
+    }
+
     /// Written at most once a minute.
     pub fn note_use(&self, listed: &Listed) {
         if listed.last_used.is_none_or(|last| (Timestamp::now().utc() - last.utc()).num_seconds() >= 60) {
@@ -221,5 +266,6 @@ fn check(name: &str, connection: &mut Connection) -> Result<()> {
         *folder =
             real.ok_or_else(|| RegistryError::Invalid(format!("{folder:?} is not a folder. Name one that exists.")))?;
     }
+    connection.program.as_ref().map_or(Ok(()), Program::check)?;
     connection.remote.as_ref().map_or(Ok(()), Remote::check)
 }

@@ -1,13 +1,11 @@
-//! The address of a Mindle that is reached over HTTP. Secrets in it are `${NAME}` references to the environment.
+//! The address of a Mindle or another server that is reached over HTTP. Secrets in it are `${NAME}` references.
 
 use std::collections::BTreeMap;
 
 use hyper::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 use serde::{Deserialize, Serialize};
 
-use super::{RegistryError, Result, tokens};
-
-const SECRET_HEADERS: [&str; 6] = ["authorization", "cookie", "key", "password", "secret", "token"];
+use super::{Registry, RegistryError, Result, secrets, tokens};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remote {
@@ -20,17 +18,13 @@ pub struct Remote {
 }
 
 impl Remote {
+    pub fn is_https(&self) -> bool {
+        url::Url::parse(&self.url).is_ok_and(|url| url.scheme() == "https")
+    }
+
     /// The address and the headers, with the references filled in.
-    pub fn resolve(&self) -> Result<(hyper::Uri, HeaderMap)> {
-        let expand = |text: &str| {
-            let value_of = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty()).map(Some).ok_or(());
-            let unset = |name| {
-                invalid(format!(
-                    "The variable {name} is not set. Set it in the environment that starts this connection."
-                ))
-            };
-            shellexpand::env_with_context(text, value_of).map(String::from).map_err(|error| unset(error.var_name))
-        };
+    pub fn resolve(&self, registry: &Registry) -> Result<(hyper::Uri, HeaderMap)> {
+        let expand = |text: &str| registry.expand(text);
         let bearer = self.secret.as_ref().map(|secret| (AUTHORIZATION.to_string(), format!("Bearer {secret}")));
         let mut headers = HeaderMap::new();
         for (name, value) in self.headers.clone().into_iter().chain(bearer) {
@@ -46,31 +40,18 @@ impl Remote {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        let url = url::Url::parse(&self.url)
-            .ok()
-            .filter(|url| url.scheme() == "http" && url.username().is_empty() && url.password().is_none());
-        let advice =
-            "Give one such as http://127.0.0.1:7000/mcp, with no password in it. Across a network, use an SSH tunnel.";
+        let url = url::Url::parse(&self.url).ok().filter(|url| {
+            matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
+        });
+        let advice = "Give one such as http://127.0.0.1:7000/mcp, with no password in it. Across a network, use https or an SSH tunnel.";
         url.filter(|_| !self.url.contains(tokens::PREFIX))
-            .ok_or_else(|| invalid(format!("That is not a plain http URL. {advice}")))?;
-        let name = self.secret.as_ref().map(|it| it.trim_start_matches("${").trim_end_matches('}'));
-        if name.is_some_and(|it| {
-            it.is_empty()
-                || it.starts_with(tokens::PREFIX)
-                || !it.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_')
-        }) {
-            return Err(invalid(
-                "--secret takes the name of an environment variable, such as MINDLE_TOKEN, not the token.".into(),
-            ));
+            .ok_or_else(|| invalid(format!("That is not an http or https URL. {advice}")))?;
+        if let Some(secret) = &self.secret {
+            Registry::check_secret_name(secret.trim_start_matches("${").trim_end_matches('}'))?;
         }
         for (name, value) in &self.headers {
             header(name, value)?;
-            let is_secret = SECRET_HEADERS.iter().any(|word| name.to_ascii_lowercase().contains(word));
-            if (is_secret && !value.contains("${")) || value.contains(tokens::PREFIX) {
-                return Err(invalid(format!(
-                    "{name} would put a secret in the registry. Write it as '${{NAME}}', or use --secret NAME."
-                )));
-            }
+            secrets::check_is_reference(name, value)?;
         }
         Ok(())
     }
