@@ -67,6 +67,9 @@ pub enum Command {
         #[arg(long, short, hide = true)]
         yes: bool,
     },
+    /// Choose the agents that Mindle can start when none is listening
+    #[command(subcommand)]
+    Agent(crate::agent::AgentCommand),
     /// Open the last reply of the agent in this project, for notes that go back to it
     Last,
     /// Choose what agents may do, and add other MCP servers

@@ -2,13 +2,14 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use mindle_mcp_shim::registry::Registry;
 use mindle_mcp_shim::{Client, ConnectError, Home};
 use mindle_notes::Actor;
+use mindle_runner::Runner;
 use mindle_server::private::{Documents, Request};
 use mindle_server::{BindError, Host, Http, Socket};
 use mindle_session::{Session, check_name};
@@ -75,7 +76,8 @@ impl App {
             terminal::tell(&format!("Serving agents at {}", http.url));
             self.runtime.spawn(http.serve(self.host.clone()));
         }
-        self.runtime.block_on(serve_until(Some(socket), self.host.clone(), stop));
+        let runner = Runner::new(session.clone(), self.home.clone(), false);
+        self.runtime.block_on(serve_until(Some(socket), self.host.clone(), runner, stop));
         Ok(())
     }
 
@@ -110,12 +112,14 @@ impl App {
         }
         let (session, home, user) = (self.host.session.clone(), self.home.clone(), self.user.clone());
         let first_window = session.saved_layout().and_then(|layout| layout.windows.into_iter().next());
+        let runner = Runner::new(session.clone(), home.clone(), true);
+        let servers_runner = runner.clone();
         let (opened, on_opened) = mpsc::channel();
         let (window_closed, on_window_closed) = oneshot::channel::<()>();
         // The documents are read while the system makes the window, which takes longer than most of them.
         let server = std::thread::spawn(move || {
             if opened.send(open_at_launch(&self.host.session, &documents)).is_ok() {
-                self.serve_window(socket, on_window_closed);
+                self.serve_window(socket, servers_runner, on_window_closed);
             }
         });
         let mut refusal = None;
@@ -130,7 +134,7 @@ impl App {
             for problem in &problems {
                 terminal::tell(problem);
             }
-            Some(mindle_viewer::Launch { home, session, user, problems })
+            Some(mindle_viewer::Launch { home, session, runner, user, problems })
         });
         drop(window_closed);
         server.join().map_err(|_| mindle_library::Error::Panicked)?;
@@ -149,7 +153,7 @@ impl App {
         Ok(log?)
     }
 
-    fn serve_window(self, socket: Option<Socket>, on_window_closed: oneshot::Receiver<()>) {
+    fn serve_window(self, socket: Option<Socket>, runner: Arc<Runner>, on_window_closed: oneshot::Receiver<()>) {
         self.host.session.library.watch();
         self.runtime.spawn(Http::follow_settings(self.host.clone()));
         let stop = async {
@@ -158,7 +162,7 @@ impl App {
                 _ = on_window_closed => false,
             }
         };
-        let is_signalled = self.runtime.block_on(serve_until(socket, self.host, stop));
+        let is_signalled = self.runtime.block_on(serve_until(socket, self.host, runner, stop));
         // A minimised window draws no frames, so it cannot be asked to close itself.
         if is_signalled {
             std::process::exit(0);
@@ -183,7 +187,7 @@ fn open_at_launch(session: &Session, documents: &Documents) -> Result<Vec<String
 }
 
 /// The socket is gone, and all that was asked for is on disk, when this returns.
-async fn serve_until<T>(socket: Option<Socket>, host: Host, stop: impl Future<Output = T>) -> T {
+async fn serve_until<T>(socket: Option<Socket>, host: Host, runner: Arc<Runner>, stop: impl Future<Output = T>) -> T {
     let session = host.session.clone();
     let stopped = match socket {
         None => stop.await,
@@ -191,8 +195,10 @@ async fn serve_until<T>(socket: Option<Socket>, host: Host, stop: impl Future<Ou
             biased;
             stopped = stop => stopped,
             never = socket.serve(host) => never,
+            never = runner.clone().follow_notes() => match never {},
         },
     };
+    runner.finish();
     session.finish();
     terminal::tell_failures(&session);
     stopped

@@ -1,5 +1,6 @@
 //! The `mindle` program: the window, the server without one, and the subcommands.
 
+mod agent;
 mod arguments;
 mod connect;
 mod documents;
@@ -67,6 +68,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Hook { client, .. } => hook::run(&app, client),
         Command::Connect { clients, yes } => connect::connect(&app.home, clients, yes),
         Command::Disconnect { clients, .. } => connect::disconnect(&app.home, clients),
+        Command::Agent(command) => agent::run(&app, command),
         Command::Last => last::copy(&app).and_then(|reply| app.open_window(&[reply])),
         Command::Completions { shell } => generated::completions(shell),
         Command::PackageFiles { folder } => generated::package_files(&folder),

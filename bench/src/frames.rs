@@ -34,7 +34,8 @@ impl Window {
         let session = Session::new(home.data.clone());
         session.handle(reader(), request)?;
         session.library.watch();
-        let launch = Launch { session, home, user: Some("reader".into()), problems: Vec::new() };
+        let runner = mindle_viewer::Runner::new(session.clone(), home.clone(), true);
+        let launch = Launch { session, runner, home, user: Some("reader".into()), problems: Vec::new() };
         Ok(Self { headless: Headless::new(launch), size: SIZE })
     }
 

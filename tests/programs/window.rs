@@ -161,5 +161,5 @@ fn a_first_launch_with_no_file_opens_the_welcome_page() {
     let _app = screen.open(&home, &mut home.mindle(), "Welcome.md");
 
     let welcome = fs::read_to_string(home.data().join("Welcome.md")).unwrap();
-    assert_says(&welcome, &["claude mcp add mindle ", env!("CARGO_BIN_EXE_mindle-mcp")]);
+    assert_says(&welcome, &["mindle connect", "<kbd>Ctrl</kbd>"]);
 }

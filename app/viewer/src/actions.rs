@@ -16,6 +16,7 @@ pub enum UiAction {
     CloseWindow,
     MoveTabToWindow,
     Settings,
+    Connect,
     Agents,
     Palette,
     Welcome,
@@ -85,6 +86,7 @@ pub enum UiAction {
     NextNote,
     PreviousNote,
     Reply,
+    AskAgent,
     Resolve,
     Reattach,
     DeleteNote,
@@ -155,7 +157,8 @@ pub const MENUS: &[Menu] = &[
             ],
             &[
                 entry(UiAction::Settings, "Settings…", &[command(Key::Comma)]),
-                entry(UiAction::Agents, "Connect an Agent…", &[]),
+                entry(UiAction::Connect, "Connect Agents…", &[]),
+                entry(UiAction::Agents, "Agent Settings…", &[]),
                 entry(UiAction::Welcome, "Welcome Page", &[]),
                 entry(UiAction::ShowLog, "Show Log", &[]),
             ],
@@ -199,6 +202,7 @@ pub const MENUS: &[Menu] = &[
             ],
             &[
                 entry(UiAction::Reply, "Reply", &[command(Key::R)]),
+                entry(UiAction::AskAgent, "Ask an Agent, or Stop It", &[command(Key::T)]),
                 entry(UiAction::Resolve, "Resolve or Reopen", &[command(Key::D)]),
                 entry(UiAction::AcceptSuggestion, "Accept Suggestion", &[shifted(Key::Y)]),
                 entry(UiAction::AcceptAll, "Accept All Suggestions", &[]),

@@ -12,6 +12,7 @@ mod macos;
 mod panes;
 mod position_map;
 mod presence;
+mod runs;
 mod shared;
 mod shown;
 mod style;
@@ -25,6 +26,7 @@ mod worker;
 
 use std::sync::Arc;
 
+pub use mindle_runner::Runner;
 use mindle_session::Session;
 
 pub use crate::app::run;
@@ -34,6 +36,7 @@ pub use crate::welcome::welcome_request;
 
 pub struct Launch {
     pub session: Arc<Session>,
+    pub runner: Arc<Runner>,
     pub home: mindle_connections::Home,
     /// The display name for this run, which overrides the one in the settings.
     pub user: Option<String>,

@@ -2,14 +2,16 @@
 
 use std::time::Instant;
 
-use egui::{Frame, Ui};
+use egui::{Frame, ScrollArea, Ui};
 use lucide_icons::Icon;
 use mindle_agents::{Activity, Presence};
+use mindle_runner::Run;
 use mindle_typeset::look::Face;
 
+use crate::actions::UiAction;
+use crate::runs;
 use crate::shared::Shared;
-use crate::welcome::helper_path;
-use crate::widgets::{Button, chip, copyable, label, menu, wrapped};
+use crate::widgets::{Button, chip, copyable, label, menu, menu_rule, row, wrapped};
 
 const PROMPT: &str = "Watch my Mindle annotations and answer them.";
 
@@ -20,6 +22,18 @@ pub fn show(ui: &mut Ui, shared: &Shared, is_narrow: bool) {
         if let Activity::Working { until } = agent.activity {
             ui.request_repaint_after(until.saturating_duration_since(Instant::now()));
         }
+    }
+    let mut started = shared.runner.board.runs();
+    started.retain(|run| !run.is_over() || shared.snapshot.sendings.has(run.note));
+    // Its card may be out of sight.
+    if let Some(run) = started.iter().min_by_key(|run| (run.questions.is_empty(), run.is_over())) {
+        let text = if is_narrow { run.agent.clone() } else { runs::headline(run) };
+        let button = match (run.is_over(), run.questions.is_empty()) {
+            (true, _) => Button::quiet(&text).icon(Icon::TriangleAlert).color(theme.danger),
+            (false, true) => Button::quiet(&text).icon(Icon::Sparkles).color(theme.success),
+            (false, false) => Button::primary(&text).icon(Icon::Hand),
+        };
+        return menu(&ui.add(button), 340.0, |ui| list_runs(ui, &started, shared));
     }
     let text = match present[..] {
         [] if is_narrow => "No agent".to_owned(),
@@ -35,30 +49,65 @@ pub fn show(ui: &mut Ui, shared: &Shared, is_narrow: bool) {
     menu(&ui.add(button), 340.0, |ui| how_to_connect(ui, shared));
 }
 
+fn list_runs(ui: &mut Ui, started: &[Run], shared: &Shared) {
+    ScrollArea::vertical().max_height(ui.content_rect().height() * 0.7).show(ui, |ui| {
+        for (index, run) in started.iter().enumerate() {
+            if index > 0 {
+                menu_rule(ui);
+            }
+            let content = |ui: &mut Ui| {
+                ui.spacing_mut().item_spacing.y = 6.0;
+                let name = run.path.file_name().unwrap_or_default().display();
+                let dismiss = |ui: &mut Ui| run.is_over() && ui.add(Button::quiet("Dismiss")).clicked();
+                if row(ui, 20.0, dismiss, |ui| label(ui, &format!("A note on {name}"), Face::STRONG, shared.theme.text))
+                {
+                    shared.runner.board.remove(run.note);
+                }
+                runs::show(ui, run, shared);
+            };
+            ui.push_id(run.note, |ui| Frame::new().inner_margin(9).show(ui, content));
+        }
+    });
+}
+
 pub fn how_to_connect(ui: &mut Ui, shared: &Shared) {
-    let theme = shared.theme;
+    let (theme, agents) = (shared.theme, &shared.snapshot.agents);
     Frame::new().inner_margin(9).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 7.0;
         list_agents(ui, shared);
-        if shared.snapshot.agents.is_empty() {
-            wrapped(
-                ui,
-                "Connect your agent once. For Claude Code, run this; Settings has the others.",
-                Face::UI,
-                theme.text,
-            );
-            copyable(ui, &format!("claude mcp add mindle {}", helper_path()));
+        if agents.iter().any(|agent| agent.activity == Activity::Idle) {
+            wrapped(ui, "To have it answer your notes, tell it:", Face::UI, theme.text);
+            copyable(ui, PROMPT);
         }
-        wrapped(ui, "To have an agent answer your notes, tell it:", Face::UI, theme.text);
-        copyable(ui, PROMPT);
+        if agents.iter().any(|agent| agent.is_asleep) {
+            wrapped(ui, "A note wakes an agent that was started in its project.", Face::UI, theme.muted);
+        } else {
+            offer_to_connect(ui, shared);
+        }
     });
+}
+
+pub fn offer_to_connect(ui: &mut Ui, shared: &Shared) {
+    wrapped(
+        ui,
+        "Connect your agents once, here or in a terminal, and your notes will wake them.",
+        Face::UI,
+        shared.theme.text,
+    );
+    copyable(ui, "mindle connect");
+    if ui.add(Button::primary("Connect agents…")).clicked() {
+        shared.asked.borrow_mut().push(UiAction::Connect);
+        egui::Popup::close_all(ui);
+    }
 }
 
 pub fn list_agents(ui: &mut Ui, shared: &Shared) {
     for agent in &shared.snapshot.agents {
         ui.horizontal(|ui| {
             chip(ui, name(agent));
-            label(ui, &format!("is {}", doing(agent)), Face::UI, shared.theme.muted);
+            let project = agent.workspace.as_ref().and_then(|folder| folder.file_name());
+            let place = project.map(|name| format!(", in {}", name.display())).unwrap_or_default();
+            label(ui, &format!("is {}{place}", doing(agent)), Face::UI, shared.theme.muted);
         });
     }
 }

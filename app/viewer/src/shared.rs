@@ -39,7 +39,10 @@ pub enum Destination {
 pub struct Shared {
     pub session: Arc<Session>,
     pub snapshot: Snapshot,
+    pub runner: Arc<crate::Runner>,
     pub worker: Worker,
+    /// What a part that has no intents of its own asks of the window that is being drawn.
+    pub asked: RefCell<Vec<crate::actions::UiAction>>,
     /// The name for this run only.
     pub user: Option<String>,
     pub home: Home,

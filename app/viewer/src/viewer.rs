@@ -40,7 +40,9 @@ impl Viewer {
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
     }
 
-    pub fn new(ctx: &Context, Launch { session, home, user, problems }: Launch) -> Self {
+    pub fn new(ctx: &Context, Launch { session, runner, home, user, problems }: Launch) -> Self {
+        let woken = ctx.clone();
+        runner.board.listen(move || wake(&woken));
         let woken = ctx.clone();
         session.listen(move || wake(&woken));
         session.library.prepare_for_window();
@@ -52,7 +54,9 @@ impl Viewer {
             layout: session.saved_layout().unwrap_or_default(),
             session,
             snapshot,
+            runner,
             worker,
+            asked: Default::default(),
             user,
             home,
             theme,

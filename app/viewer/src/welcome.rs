@@ -1,17 +1,28 @@
 //! The page that a first launch shows.
 
+use egui::Ui;
+use mindle_library::FileView;
 use mindle_session::Request;
 
+use crate::actions::UiAction;
+use crate::intent::Intent;
+use crate::shared::Shared;
+use crate::widgets::{Tone, notice};
+
+const NAME: &str = "Welcome.md";
 const TEXT: &str = include_str!("../../../assets/welcome.md");
 
 pub fn welcome_request() -> Request {
-    let text = TEXT.replace("mindle-mcp", &helper_path());
-    let text = if cfg!(target_os = "macos") { text } else { text.replace('⌘', "Ctrl").replace('⇧', "Shift") };
-    Request::OpenOwnPage { name: "Welcome.md", text }
+    let text =
+        if cfg!(target_os = "macos") { TEXT.to_owned() } else { TEXT.replace('⌘', "Ctrl").replace('⇧', "Shift") };
+    Request::OpenOwnPage { name: NAME, text }
 }
 
-/// As a shell takes it.
-pub fn helper_path() -> String {
-    let path = mindle_connections::own_program("mindle-mcp").unwrap_or_else(|_| "mindle-mcp".to_owned());
-    shlex::try_quote(&path).unwrap_or_default().into_owned()
+/// Above the welcome page, until an agent has been seen.
+pub fn offer_to_connect(ui: &mut Ui, view: &FileView, shared: &Shared) -> Option<Intent> {
+    if !view.is_copy || view.origin.is_some() || !view.path.ends_with(NAME) || !shared.snapshot.agents.is_empty() {
+        return None;
+    }
+    let text = "Connect your coding agents once, and they will answer your notes.";
+    notice(ui, Tone::Information, text, &["Connect agents…"]).map(|_| Intent::Act(UiAction::Connect))
 }

@@ -50,6 +50,7 @@ pub enum Lane {
     Grants,
     Exports,
     History,
+    Agents,
 }
 
 #[derive(Clone)]

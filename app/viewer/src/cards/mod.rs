@@ -19,6 +19,7 @@ use mindle_sidecar::{Annotation, Id};
 pub use self::body::Bodies;
 pub use self::byline::age;
 pub use self::card::{Card, CardState};
+pub use self::delivery::ask_or_stop;
 pub use self::drafts::Drafts;
 pub use self::suggestion::{SOURCE_FACE, acceptance, acceptances, next_suggestion};
 use crate::shared::Shared;

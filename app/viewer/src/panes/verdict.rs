@@ -64,7 +64,7 @@ impl VerdictBar {
             for review in reviews.iter().take(3) {
                 ui.horizontal_top(|ui| {
                     icon(ui, Icon::Hourglass, 14.0, if review.is_present { theme.accent } else { theme.muted });
-                    excerpt(ui, &headline(review), Look::plain(Face::UI.weight(480.0), theme.text), 3);
+                    excerpt(ui, &headline(review, view), Look::plain(Face::UI.weight(480.0), theme.text), 3);
                 });
             }
             if let Some((sign, text)) = caution {
@@ -97,7 +97,10 @@ impl VerdictBar {
     }
 }
 
-fn headline(Awaiting { name, message, is_present, .. }: &Awaiting) -> String {
+fn headline(Awaiting { name, message, is_present, .. }: &Awaiting, view: &FileView) -> String {
+    // A plan is a copy, whose own path tells nothing.
+    let project = view.link_folder().file_name().filter(|_| view.link_folder() != view.folder());
+    let name = project.map_or(name.clone(), |project| format!("{name}, in {},", project.display()));
     let state = if *is_present {
         "is waiting for your review"
     } else {

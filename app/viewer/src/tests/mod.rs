@@ -23,6 +23,7 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rangef, Rect};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use mindle_connections::Launcher;
 use mindle_library::Action;
 use mindle_notes::{Actor, Change, Target};
 use mindle_session::{Access, Request, Session, Subject};
@@ -94,8 +95,18 @@ impl Reader {
     fn start(session: Arc<Session>, path: PathBuf, folder: TempDir, user: Option<&str>) -> Self {
         let mut home = mindle_connections::Home::from_environment(None).unwrap();
         home.data = folder.path().join("data");
-        let mut launch =
-            Some(Launch { session: session.clone(), home, user: user.map(str::to_owned), problems: Vec::new() });
+        let mut launch = Some(Launch {
+            session: session.clone(),
+            runner: crate::Runner::with_helper(
+                session.clone(),
+                home.clone(),
+                true,
+                Ok(Launcher::of_entry(&Default::default())),
+            ),
+            home,
+            user: user.map(str::to_owned),
+            problems: Vec::new(),
+        });
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_step_dt(FRAME_SECONDS).with_max_steps(200);
         let frame = move |ui: &mut egui::Ui, viewer: &mut Option<Viewer>| {
             let viewer = viewer.get_or_insert_with(|| Viewer::new(ui, launch.take().unwrap()));

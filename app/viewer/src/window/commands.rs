@@ -81,6 +81,7 @@ impl Window {
             }
             UiAction::Settings if matches!(closed, Some(Dialog::Settings(_))) => {}
             UiAction::Settings => self.dialog = Some(Dialog::Settings(SettingsSheet::new(shared))),
+            UiAction::Connect => self.dialog = Some(Dialog::Connect(super::connect::ConnectDialog::new(shared))),
             UiAction::Agents => self.dialog = Some(Dialog::Settings(SettingsSheet::for_agents(shared))),
             UiAction::OpenUrl => self.dialog = Some(Dialog::Address(AddressDialog::new(false))),
             UiAction::OpenRemote => self.dialog = Some(Dialog::Address(AddressDialog::new(true))),

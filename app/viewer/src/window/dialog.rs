@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::address::AddressDialog;
+use super::connect::ConnectDialog;
 use super::file_dialog::PathDialog;
 use super::palette::Palette;
 use super::settings::SettingsSheet;
@@ -14,6 +15,7 @@ pub enum Dialog {
     Settings(SettingsSheet),
     Address(AddressDialog),
     Path(PathDialog),
+    Connect(ConnectDialog),
 }
 
 impl Dialog {
@@ -22,6 +24,7 @@ impl Dialog {
         match self {
             Self::Palette(palette) => palette.show(ui, intents),
             Self::Settings(sheet) => sheet.show(ui, shared),
+            Self::Connect(dialog) => dialog.show(ui, shared),
             Self::Path(dialog) => dialog.show(ui, shared),
             Self::Address(dialog) => dialog.show(ui, shared),
         }

@@ -5,6 +5,7 @@ mod appearance;
 mod bar;
 mod clipboard;
 mod commands;
+mod connect;
 mod dialog;
 mod export;
 mod file_dialog;
@@ -204,6 +205,9 @@ impl Window {
         let strips = &mut region(ui, "notices", below, Layout::top_down(Align::Min));
         strips.spacing_mut().item_spacing.y = 0.0;
         self.messages.show_problems(strips);
+        if let Some(pane) = self.tabs.active() {
+            intents.extend(crate::welcome::offer_to_connect(strips, pane.view(), shared));
+        }
         match self.tabs.front_mut() {
             Some(Tab::Document(pane)) => intents.extend(pane.show_notices(strips, shared)),
             Some(Tab::Set(pane)) => pane.show_notices(strips, shared, &mut intents),
@@ -219,6 +223,7 @@ impl Window {
 
         self.name_dialog.show(ui, shared);
 
+        intents.extend(shared.asked.take().into_iter().map(Intent::Act));
         self.carry_out(ui, intents, shared, &mut for_the_app);
         self.tabs.save_drafts(shared);
         self.frame.set_title(ui, self.tabs.front().map(Tab::name));

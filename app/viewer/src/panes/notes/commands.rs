@@ -7,13 +7,13 @@ use mindle_notes::Change;
 
 use super::{NotesPanel, annotating};
 use crate::actions::UiAction;
-use crate::cards::{acceptance, acceptances};
+use crate::cards::{FileContext, acceptance, acceptances, ask_or_stop};
 use crate::panes::Advice;
 use crate::shared::Shared;
 
 pub fn is_for_a_note(action: UiAction) -> bool {
     use UiAction::*;
-    matches!(action, Reply | Resolve | Reattach | DeleteNote | AcceptSuggestion | AcceptAll)
+    matches!(action, Reply | AskAgent | Resolve | Reattach | DeleteNote | AcceptSuggestion | AcceptAll)
 }
 
 pub fn perform(
@@ -27,6 +27,7 @@ pub fn perform(
     let note = focused.map(|note| note.annotation).ok_or("Choose a note first.");
     match action {
         UiAction::Reply => notes.type_in(note?.id),
+        UiAction::AskAgent => ask_or_stop(FileContext { view, shared }, note?)?,
         UiAction::Resolve if note?.is_open() => shared.change(view, note?.id, Change::Resolve { on_behalf_of: None }),
         UiAction::Resolve => shared.change(view, note?.id, Change::Reopen),
         UiAction::Reattach => {

@@ -6,13 +6,14 @@ use mindle_connections::{Client, Launcher, Tool};
 use mindle_typeset::look::Face;
 
 use super::connections::Connections;
-use crate::presence::list_agents;
+use crate::presence::{list_agents, offer_to_connect};
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, MenuItem, copyable, icon, label, menu, menu_rule, segments, setting, wrapped};
 
 const USUAL_PORT: u16 = 7465;
 
 pub struct AgentsPage {
+    shows_entry: bool,
     client: Client,
     /// The connection that the client's configuration names.
     connection: Option<String>,
@@ -25,7 +26,14 @@ pub struct AgentsPage {
 impl AgentsPage {
     pub fn new(shared: &Shared) -> Self {
         let port = shared.settings().http_port.unwrap_or(USUAL_PORT).to_string();
-        Self { client: Client::default(), connection: None, snippet: None, port, connections: Connections::new(shared) }
+        Self {
+            shows_entry: false,
+            client: Client::default(),
+            connection: None,
+            snippet: None,
+            port,
+            connections: Connections::new(shared),
+        }
     }
 
     /// Returns whether Escape was pressed in a field.
@@ -37,8 +45,12 @@ impl AgentsPage {
         if shared.snapshot.agents.is_empty() {
             label(ui, "No agent is connected.", Face::UI, shared.theme.muted);
         }
-        heading(ui, "Connect a client", shared);
-        self.show_client(ui, shared);
+        offer_to_connect(ui, shared);
+        let sign = if self.shows_entry { Icon::ChevronDown } else { Icon::ChevronRight };
+        self.shows_entry ^= ui.add(Button::quiet("Add one client by hand").icon(sign)).clicked();
+        if self.shows_entry {
+            self.show_client(ui, shared);
+        }
         heading(ui, "Connections", shared);
         self.connections.show(ui, shared);
         heading(ui, "HTTP", shared);

@@ -1,0 +1,230 @@
+//! Starting agents for notes. Each agent has one program in each project, which takes its notes in turn and then ends.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use mindle_agents::Work;
+use mindle_connections::{Home, Launcher};
+use mindle_session::{Access, Session};
+use mindle_sidecar::{AGENT, Id};
+use parking_lot::{Condvar, Mutex};
+use tokio_util::sync::CancellationToken;
+
+use crate::board::{Board, Run, Stage};
+use crate::conversation::Conversation;
+use crate::failure::Failure;
+use crate::process::Process;
+use crate::profiles::{Profile, Profiles};
+use crate::servers;
+use crate::turn::Turn;
+
+/// An agent's name, and a project.
+type Desk = (String, PathBuf);
+
+pub struct Runner {
+    pub board: Arc<Board>,
+    pub profiles: Profiles,
+    session: Arc<Session>,
+    home: Home,
+    helper: Result<Launcher, String>,
+    has_person: bool,
+    /// A desk has a queue for as long as it has a thread. The first run is the one that is being worked on.
+    queues: Mutex<HashMap<Desk, VecDeque<Run>>>,
+    on_queue_gone: Condvar,
+    quit: CancellationToken,
+}
+
+impl Runner {
+    pub fn new(session: Arc<Session>, home: Home, has_person: bool) -> Arc<Self> {
+        let helper = Launcher::new(&home, None).map_err(|error| error.to_string());
+        Self::with_helper(session, home, has_person, helper)
+    }
+
+    /// `helper` is the command through which agents reach Mindle, or why there is none.
+    pub fn with_helper(
+        session: Arc<Session>,
+        home: Home,
+        has_person: bool,
+        helper: Result<Launcher, String>,
+    ) -> Arc<Self> {
+        let (board, queues, on_queue_gone, quit) = Default::default();
+        Arc::new(Self {
+            helper,
+            board,
+            profiles: Profiles::of(&home),
+            session,
+            home,
+            has_person,
+            queues,
+            on_queue_gone,
+            quit,
+        })
+    }
+
+    /// To ask is to send the note, whoever wrote it.
+    pub fn ask(self: &Arc<Self>, profile: Profile, path: &Path, note: Id) -> Result<()> {
+        let desk = (profile.name.clone(), self.project_of(path)?);
+        if !self.session.agents.sent.send(path, note, Some(&profile.name)) {
+            bail!("That note no longer awaits an answer.");
+        }
+        self.session.save_sendings();
+        let run = Run {
+            note,
+            path: path.to_owned(),
+            agent: profile.name.clone(),
+            stage: Stage::Queued,
+            words: String::new(),
+            questions: Vec::new(),
+            is_asked_again: false,
+            stop: self.quit.child_token(),
+        };
+        let mut queues = self.queues.lock();
+        if queues.values().flatten().any(|known| known.note == note) {
+            // It was added to in the meantime, and is prompted again when that turn ends.
+            self.board.change(note, |run| run.is_asked_again = true);
+            return Ok(());
+        }
+        self.board.add(run.clone());
+        if !queues.contains_key(&desk) {
+            let (runner, desk) = (self.clone(), desk.clone());
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            std::thread::spawn(move || runtime.block_on(runner.work_at(&desk, &profile)));
+        }
+        queues.entry(desk).or_default().push_back(run);
+        Ok(())
+    }
+
+    /// Starts an agent that has `--auto` for each note that nobody is there to hear. Each is looked at once.
+    pub async fn follow_notes(self: Arc<Self>) -> std::convert::Infallible {
+        let mut known = HashSet::new();
+        loop {
+            for work in self.session.agents.wakers.unheard(&known).await {
+                known.insert(work.id);
+                let runner = self.clone();
+                if let Ok(Err(error)) = tokio::task::spawn_blocking(move || runner.ask_by_itself(&work)).await {
+                    self.session.tell(format!("No agent was started. {error}"));
+                }
+            }
+        }
+    }
+
+    /// Returns once no program of an agent's is left.
+    pub fn finish(&self) {
+        self.quit.cancel();
+        self.on_queue_gone.wait_while_for(&mut self.queues.lock(), |queues| !queues.is_empty(), Duration::from_secs(5));
+    }
+
+    fn ask_by_itself(self: &Arc<Self>, Work { path, note, .. }: &Work) -> Result<()> {
+        let mut profiles = self.profiles.added()?;
+        profiles.retain(|profile| profile.auto);
+        let Some(id) = note.filter(|_| !profiles.is_empty()) else { return Ok(()) };
+        let view = self.session.read(path, Access::Person)?;
+        let assignee = view.sidecar.annotation(id).and_then(|note| view.sidecar.assigned_agent(note));
+        match profiles.into_iter().find(|profile| assignee.is_none_or(|name| name == AGENT || name == profile.name)) {
+            Some(profile) => self.ask(profile, path, id),
+            None => Ok(()),
+        }
+    }
+
+    /// Its repository, or else the open folder that has it, or else its own folder.
+    fn project_of(&self, path: &Path) -> Result<PathBuf> {
+        let view = self.session.library.load(path)?.view();
+        let start = if path.is_dir() { path } else { view.link_folder() };
+        if view.is_copy {
+            return Ok(start.to_owned());
+        }
+        let folders = self.session.snapshot().folders;
+        let repository = start.ancestors().find(|above| above.join(".git").exists());
+        Ok(repository
+            .or(folders.iter().map(PathBuf::as_path).find(|it| start.starts_with(it)))
+            .unwrap_or(start)
+            .to_owned())
+    }
+
+    async fn work_at(&self, desk: &Desk, profile: &Profile) {
+        while let Some(first) = self.first_or_leave(desk) {
+            let outcome = if first.stop.is_cancelled() { Ok(()) } else { self.run_program(desk, profile, first).await };
+            let failure = outcome.err().map(|failure| failure.describe(profile));
+            // What has failed for one note would for the rest, and nothing is tried twice.
+            while let Some(run) = self.first(desk).filter(|run| failure.is_some() || run.stop.is_cancelled()) {
+                self.end(desk, &run, failure.as_ref().filter(|_| !run.stop.is_cancelled()));
+            }
+        }
+    }
+
+    async fn run_program(&self, desk: &Desk, profile: &Profile, first: Run) -> Result<(), Failure> {
+        self.board.change(first.note, |run| run.stage = Stage::Starting);
+        let (project, helper) = (&desk.1, self.helper.clone().map_err(Failure::CannotStart)?);
+        let servers = servers::of(profile, &self.home, helper, project)
+            .map_err(|error| Failure::CannotStart(error.to_string()))?;
+        let (mut process, input, output) = Process::start(profile, project)?;
+        let turn =
+            Arc::new(Turn::new(self.board.clone(), self.has_person, Duration::from_secs(profile.patience.into())));
+        let conversation = Conversation {
+            agent: &profile.name,
+            project,
+            servers,
+            data: &self.session.library.data,
+            turn: turn.clone(),
+        };
+        let next = |done: &Run| {
+            let words = self.board.run_of(done.note).map(|run| run.words.trim().to_owned()).unwrap_or_default();
+            let failure = turn.refused().map_or(Failure::NoAnswer(words), Failure::NotAllowed);
+            if !self.is_asked_again(done) {
+                self.end(desk, done, Some(&failure.describe(profile)));
+            }
+            self.first(desk).filter(|run| !run.stop.is_cancelled())
+        };
+        let mut outcome = tokio::select! {
+            held = conversation.hold((input, output), first, next) => held.map_err(Failure::from),
+            time = turn.silence() => Err(Failure::Silent(time)),
+            crash = process.crash() => Err(crash),
+        };
+        if let Err(failure) = outcome {
+            outcome = Err(process.explain(failure).await);
+        }
+        process.end().await;
+        outcome
+    }
+
+    fn is_asked_again(&self, run: &Run) -> bool {
+        let mut is_asked = false;
+        self.board.change(run.note, |run| is_asked = std::mem::take(&mut run.is_asked_again));
+        is_asked && self.session.agents.sent.is_with_started(run.note)
+    }
+
+    /// `failure` is told only if the note has no answer.
+    fn end(&self, desk: &Desk, run: &Run, failure: Option<&String>) {
+        let mut queues = self.queues.lock();
+        queues.get_mut(desk).and_then(VecDeque::pop_front);
+        let is_unanswered = self.session.agents.sent.hand_back(run.note);
+        match failure.filter(|_| is_unanswered) {
+            Some(failure) => {
+                self.board.add(Run { stage: Stage::Failed(failure.clone()), ..run.clone() });
+                if !self.has_person {
+                    self.session.tell(failure.clone());
+                }
+            }
+            None => self.board.remove(run.note),
+        }
+        drop(queues);
+        self.session.save_sendings();
+    }
+
+    fn first(&self, desk: &Desk) -> Option<Run> {
+        self.queues.lock().get(desk)?.front().cloned()
+    }
+
+    fn first_or_leave(&self, desk: &Desk) -> Option<Run> {
+        let mut queues = self.queues.lock();
+        let first = queues.get(desk).and_then(|queue| queue.front().cloned());
+        if first.is_none() {
+            queues.remove(desk);
+            self.on_queue_gone.notify_all();
+        }
+        first
+    }
+}
