@@ -7,6 +7,7 @@ mod clients;
 mod closing;
 mod command_line;
 #[cfg(target_os = "linux")]
+mod connect;
 mod crashes;
 mod damage;
 #[cfg(target_os = "linux")]
@@ -24,19 +25,24 @@ mod links;
 mod load;
 mod log;
 mod pdf;
+#[cfg(target_os = "linux")]
+mod plans;
 mod released;
 #[cfg(target_os = "linux")]
 mod reloads;
 #[cfg(target_os = "linux")]
 mod review;
 mod rounds;
+mod servers;
 mod sources;
 #[cfg(target_os = "linux")]
 mod ssh;
+mod started;
 mod support;
 mod tools;
 #[cfg(target_os = "linux")]
 mod versions;
+mod waking;
 #[cfg(target_os = "linux")]
 mod window;
 mod workspaces;

@@ -9,14 +9,14 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn spawn_with(command: &mut Command, input: &str) -> Process {
+pub fn spawn_with(command: &mut Command, input: &str) -> Process {
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     Process(child)
 }
 
 /// Its exit code and output, once it has ended.
-fn outcome(mut process: Process) -> (i32, String) {
+pub fn outcome(mut process: Process) -> (i32, String) {
     eventually("the command ends", || process.0.try_wait().unwrap().is_some());
     let mut output = String::new();
     process.0.stdout.take().unwrap().read_to_string(&mut output).unwrap();

@@ -15,6 +15,8 @@ pub struct Agent {
     messages: Receiver<Value>,
     early: HashMap<String, Value>,
     last_id: u64,
+    /// What goes with each request.
+    pub meta: Option<Value>,
     _helper: Option<Process>,
 }
 
@@ -23,6 +25,19 @@ impl Agent {
         let mut child = helper.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
         Self::greet(input, output, Some(Process(child)), name)
+    }
+
+    /// A client that declares the tasks extension.
+    pub fn with_tasks(helper: &mut Command) -> Self {
+        let mut child = helper.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let (input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let mut agent = Self::on(input, output, Some(Process(child)));
+        agent.meta = Some(json!({
+            "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+            "io.modelcontextprotocol/clientInfo": {"name": "claude-code", "version": "1"},
+            "io.modelcontextprotocol/clientCapabilities": {"extensions": {"io.modelcontextprotocol/tasks": {}}},
+        }));
+        agent
     }
 
     pub fn on_socket(socket: &Path) -> Self {
@@ -36,16 +51,20 @@ impl Agent {
         helper: Option<Process>,
         name: &str,
     ) -> Self {
+        let mut agent = Self::on(input, output, helper);
+        let client = json!({"name": name, "version": "1"});
+        agent.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}));
+        agent.notify("notifications/initialized", json!({}));
+        agent
+    }
+
+    fn on(input: impl Write + Send + 'static, output: impl Read + Send + 'static, helper: Option<Process>) -> Self {
         let (sender, messages) = mpsc::channel();
         std::thread::spawn(move || {
             let mut lines = BufReader::new(output).lines().map_while(Result::ok);
             lines.try_for_each(|line| sender.send(serde_json::from_str(&line).expect("only protocol on stdout")))
         });
-        let mut agent = Self { input: Box::new(input), messages, early: HashMap::new(), last_id: 0, _helper: helper };
-        let client = json!({"name": name, "version": "1"});
-        agent.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}));
-        agent.notify("notifications/initialized", json!({}));
-        agent
+        Self { input: Box::new(input), messages, early: HashMap::new(), last_id: 0, meta: None, _helper: helper }
     }
 
     pub fn send_line(&mut self, line: &str) {
@@ -56,7 +75,10 @@ impl Agent {
         self.send_line(&json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
     }
 
-    fn send(&mut self, method: &str, params: Value) -> Value {
+    fn send(&mut self, method: &str, mut params: Value) -> Value {
+        if let Some(meta) = &self.meta {
+            params["_meta"] = meta.clone();
+        }
         self.last_id += 1;
         self.send_line(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": params}).to_string());
         self.last_id.into()

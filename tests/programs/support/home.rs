@@ -77,6 +77,23 @@ impl Home {
         path
     }
 
+    /// A shell script in the folder `bin`, which [`Home::with_bin`] puts on the path.
+    pub fn script(&self, name: &str, body: &str) -> PathBuf {
+        let (source, path) = (
+            self.write(&format!("../bin/{name}.sh"), format!("#!/bin/sh\n{body}\n")),
+            self.root.join("bin").join(name),
+        );
+        // Were it written here, another test's child could inherit it open, and it could not be run.
+        assert!(Command::new("install").args([&source, &path]).status().unwrap().success());
+        path
+    }
+
+    /// With nothing else on the path, so that no real client is run.
+    pub fn with_bin(&self, mut command: Command) -> Command {
+        command.env("PATH", self.root.join("bin"));
+        command
+    }
+
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(self.path(""));

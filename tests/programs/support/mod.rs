@@ -2,6 +2,7 @@ mod agent;
 #[cfg(target_os = "linux")]
 mod cover;
 mod home;
+mod monitor;
 #[cfg(target_os = "linux")]
 mod screen;
 mod site;
@@ -15,6 +16,7 @@ pub use self::agent::Agent;
 #[cfg(target_os = "linux")]
 pub use self::cover::Cover;
 pub use self::home::{Home, Process, sidecar_of};
+pub use self::monitor::Monitor;
 #[cfg(target_os = "linux")]
 pub use self::screen::Screen;
 pub use self::site::Site;
