@@ -25,6 +25,8 @@ const PAGES: &[(&str, &str, &str)] = pages! {
     "keys.md": "Every keyboard shortcut",
     "notes.md": "Writing notes, how they follow edits, git, and recovery",
     "review.md": "Changes, suggestions, edits, verdicts, plan mode and export",
+    "change-sets.md": "Reviewing all the changes in a folder",
+    "waking.md": "Connecting clients, how each is woken, and agents that Mindle starts",
     "agents.md": "The tools, events and the loop",
     "connections.md": "Installing in a client, grants, workspaces and HTTP",
     "command-line.md": "Subcommands and folders",
