@@ -8,6 +8,7 @@ mod closing;
 mod command_line;
 #[cfg(target_os = "linux")]
 mod connect;
+#[cfg(target_os = "linux")]
 mod crashes;
 mod damage;
 #[cfg(target_os = "linux")]

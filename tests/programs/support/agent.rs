@@ -161,6 +161,7 @@ impl Agent {
 
     #[track_caller]
     /// The next verdict that reaches it. Other events are passed over.
+    #[cfg(target_os = "linux")]
     pub fn next_verdict(&mut self) -> Value {
         let mut verdict = None;
         super::eventually("a verdict arrives", || {
