@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Extras;
 use crate::values::{AGENT, Author, Id, List, ReactionKind, Status, Timestamp, USER, Unknown};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -266,16 +267,21 @@ impl Annotation {
         self.held || self.sent_text.is_some() || self.thread.iter().any(Message::has_held)
     }
 
+    /// Agents see less of it than people do.
+    pub fn has_unsent(&self) -> bool {
+        self.has_held() || self.unknown.is_for_people() || self.thread.iter().any(|reply| reply.unknown.is_for_people())
+    }
+
     /// What agents may see of it.
     pub fn sent(&self) -> Option<Self> {
-        if self.held {
+        if self.held || self.unknown.is_for_people() {
             return None;
         }
         let mut sent = self.clone();
         if let Some(text) = sent.sent_text.take() {
             sent.note = text;
         }
-        sent.thread.retain(|message| !message.held);
+        sent.thread.retain(|message| !message.held && !message.unknown.is_for_people());
         for message in sent.thread.iter_mut() {
             if let Some(text) = message.sent_text.take() {
                 message.text = text;

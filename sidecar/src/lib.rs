@@ -2,6 +2,7 @@
 
 mod annotation;
 mod error;
+mod extras;
 pub mod file;
 mod fingerprint;
 mod format;
@@ -15,6 +16,7 @@ mod values;
 
 pub use annotation::{Anchor, Annotation, Assignment, Message, Reaction, Removed, Resolution, Stamp, Suggestion};
 pub use error::{Error, FormatError};
+pub use extras::Extras;
 pub use fingerprint::fingerprint;
 pub use merge::{merge, revert};
 pub use rewrite::rewrite;

@@ -47,7 +47,7 @@ impl Sidecar {
 
     /// Without what is held back.
     pub fn sent(&self) -> Cow<'_, Self> {
-        if !self.annotations.iter().any(Annotation::has_held) {
+        if !self.annotations.iter().any(Annotation::has_unsent) {
             return Cow::Borrowed(self);
         }
         Cow::Owned(Self { annotations: self.annotations.iter().filter_map(Annotation::sent).collect(), ..self.clone() })

@@ -21,6 +21,11 @@ pub type Unknown = serde_json::Map<String, serde_json::Value>;
 pub struct Id(Uuid);
 
 impl Id {
+    /// Another, which is always the same for this one.
+    pub fn derived(self) -> Self {
+        Self(Uuid::from_u128(self.0.as_u128().wrapping_add(1)))
+    }
+
     pub fn random() -> Self {
         Self(Uuid::new_v4())
     }
