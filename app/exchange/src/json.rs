@@ -5,7 +5,7 @@ use std::ops::Range;
 use mindle_document::{Document, SourceByte};
 use mindle_library::FileView;
 use mindle_notes::{Note, Place, is_applied, note_revision};
-use mindle_sidecar::{Message, Reaction, Suggestion};
+use mindle_sidecar::{Extras, Message, Reaction, Suggestion};
 use serde_json::{Value, json};
 
 /// How much source `context` has on each side of the passage, at most.
@@ -38,6 +38,9 @@ pub fn annotation(view: &FileView, note: Note<'_>) -> Value {
         "suggestion": annotation.suggestion.as_ref().map(|it| &it.text),
         "suggestion_status": annotation.suggestion.as_ref().map(|it| status(view, note, it)),
         "held": annotation.held.then_some(true),
+        "choices": choices(&annotation.unknown),
+        "pictures": pictures(&annotation.note),
+        "for_people": annotation.unknown.is_for_people().then_some(true),
         "labels": annotation.labels,
         "reactions": reactions(&annotation.reactions),
         "thread": annotation.thread.iter().map(|it| message(view, note, it)).collect::<Value>(),
@@ -55,9 +58,20 @@ fn message(view: &FileView, note: Note<'_>, message: &Message) -> Value {
         "suggestion": message.suggestion.as_ref().map(|it| &it.text),
         "suggestion_status": message.suggestion.as_ref().map(|it| status(view, note, it)),
         "held": message.held.then_some(true),
+        "choices": choices(&message.unknown),
+        "pictures": pictures(&message.text),
+        "for_people": message.unknown.is_for_people().then_some(true),
         "created_at": message.created_at,
         "reactions": reactions(&message.reactions),
     }))
+}
+
+fn choices(extras: &impl Extras) -> Option<Vec<&str>> {
+    Some(extras.choices()).filter(|choices| !choices.is_empty())
+}
+
+fn pictures(text: &str) -> Option<Vec<&str>> {
+    Some(mindle_notes::pictures_in(text)).filter(|paths| !paths.is_empty())
 }
 
 fn reactions(reactions: &[Reaction]) -> Value {

@@ -22,6 +22,8 @@ pub struct Draft {
     pub text: String,
     /// `text` is source to replace the passage with.
     pub is_suggestion: bool,
+    /// Agents will not be shown it.
+    pub is_for_people: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -45,7 +47,7 @@ pub enum Purpose {
 
 impl Draft {
     pub fn new(purpose: Purpose, text: String) -> Self {
-        Self { id: Id::random(), purpose, text, is_suggestion: false }
+        Self { id: Id::random(), purpose, text, is_suggestion: false, is_for_people: false }
     }
 
     /// The existing note that this draft belongs to.
@@ -73,9 +75,9 @@ impl Draft {
     /// `shown` gives the version on screen, which only an edit of the document needs.
     pub fn action(&self, is_held: bool, shown: impl FnOnce() -> VersionId) -> Action {
         let text = if self.is_suggestion {
-            MessageBody { text: String::new(), suggestion: Some(self.text.clone()), is_held }
+            MessageBody { suggestion: Some(self.text.clone()), is_held, ..MessageBody::default() }
         } else {
-            MessageBody { is_held, ..self.text.trim().into() }
+            MessageBody { is_held, is_for_people: self.is_for_people, ..self.text.trim().into() }
         };
         match self.purpose.clone() {
             Purpose::Source { original, start, base, wins_over } => {
@@ -108,6 +110,8 @@ struct StoredDraft {
     text: String,
     #[serde(default)]
     is_suggestion: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_for_people: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -141,7 +145,13 @@ pub fn load(data: &DataFolder, document: &Arc<Document>, sidecar: &Sidecar) -> R
                 Purpose::Source { original: shown, start: start.map(SourceByte), base, wins_over: None }
             }
         };
-        let draft = Draft { id: stored.id, purpose, text: stored.text, is_suggestion: stored.is_suggestion };
+        let draft = Draft {
+            id: stored.id,
+            purpose,
+            text: stored.text,
+            is_suggestion: stored.is_suggestion,
+            is_for_people: stored.is_for_people,
+        };
         if !draft.is_committed(sidecar) {
             drafts.push(draft);
         }
@@ -167,6 +177,7 @@ pub fn save(data: &DataFolder, drafts: &[Draft], current: &Arc<Document>) -> Res
             purpose,
             text: draft.text.clone(),
             is_suggestion: draft.is_suggestion,
+            is_for_people: draft.is_for_people,
         });
     }
     if stored.is_empty() { data.remove(FILE) } else { data.write_json(FILE, &stored, Keep::Durably) }

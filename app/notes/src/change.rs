@@ -15,6 +15,11 @@ pub struct MessageBody {
     pub text: String,
     pub suggestion: Option<String>,
     pub is_held: bool,
+    /// Short answers to it.
+    #[serde(default)]
+    pub choices: Vec<String>,
+    #[serde(default)]
+    pub is_for_people: bool,
 }
 
 impl<T: Into<String>> From<T> for MessageBody {
@@ -60,6 +65,10 @@ pub enum Change {
         is_held: bool,
     },
     Reopen,
+    /// Lets agents see what was kept for people.
+    ShowToAgents {
+        message: Option<Id>,
+    },
     Assign(Option<String>),
     Label {
         label: String,

@@ -1,7 +1,7 @@
 //! One change, made to the notes as they were just read from disk.
 
 use mindle_sidecar::{
-    Annotation, Assignment, Author, Collaborator, Id, LABELS, Message, Resolution, Sidecar, Status, Suggestion,
+    Annotation, Assignment, Author, Collaborator, Extras, Id, LABELS, Message, Resolution, Sidecar, Status, Suggestion,
     Timestamp,
 };
 
@@ -12,6 +12,10 @@ use crate::revision::{note_revision, transcript};
 use crate::{Change, MessageBody, Pins, Place, Target};
 
 pub const MAX_NOTE_BYTES: usize = 256 << 10;
+
+/// One for each digit.
+pub const MAX_CHOICES: usize = 9;
+pub const MAX_CHOICE_CHARS: usize = 120;
 
 const REFUSAL: &str = "I declined this suggestion.";
 
@@ -37,7 +41,9 @@ impl Editor<'_> {
         if self.sidecar.annotation(id).is_none() {
             let mut note = Annotation::new(id, self.author.clone(), self.pins.attach(id, target, None)?, text);
             note.suggestion = self.suggestion(&note, Some(target), words)?;
-            note.held = words.is_held && !note.is_plain_highlight();
+            note.held = words.is_held && !words.is_for_people && !note.is_plain_highlight();
+            note.unknown.set_choices(&choices(words)?);
+            note.unknown.set_for_people(words.is_for_people);
             self.assign_by_mention(&mut note, &words.text)?;
             self.sidecar.annotations.push(note);
         }
@@ -46,8 +52,8 @@ impl Editor<'_> {
     }
 
     pub fn change(&mut self, id: Id, change: &Change, expected_revision: Option<&str>) -> Result<(), Error> {
-        let index =
-            self.sidecar.annotations.iter().position(|note| note.id == id && !(note.held && self.author.is_agent()));
+        let is_hidden = |note: &Annotation| self.author.is_agent() && (note.held || note.unknown.is_for_people());
+        let index = self.sidecar.annotations.iter().position(|note| note.id == id && !is_hidden(note));
         let index = index.ok_or_else(|| Error::UnknownNote(id.to_string()))?;
         let mut note = self.sidecar.annotations[index].clone();
         if expected_revision.is_some_and(|expected| expected != note_revision(&note)) {
@@ -88,6 +94,8 @@ impl Editor<'_> {
                 self.reply(&mut note, *reply, &MessageBody { is_held: *is_held, ..REFUSAL.into() })?;
             }
             Change::Reopen => reopen(&mut note, &self.author),
+            Change::ShowToAgents { message: None } => note.unknown.set_for_people(false),
+            Change::ShowToAgents { message: Some(id) } => message_in(&mut note, *id)?.unknown.set_for_people(false),
             Change::Assign(name) => self.assign(&mut note, name.as_deref())?,
             Change::Label { label, is_set } => set_label(&mut note, label, *is_set)?,
             Change::Reattach(target) => note.anchor = self.pins.attach(id, target, Some(&note.anchor))?,
@@ -150,11 +158,11 @@ impl Editor<'_> {
         let suggestion = self.suggestion(note, None, words)?;
         let text = if suggestion.is_some() { within_limit(&words.text) } else { non_empty(&words.text, "reply") }?;
         if note.message(id).is_none() {
-            note.thread.push(Message {
-                suggestion,
-                held: words.is_held,
-                ..Message::new(id, self.author.clone(), text)
-            });
+            let held = words.is_held && !words.is_for_people;
+            let mut message = Message { suggestion, held, ..Message::new(id, self.author.clone(), text) };
+            message.unknown.set_choices(&choices(words)?);
+            message.unknown.set_for_people(words.is_for_people);
+            note.thread.push(message);
             self.assign_unless_held(note, words)?;
         }
         Ok(())
@@ -181,7 +189,7 @@ impl Editor<'_> {
 
     /// An assignment wakes an agent, so on a note that agents can see it waits for the words that make it.
     fn assign_unless_held(&mut self, note: &mut Annotation, words: &MessageBody) -> Result<(), Error> {
-        if words.is_held && !note.held {
+        if words.is_for_people || (words.is_held && !note.held) {
             return Ok(());
         }
         self.assign_by_mention(note, &words.text)
@@ -256,6 +264,20 @@ impl Editor<'_> {
             listed.color.clone_from(color);
         }
     }
+}
+
+fn choices(words: &MessageBody) -> Result<Vec<String>, Error> {
+    let choices: Vec<_> = words.choices.iter().map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let is_short = |choice: &String| (1..=MAX_CHOICE_CHARS).contains(&choice.chars().count());
+    let is_repeated = |(index, choice): (usize, &String)| choices[..index].contains(choice);
+    if choices.len() == 1
+        || choices.len() > MAX_CHOICES
+        || !choices.iter().all(is_short)
+        || choices.iter().enumerate().any(is_repeated)
+    {
+        return Err(Error::BadChoices);
+    }
+    Ok(choices)
 }
 
 fn reopen(note: &mut Annotation, author: &Author) {

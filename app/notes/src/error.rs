@@ -42,6 +42,12 @@ pub enum Error {
     #[error("Only its author can edit a note or a reply. Reply to it instead.")]
     NotTheAuthor,
     #[error(
+        "`choices` must be 2 to {} different answers of up to {} characters each. Put the details in the question.",
+        crate::MAX_CHOICES,
+        crate::editor::MAX_CHOICE_CHARS
+    )]
+    BadChoices,
+    #[error(
         "A suggestion replaces a passage, and this note has none. Call reattach_annotation first, or leave the suggestion out."
     )]
     NoPassage,

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use mindle_sidecar::{Annotation, Author, Id, Sidecar, Stamp, Timestamp};
+use mindle_sidecar::{Annotation, Author, Extras, Id, Sidecar, Stamp, Timestamp};
 
 use crate::Actor;
 
@@ -113,14 +113,14 @@ pub fn events_from_outside(before: &Sidecar, after: &Sidecar) -> Vec<NoteEvent> 
 
 /// The latest request on an open note that no agent's message has come after.
 pub fn unanswered(sidecar: &Sidecar, note: &Annotation) -> Option<NoteEvent> {
-    if !note.is_open() || note.is_plain_highlight() || note.held {
+    if !note.is_open() || note.is_plain_highlight() || note.held || note.unknown.is_for_people() {
         return None;
     }
     let answered = note.thread.iter().rposition(|message| message.author.is_agent()).map_or(0, |index| index + 1);
     let is_since_answer = |stamp: &&Stamp| note.messages_before(stamp) >= answered;
     let stamped = |kind, stamp: &Stamp| NoteEvent::new(kind, note, stamp.by.clone(), stamp.at);
 
-    let reply = note.thread[answered..].last().map(|reply| NoteEvent {
+    let reply = note.thread[answered..].iter().rfind(|reply| !reply.unknown.is_for_people()).map(|reply| NoteEvent {
         message: Some(reply.id),
         ..NoteEvent::new(EventKind::ThreadReply, note, reply.author.clone(), reply.created_at)
     });

@@ -15,6 +15,8 @@ pub enum Showing {
     Open,
     Resolved,
     Wontfix,
+    /// An agent has had the last word.
+    WaitsOnPerson,
     /// Any that is not open.
     Closed,
     /// Open, with its passage gone.
@@ -39,6 +41,7 @@ impl Showing {
             Self::Open => annotation.is_open(),
             Self::Resolved => *annotation.status() == Status::Resolved,
             Self::Wontfix => *annotation.status() == Status::Wontfix,
+            Self::WaitsOnPerson => crate::Turn::of_person(annotation).is_some(),
             Self::Closed => !annotation.is_open(),
             Self::Orphaned => annotation.is_open() && *note.place == Place::Orphaned,
             Self::All => true,

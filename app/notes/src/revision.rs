@@ -42,7 +42,7 @@ pub fn transcript(annotation: &Annotation) -> String {
 }
 
 fn as_sent(annotation: &Annotation) -> Cow<'_, Annotation> {
-    if !annotation.has_held() {
+    if !annotation.has_unsent() {
         return Cow::Borrowed(annotation);
     }
     annotation.sent().map_or(Cow::Borrowed(annotation), Cow::Owned)

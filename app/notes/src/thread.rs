@@ -1,6 +1,9 @@
 //! A note and its replies as one row of posts, which is how every view of them reads.
 
-use mindle_sidecar::{Annotation, Author, Id, List, Message, Reaction, Suggestion, Timestamp};
+use mindle_document::Document;
+use mindle_sidecar::{Annotation, Author, Extras, Id, List, Message, Reaction, Suggestion, Timestamp};
+
+const MAX_OPENING_BYTES: usize = 200;
 
 /// A note's own text, or a reply.
 pub struct Post<'a> {
@@ -11,6 +14,8 @@ pub struct Post<'a> {
     pub text: &'a str,
     pub reactions: &'a List<Reaction>,
     pub suggestion: Option<&'a Suggestion>,
+    pub choices: Vec<&'a str>,
+    pub is_for_people: bool,
 }
 
 impl<'a> Post<'a> {
@@ -22,6 +27,8 @@ impl<'a> Post<'a> {
             text: &note.note,
             reactions: &note.reactions,
             suggestion: note.suggestion.as_ref(),
+            choices: note.unknown.choices(),
+            is_for_people: note.unknown.is_for_people(),
         }
     }
 
@@ -33,6 +40,8 @@ impl<'a> Post<'a> {
             text: &reply.text,
             reactions: &reply.reactions,
             suggestion: reply.suggestion.as_ref(),
+            choices: reply.unknown.choices(),
+            is_for_people: reply.unknown.is_for_people(),
         }
     }
 
@@ -44,4 +53,11 @@ impl<'a> Post<'a> {
 
 pub fn posts(note: &Annotation) -> impl DoubleEndedIterator<Item = Post<'_>> {
     std::iter::once(Post::of_note(note)).chain(note.thread.iter().map(Post::of_reply))
+}
+
+/// The start of a note or reply as it reads, on one line.
+pub fn opening_words(markdown: &str) -> String {
+    let start = &markdown[..markdown.floor_char_boundary(MAX_OPENING_BYTES)];
+    let document = Document::from_markdown(start.to_owned());
+    document.reading().split_whitespace().collect::<Vec<_>>().join(" ")
 }

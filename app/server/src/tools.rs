@@ -224,7 +224,8 @@ impl Call<'_> {
         Ok(MessageBody {
             text: self.arguments.text(name)?,
             suggestion: self.arguments.optional_text("suggestion")?,
-            is_held: false,
+            choices: self.arguments.list("choices")?,
+            ..MessageBody::default()
         })
     }
 
