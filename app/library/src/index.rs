@@ -28,6 +28,7 @@ struct State {
     notes: BTreeMap<PathBuf, StoredNotes>,
     /// The roots that have been read and have a watch on every folder, so that nothing has to be looked for.
     watched_roots: BTreeSet<PathBuf>,
+    unread_roots: BTreeSet<PathBuf>,
     too_large: BTreeSet<PathBuf>,
 }
 
@@ -44,13 +45,21 @@ impl Index {
 
     /// It is read by the watcher, or by whoever asks first.
     pub fn open(&self, root: &Path) {
-        self.state.lock().roots.insert(root.to_owned());
+        let mut state = self.state.lock();
+        if state.roots.insert(root.to_owned()) {
+            state.unread_roots.insert(root.to_owned());
+        }
+    }
+
+    pub fn has_read_all(&self) -> bool {
+        self.state.lock().unread_roots.is_empty()
     }
 
     pub fn close(&self, root: &Path) {
         let mut state = self.state.lock();
         state.roots.remove(root);
         state.watched_roots.remove(root);
+        state.unread_roots.remove(root);
         let roots = state.roots.clone();
         let is_covered = |path: &Path| roots.iter().any(|root| path.starts_with(root));
         state.folders.retain(|folder| is_covered(folder));
@@ -147,6 +156,7 @@ impl Index {
     fn rescan(&self, library: &Library, folder: &Path) {
         let found = scan(&self.data, folder, None);
         self.replace(library, folder, found.folders, found.documents);
+        self.state.lock().unread_roots.retain(|root| !root.starts_with(folder));
         if !found.is_whole && self.state.lock().too_large.insert(folder.to_owned()) {
             library.tell(format!(
                 "{folder:?} holds more than {MAX_FILES} files, so agents may not hear of notes in those that are \

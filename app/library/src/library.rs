@@ -127,6 +127,33 @@ impl Library {
         Ok(scan.documents.into_iter().map(|(path, store)| (path, StoredNotes::read(&store))).collect())
     }
 
+    /// One file's, without loading it.
+    pub fn stored_notes(&self, path: &Path) -> StoredNotes {
+        match self.loaded_at(path) {
+            Some(document) => {
+                document.refresh();
+                document.view().stored_notes()
+            }
+            None if path.is_dir() => StoredNotes::read(&mindle_sidecar::Store::at(self.data.kept_notes(path))),
+            None => StoredNotes::read(&self.data.notes_of(path, &self.data.home_of_notes(path))),
+        }
+    }
+
+    /// Those of the files that lie in the folder itself.
+    pub fn notes_in(&self, folder: &Path) -> Vec<(PathBuf, StoredNotes)> {
+        let documents = scan::scan(&self.data, folder, Some(1)).documents.into_iter();
+        documents.map(|(path, store)| (path, StoredNotes::read(&store))).collect()
+    }
+
+    pub fn has_read_projects(&self) -> bool {
+        self.index.has_read_all()
+    }
+
+    /// Reads again the projects whose folders the system could not all watch.
+    pub fn rescan_unwatched(&self) {
+        self.index.rescan_unwatched(self);
+    }
+
     /// From now on, the observer hears of the notes of every file under this real path.
     pub fn open_project(&self, folder: &Path) {
         self.index.open(folder);

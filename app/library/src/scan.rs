@@ -1,15 +1,20 @@
 //! Finding the documents under a folder that have notes.
 
+use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use ignore::WalkBuilder;
-use mindle_sidecar::{Store, path_beside};
+use ignore::{DirEntry, WalkBuilder, WalkState};
+use mindle_sidecar::{Store, document_of, path_beside};
 use mindle_storage::DataFolder;
+use parking_lot::Mutex;
 
 pub const MAX_FILES: usize = 200_000;
 
 #[derive(Default)]
 pub struct Scan {
+    /// By path.
     pub documents: Vec<(PathBuf, Store)>,
     pub folders: Vec<PathBuf>,
     /// It did not stop at [`MAX_FILES`].
@@ -17,28 +22,53 @@ pub struct Scan {
 }
 
 /// What git ignores is passed over, though an ignored sidecar still counts. Symlinks are not followed.
+///
+/// It reads only the names in each folder, since asking about each file's sidecar would take far longer.
 pub fn scan(data: &DataFolder, folder: &Path, max_depth: Option<usize>) -> Scan {
     let mut walk = WalkBuilder::new(folder);
     walk.hidden(false).require_git(false).max_depth(max_depth).filter_entry(|entry| entry.file_name() != ".git");
+    let remembered: HashSet<OsString> = data.child("documents").names().into_iter().map(Into::into).collect();
+    let (scan, files) = (Mutex::new(Scan::default()), AtomicUsize::new(0));
+    let with_sidecars = Mutex::new(HashSet::new());
 
-    let mut scan = Scan::default();
-    let mut files = 0;
-    for entry in walk.build().flatten() {
-        let Some(kind) = entry.file_type() else { continue };
+    let visit = |entry: DirEntry| {
+        let Some(kind) = entry.file_type() else { return WalkState::Continue };
         if kind.is_dir() {
-            scan.folders.push(entry.into_path());
+            // A folder comes before what is in it.
+            if max_depth != Some(entry.depth()) {
+                let names = entry.path().read_dir().into_iter().flatten().flatten();
+                let hidden = names.filter(|it| it.file_name().as_encoded_bytes().starts_with(b"."));
+                let documents: Vec<_> =
+                    hidden.filter_map(|it| document_of(&it.path())).map(PathBuf::into_os_string).collect();
+                with_sidecars.lock().extend(documents);
+            }
+            scan.lock().folders.push(entry.into_path());
         } else if kind.is_file() {
-            files += 1;
-            if files > MAX_FILES {
-                return scan;
+            if files.fetch_add(1, Ordering::Relaxed) >= MAX_FILES {
+                return WalkState::Quit;
             }
             let path = entry.into_path();
-            let store = data.notes_of(&path, &path_beside(&path));
-            if store.path().exists() {
-                scan.documents.push((path, store));
+            let is_remembered =
+                || data.of_document(&path).path().file_name().is_some_and(|name| remembered.contains(name));
+            if with_sidecars.lock().contains(path.as_os_str()) || is_remembered() {
+                let store = data.notes_of(&path, &path_beside(&path));
+                if store.path().exists() {
+                    scan.lock().documents.push((path, store));
+                }
             }
         }
+        WalkState::Continue
+    };
+    if max_depth.is_some() {
+        for entry in walk.build().flatten() {
+            if visit(entry) == WalkState::Quit {
+                break;
+            }
+        }
+    } else {
+        walk.build_parallel().run(|| Box::new(|entry| entry.map_or(WalkState::Continue, visit)));
     }
-    scan.is_whole = true;
-    scan
+    let mut scan = scan.into_inner();
+    scan.documents.sort_by(|one, other| one.0.cmp(&other.0));
+    Scan { is_whole: files.into_inner() <= MAX_FILES, ..scan }
 }

@@ -51,10 +51,11 @@ impl Watcher {
             if system.is_err() {
                 tracing::warn!("the system cannot watch files, so they are polled");
             }
-            let folders = WatchedFolders { system: system.ok(), watches: HashMap::new() };
+            let folders =
+                WatchedFolders { is_out_of_watches: system.is_err(), system: system.ok(), watches: HashMap::new() };
             let reporter = library.clone();
             let catch_ups = Queues::new(move || report_panic(&reporter));
-            Watch { library, signals, folders, catch_ups, is_polling: false }.run();
+            Watch { library, signals, folders, catch_ups, is_polling: false, has_run_out: false }.run();
         });
         Self(sender)
     }
@@ -83,6 +84,8 @@ struct Watch {
     folders: WatchedFolders,
     catch_ups: Queues<DocumentId>,
     is_polling: bool,
+    /// The person has been told that some folders have no watch.
+    has_run_out: bool,
 }
 
 impl Watch {
@@ -143,6 +146,14 @@ impl Watch {
                 let is_whole = project_folders(library, &roots).iter().all(|it| self.folders.watches.contains_key(it));
                 library.index.set_watched(if is_whole { roots.clone() } else { BTreeSet::new() });
             }
+        }
+        if self.folders.is_out_of_watches && !self.has_run_out {
+            self.has_run_out = true;
+            library.tell(
+                "The system has run out of file watches, so some changes will be seen only when you come back to this \
+                window. Close a folder, or raise fs.inotify.max_user_watches."
+                    .to_owned(),
+            );
         }
         self.is_polling = documents.iter().any(|document| document.is_missing || !self.folders.covers(document))
             || roots.iter().any(|root| !root.exists());
@@ -235,6 +246,7 @@ fn in_real_folder(path: &Path) -> Option<PathBuf> {
 struct WatchedFolders {
     system: Option<RecommendedWatcher>,
     watches: HashMap<PathBuf, FolderWatch>,
+    is_out_of_watches: bool,
 }
 
 struct FolderWatch {
@@ -258,8 +270,12 @@ impl WatchedFolders {
             return;
         }
         let identity = identity_of(folder);
-        if self.system.as_mut().is_some_and(|system| system.watch(folder, mode).is_ok()) {
-            self.watches.insert(folder.to_owned(), FolderWatch { identity, is_for_project: false });
+        match self.system.as_mut().map(|system| system.watch(folder, mode)) {
+            Some(Ok(())) => {
+                self.watches.insert(folder.to_owned(), FolderWatch { identity, is_for_project: false });
+            }
+            Some(Err(error)) => self.is_out_of_watches |= matches!(error.kind, notify::ErrorKind::MaxFilesWatch),
+            None => {}
         }
     }
 
