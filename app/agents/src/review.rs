@@ -16,6 +16,7 @@ pub struct Review {
     pub path: PathBuf,
     pub requester: Requester,
     pub message: String,
+    pub at: Timestamp,
     pub verdict: Option<Verdict>,
     pub(crate) event_id: Option<EventId>,
     pub(crate) is_delivered: bool,
@@ -64,12 +65,13 @@ pub struct Awaiting {
     pub path: PathBuf,
     pub name: String,
     pub message: String,
+    pub at: Timestamp,
     pub is_present: bool,
 }
 
 impl Review {
     pub fn new(id: Id, path: PathBuf, requester: Requester, message: String) -> Self {
-        Self { id, path, requester, message, verdict: None, event_id: None, is_delivered: false }
+        Self { id, path, requester, message, at: Timestamp::now(), verdict: None, event_id: None, is_delivered: false }
     }
 
     pub fn is_plan(&self) -> bool {
@@ -92,6 +94,6 @@ impl Review {
             Requester::Agent(_) => listeners.agents().any(|agent| self.is_for(agent, listeners)),
             Requester::Command { .. } => true,
         };
-        Awaiting { id: self.id, path: self.path.clone(), name, message: self.message.clone(), is_present }
+        Awaiting { id: self.id, path: self.path.clone(), name, message: self.message.clone(), at: self.at, is_present }
     }
 }

@@ -52,6 +52,20 @@ impl Reviews {
         pending.map(|review| review.awaiting(&state.listeners)).collect()
     }
 
+    /// Those that await a verdict, as the app left them.
+    pub fn stored(&self) -> Vec<Awaiting> {
+        let (stored, state) = (stored_reviews::load(&self.data).unwrap_or_default(), self.hub.state());
+        stored
+            .iter()
+            .filter(|review| review.verdict.is_none())
+            .map(|review| review.awaiting(&state.listeners))
+            .collect()
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        *self.is_loaded.lock()
+    }
+
     /// An agent's earlier request for that file is replaced.
     pub fn add(&self, review: &Review) -> Result<(), Error> {
         let is_agent = matches!(review.requester, Requester::Agent(_));

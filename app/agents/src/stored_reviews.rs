@@ -18,6 +18,7 @@ struct StoredReview {
     path: PathBuf,
     requester: StoredRequester,
     message: String,
+    at: Option<Timestamp>,
     verdict: Option<StoredVerdict>,
 }
 
@@ -45,6 +46,7 @@ pub fn load(data: &DataFolder) -> Result<Vec<Review>, Damaged> {
             StoredRequester::Command { name, is_plan } => Requester::Command { name, is_plan },
         };
         let mut review = Review::new(stored.id, stored.path, requester, stored.message);
+        review.at = stored.at.unwrap_or(review.at);
         if let Some(StoredVerdict { decision, message, at, version }) = stored.verdict {
             review.verdict = Some(Verdict { decision, message, at, version });
         }
@@ -70,7 +72,14 @@ pub fn save(data: &DataFolder, reviews: Vec<Review>) -> Result<(), Error> {
             at,
             version,
         });
-        stored.push(StoredReview { id: review.id, path: review.path, requester, message: review.message, verdict });
+        stored.push(StoredReview {
+            id: review.id,
+            path: review.path,
+            requester,
+            message: review.message,
+            at: Some(review.at),
+            verdict,
+        });
     }
     data.write_json(FILE, &stored, Keep::Durably)
 }
