@@ -105,7 +105,15 @@ pub enum Command {
     Resolve(NoteArguments),
     /// Delete a note with its thread
     Delete(NoteArguments),
-    /// Print a file's notes
+    /// Print what waits on you, and what waits on an agent
+    Inbox {
+        /// By default, all that is open
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print the notes of a file, or of all the files under a folder
     List {
         file: PathBuf,
         /// Print what get_annotations returns, unpaged

@@ -8,6 +8,7 @@ mod export;
 mod generated;
 mod history;
 mod hook;
+mod inbox;
 mod last;
 mod launch;
 mod mcp;
@@ -58,6 +59,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Resolve(note) => app.change(&note, Change::Resolve { on_behalf_of: None }),
         Command::Delete(note) => app.change(&note, Change::Delete { message: None }),
         Command::List { file, json, status } => app.list(&file, status, json),
+        Command::Inbox { folder, json } => inbox::run(&app, folder.as_deref(), json),
         Command::History { file, json, show } => app.history(&file, show, json),
         Command::Changes { path, base, head, json } => app.changes(&path, base, head, json),
         Command::Export(arguments) => app.export(arguments),

@@ -75,6 +75,7 @@ fn describe(note: &Value) -> String {
         _ => start,
     };
     let mut facts = vec![text(&note["id"]).to_owned(), place, text(&note["status"]).to_owned()];
+    facts.extend(note["path"].as_str().map(str::to_owned));
     facts.extend(items(&note["labels"]).map(|label| text(label).to_owned()));
     facts.extend(note["assignee"].as_str().map(|name| format!("assigned to {name}")));
 

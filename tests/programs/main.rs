@@ -21,6 +21,7 @@ mod git;
 mod grants;
 mod helper;
 mod http;
+mod inbox;
 mod links;
 #[cfg(target_os = "linux")]
 mod load;

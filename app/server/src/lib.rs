@@ -8,6 +8,7 @@ mod gate;
 mod http;
 mod paging;
 pub mod private;
+mod project;
 mod report;
 mod search;
 mod socket;

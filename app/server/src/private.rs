@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use crate::connection::Host;
 use crate::verdict::Carried;
-use crate::{changes, report};
+use crate::{changes, project, report};
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(tag = "method", content = "params")]
@@ -27,6 +27,8 @@ pub enum Request {
     Close { path: PathBuf },
     #[serde(rename = "mindle/list")]
     List { path: PathBuf, status: String },
+    #[serde(rename = "mindle/inbox")]
+    Inbox { folder: Option<PathBuf> },
     #[serde(rename = "mindle/run")]
     Run { path: PathBuf, user: String, action: Box<Action> },
     #[serde(rename = "mindle/watch")]
@@ -130,6 +132,8 @@ impl Request {
                 if failures.is_empty() { Ok(json!({})) } else { Err(failures.join("\n")) }
             }
             Self::Close { path } => ask(session, session::Request::Close(path)),
+            Self::Inbox { folder } => project::inbox(session, folder.as_deref()),
+            Self::List { path, status } if path.is_dir() => project::list(session, &path, &status),
             Self::List { path, status } => {
                 let (view, showing) = read(session, &path, &status)?;
                 let list = mindle_exchange::list(&view, view.notes().filter(|note| showing.admits(*note)));

@@ -26,6 +26,7 @@ pub enum Lane {
     Transfer(String),
     Settings,
     Refresh,
+    Inbox,
     Other,
 }
 
@@ -121,6 +122,11 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         }
         Request::Refresh => job(Lane::Refresh, move |session| {
             session.library.refresh_followed();
+            if matches!(actor, Actor::Window(_)) {
+                session.library.rescan_unwatched();
+                let folders = session.open.lock().folders.clone();
+                session.look_at_seen(&folders);
+            }
             let sets = session.open.lock().sets.clone();
             for set in sets.iter().filter(|_| !matches!(actor, Actor::Agent(_))) {
                 set.list_again();
@@ -172,6 +178,9 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
             job(Lane::Settings, |session| session.settings.save(&session.outbox))
         }
         Request::SaveLayout(layout) => {
+            if session.inbox.set_seen(&layout.visits) {
+                session.outbox.announce();
+            }
             session.layout.set(layout);
             None
         }

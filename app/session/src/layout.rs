@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 const FILE: &str = "desk.json";
-const MAX_VISITS: usize = 100;
+const MAX_VISITS: usize = 300;
 const MAX_FOLDERS: usize = 30;
 /// Scrolling changes the layout in every frame, so writes are at least this far apart.
 const PAUSE: Duration = Duration::from_millis(300);
@@ -45,6 +45,7 @@ pub struct Panels {
     pub shows_sidebar: bool,
     pub is_outline: bool,
     pub is_history: bool,
+    pub shows_inbox: bool,
     pub notes_width: f32,
     pub sidebar_width: f32,
 }
@@ -79,6 +80,7 @@ impl Default for Panels {
             shows_sidebar: false,
             is_outline: false,
             is_history: false,
+            shows_inbox: false,
             notes_width: 340.0,
             sidebar_width: 260.0,
         }
@@ -92,6 +94,8 @@ pub struct Visit {
     pub unread: Vec<Id>,
     /// The time of the newest note or reply that the file had.
     pub seen_until: Option<Timestamp>,
+    /// The text that was last on screen.
+    pub seen: Option<mindle_document::VersionId>,
 }
 
 /// The line at the top of the view.

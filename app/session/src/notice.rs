@@ -12,6 +12,8 @@ use crate::request::{Outcome, RequestId};
 pub enum Notice {
     ShowTab(DocumentId),
     ShowFolder(PathBuf),
+    /// Files or folders of an open project may have come or gone.
+    PathsChanged(Vec<PathBuf>),
     RaiseWindow,
     /// A request that was submitted has ended. A snapshot taken after this holds its effects.
     Done {

@@ -15,6 +15,12 @@ impl Observer for Session {
         let open = self.open.lock();
         let tab = open.tab(view.id).map(|_| view);
         let is_open = tab.is_some() || is_indexed;
+        if is_open {
+            self.inbox.set_notes(&view.path, Some(&view.stored_notes()));
+        }
+        if tab.is_some() && !view.is_blank {
+            self.inbox.set_present(&view.path, view.document_problem.is_none().then(|| view.document.version()));
+        }
         if is_open || written.is_some() {
             self.agents.set_notes(&view.path, view.stored_notes(), tab, is_open, written);
         }
@@ -35,8 +41,15 @@ impl Observer for Session {
             _ if open.tab_at(document).is_some() => {}
             // A deleted file's notes are still to be dealt with.
             None if self.library.set_members.has_now(document) => {}
-            Some(notes) => self.agents.set_notes(document, notes.clone(), None, true, None),
-            None => self.agents.close_document(document, false),
+            Some(stored) => {
+                self.inbox.set_notes(document, notes);
+                self.agents.set_notes(document, stored.clone(), None, true, None);
+            }
+            None => {
+                self.inbox.set_notes(document, None);
+                self.agents.close_document(document, false);
+                self.outbox.announce();
+            }
         }
     }
 
@@ -44,11 +57,14 @@ impl Observer for Session {
         for set in &self.open.lock().sets {
             set.paths_changed(paths);
         }
+        self.look_at_seen(paths);
+        self.outbox.post(Notice::PathsChanged(paths.to_vec()));
     }
 
     fn renamed(&self, from: &Path, to: &Path) {
         tracing::info!(?from, ?to, "renamed");
         self.agents.rename_document(from, to);
+        self.inbox.keep_only(|path| path != from);
         self.layout.rename(from, to);
         if let Err(error) = self.agents.reviews.rename(from, to) {
             self.problem(error.to_string());

@@ -93,6 +93,7 @@ pub fn open_origin(session: &Session, origin: &Origin, progress: &Arc<Progress>)
 
 pub fn restore(session: &Session) {
     let suspects = session.crash_guard.start();
+    session.inbox.set_seen(&session.layout.saved().unwrap_or_default().visits);
     for path in &suspects {
         let problem = format!("Mindle ended while it was opening {path:?}, so that file has been left closed.");
         session.outbox.post(Notice::Failed(format!("{problem} Open it to try again.")));
@@ -138,6 +139,7 @@ fn add_folder(session: &Session, folder: &Path) {
     }
     drop(open);
     session.library.open_project(folder);
+    session.look_at_seen(&[folder.to_owned()]);
 }
 
 /// To be given to [`let_go`], off the window's thread.
@@ -154,6 +156,7 @@ pub fn remove_tab(session: &Session, id: DocumentId) -> Option<ClosedTab> {
     let closed = ClosedTab { document: open.remove_tab(id)?, set: open.set(id) };
     open.sets.retain(|set| set.whole.id() != id);
     session.agents.close_document(&path, is_indexed);
+    session.inbox.keep_only(|path| open.is_open_to_agents(path));
     drop(open);
     session.outbox.announce();
     Some(closed)
@@ -178,6 +181,9 @@ pub fn close_folder(session: &Session, folder: &Path) {
         session.library.close_project(folder);
         session.agents.close_folder(folder);
     }
+    let open = session.open.lock();
+    session.inbox.keep_only(|path| open.is_open_to_agents(path));
+    drop(open);
     session.layout.forget_folder(folder);
     session.outbox.announce();
 }

@@ -17,6 +17,7 @@ use tokio::sync::watch;
 use crate::crash_guard::CrashGuard;
 use crate::dispatch::{self, Lane};
 use crate::error::Error;
+use crate::inbox::{self, Inbox, Tracker};
 use crate::layout::{LayoutSaver, SavedLayout};
 use crate::notice::{Notice, Outbox};
 use crate::open::OpenSet;
@@ -62,6 +63,7 @@ pub struct Snapshot {
     pub reviews: Vec<Awaiting>,
     pub receipts: Arc<Receipts>,
     pub sendings: Sendings,
+    pub inbox: Arc<Inbox>,
     pub serving: Serving,
     pub links_to_hosts: LinkStates,
 }
@@ -79,6 +81,8 @@ pub struct Session {
     pub library: Arc<Library>,
     pub agents: Agents,
     pub copies: Copies,
+    pub inbox: Tracker,
+    me: Weak<Self>,
     pub(crate) data: DataFolder,
     pub(crate) hosts: Hosts,
     pub(crate) open: Mutex<OpenSet>,
@@ -101,6 +105,8 @@ impl Session {
             library: Library::new(data.clone(), session.clone() as Weak<dyn Observer>),
             agents: Agents::new(data.clone(), Arc::new(Instant::now), announcer(outbox.clone())),
             copies: Copies::new(data.clone()),
+            inbox: Tracker::default(),
+            me: session.clone(),
             hosts: Hosts::new(data.clone(), announcer(outbox.clone())),
             open: Mutex::default(),
             settings: SettingsStore::load(data.clone()),
@@ -120,6 +126,23 @@ impl Session {
             self.outbox.post(Notice::Failed(problem));
         }
         self.agents.sent.load();
+    }
+
+    pub(crate) fn is_the_app(&self) -> bool {
+        self.agents.reviews.is_loaded()
+    }
+
+    /// Finds out, on another thread, what has become of the files there that the person has looked at.
+    pub(crate) fn look_at_seen(&self, paths: &[PathBuf]) {
+        let seen = self.inbox.seen_among(paths);
+        let Some(session) = self.me.upgrade().filter(|_| !seen.is_empty()) else { return };
+        self.queues.push(Lane::Inbox, move || {
+            for path in seen.iter().filter(|path| session.open.lock().tab_at(path).is_none()) {
+                let version = inbox::version_of(&session, path).filter(|_| session.open.lock().is_open_to_agents(path));
+                session.inbox.set_present(path, version);
+            }
+            session.outbox.announce();
+        });
     }
 
     /// Stores which notes have been sent, and who has them. The notes themselves are safe if this fails.
@@ -144,15 +167,16 @@ impl Session {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let open = self.open.lock();
+        let (open, reviews) = (self.open.lock(), self.agents.reviews.awaiting());
         Snapshot {
+            inbox: self.inbox.inbox(&reviews),
             tabs: open.tabs.iter().map(|tab| tab.view()).collect(),
             sets: open.sets.iter().map(|set| set.view()).collect(),
             active: open.focus.document,
             folders: open.folders.clone(),
             settings: self.settings.get(),
             agents: self.agents.presences(),
-            reviews: self.agents.reviews.awaiting(),
+            reviews,
             receipts: self.agents.receipts(),
             sendings: self.agents.sent.all(),
             serving: self.serving.lock().clone(),

@@ -25,6 +25,11 @@ pub struct Settings {
     /// For code in a change set.
     pub is_side_by_side: bool,
     pub folds_white_space: bool,
+    /// The list of notes has a line for each.
+    pub has_compact_list: bool,
+    pub notifies: bool,
+    /// Notes that a digit puts on the selection.
+    pub presets: Vec<String>,
     /// The window serves MCP over HTTP on this port.
     pub http_port: Option<u16>,
     /// As `#RRGGBB`. Without one, each file gives the person a colour that nobody in it has.
@@ -77,6 +82,9 @@ impl Default for Settings {
             hides_changes: false,
             is_side_by_side: false,
             folds_white_space: false,
+            has_compact_list: false,
+            notifies: true,
+            presets: ["Cut this", "Why?", "Shorter", "Unclear"].map(str::to_owned).into(),
             http_port: None,
             color: None,
             unknown: serde_json::Map::new(),

@@ -245,6 +245,7 @@ impl Viewer {
                 let owner = self.windows.iter().position(|window| window.has_folder(&folder));
                 self.windows[owner.unwrap_or(front)].show_folder(&folder);
             }
+            Notice::PathsChanged(_) => {}
             Notice::RaiseWindow => self.windows[self.window_with(self.shared.snapshot.active)].frame.raise(ctx),
             Notice::Done { request, result } => self.follow_up(ctx, request, result),
             Notice::Failed(problem) => self.windows[front].messages.report(problem),

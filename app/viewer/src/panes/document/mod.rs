@@ -16,6 +16,7 @@ use std::sync::Arc;
 
 use egui::{Context, Rect, Sense, Ui};
 use lucide_icons::Icon;
+use mindle_document::VersionId;
 use mindle_library::{DocumentId, FileView, Purpose};
 use mindle_session::{Error, Visit};
 use mindle_sidecar::Id;
@@ -51,6 +52,8 @@ pub struct DocumentPane {
     editor: SourceEditor,
     find: Find,
     zoom: Option<Zoom>,
+    /// The text that the person last had in front of them.
+    seen: Option<VersionId>,
 }
 
 impl DocumentPane {
@@ -59,7 +62,8 @@ impl DocumentPane {
             Typography::of_page(text_style(shared.settings()), shared.theme, view.document.form(), 0.0, 1.0);
         let mut notes = NotesPanel::new(&view);
         let mut reading = Reading::new(view, typography);
-        if let Some(visit) = shared.layout.visits.iter().find(|visit| visit.path == reading.view.path) {
+        let visit = shared.layout.visits.iter().find(|visit| visit.path == reading.view.path);
+        if let Some(visit) = visit {
             reading.return_to(visit.bookmark.as_ref());
             notes.attention.resume(&reading.view, visit, &shared.me());
         }
@@ -73,6 +77,7 @@ impl DocumentPane {
             editor: SourceEditor::default(),
             find: Find::default(),
             zoom: None,
+            seen: visit.and_then(|visit| visit.seen),
         }
     }
 
@@ -92,6 +97,7 @@ impl DocumentPane {
             bookmark: self.reading.bookmark(),
             unread: attention.unread.iter().copied().collect(),
             seen_until: attention.seen_until,
+            seen: self.seen,
         }
     }
 
@@ -209,6 +215,9 @@ impl DocumentPane {
             self.zoom = None;
         }
         shared.shown.borrow_mut().painted(self.view());
+        if self.seen.is_none() || ui.input(|input| input.focused) {
+            self.seen = Some(self.view().document.version());
+        }
         let response = ui.interact(ui.max_rect(), ui.scope_id().with("text"), Sense::CLICK | Sense::DRAG);
         response
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Document, ui.is_enabled(), "Document"));

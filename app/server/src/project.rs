@@ -1,0 +1,59 @@
+//! `mindle inbox` and `mindle list DIR`.
+
+use std::path::Path;
+
+use mindle_exchange::{annotation, without_nulls};
+use mindle_notes::{Query, Showing};
+use mindle_session::{Access, Item, ItemKind, Session, read_inbox};
+use serde_json::{Value, json};
+
+pub fn inbox(session: &Session, folder: Option<&Path>) -> Result<Value, String> {
+    let real = folder.map(|folder| session.library.real_path(folder)).transpose().map_err(|error| error.to_string())?;
+    if let Some(path) = real.as_ref().filter(|path| !path.is_dir()) {
+        return Err(format!("{path:?} is no folder. For one file's notes, run `mindle list`."));
+    }
+    let inbox = read_inbox(session, real.as_deref()).map_err(|error| error.to_string())?;
+    Ok(json!({"items": inbox.items.iter().map(describe).collect::<Value>()}))
+}
+
+fn describe(item: &Item) -> Value {
+    let is_problem = item.kind == ItemKind::Problem;
+    without_nulls(json!({
+        "kind": item.kind.name(),
+        "waits_on": if item.kind.waits_on_person() { "person" } else { "agent" },
+        "path": item.path.to_string_lossy(),
+        "at": item.at,
+        "annotation_id": item.note(),
+        "review_id": item.id.filter(|_| item.kind == ItemKind::Review),
+        "by": Some(&item.by).filter(|by| !by.is_empty()),
+        "text": Some(&item.words).filter(|words| !words.is_empty() && !is_problem),
+        "choices": Some(&item.choices).filter(|choices| !choices.is_empty()),
+        "error": is_problem.then_some(&item.words),
+    }))
+}
+
+/// A file that cannot be read is a notice, and hides no other.
+pub fn list(session: &Session, folder: &Path, status: &str) -> Result<Value, String> {
+    let query = Query { showing: Showing::of_status(status).map_err(|error| error.to_string())?, ..Query::default() };
+    let folder = session.library.real_path(folder).map_err(|error| error.to_string())?;
+    let (mut annotations, mut notices) = (Vec::new(), Vec::new());
+    for (path, notes) in session.library.notes_under(&folder).map_err(|error| error.to_string())? {
+        if notes.problem.is_none() && !notes.sidecar.annotations.iter().any(|note| query.admits_unplaced(note)) {
+            continue;
+        }
+        match session.read(&path, Access::Person) {
+            Ok(view) => {
+                for note in view.notes().filter(|note| query.showing.admits(*note)) {
+                    let mut described = annotation(&view, note);
+                    described["path"] = path.to_string_lossy().into();
+                    annotations.push(described);
+                }
+            }
+            Err(error) => notices.push(error.to_string()),
+        }
+    }
+    let notices = Some(notices).filter(|notices| !notices.is_empty());
+    Ok(without_nulls(
+        json!({"path": folder.to_string_lossy(), "total": annotations.len(), "annotations": annotations, "notices": notices}),
+    ))
+}

@@ -1,0 +1,136 @@
+//! What waits on the person and on agents, kept up as notes and files change.
+
+mod from_disk;
+mod item;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mindle_agents::Awaiting;
+use mindle_document::VersionId;
+use mindle_library::StoredNotes;
+use mindle_notes::{opening_words, posts};
+use mindle_sidecar::Id;
+use parking_lot::Mutex;
+
+pub use self::from_disk::read_inbox;
+pub(crate) use self::from_disk::version_of;
+pub use self::item::{Counts, Inbox, Item, Kind};
+use crate::layout::Visit;
+
+/// A note that has some words in it.
+#[derive(Clone)]
+pub struct FoundNote {
+    pub path: PathBuf,
+    pub id: Id,
+    pub words: String,
+    pub is_open: bool,
+}
+
+/// Its lock is taken after all others.
+#[derive(Default)]
+pub struct Tracker(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    /// Of every open file that has any.
+    notes: BTreeMap<PathBuf, (StoredNotes, Vec<Item>)>,
+    /// The text that the person last had in front of them.
+    seen: HashMap<PathBuf, VersionId>,
+    /// What those files hold now, while they are open, with the item that they are if that differs.
+    present: HashMap<PathBuf, (VersionId, Item)>,
+    reviews: Vec<(Id, PathBuf)>,
+    inbox: Option<Arc<Inbox>>,
+}
+
+impl Tracker {
+    /// `None` if the file is no longer open, or has no sidecar.
+    pub(crate) fn set_notes(&self, path: &Path, notes: Option<&StoredNotes>) {
+        let mut state = self.0.lock();
+        let known = state.notes.get(path).map(|(known, _)| known);
+        let is_same = |(old, new): (&StoredNotes, &StoredNotes)| {
+            Arc::ptr_eq(&old.sidecar, &new.sidecar) && old.problem == new.problem
+        };
+        if known.zip(notes).is_some_and(is_same) {
+            return;
+        }
+        match notes {
+            Some(notes) => state.notes.insert(path.to_owned(), (notes.clone(), Item::of_notes(path, notes))),
+            None => state.notes.remove(path),
+        };
+        state.inbox = None;
+    }
+
+    pub(crate) fn set_present(&self, path: &Path, version: Option<VersionId>) {
+        let mut state = self.0.lock();
+        if state.present.get(path).map(|(known, _)| *known) == version {
+            return;
+        }
+        match version {
+            Some(version) => state.present.insert(path.to_owned(), (version, Item::of_change(path))),
+            None => state.present.remove(path),
+        };
+        state.inbox = None;
+    }
+
+    /// Returns whether that changes anything.
+    pub(crate) fn set_seen(&self, visits: &[Visit]) -> bool {
+        let mut state = self.0.lock();
+        let seen = visits.iter().filter_map(|visit| Some((&visit.path, visit.seen?)));
+        if seen.clone().all(|(path, version)| state.seen.get(path) == Some(&version)) {
+            return false;
+        }
+        state.seen = seen.map(|(path, version)| (path.clone(), version)).collect();
+        state.inbox = None;
+        true
+    }
+
+    /// Those at or under any of these paths that the person has looked at.
+    pub(crate) fn seen_among(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let state = self.0.lock();
+        state.seen.keys().filter(|seen| paths.iter().any(|path| seen.starts_with(path))).cloned().collect()
+    }
+
+    pub(crate) fn keep_only(&self, is_open: impl Fn(&Path) -> bool) {
+        let mut state = self.0.lock();
+        state.notes.retain(|path, _| is_open(path));
+        state.present.retain(|path, _| is_open(path));
+        state.inbox = None;
+    }
+
+    pub(crate) fn inbox(&self, reviews: &[Awaiting]) -> Arc<Inbox> {
+        let mut state = self.0.lock();
+        let asked: Vec<_> = reviews.iter().map(|review| (review.id, review.path.clone())).collect();
+        if let Some(inbox) = state.inbox.clone().filter(|_| state.reviews == asked) {
+            return inbox;
+        }
+        let mut items: Vec<_> = reviews.iter().map(Item::of_review).collect();
+        items.extend(state.notes.values().flat_map(|(_, items)| items).cloned());
+        for (path, (version, item)) in &state.present {
+            // A request for its review says as much.
+            if state.seen.get(path).is_some_and(|seen| seen != version) && reviews.iter().all(|it| it.path != *path) {
+                items.push(item.clone());
+            }
+        }
+        state.reviews = asked;
+        state.inbox.insert(Arc::new(Inbox::new(items))).clone()
+    }
+
+    /// In what was written, in any open file. Open notes come first.
+    pub fn notes_with(&self, words: &str) -> Vec<FoundNote> {
+        let sidecars: Vec<_> =
+            self.0.lock().notes.iter().map(|(path, it)| (path.clone(), it.0.sidecar.clone())).collect();
+        let mut found = Vec::new();
+        for (path, sidecar) in sidecars {
+            for note in &sidecar.annotations {
+                if let Some(post) = posts(note).find(|post| mindle_document::contains_words(post.text, words)) {
+                    let words = opening_words(post.text);
+                    found.push(FoundNote { path: path.clone(), id: note.id, words, is_open: note.is_open() });
+                }
+            }
+        }
+        found.sort_by_key(|note| !note.is_open);
+        found
+    }
+}
