@@ -9,6 +9,9 @@ use mindle_sidecar::{Annotation, Author, Id, Message, Timestamp};
 
 use crate::position_map::PositionMap;
 
+/// A card that is only scrolled past has not been read.
+const READING_SECONDS: f64 = 2.0;
+
 #[derive(Default)]
 pub struct Attention {
     /// A note, or the draft of one.
@@ -20,6 +23,8 @@ pub struct Attention {
     pub(super) to_scroll_to: Option<Id>,
     /// Resolved by someone else while open here. They stay until the person has seen how.
     lingering: HashSet<Id>,
+    /// The time at which each unread card came on screen, and the last pass that had it there.
+    glimpses: HashMap<Id, (f64, u64)>,
     /// Where notes were before an edit orphaned them, so that their cards do not vanish.
     resting: HashMap<Id, usize>,
 }
@@ -69,6 +74,37 @@ impl Attention {
         }
         self.unread.retain(|&id| new.note(id).is_some());
         self.seen_until = newest(new);
+        if new.verdict_count() > old.verdict_count() {
+            self.read_all();
+        }
+    }
+
+    pub fn read_all(&mut self) {
+        self.unread.clear();
+        self.lingering.clear();
+    }
+
+    /// To be called in each frame that has the card on screen.
+    pub(super) fn glimpse(&mut self, ctx: &egui::Context, id: Id) {
+        let (now, pass) = (ctx.input(|input| input.time), ctx.cumulative_pass_nr());
+        if !self.unread.contains(&id) || !ctx.input(|input| input.focused) {
+            self.glimpses.remove(&id);
+            return;
+        }
+        let (since, last_pass) = self.glimpses.entry(id).or_insert((now, pass));
+        if *last_pass + 1 != pass {
+            *since = now;
+        }
+        *last_pass = pass;
+        let left = *since + READING_SECONDS - now;
+        if left > 0.0 {
+            ctx.request_repaint_after_secs(left as f32);
+            return;
+        }
+        self.unread.remove(&id);
+        // One that is resolved stays until it is put away.
+        self.lingering.insert(id);
+        ctx.request_repaint();
     }
 
     pub fn focus(&mut self, id: Option<Id>) {

@@ -82,6 +82,9 @@ impl Column<'_> {
             can_hide: self.attention.filter.is_default(),
         };
         let (height, intents) = Card::new(self.file, self.memory, state).show(ui);
+        if ui.clip_rect().y_range().contains(rect.top() + height.min(self.max_height) - 30.0) {
+            self.attention.glimpse(ui, id);
+        }
         let last_height = self.heights.insert(id, height).unwrap_or(0.0);
         if (last_height - height).abs() > 0.5 {
             ui.request_discard("a card's height has changed");

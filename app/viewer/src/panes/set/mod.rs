@@ -103,6 +103,11 @@ impl SetPane {
             self.scroll = Scroll::default();
             self.cursor = Cursor::default();
         }
+        if set.whole.verdict_count() > old.whole.verdict_count() {
+            for Noted { notes, .. } in self.files.noted() {
+                notes.attention.read_all();
+            }
+        }
         // What an agent did before it asked is what it asks about, and no surprise.
         let mut own = snapshot.reviews.iter().filter(|review| review.path == set.whole.path);
         if own.any(|review| shared.snapshot.reviews.iter().all(|known| known.id != review.id)) {
