@@ -4,10 +4,15 @@ use egui::{Id, Rect, Response, Sense, StrokeKind, Ui, UiBuilder, Vec2, vec2};
 use lucide_icons::Icon;
 use mindle_document::BlockKind;
 
-use super::{BlockLayout, Figure, Flow, Placed};
+use super::{BlockLayout, Figure, Flow, Placed, Sheet};
 use crate::controls::IconButton;
 
 const COPIED_SECONDS: f64 = 1.5;
+
+pub enum FigureIntent {
+    Zoom(Figure),
+    Note(Figure),
+}
 
 impl Flow {
     pub(super) fn show_copy_button(&self, ui: &mut Ui, id: Id, placed: &Placed, area: Rect) {
@@ -20,7 +25,8 @@ impl Flow {
         if left > 0.0 {
             ui.request_repaint_after_secs(left as f32);
         }
-        if self.corner_button(ui, id, area, if left > 0.0 { Icon::Check } else { Icon::Copy }, "Copy code").clicked() {
+        if self.corner_button(ui, id, area, 0, if left > 0.0 { Icon::Check } else { Icon::Copy }, "Copy code").clicked()
+        {
             ui.copy_text(
                 self.document.reading()[self.document.listing_text(self.document.listing(listing))].to_owned(),
             );
@@ -28,23 +34,28 @@ impl Flow {
         }
     }
 
-    /// Returns the figure whose button was clicked.
-    pub(super) fn show_zoom_buttons(&self, ui: &mut Ui, id: Id, placed: &Placed) -> Option<Figure> {
-        let mut clicked = None;
-        let is_large = |rect: &Rect| rect.width() > 160.0 && rect.height() > 44.0 && !self.typography.is_compact();
-        for (figure, rect) in placed.figures().filter(|(figure, rect)| is_large(rect) && figure.can_zoom()) {
-            let (id, area) = (id.with(("zoom", figure.text.start)), rect.intersect(ui.clip_rect()));
-            if area.is_positive() && self.corner_button(ui, id, area, Icon::Maximize2, "Zoom").clicked() {
-                clicked = Some(figure.clone());
+    /// In the corner of each large picture and diagram.
+    pub fn show_figure_buttons(&self, ui: &mut Ui, id: Id, sheet: &Sheet) -> Option<FigureIntent> {
+        let mut intent = None;
+        for (figure, rect) in sheet.blocks.iter().flat_map(Placed::figures) {
+            let (id, area) = (id.with(("figure", figure.text.start)), rect.intersect(ui.clip_rect()));
+            if rect.width() <= 160.0 || rect.height() <= 44.0 || !figure.can_zoom() || !area.is_positive() {
+                continue;
+            }
+            if self.corner_button(ui, id.with(1), area, 1, Icon::MessageSquarePlus, "Note on this picture").clicked() {
+                intent = Some(FigureIntent::Note(figure.clone()));
+            }
+            if self.corner_button(ui, id, area, 0, Icon::Maximize2, "Zoom").clicked() {
+                intent = Some(FigureIntent::Zoom(figure.clone()));
             }
         }
-        clicked
+        intent
     }
 
-    /// It shows while the pointer is in `area` or the keyboard is on it.
-    fn corner_button(&self, ui: &mut Ui, id: Id, area: Rect, icon: Icon, name: &str) -> Response {
+    /// It shows while the pointer is in `area` or the keyboard is on it. `place` counts from the right.
+    fn corner_button(&self, ui: &mut Ui, id: Id, area: Rect, place: u8, icon: Icon, name: &str) -> Response {
         let (theme, is_near) = (self.typography.theme, ui.rect_contains_pointer(area));
-        let rect = Rect::from_min_size(area.right_top() + vec2(-35.0, 7.0), vec2(28.0, 28.0));
+        let rect = Rect::from_min_size(area.right_top() + vec2(-35.0 - 32.0 * f32::from(place), 7.0), vec2(28.0, 28.0));
         if is_near {
             ui.painter().rect(rect, 6.0, theme.raised, theme.line(), StrokeKind::Inside);
         }

@@ -23,6 +23,7 @@ use egui::Context;
 use mindle_document::{Changes, Document};
 
 pub use self::block::BlockLayout;
+pub use self::controls::FigureIntent;
 pub use self::earlier::{Extra, ExtraKind};
 pub use self::pictures::Figure;
 pub use self::select::{Gesture, Selector};

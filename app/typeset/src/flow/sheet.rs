@@ -147,9 +147,8 @@ impl Flow {
         Placed { index, rect, shift: self.shift_of(&layout), layout }
     }
 
-    /// Later marks cover earlier ones. Returns the picture that the person has asked to see larger.
-    pub fn show(&mut self, ui: &mut Ui, id: Id, sheet: &Sheet, marks: &[Mark]) -> Option<Figure> {
-        let mut to_zoom = None;
+    /// Later marks cover earlier ones.
+    pub fn show(&mut self, ui: &mut Ui, id: Id, sheet: &Sheet, marks: &[Mark]) {
         let in_view: Vec<_> = sheet.blocks.iter().filter(|placed| ui.is_rect_visible(placed.rect)).collect();
         for placed in &in_view {
             self.paint_ornaments(ui.painter(), placed);
@@ -160,7 +159,6 @@ impl Flow {
             self.paint_figures(&painter, placed, marks);
             self.describe(ui, id, placed.index, placed.body());
             self.show_fold_handle(ui, id, placed);
-            to_zoom = self.show_zoom_buttons(ui, id, placed).or(to_zoom);
         }
         // The page below is drawn ahead, so that it is there when it scrolls in.
         if let Some(last) = sheet.blocks.last() {
@@ -171,7 +169,6 @@ impl Flow {
             self.scroll_sideways(ui, id, &group[0].layout, area);
             self.show_copy_button(ui, id, group[0], area);
         }
-        to_zoom
     }
 
     fn paint_figures(&self, painter: &Painter, placed: &Placed, marks: &[Mark]) {

@@ -62,6 +62,11 @@ impl DocumentPane {
 
     fn try_action(&mut self, ctx: &Context, action: UiAction, shared: &Shared) -> Result<(), Advice> {
         let view = self.view().clone();
+        if action == UiAction::Note
+            && let Some(zoom) = self.zoom.take()
+        {
+            self.reading.selector.set(zoom.text);
+        }
         let selection = self.reading.selection().ok_or("Select some text first.");
         let drafts = &mut self.notes.cards.drafts;
         match action {

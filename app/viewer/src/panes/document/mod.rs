@@ -20,7 +20,7 @@ use mindle_document::VersionId;
 use mindle_library::{DocumentId, FileView, Purpose};
 use mindle_session::{Error, Visit};
 use mindle_sidecar::Id;
-use mindle_typeset::flow::{Gesture, Typography};
+use mindle_typeset::flow::{FigureIntent, Gesture, Typography};
 use mindle_typeset::media::Media;
 
 use self::changes::{BarIntent, ChangeBar, ChangeReview};
@@ -32,6 +32,7 @@ use self::zoom::Zoom;
 use super::Advice;
 use super::notices::Notices;
 use super::verdict::VerdictBar;
+use crate::actions::UiAction;
 use crate::cards::{FileContext, next_suggestion};
 use crate::intent::Intent;
 use crate::panes::notes::{NotesIntent, NotesPanel};
@@ -209,7 +210,7 @@ impl DocumentPane {
             return;
         }
         if let Some(zoom) = &mut self.zoom {
-            if zoom.show(ui) {
+            if zoom.show(ui, shared) {
                 return;
             }
             self.zoom = None;
@@ -243,15 +244,22 @@ impl DocumentPane {
         let on_removed = marks::on_removed(&self.reading, &self.notes, shared);
         let page = &mut self.reading.page;
         page.describe_unseen(ui, response.id, true);
-        if let Some(figure) = page.flow.show(ui, response.id, &page.sheet, &marks) {
-            self.zoom = Some(Zoom::new(&figure));
-            ui.request_repaint();
-        }
+        page.flow.show(ui, response.id, &page.sheet, &marks);
+        let figure_intent = page.flow.show_figure_buttons(ui, response.id, &page.sheet);
         page.flow.show_removed(ui, response.id, &page.sheet, &page.removed, &on_removed);
         page.describe_unseen(ui, response.id, false);
         pointer::show_link_target(ui, &response, &self.reading);
         marks::show_scrollbar(ui, &mut self.reading, &self.notes, &self.find, shared);
         self.show_overlays(ui, shared, intents);
+        match figure_intent {
+            Some(FigureIntent::Zoom(figure)) => self.zoom = Some(Zoom::new(&figure)),
+            Some(FigureIntent::Note(figure)) => {
+                self.reading.selector.set(figure.text);
+                intents.push(Intent::Act(UiAction::Note));
+            }
+            None => return,
+        }
+        ui.request_repaint();
     }
 
     fn show_overlays(&mut self, ui: &Ui, shared: &Shared, intents: &mut Vec<Intent>) {

@@ -8,11 +8,15 @@ use mindle_typeset::flow::Figure;
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::media::{Progress, Slot};
 
+use crate::actions::UiAction;
+use crate::shared::Shared;
 use crate::widgets::{IconButton, floating, label};
 
 const STEP: f32 = std::f32::consts::SQRT_2;
 
 pub struct Zoom {
+    /// What stands for it in the reading text.
+    pub text: std::ops::Range<usize>,
     slot: Arc<Slot>,
     /// Relative to the size that fits the page.
     scale: f32,
@@ -21,16 +25,19 @@ pub struct Zoom {
 
 impl Zoom {
     pub fn new(figure: &Figure) -> Self {
-        Self { slot: figure.slot.twin(), scale: 1.0, shift: Vec2::ZERO }
+        Self { text: figure.text.clone(), slot: figure.slot.twin(), scale: 1.0, shift: Vec2::ZERO }
     }
 
     /// Returns whether it stays open.
-    pub fn show(&mut self, ui: &Ui) -> bool {
+    pub fn show(&mut self, ui: &Ui, shared: &Shared) -> bool {
         let Progress::Ready(picture) = self.slot.progress() else { return false };
         let (area, own) = (ui.max_rect(), Vec2::from(picture.size));
         let fit = ((area.size() - vec2(48.0, 110.0)) / own).min_elem().clamp(0.01, 3.0);
         let response = ui.interact(area, ui.scope_id().with("zoom"), Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
-        let [smaller, larger, fits, closes] = controls(ui, fit * self.scale);
+        let [smaller, larger, fits, notes, closes] = controls(ui, fit * self.scale);
+        if notes {
+            shared.asked.borrow_mut().push(UiAction::Note);
+        }
 
         let is_free = !ui.text_edit_focused();
         let presses = |key| {
@@ -60,15 +67,17 @@ impl Zoom {
     }
 }
 
-fn controls(ui: &Ui, scale: f32) -> [bool; 4] {
+fn controls(ui: &Ui, scale: f32) -> [bool; 5] {
     let (theme, area) = (Theme::of(ui), Area::new(ui.scope_id().with("zoom controls")).pivot(Align2::CENTER_BOTTOM));
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let smaller = ui.add(IconButton::new(Icon::Minus, "Zoom out"));
         label(ui, &format!("{:.0}%", scale * 100.0), Face::UI, theme.muted);
-        let [larger, fit, close] = [(Icon::Plus, "Zoom in"), (Icon::Scan, "Fit"), (Icon::X, "Close zoom")]
-            .map(|(icon, name)| ui.add(IconButton::new(icon, name)));
-        [smaller, larger, fit, close].map(|button| button.clicked())
+        let larger = ui.add(IconButton::new(Icon::Plus, "Zoom in"));
+        let fit = ui.add(IconButton::new(Icon::Scan, "Fit"));
+        let note = ui.add(IconButton::new(Icon::MessageSquarePlus, "Add a note").keys(UiAction::Note.keys()));
+        let close = ui.add(IconButton::new(Icon::X, "Close zoom"));
+        [smaller, larger, fit, note, close].map(|button| button.clicked())
     };
     let area = area.fixed_pos(ui.max_rect().center_bottom() - vec2(0.0, 14.0));
     area.show(ui, |ui| floating(theme, 3).show(ui, |ui| ui.horizontal(buttons).inner).inner).inner
