@@ -50,6 +50,11 @@ impl Copies {
         write(&folder, name, bytes)
     }
 
+    /// For a note. The same picture is stored once.
+    pub fn of_picture(&self, bytes: &[u8], extension: &str) -> Result<PathBuf, Error> {
+        write(&self.data.of_key("pictures", bytes), &format!("picture.{extension}"), bytes)
+    }
+
     /// Each plan of one conversation takes the place of the one before. Its links start in `agents_folder`.
     pub fn of_plan(&self, speaker: &Speaker, plan: &str, agents_folder: Option<&Path>) -> Result<PathBuf, Error> {
         let path = write(&self.data.of_key("plans", speaker.session.as_bytes()), PLAN, plan.as_bytes())?;

@@ -10,7 +10,7 @@ use mindle_typeset::look::Face;
 
 use super::byline::Byline;
 use super::composer::Composer;
-use super::{CardIntent, CardMemory, FileContext, delivery, passage, reactions, suggestion};
+use super::{CardIntent, CardMemory, FileContext, choices, delivery, passage, reactions, suggestion};
 use crate::widgets::{Button, chip, icon, label, pill, row, wrapped};
 
 /// How many of a thread's last replies show while the card is not focused.
@@ -110,6 +110,7 @@ impl<'a> Card<'a> {
         self.tags(ui, note.annotation);
         self.words(ui, note.annotation, &post);
         self.thread(ui, note.annotation);
+        choices::show(ui, self.file, note.annotation, self.memory.drafts.is_holding);
         self.changes(ui, note.annotation.id);
         delivery::show(ui, self.file, note.annotation, self.state.is_focused);
     }
@@ -141,6 +142,12 @@ impl<'a> Card<'a> {
             self.intents.extend(intent);
         }
         suggestion::show(ui, self.file, note, post, self.memory.drafts.is_holding, self.state.is_focused);
+        if post.is_for_people {
+            ui.horizontal(|ui| {
+                icon(ui, Icon::Users, 12.0, self.file.shared.theme.muted);
+                label(ui, "Kept from agents", Face::SMALL, self.file.shared.theme.muted);
+            });
+        }
         reactions::show(ui, self.file, note.id, post);
     }
 

@@ -8,7 +8,7 @@ use mindle_sidecar::{Annotation, Id};
 use mindle_typeset::look::Face;
 
 use super::body::BODY_FACE;
-use super::{CardIntent, Drafts, FileContext, Keyboard, SOURCE_FACE, mentions, passage};
+use super::{CardIntent, Drafts, FileContext, Keyboard, SOURCE_FACE, choices, mentions, passage, pictures};
 use crate::widgets::{Button, Field, Typed, label, row, wrapped};
 
 const MAX_FIELD_HEIGHT: f32 = 220.0;
@@ -50,9 +50,59 @@ impl Composer<'_> {
         self.show(ui, self.card, "Ask a question, or ask for a change");
     }
 
+    /// Takes what is pasted or dropped while the field has the keyboard.
+    fn take_pictures(&mut self, ui: &Ui, draft: impl FnOnce(&mut Drafts) -> Id) {
+        let arriving =
+            if self.keyboard.held_by == Some(self.card) { pictures::take(ui, self.file.shared) } else { Vec::new() };
+        if !arriving.is_empty() {
+            let id = draft(self.drafts);
+            if let Some(entry) = self.drafts.get_mut(id) {
+                entry.pictures.extend(arriving);
+            }
+        }
+    }
+
+    /// `field` is the id of what the field belongs to.
+    fn take_in_pictures(&mut self, ui: &Ui, draft: Id, field: Id) {
+        let has_changed = self.drafts.take_in_pictures(draft);
+        let Some(entry) = self.drafts.get(draft) else { return };
+        if has_changed {
+            Field::focus(ui, field_id(field), &entry.draft.text, false);
+        } else if !entry.pictures.is_empty() {
+            ui.request_repaint_after_secs(0.02);
+        }
+    }
+
+    /// Says that agents will get a note that is addressed to a person, and offers to keep it from them.
+    fn offer_to_keep_for_people(&mut self, ui: &mut Ui, draft: Id) {
+        let Some(entry) = self.drafts.get_mut(draft).filter(|it| !matches!(it.draft.purpose, Purpose::Edit { .. }))
+        else {
+            return;
+        };
+        let (text, is_kept) = (entry.draft.text.clone(), entry.draft.is_for_people);
+        let (remark, offer) = match mentions::addressed_person(self.file, &text).filter(|_| !entry.draft.is_suggestion)
+        {
+            _ if is_kept => ("Agents will not see this.".to_owned(), "Let agents see it"),
+            Some(name) => (format!("@{name} is no agent, but agents will get this too."), "Keep it for people"),
+            None => return,
+        };
+        wrapped(ui, &remark, Face::SMALL, self.file.shared.theme.muted);
+        if ui.add(Button::outlined(offer).icon(Icon::Users)).clicked() {
+            entry.draft.is_for_people = !is_kept;
+            self.drafts.set_text(draft, text);
+            self.keyboard.wanted_by = Some(self.card);
+        }
+    }
+
     /// The field of a draft that exists.
     pub fn show(&mut self, ui: &mut Ui, draft: Id, hint: &str) {
+        if self.drafts.get(draft).is_some_and(|entry| !entry.draft.is_suggestion) {
+            self.take_pictures(ui, |_| draft);
+            self.take_in_pictures(ui, draft, draft);
+        }
         let Some(entry) = self.drafts.get(draft) else { return };
+        let takes_preset =
+            matches!(entry.draft.purpose, Purpose::Note(Target::Selection { .. })) && !entry.draft.is_suggestion;
         let mut text = entry.draft.text.clone();
         let is_edit = entry.draft.note().is_some();
         let (face, hint, verb) = match entry.draft.is_suggestion {
@@ -63,7 +113,15 @@ impl Composer<'_> {
             wrapped(ui, &text, BODY_FACE, self.file.shared.theme.muted);
             return;
         }
-        let typed = self.field(ui, Field { face, rows: Some(2), ..Field::line(field_id(draft), &mut text, hint) });
+        let mut typed = self.field(ui, Field { face, rows: Some(2), ..Field::line(field_id(draft), &mut text, hint) });
+        if takes_preset
+            && text.is_empty()
+            && let Some(preset) = choices::offer_presets(ui, &self.file.shared.settings().presets)
+        {
+            text.clone_from(preset);
+            typed.response.mark_changed();
+            typed.is_submitted = true;
+        }
         if typed.response.changed() {
             self.drafts.set_text(draft, text);
         }
@@ -72,6 +130,13 @@ impl Composer<'_> {
 
     /// The last row of an open note: a field that starts a draft when it is typed in, and Resolve.
     pub fn reply_row(&mut self, ui: &mut Ui, note: &Annotation) {
+        let start = |drafts: &mut Drafts| drafts.add(Draft::new(Purpose::Reply { note: note.id }, String::new()));
+        let begun = self.drafts.reply_to(note.id).map(|entry| entry.draft.id);
+        self.take_pictures(ui, |drafts| begun.unwrap_or_else(|| start(drafts)));
+        if let Some(draft) = self.drafts.reply_to(note.id).map(|entry| entry.draft.id) {
+            self.take_in_pictures(ui, draft, note.id);
+        }
+        let awaits_picture = self.drafts.reply_to(note.id).is_some_and(|entry| !entry.pictures.is_empty());
         let known = self.drafts.reply_to(note.id).map(|entry| &entry.draft);
         let (mut draft, mut text) = (known.map(|it| it.id), known.map(|it| it.text.clone()).unwrap_or_default());
         let is_editing = self.drafts.iter().any(|it| it.draft.note() == Some(note.id) && Some(it.draft.id) != draft);
@@ -95,11 +160,11 @@ impl Composer<'_> {
         });
         let typed = typed.inner;
         if typed.response.changed() {
-            let id = *draft
-                .get_or_insert_with(|| self.drafts.add(Draft::new(Purpose::Reply { note: note.id }, String::new())));
+            let id = *draft.get_or_insert_with(|| start(self.drafts));
             self.drafts.set_text(id, text.clone());
         }
         match draft {
+            Some(_) if text.is_empty() && awaits_picture => {}
             Some(draft) if text.is_empty() => self.drafts.remove(draft),
             Some(draft) if is_first_words && typed.is_submitted => {
                 self.drafts.remove(draft);
@@ -164,10 +229,12 @@ impl Composer<'_> {
 
     /// What went wrong last time, the buttons, and what Return and Escape do.
     fn finish(&mut self, ui: &mut Ui, draft: Id, typed: &Typed, verb: &str) {
+        self.offer_to_keep_for_people(ui, draft);
         let Some(entry) = self.drafts.get(draft) else { return };
         let is_blank = entry.draft.text.trim().is_empty() && !entry.draft.is_suggestion;
         // With no words, a note on a passage is a highlight; anything else would be nothing.
         let can_commit = !is_blank || matches!(entry.draft.purpose, Purpose::Note(Target::Selection { .. }));
+        let can_commit = can_commit && entry.pictures.is_empty();
         if let Some(failure) = &entry.failure {
             wrapped(ui, &failure.to_string(), Face::SMALL, self.file.shared.theme.danger);
         }

@@ -8,6 +8,7 @@ use mindle_notes::Target;
 use mindle_session::{Error, Request};
 use mindle_sidecar::{Anchor, Id};
 
+use super::pictures::Arriving;
 use crate::position_map::PositionMap;
 use crate::shared::{Shared, subject_of};
 
@@ -17,6 +18,7 @@ pub struct Entry {
     pub range: Range<usize>,
     pub is_sending: bool,
     pub failure: Option<Error>,
+    pub(super) pictures: Vec<Arriving>,
 }
 
 #[derive(Default)]
@@ -80,7 +82,7 @@ impl Drafts {
             _ => 0..0,
         };
         let id = draft.id;
-        self.entries.push(Entry { draft, range, is_sending: false, failure: None });
+        self.entries.push(Entry { draft, range, is_sending: false, failure: None, pictures: Vec::new() });
         self.is_unsaved = true;
         id
     }
@@ -90,6 +92,21 @@ impl Drafts {
             entry.draft.text = text;
         }
         self.is_unsaved = true;
+    }
+
+    /// Adds to its text the pictures that have been stored. Returns whether there were any.
+    pub(super) fn take_in_pictures(&mut self, id: Id) -> bool {
+        let Some(entry) = self.get_mut(id) else { return false };
+        let mut has_changed = false;
+        while let Some(path) = entry.pictures.first().and_then(|picture| picture.path().transpose()) {
+            entry.pictures.remove(0);
+            if let Ok(path) = path {
+                entry.draft.text = mindle_notes::with_picture(&entry.draft.text, &path);
+                has_changed = true;
+            }
+        }
+        self.is_unsaved |= has_changed;
+        has_changed
     }
 
     pub fn remove(&mut self, id: Id) {

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use mindle_agents::KNOWN_TAGS;
+use mindle_sidecar::AGENT;
 use mindle_typeset::look::{Face, Theme};
 
 use super::FileContext;
@@ -25,6 +26,18 @@ pub fn completions(FileContext { view, shared }: FileContext<'_>, text: &str) ->
     }
     names.truncate(MAX_OFFERED);
     names
+}
+
+/// The first name that a text is addressed to, unless that is an agent's.
+pub fn addressed_person<'a>(FileContext { view, shared }: FileContext<'_>, text: &'a str) -> Option<&'a str> {
+    let name = mindle_notes::mentions(text).find(|name| !name.is_empty())?;
+    let connected = shared.snapshot.agents.iter().filter_map(|agent| agent.tag.as_deref());
+    let mut agents = connected.chain(view.sidecar.agent_tags()).chain(KNOWN_TAGS).chain([AGENT, "opencode"]);
+    // One that is still being typed may become an agent's.
+    let is_open_ended = text.ends_with(name);
+    let is_agent =
+        agents.any(|tag| tag.eq_ignore_ascii_case(name) || (is_open_ended && tag.starts_with(&name.to_lowercase())));
+    (!is_agent).then_some(name)
 }
 
 /// Returns the one that was clicked.

@@ -3,12 +3,14 @@
 mod body;
 mod byline;
 mod card;
+mod choices;
 mod composer;
 mod delivery;
 mod drafts;
 mod mentions;
 mod note_menu;
 mod passage;
+mod pictures;
 mod reactions;
 mod suggestion;
 
@@ -19,8 +21,10 @@ use mindle_sidecar::{Annotation, Id};
 pub use self::body::Bodies;
 pub use self::byline::age;
 pub use self::card::{Card, CardState};
+pub use self::choices::choose;
 pub use self::delivery::ask_or_stop;
 pub use self::drafts::Drafts;
+pub use self::pictures::is_picture;
 pub use self::suggestion::{SOURCE_FACE, acceptance, acceptances, next_suggestion};
 use crate::shared::Shared;
 

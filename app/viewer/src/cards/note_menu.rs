@@ -18,6 +18,9 @@ pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'
     if !post.text.is_empty() && MenuItem::new("Copy text").icon(Icon::Copy).chosen(ui) {
         ui.copy_text(post.text.to_owned());
     }
+    if post.is_for_people && MenuItem::new("Let agents see it").icon(Icon::Send).chosen(ui) {
+        file.change(note.id, Change::ShowToAgents { message: post.message });
+    }
     if is_note && note.is_open() && MenuItem::new("Close as won’t fix").icon(Icon::CircleSlash).chosen(ui) {
         file.change(note.id, Change::Dismiss);
     }

@@ -9,6 +9,7 @@ mod getting_around;
 mod looks;
 mod other_forms;
 mod panel;
+mod quick_notes;
 mod refusals;
 mod reloads;
 mod review;
@@ -296,6 +297,15 @@ fn open_in(session: &Session, path: &Path) {
 
 fn act(session: &Session, actor: Actor, path: &Path, action: Action) {
     session.handle(actor, Request::Act(Subject::Path(path.to_owned()), action)).unwrap();
+}
+
+/// An agent's note, in a file that need not be open.
+fn ask(session: &Session, path: &Path, passage: &str, text: &str, choices: &[&str]) -> Id {
+    let target = Target::Quote { text: passage.into(), prefix: String::new(), suffix: String::new() };
+    let choices = choices.iter().map(|&choice| choice.to_owned()).collect();
+    let (id, note) = (Id::random(), mindle_notes::MessageBody { choices, ..text.into() });
+    act(session, Actor::Agent(agent()), path, Action::Annotate { id, target, note });
+    id
 }
 
 fn agent() -> mindle_notes::Agent {

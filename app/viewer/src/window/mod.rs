@@ -42,6 +42,7 @@ pub use self::tab::Tab;
 use self::tabs::Tabs;
 use self::trail::Trail;
 use crate::actions::UiAction;
+use crate::cards::is_picture;
 use crate::intent::Intent;
 use crate::shared::{FollowUp, Shared};
 use crate::widgets::region;
@@ -191,7 +192,7 @@ impl Window {
         }
         self.carry_out(ui, chosen.into_iter().map(Intent::Act).collect(), shared, &mut for_the_app);
         let mut intents = self.follow_system(ui, shared);
-        self.follow_escape(ui, shared);
+        self.follow_plain_keys(ui, shared);
 
         let whole = ui.max_rect();
         let (top, below) = whole.split_top_bottom_at_y(whole.top() + BAR_HEIGHT);
@@ -253,14 +254,25 @@ impl Window {
         }
     }
 
-    fn follow_escape(&mut self, ui: &Ui, shared: &Shared) {
+    /// Escape and the digits, while nothing is being typed.
+    fn follow_plain_keys(&mut self, ui: &Ui, shared: &Shared) {
         let has_dialog = shared.name().is_none() || self.dialog.is_some();
         let is_free = !egui::Popup::is_any_open(ui) && !ui.text_edit_focused() && !has_dialog;
-        if is_free
-            && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape))
-            && let Some(pane) = self.tabs.front_mut()
-        {
+        let Some(pane) = self.tabs.front_mut().filter(|_| is_free) else { return };
+        if ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
             pane.escape();
+        }
+        // By the character, since on some keyboards a digit takes Shift. One that is held down counts once.
+        let digit = ui.input(|input| {
+            let is_repeat = input.events.iter().any(|event| matches!(event, Event::Key { repeat: true, .. }));
+            let typed = input
+                .events
+                .iter()
+                .find_map(|it| if let Event::Text(text) = it { text.parse::<usize>().ok() } else { None });
+            typed.filter(|_| !is_repeat && !input.modifiers.command && !input.modifiers.alt)
+        });
+        if let Some(index) = digit.and_then(|digit| digit.checked_sub(1)) {
+            pane.press_digit(index, shared);
         }
     }
 
@@ -272,9 +284,11 @@ impl Window {
             shared.submit(Request::Refresh);
             self.sidebar.refresh();
         }
+        let is_typing = ui.text_edit_focused();
         let mut intents = Vec::from_iter(self.clipboard.receive(ui, shared));
         ui.input(|input| {
-            for file in &input.raw.dropped_files {
+            // A note that is being typed takes pictures itself.
+            for file in input.raw.dropped_files.iter().filter(|file| !(is_typing && is_picture(file.path()))) {
                 intents.push(Intent::Open(file.path().to_owned()));
             }
             for (button, action) in

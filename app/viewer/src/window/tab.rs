@@ -77,6 +77,13 @@ impl Tab {
         }
     }
 
+    pub fn press_digit(&mut self, index: usize, shared: &Shared) {
+        match self {
+            Self::Document(pane) => pane.press_digit(index, shared),
+            Self::Set(pane) => pane.press_digit(index, shared),
+        }
+    }
+
     pub fn escape(&mut self) {
         match self {
             Self::Document(pane) => pane.escape(),

@@ -35,6 +35,27 @@ impl DocumentPane {
         result.err().map(Intent::say)
     }
 
+    /// Puts a preset note on the selection, or else sends an answer that the focused note offers.
+    pub fn press_digit(&mut self, index: usize, shared: &Shared) {
+        let view = self.view().clone();
+        if self.history.past.is_some() || self.zoom.is_some() {
+            return;
+        }
+        let (removed, selection) = (self.reading.removed_selection(), self.reading.selection());
+        if removed.is_none() && selection.is_none() {
+            commands::choose_answer(index, &view, &self.notes, shared);
+            return;
+        }
+        let start = |drafts: &mut _| match removed {
+            Some(removed) => annotating::start_on_removed(&view, removed, false, drafts),
+            None => annotating::start_note(&view, selection, drafts),
+        };
+        if annotating::send_preset(index, &view, &mut self.notes.cards.drafts, shared, start) {
+            self.reading.clear_selection();
+            self.find.is_open = false;
+        }
+    }
+
     fn restore(&mut self, shared: &Shared) -> Result<(), Advice> {
         let edit = self.history.past.as_mut().and_then(|past| past.restoration());
         shared.edit_document(&self.reading.view, edit.ok_or("Open a version from the history first.")?);

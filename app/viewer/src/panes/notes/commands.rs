@@ -7,13 +7,20 @@ use mindle_notes::Change;
 
 use super::{NotesPanel, annotating};
 use crate::actions::UiAction;
-use crate::cards::{FileContext, acceptance, acceptances, ask_or_stop};
+use crate::cards::{FileContext, acceptance, acceptances, ask_or_stop, choose};
 use crate::panes::Advice;
 use crate::shared::Shared;
 
 pub fn is_for_a_note(action: UiAction) -> bool {
     use UiAction::*;
     matches!(action, Reply | AskAgent | Resolve | Reattach | DeleteNote | AcceptSuggestion | AcceptAll)
+}
+
+/// A digit with nothing selected.
+pub fn choose_answer(index: usize, view: &FileView, notes: &NotesPanel, shared: &Shared) {
+    if let Some(note) = notes.attention.focused.and_then(|id| view.note(id)) {
+        choose(FileContext { view, shared }, note.annotation, index, notes.cards.drafts.is_holding);
+    }
 }
 
 pub fn perform(

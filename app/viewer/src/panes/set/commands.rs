@@ -7,6 +7,7 @@ use mindle_session::Shown;
 use mindle_sets::{SetAction, Viewed};
 use mindle_sidecar::Id;
 
+use super::file::FilePane;
 use super::files::Noted;
 use super::verbs::{self, Deed};
 use super::{SetPane, count_of_files, noting, scope};
@@ -30,6 +31,23 @@ impl SetPane {
             });
         }
         self.try_action(ctx, action, shared).err().map(Intent::say)
+    }
+
+    /// Puts a preset note on the selection, or else sends an answer that the focused note offers.
+    pub fn press_digit(&mut self, index: usize, shared: &Shared) {
+        let has_selection =
+            |file: &&mut FilePane| file.text.as_ref().is_some_and(|it| it.selection.get(&it.body).is_some());
+        let current = self.cursor.file(&self.files);
+        if let Some(file) = current.map(|index| &mut self.files.all[index]).filter(has_selection) {
+            if index < shared.settings().presets.len()
+                && let Ok(Some(draft)) = noting::start(UiAction::Note, file, shared)
+                && let Some(view) = file.row.view()
+            {
+                annotating::send_preset(index, view, &mut file.notes.cards.drafts, shared, |_| draft);
+            }
+        } else if let Some(Noted { view, notes, .. }) = self.files.focused().and_then(|id| self.files.owner_of(id)) {
+            commands::choose_answer(index, view, notes, shared);
+        }
     }
 
     /// Puts away one thing: the selection, else the focus on a note and the current change.

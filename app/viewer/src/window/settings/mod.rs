@@ -18,12 +18,18 @@ const COLOR_NAMES: [&str; PEOPLE_COLORS.len()] = ["Amber", "Green", "Pink", "Tea
 
 pub struct SettingsSheet {
     name: String,
+    /// One on each line.
+    presets: String,
     agents: Option<Box<AgentsPage>>,
 }
 
 impl SettingsSheet {
     pub fn new(shared: &Shared) -> Self {
-        Self { name: shared.name().unwrap_or_default().to_owned(), agents: None }
+        Self {
+            name: shared.name().unwrap_or_default().to_owned(),
+            presets: shared.settings().presets.join("\n"),
+            agents: None,
+        }
     }
 
     pub fn for_agents(shared: &Shared) -> Self {
@@ -57,6 +63,28 @@ impl SettingsSheet {
         typed.is_escaped
     }
 
+    /// Returns whether Escape was pressed in a field.
+    fn notes(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
+        let switch = |ui: &mut Ui| segments(ui, shared.settings().notifies, &[(false, "Off"), (true, "On")]);
+        if let Some(notifies) = setting(ui, "Notify", switch) {
+            shared.change_settings(|settings| settings.notifies = notifies);
+        }
+        wrapped(ui, "When something waits on you, and Mindle is not in front.", Face::SMALL, shared.theme.muted);
+        let field = Field {
+            rows: Some(4),
+            is_editor: true,
+            ..Field::line(ui.scope_id().with("presets"), &mut self.presets, "Notes that you often write")
+        };
+        let typed = setting(ui, "Presets", |ui| field.boxed(ui));
+        if typed.response.changed() {
+            let lines = self.presets.lines().map(str::trim).filter(|line| !line.is_empty());
+            shared.change_settings(|settings| settings.presets = lines.map(str::to_owned).collect());
+        }
+        let advice = "One note on each line. With text selected, 1 sends the first, and so on up to 9.";
+        wrapped(ui, advice, Face::SMALL, shared.theme.muted);
+        typed.is_escaped
+    }
+
     /// Returns whether it stays open.
     pub fn show(&mut self, ui: &Ui, shared: &mut Shared) -> bool {
         let (theme, room) = (shared.theme, ui.content_rect().size());
@@ -79,7 +107,9 @@ impl SettingsSheet {
                 }
                 appearance::show(ui, shared);
                 menu_rule(ui);
-                self.identity(ui, shared)
+                let is_escaped = self.identity(ui, shared);
+                menu_rule(ui);
+                self.notes(ui, shared) || is_escaped
             });
             closes || rows.inner
         });
