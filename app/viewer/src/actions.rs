@@ -27,6 +27,7 @@ pub enum UiAction {
     Forward,
     OpenSelection,
     LoadImages,
+    CompactList,
     ToggleFiles,
     ToggleOutline,
     CloseTab,
@@ -294,6 +295,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::ToggleOutline, "Outline", &[command(Key::I)]),
                 entry(UiAction::ToggleNotes, "Notes Panel", &[shifted(Key::A)]),
                 entry(UiAction::ToggleList, "Notes as a List", &[command(Key::L)]),
+                entry(UiAction::CompactList, "One Line for Each Note in the List", &[]),
             ],
             &[
                 entry(

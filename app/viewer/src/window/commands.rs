@@ -79,6 +79,7 @@ impl Window {
                     Palette::new(self.tabs.active().map(|pane| pane.view()), self.sidebar.known_files(), shared);
                 self.dialog = Some(Dialog::Palette(palette));
             }
+            UiAction::CompactList => shared.change_settings(|settings| settings.has_compact_list ^= true),
             UiAction::Settings if matches!(closed, Some(Dialog::Settings(_))) => {}
             UiAction::Settings => self.dialog = Some(Dialog::Settings(SettingsSheet::new(shared))),
             UiAction::Connect => self.dialog = Some(Dialog::Connect(super::connect::ConnectDialog::new(shared))),

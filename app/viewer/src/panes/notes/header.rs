@@ -13,8 +13,13 @@ use crate::actions::UiAction;
 use crate::cards::FileContext;
 use crate::widgets::{Button, IconButton, MenuItem, menu, menu_heading, menu_rule, row};
 
-const SHOWINGS: [(Showing, &str); 4] =
-    [(Showing::Open, "Open"), (Showing::Closed, "Resolved"), (Showing::Orphaned, "Orphaned"), (Showing::All, "All")];
+const SHOWINGS: [(Showing, &str); 5] = [
+    (Showing::Open, "Open"),
+    (Showing::WaitsOnPerson, "Waits on me"),
+    (Showing::Closed, "Resolved"),
+    (Showing::Orphaned, "Orphaned"),
+    (Showing::All, "All"),
+];
 
 pub enum HeaderIntent {
     ToggleList,

@@ -1,15 +1,26 @@
-//! All the notes as one scrolling list.
+//! All the notes as one scrolling list, of cards or of a line each.
 
-use egui::{Frame, Rect, ScrollArea, Ui, pos2, vec2};
+use egui::accesskit::Role;
+use egui::{Align, Frame, Layout, Rect, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
-use mindle_typeset::look::Theme;
+use mindle_notes::{Note, Turn, opening_words};
+use mindle_typeset::look::{Face, Theme};
+use mindle_typeset::text::Look;
 
-use super::CARD_GAP;
 use super::column::Column;
-use crate::widgets::{Field, icon};
+use super::{CARD_GAP, NotesIntent};
+use crate::actions::UiAction;
+use crate::cards::{FileContext, age};
+use crate::widgets::{Field, IconButton, excerpt, icon, label, paint_focus, region, row};
+
+const LINE_HEIGHT: f32 = 28.0;
 
 pub fn show(ui: &mut Ui, column: &mut Column<'_>) {
-    search_field(ui, &mut column.attention.filter.words);
+    let FileContext { view, shared } = column.file;
+    let is_compact = shared.settings().has_compact_list;
+    if search_field(ui, &mut column.attention.filter.words, is_compact) {
+        shared.asked.borrow_mut().push(UiAction::CompactList);
+    }
     let cards = column.cards(0..usize::MAX);
     if cards.is_empty() {
         column.show_empty_state(ui);
@@ -20,13 +31,23 @@ pub fn show(ui: &mut Ui, column: &mut Column<'_>) {
         let target = column.attention.to_scroll_to.take();
         let mut y = area.top() + 4.0;
         for (id, _) in cards {
-            let room = |height| Rect::from_min_size(pos2(area.left() + 12.0, y), vec2(area.width() - 24.0, height));
-            let rect = room(column.height_of(id));
+            let room = |y, height| Rect::from_min_size(pos2(area.left() + 12.0, y), vec2(area.width() - 24.0, height));
+            let is_busy = column.attention.focused == Some(id) || column.memory.drafts.belongs_to(id);
+            if let Some(note) = view.note(id).filter(|_| is_compact && !is_busy) {
+                let rect = room(y, LINE_HEIGHT);
+                if ui.is_rect_visible(rect) && show_line(ui, rect, column, note) {
+                    column.intents.push(NotesIntent::ShowPassage(id));
+                }
+                y += LINE_HEIGHT;
+                continue;
+            }
+            let gap = if is_compact { CARD_GAP / 2.0 } else { 0.0 };
+            let rect = room(y + gap, column.height_of(id));
             if ui.is_rect_visible(rect) || [target, column.memory.keyboard.held_by].contains(&Some(id)) {
                 column.show_card(ui, id, rect);
             }
             if target == Some(id) {
-                ui.scroll_to_rect(room(column.height_of(id)).expand(8.0), None);
+                ui.scroll_to_rect(room(y + gap, column.height_of(id)).expand(8.0), None);
             }
             y += column.height_of(id) + CARD_GAP;
         }
@@ -34,17 +55,53 @@ pub fn show(ui: &mut Ui, column: &mut Column<'_>) {
     });
 }
 
-fn search_field(ui: &mut Ui, words: &mut String) {
+/// Returns whether it was clicked.
+fn show_line(ui: &mut Ui, rect: Rect, column: &Column<'_>, Note { annotation: note, .. }: Note<'_>) -> bool {
     let theme = Theme::of(ui);
-    let outer = egui::Margin { left: 12, right: 12, top: 0, bottom: 2 };
-    Frame::new().fill(theme.wash).corner_radius(7).inner_margin([8, 5]).outer_margin(outer).show(ui, |ui| {
-        ui.horizontal(|ui| {
+    let words = opening_words(if note.note.is_empty() { &note.anchor.text } else { &note.note });
+    let response = ui.interact(rect, ui.scope_id().with(("line", note.id)), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::ListItem, true, format!("Note: {words}")));
+    if response.hovered() {
+        ui.painter().rect_filled(rect, 6.0, theme.wash);
+    }
+    paint_focus(ui, &response, 6.0);
+    let (sign, ink) = match Turn::of(&column.file.view.sidecar, note) {
+        _ if !note.is_open() => (Icon::CircleCheck, theme.success),
+        Some((Turn::Unanswered, _)) => (Icon::Clock, theme.muted),
+        Some(_) => (Icon::Inbox, theme.accent),
+        None if note.has_held() => (Icon::Pause, theme.muted),
+        None if note.is_plain_highlight() => (Icon::Highlighter, theme.muted),
+        None => (Icon::MessageSquare, theme.muted),
+    };
+    let face = if column.attention.unread.contains(&note.id) { Face::STRONG } else { Face::UI };
+    let ui = &mut region(ui, &note.id.to_string(), rect.shrink2(vec2(7.0, 0.0)), Layout::top_down(Align::Min));
+    let at = note.thread.last().map_or(note.created_at, |reply| reply.created_at);
+    row(
+        ui,
+        LINE_HEIGHT,
+        |ui| label(ui, &age(at), Face::SMALL, theme.muted),
+        |ui| {
+            icon(ui, sign, 13.0, ink);
+            excerpt(ui, &words, Look::plain(face, if note.note.is_empty() { theme.muted } else { theme.text }), 1)
+        },
+    );
+    response.clicked()
+}
+
+/// Returns whether the other form of the list was asked for.
+fn search_field(ui: &mut Ui, words: &mut String, is_compact: bool) -> bool {
+    let theme = Theme::of(ui);
+    let field = |ui: &mut Ui| {
+        Frame::new().fill(theme.wash).corner_radius(7).inner_margin([8, 5]).show(ui, |ui| {
             icon(ui, Icon::Search, 13.0, theme.muted);
             let typed = Field::line(ui.scope_id().with("query"), words, "Search notes").show(ui);
             if typed.is_escaped {
                 words.clear();
                 typed.response.surrender_focus();
             }
-        });
-    });
+        })
+    };
+    let switch = |ui: &mut Ui| ui.add(IconButton::new(Icon::Rows4, "One line for each note").on(is_compact)).clicked();
+    let outer = egui::Margin { left: 12, right: 8, top: 0, bottom: 2 };
+    Frame::new().outer_margin(outer).show(ui, |ui| row(ui, 28.0, switch, field)).inner
 }
