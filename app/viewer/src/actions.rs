@@ -27,6 +27,8 @@ pub enum UiAction {
     Forward,
     OpenSelection,
     LoadImages,
+    Inbox,
+    FindInProject,
     CompactList,
     ToggleFiles,
     ToggleOutline,
@@ -185,6 +187,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::Find, "Find…", &[command(Key::F)]),
                 entry(UiAction::FindNext, "Find Next", &[command(Key::G)]),
                 entry(UiAction::FindPrevious, "Find Previous", &[shifted(Key::G)]),
+                entry(UiAction::FindInProject, "Find in Project…", &[]),
             ],
         ],
     },
@@ -291,6 +294,7 @@ pub const MENUS: &[Menu] = &[
         title: "View",
         groups: &[
             &[
+                entry(UiAction::Inbox, "Inbox", &[shifted(Key::X)]),
                 entry(UiAction::ToggleFiles, "Files Panel", &[shifted(Key::F)]),
                 entry(UiAction::ToggleOutline, "Outline", &[command(Key::I)]),
                 entry(UiAction::ToggleNotes, "Notes Panel", &[shifted(Key::A)]),

@@ -16,6 +16,9 @@ pub enum Intent {
     Open(PathBuf),
     /// Opens a file so that Back returns here.
     Visit(PathBuf),
+    /// The same, at a place in it.
+    GoTo(PathBuf, crate::shared::Destination),
+    FindInProject(String),
     CloseFolder(PathBuf),
     GoToHeading(usize),
     FollowLink(String),

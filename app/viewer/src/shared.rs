@@ -31,7 +31,15 @@ pub enum FollowUp {
 }
 
 /// A place in a file that is being opened.
+#[derive(Clone)]
 pub enum Destination {
+    Note(Id),
+    FirstChange,
+    /// Some source that starts on that line.
+    Source {
+        line: usize,
+        source: String,
+    },
     Fragment(Option<String>),
     Bookmark(Option<Bookmark>),
 }

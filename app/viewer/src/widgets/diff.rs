@@ -40,6 +40,19 @@ pub fn marked(
     place(ui, &layout, text, text)
 }
 
+/// Cut to one line, with as little before `range` as keeps that in view.
+pub fn one_marked_line(ui: &mut Ui, text: &str, range: Range<usize>) -> Response {
+    let theme = Theme::of(ui);
+    let room = (ui.available_width() / 7.0) as usize;
+    let from = if range.end > room { text.ceil_char_boundary(range.start.saturating_sub(10)) } else { 0 };
+    let lead = if from > 0 { "…" } else { "" };
+    let range = range.start - from + lead.len()..range.end - from + lead.len();
+    let look = Look::plain(Face::UI, theme.text);
+    let (shown, _) = super::labels::cut_to_fit(ui, &format!("{lead}{}", &text[from..]), look, ui.available_width(), 1);
+    let range = shown.floor_char_boundary(range.start)..shown.floor_char_boundary(range.end);
+    marked(ui, &shown, std::iter::once(range), Face::UI, theme.accent)
+}
+
 fn tinted<'a>(
     theme: &Theme,
     text: &'a str,

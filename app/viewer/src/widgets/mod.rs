@@ -16,7 +16,7 @@ use mindle_typeset::look::Theme;
 
 pub use self::buttons::Button;
 pub use self::choices::{choice, segments, setting, swatch};
-pub use self::diff::{marked, word_diff};
+pub use self::diff::{marked, one_marked_line, word_diff};
 pub use self::field::{Field, Typed};
 pub use self::labels::{chip, copyable, excerpt, label, pill, wrapped};
 pub use self::menu::{ITEM_HEIGHT, MenuItem, menu, menu_heading, menu_rule};

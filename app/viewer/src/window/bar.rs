@@ -18,7 +18,7 @@ use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::presence;
 use crate::shared::Shared;
-use crate::widgets::{IconButton, menu, paint_focus, row};
+use crate::widgets::{Button, IconButton, menu, paint_focus, row};
 
 /// Room for the window's own buttons, which macOS draws over the content.
 const TRAFFIC_LIGHTS: i8 = if cfg!(target_os = "macos") { 80 } else { 8 };
@@ -64,6 +64,16 @@ impl Bar<'_> {
         intents.extend(action_button(ui, notes, UiAction::ToggleNotes, true));
         intents.extend(action_button(ui, IconButton::new(Icon::Search, "Find in document"), UiAction::Find, true));
         let appearance = ui.add(IconButton::new(Icon::ALargeSmall, "Appearance"));
+        let count = shared.snapshot.inbox.count_on_person();
+        if count == 0 {
+            let inbox = IconButton::new(Icon::Inbox, "Inbox").on(self.panels.shows_inbox);
+            intents.extend(action_button(ui, inbox, UiAction::Inbox, true));
+        } else {
+            let button = ui.add(Button::quiet(&count.to_string()).icon(Icon::Inbox).color(shared.theme.accent));
+            button.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Inbox, {count} waiting on you")));
+            let hint = format!("Waiting on you  {}", UiAction::Inbox.keys().unwrap_or_default());
+            intents.extend(button.on_hover_text(hint).clicked().then_some(Intent::Act(UiAction::Inbox)));
+        }
         ui.add_space(6.0);
         presence::show(ui, shared, is_narrow);
         appearance

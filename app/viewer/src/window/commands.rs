@@ -7,12 +7,13 @@ use mindle_session::{Request, Side};
 use super::address::AddressDialog;
 use super::dialog::Dialog;
 use super::links::{self, Link};
+use super::lists::MatchList;
 use super::palette::Palette;
 use super::settings::SettingsSheet;
 use super::{Tab, Window, appearance, export, file_dialog, panels};
 use crate::actions::UiAction;
 use crate::intent::Intent;
-use crate::shared::{FollowUp, Shared, folder_for_dialogs};
+use crate::shared::{Destination, FollowUp, Shared, folder_for_dialogs};
 use crate::welcome::welcome_request;
 use crate::worker::{Errand, Kind, Report, Worker};
 
@@ -44,6 +45,12 @@ impl Window {
                 self.trail.leave(self.tabs.active());
                 shared.open(path);
             }
+            Intent::GoTo(path, destination) => {
+                self.trail.leave(self.tabs.active());
+                self.panels.shows_notes |= matches!(destination, Destination::Note(_));
+                self.tabs.go_to(&path, destination, shared);
+            }
+            Intent::FindInProject(query) => self.lists.matches = Some(MatchList::new(query, shared)),
             Intent::CloseFolder(folder) => {
                 shared.submit(Request::CloseFolder(folder));
             }
@@ -75,11 +82,18 @@ impl Window {
         match action {
             UiAction::Palette if matches!(closed, Some(Dialog::Palette(_))) => {}
             UiAction::Palette => {
-                let palette =
-                    Palette::new(self.tabs.active().map(|pane| pane.view()), self.sidebar.known_files(), shared);
-                self.dialog = Some(Dialog::Palette(palette));
+                let palette = Palette::new(self.tabs.active().map(|pane| pane.view()), shared);
+                self.dialog = Some(Dialog::Palette(palette.into()));
             }
+            UiAction::Inbox if self.panels.shows_inbox && self.lists.matches.is_none() => self.close_list(),
+            UiAction::Inbox => self.show_inbox(None),
+            UiAction::FindInProject => self.lists.matches = Some(MatchList::new(String::new(), shared)),
             UiAction::CompactList => shared.change_settings(|settings| settings.has_compact_list ^= true),
+            UiAction::ToggleFiles | UiAction::ToggleOutline | UiAction::ToggleHistory if self.has_list() => {
+                self.close_list();
+                self.panels.shows_sidebar = false;
+                self.perform(ctx, action, shared);
+            }
             UiAction::Settings if matches!(closed, Some(Dialog::Settings(_))) => {}
             UiAction::Settings => self.dialog = Some(Dialog::Settings(SettingsSheet::new(shared))),
             UiAction::Connect => self.dialog = Some(Dialog::Connect(super::connect::ConnectDialog::new(shared))),
@@ -158,7 +172,7 @@ impl Window {
             Link::Refused => self.messages.say("Mindle opens only files, web links and mail links."),
             Link::Within(destination) if let Some(pane) = self.tabs.active_mut() => {
                 self.trail.leave(Some(pane));
-                links::arrive(&mut pane.reading, &destination, &mut self.messages);
+                links::arrive(pane, &destination, &mut self.messages);
             }
             Link::Within(destination) => {
                 shared.submit_then(Request::OpenFile(view.path.clone()), FollowUp::Arrive(destination));

@@ -11,7 +11,7 @@ use crate::intent::Intent;
 use crate::shared::Shared;
 
 pub enum Dialog {
-    Palette(Palette),
+    Palette(Box<Palette>),
     Settings(SettingsSheet),
     Address(AddressDialog),
     Path(PathDialog),
@@ -22,7 +22,7 @@ impl Dialog {
     /// Returns whether it stays open.
     pub fn show(&mut self, ui: &Ui, shared: &mut Shared, intents: &mut Vec<Intent>) -> bool {
         match self {
-            Self::Palette(palette) => palette.show(ui, intents),
+            Self::Palette(palette) => palette.show(ui, shared, intents),
             Self::Settings(sheet) => sheet.show(ui, shared),
             Self::Connect(dialog) => dialog.show(ui, shared),
             Self::Path(dialog) => dialog.show(ui, shared),

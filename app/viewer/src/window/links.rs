@@ -6,7 +6,7 @@ use mindle_sources::Origin;
 use mindle_typeset::links::{Base, fragment, locate, scheme, web_url};
 
 use super::messages::Messages;
-use crate::panes::document::Reading;
+use crate::panes::document::DocumentPane;
 use crate::shared::{Destination, FollowUp, Shared};
 use crate::worker::{Lane, Report};
 
@@ -53,8 +53,19 @@ fn lines_in(fragment: &str) -> Option<[usize; 2]> {
     Some([first, number(last)?.max(first)])
 }
 
-pub fn arrive(reading: &mut Reading, destination: &Destination, messages: &mut Messages) {
+pub fn arrive(pane: &mut DocumentPane, destination: &Destination, messages: &mut Messages) {
+    let reading = &mut pane.reading;
     match destination {
+        Destination::Note(id) => {
+            reading.clear_selection();
+            pane.go_to_note(*id);
+        }
+        Destination::FirstChange => {
+            if let Some(hunk) = reading.view.changes.as_ref().and_then(|changes| changes.hunks().first()) {
+                reading.page.reveal(hunk.reading.clone());
+            }
+        }
+        Destination::Source { line, source } => reading.go_to_source(*line, source),
         Destination::Bookmark(bookmark) => reading.return_to(bookmark.as_ref()),
         Destination::Fragment(None) => {}
         Destination::Fragment(Some(name)) => match reading.view.document.block_named(name) {

@@ -11,11 +11,13 @@ mod export;
 mod file_dialog;
 mod frame;
 mod links;
+mod lists;
 mod menus;
 mod messages;
 mod name_dialog;
 mod palette;
 mod panels;
+mod search;
 mod settings;
 mod sidebar;
 mod tab;
@@ -27,7 +29,7 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Context, Event, Key, Layout, Modifiers, PointerButton, Rect, Ui};
 use mindle_agents::Awaiting;
 use mindle_library::DocumentId;
-use mindle_session::{Error, Outcome, Panels, Request, RequestId, Side, Snapshot, WindowState};
+use mindle_session::{Error, Item, Outcome, Panels, Request, RequestId, Side, Snapshot, WindowState};
 use mindle_typeset::media::Media;
 
 use self::bar::Bar;
@@ -35,6 +37,7 @@ use self::clipboard::ClipboardWait;
 use self::dialog::Dialog;
 use self::file_dialog::PathDialog;
 pub use self::frame::{SystemFrame, builder_of};
+use self::lists::{ListIntent, Lists};
 use self::messages::Messages;
 use self::name_dialog::NameDialog;
 use self::sidebar::Sidebar;
@@ -44,7 +47,7 @@ use self::trail::Trail;
 use crate::actions::UiAction;
 use crate::cards::is_picture;
 use crate::intent::Intent;
-use crate::shared::{FollowUp, Shared};
+use crate::shared::{Destination, FollowUp, Shared};
 use crate::widgets::region;
 use crate::worker::Errand;
 
@@ -56,6 +59,7 @@ pub struct Window {
     pub messages: Messages,
     panels: Panels,
     sidebar: Sidebar,
+    lists: Lists,
     trail: Trail,
     dialog: Option<Dialog>,
     name_dialog: NameDialog,
@@ -72,6 +76,7 @@ impl Window {
             messages: Messages::default(),
             panels: state.panels,
             sidebar: Sidebar::new(folders.cloned().collect()),
+            lists: Lists::default(),
             trail: Trail::default(),
             dialog: None,
             name_dialog: NameDialog::default(),
@@ -130,9 +135,27 @@ impl Window {
     }
 
     pub fn show_folder(&mut self, folder: &Path) {
+        self.close_list();
         self.sidebar.put_first(folder);
         self.panels.shows_sidebar = true;
         self.panels.set_side(Side::Files);
+    }
+
+    /// With that item shown, or else the first.
+    pub fn show_inbox(&mut self, item: Option<Item>) {
+        self.panels.shows_inbox = true;
+        self.lists.matches = None;
+        self.lists.inbox.open(item);
+    }
+
+    fn has_list(&self) -> bool {
+        self.panels.shows_inbox || self.lists.matches.is_some()
+    }
+
+    fn close_list(&mut self) {
+        self.panels.shows_inbox = false;
+        self.lists.matches = None;
+        self.lists.previews.keep();
     }
 
     pub fn ask_for_path(&mut self, errand: Errand) {
@@ -167,7 +190,7 @@ impl Window {
         match (follow_up, self.tabs.get_mut(document)) {
             (Some(follow_up), Some(Tab::Document(pane))) => match follow_up {
                 FollowUp::DraftSent(_, draft) => pane.draft_ended(ctx, draft, failure.take(), shared),
-                FollowUp::Arrive(destination) => links::arrive(&mut pane.reading, &destination, &mut self.messages),
+                FollowUp::Arrive(destination) => links::arrive(pane, &destination, &mut self.messages),
                 FollowUp::RevealNote(_) if let Some(note) = note => pane.go_to_note(note),
                 _ => failure = pane.action_ended(failure),
             },
@@ -232,15 +255,16 @@ impl Window {
     }
 
     fn show_panes(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) {
+        let has_list = self.has_list();
+        let area = if has_list { self.show_list(ui, area, shared, intents) } else { area };
         if let Some(Tab::Set(pane)) = self.tabs.front_mut() {
             let area = pane.show_bars(ui, area, shared, intents);
             let area = self.messages.show_toast(ui, area);
             panels::show_set(ui, area, &mut self.panels, pane, shared, intents);
             return;
         }
-        let area = panels::show_sidebar(ui, area, &mut self.panels, |ui, side| {
-            intents.extend(self.sidebar.show(ui, side, &mut self.tabs, shared));
-        });
+        let content = |ui: &mut Ui, side| intents.extend(self.sidebar.show(ui, side, &mut self.tabs, shared));
+        let area = if has_list { area } else { panels::show_sidebar(ui, area, &mut self.panels, content) };
         match self.tabs.active_mut() {
             Some(pane) => {
                 let area = pane.show_bars(ui, area, shared, intents);
@@ -252,6 +276,26 @@ impl Window {
                 intents.extend(panels::show_nothing_open(ui, area, shared));
             }
         }
+    }
+
+    /// Returns the room that is left.
+    fn show_list(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) -> Rect {
+        let mut intent = None;
+        let rest = panels::show_list(ui, area, |ui| intent = self.lists.show(ui, shared));
+        if intent.is_some() {
+            ui.request_repaint();
+        }
+        match intent {
+            Some(ListIntent::Show(path, destination)) => {
+                self.panels.shows_notes |= matches!(destination, Destination::Note(_));
+                self.lists.previews.ask_for(path, destination);
+            }
+            Some(ListIntent::Reply) if !self.lists.previews.is_busy() => intents.push(Intent::Act(UiAction::Reply)),
+            Some(ListIntent::Close) => self.close_list(),
+            Some(ListIntent::Reply) | None => {}
+        }
+        self.lists.previews.follow(&mut self.tabs, shared);
+        rest
     }
 
     /// Escape and the digits, while nothing is being typed.
@@ -271,7 +315,7 @@ impl Window {
                 .find_map(|it| if let Event::Text(text) = it { text.parse::<usize>().ok() } else { None });
             typed.filter(|_| !is_repeat && !input.modifiers.command && !input.modifiers.alt)
         });
-        if let Some(index) = digit.and_then(|digit| digit.checked_sub(1)) {
+        if let Some(index) = digit.and_then(|digit| digit.checked_sub(1)).filter(|_| !self.lists.previews.is_busy()) {
             pane.press_digit(index, shared);
         }
     }

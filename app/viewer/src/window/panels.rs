@@ -42,6 +42,18 @@ pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl 
     rest.with_min_x(rest.left() + 5.0)
 }
 
+/// The inbox or a search's matches, in the sidebar's place. Returns the room that is left.
+pub fn show_list(ui: &mut Ui, area: Rect, content: impl FnOnce(&mut Ui)) -> Rect {
+    let width = (area.width() * 0.28).clamp(SIDEBAR_WIDTHS.min + 40.0, 400.0).round();
+    let (list, rest) = area.split_left_right_at_x(area.left() + width);
+    let inside = &mut region(ui, "list", list, Layout::top_down(Align::Min));
+    inside.painter().rect_filled(list, 0.0, Theme::of(ui).chrome);
+    inside.spacing_mut().item_spacing.y = 0.0;
+    content(inside);
+    ui.painter().vline(list.right() - 0.5, list.y_range(), Theme::of(ui).line());
+    rest
+}
+
 pub fn show_document(
     ui: &mut Ui,
     area: Rect,

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use egui::Context;
 use mindle_library::DocumentId;
-use mindle_session::{Request, Snapshot, WindowState};
+use mindle_session::{Request, RequestId, Snapshot, WindowState};
 use mindle_sidecar::Timestamp;
 
 use super::tab::Tab;
 use crate::panes::document::DocumentPane;
-use crate::shared::Shared;
+use crate::shared::{Destination, FollowUp, Shared};
 
 #[derive(Default)]
 pub struct Tabs {
@@ -82,6 +82,25 @@ impl Tabs {
         if self.has(document) {
             self.active = Some(document);
         }
+    }
+
+    /// Shows a place in the change set that has it, or else opens its file. Returns the request for that.
+    pub fn go_to(&mut self, path: &Path, destination: Destination, shared: &Shared) -> Option<RequestId> {
+        for tab in &mut self.panes {
+            let Tab::Set(pane) = tab else { continue };
+            let note = if let Destination::Note(id) = destination { Some(id) } else { None };
+            let has_note = note.and_then(|id| pane.files.owner_of(id)).is_some_and(|owner| owner.view.path == path);
+            if has_note || pane.view().path == path {
+                self.active = Some(pane.view().id);
+                if let Some(id) = note {
+                    pane.go_to_note(id);
+                }
+                return None;
+            }
+        }
+        let is_set = shared.snapshot.sets.iter().any(|set| set.folder == path);
+        let request = if is_set { Request::OpenChanges(path.to_owned()) } else { Request::OpenFile(path.to_owned()) };
+        Some(shared.submit_then(request, FollowUp::Arrive(destination)))
     }
 
     pub fn step(&mut self, is_forward: bool) {

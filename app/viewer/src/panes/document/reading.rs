@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Response, Ui};
-use mindle_document::{Document, Passage};
+use mindle_document::{Document, Passage, SourceByte};
 use mindle_library::FileView;
 use mindle_session::Bookmark;
 use mindle_typeset::flow::{Gesture, Selector, Typography};
@@ -61,6 +61,16 @@ impl Reading {
     pub fn go_to_lines(&mut self, [first, last]: [usize; 2]) {
         let document = &self.view.document;
         let range = document.reading_range(&Passage::source(document.lines(first, last)));
+        self.selector.set(document.trimmed(range.clone()));
+        self.page.reveal(range);
+    }
+
+    /// Selects some source that starts on a line, or that line if the file has changed since.
+    pub fn go_to_source(&mut self, line: usize, source: &str) {
+        let document = &self.view.document;
+        let lines = document.lines(line, line + source.matches('\n').count());
+        let Some(at) = document.source_text(&lines).find(source) else { return self.go_to_lines([line, line]) };
+        let range = document.reading_range(&Passage::source(SourceByte(lines.start.0 + at).spanning(source)));
         self.selector.set(document.trimmed(range.clone()));
         self.page.reveal(range);
     }

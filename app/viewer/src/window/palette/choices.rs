@@ -1,0 +1,112 @@
+//! What the palette offers for some letters, the best first.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use lucide_icons::Icon;
+use mindle_finder::{Hit, NameMatch};
+use mindle_library::FileView;
+
+use crate::actions::{UiAction, entries};
+use crate::intent::Intent;
+use crate::shared::{Destination, Shared};
+use crate::window::search::Results;
+
+/// Of each kind that a search of the project finds. The pane has them all.
+const MAX_OF_A_KIND: usize = 6;
+
+#[derive(Clone)]
+pub struct Choice {
+    pub name: String,
+    pub detail: Option<String>,
+    pub icon: Icon,
+    pub intent: Intent,
+}
+
+/// A few recent files, then the actions, the headings of `active` and the other recent files.
+pub fn at_hand(active: Option<&Arc<FileView>>, shared: &Shared) -> Vec<Choice> {
+    let recent = shared.layout.visits.iter().map(|visit| &visit.path);
+    let mut files: Vec<_> =
+        recent.filter(|path| active.is_none_or(|view| view.path != **path)).map(|path| of_file(path, None)).collect();
+    let mut choices: Vec<_> = files.drain(..files.len().min(3)).collect();
+    for entry in entries().filter(|entry| entry.action != UiAction::Palette) {
+        let (name, intent) = (entry.name.to_owned(), Intent::Act(entry.action));
+        choices.push(Choice { name, detail: entry.action.keys(), icon: Icon::ChevronRight, intent });
+    }
+    if let Some(view) = active {
+        for &block in view.document.headings() {
+            let name = view.document.title_of(block);
+            choices.push(Choice { name, detail: None, icon: Icon::Hash, intent: Intent::GoToHeading(block) });
+        }
+    }
+    choices.append(&mut files);
+    choices
+}
+
+/// Returns them, and whether the first will stay first whatever else is found.
+///
+/// What has the very words comes first, names before texts, and what has only the letters last.
+pub fn ranked(at_hand: &[Choice], query: &str, found: &Results, active: Option<&Path>) -> (Vec<Choice>, bool) {
+    let query = query.trim().to_lowercase();
+    let mut by_rank = [const { Vec::new() }; 3];
+    for choice in at_hand {
+        if let Some(rank) = rank(&choice.name.to_lowercase(), &query) {
+            by_rank[rank].push(choice.clone());
+        }
+    }
+    let [mut choices, with_words, with_letters] = by_rank;
+    choices.extend(with_words);
+    let mut listed: HashSet<_> = choices
+        .iter()
+        .filter_map(|it| if let Intent::Open(path) = &it.intent { Some(path.clone()) } else { None })
+        .collect();
+    let names = found.names.iter().flatten().filter(|name| listed.insert(name.path.clone()));
+    let (whole, loose): (Vec<_>, Vec<_>) = names.partition(|name| name.has_words);
+    let of_name = |found: &NameMatch| of_file(&found.path, Some(&found.name));
+    choices.extend(whole.into_iter().take(MAX_OF_A_KIND).map(of_name));
+    let is_settled = !choices.is_empty() || found.is_done;
+
+    let is_here = |hit: &&Hit| Some(hit.path.as_path()) == active;
+    choices.extend(found.hits.iter().filter(|hit| hit.is_heading && !is_here(hit)).take(MAX_OF_A_KIND).map(of_hit));
+    for note in found.notes.iter().take(MAX_OF_A_KIND) {
+        let icon = if note.is_open { Icon::MessageSquareText } else { Icon::CircleCheck };
+        let intent = Intent::GoTo(note.path.clone(), Destination::Note(note.id));
+        choices.push(Choice { name: note.words.clone(), detail: Some(name_of(&note.path)), icon, intent });
+    }
+    let texts = found.hits.iter().filter(|hit| !hit.is_heading);
+    choices
+        .extend(texts.clone().filter(is_here).chain(texts.filter(|hit| !is_here(hit))).take(MAX_OF_A_KIND).map(of_hit));
+    choices.extend(loose.into_iter().map(of_name));
+    let is_listed = |choice: &Choice| matches!(&choice.intent, Intent::Open(path) if listed.contains(path));
+    choices.extend(with_letters.into_iter().filter(|choice| !is_listed(choice)));
+    (choices, is_settled)
+}
+
+/// `name` is its path within its project.
+fn of_file(path: &Path, name: Option<&str>) -> Choice {
+    let detail = match name {
+        Some(name) => name.rsplit_once('/').map(|(folder, _)| folder.to_owned()),
+        None => path.parent().map(name_of),
+    };
+    Choice { name: name_of(path), detail, icon: Icon::FileText, intent: Intent::Open(path.to_owned()) }
+}
+
+fn of_hit(hit: &Hit) -> Choice {
+    let intent = Intent::GoTo(hit.path.clone(), Destination::Source { line: hit.line, source: hit.source.clone() });
+    let icon = if hit.is_heading { Icon::Hash } else { Icon::TextSearch };
+    Choice { name: hit.excerpt.clone(), detail: Some(format!("{}:{}", name_of(&hit.path), hit.line)), icon, intent }
+}
+
+fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
+}
+
+/// Lower is better: the name's start, then all the words anywhere, then the letters in order.
+fn rank(name: &str, query: &str) -> Option<usize> {
+    let mut letters = name.chars();
+    let has_letters = query.chars().filter(|it| *it != ' ').all(|wanted| letters.any(|letter| letter == wanted));
+    [name.starts_with(query), query.split(' ').all(|word| name.contains(word)), has_letters]
+        .iter()
+        .position(|&fits| fits)
+}
