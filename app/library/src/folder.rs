@@ -4,33 +4,22 @@ use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
 use mindle_document::is_markdown_extension;
-use mindle_sidecar::{Store, path_beside};
-
-/// A folder with more than this is generated, not read.
-const MAX_ENTRIES: usize = 5000;
+use mindle_sidecar::document_of;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FolderEntry {
     pub path: PathBuf,
     pub is_folder: bool,
-    pub open_notes: usize,
 }
 
-/// Folders first. What is hidden or ignored by git is left out.
+/// All of it, folders first. What git ignores is left out, and so are sidecars and git's own files.
 pub fn list_folder(folder: &Path) -> Vec<FolderEntry> {
-    let walk = WalkBuilder::new(folder).max_depth(Some(1)).follow_links(true).build().flatten();
+    let walk = WalkBuilder::new(folder).max_depth(Some(1)).hidden(false).require_git(false).follow_links(true).build();
     let mut entries = Vec::new();
-    for entry in walk.filter(|entry| entry.depth() == 1) {
-        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        let path = entry.into_path();
-        let notes = Store::at(path_beside(&path)).load().unwrap_or_default().annotations;
-        let open_notes = notes.iter().filter(|note| note.is_open()).count();
-        let is_pdf = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("pdf"));
-        if is_folder || is_markdown(&path) || is_pdf || open_notes > 0 {
-            entries.push(FolderEntry { path, is_folder, open_notes });
-        }
-        if entries.len() == MAX_ENTRIES {
-            break;
+    for entry in walk.flatten().filter(|entry| entry.depth() == 1) {
+        if entry.file_name() != ".git" && entry.file_name() != ".DS_Store" && document_of(entry.path()).is_none() {
+            let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+            entries.push(FolderEntry { path: entry.into_path(), is_folder });
         }
     }
     entries.sort_by_cached_key(|entry| (!entry.is_folder, entry.path.to_string_lossy().to_lowercase()));

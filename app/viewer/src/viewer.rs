@@ -245,7 +245,11 @@ impl Viewer {
                 let owner = self.windows.iter().position(|window| window.has_folder(&folder));
                 self.windows[owner.unwrap_or(front)].show_folder(&folder);
             }
-            Notice::PathsChanged(_) => {}
+            Notice::PathsChanged(paths) => {
+                for window in &mut self.windows {
+                    window.paths_changed(&paths);
+                }
+            }
             Notice::RaiseWindow => self.windows[self.window_with(self.shared.snapshot.active)].frame.raise(ctx),
             Notice::Done { request, result } => self.follow_up(ctx, request, result),
             Notice::Failed(problem) => self.windows[front].messages.report(problem),

@@ -41,10 +41,9 @@ fn the_file_tree_counts_open_notes_and_opens_files() {
     let target = Target::Quote { text: "words".into(), prefix: String::new(), suffix: String::new() };
     let action = Action::Annotate { id: Id::random(), target, note: "Which?".into() };
     act(&reader.session, person(), &other, action);
-    assert_eq!(mindle_library::list_folder(other.parent().unwrap())[0].open_notes, 1);
 
     reader.press(SHIFTED, Key::F);
-    for name in ["notes", "other.md"] {
+    for name in ["notes", "other.md: 1 waiting on an agent"] {
         reader.until(|reader| reader.harness.query_by_label(name).is_some());
         reader.choose(name);
     }

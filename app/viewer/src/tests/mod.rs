@@ -3,7 +3,9 @@
 mod agents;
 mod closing;
 mod content;
+mod finding;
 mod getting_around;
+mod inbox;
 // The pictures have the bar as it is on Linux.
 #[cfg(target_os = "linux")]
 mod looks;
@@ -146,6 +148,18 @@ impl Reader {
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(&path, content).unwrap();
         path
+    }
+
+    /// The folder that the first file is in.
+    fn open_project(&mut self) {
+        self.session.handle(person(), Request::Open(self.path.with_file_name(""))).unwrap();
+        self.session.library.watch();
+        self.settle();
+    }
+
+    #[track_caller]
+    fn until_it_shows(&mut self, label: &str) {
+        self.until(|reader| reader.shows(label));
     }
 
     fn is_in_view(&self, words: &str) -> bool {

@@ -33,10 +33,20 @@ pub fn menu_rule(ui: &mut Ui) {
     ui.painter().hline(rect.x_range().shrink(6.0), rect.center().y, Theme::of(ui).line());
 }
 
+/// A count at an item's right, with a sign that tells it from the others.
+pub struct Tally {
+    pub count: usize,
+    pub icon: Icon,
+    pub color: Color32,
+    /// What it counts, as it reads after the number.
+    pub meaning: &'static str,
+}
+
 pub struct MenuItem<'a> {
     text: &'a str,
     icon: Option<Icon>,
     detail: Option<String>,
+    tallies: Vec<Tally>,
     is_checked: Option<bool>,
     is_lit: bool,
     depth: usize,
@@ -45,7 +55,16 @@ pub struct MenuItem<'a> {
 
 impl<'a> MenuItem<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, icon: None, detail: None, is_checked: None, is_lit: false, depth: 0, color: None }
+        Self {
+            text,
+            icon: None,
+            detail: None,
+            tallies: Vec::new(),
+            is_checked: None,
+            is_lit: false,
+            depth: 0,
+            color: None,
+        }
     }
 
     pub fn icon(self, icon: Icon) -> Self {
@@ -55,6 +74,11 @@ impl<'a> MenuItem<'a> {
     /// Grey text at the right, such as its keys.
     pub fn detail(self, detail: Option<String>) -> Self {
         Self { detail, ..self }
+    }
+
+    /// Those of nothing are left out.
+    pub fn tallies(self, tallies: impl IntoIterator<Item = Tally>) -> Self {
+        Self { tallies: tallies.into_iter().filter(|tally| tally.count > 0).collect(), ..self }
     }
 
     pub fn checked(self, is_checked: bool) -> Self {
@@ -88,9 +112,12 @@ impl Widget for MenuItem<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let theme = Theme::of(ui);
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ITEM_HEIGHT), Sense::click());
+        let counted =
+            || self.tallies.iter().map(|it| format!("{} {}", it.count, it.meaning)).collect::<Vec<_>>().join(", ");
         response.widget_info(|| match self.is_checked {
             Some(is_checked) => WidgetInfo::selected(Role::MenuItemCheckBox, true, is_checked, self.text),
-            None => WidgetInfo::labeled(Role::MenuItem, true, self.text),
+            None if self.tallies.is_empty() => WidgetInfo::labeled(Role::MenuItem, true, self.text),
+            None => WidgetInfo::labeled(Role::MenuItem, true, format!("{}: {}", self.text, counted())),
         });
         if response.hovered() || self.is_lit {
             ui.painter().rect_filled(rect, 5.0, theme.wash);
@@ -113,6 +140,13 @@ impl Widget for MenuItem<'_> {
             right -= galley.size().x;
             ui.painter().galley(pos2(right, middle - galley.size().y / 2.0), galley, theme.muted);
         }
+        for tally in self.tallies.iter().rev() {
+            let galley = fitted(&tally.count.to_string(), Face::UI.size(11.5).weight(520.0), 60.0);
+            right -= galley.size().x;
+            ui.painter().galley(pos2(right, middle - galley.size().y / 2.0), galley, tally.color);
+            paint_icon(ui.painter(), pos2(right - 7.5, middle), tally.icon, 11.0, tally.color);
+            right -= 20.0;
+        }
         let color = self.color.unwrap_or(theme.text);
         if self.text.is_ascii() {
             let galley = fitted(self.text, Face::UI, right - left - 6.0);
@@ -123,6 +157,6 @@ impl Widget for MenuItem<'_> {
             line.paint(ui.painter(), pos2(left, middle - line.size.y / 2.0), &shown);
         }
         paint_focus(ui, &response, 5.0);
-        response
+        if self.tallies.is_empty() { response } else { response.on_hover_text(counted()) }
     }
 }

@@ -141,6 +141,10 @@ impl Window {
         self.panels.set_side(Side::Files);
     }
 
+    pub fn paths_changed(&mut self, paths: &[PathBuf]) {
+        self.sidebar.paths_changed(paths);
+    }
+
     /// With that item shown, or else the first.
     pub fn show_inbox(&mut self, item: Option<Item>) {
         self.panels.shows_inbox = true;

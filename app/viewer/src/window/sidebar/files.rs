@@ -3,15 +3,18 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use egui::{Context, Rect, ScrollArea, Ui, UiBuilder, vec2};
+use egui::{Rect, ScrollArea, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
+use mindle_document::is_markdown_extension;
 use mindle_library::FolderEntry;
+use mindle_session::Counts;
+use mindle_typeset::look::Theme;
 
 use super::listings::Listings;
 use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::Shared;
-use crate::widgets::{ITEM_HEIGHT, IconButton, MenuItem, menu_heading};
+use crate::widgets::{ITEM_HEIGHT, IconButton, MenuItem, Tally, menu_heading};
 use crate::window::tabs::Tabs;
 
 #[derive(Default)]
@@ -24,11 +27,6 @@ pub struct FileTree {
     unfolded: HashSet<PathBuf>,
 }
 
-struct Row {
-    entry: FolderEntry,
-    depth: usize,
-}
-
 impl FileTree {
     pub fn show(&mut self, ui: &mut Ui, folders: &[PathBuf], tabs: &Tabs, shared: &Shared) -> Option<Intent> {
         if let Some(pane) = tabs.active() {
@@ -36,23 +34,19 @@ impl FileTree {
         }
         let roots = if folders.is_empty() { Vec::from_iter(self.implied_folder.clone()) } else { folders.to_vec() };
         let mut intents = Vec::new();
-        let mut listed = Vec::new();
+
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for root in &roots {
-                let first = listed.len();
-                self.collect_rows(ui, root, 0, &mut listed);
                 ui.push_id(root, |ui| {
                     intents.extend(heading(ui, root, !folders.is_empty()));
-                    for row in &listed[first..] {
-                        intents.extend(self.show_row(ui, row, tabs));
-                    }
+                    intents.extend(self.show_folder(ui, root, 0, tabs, shared));
                 });
             }
             if ui.add(MenuItem::new("Open a folder…").icon(Icon::FolderOpen).color(shared.theme.muted)).clicked() {
                 intents.push(Intent::Act(UiAction::OpenFolder));
             }
             ui.add_space(10.0);
-            intents.extend(recent_files(ui, shared, |path| listed.iter().any(|row| row.entry.path == path), 8));
+            intents.extend(recent_files(ui, shared, |path| roots.iter().any(|root| path.starts_with(root)), 8));
         });
         intents.pop()
     }
@@ -68,31 +62,62 @@ impl FileTree {
         self.revealed = Some(file.to_owned());
     }
 
-    fn collect_rows(&mut self, ctx: &Context, folder: &Path, depth: usize, rows: &mut Vec<Row>) {
-        for entry in self.listings.get(ctx, folder).iter() {
-            rows.push(Row { entry: entry.clone(), depth });
-            if entry.is_folder && self.unfolded.contains(&entry.path) {
-                self.collect_rows(ctx, &entry.path, depth + 1, rows);
+    /// Rows that are out of view only take their room.
+    fn show_folder(
+        &mut self,
+        ui: &mut Ui,
+        folder: &Path,
+        depth: usize,
+        tabs: &Tabs,
+        shared: &Shared,
+    ) -> Option<Intent> {
+        let listing = self.listings.get(ui, folder, shared);
+        let (in_view, mut skipped, mut intent) = (ui.clip_rect().y_range().expand(60.0), 0.0, None);
+        for entry in &listing.entries {
+            let is_unfolded = entry.is_folder && self.unfolded.contains(&entry.path);
+            if !is_unfolded && !in_view.contains(ui.cursor().top() + skipped) {
+                skipped += ITEM_HEIGHT;
+                continue;
+            }
+            ui.add_space(std::mem::take(&mut skipped));
+            let own = listing.waiting.as_ref().filter(|_| tabs.at(&entry.path).is_none());
+            let counts = own.unwrap_or(&shared.snapshot.inbox).counts(&entry.path);
+            intent = self.show_row(ui, entry, depth, counts, tabs).or(intent);
+            if is_unfolded {
+                intent = self.show_folder(ui, &entry.path, depth + 1, tabs, shared).or(intent);
             }
         }
+        ui.add_space(skipped);
+        intent
     }
 
-    fn show_row(&mut self, ui: &mut Ui, Row { entry, depth }: &Row, tabs: &Tabs) -> Option<Intent> {
-        let size = vec2(1.0, ITEM_HEIGHT);
-        if !ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, size).expand(60.0)) {
-            ui.allocate_space(size);
-            return None;
-        }
-        let pane = tabs.at(&entry.path);
-        let count = pane.map_or(entry.open_notes, |pane| pane.view().open_count());
+    fn show_row(
+        &mut self,
+        ui: &mut Ui,
+        entry: &FolderEntry,
+        depth: usize,
+        counts: Counts,
+        tabs: &Tabs,
+    ) -> Option<Intent> {
+        let (theme, pane) = (Theme::of(ui), tabs.at(&entry.path));
         let is_unfolded = self.unfolded.contains(&entry.path);
+        let is_prose = entry
+            .path
+            .extension()
+            .and_then(|it| it.to_str())
+            .is_some_and(|it| is_markdown_extension(it) || it == "pdf");
         let icon = match entry.is_folder {
             true if is_unfolded => Icon::ChevronDown,
             true => Icon::ChevronRight,
-            false => Icon::FileText,
+            false if is_prose => Icon::FileText,
+            false => Icon::FileCode,
         };
         let name = name_of(&entry.path);
-        let item = MenuItem::new(&name).icon(icon).depth(*depth).detail((count > 0).then(|| count.to_string()));
+        let item = MenuItem::new(&name).icon(icon).depth(depth).tallies([
+            Tally { count: counts.on_person, icon: Icon::Inbox, color: theme.accent, meaning: "waiting on you" },
+            Tally { count: counts.on_agent, icon: Icon::Clock, color: theme.muted, meaning: "waiting on an agent" },
+            Tally { count: counts.changed, icon: Icon::Diff, color: theme.success, meaning: "changed" },
+        ]);
         let item = item.lit(pane.is_some_and(|pane| Some(pane.id()) == tabs.active_id()));
         if !ui.push_id(&entry.path, |ui| ui.add(item)).inner.clicked() {
             return None;

@@ -52,9 +52,13 @@ impl Sidebar {
         self.files.listings.refresh();
     }
 
-    /// The documents that have been listed so far.
-    pub fn known_files(&self) -> Vec<PathBuf> {
-        self.files.listings.files()
+    pub fn paths_changed(&mut self, paths: &[PathBuf]) {
+        if paths.iter().any(|path| path.ends_with(".gitignore") || path.ends_with(".ignore")) {
+            self.refresh();
+        }
+        for folder in paths.iter().flat_map(|path| path.ancestors().take(2)) {
+            self.files.listings.refresh_folder(folder);
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, side: Side, tabs: &mut Tabs, shared: &Shared) -> Option<Intent> {

@@ -1,12 +1,13 @@
 //! The headings, with the one that is being read lit and kept in view.
 
 use egui::{Rect, ScrollArea, Ui, vec2};
+use lucide_icons::Icon;
 use mindle_document::BlockKind;
-use mindle_library::DocumentId;
+use mindle_library::{DocumentId, FileView};
 use mindle_typeset::look::{Face, Theme};
 
 use crate::panes::document::Reading;
-use crate::widgets::{ITEM_HEIGHT, MenuItem, wrapped};
+use crate::widgets::{ITEM_HEIGHT, MenuItem, Tally, wrapped};
 
 /// A heading counts as reached once it is this near the top of the view.
 const READING_LINE: f32 = 90.0;
@@ -52,6 +53,7 @@ impl Outline {
                 let depth = level(block).saturating_sub(top_level);
                 let color = if index == current || depth == 0 { theme.text } else { theme.muted };
                 let item = MenuItem::new(&title).depth(depth.into()).lit(index == current).color(color);
+                let item = item.tallies(tallies(view, index, theme));
                 if ui.push_id(block, |ui| ui.add(item)).inner.clicked() {
                     chosen = Some(block);
                 }
@@ -59,4 +61,30 @@ impl Outline {
         });
         chosen
     }
+}
+
+/// Of what lies between a heading and the next. The first also has what is above it.
+fn tallies(view: &FileView, index: usize, theme: &Theme) -> [Tally; 2] {
+    let document = &view.document;
+    let start_of =
+        |index: usize| document.headings().get(index).map_or(usize::MAX, |&it| document.blocks()[it].text.start);
+    let section = if index == 0 { 0 } else { start_of(index) }..start_of(index + 1);
+    let open = view.notes().filter(|note| note.annotation.is_open() && !note.annotation.is_plain_highlight());
+    let notes = open.filter(|note| note.reading().is_some_and(|range| section.contains(&range.start))).count();
+    let near = view.changes.iter().flat_map(|changes| changes.near(&section).1);
+    let changes = near.filter(|hunk| section.contains(&hunk.reading.start)).count();
+    [
+        Tally {
+            count: notes,
+            icon: Icon::MessageSquare,
+            color: theme.muted,
+            meaning: if notes == 1 { "note" } else { "notes" },
+        },
+        Tally {
+            count: changes,
+            icon: Icon::Diff,
+            color: theme.success,
+            meaning: if changes == 1 { "change" } else { "changes" },
+        },
+    ]
 }
