@@ -26,6 +26,8 @@ mod links;
 #[cfg(target_os = "linux")]
 mod load;
 mod log;
+#[cfg(target_os = "linux")]
+mod notifications;
 mod pdf;
 #[cfg(target_os = "linux")]
 mod plans;

@@ -9,6 +9,7 @@ mod input;
 mod intent;
 #[cfg(target_os = "macos")]
 mod macos;
+mod notifier;
 mod panes;
 mod position_map;
 mod presence;

@@ -13,6 +13,7 @@ use mindle_typeset::media::Media;
 use crate::Launch;
 use crate::actions::UiAction;
 use crate::input::Pacer;
+use crate::notifier::Notifier;
 use crate::shared::{FollowUp, Shared};
 use crate::style::theme_of;
 use crate::window::{Tab, Window};
@@ -29,6 +30,7 @@ pub struct Viewer {
     /// The tabs that have been in a finished frame.
     drawn: HashSet<DocumentId>,
     reports: Receiver<Report>,
+    notifier: Notifier,
     is_quitting: bool,
 }
 
@@ -73,7 +75,17 @@ impl Viewer {
             windows[0].messages.report(problem);
         }
         let drawn = HashSet::new();
-        Self { shared, windows, front: ViewportId::ROOT, focus: Focus::default(), drawn, reports, is_quitting: false }
+        let notifier = Notifier::new(&shared.snapshot.inbox);
+        Self {
+            notifier,
+            shared,
+            windows,
+            front: ViewportId::ROOT,
+            focus: Focus::default(),
+            drawn,
+            reports,
+            is_quitting: false,
+        }
     }
 
     /// Runs while the window is hidden too.
@@ -91,11 +103,13 @@ impl Viewer {
             None => {}
         }
         while let Ok(report) = self.reports.try_recv() {
-            self.handle_report(report);
+            self.handle_report(ctx, report);
         }
         // Notices are taken first, so that the snapshot holds whatever they tell of.
         let notices = self.shared.session.take_notices();
         self.take_snapshot(ctx);
+        let is_in_front = ctx.input(|input| input.raw.viewports.values().any(|window| window.focused != Some(false)));
+        self.notifier.catch_up(&self.shared, is_in_front);
         for notice in notices {
             self.handle_notice(ctx, notice);
         }
@@ -212,7 +226,7 @@ impl Viewer {
         wake(ctx);
     }
 
-    fn handle_report(&mut self, report: Report) {
+    fn handle_report(&mut self, ctx: &Context, report: Report) {
         let front = self.window_with(None);
         match report {
             Report::Submit(request, None) => {
@@ -222,6 +236,10 @@ impl Viewer {
                 self.shared.submit_then(*request, follow_up);
             }
             Report::NoDialog(errand) => self.windows[front].ask_for_path(errand),
+            Report::ShowItem(item) => {
+                self.windows[front].show_inbox(Some(*item));
+                self.windows[front].frame.raise(ctx);
+            }
             Report::Said(text) => self.windows[front].messages.say(text),
             Report::Failed(problem) => self.windows[front].messages.report(problem),
         }

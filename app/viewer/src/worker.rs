@@ -16,6 +16,8 @@ pub enum Report {
     Submit(Box<Request>, Option<FollowUp>),
     /// The person must type the path.
     NoDialog(Errand),
+    /// Its notification was clicked.
+    ShowItem(Box<mindle_session::Item>),
     Said(String),
     Failed(String),
 }

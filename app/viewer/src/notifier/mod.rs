@@ -1,0 +1,108 @@
+//! Telling the person, through the system, that something waits on them while Mindle is not in front.
+
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(not(target_os = "macos"), path = "freedesktop.rs")]
+mod system;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use mindle_session::{Inbox, Item, ItemKind};
+use mindle_sidecar::{Id, Timestamp};
+
+use crate::shared::Shared;
+use crate::worker::{Report, Worker};
+
+/// A burst is over after this long with nothing new, or at the latest after ten times that.
+const QUIET: Duration = Duration::from_millis(1500);
+
+pub struct Notifier {
+    inbox: Arc<Inbox>,
+    /// The notes, replies and requests that have been told of, or seen in the window.
+    known: HashSet<Id>,
+    /// What is older was there before, and has only been read from the disk since.
+    started: Timestamp,
+    /// Its thread starts with the first item.
+    bursts: Option<Sender<Signal>>,
+}
+
+enum Signal {
+    New(Item),
+    /// The person is back, and needs no telling.
+    Forget,
+}
+
+impl Notifier {
+    pub fn new(inbox: &Arc<Inbox>) -> Self {
+        let known = inbox.items.iter().filter_map(key_of).collect();
+        Self { inbox: inbox.clone(), known, started: Timestamp::now(), bursts: None }
+    }
+
+    pub fn catch_up(&mut self, shared: &Shared, is_in_front: bool) {
+        if is_in_front && let Some(bursts) = self.bursts.take() {
+            bursts.send(Signal::Forget).ok();
+        }
+        let inbox = &shared.snapshot.inbox;
+        if Arc::ptr_eq(&self.inbox, inbox) {
+            return;
+        }
+        self.inbox = inbox.clone();
+        for item in &inbox.items[..inbox.count_on_person()] {
+            let Some(key) = key_of(item) else { continue };
+            let is_new = self.known.insert(key) && item.at >= self.started;
+            if is_new && !is_in_front && shared.settings().notifies {
+                let bursts = self.bursts.get_or_insert_with(|| start(shared.worker.clone()));
+                bursts.send(Signal::New(item.clone())).ok();
+            }
+        }
+    }
+}
+
+/// A changed file has none, since an agent at work saves all the time.
+fn key_of(item: &Item) -> Option<Id> {
+    item.message.or(item.id)
+}
+
+fn start(worker: Worker) -> Sender<Signal> {
+    let (sender, signals) = mpsc::channel();
+    std::thread::spawn(move || {
+        while let Some(mut items) = next_burst(&signals) {
+            items.sort_by_key(|item| item.kind != ItemKind::Review);
+            let (title, text) = describe(&items);
+            let (worker, first) = (worker.clone(), items.swap_remove(0));
+            std::thread::spawn(move || {
+                if system::is_clicked(&title, &text) {
+                    worker.report(Report::ShowItem(first.into()));
+                }
+            });
+        }
+    });
+    sender
+}
+
+fn next_burst(signals: &Receiver<Signal>) -> Option<Vec<Item>> {
+    let Signal::New(first) = signals.recv().ok()? else { return None };
+    let (mut items, deadline) = (vec![first], Instant::now() + 10 * QUIET);
+    while let Ok(signal) = signals.recv_timeout(QUIET.min(deadline.saturating_duration_since(Instant::now()))) {
+        let Signal::New(item) = signal else { return None };
+        items.push(item);
+    }
+    Some(items)
+}
+
+fn describe(items: &[Item]) -> (String, String) {
+    let Item { kind, path, by, words, .. } = &items[0];
+    let deed = match kind {
+        ItemKind::Review => "waits for your review of",
+        ItemKind::Question => "asks about",
+        ItemKind::Suggestion => "suggests a change to",
+        _ => "has replied in",
+    };
+    let first = format!("{by} {deed} {}", path.file_name().unwrap_or_default().display());
+    match items.len() {
+        1 => (first, words.clone()),
+        count => (format!("{count} things wait on you"), format!("{first}, and more.")),
+    }
+}
