@@ -79,15 +79,20 @@ pub fn return_to_wake(lab: &Lab) -> Result<()> {
 }
 
 pub fn idle(lab: &Lab) -> Result<()> {
-    let (desk, minute) = (&mut Desk::new(lab)?, Duration::from_secs(60));
+    let desk = &mut Desk::new(lab)?;
     desk.agent
         .send("tools/call", json!({"name": "wait_for_annotation_event", "arguments": {"timeout_seconds": 600}}))?;
+    rest(&desk.app, "with an agent waiting")
+}
+
+pub fn rest(app: &Process, how: &str) -> Result<()> {
+    let minute = Duration::from_secs(60);
     std::thread::sleep(minute / 12);
-    let (runs, used) = (desk.app.main_thread_runs()?, desk.app.processor_time()?);
+    let (runs, used) = (app.main_thread_runs()?, app.processor_time()?);
     std::thread::sleep(minute);
-    let share = 100.0 * (desk.app.processor_time()? - used).div_duration_f64(minute);
-    let runs = Samples::new([desk.app.main_thread_runs()? - runs], "times");
-    row("idle for a minute with an agent waiting: the window's thread runs", &runs, None, Goal::Under(0.0));
+    let share = 100.0 * (app.processor_time()? - used).div_duration_f64(minute);
+    let runs = Samples::new([app.main_thread_runs()? - runs], "times");
+    row(&format!("idle for a minute {how}: the window's thread runs"), &runs, None, Goal::Under(0.0));
     row("the same: share of a core", &Samples::new([share], "%"), None, Goal::Under(0.1));
     Ok(())
 }

@@ -60,6 +60,12 @@ impl Window {
         }
     }
 
+    pub fn run_until_waiting(&mut self, items: usize) {
+        while self.headless.count_of_waiting() < items {
+            self.frame(Vec::new());
+        }
+    }
+
     pub fn open(lab: &Lab, path: &Path) -> Result<Self> {
         let mut window = Self::after(lab, Request::Open(path.to_owned()))?;
         // Past the first screens, in which every letter is new to the glyph cache.

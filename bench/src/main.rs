@@ -11,6 +11,7 @@ mod launch;
 mod pages;
 mod placing;
 mod process;
+mod project;
 mod report;
 mod screen;
 mod sets;
@@ -21,13 +22,14 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 14] = [
+const PARTS: [(&str, Part); 15] = [
     ("launch", launch::run),
     ("pdf", launch::pdf),
     ("frames", frames::run),
     ("pages", pages::run),
     ("placing", placing::run),
     ("sets", sets::run),
+    ("project", project::run),
     ("wake", agents::wake),
     ("helper", agents::helper),
     ("search", agents::search),

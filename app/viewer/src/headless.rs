@@ -48,6 +48,11 @@ impl Headless {
         matches!(self.viewer.windows[0].tabs.front(), Some(Tab::Set(pane)) if pane.shows_its_end())
     }
 
+    /// What the inbox and the files panel count.
+    pub fn count_of_waiting(&self) -> usize {
+        self.viewer.shared.snapshot.inbox.items.len()
+    }
+
     pub fn has_selection(&self) -> bool {
         self.viewer.windows[0].tabs.active().is_some_and(|pane| !pane.reading.selector.range.is_empty())
     }
