@@ -24,6 +24,7 @@ const PAGES: &[(&str, &str, &str)] = pages! {
     "sources.md": "PDFs, source files, URLs, the clipboard, SSH and PDF export",
     "keys.md": "Every keyboard shortcut",
     "notes.md": "Writing notes, how they follow edits, git, and recovery",
+    "projects.md": "The inbox, notifications, finding, and the files panel",
     "review.md": "Changes, suggestions, edits, verdicts, plan mode and export",
     "change-sets.md": "Reviewing all the changes in a folder",
     "waking.md": "Connecting clients, how each is woken, and agents that Mindle starts",
