@@ -8,6 +8,7 @@ mod headless;
 mod input;
 mod intent;
 #[cfg(target_os = "macos")]
+#[path = "desktop/macos/mod.rs"]
 mod macos;
 mod notifier;
 mod panes;

@@ -1,7 +1,7 @@
 //! Telling the person, through the system, that something waits on them while Mindle is not in front.
 
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
-#[cfg_attr(not(target_os = "macos"), path = "freedesktop.rs")]
+#[cfg_attr(target_os = "macos", path = "desktop/macos/notification.rs")]
+#[cfg_attr(not(target_os = "macos"), path = "desktop/freedesktop/notification.rs")]
 mod system;
 
 use std::collections::HashSet;
