@@ -1,6 +1,6 @@
 //! Reading, adding and removing the entry.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use anyhow::{Result, bail};
 use mindle_mcp_shim::tools::SERVER_NAME;
@@ -80,7 +80,11 @@ fn claude_arguments(launcher: &Launcher) -> Vec<String> {
 pub(crate) fn write_through_claude(launcher: Option<&Launcher>) -> Result<bool> {
     let Some(claude) = find_program("claude") else { return Ok(false) };
     let removal = || ["mcp", "remove", "--scope", "user", SERVER_NAME].map(str::to_owned).into();
-    match Command::new(claude).args(launcher.map_or_else(removal, claude_arguments)).stdin(Stdio::null()).output() {
+    match mindle_shell::command(claude)
+        .args(launcher.map_or_else(removal, claude_arguments))
+        .stdin(Stdio::null())
+        .output()
+    {
         Ok(output) if output.status.success() => Ok(true),
         Ok(output) => {
             bail!("Claude Code refused: {}. See `claude mcp list`.", String::from_utf8_lossy(&output.stderr).trim())

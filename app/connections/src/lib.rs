@@ -19,5 +19,6 @@ pub use launcher::Launcher;
 pub use mindle_mcp_shim::registry::{Connection, Listed, Registry, RegistryError};
 pub use mindle_mcp_shim::tools::Tool;
 pub use mindle_mcp_shim::{Grant, Home};
-pub use programs::{find_program, own_program, search_path};
+pub use mindle_shell::find_program;
+pub use programs::own_program;
 pub use setup::Setup;

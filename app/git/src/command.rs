@@ -43,7 +43,7 @@ pub struct Git {
 
 impl Git {
     pub fn new(folder: &Path, name: &'static str) -> Self {
-        let mut command = Command::new("git");
+        let mut command = mindle_shell::command("git");
         for variable in INHERITED {
             command.env_remove(variable);
         }

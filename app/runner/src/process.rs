@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use agent_client_protocol::{ErrorCode, is_incoming_transport_closed};
-use mindle_connections::{find_program, search_path};
+use mindle_shell::find_program;
 use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::AsyncReadExt;
@@ -32,9 +32,9 @@ impl Process {
         let remedy = format!("Install it, or give its path with `mindle agent add {} -- COMMAND`.", profile.name);
         let program = find_program(name)
             .ok_or_else(|| Failure::CannotStart(format!("There is no program {name:?}. {remedy}")))?;
-        let mut command = Command::new(program);
+        let mut command = Command::from(mindle_shell::command(program));
         command.args(&profile.command[1..]).current_dir(project).process_group(0);
-        command.envs(std::env::join_paths(search_path()).map(|path| ("PATH", path)));
+
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child =
             command.spawn().map_err(|cause| Failure::CannotStart(format!("{name:?}: {cause}. {remedy}")))?;

@@ -54,7 +54,7 @@ pub struct Facts {
 
 impl Link {
     pub async fn connect(remote: &Remote) -> Result<Self, Failure> {
-        let mut ssh = Command::new("ssh");
+        let mut ssh = Command::from(mindle_shell::command("ssh"));
         ssh.args(OPTIONS.into_iter().flat_map(|option| ["-o", option])).args([
             "-s",
             "--",

@@ -1,6 +1,6 @@
 //! Fetching through the system's `curl`, so that the person's certificates and proxy apply.
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use percent_encoding::percent_decode_str;
@@ -35,7 +35,7 @@ pub fn fetch(url: &str, limit: u64, progress: &Progress) -> Result<Fetched, Stri
     let url = Url::parse(url).map_err(|error| format!("{error}."))?;
     let too_large = || format!("it is past the limit of {} MB.", limit >> 20);
     let body = tempfile::NamedTempFile::new().map_err(|error| format!("{error}."))?;
-    let mut curl = Command::new("curl");
+    let mut curl = mindle_shell::command("curl");
     curl.args(["--disable", "--silent", "--show-error", "--fail", "--location", "--globoff", "--no-buffer"])
         .args(TIMEOUTS);
     curl.args(["--proto", "=http,https", "--proto-redir", "=http,https", "--max-filesize", &limit.to_string()]);
