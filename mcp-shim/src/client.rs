@@ -28,6 +28,11 @@ pub enum ConnectError {
     )]
     NotRunning { socket: PathBuf, cause: io::Error },
     #[error(
+        "This program is not allowed to connect to {socket:?} ({cause}), though Mindle may be running. \
+         If it is in a sandbox, allow that socket there, or run it outside."
+    )]
+    Denied { socket: PathBuf, cause: io::Error },
+    #[error(
         "The program at {socket:?} does not answer as this Mindle does. Quit it and open Mindle, \
          or give both programs another socket with --socket."
     )]
@@ -63,7 +68,10 @@ impl Client {
     pub async fn connect(socket: &Path) -> Result<Self, ConnectError> {
         let connecting = async { Stream::connect(socket.to_fs_name::<GenericFilePath>()?).await };
         let not_running = |cause| ConnectError::NotRunning { socket: socket.to_owned(), cause };
-        let stream = connecting.await.map_err(not_running)?;
+        let stream = connecting.await.map_err(|cause: io::Error| match cause.kind() {
+            io::ErrorKind::PermissionDenied => ConnectError::Denied { socket: socket.to_owned(), cause },
+            _ => not_running(cause),
+        })?;
         let stranger = || ConnectError::Stranger { socket: socket.to_owned() };
         if !is_same_user(&stream) {
             return Err(stranger());

@@ -1,6 +1,8 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
+use rustix::io::Errno;
+
 use mindle_document::{Conflict, VersionId};
 use mindle_sources::MAX_DOCUMENT_BYTES;
 
@@ -13,6 +15,11 @@ pub enum Error {
     Missing { path: PathBuf },
     #[error("Cannot read {path:?}: {cause}. Choose a file that you have permission to read.")]
     Unreadable { path: PathBuf, cause: io::Error },
+    #[error(
+        "The system does not let Mindle read {path:?}. On a Mac, allow it in System Settings, \
+         under Privacy & Security, Files and Folders."
+    )]
+    Withheld { path: PathBuf },
     #[error("{path:?} is a binary file, not text. Choose Markdown, a PDF, or text saved as UTF-8.")]
     Binary { path: PathBuf },
     #[error("{path:?} {cause}.")]
@@ -73,6 +80,8 @@ impl Error {
         match cause.kind() {
             ErrorKind::NotFound | ErrorKind::NotADirectory => Self::Missing { path },
             ErrorKind::FileTooLarge => Self::DocumentTooLarge { path },
+            // A file's own permissions give EACCES.
+            _ if Errno::from_io_error(&cause) == Some(Errno::PERM) => Self::Withheld { path },
             _ => Self::Unreadable { path, cause },
         }
     }

@@ -26,9 +26,10 @@ pub fn list_folder(folder: &Path) -> Vec<FolderEntry> {
     entries
 }
 
-/// The README, or else the first Markdown file.
+/// The README, or else the first Markdown file. `._plan.md`, which a Mac leaves on other file systems, is none.
 pub fn first_document(folder: &Path) -> std::io::Result<Option<PathBuf>> {
-    let paths = folder.read_dir()?.flatten().map(|entry| entry.path());
+    let entries = folder.read_dir()?.flatten().filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let paths = entries.map(|entry| entry.path());
     let is_readme = |path: &Path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("readme"));
     Ok(paths.filter(|path| is_markdown(path) && path.is_file()).min_by_key(|path| (!is_readme(path), path.clone())))
 }

@@ -124,6 +124,10 @@ impl Watch {
                 Signal::Rewatch => must_rewatch = true,
             }
         }
+        // A project's files are known by the spelling that they have on the disk.
+        let accented = changed.iter().filter(|path| !path.as_os_str().is_ascii());
+        let respelt: Vec<_> = accented.filter_map(|path| path.canonicalize().ok()).collect();
+        changed.extend(respelt);
         let documents: Vec<_> = library.followed().into_iter().map(Interest::of).collect();
         let roots = library.index.roots();
         let anchors = documents.iter().flat_map(Interest::folders).chain(roots.iter().map(PathBuf::as_path));
@@ -234,7 +238,10 @@ impl Interest {
     }
 
     fn is_touched(&self, changed: &HashSet<PathBuf>) -> bool {
-        self.is_missing || self.paths.iter().any(|path| changed.contains(path))
+        // FSEvents may spell an accent in another normal form, and to look at a file that has not changed costs little.
+        let has_accents = |path: &PathBuf| !path.as_os_str().is_ascii();
+        let may_be_respelt = self.paths.iter().any(has_accents) && changed.iter().any(has_accents);
+        self.is_missing || may_be_respelt || self.paths.iter().any(|path| changed.contains(path))
     }
 }
 

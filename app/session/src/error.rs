@@ -32,6 +32,8 @@ pub enum Error {
          Ask them to open it with `mindle FOLDER`, or give another workspace_path."
     )]
     NotAWorkspace { path: PathBuf },
+    #[error("{path:?} is no project. Give a project's folder as workspace_path, or call list_open_files.")]
+    NotAProject { path: PathBuf },
     #[error("`mindle serve` is running, and it has no window. Stop it, then open Mindle.")]
     NoWindow,
     #[error("Only the person can ask for that.")]

@@ -9,7 +9,10 @@ use crate::session::Session;
 /// `folder` is a real path.
 pub fn check_workspace(session: &Session, folder: &Path, granted: &[PathBuf]) -> Result<(), Error> {
     let snapshot = session.snapshot();
-    if snapshot.tabs.iter().any(|view| view.path.starts_with(folder)) {
+    // These hold nearly every open file, and some clients start their servers in one.
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    let is_everything = folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder));
+    if !is_everything && snapshot.tabs.iter().any(|view| view.path.starts_with(folder)) {
         return Ok(());
     }
     let recent = session.layout.recent_folders();
@@ -18,6 +21,9 @@ pub fn check_workspace(session: &Session, folder: &Path, granted: &[PathBuf]) ->
         if folder.starts_with(known) || (repository.is_some() && repository_of(known) == repository) {
             return Ok(());
         }
+    }
+    if is_everything {
+        return Err(Error::NotAProject { path: folder.to_owned() });
     }
     Err(Error::NotAWorkspace { path: folder.to_owned() })
 }
