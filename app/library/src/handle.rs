@@ -235,7 +235,7 @@ impl DocumentHandle {
         state.keeps_versions |= drafts.iter().any(|draft| draft.base().is_some());
         state.drafts = drafts.into();
         drop(state);
-        self.0.saver.schedule_now(&self.0);
+        self.0.saver.schedule_after_typing(&self.0);
     }
 
     /// The versions that have been stored.

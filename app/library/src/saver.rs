@@ -15,6 +15,8 @@ use crate::versions::Verdict;
 
 /// However often a file is saved, its versions are stored no closer together than this.
 const PAUSE: Duration = Duration::from_secs(1);
+/// A save syncs twice, and on a Mac each sync flushes the whole drive.
+const TYPING_PAUSE: Duration = Duration::from_secs(2);
 const LONGEST_RETRY: Duration = Duration::from_secs(16);
 
 pub struct Saver {
@@ -50,6 +52,10 @@ impl Saver {
     /// So that opening a file does not share the processor with it.
     pub fn schedule_soon(&self, document: &LoadedDocument) {
         self.schedule_at(document, Instant::now() + PAUSE);
+    }
+
+    pub fn schedule_after_typing(&self, document: &LoadedDocument) {
+        self.schedule_at(document, Instant::now() + TYPING_PAUSE);
     }
 
     pub fn schedule_after_change(&self, document: &LoadedDocument) {
