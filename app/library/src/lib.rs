@@ -5,6 +5,7 @@
 
 mod action;
 mod baseline;
+mod conflicts;
 mod drafts;
 mod error;
 mod first_layout;

@@ -116,6 +116,7 @@ impl LoadedDocument {
         self.refresh_text(state);
         if !self.notes_write.is_under_way() {
             state.refresh_notes();
+            state.refresh_conflicts();
         }
         if state.is_view_stale {
             self.publish(state, None);

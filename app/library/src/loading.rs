@@ -10,11 +10,13 @@ use mindle_sources::{Copies, Origin};
 use mindle_storage::{Damaged, DataFolder, log};
 
 use crate::baseline::{Baselines, Basis, version_with};
+use crate::conflicts::ConflictCopy;
 use crate::error::Error;
 use crate::keeper::{Keeper, Saved};
 use crate::notes_file::NotesFile;
 use crate::recovery::{self, Recovery, Stray};
 use crate::round::{Milestones, Round};
+use crate::stamp::Stamp;
 use crate::state::{Arrival, DocumentState};
 use crate::text_file::TextFile;
 use crate::undo::UndoStack;
@@ -48,7 +50,7 @@ pub fn load(
     notes_file.refresh();
     let seen = recovery::load_seen(&own);
     let removed = Arc::new(or_fault(recovery::load_removed(&own), &mut faults)?);
-    let mut recovery = Recovery { removed: removed.clone(), stray: None };
+    let mut recovery = Recovery { removed: removed.clone(), ..Recovery::default() };
     let is_seen = notes_file.notes.problem.is_some() || seen == *notes_file.notes.sidecar;
     if notes_file.notes.problem.is_some() {
         notes_file.notes.sidecar = Arc::new(seen);
@@ -58,6 +60,8 @@ pub fn load(
     if !notes_file.store.path().exists() && !file.is_blank() {
         recovery.stray = Stray::find(&own, &file.path, &current);
     }
+    let folder_stamp = Stamp::of(&file.path.with_file_name(""));
+    recovery.conflicts = ConflictCopy::find(&own, &file.path);
     let sidecar = notes_file.notes.sidecar.clone();
 
     let accepted = accepted_text(&own, &versions, &current, &mut faults)?;
@@ -98,6 +102,7 @@ pub fn load(
         round,
         milestones: Milestones::of(&history),
         recovery,
+        folder_stamp,
         drafts,
         undo: UndoStack::default(),
         arrivals: vec![Arrival { document: current, at, cause: Cause::Found, by: Maker::Outside }],

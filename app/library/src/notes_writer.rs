@@ -5,9 +5,11 @@ use mindle_notes::{Actor, EditContext, Editor, NoteStep, Pins};
 use mindle_sidecar::{Id, Sidecar, Store};
 use mindle_storage::Keep;
 
+use crate::conflicts::ConflictCopy;
 use crate::error::Error;
 use crate::loaded::LoadedDocument;
 use crate::observer::NotesWritten;
+use crate::recovery::restore;
 
 /// Whoever makes one holds the document's turn.
 pub struct NotesWriter<'a> {
@@ -79,21 +81,30 @@ impl NotesWriter<'_> {
             stray.store().move_to(&self.store()?)?;
             self.document.update(|state| state.recovery.stray = None);
         } else {
+            let conflict = recovery.conflict(&self.document.view().sidecar);
             self.store()?.update(|sidecar| {
-                recovery.restore(sidecar);
+                restore(conflict.map_or(&recovery.removed, |copy| &copy.sidecar), sidecar);
                 Ok::<_, Error>(())
             })?;
+            if let Some(copy) = conflict {
+                self.settle(copy)?;
+            }
         }
         self.document.refresh();
         Ok(())
     }
 
+    fn settle(&self, copy: &ConflictCopy) -> Result<(), Error> {
+        copy.settle(&self.document.library.data.of_document(&self.document.view().path))?;
+        self.document.update(|state| state.recovery.conflicts.retain(|other| other != copy));
+        Ok(())
+    }
+
     pub fn decline_recovery(&self) -> Result<(), Error> {
-        let (stray, folder) = {
-            let state = self.document.state();
-            (state.recovery.stray.clone(), state.data.of_document(state.path()))
-        };
-        match stray {
+        let (view, recovery) = (self.document.view(), self.document.state().recovery.clone());
+        let folder = self.document.library.data.of_document(&view.path);
+        match &recovery.stray {
+            None if let Some(copy) = recovery.conflict(&view.sidecar) => self.settle(copy)?,
             Some(stray) => {
                 stray.decline(&folder)?;
                 self.document.update(|state| state.recovery.stray = None);

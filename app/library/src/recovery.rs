@@ -10,6 +10,8 @@ use mindle_notes::locate;
 use mindle_sidecar::{Annotation, Sidecar, Store, document_of, merge, path_beside, revert};
 use mindle_storage::{Damaged, DataFolder, Error, Keep};
 
+use crate::conflicts::ConflictCopy;
+
 /// A copy of the sidecar as last read, to notice what is removed while Mindle is not running.
 const SEEN: &str = "seen.json";
 const REMOVED: &str = "removed.json";
@@ -22,6 +24,8 @@ const STRAY_SAMPLE: usize = 20;
 pub enum Offer {
     /// Something other than this Mindle took them from the sidecar.
     Removed { notes: usize, replies: usize },
+    /// A sync service has put them in a second sidecar.
+    InConflictCopy { copy: PathBuf, notes: usize, replies: usize },
     /// They belong to a file that is gone, and they fit this one.
     Stray { document: PathBuf, notes: usize },
 }
@@ -29,15 +33,19 @@ pub enum Offer {
 impl fmt::Display for Offer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let counted = |count: usize, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
+        let what = |notes, replies| match (notes, replies) {
+            (_, 0) => counted(notes, "note", "notes"),
+            (0, _) => counted(replies, "reply", "replies"),
+            _ => format!("{} and {}", counted(notes, "note", "notes"), counted(replies, "reply", "replies")),
+        };
         match *self {
             Self::Removed { notes, replies } => {
-                let what = match (notes, replies) {
-                    (_, 0) => counted(notes, "note", "notes"),
-                    (0, _) => counted(replies, "reply", "replies"),
-                    _ => format!("{} and {}", counted(notes, "note", "notes"), counted(replies, "reply", "replies")),
-                };
                 let verb = if notes + replies == 1 { "was" } else { "were" };
-                write!(f, "{what} on this file {verb} removed from outside Mindle.")
+                write!(f, "{} on this file {verb} removed from outside Mindle.", what(notes, replies))
+            }
+            Self::InConflictCopy { ref copy, notes, replies } => {
+                let name = copy.file_name().unwrap_or_default();
+                write!(f, "A sync conflict has left {} on this file in {name:?}.", what(notes, replies))
             }
             Self::Stray { ref document, notes } => {
                 let name = document.file_name().unwrap_or_default();
@@ -56,6 +64,7 @@ pub struct Recovery {
     /// Each note as it was before it, or some of its replies, went missing.
     pub removed: Arc<Sidecar>,
     pub stray: Option<Stray>,
+    pub conflicts: Vec<ConflictCopy>,
 }
 
 /// The sidecar of a document that is gone.
@@ -84,29 +93,44 @@ impl Recovery {
         if let Some(Stray { document, notes }) = self.stray.clone() {
             return Some(Offer::Stray { document, notes });
         }
-        let mut notes = 0;
-        let mut replies = 0;
-        for old in &self.removed.annotations {
-            match sidecar.annotation(old.id) {
-                Some(note) => replies += missing_replies(old, note),
-                None => notes += 1,
-            }
+        if let Some(copy) = self.conflict(sidecar) {
+            let (notes, replies) = count_missing(&copy.sidecar, sidecar);
+            return Some(Offer::InConflictCopy { copy: copy.path.clone(), notes, replies });
         }
+        let (notes, replies) = count_missing(&self.removed, sidecar);
         (notes + replies > 0).then_some(Offer::Removed { notes, replies })
     }
 
-    /// Puts back what was removed, and leaves everything else as it is now.
-    pub fn restore(&self, sidecar: &mut Sidecar) {
-        for old in &self.removed.annotations {
-            let Some(note) = sidecar.annotation_mut(old.id) else {
-                sidecar.annotations.push(old.clone());
-                continue;
-            };
-            let mut without = old.clone();
-            without.thread.retain(|reply| note.message(reply.id).is_some());
-            if let Some(restored) = revert(Some(old), Some(&without), Some(note)) {
-                *note = restored;
-            }
+    /// The first that has something which the sidecar lacks.
+    pub fn conflict(&self, sidecar: &Sidecar) -> Option<&ConflictCopy> {
+        self.conflicts.iter().find(|copy| count_missing(&copy.sidecar, sidecar) != (0, 0))
+    }
+}
+
+/// The notes of `source` that `sidecar` lacks, and the replies that it lacks in the others.
+fn count_missing(source: &Sidecar, sidecar: &Sidecar) -> (usize, usize) {
+    let mut notes = 0;
+    let mut replies = 0;
+    for old in &source.annotations {
+        match sidecar.annotation(old.id) {
+            Some(note) => replies += missing_replies(old, note),
+            None => notes += 1,
+        }
+    }
+    (notes, replies)
+}
+
+/// Adds those, and leaves everything else as it is now.
+pub fn restore(source: &Sidecar, sidecar: &mut Sidecar) {
+    for old in &source.annotations {
+        let Some(note) = sidecar.annotation_mut(old.id) else {
+            sidecar.annotations.push(old.clone());
+            continue;
+        };
+        let mut without = old.clone();
+        without.thread.retain(|reply| note.message(reply.id).is_some());
+        if let Some(restored) = revert(Some(old), Some(&without), Some(note)) {
+            *note = restored;
         }
     }
 }

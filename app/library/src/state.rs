@@ -10,10 +10,12 @@ use mindle_sources::Origin;
 use mindle_storage::DataFolder;
 
 use crate::baseline::{Baselines, Basis};
+use crate::conflicts::ConflictCopy;
 use crate::drafts::Draft;
 use crate::notes_file::NotesFile;
 use crate::recovery::Recovery;
 use crate::round::{Milestones, Round};
+use crate::stamp::Stamp;
 use crate::text_file::TextFile;
 use crate::undo::UndoStack;
 use crate::versions::{Cause, Maker};
@@ -47,6 +49,8 @@ pub struct DocumentState {
     pub round: Arc<Round>,
     pub milestones: Milestones,
     pub recovery: Recovery,
+    /// Of its folder, when that was last searched for conflicts.
+    pub folder_stamp: Stamp,
     pub drafts: Arc<[Draft]>,
     pub undo: UndoStack,
     pub arrivals: Vec<Arrival>,
@@ -109,6 +113,14 @@ impl DocumentState {
         let now = &self.notes_file.notes;
         self.is_view_stale |= now.problem != known.problem || now.linked_to != known.linked_to;
         self.is_view_stale |= self.notes_file.is_kept_in_data_folder() != was_kept;
+    }
+
+    pub fn refresh_conflicts(&mut self) {
+        if self.folder_stamp.refresh(&self.file.path.with_file_name("")) {
+            let conflicts = ConflictCopy::find(&self.data.of_document(self.path()), self.path());
+            self.is_view_stale |= conflicts != self.recovery.conflicts;
+            self.recovery.conflicts = conflicts;
+        }
     }
 
     fn has_sidecar_in(&self, folder: &Path) -> bool {
