@@ -13,11 +13,15 @@ use interprocess::local_socket::tokio::prelude::*;
 use interprocess::local_socket::{GenericFilePath, ListenerOptions, ToFsName};
 use mindle_agents::ConnectionId;
 use mindle_mcp_shim::{Home, HomeError, is_same_user};
+use tokio::time::MissedTickBehavior;
 
 use crate::connection::{self, Host};
 
 /// After a failed accept, as when the process is out of descriptors.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+
+/// The socket lies among the caches, which people and cleaners empty.
+const PRESENCE_CHECK: Duration = Duration::from_secs(2);
 
 #[derive(Debug, thiserror::Error)]
 pub enum BindError {
@@ -35,22 +39,87 @@ pub enum BindError {
 
 /// Dropping it removes the socket.
 pub struct Socket {
+    home: Home,
+    listening: Listening,
+    /// The one beside the socket goes when caches are cleared.
+    _lock_in_data_folder: Option<File>,
+}
+
+struct Listening {
     listener: Listener,
     path: PathBuf,
     inode: u64,
-    _lock: File,
+    lock: File,
 }
 
 impl Socket {
     /// Must be called inside a tokio runtime. Clients can connect at once, and are answered by [`Socket::serve`].
     pub fn bind(home: &Home) -> Result<Self, BindError> {
+        let path = home.socket()?;
+        let mut lock = None;
+        if home.owns_socket_folder && !path.starts_with(&home.data) && make_private(&home.data).is_ok() {
+            match take_lock(&home.data.join("mcp.sock.lock")) {
+                Err(TryLockError::WouldBlock) => return Err(BindError::AlreadyRunning(path.to_owned())),
+                // A data folder that cannot be written is reported by those who need it more.
+                taken => lock = taken.ok(),
+            }
+        }
+        Ok(Self { home: home.clone(), listening: Listening::start(home)?, _lock_in_data_folder: lock })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.listening.path
+    }
+
+    pub async fn serve(mut self, host: Host) -> ! {
+        host.session.set_serving(|serving| serving.socket = Some(self.path().to_owned()));
+        let mut checks = tokio::time::interval(PRESENCE_CHECK);
+        checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        for number in 0.. {
+            let accepted = tokio::select! {
+                accepted = self.listening.listener.accept() => accepted,
+                _ = checks.tick() => {
+                    self.bind_again_if_gone();
+                    continue;
+                }
+            };
+            match accepted {
+                Ok(stream) if is_same_user(&stream) => {
+                    tokio::spawn(connection::serve(stream, host.clone(), ConnectionId::Socket(number)));
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    tracing::warn!(cause = %error.kind(), "a connection was not accepted");
+                    tokio::time::sleep(ACCEPT_PAUSE).await;
+                }
+            }
+        }
+        unreachable!("there are 2^64 connection numbers")
+    }
+
+    fn bind_again_if_gone(&mut self) {
+        if self.path().symlink_metadata().is_ok() {
+            return;
+        }
+        // Its file may still be there, and would keep us out.
+        self.listening.lock.unlock().ok();
+        if let Ok(listening) = Listening::start(&self.home) {
+            tracing::info!("the socket had been removed, and was made again");
+            // The new socket may have the old one's inode, which must not be taken for it.
+            self.listening.inode = 0;
+            self.listening = listening;
+        }
+    }
+}
+
+impl Listening {
+    fn start(home: &Home) -> Result<Self, BindError> {
         let path = home.socket()?.to_owned();
         let failed = |cause| BindError::Io { path: path.clone(), cause };
         if let Some(folder) = path.parent().filter(|_| home.owns_socket_folder) {
             make_private(folder).map_err(failed)?;
         }
-        let lock = File::options().append(true).create(true).open(path.with_added_extension("lock")).map_err(failed)?;
-        lock.try_lock().map_err(|error| match error {
+        let lock = take_lock(&path.with_added_extension("lock")).map_err(|error| match error {
             TryLockError::WouldBlock => BindError::AlreadyRunning(path.clone()),
             TryLockError::Error(cause) => failed(cause),
         })?;
@@ -66,38 +135,23 @@ impl Socket {
         let listener = ListenerOptions::new().name(name).reclaim_name(false).create_tokio().map_err(failed)?;
         fs::set_permissions(&path, Permissions::from_mode(0o600)).map_err(failed)?;
         let inode = path.metadata().map_err(failed)?.ino();
-        Ok(Self { listener, path, inode, _lock: lock })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub async fn serve(&self, host: Host) -> ! {
-        host.session.set_serving(|serving| serving.socket = Some(self.path.clone()));
-        for number in 0.. {
-            match self.listener.accept().await {
-                Ok(stream) if is_same_user(&stream) => {
-                    tokio::spawn(connection::serve(stream, host.clone(), ConnectionId::Socket(number)));
-                }
-                Ok(_) => {}
-                Err(error) => {
-                    tracing::warn!(cause = %error.kind(), "a connection was not accepted");
-                    tokio::time::sleep(ACCEPT_PAUSE).await;
-                }
-            }
-        }
-        unreachable!("there are 2^64 connection numbers")
+        Ok(Self { listener, path, inode, lock })
     }
 }
 
-impl Drop for Socket {
+impl Drop for Listening {
     fn drop(&mut self) {
         // The Swift app may have put its own socket there since.
         if self.path.metadata().is_ok_and(|found| found.ino() == self.inode) {
             mindle_sidecar::file::remove_leftover(&self.path);
         }
     }
+}
+
+fn take_lock(path: &Path) -> Result<File, TryLockError> {
+    let file = File::options().append(true).create(true).open(path).map_err(TryLockError::Error)?;
+    file.try_lock()?;
+    Ok(file)
 }
 
 fn make_private(folder: &Path) -> io::Result<()> {
