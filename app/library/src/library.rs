@@ -149,6 +149,10 @@ impl Library {
         self.index.has_read_all()
     }
 
+    pub(crate) fn write_original(&self, copy: &Path, expected: &[u8], bytes: &[u8]) -> Result<bool, String> {
+        self.observer.upgrade().ok_or("Mindle is quitting.")?.write_original(copy, expected, bytes)
+    }
+
     /// Reads again the projects whose folders the system could not all watch.
     pub fn rescan_unwatched(&self) {
         self.index.rescan_unwatched(self);
@@ -222,7 +226,7 @@ impl Library {
         loaded.insert(to.to_owned(), Arc::downgrade(document));
     }
 
-    pub(crate) fn has_window(&self) -> bool {
+    pub fn has_window(&self) -> bool {
         self.has_window.load(Ordering::Acquire)
     }
 

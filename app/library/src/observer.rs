@@ -42,6 +42,9 @@ pub trait Observer: Send + Sync {
     /// over one that is loaded. May block.
     fn superseded(&self, document: DocumentId, by: &Path);
 
+    /// Writes the file on another host that this is a copy of, and the copy, if it holds `expected`. May block.
+    fn write_original(&self, copy: &Path, expected: &[u8], bytes: &[u8]) -> Result<bool, String>;
+
     /// Who has most likely just saved this file.
     fn maker_of(&self, document: &Path) -> Maker;
 

@@ -121,6 +121,17 @@ impl TextFile {
 
 /// Puts `text` in the file, in its own encoding, if it still holds `expected`.
 pub fn write(path: &Path, expected: &str, text: &str) -> Result<(), Error> {
+    let unwritable = |cause| Error::Unwritable { path: path.to_owned(), cause };
+    write_by(path, expected, text, |original, bytes| rewrite(path, original, bytes).map_err(unwritable))
+}
+
+/// `replace` is given the old bytes and the new, and returns whether the file still had the old.
+pub fn write_by(
+    path: &Path,
+    expected: &str,
+    text: &str,
+    replace: impl FnOnce(&[u8], &[u8]) -> Result<bool, Error>,
+) -> Result<(), Error> {
     let (_, original) = read(path)?;
     let decoded = decode(&original).filter(|decoded| decoded.text == expected).ok_or(Error::Moved)?;
     let bytes = encode_like(&original, text);
@@ -132,11 +143,7 @@ pub fn write(path: &Path, expected: &str, text: &str) -> Result<(), Error> {
     } else if text.contains('\0') {
         return Err(Error::Binary { path });
     }
-    match rewrite(&path, &original, &bytes) {
-        Ok(true) => Ok(()),
-        Ok(false) => Err(Error::Moved),
-        Err(cause) => Err(Error::Unwritable { path, cause }),
-    }
+    if replace(&original, &bytes)? { Ok(()) } else { Err(Error::Moved) }
 }
 
 /// Grants go by a document's path, so a link that has taken its place, or a folder's above it, is not followed.

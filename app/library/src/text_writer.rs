@@ -186,7 +186,7 @@ impl<'a> TextWriter<'a> {
         let mut step = Step { document, ..Step::default() };
         let under_way = self.document.text_write.begin();
         if let Some((source, _)) = &revision.source {
-            text_file::write(&self.view.path, before.source(), source)?;
+            self.write_source(source)?;
         }
         for (basis, source) in &revision.baselines {
             let Some(old) = self.view.baselines.get(*basis).filter(|old| old.document.source() != source) else {
@@ -215,6 +215,15 @@ impl<'a> TextWriter<'a> {
             drop(under_way);
         });
         Ok(step)
+    }
+
+    fn write_source(&self, source: &str) -> Result<(), Error> {
+        let (path, before) = (&self.view.path, self.view.document.source());
+        let Some(origin) = &self.view.origin else { return text_file::write(path, before, source) };
+        text_file::write_by(path, before, source, |expected, bytes| {
+            let written = self.document.library.write_original(path, expected, bytes);
+            written.map_err(|cause| Error::Unavailable(format!("{origin} was not written: {cause}")))
+        })
     }
 
     /// `changes` must be those between the page's baseline and the file, as both are now.

@@ -191,7 +191,7 @@ impl FileView {
     }
 
     pub fn why_not_editable(&self) -> Option<String> {
-        if let Some(origin) = &self.origin {
+        if let Some(origin @ Origin::Web(_)) = &self.origin {
             return Some(format!("This is a copy of {origin}. Change the original instead."));
         }
         self.pdf.as_ref().map(|_| "A PDF cannot be edited. Change the file that it was made from.".to_owned())

@@ -61,6 +61,10 @@ impl Observer for Session {
         self.outbox.post(Notice::PathsChanged(paths.to_vec()));
     }
 
+    fn write_original(&self, copy: &Path, expected: &[u8], bytes: &[u8]) -> Result<bool, String> {
+        self.hosts.replace(copy, expected, bytes)
+    }
+
     fn renamed(&self, from: &Path, to: &Path) {
         tracing::info!(?from, ?to, "renamed");
         self.agents.rename_document(from, to);

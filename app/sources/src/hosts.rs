@@ -22,6 +22,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 const LAST_ROUND: Duration = Duration::from_secs(3);
 const GLANCE: Duration = Duration::from_millis(50);
 
+const NOT_CONNECTED: &str = "Mindle is not connected to its host. Connect, and try again.";
+
 /// For each copy that is being kept in step with its host: what is in the way of that, if anything is.
 pub type LinkStates = HashMap<PathBuf, Option<String>>;
 
@@ -34,7 +36,15 @@ struct Shared {
     on_change: Box<dyn Fn() + Send + Sync>,
 }
 
+/// A new text for the file on the host.
+struct Edit {
+    expected: Vec<u8>,
+    bytes: Vec<u8>,
+    done: mpsc::Sender<Result<bool, String>>,
+}
+
 struct Followed {
+    edits: Vec<Edit>,
     is_wanted: bool,
     problem: Option<String>,
     /// The notes as they were when the follower was last woken for them.
@@ -68,7 +78,8 @@ impl Hosts {
                 known.is_wanted = true;
                 return Ok(copy);
             }
-            let state = Followed { is_wanted: true, problem: None, notes: Arc::default(), wake: wake.clone() };
+            let (edits, notes) = Default::default();
+            let state = Followed { edits, is_wanted: true, problem: None, notes, wake: wake.clone() };
             followed.insert(copy.clone(), state);
         }
         let follower =
@@ -89,6 +100,18 @@ impl Hosts {
             followed.notes = notes.clone();
             followed.wake.notify_one();
         }
+    }
+
+    /// Writes the original, and then the copy. Returns false, with nothing written, if the original is not `expected`.
+    pub fn replace(&self, copy: &Path, expected: &[u8], bytes: &[u8]) -> Result<bool, String> {
+        let (done, on_done) = mpsc::channel();
+        if let Some(followed) = self.0.followed.lock().get_mut(copy) {
+            followed.edits.push(Edit { expected: expected.to_owned(), bytes: bytes.to_owned(), done });
+            followed.wake.notify_one();
+        } else {
+            drop(done);
+        }
+        on_done.recv().unwrap_or_else(|_| Err(NOT_CONNECTED.to_owned()))
     }
 
     /// Stops following a copy, after one more round.
@@ -167,6 +190,7 @@ impl Follower {
             if self.mirror.is_some() || !is_last {
                 self.catch_up(&Progress::default()).await;
             }
+            self.write_edits().await;
             if is_last && self.leave() {
                 return;
             }
@@ -175,6 +199,23 @@ impl Follower {
                 () = self.wake.notified() => {}
                 () = tokio::time::sleep(pause) => {}
             }
+        }
+    }
+
+    /// An edit is never kept for later, when the person would no longer be looking at what it replaces.
+    async fn write_edits(&mut self) {
+        let edits = self.shared.followed.lock().get_mut(&self.copy).map(|it| std::mem::take(&mut it.edits));
+        for edit in edits.into_iter().flatten() {
+            let Some(mirror) = &mut self.mirror else { continue };
+            let result = match mirror.replace(&edit.expected, &edit.bytes).await {
+                Ok(is_written) => Ok(is_written),
+                Err(Failure::File(cause)) => Err(cause),
+                Err(Failure::Link(cause)) => {
+                    self.mirror = None;
+                    Err(format!("{cause} The page will show whether it arrived once the host is back."))
+                }
+            };
+            edit.done.send(result).ok();
         }
     }
 

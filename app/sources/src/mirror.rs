@@ -77,6 +77,21 @@ impl Mirror {
         self.exchange_notes(facts.mode).await
     }
 
+    /// Returns false if the original has moved on, and the copy then has what it holds now.
+    pub async fn replace(&mut self, expected: &[u8], bytes: &[u8]) -> Result<bool, Failure> {
+        let facts = self.link.facts(&self.original).await?.ok_or_else(|| missing(&self.original))?;
+        // To rename over it would need only the folder's permission.
+        self.link.require_writable(&self.original).await?;
+        let is_written = self.link.replace(&self.original, Some(expected), bytes, facts.mode).await?;
+        self.seen_document = None;
+        if is_written {
+            self.copies.write_read_only(&self.origin, &self.copy, bytes).map_err(local)?;
+        } else {
+            self.catch_up(&Progress::default()).await?;
+        }
+        Ok(is_written)
+    }
+
     async fn exchange_notes(&mut self, document_mode: u16) -> Result<(), Failure> {
         let path = path_beside(&self.original);
         let store = self.copies.data.notes_of(&self.copy, &path_beside(&self.copy)).as_private_as(0o600);

@@ -123,6 +123,11 @@ impl Link {
         Ok(Some(bytes))
     }
 
+    pub async fn require_writable(&self, path: &Path) -> Result<(), Failure> {
+        let file = step(path, self.sftp.options().write(true).open(path)).await?;
+        step(path, file.close()).await
+    }
+
     /// Replaces a file in one step. Returns false, with nothing changed, if it no longer holds `expected`.
     pub async fn replace(
         &self,
