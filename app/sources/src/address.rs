@@ -54,6 +54,13 @@ impl Origin {
         if after.starts_with("//") { Self::web(typed) } else { Self::remote(typed) }.map(Some)
     }
 
+    pub fn without_credentials(&self) -> Self {
+        match self {
+            Self::Web(url) => Self::Web(without_credentials(url)),
+            Self::Remote(_) => self.clone(),
+        }
+    }
+
     pub fn host(&self) -> &str {
         match self {
             Self::Web(url) => url.host_str().unwrap_or_default(),

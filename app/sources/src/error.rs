@@ -7,6 +7,8 @@ pub const CANCELLED: &str = "it was cancelled.";
 pub enum Error {
     #[error("{0:?} is not an address that Mindle can open. Give https://host/file, or host:path for a file over SSH.")]
     Address(String),
+    #[error("{0:?} is not a link that Mindle can follow. One looks like mindle://open?path=/folder/plan.md&line=12.")]
+    Link(String),
     #[error("Cannot open {origin}: {cause}")]
     Transfer { origin: String, cause: String },
     #[error("The pasted text is past the limit of {} MB for a document. Split it.", MAX_DOCUMENT_BYTES >> 20)]

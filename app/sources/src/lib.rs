@@ -7,6 +7,7 @@ mod address;
 mod copies;
 mod error;
 mod hosts;
+mod link;
 mod mirror;
 mod progress;
 mod sftp;
@@ -16,6 +17,7 @@ pub use address::{Origin, Remote};
 pub use copies::{Copies, Speaker};
 pub use error::Error;
 pub use hosts::{Hosts, LinkStates};
+pub use link::{Link, LinkTarget, path_of_file_url};
 pub use progress::Progress;
 pub use web::fetch;
 
