@@ -86,7 +86,12 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
             Ok(Outcome { view: opener::open_any(session, &path)?, note: None })
         }),
         Request::OpenOrigin(origin, progress) => {
-            job(Lane::Transfer(origin.to_string()), move |session| opener::open_origin(session, &origin, &progress))
+            // The window's own dialog shows its progress.
+            let arrival = matches!(actor, Actor::Shell(_)).then(|| session.expect_arrival(origin.to_string().as_ref()));
+            job(Lane::Transfer(origin.to_string()), move |session| {
+                let _arrival = arrival;
+                opener::open_origin(session, &origin, &progress)
+            })
         }
         Request::OpenPasted(bytes) => {
             job(Lane::Other, move |session| open_file(session, &actor, &session.copies.of_pasted(&bytes)?))
@@ -96,7 +101,7 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         }
         Request::OpenLog => job(Lane::Other, move |session| open_file(session, &actor, &log::path(&session.data))),
         Request::Restore => job(Lane::Other, |session| {
-            opener::restore(session);
+            crate::restore::restore(session);
             Ok(())
         }),
         Request::Drawn(path) => job(Lane::Path(path.clone()), move |session| {

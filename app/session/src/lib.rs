@@ -3,6 +3,7 @@
 //! A click, a tool call and a subcommand all become a [`Request`]. State comes back as a [`Snapshot`], and what
 //! must be acted on once as a [`Notice`].
 
+mod arrival;
 mod change_sets;
 mod comparing;
 mod crash_guard;
@@ -16,6 +17,7 @@ mod observer;
 mod open;
 mod opener;
 mod request;
+mod restore;
 mod session;
 mod settings;
 mod verdicts;

@@ -15,6 +15,8 @@ pub struct OpenSet {
     pub folders: Vec<PathBuf>,
     /// Each has a tab, whose document is its folder.
     pub sets: Vec<Arc<OpenChangeSet>>,
+    /// Paths and addresses that are still being opened.
+    pub arriving: Vec<PathBuf>,
     pub focus: Focus,
 }
 

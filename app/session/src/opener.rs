@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mindle_library::{DocumentHandle, DocumentId, FileView, FollowedDocument, first_document};
-use mindle_sets::{OpenChangeSet, Record};
+use mindle_sets::OpenChangeSet;
 use mindle_sources::{Origin, Progress};
 
 use crate::change_sets;
@@ -91,48 +91,7 @@ pub fn open_origin(session: &Session, origin: &Origin, progress: &Arc<Progress>)
     Ok(opened?.view())
 }
 
-pub fn restore(session: &Session) {
-    let suspects = session.crash_guard.start();
-    session.inbox.set_seen(&session.layout.saved().unwrap_or_default().visits);
-    for path in &suspects {
-        let problem = format!("Mindle ended while it was opening {path:?}, so that file has been left closed.");
-        session.outbox.post(Notice::Failed(format!("{problem} Open it to try again.")));
-    }
-    for window in session.layout.saved().unwrap_or_default().windows {
-        for folder in window.all_folders().filter(|folder| folder.is_dir()) {
-            add_folder(session, folder);
-        }
-        for path in window.tabs.iter().filter(|path| !suspects.contains(*path)) {
-            reopen(session, path);
-            // A tab that is not in front is not drawn, so it is not to blame for the first frame.
-            if window.active.as_ref() != Some(path) {
-                session.crash_guard.leave(path);
-            }
-        }
-    }
-    // A request must have its bar, also if the app ended before its tab was recorded.
-    for review in session.agents.reviews.pending() {
-        if session.open.lock().tab_at(&review.path).is_none() && !suspects.contains(&review.path) {
-            reopen(session, &review.path);
-        }
-    }
-}
-
-fn reopen(session: &Session, path: &Path) {
-    let path = if path.exists() { Some(path.to_owned()) } else { session.library.later_path(path) };
-    let Some(path) = path else { return };
-    let opened = if path.is_dir() {
-        let ends = Record::load(&session.data, &path).ends;
-        change_sets::open(session, &path, Some(ends), Showing::Restored)
-    } else {
-        open_file(session, &path, Showing::Restored, Access::Person).map(drop)
-    };
-    if let Err(error) = opened {
-        session.outbox.post(Notice::Failed(error.to_string()));
-    }
-}
-
-fn add_folder(session: &Session, folder: &Path) {
+pub fn add_folder(session: &Session, folder: &Path) {
     let mut open = session.open.lock();
     if !open.folders.iter().any(|known| known == folder) {
         open.folders.push(folder.to_owned());

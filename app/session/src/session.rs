@@ -14,6 +14,7 @@ use mindle_storage::log::variant_of;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+use crate::arrival::Arrival;
 use crate::crash_guard::CrashGuard;
 use crate::dispatch::{self, Lane};
 use crate::error::Error;
@@ -64,6 +65,8 @@ pub struct Snapshot {
     pub receipts: Arc<Receipts>,
     pub sendings: Sendings,
     pub inbox: Arc<Inbox>,
+    /// Paths and addresses that are still being opened.
+    pub arriving: Vec<PathBuf>,
     pub serving: Serving,
     pub links_to_hosts: LinkStates,
 }
@@ -82,7 +85,7 @@ pub struct Session {
     pub agents: Agents,
     pub copies: Copies,
     pub inbox: Tracker,
-    me: Weak<Self>,
+    pub(crate) me: Weak<Self>,
     pub(crate) data: DataFolder,
     pub(crate) hosts: Hosts,
     pub(crate) open: Mutex<OpenSet>,
@@ -126,6 +129,12 @@ impl Session {
             self.outbox.post(Notice::Failed(problem));
         }
         self.agents.sent.load();
+    }
+
+    pub(crate) fn expect_arrival(&self, path: &Path) -> Arrival {
+        self.open.lock().arriving.push(path.to_owned());
+        self.outbox.announce();
+        Arrival { session: self.me.clone(), path: path.to_owned() }
     }
 
     pub(crate) fn is_the_app(&self) -> bool {
@@ -174,6 +183,7 @@ impl Session {
             sets: open.sets.iter().map(|set| set.view()).collect(),
             active: open.focus.document,
             folders: open.folders.clone(),
+            arriving: open.arriving.clone(),
             settings: self.settings.get(),
             agents: self.agents.presences(),
             reviews,

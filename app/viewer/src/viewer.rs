@@ -155,10 +155,11 @@ impl Viewer {
             window.catch_up(ctx, &snapshot, &self.shared);
         }
         for view in &snapshot.tabs {
-            let index = self.window_with(Some(view.id));
+            let awaiting = self.windows.iter().position(|window| window.tabs.awaits(&view.path));
+            let index = awaiting.unwrap_or(self.window_with(Some(view.id)));
             let tabs = &mut self.windows[index].tabs;
             if !tabs.has(view.id) {
-                tabs.add(Tab::new(view, &snapshot, &self.shared));
+                tabs.arrive(Tab::new(view, &snapshot, &self.shared), self.focus.is_typing);
             }
         }
         self.shared.shown.get_mut().keep_only_those_of(&snapshot);

@@ -69,7 +69,8 @@ pub struct Window {
 impl Window {
     /// With those of its tabs and folders that the session has open.
     pub fn new(state: &WindowState, shared: &Shared) -> Self {
-        let folders = state.all_folders().filter(|folder| shared.snapshot.folders.contains(folder));
+        let Snapshot { folders: open, arriving, .. } = &shared.snapshot;
+        let folders = state.all_folders().filter(|folder| open.contains(folder) || arriving.contains(folder));
         Self {
             frame: SystemFrame::new(state),
             tabs: Tabs::restored(state, shared),
@@ -100,8 +101,8 @@ impl Window {
         let stored = |path: &PathBuf| path.to_str().map(PathBuf::from);
         let mut folders = self.sidebar.folders().iter().filter_map(stored);
         WindowState {
-            tabs: self.tabs.iter().filter_map(|pane| stored(&pane.view().path)).collect(),
-            active: self.tabs.front().and_then(|pane| stored(&pane.view().path)),
+            tabs: self.tabs.paths().into_iter().filter_map(stored).collect(),
+            active: self.tabs.path_in_front().and_then(stored),
             folder: folders.next(),
             more_folders: folders.collect(),
             position: self.frame.position,

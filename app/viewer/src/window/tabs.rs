@@ -15,6 +15,10 @@ use crate::shared::{Destination, FollowUp, Shared};
 pub struct Tabs {
     panes: Vec<Tab>,
     active: Option<DocumentId>,
+    /// Those of the last run that are still being opened, each with its place.
+    awaited: Vec<(usize, PathBuf)>,
+    /// It comes to the front, unless the person has chosen another by then.
+    awaited_in_front: Option<PathBuf>,
 }
 
 impl Tabs {
@@ -29,7 +33,46 @@ impl Tabs {
         if let Some(view) = state.active.as_ref().and_then(view_of) {
             tabs.activate(view.id);
         }
+        let is_awaited = |path: &PathBuf| shared.snapshot.arriving.contains(path) && view_of(path).is_none();
+        tabs.awaited = state.tabs.iter().cloned().enumerate().filter(|(_, path)| is_awaited(path)).collect();
+        tabs.awaited_in_front = state.active.clone().filter(is_awaited);
         tabs
+    }
+
+    pub fn awaits(&self, path: &Path) -> bool {
+        self.awaited.iter().any(|(_, awaited)| awaited == path)
+    }
+
+    /// With those that are awaited, so that quitting meanwhile loses none.
+    pub fn paths(&self) -> Vec<&PathBuf> {
+        let mut paths: Vec<_> = self.iter().map(|pane| &pane.view().path).collect();
+        for (place, path) in &self.awaited {
+            paths.insert(paths.len().min(*place), path);
+        }
+        paths
+    }
+
+    pub fn path_in_front(&self) -> Option<&PathBuf> {
+        self.awaited_in_front.as_ref().or(self.front().map(|pane| &pane.view().path))
+    }
+
+    /// Adds a tab that the session has opened, in its old place if it was awaited.
+    pub fn arrive(&mut self, pane: Tab, is_typing: bool) {
+        let (document, path) = (pane.id(), pane.view().path.clone());
+        self.add(pane);
+        if let Some(index) = self.awaited.iter().position(|(_, awaited)| *awaited == path) {
+            let (place, _) = self.awaited.remove(index);
+            self.move_to(document, place.saturating_sub(index));
+        }
+        if self.awaited_in_front.take_if(|awaited| *awaited == path).is_some() && !is_typing {
+            self.activate(document);
+        }
+    }
+
+    pub fn move_to(&mut self, document: DocumentId, place: usize) {
+        let Some(index) = self.index_of(Some(document)) else { return };
+        let pane = self.panes.remove(index);
+        self.panes.insert(place.min(self.panes.len()), pane);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Tab> {
@@ -81,6 +124,7 @@ impl Tabs {
     pub fn activate(&mut self, document: DocumentId) {
         if self.has(document) {
             self.active = Some(document);
+            self.awaited_in_front = None;
         }
     }
 
@@ -135,6 +179,10 @@ impl Tabs {
     }
 
     pub fn catch_up(&mut self, ctx: &Context, snapshot: &Snapshot, shared: &Shared) {
+        let may_come =
+            |path: &PathBuf| snapshot.arriving.contains(path) || snapshot.tabs.iter().any(|it| it.path == *path);
+        self.awaited.retain(|(_, path)| may_come(path));
+        self.awaited_in_front.take_if(|path| !may_come(path));
         for index in (0..self.panes.len()).rev() {
             if !self.panes[index].catch_up(ctx, snapshot, shared) {
                 self.remove(index);

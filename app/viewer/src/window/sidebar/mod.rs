@@ -41,7 +41,7 @@ impl Sidebar {
     }
 
     pub fn catch_up(&mut self, snapshot: &Snapshot) {
-        self.folders.retain(|folder| snapshot.folders.contains(folder));
+        self.folders.retain(|folder| snapshot.folders.contains(folder) || snapshot.arriving.contains(folder));
         if self.tab_count != snapshot.tabs.len() {
             self.tab_count = snapshot.tabs.len();
             self.refresh();
