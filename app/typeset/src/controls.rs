@@ -87,3 +87,17 @@ impl Widget for IconButton<'_> {
         })
     }
 }
+
+/// With it, whatever would glide jumps.
+pub fn set_reduces_motion(ctx: &Context, is_reduced: bool) {
+    ctx.data_mut(|data| data.insert_temp(egui::Id::unique("reduces motion"), is_reduced));
+    let usual = egui::Style::default();
+    ctx.all_styles_mut(|style| {
+        style.animation_time = if is_reduced { 0.0 } else { usual.animation_time };
+        style.scroll_animation = if is_reduced { egui::style::ScrollAnimation::none() } else { usual.scroll_animation };
+    });
+}
+
+pub(crate) fn reduces_motion(ctx: &Context) -> bool {
+    ctx.data(|data| data.get_temp(egui::Id::unique("reduces motion"))).unwrap_or(false)
+}

@@ -7,7 +7,7 @@ use mindle_media::{Palette, Token};
 use super::Face;
 use crate::text::Look;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Theme {
     pub is_dark: bool,
     pub page: Color32,
@@ -104,6 +104,14 @@ impl Theme {
         purple: rgb(0xcba6f2),
         amber: rgb(0xe5c07b),
     };
+
+    /// The colour is taken towards the text's until a link in it can be read.
+    pub fn with_accent(&self, wanted: Color32) -> Self {
+        let is_legible =
+            |ink: &Color32| [self.page, self.chrome, self.raised].iter().all(|&on| contrast(*ink, on) >= 4.6);
+        let mut shades = (0..20u8).map(|step| wanted.lerp_to_gamma(self.text, f32::from(step) / 20.0));
+        Self { accent: shades.find(is_legible).unwrap_or(self.accent), ..self.clone() }
+    }
 
     /// The theme that was last applied.
     pub fn of(ctx: &Context) -> &'static Self {
@@ -242,6 +250,17 @@ fn contrast(one: Color32, other: Color32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn any_accent_of_the_system_can_be_read_and_read_on() {
+        for theme in [Theme::LIGHT, Theme::DARK] {
+            for wanted in [0x007aff, 0xffc600, 0x62ba46, 0x8c8c8c, 0x000000, 0xffffff].map(rgb) {
+                let tinted = theme.with_accent(wanted);
+                assert!(contrast(tinted.accent, tinted.page).min(contrast(tinted.accent, tinted.on_accent)) >= 4.5);
+                assert_ne!(tinted.accent, theme.accent);
+            }
+        }
+    }
 
     #[test]
     fn every_ink_is_legible_on_every_ground() {

@@ -19,7 +19,8 @@ impl Glide {
     /// How far it goes in this frame.
     pub fn advance(&mut self, ctx: &Context) -> f32 {
         let share = 1.0 - (-24.0 * ctx.input(|input| input.stable_dt)).exp();
-        let step = if self.left.abs() < 2.0 { self.left } else { self.left * share };
+        let step =
+            if self.left.abs() < 2.0 || crate::controls::reduces_motion(ctx) { self.left } else { self.left * share };
         self.left -= step;
         if self.is_moving() {
             ctx.request_repaint();
