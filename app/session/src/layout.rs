@@ -96,6 +96,8 @@ pub struct Visit {
     pub seen_until: Option<Timestamp>,
     /// The text that was last on screen.
     pub seen: Option<mindle_document::VersionId>,
+    /// Its own size of text, if it has been given one.
+    pub text_percent: Option<u16>,
 }
 
 /// The line at the top of the view.

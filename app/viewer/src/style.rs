@@ -32,3 +32,10 @@ pub fn text_style(settings: &Settings) -> TextStyle {
     let zoom = f32::from(settings.text_percent) / 100.0;
     TextStyle { body: body_face(settings), column, zoom, is_bionic: settings.is_bionic }
 }
+
+/// The next size of text that way.
+pub fn step_text(percent: u16, is_larger: bool) -> u16 {
+    let mut steps = [75, 85, 92, 100, 110, 120, 132, 145, 160].into_iter();
+    let next = if is_larger { steps.find(|&step| step > percent) } else { steps.rfind(|&step| step < percent) };
+    next.unwrap_or(percent)
+}

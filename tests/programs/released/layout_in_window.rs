@@ -28,9 +28,11 @@ fn the_theme_and_the_text_size_go_on_from_where_they_were() {
 
     screen.press("ctrl+shift+t ctrl+equal");
 
-    eventually("the text size changes", || settings()["text_percent"] != 120);
+    let layout = || fs::read_to_string(home.data().join("desk.json")).unwrap().replace(' ', "");
+    eventually("the text is a step larger", || layout().contains(r#""text_percent":132"#));
+    eventually("the theme changes", || settings()["theme"] == "dark");
     let stored = settings();
-    assert_eq!(stored["text_percent"], 132);
+    assert_eq!(stored["text_percent"], 120);
     assert_eq!([&stored["theme"], &stored["font"], &stored["column"]], ["dark", "sans", "medium"]);
     assert_eq!([&stored["name"], &stored["color"]], ["Ada", "#2E9AA6"]);
 }

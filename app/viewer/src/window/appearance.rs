@@ -2,23 +2,28 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
-use mindle_session::{ColumnWidth, FontChoice, Settings, ThemeChoice};
+use mindle_session::{ColumnWidth, FontChoice, ThemeChoice};
 use mindle_typeset::look::Face;
 
 use crate::actions::UiAction;
+use crate::panes::document::DocumentPane;
 use crate::shared::Shared;
+use crate::style::step_text;
 use crate::widgets::{IconButton, choice, label, setting};
 
-const TEXT_PERCENTS: [u16; 9] = [75, 85, 92, 100, 110, 120, 132, 145, 160];
-
-/// Returns whether the action is one that changes the look.
-pub fn perform(action: UiAction, shared: &mut Shared) -> bool {
+/// Returns whether the action is one that changes the look. The size of text is that of the document, if there is one.
+pub fn perform(action: UiAction, document: Option<&mut DocumentPane>, shared: &mut Shared) -> bool {
+    let is_larger = action == UiAction::LargerText;
     let mut settings = shared.settings().clone();
     match action {
         UiAction::NextTheme if settings.theme == ThemeChoice::Sepia => settings.theme = ThemeChoice::Light,
         UiAction::NextTheme if shared.theme.is_dark => settings.theme = ThemeChoice::Sepia,
         UiAction::NextTheme => settings.theme = ThemeChoice::Dark,
-        UiAction::LargerText | UiAction::SmallerText => step_text(&mut settings, action),
+        UiAction::LargerText | UiAction::SmallerText => match document {
+            Some(pane) => pane.reading.size.step(is_larger, &settings),
+            None => settings.text_percent = step_text(settings.text_percent, is_larger),
+        },
+        UiAction::NormalText if let Some(pane) = document => pane.reading.size.own_percent = None,
         UiAction::NormalText => settings.text_percent = 100,
         UiAction::Column(column) => settings.column = column,
         UiAction::ToggleChanges => settings.hides_changes = !settings.hides_changes,
@@ -26,19 +31,14 @@ pub fn perform(action: UiAction, shared: &mut Shared) -> bool {
         UiAction::FoldWhiteSpace => settings.folds_white_space = !settings.folds_white_space,
         _ => return false,
     }
-    shared.change_settings(|old| *old = settings);
+    if settings != *shared.settings() {
+        shared.change_settings(|old| *old = settings);
+    }
     true
 }
 
-fn step_text(settings: &mut Settings, action: UiAction) {
-    let now = settings.text_percent;
-    let mut steps = TEXT_PERCENTS.into_iter();
-    let next =
-        if action == UiAction::LargerText { steps.find(|&step| step > now) } else { steps.rfind(|&step| step < now) };
-    settings.text_percent = next.unwrap_or(now);
-}
-
-pub fn show(ui: &mut Ui, shared: &mut Shared) {
+/// With `document`, the size of text is that one's, and otherwise the usual one.
+pub fn show(ui: &mut Ui, document: Option<&DocumentPane>, shared: &mut Shared) {
     use ColumnWidth::*;
     use FontChoice::*;
     use ThemeChoice::*;
@@ -52,11 +52,20 @@ pub fn show(ui: &mut Ui, shared: &mut Shared) {
         let steps =
             [(Icon::Minus, "Smaller text", UiAction::SmallerText), (Icon::Plus, "Larger text", UiAction::LargerText)];
         for (icon, name, action) in steps {
-            if ui.add(IconButton::new(icon, name).keys(action.keys())).clicked() {
-                step_text(&mut settings, action);
+            if !ui.add(IconButton::new(icon, name).keys(document.and(action.keys()))).clicked() {
+                continue;
+            }
+            if document.is_some() {
+                shared.asked.borrow_mut().push(action);
+            } else {
+                settings.text_percent = step_text(settings.text_percent, action == UiAction::LargerText);
             }
         }
-        label(ui, &format!("{}%", settings.text_percent), Face::UI, shared.theme.muted);
+        let size = match document {
+            Some(pane) => format!("{}%, for this document", pane.reading.size.percent(&settings)),
+            None => format!("{}%", settings.text_percent),
+        };
+        label(ui, &size, Face::UI, shared.theme.muted);
     });
     if settings != *shared.settings() {
         shared.change_settings(|old| *old = settings);

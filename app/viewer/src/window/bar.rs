@@ -53,7 +53,7 @@ impl Bar<'_> {
         intents.append(&mut from_left);
         ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, theme.line());
         menu(&appearance_button, 360.0, |ui| {
-            Frame::new().inner_margin(9).show(ui, |ui| appearance::show(ui, shared));
+            Frame::new().inner_margin(9).show(ui, |ui| appearance::show(ui, self.tabs.active(), shared));
         });
     }
 

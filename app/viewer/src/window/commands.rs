@@ -74,7 +74,7 @@ impl Window {
     }
 
     fn perform(&mut self, ctx: &Context, action: UiAction, shared: &mut Shared) {
-        if appearance::perform(action, shared) {
+        if appearance::perform(action, self.tabs.active_mut(), shared) {
             return;
         }
         // Whatever is asked for next takes the place of an open dialog.

@@ -10,6 +10,7 @@ mod keys;
 mod marks;
 mod pointer;
 mod reading;
+mod text_size;
 mod zoom;
 
 use std::sync::Arc;
@@ -65,6 +66,7 @@ impl DocumentPane {
         let mut reading = Reading::new(view, typography);
         let visit = shared.layout.visits.iter().find(|visit| visit.path == reading.view.path);
         if let Some(visit) = visit {
+            reading.size.own_percent = visit.text_percent;
             reading.return_to(visit.bookmark.as_ref());
             notes.attention.resume(&reading.view, visit, &shared.me());
         }
@@ -99,6 +101,7 @@ impl DocumentPane {
             unread: attention.unread.iter().copied().collect(),
             seen_until: attention.seen_until,
             seen: self.seen,
+            text_percent: self.reading.size.own_percent,
         }
     }
 
@@ -224,6 +227,9 @@ impl DocumentPane {
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Document, ui.is_enabled(), "Document"));
         self.reading.page.scroll_by(super::wheel::distance(ui, self.reading.selector.is_held()));
         keys::follow(ui, &mut self.reading);
+        if response.contains_pointer() {
+            self.reading.size.pinch(ui.input(|input| input.zoom_delta()), shared.settings());
+        }
         self.reading.arrange(ui, shared);
         if self.reading.page.flow.block_count() == 0 {
             empty_state(ui, "This file has nothing to read yet", "Its text will appear here as soon as it is saved.");

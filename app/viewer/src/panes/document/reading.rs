@@ -8,10 +8,11 @@ use egui::{Response, Ui};
 use mindle_document::{Document, Passage, SourceByte};
 use mindle_library::FileView;
 use mindle_session::Bookmark;
-use mindle_typeset::flow::{Gesture, Selector, Typography};
+use mindle_typeset::flow::{Gesture, Selector, TextStyle, Typography};
 use mindle_typeset::links::Base;
 use mindle_typeset::page::Page;
 
+use super::text_size::TextSize;
 use crate::position_map::PositionMap;
 use crate::shared::Shared;
 use crate::style::text_style;
@@ -23,6 +24,7 @@ pub struct Reading {
     pub view: Arc<FileView>,
     pub page: Page,
     pub selector: Selector,
+    pub size: TextSize,
     /// In the text that the changes are from. Only one of the two has a selection.
     removed_selector: Selector,
     /// Where the reader was when the file was cut short, as `command > file` does for a moment, and when that was.
@@ -32,7 +34,8 @@ pub struct Reading {
 impl Reading {
     pub fn new(view: Arc<FileView>, typography: Typography) -> Self {
         let page = Page::new(view.document.clone(), Base::of(&view), typography);
-        Self { view, page, selector: Selector::default(), removed_selector: Selector::default(), lost_place: None }
+        let (selector, removed_selector, size) = Default::default();
+        Self { view, page, selector, size, removed_selector, lost_place: None }
     }
 
     pub fn catch_up(&mut self, view: &Arc<FileView>, positions: &PositionMap) {
@@ -77,7 +80,8 @@ impl Reading {
 
     pub fn arrange(&mut self, ui: &Ui, shared: &Shared) {
         let viewport = ui.max_rect();
-        let style = text_style(shared.settings());
+        let zoom = f32::from(self.size.percent(shared.settings())) / 100.0;
+        let style = TextStyle { zoom, ..text_style(shared.settings()) };
         let form = self.view.document.form();
         let typography = Typography::of_page(style, shared.theme, form, viewport.width(), ui.pixels_per_point());
         let changes = if shared.settings().hides_changes { None } else { self.view.changes.as_ref() };

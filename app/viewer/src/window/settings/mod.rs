@@ -105,7 +105,7 @@ impl SettingsSheet {
                 if let Some(page) = &mut self.agents {
                     return page.show(ui, shared);
                 }
-                appearance::show(ui, shared);
+                appearance::show(ui, None, shared);
                 menu_rule(ui);
                 let is_escaped = self.identity(ui, shared);
                 menu_rule(ui);
