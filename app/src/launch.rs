@@ -15,6 +15,7 @@ use mindle_server::{BindError, Host, Http, Socket};
 use mindle_session::{Session, check_name};
 use mindle_sidecar::USER;
 use mindle_storage::{DataFolder, log};
+use mindle_viewer::Ending;
 use tokio::runtime::Runtime;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
@@ -122,8 +123,14 @@ impl App {
                 self.serve_window(socket, servers_runner, on_window_closed);
             }
         });
+        let server = Ending::new(move || {
+            drop(window_closed);
+            if server.join().is_err() {
+                terminal::tell(&mindle_library::Error::Panicked.to_string());
+            }
+        });
         let mut refusal = None;
-        let shown = mindle_viewer::run(&first_window.unwrap_or_default(), || {
+        let shown = mindle_viewer::run(&first_window.unwrap_or_default(), server.clone(), || {
             match on_opened.recv().ok()? {
                 Ok(failures) => problems.extend(failures),
                 Err(error) => {
@@ -136,8 +143,7 @@ impl App {
             }
             Some(mindle_viewer::Launch { home, session, runner, user, problems })
         });
-        drop(window_closed);
-        server.join().map_err(|_| mindle_library::Error::Panicked)?;
+        server.run();
         if let Some(refusal) = refusal {
             return Err(refusal);
         }

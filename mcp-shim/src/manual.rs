@@ -18,8 +18,10 @@ macro_rules! pages {
     };
 }
 
-const PAGES: &[(&str, &str, &str)] = pages! {
+/// Each with its name, what it is about, and its text.
+pub const PAGES: &[(&str, &str, &str)] = pages! {
     "getting-started.md": "Installing, connecting an agent, and a first note",
+    "mac.md": "The Dock, the command, and what has not been run on a Mac",
     "reading.md": "What Mindle draws, getting around, and settings",
     "sources.md": "PDFs, source files, URLs, the clipboard, SSH and PDF export",
     "keys.md": "Every keyboard shortcut",

@@ -99,6 +99,19 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         Request::OpenOwnPage { name, text } => {
             job(Lane::Other, move |session| open_file(session, &actor, &session.copies.of_own_page(name, &text)?))
         }
+        Request::OpenManual(pages, name) => {
+            job(Lane::Other, move |session| open_file(session, &actor, &session.copies.of_manual(&pages)?.join(name)))
+        }
+        Request::FollowLink(link) => {
+            session.outbox.post(Notice::FollowLink(link));
+            None
+        }
+        Request::Welcome => {
+            if session.layout.is_first() {
+                session.outbox.post(Notice::Welcome);
+            }
+            None
+        }
         Request::OpenLog => job(Lane::Other, move |session| open_file(session, &actor, &log::path(&session.data))),
         Request::Restore => job(Lane::Other, |session| {
             crate::restore::restore(session);

@@ -144,6 +144,7 @@ pub(crate) struct LayoutSaver(Arc<Shared>);
 struct Shared {
     data: DataFolder,
     state: Mutex<State>,
+    is_first: bool,
     /// Held while the file is written.
     writing: Mutex<()>,
 }
@@ -165,7 +166,12 @@ impl LayoutSaver {
             Ok(None) => State::default(),
             Err(damage) => State { damage: Some(damage), ..State::default() },
         };
-        Self(Arc::new(Shared { data, state: Mutex::new(state), writing: Mutex::default() }))
+        Self(Arc::new(Shared { data, is_first: !state.exists, state: Mutex::new(state), writing: Mutex::default() }))
+    }
+
+    /// No earlier run has had a window.
+    pub fn is_first(&self) -> bool {
+        self.0.is_first
     }
 
     pub fn set_aside_damaged(&self) -> Option<String> {

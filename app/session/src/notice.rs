@@ -15,6 +15,9 @@ pub enum Notice {
     /// Files or folders of an open project may have come or gone.
     PathsChanged(Vec<PathBuf>),
     RaiseWindow,
+    FollowLink(mindle_sources::Link),
+    /// This is a first launch, with nothing to open.
+    Welcome,
     /// A request that was submitted has ended. A snapshot taken after this holds its effects.
     Done {
         request: RequestId,

@@ -30,7 +30,13 @@ pub enum Request {
         name: &'static str,
         text: String,
     },
+    /// Pages with their names, which link to each other. The one with that name is shown.
+    OpenManual(Vec<(String, String)>, &'static str),
     OpenLog,
+    /// The window shows the place, or asks first if it is on another machine.
+    FollowLink(mindle_sources::Link),
+    /// The window shows the welcome page, if there has never been a window.
+    Welcome,
     /// Opens again what was open. Files that have gone are passed over, and so is one that ended the last run.
     Restore,
     /// The window has drawn a frame with this file's tab in it, so opening it has done no harm.
@@ -79,6 +85,7 @@ impl Request {
             Self::OpenFile(_) | Self::Open(_) | Self::OpenPasted(_) | Self::OpenOwnPage { .. } | Self::OpenLog => {
                 "open"
             }
+            Self::OpenManual(..) | Self::FollowLink(_) | Self::Welcome => "show",
             Self::OpenChanges(_) => "open changes",
             Self::ActOnSet(..) => "act on changes",
             Self::OpenOrigin(..) => "fetch",

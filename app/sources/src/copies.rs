@@ -95,6 +95,16 @@ impl Copies {
         if path.exists() { Ok(path) } else { write(&self.data, name, text.as_bytes()) }
     }
 
+    /// Returns their folder, which is another for each release.
+    pub fn of_manual(&self, pages: &[(String, String)]) -> Result<PathBuf, Error> {
+        let texts: String = pages.iter().map(|(_, text)| text.as_str()).collect();
+        let folder = self.data.of_key("manual", texts.as_bytes());
+        for (name, text) in pages.iter().filter(|(name, _)| !folder.path().join(name).exists()) {
+            write(&folder, name, text.as_bytes())?;
+        }
+        Ok(folder.path().to_owned())
+    }
+
     /// Fetches a document, and returns the path of its copy.
     pub fn download(&self, url: &Url, progress: &Progress) -> Result<PathBuf, Error> {
         let origin = Origin::Web(url.clone());

@@ -21,6 +21,11 @@ pub enum UiAction {
     Palette,
     Welcome,
     ShowLog,
+    Help,
+    ShowKeys,
+    InstallCommands,
+    RevealFile,
+    CopyLink,
     CloseFolder,
     ForgetHistory,
     Back,
@@ -115,9 +120,21 @@ impl Entry {
         Self { shown_on_linux: 1, ..self }
     }
 
+    pub fn is_offered(&self, is_mac: bool) -> bool {
+        is_mac || self.action != UiAction::InstallCommands
+    }
+
+    pub fn name_on(&self, is_mac: bool) -> &'static str {
+        if self.action == UiAction::RevealFile { name_of_reveal(is_mac) } else { self.name }
+    }
+
     fn keys(&self, is_mac: bool) -> Option<String> {
         self.shortcuts.get(if is_mac { 0 } else { self.shown_on_linux }).map(|shortcut| spell(shortcut, is_mac))
     }
+}
+
+pub const fn name_of_reveal(is_mac: bool) -> &'static str {
+    if is_mac { "Reveal in Finder" } else { "Show in Folder" }
 }
 
 /// A menu's items, in the groups that rules divide.
@@ -155,6 +172,10 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::OpenRemote, "Open over SSH…", &[shifted(Key::O)]),
             ],
             &[
+                entry(UiAction::RevealFile, name_of_reveal(true), &[]),
+                entry(UiAction::CopyLink, "Copy Link to This File", &[]),
+            ],
+            &[
                 entry(UiAction::ExportPdf, "Export PDF…", &[command(Key::P)]),
                 entry(UiAction::ExportPlainPdf, "Export PDF without Notes…", &[]),
             ],
@@ -162,8 +183,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::Settings, "Settings…", &[command(Key::Comma)]),
                 entry(UiAction::Connect, "Connect Agents…", &[]),
                 entry(UiAction::Agents, "Agent Settings…", &[]),
-                entry(UiAction::Welcome, "Welcome Page", &[]),
-                entry(UiAction::ShowLog, "Show Log", &[]),
+                entry(UiAction::InstallCommands, "Install the mindle Command…", &[]),
             ],
             &[
                 entry(UiAction::CloseTab, "Close Tab", &[command(Key::W)]),
@@ -227,7 +247,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::NextChange, "Next Change", &[command(Key::J)]),
                 entry(UiAction::PreviousChange, "Previous Change", &[shifted(Key::J)]),
                 entry(UiAction::FirstChange, "First Change That No Note Asked For", &[]),
-                entry(UiAction::ToggleChanges, "Show or Hide Changes", &[shifted(Key::D)]),
+                entry(UiAction::ToggleChanges, "Show Changes", &[shifted(Key::D)]),
             ],
             &[
                 entry(UiAction::CompareWithVerdict, "Compare with Last Verdict", &[]),
@@ -333,10 +353,36 @@ pub const MENUS: &[Menu] = &[
                     .second_on_linux(),
             ],
             &[
-                entry(UiAction::NextTab, "Next Tab", &[keys(Modifiers::CTRL, Key::Tab)]),
-                entry(UiAction::PreviousTab, "Previous Tab", &[keys(Modifiers::CTRL.plus(Modifiers::SHIFT), Key::Tab)]),
+                // With Shift, most keyboards report a brace.
+                entry(
+                    UiAction::NextTab,
+                    "Next Tab",
+                    &[shifted(Key::CloseBracket), keys(Modifiers::CTRL, Key::Tab), shifted(Key::CloseCurlyBracket)],
+                )
+                .second_on_linux(),
+                entry(
+                    UiAction::PreviousTab,
+                    "Previous Tab",
+                    &[
+                        shifted(Key::OpenBracket),
+                        keys(Modifiers::CTRL.plus(Modifiers::SHIFT), Key::Tab),
+                        shifted(Key::OpenCurlyBracket),
+                    ],
+                )
+                .second_on_linux(),
                 entry(UiAction::MoveTabToWindow, "Move Tab to New Window", &[]),
             ],
+        ],
+    },
+    Menu {
+        title: "Help",
+        groups: &[
+            &[
+                entry(UiAction::Help, "Mindle Help", &[]),
+                entry(UiAction::ShowKeys, "Keyboard Shortcuts", &[]),
+                entry(UiAction::Welcome, "Welcome Page", &[]),
+            ],
+            &[entry(UiAction::ShowLog, "Show Log", &[])],
         ],
     },
 ];

@@ -7,32 +7,47 @@ use mindle_session::WindowState;
 use parking_lot::Mutex;
 
 use crate::Launch;
+use crate::desktop::{self, System};
 use crate::viewer::Viewer;
 use crate::window::builder_of;
 
-struct App(Arc<Mutex<Viewer>>);
+struct App(Arc<Mutex<Viewer>>, Ending);
+
+/// What must be done once before the process ends. When a Mac quits an app, [`run`] never returns.
+#[derive(Clone)]
+pub struct Ending(Arc<Mutex<Option<Work>>>);
+
+type Work = Box<dyn FnOnce() + Send>;
+
+impl Ending {
+    pub fn new(work: impl FnOnce() + Send + 'static) -> Self {
+        Self(Arc::new(Mutex::new(Some(Box::new(work)))))
+    }
+
+    pub fn run(&self) {
+        if let Some(work) = self.0.lock().take() {
+            work();
+        }
+    }
+}
 
 /// Returns when the last window has closed, or with the reason that none could open.
 ///
 /// `launch` is called once the window has been made. If it gives nothing, the window is never shown.
-pub fn run(first: &WindowState, launch: impl FnOnce() -> Option<Launch>) -> Result<(), String> {
+pub fn run(first: &WindowState, ending: Ending, launch: impl FnOnce() -> Option<Launch>) -> Result<(), String> {
     let viewport = builder_of(first);
     let create = |creation: &eframe::CreationContext<'_>| {
         Viewer::prepare(&creation.egui_ctx);
-        let mut viewer = Viewer::new(&creation.egui_ctx, launch().ok_or("there is nothing to show")?);
+        let launch = launch().ok_or("there is nothing to show")?;
+        let mut viewer = Viewer::new(&creation.egui_ctx, launch, Arc::new(System::new(&creation.egui_ctx)));
         let monitors = monitors(creation);
         for window in &mut viewer.windows {
             window.frame.bring_on_screen(&creation.egui_ctx, &monitors);
         }
-        #[cfg(target_os = "macos")]
-        crate::macos::attach(&creation.egui_ctx);
-        Ok(Box::new(App(Arc::new(Mutex::new(viewer)))) as Box<dyn eframe::App>)
+        Ok(Box::new(App(Arc::new(Mutex::new(viewer)), ending)) as Box<dyn eframe::App>)
     };
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
-    #[cfg(target_os = "macos")]
-    return crate::macos::run(options, Box::new(create));
-    #[cfg(not(target_os = "macos"))]
-    eframe::run_native("Mindle", options, Box::new(create)).map_err(|error| error.to_string())
+    desktop::run(options, Box::new(create))
 }
 
 /// In points, the main one first.
@@ -73,5 +88,6 @@ impl eframe::App for App {
 
     fn on_exit(&mut self, _: Option<&eframe::glow::Context>) {
         self.0.lock().finish();
+        self.1.run();
     }
 }

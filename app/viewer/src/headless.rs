@@ -17,7 +17,7 @@ impl Headless {
         let ctx = Context::default();
         Viewer::prepare(&ctx);
         ctx.add_font_provider(std::sync::Arc::new(egui_system_font_provider::SystemFontProvider::new()));
-        Self { viewer: Viewer::new(&ctx, launch), ctx }
+        Self { viewer: Viewer::new(&ctx, launch, std::sync::Arc::new(crate::desktop::System::new(&ctx))), ctx }
     }
 
     /// At two pixels to the point, as on a Mac.

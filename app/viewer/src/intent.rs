@@ -25,6 +25,10 @@ pub enum Intent {
     /// One in a file of a change set.
     FollowLinkOf(Arc<FileView>, String),
     Connect(Origin),
+    /// To that place among the window's tabs.
+    MoveTab(DocumentId, usize),
+    /// It was dragged to that point on the screen.
+    DropTab(DocumentId, egui::Pos2),
     ShowNotes,
     /// Why an action did nothing, or what it did.
     Say(String),

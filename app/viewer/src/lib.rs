@@ -2,14 +2,12 @@
 
 mod actions;
 mod app;
-
 mod cards;
+mod desktop;
 mod headless;
+mod help;
 mod input;
 mod intent;
-#[cfg(target_os = "macos")]
-#[path = "desktop/macos/mod.rs"]
-mod macos;
 mod notifier;
 mod panes;
 mod position_map;
@@ -18,6 +16,7 @@ mod runs;
 mod shared;
 mod shown;
 mod style;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod viewer;
@@ -31,7 +30,8 @@ use std::sync::Arc;
 pub use mindle_runner::Runner;
 use mindle_session::Session;
 
-pub use crate::app::run;
+pub use crate::app::{Ending, run};
+pub use crate::desktop::named_by_the_system;
 pub use crate::headless::Headless;
 pub use crate::style::body_face;
 pub use crate::welcome::welcome_request;

@@ -1,9 +1,5 @@
 //! Telling the person, through the system, that something waits on them while Mindle is not in front.
 
-#[cfg_attr(target_os = "macos", path = "desktop/macos/notification.rs")]
-#[cfg_attr(not(target_os = "macos"), path = "desktop/freedesktop/notification.rs")]
-mod system;
-
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -73,7 +69,7 @@ fn start(worker: Worker) -> Sender<Signal> {
             let (title, text) = describe(&items);
             let (worker, first) = (worker.clone(), items.swap_remove(0));
             std::thread::spawn(move || {
-                if system::is_clicked(&title, &text) {
+                if crate::desktop::is_notification_clicked(&title, &text) {
                     worker.report(Report::ShowItem(first.into()));
                 }
             });

@@ -13,10 +13,14 @@ use mindle_library::{Action, DocumentEdit, DocumentId, Draft, FileView, Text};
 use mindle_notes::{Actor, Change, color_in};
 use mindle_session::{Bookmark, Request, RequestId, SavedLayout, Session, Settings, Snapshot, Subject};
 use mindle_sidecar::{Author, Id, USER};
+use mindle_sources::{Link, LinkTarget};
 use mindle_typeset::look::Theme;
 
+use crate::desktop::Desktop;
 use crate::shown::ShownTexts;
-use crate::worker::Worker;
+use crate::worker::{Report, Worker};
+
+const MAX_RECENT: usize = 12;
 
 /// What the window does once a request has ended.
 pub enum FollowUp {
@@ -49,6 +53,7 @@ pub struct Shared {
     pub snapshot: Snapshot,
     pub runner: Arc<crate::Runner>,
     pub worker: Worker,
+    pub desktop: Arc<dyn Desktop>,
     /// What a part that has no intents of its own asks of the window that is being drawn.
     pub asked: RefCell<Vec<crate::actions::UiAction>>,
     /// The name for this run only.
@@ -98,6 +103,20 @@ impl Shared {
         change(&mut settings);
         self.submit(Request::ChangeSettings(settings));
         self.snapshot.settings = self.session.settings();
+    }
+
+    pub fn reveal(&self, path: PathBuf) {
+        let desktop = self.desktop.clone();
+        self.worker.apart(move |worker| {
+            if let Err(problem) = desktop.reveal(&path) {
+                worker.report(Report::Failed(problem));
+            }
+        });
+    }
+
+    /// The latest first.
+    pub fn recent_files(&self) -> Vec<PathBuf> {
+        self.layout.visits.iter().take(MAX_RECENT).map(|visit| visit.path.clone()).collect()
     }
 
     pub fn open(&self, path: PathBuf) {
@@ -157,6 +176,15 @@ pub fn subject_of(view: &FileView) -> Subject {
         Some(set) => Subject::InSet(set, view.path.clone()),
         None => Subject::Tab(view.id),
     }
+}
+
+/// To the file itself. A line or a note can be added.
+pub fn link_to(view: &FileView) -> Link {
+    let target = match &view.origin {
+        Some(origin) => LinkTarget::Elsewhere(origin.without_credentials()),
+        None => LinkTarget::File(view.path.clone()),
+    };
+    Link { target, line: None, note: None }
 }
 
 /// `None` for a copy, which lies deep in the data folder.

@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 use std::sync::mpsc::Receiver;
 
-use egui::{Context, Ui, ViewportCommand, ViewportId};
+use std::sync::Arc;
+
+use egui::{Context, Pos2, Ui, Vec2, ViewportCommand, ViewportId};
 use mindle_library::DocumentId;
 use mindle_session::{Error, Focus, Notice, Outcome, Request, RequestId, WindowState};
 use mindle_typeset::controls::wake;
@@ -12,12 +14,18 @@ use mindle_typeset::media::Media;
 
 use crate::Launch;
 use crate::actions::UiAction;
+use crate::desktop::Desktop;
 use crate::input::Pacer;
 use crate::notifier::Notifier;
 use crate::shared::{FollowUp, Shared};
 use crate::style::theme_of;
+use crate::surroundings::{Call, Surroundings};
+use crate::welcome::welcome_request;
 use crate::window::{Tab, Window};
 use crate::worker::{Report, Worker};
+
+/// Where the first tab is in a window, so that one which is dropped stays under the pointer.
+const TAB_GRIP: Vec2 = Vec2::new(140.0, 20.0);
 
 pub struct Viewer {
     pub shared: Shared,
@@ -31,6 +39,7 @@ pub struct Viewer {
     drawn: HashSet<DocumentId>,
     reports: Receiver<Report>,
     notifier: Notifier,
+    surroundings: Surroundings,
     is_quitting: bool,
 }
 
@@ -42,7 +51,11 @@ impl Viewer {
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
     }
 
-    pub fn new(ctx: &Context, Launch { session, runner, home, user, problems }: Launch) -> Self {
+    pub fn new(
+        ctx: &Context,
+        Launch { session, runner, home, user, problems }: Launch,
+        desktop: Arc<dyn Desktop>,
+    ) -> Self {
         let woken = ctx.clone();
         runner.board.listen(move || wake(&woken));
         let woken = ctx.clone();
@@ -50,7 +63,7 @@ impl Viewer {
         session.library.prepare_for_window();
         let (worker, reports) = Worker::new(ctx);
         let snapshot = session.snapshot();
-        let theme = theme_of(&snapshot.settings, ctx);
+        let theme = theme_of(&snapshot.settings, None, ctx);
         theme.apply(ctx);
         let shared = Shared {
             layout: session.saved_layout().unwrap_or_default(),
@@ -58,6 +71,7 @@ impl Viewer {
             snapshot,
             runner,
             worker,
+            desktop,
             asked: Default::default(),
             user,
             home,
@@ -78,6 +92,7 @@ impl Viewer {
         let notifier = Notifier::new(&shared.snapshot.inbox);
         Self {
             notifier,
+            surroundings: Surroundings::default(),
             shared,
             windows,
             front: ViewportId::ROOT,
@@ -96,12 +111,6 @@ impl Viewer {
         if ctx.input(|input| input.viewport().close_requested()) && !self.is_quitting {
             self.close_window(ctx);
         }
-        #[cfg(target_os = "macos")]
-        match crate::macos::waiting() {
-            Some(UiAction::Quit) => self.perform(ctx, UiAction::Quit),
-            Some(_) => self.windows[self.window_with(None)].frame.raise(ctx),
-            None => {}
-        }
         while let Ok(report) = self.reports.try_recv() {
             self.handle_report(ctx, report);
         }
@@ -110,6 +119,9 @@ impl Viewer {
         self.take_snapshot(ctx);
         let is_in_front = ctx.input(|input| input.raw.viewports.values().any(|window| window.focused != Some(false)));
         self.notifier.catch_up(&self.shared, is_in_front);
+        for call in self.surroundings.catch_up(ctx, &self.shared, is_in_front) {
+            self.answer(ctx, call);
+        }
         for notice in notices {
             self.handle_notice(ctx, notice);
         }
@@ -117,26 +129,31 @@ impl Viewer {
 
     pub fn show(&mut self, ui: &mut Ui) {
         let cleared_to = self.shared.theme.page;
-        self.shared.theme = theme_of(self.shared.settings(), ui);
+        self.shared.theme = theme_of(self.shared.settings(), self.surroundings.preferences.accent, ui);
         if cleared_to != self.shared.theme.page {
             ui.painter().rect_filled(ui.max_rect(), 0.0, self.shared.theme.page);
         }
         self.shared.theme.apply(ui);
         let Some(window) = self.windows.iter_mut().find(|window| window.frame.id == ui.viewport_id()) else { return };
-        #[cfg(target_os = "macos")]
-        let chosen = if window.frame.id == self.front { crate::macos::deliver(ui, &self.shared) } else { Vec::new() };
-        #[cfg(not(target_os = "macos"))]
-        let chosen = Vec::new();
+        let is_front = window.frame.id == self.front;
+        let chosen = if is_front { self.surroundings.deliver(ui, &self.shared) } else { Vec::new() };
         self.shared.shown.get_mut().begin_frame(ui);
         let for_the_app = window.show(ui, chosen, &mut self.shared);
         self.shared.shown.get_mut().end_frame(ui);
         let focus = Focus { document: window.tabs.active_id(), is_typing: ui.text_edit_focused() };
-        if window.frame.id == self.front && focus != self.focus {
+        if is_front && self.shared.desktop.is_mac() {
+            self.shared.desktop.show_menus(&window.menu_state(ui, &self.shared));
+        }
+        let dropped_tab = window.dropped_tab.take();
+        if is_front && focus != self.focus {
             self.focus = focus;
             self.shared.submit(Request::Focus(focus));
         }
         for action in for_the_app {
             self.perform(ui, action);
+        }
+        if let Some((document, point)) = dropped_tab {
+            self.drop_tab(ui, document, point);
         }
         self.report_drawn();
         self.report_layout();
@@ -211,9 +228,59 @@ impl Viewer {
         wake(ctx);
     }
 
-    /// Closing the last window quits, and its tabs come back at the next launch.
+    /// Moves it to the window at that point on the screen, or to a new one there.
+    fn drop_tab(&mut self, ctx: &Context, document: DocumentId, point: Pos2) {
+        let from = self.window_with(Some(document));
+        if self.windows[from].frame.contains(point) {
+            return;
+        }
+        let is_only_tab = self.windows[from].tabs.iter().count() == 1;
+        self.windows[from].tabs.activate(document);
+        match self.windows.iter().position(|window| window.frame.contains(point)) {
+            Some(to) if let Some(tab) = self.windows[from].tabs.take_active() => {
+                self.windows[to].tabs.add(tab);
+                self.windows[to].tabs.activate(document);
+                self.raise(ctx, to);
+            }
+            None if !is_only_tab => {
+                let window = self.windows[from].new_at(Some((point - TAB_GRIP).into()), true, &self.shared);
+                self.front = window.frame.id;
+                self.windows.push(window);
+            }
+            _ => {}
+        }
+        wake(ctx);
+    }
+
+    fn raise(&mut self, ctx: &Context, index: usize) {
+        self.shared.desktop.unhide();
+        self.windows[index].frame.raise(ctx);
+    }
+
+    fn answer(&mut self, ctx: &Context, call: Call) {
+        let front = self.window_with(None);
+        match call {
+            Call::Quit => self.perform(ctx, UiAction::Quit),
+            Call::Raise => {
+                if self.windows[front].frame.is_put_away {
+                    self.surroundings.forget_new_window();
+                }
+                self.raise(ctx, front);
+            }
+            Call::Link(text) => {
+                self.windows[front].follow_written_link(&text, &self.shared);
+                self.raise(ctx, front);
+            }
+        }
+    }
+
+    /// Closing the last window quits, and its tabs come back at the next launch. On a Mac the app stays, for its agents.
     fn close_window(&mut self, ctx: &Context) {
         let Some(index) = self.windows.iter().position(|window| window.frame.id == ctx.viewport_id()) else { return };
+        if self.windows.len() == 1 && self.shared.desktop.is_mac() {
+            self.windows[0].frame.put_away(ctx);
+            return;
+        }
         if self.windows.len() == 1 {
             self.is_quitting = true;
             return;
@@ -239,7 +306,7 @@ impl Viewer {
             Report::NoDialog(errand) => self.windows[front].ask_for_path(errand),
             Report::ShowItem(item) => {
                 self.windows[front].show_inbox(Some(*item));
-                self.windows[front].frame.raise(ctx);
+                self.raise(ctx, front);
             }
             Report::Said(text) => self.windows[front].messages.say(text),
             Report::Failed(problem) => self.windows[front].messages.report(problem),
@@ -269,7 +336,11 @@ impl Viewer {
                     window.paths_changed(&paths);
                 }
             }
-            Notice::RaiseWindow => self.windows[self.window_with(self.shared.snapshot.active)].frame.raise(ctx),
+            Notice::RaiseWindow => self.raise(ctx, self.window_with(self.shared.snapshot.active)),
+            Notice::FollowLink(link) => self.windows[front].follow_app_link(link, &self.shared),
+            Notice::Welcome => {
+                self.shared.submit(welcome_request());
+            }
             Notice::Done { request, result } => self.follow_up(ctx, request, result),
             Notice::Failed(problem) => self.windows[front].messages.report(problem),
         }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use egui::Context;
@@ -59,6 +60,7 @@ pub enum Lane {
 pub struct Worker {
     queues: Arc<Queues<Lane>>,
     reporter: Reporter,
+    file_dialogs: Arc<AtomicUsize>,
 }
 
 #[derive(Clone)]
@@ -81,7 +83,7 @@ impl Worker {
         let reporter = Reporter { reports: sender, ctx: ctx.clone() };
         let on_panic = reporter.clone();
         let queues = Queues::new(move || on_panic.report(Report::Failed(Error::Panicked.to_string())));
-        (Self { queues: Arc::new(queues), reporter }, reports)
+        (Self { queues: Arc::new(queues), reporter, file_dialogs: Arc::default() }, reports)
     }
 
     pub fn run(&self, lane: Lane, job: impl FnOnce() -> Option<Report> + Send + 'static) {
@@ -93,10 +95,24 @@ impl Worker {
         });
     }
 
-    /// For one of the system's dialogs. Quitting does not wait for it.
-    pub fn ask(&self, dialog: impl FnOnce(&Self) + Send + 'static) {
+    /// For what waits on the person or on another program. Quitting does not wait for it.
+    pub fn apart(&self, work: impl FnOnce(&Self) + Send + 'static) {
         let worker = self.clone();
-        std::thread::spawn(move || dialog(&worker));
+        std::thread::spawn(move || work(&worker));
+    }
+
+    /// The same for one of the system's file dialogs.
+    pub fn ask(&self, dialog: impl FnOnce(&Self) + Send + 'static) {
+        self.file_dialogs.fetch_add(1, Ordering::Relaxed);
+        self.apart(move |worker| {
+            dialog(worker);
+            worker.file_dialogs.fetch_sub(1, Ordering::Relaxed);
+            wake(&worker.reporter.ctx);
+        });
+    }
+
+    pub fn has_file_dialog(&self) -> bool {
+        self.file_dialogs.load(Ordering::Relaxed) > 0
     }
 
     pub fn report(&self, report: Report) {

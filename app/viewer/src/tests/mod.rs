@@ -3,6 +3,7 @@
 mod agents;
 mod closing;
 mod content;
+mod desktop;
 mod finding;
 mod getting_around;
 mod inbox;
@@ -62,6 +63,7 @@ Backups run every night.
 struct Reader {
     harness: Harness<'static, Option<Viewer>>,
     session: Arc<Session>,
+    desktop: Arc<desktop::TestDesktop>,
     path: PathBuf,
     folder: TempDir,
 }
@@ -92,6 +94,9 @@ impl Reader {
         meanwhile(&session, &path);
         session.take_over();
         session.handle(person(), Request::Restore).unwrap();
+        while !session.snapshot().arriving.is_empty() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
         Self::start(session, path, folder, Some("reader"))
     }
 
@@ -111,14 +116,16 @@ impl Reader {
             problems: Vec::new(),
         });
         let builder = Harness::builder().with_size([1100.0, 760.0]).with_step_dt(FRAME_SECONDS).with_max_steps(200);
+        let desktop = Arc::new(desktop::TestDesktop::default());
+        let viewers_desktop = desktop.clone();
         let frame = move |ui: &mut egui::Ui, viewer: &mut Option<Viewer>| {
-            let viewer = viewer.get_or_insert_with(|| Viewer::new(ui, launch.take().unwrap()));
+            let viewer = viewer.get_or_insert_with(|| Viewer::new(ui, launch.take().unwrap(), viewers_desktop.clone()));
             ui.painter().rect_filled(ui.max_rect(), 0.0, viewer.shared.theme.page);
             viewer.catch_up(ui);
             viewer.show(ui);
         };
         let harness = builder.allow_missing_glyphs().with_context_setup(Viewer::prepare).build_ui_state(frame, None);
-        let mut reader = Self { harness, session, path, folder };
+        let mut reader = Self { harness, session, desktop, path, folder };
         reader.settle();
         reader
     }

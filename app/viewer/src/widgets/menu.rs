@@ -11,7 +11,17 @@ pub const ITEM_HEIGHT: f32 = 26.0;
 
 /// The menu that `button` opens. It stays open until an item calls `ui.close()`.
 pub fn menu(button: &Response, width: f32, items: impl FnOnce(&mut Ui)) {
-    Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).gap(4.0).show(|ui| {
+    show(Popup::menu(button).gap(4.0), width, items);
+}
+
+/// The same at the pointer, from the frame in which it `opens`.
+pub fn context_menu(owner: &Response, opens: bool, width: f32, items: impl FnOnce(&mut Ui)) {
+    let popup = Popup::context_menu(owner).id(owner.id.with("context menu"));
+    show(popup.open_memory(opens.then_some(egui::SetOpenCommand::Bool(true))), width, items);
+}
+
+fn show(popup: Popup<'_>, width: f32, items: impl FnOnce(&mut Ui)) {
+    popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(width);
         ui.spacing_mut().item_spacing.y = 0.0;
         let height = ui.content_rect().height() - 80.0;
@@ -48,6 +58,7 @@ pub struct MenuItem<'a> {
     detail: Option<String>,
     tallies: Vec<Tally>,
     is_checked: Option<bool>,
+    has_room_for_tick: bool,
     is_lit: bool,
     depth: usize,
     color: Option<Color32>,
@@ -61,6 +72,7 @@ impl<'a> MenuItem<'a> {
             detail: None,
             tallies: Vec::new(),
             is_checked: None,
+            has_room_for_tick: false,
             is_lit: false,
             depth: 0,
             color: None,
@@ -83,6 +95,11 @@ impl<'a> MenuItem<'a> {
 
     pub fn checked(self, is_checked: bool) -> Self {
         Self { is_checked: Some(is_checked), icon: is_checked.then_some(Icon::Check), ..self }
+    }
+
+    /// So that it lines up with those that can be ticked.
+    pub fn aligned(self) -> Self {
+        Self { has_room_for_tick: true, ..self }
     }
 
     pub fn lit(self, is_lit: bool) -> Self {
@@ -115,8 +132,8 @@ impl Widget for MenuItem<'_> {
         let counted =
             || self.tallies.iter().map(|it| format!("{} {}", it.count, it.meaning)).collect::<Vec<_>>().join(", ");
         response.widget_info(|| match self.is_checked {
-            Some(is_checked) => WidgetInfo::selected(Role::MenuItemCheckBox, true, is_checked, self.text),
-            None if self.tallies.is_empty() => WidgetInfo::labeled(Role::MenuItem, true, self.text),
+            Some(is_checked) => WidgetInfo::selected(Role::MenuItemCheckBox, ui.is_enabled(), is_checked, self.text),
+            None if self.tallies.is_empty() => WidgetInfo::labeled(Role::MenuItem, ui.is_enabled(), self.text),
             None => WidgetInfo::labeled(Role::MenuItem, true, format!("{}: {}", self.text, counted())),
         });
         if response.hovered() || self.is_lit {
@@ -127,7 +144,7 @@ impl Widget for MenuItem<'_> {
         if let Some(icon) = self.icon {
             paint_icon(ui.painter(), pos2(left + 7.0, middle), icon, 14.0, self.color.unwrap_or(theme.muted));
         }
-        if self.icon.is_some() || self.is_checked.is_some() {
+        if self.icon.is_some() || self.is_checked.is_some() || self.has_room_for_tick {
             left += 22.0;
         }
         let fitted = |text: &str, face: Face, width: f32| {

@@ -19,7 +19,7 @@ pub use self::choices::{choice, segments, setting, swatch};
 pub use self::diff::{marked, one_marked_line, word_diff};
 pub use self::field::{Field, Typed};
 pub use self::labels::{chip, copyable, excerpt, label, pill, wrapped};
-pub use self::menu::{ITEM_HEIGHT, MenuItem, Tally, menu, menu_heading, menu_rule};
+pub use self::menu::{ITEM_HEIGHT, MenuItem, Tally, context_menu, menu, menu_heading, menu_rule};
 pub use self::notices::{Tone, empty_state, notice};
 
 pub fn icon(ui: &mut Ui, icon: Icon, size: f32, color: Color32) {

@@ -3,31 +3,29 @@
 use egui::accesskit::Role;
 use egui::scroll_area::ScrollBarVisibility;
 use egui::{
-    Color32, Frame, Margin, PointerButton, Rect, Response, ScrollArea, Sense, Ui, UiBuilder, ViewportCommand,
-    WidgetInfo, pos2, vec2,
+    Color32, CursorIcon, Frame, Margin, PointerButton, Rect, Response, ScrollArea, Sense, Ui, UiBuilder,
+    ViewportCommand, WidgetInfo, pos2, vec2,
 };
 use lucide_icons::Icon;
+use mindle_library::DocumentId;
 use mindle_session::{Panels, Side};
 use mindle_typeset::look::Face;
 
 use super::tab::Tab;
-use super::tabs::Tabs;
-use super::trail::Trail;
-use super::{BAR_HEIGHT, appearance, menus};
+use super::{BAR_HEIGHT, Window, appearance, menus};
 use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::presence;
 use crate::shared::Shared;
-use crate::widgets::{Button, IconButton, menu, paint_focus, row};
+use crate::widgets::{Button, IconButton, context_menu, menu, paint_focus, row};
 
 /// Room for the window's own buttons, which macOS draws over the content.
 const TRAFFIC_LIGHTS: i8 = if cfg!(target_os = "macos") { 80 } else { 8 };
 
 /// What the bar shows of its window.
 pub struct Bar<'a> {
-    pub tabs: &'a Tabs,
+    pub window: &'a Window,
     pub panels: Panels,
-    pub trail: &'a Trail,
 }
 
 impl Bar<'_> {
@@ -53,7 +51,7 @@ impl Bar<'_> {
         intents.append(&mut from_left);
         ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, theme.line());
         menu(&appearance_button, 360.0, |ui| {
-            Frame::new().inner_margin(9).show(ui, |ui| appearance::show(ui, self.tabs.active(), shared));
+            Frame::new().inner_margin(9).show(ui, |ui| appearance::show(ui, self.window.tabs.active(), shared));
         });
     }
 
@@ -83,8 +81,8 @@ impl Bar<'_> {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.spacing_mut().scroll.fade.strength = 1.0;
         ui.spacing_mut().scroll.fade.size = 36.0;
-        if !cfg!(target_os = "macos") {
-            intents.extend(menus::show(ui).map(Intent::Act));
+        if !shared.desktop.is_mac() {
+            menus::show_all(ui, self.window, shared, intents);
         }
         let toggle = match self.panels.side() {
             Side::Files => UiAction::ToggleFiles,
@@ -93,25 +91,27 @@ impl Bar<'_> {
         };
         let sidebar = IconButton::new(Icon::PanelLeft, "Files and outline").on(self.panels.shows_sidebar);
         intents.extend(action_button(ui, sidebar, toggle, true));
-        if self.trail.can_go_back() || self.trail.can_go_forward() {
+        if self.window.trail.can_go_back() || self.window.trail.can_go_forward() {
             let back = IconButton::new(Icon::ChevronLeft, "Back");
-            intents.extend(action_button(ui, back, UiAction::Back, self.trail.can_go_back()));
+            intents.extend(action_button(ui, back, UiAction::Back, self.window.trail.can_go_back()));
             let forward = IconButton::new(Icon::ChevronRight, "Forward");
-            intents.extend(action_button(ui, forward, UiAction::Forward, self.trail.can_go_forward()));
+            intents.extend(action_button(ui, forward, UiAction::Forward, self.window.trail.can_go_forward()));
         }
         ui.add_space(4.0);
         ui.style_mut().always_scroll_the_only_direction = true;
         ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
-            for pane in self.tabs.iter() {
-                intents.extend(self.tab(ui, pane, shared));
+            let mut responses = Vec::new();
+            for pane in self.window.tabs.iter() {
+                responses.push((pane.id(), self.tab(ui, pane, shared, intents)));
             }
+            intents.extend(follow_drag(ui, &responses));
         });
     }
 
-    fn tab(&self, ui: &mut Ui, pane: &Tab, shared: &Shared) -> Option<Intent> {
+    fn tab(&self, ui: &mut Ui, pane: &Tab, shared: &Shared, intents: &mut Vec<Intent>) -> Response {
         let theme = shared.theme;
-        let name = self.tabs.name_of(pane);
-        let is_active = self.tabs.active_id() == Some(pane.id());
+        let name = self.window.tabs.name_of(pane);
+        let is_active = self.window.tabs.active_id() == Some(pane.id());
         let mut job = Face::UI.weight(500.0).job(&name, Color32::PLACEHOLDER);
         job.wrap = egui::text::TextWrapping::truncate_at_width(200.0);
         let galley = ui.painter().layout_job(job);
@@ -119,7 +119,7 @@ impl Bar<'_> {
         let has_news = !pane.news().is_empty() || (is_asked && !is_active);
         let lead = if has_news { 23.0 } else { 11.0 };
         let rect = ui.allocate_space(vec2(lead + galley.size().x + 29.0, 28.0)).1;
-        let response = ui.interact(rect, ui.scope_id().with(pane.id()), Sense::click());
+        let response = ui.interact(rect, ui.scope_id().with(pane.id()), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_active, &name));
 
         let is_hovered = ui.rect_contains_pointer(rect);
@@ -148,10 +148,30 @@ impl Bar<'_> {
         let close = ui.new_child(UiBuilder::new().id_salt(pane.id()).max_rect(room)).add(close);
         let response = response.on_hover_text(pane.view().address());
         if close.clicked() || response.clicked_by(PointerButton::Middle) {
-            return Some(Intent::CloseTab(pane.id()));
+            intents.push(Intent::CloseTab(pane.id()));
+        } else if response.clicked() || response.drag_started() {
+            intents.push(Intent::ShowTab(pane.id()));
         }
-        response.clicked().then_some(Intent::ShowTab(pane.id()))
+        let items = |ui: &mut Ui| menus::of_tab(ui, pane, self.window, shared, intents);
+        context_menu(&response, response.secondary_clicked(), 200.0, items);
+        response
     }
+}
+
+/// A dragged tab goes past each one whose middle the pointer has passed.
+fn follow_drag(ui: &Ui, tabs: &[(DocumentId, Response)]) -> Option<Intent> {
+    let index = tabs.iter().position(|(_, tab)| tab.dragged_by(PointerButton::Primary) || tab.drag_stopped())?;
+    let (document, dragged) = &tabs[index];
+    let pointer = dragged.interact_pointer_pos()?;
+    if dragged.drag_stopped() {
+        // Wayland tells no window where it is.
+        let corner = ui.input(|input| input.viewport().inner_rect)?.min;
+        return Some(Intent::DropTab(*document, corner + pointer.to_vec2()));
+    }
+    ui.set_cursor_icon(CursorIcon::Grabbing);
+    let place = tabs.iter().filter(|(other, tab)| other != document && tab.rect.center().x < pointer.x).count();
+    let is_in_bar = (0.0..2.0 * BAR_HEIGHT).contains(&pointer.y);
+    (is_in_bar && place != index).then_some(Intent::MoveTab(*document, place))
 }
 
 fn action_button(ui: &mut Ui, button: IconButton<'_>, action: UiAction, is_enabled: bool) -> Option<Intent> {

@@ -12,8 +12,9 @@ use super::palette::Palette;
 use super::settings::SettingsSheet;
 use super::{Tab, Window, appearance, export, file_dialog, panels};
 use crate::actions::UiAction;
+use crate::help;
 use crate::intent::Intent;
-use crate::shared::{Destination, FollowUp, Shared, folder_for_dialogs};
+use crate::shared::{Destination, FollowUp, Shared, folder_for_dialogs, link_to};
 use crate::welcome::welcome_request;
 use crate::worker::{Errand, Kind, Report, Worker};
 
@@ -68,6 +69,8 @@ impl Window {
             }
             Intent::FollowLinkOf(view, link) => self.follow_link(ctx, &view, &link, shared),
             Intent::Connect(origin) => self.dialog = Some(Dialog::Address(AddressDialog::connecting(&origin, shared))),
+            Intent::MoveTab(document, index) => self.tabs.move_to(document, index),
+            Intent::DropTab(document, point) => self.dropped_tab = Some((document, point)),
             Intent::ShowNotes => self.panels.shows_notes = true,
             Intent::Say(text) => self.messages.say(text),
         }
@@ -104,6 +107,20 @@ impl Window {
             UiAction::Open | UiAction::OpenFolder => self.choose_files(action == UiAction::OpenFolder, shared),
             UiAction::Welcome => {
                 shared.submit(welcome_request());
+            }
+            UiAction::Help | UiAction::ShowKeys => {
+                shared.submit(help::request(if action == UiAction::Help { help::CONTENTS } else { "keys.md" }));
+            }
+            UiAction::InstallCommands => {
+                let desktop = shared.desktop.clone();
+                shared.worker.apart(move |worker| {
+                    worker.report(desktop.install_commands().map_or_else(Report::Failed, Report::Said));
+                });
+            }
+            UiAction::RevealFile if let Some(tab) = self.tabs.front() => shared.reveal(tab.view().path.clone()),
+            UiAction::CopyLink if let Some(tab) = self.tabs.front() => {
+                ctx.copy_text(link_to(tab.view()).to_string());
+                self.messages.say("The link is on the clipboard.");
             }
             UiAction::ShowLog => {
                 shared.submit(Request::OpenLog);
@@ -169,6 +186,7 @@ impl Window {
         match Link::of(view, link) {
             Link::Outside(url) => ctx.open_url(egui::OpenUrl::new_tab(url)),
             Link::OnHost(origin) => self.follow_intent(ctx, Intent::Connect(origin), shared),
+            Link::ToMindle => self.follow_written_link(link, shared),
             Link::Refused => self.messages.say("Mindle opens only files, web links and mail links."),
             Link::Within(destination) if let Some(pane) = self.tabs.active_mut() => {
                 self.trail.leave(Some(pane));

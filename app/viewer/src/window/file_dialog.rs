@@ -102,7 +102,7 @@ impl PathDialog {
 
     fn carry_out(&self, path: PathBuf, may_replace: bool, worker: &Worker) {
         let errand = self.errand.clone();
-        worker.ask(move |worker| {
+        worker.apart(move |worker| {
             if matches!(errand.kind, Kind::Save { .. }) && !may_replace && path.exists() {
                 worker.report(Report::NoDialog(Errand { taken: Some(path), ..errand }));
             } else {

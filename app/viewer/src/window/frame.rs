@@ -20,6 +20,7 @@ pub struct SystemFrame {
     pub builder: ViewportBuilder,
     pub position: Option<[f32; 2]>,
     pub size: Option<[f32; 2]>,
+    pub is_put_away: bool,
     title: String,
 }
 
@@ -27,7 +28,14 @@ impl SystemFrame {
     pub fn new(state: &WindowState) -> Self {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let id = ViewportId::from_hash_of(COUNT.fetch_add(1, Ordering::Relaxed));
-        Self { id, builder: builder_of(state), position: state.position, size: state.size, title: String::new() }
+        Self {
+            id,
+            builder: builder_of(state),
+            position: state.position,
+            size: state.size,
+            is_put_away: false,
+            title: String::new(),
+        }
     }
 
     pub fn follow(&mut self, ctx: &Context) {
@@ -48,9 +56,29 @@ impl SystemFrame {
         }
     }
 
-    pub fn raise(&self, ctx: &Context) {
+    pub fn raise(&mut self, ctx: &Context) {
+        if self.is_put_away {
+            self.is_put_away = false;
+            ctx.send_viewport_cmd_to(self.id, ViewportCommand::Visible(true));
+        }
         ctx.send_viewport_cmd_to(self.id, ViewportCommand::Minimized(false));
         ctx.send_viewport_cmd_to(self.id, ViewportCommand::Focus);
+    }
+
+    /// In place of closing it.
+    pub fn put_away(&mut self, ctx: &Context) {
+        self.is_put_away = true;
+        ctx.send_viewport_cmd_to(self.id, ViewportCommand::CancelClose);
+        // A full-screen window would leave its space black.
+        ctx.send_viewport_cmd_to(self.id, ViewportCommand::Fullscreen(false));
+        ctx.send_viewport_cmd_to(self.id, ViewportCommand::Visible(false));
+    }
+
+    /// `point` is on the screen.
+    pub fn contains(&self, point: Pos2) -> bool {
+        self.position
+            .zip(self.size)
+            .is_some_and(|(at, size)| Rect::from_min_size(at.into(), size.into()).contains(point))
     }
 
     pub fn ask_for_attention(&self, ctx: &Context) {
@@ -116,12 +144,17 @@ pub fn builder_of(state: &WindowState) -> ViewportBuilder {
     ViewportBuilder { position: state.position.map(Into::into), ..builder }
 }
 
-/// On a Mac it is the bundle's. An empty one keeps eframe from putting its own there.
+/// An empty one keeps eframe from putting its own in place of a bundle's.
 fn icon() -> IconData {
-    if cfg!(target_os = "macos") {
+    if !crate::desktop::takes_icon() {
         return IconData::default();
     }
-    eframe::icon_data::from_png_bytes(include_bytes!("../../../../assets/icon/64.png")).unwrap_or_default()
+    let png: &[u8] = if cfg!(target_os = "macos") {
+        include_bytes!("../../../../assets/icon/256.png")
+    } else {
+        include_bytes!("../../../../assets/icon/64.png")
+    };
+    eframe::icon_data::from_png_bytes(png).unwrap_or_default()
 }
 
 #[cfg(test)]

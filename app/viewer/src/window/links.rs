@@ -2,7 +2,7 @@
 
 use mindle_library::{FileView, first_document};
 use mindle_session::Request;
-use mindle_sources::Origin;
+use mindle_sources::{LinkTarget, Origin};
 use mindle_typeset::links::{Base, fragment, locate, scheme, web_url};
 
 use super::messages::Messages;
@@ -16,6 +16,7 @@ pub enum Link {
     OnHost(Origin),
     /// For the browser or the mail program.
     Outside(String),
+    ToMindle,
     Refused,
 }
 
@@ -23,6 +24,7 @@ impl Link {
     /// A document must not be able to start other programs, so only three schemes leave the app.
     pub fn of(view: &FileView, link: &str) -> Self {
         match (Base::of(view).elsewhere(link), scheme(link).as_deref()) {
+            (_, Some("mindle")) => Self::ToMindle,
             (Some(Origin::Web(url)), _) => Self::Outside(url.into()),
             (Some(remote), _) => Self::OnHost(remote),
             (None, Some("http" | "https" | "mailto")) => Self::Outside(web_url(link)),
@@ -45,6 +47,20 @@ pub fn open_file(from: &FileView, link: &str, shared: &Shared) {
     });
 }
 
+/// It opens no folder, which would let agents in, and reaches no other machine before the person has agreed.
+pub fn follow_app_link(link: mindle_sources::Link, messages: &mut Messages, shared: &Shared) {
+    let destination = match link.note {
+        Some(note) => Destination::Note(note),
+        None => Destination::Fragment(link.line.map(|line| format!("L{line}"))),
+    };
+    match link.target {
+        LinkTarget::File(path) => {
+            shared.submit_then(Request::OpenFile(path), FollowUp::Arrive(destination));
+        }
+        LinkTarget::Elsewhere(origin) => messages.ask_to_open(origin, destination),
+    }
+}
+
 /// The first and the last line of `L100` or `L100-L120`.
 fn lines_in(fragment: &str) -> Option<[usize; 2]> {
     let number = |part: &str| part.trim_start_matches('L').split('C').next()?.parse::<usize>().ok();
@@ -56,6 +72,7 @@ fn lines_in(fragment: &str) -> Option<[usize; 2]> {
 pub fn arrive(pane: &mut DocumentPane, destination: &Destination, messages: &mut Messages) {
     let reading = &mut pane.reading;
     match destination {
+        Destination::Note(id) if reading.view.note(*id).is_none() => messages.say("That note is no longer here."),
         Destination::Note(id) => {
             reading.clear_selection();
             pane.go_to_note(*id);

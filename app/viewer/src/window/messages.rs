@@ -1,18 +1,25 @@
 //! What the window has to say that is about no one file: a strip that stays, or a toast that passes.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Frame, Rect, Ui};
+use mindle_session::Request;
+use mindle_sources::Origin;
 use mindle_typeset::look::{Face, Theme};
 
+use crate::shared::{Destination, FollowUp, Shared};
 use crate::widgets::{Tone, bottom_bar, notice, wrapped};
 
+const MAX_QUESTIONS: usize = 3;
 const TOAST_TIME: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
 pub struct Messages {
     /// Each stays until it is dismissed.
     problems: Vec<String>,
+    /// What a link has named on another machine.
+    to_agree_to: Vec<(Origin, Destination)>,
     toast: Option<Toast>,
 }
 
@@ -32,8 +39,31 @@ impl Messages {
         }
     }
 
-    pub(super) fn show_problems(&mut self, ui: &mut Ui) {
+    /// A later link does not take an earlier one's place, which could be under the pointer.
+    pub(super) fn ask_to_open(&mut self, origin: Origin, destination: Destination) {
+        if self.to_agree_to.len() < MAX_QUESTIONS && self.to_agree_to.iter().all(|(known, _)| *known != origin) {
+            self.to_agree_to.push((origin, destination));
+        }
+    }
+
+    pub(super) fn show_strips(&mut self, ui: &mut Ui, shared: &Shared) {
         self.problems.retain(|problem| notice(ui, Tone::Problem, problem, &["Dismiss"]).is_none());
+        for (origin, destination) in std::mem::take(&mut self.to_agree_to) {
+            let question = format!("A link asks Mindle to connect to {} and open {origin}.", origin.host());
+            match notice(ui, Tone::Information, &question, &["Open it", "Cancel"]) {
+                Some(0) => {
+                    self.say(format!("Connecting to {}…", origin.host()));
+                    shared.submit_then(Request::OpenOrigin(origin, Arc::default()), FollowUp::Arrive(destination));
+                }
+                Some(_) => {}
+                None => self.to_agree_to.push((origin, destination)),
+            }
+        }
+        let arriving = &shared.snapshot.arriving;
+        if let Some(path) = arriving.first() {
+            let others = if arriving.len() > 1 { format!(" and {} more", arriving.len() - 1) } else { String::new() };
+            notice(ui, Tone::Information, &format!("Still opening {}{others}…", path.display()), &[]);
+        }
     }
 
     /// It takes its room from the bottom of `area`, so that it covers nothing. Returns the rest.

@@ -2,6 +2,7 @@
 
 mod address;
 mod appearance;
+mod availability;
 mod bar;
 mod clipboard;
 mod commands;
@@ -46,6 +47,7 @@ use self::tabs::Tabs;
 use self::trail::Trail;
 use crate::actions::UiAction;
 use crate::cards::is_picture;
+use crate::desktop::MenuState;
 use crate::intent::Intent;
 use crate::shared::{Destination, FollowUp, Shared};
 use crate::widgets::region;
@@ -57,6 +59,8 @@ pub struct Window {
     pub frame: SystemFrame,
     pub tabs: Tabs,
     pub messages: Messages,
+    /// It was dragged to that point on the screen, which may be in another window.
+    pub dropped_tab: Option<(DocumentId, egui::Pos2)>,
     panels: Panels,
     sidebar: Sidebar,
     lists: Lists,
@@ -75,6 +79,7 @@ impl Window {
             frame: SystemFrame::new(state),
             tabs: Tabs::restored(state, shared),
             messages: Messages::default(),
+            dropped_tab: None,
             panels: state.panels,
             sidebar: Sidebar::new(folders.cloned().collect()),
             lists: Lists::default(),
@@ -88,6 +93,10 @@ impl Window {
     /// A window like this one and a little to the side of it.
     pub fn new_beside(&mut self, takes_tab: bool, shared: &Shared) -> Self {
         let position = self.frame.position.map(|[x, y]| [x + 28.0, y + 28.0]);
+        self.new_at(position, takes_tab, shared)
+    }
+
+    pub fn new_at(&mut self, position: Option<[f32; 2]>, takes_tab: bool, shared: &Shared) -> Self {
         let state = WindowState { position, size: self.frame.size, panels: self.panels, ..WindowState::default() };
         let mut window = Self::new(&state, shared);
         if takes_tab && let Some(pane) = self.tabs.take_active() {
@@ -163,6 +172,22 @@ impl Window {
         self.lists.previews.keep();
     }
 
+    pub fn menu_state(&self, ui: &Ui, shared: &Shared) -> MenuState {
+        availability::menu_state(self, ui, shared)
+    }
+
+    pub fn follow_app_link(&mut self, link: mindle_sources::Link, shared: &Shared) {
+        self.panels.shows_notes |= link.note.is_some();
+        links::follow_app_link(link, &mut self.messages, shared);
+    }
+
+    pub fn follow_written_link(&mut self, text: &str, shared: &Shared) {
+        match text.parse() {
+            Ok(link) => self.follow_app_link(link, shared),
+            Err(error) => self.messages.report(error.to_string()),
+        }
+    }
+
     pub fn ask_for_path(&mut self, errand: Errand) {
         self.dialog = Some(Dialog::Path(PathDialog::new(errand)));
     }
@@ -228,12 +253,12 @@ impl Window {
         if let Some(Tab::Set(pane)) = self.tabs.front() {
             panels.shows_sidebar = panels::shows_list(pane, whole.width());
         }
-        let bar = Bar { tabs: &self.tabs, panels, trail: &self.trail };
+        let bar = Bar { window: self, panels };
         bar.show(&mut region(ui, "bar", top, Layout::top_down(Align::Min)), shared, &mut intents);
 
         let strips = &mut region(ui, "notices", below, Layout::top_down(Align::Min));
         strips.spacing_mut().item_spacing.y = 0.0;
-        self.messages.show_problems(strips);
+        self.messages.show_strips(strips, shared);
         if let Some(pane) = self.tabs.active() {
             intents.extend(crate::welcome::offer_to_connect(strips, pane.view(), shared));
         }

@@ -1,80 +1,163 @@
-//! The menu bar, and files opened from Finder and the Dock. None of this has been run on a Mac.
+//! A Mac, through AppKit. None of this has been run on one.
 
-mod finder;
+mod hooks;
 mod menu;
+mod notification;
+mod services;
 
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::{Duration, Instant};
 
-use egui::{Context, Event, Ui};
+use egui::{Context, Pos2};
+use objc2::MainThreadMarker;
+use objc2_app_kit::{NSApplication, NSWindow};
+use objc2_foundation::NSString;
 use parking_lot::Mutex;
-use winit::event_loop::EventLoop;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::macos::EventLoopBuilderExtMacOS;
+use winit::platform::pump_events::EventLoopExtPumpEvents;
+use winit::window::WindowId;
 
-use crate::actions::{Entry, UiAction};
-use crate::shared::Shared;
+pub use self::notification::is_clicked as is_notification_clicked;
+use super::{Desktop, DesktopEvent, MenuState};
 
-enum Request {
-    Open(PathBuf),
-    Choose(&'static Entry),
-}
+/// Finder names its files just after the launch.
+const TIME_FOR_FINDER: Duration = Duration::from_millis(500);
 
 /// Finder's request comes before the first window when it is what started the app.
-static REQUESTS: Mutex<Vec<Request>> = Mutex::new(Vec::new());
+static EVENTS: Mutex<Vec<DesktopEvent>> = Mutex::new(Vec::new());
 static CONTEXT: OnceLock<Context> = OnceLock::new();
 
 pub fn run(options: eframe::NativeOptions, create: eframe::AppCreator<'_>) -> Result<(), String> {
-    let event_loop =
-        EventLoop::with_user_event().with_default_menu(false).build().map_err(|error| error.to_string())?;
-    finder::listen();
+    let event_loop = event_loop()?;
     let mut app = eframe::create_native("Mindle", options, create, &event_loop);
     event_loop.run_app(&mut app).map_err(|error| error.to_string())?;
     // eframe keeps its own errors to itself when it is run this way.
     CONTEXT.get().map(drop).ok_or_else(|| "the system gave no window with OpenGL".to_owned())
 }
 
-pub fn attach(ctx: &Context) {
-    CONTEXT.get_or_init(|| ctx.clone());
-    // Without the menu bar, the keys and the palette still reach everything.
-    if let Err(error) = menu::install() {
-        tracing::warn!(%error, "the menu bar was not installed");
+/// The files and links that Finder has started this process for, when it is about to hand over to another.
+pub fn named_by_the_system() -> Vec<PathBuf> {
+    struct Idle;
+    impl ApplicationHandler<eframe::UserEvent> for Idle {
+        fn resumed(&mut self, _: &ActiveEventLoop) {}
+        fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
     }
-}
-
-/// What is waiting to be delivered. A hidden window draws no frame to deliver it in.
-pub fn waiting() -> Option<UiAction> {
-    let action = |request: &Request| if let Request::Choose(entry) = request { entry.action } else { UiAction::Open };
-    REQUESTS.lock().last().map(action)
-}
-
-/// Returns the actions that the window is to perform.
-pub fn deliver(ui: &Ui, shared: &Shared) -> Vec<UiAction> {
-    let mut chosen = Vec::new();
-    let requests = std::mem::take(&mut *REQUESTS.lock());
-    for request in requests {
-        match request {
-            Request::Open(path) => shared.open(path),
-            Request::Choose(entry) if shared.name().is_none() && !entry.action.is_for_text() => {}
-            // The menu has taken keys that belong to the field.
-            Request::Choose(entry) if entry.action.is_for_text() && ui.text_edit_focused() => {
-                ui.input_mut(|input| input.events.extend(key_event(entry)));
-            }
-            Request::Choose(entry) => chosen.push(entry.action),
+    let mut names = Vec::new();
+    let is_from_launchd = std::os::unix::process::parent_id() == 1;
+    if is_from_launchd && let Ok(mut event_loop) = event_loop() {
+        let deadline = Instant::now() + TIME_FOR_FINDER;
+        while EVENTS.lock().is_empty() && Instant::now() < deadline {
+            event_loop.pump_app_events(Some(TIME_FOR_FINDER / 20), &mut Idle);
         }
     }
-    chosen
+    for event in EVENTS.lock().drain(..) {
+        match event {
+            DesktopEvent::Open(path) => names.push(path),
+            DesktopEvent::Link(link) => names.push(link.into()),
+            _ => {}
+        }
+    }
+    names
 }
 
-fn key_event(entry: &Entry) -> Option<Event> {
-    let shortcut = entry.shortcuts.first()?;
-    let (key, modifiers) = (shortcut.logical_key, egui::Modifiers { mac_cmd: true, ..shortcut.modifiers });
-    let press = Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
-    Some(if entry.action == UiAction::Copy { Event::Copy } else { press })
+/// A bundle has its own, in all sizes.
+pub fn takes_icon() -> bool {
+    !std::env::current_exe().is_ok_and(|program| program.with_file_name("").ends_with("Contents/MacOS"))
 }
 
-fn request(request: Request) {
-    REQUESTS.lock().push(request);
+fn event_loop() -> Result<EventLoop<eframe::UserEvent>, String> {
+    services::register_defaults();
+    let event_loop =
+        EventLoop::with_user_event().with_default_menu(false).build().map_err(|error| error.to_string())?;
+    hooks::extend_delegate();
+    Ok(event_loop)
+}
+
+fn post(event: DesktopEvent) {
+    EVENTS.lock().push(event);
     if let Some(ctx) = CONTEXT.get() {
         mindle_typeset::controls::wake(ctx);
+    }
+}
+
+fn application() -> Option<objc2::rc::Retained<NSApplication>> {
+    MainThreadMarker::new().map(NSApplication::sharedApplication)
+}
+
+#[derive(Default)]
+pub struct System {
+    /// The last text that was checked, since each frame asks.
+    checked: Mutex<(String, Vec<Range<usize>>)>,
+}
+
+impl System {
+    /// To be called once there is a window.
+    pub fn new(ctx: &Context) -> Self {
+        CONTEXT.get_or_init(|| ctx.clone());
+        if let Some(main) = MainThreadMarker::new() {
+            NSWindow::setAllowsAutomaticWindowTabbing(false, main);
+            hooks::mend_text_input();
+            menu::install();
+        }
+        Self::default()
+    }
+}
+
+impl Desktop for System {
+    fn is_mac(&self) -> bool {
+        true
+    }
+
+    fn take_events(&self) -> Vec<DesktopEvent> {
+        std::mem::take(&mut EVENTS.lock())
+    }
+
+    fn ask_for_preferences(&self) {
+        post(DesktopEvent::Preferences(services::preferences()));
+    }
+
+    fn show_menus(&self, state: &MenuState) {
+        menu::show(state);
+    }
+
+    fn unhide(&self) {
+        if let Some(application) = application().filter(|application| application.isHidden()) {
+            application.unhide(None);
+        }
+    }
+
+    fn set_badge(&self, count: usize) {
+        let Some(application) = application() else { return };
+        let label = (count > 0).then(|| NSString::from_str(&count.to_string()));
+        application.dockTile().setBadgeLabel(label.as_deref());
+    }
+
+    fn reveal(&self, path: &Path) -> Result<(), String> {
+        services::reveal(path)
+    }
+
+    fn look_up(&self, words: &str, baseline: Pos2) -> Result<(), String> {
+        services::look_up(words, baseline)
+    }
+
+    fn install_commands(&self) -> Result<String, String> {
+        services::install_commands()
+    }
+
+    fn misspellings(&self, text: &str) -> Vec<Range<usize>> {
+        let mut checked = self.checked.lock();
+        if checked.0 != text {
+            *checked = (text.to_owned(), services::misspellings(text));
+        }
+        checked.1.clone()
+    }
+
+    fn guesses(&self, text: &str, word: Range<usize>) -> Vec<String> {
+        services::guesses(text, word)
     }
 }

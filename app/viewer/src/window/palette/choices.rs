@@ -30,8 +30,9 @@ pub fn at_hand(active: Option<&Arc<FileView>>, shared: &Shared) -> Vec<Choice> {
     let mut files: Vec<_> =
         recent.filter(|path| active.is_none_or(|view| view.path != **path)).map(|path| of_file(path, None)).collect();
     let mut choices: Vec<_> = files.drain(..files.len().min(3)).collect();
-    for entry in entries().filter(|entry| entry.action != UiAction::Palette) {
-        let (name, intent) = (entry.name.to_owned(), Intent::Act(entry.action));
+    let is_mac = shared.desktop.is_mac();
+    for entry in entries().filter(|entry| entry.action != UiAction::Palette && entry.is_offered(is_mac)) {
+        let (name, intent) = (entry.name_on(is_mac).to_owned(), Intent::Act(entry.action));
         choices.push(Choice { name, detail: entry.action.keys(), icon: Icon::ChevronRight, intent });
     }
     if let Some(view) = active {

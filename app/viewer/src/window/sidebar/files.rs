@@ -14,7 +14,8 @@ use super::listings::Listings;
 use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::Shared;
-use crate::widgets::{ITEM_HEIGHT, IconButton, MenuItem, Tally, menu_heading};
+use crate::widgets::{ITEM_HEIGHT, IconButton, MenuItem, Tally, context_menu, menu_heading};
+use crate::window::menus::of_path;
 use crate::window::tabs::Tabs;
 
 #[derive(Default)]
@@ -82,7 +83,7 @@ impl FileTree {
             ui.add_space(std::mem::take(&mut skipped));
             let own = listing.waiting.as_ref().filter(|_| tabs.at(&entry.path).is_none());
             let counts = own.unwrap_or(&shared.snapshot.inbox).counts(&entry.path);
-            intent = self.show_row(ui, entry, depth, counts, tabs).or(intent);
+            intent = self.show_row(ui, entry, depth, counts, tabs, shared).or(intent);
             if is_unfolded {
                 intent = self.show_folder(ui, &entry.path, depth + 1, tabs, shared).or(intent);
             }
@@ -98,6 +99,7 @@ impl FileTree {
         depth: usize,
         counts: Counts,
         tabs: &Tabs,
+        shared: &Shared,
     ) -> Option<Intent> {
         let (theme, pane) = (Theme::of(ui), tabs.at(&entry.path));
         let is_unfolded = self.unfolded.contains(&entry.path);
@@ -119,7 +121,9 @@ impl FileTree {
             Tally { count: counts.changed, icon: Icon::Diff, color: theme.success, meaning: "changed" },
         ]);
         let item = item.lit(pane.is_some_and(|pane| Some(pane.id()) == tabs.active_id()));
-        if !ui.push_id(&entry.path, |ui| ui.add(item)).inner.clicked() {
+        let row = ui.push_id(&entry.path, |ui| ui.add(item)).inner;
+        context_menu(&row, row.secondary_clicked(), 180.0, |ui| of_path(ui, &entry.path, !entry.is_folder, shared));
+        if !row.clicked() {
             return None;
         }
         if !entry.is_folder {
