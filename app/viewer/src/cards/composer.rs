@@ -8,7 +8,7 @@ use mindle_sidecar::{Annotation, Id};
 use mindle_typeset::look::Face;
 
 use super::body::BODY_FACE;
-use super::{CardIntent, Drafts, FileContext, Keyboard, SOURCE_FACE, choices, mentions, passage, pictures};
+use super::{CardIntent, Drafts, FileContext, Keyboard, SOURCE_FACE, choices, mentions, passage, pictures, spelling};
 use crate::widgets::{Button, Field, Typed, label, row, wrapped};
 
 const MAX_FIELD_HEIGHT: f32 = 220.0;
@@ -208,6 +208,10 @@ impl Composer<'_> {
         let text = field.text;
         let area = ScrollArea::vertical().id_salt(id).min_scrolled_height(0.0).max_height(MAX_FIELD_HEIGHT);
         let mut typed = area.show(ui, |ui| Field { text: &mut *text, keeps_tab, ..field }.show(ui)).inner;
+        if may_mention && spelling::show(ui, &typed, text, self.file.shared) {
+            self.keyboard.wanted_by = Some(self.card);
+            typed.response.mark_changed();
+        }
         let clicked = mentions::offer(ui, &names);
         if let Some(name) = if is_tabbed { names.first() } else { clicked } {
             mentions::complete(text, name);

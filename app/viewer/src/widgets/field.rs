@@ -20,6 +20,9 @@ pub struct Typed {
     pub response: Response,
     pub is_submitted: bool,
     pub is_escaped: bool,
+    /// Its text as it is drawn, and where.
+    pub galley: std::sync::Arc<egui::Galley>,
+    pub corner: egui::Pos2,
 }
 
 impl<'a> Field<'a> {
@@ -106,9 +109,10 @@ impl<'a> Field<'a> {
                 escape: true,
             })
             .layouter(&mut layouter);
-        let response = ui.add(edit);
+        let output = edit.show(ui);
         ui.ctx().accesskit_node_builder(self.id, |node| node.set_label(self.hint));
-        Typed { response, is_submitted, is_escaped }
+        let (response, galley, corner) = (output.response.response, output.galley, output.galley_pos);
+        Typed { response, is_submitted, is_escaped, galley, corner }
     }
 }
 
