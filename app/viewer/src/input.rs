@@ -5,15 +5,31 @@
 
 use std::collections::VecDeque;
 
-use egui::{Context, Event, ImeEvent, Key, Plugin, RawInput, Ui, ViewportIdMap};
+use egui::{Context, Event, ImeEvent, Key, Plugin, PointerButton, RawInput, Ui, ViewportIdMap};
 
 #[derive(Default)]
 pub struct Pacer {
     queues: ViewportIdMap<VecDeque<Event>>,
     is_composing: bool,
+    is_control_click: bool,
 }
 
 impl Pacer {
+    /// On a Mac, a click with Control is a right-click.
+    fn turn_control_clicks(&mut self, events: &mut [Event]) {
+        for event in events {
+            let Event::PointerButton { button: button @ PointerButton::Primary, pressed, modifiers, .. } = event else {
+                continue;
+            };
+            if *pressed {
+                self.is_control_click = modifiers.ctrl;
+            }
+            if self.is_control_click {
+                *button = PointerButton::Secondary;
+            }
+        }
+    }
+
     /// The Return or Escape that ends a composition belongs to the input method.
     fn drop_composition_keys(&mut self, events: &mut Vec<Event>) {
         let mut was_composing = self.is_composing;
@@ -38,6 +54,9 @@ impl Plugin for Pacer {
 
     fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
         self.drop_composition_keys(&mut input.events);
+        if cfg!(target_os = "macos") {
+            self.turn_control_clicks(&mut input.events);
+        }
         let queue = self.queues.entry(input.viewport_id).or_default();
         queue.extend(input.events.drain(..));
         let count = queue.iter().position(is_turning_point).map_or(queue.len(), |before| before.max(1));

@@ -93,6 +93,11 @@ impl Selector {
             _ => document.paragraph_at(character.unwrap_or(gap)),
         };
 
+        // A menu is about the word under the pointer, unless that is in the selection.
+        if response.secondary_clicked() && !character.is_some_and(|offset| self.range.contains(&offset)) {
+            self.set(unit(if character.is_some() { 2 } else { 1 }));
+            return Some(Gesture::Pressed);
+        }
         let mut gesture = None;
         if is_pressed && response.hovered() {
             let is_near = |last: &Press| {

@@ -9,11 +9,12 @@ use mindle_sidecar::{Annotation, Timestamp};
 use mindle_typeset::look::Face;
 
 use super::{FileContext, note_menu, reactions};
-use crate::widgets::{IconButton, chip, label, menu, row};
+use crate::widgets::{IconButton, chip, context_menu, label, menu, row};
 
 pub struct Byline {
     pub is_unread: bool,
     pub shows_buttons: bool,
+    pub is_right_clicked: bool,
 }
 
 impl Byline {
@@ -29,6 +30,7 @@ impl Byline {
         let (more, react) = row(ui, 22.0, buttons, |ui| self.author(ui, file, post));
         let mut wants_edit = false;
         menu(&more, 220.0, |ui| wants_edit = note_menu::show(ui, file, note, post));
+        context_menu(&more, self.is_right_clicked, 220.0, |ui| wants_edit = note_menu::show(ui, file, note, post));
         menu(&react, 112.0, |ui| reactions::offer(ui, file, note.id, post));
         wants_edit
     }

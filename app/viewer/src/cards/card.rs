@@ -118,7 +118,10 @@ impl<'a> Card<'a> {
     fn byline(&mut self, ui: &mut Ui, note: &Annotation, post: &Post<'_>) {
         let is_latest = note.thread.last().map(|reply| reply.id) == post.message;
         let area = Rect::from_min_size(ui.max_rect().min, [ui.max_rect().width(), self.state.rect.height()].into());
+        // The last byline above the pointer opens its menu last, and only one stays open.
+        let is_below = ui.rect_contains_pointer(self.state.rect.with_min_y(ui.cursor().top() - 8.0));
         let byline = Byline {
+            is_right_clicked: is_below && ui.input(|input| input.pointer.secondary_clicked()),
             is_unread: is_latest && self.state.is_unread,
             shows_buttons: self.state.is_focused || ui.rect_contains_pointer(area.expand(8.0)),
         };

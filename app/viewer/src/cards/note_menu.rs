@@ -6,8 +6,10 @@ use egui::Ui;
 use lucide_icons::Icon;
 use mindle_notes::{Change, Post};
 use mindle_sidecar::{Annotation, LABELS, USER};
+use mindle_sources::Link;
 
 use super::FileContext;
+use crate::shared::link_to;
 use crate::widgets::{MenuItem, menu_heading, menu_rule};
 
 /// Returns whether Edit was chosen.
@@ -17,6 +19,9 @@ pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'
     let wants_edit = is_mine && MenuItem::new("Edit").icon(Icon::Pencil).chosen(ui);
     if !post.text.is_empty() && MenuItem::new("Copy text").icon(Icon::Copy).chosen(ui) {
         ui.copy_text(post.text.to_owned());
+    }
+    if MenuItem::new("Copy link").icon(Icon::Link).chosen(ui) {
+        ui.copy_text(Link { note: Some(note.id), ..link_to(file.view) }.to_string());
     }
     if post.is_for_people && MenuItem::new("Let agents see it").icon(Icon::Send).chosen(ui) {
         file.change(note.id, Change::ShowToAgents { message: post.message });

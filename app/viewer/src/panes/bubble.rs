@@ -16,6 +16,10 @@ pub const COPY: Choice = (UiAction::Copy, "Copy", Icon::Copy);
 
 /// `rects` are the selection's.
 pub fn offer(ui: &Ui, rects: &[Rect], choices: &[Choice]) -> Option<UiAction> {
+    // A right-click's menu offers the same.
+    if egui::Popup::is_any_open(ui) {
+        return None;
+    }
     let (theme, viewport) = (Theme::of(ui), ui.max_rect());
     let (first, last) = (rects.first()?, rects.last()?);
     let (pivot, position) = match first.top() - viewport.top() {

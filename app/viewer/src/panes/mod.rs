@@ -7,6 +7,7 @@ mod keys;
 pub mod notes;
 mod notices;
 pub mod set;
+mod text_menu;
 mod verdict;
 mod wheel;
 

@@ -1,6 +1,7 @@
 //! The window without a display: real files and a real session, driven through egui_kittest.
 
 mod agents;
+mod at_home;
 mod closing;
 mod content;
 mod desktop;

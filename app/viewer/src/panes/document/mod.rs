@@ -254,6 +254,7 @@ impl DocumentPane {
         let figure_intent = page.flow.show_figure_buttons(ui, response.id, &page.sheet);
         page.flow.show_removed(ui, response.id, &page.sheet, &page.removed, &on_removed);
         page.describe_unseen(ui, response.id, false);
+        intents.extend(self.reading.text_menu().show(&response, shared).map(Intent::FollowLink));
         pointer::show_link_target(ui, &response, &self.reading);
         marks::show_scrollbar(ui, &mut self.reading, &self.notes, &self.find, shared);
         self.show_overlays(ui, shared, intents);

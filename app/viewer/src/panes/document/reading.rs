@@ -13,6 +13,7 @@ use mindle_typeset::links::Base;
 use mindle_typeset::page::Page;
 
 use super::text_size::TextSize;
+use crate::panes::text_menu::TextMenu;
 use crate::position_map::PositionMap;
 use crate::shared::Shared;
 use crate::style::text_style;
@@ -112,6 +113,14 @@ impl Reading {
             self.selector.clear();
         }
         gesture.map(|gesture| if matches!(gesture, Gesture::Clicked(_)) { Gesture::Clicked(None) } else { gesture })
+    }
+
+    pub(super) fn text_menu(&self) -> TextMenu<'_> {
+        if let Some((document, range)) = self.removed_selection() {
+            return TextMenu { view: None, document, sheet: &self.page.removed, selection: Some(range) };
+        }
+        let (document, sheet) = (&*self.view.document, &self.page.sheet);
+        TextMenu { view: Some(&self.view), document, sheet, selection: self.selection() }
     }
 
     pub fn is_selecting(&self) -> bool {

@@ -156,6 +156,12 @@ impl SetPage<'_> {
         let in_view = Rangef::new(ui.max_rect().top() + header::HEIGHT, ui.max_rect().bottom());
         let has_chosen_stop = text.show_stops(ui, id, in_view, tells_unasked);
         let offered = text.offer_for_selection(ui);
+        if let Some(response) = ui.read_response(id)
+            && let Some(link) = text.menu(context.map(|context| context.view)).show(&response, self.shared)
+            && let Some(view) = file.row.view()
+        {
+            self.intents.push(Intent::FollowLinkOf(view.clone(), link));
+        }
         if touch.is_some() || has_chosen_stop {
             self.cursor.set(self.files, index);
             ui.request_repaint();

@@ -52,7 +52,7 @@ impl Selection {
         if let Some(pointer) = response.hover_pos().filter(|_| !self.is_held()) {
             side = side_at(body, pointer);
         }
-        if side != self.side && ui.input(|input| input.pointer.primary_pressed()) {
+        if side != self.side && ui.input(|input| input.pointer.any_pressed()) {
             *self = Self { side, selector: Selector::default() };
         }
         let gesture = self.selector.track(ui, response, body.document(side), &body.sheets[side]);

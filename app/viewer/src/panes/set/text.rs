@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use egui::{Id, Rangef, Rect, Sense, Ui};
 use mindle_document::{HunkKind, Passage as InText};
+use mindle_library::FileView;
 use mindle_sets::Row;
 use mindle_typeset::code::{AFTER, BEFORE};
 use mindle_typeset::flow::{Gesture, Mark};
@@ -16,6 +17,7 @@ use super::stops::{self, Stop};
 use crate::actions::UiAction;
 use crate::panes::bubble::{COPY, HIGHLIGHT, NOTE, SUGGEST, offer};
 use crate::panes::change_mark::{ChangeMark, rects_of};
+use crate::panes::text_menu::TextMenu;
 use crate::position_map::PositionMap;
 
 pub struct Text {
@@ -100,6 +102,16 @@ impl Text {
                 self.current = self.stops_in(area.y_range()).into_iter().rfind(is_hit).map(|(index, _)| index);
                 Some(Touch::Clicked(offset.map(|offset| (side, offset))))
             }
+        }
+    }
+
+    pub fn menu<'a>(&'a self, view: Option<&'a FileView>) -> TextMenu<'a> {
+        let (side, _) = self.selection.whole();
+        TextMenu {
+            view: view.filter(|_| side == AFTER),
+            document: self.body.document(side),
+            sheet: &self.body.sheets[side],
+            selection: self.selection.get(&self.body).map(|(_, range)| range),
         }
     }
 
