@@ -13,9 +13,15 @@ use crate::mcp::client;
 #[derive(Parser)]
 #[command(name = "mindle", version, after_help = ENVIRONMENT)]
 pub struct Arguments {
-    /// Files, a folder, URLs, host:path over SSH, or - for stdin; they go to the running app if there is one
+    /// Files, a folder, URLs, host:path over SSH, mindle:// links, or - for stdin; they go to the running app if there is one
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    /// Stay until the app quits, also at a terminal
+    #[arg(long)]
+    pub wait: bool,
+    /// It was started by a command, which will say what to open
+    #[arg(long, hide = true)]
+    pub detached: bool,
     /// Where the MCP socket is
     #[arg(long, global = true, value_name = "PATH")]
     pub socket: Option<PathBuf>,

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use mindle_server::private::{Documents, Request};
-use mindle_sources::{MAX_DOCUMENT_BYTES, Origin, Progress};
+use mindle_sources::{Link, MAX_DOCUMENT_BYTES, Origin, Progress, path_of_file_url};
 
 use crate::launch::{App, absolute_path};
 
@@ -17,6 +17,16 @@ impl App {
     pub fn gather(&self, arguments: &[PathBuf]) -> Result<Documents> {
         let mut documents = Documents::default();
         for argument in arguments {
+            let text = argument.to_str().unwrap_or_default();
+            if Link::is_one(text) {
+                documents.links.push(text.parse::<Link>()?);
+                continue;
+            }
+            // As a desktop names a file.
+            if let Some(path) = path_of_file_url(text) {
+                documents.paths.push(path);
+                continue;
+            }
             match Origin::of_argument(argument)? {
                 Some(Origin::Remote(remote)) => documents.remotes.push(remote),
                 Some(Origin::Web(url)) => documents

@@ -14,16 +14,17 @@ use mindle_server::private::{Documents, Request};
 use mindle_server::{BindError, Host, Http, Socket};
 use mindle_session::{Session, check_name};
 use mindle_sidecar::USER;
+use mindle_sources::Origin;
 use mindle_storage::{DataFolder, log};
 use mindle_viewer::Ending;
 use tokio::runtime::Runtime;
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::oneshot;
 
-use crate::terminal;
+use crate::signals::stop_signal;
+use crate::{detach, terminal};
 
 /// How long an app that holds the lock is given to start listening, or to finish quitting.
-const HANDOVER_TIME: Duration = Duration::from_secs(3);
+const HANDOVER_TIME: Duration = Duration::from_secs(4);
 
 pub struct App {
     pub home: Home,
@@ -82,8 +83,17 @@ impl App {
         Ok(())
     }
 
-    pub fn open_window(mut self, arguments: &[PathBuf]) -> Result<()> {
+    /// At a terminal it returns once the window has them, unless it `stays`.
+    pub fn open(self, arguments: &[PathBuf], stays: bool) -> Result<()> {
         let documents = self.gather(arguments)?;
+        if !stays && std::io::stdout().is_terminal() {
+            return detach::open(&self, documents);
+        }
+        let welcomes = documents.count() == 0;
+        self.open_window(documents, welcomes)
+    }
+
+    pub fn open_window(mut self, mut documents: Documents, welcomes: bool) -> Result<()> {
         let mut problems = Vec::new();
         self.host.has_window = true;
         let deadline = Instant::now() + HANDOVER_TIME;
@@ -95,7 +105,13 @@ impl App {
                     Err(ConnectError::NotRunning { .. }) if Instant::now() < deadline => {
                         std::thread::sleep(HANDOVER_TIME / 100)
                     }
-                    client => return Ok(self.send(&client?, &Request::Open(documents)).map(drop)?),
+                    client => {
+                        if welcomes {
+                            documents = self.gather(&mindle_viewer::named_by_the_system())?;
+                        }
+                        self.send(&client?, &Request::Open(documents))?;
+                        return Ok(());
+                    }
                 },
                 // Reading and taking notes do not need the socket.
                 Err(error) => {
@@ -111,6 +127,7 @@ impl App {
         if let Err(error) = self.take_over() {
             problems.push(error.to_string());
         }
+        mindle_shell::ask_in_background();
         let (session, home, user) = (self.host.session.clone(), self.home.clone(), self.user.clone());
         let first_window = session.saved_layout().and_then(|layout| layout.windows.into_iter().next());
         let runner = Runner::new(session.clone(), home.clone(), true);
@@ -119,7 +136,7 @@ impl App {
         let (window_closed, on_window_closed) = oneshot::channel::<()>();
         // The documents are read while the system makes the window, which takes longer than most of them.
         let server = std::thread::spawn(move || {
-            if opened.send(open_at_launch(&self.host.session, &documents)).is_ok() {
+            if opened.send(open_at_launch(&self.host.session, documents, welcomes)).is_ok() {
                 self.serve_window(socket, servers_runner, on_window_closed);
             }
         });
@@ -177,16 +194,19 @@ impl App {
 }
 
 /// Returns what the window should say, or fails if nothing that was named can be opened.
-fn open_at_launch(session: &Session, documents: &Documents) -> Result<Vec<String>> {
+fn open_at_launch(session: &Arc<Session>, mut documents: Documents, welcomes: bool) -> Result<Vec<String>> {
     let actor = || Actor::Shell(USER.to_owned());
-    let is_first_launch = session.saved_layout().is_none();
     session.handle(actor(), mindle_session::Request::Restore)?;
-    if is_first_launch && documents.count() == 0 {
-        let welcome = session.handle(actor(), mindle_viewer::welcome_request());
-        return Ok(welcome.err().iter().map(ToString::to_string).collect());
+    if welcomes {
+        session.handle(actor(), mindle_session::Request::Welcome)?;
+    }
+    let count = documents.count();
+    // The window does not wait for a host.
+    for remote in documents.remotes.drain(..) {
+        session.submit(actor(), mindle_session::Request::OpenOrigin(Origin::Remote(remote), Arc::default()));
     }
     let failures = documents.open(session);
-    if !failures.is_empty() && failures.len() == documents.count() {
+    if !failures.is_empty() && failures.len() == count {
         bail!("{}", failures.join("\n"));
     }
     Ok(failures)
@@ -208,16 +228,6 @@ async fn serve_until<T>(socket: Option<Socket>, host: Host, runner: Arc<Runner>,
     session.finish();
     terminal::tell_failures(&session);
     stopped
-}
-
-fn stop_signal() -> Result<impl Future<Output = ()> + use<>> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
 }
 
 pub fn has_display() -> bool {

@@ -3,6 +3,7 @@
 mod agent;
 mod arguments;
 mod connect;
+mod detach;
 mod documents;
 mod export;
 mod generated;
@@ -16,6 +17,7 @@ mod merge;
 mod notes;
 mod requests;
 mod review;
+mod signals;
 mod terminal;
 mod wake;
 
@@ -26,12 +28,15 @@ use clap::Parser;
 use mindle_library::Action;
 use mindle_mcp_shim::Home;
 use mindle_notes::{Change, Target};
+use mindle_server::private::Documents;
 
 use crate::arguments::{Arguments, Command};
 use crate::launch::App;
 
 fn main() -> ExitCode {
-    match run(Arguments::parse()) {
+    // macOS may add a process serial number at an app's first launch.
+    let words = std::env::args_os().filter(|word| !word.as_encoded_bytes().starts_with(b"-psn_"));
+    match run(Arguments::parse_from(words)) {
         Ok(code) => code,
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -43,7 +48,15 @@ fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let app = App::new(Home::from_environment(arguments.socket)?, arguments.max_wait)?;
-    let Some(command) = arguments.command else { return app.open_window(&arguments.paths).map(|()| ExitCode::SUCCESS) };
+    let Some(command) = arguments.command else {
+        if arguments.detached {
+            detach::leave_terminal();
+            app.open_window(Documents::default(), false)?;
+        } else {
+            app.open(&arguments.paths, arguments.wait)?;
+        }
+        return Ok(ExitCode::SUCCESS);
+    };
     let done = match command {
         Command::Serve { files, http } => app.serve(&files, http),
         Command::Mcp(command) => app.mcp(command),
@@ -71,7 +84,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Connect { clients, yes } => connect::connect(&app.home, clients, yes),
         Command::Disconnect { clients, .. } => connect::disconnect(&app.home, clients),
         Command::Agent(command) => agent::run(&app, command),
-        Command::Last => last::copy(&app).and_then(|reply| app.open_window(&[reply])),
+        Command::Last => last::copy(&app).and_then(|reply| app.open(&[reply], false)),
         Command::Completions { shell } => generated::completions(shell),
         Command::PackageFiles { folder } => generated::package_files(&folder),
         Command::Watch { wake: true, workspace, tag, connection } => wake::run(&app, workspace, tag, connection),

@@ -1,11 +1,9 @@
 //! `mindle review`: blocks until the person has given a verdict.
 
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
-use std::time::{Duration, Instant};
+use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use mindle_agents::Decision;
 use mindle_mcp_shim::{CallError, Client};
 use mindle_server::private::{Asker, Ends, Judgement, Request};
@@ -13,10 +11,7 @@ use mindle_session::Access;
 use mindle_sidecar::Id;
 
 use crate::launch::{App, has_display};
-use crate::terminal;
-
-/// How long the app is given to start, or to come back after quitting.
-const START_TIME: Duration = Duration::from_secs(15);
+use crate::{detach, terminal};
 
 impl App {
     pub fn review(&self, file: &Path, ends: Ends, message: String) -> Result<ExitCode> {
@@ -55,7 +50,7 @@ impl App {
         let request = Request::Review { id: Id::random(), path, ends, requester, message };
         loop {
             match self.send(&client, &request) {
-                Err(CallError::Disconnected) => match self.connect_soon() {
+                Err(CallError::Disconnected) => match detach::connect_soon(self, || false) {
                     Ok(again) => client = again,
                     Err(_) => return Ok(Judgement::dismissed()),
                 },
@@ -65,31 +60,14 @@ impl App {
     }
 
     fn start_window(&self, path: &Path) -> Result<Client> {
-        let file = (!path.is_dir()).then_some(path);
-        if let Some(file) = file {
-            self.host.session.read(file, Access::Person)?;
+        if !path.is_dir() {
+            self.host.session.read(path, Access::Person)?;
         }
         if !has_display() {
             bail!(
                 "A review needs a window, and there is no display to open one on. Run this where Mindle can be seen."
             );
         }
-        let mut app = Command::new(std::env::current_exe()?);
-        if !self.home.owns_socket_folder {
-            app.arg("--socket").arg(self.home.socket()?);
-        }
-        // In a group of its own, so that it outlives this command and its Ctrl+C.
-        app.args(file).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).spawn()?;
-        self.connect_soon().context("Mindle did not start. Run `mindle` to see why")
-    }
-
-    fn connect_soon(&self) -> Result<Client> {
-        let deadline = Instant::now() + START_TIME;
-        loop {
-            match self.connect() {
-                Err(_) if Instant::now() < deadline => std::thread::sleep(Duration::from_millis(25)),
-                client => return client,
-            }
-        }
+        detach::start(self, true)
     }
 }

@@ -95,8 +95,7 @@ fn the_review_command_starts_the_app_reads_stdin_and_exits_with_the_verdict() {
 
     let first = review();
     screen.wait_for_title("Pasted.md");
-    // Once as the app starts, and once for the request.
-    eventually("the request has come", || home.log().matches("opened").count() == 2);
+    eventually("the request has come", || home.run(&["inbox"]).contains("review"));
     let pasted = home.agent("codex").call("list_open_files", json!({}))["files"][0]["path"].take();
     let cover = Cover::new(&screen);
     cover.wait_until_drawn(&screen, &home, pasted.as_str().unwrap().as_ref());

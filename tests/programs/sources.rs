@@ -63,7 +63,7 @@ fn a_url_that_is_no_document_says_why() {
         (site.url("/huge.md"), "limit of 64 MB"),
         (site.url("/absent.md"), "404"),
         ("ftp://127.0.0.1/plan.md".to_owned(), "not an address"),
-        ("file:///etc/hostname".to_owned(), "not an address"),
+        ("file://elsewhere/plan.md".to_owned(), "not an address"),
     ] {
         assert_says(&home.fail(&["serve", &url]), &[&url, cause]);
     }

@@ -10,7 +10,7 @@ use mindle_notes::{Actor, Showing};
 use mindle_session::{self as session, Access, Error, Session, Subject};
 pub use mindle_sets::Ends;
 use mindle_sidecar::{Id, USER};
-use mindle_sources::{Origin, Remote};
+use mindle_sources::{Link, Origin, Remote};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -23,6 +23,12 @@ use crate::{changes, project, report};
 pub enum Request {
     #[serde(rename = "mindle/open")]
     Open(Documents),
+    /// A command has started the app with nothing to open.
+    #[serde(rename = "mindle/welcome")]
+    Welcome {},
+    /// Answered with whether the app's window is still being made.
+    #[serde(rename = "mindle/awaits-window")]
+    AwaitsWindow {},
     #[serde(rename = "mindle/close")]
     Close { path: PathBuf },
     #[serde(rename = "mindle/list")]
@@ -67,6 +73,8 @@ pub struct Documents {
     pub paths: Vec<PathBuf>,
     /// The app connects to these itself, since it keeps them in step.
     pub remotes: Vec<Remote>,
+    #[serde(default)]
+    pub links: Vec<Link>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -86,7 +94,7 @@ pub struct Judgement {
 
 impl Documents {
     pub fn count(&self) -> usize {
-        self.paths.len() + self.remotes.len()
+        self.paths.len() + self.remotes.len() + self.links.len()
     }
 
     /// Returns a message for each that failed.
@@ -94,7 +102,8 @@ impl Documents {
         let here = self.paths.iter().map(|path| session::Request::Open(path.clone()));
         let origins = self.remotes.iter().map(|remote| Origin::Remote(remote.clone()));
         let there = origins.map(|origin| session::Request::OpenOrigin(origin, Arc::default()));
-        here.chain(there).filter_map(|request| ask(session, request).err()).collect()
+        let links = self.links.iter().map(|link| session::Request::FollowLink(link.clone()));
+        here.chain(there).chain(links).filter_map(|request| ask(session, request).err()).collect()
     }
 }
 
@@ -126,7 +135,13 @@ impl Request {
                 ask(session, session::Request::AskForReview { id, path, ends, requester, message })?;
                 ask(session, session::Request::RaiseWindow)
             }
+            Self::Welcome {} => ask(session, session::Request::Welcome),
+            Self::AwaitsWindow {} => Ok((host.has_window && !session.library.has_window()).into()),
             Self::Open(documents) => {
+                // A host may take long to answer, and the window shows that it is being waited for.
+                if !documents.remotes.is_empty() {
+                    ask(session, session::Request::RaiseWindow)?;
+                }
                 let failures = documents.open(session);
                 ask(session, session::Request::RaiseWindow)?;
                 if failures.is_empty() { Ok(json!({})) } else { Err(failures.join("\n")) }

@@ -34,7 +34,6 @@ pub use crate::app::{Ending, run};
 pub use crate::desktop::named_by_the_system;
 pub use crate::headless::Headless;
 pub use crate::style::body_face;
-pub use crate::welcome::welcome_request;
 
 pub struct Launch {
     pub session: Arc<Session>,
