@@ -1,6 +1,8 @@
 //! Both programs as people and agents run them. Each test has its own home, socket and processes.
 
 mod anchoring;
+#[cfg(target_os = "linux")]
+mod as_on_a_mac;
 mod bad_input;
 mod change_sets;
 mod clients;

@@ -135,3 +135,29 @@ fn with_no_daemon_the_app_goes_on() {
     assert_says(&desktop.home.run(&["inbox"]), &["Anyone?"]);
     desktop.ask(&mut agent, "plan.md", "Still there?");
 }
+
+#[test]
+fn the_dock_hears_the_count_and_with_no_file_manager_on_the_bus_the_folder_is_opened() {
+    let desktop = Desktop::new();
+    let heard = desktop.home.path("../heard");
+    let mut monitor = desktop.on_bus(desktop.home.program("dbus-monitor"));
+    let _monitor = Process(monitor.stdout(File::create(&heard).unwrap()).spawn().unwrap());
+    let has_heard = |words: &[&str]| words.iter().all(|word| fs::read_to_string(&heard).unwrap().contains(word));
+    eventually("it listens", || has_heard(&["NameLost"]));
+    let plan = desktop.home.write("plan.md", PLAN);
+    desktop.home.script("xdg-open", "echo \"opened $1\" >> \"$HOME/heard-too\"");
+    let mut command = desktop.home.with_bin(desktop.on_bus(desktop.home.mindle()));
+    let _app = desktop.screen.open(&desktop.home, command.arg(&plan), "plan.md");
+
+    desktop.ask(&mut desktop.home.agent("codex"), "plan.md", "Which?");
+    desktop.screen.press("ctrl+k");
+    desktop.screen.write("Show in Folder");
+    desktop.screen.press("Return");
+
+    eventually("the count is sent", || has_heard(&["application://mindle.desktop", "int64 1"]));
+    eventually("a file manager is asked", || has_heard(&["ShowItems", &format!("file://{}", plan.display())]));
+    let expected = format!("opened {}\n", plan.parent().unwrap().display());
+    eventually("the folder is opened", || {
+        fs::read_to_string(desktop.home.path("../heard-too")).is_ok_and(|it| it == expected)
+    });
+}

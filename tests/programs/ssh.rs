@@ -237,3 +237,53 @@ fn a_restored_tab_does_not_connect_by_itself() {
 
     assert_eq!(host.clients().len(), 1);
 }
+
+#[test]
+fn an_edit_and_its_undo_are_written_on_the_host_in_the_files_own_form() {
+    let (host, home, screen) = (Host::new(), Home::new(), Screen::new());
+    let text = format!("\u{FEFF}{}", PLAN.replace('\n', "\r\n"));
+    let original = host.home.write("plan.md", &text);
+    fs::set_permissions(&original, fs::Permissions::from_mode(0o640)).unwrap();
+    let _app = screen.open(&home, host.mindle(&home).arg("box:plan.md"), "plan.md");
+
+    screen.edit("Backups", "No backups.");
+
+    let edited = text.replace("Backups run every night.", "No backups.");
+    eventually("the host has it", || fs::read_to_string(&original).unwrap() == edited);
+    assert_eq!(original.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    home.wait_for_log("edit");
+    screen.press("Escape ctrl+z");
+    eventually("the host has the first text", || fs::read_to_string(&original).unwrap() == text);
+}
+
+#[test]
+fn an_edit_does_not_overwrite_what_the_host_has_and_the_page_has_not_shown() {
+    let (host, home, screen) = (Host::new(), Home::new(), Screen::new());
+    let original = host.home.write("plan.md", PLAN);
+    // A change that keeps the length and the time is one that polling cannot see, once it has looked twice.
+    let time = original.metadata().unwrap().modified().unwrap();
+    let _app = screen.open(&home, host.mindle(&home).arg("box:plan.md"), "plan.md");
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    let unseen = PLAN.replace("night", "month");
+    fs::write(&original, &unseen).unwrap();
+    fs::File::open(&original).unwrap().set_modified(time).unwrap();
+
+    screen.edit("Backups", "No backups.");
+
+    home.wait_for_log("Moved");
+    assert_eq!(fs::read_to_string(&original).unwrap(), unseen);
+    eventually("what was typed is kept", || home.has_draft("No backups."));
+}
+
+#[test]
+fn the_window_is_there_while_the_host_has_yet_to_answer() {
+    let (host, home, screen) = (Host::new(), Home::new(), Screen::new());
+    host.home.write("plan.md", PLAN);
+    let server = Pid::from_child(&host.server.as_ref().unwrap().0);
+    kill_process(server, Signal::STOP).unwrap();
+
+    let _app = screen.open(&home, host.mindle(&home).arg("box:plan.md"), "Mindle");
+
+    kill_process(server, Signal::CONT).unwrap();
+    screen.wait_for_title("plan.md");
+}

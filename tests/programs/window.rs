@@ -163,3 +163,42 @@ fn a_first_launch_with_no_file_opens_the_welcome_page() {
     let welcome = fs::read_to_string(home.data().join("Welcome.md")).unwrap();
     assert_says(&welcome, &["mindle connect", "<kbd>Ctrl</kbd>"]);
 }
+
+#[test]
+fn a_tab_is_dragged_out_to_a_window_of_its_own_and_back() {
+    let (home, screen) = (Home::new(), Screen::new());
+    let paths = ["one.md", "two.md"].map(|name| home.write(name, PLAN));
+    let _app = screen.open(&home, home.mindle().args(&paths), "two.md");
+    let run = |words: &str| screen.xdotool(&words.split(' ').collect::<Vec<_>>()).unwrap();
+    let tabs = || {
+        let layout = fs::read(home.data().join("desk.json")).unwrap_or_default();
+        let layout: serde_json::Value = serde_json::from_slice(&layout).unwrap_or_default();
+        let windows = layout["windows"].as_array().cloned().unwrap_or_default();
+        (Vec::from_iter(windows.iter().map(|window| window["tabs"].clone())), layout["windows"][0]["size"][0].clone())
+    };
+    // The first tab, in steps that the window can follow.
+    let drag_to = |point: &str| {
+        run("getactivewindow mousemove --window %1 100 21 sleep 0.3 mousedown 1 sleep 0.3 mousemove_relative 0 60");
+        run(&format!("sleep 0.3 mousemove {point} sleep 0.3 mouseup 1"));
+    };
+    run("getactivewindow windowmove 0 0 windowsize 600 400");
+    eventually("it is small", || tabs().1 == 600.0);
+
+    drag_to("800 500");
+    eventually("there are two", || tabs().0 == [json!([paths[1]]), json!([paths[0]])]);
+    screen.wait_for_title("one.md");
+    drag_to("300 200");
+
+    eventually("it is back", || tabs().0[0] == json!([paths[1], paths[0]]));
+}
+
+#[test]
+fn a_link_on_the_command_line_shows_its_file() {
+    let (home, screen, _, _app) = Screen::reading();
+    let other = home.write("o t.md", PLAN);
+
+    home.run(&[&format!("mindle://open?path={}&line=3", other.display()).replace(' ', "%20")]);
+
+    screen.wait_for_title("o t.md");
+    assert_says(&home.fail(&["mindle://approve?path=/plan.md"]), &["not a link"]);
+}
