@@ -16,6 +16,7 @@ import tempfile
 from pathlib import Path
 
 from licences import PROJECT, third_party
+from release import sign
 
 HERE = Path(__file__).resolve().parent
 ICONS = PROJECT / "assets" / "icon"
@@ -74,8 +75,7 @@ class Packager:
         versions = {"CFBundleVersion": self.version, "CFBundleShortVersionString": self.version}
         write(contents / "Info.plist", plistlib.dumps(plistlib.loads((HERE / "Info.plist").read_bytes()) | versions))
         if sys.platform == "darwin":
-            for signed in [contents / "MacOS/mindle-mcp", bundle]:
-                output("codesign", "--force", "--sign", "-", signed)
+            sign(bundle, os.environ.get("MINDLE_SIGNING_IDENTITY"))
         return bundle
 
     def deb(self) -> Path:

@@ -96,6 +96,8 @@ class Packages(unittest.TestCase):
         types = {it for kind in plist["CFBundleDocumentTypes"] for it in kind["LSItemContentTypes"]}
         self.assertLessEqual({"com.adobe.pdf", plist["UTImportedTypeDeclarations"][0]["UTTypeIdentifier"]}, types)
 
+        self.assertEqual(plist["CFBundleURLTypes"][0]["CFBundleURLSchemes"], ["mindle"])
+
         icon, widths = (contents / "Resources" / plist["CFBundleIconFile"]).read_bytes(), {}
         self.assertEqual(struct.unpack_from(">4sI", icon), (b"icns", len(icon)))
         rest = icon[8:]
