@@ -123,6 +123,9 @@ impl Document {
     }
 
     pub(crate) fn surroundings(&self, passage: &Passage) -> Quote {
+        if let Some(quote) = self.surroundings_without_heads(passage) {
+            return quote;
+        }
         let (text, Range { start, end }) = (self.layer(passage.layer), passage.range.clone());
         let far_start = text[..start].char_indices().nth_back(CONTEXT_CHARS - 1).map_or(0, |(at, _)| at);
         let far_end = text[end..].char_indices().nth(CONTEXT_CHARS).map_or(text.len(), |(at, _)| end + at);
