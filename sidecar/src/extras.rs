@@ -2,14 +2,35 @@
 //!
 //! It lies among the unknown keys, which every reader keeps, so a value of another shape refuses no file.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::values::Unknown;
 
 const CHOICES: &str = "choices";
 const FOR_PEOPLE: &str = "forPeople";
+const IMPORTED_FROM: &str = "importedFrom";
+const REGION: &str = "region";
+
+/// A part of a PDF's page, in whole points from its top left corner. The note's quote is a line beside it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Region {
+    /// Left, top, right and bottom.
+    pub rect: [i32; 4],
+    /// Where that line started, so that the region can move with it.
+    pub line_at: [i32; 2],
+    /// The path of a picture of it, on the machine where the note was made.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<String>,
+}
 
 pub trait Extras {
+    /// The name of the file that it came from, whose word for its author is all that there is.
+    fn imported_from(&self) -> Option<&str>;
+    fn set_imported_from(&mut self, name: &str);
+    fn region(&self) -> Option<Region>;
+    fn set_region(&mut self, region: Option<&Region>);
     /// The short answers that its question offers.
     fn choices(&self) -> Vec<&str>;
     fn set_choices(&mut self, choices: &[String]);
@@ -19,6 +40,25 @@ pub trait Extras {
 }
 
 impl Extras for Unknown {
+    fn imported_from(&self) -> Option<&str> {
+        self.get(IMPORTED_FROM)?.as_str()
+    }
+
+    fn set_imported_from(&mut self, name: &str) {
+        self.insert(IMPORTED_FROM.to_owned(), name.into());
+    }
+
+    fn region(&self) -> Option<Region> {
+        Region::deserialize(self.get(REGION)?).ok()
+    }
+
+    fn set_region(&mut self, region: Option<&Region>) {
+        match region.and_then(|region| serde_json::to_value(region).ok()) {
+            Some(region) => self.insert(REGION.to_owned(), region),
+            None => self.remove(REGION),
+        };
+    }
+
     fn choices(&self) -> Vec<&str> {
         self.get(CHOICES).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).collect()
     }

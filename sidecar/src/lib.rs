@@ -16,7 +16,7 @@ mod values;
 
 pub use annotation::{Anchor, Annotation, Assignment, Message, Reaction, Removed, Resolution, Stamp, Suggestion};
 pub use error::{Error, FormatError};
-pub use extras::Extras;
+pub use extras::{Extras, Region};
 pub use fingerprint::fingerprint;
 pub use merge::{merge, revert};
 pub use rewrite::rewrite;

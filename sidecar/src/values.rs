@@ -26,6 +26,12 @@ impl Id {
         Self(Uuid::from_u128(self.0.as_u128().wrapping_add(1)))
     }
 
+    /// The same for the same words.
+    pub fn of_words(words: &str) -> Self {
+        let half = |salt: &str| crate::fingerprint(format!("{salt}{words}").as_bytes());
+        Self(Uuid::from_u64_pair(half("high"), half("low")))
+    }
+
     pub fn random() -> Self {
         Self(Uuid::new_v4())
     }
