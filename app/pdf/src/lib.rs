@@ -1,7 +1,12 @@
 //! A PDF's text in reading order, and its pages as pixels. Positions are in points from a page's top left corner.
 
+mod annotate;
+mod area;
+mod comments;
 mod fonts;
 mod glyphs;
+mod navigation;
+mod objects;
 mod order;
 mod text;
 
@@ -16,11 +21,17 @@ use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use rayon::prelude::*;
 
+pub use self::annotate::{Markup, Shape, annotated};
+pub use self::area::Area;
+pub use self::comments::{Comment, Thread};
+pub use self::navigation::{Heading, Link, Navigation, Target};
 pub use self::text::{Letter, Line, Page};
 
 pub const MAX_PAGES: usize = 10_000;
 /// Pages that are read together share their parsed fonts.
 const PAGES_AT_ONCE: usize = 64;
+/// Of the longer side of a page from which a region is cut.
+const REGION_PIXELS: f32 = 2400.0;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Error {
@@ -32,15 +43,36 @@ pub enum Error {
     Damaged,
     #[error("is past the limit of {MAX_PAGES} pages. Split it into smaller files")]
     TooManyPages,
+    #[error("is encrypted, and a copy with notes would lose that. Save a copy without encryption, and open that")]
+    Restricted,
+    #[error("is damaged in a way that Mindle can show but not copy. Save it again from another program")]
+    NotCopied,
 }
 
 pub struct Pdf {
     file: hayro_syntax::Pdf,
     pages: Vec<Page>,
+    has_text: bool,
+    navigation: Navigation,
 }
 
 impl Pdf {
     pub fn read(bytes: Vec<u8>) -> Result<Self, Error> {
+        let Self { file, .. } = Self::open(bytes)?;
+        let pages = file.pages().par_chunks(PAGES_AT_ONCE).flat_map_iter(|pages| {
+            let cache = InterpreterCache::new();
+            let read = |page| {
+                let lines = catch_unwind(AssertUnwindSafe(|| order::in_reading_order(glyphs::lines_of(page, &cache))));
+                Page::new(page.render_dimensions().into(), lines.unwrap_or_default())
+            };
+            pages.iter().map(read).collect::<Vec<_>>()
+        });
+        let navigation = catch_unwind(AssertUnwindSafe(|| Navigation::of(&file))).unwrap_or_default();
+        Ok(Self { pages: pages.collect(), file, has_text: true, navigation })
+    }
+
+    /// With no text and no outline, which is quick, and enough to draw its pages.
+    pub fn open(bytes: Vec<u8>) -> Result<Self, Error> {
         // A bug in the parser must not take the notes' server with it.
         let loaded = catch_unwind(|| hayro_syntax::Pdf::new(bytes)).map_err(|_| Error::Damaged)?;
         let file = loaded.map_err(|error| match error {
@@ -53,15 +85,40 @@ impl Pdf {
             1..=MAX_PAGES => {}
             _ => return Err(Error::TooManyPages),
         }
-        let pages = file.pages().par_chunks(PAGES_AT_ONCE).flat_map_iter(|pages| {
-            let cache = InterpreterCache::new();
-            let read = |page| {
-                let lines = catch_unwind(AssertUnwindSafe(|| order::in_reading_order(glyphs::lines_of(page, &cache))));
-                Page::new(page.render_dimensions().into(), lines.unwrap_or_default())
-            };
-            pages.iter().map(read).collect::<Vec<_>>()
-        });
-        Ok(Self { pages: pages.collect(), file })
+        let pages = file.pages().iter().map(|page| Page::new(page.render_dimensions().into(), Vec::new())).collect();
+        Ok(Self { pages, file, has_text: false, navigation: Navigation::default() })
+    }
+
+    pub fn has_text(&self) -> bool {
+        self.has_text
+    }
+
+    pub fn navigation(&self) -> &Navigation {
+        &self.navigation
+    }
+
+    pub fn link_at(&self, page: usize, point: [f32; 2]) -> Option<(Area, Link)> {
+        catch_unwind(AssertUnwindSafe(|| self.navigation.link_at(&self.file, page, point))).ok()?
+    }
+
+    pub fn threads(&self) -> Vec<Thread> {
+        catch_unwind(AssertUnwindSafe(|| comments::threads(self.file.pages(), &self.pages))).unwrap_or_default()
+    }
+
+    /// A part of a page on white, as a PNG file.
+    pub fn picture_of(&self, page: usize, area: Area) -> Option<Vec<u8>> {
+        let scale = REGION_PIXELS / self.pages.get(page)?.size.into_iter().fold(1.0, f32::max);
+        let ([width, height], mut rgba) = catch_unwind(AssertUnwindSafe(|| self.ink(page, scale))).ok()?;
+        for pixel in rgba.as_chunks_mut::<4>().0 {
+            let [r, g, b, ink] = *pixel;
+            *pixel = [r + !ink, g + !ink, b + !ink, u8::MAX];
+        }
+        let [left, top, right, bottom] = area.map(|side| (side * scale).max(0.0) as u32);
+        let whole = image::DynamicImage::from(image::RgbaImage::from_raw(width, height, rgba)?);
+        let part = whole.crop_imm(left, top, right.checked_sub(left)?, bottom.checked_sub(top)?).into_rgb8();
+        let mut png = std::io::Cursor::new(Vec::new());
+        part.write_to(&mut png, image::ImageFormat::Png).ok()?;
+        Some(png.into_inner())
     }
 
     pub fn bytes(&self) -> &[u8] {
