@@ -25,12 +25,15 @@ pub fn quote_of(anchor: &Anchor) -> Quote {
 }
 
 pub fn anchor_of(document: &Document, passage: &Passage) -> Anchor {
-    let Quote { before, text, after, layer, occurrence, unique_with } = document.quote(passage);
+    Anchor { page_index: document.page_at(passage.range.start), ..anchor_of_quote(document.quote(passage)) }
+}
+
+pub fn anchor_of_quote(Quote { before, text, after, layer, occurrence, unique_with }: Quote) -> Anchor {
     let (outer_prefix, prefix) = before.split_at(before.len() - near_length(before.chars().rev()));
     let (suffix, outer_suffix) = after.split_at(near_length(after.chars()));
     let [prefix, suffix, outer_prefix, outer_suffix] = [prefix, suffix, outer_prefix, outer_suffix].map(str::to_owned);
     let in_source = layer == Layer::Source;
-    let page_index = document.page_at(passage.range.start);
+
     Anchor {
         text,
         prefix,
@@ -41,7 +44,7 @@ pub fn anchor_of(document: &Document, passage: &Passage) -> Anchor {
         in_source,
         occurrence,
         unique_with,
-        page_index,
+        page_index: None,
         removed: None,
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use mindle_document::{Document, Passage};
-use mindle_sidecar::{Anchor, Id, ReactionKind};
+use mindle_sidecar::{Anchor, Id, ReactionKind, Region};
 use serde::{Deserialize, Serialize};
 
 use crate::answer::EditedLines;
@@ -20,6 +20,9 @@ pub struct MessageBody {
     pub choices: Vec<String>,
     #[serde(default)]
     pub is_for_people: bool,
+    /// A new note is on this part of its page.
+    #[serde(default)]
+    pub region: Option<Region>,
 }
 
 impl<T: Into<String>> From<T> for MessageBody {

@@ -44,6 +44,7 @@ impl Editor<'_> {
             note.held = words.is_held && !words.is_for_people && !note.is_plain_highlight();
             note.unknown.set_choices(&choices(words)?);
             note.unknown.set_for_people(words.is_for_people);
+            note.unknown.set_region(words.region.as_ref());
             self.assign_by_mention(&mut note, &words.text)?;
             self.sidecar.annotations.push(note);
         }
@@ -98,7 +99,10 @@ impl Editor<'_> {
             Change::ShowToAgents { message: Some(id) } => message_in(&mut note, *id)?.unknown.set_for_people(false),
             Change::Assign(name) => self.assign(&mut note, name.as_deref())?,
             Change::Label { label, is_set } => set_label(&mut note, label, *is_set)?,
-            Change::Reattach(target) => note.anchor = self.pins.attach(id, target, Some(&note.anchor))?,
+            Change::Reattach(target) => {
+                note.anchor = self.pins.attach(id, target, Some(&note.anchor))?;
+                note.unknown.set_region(None);
+            }
         }
         if note != self.sidecar.annotations[index] {
             self.sidecar.annotations[index] = note;

@@ -51,6 +51,10 @@ pub enum Error {
         "A suggestion replaces a passage, and this note has none. Call reattach_annotation first, or leave the suggestion out."
     )]
     NoPassage,
+    #[error("A comment by {0} is past the limit of 256 KB for a note. Shorten it, and import the file again.")]
+    CommentTooLong(String),
+    #[error("This comment is part of the PDF, which Mindle does not change. Resolve it to put it away.")]
+    PartOfPdf,
     #[error("There is nothing to {0}.")]
     NothingTo(&'static str),
 }

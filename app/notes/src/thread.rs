@@ -16,6 +16,7 @@ pub struct Post<'a> {
     pub suggestion: Option<&'a Suggestion>,
     pub choices: Vec<&'a str>,
     pub is_for_people: bool,
+    pub imported_from: Option<&'a str>,
 }
 
 impl<'a> Post<'a> {
@@ -29,6 +30,7 @@ impl<'a> Post<'a> {
             suggestion: note.suggestion.as_ref(),
             choices: note.unknown.choices(),
             is_for_people: note.unknown.is_for_people(),
+            imported_from: note.unknown.imported_from(),
         }
     }
 
@@ -42,6 +44,7 @@ impl<'a> Post<'a> {
             suggestion: reply.suggestion.as_ref(),
             choices: reply.unknown.choices(),
             is_for_people: reply.unknown.is_for_people(),
+            imported_from: reply.unknown.imported_from(),
         }
     }
 
