@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mindle_document::{Changes, Document, SourceByte, VersionId};
-use mindle_notes::{Change, MessageBody, Target};
+use mindle_notes::{Additions, Change, MessageBody, Target};
 use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,8 @@ pub enum Action {
         change: Change,
         expected_revision: Option<String>,
     },
+    /// As one step.
+    Import(Additions),
     Undo,
     Redo,
     /// Takes back the notes that [`crate::FileView::offer`] holds.
@@ -57,6 +59,7 @@ impl Action {
         match self {
             Self::Annotate { .. } => "add note",
             Self::Change { .. } => "change note",
+            Self::Import(_) => "import",
             Self::Undo => "undo",
             Self::Redo => "redo",
             Self::Recover | Self::DeclineRecovery => "recover",

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use mindle_document::{Document, Passage, SourceByte, VersionId};
 use mindle_notes::{Change, MessageBody, Target, anchor_of, anchor_of_removed, locate};
-use mindle_sidecar::{Anchor, Id, Sidecar};
+use mindle_sidecar::{Anchor, Id, Region, Sidecar};
 use mindle_storage::{Damaged, DataFolder, Keep};
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +24,7 @@ pub struct Draft {
     pub is_suggestion: bool,
     /// Agents will not be shown it.
     pub is_for_people: bool,
+    pub region: Option<Region>,
 }
 
 #[derive(Clone, Debug)]
@@ -47,7 +48,7 @@ pub enum Purpose {
 
 impl Draft {
     pub fn new(purpose: Purpose, text: String) -> Self {
-        Self { id: Id::random(), purpose, text, is_suggestion: false, is_for_people: false }
+        Self { id: Id::random(), purpose, text, is_suggestion: false, is_for_people: false, region: None }
     }
 
     /// The existing note that this draft belongs to.
@@ -77,7 +78,12 @@ impl Draft {
         let text = if self.is_suggestion {
             MessageBody { suggestion: Some(self.text.clone()), is_held, ..MessageBody::default() }
         } else {
-            MessageBody { is_held, is_for_people: self.is_for_people, ..self.text.trim().into() }
+            MessageBody {
+                is_held,
+                is_for_people: self.is_for_people,
+                region: self.region.clone(),
+                ..self.text.trim().into()
+            }
         };
         match self.purpose.clone() {
             Purpose::Source { original, start, base, wins_over } => {
@@ -112,6 +118,8 @@ struct StoredDraft {
     is_suggestion: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     is_for_people: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    region: Option<Region>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -151,6 +159,7 @@ pub fn load(data: &DataFolder, document: &Arc<Document>, sidecar: &Sidecar) -> R
             text: stored.text,
             is_suggestion: stored.is_suggestion,
             is_for_people: stored.is_for_people,
+            region: stored.region,
         };
         if !draft.is_committed(sidecar) {
             drafts.push(draft);
@@ -178,6 +187,7 @@ pub fn save(data: &DataFolder, drafts: &[Draft], current: &Arc<Document>) -> Res
             text: draft.text.clone(),
             is_suggestion: draft.is_suggestion,
             is_for_people: draft.is_for_people,
+            region: draft.region.clone(),
         });
     }
     if stored.is_empty() { data.remove(FILE) } else { data.write_json(FILE, &stored, Keep::Durably) }

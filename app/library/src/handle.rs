@@ -7,9 +7,11 @@ use std::sync::atomic::Ordering;
 
 use mindle_document::{Changes, Document, VersionId};
 use mindle_notes::{
-    Actor, Attribution, Change, Closing, EditContext, EditedLines, NoteStep, PlacedNotes, Since, Target, find_removed,
+    Actor, Attribution, Change, Closing, EditContext, EditedLines, MessageBody, NoteStep, PlacedNotes, Since, Target,
+    find_removed,
 };
 use mindle_sidecar::{Id, Timestamp};
+use mindle_sources::Copies;
 use mindle_storage::log::variant_of;
 
 use crate::action::Action;
@@ -83,12 +85,17 @@ impl DocumentHandle {
         let acted_on = match action {
             Action::Annotate { id, target, note } => {
                 let target = &in_earlier_text(&view, target)?;
+                let note = &self.with_picture_of_region(&view, target, note)?;
                 self.record(actor, notes.edit(&[*id], |editor| editor.annotate(*id, target, note))?);
                 Some(*id)
             }
             Action::Change { id, change, expected_revision } => {
                 self.change(&notes, *id, change, expected_revision.as_deref())?;
                 Some(*id)
+            }
+            Action::Import(additions) => {
+                self.record(actor, notes.write(&additions.ids(), |sidecar, _| additions.add_to(sidecar))?);
+                None
             }
             Action::SendHeld => {
                 self.record(actor, notes.send_held()?);
@@ -112,6 +119,23 @@ impl DocumentHandle {
         Ok(acted_on)
     }
 
+    /// An agent cannot see a rectangle, so it gets a picture.
+    fn with_picture_of_region(
+        &self,
+        view: &FileView,
+        target: &Target,
+        note: &MessageBody,
+    ) -> Result<MessageBody, Error> {
+        let mut note = note.clone();
+        if let (Some(pdf), Some(region), Target::Selection { document, range }) = (&view.pdf, &mut note.region, target)
+            && let Some(png) = pdf.picture_of(document.block_at(range.start), region.rect.map(|side| side as f32))
+        {
+            let path = Copies::new(self.0.library.data.clone()).of_picture(&png, "png");
+            region.picture = Some(path.map_err(|error| Error::Unavailable(error.to_string()))?.display().to_string());
+        }
+        Ok(note)
+    }
+
     /// What the person has written since that version is not marked, as with the other baselines.
     fn compare_with(&self, view: &FileView, version: VersionId) -> Result<(), Error> {
         let timeline = Timeline::of(self)?;
@@ -129,6 +153,10 @@ impl DocumentHandle {
     fn change(&self, notes: &NotesWriter<'_>, id: Id, change: &Change, expected: Option<&str>) -> Result<(), Error> {
         let edits = if let Change::Clear { edits, .. } = change { &edits[..] } else { &[] };
         closing(&self.view(), edits).check()?;
+        if matches!(change, Change::Delete { message: None }) && self.view().own_comments.iter().any(|own| own.id == id)
+        {
+            return Err(mindle_notes::Error::PartOfPdf.into());
+        }
         let steps = notes.edit(&[id], |editor| editor.change(id, change, expected))?;
         if matches!(change, Change::Clear { .. } | Change::Resolve { .. }) && !steps.is_empty() {
             let view = self.view();

@@ -103,6 +103,7 @@ pub fn load(
         milestones: Milestones::of(&history),
         recovery,
         folder_stamp,
+        own_comments: Default::default(),
         drafts,
         undo: UndoStack::default(),
         arrivals: vec![Arrival { document: current, at, cause: Cause::Found, by: Maker::Outside }],

@@ -36,6 +36,7 @@ impl NotesWriter<'_> {
         change: impl Fn(&mut Sidecar, &mut Pins) -> Result<(), mindle_notes::Error>,
     ) -> Result<Vec<NoteStep>, Error> {
         let document = self.document;
+        let own_comments = document.view().own_comments.clone();
         let mut under_way = None;
         let ((found, pins, steps), written) = self.store()?.update(|sidecar| {
             // Another program may have held the folder for a while, so the text is looked at only now.
@@ -46,6 +47,9 @@ impl NotesWriter<'_> {
                 (state.pins.clone(), state.file.edit.clone())
             };
             let found = sidecar.clone();
+            for own in own_comments.iter().filter(|own| ids.contains(&own.id) && found.annotation(own.id).is_none()) {
+                sidecar.annotations.push(own.clone());
+            }
             pins.place(sidecar, edit.as_ref());
             change(sidecar, &mut pins)?;
             pins.place(sidecar, edit.as_ref());

@@ -13,6 +13,7 @@ use crate::baseline::{Baselines, Basis};
 use crate::conflicts::ConflictCopy;
 use crate::drafts::Draft;
 use crate::notes_file::NotesFile;
+use crate::paper::OwnComments;
 use crate::recovery::Recovery;
 use crate::round::{Milestones, Round};
 use crate::stamp::Stamp;
@@ -44,6 +45,7 @@ pub struct DocumentState {
     pub is_log: bool,
     pub file: TextFile,
     pub notes_file: NotesFile,
+    pub own_comments: OwnComments,
     pub pins: Pins,
     pub baselines: Baselines,
     pub round: Arc<Round>,
@@ -199,9 +201,11 @@ impl DocumentState {
 
     /// Places the notes in the current text, and pictures the result.
     pub fn view(&mut self) -> FileView {
-        let notes = self.notes_file.notes.clone();
-        self.pins.place(&notes.sidecar, self.file.edit.as_ref());
+        let mut notes = self.notes_file.notes.clone();
         self.keeps_versions |= !notes.sidecar.annotations.is_empty();
+        let name = self.file.path.file_name().unwrap_or_default().to_string_lossy();
+        notes.sidecar = self.own_comments.with(&self.file.text, &name, &notes.sidecar);
+        self.pins.place(&notes.sidecar, self.file.edit.as_ref());
         self.is_view_stale = false;
         let view = FileView {
             id: self.id,
@@ -209,6 +213,7 @@ impl DocumentState {
             path: self.file.path.clone(),
             document: self.document().clone(),
             pdf: self.file.text.pdf.clone(),
+            own_comments: self.own_comments.notes.clone(),
             edit: self.file.edit.clone(),
             changes: self.baselines.shown().changes.clone(),
             baselines: self.baselines.clone(),

@@ -5,8 +5,12 @@ use std::sync::Arc;
 
 use mindle_document::{Decoded, Document, Form, VersionId, decode};
 use mindle_pdf::Pdf;
+use mindle_sidecar::file::{open_regular, read_at_most};
+use mindle_sources::MAX_DOCUMENT_BYTES;
 
 use crate::error::Error;
+
+const PAGES_READ_AT_ONCE: usize = 60;
 
 #[derive(Clone)]
 pub struct Text {
@@ -23,6 +27,17 @@ impl Text {
         let decoded = decoded(path, &bytes)?.into_owned();
         drop(bytes);
         Ok(Self::of_decoded(form, decoded))
+    }
+
+    /// The pages of a PDF so long that its text takes a while to read, with a sign in place of each one's words.
+    pub fn glimpse(path: &Path) -> Option<Self> {
+        if Form::of(path, &[]) != Form::Pages {
+            return None;
+        }
+        let bytes = read_at_most(&open_regular(path).ok()?, MAX_DOCUMENT_BYTES).ok()?;
+        let pdf = Pdf::open(bytes).ok().filter(|pdf| pdf.pages().len() > PAGES_READ_AT_ONCE)?;
+        let document = Document::from_page_texts(&vec!["…".to_owned(); pdf.pages().len()]);
+        Some(Self { document: Arc::new(document), pdf: Some(Arc::new(pdf)) })
     }
 
     pub(crate) fn blank(path: &Path) -> Self {
@@ -63,7 +78,7 @@ impl Text {
         Self { document: Arc::new(Document::from_decoded(form, decoded)), pdf: None }
     }
 
-    fn of_pdf(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
+    pub fn of_pdf(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
         let pdf = Pdf::read(bytes).map_err(|cause| Error::Pdf { path: path.to_owned(), cause })?;
         // A note needs words to hang on, and an agent needs to know why there are no others.
         let pages = pdf.pages().iter().enumerate().map(|(index, page)| match page.text.as_str() {

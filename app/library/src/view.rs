@@ -45,6 +45,8 @@ pub struct FileView {
     pub path: PathBuf,
     pub document: Arc<Document>,
     pub pdf: Option<Arc<Pdf>>,
+    /// Those of its notes that are in the PDF itself, as they are there: one for each of its threads, in order.
+    pub own_comments: Arc<[Annotation]>,
     /// How `document` came from the text before it.
     pub edit: Option<Arc<Edit>>,
     /// Against the baseline that the page is marked against.
@@ -121,6 +123,12 @@ impl FileView {
             let elsewhere = answer.edits.iter().filter(|edited| edited.excerpt.is_none());
             elsewhere.map(move |edited| (answer, &edited.place))
         })
+    }
+
+    /// The page and the part of it that a note is on, if it is on a region.
+    pub fn region_of(&self, note: Note<'_>) -> Option<(usize, mindle_pdf::Area)> {
+        self.pdf.as_ref()?;
+        crate::paper::region_of(&self.text(), note)
     }
 
     pub fn verdict_count(&self) -> usize {
