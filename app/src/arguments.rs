@@ -42,6 +42,8 @@ pub enum Format {
     Md,
     Json,
     Pdf,
+    Docx,
+    Html,
 }
 
 #[derive(Subcommand)]
@@ -150,8 +152,18 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Write a file's notes as Markdown or JSON, or the file with its notes as a PDF
+    /// Write a file's notes as Markdown or JSON, or the file with its notes as PDF, Word or HTML
     Export(ExportArguments),
+    /// Put the comments of a Word file or a PDF on a file, held
+    Import {
+        file: PathBuf,
+        from: PathBuf,
+        /// Also if it seems to be another document
+        #[arg(long)]
+        force: bool,
+        #[arg(long)]
+        json: bool,
+    },
     /// Wait for a verdict on a file or on a folder's changes, and print its open notes
     ///
     /// Exits with 0 if it is approved, 3 if changes are requested, and 4 if it is dismissed.
@@ -239,9 +251,13 @@ pub struct ExportArguments {
     /// Where to write, instead of stdout
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
-    #[arg(long, default_value = "open", value_parser = STATUSES)]
-    pub status: String,
-    /// Leave the highlights and notes out of a PDF
+    /// By default the open ones, and for Word and HTML all
+    #[arg(long, value_parser = STATUSES)]
+    pub status: Option<String>,
+    /// By default the one in Settings
+    #[arg(long, value_parser = ["a4", "letter"])]
+    pub paper: Option<String>,
+    /// Leave the highlights and notes out of the document
     #[arg(long)]
     pub no_notes: bool,
 }

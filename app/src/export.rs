@@ -1,47 +1,86 @@
-//! `mindle export`.
+//! `mindle export` and `mindle import`.
 
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Error, Result, bail};
-use mindle_exchange as export;
+use mindle_exchange::{self as exchange, Export, Paper};
+use mindle_library::Action;
 use mindle_notes::Showing;
 use mindle_server::private::Request;
 use mindle_session::Access;
+use serde_json::json;
 
 use crate::arguments::{ExportArguments, Format};
 use crate::launch::{App, absolute_path};
 use crate::terminal;
 
 impl App {
-    pub fn export(&self, ExportArguments { file, format, output, status, no_notes }: ExportArguments) -> Result<()> {
-        let path = absolute_path(&file)?;
-        let text = match format {
-            Format::Pdf => return self.export_pdf(&path, Some(status).filter(|_| !no_notes), output.as_deref()),
-            _ if no_notes => bail!("Without its notes, this export would be empty. Add --format pdf."),
+    pub fn export(&self, arguments: ExportArguments) -> Result<()> {
+        let path = absolute_path(&arguments.file)?;
+        let status = arguments.status.clone().unwrap_or("open".to_owned());
+        let text = match arguments.format {
+            Format::Pdf => return self.export_document(&path, exchange::Format::Pdf, &arguments),
+            Format::Docx => return self.export_document(&path, exchange::Format::Docx, &arguments),
+            Format::Html => return self.export_document(&path, exchange::Format::Html, &arguments),
+            _ if arguments.no_notes => bail!("Without its notes, this export would be empty. Add --format pdf."),
             Format::Md => {
                 self.ask(Request::Export { path, status })?["markdown"].as_str().unwrap_or_default().to_owned()
             }
             Format::Json => format!("{:#}\n", self.ask(Request::List { path, status })?),
         };
-        match output {
-            Some(output) => Ok(export::save_text(&file, &output, &text)?),
+        match arguments.output {
+            Some(output) => Ok(exchange::save_text(&arguments.file, &output, &text)?),
             None => terminal::print(text.trim_end()),
         }
     }
 
-    fn export_pdf(&self, path: &Path, status: Option<String>, output: Option<&Path>) -> Result<()> {
-        if output.is_none() && std::io::stdout().is_terminal() {
-            bail!("A PDF cannot be shown in a terminal. Name a file with -o, or pipe it somewhere.");
+    fn export_document(&self, path: &Path, format: exchange::Format, arguments: &ExportArguments) -> Result<()> {
+        if arguments.output.is_none() && std::io::stdout().is_terminal() {
+            bail!("That format cannot be shown in a terminal. Name a file with -o, or pipe it somewhere.");
         }
-        let view = self.host.session.read(path, Access::Person)?;
-        let showing = status.as_deref().map(Showing::of_status).transpose()?;
-        let notes: Vec<_> = view.notes().filter(|note| showing.is_some_and(|showing| showing.admits(*note))).collect();
-        let pdf = export::print(&view, &notes, mindle_viewer::body_face(&self.host.session.settings()))
-            .map_err(Error::msg)?;
-        match output {
-            Some(output) => Ok(export::save(path, output, &pdf)?),
-            None => Ok(std::io::stdout().write_all(&pdf)?),
+        let (view, settings) = (self.host.session.read(path, Access::Person)?, self.host.session.settings());
+        let usual = if format == exchange::Format::Pdf { Showing::Open } else { Showing::All };
+        let showing = arguments.status.as_deref().map_or(Ok(usual), Showing::of_status)?;
+        let is_letter = arguments.paper.as_ref().map_or(settings.is_letter_paper, |paper| paper == "letter");
+        let export = Export {
+            format,
+            showing: (!arguments.no_notes).then_some(showing),
+            body: mindle_viewer::body_face(&settings),
+            paper: if is_letter { Paper::Letter } else { Paper::A4 },
+            media: Default::default(),
+        };
+        let (bytes, summary) = export.of(&view).map_err(Error::msg)?;
+        match &arguments.output {
+            Some(output) => exchange::save(path, output, &bytes)?,
+            None => std::io::stdout().write_all(&bytes)?,
         }
+        if !arguments.no_notes && view.notes().len() > 0 {
+            terminal::tell(&summary);
+        }
+        Ok(())
+    }
+
+    pub fn import(&self, file: &Path, from: &Path, insists: bool, as_json: bool) -> Result<()> {
+        let view = self.host.session.read(&absolute_path(file)?, Access::Person)?;
+        let import = exchange::find_comments(&view, from).map_err(Error::msg)?;
+        let (added, known, orphaned) = (import.additions.count(), import.known, import.orphans.len());
+        if import.is_of_another_document && !insists {
+            bail!(
+                "Almost none of the comments in {from:?} fit {file:?}, so it is probably another document. \
+                 Nothing was imported. Add --force to take them as orphans."
+            );
+        }
+        if added > 0 {
+            self.act(file, Action::Import(import.additions))?;
+        }
+        if as_json {
+            return terminal::print_json(&json!({"added": added, "known": known, "orphaned": orphaned}));
+        }
+        terminal::print(&format!("{added} added, {known} known, {orphaned} orphaned"))?;
+        if added > 0 {
+            terminal::tell("They are held, so no agent sees them until you have read and sent them in the window.");
+        }
+        Ok(())
     }
 }

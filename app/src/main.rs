@@ -76,6 +76,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::History { file, json, show } => app.history(&file, show, json),
         Command::Changes { path, base, head, json } => app.changes(&path, base, head, json),
         Command::Export(arguments) => app.export(arguments),
+        Command::Import { file, from, force, json } => app.import(&file, &from, force, json),
         Command::Review { file, base, head, message } => {
             return app.review(&file, mindle_server::private::Ends { base, head }, message.unwrap_or_default());
         }

@@ -16,6 +16,7 @@ mod damage;
 #[cfg(target_os = "linux")]
 mod drafts;
 mod events;
+mod exchange;
 mod faults;
 mod files;
 mod folders;

@@ -19,6 +19,7 @@ pub fn list<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> Value
 
 pub fn annotation(view: &FileView, note: Note<'_>) -> Value {
     let (annotation, anchor) = (note.annotation, &note.annotation.anchor);
+    let region = annotation.unknown.region();
     let is_edited = matches!(note.place, Place::Passage { is_edited: true, .. });
     without_nulls(json!({
         "id": annotation.id,
@@ -39,13 +40,14 @@ pub fn annotation(view: &FileView, note: Note<'_>) -> Value {
         "suggestion_status": annotation.suggestion.as_ref().map(|it| status(view, note, it)),
         "held": annotation.held.then_some(true),
         "choices": choices(&annotation.unknown),
-        "pictures": pictures(&annotation.note),
+        "pictures": pictures(&annotation.note, region.as_ref().and_then(|region| region.picture.as_deref())),
+        "imported_from": annotation.unknown.imported_from(),
         "for_people": annotation.unknown.is_for_people().then_some(true),
         "labels": annotation.labels,
         "reactions": reactions(&annotation.reactions),
         "thread": annotation.thread.iter().map(|it| message(view, note, it)).collect::<Value>(),
         "revision": note_revision(annotation),
-        "location": location(&view.document, note),
+        "location": location(view, note),
     }))
 }
 
@@ -59,7 +61,8 @@ fn message(view: &FileView, note: Note<'_>, message: &Message) -> Value {
         "suggestion_status": message.suggestion.as_ref().map(|it| status(view, note, it)),
         "held": message.held.then_some(true),
         "choices": choices(&message.unknown),
-        "pictures": pictures(&message.text),
+        "pictures": pictures(&message.text, None),
+        "imported_from": message.unknown.imported_from(),
         "for_people": message.unknown.is_for_people().then_some(true),
         "created_at": message.created_at,
         "reactions": reactions(&message.reactions),
@@ -70,8 +73,9 @@ fn choices(extras: &impl Extras) -> Option<Vec<&str>> {
     Some(extras.choices()).filter(|choices| !choices.is_empty())
 }
 
-fn pictures(text: &str) -> Option<Vec<&str>> {
-    Some(mindle_notes::pictures_in(text)).filter(|paths| !paths.is_empty())
+fn pictures<'a>(text: &'a str, of_region: Option<&'a str>) -> Option<Vec<&'a str>> {
+    let paths: Vec<_> = of_region.into_iter().chain(mindle_notes::pictures_in(text)).collect();
+    (!paths.is_empty()).then_some(paths)
 }
 
 fn reactions(reactions: &[Reaction]) -> Value {
@@ -81,7 +85,8 @@ fn reactions(reactions: &[Reaction]) -> Value {
     reactions.iter().map(reaction).collect()
 }
 
-fn location(document: &Document, note: Note<'_>) -> Value {
+fn location(view: &FileView, note: Note<'_>) -> Value {
+    let document = &view.document;
     match note.place {
         Place::Removed { .. } => {
             let removed = note.annotation.anchor.removed.as_ref();
@@ -107,7 +112,8 @@ fn location(document: &Document, note: Note<'_>) -> Value {
                 "end_line": in_file(last_line),
                 "start_byte": in_file(source.start.0),
                 "end_byte": in_file(source.end.0),
-                "source": document.source_text(source),
+                "region": view.region_of(note).map(|(_, area)| area.map(|side| side as i32)),
+                "source": if page.is_some() { document.quoted_words(reading.clone()) } else { document.source_text(source).into() },
                 "heading": document.heading_above(reading.start),
                 "context": context(document, source),
             }))

@@ -1,19 +1,72 @@
-//! A document with its threads in other formats: Markdown, JSON and PDF.
+//! A document with its threads in other formats: Markdown, JSON, PDF, Word and HTML, and comments back from them.
 
 mod changes;
+mod docx;
+mod figures;
+mod html;
+mod import;
 mod json;
 mod markdown;
+mod markup;
+mod outgoing;
+mod pieces;
 mod print;
+#[cfg(test)]
+mod tests;
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use mindle_library::FileView;
+use mindle_notes::Showing;
 use mindle_sidecar::document_of;
+use mindle_typeset::look::Face;
+use mindle_typeset::media::Media;
 
 pub use self::changes::{change, changed_files, changes, history, name_of};
+pub use self::import::{find_comments, is_commented_pdf};
 pub use self::json::{annotation, list, without_nulls};
 pub use self::markdown::{code, deeds, markdown, sections};
-pub use self::print::{ALREADY_A_PDF, print, print_with};
+use self::outgoing::Outgoing;
+pub use self::print::Paper;
+
+/// A whole document for someone else.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Pdf,
+    Docx,
+    Html,
+}
+
+pub struct Export {
+    pub format: Format,
+    /// `None` for no notes.
+    pub showing: Option<Showing>,
+    pub body: Face,
+    pub paper: Paper,
+    /// The images that it has fetched from the web go in. No others are fetched.
+    pub media: Arc<Media>,
+}
+
+impl Export {
+    /// Returns the file, and a sentence on which notes it holds.
+    pub fn of(&self, view: &FileView) -> Result<(Vec<u8>, String), String> {
+        let outgoing = Outgoing::of(view, self.showing);
+        let notes = outgoing.notes();
+        let bytes = match self.format {
+            Format::Pdf => print::print(self.media.clone(), view, &notes, self.body, self.paper)?,
+            _ if view.pdf.is_some() => return Err("A PDF can be exported only as a PDF, with its notes in it.".into()),
+            Format::Docx => docx::docx(&self.media, view, &notes, self.paper)?,
+            Format::Html => html::html(&self.media, view, &notes).into_bytes(),
+        };
+        Ok((bytes, outgoing.summary()))
+    }
+}
+
+fn title_of(view: &FileView) -> String {
+    view.document.headings().first().map_or_else(|| view.name(), |&first| view.document.title_of(first))
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

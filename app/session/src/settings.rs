@@ -28,6 +28,8 @@ pub struct Settings {
     /// The list of notes has a line for each.
     pub has_compact_list: bool,
     pub notifies: bool,
+    /// For exports, in place of A4.
+    pub is_letter_paper: bool,
     /// Notes that a digit puts on the selection.
     pub presets: Vec<String>,
     /// The window serves MCP over HTTP on this port.
@@ -84,6 +86,7 @@ impl Default for Settings {
             folds_white_space: false,
             has_compact_list: false,
             notifies: true,
+            is_letter_paper: false,
             presets: ["Cut this", "Why?", "Shorter", "Unclear"].map(str::to_owned).into(),
             http_port: None,
             color: None,

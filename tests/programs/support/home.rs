@@ -109,6 +109,14 @@ impl Home {
         self.program(env!("CARGO_BIN_EXE_mindle-mcp"))
     }
 
+    /// The output of someone else's program, which must succeed.
+    #[track_caller]
+    pub fn tool(&self, program: &str, arguments: &[&str]) -> String {
+        let output = self.program(program).args(arguments).output().expect("tests/run installs it");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
     /// The output of a subcommand that succeeds.
     #[track_caller]
     pub fn run(&self, arguments: &[&str]) -> String {

@@ -3,11 +3,13 @@
 mod canvas;
 mod notes;
 mod pagination;
+mod paper;
 mod typeface;
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use egui::{Align2, Context, LayerId, Painter, Pos2, RawInput, Rect, Vec2, pos2, vec2};
+use egui::{Align2, Context, LayerId, Painter, Pos2, RawInput, Rect, Vec2, pos2};
 use krilla::action::LinkAction;
 use krilla::annotation::{LinkAnnotation, Target};
 use krilla::destination::XyzDestination;
@@ -16,81 +18,93 @@ use krilla::outline::{Outline, OutlineNode};
 use krilla::page::PageSettings;
 use mindle_document::BlockKind;
 use mindle_library::FileView;
-use mindle_notes::{Note, color_in};
+use mindle_notes::Note;
+use mindle_pdf::{Area, Pdf, Shape, annotated};
 use mindle_sources::Origin;
-use mindle_typeset::flow::{Flow, Mark, Medium, Placed, TextStyle, Typography};
+use mindle_typeset::flow::{Flow, Medium, Placed, TextStyle, Typography};
 use mindle_typeset::links::{self, Base};
 use mindle_typeset::look::{Face, Theme, install_fonts};
 use mindle_typeset::media::{Media, Progress};
 
 use self::canvas::Canvas;
 use self::pagination::{Pages, Slice};
+pub use self::paper::Paper;
+use self::paper::SCALE;
 use self::typeface::Typefaces;
+use crate::markup::{copy_with_notes, markup};
 
-pub const ALREADY_A_PDF: &str = "This is a PDF already. Export its notes as Markdown or JSON instead.";
-
-/// A4, in the layout's points. [`SCALE`] brings the body text to about 11 of the PDF's.
-const PAPER: Vec2 = vec2(992.13, 1403.15);
-const SCALE: f32 = 0.6;
-const COLUMN: Rect = Rect::from_min_max(pos2(116.0, 112.0), pos2(876.0, 1276.0));
-
-/// The highlights of `notes` are on the pages, and what was said follows the document.
-pub fn print(view: &FileView, notes: &[Note<'_>], body: Face) -> Result<Vec<u8>, String> {
-    print_with(Arc::default(), view, notes, body)
-}
-
+/// The notes are the PDF's own comments, and what was said also follows the document, for paper.
+///
 /// The images that `media` has fetched from the web are printed. No others are fetched.
-pub fn print_with(media: Arc<Media>, view: &FileView, notes: &[Note<'_>], body: Face) -> Result<Vec<u8>, String> {
-    if view.pdf.is_some() {
-        return Err(ALREADY_A_PDF.to_owned());
+pub fn print(
+    media: Arc<Media>,
+    view: &FileView,
+    notes: &[Note<'_>],
+    body: Face,
+    paper: Paper,
+) -> Result<Vec<u8>, String> {
+    if let Some(pdf) = &view.pdf {
+        return copy_with_notes(view, pdf, notes);
     }
+    let column = paper.column();
     let (ctx, theme) = (Context::default(), &Theme::LIGHT);
     install_fonts(&ctx);
     media.share_with(&ctx);
     let mut typefaces = Typefaces::new(&ctx);
 
-    let style = TextStyle { body, column: COLUMN.width(), zoom: 1.0, is_bionic: false };
+    let style = TextStyle { body, column: column.width(), zoom: 1.0, is_bionic: false };
     let typography = Typography {
-        width: COLUMN.width(),
+        width: column.width(),
         leading: 1.5,
-        medium: Medium::Print { height: COLUMN.height() - 120.0 },
-        ..Typography::of_page(style, theme, view.document.form(), PAPER.x, 2.0)
+        medium: Medium::Print { height: column.height() - 120.0 },
+        ..Typography::of_page(style, theme, view.document.form(), paper.size().x, 2.0)
     };
     let said: Vec<_> = notes.iter().filter(|note| !note.annotation.is_plain_highlight()).copied().collect();
     let mut flows = vec![Flow::new(view.document.clone(), Base::of(view), typography)];
     flows.extend(notes::flows(view, &said, typography));
-    let marks = notes.iter().filter_map(|note| {
-        let color = theme.author(color_in(&view.sidecar, note.annotation.alias()));
-        Some(Mark { range: note.reading()?, fill: theme.highlight_fill(color), underline: None })
-    });
+    let passages = notes.iter().map(|note| (note.reading().unwrap_or_default(), Vec::new())).collect();
     let numbers = said.iter().zip(1..).filter_map(|(note, number)| Some((note.reading()?.start, number))).collect();
-    let pages = Pages::of(&ctx, &mut flows);
-    let mut press = Press { ctx, flows, marks: marks.collect(), numbers, pages: &pages };
+    let pages = Pages::of(&ctx, &mut flows, column);
+    let mut press = Press { ctx, paper, flows, passages, numbers, pages: &pages };
 
     let mut pdf = krilla::Document::new();
     for number in 0..pages.len() {
         press.print_page(number, &mut pdf, &mut typefaces);
     }
-    let title = view.document.headings().first().map_or_else(|| view.name(), |&first| view.document.title_of(first));
+    let title = crate::title_of(view);
     pdf.set_metadata(Metadata::new().title(title).creator("Mindle".to_owned()));
     pdf.set_outline(press.outline());
-    pdf.finish().map_err(|error| format!("Cannot make a PDF of {:?}: {error}. Try another font.", view.name()))
+    let failed = |cause: String| format!("Cannot make a PDF of {:?}: {cause}. Try another font.", view.name());
+    let bytes = pdf.finish().map_err(|error| failed(error.to_string()))?;
+    if notes.is_empty() {
+        return Ok(bytes);
+    }
+    let mut markups = Vec::new();
+    for (&note, (_, pages)) in notes.iter().zip(press.passages) {
+        markups.extend(markup(view, note, if pages.is_empty() { Shape::Document } else { Shape::Passage(pages) }));
+    }
+    Pdf::open(bytes).and_then(|pdf| annotated(&pdf, &markups)).map_err(|cause| failed(format!("it {cause}")))
 }
 
 /// Text can be laid out only inside a frame. Returns what was painted.
 fn in_frame(ctx: &Context, mut work: impl FnMut(&Context)) -> Vec<egui::epaint::ClippedShape> {
-    let mut input = RawInput { screen_rect: Some(Rect::from_min_size(Pos2::ZERO, PAPER)), ..RawInput::default() };
+    let mut input =
+        RawInput { screen_rect: Some(Rect::from_min_size(Pos2::ZERO, Vec2::splat(1500.0))), ..RawInput::default() };
     input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point = Some(2.0);
     let mut output = ctx.run_ui(input, |ui| work(ui));
     output.textures_delta.clear();
     std::mem::take(&mut output.shapes)
 }
 
+type Lines = Vec<(usize, Vec<Area>)>;
+
 struct Press<'a> {
     ctx: Context,
     /// The document's, then those of its notes.
     flows: Vec<Flow>,
-    marks: Vec<Mark>,
+    paper: Paper,
+    /// Of each note, with the lines that it has been found to have on each page.
+    passages: Vec<(Range<usize>, Lines)>,
     /// Where each note's passage starts, and its number.
     numbers: Vec<(usize, usize)>,
     pages: &'a Pages,
@@ -99,30 +113,32 @@ struct Press<'a> {
 impl Press<'_> {
     fn print_page(&mut self, number: usize, pdf: &mut krilla::Document, typefaces: &mut Typefaces) {
         let (mut pictures, mut links) = (Vec::new(), Vec::new());
+        let (size, column) = (self.paper.size(), self.paper.column());
         let shapes = in_frame(&self.ctx.clone(), |ctx| {
             let sheet = Painter::new(ctx.clone(), LayerId::background(), Rect::EVERYTHING);
             for slice in self.pages.slices(number) {
                 let (flow, heights) = (&mut self.flows[slice.flow], slice.heights());
                 let layout = pagination::finished_layout(ctx, flow, slice.block);
                 let placed =
-                    flow.place(slice.block, layout, pos2(COLUMN.right() - flow.typography.width, slice.block_top()));
-                let painter = sheet.with_clip_rect(Rect::from_x_y_ranges(0.0..=PAPER.x, heights));
+                    flow.place(slice.block, layout, pos2(column.right() - flow.typography.width, slice.block_top()));
+                let painter = sheet.with_clip_rect(Rect::from_x_y_ranges(0.0..=size.x, heights));
                 flow.paint_ornaments(&painter, &placed);
-                placed.paint_text(&painter, flow.document.reading(), if slice.flow == 0 { &self.marks } else { &[] });
+                placed.paint_text(&painter, flow.document.reading(), &[]);
                 for (figure, rect) in placed.figures().filter(|(_, rect)| heights.contains(rect.center().y)) {
                     match figure.slot.progress() {
                         Progress::Ready(picture) => pictures.push((picture, rect)),
                         _ => flow.paint_figure(&painter, figure, rect),
                     }
                 }
+                self.find_passages(number, slice, &placed);
                 self.paint_note_numbers(&painter, slice, &placed);
                 links.extend(self.links(slice, &placed));
             }
-            let (middle, face) = (pos2(PAPER.x / 2.0, COLUMN.bottom() + 56.0), Face::UI.size(14.0));
+            let (middle, face) = (pos2(size.x / 2.0, column.bottom() + 56.0), Face::UI.size(14.0));
             paint_label(&sheet, middle, Align2::CENTER_CENTER, face.job((number + 1).to_string(), Theme::LIGHT.muted));
         });
 
-        let mut page = pdf.start_page_with(PageSettings::from_wh(PAPER.x * SCALE, PAPER.y * SCALE).unwrap_or_default());
+        let mut page = pdf.start_page_with(PageSettings::from_wh(size.x * SCALE, size.y * SCALE).unwrap_or_default());
         let mut canvas = Canvas::new(page.surface(), typefaces);
         for clipped in &shapes {
             canvas.draw(&clipped.shape, clipped.clip_rect);
@@ -133,6 +149,20 @@ impl Press<'_> {
         drop(canvas);
         for link in links {
             page.add_annotation(link.into());
+        }
+    }
+
+    fn find_passages(&mut self, page: usize, slice: &Slice, placed: &Placed) {
+        let block = &self.flows[slice.flow].document.blocks()[slice.block].text;
+        let is_here = |range: &Range<usize>| slice.flow == 0 && range.start < block.end && block.start < range.end;
+        for (range, pages) in self.passages.iter_mut().filter(|(range, _)| is_here(range)) {
+            for rect in placed.rects(range, slice.heights()).filter(|rect| slice.heights().contains(rect.center().y)) {
+                let area = [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|side| side * SCALE);
+                match pages.last_mut().filter(|(last, _)| *last == page) {
+                    Some((_, areas)) => areas.push(area),
+                    None => pages.push((page, vec![area])),
+                }
+            }
         }
     }
 
@@ -147,7 +177,7 @@ impl Press<'_> {
         for line in baselines.collect::<Vec<_>>().chunk_by(|one, other| one.0 == other.0) {
             let numbers: Vec<_> = line.iter().map(|(_, number)| number.as_str()).collect();
             let job = Face::STRONG.job(numbers.join(", "), Theme::LIGHT.accent);
-            paint_label(painter, pos2(COLUMN.right() + 18.0, line[0].0 - 5.0), Align2::LEFT_CENTER, job);
+            paint_label(painter, pos2(self.paper.column().right() + 18.0, line[0].0 - 5.0), Align2::LEFT_CENTER, job);
         }
     }
 
@@ -176,7 +206,7 @@ impl Press<'_> {
 
     fn destination(&self, block: usize) -> XyzDestination {
         let (page, y) = self.pages.start_of(block);
-        XyzDestination::new(page, canvas::point(pos2(COLUMN.left(), y) * SCALE))
+        XyzDestination::new(page, canvas::point(pos2(self.paper.column().left(), y) * SCALE))
     }
 
     fn outline(&self) -> Outline {

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use egui::{Context, Rangef};
+use egui::{Context, Rangef, Rect};
 use mindle_document::BlockKind;
 use mindle_typeset::flow::{BlockLayout, Flow, Medium};
 use mindle_typeset::media::Media;
 
-use super::{COLUMN, in_frame};
+use super::in_frame;
 
 /// A frame keeps all the text that was laid out in it.
 const BLOCKS_A_FRAME: usize = 200;
@@ -39,18 +39,19 @@ impl Slice {
 }
 
 pub struct Pages {
+    column: Rect,
     slices: Vec<Slice>,
     page: usize,
     y: f32,
 }
 
 impl Pages {
-    pub fn of(ctx: &Context, flows: &mut [Flow]) -> Self {
-        let mut pages = Self { slices: Vec::new(), page: 0, y: COLUMN.top() };
+    pub fn of(ctx: &Context, flows: &mut [Flow], column: Rect) -> Self {
+        let mut pages = Self { column, slices: Vec::new(), page: 0, y: column.top() };
         for (index, flow) in flows.iter_mut().enumerate() {
             match index {
                 1 => pages.turn(),
-                _ if pages.y > COLUMN.top() => {
+                _ if pages.y > column.top() => {
                     pages.y += NOTE_GAP * if flow.typography.medium == Medium::Card { 0.5 } else { 2.0 }
                 }
                 _ => {}
@@ -88,20 +89,20 @@ impl Pages {
     }
 
     fn turn(&mut self) {
-        if self.y > COLUMN.top() {
-            (self.page, self.y) = (self.page + 1, COLUMN.top());
+        if self.y > self.column.top() {
+            (self.page, self.y) = (self.page + 1, self.column.top());
         }
     }
 
     fn add(&mut self, flow: usize, block: usize, kind: BlockKind, layout: &BlockLayout) {
         let follower = if matches!(kind, BlockKind::Heading(_)) { UNDER_A_HEADING } else { 0.0 };
-        let (breaks, mut from) = (breaks(kind, layout), 0.0f32);
+        let (breaks, mut from) = (breaks(kind, layout, self.column), 0.0f32);
         loop {
-            let is_fresh = self.y == COLUMN.top();
+            let is_fresh = self.y == self.column.top();
             if is_fresh {
                 from = from.max(layout.gap - layout.title_height);
             }
-            let limit = from + COLUMN.bottom() - self.y;
+            let limit = from + self.column.bottom() - self.y;
             let to = match breaks.iter().rfind(|&&at| from < at && at <= limit) {
                 _ if layout.height + follower <= limit => Some(layout.height),
                 Some(&at) => Some(at),
@@ -120,9 +121,9 @@ impl Pages {
 }
 
 /// The heights at which a block may be cut.
-fn breaks(kind: BlockKind, layout: &BlockLayout) -> Vec<f32> {
+fn breaks(kind: BlockKind, layout: &BlockLayout, column: Rect) -> Vec<f32> {
     let is_kept_whole =
-        matches!(kind, BlockKind::Heading(_) | BlockKind::Row(_)) && layout.height < COLUMN.height() / 2.0;
+        matches!(kind, BlockKind::Heading(_) | BlockKind::Row(_)) && layout.height < column.height() / 2.0;
     let longest = layout.texts.iter().max_by_key(|(_, text)| text.lines.len()).filter(|_| !is_kept_whole);
     let Some((corner, text)) = longest else { return Vec::new() };
     // Pictures may part from each other anywhere.

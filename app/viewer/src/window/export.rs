@@ -1,12 +1,12 @@
-//! Taking the open notes to the clipboard or to a file, and the document to a PDF.
+//! Taking the open notes to the clipboard or to a file, and the document to a PDF, to Word or to HTML.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Context;
-use mindle_exchange as exchange;
+use mindle_exchange::{self as exchange, Export, Format, Paper};
 use mindle_library::FileView;
-use mindle_typeset::look::Face;
+use mindle_notes::Showing;
 use mindle_typeset::media::Media;
 
 use super::file_dialog;
@@ -27,39 +27,39 @@ pub fn copy_notes(ctx: &Context, view: &FileView, is_json: bool) -> Intent {
 pub fn save_notes(view: Arc<FileView>, shared: &Shared) {
     ask_where(view, " notes.md", &[("Markdown", "md"), ("JSON", "json")], shared, |view, path| {
         let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        exchange::save_text(&view.path, path, &open_notes(view, is_json)).map_err(|error| error.to_string())
+        exchange::save_text(&view.path, path, &open_notes(view, is_json)).map_err(|error| error.to_string())?;
+        Ok(String::new())
     });
 }
 
-pub fn save_pdf(ctx: &Context, view: Arc<FileView>, has_notes: bool, shared: &Shared) -> Option<Intent> {
-    if view.pdf.is_some() {
-        return Some(Intent::say(exchange::ALREADY_A_PDF));
-    }
-
-    let body = body_face(shared.settings());
-    let media = Media::of(ctx);
-    let write = move |view: &FileView, path: &Path| write_pdf(view, has_notes, body, media.clone(), path);
-    ask_where(view, ".pdf", &[("PDF", "pdf")], shared, write);
-    None
+pub fn save_document(ctx: &Context, view: Arc<FileView>, format: Format, showing: Option<Showing>, shared: &Shared) {
+    let (ending, filters): (_, &[_]) = match format {
+        Format::Pdf if view.pdf.is_some() => (" with notes.pdf", &[("PDF", "pdf")]),
+        Format::Pdf => (".pdf", &[("PDF", "pdf")]),
+        Format::Docx => (".docx", &[("Word", "docx")]),
+        Format::Html => (".html", &[("HTML", "html")]),
+    };
+    let paper = if shared.settings().is_letter_paper { Paper::Letter } else { Paper::A4 };
+    let export = Export { format, showing, body: body_face(shared.settings()), paper, media: Media::of(ctx) };
+    ask_where(view, ending, filters, shared, move |view, path| {
+        let (bytes, summary) = export.of(view)?;
+        exchange::save(&view.path, path, &bytes).map_err(|error| error.to_string())?;
+        Ok(summary)
+    });
 }
 
-fn write_pdf(view: &FileView, has_notes: bool, body: Face, media: Arc<Media>, path: &Path) -> Result<(), String> {
-    let notes: Vec<_> = view.notes().filter(|note| has_notes && note.annotation.is_open()).collect();
-    let pdf = exchange::print_with(media, view, &notes, body)?;
-    exchange::save(&view.path, path, &pdf).map_err(|error| error.to_string())
-}
-
+/// `write` returns what there is to add about the file.
 fn ask_where(
     view: Arc<FileView>,
     ending: &str,
     filters: &'static [(&str, &str)],
     shared: &Shared,
-    write: impl Fn(&FileView, &Path) -> Result<(), String> + Send + Sync + 'static,
+    write: impl Fn(&FileView, &Path) -> Result<String, String> + Send + Sync + 'static,
 ) {
     let name = format!("{}{ending}", view.path.file_stem().unwrap_or_default().display());
     let folder = folder_for_dialogs(&view);
     let save = Arc::new(move |path: PathBuf| match write(&view, &path) {
-        Ok(()) => Some(Report::Said(format!("Exported {}.", path.file_name()?.display()))),
+        Ok(more) => Some(Report::Said(format!("Exported {}. {more}", path.file_name()?.display()).trim().into())),
         Err(problem) => Some(Report::Failed(problem)),
     });
     let errand = Errand::new(Kind::Save { name, filters }, folder, move |path, worker| {

@@ -65,6 +65,10 @@ impl SettingsSheet {
 
     /// Returns whether Escape was pressed in a field.
     fn notes(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
+        let sizes = |ui: &mut Ui| segments(ui, shared.settings().is_letter_paper, &[(false, "A4"), (true, "Letter")]);
+        if let Some(is_letter) = setting(ui, "Export on", sizes) {
+            shared.change_settings(|settings| settings.is_letter_paper = is_letter);
+        }
         let switch = |ui: &mut Ui| segments(ui, shared.settings().notifies, &[(false, "Off"), (true, "On")]);
         if let Some(notifies) = setting(ui, "Notify", switch) {
             shared.change_settings(|settings| settings.notifies = notifies);
