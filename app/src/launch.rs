@@ -2,10 +2,12 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
+use mindle_library::guarded;
 use mindle_mcp_shim::registry::Registry;
 use mindle_mcp_shim::{Client, ConnectError, Home};
 use mindle_notes::Actor;
@@ -134,11 +136,26 @@ impl App {
         let servers_runner = runner.clone();
         let (opened, on_opened) = mpsc::channel();
         let (window_closed, on_window_closed) = oneshot::channel::<()>();
+        // The window starts with the pages of a long PDF, or else with the outcome, whichever is there first.
+        let has_started = Arc::new(AtomicBool::new(false));
+        let (has_started_early, opened_early) = (has_started.clone(), opened.clone());
+        session.glimpses.listen(move || {
+            if !has_started_early.swap(true, Ordering::Relaxed) {
+                drop(opened_early.send(Ok(Vec::new())));
+            }
+        });
         // The documents are read while the system makes the window, which takes longer than most of them.
         let server = std::thread::spawn(move || {
-            if opened.send(open_at_launch(&self.host.session, documents, welcomes)).is_ok() {
-                self.serve_window(socket, servers_runner, on_window_closed);
+            let session = &self.host.session;
+            let outcome = guarded(|| open_at_launch(session, documents, welcomes)).unwrap_or_else(|it| Err(it.into()));
+            if has_started.swap(true, Ordering::Relaxed) {
+                for problem in outcome.unwrap_or_else(|error| vec![error.to_string()]) {
+                    session.tell(problem);
+                }
+            } else if opened.send(outcome).is_err() {
+                return;
             }
+            self.serve_window(socket, servers_runner, on_window_closed);
         });
         let server = Ending::new(move || {
             drop(window_closed);

@@ -107,6 +107,9 @@ pub struct Bookmark {
     /// How it starts, by which it is found again in a text that has changed.
     pub words: String,
     pub y: f32,
+    /// A PDF's page and the points down it, which is all that can be found before its text has been read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_paper: Option<(usize, f32)>,
 }
 
 impl WindowState {

@@ -25,9 +25,12 @@ pub enum Showing {
 
 pub fn open_file(session: &Session, path: &Path, showing: Showing, access: Access) -> Result<DocumentHandle, Error> {
     let real = session.library.real_path(path)?;
-    if session.open.lock().tab_at(&real).is_none() {
+    let is_new = session.open.lock().tab_at(&real).is_none();
+    if is_new {
         session.crash_guard.enter(&real);
     }
+    let _glimpse = if is_new && showing == Showing::InFront { session.glimpses.offer(&real) } else { None };
+    session.glimpses.wait_until_drawn(&real);
     let document = load(session, &real, access).inspect_err(|_| session.crash_guard.leave(&real))?;
     let followed = document.clone().follow(path.is_symlink().then(|| path.to_owned()));
     add_tab(session, followed, None, showing);

@@ -49,8 +49,11 @@ pub fn restore(session: &Session) {
         let arrival = session.expect_arrival(&path);
         // On a thread of its own, which quitting does not wait for.
         std::thread::spawn(move || {
+            let is_in_front = matches!(kind, Kind::Tab { is_in_front: true });
+            let glimpse = if is_in_front { session.glimpses.offer(&path) } else { None };
+            let running = glimpse.is_none().then_some(running);
             reopen(&session, &path, &kind);
-            drop((arrival, running));
+            drop((glimpse, arrival, running));
         });
         if ended.recv_timeout(patience) == Err(mpsc::RecvTimeoutError::Timeout) {
             patience = PATIENCE[1];

@@ -18,6 +18,7 @@ use crate::arrival::Arrival;
 use crate::crash_guard::CrashGuard;
 use crate::dispatch::{self, Lane};
 use crate::error::Error;
+use crate::glimpse::{Glimpse, Glimpses};
 use crate::inbox::{self, Inbox, Tracker};
 use crate::layout::{LayoutSaver, SavedLayout};
 use crate::notice::{Notice, Outbox};
@@ -67,6 +68,7 @@ pub struct Snapshot {
     pub inbox: Arc<Inbox>,
     /// Paths and addresses that are still being opened.
     pub arriving: Vec<PathBuf>,
+    pub glimpses: Vec<Arc<Glimpse>>,
     pub serving: Serving,
     pub links_to_hosts: LinkStates,
 }
@@ -85,6 +87,7 @@ pub struct Session {
     pub agents: Agents,
     pub copies: Copies,
     pub inbox: Tracker,
+    pub glimpses: Glimpses,
     pub(crate) me: Weak<Self>,
     pub(crate) data: DataFolder,
     pub(crate) hosts: Hosts,
@@ -109,6 +112,7 @@ impl Session {
             agents: Agents::new(data.clone(), Arc::new(Instant::now), announcer(outbox.clone())),
             copies: Copies::new(data.clone()),
             inbox: Tracker::default(),
+            glimpses: Glimpses::new(outbox.clone()),
             me: session.clone(),
             hosts: Hosts::new(data.clone(), announcer(outbox.clone())),
             open: Mutex::default(),
@@ -184,6 +188,7 @@ impl Session {
             active: open.focus.document,
             folders: open.folders.clone(),
             arriving: open.arriving.clone(),
+            glimpses: self.glimpses.all(),
             settings: self.settings.get(),
             agents: self.agents.presences(),
             reviews,

@@ -27,6 +27,10 @@ impl Base {
         Self { folder: view.link_folder().to_owned(), origin: view.origin.clone(), pdf: view.pdf.clone() }
     }
 
+    pub fn of_pdf(pdf: Option<Arc<Pdf>>) -> Self {
+        Self { folder: PathBuf::new(), origin: None, pdf }
+    }
+
     /// For a note on that document.
     pub fn of_message(view: &FileView) -> Self {
         Self { pdf: None, ..Self::of(view) }

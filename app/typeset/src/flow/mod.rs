@@ -25,6 +25,7 @@ use mindle_document::{Changes, Document};
 pub use self::block::BlockLayout;
 pub use self::controls::FigureIntent;
 pub use self::earlier::{Extra, ExtraKind};
+pub use self::paper::Paper;
 pub use self::pictures::Figure;
 pub use self::select::{Gesture, Selector};
 pub use self::sheet::{Mark, Placed, Sheet};

@@ -2,17 +2,45 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{Context, Painter, Rect, Stroke, StrokeKind, vec2};
+use egui::{Context, Painter, Pos2, Rect, Stroke, StrokeKind, vec2};
+use mindle_pdf::Area;
 
 use super::{BlockLayout, Figure, Flow, Placed};
 use crate::look::Face;
 use crate::media::{Progress, Slot};
 use crate::text::{Look, Paragraph, TextLayout};
 
-const NO_TEXT: &str =
-    "It has no text to select, since it is a scan, a picture or blank. Click it to note the whole page.";
+const NO_TEXT: &str = "It has no text, since it is a scan, a picture or blank. Drag over a part to note that.";
+
+/// A page where it is on the screen.
+#[derive(Clone, Copy)]
+pub struct Paper {
+    pub page: usize,
+    pub rect: Rect,
+    /// Of the screen's points to the page's.
+    pub scale: f32,
+}
+
+impl Paper {
+    /// The nearest point on the page.
+    pub fn point_at(&self, position: Pos2) -> [f32; 2] {
+        ((self.rect.clamp(position) - self.rect.min) / self.scale).into()
+    }
+
+    pub fn rect_of(&self, [left, top, right, bottom]: Area) -> Rect {
+        Rect::from_min_max(
+            self.rect.min + vec2(left, top) * self.scale,
+            self.rect.min + vec2(right, bottom) * self.scale,
+        )
+    }
+}
 
 impl Flow {
+    pub fn paper(&self, placed: &Placed) -> Option<Paper> {
+        let size = self.base.pdf.as_ref()?.pages().get(placed.index)?.size;
+        Some(Paper { page: placed.index, rect: paper_of(placed), scale: self.scale_of(size) })
+    }
+
     pub(super) fn lay_out_paper(&self, ctx: &Context, index: usize, layout: &mut BlockLayout) {
         let pdf = self.base.pdf.as_ref().expect("only a document that was read from a file is shown");
         let (page, range, typography) =
@@ -24,7 +52,10 @@ impl Flow {
         layout.texts.push((vec2(left, layout.gap), text));
 
         let mut caption = format!("Page {} of {}", index + 1, self.block_count());
-        if page.lines.is_empty() {
+        if let Some(label) = pdf.navigation().labels.get(index).filter(|label| **label != (index + 1).to_string()) {
+            caption = format!("Page {label} ({} of {})", index + 1, self.block_count());
+        }
+        if page.lines.is_empty() && pdf.has_text() {
             caption = format!("{caption}. {NO_TEXT}");
             layout.figures.push(Figure { text: range, slot: Slot::of_page(pdf, index) });
         }
@@ -37,7 +68,7 @@ impl Flow {
     }
 
     /// A page as narrow as a till receipt would be endless at the column's width.
-    fn scale_of(&self, [width, height]: [f32; 2]) -> f32 {
+    pub(crate) fn scale_of(&self, [width, height]: [f32; 2]) -> f32 {
         self.typography.paper_width / width.max(height / 4.0)
     }
 

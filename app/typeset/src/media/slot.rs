@@ -206,6 +206,10 @@ impl Slot {
         true
     }
 
+    pub fn has_texture(&self) -> bool {
+        self.state.lock().texture.is_some()
+    }
+
     pub(super) fn last_drawn(&self) -> Option<Instant> {
         self.state.lock().last_drawn
     }

@@ -12,7 +12,7 @@ use mindle_document::{Changes, Document};
 
 use self::estimate::Estimates;
 pub use self::glide::Glide;
-use crate::flow::{Flow, Sheet, Typography};
+use crate::flow::{Flow, Paper, Sheet, Typography};
 use crate::links::Base;
 
 const TOP_MARGIN: f32 = 44.0;
@@ -32,6 +32,8 @@ enum Goal {
     /// The block with this offset, at the top.
     Top(usize),
     Fraction(f32),
+    /// That many of its own points down a PDF's page, this far below the top of the view.
+    OnPaper(usize, f32, f32),
 }
 
 pub struct Page {
@@ -99,6 +101,25 @@ impl Page {
         let text_top = placed.rect.top() + corner.y - self.viewport.top();
         let line = text.line_at(-text_top);
         Some((line.range.start, text_top + line.top))
+    }
+
+    /// The PDF's pages that are in or just above the view.
+    pub fn papers(&self) -> impl Iterator<Item = Paper> {
+        self.sheet.blocks.iter().filter_map(|placed| self.flow.paper(placed))
+    }
+
+    /// The PDF's page at the top of the view, and how many of its points are above that.
+    pub fn place_on_paper(&self) -> Option<(usize, f32)> {
+        let paper = self.papers().find(|paper| paper.rect.bottom() > self.viewport.top())?;
+        Some((paper.page, (self.viewport.top() - paper.rect.top()) / paper.scale))
+    }
+
+    pub fn return_to_paper(&mut self, (page, top): (usize, f32)) {
+        self.goal = Some(Goal::OnPaper(page, top, 0.0));
+    }
+
+    pub fn go_to_paper(&mut self, page: usize, top: f32) {
+        self.goal = Some(Goal::OnPaper(page, top, HEADING_MARGIN));
     }
 
     pub fn scroll_by(&mut self, distance: f32) {
@@ -175,6 +196,14 @@ impl Page {
                 self.glide = Glide::default();
             }
             Goal::Top(offset) => self.pursue(ctx, Goal::Pin(offset, HEADING_MARGIN)),
+            Goal::OnPaper(page, top, y) => {
+                let Some(size) = self.flow.base.pdf.as_ref().and_then(|pdf| Some(pdf.pages().get(page)?.size)) else {
+                    return;
+                };
+                self.block = page;
+                self.into = self.flow.layout(ctx, page).gap + top.min(size[1]) * self.flow.scale_of(size) - y;
+                self.glide = Glide::default();
+            }
             Goal::Reveal(range) => {
                 let comfortable = self.viewport.top() + 8.0..=self.viewport.bottom() - 90.0;
                 if !self.exact_y_of(range.start).is_some_and(|y| comfortable.contains(&y)) {
