@@ -13,6 +13,10 @@ pub enum UiAction {
     OpenRemote,
     ExportPdf,
     ExportPlainPdf,
+    ExportDocx,
+    ExportHtml,
+    ImportComments,
+    GoToPage,
     CloseWindow,
     MoveTabToWindow,
     Settings,
@@ -178,6 +182,9 @@ pub const MENUS: &[Menu] = &[
             &[
                 entry(UiAction::ExportPdf, "Export PDF…", &[command(Key::P)]),
                 entry(UiAction::ExportPlainPdf, "Export PDF without Notes…", &[]),
+                entry(UiAction::ExportDocx, "Export for Word…", &[]),
+                entry(UiAction::ExportHtml, "Export HTML…", &[]),
+                entry(UiAction::ImportComments, "Import Comments…", &[]),
             ],
             &[
                 entry(UiAction::Settings, "Settings…", &[command(Key::Comma)]),
@@ -347,6 +354,7 @@ pub const MENUS: &[Menu] = &[
             &[entry(UiAction::Palette, "Command Palette…", &[command(Key::K)])],
             &[
                 entry(UiAction::OpenSelection, "Open Selected Link or Picture", &[command(Key::Enter)]),
+                entry(UiAction::GoToPage, "Go to Page…", &[keys(Modifiers::COMMAND.plus(Modifiers::ALT), Key::G)]),
                 entry(UiAction::Back, "Back", &[command(Key::ArrowLeft), keys(Modifiers::ALT, Key::ArrowLeft)])
                     .second_on_linux(),
                 entry(UiAction::Forward, "Forward", &[command(Key::ArrowRight), keys(Modifiers::ALT, Key::ArrowRight)])

@@ -21,6 +21,7 @@ pub enum Intent {
     FindInProject(String),
     CloseFolder(PathBuf),
     GoToHeading(usize),
+    GoToPaper(mindle_pdf::Target),
     FollowLink(String),
     /// One in a file of a change set.
     FollowLinkOf(Arc<FileView>, String),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use egui::{Context, Pos2, Ui, Vec2, ViewportCommand, ViewportId};
 use mindle_library::DocumentId;
-use mindle_session::{Error, Focus, Notice, Outcome, Request, RequestId, WindowState};
+use mindle_session::{Error, Focus, Notice, Outcome, Request, RequestId, Snapshot, WindowState};
 use mindle_typeset::controls::wake;
 use mindle_typeset::look::install_fonts;
 use mindle_typeset::media::Media;
@@ -17,6 +17,7 @@ use crate::actions::UiAction;
 use crate::desktop::Desktop;
 use crate::input::Pacer;
 use crate::notifier::Notifier;
+use crate::panes::glimpse::GlimpsePane;
 use crate::shared::{FollowUp, Shared};
 use crate::style::theme_of;
 use crate::surroundings::{Call, Surroundings};
@@ -62,7 +63,8 @@ impl Viewer {
         session.listen(move || wake(&woken));
         session.library.prepare_for_window();
         let (worker, reports) = Worker::new(ctx);
-        let snapshot = session.snapshot();
+        // The first frame takes the glimpses in.
+        let snapshot = Snapshot { glimpses: Vec::new(), ..session.snapshot() };
         let theme = theme_of(&snapshot.settings, None, ctx);
         theme.apply(ctx);
         let shared = Shared {
@@ -177,6 +179,14 @@ impl Viewer {
             let tabs = &mut self.windows[index].tabs;
             if !tabs.has(view.id) {
                 tabs.arrive(Tab::new(view, &snapshot, &self.shared), self.focus.is_typing);
+            }
+        }
+        for glimpse in &snapshot.glimpses {
+            let is_new = self.shared.snapshot.glimpses.iter().all(|known| !Arc::ptr_eq(known, glimpse));
+            if is_new && snapshot.tabs.iter().all(|view| view.path != glimpse.path) {
+                let awaiting = self.windows.iter().position(|window| window.tabs.awaits(&glimpse.path));
+                let index = awaiting.unwrap_or(self.window_with(None));
+                self.windows[index].tabs.glimpse = Some(GlimpsePane::new(glimpse.clone(), &self.shared).into());
             }
         }
         self.shared.shown.get_mut().keep_only_those_of(&snapshot);
@@ -304,6 +314,10 @@ impl Viewer {
                 self.shared.submit_then(*request, follow_up);
             }
             Report::NoDialog(errand) => self.windows[front].ask_for_path(errand),
+            Report::Found(found) => {
+                let index = self.window_with(Some(found.view.id));
+                self.windows[index].offer_import(*found);
+            }
             Report::ShowItem(item) => {
                 self.windows[front].show_inbox(Some(*item));
                 self.raise(ctx, front);

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use egui::Context;
-use mindle_library::{Error, Queues};
+use mindle_library::{Error, FileView, Queues};
+use mindle_notes::Import;
 use mindle_session::Request;
 use mindle_typeset::controls::wake;
 
@@ -19,8 +20,16 @@ pub enum Report {
     NoDialog(Errand),
     /// Its notification was clicked.
     ShowItem(Box<mindle_session::Item>),
+    Found(Box<Found>),
     Said(String),
     Failed(String),
+}
+
+/// The comments in a file that has come back. Nothing has been stored.
+pub struct Found {
+    pub view: Arc<FileView>,
+    pub path: PathBuf,
+    pub import: Import,
 }
 
 /// What a file is asked for.
@@ -39,6 +48,7 @@ type WithPath = dyn Fn(PathBuf, &Worker) + Send + Sync;
 pub enum Kind {
     OpenFiles,
     OpenFolders,
+    Import,
     /// Each filter is a format's name and its extension.
     Save {
         name: String,

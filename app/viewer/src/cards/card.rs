@@ -145,11 +145,11 @@ impl<'a> Card<'a> {
             self.intents.extend(intent);
         }
         suggestion::show(ui, self.file, note, post, self.memory.drafts.is_holding, self.state.is_focused);
-        if post.is_for_people {
-            ui.horizontal(|ui| {
-                icon(ui, Icon::Users, 12.0, self.file.shared.theme.muted);
-                label(ui, "Kept from agents", Face::SMALL, self.file.shared.theme.muted);
-            });
+        match (post.imported_from, post.is_for_people) {
+            (Some(file), true) => passage::caption(ui, Icon::FileInput, &format!("Kept from agents · From {file}")),
+            (Some(file), false) => passage::caption(ui, Icon::FileInput, &format!("From {file}")),
+            (None, true) => passage::caption(ui, Icon::Users, "Kept from agents"),
+            (None, false) => {}
         }
         reactions::show(ui, self.file, note.id, post);
     }

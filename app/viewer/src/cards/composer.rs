@@ -36,6 +36,7 @@ impl Composer<'_> {
         };
         row(ui, 22.0, |_| (), byline);
         match &entry.draft.purpose {
+            _ if entry.draft.region.is_some() => passage::region(ui, view, view.document.block_at(entry.range.start)),
             Purpose::Note(Target::Selection { document, range }) => {
                 passage::quote_from(ui, document, range.clone(), color, 3);
             }

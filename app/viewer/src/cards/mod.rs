@@ -25,6 +25,7 @@ pub use self::card::{Card, CardState};
 pub use self::choices::choose;
 pub use self::delivery::ask_or_stop;
 pub use self::drafts::Drafts;
+pub use self::passage::quote;
 pub use self::pictures::is_picture;
 pub use self::suggestion::{SOURCE_FACE, acceptance, acceptances, next_suggestion};
 use crate::shared::Shared;

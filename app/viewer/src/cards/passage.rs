@@ -27,6 +27,10 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
     let before_and_after = |ui: &mut Ui, before: &str, after: &str| {
         barred(ui, color, |ui| word_diff(ui, &one_line(before), &one_line(after), face));
     };
+    if let Some((page, _)) = view.region_of(note) {
+        region(ui, view, page);
+        return;
+    }
     match note.place {
         // The suggestion shows the passage itself.
         Place::Passage { .. } if note.annotation.suggestion.is_some() => {}
@@ -77,16 +81,26 @@ pub fn removed(ui: &mut Ui, text: &str, color: Color32, lines: usize) {
     label(ui, "On removed text", Face::SMALL, theme.muted);
 }
 
+pub fn region(ui: &mut Ui, view: &FileView, page: usize) {
+    let label_of_page = view.pdf.as_ref().and_then(|pdf| pdf.navigation().labels.get(page).cloned());
+    let text = format!("On a region of page {}", label_of_page.unwrap_or((page + 1).to_string()));
+    caption(ui, Icon::SquareDashed, &text);
+}
+
 pub fn whole_document(ui: &mut Ui, view: &FileView) {
     let (sign, text) = match view.in_set {
         None => (Icon::FileText, "On the whole document".to_owned()),
         Some(set) if set == view.id => (Icon::Files, "On the whole set".to_owned()),
         Some(_) => (Icon::FileText, format!("On all of {}", view.name())),
     };
+    caption(ui, sign, &text);
+}
+
+pub fn caption(ui: &mut Ui, sign: Icon, text: &str) {
     let theme = Theme::of(ui);
     ui.horizontal(|ui| {
         icon(ui, sign, 12.0, theme.muted);
-        label(ui, &text, Face::SMALL, theme.muted);
+        label(ui, text, Face::SMALL, theme.muted);
     });
 }
 
@@ -98,7 +112,7 @@ pub fn quote(ui: &mut Ui, text: &str, color: Color32, lines: usize) {
 /// Code is quoted as code, with its lines.
 pub fn quote_from(ui: &mut Ui, document: &Document, range: Range<usize>, color: Color32, lines: usize) {
     let is_code = |offset| matches!(document.blocks()[document.block_at(offset)].kind, BlockKind::Code(_));
-    let text = &document.reading()[range.clone()];
+    let text = &document.quoted_words(range.clone());
     if text.is_empty() || !is_code(range.start) || !is_code(range.end - 1) {
         quote(ui, text, color, lines);
         return;

@@ -3,6 +3,7 @@
 mod bubble;
 mod change_mark;
 pub mod document;
+pub mod glimpse;
 mod keys;
 pub mod notes;
 mod notices;

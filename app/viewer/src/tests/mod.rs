@@ -5,6 +5,7 @@ mod at_home;
 mod closing;
 mod content;
 mod desktop;
+mod exchange;
 mod finding;
 mod getting_around;
 mod inbox;
@@ -13,6 +14,7 @@ mod inbox;
 mod looks;
 mod other_forms;
 mod panel;
+mod papers;
 mod quick_notes;
 mod refusals;
 mod reloads;
@@ -67,6 +69,19 @@ struct Reader {
     desktop: Arc<desktop::TestDesktop>,
     path: PathBuf,
     folder: TempDir,
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
 }
 
 impl Reader {
@@ -245,6 +260,11 @@ impl Reader {
 
     fn write(&mut self, text: &str) {
         self.harness.event(Event::Text(text.to_owned()));
+        self.settle();
+    }
+
+    fn drop_file(&mut self, path: &Path) {
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.to_owned())));
         self.settle();
     }
 

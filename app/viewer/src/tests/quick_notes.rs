@@ -4,19 +4,6 @@ use mindle_sidecar::Extras;
 
 use super::*;
 
-#[derive(Debug)]
-struct Dropped(PathBuf);
-
-impl egui::DroppedFile for Dropped {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        std::fs::read(&self.0).map_err(|error| error.to_string())
-    }
-}
-
 #[test]
 fn a_click_sends_a_choice_once_and_then_the_choices_are_gone() {
     let mut reader = Reader::open(PLAN);
@@ -71,8 +58,7 @@ fn a_dropped_picture_outlives_its_file_and_one_that_is_none_is_refused() {
     reader.press(COMMAND, Key::R);
 
     for path in [&fake, &shot] {
-        reader.harness.input_mut().dropped_files.push(Arc::new(Dropped(path.clone())));
-        reader.settle();
+        reader.drop_file(path);
     }
     reader.until(|reader| reader.tab().notes.cards.drafts.iter().any(|entry| entry.draft.text.contains("![")));
     reader.press(Modifiers::NONE, Key::Enter);

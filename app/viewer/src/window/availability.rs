@@ -26,7 +26,7 @@ pub fn is_enabled(action: UiAction, window: &Window, shared: &Shared) -> bool {
     let (tab, document) = (window.tabs.front(), window.tabs.active());
     let set = if let Some(Tab::Set(pane)) = tab { Some(pane) } else { None };
     let view = tab.map(Tab::view);
-    let has_selection = set.is_some() || document.is_some_and(|pane| !pane.reading.selected_text().is_empty());
+    let has_selection = set.is_some() || document.is_some_and(|pane| pane.reading.has_selection());
     let focused = set.and_then(|pane| pane.files.focused()).or(document.and_then(|pane| pane.notes.attention.focused));
     let has_notes = set.is_some() || view.is_some_and(|view| !view.sidecar.annotations.is_empty());
     match action {
@@ -49,7 +49,9 @@ pub fn is_enabled(action: UiAction, window: &Window, shared: &Shared) -> bool {
         Save => document.is_some_and(|pane| pane.notes.cards.drafts.source_edit().is_some()),
         BackToNow | RestoreVersion | LaterVersion => document.is_some_and(|pane| pane.history.past.is_some()),
         Find | FindNext | FindPrevious | ToggleList | LoadImages | EarlierVersion | CompareWithAccepted | ExportPdf
-        | ExportPlainPdf => document.is_some(),
+        | ImportComments => document.is_some(),
+        ExportPlainPdf | ExportDocx | ExportHtml => document.is_some_and(|pane| pane.view().pdf.is_none()),
+        GoToPage => document.is_some_and(|pane| pane.view().pdf.is_some()),
         CompareBranch | CompareUncommitted | CompareStaged | NextFile | PreviousFile | ToggleViewed | NoteOnSet
         | FoldFile | UnfoldLines | ShowViewedChanges | ShowSource | SideBySide | FoldWhiteSpace => set.is_some(),
         Undo | Redo | Copy | SelectAll | Note | NoteOnFile | HoldNotes | ForgetHistory | CopyLink => tab.is_some(),

@@ -1,7 +1,9 @@
 //! Carries out what a window's parts and keys ask for, each by handing it to the part that does it.
 
 use egui::{Context, ViewportCommand};
+use mindle_exchange::Format;
 use mindle_library::FileView;
+use mindle_notes::Showing;
 use mindle_session::{Request, Side};
 
 use super::address::AddressDialog;
@@ -10,7 +12,7 @@ use super::links::{self, Link};
 use super::lists::MatchList;
 use super::palette::Palette;
 use super::settings::SettingsSheet;
-use super::{Tab, Window, appearance, export, file_dialog, panels};
+use super::{Tab, Window, appearance, export, file_dialog, import, panels};
 use crate::actions::UiAction;
 use crate::help;
 use crate::intent::Intent;
@@ -62,6 +64,13 @@ impl Window {
                     pane.reading.page.go_to_block(block);
                 }
             }
+            Intent::GoToPaper(target) => {
+                self.trail.leave(self.tabs.active());
+                if let Some(pane) = self.tabs.active_mut() {
+                    pane.history.past = None;
+                    pane.reading.page.go_to_paper(target.page, target.top.unwrap_or(0.0));
+                }
+            }
             Intent::FollowLink(link) => {
                 if let Some(view) = self.tabs.active().map(|pane| pane.view().clone()) {
                     self.follow_link(ctx, &view, &link, shared);
@@ -88,6 +97,10 @@ impl Window {
                 let palette = Palette::new(self.tabs.active().map(|pane| pane.view()), shared);
                 self.dialog = Some(Dialog::Palette(palette.into()));
             }
+            UiAction::GoToPage => match self.tabs.active().and_then(|pane| pane.view().pdf.clone()) {
+                Some(pdf) => self.dialog = Some(Dialog::Palette(Palette::for_pages(pdf, shared).into())),
+                None => self.messages.say("Only a PDF has pages."),
+            },
             UiAction::Inbox if self.panels.shows_inbox && self.lists.matches.is_none() => self.close_list(),
             UiAction::Inbox => self.show_inbox(None),
             UiAction::FindInProject => self.lists.matches = Some(MatchList::new(String::new(), shared)),
@@ -140,6 +153,7 @@ impl Window {
             UiAction::NextTab => self.tabs.step(true),
             UiAction::PreviousTab => self.tabs.step(false),
             UiAction::CloseTab if let Some(document) = self.tabs.active_id() => self.tabs.close(document, shared),
+            UiAction::CloseTab if self.tabs.glimpse.is_some() => self.messages.say("It can be closed once it is open."),
             UiAction::CloseTab | UiAction::CloseWindow => ctx.send_viewport_cmd(ViewportCommand::Close),
             UiAction::CloseFolder => self.close_first_folder(shared),
             _ => self.perform_on_document(ctx, action, shared),
@@ -169,7 +183,23 @@ impl Window {
         }
         let intent = match action {
             CopyNotes | CopyNotesAsJson => Some(export::copy_notes(ctx, pane.view(), action == CopyNotesAsJson)),
-            ExportPdf | ExportPlainPdf => export::save_pdf(ctx, pane.view().clone(), action == ExportPdf, shared),
+            ExportPlainPdf | ExportDocx | ExportHtml if pane.view().pdf.is_some() => {
+                Some(Intent::say("A PDF can be exported only as a PDF, with its notes in it."))
+            }
+            ExportPdf | ExportPlainPdf | ExportDocx | ExportHtml => {
+                let (format, showing) = match action {
+                    ExportDocx => (Format::Docx, Some(Showing::All)),
+                    ExportHtml => (Format::Html, Some(Showing::All)),
+                    ExportPdf => (Format::Pdf, Some(Showing::Open)),
+                    _ => (Format::Pdf, None),
+                };
+                export::save_document(ctx, pane.view().clone(), format, showing, shared);
+                None
+            }
+            ImportComments => {
+                import::choose(pane.view().clone(), shared);
+                None
+            }
             ExportNotes => {
                 export::save_notes(pane.view().clone(), shared);
                 None

@@ -9,6 +9,7 @@ use super::palette::Palette;
 use super::settings::SettingsSheet;
 use crate::intent::Intent;
 use crate::shared::Shared;
+use crate::worker::Found;
 
 pub enum Dialog {
     Palette(Box<Palette>),
@@ -16,6 +17,7 @@ pub enum Dialog {
     Address(AddressDialog),
     Path(PathDialog),
     Connect(ConnectDialog),
+    Import(Box<Found>),
 }
 
 impl Dialog {
@@ -25,6 +27,7 @@ impl Dialog {
             Self::Palette(palette) => palette.show(ui, shared, intents),
             Self::Settings(sheet) => sheet.show(ui, shared),
             Self::Connect(dialog) => dialog.show(ui, shared),
+            Self::Import(found) => super::import::show(ui, found, shared, intents),
             Self::Path(dialog) => dialog.show(ui, shared),
             Self::Address(dialog) => dialog.show(ui, shared),
         }

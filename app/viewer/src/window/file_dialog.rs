@@ -23,6 +23,7 @@ pub fn ask(errand: Errand, worker: &Worker) {
         let paths = match &errand.kind {
             Kind::OpenFiles => dialog.pick_files(),
             Kind::OpenFolders => dialog.pick_folders(),
+            Kind::Import => dialog.add_filter("Word or PDF", &["docx", "pdf"]).pick_file().map(|path| vec![path]),
             Kind::Save { name, filters } => {
                 for (format, extension) in *filters {
                     dialog = dialog.add_filter(*format, &[extension]);
@@ -66,6 +67,7 @@ impl PathDialog {
         let (title, verb) = match self.errand.kind {
             Kind::OpenFiles => ("Open a file", "Open"),
             Kind::OpenFolders => ("Open a folder", "Open"),
+            Kind::Import => ("Import comments from a Word file or a PDF", "Look"),
             Kind::Save { .. } if is_taken => ("Export", "Replace"),
             Kind::Save { .. } => ("Export", "Save"),
         };

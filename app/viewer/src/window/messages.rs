@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Frame, Rect, Ui};
-use mindle_session::Request;
+use mindle_session::{Request, Snapshot};
 use mindle_sources::Origin;
 use mindle_typeset::look::{Face, Theme};
 
@@ -59,7 +59,8 @@ impl Messages {
                 None => self.to_agree_to.push((origin, destination)),
             }
         }
-        let arriving = &shared.snapshot.arriving;
+        let Snapshot { arriving, glimpses, .. } = &shared.snapshot;
+        let arriving: Vec<_> = arriving.iter().filter(|path| glimpses.iter().all(|it| it.path != **path)).collect();
         if let Some(path) = arriving.first() {
             let others = if arriving.len() > 1 { format!(" and {} more", arriving.len() - 1) } else { String::new() };
             notice(ui, Tone::Information, &format!("Still opening {}{others}…", path.display()), &[]);

@@ -11,6 +11,7 @@ mod dialog;
 mod export;
 mod file_dialog;
 mod frame;
+mod import;
 mod links;
 mod lists;
 mod menus;
@@ -51,7 +52,7 @@ use crate::desktop::MenuState;
 use crate::intent::Intent;
 use crate::shared::{Destination, FollowUp, Shared};
 use crate::widgets::region;
-use crate::worker::Errand;
+use crate::worker::{Errand, Found};
 
 pub const BAR_HEIGHT: f32 = 42.0;
 
@@ -192,6 +193,10 @@ impl Window {
         self.dialog = Some(Dialog::Path(PathDialog::new(errand)));
     }
 
+    pub fn offer_import(&mut self, found: Found) {
+        self.dialog = Some(Dialog::Import(found.into()));
+    }
+
     /// Nothing happens unless this window's dialog asked for it.
     pub fn transfer_ended(&mut self, request: RequestId, failure: Option<&Error>) {
         let Some(Dialog::Address(dialog)) = &mut self.dialog else { return };
@@ -280,7 +285,8 @@ impl Window {
         intents.extend(shared.asked.take().into_iter().map(Intent::Act));
         self.carry_out(ui, intents, shared, &mut for_the_app);
         self.tabs.save_drafts(shared);
-        self.frame.set_title(ui, self.tabs.front().map(Tab::name));
+        let glimpsed = self.tabs.glimpse.as_ref().map(|pane| pane.name());
+        self.frame.set_title(ui, glimpsed.or(self.tabs.front().map(Tab::name)));
         for_the_app
     }
 
@@ -295,6 +301,12 @@ impl Window {
         }
         let content = |ui: &mut Ui, side| intents.extend(self.sidebar.show(ui, side, &mut self.tabs, shared));
         let area = if has_list { area } else { panels::show_sidebar(ui, area, &mut self.panels, content) };
+        if let Some(pane) = &mut self.tabs.glimpse {
+            let area = pane.show_bar(ui, area, shared);
+            let area = self.messages.show_toast(ui, area);
+            panels::show_glimpse(ui, area, &mut self.panels, pane, shared);
+            return;
+        }
         match self.tabs.active_mut() {
             Some(pane) => {
                 let area = pane.show_bars(ui, area, shared, intents);
@@ -363,7 +375,10 @@ impl Window {
         ui.input(|input| {
             // A note that is being typed takes pictures itself.
             for file in input.raw.dropped_files.iter().filter(|file| !(is_typing && is_picture(file.path()))) {
-                intents.push(Intent::Open(file.path().to_owned()));
+                match self.tabs.active().filter(|_| input.raw.dropped_files.len() == 1) {
+                    Some(pane) => import::take_dropped(pane.view(), file.path().to_owned(), shared),
+                    None => intents.push(Intent::Open(file.path().to_owned())),
+                }
             }
             for (button, action) in
                 [(PointerButton::Extra1, UiAction::Back), (PointerButton::Extra2, UiAction::Forward)]

@@ -8,6 +8,7 @@ use super::sidebar::recent_files;
 use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::panes::document::DocumentPane;
+use crate::panes::glimpse::GlimpsePane;
 use crate::panes::set::SetPane;
 use crate::shared::Shared;
 use crate::widgets::{Button, empty_state, region, segments};
@@ -68,6 +69,16 @@ pub fn show_document(
     pane.show_page(&mut region(ui, "page", page, Layout::top_down(Align::Min)), shared, intents);
     if let Some(notes) = notes {
         show_notes(ui, notes, panels, |ui| pane.show_notes(ui, shared, intents));
+    }
+}
+
+/// With the room that its tab will have, so that the pages stay where they are.
+pub fn show_glimpse(ui: &mut Ui, area: Rect, panels: &mut Panels, pane: &mut GlimpsePane, shared: &Shared) {
+    let notes = room_for_notes(area, panels, true);
+    let page = area.with_max_x(notes.map_or(area.right(), |notes| notes.left()));
+    pane.show_page(&mut region(ui, "glimpse", page, Layout::top_down(Align::Min)), shared);
+    if let Some(notes) = notes {
+        show_notes(ui, notes, panels, |_| ());
     }
 }
 

@@ -9,6 +9,7 @@ use mindle_sidecar::Timestamp;
 
 use super::tab::Tab;
 use crate::panes::document::DocumentPane;
+use crate::panes::glimpse::GlimpsePane;
 use crate::shared::{Destination, FollowUp, Shared};
 
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub struct Tabs {
     awaited: Vec<(usize, PathBuf)>,
     /// It comes to the front, unless the person has chosen another by then.
     awaited_in_front: Option<PathBuf>,
+    /// It is shown in place of the tab in front, until its own tab is there or another is chosen.
+    pub glimpse: Option<Box<GlimpsePane>>,
 }
 
 impl Tabs {
@@ -64,6 +67,12 @@ impl Tabs {
             let (place, _) = self.awaited.remove(index);
             self.move_to(document, place.saturating_sub(index));
         }
+        if let Some(glimpse) = self.glimpse.take_if(|pane| pane.glimpse.path == path) {
+            self.activate(document);
+            if let Some((pane, place)) = self.active_mut().zip(glimpse.chosen_place()) {
+                pane.reading.page.return_to_paper(place);
+            }
+        }
         if self.awaited_in_front.take_if(|awaited| *awaited == path).is_some() && !is_typing {
             self.activate(document);
         }
@@ -96,15 +105,16 @@ impl Tabs {
     }
 
     pub fn active_id(&self) -> Option<DocumentId> {
-        self.active
+        self.active.filter(|_| self.glimpse.is_none())
     }
 
+    /// `None` also while a glimpse covers it, so that nothing is done to a tab that cannot be seen.
     pub fn front(&self) -> Option<&Tab> {
-        self.panes.get(self.index_of(self.active)?)
+        self.panes.get(self.index_of(self.active_id())?)
     }
 
     pub fn front_mut(&mut self) -> Option<&mut Tab> {
-        self.get_mut(self.active)
+        self.get_mut(self.active_id())
     }
 
     /// The tab in front, if it is a document's.
@@ -125,6 +135,7 @@ impl Tabs {
         if self.has(document) {
             self.active = Some(document);
             self.awaited_in_front = None;
+            self.glimpse = None;
         }
     }
 
@@ -136,6 +147,7 @@ impl Tabs {
             let has_note = note.and_then(|id| pane.files.owner_of(id)).is_some_and(|owner| owner.view.path == path);
             if has_note || pane.view().path == path {
                 self.active = Some(pane.view().id);
+                self.glimpse = None;
                 if let Some(id) = note {
                     pane.go_to_note(id);
                 }
@@ -151,11 +163,11 @@ impl Tabs {
         let Some(index) = self.index_of(self.active) else { return };
         let count = self.panes.len();
         let next = if is_forward { index + 1 } else { index + count - 1 };
-        self.active = Some(self.panes[next % count].id());
+        self.activate(self.panes[next % count].id());
     }
 
     pub fn take_active(&mut self) -> Option<Tab> {
-        Some(self.remove(self.index_of(self.active)?))
+        Some(self.remove(self.index_of(self.active_id())?))
     }
 
     /// The tab goes when the session's next snapshot lacks it.
@@ -183,6 +195,8 @@ impl Tabs {
             |path: &PathBuf| snapshot.arriving.contains(path) || snapshot.tabs.iter().any(|it| it.path == *path);
         self.awaited.retain(|(_, path)| may_come(path));
         self.awaited_in_front.take_if(|path| !may_come(path));
+        let is_offered = |path: &PathBuf| snapshot.glimpses.iter().any(|glimpse| glimpse.path == *path);
+        self.glimpse.take_if(|pane| !is_offered(&pane.glimpse.path) && !may_come(&pane.glimpse.path));
         for index in (0..self.panes.len()).rev() {
             if !self.panes[index].catch_up(ctx, snapshot, shared) {
                 self.remove(index);

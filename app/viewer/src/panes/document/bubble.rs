@@ -18,6 +18,10 @@ pub fn show(ui: &Ui, reading: &Reading, focused_note: Option<Id>) -> Option<UiAc
     if let Some((_, range)) = reading.removed_selection() {
         return offer(ui, &page.removed.rects(&range, heights).collect::<Vec<_>>(), &[NOTE, COPY]);
     }
+    if let Some(chosen) = reading.region.chosen.filter(|_| !reading.has_selection()) {
+        let rect = super::regions::on_screen(page, chosen).filter(|rect| ui.is_rect_visible(*rect))?;
+        return offer(ui, &[rect], &[NOTE]);
+    }
     let selection = reading.selection()?;
     let (document, start) = (&view.document, selection.start);
     let mut choices = Vec::new();

@@ -42,12 +42,14 @@ impl DocumentPane {
             return;
         }
         let (removed, selection) = (self.reading.removed_selection(), self.reading.selection());
-        if removed.is_none() && selection.is_none() {
+        let region = self.reading.region.chosen;
+        if removed.is_none() && selection.is_none() && region.is_none() {
             commands::choose_answer(index, &view, &self.notes, shared);
             return;
         }
         let start = |drafts: &mut _| match removed {
             Some(removed) => annotating::start_on_removed(&view, removed, false, drafts),
+            None if let Some(region) = region => annotating::start_on_region(&view, region, drafts),
             None => annotating::start_note(&view, selection, drafts),
         };
         if annotating::send_preset(index, &view, &mut self.notes.cards.drafts, shared, start) {
@@ -73,7 +75,7 @@ impl DocumentPane {
             self.zoom = None;
         } else if self.find.is_open {
             self.find.is_open = false;
-        } else if self.reading.selector.range.is_empty() && self.reading.removed_selection().is_none() {
+        } else if !self.reading.has_selection() && self.reading.region.chosen.is_none() {
             self.notes.attention.focus(None);
             self.changes.leave();
         } else {
@@ -100,6 +102,10 @@ impl DocumentPane {
             UiAction::FindPrevious => self.find.step(&mut self.reading, false),
             UiAction::Note | UiAction::Suggest if let Some(removed) = self.reading.removed_selection() => {
                 let draft = annotating::start_on_removed(&view, removed, action == UiAction::Suggest, drafts);
+                self.start_typing(draft);
+            }
+            UiAction::Note if let Some(region) = self.reading.region.chosen.filter(|_| selection.is_err()) => {
+                let draft = annotating::start_on_region(&view, region, drafts);
                 self.start_typing(draft);
             }
             UiAction::Note => {
@@ -199,9 +205,9 @@ impl DocumentPane {
     }
 
     fn copy(&self, ctx: &Context) {
-        let text = self.notes.cards.bodies.selected_text().unwrap_or(self.reading.selected_text());
+        let text = self.notes.cards.bodies.selected_text().map_or(self.reading.selected_text(), Into::into);
         if !text.is_empty() {
-            ctx.copy_text(text.to_owned());
+            ctx.copy_text(text.into_owned());
         }
     }
 }

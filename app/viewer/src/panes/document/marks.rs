@@ -29,12 +29,13 @@ pub fn on_page(
     let mut marks = Vec::new();
     for note in view.notes() {
         let Some(range) = note.reading() else { continue };
-        if range.start < in_view.end && in_view.start < range.end && notes.shows(view, note) {
+        let is_in_view = range.start < in_view.end && in_view.start < range.end;
+        if is_in_view && notes.shows(view, note) && view.region_of(note).is_none() {
             marks.push(highlight(range, note.annotation.alias(), notes.attention.focused == Some(note.annotation.id)));
         }
     }
     for entry in notes.cards.drafts.iter() {
-        if matches!(entry.draft.purpose, Purpose::Note(_)) {
+        if matches!(entry.draft.purpose, Purpose::Note(_)) && entry.draft.region.is_none() {
             marks.push(highlight(entry.range.clone(), &shared.me().alias, true));
         }
     }
@@ -49,7 +50,18 @@ pub fn on_page(
         fill: theme.selection,
         underline: is_match.then_some(theme.accent),
     });
-    marks
+    if view.pdf.is_none() {
+        return marks;
+    }
+    // What is marked is what is quoted, which has no running heads.
+    let mut parts = Vec::new();
+    for mark in marks {
+        let range = mark.range.start.max(in_view.start)..mark.range.end.min(in_view.end);
+        if !range.is_empty() {
+            parts.extend(view.document.quoted_parts(range).into_iter().map(|range| Mark { range, ..mark }));
+        }
+    }
+    parts
 }
 
 /// Those on removed text, in the offsets of the text that the changes are from.

@@ -8,8 +8,10 @@ mod find;
 mod history;
 mod keys;
 mod marks;
+mod paper_links;
 mod pointer;
 mod reading;
+mod regions;
 mod text_size;
 mod zoom;
 
@@ -28,6 +30,7 @@ use self::changes::{BarIntent, ChangeBar, ChangeReview};
 use self::editor::SourceEditor;
 use self::find::Find;
 use self::history::History;
+use self::paper_links::PaperLinks;
 pub use self::reading::Reading;
 use self::zoom::Zoom;
 use super::Advice;
@@ -36,7 +39,7 @@ use super::verdict::VerdictBar;
 use crate::actions::UiAction;
 use crate::cards::{FileContext, next_suggestion};
 use crate::intent::Intent;
-use crate::panes::notes::{NotesIntent, NotesPanel};
+use crate::panes::notes::{NotesIntent, NotesPanel, region_of};
 use crate::position_map::PositionMap;
 use crate::shared::Shared;
 use crate::style::text_style;
@@ -54,6 +57,7 @@ pub struct DocumentPane {
     editor: SourceEditor,
     find: Find,
     zoom: Option<Zoom>,
+    paper_links: PaperLinks,
     /// The text that the person last had in front of them.
     seen: Option<VersionId>,
 }
@@ -80,6 +84,7 @@ impl DocumentPane {
             editor: SourceEditor::default(),
             find: Find::default(),
             zoom: None,
+            paper_links: PaperLinks::default(),
             seen: visit.and_then(|visit| visit.seen),
         }
     }
@@ -122,6 +127,7 @@ impl DocumentPane {
         if !Arc::ptr_eq(&old.document, &view.document) {
             Media::of(ctx).check_files(ctx);
             self.find.search(&view.document);
+            self.paper_links = PaperLinks::default();
         }
     }
 
@@ -132,7 +138,11 @@ impl DocumentPane {
             return;
         }
         self.notes.go_to(view, id);
-        if let Some(range) = self.notes.range_of(view, id) {
+        if let Some((index, area)) = region_of(view, &self.notes.cards.drafts, id) {
+            if !regions::on_screen(page, (index, area)).is_some_and(|rect| page.viewport.contains(rect.left_top())) {
+                page.go_to_paper(index, area[1]);
+            }
+        } else if let Some(range) = self.notes.range_of(view, id) {
             page.reveal(range);
         }
     }
@@ -237,10 +247,12 @@ impl DocumentPane {
 
         match self.reading.track_pointer(ui, &response) {
             Some(Gesture::Clicked(offset)) => {
+                let mut intent = None;
                 if let Some(position) = ui.input(|input| input.pointer.interact_pos()) {
                     self.changes.click(&self.reading, position);
+                    intent = pointer::click_on_paper(position, offset, &self.reading, &mut self.notes);
                 }
-                intents.extend(pointer::click(ui, offset, &mut self.reading, &mut self.notes));
+                intents.extend(intent.or_else(|| pointer::click(ui, offset, &mut self.reading, &mut self.notes)));
                 ui.request_repaint();
             }
             Some(Gesture::Pressed) => ui.memory_mut(|memory| memory.stop_text_input()),
@@ -255,7 +267,9 @@ impl DocumentPane {
         page.flow.show_removed(ui, response.id, &page.sheet, &page.removed, &on_removed);
         page.describe_unseen(ui, response.id, false);
         intents.extend(self.reading.text_menu().show(&response, shared).map(Intent::FollowLink));
+        regions::paint(ui, &self.reading, &self.notes, shared);
         pointer::show_link_target(ui, &response, &self.reading);
+        self.paper_links.show(ui, &response, &self.reading);
         marks::show_scrollbar(ui, &mut self.reading, &self.notes, &self.find, shared);
         self.show_overlays(ui, shared, intents);
         match figure_intent {

@@ -1,14 +1,30 @@
 //! What a click does on the page.
 
 use egui::accesskit::Role;
-use egui::{Align2, Context, CursorIcon, Response, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{Align2, Context, CursorIcon, Pos2, Response, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use mindle_notes::Note;
 use mindle_sidecar::Id;
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::media::Source;
 
-use super::Reading;
+use super::{Reading, paper_links, regions};
 use crate::intent::Intent;
 use crate::panes::notes::NotesPanel;
+
+/// On a PDF's link, or else on a region where no words have a note of their own.
+pub fn click_on_paper(at: Pos2, offset: Option<usize>, reading: &Reading, notes: &mut NotesPanel) -> Option<Intent> {
+    let view = &reading.view;
+    view.pdf.as_ref()?;
+    if let Some(intent) = paper_links::click(reading, at) {
+        return Some(intent);
+    }
+    let is_on_words = |note: Note<'_>| note.reading().zip(offset).is_some_and(|(range, at)| range.contains(&at));
+    if view.notes().any(|note| is_on_words(note) && view.region_of(note).is_none() && notes.shows(view, note)) {
+        return None;
+    }
+    notes.attention.focus(Some(regions::note_at(reading, notes, at)?));
+    Some(Intent::ShowNotes)
+}
 
 /// A click on a highlight focuses its card; another goes on to the next note there, or to the link under it.
 pub fn click(ctx: &Context, offset: Option<usize>, reading: &mut Reading, notes: &mut NotesPanel) -> Option<Intent> {
@@ -25,7 +41,8 @@ pub fn click(ctx: &Context, offset: Option<usize>, reading: &mut Reading, notes:
     page.flow.toggle_hidden(offset);
     let mut covering: Vec<Id> = Vec::new();
     for note in view.notes().rev() {
-        if note.reading().is_some_and(|range| range.contains(&offset)) && notes.shows(view, note) {
+        let is_here = note.reading().is_some_and(|range| range.contains(&offset)) && view.region_of(note).is_none();
+        if is_here && notes.shows(view, note) {
             covering.push(note.annotation.id);
         }
     }
@@ -76,8 +93,12 @@ pub fn show_link_target(ui: &Ui, response: &Response, Reading { view, page, sele
     };
     let Some(link) = link else { return };
     ui.set_cursor_icon(CursorIcon::PointingHand);
+    show_address(ui, response, &link);
+}
+
+pub fn show_address(ui: &Ui, response: &Response, address: &str) {
     let theme = Theme::of(ui);
-    let mut job = Face::SMALL.job(link, theme.muted);
+    let mut job = Face::SMALL.job(address, theme.muted);
     job.wrap = egui::text::TextWrapping::truncate_at_width(response.rect.width() * 0.7);
     let galley = ui.painter().layout_job(job);
     let rect = Align2::LEFT_BOTTOM.align_size_within_rect(galley.size(), response.rect.shrink(12.0));

@@ -1,5 +1,6 @@
 //! The text as it is being read: its page, the place in it, and the selection.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -12,6 +13,7 @@ use mindle_typeset::flow::{Gesture, Selector, TextStyle, Typography};
 use mindle_typeset::links::Base;
 use mindle_typeset::page::Page;
 
+use super::regions::RegionSelector;
 use super::text_size::TextSize;
 use crate::panes::text_menu::TextMenu;
 use crate::position_map::PositionMap;
@@ -25,6 +27,7 @@ pub struct Reading {
     pub view: Arc<FileView>,
     pub page: Page,
     pub selector: Selector,
+    pub region: RegionSelector,
     pub size: TextSize,
     /// In the text that the changes are from. Only one of the two has a selection.
     removed_selector: Selector,
@@ -35,8 +38,8 @@ pub struct Reading {
 impl Reading {
     pub fn new(view: Arc<FileView>, typography: Typography) -> Self {
         let page = Page::new(view.document.clone(), Base::of(&view), typography);
-        let (selector, removed_selector, size) = Default::default();
-        Self { view, page, selector, size, removed_selector, lost_place: None }
+        let (selector, removed_selector, region, size) = Default::default();
+        Self { view, page, selector, region, size, removed_selector, lost_place: None }
     }
 
     pub fn catch_up(&mut self, view: &Arc<FileView>, positions: &PositionMap) {
@@ -50,6 +53,7 @@ impl Reading {
         if !Arc::ptr_eq(&self.view.document, &view.document) || self.view.path != view.path {
             self.page.replace(view.document.clone(), Base::of(view), |offset| positions.offset(offset));
             self.selector.carry(|range| positions.passage(range));
+            self.region = RegionSelector::default();
         }
         let earlier = |view: &FileView| view.changes.as_ref().map(|changes| Arc::as_ptr(&changes.before));
         if earlier(&self.view) != earlier(view) {
@@ -100,6 +104,10 @@ impl Reading {
         let is_in_removed = self.removed_selector.is_held() || (is_over_removed && !self.selector.is_held());
         let Some(changes) = self.view.changes.clone().filter(|_| is_in_removed) else {
             let gesture = self.selector.track(ui, response, &self.view.document, &self.page.sheet);
+            if self.region.track(ui, response, &self.view, &self.page) {
+                self.selector.clear();
+                return None;
+            }
             if gesture.is_some() {
                 self.removed_selector.clear();
             }
@@ -134,14 +142,19 @@ impl Reading {
         if range.is_empty() { None } else { Some((earlier, range)) }
     }
 
-    pub fn selected_text(&self) -> &str {
+    pub fn selected_text(&self) -> Cow<'_, str> {
         match self.removed_selection() {
-            Some((earlier, range)) => &earlier.reading()[range],
-            None => &self.view.document.reading()[self.selector.range.clone()],
+            Some((earlier, range)) => earlier.reading()[range].into(),
+            None => self.view.document.quoted_words(self.selector.range.clone()),
         }
     }
 
+    pub fn has_selection(&self) -> bool {
+        !self.selector.range.is_empty() || self.removed_selection().is_some()
+    }
+
     pub fn clear_selection(&mut self) {
+        self.region = RegionSelector::default();
         self.selector.clear();
         self.removed_selector.clear();
     }
@@ -153,7 +166,8 @@ impl Reading {
     pub fn bookmark(&self) -> Option<Bookmark> {
         let (offset, y) = self.page.place()?;
         let rest = self.view.document.reading().get(offset..)?;
-        Some(Bookmark { offset, y, words: rest[..rest.floor_char_boundary(BOOKMARK_BYTES)].to_owned() })
+        let words = rest[..rest.floor_char_boundary(BOOKMARK_BYTES)].to_owned();
+        Some(Bookmark { offset, y, words, on_paper: self.page.place_on_paper() })
     }
 
     pub fn return_to(&mut self, bookmark: Option<&Bookmark>) {

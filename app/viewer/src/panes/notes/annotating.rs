@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use mindle_document::{Document, Passage, with_plain_line_ends};
-use mindle_library::{Action, Draft, FileView, Purpose};
+use mindle_library::{Action, Draft, FileView, Purpose, region_at};
 use mindle_notes::{Change, Note, Target};
 use mindle_sidecar::{Anchor, Id};
 
@@ -20,7 +20,7 @@ pub fn start_note(view: &FileView, selection: Option<Range<usize>>, drafts: &mut
     for entry in drafts.iter().filter(|entry| !entry.is_sending && !entry.draft.is_suggestion) {
         let is_here = match &entry.draft.purpose {
             Purpose::Note(Target::Anchor(anchor)) if anchor.is_whole_document() => selection.is_none(),
-            Purpose::Note(_) => selection.as_ref() == Some(&entry.range),
+            Purpose::Note(_) => selection.as_ref() == Some(&entry.range) && entry.draft.region.is_none(),
             _ => false,
         };
         if is_here {
@@ -29,6 +29,16 @@ pub fn start_note(view: &FileView, selection: Option<Range<usize>>, drafts: &mut
     }
     let target = selection.map_or(Target::Anchor(Anchor::default()), |range| target(view, range));
     drafts.add(Draft::new(Purpose::Note(target), String::new()))
+}
+
+/// Its quote is the nearest line, by which it is found again, or else the page.
+pub fn start_on_region(view: &FileView, (page, area): (usize, mindle_pdf::Area), drafts: &mut Drafts) -> Id {
+    let whole = view.document.blocks()[page].text.clone();
+    let line = view.pdf.as_ref().and_then(|pdf| pdf.pages()[page].nearest_line(area)).map(mindle_pdf::Line::range);
+    let range =
+        view.document.trimmed(line.map_or(whole.clone(), |line| whole.start + line.start..whole.start + line.end));
+    let region = view.pdf.as_ref().map(|pdf| region_at(pdf, &view.document, range.start, area));
+    drafts.add(Draft { region, ..Draft::new(Purpose::Note(target(view, range)), String::new()) })
 }
 
 /// On a range of the `earlier` text that the changes are from. A suggestion starts as that text.

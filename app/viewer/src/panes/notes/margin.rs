@@ -52,8 +52,19 @@ impl Margin {
         if cards.is_empty() && !column.file.view.notes().any(|note| column.has_card(note)) {
             column.show_empty_state(ui);
         }
-        let cards = cards.into_iter().filter_map(|(id, offset)| Some(Wanted { column: 0, id, y: page.y_of(offset?) }));
-        let scrolled = self.show(ui, std::slice::from_mut(column), &cards.collect::<Vec<_>>(), page.viewport);
+        let top_of_region = |id| {
+            let (index, area) = super::region_of(column.file.view, &column.memory.drafts, id)?;
+            Some(page.papers().find(|paper| paper.page == index)?.rect_of(area).top())
+        };
+        let mut wanted = Vec::new();
+        for (id, offset) in cards {
+            wanted.extend(offset.map(|at| Wanted { column: 0, id, y: top_of_region(id).unwrap_or(page.y_of(at)) }));
+        }
+        // On a PDF's page, what is read later may be higher up.
+        if column.file.view.pdf.is_some() {
+            wanted.sort_by(|one, other| one.y.total_cmp(&other.y));
+        }
+        let scrolled = self.show(ui, std::slice::from_mut(column), &wanted, page.viewport);
         page.scroll_by(scrolled);
     }
 

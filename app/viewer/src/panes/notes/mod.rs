@@ -28,6 +28,15 @@ use crate::widgets::region;
 pub const HEADER_HEIGHT: f32 = 40.0;
 const CARD_GAP: f32 = 10.0;
 
+/// The page and the part of it that a note or a draft is on, if it is on a region.
+pub fn region_of(view: &FileView, drafts: &Drafts, id: Id) -> Option<(usize, mindle_pdf::Area)> {
+    if let Some(note) = view.note(id) {
+        return view.region_of(note);
+    }
+    let entry = drafts.get(id)?;
+    Some((view.document.block_at(entry.range.start), entry.draft.region.as_ref()?.rect.map(|side| side as f32)))
+}
+
 /// What the panel asks of its pane.
 pub enum NotesIntent {
     ShowPassage(Id),

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use lucide_icons::Icon;
 use mindle_finder::{Hit, NameMatch};
 use mindle_library::FileView;
+use mindle_pdf::{Pdf, Target};
 
 use crate::actions::{UiAction, entries};
 use crate::intent::Intent;
@@ -41,7 +42,26 @@ pub fn at_hand(active: Option<&Arc<FileView>>, shared: &Shared) -> Vec<Choice> {
             choices.push(Choice { name, detail: None, icon: Icon::Hash, intent: Intent::GoToHeading(block) });
         }
     }
+    if let Some(pdf) = active.and_then(|view| view.pdf.as_ref()) {
+        for heading in &pdf.navigation().outline {
+            let (name, intent) = (heading.title.clone(), Intent::GoToPaper(heading.target));
+            choices.push(Choice { name, detail: None, icon: Icon::Hash, intent });
+        }
+    }
     choices.append(&mut files);
+    choices
+}
+
+/// The page with that printed label, and the one with that number if it is another.
+pub fn pages_called(pdf: &Pdf, name: &str) -> Vec<Choice> {
+    let (navigation, count) = (pdf.navigation(), pdf.pages().len());
+    let mut choices = Vec::new();
+    for page in navigation.pages_called(name, count) {
+        let number = (page + 1).to_string();
+        let name = format!("Page {}", navigation.labels.get(page).unwrap_or(&number));
+        let intent = Intent::GoToPaper(Target { page, left: None, top: None });
+        choices.push(Choice { name, detail: Some(format!("{number} of {count}")), icon: Icon::BookOpen, intent });
+    }
     choices
 }
 

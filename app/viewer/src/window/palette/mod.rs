@@ -8,6 +8,7 @@ use std::sync::Arc;
 use egui::{Frame, Key, Modifiers, Ui};
 use lucide_icons::Icon;
 use mindle_library::FileView;
+use mindle_pdf::Pdf;
 use mindle_typeset::look::{Face, Theme};
 
 use self::choices::Choice;
@@ -22,6 +23,9 @@ pub struct Palette {
     query: String,
     at_hand: Vec<Choice>,
     active: Option<PathBuf>,
+    pdf: Option<Arc<Pdf>>,
+    /// It offers nothing but that PDF's pages.
+    is_for_pages: bool,
     scope: Scope,
     search: Option<Search>,
     /// They stay for the moment that the next search takes, so that the list does not flicker.
@@ -33,9 +37,23 @@ pub struct Palette {
 
 impl Palette {
     pub fn new(active: Option<&Arc<FileView>>, shared: &Shared) -> Self {
-        let (at_hand, active) = (choices::at_hand(active, shared), active.map(|view| view.path.clone()));
-        let (shown, scope) = (at_hand.clone(), Scope::of(shared));
-        Self { query: String::new(), at_hand, active, scope, search: None, shown, current: 0, is_submitted: false }
+        let at_hand = choices::at_hand(active, shared);
+        Self {
+            query: String::new(),
+            shown: at_hand.clone(),
+            at_hand,
+            active: active.map(|view| view.path.clone()),
+            pdf: active.and_then(|view| view.pdf.clone()),
+            is_for_pages: false,
+            scope: Scope::of(shared),
+            search: None,
+            current: 0,
+            is_submitted: false,
+        }
+    }
+
+    pub fn for_pages(pdf: Arc<Pdf>, shared: &Shared) -> Self {
+        Self { pdf: Some(pdf), is_for_pages: true, ..Self::new(None, shared) }
     }
 
     /// Returns whether it stays open.
@@ -63,7 +81,8 @@ impl Palette {
         let wants_all = presses(Modifiers::SHIFT, Key::Enter) > 0;
         let (down, up) = (presses(Modifiers::NONE, Key::ArrowDown), presses(Modifiers::NONE, Key::ArrowUp));
 
-        let hint = "Go to a command, a file, a heading, a note or a phrase";
+        let hint =
+            if self.is_for_pages { "Go to page" } else { "Go to a command, a file, a heading, a note or a phrase" };
         let field = Field { face: Face::UI.size(15.0), ..Field::line(id, &mut self.query, hint) };
         let search = |ui: &mut Ui| {
             icon(ui, Icon::Search, 15.0, theme.muted);
@@ -72,7 +91,8 @@ impl Palette {
         let typed = Frame::new().inner_margin(8).show(ui, |ui| ui.horizontal(search).inner).inner;
         if typed.response.changed() {
             let query = self.query.trim();
-            self.search = (!query.is_empty()).then(|| Search::start(ui, query, &self.scope, shared));
+            self.search =
+                (!query.is_empty() && !self.is_for_pages).then(|| Search::start(ui, query, &self.scope, shared));
             self.current = 0;
             self.is_submitted = false;
         }
@@ -86,8 +106,12 @@ impl Palette {
             let rows = (((room.y * 0.88 - 120.0) / ITEM_HEIGHT) as usize).clamp(1, MAX_ROWS);
             chosen = self.show_rows(ui, rows).or(is_picked.then_some(self.current));
         } else {
-            let text = if is_settled { "Nothing matches. Try fewer letters." } else { "Searching…" };
-            Frame::new().inner_margin(8).show(ui, |ui| label(ui, text, Face::UI, theme.muted));
+            let text = match self.pdf.as_ref().filter(|_| self.is_for_pages) {
+                Some(pdf) => format!("Type a number from 1 to {}, or what is printed on the page.", pdf.pages().len()),
+                None if is_settled => "Nothing matches. Try fewer letters.".to_owned(),
+                None => "Searching…".to_owned(),
+            };
+            Frame::new().inner_margin(8).show(ui, |ui| label(ui, &text, Face::UI, theme.muted));
         }
         if self.offer_all(ui) || wants_all {
             return (Some(Intent::FindInProject(self.query.trim().to_owned())), false);
@@ -97,6 +121,13 @@ impl Palette {
 
     /// Returns whether the first choice will stay first.
     fn take_in_results(&mut self) -> bool {
+        // Among commands, a letter is not meant as a page's label.
+        let name = Some(self.query.trim()).filter(|name| self.is_for_pages || name.parse::<usize>().is_ok());
+        let pages = self.pdf.as_ref().zip(name).map_or_else(Vec::new, |(pdf, name)| choices::pages_called(pdf, name));
+        if self.is_for_pages {
+            self.shown = pages;
+            return true;
+        }
         let Some(found) = self.search.as_ref().map(Search::results) else {
             if self.shown.len() != self.at_hand.len() {
                 self.shown.clone_from(&self.at_hand);
@@ -104,8 +135,9 @@ impl Palette {
             return true;
         };
         let (ranked, is_settled) = choices::ranked(&self.at_hand, &self.query, &found, self.active.as_deref());
+        let is_settled = is_settled || !pages.is_empty();
         if is_settled || found.names.is_some() {
-            self.shown = ranked;
+            self.shown = [pages, ranked].concat();
         }
         is_settled
     }

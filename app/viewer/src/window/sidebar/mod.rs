@@ -64,7 +64,7 @@ impl Sidebar {
     pub fn show(&mut self, ui: &mut Ui, side: Side, tabs: &mut Tabs, shared: &Shared) -> Option<Intent> {
         match side {
             Side::Files => self.files.show(ui, &self.folders, tabs, shared),
-            Side::Outline => self.outline.show(ui, tabs.active().map(|pane| &pane.reading)).map(Intent::GoToHeading),
+            Side::Outline => self.outline.show(ui, tabs.active().map(|pane| &pane.reading)),
             Side::History => {
                 let pane = tabs.active_mut()?;
                 pane.history.show_list(ui, &pane.reading, shared);

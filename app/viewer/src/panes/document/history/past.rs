@@ -75,8 +75,8 @@ impl PastVersion {
         let Loaded { reading, changes, find, .. } = self.loaded().ok_or(ONLY_READ)?;
         match action {
             UiAction::NextChange | UiAction::PreviousChange => changes.step(reading, action == UiAction::NextChange)?,
-            UiAction::Copy if reading.selected_text().is_empty() => {}
-            UiAction::Copy => ctx.copy_text(reading.selected_text().to_owned()),
+            UiAction::Copy if !reading.has_selection() => {}
+            UiAction::Copy => ctx.copy_text(reading.selected_text().into_owned()),
             UiAction::SelectAll => reading.selector.set(0..reading.view.document.reading().len()),
             UiAction::Find => find.open(reading),
             UiAction::FindNext | UiAction::FindPrevious => find.step(reading, action == UiAction::FindNext),
