@@ -1,6 +1,6 @@
 //! From starting the program to text on screen, and the memory that it then holds.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use crate::screen::{Screen, TITLE_ROWS};
 
 /// After one that is not counted, which fills the system's caches.
 const ROUNDS: usize = 9;
+const PAGE_ROWS: std::ops::Range<usize> = 180..420;
 
 /// Starts each in turn, so that whatever slows the machine slows them all. Returns their times and memory.
 fn race(
@@ -108,9 +109,28 @@ pub fn pdf(lab: &Lab) -> Result<()> {
         export.args(["export", "--format=pdf", "-o"]).args([&pdf, &source]).status()?.success(),
         "The export failed."
     );
-    let pages = mindle_library::Text::parse(&pdf, std::fs::read(&pdf)?)?.document.blocks().len();
-    let [time, memory] = &race(&screen, 180..420, &[&|| mindle(lab, &pdf)])?[0];
-    row(&format!("launch to the first page of a PDF of {pages}"), time, None, Goal::Under(1000.0));
-    row("memory, the same", memory, None, Goal::Under(300.0));
+    let [one, long, longest] = [1, 560, 10_000].map(|pages| with_pages(&pdf, pages));
+    let (one, long, longest) = (one?, long?, longest?);
+    let results = race(&screen, PAGE_ROWS, &[&|| mindle(lab, &one), &|| mindle(lab, &long)])?;
+    row("launch to the first page of a PDF of 560; of 1", &results[1][0], Some(&results[0][0]), Goal::Times(1.5));
+    row("memory, the same", &results[1][1], None, Goal::Under(300.0));
+    // Its text takes many seconds to read, which the next round does not wait for.
+    let mut times = [const { Vec::new() }; 2];
+    for _ in 0..ROUNDS {
+        for (path, times) in [&one, &longest].into_iter().zip(&mut times) {
+            times.push(screen.launch(&mut mindle(lab, path)?, PAGE_ROWS)?.0);
+        }
+    }
+    let [one, longest] = times.map(Samples::times);
+    row("launch to the first page of a PDF of 10,000; of 1", &longest, Some(&one), Goal::Times(1.5));
     Ok(())
+}
+
+/// A copy that goes through the first 500 pages as often as it takes.
+fn with_pages(pdf: &Path, count: usize) -> Result<PathBuf> {
+    let (copy, mut qpdf) = (pdf.with_file_name(format!("{count}.pdf")), Command::new("qpdf"));
+    let ranges: Vec<_> = (0..count).step_by(500).map(|done| format!("1-{}", (count - done).min(500))).collect();
+    qpdf.args(["--empty", "--pages"]).arg(pdf).args([&ranges.join(","), "--"]).arg(&copy);
+    ensure!(qpdf.status()?.success(), "qpdf failed.");
+    Ok(copy)
 }

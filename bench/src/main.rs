@@ -5,6 +5,7 @@ mod client;
 mod corpus;
 mod documents;
 mod endurance;
+mod exchange;
 mod frames;
 mod lab;
 mod launch;
@@ -22,9 +23,10 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 15] = [
+const PARTS: [(&str, Part); 16] = [
     ("launch", launch::run),
     ("pdf", launch::pdf),
+    ("exchange", exchange::run),
     ("frames", frames::run),
     ("pages", pages::run),
     ("placing", placing::run),
