@@ -274,3 +274,15 @@ fn in_html_everyones_text_stays_text_and_nothing_is_fetched() {
     }
     assert!(html.contains("&lt;b&gt;editor") && html.contains("default-src 'none'") && html.contains("Fine"), "{html}");
 }
+
+#[test]
+fn a_comment_at_the_end_of_anothers_passage_answers_it_wherever_it_is_listed() {
+    let body = r#"<w:p><w:r><w:t>Counters </w:t></w:r><w:commentRangeStart w:id="0"/><w:r><w:t>live here</w:t></w:r>
+        <w:commentReference w:id="1"/><w:commentRangeEnd w:id="0"/></w:p>"#;
+    let comment = |id, text| format!(r#"<w:comment w:id="{id}"><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:comment>"#);
+    let file = docx_of(&[("document", body), ("comments", &(comment(1, "Speed") + &comment(0, "Why?")))]);
+
+    let desk = Desk::with("Counters live here");
+    desk.import(&file);
+    assert_eq!(desk.threads(), [("live here".into(), true, vec!["someone: Why?".into(), "someone: Speed".into()])]);
+}

@@ -146,6 +146,8 @@ fn threads(text: &Text, entries: Vec<Entry>, states: &str) -> Result<Vec<Returne
     let has_threads = known.values().any(|(parent, _)| !parent.is_empty());
     let parent_of = |entry: &Entry| entry.paragraphs.iter().find_map(|id| known.get(id)).cloned().unwrap_or_default();
     let (mut entries, replies): (Vec<_>, Vec<_>) = entries.into_iter().partition(|entry| parent_of(entry).0.is_empty());
+    // One at a point may be listed before the comment that it answers.
+    entries.sort_by_key(|entry| text.ranges.get(&entry.id).is_none_or(Range::is_empty));
     entries.extend(replies);
 
     let mut threads = Vec::<ReturnedThread>::new();
