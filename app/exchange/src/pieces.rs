@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mindle_document::{Document, Object, ObjectKind, Style};
+use mindle_document::{Block, Document, Object, ObjectKind, Style};
 use mindle_typeset::links;
 
 pub struct Piece<'a> {
@@ -77,4 +77,13 @@ pub fn inner_links(document: &Document) -> Vec<(usize, usize)> {
 pub fn escaped(text: &str) -> String {
     let is_forbidden = |it: char| (it < ' ' && it != '\n' && it != '\t') || matches!(it, '\u{FFFE}' | '\u{FFFF}');
     html_escape::encode_double_quoted_attribute(&text.replace(is_forbidden, "\u{FFFD}")).into_owned()
+}
+
+/// By its own wish, or as a formula that stands alone.
+pub fn is_centred(document: &Document, block: &Block) -> bool {
+    let is_formula = |object: &Object| {
+        let is_display = matches!(object.kind, ObjectKind::Math { is_display: true });
+        is_display && document.trimmed(object.text.clone()) == document.trimmed(block.text.clone())
+    };
+    block.is_centred || document.objects(&block.text).iter().any(is_formula)
 }

@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use mindle_document::{Alignment, Block, BlockKind, Container, ContainerKind, Document, Style};
 
 use crate::figures::Figure;
-use crate::pieces::{Link, escaped, inner_links, pieces};
+use crate::pieces::{Link, escaped, inner_links, is_centred, pieces};
 
 const TAGS: [(Style, &str); 9] = [
     (Style::BOLD, "strong"),
@@ -102,7 +102,8 @@ impl<'a> Blocks<'a> {
     fn block(&mut self, index: usize, block: &Block) {
         let document = self.document;
         let id = if self.targets.contains(&index) { format!(" id=\"b{index}\"") } else { String::new() };
-        let attributes = format!("{id} dir=\"auto\"{}", if block.is_centred { " class=\"centred\"" } else { "" });
+        let attributes =
+            format!("{id} dir=\"auto\"{}", if is_centred(document, block) { " class=\"centred\"" } else { "" });
         let html = match block.kind {
             BlockKind::Heading(level) => {
                 format!("<h{level}{attributes}>{}</h{level}>", self.inline(block.text.clone()))

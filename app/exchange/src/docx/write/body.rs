@@ -9,9 +9,12 @@ use super::numbering::INDENT;
 use super::package::Package;
 use super::runs::{HIGHLIGHTED, Look, linked, run};
 use super::threads::Mark;
-use crate::pieces::{Piece, inner_links, pieces};
+use crate::pieces::{Piece, inner_links, is_centred, pieces};
 
 const TEXT_WIDTH: usize = 9000;
+/// A column's share of the width goes by its longest cell, within these.
+const MIN_COLUMN_LETTERS: usize = 10;
+const MAX_COLUMN_LETTERS: usize = 45;
 
 /// One that the text refers to. Any other stays where it was written.
 pub struct Footnote {
@@ -125,7 +128,7 @@ impl<'a> Body<'a> {
             None if block.is_right_to_left => xml += "<w:bidi/>",
             None => {}
         }
-        if block.is_centred {
+        if is_centred(self.document, block) {
             xml += r#"<w:jc w:val="center"/>"#;
         }
         xml += "</w:pPr>";
@@ -155,7 +158,15 @@ impl<'a> Body<'a> {
 
     fn table(&mut self, table: &Table) -> String {
         let (document, count) = (self.document, table.columns.len().max(1));
-        let grid = format!(r#"<w:gridCol w:w="{}"/>"#, TEXT_WIDTH / count).repeat(count);
+        let mut lengths = vec![MIN_COLUMN_LETTERS; count];
+        for row in &document.blocks()[table.blocks.clone()] {
+            for (length, cell) in lengths.iter_mut().zip(document.cells(row)) {
+                *length = cell.len().clamp(*length, MAX_COLUMN_LETTERS);
+            }
+        }
+        let all: usize = lengths.iter().sum();
+        let grid: String =
+            lengths.iter().map(|own| format!(r#"<w:gridCol w:w="{}"/>"#, TEXT_WIDTH * own / all)).collect();
         let mut xml = format!(
             r#"<w:tbl><w:tblPr><w:tblStyle w:val="TableGrid"/><w:tblW w:w="5000" w:type="pct"/></w:tblPr><w:tblGrid>{grid}</w:tblGrid>"#
         );

@@ -43,7 +43,7 @@ impl Numbering {
 
     pub fn xml(&self) -> String {
         let mut xml = String::new();
-        for (id, sign) in [(BULLETS, "•"), (OPEN_BOXES, "☐"), (TICKED_BOXES, "☑"), (FIRST_ORDERED, "")] {
+        for (id, sign) in [(BULLETS, "•"), (OPEN_BOXES, "☐"), (TICKED_BOXES, "☒"), (FIRST_ORDERED, "")] {
             xml += &format!(r#"<w:abstractNum w:abstractNumId="{id}">"#);
             for level in 0..LEVELS {
                 let (format, text) =
