@@ -119,7 +119,8 @@ impl Page {
     }
 
     pub fn go_to_paper(&mut self, page: usize, top: f32) {
-        self.goal = Some(Goal::OnPaper(page, top, HEADING_MARGIN));
+        // Right above a page stands the number of the one before it.
+        self.goal = Some(Goal::OnPaper(page, top, if top < HEADING_MARGIN { 6.0 } else { HEADING_MARGIN }));
     }
 
     pub fn scroll_by(&mut self, distance: f32) {

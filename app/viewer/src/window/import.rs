@@ -17,10 +17,10 @@ use super::file_dialog;
 use crate::cards::quote;
 use crate::intent::Intent;
 use crate::shared::{Shared, folder_for_dialogs};
-use crate::widgets::{Button, dialog, excerpt, label, menu_rule, row, wrapped};
+use crate::widgets::{Button, dialog, excerpt, label, row, wrapped};
 use crate::worker::{Errand, Found, Kind, Lane, Report};
 
-const ENTRY_HEIGHT: f32 = 92.0;
+const ENTRY_HEIGHT: f32 = 96.0;
 
 pub fn choose(view: Arc<FileView>, shared: &Shared) {
     let errand = Errand::new(Kind::Import, folder_for_dialogs(&view), move |path, worker| {
@@ -125,20 +125,24 @@ fn show_entries(ui: &mut Ui, found: &Found, max_height: f32) {
         entries.extend(found.view.note(*id).map(|note| (note.annotation, Post::of_reply(reply))));
     }
     let height = max_height.min(entries.len() as f32 * ENTRY_HEIGHT);
+    let (across, line) = (ui.max_rect().x_range(), Theme::of(ui).line());
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        menu_rule(ui);
         let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]);
-        area.show_rows(ui, ENTRY_HEIGHT, entries.len(), |ui, rows| {
+        let list = area.show_rows(ui, ENTRY_HEIGHT, entries.len(), |ui, rows| {
             for (note, post) in &entries[rows] {
                 let size = vec2(ui.available_width() - 12.0, ENTRY_HEIGHT);
                 ui.allocate_ui_with_layout(size, Layout::top_down(Align::Min), |ui| {
                     ui.set_min_size(size);
+                    ui.painter().hline(across, ui.max_rect().top(), line);
+                    ui.add_space(6.0);
                     show_entry(ui, note, post, found.import.orphans.contains(&note.id));
                 });
             }
         });
-        menu_rule(ui);
+        for y in [list.inner_rect.top(), list.inner_rect.bottom()] {
+            ui.painter().hline(across, y, line);
+        }
     });
 }
 
