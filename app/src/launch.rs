@@ -136,7 +136,7 @@ impl App {
         let servers_runner = runner.clone();
         let (opened, on_opened) = mpsc::channel();
         let (window_closed, on_window_closed) = oneshot::channel::<()>();
-        // The window starts with the pages of a long PDF, or else with the outcome, whichever is there first.
+        // The window starts with a glimpse of a long file, or else with the outcome, whichever is there first.
         let has_started = Arc::new(AtomicBool::new(false));
         let (has_started_early, opened_early) = (has_started.clone(), opened.clone());
         session.glimpses.listen(move || {

@@ -1,5 +1,6 @@
 //! What a file's bytes read as.
 
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -11,6 +12,9 @@ use mindle_sources::MAX_DOCUMENT_BYTES;
 use crate::error::Error;
 
 const PAGES_READ_AT_ONCE: usize = 60;
+const BYTES_READ_AT_ONCE: u64 = 3 << 20;
+/// Many screens.
+const START_BYTES: u64 = 64 << 10;
 
 #[derive(Clone)]
 pub struct Text {
@@ -29,8 +33,19 @@ impl Text {
         Ok(Self::of_decoded(form, decoded))
     }
 
+    /// The start of a text so long that it takes a while to parse and to place notes in.
+    pub fn start_of(path: &Path) -> Option<Self> {
+        let (file, mut bytes) = (open_regular(path).ok()?, Vec::new());
+        if !(BYTES_READ_AT_ONCE..=MAX_DOCUMENT_BYTES).contains(&file.metadata().ok()?.len()) {
+            return None;
+        }
+        file.take(START_BYTES).read_to_end(&mut bytes).ok()?;
+        let form = Some(Form::of(path, &bytes)).filter(|form| *form != Form::Pages)?;
+        Some(Self::of_decoded(form, decode(&bytes)?))
+    }
+
     /// The pages of a PDF so long that its text takes a while to read, with a sign in place of each one's words.
-    pub fn glimpse(path: &Path) -> Option<Self> {
+    pub fn pages_of(path: &Path) -> Option<Self> {
         if Form::of(path, &[]) != Form::Pages {
             return None;
         }

@@ -1,4 +1,4 @@
-//! The pages of a long PDF, for the window to show while its text is being read.
+//! The start of a long text, or the pages of a long PDF, for the window to show while the rest is being read.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -7,9 +7,10 @@ use std::time::{Duration, Instant};
 use mindle_library::Text;
 use parking_lot::{Condvar, Mutex};
 
+use crate::layout::LayoutSaver;
 use crate::notice::Outbox;
 
-/// Reading takes every core, so it lets the first page be drawn. A hidden window never draws one.
+/// Reading a PDF takes every core, so it lets the first page be drawn. A hidden window never draws one.
 const TIME_TO_DRAW: Duration = Duration::from_millis(600);
 
 pub struct Glimpse {
@@ -49,10 +50,12 @@ impl Glimpses {
         self.all.lock().clone()
     }
 
-    /// `None` if the file is no long PDF, or has one already.
-    pub(crate) fn offer(&self, path: &Path) -> Option<Offer<'_>> {
+    /// `None` if the file is short, or has one already. `layout` tells whether the person will be at a text's start.
+    pub(crate) fn offer(&self, path: &Path, layout: &LayoutSaver) -> Option<Offer<'_>> {
         let on_offer = self.on_offer.get().filter(|_| self.all().iter().all(|known| known.path != path))?;
-        let text = Text::glimpse(path)?;
+        let has_place =
+            layout.saved().iter().flat_map(|it| &it.visits).any(|it| it.path == path && it.bookmark.is_some());
+        let text = Text::pages_of(path).or_else(|| if has_place { None } else { Text::start_of(path) })?;
         let glimpse = Glimpse { path: path.to_owned(), text, is_drawn: Mutex::new(false), drawing: Condvar::new() };
         self.all.lock().push(glimpse.into());
         on_offer();
@@ -62,7 +65,7 @@ impl Glimpses {
 
     pub(crate) fn wait_until_drawn(&self, path: &Path) {
         let deadline = Instant::now() + TIME_TO_DRAW;
-        for glimpse in self.all().iter().filter(|glimpse| glimpse.path == path) {
+        for glimpse in self.all().iter().filter(|glimpse| glimpse.path == path && glimpse.text.pdf.is_some()) {
             glimpse.drawing.wait_while_until(&mut glimpse.is_drawn.lock(), |is_drawn| !*is_drawn, deadline);
         }
     }

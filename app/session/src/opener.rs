@@ -29,7 +29,8 @@ pub fn open_file(session: &Session, path: &Path, showing: Showing, access: Acces
     if is_new {
         session.crash_guard.enter(&real);
     }
-    let _glimpse = if is_new && showing == Showing::InFront { session.glimpses.offer(&real) } else { None };
+    let _glimpse =
+        if is_new && showing == Showing::InFront { session.glimpses.offer(&real, &session.layout) } else { None };
     session.glimpses.wait_until_drawn(&real);
     let document = load(session, &real, access).inspect_err(|_| session.crash_guard.leave(&real))?;
     let followed = document.clone().follow(path.is_symlink().then(|| path.to_owned()));

@@ -43,14 +43,15 @@ pub fn restore(session: &Session) {
     wanted.retain(|(path, kind)| matches!(kind, Kind::Folder) || !suspects.contains(path));
 
     let mut patience = PATIENCE[0];
-    for (path, kind) in wanted {
+    // All at once, since the window starts with the first glimpse, and keeps a place only for what is expected.
+    let arrivals: Vec<_> = wanted.iter().map(|(path, _)| session.expect_arrival(path)).collect();
+    for ((path, kind), arrival) in wanted.into_iter().zip(arrivals) {
         let Some(session) = session.me.upgrade() else { return };
         let (running, ended) = mpsc::channel::<()>();
-        let arrival = session.expect_arrival(&path);
         // On a thread of its own, which quitting does not wait for.
         std::thread::spawn(move || {
             let is_in_front = matches!(kind, Kind::Tab { is_in_front: true });
-            let glimpse = if is_in_front { session.glimpses.offer(&path) } else { None };
+            let glimpse = if is_in_front { session.glimpses.offer(&path, &session.layout) } else { None };
             let running = glimpse.is_none().then_some(running);
             reopen(&session, &path, &kind);
             drop((glimpse, arrival, running));

@@ -27,8 +27,8 @@ impl Base {
         Self { folder: view.link_folder().to_owned(), origin: view.origin.clone(), pdf: view.pdf.clone() }
     }
 
-    pub fn of_pdf(pdf: Option<Arc<Pdf>>) -> Self {
-        Self { folder: PathBuf::new(), origin: None, pdf }
+    pub fn of_file(path: &Path, pdf: Option<Arc<Pdf>>) -> Self {
+        Self { folder: path.with_file_name(""), origin: None, pdf }
     }
 
     /// For a note on that document.

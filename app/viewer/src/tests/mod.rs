@@ -8,6 +8,7 @@ mod desktop;
 mod exchange;
 mod finding;
 mod getting_around;
+mod glimpses;
 mod inbox;
 // The pictures have the bar as it is on Linux.
 #[cfg(target_os = "linux")]

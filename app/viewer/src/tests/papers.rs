@@ -1,11 +1,9 @@
 //! Getting around a PDF, and notes on its regions.
 
-use std::sync::Arc;
-
 use egui::{Event, Key, Modifiers, Pos2};
-use mindle_session::{Access, Request};
+use mindle_session::Access;
 
-use super::{COMMAND, Reader, SHIFTED, person};
+use super::{COMMAND, Reader, SHIFTED};
 
 fn article() -> Reader {
     Reader::open_named("article.pdf", include_str!("../../../../tests/fixtures/article.pdf"), Some("reader"))
@@ -89,33 +87,4 @@ fn a_drag_over_a_figure_gives_the_agent_its_page_rectangle_and_picture() {
     assert!(reader.shows("On a region of page 1") && reader.tab().notes.attention.focused.is_none());
     reader.click_at(on_page(&reader, 1, [200.0, 200.0]), 1);
     assert_eq!(reader.tab().notes.attention.focused.map(|id| id.to_string()).as_deref(), note["id"].as_str());
-}
-
-#[test]
-fn a_long_pdf_can_be_scrolled_before_its_text_is_read_and_keeps_that_place() {
-    let mut reader = Reader::open("# Plan");
-    let mut file = String::from("%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n");
-    let kids: String = (3..103).map(|number| format!("{number} 0 R ")).collect();
-    file += &format!("2 0 obj <</Type/Pages/Kids[{kids}]/Count 100/MediaBox[0 0 612 792]>> endobj\n");
-    file.extend((3..103).map(|number| format!("{number} 0 obj <</Type/Page/Parent 2 0 R>> endobj\n")));
-    let book = reader.put("book.pdf", &(file + "trailer <</Root 1 0 R>>"));
-    // The reading waits here, as if it were slow.
-    let gate = Arc::new(std::sync::Barrier::new(2));
-    let readers_gate = gate.clone();
-    reader.session.glimpses.listen(move || {
-        readers_gate.wait();
-    });
-    reader.session.submit(person(), Request::OpenFile(book.clone()));
-
-    reader.until_it_shows("Reading the text of book.pdf");
-    reader.harness.key_press_modifiers(SHIFTED, Key::N);
-    reader.harness.key_press(Key::End);
-    reader.harness.run_steps(5);
-    gate.wait();
-    reader.settle();
-
-    assert_eq!(reader.tab().view().path, book);
-    assert_eq!(reader.tab().reading.page.papers().last().unwrap().page, 99);
-    let has_draft = |pane: &super::DocumentPane| pane.notes.cards.drafts.iter().next().is_some();
-    assert!(!reader.viewer().windows[0].tabs.documents().any(has_draft) && !reader.shows("Reading the text"));
 }

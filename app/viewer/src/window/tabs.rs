@@ -69,8 +69,8 @@ impl Tabs {
         }
         if let Some(glimpse) = self.glimpse.take_if(|pane| pane.glimpse.path == path) {
             self.activate(document);
-            if let Some((pane, place)) = self.active_mut().zip(glimpse.chosen_place()) {
-                pane.reading.page.return_to_paper(place);
+            if let Some(pane) = self.active_mut() {
+                glimpse.hand_over(&mut pane.reading);
             }
         }
         if self.awaited_in_front.take_if(|awaited| *awaited == path).is_some() && !is_typing {

@@ -31,7 +31,7 @@ use self::editor::SourceEditor;
 use self::find::Find;
 use self::history::History;
 use self::paper_links::PaperLinks;
-pub use self::reading::Reading;
+pub use self::reading::{Reading, bookmark_on};
 use self::zoom::Zoom;
 use super::Advice;
 use super::notices::Notices;

@@ -164,10 +164,7 @@ impl Reading {
     }
 
     pub fn bookmark(&self) -> Option<Bookmark> {
-        let (offset, y) = self.page.place()?;
-        let rest = self.view.document.reading().get(offset..)?;
-        let words = rest[..rest.floor_char_boundary(BOOKMARK_BYTES)].to_owned();
-        Some(Bookmark { offset, y, words, on_paper: self.page.place_on_paper() })
+        bookmark_on(&self.page)
     }
 
     pub fn return_to(&mut self, bookmark: Option<&Bookmark>) {
@@ -178,4 +175,11 @@ impl Reading {
         });
         self.page.return_to(place);
     }
+}
+
+pub fn bookmark_on(page: &Page) -> Option<Bookmark> {
+    let (offset, y) = page.place()?;
+    let rest = page.flow.document.reading().get(offset..)?;
+    let words = rest[..rest.floor_char_boundary(BOOKMARK_BYTES)].to_owned();
+    Some(Bookmark { offset, y, words, on_paper: page.place_on_paper() })
 }
