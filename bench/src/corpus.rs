@@ -79,6 +79,16 @@ pub fn generated(bytes: usize) -> String {
     text
 }
 
+/// Prose of so few words that any one of them says little about where it is.
+pub fn repetitive(bytes: usize) -> String {
+    let (dice, mut text) = (&mut Dice(5), "# A report that repeats itself\n\n".to_owned());
+    while text.len() < bytes {
+        text += &dice.several(40, 80, " ", |dice| SYLLABLES[dice.below(SYLLABLES.len())].to_owned());
+        text += ".\n\n";
+    }
+    text
+}
+
 /// One file after another under one title, with only the newest version of each package.
 pub fn of_dependencies(project: &Path, bytes: usize) -> Result<String> {
     let metadata =

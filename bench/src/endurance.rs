@@ -97,6 +97,39 @@ pub fn rest(app: &Process, how: &str) -> Result<()> {
     Ok(())
 }
 
+/// With no window, whose frames would drown what grows.
+pub fn rounds(lab: &Lab) -> Result<()> {
+    let (home, mut text) = (lab.new_folder()?, generated(200 << 10));
+    let path = lab.document(&text, 0)?;
+    let original = text.clone();
+    let lines = original.lines().filter(|line| line.ends_with('.')).flat_map(|line| line.split(". "));
+    let quotes =
+        lines.filter_map(|sentence| sentence.get(2..26)).map(str::trim).filter(|it| text.matches(it).count() == 1);
+    let quotes: Vec<_> = quotes.take(800).collect();
+    ensure!(quotes.len() == 800, "The document has too few passages.");
+    let app = Process::start(lab.program("mindle", &home).arg("serve").arg(&path))?;
+    app.settle()?;
+    let (mut agent, _helper) = Client::through(&mut lab.program("mindle-mcp", &home))?;
+    let mut costs = Vec::new();
+    for quotes in quotes.chunks(50) {
+        let before = app.processor_time()?;
+        for quote in quotes {
+            let mut annotate = lab.program("mindle", &home);
+            let output =
+                annotate.arg("annotate").arg(&path).args(["--note=Why?", &format!("--text={quote}")]).output()?;
+            let id = String::from_utf8(output.stdout)?.trim().to_owned();
+            agent.call("comment_on_annotation", json!({"path": path, "id": id, "text": "I will look."}))?;
+            text = text.replacen(quote, &format!("{quote} indeed"), 1);
+            fs::write(&path, &text)?;
+            agent.call("clear_annotation", json!({"path": path, "id": id, "summary": "Done."}))?;
+        }
+        costs.push(Samples::times([(app.processor_time()? - before) / 50]));
+    }
+    let what = "CPU for a note, a reply, an edit and a clear, after 750 such rounds; in the first 50";
+    row(what, &costs[15], Some(&costs[0]), Goal::Times(1.5));
+    Ok(())
+}
+
 pub fn run(lab: &Lab) -> Result<()> {
     let desk = &mut Desk::new(lab)?;
     desk.stays_flat("1,000 reloads", 1000, |desk, number| {

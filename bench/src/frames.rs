@@ -156,7 +156,7 @@ pub fn run(lab: &Lab) -> Result<()> {
                 &format!("frame p99, {name}, 2 MB with 1,000 notes, {kind}; 20 KB with 5"),
                 &large,
                 Some(&small),
-                Goal::Times(1.5),
+                Goal::Times(if name == "selecting" { 1.25 } else { 1.5 }),
             );
         }
     }

@@ -80,6 +80,19 @@ pub fn sidecar(text: &str, notes: usize) -> Result<Sidecar> {
     Ok(Sidecar { annotations: annotations.collect::<Result<_>>()?, ..Sidecar::default() })
 }
 
+/// As the Swift app writes it: each quote is one word, with 48 characters on each side and nothing else.
+pub fn write_swift_sidecar(path: &Path, text: &str, notes: usize) -> Result<()> {
+    let mut annotations = Vec::new();
+    for index in 1..=notes {
+        let middle = index * (text.len() - 200) / (notes + 1) + 100;
+        let start = middle + text[middle..].find(' ').unwrap_or(0) + 1;
+        let end = start + text[start..].find([' ', '.']).unwrap_or(0);
+        annotations.push(json!({"id": Id::random(), "text": text[start..end], "prefix": text[start - 48..start],
+            "suffix": text[end..end + 48], "note": "Why?", "createdAt": "2026-03-01T09:30:00Z"}));
+    }
+    Ok(fs::write(path_beside(path), json!({"annotations": annotations}).to_string())?)
+}
+
 #[cfg(test)]
 mod tests {
     use mindle_notes::Place;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::corpus::generated;
-use crate::lab::{Lab, MB};
+use crate::corpus::{generated, repetitive};
+use crate::lab::{Lab, MB, write_swift_sidecar};
 use crate::report::{Goal, Samples, row};
 use crate::screen::{Screen, TITLE_ROWS};
 
@@ -47,6 +47,9 @@ pub fn run(lab: &Lab) -> Result<()> {
     let small = lab.document(&generated(200 << 10), 0)?;
     let (plain, noted, real) = (lab.document(made, 0)?, lab.document(made, 1000)?, lab.document(real, 1000)?);
     let large = lab.document(&generated(20 * MB), 1000)?;
+    let (tiny, prose) = (lab.document(&generated(5 << 10), 0)?, repetitive(20 * MB));
+    let swift = lab.document(&prose, 0)?;
+    write_swift_sidecar(&swift, &prose, 1000)?;
     let (page, profile) = (plain.with_extension("html"), lab.new_folder()?);
     let mut html = "<meta charset=utf-8><body style='margin:88px 80px;font:18px serif'>".to_owned();
     pulldown_cmark::html::push_html(
@@ -82,23 +85,44 @@ pub fn run(lab: &Lab) -> Result<()> {
             &|| mindle(lab, &noted),
             &|| mindle(lab, &real),
             &|| mindle(lab, &large),
+            &|| mindle(lab, &tiny),
+            &|| mindle(lab, &swift),
             &chromium,
         ],
     )?;
-    let [bare, small, plain, noted, real, large, chromium] = &results[..] else { unreachable!("one for each command") };
-    row("launch, 200 KB; a bare window", &small[0], Some(&bare[0]), Goal::Times(1.25));
-    row("launch, 2 MB with 1,000 notes, generated", &noted[0], Some(&bare[0]), Goal::Times(1.5));
-    row("the same, real", &real[0], Some(&bare[0]), Goal::Times(1.5));
-    row("launch, 20 MB with 1,000 notes", &large[0], Some(&bare[0]), Goal::Times(4.0));
+    let [bare, small, plain, noted, real, large, tiny, swift, chromium] = &results[..] else {
+        unreachable!("one for each command")
+    };
+    row("launch, 200 KB; a bare window", &small[0], Some(&bare[0]), Goal::Times(1.1));
+    row("launch, 2 MB with 1,000 notes, generated", &noted[0], Some(&bare[0]), Goal::Times(1.2));
+    row("the same, real", &real[0], Some(&bare[0]), Goal::Times(1.2));
+    row("launch, 20 MB with 1,000 notes", &large[0], Some(&bare[0]), Goal::Times(1.5));
+    row("the same, one-word quotes in repetitive prose; 5 KB", &swift[0], Some(&tiny[0]), Goal::Times(1.5));
     row("launch, 2 MB; Chromium", &plain[0], Some(&chromium[0]), Goal::TimesFaster(5.0));
-    row("memory, 2 MB with 1,000 notes, generated; a bare window", &noted[1], Some(&bare[1]), Goal::More(60.0));
-    row("the same, real", &real[1], Some(&bare[1]), Goal::More(60.0));
+    row("memory, 2 MB with 1,000 notes, generated; a bare window", &noted[1], Some(&bare[1]), Goal::More(35.0));
+    row("the same, real", &real[1], Some(&bare[1]), Goal::More(35.0));
     row(
         "memory above a bare window, 20 MB; 2 MB",
         &large[1].less(&bare[1]),
         Some(&noted[1].less(&bare[1])),
         Goal::Times(10.0),
     );
+    Ok(())
+}
+
+/// The window that is running shows an empty file, so that any text is the new tab's.
+pub fn second(lab: &Lab) -> Result<()> {
+    let (screen, home, text) = (Screen::new(lab)?, lab.new_folder()?, generated(200 << 10));
+    let (first, empty) = (lab.document(&text, 0)?, lab.document("", 0)?);
+    let (_, app) = screen.launch(lab.program("mindle", &home).args([&empty, &first]), TITLE_ROWS)?;
+    let (mut shown, mut times) = (first, Vec::new());
+    for _ in 0..ROUNDS {
+        ensure!(lab.program("mindle", &home).arg("close").arg(&shown).status()?.success(), "The tab did not close.");
+        shown = lab.document(&text, 0)?;
+        app.settle()?;
+        times.push(screen.launch(lab.program("mindle", &home).arg(&shown), TITLE_ROWS)?.0);
+    }
+    row("a second `mindle FILE`, until the running window shows it", &Samples::times(times), None, Goal::Under(50.0));
     Ok(())
 }
 

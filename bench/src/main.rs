@@ -23,8 +23,9 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 16] = [
+const PARTS: [(&str, Part); 18] = [
     ("launch", launch::run),
+    ("second", launch::second),
     ("pdf", launch::pdf),
     ("exchange", exchange::run),
     ("frames", frames::run),
@@ -39,6 +40,7 @@ const PARTS: [(&str, Part); 16] = [
     ("versions", documents::versions),
     ("return", endurance::return_to_wake),
     ("idle", endurance::idle),
+    ("rounds", endurance::rounds),
     ("endurance", endurance::run),
 ];
 
