@@ -251,9 +251,10 @@ pub struct ExportArguments {
     /// Where to write, instead of stdout
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
-    /// By default the open ones, and for Word and HTML all
-    #[arg(long, value_parser = STATUSES)]
-    pub status: Option<String>,
+    /// For Word and HTML the default is all
+    #[arg(long, default_value = "open", value_parser = STATUSES)]
+    #[arg(default_value_ifs = [("format", "docx", "all"), ("format", "html", "all")])]
+    pub status: String,
     /// By default the one in Settings
     #[arg(long, value_parser = ["a4", "letter"])]
     pub paper: Option<String>,

@@ -18,7 +18,7 @@ use crate::terminal;
 impl App {
     pub fn export(&self, arguments: ExportArguments) -> Result<()> {
         let path = absolute_path(&arguments.file)?;
-        let status = arguments.status.clone().unwrap_or("open".to_owned());
+        let status = arguments.status.clone();
         let text = match arguments.format {
             Format::Pdf => return self.export_document(&path, exchange::Format::Pdf, &arguments),
             Format::Docx => return self.export_document(&path, exchange::Format::Docx, &arguments),
@@ -40,8 +40,7 @@ impl App {
             bail!("That format cannot be shown in a terminal. Name a file with -o, or pipe it somewhere.");
         }
         let (view, settings) = (self.host.session.read(path, Access::Person)?, self.host.session.settings());
-        let usual = if format == exchange::Format::Pdf { Showing::Open } else { Showing::All };
-        let showing = arguments.status.as_deref().map_or(Ok(usual), Showing::of_status)?;
+        let showing = Showing::of_status(&arguments.status)?;
         let is_letter = arguments.paper.as_ref().map_or(settings.is_letter_paper, |paper| paper == "letter");
         let export = Export {
             format,
