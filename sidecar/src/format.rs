@@ -118,5 +118,10 @@ fn write_members<'a>(
 }
 
 fn write_string(out: &mut String, text: &str) {
-    out.push_str(&Value::from(text).to_string().replace('/', "\\/"));
+    let quoted = serde_json::to_string(text).expect("a string can be written");
+    if text.contains('/') {
+        out.push_str(&quoted.replace('/', "\\/"));
+    } else {
+        out.push_str(&quoted);
+    }
 }

@@ -1,5 +1,6 @@
 //! The one write path: lock the folder, read from disk, change, write beside, sync, rename.
 
+use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Write};
@@ -67,18 +68,35 @@ impl Store {
     /// Git and the Swift app take no lock. If one of them saves meanwhile, `change` runs again on what it saved.
     pub fn update<T, E: From<Error>>(
         &self,
-        mut change: impl FnMut(&mut Sidecar) -> Result<T, E>,
+        change: impl FnMut(&mut Sidecar) -> Result<T, E>,
     ) -> Result<(T, Sidecar), E> {
+        self.update_knowing(None, change).map(|(outcome, sidecar, _)| (outcome, sidecar))
+    }
+
+    /// The same for a caller that knows which notes some bytes hold, so that those are not parsed again.
+    /// It also gets the bytes that the file has now.
+    pub fn update_knowing<T, E: From<Error>>(
+        &self,
+        known: Option<(&[u8], &Sidecar)>,
+        mut change: impl FnMut(&mut Sidecar) -> Result<T, E>,
+    ) -> Result<(T, Sidecar, Option<Vec<u8>>), E> {
         let deadline = Instant::now() + PATIENCE;
         let target = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
         let _lock = self.lock(&target, deadline)?;
         while Instant::now() < deadline {
             let found = self.read()?;
-            let before = self.parse(found.as_deref())?;
-            let mut sidecar = before.clone();
+            let before = match known {
+                Some((bytes, sidecar)) if found.as_deref() == Some(bytes) => Cow::Borrowed(sidecar),
+                _ => Cow::Owned(self.parse(found.as_deref())?),
+            };
+            let mut sidecar = Sidecar::clone(&before);
             let outcome = change(&mut sidecar)?;
-            if sidecar == before || self.replace(&target, found, &sidecar.to_bytes())? {
-                return Ok((outcome, sidecar));
+            if sidecar == *before {
+                return Ok((outcome, sidecar, found));
+            }
+            let bytes = sidecar.to_bytes();
+            if self.replace(&target, found, &bytes)? {
+                return Ok((outcome, sidecar, Some(bytes)));
             }
         }
         Err(Error::Busy { path: self.path.clone() }.into())

@@ -35,15 +35,15 @@ pub struct NotesFile {
     /// Where it was last looked for.
     pub store: Store,
     stamp: Stamp,
-    /// What `notes` were parsed from, unless they have been written since. Reading is far cheaper than parsing.
-    bytes: Option<Vec<u8>>,
+    /// The bytes that were last read or written, with the notes in them. Reading is far cheaper than parsing.
+    known: Option<(Arc<Vec<u8>>, Arc<Sidecar>)>,
 }
 
 impl NotesFile {
     pub fn unread(data: &DataFolder, document: &Path) -> Self {
         let home = data.home_of_notes(document);
         let store = data.notes_of(document, &home);
-        Self { notes: StoredNotes::default(), home, store, stamp: Stamp::default(), bytes: None }
+        Self { notes: StoredNotes::default(), home, store, stamp: Stamp::default(), known: None }
     }
 
     pub fn is_kept_in_data_folder(&self) -> bool {
@@ -69,26 +69,30 @@ impl NotesFile {
         if read.is_err() {
             self.stamp = Stamp::default();
         }
-        let sidecar = read.ok().flatten().filter(|sidecar| *sidecar != *self.notes.sidecar)?;
-        Some(std::mem::replace(&mut self.notes.sidecar, Arc::new(sidecar)))
+        let sidecar = read.ok().flatten().filter(|sidecar| *sidecar != self.notes.sidecar)?;
+        Some(std::mem::replace(&mut self.notes.sidecar, sidecar))
     }
 
     /// `None` if the bytes are the same.
-    fn reread(&mut self) -> Result<Option<Sidecar>, mindle_sidecar::Error> {
+    fn reread(&mut self) -> Result<Option<Arc<Sidecar>>, mindle_sidecar::Error> {
         let bytes = self.store.read()?;
-        if bytes.is_some() && bytes == self.bytes {
+        if self.known.as_ref().is_some_and(|(known, _)| bytes.as_ref() == Some(known)) {
             return Ok(None);
         }
-        let sidecar = self.store.parse(bytes.as_deref())?;
-        self.bytes = bytes;
+        let sidecar = Arc::new(self.store.parse(bytes.as_deref())?);
+        self.known = bytes.map(|bytes| (Arc::new(bytes), sidecar.clone()));
         Ok(Some(sidecar))
     }
 
-    pub fn set_written(&mut self, sidecar: Sidecar) {
+    pub fn known(&self) -> Option<(Arc<Vec<u8>>, Arc<Sidecar>)> {
+        self.known.clone()
+    }
+
+    pub fn set_written(&mut self, sidecar: Sidecar, bytes: Option<Vec<u8>>) {
         self.notes =
             StoredNotes { sidecar: Arc::new(sidecar), linked_to: link_target(self.store.path()), problem: None };
         self.stamp = Stamp::default();
-        self.bytes = None;
+        self.known = bytes.map(|bytes| (Arc::new(bytes), self.notes.sidecar.clone()));
     }
 }
 

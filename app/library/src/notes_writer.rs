@@ -38,7 +38,9 @@ impl NotesWriter<'_> {
         let document = self.document;
         let own_comments = document.view().own_comments.clone();
         let mut under_way = None;
-        let ((found, pins, steps), written) = self.store()?.update(|sidecar| {
+        let known = document.state().notes_file.known();
+        let known = known.as_ref().map(|(bytes, sidecar)| (&bytes[..], &**sidecar));
+        let ((found, pins, steps), written, bytes) = self.store()?.update_knowing(known, |sidecar| {
             // Another program may have held the folder for a while, so the text is looked at only now.
             let (mut pins, edit) = {
                 let mut state = document.state();
@@ -62,7 +64,7 @@ impl NotesWriter<'_> {
         let mut state = document.state();
         let path = state.path().to_owned();
         state.notes_file.locate(&document.library.data, &path);
-        state.take_written(&found, written, pins);
+        state.take_written(&found, written, bytes, pins);
         document.publish(&mut state, Some(NotesWritten { actor: self.actor, before: &found, notes: ids }));
         drop(under_way);
         Ok(steps)

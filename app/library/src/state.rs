@@ -130,7 +130,7 @@ impl DocumentState {
     }
 
     /// Takes in a write to the sidecar, which held `found` just before. `pins` have been placed for `written`.
-    pub fn take_written(&mut self, found: &Sidecar, written: Sidecar, mut pins: Pins) {
+    pub fn take_written(&mut self, found: &Sidecar, written: Sidecar, bytes: Option<Vec<u8>>, mut pins: Pins) {
         if found != &**self.sidecar() {
             self.recovery.compare(&self.notes_file.notes.sidecar, found);
         }
@@ -138,7 +138,7 @@ impl DocumentState {
             pins.set_document(self.document().clone());
         }
         self.pins = pins;
-        self.notes_file.set_written(written);
+        self.notes_file.set_written(written, bytes);
         self.is_view_stale = true;
     }
 
