@@ -127,12 +127,16 @@ impl Picture {
 }
 
 pub(crate) fn parse_svg(bytes: &[u8]) -> Result<usvg::Tree> {
-    static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| usvg::FontdbResolver::new(fonts));
+    static FONTS: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| fonts().into());
+    let mut options = usvg::Options { font_family: "Inter".to_owned(), ..Default::default() };
     // An SVG may embed images, but not name other files.
-    let image_href = usvg::ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
-    let options = usvg::Options { font_family: "Inter".to_owned(), ..Default::default() };
-    let tree = usvg::Tree::from_data(bytes, &options, &usvg::Resolvers { image_href, font: &*FONTS });
-    tree.map_err(|error| error.to_string())
+    options.image_href_resolver.resolve_string = Box::new(|_, _| None);
+    // The system's fonts are listed only once an SVG has text.
+    options.font_resolver.select_font = Box::new(|font, known| {
+        *known = FONTS.clone();
+        usvg::FontResolver::default_font_selector()(font, known)
+    });
+    usvg::Tree::from_data(bytes, &options).map_err(|error| error.to_string())
 }
 
 fn decoder(bytes: &[u8]) -> Result<(impl ImageDecoder, Orientation)> {
