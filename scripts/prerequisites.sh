@@ -35,3 +35,17 @@ install_node_packages() {
     command -v npm >/dev/null || install_packages nodejs npm
     (cd tests/clients && npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts)
 }
+
+# Puts a program on the path, from conda-forge if need be. Says so and fails if there is no way to get it.
+has_linter() {
+    local prefix="${CARGO_TARGET_DIR:-$PWD/target}/$1"
+    PATH="$PATH:$prefix/bin"
+    if command -v "$1" >/dev/null; then
+        return 0
+    fi
+    if ! command -v micromamba >/dev/null; then
+        echo "$1 was not run. To have its checks, install it or micromamba." >&2
+        return 1
+    fi
+    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$1" || exit
+}

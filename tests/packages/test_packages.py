@@ -6,6 +6,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+import tomllib
 import unittest
 from pathlib import Path
 
@@ -15,20 +16,8 @@ PACKAGING = Path(__file__).resolve().parents[2] / "packaging"
 sys.path.insert(0, str(PACKAGING))
 import licences
 
-# Each lets the programs be passed on under Mindle's own terms. The MPL's files are used unchanged.
-ALLOWED = {
-    "MIT",
-    "Apache-2.0",
-    "0BSD",
-    "BSD-2-Clause",
-    "BSD-3-Clause",
-    "BSL-1.0",
-    "CC0-1.0",
-    "ISC",
-    "MPL-2.0",
-    "Unicode-3.0",
-    "Zlib",
-}
+# The packages are checked here too, since not every machine has cargo-deny.
+ALLOWED = tomllib.loads((PACKAGING.parent / "deny.toml").read_text())["licenses"]["allow"]
 
 
 def is_allowed(expression):
