@@ -267,6 +267,12 @@ impl Annotation {
         self.held || self.sent_text.is_some() || self.thread.iter().any(Message::has_held)
     }
 
+    /// Someone's words from a file, which the person has yet to send.
+    pub fn has_held_import(&self) -> bool {
+        let is_held_import = |reply: &Message| reply.held && reply.unknown.imported_from().is_some();
+        (self.held && self.unknown.imported_from().is_some()) || self.thread.iter().any(is_held_import)
+    }
+
     /// Agents see less of it than people do.
     pub fn has_unsent(&self) -> bool {
         self.has_held() || self.unknown.is_for_people() || self.thread.iter().any(|reply| reply.unknown.is_for_people())

@@ -54,6 +54,7 @@ fn section(view: &FileView, Note { annotation, place }: Note<'_>) -> String {
         .map(String::as_str)
         .chain(status)
         .chain(highlight)
+        .chain(annotation.has_held_import().then_some("imported, not sent"))
         .map(|fact| format!(" {}", code(fact)));
     let mut parts = vec![format!("## {title}{}", facts.collect::<String>())];
     parts.extend(passage.map(fenced));

@@ -81,6 +81,9 @@ impl DocumentHandle {
         if let Some(problem) = view.document_problem.clone().filter(|_| !takes_notes) {
             return Err(Error::Unavailable(problem));
         }
+        if !is_window && matches!(action, Action::EditDocument { .. } | Action::Undo | Action::Redo) {
+            return Err(Error::NotTheWindow);
+        }
         let notes = NotesWriter { document: &self.0, actor, context };
         let acted_on = match action {
             Action::Annotate { id, target, note } => {
@@ -98,10 +101,9 @@ impl DocumentHandle {
                 None
             }
             Action::SendHeld => {
-                self.record(actor, notes.send_held()?);
+                self.record(actor, notes.send_held(|_| true)?);
                 None
             }
-            Action::EditDocument { .. } | Action::Undo | Action::Redo if !is_window => return Err(Error::NotTheWindow),
             Action::CompareWith(basis) => {
                 self.0.update(|state| state.baselines.show(*basis));
                 None
@@ -119,7 +121,7 @@ impl DocumentHandle {
         Ok(acted_on)
     }
 
-    /// An agent cannot see a rectangle, so it gets a picture.
+    /// An agent cannot see a rectangle, so it gets a picture, unless the file is no longer the one that was marked.
     fn with_picture_of_region(
         &self,
         view: &FileView,
@@ -128,6 +130,7 @@ impl DocumentHandle {
     ) -> Result<MessageBody, Error> {
         let mut note = note.clone();
         if let (Some(pdf), Some(region), Target::Selection { document, range }) = (&view.pdf, &mut note.region, target)
+            && document.version() == view.document.version()
             && let Some(png) = pdf.picture_of(document.block_at(range.start), region.rect.map(|side| side as f32))
         {
             let path = Copies::new(self.0.library.data.clone()).of_picture(&png, "png");
@@ -170,7 +173,7 @@ impl DocumentHandle {
         Ok(())
     }
 
-    /// Records a verdict on the text that was `shown`, and sends the notes that were held back.
+    /// Records a verdict on the text that was `shown`, and sends the held notes, but for imported ones, which may be unread.
     ///
     /// An approval is refused if the file has moved on. Later changes are marked against that text, and with `accepts`
     /// it is the accepted one too.
@@ -185,7 +188,8 @@ impl DocumentHandle {
         let _turn = self.0.turn.lock();
         let check = || if verdict.is_approval { require_shown(&self.refresh(), shown.version()) } else { Ok(()) };
         check()?;
-        self.record(actor, NotesWriter { document: &self.0, actor, context }.send_held()?);
+        let notes = NotesWriter { document: &self.0, actor, context };
+        self.record(actor, notes.send_held(|note| !note.has_held_import())?);
         // Sending may have had to wait for another program.
         check()?;
         self.0.state().keeps_versions = true;

@@ -2,7 +2,7 @@
 
 use mindle_document::Form;
 use mindle_notes::{Actor, EditContext, Editor, NoteStep, Pins};
-use mindle_sidecar::{Id, Sidecar, Store};
+use mindle_sidecar::{Annotation, Id, Sidecar, Store};
 use mindle_storage::Keep;
 
 use crate::conflicts::ConflictCopy;
@@ -70,13 +70,14 @@ impl NotesWriter<'_> {
         Ok(steps)
     }
 
-    pub fn send_held(&self) -> Result<Vec<NoteStep>, Error> {
+    pub fn send_held(&self, is_wanted: impl Fn(&Annotation) -> bool) -> Result<Vec<NoteStep>, Error> {
         let view = self.document.view();
-        let held: Vec<_> = view.sidecar.annotations.iter().filter(|note| note.has_held()).map(|note| note.id).collect();
+        let held = view.sidecar.annotations.iter().filter(|note| note.has_held() && is_wanted(note));
+        let held: Vec<_> = held.map(|note| note.id).collect();
         if held.is_empty() {
             return Ok(Vec::new());
         }
-        self.edit(&held, |editor| editor.send_held())
+        self.edit(&held, |editor| editor.send_held(&is_wanted))
     }
 
     /// Takes back the notes that are on offer. They wake agents as any that come from outside do.

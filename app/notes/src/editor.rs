@@ -123,9 +123,9 @@ impl Editor<'_> {
     }
 
     /// Held replies go to the end of their threads, after whatever was answered without them.
-    pub fn send_held(&mut self) -> Result<(), Error> {
+    pub fn send_held(&mut self, is_wanted: impl Fn(&Annotation) -> bool) -> Result<(), Error> {
         for index in 0..self.sidecar.annotations.len() {
-            if self.sidecar.annotations[index].has_held() {
+            if self.sidecar.annotations[index].has_held() && is_wanted(&self.sidecar.annotations[index]) {
                 let mut note = self.sidecar.annotations[index].clone();
                 self.send(&mut note)?;
                 self.sidecar.annotations[index] = note;

@@ -12,7 +12,7 @@ fn a_mention_in_a_held_reply_assigns_when_it_is_sent() {
     scene.reply(&reader(), id, held("You, @codex"));
     assert_eq!((scene.note(id).assignee(), &scene.events[..]), (None, &[][..]));
 
-    scene.edit(&reader(), |editor| editor.send_held()).unwrap();
+    scene.edit(&reader(), |editor| editor.send_held(|_| true)).unwrap();
     assert_eq!(scene.note(id).assignee(), Some("codex"));
     assert_eq!(scene.events, [EventKind::Assigned, EventKind::ThreadReply]);
 }
@@ -28,7 +28,7 @@ fn a_held_edit_is_kept_from_agents_until_it_is_sent() {
     }
     assert_eq!([&scene.note(id).note, &scene.note(id).sent().unwrap().note], ["Third", "First"]);
 
-    scene.edit(&reader(), |editor| editor.send_held()).unwrap();
+    scene.edit(&reader(), |editor| editor.send_held(|_| true)).unwrap();
     assert_eq!(scene.note(id).sent().unwrap().note, "Third");
     assert_eq!(scene.events, [EventKind::Edited]);
 }
@@ -62,7 +62,7 @@ proptest! {
         prop_assert_eq!(&scene.sidecar.sent().annotations, &sent);
         prop_assert_eq!(note_revision(scene.note(id)), note_revision(&sent[0]));
 
-        scene.edit(&reader(), |editor| editor.send_held()).unwrap();
+        scene.edit(&reader(), |editor| editor.send_held(|_| true)).unwrap();
         prop_assert!(!scene.events.is_empty() && !scene.sidecar.annotations.iter().any(Annotation::has_held));
     }
 }
