@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use mindle_document::{Changes, Document, Hunk, HunkKind, Passage, meet};
-use mindle_sidecar::{Id, Status, Timestamp};
+use mindle_sidecar::{Extras, Id, Status, Timestamp};
 
 use crate::anchors::locate;
 use crate::answer::{Answer, Edited, EditedLines, Excerpt};
@@ -45,6 +45,10 @@ impl Attribution {
                 None => note.annotation.resolution.resolved_at >= since.at,
             };
             if !(note.annotation.is_open() || (is_cleared && is_of_this_round)) {
+                continue;
+            }
+            // It was written on an earlier text, so a change in its passage may be older than its coming here.
+            if note.annotation.unknown.imported_from().is_some() && !is_cleared {
                 continue;
             }
             let claim = Claim { note, answer: answer.filter(|_| is_of_this_round), is_cleared };

@@ -55,3 +55,34 @@ fn another_documents_word_file_is_doubted_and_its_pdf_is_opened() {
 
     assert!(reader.stored().is_empty() && reader.tab().view().path == path);
 }
+
+#[test]
+fn a_comment_on_text_that_has_gone_since_does_not_pass_for_having_asked_for_that() {
+    let mut reader = Reader::open(PLAN);
+    let path = returned(&reader, PLAN, "every night", "back.docx");
+    reader.rewrite(&PLAN.replace("Backups run every night.\n", ""));
+
+    reader.drop_file(&path);
+    assert!(reader.shows("its passage is not here"));
+    reader.choose("Import 2");
+
+    assert!(reader.shows("1 that no note asked for"));
+}
+
+#[test]
+fn a_verdict_sends_ones_own_held_notes_and_no_imported_ones() {
+    let mut reader = Reader::open(PLAN);
+    let path = returned(&reader, PLAN, "every night", "back.docx");
+    reader.drop_file(&path);
+    reader.choose("Import 2");
+    let note = mindle_notes::MessageBody { is_held: true, .."Mine".into() };
+    let target = mindle_notes::Target::Quote { text: "gateway".into(), prefix: "".into(), suffix: "".into() };
+    let own = mindle_library::Action::Annotate { id: mindle_sidecar::Id::random(), target, note };
+    super::act(&reader.session, super::person(), &reader.path, own);
+    reader.agent_asks_for_review();
+
+    reader.choose("Request changes");
+
+    let stored = reader.stored();
+    assert_eq!(Vec::from_iter(stored.iter().map(|it| (it.alias(), it.held))), [("editor", true), ("reader", false)]);
+}
