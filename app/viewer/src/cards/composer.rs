@@ -167,7 +167,10 @@ impl Composer<'_> {
         match draft {
             Some(_) if text.is_empty() && awaits_picture => {}
             Some(draft) if text.is_empty() => self.drafts.remove(draft),
-            Some(draft) if is_first_words && typed.is_submitted => {
+            // As the highlight's own words it would lose what only a reply can carry.
+            Some(draft)
+                if is_first_words && typed.is_submitted && self.drafts.get(draft).is_some_and(is_only_words) =>
+            {
                 self.drafts.remove(draft);
                 let edit = self.drafts.add(Draft::new(Purpose::Edit { note: note.id, message: None }, text));
                 self.finish(ui, edit, &typed, "Add note");
@@ -262,4 +265,8 @@ impl Composer<'_> {
 
 fn field_id(owner: Id) -> egui::Id {
     egui::Id::unique(("field", owner))
+}
+
+fn is_only_words(entry: &super::drafts::Entry) -> bool {
+    !entry.draft.is_for_people && entry.pictures.is_empty()
 }

@@ -107,3 +107,21 @@ fn a_note_to_a_person_says_that_agents_get_it_and_can_be_kept_from_them() {
     assert_eq!(Vec::from_iter(for_agent.notes().map(|note| &note.annotation.note)), ["@codex why?"]);
     assert!(reader.stored()[1].unknown.is_for_people() && reader.shows("Kept from agents"));
 }
+
+#[test]
+fn the_first_words_on_a_highlight_can_be_kept_from_agents_too() {
+    let mut reader = Reader::open(PLAN);
+    reader.drag("Backups", "Backups");
+    reader.press(SHIFTED, Key::H);
+    reader.command("Next Note");
+    reader.press(COMMAND, Key::R);
+    reader.write("@legal is this so?");
+    reader.choose("Keep it for people");
+    reader.press(Modifiers::NONE, Key::Enter);
+
+    let has_words = |access| {
+        let sidecar = reader.session.read(&reader.path, access).unwrap().sidecar.to_bytes();
+        String::from_utf8(sidecar).unwrap().contains("is this so?")
+    };
+    assert!(has_words(Access::Person) && !has_words(Access::Agent(&agent())));
+}
