@@ -213,7 +213,11 @@ fn open_file(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, E
 
 fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, Error> {
     let real = match session.library.real_path(path) {
-        Err(mindle_library::Error::Missing { .. }) => return Ok(session.library.forget_missing(path)?.into()),
+        Err(mindle_library::Error::Missing { .. }) => {
+            let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
+            session.layout.forget_place(&folder.join(path.file_name().unwrap_or_default()));
+            return Ok(session.library.forget_missing(path)?.into());
+        }
         real => real?,
     };
     let document = session.library.load_to_keep(&real)?;
@@ -242,6 +246,9 @@ fn act(
     access.admit(&document.view())?;
     let action = &change_sets::in_terms_of_set(session, document, action)?;
     let note = document.act(actor, action, &session.edit_context(actor))?;
+    if matches!(action, Action::ForgetHistory) {
+        session.layout.forget_place(&document.view().path);
+    }
     session.save_sendings();
     change_sets::take_in(session, document, action, set);
     tracing::info!(document = %document.id(), by = actor.kind(), "{}", action.name());

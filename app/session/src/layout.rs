@@ -160,6 +160,8 @@ struct State {
     damage: Option<Damaged>,
     is_unsaved: bool,
     has_thread: bool,
+    /// Places whose words must not be stored again, though the window goes on reporting them.
+    forgotten: Vec<Bookmark>,
 }
 
 impl LayoutSaver {
@@ -192,7 +194,20 @@ impl LayoutSaver {
             state.exists = true;
             state.layout.windows = layout.windows;
             state.layout.visits = layout.visits;
+            for visit in &mut state.layout.visits {
+                visit.bookmark.take_if(|bookmark| state.forgotten.contains(bookmark));
+            }
         });
+    }
+
+    /// A place quotes the text at it.
+    pub fn forget_place(&self, path: &Path) {
+        self.change(|state| {
+            for visit in state.layout.visits.iter_mut().filter(|visit| visit.path == path) {
+                state.forgotten.extend(visit.bookmark.take());
+            }
+        });
+        self.flush();
     }
 
     pub fn recent_folders(&self) -> Vec<PathBuf> {

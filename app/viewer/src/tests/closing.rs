@@ -85,3 +85,18 @@ fn a_file_that_never_reached_the_screen_is_left_closed_at_the_next_launch_and_na
     let reader = reader.relaunch(|_, _| ());
     assert!(reader.tab().view().name() == "plan.md" && !reader.shows("left closed"));
 }
+
+#[test]
+fn forgetting_takes_the_words_at_the_readers_place_out_of_the_data_folder() {
+    let mut reader = Reader::open(&long_document().replace("Paragraph", "Hunter2"));
+    reader.press(Modifiers::NONE, Key::End);
+    reader.press(COMMAND, Key::W);
+    let desk = reader.folder.path().join("data/desk.json");
+    assert!(std::fs::read_to_string(&desk).unwrap().contains("Hunter2"));
+
+    act(&reader.session, person(), &reader.path, Action::ForgetHistory);
+    open_in(&reader.session, &reader.put("other.md", "Another file"));
+    reader.settle();
+
+    assert!(!std::fs::read_to_string(&desk).unwrap().contains("Hunter2"));
+}
