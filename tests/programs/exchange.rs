@@ -109,3 +109,29 @@ fn markdown_is_set_on_the_paper_that_is_asked_for_with_an_outline() {
     assert_says(&home.tool("qpdf", &["--json", "--json-key=outlines", "plan.pdf"]), &["\"Limits\"", "\"Storage\""]);
     assert!(coloured_on_first_page(&home, "plan.pdf").len() > 300);
 }
+
+#[test]
+fn notes_are_not_written_as_text_into_a_file_that_is_named_as_a_document() {
+    let home = Home::new();
+    home.write("plan.md", PLAN);
+
+    assert_says(&home.fail(&["export", "plan.md", "-o", "plan.DOCX"]), &["Add --format docx"]);
+    assert!(!home.path("plan.DOCX").exists());
+}
+
+#[test]
+fn each_kind_of_a_pdfs_marks_is_read_as_what_it_means() {
+    let home = Home::new();
+    let read = |first: &str, second: &str| {
+        let marks = ARTICLE.lines().filter(|line| line.contains("/Contents (")).collect::<Vec<_>>();
+        let path = home.write("marked.pdf", ARTICLE.replace(marks[0], first).replace(marks[1], second));
+        let all: Value =
+            serde_json::from_str(&home.run(&["list", path.to_str().unwrap(), "--json", "--status=all"])).unwrap();
+        all["annotations"].clone()
+    };
+
+    let over_figure = "<< /Subtype /StrikeOut /Rect [230 500 270 560] >>";
+    assert_eq!(read(over_figure, "<< /Subtype /Popup >>"), json!([]));
+    let caret = read("<< /Subtype /Caret /Rect [111 676 113 682] /Contents ( so far) >>", "<< /Subtype /Popup >>");
+    assert_eq!([&caret[0]["text"], &caret[0]["suggestion"]], ["Results", "Results so far"]);
+}

@@ -12,7 +12,7 @@ use crate::docx;
 
 /// Whether it is a PDF that has any. Its text is not read, so this is quick.
 pub fn is_commented_pdf(path: &Path) -> bool {
-    read(path).ok().and_then(|bytes| Pdf::open(bytes).ok()).is_some_and(|pdf| !pdf.threads().is_empty())
+    read(path).ok().and_then(|bytes| Pdf::open(bytes).ok()).is_some_and(|pdf| pdf.has_comments())
 }
 
 fn read(path: &Path) -> Result<Vec<u8>, String> {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use mindle_document::{Document, Passage};
-use mindle_notes::{Comment, Import, Note, Returned, ReturnedThread};
+use mindle_notes::{Comment, Import, MAX_NOTE_BYTES, Note, Returned, ReturnedThread};
 use mindle_pdf::{Area, Pdf};
 use mindle_sidecar::{Annotation, Extras, Region, Sidecar};
 
@@ -68,15 +68,23 @@ fn line_start(pdf: &Pdf, document: &Document, offset: usize) -> [f32; 2] {
 pub struct OwnComments {
     of: Option<Arc<Document>>,
     pub notes: Arc<[Annotation]>,
-    /// A sidecar, and the same with them.
-    merged: Option<[Arc<Sidecar>; 2]>,
+    merged: Option<Merged>,
+}
+
+struct Merged {
+    stored: Arc<Sidecar>,
+    with_own: Arc<Sidecar>,
 }
 
 impl OwnComments {
     pub fn with(&mut self, text: &Text, name: &str, sidecar: &Arc<Sidecar>) -> Arc<Sidecar> {
         let Some(pdf) = &text.pdf else { return sidecar.clone() };
         if !self.of.as_ref().is_some_and(|known| Arc::ptr_eq(known, &text.document)) {
-            let returned = comments_in(pdf, &text.document, name);
+            let mut returned = comments_in(pdf, &text.document, name);
+            // One that is too long for a note must not hide the others. The PDF still has all of it.
+            for comment in returned.threads.iter_mut().flat_map(|thread| &mut thread.comments) {
+                comment.text.truncate(comment.text.floor_char_boundary(MAX_NOTE_BYTES));
+            }
             let mut notes =
                 Import::plan(&returned, &text.document, &Sidecar::default()).unwrap_or_default().additions.notes;
             for note in &mut notes {
@@ -88,12 +96,12 @@ impl OwnComments {
         if self.notes.is_empty() {
             return sidecar.clone();
         }
-        if let Some([_, merged]) = self.merged.as_ref().filter(|[known, _]| Arc::ptr_eq(known, sidecar)) {
-            return merged.clone();
+        if let Some(merged) = self.merged.as_ref().filter(|merged| Arc::ptr_eq(&merged.stored, sidecar)) {
+            return merged.with_own.clone();
         }
-        let (mut merged, stored) =
-            (Sidecar::clone(sidecar), HashSet::<_>::from_iter(sidecar.annotations.iter().map(|it| it.id)));
-        merged.annotations.extend(self.notes.iter().filter(|note| !stored.contains(&note.id)).cloned());
-        self.merged.insert([sidecar.clone(), Arc::new(merged)])[1].clone()
+        let stored: HashSet<_> = sidecar.annotations.iter().map(|note| note.id).collect();
+        let mut with_own = Sidecar::clone(sidecar);
+        with_own.annotations.extend(self.notes.iter().filter(|note| !stored.contains(&note.id)).cloned());
+        self.merged.insert(Merged { stored: sidecar.clone(), with_own: with_own.into() }).with_own.clone()
     }
 }

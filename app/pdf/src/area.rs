@@ -68,9 +68,13 @@ impl Page {
 
     /// A line that is long enough to be found again is preferred, as a caption is to a number on an axis.
     pub fn nearest_line(&self, area: Area) -> Option<&Line> {
+        self.line_nearest_to(area, 400.0)
+    }
+
+    fn line_nearest_to(&self, area: Area, cost_of_short: f32) -> Option<&Line> {
         let distance = |line: &&Line| {
             let [across, down] = line.distance_to(area);
-            across + 4.0 * down + if line.letters.len() < 12 { 400.0 } else { 0.0 }
+            across + 4.0 * down + if line.letters.len() < 12 { cost_of_short } else { 0.0 }
         };
         self.lines.iter().min_by(|one, other| distance(one).total_cmp(&distance(other)))
     }
@@ -90,7 +94,7 @@ impl Page {
     /// The gap between two letters that is nearest to the middle of an area.
     pub fn gap_at(&self, area: Area) -> Option<usize> {
         let middle = area[0].midpoint(area[2]);
-        let line = self.nearest_line(area)?;
+        let line = self.line_nearest_to(area, 0.0)?;
         let after = line.letters_with_ranges().find(|(_, left, right)| middle < left.midpoint(*right));
         Some(after.map_or(line.range().end, |(range, ..)| range.start))
     }

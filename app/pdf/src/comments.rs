@@ -44,12 +44,20 @@ struct Found<'a> {
     parent: Option<ObjectIdentifier>,
 }
 
+pub fn has_any(sources: &[Source<'_>]) -> bool {
+    sources.iter().flat_map(annotations).any(|dict| is_remark(&name(&dict, "Subtype")))
+}
+
+fn is_remark(kind: &str) -> bool {
+    !matches!(kind, "Link" | "Popup" | "Widget")
+}
+
 pub fn threads(sources: &[Source<'_>], pages: &[Page]) -> Vec<Thread> {
     let mut all = Vec::new();
     for (page, source) in sources.iter().enumerate() {
         for dict in annotations(source) {
             let (kind, parent) = (name(&dict, "Subtype"), dict.get_ref("IRT").map(Into::into));
-            if !matches!(kind.as_str(), "Link" | "Popup" | "Widget") {
+            if is_remark(&kind) {
                 all.push(Found { dict, page, kind, parent });
             }
         }
@@ -81,7 +89,10 @@ fn thread(family: &[&Found<'_>], sources: &[Source<'_>], pages: &[Page]) -> Opti
         let mut comment = Comment { name: text(dict, "NM"), author, at, text: text(dict, "Contents") };
         if dict.contains_key("State") {
             let state = text(dict, "State") + &name(dict, "State");
-            thread.is_resolved = matches!(state.as_str(), "Completed" | "Accepted" | "Cancelled" | "Rejected");
+            // A checkmark is another matter than the state of a review.
+            if !matches!(state.as_str(), "Marked" | "Unmarked") {
+                thread.is_resolved = matches!(state.as_str(), "Completed" | "Accepted" | "Cancelled" | "Rejected");
+            }
             continue;
         }
         let is_part = index == 0 || name(dict, "RT") == "Group";
@@ -90,8 +101,8 @@ fn thread(family: &[&Found<'_>], sources: &[Source<'_>], pages: &[Page]) -> Opti
             "Highlight" | "Underline" | "Squiggly" => {
                 thread.places.extend(page.text_in(&areas).map(|it| (found.page, it)))
             }
-            "StrikeOut" => {
-                thread.places.extend(page.text_in(&areas).map(|range| (found.page, range)));
+            "StrikeOut" if let Some(range) = page.text_in(&areas) => {
+                thread.places.push((found.page, range));
                 thread.replacement.get_or_insert_default();
             }
             "Caret" => {

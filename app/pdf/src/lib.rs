@@ -101,6 +101,11 @@ impl Pdf {
         catch_unwind(AssertUnwindSafe(|| self.navigation.link_at(&self.file, page, point))).ok()?
     }
 
+    /// It needs no text.
+    pub fn has_comments(&self) -> bool {
+        catch_unwind(AssertUnwindSafe(|| comments::has_any(self.file.pages()))).unwrap_or_default()
+    }
+
     pub fn threads(&self) -> Vec<Thread> {
         catch_unwind(AssertUnwindSafe(|| comments::threads(self.file.pages(), &self.pages))).unwrap_or_default()
     }
