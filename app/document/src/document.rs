@@ -55,6 +55,8 @@ pub struct Document {
     pub(crate) headings: Vec<usize>,
     /// The blocks that HTML ids and footnotes name.
     pub(crate) named_blocks: Vec<(String, usize)>,
+    /// Those and the headings.
+    pub(crate) blocks_by_name: OnceLock<std::collections::HashMap<String, usize>>,
     pub(crate) bare: OnceLock<Option<Box<Document>>>,
     version: OnceLock<VersionId>,
     line_starts: OnceLock<Vec<u32>>,

@@ -54,17 +54,23 @@ impl Document {
     /// The block that `#fragment` names: an HTML id, a footnote, or a heading by GitHub's slug.
     pub fn block_named(&self, fragment: &str) -> Option<usize> {
         let wanted: String = fragment.trim_start_matches("user-content-").nfc().flat_map(char::to_lowercase).collect();
-        let named = self.named_blocks.iter().find(|(name, _)| name.to_lowercase() == wanted).map(|(_, block)| *block);
-        let mut counts = HashMap::new();
-        let is_wanted = |&block: &usize| {
-            let slug = self.slug(&self.blocks[block].text);
-            let repeats: &mut usize = counts.entry(slug.clone()).or_default();
-            *repeats += 1;
-            wanted == if *repeats == 1 { slug } else { format!("{slug}-{}", *repeats - 1) }
-        };
         let top = matches!(wanted.as_str(), "" | "top").then_some(0);
-        let block = named.or_else(|| self.headings.iter().copied().find(is_wanted)).or(top)?;
+        let block = self.blocks_by_name.get_or_init(|| self.name_blocks()).get(&wanted).copied().or(top)?;
         Some(block.min(self.blocks.len().checked_sub(1)?))
+    }
+
+    fn name_blocks(&self) -> HashMap<String, usize> {
+        let (mut names, mut counts) = (HashMap::new(), HashMap::<String, usize>::new());
+        for (name, block) in &self.named_blocks {
+            names.entry(name.to_lowercase()).or_insert(*block);
+        }
+        for &block in &self.headings {
+            let slug = self.slug(&self.blocks[block].text);
+            let repeats = counts.entry(slug.clone()).or_default();
+            names.entry(if *repeats == 0 { slug } else { format!("{slug}-{repeats}") }).or_insert(block);
+            *repeats += 1;
+        }
+        names
     }
 
     fn slug(&self, heading: &Range<usize>) -> String {

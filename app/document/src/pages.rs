@@ -59,7 +59,7 @@ impl Document {
     }
 }
 
-/// The lines at the pages' edges that, but for their numbers, stand at the edge of another page too.
+/// The lines at the pages' edges that, but for their numbers, stand at the edge of a page nearby too.
 fn running_lines(source: &str, pages: &[Block]) -> Vec<Range<usize>> {
     let mut at_edges = Vec::new();
     let mut pages_with: HashMap<String, Vec<usize>> = HashMap::new();
@@ -76,6 +76,8 @@ fn running_lines(source: &str, pages: &[Block]) -> Vec<Range<usize>> {
             start += line.len() + 1;
         }
     }
-    at_edges.retain(|(_, words)| pages_with[words].first() != pages_with[words].last());
+    // A head is on the next page, or on the one after if left and right differ. “Exercise 3” and “Exercise 7” are none.
+    pages_with.retain(|_, pages| pages.array_windows().any(|[one, next]| (1..=2).contains(&(next - one))));
+    at_edges.retain(|(_, words)| pages_with.contains_key(words));
     at_edges.into_iter().map(|(line, _)| line).collect()
 }

@@ -68,3 +68,11 @@ fn a_quote_is_found_across_a_page_break_with_or_without_the_running_head() {
     }
     assert!(document.resolve("", "for the tide. Page 10", "").is_err());
 }
+
+#[test]
+fn lines_that_open_two_distant_pages_are_no_running_heads() {
+    let pages = ["Some words", "Exercise 3\nAdd them.", "More words", "Other words", "Exercise 7\nDivide them."];
+    let document = crate::Document::from_page_texts(&pages.map(str::to_owned));
+
+    assert!(document.quoted_words(0..document.reading().len()).contains("Exercise 3"));
+}
