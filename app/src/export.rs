@@ -19,11 +19,15 @@ impl App {
     pub fn export(&self, arguments: ExportArguments) -> Result<()> {
         let path = absolute_path(&arguments.file)?;
         let status = arguments.status.clone();
+        let ending = arguments.output.as_ref().and_then(|path| Some(path.extension()?.to_str()?.to_lowercase()));
         let text = match arguments.format {
             Format::Pdf => return self.export_document(&path, exchange::Format::Pdf, &arguments),
             Format::Docx => return self.export_document(&path, exchange::Format::Docx, &arguments),
             Format::Html => return self.export_document(&path, exchange::Format::Html, &arguments),
             _ if arguments.no_notes => bail!("Without its notes, this export would be empty. Add --format pdf."),
+            _ if let Some(ending @ ("pdf" | "docx" | "html")) = ending.as_deref() => {
+                bail!("That would write the notes as plain text into a .{ending} file. Add --format {ending}.")
+            }
             Format::Md => {
                 self.ask(Request::Export { path, status })?["markdown"].as_str().unwrap_or_default().to_owned()
             }
@@ -54,7 +58,7 @@ impl App {
             Some(output) => exchange::save(path, output, &bytes)?,
             None => std::io::stdout().write_all(&bytes)?,
         }
-        if !arguments.no_notes && view.notes().len() > 0 {
+        if format != exchange::Format::Pdf || (!arguments.no_notes && view.notes().len() > 0) {
             terminal::tell(&summary);
         }
         Ok(())

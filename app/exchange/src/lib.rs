@@ -18,6 +18,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use mindle_document::{Object, ObjectKind};
 use mindle_library::FileView;
 use mindle_notes::Showing;
 use mindle_sidecar::document_of;
@@ -30,6 +31,8 @@ pub use self::json::{annotation, list, without_nulls};
 pub use self::markdown::{code, deeds, markdown, sections};
 use self::outgoing::Outgoing;
 pub use self::print::Paper;
+
+pub const ONLY_AS_PDF: &str = "A PDF can be exported only as a PDF, with its notes in it.";
 
 /// A whole document for someone else.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,11 +59,16 @@ impl Export {
         let notes = outgoing.notes();
         let bytes = match self.format {
             Format::Pdf => print::print(self.media.clone(), view, &notes, self.body, self.paper)?,
-            _ if view.pdf.is_some() => return Err("A PDF can be exported only as a PDF, with its notes in it.".into()),
+            _ if view.pdf.is_some() => return Err(ONLY_AS_PDF.into()),
             Format::Docx => docx::docx(&self.media, view, &notes, self.paper)?,
             Format::Html => html::html(&self.media, view, &notes).into_bytes(),
         };
-        Ok((bytes, outgoing.summary()))
+        let mut summary = outgoing.summary();
+        let is_hidden = |object: &Object| matches!(object.kind, ObjectKind::Hidden(_));
+        if self.format != Format::Pdf && view.document.objects(&(0..usize::MAX)).iter().any(is_hidden) {
+            summary += " It also spells out the <!-- comments --> and scripts that the page folds away.";
+        }
+        Ok((bytes, summary))
     }
 }
 
@@ -72,7 +80,7 @@ fn title_of(view: &FileView) -> String {
 pub enum Error {
     #[error("{path:?} is the document itself or a sidecar, and was not overwritten. Choose another name.")]
     OverOriginal { path: PathBuf },
-    #[error("Cannot write {path:?}: {cause}. Check its permissions and the free space.")]
+    #[error("Cannot write {path:?}: {cause}. Check its folder, its permissions and the free space.")]
     Unwritable { path: PathBuf, cause: std::io::Error },
 }
 

@@ -18,7 +18,13 @@ impl Outgoing {
         for note in view.notes().filter(|note| showing.is_some_and(|showing| showing.admits(*note))) {
             let mut annotation = note.annotation.clone();
             annotation.thread.retain(|reply| !reply.held);
-            outgoing.held += usize::from(annotation.held || annotation.thread.len() < note.annotation.thread.len());
+            annotation.note = annotation.sent_text.take().unwrap_or(annotation.note);
+            for reply in annotation.thread.iter_mut() {
+                if let Some(sent) = reply.sent_text.take() {
+                    reply.text = sent;
+                }
+            }
+            outgoing.held += usize::from(note.annotation.has_held());
             if !annotation.held {
                 outgoing.notes.push((annotation, note.place.clone()));
             }

@@ -74,7 +74,7 @@ pub fn inner_links(document: &Document) -> Vec<(usize, usize)> {
 }
 
 /// Fit for an attribute too. XML cannot hold most control characters at all.
-pub fn escaped(text: &str) -> String {
+pub fn xml_escaped(text: &str) -> String {
     let is_forbidden = |it: char| (it < ' ' && it != '\n' && it != '\t') || matches!(it, '\u{FFFE}' | '\u{FFFF}');
     html_escape::encode_double_quoted_attribute(&text.replace(is_forbidden, "\u{FFFD}")).into_owned()
 }

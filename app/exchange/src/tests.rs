@@ -286,3 +286,52 @@ fn a_comment_at_the_end_of_anothers_passage_answers_it_wherever_it_is_listed() {
     desk.import(&file);
     assert_eq!(desk.threads(), [("live here".into(), true, vec!["someone: Why?".into(), "someone: Speed".into()])]);
 }
+
+fn tracked(before: &str, old: &str, new: &str, date: &str) -> Vec<u8> {
+    let by = format!(r#"w:author="editor" w:date="{date}T09:00:00Z""#);
+    let body = format!(
+        "<w:p><w:r><w:t>{before}</w:t></w:r><w:del {by}><w:r><w:delText>{old}</w:delText></w:r></w:del>\
+         <w:ins {by}><w:r><w:t>{new}</w:t></w:r></w:ins></w:p>"
+    );
+    docx_of(&[("document", &body)])
+}
+
+#[test]
+fn the_same_change_elsewhere_in_a_later_round_is_new() {
+    let desk = Desk::with("The first store is the one which\n\nThe second queue is another which");
+    desk.import(&tracked("The first store is the one ", "which", "that", "2026-03-01"));
+    desk.import(&tracked("The second queue is another ", "which", "that", "2026-03-09"));
+
+    assert_eq!(desk.threads().len(), 2);
+}
+
+#[test]
+fn a_bar_that_is_typed_into_a_cell_does_not_split_it() {
+    let desk = Desk::with("| Is it on by default? |\n|-|\n| It depends, but yes |");
+    let notes = desk.find(&tracked("It depends, but ", "yes", "yes | no", "2026-03-01")).unwrap().additions.notes;
+
+    assert_eq!(notes[0].suggestion.as_ref().unwrap().text, "yes \\| no");
+}
+
+#[test]
+fn a_suggestion_within_code_goes_out_as_typed_and_is_known_again() {
+    for source in ["Call `a.__init__()` first.", "```python\ndef __init__(self): pass\n```"] {
+        let desk = Desk::with(source);
+        desk.note("__init__", MessageBody { suggestion: Some("__new__".into()), ..MessageBody::default() });
+        let file = desk.export(Format::Docx);
+
+        assert!(part_of(&file, "word/document.xml").contains(">__new__</w:t></w:r></w:ins>"));
+        assert_eq!(desk.find(&file).unwrap().additions.count(), 0);
+    }
+}
+
+#[test]
+fn an_edit_that_is_held_stays_out_of_an_export() {
+    let desk = Desk::with("Some words.");
+    let id = desk.note("words", "As it was sent");
+    let text = MessageBody { is_held: true, .."Second thoughts".into() };
+    desk.act("writer", Action::change(id, Change::Edit { message: None, text }));
+
+    let comments = part_of(&desk.export(Format::Docx), "word/comments.xml");
+    assert!(comments.contains("As it was sent") && !comments.contains("Second thoughts"), "{comments}");
+}

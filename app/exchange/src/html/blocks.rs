@@ -1,4 +1,4 @@
-//! A document's blocks as HTML. All of its text is escaped, and no tag of its own gets through.
+//! A document's blocks as HTML. All of its text is xml_escaped, and no tag of its own gets through.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -7,7 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use mindle_document::{Alignment, Block, BlockKind, Container, ContainerKind, Document, Style};
 
 use crate::figures::Figure;
-use crate::pieces::{Link, escaped, inner_links, is_centred, pieces};
+use crate::pieces::{Link, inner_links, is_centred, pieces, xml_escaped};
 
 const TAGS: [(Style, &str); 9] = [
     (Style::BOLD, "strong"),
@@ -116,10 +116,10 @@ impl<'a> Blocks<'a> {
                 let listing = document.listing(listing);
                 let mut html = format!("<pre{id}>");
                 if !listing.caption.is_empty() {
-                    html += &format!("<small>{}</small>\n", escaped(&listing.caption));
+                    html += &format!("<small>{}</small>\n", xml_escaped(&listing.caption));
                 }
                 for piece in pieces(document, document.listing_text(listing), &self.cuts) {
-                    html += &self.marked(&piece.range, escaped(&document.reading()[piece.range.clone()]));
+                    html += &self.marked(&piece.range, xml_escaped(&document.reading()[piece.range.clone()]));
                 }
                 html + "</pre>"
             }
@@ -154,13 +154,13 @@ impl<'a> Blocks<'a> {
             let figure = piece.object.and_then(|object| self.figures.get(&object.text.start));
             let mut html = match figure {
                 Some(figure) => self.image(figure, &piece.range),
-                None => escaped(&self.document.reading()[piece.range.clone()]).replace('\n', "<br>"),
+                None => xml_escaped(&self.document.reading()[piece.range.clone()]).replace('\n', "<br>"),
             };
             for (_, tag) in TAGS.iter().filter(|(style, _)| piece.style.intersects(*style) && figure.is_none()) {
                 html = format!("<{tag}>{html}</{tag}>");
             }
             html = match piece.link {
-                Some(Link::Outside(url)) => format!("<a href=\"{}\" rel=\"noreferrer\">{html}</a>", escaped(&url)),
+                Some(Link::Outside(url)) => format!("<a href=\"{}\" rel=\"noreferrer\">{html}</a>", xml_escaped(&url)),
                 Some(Link::Block(block)) => format!("<a href=\"#b{block}\">{html}</a>"),
                 None => html,
             };
@@ -170,7 +170,7 @@ impl<'a> Blocks<'a> {
     }
 
     fn image(&self, Figure { png, size, depth }: &Figure, text: &Range<usize>) -> String {
-        let (words, data) = (escaped(&self.document.reading()[text.clone()]), BASE64_STANDARD.encode(png));
+        let (words, data) = (xml_escaped(&self.document.reading()[text.clone()]), BASE64_STANDARD.encode(png));
         let style = format!("vertical-align:{:.1}px", -depth);
         format!("<img alt=\"{words}\" width=\"{:.0}\" style=\"{style}\" src=\"data:image/png;base64,{data}\">", size[0])
     }
@@ -186,7 +186,10 @@ fn opening_of(container: &Container) -> String {
     match container.kind {
         ContainerKind::Quote(None) => "<blockquote>".to_owned(),
         ContainerKind::Quote(Some(alert)) => {
-            format!("<blockquote><p><b>{}</b></p>", escaped(&container.label.clone().unwrap_or(format!("{alert:?}"))))
+            format!(
+                "<blockquote><p><b>{}</b></p>",
+                xml_escaped(&container.label.clone().unwrap_or(format!("{alert:?}")))
+            )
         }
         ContainerKind::Item { checked: Some(true), .. } => "<li class=\"task done\">".to_owned(),
         ContainerKind::Item { checked: Some(false), .. } => "<li class=\"task\">".to_owned(),

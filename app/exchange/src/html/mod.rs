@@ -12,7 +12,7 @@ use mindle_typeset::media::Media;
 use self::blocks::Blocks;
 use crate::figures::figures;
 use crate::outgoing::{lost_place, quoted, suggestion_in_words};
-use crate::pieces::escaped;
+use crate::pieces::xml_escaped;
 
 /// Should anything slip through, a browser still runs and fetches nothing.
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
@@ -30,7 +30,7 @@ pub fn html(media: &Arc<Media>, view: &FileView, notes: &[Note<'_>]) -> String {
         "<!doctype html>\n<meta charset=\"utf-8\">\n<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
          <meta name=\"viewport\" content=\"width=device-width\">\n<title>{}</title>\n<style>\n{}</style>\n\
          <body{class}><main>\n{}</main></body>\n",
-        escaped(&crate::title_of(view)),
+        xml_escaped(&crate::title_of(view)),
         include_str!("style.css"),
         blocks.into_html(),
     )
@@ -41,13 +41,13 @@ fn aside(view: &FileView, note: Note<'_>) -> String {
     let passage = note.reading().map(|range| quoted(&view.document.reading()[range]));
     let place = lost_place(note).or(passage).unwrap_or("On the whole document".to_owned());
     let class = if annotation.is_open() { "" } else { " class=\"closed\"" };
-    let mut html = format!("<aside id=\"{}\"{class}><blockquote>{}</blockquote>", annotation.id, escaped(&place));
+    let mut html = format!("<aside id=\"{}\"{class}><blockquote>{}</blockquote>", annotation.id, xml_escaped(&place));
     for post in posts(annotation) {
         let at = post.at.utc().format("%-d %b %Y, %H:%M UTC");
-        html += &format!("<header><b>{}</b> <span>{at}</span></header>", escaped(post.name()));
+        html += &format!("<header><b>{}</b> <span>{at}</span></header>", xml_escaped(post.name()));
         html += &Blocks::new(&Document::from_message(post.text.to_owned()), &[]).into_html();
         if let Some(suggestion) = suggestion_in_words(&post) {
-            html += &format!("<pre>{}</pre>", escaped(&suggestion));
+            html += &format!("<pre>{}</pre>", xml_escaped(&suggestion));
         }
     }
     if !annotation.is_open() {

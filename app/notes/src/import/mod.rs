@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::recognise::{Known, squeezed};
-pub use self::returned::{Comment, Returned, ReturnedThread, TextEdit, as_markdown, plain_words};
+pub use self::returned::{Comment, Returned, ReturnedThread, plain_words};
+use self::returned::{TextEdit, as_markdown};
 use crate::MAX_NOTE_BYTES;
 use crate::anchors::{anchor_of, anchor_of_quote, succeeding};
 use crate::error::Error;
@@ -118,7 +119,10 @@ fn ids_of(threads: &[ReturnedThread]) -> Vec<Vec<Id>> {
         let replacement = thread.edit.as_ref().map(|edit| &edit.replacement);
         let mut ids = Vec::new();
         for comment in &thread.comments {
-            let key = format!("{quote:?} {replacement:?} {:?} {:?}", comment.author, squeezed(&comment.text));
+            // With the time, since the same remark on the same word may be made elsewhere in a later round.
+            let minute = comment.at.map(|at| at.utc().timestamp() / 60);
+            let key =
+                format!("{quote:?} {replacement:?} {minute:?} {:?} {:?}", comment.author, squeezed(&comment.text));
             let count = repeats.entry(key.clone()).or_default();
             *count += 1;
             // A viewer that copies an annotation copies its name too.
@@ -207,7 +211,11 @@ fn suggestion(edit: &TextEdit, quote: &str, passage: Option<&Passage>, document:
             BlockKind::Paragraph | BlockKind::Heading(_) | BlockKind::Row(_)
         );
     let typed = &new[start..new.len() - end];
-    let inserted = if is_code || as_markdown(new) == *new { typed.to_owned() } else { as_markdown(typed) };
+    let inserted = match document.blocks()[document.block_at(range.start)].kind {
+        _ if !is_code && as_markdown(new) != *new && as_markdown(typed) != typed => as_markdown(typed),
+        BlockKind::Row(_) => typed.replace('|', "\\|"),
+        _ => typed.to_owned(),
+    };
     let before = document.source_text(&(whole.start..within(cut.start)));
     let after = document.source_text(&(within(cut.end)..whole.end));
     Suggestion {

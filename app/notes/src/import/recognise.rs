@@ -21,7 +21,8 @@ struct Candidate<'a> {
     id: Id,
     at: Timestamp,
     words: Option<String>,
-    suggested: Option<String>,
+    /// As it reads, and as it was typed, which is how it goes out within code.
+    suggested: Option<[String; 2]>,
     was_exported: bool,
 }
 
@@ -53,10 +54,19 @@ impl<'a> Known<'a> {
         let is_edit = thread.edit.is_some() && comment.text.is_empty();
         let words = squeezed(thread.edit.as_ref().filter(|_| is_edit).map_or(&comment.text, |edit| &edit.inserted));
         let own = self.posts.get_mut(&alias_of(&comment.author))?.iter_mut();
-        let alike = own.filter(|it| if is_edit { &it.suggested } else { &it.words }.as_ref() == Some(&words));
+        let alike = own.filter(|it| match is_edit {
+            true => it.suggested.as_ref().is_some_and(|forms| forms.contains(&words)),
+            false => it.words.as_ref() == Some(&words),
+        });
+        // One that came from a file has that file's date, so with another it is another remark.
+        let alike = alike.filter(|it| it.was_exported || comment.at.is_none() || it.is_as_old_as(comment));
         let likeness = |it: &Candidate<'_>| 2 * u8::from(it.is_on(thread)) + u8::from(it.is_as_old_as(comment));
         let best = alike.filter(|it| likeness(it) > 0).max_by_key(|it| likeness(it))?;
-        *if is_edit { &mut best.suggested } else { &mut best.words } = None;
+        if is_edit {
+            best.suggested = None;
+        } else {
+            best.words = None;
+        }
         Some(best.note.id)
     }
 
@@ -82,7 +92,7 @@ impl<'a> Candidate<'a> {
             id: post.message.unwrap_or(note.id),
             at: post.at,
             words: Some(squeezed(&plain_words(post.text))),
-            suggested: post.suggestion.map(|suggestion| squeezed(&plain_words(&suggestion.text))),
+            suggested: post.suggestion.map(|it| [squeezed(&plain_words(&it.text)), squeezed(&it.text)]),
             was_exported: extras.imported_from().is_none(),
         }
     }

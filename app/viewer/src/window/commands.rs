@@ -184,7 +184,7 @@ impl Window {
         let intent = match action {
             CopyNotes | CopyNotesAsJson => Some(export::copy_notes(ctx, pane.view(), action == CopyNotesAsJson)),
             ExportPlainPdf | ExportDocx | ExportHtml if pane.view().pdf.is_some() => {
-                Some(Intent::say("A PDF can be exported only as a PDF, with its notes in it."))
+                Some(Intent::say(mindle_exchange::ONLY_AS_PDF))
             }
             ExportPdf | ExportPlainPdf | ExportDocx | ExportHtml => {
                 let (format, showing) = match action {

@@ -120,13 +120,14 @@ impl<'a> Body<'a> {
             _ => "BodyText".into(),
         };
         let mut xml = format!(r#"<w:p><w:pPr><w:pStyle w:val="{}"/>"#, style.unwrap_or(&own_style));
+        let direction = if block.is_right_to_left { "<w:bidi/>" } else { "" };
         match items.first().map(|item| (&item.kind, item.blocks.start == index && style.is_none())) {
             Some((&ContainerKind::Item { number, checked }, true)) => {
-                xml += &self.package.numbering.item(items.len() - 1, number, checked)
+                xml += &self.package.numbering.item(items.len() - 1, number, checked);
+                xml += direction;
             }
-            Some(_) => xml += &format!(r#"<w:ind w:left="{}"/>"#, INDENT * items.len().min(9)),
-            None if block.is_right_to_left => xml += "<w:bidi/>",
-            None => {}
+            Some(_) => xml += &format!(r#"{direction}<w:ind w:left="{}"/>"#, INDENT * items.len().min(9)),
+            None => xml += direction,
         }
         if is_centred(self.document, block) {
             xml += r#"<w:jc w:val="center"/>"#;

@@ -8,7 +8,7 @@ use zip::{CompressionMethod, ZipWriter};
 
 use super::numbering::Numbering;
 use crate::figures::Figure;
-use crate::pieces::escaped;
+use crate::pieces::xml_escaped;
 use crate::print::Paper;
 
 const DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n";
@@ -61,7 +61,7 @@ impl Package {
         let figure = self.figures.get(&start)?;
         let [width, height] = figure.size.map(|side| (side * EMU_A_PIXEL).max(1.0) as u64);
         let lowered = (figure.depth * 1.5).round() as i32;
-        let (id, description) = (self.next_id(), escaped(description).replace('\n', "&#10;"));
+        let (id, description) = (self.next_id(), xml_escaped(description).replace('\n', "&#10;"));
         Some(format!(
             r#"<w:r><w:rPr><w:position w:val="{}"/></w:rPr><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0"><wp:extent cx="{width}" cy="{height}"/><wp:docPr id="{id}" name="Picture {id}" descr="{description}"/><a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture"><pic:pic><pic:nvPicPr><pic:cNvPr id="{id}" name="{start}.png"/><pic:cNvPicPr/></pic:nvPicPr><pic:blipFill><a:blip r:embed="figure{start}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill><pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext cx="{width}" cy="{height}"/></a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></pic:spPr></pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing></w:r>"#,
             -lowered
@@ -115,7 +115,7 @@ impl Package {
         );
         let core = format!(
             r#"<cp:coreProperties xmlns:cp="{PACKAGE}/metadata/core-properties" xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>{}</dc:title></cp:coreProperties>"#,
-            escaped(title)
+            xml_escaped(title)
         );
         let types = format!(
             r#"<Types xmlns="{PACKAGE}/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/><Default Extension="xml" ContentType="application/xml"/><Default Extension="png" ContentType="image/png"/><Override PartName="/docProps/core.xml" ContentType="application/vnd.openxmlformats-package.core-properties+xml"/>{types}</Types>"#
@@ -142,7 +142,7 @@ impl Package {
         for (url, id) in &self.links {
             list += &format!(
                 r#"<Relationship Id="link{id}" Type="{OFFICE}/hyperlink" Target="{}" TargetMode="External"/>"#,
-                escaped(url)
+                xml_escaped(url)
             );
         }
         for start in self.figures.keys() {

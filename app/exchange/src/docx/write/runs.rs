@@ -3,7 +3,7 @@
 use mindle_document::Style;
 
 use super::package::Package;
-use crate::pieces::{Link, escaped};
+use crate::pieces::{Link, xml_escaped};
 
 /// In the order that Word's schema wants.
 const PROPERTIES: [(Style, &str); 8] = [
@@ -40,8 +40,9 @@ pub fn run(text: &str, Look { mut style, is_link, is_deleted }: Look) -> String 
     xml.extend(PROPERTIES.iter().filter(|(own, _)| style.intersects(*own)).map(|(_, property)| *property));
     let tag = if is_deleted { "w:delText" } else { "w:t" };
     let (open, close) = (format!(r#"<{tag} xml:space="preserve">"#), format!("</{tag}>"));
-    let text =
-        escaped(text).replace('\n', &format!("{close}<w:br/>{open}")).replace('\t', &format!("{close}<w:tab/>{open}"));
+    let text = xml_escaped(text)
+        .replace('\n', &format!("{close}<w:br/>{open}"))
+        .replace('\t', &format!("{close}<w:tab/>{open}"));
     format!("{xml}</w:rPr>{open}{text}{close}</w:r>")
 }
 

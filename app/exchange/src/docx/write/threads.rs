@@ -9,7 +9,7 @@ use super::body::Footnote;
 use super::package::Package;
 use super::runs::{Look, linked, run};
 use crate::outgoing::{lost_place, quoted, suggestion_in_words};
-use crate::pieces::{Link, escaped, pieces};
+use crate::pieces::{Link, pieces, xml_escaped};
 
 /// Those at one offset come in this order.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -68,7 +68,7 @@ impl Threads {
     ) {
         let (mut starts, mut ends, mut root) = (String::new(), String::new(), None);
         for post in posts(note.annotation) {
-            let signature = format!(r#"w:author="{}" w:date="{}""#, escaped(post.name()), post.at);
+            let signature = format!(r#"w:author="{}" w:date="{}""#, xml_escaped(post.name()), post.at);
             let inserted = self.as_tracked(document, note, &post, &range).filter(|_| place.is_none());
             let mut paragraphs = Vec::from_iter(place.take().map(|place| run(&place, Look::default())));
             paragraphs.extend(paragraphs_of(post.text, package));
@@ -104,6 +104,7 @@ impl Threads {
         let new = match block.kind {
             BlockKind::Code(listing) if document.listing(listing).is_picture() => return None,
             BlockKind::Code(_) => suggestion.text.clone(),
+            _ if is_within_code(document, range) => suggestion.text.clone(),
             _ => plain_words(&suggestion.text),
         };
         let is_plain = document.objects(range).is_empty() && !old.contains(['\n', '\t']) && !new.contains('\n');
@@ -126,6 +127,12 @@ impl Threads {
         self.marks.push((range.start, Mark::DeletionStart(signature.to_owned())));
         self.marks.push((range.end, Mark::Inserted(if inserted.is_empty() { String::new() } else { insertion })));
     }
+}
+
+/// A passage that is a whole span has the backticks in its source, and so has a suggestion for it.
+fn is_within_code(document: &Document, range: &Range<usize>) -> bool {
+    let is_code = document.runs(range).iter().all(|run| run.style.contains(Style::CODE));
+    is_code && !document.source_behind(range.clone()).starts_with('`')
 }
 
 /// The runs of each paragraph of a note, so that its asterisks do not show.
