@@ -51,7 +51,11 @@ pub fn restore(session: &Session) {
         // On a thread of its own, which quitting does not wait for.
         std::thread::spawn(move || {
             let is_in_front = matches!(kind, Kind::Tab { is_in_front: true });
+            if is_in_front && path.is_file() {
+                session.crash_guard.enter(&path);
+            }
             let glimpse = if is_in_front { session.glimpses.offer(&path, &session.layout) } else { None };
+            // The wait below ends when this is dropped, which is at once if there is something to show.
             let running = glimpse.is_none().then_some(running);
             reopen(&session, &path, &kind);
             drop((glimpse, arrival, running));
