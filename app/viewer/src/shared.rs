@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Color32;
@@ -117,6 +117,12 @@ impl Shared {
     /// The latest first.
     pub fn recent_files(&self) -> Vec<PathBuf> {
         self.layout.visits.iter().take(MAX_RECENT).map(|visit| visit.path.clone()).collect()
+    }
+
+    /// `None` for a copy, whose folder is named by a hash.
+    pub fn folder_name_of(&self, file: &Path) -> Option<String> {
+        let folder = file.parent().filter(|folder| !folder.starts_with(&self.home.data))?;
+        Some(folder.file_name()?.display().to_string())
     }
 
     pub fn open(&self, path: PathBuf) {

@@ -44,7 +44,7 @@ fn show_entry(ui: &mut Ui, entry: &Entry, window: &Window, shared: &Shared, inte
     }
     submenu(ui, MenuItem::new("Open Recent").aligned(), |ui| {
         for path in shared.recent_files() {
-            if MenuItem::new(&name_of(&path)).detail(path.parent().map(name_of)).chosen(ui) {
+            if MenuItem::new(&name_of(&path)).detail(shared.folder_name_of(&path)).chosen(ui) {
                 intents.push(Intent::Open(path));
             }
         }

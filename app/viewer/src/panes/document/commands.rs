@@ -42,7 +42,7 @@ impl DocumentPane {
             return;
         }
         let (removed, selection) = (self.reading.removed_selection(), self.reading.selection());
-        let region = self.reading.region.chosen;
+        let region = self.reading.region.chosen.filter(|_| selection.is_none());
         if removed.is_none() && selection.is_none() && region.is_none() {
             commands::choose_answer(index, &view, &self.notes, shared);
             return;

@@ -28,8 +28,8 @@ pub struct Choice {
 /// A few recent files, then the actions, the headings of `active` and the other recent files.
 pub fn at_hand(active: Option<&Arc<FileView>>, shared: &Shared) -> Vec<Choice> {
     let recent = shared.layout.visits.iter().map(|visit| &visit.path);
-    let mut files: Vec<_> =
-        recent.filter(|path| active.is_none_or(|view| view.path != **path)).map(|path| of_file(path, None)).collect();
+    let others = recent.filter(|path| active.is_none_or(|view| view.path != **path));
+    let mut files: Vec<_> = others.map(|path| of_file(path, shared.folder_name_of(path))).collect();
     let mut choices: Vec<_> = files.drain(..files.len().min(3)).collect();
     let is_mac = shared.desktop.is_mac();
     for entry in entries().filter(|entry| entry.action != UiAction::Palette && entry.is_offered(is_mac)) {
@@ -84,7 +84,8 @@ pub fn ranked(at_hand: &[Choice], query: &str, found: &Results, active: Option<&
         .collect();
     let names = found.names.iter().flatten().filter(|name| listed.insert(name.path.clone()));
     let (whole, loose): (Vec<_>, Vec<_>) = names.partition(|name| name.has_words);
-    let of_name = |found: &NameMatch| of_file(&found.path, Some(&found.name));
+    let of_name =
+        |found: &NameMatch| of_file(&found.path, found.name.rsplit_once('/').map(|(folder, _)| folder.into()));
     choices.extend(whole.into_iter().take(MAX_OF_A_KIND).map(of_name));
     let is_settled = !choices.is_empty() || found.is_done;
 
@@ -104,12 +105,7 @@ pub fn ranked(at_hand: &[Choice], query: &str, found: &Results, active: Option<&
     (choices, is_settled)
 }
 
-/// `name` is its path within its project.
-fn of_file(path: &Path, name: Option<&str>) -> Choice {
-    let detail = match name {
-        Some(name) => name.rsplit_once('/').map(|(folder, _)| folder.to_owned()),
-        None => path.parent().map(name_of),
-    };
+fn of_file(path: &Path, detail: Option<String>) -> Choice {
     Choice { name: name_of(path), detail, icon: Icon::FileText, intent: Intent::Open(path.to_owned()) }
 }
 

@@ -161,7 +161,7 @@ pub fn recent_files(ui: &mut Ui, shared: &Shared, is_listed: impl Fn(&Path) -> b
         if index == 0 {
             menu_heading(ui, "Recent");
         }
-        if ui.add(MenuItem::new(&name_of(path)).icon(Icon::Clock).detail(path.parent().map(name_of))).clicked() {
+        if ui.add(MenuItem::new(&name_of(path)).icon(Icon::Clock).detail(shared.folder_name_of(path))).clicked() {
             chosen = Some(Intent::Open(path.clone()));
         }
     }
