@@ -12,7 +12,7 @@ mod settings;
 mod setup;
 
 pub use client::Client;
-pub use config_file::home_folder;
+use config_file::home_folder;
 pub use hooks::install_plan_hooks;
 pub use install::Installed;
 pub use launcher::Launcher;

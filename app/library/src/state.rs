@@ -93,6 +93,7 @@ impl DocumentState {
             self.pins.set_document(self.document().clone());
             self.baselines.follow(self.file.document());
             self.settle_baselines();
+            self.is_view_stale = true;
         }
         self.is_view_stale |= self.file.problem != problem;
     }
