@@ -43,7 +43,7 @@ pub fn run(app: &App, command: AgentCommand) -> Result<()> {
         }
         AgentCommand::Rm { name } => profiles.remove(&name),
         AgentCommand::List { json: true } => {
-            let describe = |it: &Profile| json!({"name": it.name, "command": it.command, "auto": it.auto, "mcp": it.mcp, "added": it.is_added});
+            let describe = |profile: &Profile| json!({"name": profile.name, "command": profile.command, "auto": profile.auto, "mcp": profile.mcp, "added": profile.is_added});
             terminal::print_json(&json!({"agents": profiles.all()?.iter().map(describe).collect::<Value>()}))
         }
         AgentCommand::List { json: false } => list(&profiles.all()?),

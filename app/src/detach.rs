@@ -71,7 +71,8 @@ pub fn leave_terminal() {
 
 fn spawn(home: &Home, max_wait_seconds: u32) -> Result<Child> {
     let program = std::env::current_exe()?.canonicalize()?;
-    let bundle = program.ancestors().nth(3).filter(|folder| folder.extension().is_some_and(|it| it == "app"));
+    let bundle =
+        program.ancestors().nth(3).filter(|folder| folder.extension().is_some_and(|extension| extension == "app"));
     // Only an app that the system starts has its own icon, permissions and notifications.
     let mut command = match bundle.filter(|_| cfg!(target_os = "macos")) {
         Some(bundle) => {

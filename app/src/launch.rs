@@ -147,7 +147,8 @@ impl App {
         // The documents are read while the system makes the window, which takes longer than most of them.
         let server = std::thread::spawn(move || {
             let session = &self.host.session;
-            let outcome = guarded(|| open_at_launch(session, documents, welcomes)).unwrap_or_else(|it| Err(it.into()));
+            let outcome =
+                guarded(|| open_at_launch(session, documents, welcomes)).unwrap_or_else(|panic| Err(panic.into()));
             if has_started.swap(true, Ordering::Relaxed) {
                 for problem in outcome.unwrap_or_else(|error| vec![error.to_string()]) {
                     session.tell(problem);

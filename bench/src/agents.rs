@@ -88,8 +88,8 @@ fn wakes(lab: &Lab, agents: usize, rounds: usize, is_another_blocked: bool) -> R
     for _ in 0..rounds {
         let id = Id::random();
         let (start, heard) = run(Action::Annotate { id, target: target.clone(), note: "Why?".into() })?;
-        ensure!(heard.iter().all(|it| it.1), "An agent woke without the note.");
-        ours.extend(heard.iter().map(|it| it.0 - start).max());
+        ensure!(heard.iter().all(|hearing| hearing.1), "An agent woke without the note.");
+        ours.extend(heard.iter().map(|hearing| hearing.0 - start).max());
         bare.push(write_and_round_trip(&lab.new_folder()?, &fs::read(path_beside(&path))?)?);
         run(Action::change(id, Change::Delete { message: None }))?;
     }

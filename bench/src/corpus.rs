@@ -106,9 +106,9 @@ pub fn of_dependencies(project: &Path, bytes: usize) -> Result<String> {
     for folder in folders.values() {
         let mut files: Vec<_> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
         files.sort();
-        let documents = files.iter().filter(|path| path.extension().is_some_and(|it| it == "md"));
+        let documents = files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "md"));
         for document in
-            documents.filter_map(|path| std::fs::read_to_string(path).ok()).filter(|it| seen.insert(it.clone()))
+            documents.filter_map(|path| std::fs::read_to_string(path).ok()).filter(|text| seen.insert(text.clone()))
         {
             if text.len() + document.len() <= bytes {
                 text += &(document + "\n\n");

@@ -103,8 +103,10 @@ pub fn rounds(lab: &Lab) -> Result<()> {
     let path = lab.document(&text, 0)?;
     let original = text.clone();
     let lines = original.lines().filter(|line| line.ends_with('.')).flat_map(|line| line.split(". "));
-    let quotes =
-        lines.filter_map(|sentence| sentence.get(2..26)).map(str::trim).filter(|it| text.matches(it).count() == 1);
+    let quotes = lines
+        .filter_map(|sentence| sentence.get(2..26))
+        .map(str::trim)
+        .filter(|quote| text.matches(quote).count() == 1);
     let quotes: Vec<_> = quotes.take(800).collect();
     ensure!(quotes.len() == 800, "The document has too few passages.");
     let app = Process::start(lab.program("mindle", &home).arg("serve").arg(&path))?;

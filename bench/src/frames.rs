@@ -141,7 +141,7 @@ fn typing(window: &mut Window) -> Result<Vec<Duration>> {
 
 pub fn run(lab: &Lab) -> Result<()> {
     let activities: [(&str, Activity); 3] =
-        [("scrolling", scrolling), ("selecting", |it| it.drag(FRAMES)), ("typing", typing)];
+        [("scrolling", scrolling), ("selecting", |window| window.drag(FRAMES)), ("typing", typing)];
     for (kind, text) in &lab.texts {
         let start = &text[..text[..text.floor_char_boundary(20 << 10)].rfind("\n\n").unwrap_or(0)];
         let documents = [lab.document(text, 1000)?, lab.document(start, 5)?];

@@ -30,7 +30,7 @@ fn race(
         }
     }
     let summary = |runs: &[(Duration, f64)]| {
-        [Samples::times(runs.iter().map(|it| it.0)), Samples::new(runs.iter().map(|it| it.1), "MB")]
+        [Samples::times(runs.iter().map(|run| run.0)), Samples::new(runs.iter().map(|run| run.1), "MB")]
     };
     Ok(runs.iter().map(|runs| summary(&runs[1..])).collect())
 }

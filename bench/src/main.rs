@@ -51,6 +51,6 @@ fn main() -> Result<()> {
     }
     let lab = Lab::new()?;
     report::header();
-    let mut chosen = PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name));
+    let mut chosen = PARTS.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|part| part == name));
     chosen.try_for_each(|(_, part)| part(&lab))
 }

@@ -31,7 +31,7 @@ impl Arguments {
                 serde_json::from_str(text).map_err(invalid)
             }
             Some(Value::String(text)) => {
-                Ok(text.split([',', '\n']).filter(|it| !it.trim().is_empty()).map(Into::into).collect())
+                Ok(text.split([',', '\n']).filter(|item| !item.trim().is_empty()).map(Into::into).collect())
             }
             Some(other) => serde_json::from_value(other.clone()).map_err(invalid),
         }

@@ -74,7 +74,8 @@ impl Bridge {
             if heard["jsonrpc"] != "2.0" || (heard["id"].is_null() && heard.get("method").is_none()) {
                 return;
             }
-            if let Some(version) = heard["result"]["protocolVersion"].as_str().and_then(|it| it.parse().ok()) {
+            if let Some(version) = heard["result"]["protocolVersion"].as_str().and_then(|version| version.parse().ok())
+            {
                 self.headers.lock().insert(VERSION, version);
             }
             is_answered |= heard["id"] == message["id"] && heard.get("method").is_none();

@@ -36,7 +36,7 @@ impl Caller {
     /// Everything, unless it names a connection or asks for less.
     pub fn grant(&self, registry: &Registry) -> Result<(Grant, Option<Listed>), RegistryError> {
         let listed = self.connection.as_ref().map(|name| registry.find(name, self.directory.as_deref())).transpose()?;
-        if let Some(Listed { name, .. }) = listed.as_ref().filter(|it| it.connection.remote.is_some()) {
+        if let Some(Listed { name, .. }) = listed.as_ref().filter(|listed| listed.connection.remote.is_some()) {
             return Err(RegistryError::Invalid(format!(
                 "{name:?} leads to another Mindle. Start it with `mindle mcp proxy {name}`."
             )));
@@ -50,7 +50,7 @@ impl Caller {
                 )));
             }
         }
-        let grant = listed.as_ref().map(|it| it.connection.grant.clone()).unwrap_or_default();
+        let grant = listed.as_ref().map(|listed| listed.connection.grant.clone()).unwrap_or_default();
         Ok((grant.within(Grant { read_only: self.read_only, ..Grant::default() }), listed))
     }
 }

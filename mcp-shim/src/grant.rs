@@ -35,7 +35,7 @@ impl Grant {
                 let mut both: Vec<_> = ours
                     .iter()
                     .chain(theirs)
-                    .filter(|it| self.allows_path(it) && other.allows_path(it))
+                    .filter(|folder| self.allows_path(folder) && other.allows_path(folder))
                     .cloned()
                     .collect();
                 both.sort();

@@ -75,7 +75,8 @@ impl Relay {
         if workspace.is_none() {
             let folder =
                 root_of(context).await.or(self.options.workspace.clone()).or_else(|| std::env::current_dir().ok());
-            *workspace = Some(folder.and_then(|folder| folder.canonicalize().ok()).filter(|it| it.to_str().is_some()));
+            *workspace =
+                Some(folder.and_then(|folder| folder.canonicalize().ok()).filter(|folder| folder.to_str().is_some()));
         }
         Caller {
             instance: Some(self.instance.clone()),
@@ -89,7 +90,7 @@ impl Relay {
     /// What is known without asking the client.
     fn own_caller(&self) -> Caller {
         let RelayOptions { max_wait_seconds, read_only, .. } = self.options;
-        let directory = std::env::current_dir().ok().filter(|it| it.to_str().is_some());
+        let directory = std::env::current_dir().ok().filter(|folder| folder.to_str().is_some());
         Caller {
             max_wait_seconds,
             read_only,
@@ -128,9 +129,13 @@ impl ServerHandler for Relay {
             Err(CallError::Refused(reason)) => Err(ErrorData::invalid_request(reason, None)),
             // A client asks only once, perhaps before that Mindle is up. It still refuses what it must.
             answer => {
-                let names = answer.ok().and_then(|it| {
+                let names = answer.ok().and_then(|answer| {
                     Some(
-                        it["tools"].as_array()?.iter().filter_map(|it| Some(it["name"].as_str()?.to_owned())).collect(),
+                        answer["tools"]
+                            .as_array()?
+                            .iter()
+                            .filter_map(|tool| Some(tool["name"].as_str()?.to_owned()))
+                            .collect(),
                     )
                 });
                 Ok(tools::list(&Grant { tools: names, read_only: caller.read_only, folders: None }, waits))

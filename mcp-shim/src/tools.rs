@@ -420,7 +420,7 @@ pub fn server_config() -> ServerConfig {
 }
 
 pub fn list(grant: &Grant, waits: Waits) -> ListToolsResult {
-    let allowed = DEFINITIONS.iter().filter(|it| grant.allows_tool(it.tool));
+    let allowed = DEFINITIONS.iter().filter(|definition| grant.allows_tool(definition.tool));
     ListToolsResult::with_all_items(allowed.map(|definition| describe(definition, waits)).collect())
 }
 

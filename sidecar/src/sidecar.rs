@@ -63,7 +63,7 @@ impl Sidecar {
 
     /// The alias of every person who is a collaborator or has written here.
     pub fn people(&self) -> BTreeSet<&str> {
-        let listed = self.collaborators().filter(|(_, it)| it.kind.as_deref() != Some("agent"));
+        let listed = self.collaborators().filter(|(_, collaborator)| collaborator.kind.as_deref() != Some("agent"));
         let aliases = listed.map(|(alias, _)| alias.as_str()).chain(self.authors().map(|(alias, _)| alias));
         aliases.filter(|&alias| alias != AGENT).collect()
     }

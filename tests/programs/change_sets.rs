@@ -30,7 +30,7 @@ fn repository(files: &[(&str, &str)]) -> Home {
 }
 
 fn sides(file: &Value) -> Value {
-    file["changes"].as_array().unwrap().iter().map(|it| json!([it["before"], it["after"]])).collect()
+    file["changes"].as_array().unwrap().iter().map(|change| json!([change["before"], change["after"]])).collect()
 }
 
 #[test]

@@ -59,8 +59,8 @@ fn check_names_each_link_that_is_broken() {
             .as_array()
             .unwrap()
             .iter()
-            .filter(|it| it["ok"] == false)
-            .map(|it| it["name"].as_str().unwrap())
+            .filter(|check| check["ok"] == false)
+            .map(|check| check["name"].as_str().unwrap())
             .collect();
         assert_eq!(output.status.code(), Some(i32::from(!names.is_empty())));
         names.join(", ")

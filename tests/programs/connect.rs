@@ -33,7 +33,8 @@ fn run(home: &Home, arguments: &[&str]) -> String {
 fn files(home: &Home) -> BTreeMap<PathBuf, Option<String>> {
     let (mut files, mut folders) = (BTreeMap::new(), vec![home.data().with_file_name("")]);
     while let Some(folder) = folders.pop() {
-        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|it| *it != home.data()) {
+        for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| *path != home.data())
+        {
             folders.extend(path.is_dir().then(|| path.clone()));
             files.insert(path.clone(), fs::read_to_string(path).ok());
         }

@@ -74,7 +74,7 @@ fn notes_added_and_deleted_before_an_agent_asks_yield_nothing() {
 fn a_first_wait_gets_only_what_is_unanswered() {
     let (home, plan, _app) = Home::serving();
     let [answered, followed_up, resolved, _] =
-        ["gateway", "Redis", "Backups", "Counters"].map(|it| home.annotate(&plan, it, "?"));
+        ["gateway", "Redis", "Backups", "Counters"].map(|quote| home.annotate(&plan, quote, "?"));
     home.annotate(&plan, "Storage", "");
     for id in [&answered, &followed_up] {
         home.agent("x").call("comment_on_annotation", json!({"path": plan, "id": id, "text": "So."}));

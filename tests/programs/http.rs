@@ -11,7 +11,7 @@ use crate::support::*;
 /// The whole response.
 fn post(port: u16, target: &str, headers: &[&str], method: &str, params: Value) -> String {
     let body = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).to_string();
-    let host = if headers.iter().any(|it| it.starts_with("Host")) {
+    let host = if headers.iter().any(|header| header.starts_with("Host")) {
         String::new()
     } else {
         format!("Host: 127.0.0.1:{port}\r\n")
@@ -29,7 +29,8 @@ fn post(port: u16, target: &str, headers: &[&str], method: &str, params: Value) 
 fn only_a_current_token_from_a_local_origin_is_served() {
     let home = Home::new();
     let plan = home.write("plan.md", PLAN);
-    let [old, token] = [&["mcp", "add", "box", "--http"][..], &["mcp", "rotate", "box"]].map(|it| home.run(it));
+    let [old, token] =
+        [&["mcp", "add", "box", "--http"][..], &["mcp", "rotate", "box"]].map(|arguments| home.run(arguments));
     let ((_app, port), bearer) = (home.serve_http(&plan, 0), format!("Authorization: Bearer {token}"));
     let status = |headers: &[&str]| post(port, "/mcp", headers, "tools/list", json!({}))[9..12].to_owned();
 
@@ -48,7 +49,7 @@ fn only_a_current_token_from_a_local_origin_is_served() {
     assert!(
         fs::read_dir(home.data())
             .unwrap()
-            .all(|it| !fs::read_to_string(it.unwrap().path()).unwrap_or_default().contains(&token))
+            .all(|entry| !fs::read_to_string(entry.unwrap().path()).unwrap_or_default().contains(&token))
     );
 }
 
@@ -56,8 +57,9 @@ fn only_a_current_token_from_a_local_origin_is_served() {
 fn a_request_can_lower_its_access_and_cannot_raise_it() {
     let home = Home::new();
     let plan = home.write("plan.md", PLAN);
-    let [full, reader] = [&["full"][..], &["reader", "--read-only"]]
-        .map(|it| format!("Authorization: Bearer {}", home.run(&[&["mcp", "add", "--http"], it].concat())));
+    let [full, reader] = [&["full"][..], &["reader", "--read-only"]].map(|arguments| {
+        format!("Authorization: Bearer {}", home.run(&[&["mcp", "add", "--http"], arguments].concat()))
+    });
     let (_app, port) = home.serve_http(&plan, 0);
     let call = json!({"name": "open_file", "arguments": {"path": plan}, "_meta": {"mindle/caller": {"connection": "full", "readOnly": false}}});
     let is_refused =
@@ -104,13 +106,13 @@ fn the_registry_takes_no_secret() {
 fn with_http_off_the_app_holds_no_tcp_socket() {
     let holds_tcp = |app: &Process| {
         let tables = ["tcp", "tcp6"]
-            .map(|it| fs::read_to_string(format!("/proc/{}/net/{it}", app.0.id())).unwrap_or_default())
+            .map(|table| fs::read_to_string(format!("/proc/{}/net/{table}", app.0.id())).unwrap_or_default())
             .concat();
         let inodes: Vec<_> =
             tables.lines().filter_map(|line| Some(format!("socket:[{}]", line.split_whitespace().nth(9)?))).collect();
         let open = fs::read_dir(format!("/proc/{}/fd", app.0.id()))
             .unwrap()
-            .filter_map(|it| fs::read_link(it.ok()?.path()).ok());
+            .filter_map(|entry| fs::read_link(entry.ok()?.path()).ok());
         open.into_iter().any(|target| inodes.iter().any(|inode| target.as_os_str() == inode.as_str()))
     };
     let (home, _screen, plan, app) = Screen::reading();

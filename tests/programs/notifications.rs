@@ -158,6 +158,6 @@ fn the_dock_hears_the_count_and_with_no_file_manager_on_the_bus_the_folder_is_op
     eventually("a file manager is asked", || has_heard(&["ShowItems", &format!("file://{}", plan.display())]));
     let expected = format!("opened {}\n", plan.parent().unwrap().display());
     eventually("the folder is opened", || {
-        fs::read_to_string(desktop.home.path("../heard-too")).is_ok_and(|it| it == expected)
+        fs::read_to_string(desktop.home.path("../heard-too")).is_ok_and(|heard| heard == expected)
     });
 }

@@ -74,8 +74,8 @@ fn a_note_on_the_last_reply_goes_back_to_the_session_that_wrote_it() {
     let (home, screen, _, _app) = Screen::reading();
     assert_says(&home.fail(&["last"]), &["mindle connect"]);
     let sessions = ["one", "two", "three"];
-    let monitors =
-        sessions.map(|it| Monitor::of(home.mindle().args(["watch", "--wake"]).env("CLAUDE_CODE_SESSION_ID", it)));
+    let monitors = sessions
+        .map(|session| Monitor::of(home.mindle().args(["watch", "--wake"]).env("CLAUDE_CODE_SESSION_ID", session)));
     let below = home.write("src/deep/lib.rs", "").with_file_name("");
 
     for (session, monitor) in sessions.iter().zip(&monitors) {

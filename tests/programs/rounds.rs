@@ -27,7 +27,12 @@ fn changes(agent: &mut Agent, path: &Path) -> Value {
 
 /// Each change as its two sides and its notes.
 fn listed(file: &Value) -> Value {
-    file["changes"].as_array().unwrap().iter().map(|it| json!([it["before"], it["after"], it["notes"]])).collect()
+    file["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|change| json!([change["before"], change["after"], change["notes"]]))
+        .collect()
 }
 
 fn edit(path: &Path, from: &str, to: &str) {
@@ -103,7 +108,7 @@ fn many_changes_come_in_pages_that_a_later_save_makes_void() {
     while cursors.len() == 1 || !cursors.last().unwrap().is_null() {
         let page = agent.call("get_changes", json!({"path": plan, "cursor": cursors.last()}));
         lines.extend(
-            page["files"][0]["changes"].as_array().unwrap().iter().map(|it| it["start_line"].as_u64().unwrap()),
+            page["files"][0]["changes"].as_array().unwrap().iter().map(|change| change["start_line"].as_u64().unwrap()),
         );
         cursors.push(page["next_cursor"].clone());
     }

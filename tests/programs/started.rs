@@ -82,7 +82,8 @@ fn a_note_starts_it_in_the_project_with_no_files_or_terminal_and_a_follow_up_res
         scene.await_messages(&id, 3);
 
         let capabilities = &scene.sent("initialize")[0]["clientCapabilities"];
-        let offers = ["/fs/readTextFile", "/fs/writeTextFile", "/terminal"].map(|it| capabilities.pointer(it));
+        let offers =
+            ["/fs/readTextFile", "/fs/writeTextFile", "/terminal"].map(|pointer| capabilities.pointer(pointer));
         assert!(offers.iter().flatten().all(|offer| **offer == false), "{capabilities}");
         assert_eq!(
             [scene.sent("session/new").len(), scene.sent(method).len(), scene.sent("session/prompt").len()],

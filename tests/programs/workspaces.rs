@@ -42,12 +42,12 @@ fn a_workspace_must_be_opened_granted_a_worktree_or_hold_an_open_file() {
     home.run(&["mcp", "add", "one", "--folder", "granted"]);
     let _app = home.start(home.mindle().args(["serve", "repo", "holder/a.md"]));
     let search = |agent: &mut Agent, folder: Value| {
-        agent.attempt("search_annotations", json!({"workspace_path": folder})).map(|it| it["total"] == 1)
+        agent.attempt("search_annotations", json!({"workspace_path": folder})).map(|found| found["total"] == 1)
     };
     let mut agent = home.agent("codex");
 
     let found = ["repo", "tree", "holder", "stranger", "impostor", "absent"]
-        .map(|it| search(&mut agent, json!(home.path(it))).is_ok_and(|it| it));
+        .map(|folder| search(&mut agent, json!(home.path(folder))).is_ok_and(|folder| folder));
 
     assert_eq!(found, [true, true, true, false, false, false]);
     assert_eq!(search(&mut home.launch("one"), Value::Null), Ok(true));

@@ -58,7 +58,8 @@ impl Agents {
         let mut presences = state.listeners.presences();
         for Agent { tag, workspace, .. } in state.wakers.iter().map(|waker| waker.agent.clone()) {
             // A session's helper and whatever wakes it are one agent.
-            let is_its_helper = |it: &Presence| !it.is_asleep && it.tag == tag && it.workspace == workspace;
+            let is_its_helper =
+                |presence: &Presence| !presence.is_asleep && presence.tag == tag && presence.workspace == workspace;
             match presences.iter().position(is_its_helper) {
                 Some(index) if presences[index].activity == Activity::Listening => continue,
                 Some(index) => drop(presences.remove(index)),
@@ -113,7 +114,9 @@ impl Agents {
             for event in &events {
                 // After a restart each unanswered note is an event again, though an agent may have it.
                 let sending = document.annotation(event.note).and_then(|note| state.sent.all.of(path, note));
-                if !sending.is_some_and(|it| matches!(it.taker, Some(Taker::Instance(_) | Taker::Verdict { .. }))) {
+                if !sending
+                    .is_some_and(|sending| matches!(sending.taker, Some(Taker::Instance(_) | Taker::Verdict { .. })))
+                {
                     Arc::make_mut(&mut state.receipts).remove(&event.note);
                 }
             }

@@ -124,8 +124,9 @@ impl Listeners {
     /// Those that are in a wait, or between two.
     pub fn watching(&self) -> impl Iterator<Item = &Agent> {
         let now = (self.clock)();
-        let is_watching =
-            move |it: &&Listener| it.wait.is_some() || (it.is_in_a_loop && it.activity(now) != Activity::Idle);
+        let is_watching = move |listener: &&Listener| {
+            listener.wait.is_some() || (listener.is_in_a_loop && listener.activity(now) != Activity::Idle)
+        };
         self.by_instance.values().filter(is_watching).map(|listener| &listener.agent)
     }
 

@@ -38,7 +38,7 @@ impl Sent {
         let mut found = Vec::new();
         for name in folder.names() {
             let Ok(note) = name.parse::<Id>() else { continue };
-            let is_recent = |it: &Sending| (Timestamp::now().utc() - it.at.utc()).num_days() < MAX_AGE_DAYS;
+            let is_recent = |sending: &Sending| (Timestamp::now().utc() - sending.at.utc()).num_days() < MAX_AGE_DAYS;
             match folder.read_cache::<Sending>(&name).filter(is_recent) {
                 Some(sending) => found.push((note, sending)),
                 None => folder.discard(&name),
@@ -46,7 +46,8 @@ impl Sent {
         }
         self.hub.change(|state| {
             for (note, mut sending) in found {
-                if state.sent.unsaved.contains(&note) || state.sent.all.get(note).is_some_and(|it| it.id == sending.id)
+                if state.sent.unsaved.contains(&note)
+                    || state.sent.all.get(note).is_some_and(|known| known.id == sending.id)
                 {
                     continue;
                 }

@@ -48,7 +48,7 @@ pub struct Wakers(pub(crate) Arc<Hub>);
 impl Wakers {
     /// The agent counts as listening from now until its connection is forgotten.
     pub fn join(&self, connection: ConnectionId, agent: &Agent) {
-        self.0.change(|state| match state.wakers.iter_mut().find(|it| it.agent.instance == agent.instance) {
+        self.0.change(|state| match state.wakers.iter_mut().find(|waker| waker.agent.instance == agent.instance) {
             Some(known) => known.connection = connection,
             None => state.wakers.push(Waker { agent: agent.clone(), connection, told: HashSet::new() }),
         });
@@ -100,7 +100,8 @@ impl Wakers {
             state.add_receipt(note, agent.tag.clone());
         }
         let verdicts = state.reviews.iter().filter(|review| is_to_be_told(&state, review, agent));
-        let verdicts: Vec<_> = verdicts.map(|it| Work { id: it.id, path: it.path.clone(), note: None }).collect();
+        let verdicts: Vec<_> =
+            verdicts.map(|review| Work { id: review.id, path: review.path.clone(), note: None }).collect();
         if let Some(waker) = state.wakers.iter_mut().find(|waker| waker.agent.instance == agent.instance) {
             work.extend(verdicts.into_iter().filter(|verdict| waker.told.insert(verdict.id)));
         }
@@ -146,7 +147,8 @@ pub fn may_take(agent: &Agent, document: &Document, note: &Annotation) -> bool {
 fn all_due(state: &State) -> Vec<Due<'_>> {
     let mut all = Vec::new();
     for (id, sending) in state.sent.all.iter().filter(|_| state.pauses == 0) {
-        let Some(document) = state.documents.get(&sending.path).filter(|it| it.stored.problem.is_none()) else {
+        let Some(document) = state.documents.get(&sending.path).filter(|document| document.stored.problem.is_none())
+        else {
             continue;
         };
         let Some(note) = document.annotation(id).filter(|note| state.sent.all.of(&document.path, note).is_some())
@@ -188,7 +190,7 @@ fn is_free(state: &State, due: &Due<'_>, now: Instant) -> bool {
         Some(Taker::Verdict { .. }) => false,
         Some(Taker::Instance(instance)) => {
             let is_there =
-                state.listeners.has(instance) || state.wakers.iter().any(|it| it.agent.instance == *instance);
+                state.listeners.has(instance) || state.wakers.iter().any(|waker| waker.agent.instance == *instance);
             !is_there && now >= state.started + RETURN_TIME
         }
     }
@@ -204,7 +206,8 @@ fn is_heard(state: &State, due: &Due<'_>, must_work_there: bool) -> bool {
 
 fn is_to_be_told(state: &State, review: &Review, agent: &Agent) -> bool {
     let Requester::Agent(asker) = &review.requester else { return false };
-    let is_asker = |it: &Agent| it.instance == asker.instance || (it.session.is_some() && it.session == asker.session);
+    let is_asker =
+        |agent: &Agent| agent.instance == asker.instance || (agent.session.is_some() && agent.session == asker.session);
     if review.verdict.is_none() || review.is_delivered || state.listeners.watching().any(is_asker) {
         return false;
     }

@@ -104,7 +104,7 @@ impl Client {
             Self::VsCode => support.join("Code/User/mcp.json"),
             Self::Zed => zed.join("zed/settings.json"),
             Self::Opencode => Some(config.join("opencode/opencode.jsonc"))
-                .filter(|it| it.exists())
+                .filter(|path| path.exists())
                 .unwrap_or(config.join("opencode/opencode.json")),
         })
     }

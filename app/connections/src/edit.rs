@@ -62,7 +62,7 @@ impl Edit {
             }
             Change::Item { keys, item } => Settings::open(&self.path)?
                 .get(keys)
-                .is_some_and(|list| list.as_array().is_some_and(|it| it.contains(item))),
+                .is_some_and(|list| list.as_array().is_some_and(|items| items.contains(item))),
             Change::File { text } => Original::read(self.path.clone())?.text == *text,
         })
     }

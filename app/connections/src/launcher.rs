@@ -25,14 +25,14 @@ pub struct Launcher {
 impl Launcher {
     pub fn new(home: &Home, connection: Option<&Listed>) -> Result<Self> {
         let text = |path: &Path| path.to_string_lossy().into_owned();
-        let verb = |it: &Listed| if it.connection.remote.is_some() { "proxy" } else { "launch" };
+        let verb = |listed: &Listed| if listed.connection.remote.is_some() { "proxy" } else { "launch" };
         let mut arguments: Vec<_> =
-            connection.iter().flat_map(|it| ["mcp", verb(it), &it.name].map(str::to_owned)).collect();
+            connection.iter().flat_map(|listed| ["mcp", verb(listed), &listed.name].map(str::to_owned)).collect();
         if !home.owns_socket_folder {
             arguments.extend(["--socket".to_owned(), text(home.socket()?)]);
         }
-        let home = std::env::var_os("MINDLE_HOME").filter(|it| !it.is_empty()).map(|_| text(&home.data));
-        let variables = connection.iter().flat_map(|it| it.connection.references()).collect();
+        let home = std::env::var_os("MINDLE_HOME").filter(|folder| !folder.is_empty()).map(|_| text(&home.data));
+        let variables = connection.iter().flat_map(|listed| listed.connection.references()).collect();
         let command = own_program(if connection.is_some() { "mindle" } else { "mindle-mcp" })?;
         Ok(Self { command, arguments, home, variables })
     }

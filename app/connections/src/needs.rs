@@ -79,7 +79,9 @@ fn entry(client: Client, home: &Home, known: Option<&Launcher>) -> Result<Vec<Ed
         launcher.arguments.push(WAKE.to_owned());
         // `codex queue` finds the session there.
         launcher.variables.extend(
-            ["CODEX_HOME".to_owned()].into_iter().filter(|name| known.is_none_or(|it| !it.variables.contains(name))),
+            ["CODEX_HOME".to_owned()]
+                .into_iter()
+                .filter(|name| known.is_none_or(|launcher| !launcher.variables.contains(name))),
         );
     }
     let mut value = client.entry(&launcher);

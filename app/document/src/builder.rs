@@ -174,8 +174,9 @@ impl<'a> Builder<'a> {
     /// Goes back into the summary of the fold that has just been opened. Returns whether there is one.
     pub fn open_summary(&mut self) -> bool {
         self.close_block();
-        let is_new = |it: &Container| {
-            matches!(it.kind, ContainerKind::Fold { .. }) && it.blocks.start + 1 == self.document.blocks.len()
+        let is_new = |container: &Container| {
+            matches!(container.kind, ContainerKind::Fold { .. })
+                && container.blocks.start + 1 == self.document.blocks.len()
         };
         let is_there = self.container.is_some_and(|index| is_new(&self.document.containers[index]));
         self.is_block_open |= is_there;

@@ -204,7 +204,7 @@ fn without_shared_space(old: &str, new: &str) -> Difference {
 /// Each text's words and marks with their offsets, and which of them differ.
 fn diff_words<'a>(before: &'a str, after: &'a str) -> ([Vec<(usize, &'a str)>; 2], Diff) {
     let [old, new] = [before, after]
-        .map(|text| text.split_word_bound_indices().filter(|(_, it)| !it.trim().is_empty()).collect::<Vec<_>>());
+        .map(|text| text.split_word_bound_indices().filter(|(_, word)| !word.trim().is_empty()).collect::<Vec<_>>());
     let mut input = InternedInput::default();
     input.update_before(old.iter().map(|(_, word)| *word));
     input.update_after(new.iter().map(|(_, word)| *word));

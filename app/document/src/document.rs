@@ -201,9 +201,12 @@ impl Document {
 
     /// The whole sentences, cells or lines of code that a range touches.
     pub fn sentences_around(&self, range: &Range<usize>) -> Range<usize> {
-        let first =
-            sentences(&self.reading, self.paragraph_at(range.start)).into_iter().rfind(|it| it.start <= range.start);
-        let last = sentences(&self.reading, self.paragraph_at(range.end)).into_iter().find(|it| range.end <= it.end);
+        let first = sentences(&self.reading, self.paragraph_at(range.start))
+            .into_iter()
+            .rfind(|sentence| sentence.start <= range.start);
+        let last = sentences(&self.reading, self.paragraph_at(range.end))
+            .into_iter()
+            .find(|sentence| range.end <= sentence.end);
         first.map_or(range.start, |first| first.start)..last.map_or(range.end, |last| last.end)
     }
 

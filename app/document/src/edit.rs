@@ -169,8 +169,9 @@ impl Edit {
             let end = before.len() - below.len() + below.find('\n').unwrap_or(below.len());
             before[start..end].match_indices(words).any(|(at, _)| start + at != passage.range.start)
         };
-        let mut changed = changed.into_iter().filter(|it| !it.before.is_empty() || !it.after.is_empty());
-        changed.any(|it| is_beside(&it.before) || after[it.after].contains(words))
+        let mut changed =
+            changed.into_iter().filter(|difference| !difference.before.is_empty() || !difference.after.is_empty());
+        changed.any(|difference| is_beside(&difference.before) || after[difference.after].contains(words))
     }
 
     /// Whether `found` is a lookalike that the earlier text already had beside the passage itself.

@@ -117,7 +117,8 @@ fn plain_length(bytes: &[u8], case: Case) -> usize {
     let is_plain = |window: &[u8; 17]| !(0..16).fold(false, |found, at| found | is_unusual(window[at], window[at + 1]));
     let first = bytes.first().is_some_and(|&first| !is_unusual(0, first));
     let skipped = 16 * bytes.array_windows().step_by(16).take_while(|window| first && is_plain(window)).count();
-    let unusual = (skipped..bytes.len()).find(|&at| is_unusual(at.checked_sub(1).map_or(0, |it| bytes[it]), bytes[at]));
+    let unusual =
+        (skipped..bytes.len()).find(|&at| is_unusual(at.checked_sub(1).map_or(0, |before| bytes[before]), bytes[at]));
     // The character before may be the base of an accent, or the start of the white space.
     unusual.map_or(bytes.len(), |at| at.saturating_sub(1))
 }

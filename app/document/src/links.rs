@@ -33,20 +33,20 @@ impl Document {
     pub fn bare_urls(&self, range: Range<usize>) -> Vec<Range<usize>> {
         let text = &self.reading[range.clone()];
         let is_code =
-            self.blocks.get(self.block_at(range.start)).is_some_and(|it| matches!(it.kind, BlockKind::Code(_)));
+            self.blocks.get(self.block_at(range.start)).is_some_and(|block| matches!(block.kind, BlockKind::Code(_)));
         if is_code || !(text.contains("://") || text.contains("www.")) {
             return Vec::new();
         }
         let mut finder = LinkFinder::new();
         let found = finder.kinds(&[LinkKind::Url]).url_must_have_scheme(false).links(text);
         let on_the_web =
-            found.filter(|url| ["http://", "https://", "www."].iter().any(|it| url.as_str().starts_with(it)));
+            found.filter(|url| ["http://", "https://", "www."].iter().any(|scheme| url.as_str().starts_with(scheme)));
         let ranges = on_the_web.map(|url| {
             let start = range.start + url.start();
             start..start + url.as_str().trim_end_matches(['”', '’', '…', '.', ',']).len()
         });
         let is_plain = |url: &Range<usize>| {
-            self.runs(url).iter().all(|it| !it.is_link() && !it.style.intersects(Style::CODE | Style::IMAGE))
+            self.runs(url).iter().all(|run| !run.is_link() && !run.style.intersects(Style::CODE | Style::IMAGE))
         };
         ranges.filter(is_plain).collect()
     }
@@ -81,8 +81,15 @@ impl Document {
                     _ => &self.reading[run.text()],
                 })
                 .collect();
-        let is_kept = |it: &char| it.is_alphanumeric() || is_combining_mark(*it) || matches!(it, ' ' | '-' | '_');
-        words.nfc().flat_map(char::to_lowercase).filter(is_kept).map(|it| if it == ' ' { '-' } else { it }).collect()
+        let is_kept = |character: &char| {
+            character.is_alphanumeric() || is_combining_mark(*character) || matches!(character, ' ' | '-' | '_')
+        };
+        words
+            .nfc()
+            .flat_map(char::to_lowercase)
+            .filter(is_kept)
+            .map(|character| if character == ' ' { '-' } else { character })
+            .collect()
     }
 }
 

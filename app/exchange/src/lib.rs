@@ -87,7 +87,7 @@ pub enum Error {
 /// Writes an export, though never over the document or its notes.
 pub fn save(document: &Path, output: &Path, bytes: &[u8]) -> Result<(), Error> {
     let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-    if identity(output).is_some_and(|it| Some(it) == identity(document)) || document_of(output).is_some() {
+    if identity(output).is_some_and(|file| Some(file) == identity(document)) || document_of(output).is_some() {
         return Err(Error::OverOriginal { path: output.to_owned() });
     }
     std::fs::write(output, bytes).map_err(|cause| Error::Unwritable { path: output.to_owned(), cause })

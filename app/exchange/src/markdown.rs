@@ -21,7 +21,9 @@ pub fn deeds(verdict: &Verdict) -> Vec<String> {
         [("Changes that were reverted", &verdict.reverted), ("The reviewer's own edits", &verdict.edited)]
     {
         let side = |text: &str| if text.trim().is_empty() { "nothing".to_owned() } else { code(text) };
-        let line = |it: &ChangeRecord| format!("- Line {}: {} → {}", it.lines[0], side(&it.before), side(&it.after));
+        let line = |change: &ChangeRecord| {
+            format!("- Line {}: {} → {}", change.lines[0], side(&change.before), side(&change.after))
+        };
         if !records.is_empty() {
             sections.push(format!("## {title}\n\n{}", records.iter().map(line).collect::<Vec<_>>().join("\n")));
         }

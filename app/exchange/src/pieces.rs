@@ -26,14 +26,17 @@ pub fn pieces<'a>(document: &'a Document, range: Range<usize>, cuts: &[usize]) -
     let urls = document.bare_urls(range.clone());
     let parts = document.runs(&range).iter().map(|run| run.text()).chain(urls.iter().cloned());
     let mut edges: Vec<_> =
-        parts.chain(objects.iter().map(|it| it.text.clone())).flat_map(|it| [it.start, it.end]).collect();
+        parts.chain(objects.iter().map(|object| object.text.clone())).flat_map(|part| [part.start, part.end]).collect();
     edges.extend(&cuts[cuts.partition_point(|&cut| cut <= range.start)..cuts.partition_point(|&cut| cut <= range.end)]);
     edges.extend([range.start, range.end]);
     let object_at = |offset: usize| {
-        objects.get(objects.partition_point(|it| it.text.end <= offset)).copied().filter(|it| it.text.start <= offset)
+        objects
+            .get(objects.partition_point(|object| object.text.end <= offset))
+            .copied()
+            .filter(|object| object.text.start <= offset)
     };
     edges.retain(|&edge| {
-        (range.start..=range.end).contains(&edge) && object_at(edge).is_none_or(|it| it.text.start == edge)
+        (range.start..=range.end).contains(&edge) && object_at(edge).is_none_or(|object| object.text.start == edge)
     });
     edges.sort_unstable();
     edges.dedup();
@@ -75,7 +78,9 @@ pub fn inner_links(document: &Document) -> Vec<(usize, usize)> {
 
 /// Fit for an attribute too. XML cannot hold most control characters at all.
 pub fn xml_escaped(text: &str) -> String {
-    let is_forbidden = |it: char| (it < ' ' && it != '\n' && it != '\t') || matches!(it, '\u{FFFE}' | '\u{FFFF}');
+    let is_forbidden = |character: char| {
+        (character < ' ' && character != '\n' && character != '\t') || matches!(character, '\u{FFFE}' | '\u{FFFF}')
+    };
     html_escape::encode_double_quoted_attribute(&text.replace(is_forbidden, "\u{FFFD}")).into_owned()
 }
 

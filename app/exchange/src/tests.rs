@@ -64,7 +64,7 @@ impl Desk {
         let (view, mut threads) = (self.view(), Vec::new());
         for note in view.notes() {
             let said =
-                mindle_notes::posts(note.annotation).map(|it| format!("{}: {}", it.name(), plain_words(it.text)));
+                mindle_notes::posts(note.annotation).map(|post| format!("{}: {}", post.name(), plain_words(post.text)));
             let passage = note.reading().map_or("", |range| &view.document.reading()[range]);
             threads.push((passage.to_owned(), note.annotation.is_open(), said.collect()));
         }

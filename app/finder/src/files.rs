@@ -33,7 +33,8 @@ impl Files {
             walk.hidden(false).require_git(false).filter_entry(|entry| !is_bookkeeping(entry.path()));
             walk.build_parallel().run(|| {
                 Box::new(|entry| {
-                    let Some(entry) = entry.ok().filter(|it| it.file_type().is_some_and(|kind| kind.is_file())) else {
+                    let Some(entry) = entry.ok().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
+                    else {
                         return WalkState::Continue;
                     };
                     let name = entry.path().strip_prefix(start).unwrap_or(entry.path()).to_string_lossy().into_owned();

@@ -148,7 +148,8 @@ impl Saver {
         let to_keep = ToKeep::of(&document.state());
         let written = guarded(|| write(&mut keeper, &to_keep)).flatten();
         if written.is_ok() {
-            let is_stored = |text: &Arc<Document>| to_keep.arrivals.iter().any(|it| Arc::ptr_eq(&it.document, text));
+            let is_stored =
+                |text: &Arc<Document>| to_keep.arrivals.iter().any(|arrival| Arc::ptr_eq(&arrival.document, text));
             document.state().arrivals.retain(|arrival| !is_stored(&arrival.document));
         }
         for message in keeper.take_messages() {

@@ -37,9 +37,9 @@ pub fn scan(data: &DataFolder, folder: &Path, max_depth: Option<usize>) -> Scan 
             // A folder comes before what is in it.
             if max_depth != Some(entry.depth()) {
                 let names = entry.path().read_dir().into_iter().flatten().flatten();
-                let hidden = names.filter(|it| it.file_name().as_encoded_bytes().starts_with(b"."));
+                let hidden = names.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"."));
                 let documents: Vec<_> =
-                    hidden.filter_map(|it| document_of(&it.path())).map(PathBuf::into_os_string).collect();
+                    hidden.filter_map(|entry| document_of(&entry.path())).map(PathBuf::into_os_string).collect();
                 with_sidecars.lock().extend(documents);
             }
             scan.lock().folders.push(entry.into_path());

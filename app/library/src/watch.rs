@@ -137,7 +137,10 @@ impl Watch {
         let lost: Vec<_> = changed.iter().filter(|path| self.folders.watches.contains_key(*path)).collect();
         must_rewatch |= !lost.is_empty() || documents.iter().any(|document| !self.folders.covers(document));
         self.folders.unwatch(|folder| lost.iter().any(|above| folder.starts_with(above)));
-        let stale: Vec<_> = documents.iter().filter(|it| it.is_touched(&changed) || !self.folders.covers(it)).collect();
+        let stale: Vec<_> = documents
+            .iter()
+            .filter(|document| document.is_touched(&changed) || !self.folders.covers(document))
+            .collect();
 
         library.announce_paths(&changed);
         must_rewatch |= library.index.update(library, &changed);
@@ -147,7 +150,8 @@ impl Watch {
             must_rewatch = library.index.update(library, &new_folders);
             library.announce_paths(&new_folders);
             if !must_rewatch {
-                let is_whole = project_folders(library, &roots).iter().all(|it| self.folders.watches.contains_key(it));
+                let is_whole =
+                    project_folders(library, &roots).iter().all(|folder| self.folders.watches.contains_key(folder));
                 library.index.set_watched(if is_whole { roots.clone() } else { BTreeSet::new() });
             }
         }
@@ -181,7 +185,9 @@ impl Watch {
         let mode = if WATCHES_TREES { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
         let mut new_folders: HashSet<PathBuf> = HashSet::new();
         for folder in &projects {
-            if self.folders.watch_for_project(folder, mode) && !folder.ancestors().any(|it| new_folders.contains(it)) {
+            if self.folders.watch_for_project(folder, mode)
+                && !folder.ancestors().any(|above| new_folders.contains(above))
+            {
                 new_folders.insert(folder.clone());
             }
         }

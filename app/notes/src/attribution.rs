@@ -189,7 +189,9 @@ fn on_lines(changes: &Changes, [first, last]: [usize; 2]) -> Vec<usize> {
         match hunk.kind {
             HunkKind::Moved => (first..=last).contains(&start),
             // What has gone stood between two lines, and either may be named.
-            HunkKind::Deleted if hunk.deletions.iter().any(|it| it.is_whole) => first <= end + 1 && start <= last + 1,
+            HunkKind::Deleted if hunk.deletions.iter().any(|deletion| deletion.is_whole) => {
+                first <= end + 1 && start <= last + 1
+            }
             _ => first <= end && start <= last,
         }
     };
@@ -262,7 +264,8 @@ impl Closing<'_> {
         let excerpt = place.is_in(self.path).then(|| {
             let lines = self.document.lines(place.lines[0], place.lines[1]);
             let lines = lines.start.0..lines.end.0;
-            let with_changes = self.changes.and_then(|it| covering(it, Some(lines.clone()), on_lines(it, place.lines)));
+            let with_changes =
+                self.changes.and_then(|changes| covering(changes, Some(lines.clone()), on_lines(changes, place.lines)));
             Excerpt::of(self.document, with_changes.unwrap_or(lines))
         });
         Edited { place: place.clone(), excerpt }

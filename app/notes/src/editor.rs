@@ -271,7 +271,8 @@ impl Editor<'_> {
 }
 
 fn choices(words: &MessageBody) -> Result<Vec<String>, Error> {
-    let choices: Vec<_> = words.choices.iter().map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+    let choices: Vec<_> =
+        words.choices.iter().map(|choice| choice.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
     let is_short = |choice: &String| (1..=MAX_CHOICE_CHARS).contains(&choice.chars().count());
     let is_repeated = |(index, choice): (usize, &String)| choices[..index].contains(choice);
     if choices.len() == 1

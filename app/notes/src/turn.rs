@@ -32,7 +32,7 @@ impl Turn {
             return None;
         }
         let mut since_person = posts(note).rev().take_while(|post| post.author.is_agent());
-        let turn = if since_person.any(|post| post.suggestion.is_some_and(|it| it.outcome.is_none())) {
+        let turn = if since_person.any(|post| post.suggestion.is_some_and(|suggestion| suggestion.outcome.is_none())) {
             Self::Suggestion
         } else if posts(note).all(|post| post.author.is_agent()) {
             Self::Question

@@ -73,8 +73,8 @@ impl Annotator {
             }
             Shape::Region(page, area) => parts.push((*page, self.shape("Square", *page, &[*area], markup))),
             _ => {
-                let corner =
-                    [f32::from(self.signs % 24), f32::from(self.signs / 24)].map(|it| 24.0 + it * (SIGN_SIDE + 6.0));
+                let corner = [f32::from(self.signs % 24), f32::from(self.signs / 24)]
+                    .map(|place| 24.0 + place * (SIGN_SIDE + 6.0));
                 self.signs = (self.signs + 1) % 720;
                 let area = [corner[0], corner[1], corner[0] + SIGN_SIDE, corner[1] + SIGN_SIDE];
                 let mut sign = self.shape("Text", 0, &[area], markup);

@@ -63,7 +63,7 @@ pub fn threads(sources: &[Source<'_>], pages: &[Page]) -> Vec<Thread> {
         }
     }
     let by_id: HashMap<_, _> =
-        all.iter().enumerate().filter_map(|(index, it)| Some((it.dict.obj_id()?, index))).collect();
+        all.iter().enumerate().filter_map(|(index, found)| Some((found.dict.obj_id()?, index))).collect();
     let root_of = |index: usize| {
         let ancestors = std::iter::successors(Some(index), |&child| by_id.get(&all[child].parent?).copied());
         ancestors.take(MAX_REPLY_DEPTH).last().unwrap_or(index)
@@ -74,8 +74,9 @@ pub fn threads(sources: &[Source<'_>], pages: &[Page]) -> Vec<Thread> {
         let place = if root == index { 0 } else { families[root].len() };
         families[root].insert(place, found);
     }
-    let is_shown =
-        |family: &&Vec<&Found<'_>>| family.first().is_some_and(|it| it.dict.get("F").unwrap_or(0u32) & HIDDEN == 0);
+    let is_shown = |family: &&Vec<&Found<'_>>| {
+        family.first().is_some_and(|found| found.dict.get("F").unwrap_or(0u32) & HIDDEN == 0)
+    };
     families.iter().filter(is_shown).filter_map(|family| thread(family, sources, pages)).collect()
 }
 
@@ -99,7 +100,7 @@ fn thread(family: &[&Found<'_>], sources: &[Source<'_>], pages: &[Page]) -> Opti
         match found.kind.as_str() {
             _ if !is_part => {}
             "Highlight" | "Underline" | "Squiggly" => {
-                thread.places.extend(page.text_in(&areas).map(|it| (found.page, it)))
+                thread.places.extend(page.text_in(&areas).map(|range| (found.page, range)))
             }
             "StrikeOut" if let Some(range) = page.text_in(&areas) => {
                 thread.places.push((found.page, range));

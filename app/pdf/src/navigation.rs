@@ -114,7 +114,7 @@ impl Navigation {
     fn read_outline(&self, file: &File, root: &Dict<'_>) -> Vec<Heading> {
         let first = root.get::<Dict<'_>>("Outlines").and_then(|outline| outline.get::<Dict<'_>>("First"));
         let (mut waiting, mut seen, mut outline) =
-            (Vec::from_iter(first.map(|it| (it, 0))), HashSet::new(), Vec::new());
+            (Vec::from_iter(first.map(|item| (item, 0))), HashSet::new(), Vec::new());
         while let Some((item, depth)) = waiting.pop() {
             if !seen.insert(item.obj_id()) || seen.len() > MAX_HEADINGS {
                 continue;

@@ -45,7 +45,7 @@ pub fn text(dict: &Dict<'_>, key: &str) -> String {
 pub fn date(dict: &Dict<'_>, key: &str) -> Option<DateTime<Utc>> {
     let text = text(dict, key);
     let text = text.trim_start_matches("D:");
-    let (digits, zone) = text.split_at(text.find(|it: char| !it.is_ascii_digit()).unwrap_or(text.len()));
+    let (digits, zone) = text.split_at(text.find(|character: char| !character.is_ascii_digit()).unwrap_or(text.len()));
     let local = NaiveDateTime::parse_from_str(&format!("{digits:0<14}"), "%Y%m%d%H%M%S").ok()?;
     let part = |range| zone.get(range).and_then(|digits: &str| digits.parse::<i64>().ok()).unwrap_or(0);
     let east = TimeDelta::minutes(60 * part(1..3) + part(4..6));

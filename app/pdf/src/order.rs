@@ -11,7 +11,8 @@ const MAX_CROSSING_SHARE: f64 = 0.4;
 pub fn in_reading_order(stretches: Vec<Stretch>) -> Vec<Stretch> {
     let Some(gutter) = gutter(&stretches) else { return stretches };
     let crosses = |stretch: &Stretch| stretch.rect.x0 < gutter && gutter < stretch.rect.x1;
-    let mut dividers: Vec<_> = stretches.iter().filter(|it| crosses(it)).map(|it| it.rect.y0..it.rect.y1).collect();
+    let mut dividers: Vec<_> =
+        stretches.iter().filter(|stretch| crosses(stretch)).map(|stretch| stretch.rect.y0..stretch.rect.y1).collect();
     dividers.sort_by(|one, other| one.start.total_cmp(&other.start));
 
     // From top to bottom: a left column, a right column, the line that runs across below them, and so on.
@@ -30,13 +31,13 @@ pub fn in_reading_order(stretches: Vec<Stretch>) -> Vec<Stretch> {
 
 /// The place with prose on both sides of it that the fewest lines cross.
 fn gutter(stretches: &[Stretch]) -> Option<f64> {
-    let prose = stretches.iter().filter(|it| it.rect.width() > PROSE_EMS * it.size);
-    let (mut lefts, mut rights): (Vec<_>, Vec<_>) = prose.map(|it| (it.rect.x0, it.rect.x1)).unzip();
+    let prose = stretches.iter().filter(|stretch| stretch.rect.width() > PROSE_EMS * stretch.size);
+    let (mut lefts, mut rights): (Vec<_>, Vec<_>) = prose.map(|stretch| (stretch.rect.x0, stretch.rect.x1)).unzip();
     lefts.sort_by(f64::total_cmp);
     rights.sort_by(f64::total_cmp);
     let candidates = lefts.iter().map(|left| left - 0.5).filter_map(|x| {
         let (before, after) =
-            (rights.partition_point(|&it| it <= x), lefts.len() - lefts.partition_point(|&it| it < x));
+            (rights.partition_point(|&edge| edge <= x), lefts.len() - lefts.partition_point(|&edge| edge < x));
         let crossing = lefts.len() - before - after;
         let is_gutter =
             before.min(after) >= MIN_LINES_IN_A_COLUMN && (crossing as f64) < MAX_CROSSING_SHARE * lefts.len() as f64;

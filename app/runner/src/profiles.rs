@@ -66,8 +66,8 @@ impl Profiles {
     }
 
     pub fn added(&self) -> Result<Vec<Profile>> {
-        let damaged = |it: mindle_storage::Damaged| {
-            anyhow!("Cannot use {:?}: {}. Correct the file, or remove it.", it.path, it.cause)
+        let damaged = |file: mindle_storage::Damaged| {
+            anyhow!("Cannot use {:?}: {}. Correct the file, or remove it.", file.path, file.cause)
         };
         Ok(self.data.read_json(FILE).map_err(damaged)?.unwrap_or_default())
     }
@@ -93,7 +93,7 @@ impl Profiles {
 
     pub fn remove(&self, name: &str) -> Result<()> {
         ensure!(
-            self.added()?.iter().any(|it| it.name == name),
+            self.added()?.iter().any(|profile| profile.name == name),
             "You have added no agent {name:?}. See `mindle agent list`."
         );
         self.change(|all| all.retain(|profile| profile.name != name))

@@ -139,7 +139,7 @@ impl Runner {
         let folders = self.session.snapshot().folders;
         let repository = start.ancestors().find(|above| above.join(".git").exists());
         Ok(repository
-            .or(folders.iter().map(PathBuf::as_path).find(|it| start.starts_with(it)))
+            .or(folders.iter().map(PathBuf::as_path).find(|folder| start.starts_with(folder)))
             .unwrap_or(start)
             .to_owned())
     }

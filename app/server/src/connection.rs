@@ -101,7 +101,7 @@ impl Connection {
             }
             _ => (
                 instance.unwrap_or_else(|| format!("{:?}", self.id)),
-                client_name.or_else(|| context.client_info().map(|it| it.name)),
+                client_name.or_else(|| context.client_info().map(|client| client.name)),
             ),
         };
         let is_onlooker =

@@ -58,8 +58,8 @@ impl Http {
             let serve = async {
                 if let Some(port) = port {
                     let http = Self::bind(port).await;
-                    host.session.set_serving(|it| {
-                        it.http = Some(http.as_ref().map(|it| it.url.clone()).map_err(String::clone))
+                    host.session.set_serving(|serving| {
+                        serving.http = Some(http.as_ref().map(|server| server.url.clone()).map_err(String::clone))
                     });
                     if let Ok(http) = http {
                         http.serve(host.clone()).await
@@ -119,7 +119,8 @@ fn sweep(host: &Host) {
     let known = host.registry.list(None).unwrap_or_default();
     host.session.agents.forget(ConnectionId::Http, |instance, activity| {
         let (name, proxy) = instance.split_once(' ').unwrap_or_default();
-        !known.iter().any(|it| it.name == name && it.has_token) || (!proxy.is_empty() && activity == Activity::Idle)
+        !known.iter().any(|connection| connection.name == name && connection.has_token)
+            || (!proxy.is_empty() && activity == Activity::Idle)
     });
 }
 

@@ -80,7 +80,7 @@ impl Matches {
             self.notices.extend(notes.problem);
             let sent = notes.sidecar.sent();
             let ids: HashSet<_> =
-                sent.annotations.iter().filter(|it| query.admits_unplaced(it)).map(|it| it.id).collect();
+                sent.annotations.iter().filter(|note| query.admits_unplaced(note)).map(|note| note.id).collect();
             if !ids.is_empty() {
                 self.notes.insert(path, ids);
             }

@@ -99,9 +99,9 @@ impl Call<'_> {
             let listed = view.sidecar.collaborator(alias);
             json!({
                 "alias": alias,
-                "display_name": listed.map_or(alias, |it| &it.display_name),
+                "display_name": listed.map_or(alias, |collaborator| &collaborator.display_name),
                 "color": color_in(&view.sidecar, alias),
-                "type": listed.and_then(|it| it.kind.as_deref()).unwrap_or(if alias == AGENT { "agent" } else { "human" }),
+                "type": listed.and_then(|collaborator| collaborator.kind.as_deref()).unwrap_or(if alias == AGENT { "agent" } else { "human" }),
             })
         });
         Ok(json!({"collaborators": page(collaborators, &Value::Null)}))

@@ -70,7 +70,9 @@ impl Carried {
         event["open_annotations"] = self.files.iter().map(|(view, _)| view.open_count()).sum::<usize>().into();
         let mut reverted = self.deeds(|record| &record.reverted, None);
         reverted.extend(self.reverted_files.iter().map(|file| json!({"path": file.path, "status": file.status})));
-        for (name, deeds) in [("reverted", reverted), ("edited", self.deeds(|it| &it.edited, Some(&Maker::Person)))] {
+        for (name, deeds) in
+            [("reverted", reverted), ("edited", self.deeds(|verdict| &verdict.edited, Some(&Maker::Person)))]
+        {
             if self.files.iter().any(|(_, record)| record.is_some()) {
                 event[format!("{name}_total")] = deeds.len().into();
             }

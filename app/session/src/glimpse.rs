@@ -53,8 +53,11 @@ impl Glimpses {
     /// `None` if the file is short, or has one already. `layout` tells whether the person will be at a text's start.
     pub(crate) fn offer(&self, path: &Path, layout: &LayoutSaver) -> Option<Offer<'_>> {
         let on_offer = self.on_offer.get().filter(|_| self.all().iter().all(|known| known.path != path))?;
-        let has_place =
-            layout.saved().iter().flat_map(|it| &it.visits).any(|it| it.path == path && it.bookmark.is_some());
+        let has_place = layout
+            .saved()
+            .iter()
+            .flat_map(|saved| &saved.visits)
+            .any(|visit| visit.path == path && visit.bookmark.is_some());
         let text = Text::pages_of(path).or_else(|| if has_place { None } else { Text::start_of(path) })?;
         let glimpse = Glimpse { path: path.to_owned(), text, is_drawn: Mutex::new(false), drawing: Condvar::new() };
         self.all.lock().push(glimpse.into());

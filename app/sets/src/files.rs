@@ -33,7 +33,8 @@ impl Files {
         self.listing = listing;
         let mut earlier = std::mem::take(&mut self.by_path);
         let failures = self.follow_renames(&mut earlier, noted);
-        let mut entries: BTreeMap<_, _> = self.listing.entries.iter().map(|it| (it.path.clone(), it.clone())).collect();
+        let mut entries: BTreeMap<_, _> =
+            self.listing.entries.iter().map(|entry| (entry.path.clone(), entry.clone())).collect();
         for path in noted.iter() {
             let unchanged = || Arc::new(Entry::new(path.clone(), Status::Unchanged, [None, None]));
             entries.entry(path.clone()).or_insert_with(unchanged);
@@ -92,7 +93,9 @@ impl Files {
         let mut rows: Vec<_> = self.by_path.values().map(File::row).collect();
         let views = self.by_path.values().filter_map(|file| file.detail.as_ref()?.view.as_deref());
         for view in views.chain([whole]) {
-            for (answer, place) in view.edits_elsewhere().filter(|(it, _)| Some(it.at) >= self.listing.base_time) {
+            for (answer, place) in
+                view.edits_elsewhere().filter(|(answer, _)| Some(answer.at) >= self.listing.base_time)
+            {
                 // An agent names a file from the top of its project, or from the note's own.
                 let starts = [&self.folder, view.folder()].into_iter().chain(self.folder.ancestors());
                 let index_of = |path: PathBuf| rows.binary_search_by(|row| row.entry.path.cmp(&path)).ok();

@@ -95,7 +95,8 @@ impl Listing {
 
     /// With only these paths looked at again, which is quick. `None` if that would not do.
     pub(crate) fn again_for(&self, paths: &[PathBuf]) -> Option<Self> {
-        let (stale, mut entries): (Vec<_>, Vec<_>) = self.entries.iter().cloned().partition(|it| it.is_within(paths));
+        let (stale, mut entries): (Vec<_>, Vec<_>) =
+            self.entries.iter().cloned().partition(|entry| entry.is_within(paths));
         let mut within: Vec<_> = paths.iter().map(PathBuf::as_path).collect();
         for entry in &stale {
             if let Status::Renamed { from } = &entry.status {

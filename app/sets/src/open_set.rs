@@ -263,7 +263,8 @@ impl OpenChangeSet {
     pub(crate) fn count_some(&self) -> bool {
         let listing = self.view().listing.clone();
         let mut jobs = Vec::new();
-        for file in self.state.lock().files.by_path.values().filter(|it| it.summary.is_none()).take(COUNTED_AT_ONCE) {
+        for file in self.state.lock().files.by_path.values().filter(|file| file.summary.is_none()).take(COUNTED_AT_ONCE)
+        {
             jobs.push((file.entry.clone(), file.mark.clone(), file.shows_all));
         }
         let mut reader = Reader::default();

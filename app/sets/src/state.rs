@@ -232,10 +232,12 @@ impl State {
         }
         let Files { folder, listing, by_path, library, .. } = &self.files;
         let verdict = self.record.verdict.as_ref();
-        let not_viewed =
-            verdict.filter(|_| listing.ends == Ends::since_verdict()).into_iter().flat_map(|it| &it.not_viewed);
+        let not_viewed = verdict
+            .filter(|_| listing.ends == Ends::since_verdict())
+            .into_iter()
+            .flat_map(|verdict| &verdict.not_viewed);
         let is_left_out =
-            |path: &&std::path::PathBuf| by_path.get(*path).is_none_or(|it| it.entry.status == Status::Unchanged);
+            |path: &&std::path::PathBuf| by_path.get(*path).is_none_or(|file| file.entry.status == Status::Unchanged);
         SetView {
             whole: self.whole_view.clone(),
             folder: folder.clone(),

@@ -43,7 +43,7 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 
 pub fn find_program(name: &str) -> Option<PathBuf> {
     let is_program =
-        |path: &PathBuf| path.metadata().is_ok_and(|it| it.is_file() && it.permissions().mode() & 0o111 != 0);
+        |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
     if name.contains('/') {
         return std::path::absolute(Path::new(name)).ok().filter(is_program);
     }

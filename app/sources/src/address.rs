@@ -109,7 +109,7 @@ impl TryFrom<String> for Remote {
             .map(|at| Self { host: typed[..at].to_owned(), path: typed[at + 1..].trim_start_matches("~/").to_owned() });
         // A ProxyCommand hands the host and the user to a shell.
         let is_plain = |name: &str| {
-            let is_allowed = |it: char| it.is_alphanumeric() || "._-:%+".contains(it);
+            let is_allowed = |character: char| character.is_alphanumeric() || "._-:%+".contains(character);
             !name.is_empty() && !name.starts_with('-') && name.chars().all(is_allowed)
         };
         let is_sound = |remote: &Self| {

@@ -204,7 +204,7 @@ impl Follower {
 
     /// An edit is never kept for later, when the person would no longer be looking at what it replaces.
     async fn write_edits(&mut self) {
-        let edits = self.shared.followed.lock().get_mut(&self.copy).map(|it| std::mem::take(&mut it.edits));
+        let edits = self.shared.followed.lock().get_mut(&self.copy).map(|followed| std::mem::take(&mut followed.edits));
         for edit in edits.into_iter().flatten() {
             let Some(mirror) = &mut self.mirror else { continue };
             let result = match mirror.replace(&edit.expected, &edit.bytes).await {

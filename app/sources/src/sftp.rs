@@ -99,7 +99,7 @@ impl Link {
         Ok(Some(Facts {
             length: found.len().unwrap_or(0),
             modified: found.modified().map_or(0, |time| time.into_raw()),
-            mode: found.permissions().map_or(0o600, |it| it.as_raw().bits() as u16),
+            mode: found.permissions().map_or(0o600, |permissions| permissions.as_raw().bits() as u16),
         }))
     }
 

@@ -91,7 +91,9 @@ fn raw(url: &Url) -> Url {
 
 fn name_of(url: &Url, is_pdf: bool) -> String {
     let last = url.path().rsplit('/').find(|segment| !segment.is_empty()).unwrap_or("Document.md");
-    let name = percent_decode_str(last).decode_utf8_lossy().replace(|it: char| it == '/' || it.is_control(), " ");
+    let name = percent_decode_str(last)
+        .decode_utf8_lossy()
+        .replace(|character: char| character == '/' || character.is_control(), " ");
     // The end is kept, since it tells the file's kind.
     let name = name[name.ceil_char_boundary(name.len().saturating_sub(120))..].trim_start_matches('.');
     match name {

@@ -110,8 +110,10 @@ pub struct Addition {
 }
 
 pub fn client() -> impl TypedValueParser<Value = Client> {
-    let named = |name: String| Client::ALL.into_iter().find(|it| it.1 == name).map(|it| it.0).unwrap_or_default();
-    PossibleValuesParser::new(Client::ALL.map(|it| it.1)).map(named)
+    let named = |name: String| {
+        Client::ALL.into_iter().find(|client| client.1 == name).map(|client| client.0).unwrap_or_default()
+    };
+    PossibleValuesParser::new(Client::ALL.map(|client| client.1)).map(named)
 }
 
 fn header(text: &str) -> Result<(String, String), &'static str> {

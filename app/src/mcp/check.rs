@@ -20,27 +20,30 @@ impl App {
         let socket = self.connect().and_then(|_| Ok(self.home.socket()?.display().to_string()));
         let mut links = vec![("helper".to_owned(), helper()), ("socket".to_owned(), socket)];
         if links.iter().all(|link| link.1.is_ok()) {
-            links.push(("handshake".to_owned(), Launcher::new(&self.home, None).and_then(|it| handshake(&it))));
+            links.push((
+                "handshake".to_owned(),
+                Launcher::new(&self.home, None).and_then(|launcher| handshake(&launcher)),
+            ));
         }
         let entries = Client::ALL
             .into_iter()
             .filter_map(|(client, name, _)| Some((client, name, client.installed().transpose()?)));
         links.extend(entries.map(|(client, name, entry)| {
-            (format!("client {name}"), entry.and_then(|it| self.check_entry(client, &it)))
+            (format!("client {name}"), entry.and_then(|entry| self.check_entry(client, &entry)))
         }));
         for client in Setup::connected(&self.home)? {
             links.push((format!("setup {}", client.name()), self.check_setup(client)));
         }
         match self.connections() {
-            Ok(all) => {
-                links.extend(all.iter().map(|it| (format!("connection {}", it.name), self.check_connection(it))))
-            }
+            Ok(all) => links.extend(
+                all.iter().map(|listed| (format!("connection {}", listed.name), self.check_connection(listed))),
+            ),
             Err(error) => links.push(("connections".to_owned(), Err(error))),
         }
 
         let broken: Vec<_> = links.iter().filter(|link| link.1.is_err()).map(|link| link.0.as_str()).collect();
         let rows = links.iter().map(|(name, outcome)| {
-            (name, outcome.is_ok(), outcome.as_ref().map_or_else(|it| format!("{it:#}"), String::clone))
+            (name, outcome.is_ok(), outcome.as_ref().map_or_else(|error| format!("{error:#}"), String::clone))
         });
         if as_json {
             let checks: Value =
@@ -69,10 +72,10 @@ impl App {
         );
 
         let expected = Launcher::new(&self.home, None).ok();
-        let socket = |it: &Launcher| {
-            (it.home.clone(), it.arguments.iter().skip_while(|word| *word != "--socket").nth(1).cloned())
+        let socket = |launcher: &Launcher| {
+            (launcher.home.clone(), launcher.arguments.iter().skip_while(|word| *word != "--socket").nth(1).cloned())
         };
-        let is_elsewhere = expected.is_some_and(|it| socket(&it) != socket(entry));
+        let is_elsewhere = expected.is_some_and(|expected| socket(&expected) != socket(entry));
         let is_proxy = entry.arguments.iter().any(|word| word == "proxy");
         ensure!(is_proxy || !is_elsewhere, "its entry has another MINDLE_HOME or --socket than this command. {fix}");
         if let Some(name) = entry.connection() {

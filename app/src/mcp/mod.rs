@@ -21,7 +21,9 @@ impl App {
         match command {
             McpCommand::Install { client, connection, print, replace } => {
                 let connection = connection.map(|name| self.connection(&name)).transpose()?;
-                if let Some(Listed { name, .. }) = connection.as_ref().filter(|it| it.connection.program.is_some()) {
+                if let Some(Listed { name, .. }) =
+                    connection.as_ref().filter(|listed| listed.connection.program.is_some())
+                {
                     anyhow::bail!(
                         "{name:?} is another server. Add `mindle mcp launch {name}` to the client under its own name."
                     );
@@ -166,7 +168,7 @@ fn describe(Listed { name, connection, has_token, last_used, project }: &Listed,
     json!({
         "name": name, "read_only": grant.read_only, "folders": grant.folders, "tools": grant.tools, "http": has_token,
         "url": remote.as_ref().map(|remote| &remote.url), "created": created,
-        "command": program.as_ref().map(|it| &it.command), "args": program.as_ref().map(|it| &it.args), "disabled": disabled,
+        "command": program.as_ref().map(|program| &program.command), "args": program.as_ref().map(|program| &program.args), "disabled": disabled,
         "last_used": last_used,
         "project": project.as_ref().map(|path| path.to_string_lossy()), "references_resolve": problem.is_none(), "problem": problem,
     })

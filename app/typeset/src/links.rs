@@ -54,7 +54,7 @@ impl Base {
 
 /// In lower case. `//host/path` is on the web.
 pub fn scheme(target: &str) -> Option<String> {
-    let is_scheme = |name: &&str| name.bytes().all(|it| it.is_ascii_alphanumeric() || b"+-".contains(&it));
+    let is_scheme = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-".contains(&byte));
     let named = target.split_once(':').map(|(name, _)| name).filter(is_scheme);
     named.or(target.starts_with("//").then_some("https")).map(str::to_ascii_lowercase)
 }
@@ -84,7 +84,11 @@ pub fn locate(folder: &Path, target: &str) -> PathBuf {
     let path = target.trim_start_matches("file://").split(['#', '?']).next().unwrap_or_default();
     let path = percent_decode_str(path).decode_utf8_lossy();
     if let Some(rest) = path.strip_prefix('/') {
-        return folder.ancestors().map(|top| top.join(rest)).find(|it| it.exists()).unwrap_or(PathBuf::from(&*path));
+        return folder
+            .ancestors()
+            .map(|top| top.join(rest))
+            .find(|path| path.exists())
+            .unwrap_or(PathBuf::from(&*path));
     }
     let beside = folder.join(&*path);
     if beside.exists() {

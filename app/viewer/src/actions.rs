@@ -429,7 +429,8 @@ impl UiAction {
         let Event::Key { key, pressed: true, modifiers, .. } = event else {
             return matches!(event, Event::Copy).then_some(Self::Copy);
         };
-        let is_pressed = |it: &KeyboardShortcut| it.logical_key == *key && modifiers.matches_exact(it.modifiers);
+        let is_pressed =
+            |shortcut: &KeyboardShortcut| shortcut.logical_key == *key && modifiers.matches_exact(shortcut.modifiers);
         entries().find(|entry| entry.shortcuts.iter().any(is_pressed)).map(|entry| entry.action)
     }
 }
@@ -460,7 +461,8 @@ mod tests {
     #[test]
     fn the_manual_lists_every_action_with_its_keys() {
         let keys = |entry: &Entry, is_mac| entry.keys(is_mac).unwrap_or_default();
-        let rows = entries().map(|it| format!("| {} | {} | {} |\n", it.name, keys(it, true), keys(it, false)));
+        let rows =
+            entries().map(|entry| format!("| {} | {} | {} |\n", entry.name, keys(entry, true), keys(entry, false)));
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/keys.md");
         let manual = std::fs::read_to_string(path).unwrap();
         let prose = manual.split("| action |").next().unwrap();

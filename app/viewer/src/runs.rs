@@ -100,7 +100,8 @@ fn ask(ui: &mut Ui, question: &Arc<Question>, shared: &Shared) {
         }
     });
     let (id, now) = (ui.scope_id().with("question"), ui.input(|input| input.time));
-    let known = ui.data(|data| data.get_temp::<(Arc<Question>, f64)>(id)).filter(|(it, _)| Arc::ptr_eq(it, question));
+    let known =
+        ui.data(|data| data.get_temp::<(Arc<Question>, f64)>(id)).filter(|(known, _)| Arc::ptr_eq(known, question));
     let since = known.map_or(now, |(_, since)| since);
     ui.data_mut(|data| data.insert_temp(id, (question.clone(), since)));
     // A click that was meant for what stood there before must not answer it.

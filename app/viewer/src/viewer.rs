@@ -334,7 +334,8 @@ impl Viewer {
                 let index = self.window_with(Some(document));
                 self.windows[index].tabs.activate(document);
                 // Opening a file that another window has brings that window forward, but only from inside the app.
-                let is_inside = ctx.input(|input| input.raw.viewports.values().any(|it| it.focused == Some(true)));
+                let is_inside =
+                    ctx.input(|input| input.raw.viewports.values().any(|viewport| viewport.focused == Some(true)));
                 if index != front && is_inside {
                     self.windows[index].frame.raise(ctx);
                 }
@@ -367,7 +368,9 @@ impl Viewer {
             Some(FollowUp::Acted(document) | FollowUp::DraftSent(document, _) | FollowUp::RevealNote(document)) => {
                 Some(*document)
             }
-            Some(FollowUp::Arrive(_)) => result.as_ref().ok().and_then(|outcome| outcome.view.as_ref()).map(|it| it.id),
+            Some(FollowUp::Arrive(_)) => {
+                result.as_ref().ok().and_then(|outcome| outcome.view.as_ref()).map(|view| view.id)
+            }
             Some(FollowUp::Transfer) => {
                 for window in &mut self.windows {
                     window.transfer_ended(request, result.as_ref().err());

@@ -76,7 +76,8 @@ impl Connection {
 
     /// The names of the variables and secrets that it needs.
     pub fn references(&self) -> BTreeSet<String> {
-        let of_remote = self.remote.iter().flat_map(|it| it.headers.values().chain(&it.secret).chain([&it.url]));
+        let of_remote =
+            self.remote.iter().flat_map(|remote| remote.headers.values().chain(&remote.secret).chain([&remote.url]));
         let of_program = self.program.iter().flat_map(|program| program.env.values());
         of_remote.chain(of_program).flat_map(|text| secrets::references(text)).collect()
     }
@@ -156,7 +157,7 @@ impl Registry {
     pub fn find(&self, name: &str, directory: Option<&Path>) -> Result<Listed> {
         self.list(directory)?
             .into_iter()
-            .find(|it| it.name == name)
+            .find(|listed| listed.name == name)
             .ok_or_else(|| RegistryError::Unknown(name.to_owned()))
     }
 
@@ -237,7 +238,7 @@ fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
         Err(error) => Err(file_error(path, error)),
         Ok(bytes) => serde_json::from_slice(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&bytes))
-            .map_err(|it| file_error(path, it)),
+            .map_err(|cause| file_error(path, cause)),
     }
 }
 
@@ -247,7 +248,7 @@ fn file_error(path: &Path, cause: impl ToString) -> RegistryError {
 
 /// Also makes its folders real paths.
 fn check(name: &str, connection: &mut Connection) -> Result<()> {
-    let is_plain = name.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_.".contains(&it));
+    let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
     if !is_plain || name.len() > MAX_NAME_BYTES || !name.starts_with(char::is_alphanumeric) {
         let rule = format!(
             "up to {MAX_NAME_BYTES} letters, digits, dots, hyphens and underscores, and start with a letter or digit"

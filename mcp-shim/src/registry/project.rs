@@ -19,15 +19,18 @@ pub fn load(directory: &Path) -> Result<Option<(PathBuf, BTreeMap<String, Grant>
     for root in directory.ancestors() {
         let path = root.join(".mindle/connections.json");
         let Some(ProjectFile { connections }) = read_json(&path)? else { continue };
-        if let Some((name, _)) =
-            connections.iter().find(|(_, it)| it.remote.is_some() || it.program.is_some() || !it.unknown.is_empty())
-        {
+        if let Some((name, _)) = connections.iter().find(|(_, connection)| {
+            connection.remote.is_some() || connection.program.is_some() || !connection.unknown.is_empty()
+        }) {
             return Err(file_error(
                 &path,
                 format!("{name:?} may hold only read_only, folders and tools, and no URL, command, token or secret"),
             ));
         }
-        return Ok(Some((path, connections.into_iter().map(|(name, it)| (name, it.grant.resolved(root))).collect())));
+        return Ok(Some((
+            path,
+            connections.into_iter().map(|(name, connection)| (name, connection.grant.resolved(root))).collect(),
+        )));
     }
     Ok(None)
 }

@@ -9,7 +9,7 @@ const SECRET_WORDS: [&str; 6] = ["authorization", "cookie", "key", "password", "
 
 impl Registry {
     pub fn check_secret_name(name: &str) -> Result<()> {
-        let is_plain = name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'_');
+        let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
         if name.is_empty() || !is_plain || name.starts_with(tokens::PREFIX) {
             let rule = "Give the name of a variable or a secret, such as MINDLE_TOKEN, and not the token.";
             return Err(RegistryError::Invalid(rule.into()));

@@ -165,7 +165,8 @@ impl Agent {
     pub fn next_verdict(&mut self) -> Value {
         let mut verdict = None;
         super::eventually("a verdict arrives", || {
-            verdict = self.events().as_array().unwrap().iter().find(|it| it["type"] == "review_submitted").cloned();
+            verdict =
+                self.events().as_array().unwrap().iter().find(|event| event["type"] == "review_submitted").cloned();
             verdict.is_some()
         });
         verdict.unwrap()

@@ -18,7 +18,7 @@ impl Site {
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 let head: Vec<_> =
-                    BufReader::new(&stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+                    BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
                 requests.fetch_add(1, Ordering::Relaxed);
                 let sent = match pages.iter().find(|page| head[0].split(' ').nth(1) == Some(page.0)) {
                     Some((_, header, body)) => write!(stream, "HTTP/1.0 200 OK\r\n{header}\r\n\r\n{body}"),

@@ -136,7 +136,8 @@ fn part(old: &[Word], new: &[Word], partners: &[Option<usize>], inside: &Range<u
         }
     }
     // Words that it has lost at an end make room for about as many new ones, within the clause.
-    let kept: Vec<_> = inside.clone().filter(|&at| partners[at].is_some_and(|it| found.contains(&it))).collect();
+    let kept: Vec<_> =
+        inside.clone().filter(|&at| partners[at].is_some_and(|partner| found.contains(&partner))).collect();
     let is_own = |at: usize| new.get(at).is_some_and(|word| word.has_meaning() && !is_outsiders(at));
     let room_for = |lost: usize| lost + lost.div_ceil(2);
     for _ in 0..room_for(kept[0] - inside.start) {

@@ -23,8 +23,9 @@ impl Samples {
         // The middle is the least likely to be shared with other lines.
         let first = (needle.len() - SHORTEST) / 2;
         let pieces = needle.as_bytes()[first..first + SHORTEST].array_windows().zip(first..);
-        let starts = pieces
-            .flat_map(|(piece, at)| self.0.positions(key(piece)).filter_map(move |it| (it * PIECE).checked_sub(at)));
+        let starts = pieces.flat_map(|(piece, at)| {
+            self.0.positions(key(piece)).filter_map(move |position| (position * PIECE).checked_sub(at))
+        });
         let mut starts: Vec<_> = starts.collect();
         starts.sort_unstable();
         starts

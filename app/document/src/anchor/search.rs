@@ -113,7 +113,8 @@ impl Pattern {
     /// The text around the places that the quote and its context vote for, in order.
     pub fn likely_parts(&self, document: &Document, length: usize) -> Vec<Range<usize>> {
         let (text, index) = (document.layer(self.layer), document.words(self.layer));
-        let mut starts: Vec<_> = vote(index, &self.tokens, &self.quote, &|_| 1.0).iter().map(|it| it.start).collect();
+        let mut starts: Vec<_> =
+            vote(index, &self.tokens, &self.quote, &|_| 1.0).iter().map(|candidate| candidate.start).collect();
         starts.sort_unstable();
         let mut parts: Vec<Range<usize>> = Vec::new();
         for start in starts {

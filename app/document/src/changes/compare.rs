@@ -27,7 +27,7 @@ pub fn compare(edit: &Edit) -> Comparison {
         ranges.sort_by_key(|(_, range)| range.start);
         ranges
     };
-    let sides = |runs: &[Run]| [in_order(runs, |it| &it.before), in_order(runs, |it| &it.after)];
+    let sides = |runs: &[Run]| [in_order(runs, |run| &run.before), in_order(runs, |run| &run.after)];
     // Two runs with one fence between them may both have taken it.
     if sides(&runs).iter().any(|side| side.array_windows().any(|[one, next]| next.1.start < one.1.end)) {
         runs.clear();

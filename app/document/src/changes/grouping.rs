@@ -95,16 +95,20 @@ impl Grouping<'_> {
         let is_made_of = |is_allowed: fn(char) -> bool| sides.iter().all(|side| side.chars().all(is_allowed));
         let [old, new] = [&self.before.reading()[old], &self.after.reading()[new]];
         let line = self.after.source()[..source.after.start].rsplit(['\n', '\r']).next().unwrap_or_default();
-        let is_prose = self.after.blocks().get(new_block).is_some_and(|it| !matches!(it.kind, BlockKind::Code(_)));
+        let is_prose =
+            self.after.blocks().get(new_block).is_some_and(|block| !matches!(block.kind, BlockKind::Code(_)));
         let is_unseen = is_prose && old.trim_matches(' ').is_empty() && new.trim_matches(' ').is_empty();
         let is_in_a_line = !line.trim().is_empty() && sides.iter().all(|side| side.matches('\n').count() <= 1);
-        let is_rule = line.contains('|') && line.chars().all(|it| "|-: ".contains(it));
+        let is_rule = line.contains('|') && line.chars().all(|character| "|-: ".contains(character));
 
-        let kind = if is_unseen && is_in_a_line && is_made_of(|it| it.is_whitespace() || it == '>') {
+        let kind = if is_unseen && is_in_a_line && is_made_of(|character| character.is_whitespace() || character == '>')
+        {
             Kind::Wrapping
-        } else if is_made_of(char::is_whitespace) || (is_unseen && is_rule && is_made_of(|it| "- |".contains(it))) {
+        } else if is_made_of(char::is_whitespace)
+            || (is_unseen && is_rule && is_made_of(|character| "- |".contains(character)))
+        {
             Kind::Spacing
-        } else if is_unseen && line.trim().is_empty() && is_made_of(|it| it.is_ascii_digit()) {
+        } else if is_unseen && line.trim().is_empty() && is_made_of(|character| character.is_ascii_digit()) {
             Kind::Numbering
         } else {
             Kind::Words

@@ -55,7 +55,8 @@ fn mark_words(hunk: &mut Hunk, before: &Document, after: &Document) {
         return;
     }
     // A comment maps to its source only as a whole, so there the words that differ are yet to be found.
-    let is_in_comment = after.objects(&new).iter().any(|it| it.text == new && matches!(it.kind, ObjectKind::Hidden(_)));
+    let is_in_comment =
+        after.objects(&new).iter().any(|object| object.text == new && matches!(object.kind, ObjectKind::Hidden(_)));
     let mut pairs = vec![(old.clone(), new.clone())];
     if is_in_comment {
         let within = |part: Range<usize>, whole: &Range<usize>| whole.start + part.start..whole.start + part.end;

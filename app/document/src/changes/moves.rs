@@ -87,12 +87,12 @@ pub fn around_moves(
     let differences = Sources { before: &old.text, after: &new.text }.by_lines(&whole);
 
     for (index, cut, at) in &old.cuts {
-        let at = across(*at, differences.iter().map(|it| (&it.before, &it.after)));
+        let at = across(*at, differences.iter().map(|difference| (&difference.before, &difference.after)));
         moves[*index].cut.before = cut.clone();
         moves[*index].home = new.source_of(&(at..at))[0].start;
     }
     for (index, cut, at) in &new.cuts {
-        let at = across(*at, differences.iter().map(|it| (&it.after, &it.before)));
+        let at = across(*at, differences.iter().map(|difference| (&difference.after, &difference.before)));
         moves[*index].cut.after = cut.clone();
         moves[*index].landing = old.source_of(&(at..at))[0].start;
     }

@@ -18,9 +18,11 @@ fn names_its_heading(text: &str, start: usize, address: &str) -> bool {
 /// The last comes first.
 pub fn unused(text: &str, definitions: &RefDefs<'_>) -> Vec<Range<usize>> {
     let plain = |label: &str| label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
-    let others =
-        definitions.iter().filter(|(_, it)| it.title.is_some() || !names_its_heading(text, it.span.start, &it.dest));
-    let mut spans: FxHashMap<_, _> = others.map(|(label, it)| (plain(label), it.span.clone())).collect();
+    let others = definitions.iter().filter(|(_, definition)| {
+        definition.title.is_some() || !names_its_heading(text, definition.span.start, &definition.dest)
+    });
+    let mut spans: FxHashMap<_, _> =
+        others.map(|(label, definition)| (plain(label), definition.span.clone())).collect();
     let mut opened = None;
     for at in memchr::memchr2_iter(b'[', b']', text.as_bytes()) {
         if spans.is_empty() {
@@ -29,7 +31,8 @@ pub fn unused(text: &str, definitions: &RefDefs<'_>) -> Vec<Range<usize>> {
             opened = Some(at + 1);
         } else if let Some(start) = opened.take()
             && at - start <= LONGEST_LABEL
-            && !(text[at..].starts_with("]:") && text[..start - 1].chars().next_back().is_none_or(|it| it == '\n'))
+            && !(text[at..].starts_with("]:")
+                && text[..start - 1].chars().next_back().is_none_or(|character| character == '\n'))
         {
             let label = plain(&text[start..at]);
             if spans.get(&label).is_some_and(|span| !span.contains(&start)) {

@@ -322,8 +322,9 @@ impl<'a> Reader<'a> {
         for colon in memchr::memchr_iter(b':', self.source[range.clone()].as_bytes()).map(|at| range.start + at) {
             let Some(start) = previous.replace(colon) else { continue };
             // Not in `12:100:5` or `a::b::c`.
-            let stands_alone = !self.source[..start]
-                .ends_with(|it: char| it.is_ascii_alphanumeric() || (it == ':' && written < start));
+            let stands_alone = !self.source[..start].ends_with(|character: char| {
+                character.is_ascii_alphanumeric() || (character == ':' && written < start)
+            });
             if let Some(emoji) = emojis::get_by_shortcode(&self.source[start + 1..colon]).filter(|_| stands_alone) {
                 self.out.text(&self.source[written..start], written..start);
                 self.out.text(emoji.as_str(), start..colon + 1);

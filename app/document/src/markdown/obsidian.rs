@@ -26,7 +26,8 @@ pub fn write_wikilink(source: &str, range: Range<usize>, out: &mut Builder<'_>) 
     }
     if is_embedded && extension.is_some_and(|end| PICTURES.contains(&end.as_str())) {
         let width = label.split('x').next().and_then(|width| width.parse::<u16>().ok());
-        let image = Image { target: address, width: width.map(|it| Length::Pixels(it.into())), ..Image::default() };
+        let image =
+            Image { target: address, width: width.map(|pixels| Length::Pixels(pixels.into())), ..Image::default() };
         out.image(image, if label.is_empty() || width.is_some() { name } else { label }, range);
         return;
     }

@@ -17,7 +17,9 @@ fn marked(before: &str, after: &str) -> String {
             let text = &changes.before.reading()[text.clone()];
             marks.push((*at, if *is_whole { format!("{{{text}}}") } else { format!("[{text}]") }));
         }
-        marks.extend(hunk.insertions.iter().flat_map(|it| [(it.start, "«".to_owned()), (it.end, "»".to_owned())]));
+        marks.extend(
+            hunk.insertions.iter().flat_map(|range| [(range.start, "«".to_owned()), (range.end, "»".to_owned())]),
+        );
     }
     marks.sort_by_key(|mark| mark.0);
     let mut page = changes.after.reading().to_owned();

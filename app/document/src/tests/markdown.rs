@@ -31,8 +31,10 @@ fn reading_text_is_what_a_person_sees() {
 fn math_reads_as_its_source_and_prices_are_not_math() {
     let document = parse("From $5-$9 and $HOME/$USER to $x_1$.\n\n$$\na^2\n$$");
 
-    let objects =
-        document.objects(&(0..usize::MAX)).iter().map(|it| (&document.reading()[it.text.clone()], it.kind.clone()));
+    let objects = document
+        .objects(&(0..usize::MAX))
+        .iter()
+        .map(|object| (&document.reading()[object.text.clone()], object.kind.clone()));
 
     let math = |is_display| ObjectKind::Math { is_display };
     assert_eq!(objects.collect::<Vec<_>>(), [("$x_1$", math(false)), ("$$\na^2\n$$", math(true))]);
@@ -44,8 +46,8 @@ fn details_hold_markdown_and_centring_spans_it() {
         parse("<div align=center>\n\n# A\n\n</div>\n\n<details>\n\n<summary>B</summary>\n\n- c\n\n</details>\n\nd");
 
     let blocks = document.blocks().iter();
-    let blocks =
-        blocks.map(|it| (&document.reading()[it.text.clone()], it.is_centred, document.containers(it).count()));
+    let blocks = blocks
+        .map(|block| (&document.reading()[block.text.clone()], block.is_centred, document.containers(block).count()));
 
     assert_eq!(blocks.collect::<Vec<_>>(), [("A", true, 0), ("B", false, 1), ("c", false, 2), ("d", false, 0)]);
 }
@@ -164,7 +166,8 @@ fn markdown() -> impl Strategy<Value = String> {
         --¦...¦[¦](u)¦![¦<b>¦</b>¦<div>¦<br>¦<!--¦-->¦[^1]¦[^1]: ¦---\n¦a: b¦    ¦$¦$$¦$5¦~~¦:tada:¦<details>¦</details>¦\
         <summary>¦</summary>¦<table>¦</table>¦<tr>¦<td>¦<li>¦</div>¦<h1>¦</h1>¦<pre>¦</pre>¦<img>¦<hr>¦\
         <task>¦</task>¦<script>¦</script>¦<td rowspan=2>¦[[a|b]]¦> [!info] ¦\\(¦\\)¦\\[¦\\]¦=¦~¦：¦[a]: b";
-    prop::collection::vec(prop::sample::select(pieces.split('¦').collect::<Vec<_>>()), 0..40).prop_map(|it| it.concat())
+    prop::collection::vec(prop::sample::select(pieces.split('¦').collect::<Vec<_>>()), 0..40)
+        .prop_map(|chosen| chosen.concat())
 }
 
 proptest! {

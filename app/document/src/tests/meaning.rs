@@ -15,7 +15,8 @@ fn assert_read(cases: &[(&str, &str)]) {
 
 fn formulas(source: &str) -> Vec<String> {
     let document = parse(source);
-    let objects = document.objects(&(0..usize::MAX)).iter().filter(|it| matches!(it.kind, ObjectKind::Math { .. }));
+    let objects =
+        document.objects(&(0..usize::MAX)).iter().filter(|object| matches!(object.kind, ObjectKind::Math { .. }));
     objects.map(|object| document.tex_of(object).trim().to_owned()).collect()
 }
 
@@ -121,7 +122,10 @@ fn what_is_hidden_on_purpose_leaves_a_mark() {
         "a <!-- b --> c\n\n<style>\np {}\n</style>\n\n[//]: # (d)\n\n[e] f\n\n[e]: used\n[g]: unused\n# H\n[h]: #h";
     let document = parse(source);
 
-    let marks = document.objects(&(0..usize::MAX)).iter().map(|it| (&document.reading()[it.text.clone()], &it.kind));
+    let marks = document
+        .objects(&(0..usize::MAX))
+        .iter()
+        .map(|object| (&document.reading()[object.text.clone()], &object.kind));
 
     let unused = &ObjectKind::Hidden("unused link");
     assert_eq!(

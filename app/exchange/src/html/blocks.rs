@@ -36,8 +36,10 @@ pub struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     pub fn new(document: &'a Document, marked: &[Range<usize>]) -> Self {
-        let mut marks =
-            [marked.iter().map(|it| it.start).collect::<Vec<_>>(), marked.iter().map(|it| it.end).collect()];
+        let mut marks = [
+            marked.iter().map(|range| range.start).collect::<Vec<_>>(),
+            marked.iter().map(|range| range.end).collect(),
+        ];
         let mut cuts = marks.concat();
         for offsets in marks.iter_mut().chain([&mut cuts]) {
             offsets.sort_unstable();

@@ -59,5 +59,8 @@ fn message(post: &Post<'_>) -> Vec<String> {
 /// On one line, and with no character that Markdown would act on.
 fn literal(text: &str) -> String {
     let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    words.chars().flat_map(|it| it.is_ascii_punctuation().then_some('\\').into_iter().chain([it])).collect()
+    words
+        .chars()
+        .flat_map(|character| character.is_ascii_punctuation().then_some('\\').into_iter().chain([character]))
+        .collect()
 }

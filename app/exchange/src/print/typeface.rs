@@ -38,7 +38,7 @@ impl Typefaces {
             let mut bundled =
                 self.bundled.families[family].iter().map(|name| (name.clone(), self.bundled.font_data[name].clone()));
             let from_system =
-                || self.system.font_for(&FallbackRequest { cluster, family }).map(|it| (it.name, it.data.into()));
+                || self.system.font_for(&FallbackRequest { cluster, family }).map(|font| (font.name, font.data.into()));
             bundled.find(|(_, data)| has_it(data)).or_else(from_system)
         };
         let (name, data) = self.chosen.entry((family.clone(), first)).or_insert_with(choose).as_ref()?;

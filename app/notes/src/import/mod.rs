@@ -46,7 +46,8 @@ impl Additions {
     }
 
     pub fn ids(&self) -> Vec<Id> {
-        let mut ids: Vec<_> = self.notes.iter().map(|note| note.id).chain(self.replies.iter().map(|it| it.0)).collect();
+        let mut ids: Vec<_> =
+            self.notes.iter().map(|note| note.id).chain(self.replies.iter().map(|reply| reply.0)).collect();
         ids.sort();
         ids.dedup();
         ids
@@ -193,9 +194,9 @@ fn suggestion(edit: &TextEdit, quote: &str, passage: Option<&Passage>, document:
     let (range, whole) = (document.reading_range(passage), document.source_range(passage));
     let old = &document.reading()[range.clone()];
     let same = |pair: &(char, char)| pair.0 == pair.1;
-    let start: usize = old.chars().zip(new.chars()).take_while(same).map(|(it, _)| it.len_utf8()).sum();
+    let start: usize = old.chars().zip(new.chars()).take_while(same).map(|(character, _)| character.len_utf8()).sum();
     let ends = old[start..].chars().rev().zip(new[start..].chars().rev());
-    let end: usize = ends.take_while(same).map(|(it, _)| it.len_utf8()).sum();
+    let end: usize = ends.take_while(same).map(|(character, _)| character.len_utf8()).sum();
 
     let behind = |range| document.source_range(&Passage::reading(range));
     let removed = range.start + start..range.end - end;

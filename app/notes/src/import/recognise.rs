@@ -54,14 +54,17 @@ impl<'a> Known<'a> {
         let is_edit = thread.edit.is_some() && comment.text.is_empty();
         let words = squeezed(thread.edit.as_ref().filter(|_| is_edit).map_or(&comment.text, |edit| &edit.inserted));
         let own = self.posts.get_mut(&alias_of(&comment.author))?.iter_mut();
-        let alike = own.filter(|it| match is_edit {
-            true => it.suggested.as_ref().is_some_and(|forms| forms.contains(&words)),
-            false => it.words.as_ref() == Some(&words),
+        let alike = own.filter(|candidate| match is_edit {
+            true => candidate.suggested.as_ref().is_some_and(|forms| forms.contains(&words)),
+            false => candidate.words.as_ref() == Some(&words),
         });
         // One that came from a file has that file's date, so with another it is another remark.
-        let alike = alike.filter(|it| it.was_exported || comment.at.is_none() || it.is_as_old_as(comment));
-        let likeness = |it: &Candidate<'_>| 2 * u8::from(it.is_on(thread)) + u8::from(it.is_as_old_as(comment));
-        let best = alike.filter(|it| likeness(it) > 0).max_by_key(|it| likeness(it))?;
+        let alike =
+            alike.filter(|candidate| candidate.was_exported || comment.at.is_none() || candidate.is_as_old_as(comment));
+        let likeness = |candidate: &Candidate<'_>| {
+            2 * u8::from(candidate.is_on(thread)) + u8::from(candidate.is_as_old_as(comment))
+        };
+        let best = alike.filter(|candidate| likeness(candidate) > 0).max_by_key(|candidate| likeness(candidate))?;
         if is_edit {
             best.suggested = None;
         } else {
@@ -73,10 +76,10 @@ impl<'a> Known<'a> {
     /// One of ours that has been reworded here since, or that the export added a line to.
     pub fn by_date(&mut self, thread: &ReturnedThread, comment: &Comment) -> Option<Id> {
         let words = squeezed(&comment.text);
-        let is_it = |it: &&mut Candidate<'_>| {
+        let is_it = |candidate: &&mut Candidate<'_>| {
             let is_within = |own: &String| !own.is_empty() && words.contains(own);
-            let is_related = it.words.as_ref().is_some_and(|own| is_within(own) || it.is_on(thread));
-            it.was_exported && it.is_as_old_as(comment) && is_related
+            let is_related = candidate.words.as_ref().is_some_and(|own| is_within(own) || candidate.is_on(thread));
+            candidate.was_exported && candidate.is_as_old_as(comment) && is_related
         };
         let found = self.posts.get_mut(&alias_of(&comment.author))?.iter_mut().find(is_it)?;
         found.words = None;
@@ -92,7 +95,9 @@ impl<'a> Candidate<'a> {
             id: post.message.unwrap_or(note.id),
             at: post.at,
             words: Some(squeezed(&plain_words(post.text))),
-            suggested: post.suggestion.map(|it| [squeezed(&plain_words(&it.text)), squeezed(&it.text)]),
+            suggested: post
+                .suggestion
+                .map(|suggestion| [squeezed(&plain_words(&suggestion.text)), squeezed(&suggestion.text)]),
             was_exported: extras.imported_from().is_none(),
         }
     }

@@ -75,16 +75,16 @@ impl ReturnedThread {
 
 /// A quote starts and ends with a word, so one that would start or end with a space takes the next word in its paragraph.
 fn whole_words(text: &str, range: Range<usize>) -> Range<usize> {
-    let is_letter = |it: char| it.is_alphanumeric() && it < '\u{2E80}';
+    let is_letter = |character: char| character.is_alphanumeric() && character < '\u{2E80}';
     let (mut before, own, mut after) = (&text[..range.start], &text[range.clone()], &text[range.end..]);
-    let has_word_before = before.trim_end_matches(' ').ends_with(|it: char| !it.is_whitespace());
+    let has_word_before = before.trim_end_matches(' ').ends_with(|character: char| !character.is_whitespace());
     if own.starts_with(' ') || (own.trim().is_empty() && has_word_before) {
         before = before.trim_end_matches(' ');
-        before = before.strip_suffix(|it: char| !it.is_whitespace()).unwrap_or(before);
+        before = before.strip_suffix(|character: char| !character.is_whitespace()).unwrap_or(before);
     }
     if own.ends_with(' ') || (own.trim().is_empty() && !has_word_before) {
         after = after.trim_start_matches(' ');
-        after = after.strip_prefix(|it: char| !it.is_whitespace()).unwrap_or(after);
+        after = after.strip_prefix(|character: char| !character.is_whitespace()).unwrap_or(after);
     }
     let core = &text[before.len()..text.len() - after.len()];
     if core.starts_with(is_letter) {

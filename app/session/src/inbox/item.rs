@@ -99,7 +99,11 @@ impl Item {
                 Turn::Suggestion => Kind::Suggestion,
                 Turn::Unanswered => Kind::Unanswered,
             };
-            let words = if last.text.is_empty() { last.suggestion.map_or("", |it| &it.text) } else { last.text };
+            let words = if last.text.is_empty() {
+                last.suggestion.map_or("", |suggestion| &suggestion.text)
+            } else {
+                last.text
+            };
             items.push(Self {
                 id: Some(note.id),
                 message: last.message,

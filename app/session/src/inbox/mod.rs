@@ -109,7 +109,9 @@ impl Tracker {
         items.extend(state.notes.values().flat_map(|(_, items)| items).cloned());
         for (path, (version, item)) in &state.present {
             // A request for its review says as much.
-            if state.seen.get(path).is_some_and(|seen| seen != version) && reviews.iter().all(|it| it.path != *path) {
+            if state.seen.get(path).is_some_and(|seen| seen != version)
+                && reviews.iter().all(|review| review.path != *path)
+            {
                 items.push(item.clone());
             }
         }
@@ -120,7 +122,7 @@ impl Tracker {
     /// In what was written, in any open file. Open notes come first.
     pub fn notes_with(&self, words: &str) -> Vec<FoundNote> {
         let sidecars: Vec<_> =
-            self.0.lock().notes.iter().map(|(path, it)| (path.clone(), it.0.sidecar.clone())).collect();
+            self.0.lock().notes.iter().map(|(path, notes)| (path.clone(), notes.0.sidecar.clone())).collect();
         let mut found = Vec::new();
         for (path, sidecar) in sidecars {
             for note in &sidecar.annotations {

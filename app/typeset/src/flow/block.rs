@@ -66,7 +66,7 @@ impl BlockLayout {
     pub fn figure_at(&self, offset: usize) -> Option<&Figure> {
         self.figures
             .get(self.figures.partition_point(|figure| figure.text.end <= offset))
-            .filter(|it| it.text.contains(&offset))
+            .filter(|object| object.text.contains(&offset))
     }
 }
 
@@ -74,8 +74,8 @@ impl Flow {
     pub(super) fn lay_out(&mut self, ctx: &Context, index: usize) -> BlockLayout {
         let (document, typography) = (self.document.clone(), self.typography);
         let block = &document.blocks()[index];
-        let starts_alert = |it: &mindle_document::Container| {
-            matches!(it.kind, ContainerKind::Quote(Some(_))) && it.blocks.start == index
+        let starts_alert = |container: &mindle_document::Container| {
+            matches!(container.kind, ContainerKind::Quote(Some(_))) && container.blocks.start == index
         };
         let title_height = if document.containers(block).any(starts_alert) { typography.em(1.6) } else { 0.0 };
         let gap = index.checked_sub(1).map_or(0.0, |previous| typography.gap(&document.blocks()[previous], block));
@@ -96,7 +96,8 @@ impl Flow {
                 let (paragraph, figures) = self.prose(ctx, block, block.text.clone(), self.base_look(block));
                 self.fill_column(ctx, paragraph, &mut layout);
                 layout.figures = figures;
-                let is_in_fold = document.containers(block).any(|it| matches!(it.kind, ContainerKind::Fold { .. }));
+                let is_in_fold =
+                    document.containers(block).any(|container| matches!(container.kind, ContainerKind::Fold { .. }));
                 let (corner, text) = &mut layout.texts[0];
                 if text.is_right_to_left && !is_in_fold {
                     corner.x = 0.0;

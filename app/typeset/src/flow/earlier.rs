@@ -38,7 +38,8 @@ impl Flow {
         let places = self.places_above(index);
         let (first, hunks) = changes.near(&places);
         for (number, hunk) in (first..).zip(hunks).filter(|(_, hunk)| !hunk.is_rewrite) {
-            for deletion in hunk.deletions.iter().filter(|it| it.is_whole && places.contains(&it.at)) {
+            for deletion in hunk.deletions.iter().filter(|deletion| deletion.is_whole && places.contains(&deletion.at))
+            {
                 self.add_removed(ctx, &changes, number, deletion, layout);
             }
         }
@@ -205,7 +206,8 @@ impl Flow {
     pub fn show_removed(&mut self, ui: &mut Ui, id: Id, sheet: &Sheet, removed: &Sheet, marks: &[Mark]) {
         let Some(earlier) = &mut self.earlier else { return };
         let theme = self.typography.theme;
-        let (words, blocks): (Vec<_>, Vec<_>) = removed.blocks.iter().cloned().partition(|it| it.layout.is_of_ghosts);
+        let (words, blocks): (Vec<_>, Vec<_>) =
+            removed.blocks.iter().cloned().partition(|placed| placed.layout.is_of_ghosts);
         for placed in &blocks {
             ui.painter().rect_filled(placed.body().expand2(vec2(4.0, 1.0)), 3.0, theme.danger.gamma_multiply(0.07));
         }

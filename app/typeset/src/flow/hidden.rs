@@ -10,7 +10,10 @@ use crate::text::Inset;
 
 impl Flow {
     pub fn hidden_at(&self, offset: usize) -> Option<&Object> {
-        self.document.objects(&(offset..offset + 1)).first().filter(|it| matches!(it.kind, ObjectKind::Hidden(_)))
+        self.document
+            .objects(&(offset..offset + 1))
+            .first()
+            .filter(|object| matches!(object.kind, ObjectKind::Hidden(_)))
     }
 
     /// Does nothing unless `offset` is in something hidden.

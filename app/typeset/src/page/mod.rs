@@ -323,7 +323,8 @@ impl Page {
     /// `ticks` are offsets to point out along the bar.
     pub fn show_scrollbar(&mut self, ui: &Ui, ticks: impl Iterator<Item = (usize, Color32)>) {
         let estimate_at = |y: f32| {
-            let placed = self.sheet.blocks.iter().find(|it| y < it.rect.bottom()).or(self.sheet.blocks.last())?;
+            let placed =
+                self.sheet.blocks.iter().find(|placed| y < placed.rect.bottom()).or(self.sheet.blocks.last())?;
             let share = ((y - placed.rect.top()) / placed.rect.height().max(1.0)).clamp(0.0, 1.0);
             Some(egui::lerp(self.estimates.top(placed.index)..=self.estimates.top(placed.index + 1), share))
         };

@@ -18,7 +18,8 @@ impl TextLayout {
 
         let (mut lines, mut size) = (Vec::with_capacity(rows.len()), vec2(0.0, 0.0));
         for (row, indent) in rows {
-            let start_of = |index: usize| measured.clusters.get(index).map_or(paragraph.range.end, |it| it.range.start);
+            let start_of =
+                |index: usize| measured.clusters.get(index).map_or(paragraph.range.end, |cluster| cluster.range.start);
             let hanging = measured.clusters[row.clone()].iter().rev().take_while(|cluster| cluster.is_space).count();
             let (range, shown) = (start_of(row.start)..start_of(row.end - hanging), row.start..row.end - hanging);
             let used: f32 = measured.clusters[shown.clone()].iter().map(|cluster| cluster.width).sum();
@@ -59,8 +60,8 @@ fn break_lines(paragraph: &Paragraph<'_>, measured: &Measured, width: f32) -> (V
     let (own, clusters) = (&paragraph.text[paragraph.range.clone()], &measured.clusters);
     let indent_at = |start: usize| {
         let is_blank =
-            |it: &&Cluster| paragraph.keeps_indent && matches!(&paragraph.text[it.range.clone()], " " | "\t");
-        clusters[start..].iter().take_while(is_blank).map(|it| it.width).sum::<f32>().min(width / 2.0)
+            |cluster: &&Cluster| paragraph.keeps_indent && matches!(&paragraph.text[cluster.range.clone()], " " | "\t");
+        clusters[start..].iter().take_while(is_blank).map(|cluster| cluster.width).sum::<f32>().min(width / 2.0)
     };
     let mut is_after_display = false;
     let (mut rows, mut widest) = (Vec::new(), 0.0f32);
@@ -69,11 +70,13 @@ fn break_lines(paragraph: &Paragraph<'_>, measured: &Measured, width: f32) -> (V
     let (mut indent, mut kept_indent) = (0.0, indent_at(0));
     for (at, _) in unicode_linebreak::linebreaks(own) {
         let end = paragraph.range.start + at;
-        let word = word_start..word_start + clusters[word_start..].iter().take_while(|it| it.range.end <= end).count();
+        let word = word_start
+            ..word_start + clusters[word_start..].iter().take_while(|cluster| cluster.range.end <= end).count();
         if clusters.get(word.end).is_some_and(|next| next.range.start < end) {
             continue;
         }
-        let visible: f32 = clusters[word.clone()].iter().filter(|it| !it.is_space).map(|it| it.width).sum();
+        let visible: f32 =
+            clusters[word.clone()].iter().filter(|cluster| !cluster.is_space).map(|cluster| cluster.width).sum();
         widest = widest.max(visible);
         if used + visible > width && word.start > row_start && (visible <= width - kept_indent || used > width / 2.0) {
             rows.push((row_start..word.start, indent));

@@ -109,8 +109,11 @@ impl<'a> Paragraph<'a> {
                 while ranges.next_if(|(range, _)| range.end <= rest.range.start).is_some() {}
                 let next = ranges.peek().filter(|_| rest.inset.is_none());
                 let inside = next.filter(|(range, _)| range.start <= rest.range.start);
-                let end =
-                    inside.map(|it| it.0.end).or(next.map(|it| it.0.start)).unwrap_or(usize::MAX).min(rest.range.end);
+                let end = inside
+                    .map(|span| span.0.end)
+                    .or(next.map(|span| span.0.start))
+                    .unwrap_or(usize::MAX)
+                    .min(rest.range.end);
                 let mut span = Span { range: rest.range.start..end, ..rest };
                 if let Some((_, value)) = inside {
                     change(&mut span, value);

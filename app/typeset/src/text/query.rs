@@ -23,7 +23,9 @@ impl TextLayout {
     pub fn hit(&self, position: Pos2) -> (usize, Option<usize>) {
         let line =
             if self.is_overlay { self.nearest_line(Some(position.x), position.y) } else { self.line_at(position.y) };
-        let Some(fragment) = line.fragments.iter().find(|it| position.x < it.right).or(line.fragments.last()) else {
+        let Some(fragment) =
+            line.fragments.iter().find(|fragment| position.x < fragment.right).or(line.fragments.last())
+        else {
             return (line.range.start, None);
         };
         let distance = |cluster: &&Cluster| (cluster.left - position.x).max(position.x - cluster.left - cluster.width);
@@ -44,8 +46,8 @@ impl TextLayout {
             let heights = if self.is_overlay { line.top..=line.bottom } else { middle - half..=middle + half };
             for fragment in &line.fragments {
                 let clusters = &self.clusters[fragment.clusters.clone()];
-                let clusters = &clusters[clusters.partition_point(|it| it.range.end <= range.start)..];
-                let clusters = &clusters[..clusters.partition_point(|it| it.range.start < range.end)];
+                let clusters = &clusters[clusters.partition_point(|cluster| cluster.range.end <= range.start)..];
+                let clusters = &clusters[..clusters.partition_point(|cluster| cluster.range.start < range.end)];
                 let (Some(first), Some(last)) = (clusters.first(), clusters.last()) else { continue };
                 let x = first.left.min(last.left)..=(first.left + first.width).max(last.left + last.width);
                 let rect = Rect::from_x_y_ranges(x, heights.clone());
@@ -115,9 +117,9 @@ impl TextLayout {
     /// The text that each inset stands for, and where it is.
     pub fn insets(&self) -> impl Iterator<Item = (&Range<usize>, Rect)> {
         self.lines.iter().flat_map(move |line| {
-            line.fragments
-                .iter()
-                .filter_map(move |it| Some((&self.clusters[it.clusters.start].range, it.inset_rect(line)?)))
+            line.fragments.iter().filter_map(move |fragment| {
+                Some((&self.clusters[fragment.clusters.start].range, fragment.inset_rect(line)?))
+            })
         })
     }
 

@@ -76,7 +76,8 @@ impl Composer<'_> {
 
     /// Says that agents will get a note that is addressed to a person, and offers to keep it from them.
     fn offer_to_keep_for_people(&mut self, ui: &mut Ui, draft: Id) {
-        let Some(entry) = self.drafts.get_mut(draft).filter(|it| !matches!(it.draft.purpose, Purpose::Edit { .. }))
+        let Some(entry) =
+            self.drafts.get_mut(draft).filter(|entry| !matches!(entry.draft.purpose, Purpose::Edit { .. }))
         else {
             return;
         };
@@ -139,8 +140,10 @@ impl Composer<'_> {
         }
         let awaits_picture = self.drafts.reply_to(note.id).is_some_and(|entry| !entry.pictures.is_empty());
         let known = self.drafts.reply_to(note.id).map(|entry| &entry.draft);
-        let (mut draft, mut text) = (known.map(|it| it.id), known.map(|it| it.text.clone()).unwrap_or_default());
-        let is_editing = self.drafts.iter().any(|it| it.draft.note() == Some(note.id) && Some(it.draft.id) != draft);
+        let (mut draft, mut text) =
+            (known.map(|draft| draft.id), known.map(|draft| draft.text.clone()).unwrap_or_default());
+        let is_editing =
+            self.drafts.iter().any(|entry| entry.draft.note() == Some(note.id) && Some(entry.draft.id) != draft);
         if is_editing && draft.is_none() {
             ui.add_space(26.0);
             return;

@@ -63,12 +63,14 @@ impl Drafts {
 
     /// The reply that is being written to `note`.
     pub fn reply_to(&self, note: Id) -> Option<&Entry> {
-        self.iter().find(|it| !it.is_sending && matches!(it.draft.purpose, Purpose::Reply { note: id } if id == note))
+        self.iter()
+            .find(|entry| !entry.is_sending && matches!(entry.draft.purpose, Purpose::Reply { note: id } if id == note))
     }
 
     pub fn edit_of(&self, note: Id, message: Option<Id>) -> Option<&Entry> {
         let wanted = (note, message);
-        self.iter().find(|it| matches!(it.draft.purpose, Purpose::Edit { note, message } if (note, message) == wanted))
+        self.iter()
+            .find(|entry| matches!(entry.draft.purpose, Purpose::Edit { note, message } if (note, message) == wanted))
     }
 
     /// The edit of the document that is being typed.
@@ -118,7 +120,7 @@ impl Drafts {
         let is_kept = |draft: &Draft| {
             Some(draft.note().unwrap_or(draft.id)) == kept || matches!(draft.purpose, Purpose::Source { .. })
         };
-        self.entries.retain(|it| it.is_sending || is_kept(&it.draft) || !it.draft.text.trim().is_empty());
+        self.entries.retain(|entry| entry.is_sending || is_kept(&entry.draft) || !entry.draft.text.trim().is_empty());
     }
 
     pub fn commit(&mut self, id: Id, view: &FileView, shared: &Shared) {
@@ -172,7 +174,7 @@ impl Drafts {
                     let anchor = old.note(id).map_or_else(Anchor::default, |note| note.annotation.anchor.clone());
                     entry.draft.purpose = Purpose::Note(Target::Anchor(anchor));
                     let is_same_text = std::sync::Arc::ptr_eq(&old.document, &new.document);
-                    entry.range = old.note(id).and_then(|it| it.reading()).filter(|_| is_same_text).unwrap_or(0..0);
+                    entry.range = old.note(id).and_then(|note| note.reading()).filter(|_| is_same_text).unwrap_or(0..0);
                 }
                 (Some(note), Purpose::Edit { message: Some(message), .. })
                     if note.annotation.message(*message).is_none() =>

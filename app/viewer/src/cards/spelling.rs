@@ -58,7 +58,9 @@ fn is_prose(text: &str, word: &Range<usize>) -> bool {
     let token = text[word.start - before.len()..word.end + after.len()].trim_end_matches(['.', ')', '?', '!', ',']);
     let is_in_code = text[..word.start].matches('`').count() % 2 == 1;
     let has_inner_capital = text[word.clone()].chars().skip(1).any(char::is_uppercase);
-    !is_in_code && !has_inner_capital && !token.contains(|it: char| it.is_ascii_digit() || "/\\_@.".contains(it))
+    !is_in_code
+        && !has_inner_capital
+        && !token.contains(|character: char| character.is_ascii_digit() || "/\\_@.".contains(character))
 }
 
 /// `None` if it is broken across lines.

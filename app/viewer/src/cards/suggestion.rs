@@ -83,7 +83,9 @@ pub fn next_suggestion(old: &FileView, new: &FileView, me: &Author) -> Option<Id
     }
     let accepted = |note: &Annotation| {
         posts(note)
-            .filter(|post| post.suggestion.is_some_and(|it| it.outcome.as_deref() == Some(Suggestion::ACCEPTED)))
+            .filter(|post| {
+                post.suggestion.is_some_and(|suggestion| suggestion.outcome.as_deref() == Some(Suggestion::ACCEPTED))
+            })
             .count()
     };
     let rank = new.notes().map(|note| note.annotation).position(|note| {

@@ -79,13 +79,19 @@ fn the_menu_bar_acts_on_the_page_and_leaves_a_fields_keys_to_the_field() {
 fn menu_items_dim_and_tick_and_the_recent_files_are_listed() {
     let mut reader = Reader::on_a_mac(PLAN);
     let actions = [UiAction::Highlight, UiAction::NextChange, UiAction::NextFile, UiAction::ToggleOutline];
-    assert_eq!(actions.map(|it| reader.item(it)), [(false, None), (false, None), (false, None), (true, Some(false))]);
+    assert_eq!(
+        actions.map(|action| reader.item(action)),
+        [(false, None), (false, None), (false, None), (true, Some(false))]
+    );
 
     reader.rewrite(&PLAN.replace("100", "60"));
     reader.drag("Backups", "Backups");
     reader.press(COMMAND, Key::I);
 
-    assert_eq!(actions.map(|it| reader.item(it)), [(true, None), (true, None), (false, None), (true, Some(true))]);
+    assert_eq!(
+        actions.map(|action| reader.item(action)),
+        [(true, None), (true, None), (false, None), (true, Some(true))]
+    );
     assert_eq!(reader.desktop.menus.lock().recent, [reader.path.clone()]);
 }
 

@@ -84,5 +84,8 @@ fn a_verdict_sends_ones_own_held_notes_and_no_imported_ones() {
     reader.choose("Request changes");
 
     let stored = reader.stored();
-    assert_eq!(Vec::from_iter(stored.iter().map(|it| (it.alias(), it.held))), [("editor", true), ("reader", false)]);
+    assert_eq!(
+        Vec::from_iter(stored.iter().map(|note| (note.alias(), note.held))),
+        [("editor", true), ("reader", false)]
+    );
 }

@@ -285,7 +285,9 @@ impl Reader {
         let commands = &self.harness.output().platform_output.commands;
         commands
             .iter()
-            .find_map(|it| if let egui::OutputCommand::CopyText(text) = it { Some(text.clone()) } else { None })
+            .find_map(
+                |command| if let egui::OutputCommand::CopyText(text) = command { Some(text.clone()) } else { None },
+            )
             .unwrap()
     }
 

@@ -8,8 +8,10 @@ use super::{label, paint_focus, row};
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(T, &str)]) -> Option<T> {
     let (theme, (id, track)) = (Theme::of(ui), ui.allocate_space(vec2(ui.available_width(), 28.0)));
     ui.painter().rect_filled(track, 7.0, theme.wash);
-    let galleys: Vec<_> =
-        choices.iter().map(|it| ui.painter().layout_job(Face::UI.size(12.5).job(it.1, Color32::PLACEHOLDER))).collect();
+    let galleys: Vec<_> = choices
+        .iter()
+        .map(|choice| ui.painter().layout_job(Face::UI.size(12.5).job(choice.1, Color32::PLACEHOLDER)))
+        .collect();
     let spare =
         (track.width() - 4.0 - galleys.iter().map(|galley| galley.size().x).sum::<f32>()) / choices.len() as f32;
     let (mut corner, mut pressed) = (track.min + vec2(2.0, 2.0), None);

@@ -16,12 +16,13 @@ pub fn word_diff(ui: &mut Ui, before: &str, after: &str, face: Face) -> Response
         text[..end].trim_end().replace('\r', "") + if end < text.len() { " … (the rest is not shown)" } else { "" }
     });
     let (theme, differences) = (Theme::of(ui), word_differences(&before, &after));
-    let paragraph = tinted(theme, &after, differences.iter().map(|it| it.after.clone()), face, theme.success);
-    let ghosts = differences.iter().filter(|it| !it.before.is_empty()).map(|it| {
+    let paragraph =
+        tinted(theme, &after, differences.iter().map(|difference| difference.after.clone()), face, theme.success);
+    let ghosts = differences.iter().filter(|difference| !difference.before.is_empty()).map(|difference| {
         // Words that nothing replaces take the space before them along.
-        let [start, at] = [(&before, it.before.start), (&after, it.after.start)]
-            .map(|(text, at)| if it.after.is_empty() { text[..at].trim_end().len() } else { at });
-        Ghost { at, text: &before[start..it.before.end], look: theme.deleted(face), origin: None }
+        let [start, at] = [(&before, difference.before.start), (&after, difference.after.start)]
+            .map(|(text, at)| if difference.after.is_empty() { text[..at].trim_end().len() } else { at });
+        Ghost { at, text: &before[start..difference.before.end], look: theme.deleted(face), origin: None }
     });
     let layout = TextLayout::with_ghosts(ui, paragraph, &ghosts.collect::<Vec<_>>(), ui.available_width());
     place(ui, &layout, &after, &format!("From: {before}\nTo: {after}"))

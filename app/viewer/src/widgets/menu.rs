@@ -129,8 +129,9 @@ impl Widget for MenuItem<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let theme = Theme::of(ui);
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ITEM_HEIGHT), Sense::click());
-        let counted =
-            || self.tallies.iter().map(|it| format!("{} {}", it.count, it.meaning)).collect::<Vec<_>>().join(", ");
+        let counted = || {
+            self.tallies.iter().map(|tally| format!("{} {}", tally.count, tally.meaning)).collect::<Vec<_>>().join(", ")
+        };
         response.widget_info(|| match self.is_checked {
             Some(is_checked) => WidgetInfo::selected(Role::MenuItemCheckBox, ui.is_enabled(), is_checked, self.text),
             None if self.tallies.is_empty() => WidgetInfo::labeled(Role::MenuItem, ui.is_enabled(), self.text),

@@ -164,8 +164,9 @@ fn show_entry(ui: &mut Ui, note: &Annotation, post: &Post<'_>, is_orphan: bool) 
     if !note.anchor.is_whole_document() {
         quote(ui, &note.anchor.text, theme.hairline, 1);
     }
-    let change =
-        post.suggestion.map(|it| if it.text.is_empty() { "→ (removed)".into() } else { format!("→ {}", it.text) });
+    let change = post.suggestion.map(|suggestion| {
+        if suggestion.text.is_empty() { "→ (removed)".into() } else { format!("→ {}", suggestion.text) }
+    });
     let words = format!("{} {}", change.unwrap_or_default(), plain_words(post.text));
     let words = words.split_whitespace().take(200).collect::<Vec<_>>().join(" ");
     excerpt(ui, &words, Look::plain(Face::UI, theme.text), 2);

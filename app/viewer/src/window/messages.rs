@@ -60,7 +60,8 @@ impl Messages {
             }
         }
         let Snapshot { arriving, glimpses, .. } = &shared.snapshot;
-        let arriving: Vec<_> = arriving.iter().filter(|path| glimpses.iter().all(|it| it.path != **path)).collect();
+        let arriving: Vec<_> =
+            arriving.iter().filter(|path| glimpses.iter().all(|glimpse| glimpse.path != **path)).collect();
         if let Some(path) = arriving.first() {
             let others = if arriving.len() > 1 { format!(" and {} more", arriving.len() - 1) } else { String::new() };
             notice(ui, Tone::Information, &format!("Still opening {}{others}…", path.display()), &[]);

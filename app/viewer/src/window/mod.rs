@@ -354,7 +354,7 @@ impl Window {
             let typed = input
                 .events
                 .iter()
-                .find_map(|it| if let Event::Text(text) = it { text.parse::<usize>().ok() } else { None });
+                .find_map(|event| if let Event::Text(text) = event { text.parse::<usize>().ok() } else { None });
             typed.filter(|_| !is_repeat && !input.modifiers.command && !input.modifiers.alt)
         });
         if let Some(index) = digit.and_then(|digit| digit.checked_sub(1)).filter(|_| !self.lists.previews.is_busy()) {

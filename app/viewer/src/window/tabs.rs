@@ -192,7 +192,7 @@ impl Tabs {
 
     pub fn catch_up(&mut self, ctx: &Context, snapshot: &Snapshot, shared: &Shared) {
         let may_come =
-            |path: &PathBuf| snapshot.arriving.contains(path) || snapshot.tabs.iter().any(|it| it.path == *path);
+            |path: &PathBuf| snapshot.arriving.contains(path) || snapshot.tabs.iter().any(|tab| tab.path == *path);
         self.awaited.retain(|(_, path)| may_come(path));
         self.awaited_in_front.take_if(|path| !may_come(path));
         let is_offered = |path: &PathBuf| snapshot.glimpses.iter().any(|glimpse| glimpse.path == *path);

@@ -89,7 +89,10 @@ impl Blocks {
             }
             ("tr", Some(grid)) if self.inner_tables == 0 => return grid.end_row(),
             ("td" | "th", Some(_)) if self.inner_tables == 0 => {
-                self.close_from(self.open.iter().rposition(|it| it.name == "table").map_or(0, |table| table + 1), out);
+                self.close_from(
+                    self.open.iter().rposition(|element| element.name == "table").map_or(0, |table| table + 1),
+                    out,
+                );
                 if let Some(grid) = &mut self.grid {
                     grid.open_cell(name == "th", tag, out);
                 }

@@ -253,7 +253,8 @@ fn attribute(tag: &StartTag<usize>, name: &str) -> Option<String> {
 }
 
 fn length(text: &str) -> Option<Length> {
-    let number = text.trim().trim_end_matches(['p', 'x', '%']).parse().ok().filter(|it| (1.0..1e5).contains(it))?;
+    let number =
+        text.trim().trim_end_matches(['p', 'x', '%']).parse().ok().filter(|number| (1.0..1e5).contains(number))?;
     Some(if text.contains('%') { Length::Percent(number) } else { Length::Pixels(number) })
 }
 

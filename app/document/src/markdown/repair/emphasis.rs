@@ -21,7 +21,9 @@ pub(super) fn find(text: &str) -> Vec<Repair> {
         }
         let neighbours = [(start - before.len_utf8(), before), (done, after)];
         let is_eastern = |character: char| is_cjk(character) || ('가'..='힣').contains(&character);
-        if let Some((at, character)) = neighbours.into_iter().find(|&(_, it)| is_eastern(it) && it.len_utf8() == 3) {
+        if let Some((at, character)) =
+            neighbours.into_iter().find(|&(_, character)| is_eastern(character) && character.len_utf8() == 3)
+        {
             repairs.push(Repair::new(at, if character.is_alphanumeric() { "。" } else { "中" }));
         }
     }

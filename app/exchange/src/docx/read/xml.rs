@@ -21,7 +21,10 @@ impl Element<'_> {
     /// Empty if it has no such attribute.
     pub fn get(&self, name: &str) -> String {
         let found = self.start.attributes().flatten().find(|attribute| attribute.key.local_name().as_ref() == name);
-        found.and_then(|it| it.normalized_value(XmlVersion::Implicit1_0).ok()).unwrap_or_default().into_owned()
+        found
+            .and_then(|attribute| attribute.normalized_value(XmlVersion::Implicit1_0).ok())
+            .unwrap_or_default()
+            .into_owned()
     }
 }
 

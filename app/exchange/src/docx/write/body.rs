@@ -25,7 +25,9 @@ pub struct Footnote {
 
 pub fn footnotes_of(document: &Document) -> Vec<Footnote> {
     let around = |block: usize| {
-        document.containers(&document.blocks()[block]).find(|it| matches!(it.kind, ContainerKind::Footnote(_)))
+        document
+            .containers(&document.blocks()[block])
+            .find(|container| matches!(container.kind, ContainerKind::Footnote(_)))
     };
     let (mut footnotes, mut taken) = (Vec::new(), HashSet::new());
     for (offset, target) in inner_links(document) {
@@ -100,7 +102,9 @@ impl<'a> Body<'a> {
 
     fn title_of_alert(&self, index: usize, block: &Block) -> String {
         let container = self.document.containers(block).next().filter(|container| container.blocks.start == index);
-        let Some((ContainerKind::Quote(Some(alert)), label)) = container.map(|it| (&it.kind, &it.label)) else {
+        let Some((ContainerKind::Quote(Some(alert)), label)) =
+            container.map(|container| (&container.kind, &container.label))
+        else {
             return String::new();
         };
         let title = run(&label.clone().unwrap_or(format!("{alert:?}")), Look { style: Style::BOLD, ..Look::default() });
@@ -110,7 +114,8 @@ impl<'a> Body<'a> {
     fn paragraph(&mut self, index: usize, style: Option<&str>, content: &str) -> String {
         let block = &self.document.blocks()[index];
         let around: Vec<_> = self.document.containers(block).collect();
-        let items: Vec<_> = around.iter().filter(|it| matches!(it.kind, ContainerKind::Item { .. })).collect();
+        let items: Vec<_> =
+            around.iter().filter(|container| matches!(container.kind, ContainerKind::Item { .. })).collect();
         let is_in = |wanted: fn(&ContainerKind) -> bool| around.iter().any(|container| wanted(&container.kind));
         let own_style = match block.kind {
             BlockKind::Heading(level) => format!("Heading{level}"),

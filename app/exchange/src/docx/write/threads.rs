@@ -43,7 +43,7 @@ impl Threads {
             let (mut range, mut place) =
                 (note.reading().filter(|range| !range.is_empty()).unwrap_or(0..0), lost_place(note));
             // Word takes no comment in a footnote.
-            let footnote = footnotes.iter().find(|it| it.blocks.contains(&document.block_at(range.start)));
+            let footnote = footnotes.iter().find(|footnote| footnote.blocks.contains(&document.block_at(range.start)));
             if let Some(footnote) = footnote.filter(|_| !range.is_empty()) {
                 place = Some(format!("On the footnote: {}", quoted(&document.reading()[range])));
                 range = footnote.reference.clone();
@@ -99,7 +99,9 @@ impl Threads {
 
     /// The words to insert, if its suggestion still stands and can be shown as a change within one line.
     fn as_tracked(&self, document: &Document, note: Note<'_>, post: &Post<'_>, range: &Range<usize>) -> Option<String> {
-        let suggestion = post.suggestion.filter(|it| it.outcome.is_none() && !is_applied(document, note.place, it))?;
+        let suggestion = post
+            .suggestion
+            .filter(|suggestion| suggestion.outcome.is_none() && !is_applied(document, note.place, suggestion))?;
         let (old, block) = (&document.reading()[range.clone()], document.blocks().get(document.block_at(range.start))?);
         let new = match block.kind {
             BlockKind::Code(listing) if document.listing(listing).is_picture() => return None,

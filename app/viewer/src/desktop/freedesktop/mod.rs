@@ -125,7 +125,7 @@ fn read_preferences() -> Option<Preferences> {
 
     let accent = take(APPEARANCE, "accent-color").and_then(|value| <(f64, f64, f64)>::try_from(value).ok());
     // A channel out of range means that none is set.
-    let accent = accent.map(<[f64; 3]>::from).filter(|color| color.iter().all(|it| (0.0..=1.0).contains(it)));
+    let accent = accent.map(<[f64; 3]>::from).filter(|color| color.iter().all(|channel| (0.0..=1.0).contains(channel)));
     let accent = accent.map(|color| color.map(|channel| (channel * 255.0).round() as u8));
     let is_reduced = take(APPEARANCE, "reduced-motion").is_some_and(|value| u32::try_from(value) == Ok(1));
     let is_still = take(GNOME, "enable-animations").is_some_and(|value| bool::try_from(value) == Ok(false));

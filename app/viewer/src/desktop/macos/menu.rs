@@ -139,5 +139,12 @@ fn accelerator(shortcut: &KeyboardShortcut) -> Option<Accelerator> {
         egui::Key::CloseBracket => "]",
         key => key.name(),
     };
-    modifiers.into_iter().filter(|it| it.0).map(|it| it.1).chain([key]).collect::<String>().parse().ok()
+    modifiers
+        .into_iter()
+        .filter(|modifier| modifier.0)
+        .map(|modifier| modifier.1)
+        .chain([key])
+        .collect::<String>()
+        .parse()
+        .ok()
 }

@@ -74,7 +74,8 @@ pub fn install_commands() -> Result<String, String> {
 pub fn misspellings(text: &str) -> Vec<Range<usize>> {
     let (checker, string) = (NSSpellChecker::sharedSpellChecker(), NSString::from_str(text));
     // The byte at which each UTF-16 unit's character starts.
-    let mut bytes: Vec<_> = text.char_indices().flat_map(|(at, it)| std::iter::repeat_n(at, it.len_utf16())).collect();
+    let mut bytes: Vec<_> =
+        text.char_indices().flat_map(|(at, character)| std::iter::repeat_n(at, character.len_utf16())).collect();
     bytes.push(text.len());
     let (mut wrong, mut from) = (Vec::new(), 0);
     while from < string.length() {

@@ -114,8 +114,9 @@ impl SourceEditor {
                 None => format!("{} saves", UiAction::Save.keys().unwrap_or_default()),
             };
             let names = if conflict.is_some() { ["Save mine", "Discard mine"] } else { ["Save", "Discard"] };
-            let buttons =
-                |ui: &mut Ui| [Button::primary(names[0]), Button::quiet(names[1])].map(|it| ui.add(it).clicked());
+            let buttons = |ui: &mut Ui| {
+                [Button::primary(names[0]), Button::quiet(names[1])].map(|button| ui.add(button).clicked())
+            };
             (row(ui, 28.0, buttons, |ui| label(ui, &hint, Face::SMALL, theme.muted)), typed)
         };
         let bounds = Rect::from_x_y_ranges(ui.max_rect().x_range(), viewport.y_range());
@@ -193,8 +194,13 @@ fn show_conflicts(ui: &mut Ui, conflicts: &[Conflict]) {
                 let [ours, theirs] = [ours, theirs].map(|text| text.replace('\r', ""));
                 let differences = word_differences(&ours, &theirs);
                 ui.columns_const(|[left, right]| {
-                    show_side(left, "Yours", &ours, differences.iter().map(|it| it.before.clone()));
-                    show_side(right, "In the file now", &theirs, differences.iter().map(|it| it.after.clone()));
+                    show_side(left, "Yours", &ours, differences.iter().map(|difference| difference.before.clone()));
+                    show_side(
+                        right,
+                        "In the file now",
+                        &theirs,
+                        differences.iter().map(|difference| difference.after.clone()),
+                    );
                 });
             }
         });

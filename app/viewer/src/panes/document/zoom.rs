@@ -47,8 +47,9 @@ impl Zoom {
             presses(Key::Plus) + presses(Key::Equals) - presses(Key::Minus) + f32::from(larger) - f32::from(smaller);
         let arrows =
             vec2(presses(Key::ArrowLeft) - presses(Key::ArrowRight), presses(Key::ArrowUp) - presses(Key::ArrowDown));
-        let pointed =
-            response.hover_pos().map(|at| ui.input(|it| (at - area.center(), it.zoom_delta(), it.smooth_scroll_delta)));
+        let pointed = response
+            .hover_pos()
+            .map(|at| ui.input(|input| (at - area.center(), input.zoom_delta(), input.smooth_scroll_delta)));
         let (pivot, pinch, wheel) = pointed.filter(|_| steps == 0.0).unwrap_or((Vec2::ZERO, 1.0, Vec2::ZERO));
 
         let scale = if fits { 1.0 } else { (self.scale * pinch * STEP.powf(steps)).clamp(0.25, 16.0) };

@@ -23,7 +23,8 @@ impl SetPane {
     pub fn perform(&mut self, ctx: &Context, action: UiAction, shared: &Shared) -> Option<Intent> {
         if action == UiAction::OpenSelection {
             let file = &self.files.all[self.cursor.file(&self.files)?];
-            let is_there = file.row.entry.is_file() || file.changes().is_some_and(|it| !it.after.source().is_empty());
+            let is_there =
+                file.row.entry.is_file() || file.changes().is_some_and(|changes| !changes.after.source().is_empty());
             return Some(if is_there {
                 Intent::Open(file.path().to_owned())
             } else {
@@ -36,7 +37,7 @@ impl SetPane {
     /// Puts a preset note on the selection, or else sends an answer that the focused note offers.
     pub fn press_digit(&mut self, index: usize, shared: &Shared) {
         let has_selection =
-            |file: &&mut FilePane| file.text.as_ref().is_some_and(|it| it.selection.get(&it.body).is_some());
+            |file: &&mut FilePane| file.text.as_ref().is_some_and(|text| text.selection.get(&text.body).is_some());
         let current = self.cursor.file(&self.files);
         if let Some(file) = current.map(|index| &mut self.files.all[index]).filter(has_selection) {
             if index < shared.settings().presets.len()

@@ -74,8 +74,9 @@ impl Cursor {
     pub fn step_to_unasked(&mut self, files: &mut Files) -> Result<(), Advice> {
         let (own, count) = (self.file(files).unwrap_or(0), files.all.len());
         let text = files.all.get(own).and_then(|file| file.text.as_ref());
-        let is_done = text
-            .is_some_and(|text| text.current.is_some_and(|at| !text.stops[at + 1..].iter().any(|it| it.is_unasked)));
+        let is_done = text.is_some_and(|text| {
+            text.current.is_some_and(|at| !text.stops[at + 1..].iter().any(|stop| stop.is_unasked))
+        });
         let mut indexes = (own + usize::from(is_done)..).take(count).map(|index| index % count);
         let found = indexes.find(|&index| files.all[index].has_unasked && files.all[index].is_due());
         self.set(files, found.ok_or("A note asked for every change that is left.")?);

@@ -196,7 +196,7 @@ impl FilePane {
             return;
         };
         let is_shown =
-            |id| self.row.view().is_some_and(|view| view.note(id).is_none_or(|it| self.notes.shows(view, it)));
+            |id| self.row.view().is_some_and(|view| view.note(id).is_none_or(|note| self.notes.shows(view, note)));
         let noted = passages.iter().filter(|passage| is_shown(passage.id));
         let noted = noted.map(|passage| body.units_of(passage.side, &passage.range));
         let units =

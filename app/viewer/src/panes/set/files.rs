@@ -117,14 +117,15 @@ impl Files {
     pub fn noted(&mut self) -> impl Iterator<Item = Noted<'_>> {
         let whole = Noted { file: None, view: &self.set.whole, notes: &mut self.whole };
         let files = self.all.iter_mut().enumerate();
-        let files = files
-            .filter_map(|(index, it)| Some(Noted { file: Some(index), view: it.row.view()?, notes: &mut it.notes }));
+        let files = files.filter_map(|(index, file)| {
+            Some(Noted { file: Some(index), view: file.row.view()?, notes: &mut file.notes })
+        });
         std::iter::once(whole).chain(files)
     }
 
     /// What has a note or a draft.
     pub fn owner_of(&mut self, id: Id) -> Option<Noted<'_>> {
-        self.noted().find(|it| it.view.note(id).is_some() || it.notes.cards.drafts.get(id).is_some())
+        self.noted().find(|noted| noted.view.note(id).is_some() || noted.notes.cards.drafts.get(id).is_some())
     }
 
     /// Only one card of the set has the focus.

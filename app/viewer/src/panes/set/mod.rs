@@ -143,7 +143,8 @@ impl SetPane {
 
     /// A draft that was refused gets the keyboard back, so that Return sends it again.
     pub fn draft_ended(&mut self, ctx: &Context, id: Id, failure: Option<Error>, shared: &Shared) {
-        let Some(Noted { view, notes, .. }) = self.files.noted().find(|it| it.notes.cards.drafts.get(id).is_some())
+        let Some(Noted { view, notes, .. }) =
+            self.files.noted().find(|noted| noted.notes.cards.drafts.get(id).is_some())
         else {
             return;
         };

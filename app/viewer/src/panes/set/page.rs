@@ -183,8 +183,11 @@ impl SetPage<'_> {
             return;
         };
         let is_shown = |id| view.note(id).is_some_and(|note| Some(id) == focused || file.notes.shows(view, note));
-        let covering =
-            text.of_notes.iter().rev().filter(|it| it.side == side && it.range.contains(&offset) && is_shown(it.id));
+        let covering = text
+            .of_notes
+            .iter()
+            .rev()
+            .filter(|passage| passage.side == side && passage.range.contains(&offset) && is_shown(passage.id));
         let covering: Vec<_> = covering.map(|passage| passage.id).collect();
         let next = covering.iter().position(|&id| Some(id) == focused).map_or(0, |at| at + 1);
         if let Kind::Prose(flow) = &mut text.body.kind

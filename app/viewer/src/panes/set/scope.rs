@@ -61,7 +61,8 @@ impl ScopeBar {
             ui.add_space(6.0);
             ui.spacing_mut().item_spacing.x = 5.0;
             let counts = set.rows.iter().filter_map(|row| row.counts);
-            let (added, removed) = (counts.clone().map(|it| it.added).sum(), counts.map(|it| it.removed).sum());
+            let (added, removed) =
+                (counts.clone().map(|count| count.added).sum(), counts.map(|count| count.removed).sum());
             for (text, ink) in counted(added, removed, theme).into_iter().rev() {
                 label(ui, &text, COUNT_FACE, ink);
             }

@@ -80,7 +80,7 @@ pub fn ranked(at_hand: &[Choice], query: &str, found: &Results, active: Option<&
     choices.extend(with_words);
     let mut listed: HashSet<_> = choices
         .iter()
-        .filter_map(|it| if let Intent::Open(path) = &it.intent { Some(path.clone()) } else { None })
+        .filter_map(|choice| if let Intent::Open(path) = &choice.intent { Some(path.clone()) } else { None })
         .collect();
     let names = found.names.iter().flatten().filter(|name| listed.insert(name.path.clone()));
     let (whole, loose): (Vec<_>, Vec<_>) = names.partition(|name| name.has_words);
@@ -122,7 +122,8 @@ fn name_of(path: &Path) -> String {
 /// Lower is better: the name's start, then all the words anywhere, then the letters in order.
 fn rank(name: &str, query: &str) -> Option<usize> {
     let mut letters = name.chars();
-    let has_letters = query.chars().filter(|it| *it != ' ').all(|wanted| letters.any(|letter| letter == wanted));
+    let has_letters =
+        query.chars().filter(|letter| *letter != ' ').all(|wanted| letters.any(|letter| letter == wanted));
     [name.starts_with(query), query.split(' ').all(|word| name.contains(word)), has_letters]
         .iter()
         .position(|&fits| fits)

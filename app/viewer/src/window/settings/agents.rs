@@ -66,7 +66,7 @@ impl AgentsPage {
 
     fn show_client(&mut self, ui: &mut Ui, shared: &Shared) {
         let (before, listed) = ((self.client, self.connection.clone()), self.connections.listed());
-        self.connection.take_if(|name| listed.iter().all(|it| it.name != *name));
+        self.connection.take_if(|name| listed.iter().all(|connection| connection.name != *name));
         ui.horizontal(|ui| {
             menu(&ui.add(Button::outlined(self.client.title()).icon(Icon::ChevronDown)), 190.0, |ui| {
                 for (client, _, title) in Client::ALL {
@@ -80,7 +80,7 @@ impl AgentsPage {
                 &ui.add(Button::outlined(self.connection.as_deref().unwrap_or("full access")).icon(Icon::ChevronDown)),
                 220.0,
                 |ui| {
-                    for name in [None].into_iter().chain(listed.iter().map(|it| Some(&it.name))) {
+                    for name in [None].into_iter().chain(listed.iter().map(|connection| Some(&connection.name))) {
                         if MenuItem::new(name.map_or("full access", |name| name))
                             .checked(self.connection.as_ref() == name)
                             .chosen(ui)
@@ -93,14 +93,17 @@ impl AgentsPage {
         });
         self.snippet.take_if(|_| before != (self.client, self.connection.clone()));
         let (place, snippet) = self.snippet.get_or_insert_with(|| {
-            let launcher =
-                Launcher::new(&shared.home, listed.iter().find(|it| Some(&it.name) == self.connection.as_ref()));
+            let launcher = Launcher::new(
+                &shared.home,
+                listed.iter().find(|connection| Some(&connection.name) == self.connection.as_ref()),
+            );
             let option = self.connection.as_ref().map(|name| format!(" --connection {name}")).unwrap_or_default();
             let place = match self.client.settings_path() {
                 Ok(path) if self.client != Client::ClaudeCode => format!("Add this to {}", path.display()),
                 _ => "Run this in a terminal".to_owned(),
             };
-            let snippet = launcher.and_then(|it| self.client.snippet(&it)).unwrap_or_else(|error| error.to_string());
+            let snippet =
+                launcher.and_then(|launcher| self.client.snippet(&launcher)).unwrap_or_else(|error| error.to_string());
             (format!("{place}, or run: mindle mcp install {}{option}", self.client.name()), snippet)
         });
         copyable(ui, snippet);

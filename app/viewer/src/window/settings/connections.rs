@@ -73,12 +73,13 @@ impl Connections {
         };
         let (frame, replaces) = (
             Frame::new().stroke(theme.line()).corner_radius(8).inner_margin(12),
-            known.listed.iter().any(|it| it.name == form.name.trim()),
+            known.listed.iter().any(|listed| listed.name == form.name.trim()),
         );
         let [saves, cancels] = frame.show(ui, |ui| form.show(ui, replaces)).inner;
         if saves {
             let Form { name, is_read_only, folder, has_token } = form.clone();
-            let folders = Some(folder.trim()).filter(|it| !it.is_empty()).map(|it| vec![expand_home(it)]);
+            let folders =
+                Some(folder.trim()).filter(|folder| !folder.is_empty()).map(|folder| vec![expand_home(folder)]);
             let connection =
                 Connection { grant: Grant { read_only: is_read_only, folders, tools: None }, ..Connection::default() };
             self.change(ui, shared, move |registry| registry.add(name.trim(), connection, has_token, replaces));
@@ -139,7 +140,7 @@ impl Form {
         choice(ui, "Token", &mut self.has_token, &[(false, "None"), (true, "For HTTP")]);
         let buttons = |ui: &mut Ui| {
             [Button::primary(if replaces { "Replace" } else { "Create" }), Button::quiet("Cancel")]
-                .map(|it| ui.add(it).clicked())
+                .map(|button| ui.add(button).clicked())
         };
         let [saves, cancels] = row(ui, 28.0, buttons, |_| ());
         [saves || name.is_submitted || folder.is_submitted, cancels || name.is_escaped || folder.is_escaped]

@@ -106,8 +106,8 @@ impl FileTree {
         let is_prose = entry
             .path
             .extension()
-            .and_then(|it| it.to_str())
-            .is_some_and(|it| is_markdown_extension(it) || it == "pdf");
+            .and_then(|extension| extension.to_str())
+            .is_some_and(|extension| is_markdown_extension(extension) || extension == "pdf");
         let icon = match entry.is_folder {
             true if is_unfolded => Icon::ChevronDown,
             true => Icon::ChevronRight,

@@ -97,10 +97,11 @@ impl<'a> Headings<'a> {
             let reached = (paper.page, (line - paper.rect.top()) / paper.scale);
             return outline
                 .iter()
-                .rposition(|it| (it.target.page, it.target.top.unwrap_or(0.0)) <= reached)
+                .rposition(|entry| (entry.target.page, entry.target.top.unwrap_or(0.0)) <= reached)
                 .unwrap_or(0);
         }
-        let reached = page.sheet.blocks.iter().rfind(|it| it.body().top() < line).map_or(0, |placed| placed.index);
+        let reached =
+            page.sheet.blocks.iter().rfind(|placed| placed.body().top() < line).map_or(0, |placed| placed.index);
         self.view.document.headings().partition_point(|&block| block <= reached).saturating_sub(1)
     }
 
