@@ -11,7 +11,8 @@ use crate::terminal;
 pub fn connect(home: &Home, named: Vec<Client>, is_agreed: bool) -> Result<()> {
     let clients = if named.is_empty() { Client::found() } else { named };
     ensure!(!clients.is_empty(), "No client was found. Install one, or name it, as in `mindle connect claude-code`.");
-    let (mut setups, mut failed) = (Vec::new(), Vec::new());
+    let mut setups = Vec::new();
+    let mut failed = Vec::new();
     for client in clients {
         match Setup::plan(client, home) {
             Ok(setup) if setup.is_done() => terminal::print(&format!("{} is connected already.", client.title()))?,

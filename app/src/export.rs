@@ -43,7 +43,8 @@ impl App {
         if arguments.output.is_none() && std::io::stdout().is_terminal() {
             bail!("That format cannot be shown in a terminal. Name a file with -o, or pipe it somewhere.");
         }
-        let (view, settings) = (self.host.session.read(path, Access::Person)?, self.host.session.settings());
+        let view = self.host.session.read(path, Access::Person)?;
+        let settings = self.host.session.settings();
         let showing = Showing::of_status(&arguments.status)?;
         let is_letter = arguments.paper.as_ref().map_or(settings.is_letter_paper, |paper| paper == "letter");
         let export = Export {
@@ -67,7 +68,9 @@ impl App {
     pub fn import(&self, file: &Path, from: &Path, insists: bool, as_json: bool) -> Result<()> {
         let view = self.host.session.read(&absolute_path(file)?, Access::Person)?;
         let import = exchange::find_comments(&view, from).map_err(Error::msg)?;
-        let (added, known, orphaned) = (import.additions.count(), import.known, import.orphans.len());
+        let added = import.additions.count();
+        let known = import.known;
+        let orphaned = import.orphans.len();
         if import.is_of_another_document && !insists {
             bail!(
                 "Almost none of the comments in {from:?} fit {file:?}, so it is probably another document. \

@@ -30,7 +30,8 @@ pub fn keep(data: &DataFolder, project: &Path, speaker: Speaker, text: &str) -> 
 
 /// A copy of the reply of the nearest project that holds this directory.
 pub fn copy(app: &App) -> Result<PathBuf> {
-    let (data, here) = (&app.host.session.library.data, std::env::current_dir()?.canonicalize()?);
+    let data = &app.host.session.library.data;
+    let here = std::env::current_dir()?.canonicalize()?;
     let reply_in = |project| Some((project, folder_of(data, project).read_cache::<Reply>(FILE)?));
     let (project, reply) = here.ancestors().find_map(reply_in).with_context(|| {
         format!(

@@ -130,7 +130,9 @@ impl App {
             problems.push(error.to_string());
         }
         mindle_shell::ask_in_background();
-        let (session, home, user) = (self.host.session.clone(), self.home.clone(), self.user.clone());
+        let session = self.host.session.clone();
+        let home = self.home.clone();
+        let user = self.user.clone();
         let first_window = session.saved_layout().and_then(|layout| layout.windows.into_iter().next());
         let runner = Runner::new(session.clone(), home.clone(), true);
         let servers_runner = runner.clone();
@@ -138,7 +140,8 @@ impl App {
         let (window_closed, on_window_closed) = oneshot::channel::<()>();
         // The window starts with a glimpse of a long file, or else with the outcome, whichever is there first.
         let has_started = Arc::new(AtomicBool::new(false));
-        let (has_started_early, opened_early) = (has_started.clone(), opened.clone());
+        let has_started_early = has_started.clone();
+        let opened_early = opened.clone();
         session.glimpses.listen(move || {
             if !has_started_early.swap(true, Ordering::Relaxed) {
                 drop(opened_early.send(Ok(Vec::new())));

@@ -52,7 +52,8 @@ impl App {
     }
 
     pub fn watch(&self) -> Result<()> {
-        let (client, mut since) = (self.connect()?, None);
+        let client = self.connect()?;
+        let mut since = None;
         loop {
             let delivery = match self.send(&client, &Request::Watch { since }) {
                 Err(CallError::Disconnected) => bail!("Mindle has quit. Open it, then run `mindle watch` again."),

@@ -27,7 +27,8 @@ use crate::report::{Goal, Samples, row, timed};
 /// A session with its server, in this process so that both ends of a wake are on one clock.
 fn serve(lab: &Lab, path: &Path) -> Result<(Arc<Session>, PathBuf)> {
     let data = lab.new_folder()?;
-    let (socket, session) = (data.join("mcp.sock"), Session::new(data.clone()));
+    let socket = data.join("mcp.sock");
+    let session = Session::new(data.clone());
     let host = Host {
         session: session.clone(),
         registry: Registry::in_folder(&data),
@@ -63,7 +64,8 @@ fn wakes(lab: &Lab, agents: usize, rounds: usize, is_another_blocked: bool) -> R
     let (session, socket) = serve(lab, &path)?;
     let _lock = if is_another_blocked { Some(block_another_write(lab, &session, &socket)?) } else { None };
     for _ in 0..agents {
-        let (mut client, woken) = (Client::on_socket(&socket)?, woken.clone());
+        let mut client = Client::on_socket(&socket)?;
+        let woken = woken.clone();
         std::thread::spawn(move || -> Result<()> {
             loop {
                 let events = client.wait(600)?;
@@ -84,7 +86,8 @@ fn wakes(lab: &Lab, agents: usize, rounds: usize, is_another_blocked: bool) -> R
     };
     let document = session.snapshot().tabs[0].document.clone();
     let target = mindle_notes::Target::Selection { range: document.blocks()[1].text.clone(), document };
-    let (mut ours, mut bare) = (Vec::new(), Vec::new());
+    let mut ours = Vec::new();
+    let mut bare = Vec::new();
     for _ in 0..rounds {
         let id = Id::random();
         let (start, heard) = run(Action::Annotate { id, target: target.clone(), note: "Why?".into() })?;
@@ -157,7 +160,8 @@ pub fn helper(lab: &Lab) -> Result<()> {
 }
 
 pub fn search(lab: &Lab) -> Result<()> {
-    let (project, text) = (lab.new_folder()?, generated(8 << 10));
+    let project = lab.new_folder()?;
+    let text = generated(8 << 10);
     let notes = sidecar(&text, 3)?.to_bytes();
     for number in 0..10_000 {
         let folder = project.join(format!("{}/{}", number / 1000, number / 20));

@@ -20,7 +20,8 @@ impl eframe::App for Label {
 fn main() -> eframe::Result {
     let viewport = ViewportBuilder::default().with_inner_size([1180.0, 820.0]);
     let create = |creation: &eframe::CreationContext<'_>| {
-        let (mut fonts, font) = (FontDefinitions::empty(), include_bytes!("../../assets/fonts/Inter.ttf"));
+        let mut fonts = FontDefinitions::empty();
+        let font = include_bytes!("../../assets/fonts/Inter.ttf");
         fonts.font_data.insert("sans".to_owned(), Arc::new(FontData::from_static(font)));
         fonts.families.insert(FontFamily::Proportional, vec!["sans".to_owned()]);
         creation.egui_ctx.set_fonts(fonts);

@@ -41,7 +41,9 @@ impl Dice {
     }
 
     fn sentence(&mut self) -> String {
-        let (start, middle, end) = (self.words(3, 9), self.words(1, 2), self.words(2, 9));
+        let start = self.words(3, 9);
+        let middle = self.words(1, 2);
+        let end = self.words(2, 9);
         let middle = match self.below(10) {
             0 => format!("**{middle}**"),
             1 => format!("`{middle}`"),
@@ -59,7 +61,8 @@ impl Dice {
 
 /// A plan of about `bytes`, with sections, prose, lists, code, tables and quotes.
 pub fn generated(bytes: usize) -> String {
-    let (dice, mut text) = (&mut Dice(7), String::new());
+    let dice = &mut Dice(7);
+    let mut text = String::new();
     while text.len() < bytes {
         text += &format!("{} {}\n\n", if text.is_empty() { "#" } else { "##" }, dice.words(3, 5));
         text += &dice.several(3, 8, "", |dice| {
@@ -81,7 +84,8 @@ pub fn generated(bytes: usize) -> String {
 
 /// Prose of so few words that any one of them says little about where it is.
 pub fn repetitive(bytes: usize) -> String {
-    let (dice, mut text) = (&mut Dice(5), "# A report that repeats itself\n\n".to_owned());
+    let dice = &mut Dice(5);
+    let mut text = "# A report that repeats itself\n\n".to_owned();
     while text.len() < bytes {
         text += &dice.several(40, 80, " ", |dice| SYLLABLES[dice.below(SYLLABLES.len())].to_owned());
         text += ".\n\n";

@@ -129,7 +129,8 @@ fn approve(session: &Session, view: &FileView) -> Result<()> {
             message: String::new(),
         },
     )?;
-    let (decision, message) = (Decision::Approved, String::new());
+    let decision = Decision::Approved;
+    let message = String::new();
     let verdict = Request::GiveVerdict {
         document: view.id,
         reviews: vec![id],

@@ -28,7 +28,9 @@ struct Desk {
 
 impl Desk {
     fn new(lab: &Lab) -> Result<Self> {
-        let (screen, home, text) = (Screen::new(lab)?, lab.new_folder()?, generated(200 << 10));
+        let screen = Screen::new(lab)?;
+        let home = lab.new_folder()?;
+        let text = generated(200 << 10);
         let path = lab.document(&text, 20)?;
         let (_, app) = screen.launch(lab.program("mindle", &home).arg(&path), TITLE_ROWS)?;
         let (mut agent, _helper) = Client::through(lab.program("mindle-mcp", &home).args(["--max-wait", "600"]))?;
@@ -49,7 +51,8 @@ impl Desk {
             self.app.settle()?;
             Ok([Samples::new([self.app.memory()?], "MB"), Samples::new([self.app.descriptors()?], "open")])
         };
-        let (warm, later) = (after(0..count / 5)?, after(count / 5..count / 5 + count)?);
+        let warm = after(0..count / 5)?;
+        let later = after(count / 5..count / 5 + count)?;
         row(&format!("memory after {what}; before"), &later[0], Some(&warm[0]), Goal::More(SLACK_MB));
         row("descriptors, the same", &later[1], Some(&warm[1]), Goal::More(0.0));
         Ok(())
@@ -88,7 +91,8 @@ pub fn idle(lab: &Lab) -> Result<()> {
 pub fn rest(app: &Process, how: &str) -> Result<()> {
     let minute = Duration::from_secs(60);
     std::thread::sleep(minute / 12);
-    let (runs, used) = (app.main_thread_runs()?, app.processor_time()?);
+    let runs = app.main_thread_runs()?;
+    let used = app.processor_time()?;
     std::thread::sleep(minute);
     let share = 100.0 * (app.processor_time()? - used).div_duration_f64(minute);
     let runs = Samples::new([app.main_thread_runs()? - runs], "times");
@@ -99,7 +103,8 @@ pub fn rest(app: &Process, how: &str) -> Result<()> {
 
 /// With no window, whose frames would drown what grows.
 pub fn rounds(lab: &Lab) -> Result<()> {
-    let (home, mut text) = (lab.new_folder()?, generated(200 << 10));
+    let home = lab.new_folder()?;
+    let mut text = generated(200 << 10);
     let path = lab.document(&text, 0)?;
     let original = text.clone();
     let lines = original.lines().filter(|line| line.ends_with('.')).flat_map(|line| line.split(". "));

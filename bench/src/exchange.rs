@@ -22,7 +22,8 @@ fn time(command: &mut Command) -> Result<(Duration, String)> {
 pub fn run(lab: &Lab) -> Result<()> {
     let text = generated(200 << 10);
     // A third have a reply, which makes 500 comments.
-    let (plain, noted) = (lab.document(&text, 0)?, lab.document(&text, 375)?);
+    let plain = lab.document(&text, 0)?;
+    let noted = lab.document(&text, 375)?;
     let returned = noted.with_extension("docx");
     let mindle = || anyhow::Ok(lab.program("mindle", &lab.new_folder()?));
     let export = |path: &Path| time(mindle()?.args(["export", "--format=docx", "-o"]).args([&returned, path]));

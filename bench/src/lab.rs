@@ -70,7 +70,9 @@ pub fn open(session: &Session, path: &Path) -> Result<Option<Arc<FileView>>> {
 
 /// Every third note has an agent's reply.
 pub fn sidecar(text: &str, notes: usize) -> Result<Sidecar> {
-    let (document, dice, at) = (Document::from_markdown(text.to_owned()), &mut Dice(11), "2026-03-01T09:30:00Z");
+    let document = Document::from_markdown(text.to_owned());
+    let dice = &mut Dice(11);
+    let at = "2026-03-01T09:30:00Z";
     let annotations = corpus::passages(&document, notes).into_iter().enumerate().map(|(index, range)| {
         let reply = json!({"id": Id::random(), "author": "agent", "agentTag": "claude-code", "text": dice.words(10, 40), "createdAt": at});
         let note = json!({"id": Id::random(), "text": "", "prefix": "", "suffix": "", "note": dice.words(5, 20), "createdAt": at,
@@ -102,7 +104,8 @@ mod tests {
 
     #[test]
     fn every_generated_note_has_a_passage_of_its_own() {
-        let (folder, text) = (tempfile::tempdir().unwrap(), corpus::generated(40_000));
+        let folder = tempfile::tempdir().unwrap();
+        let text = corpus::generated(40_000);
         let path = folder.path().join("plan.md");
         fs::write(&path, &text).unwrap();
         fs::write(path_beside(&path), sidecar(&text, 30).unwrap().to_bytes()).unwrap();

@@ -45,12 +45,16 @@ fn mindle(lab: &Lab, document: &Path) -> Result<Command> {
 pub fn run(lab: &Lab) -> Result<()> {
     let (screen, [(_, made), (_, real)]) = (Screen::new(lab)?, &lab.texts);
     let small = lab.document(&generated(200 << 10), 0)?;
-    let (plain, noted, real) = (lab.document(made, 0)?, lab.document(made, 1000)?, lab.document(real, 1000)?);
+    let plain = lab.document(made, 0)?;
+    let noted = lab.document(made, 1000)?;
+    let real = lab.document(real, 1000)?;
     let large = lab.document(&generated(20 * MB), 1000)?;
-    let (tiny, prose) = (lab.document(&generated(5 << 10), 0)?, repetitive(20 * MB));
+    let tiny = lab.document(&generated(5 << 10), 0)?;
+    let prose = repetitive(20 * MB);
     let swift = lab.document(&prose, 0)?;
     write_swift_sidecar(&swift, &prose, 1000)?;
-    let (page, profile) = (plain.with_extension("html"), lab.new_folder()?);
+    let page = plain.with_extension("html");
+    let profile = lab.new_folder()?;
     let mut html = "<meta charset=utf-8><body style='margin:88px 80px;font:18px serif'>".to_owned();
     pulldown_cmark::html::push_html(
         &mut html,
@@ -112,10 +116,14 @@ pub fn run(lab: &Lab) -> Result<()> {
 
 /// The window that is running shows an empty file, so that any text is the new tab's.
 pub fn second(lab: &Lab) -> Result<()> {
-    let (screen, home, text) = (Screen::new(lab)?, lab.new_folder()?, generated(200 << 10));
-    let (first, empty) = (lab.document(&text, 0)?, lab.document("", 0)?);
+    let screen = Screen::new(lab)?;
+    let home = lab.new_folder()?;
+    let text = generated(200 << 10);
+    let first = lab.document(&text, 0)?;
+    let empty = lab.document("", 0)?;
     let (_, app) = screen.launch(lab.program("mindle", &home).args([&empty, &first]), TITLE_ROWS)?;
-    let (mut shown, mut times) = (first, Vec::new());
+    let mut shown = first;
+    let mut times = Vec::new();
     for _ in 0..ROUNDS {
         ensure!(lab.program("mindle", &home).arg("close").arg(&shown).status()?.success(), "The tab did not close.");
         shown = lab.document(&text, 0)?;
@@ -127,14 +135,18 @@ pub fn second(lab: &Lab) -> Result<()> {
 }
 
 pub fn pdf(lab: &Lab) -> Result<()> {
-    let (screen, source) = (Screen::new(lab)?, lab.document(&generated(1200 << 10), 0)?);
-    let (pdf, mut export) = (source.with_extension("pdf"), lab.program("mindle", &lab.new_folder()?));
+    let screen = Screen::new(lab)?;
+    let source = lab.document(&generated(1200 << 10), 0)?;
+    let pdf = source.with_extension("pdf");
+    let mut export = lab.program("mindle", &lab.new_folder()?);
     ensure!(
         export.args(["export", "--format=pdf", "-o"]).args([&pdf, &source]).status()?.success(),
         "The export failed."
     );
     let [one, long, longest] = [1, 560, 10_000].map(|pages| with_pages(&pdf, pages));
-    let (one, long, longest) = (one?, long?, longest?);
+    let one = one?;
+    let long = long?;
+    let longest = longest?;
     let results = race(&screen, PAGE_ROWS, &[&|| mindle(lab, &one), &|| mindle(lab, &long)])?;
     row("launch to the first page of a PDF of 560; of 1", &results[1][0], Some(&results[0][0]), Goal::Times(1.5));
     row("memory, the same", &results[1][1], None, Goal::Under(300.0));
@@ -152,7 +164,8 @@ pub fn pdf(lab: &Lab) -> Result<()> {
 
 /// A copy that goes through the first 500 pages as often as it takes.
 fn with_pages(pdf: &Path, count: usize) -> Result<PathBuf> {
-    let (copy, mut qpdf) = (pdf.with_file_name(format!("{count}.pdf")), Command::new("qpdf"));
+    let copy = pdf.with_file_name(format!("{count}.pdf"));
+    let mut qpdf = Command::new("qpdf");
     let ranges: Vec<_> = (0..count).step_by(500).map(|done| format!("1-{}", (count - done).min(500))).collect();
     qpdf.args(["--empty", "--pages"]).arg(pdf).args([&ranges.join(","), "--"]).arg(&copy);
     ensure!(qpdf.status()?.success(), "qpdf failed.");

@@ -45,7 +45,8 @@ const PARTS: [(&str, Part); 18] = [
 ];
 
 fn main() -> Result<()> {
-    let (wanted, names) = (std::env::args().skip(1).collect::<Vec<_>>(), PARTS.map(|(name, _)| name));
+    let wanted = std::env::args().skip(1).collect::<Vec<_>>();
+    let names = PARTS.map(|(name, _)| name);
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         bail!("There is no part {unknown:?}. Name some of these, or none for all: {}.", names.join(", "));
     }

@@ -64,12 +64,15 @@ fn rewrite(lab: &Lab, bytes: usize) -> Result<Samples> {
 }
 
 pub fn run(lab: &Lab) -> Result<()> {
-    let (small, large) = (rewrite(lab, 200_000)?, rewrite(lab, 2_000_000)?);
+    let small = rewrite(lab, 200_000)?;
+    let large = rewrite(lab, 2_000_000)?;
     row("reload and place 100 notes, 200 KB with every paragraph reworded", &small, None, Goal::Under(100.0));
     row("ten times the text and the notes; that", &large, Some(&small), Goal::Times(15.0));
     for (kind, text) in &lab.texts {
-        let (path, document) = (lab.document(text, NOTES)?, Document::from_markdown(text.clone()));
-        let (session, mut times) = (Session::new(lab.new_folder()?), [const { Vec::new() }; 4]);
+        let path = lab.document(text, NOTES)?;
+        let document = Document::from_markdown(text.clone());
+        let session = Session::new(lab.new_folder()?);
+        let mut times = [const { Vec::new() }; 4];
         // With a window, a reload also works out the changes to show.
         session.library.prepare_for_window();
         open(&session, &path)?;

@@ -47,7 +47,8 @@ fn project(lab: &Lab) -> Result<PathBuf> {
     let folder = lab.new_folder()?.canonicalize()?;
     fs::write(folder.join("README.md"), "# A title of several words\n")?;
     for number in 0..FILES {
-        let (path, text) = (folder.join(name_of(number)), text_of(number));
+        let path = folder.join(name_of(number));
+        let text = text_of(number);
         fs::create_dir_all(path.with_file_name(""))?;
         fs::write(&path, &text)?;
         if number % (FILES / WITH_NOTES) == 0 {
@@ -67,14 +68,18 @@ pub fn run(lab: &Lab) -> Result<()> {
 }
 
 fn phrase(folder: &Path) -> Result<()> {
-    let (mut whole, mut first, mut ripgrep) = (Vec::new(), Vec::new(), Vec::new());
+    let mut whole = Vec::new();
+    let mut first = Vec::new();
+    let mut ripgrep = Vec::new();
     for _ in 0..ROUNDS {
         let (time, output) = timed(|| Command::new("rg").args(["-i", "-n", PHRASE]).arg(folder).output());
         ensure!(output.context("rg")?.stdout.split(|&byte| byte == b'\n').count() == WITH_PHRASE + 1);
         ripgrep.push(time);
 
         let (listing, files) = timed(|| Files::under(&[folder.to_owned()]));
-        let (start, first_at, count) = (Instant::now(), OnceLock::new(), AtomicUsize::new(0));
+        let start = Instant::now();
+        let first_at = OnceLock::new();
+        let count = AtomicUsize::new(0);
         Phrase::new(PHRASE).context("no phrase")?.search(&files, &AtomicBool::new(false), |hits| {
             first_at.get_or_init(|| start.elapsed());
             count.fetch_add(hits.len(), Ordering::Relaxed);
@@ -90,11 +95,13 @@ fn phrase(folder: &Path) -> Result<()> {
 }
 
 fn names(lab: &Lab, folder: &Path) -> Result<()> {
-    let (files, list) = (Files::under(&[folder.to_owned()]), lab.new_folder()?.join("names"));
+    let files = Files::under(&[folder.to_owned()]);
+    let list = lab.new_folder()?.join("names");
     fs::write(&list, Vec::from_iter((0..FILES).map(name_of)).join("\n"))?;
     let wanted = name_of(FILES / 2);
     let typed = wanted.rsplit('/').next().unwrap_or_default();
-    let (mut ours, mut fzf) = (Vec::new(), Vec::new());
+    let mut ours = Vec::new();
+    let mut fzf = Vec::new();
     for query in (1..=10).map(|length| &typed[..length]) {
         let (time, found) = timed(|| files.named(query, 30));
         ensure!(!found.is_empty(), "No name matched.");
@@ -112,7 +119,8 @@ fn names(lab: &Lab, folder: &Path) -> Result<()> {
 }
 
 fn inbox_from_launch(lab: &Lab, folder: &Path) -> Result<()> {
-    let (screen, home) = (Screen::new(lab)?, lab.new_folder()?);
+    let screen = Screen::new(lab)?;
+    let home = lab.new_folder()?;
     let (_, mut app) = screen.launch(lab.program("mindle", &home).arg(folder), TITLE_ROWS)?;
     screen.focus()?;
     screen.xdotool(&["key", "ctrl+shift+x"])?;
@@ -122,7 +130,8 @@ fn inbox_from_launch(lab: &Lab, folder: &Path) -> Result<()> {
     app.settle()?;
     screen.quit()?;
     app.0.wait()?;
-    let (mut inbox, mut small) = (Vec::new(), Vec::new());
+    let mut inbox = Vec::new();
+    let mut small = Vec::new();
     for _ in 0..ROUNDS {
         inbox.push(screen.launch(&mut lab.program("mindle", &home), INBOX_ROWS)?.0);
         let mut command = lab.program("mindle", &lab.new_folder()?);

@@ -59,7 +59,9 @@ pub fn header() {
 }
 
 pub fn row(what: &str, ours: &Samples, baseline: Option<&Samples>, goal: Goal) {
-    let (own, other, unit) = (ours.at(0.5), baseline.map_or(0.0, |baseline| baseline.at(0.5)), ours.unit);
+    let own = ours.at(0.5);
+    let other = baseline.map_or(0.0, |baseline| baseline.at(0.5));
+    let unit = ours.unit;
     let (result, goal, is_met) = match goal {
         Goal::Times(most) => (format!("{:.2}x", own / other), format!("{most}x"), own <= most * other),
         Goal::TimesFaster(least) => {

@@ -26,7 +26,8 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(lab: &Lab) -> Result<Self> {
-        let (folder, mut server) = (lab.new_folder()?, Command::new("Xvfb"));
+        let folder = lab.new_folder()?;
+        let mut server = Command::new("Xvfb");
         server.args([
             "-displayfd",
             "1",
@@ -80,8 +81,10 @@ impl Screen {
     }
 
     fn wait_until(&self, has_text: bool, rows: &Range<usize>) -> Result<()> {
-        let (start, row_bytes) = (Instant::now(), 4 * SIZE[0]);
-        let (header, mut row) = (self.pixels.metadata()?.len() as usize - row_bytes * SIZE[1], vec![0; 4 * PAGE_WIDTH]);
+        let start = Instant::now();
+        let row_bytes = 4 * SIZE[0];
+        let header = self.pixels.metadata()?.len() as usize - row_bytes * SIZE[1];
+        let mut row = vec![0; 4 * PAGE_WIDTH];
         loop {
             let mut strokes = 0;
             for y in rows.clone().step_by(4) {

@@ -71,7 +71,8 @@ fn repository(lab: &Lab, files: usize, changed: usize) -> Result<PathBuf> {
 }
 
 pub fn run(lab: &Lab) -> Result<()> {
-    let (large, small) = (repository(lab, FILES, CHANGED)?, repository(lab, 5, 5)?);
+    let large = repository(lab, FILES, CHANGED)?;
+    let small = repository(lab, 5, 5)?;
     opening(lab, &large)?;
     memory(lab, &large)?;
     let mut times = [Vec::new(), Vec::new()];
@@ -94,14 +95,16 @@ fn review(lab: &Lab, home: &Path, folder: &Path) -> Command {
 
 /// The app with one short document, and the home that it runs in.
 fn running_app(lab: &Lab, screen: &Screen) -> Result<(Process, PathBuf)> {
-    let (home, document) = (lab.new_folder()?, lab.document("# A title of several words\n", 0)?);
+    let home = lab.new_folder()?;
+    let document = lab.document("# A title of several words\n", 0)?;
     let (_, app) = screen.launch(lab.program("mindle", &home).arg(document), TITLE_ROWS)?;
     app.settle()?;
     Ok((app, home))
 }
 
 fn opening(lab: &Lab, folder: &Path) -> Result<()> {
-    let (screen, profile) = (Screen::new(lab)?, lab.new_folder()?);
+    let screen = Screen::new(lab)?;
+    let profile = lab.new_folder()?;
     let mut times = [const { Vec::new() }; 3];
     for _ in 0..=ROUNDS {
         let (time, result) = timed(|| git(folder, &["status"]).and_then(|()| git(folder, &["diff"])));

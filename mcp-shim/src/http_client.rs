@@ -41,7 +41,8 @@ impl HttpClient {
                 CallError::Disconnected
             }
         })?;
-        let (status, body) = (response.status(), Limited::new(response.into_body(), MAX_MESSAGE_BYTES).collect().await);
+        let status = response.status();
+        let body = Limited::new(response.into_body(), MAX_MESSAGE_BYTES).collect().await;
         let mut reply: Value =
             serde_json::from_slice(&body.map_err(|_| CallError::Disconnected)?.to_bytes()).unwrap_or_default();
         let advice = match (status, reply["error"]["message"].as_str()) {

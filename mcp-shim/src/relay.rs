@@ -57,7 +57,8 @@ impl Relay {
                 LineTransport::new(tokio::io::stdin(), tokio::io::stdout(), MAX_STDIN_LINE_BYTES, closed.clone());
             let link = Arc::new(Link::new(home, options.remote.take()));
             let instance = uuid::Uuid::new_v4().to_string();
-            let (tasks, codex) = (TaskManager::new(), CodexWaker::default());
+            let tasks = TaskManager::new();
+            let codex = CodexWaker::default();
             let relay = Self { link, options, instance, closed, tasks, codex, workspace: Default::default() };
             if let Ok(service) = relay.serve(transport).await
                 && let Err(error) = service.waiting().await

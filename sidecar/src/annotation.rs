@@ -168,7 +168,6 @@ pub struct Message {
 
 impl Message {
     pub fn new(id: Id, author: Author, text: String) -> Self {
-        let (reactions, unknown) = Default::default();
         Self {
             id,
             author,
@@ -177,8 +176,8 @@ impl Message {
             suggestion: None,
             held: false,
             sent_text: None,
-            reactions,
-            unknown,
+            reactions: List::default(),
+            unknown: Unknown::new(),
         }
     }
 

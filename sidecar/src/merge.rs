@@ -120,8 +120,10 @@ impl Merger {
     fn items<T: Item>(self, base: &[T], ours: &[T], theirs: &[T]) -> Vec<T> {
         let [in_base, in_ours, in_theirs] =
             [base, ours, theirs].map(|items| items.iter().map(|item| (item.key(), item)).collect::<HashMap<_, _>>());
-        let (mut ours, mut theirs) = (ours.iter().peekable(), theirs.iter().peekable());
-        let (mut merged, mut taken) = (Vec::new(), HashSet::new());
+        let mut ours = ours.iter().peekable();
+        let mut theirs = theirs.iter().peekable();
+        let mut merged = Vec::new();
+        let mut taken = HashSet::new();
         loop {
             while ours.next_if(|item| taken.contains(&item.key())).is_some() {}
             while theirs.next_if(|item| taken.contains(&item.key())).is_some() {}

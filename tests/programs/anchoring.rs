@@ -53,7 +53,8 @@ fn a_write_refreshes_moved_anchors_for_whoever_has_only_the_sidecar() {
 #[test]
 fn an_orphan_keeps_its_quote_comes_back_with_its_passage_and_can_be_reattached() {
     let (home, plan, _app) = Home::serving();
-    let (id, mut agent) = (home.annotate(&plan, "Backups run every night", "Where to?"), home.agent("x"));
+    let id = home.annotate(&plan, "Backups run every night", "Where to?");
+    let mut agent = home.agent("x");
     let without = PLAN.replace("\nBackups run every night.\n", "");
 
     home.write("plan.md", &without);
@@ -75,7 +76,8 @@ fn an_orphan_keeps_its_quote_comes_back_with_its_passage_and_can_be_reattached()
 fn stored_sidecars_open_whole_and_anchor() {
     let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/sidecars");
     for name in ["swift.json", "format-1.json"] {
-        let (home, bytes) = (Home::new(), fs::read(fixtures.join(name)).unwrap());
+        let home = Home::new();
+        let bytes = fs::read(fixtures.join(name)).unwrap();
         let file = home.write("limits.md", fs::read(fixtures.join("limits.md")).unwrap());
         fs::write(sidecar_of(&file), &bytes).unwrap();
 

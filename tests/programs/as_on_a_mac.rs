@@ -29,7 +29,8 @@ fn tampered(home: &Home, calls: &str, tampering: &str, path: Option<&str>, progr
 #[test]
 fn after_the_caches_are_cleared_the_app_is_found_again_and_no_second_one_starts() {
     let home = Home::new();
-    let (plan, cache) = (home.write("plan.md", PLAN), home.path("../.cache"));
+    let plan = home.write("plan.md", PLAN);
+    let cache = home.path("../.cache");
     let is_listening = || cache.join("local.fnp.mindle/mcp.sock").exists();
     let _app = Process(in_usual_home(home.mindle()).args(["serve", "plan.md"]).spawn().unwrap());
     eventually("it listens", is_listening);
@@ -139,14 +140,16 @@ fn with_the_docks_path_programs_are_found_through_the_login_shell_which_is_asked
 
 #[test]
 fn typing_a_note_syncs_at_most_once_a_second() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
     home.write("plan.md", PLAN);
     let trace = home.path("../trace");
     let _app = screen.open(&home, home.traced("fsync,fdatasync", &trace).arg("plan.md"), "plan.md");
     let syncs = || fs::read_to_string(&trace).unwrap().matches("sync(").count();
     screen.draft("Redis", "Why");
     eventually("the draft is on disk", || home.has_draft("Why"));
-    let (start, before) = (Instant::now(), syncs());
+    let start = Instant::now();
+    let before = syncs();
 
     screen.xdotool(&["type", "--delay", "120", " is this kept in memory and not on a disk?"]).unwrap();
     eventually("all of it is on disk", || home.has_draft("a disk?"));
@@ -187,7 +190,8 @@ fn a_server_under_nohup_outlives_a_hangup() {
 
 #[test]
 fn a_process_serial_number_is_no_argument() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
 
     let _app = screen.open(&home, home.mindle().arg("-psn_0_1234567"), "Welcome.md");
 
@@ -196,7 +200,8 @@ fn a_process_serial_number_is_no_argument() {
 
 #[test]
 fn at_a_terminal_the_prompt_comes_back_and_the_app_outlives_the_terminal() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
     let plan = home.write("plan.md", PLAN);
     let typed = |arguments: &str| {
         let line = format!("{} {arguments}", env!("CARGO_BIN_EXE_mindle"));
@@ -230,7 +235,8 @@ fn at_a_terminal_a_window_that_cannot_open_is_a_failure() {
 
 #[test]
 fn a_slow_restored_tab_holds_back_no_window_and_comes_back_in_its_place() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
     let paths = ["slow.md", "quick.md"].map(|name| home.write(name, PLAN));
     screen.quit(screen.open(&home, home.mindle().args(&paths), "quick.md"));
     let mindle = env!("CARGO_BIN_EXE_mindle");

@@ -35,7 +35,8 @@ fn files_that_cannot_be_read_are_refused_by_cause() {
 #[test]
 fn bad_arguments_are_explained_and_write_nothing() {
     let (home, plan, _app) = Home::serving();
-    let (id, mut agent) = (home.annotate(&plan, "Redis", "?"), home.agent("x"));
+    let id = home.annotate(&plan, "Redis", "?");
+    let mut agent = home.agent("x");
     let before = home.notes(&plan);
 
     let cases: [(&str, Value, &[&str]); 9] = [
@@ -62,7 +63,8 @@ fn bad_arguments_are_explained_and_write_nothing() {
 #[test]
 fn a_broken_or_vanishing_client_disturbs_no_other() {
     let (home, plan, _app) = Home::serving();
-    let (mut bystander, mut broken) = (home.agent("x"), Agent::on_socket(&home.socket()));
+    let mut bystander = home.agent("x");
+    let mut broken = Agent::on_socket(&home.socket());
     let wait = bystander.listen();
 
     broken.send_line("{\"jsonrpc\": oops");

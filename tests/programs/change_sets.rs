@@ -36,7 +36,8 @@ fn sides(file: &Value) -> Value {
 #[test]
 fn a_folder_gives_every_file_with_its_changes_and_their_notes_to_agents_and_scripts_alike() {
     let home = repository(&[("plan.md", PLAN), ("retry.py", RETRY), ("old.txt", "Gone\n")]);
-    let (work, plan) = (home.path("work"), home.path("work/plan.md"));
+    let work = home.path("work");
+    let plan = home.path("work/plan.md");
     let _app = home.serve(&work);
     let mut agent = home.agent("claude-code");
     let lease = home.annotate(&plan, "30 seconds", "Too short");
@@ -122,7 +123,8 @@ fn pages_of_a_folder_hold_every_change_once_until_a_file_is_saved() {
 #[test]
 fn an_agent_gets_only_a_folder_that_is_open_and_granted() {
     let home = repository(&[("in/plan.md", PLAN), ("out/retry.py", RETRY)]);
-    let (work, inside) = (home.path("work"), home.path("work/in"));
+    let work = home.path("work");
+    let inside = home.path("work/in");
     fs::rename(work.join("out/retry.py"), inside.join("retry.py")).unwrap();
     home.run(&["mcp", "add", "confined", "--folder", "work/in"]);
     let _app = home.serve(&inside);
@@ -139,9 +141,10 @@ fn an_agent_gets_only_a_folder_that_is_open_and_granted() {
 #[cfg(target_os = "linux")]
 fn one_verdict_carries_the_notes_of_every_file_with_their_paths_and_leaves_git_as_it_was() {
     let home = repository(&[("plan.md", PLAN), ("retry.py", RETRY), ("old.txt", "Gone\n")]);
-    let (work, screen) = (home.path("work"), Screen::new());
-    let (plan, retry) =
-        (home.write("work/plan.md", PLAN.replace("30", "90")), home.write("work/retry.py", RETRY.replace('3', "5")));
+    let work = home.path("work");
+    let screen = Screen::new();
+    let plan = home.write("work/plan.md", PLAN.replace("30", "90"));
+    let retry = home.write("work/retry.py", RETRY.replace('3', "5"));
     fs::remove_file(work.join("old.txt")).unwrap();
     let in_git = write_times(&work.join(".git"));
     let _app = screen.open(&home, home.mindle().arg(&work), "plan.md");
@@ -170,7 +173,8 @@ fn one_verdict_carries_the_notes_of_every_file_with_their_paths_and_leaves_git_a
 #[test]
 #[cfg(target_os = "linux")]
 fn the_review_command_opens_a_folders_changes_or_says_why_it_cannot() {
-    let (home, screen) = (repository(&[("plan.md", PLAN)]), Screen::new());
+    let home = repository(&[("plan.md", PLAN)]);
+    let screen = Screen::new();
     let _app = screen.open(&home, home.mindle().arg(home.write("other.md", PLAN)), "other.md");
     home.write("work/retry.py", RETRY);
     assert_says(&home.fail(&["review", "work", "--base", "nothing"]), &["\"nothing\""]);

@@ -71,7 +71,8 @@ fn check_names_each_link_that_is_broken() {
     assert_eq!(broken(mindle), "");
 
     let beside = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let (alone, helper) = (beside.path().join("mindle"), beside.path().join("mindle-mcp"));
+    let alone = beside.path().join("mindle");
+    let helper = beside.path().join("mindle-mcp");
     fs::hard_link(mindle, &alone).unwrap();
     assert_eq!(broken(&alone), "helper");
     fs::write(&helper, concat!("#!/bin/sh\necho mindle-mcp ", env!("CARGO_PKG_VERSION"))).unwrap();

@@ -31,7 +31,8 @@ fn run(home: &Home, arguments: &[&str]) -> String {
 
 /// All that the home holds, but for Mindle's own folder. A folder has no text.
 fn files(home: &Home) -> BTreeMap<PathBuf, Option<String>> {
-    let (mut files, mut folders) = (BTreeMap::new(), vec![home.data().with_file_name("")]);
+    let mut files = BTreeMap::new();
+    let mut folders = vec![home.data().with_file_name("")];
     while let Some(folder) = folders.pop() {
         for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| *path != home.data())
         {
@@ -66,7 +67,8 @@ fn it_lists_each_file_asks_once_is_the_same_twice_and_is_taken_out_to_the_byte()
     }
     let output = answering(mindle(&home, &["connect"]), "y\n");
 
-    let (connected, listed) = (files(&home), String::from_utf8(output.stdout).unwrap());
+    let connected = files(&home);
+    let listed = String::from_utf8(output.stdout).unwrap();
     assert_eq!(String::from_utf8(output.stderr).unwrap().matches("[y/N]").count(), 1);
     assert_says(&listed, &["Claude Code is", "Codex is", "Gemini CLI is", "opencode is"]);
     for (path, _) in connected.iter().filter(|(path, text)| text.is_some() && before.get(*path) != Some(text)) {

@@ -17,7 +17,10 @@ fn keep_writing(name: &str, is_over: &AtomicBool, mut write: impl FnMut(&str) ->
 
 #[test]
 fn every_acknowledged_write_is_there_once_however_the_app_is_killed() {
-    let (home, other_home, screen, is_over) = (Home::new(), Home::new(), Screen::new(), AtomicBool::new(false));
+    let home = Home::new();
+    let other_home = Home::new();
+    let screen = Screen::new();
+    let is_over = AtomicBool::new(false);
     let plan = home.write("plan.md", PLAN);
     let id = home.annotate(&plan, "Redis", "Count here");
     let stored = || serde_json::from_slice::<Value>(&fs::read(sidecar_of(&plan)).unwrap()).expect("the sidecar parses");
@@ -39,7 +42,8 @@ fn every_acknowledged_write_is_there_once_however_the_app_is_killed() {
             scope.spawn(|| keep_writing("stranger", &is_over, |text| by_shell(&other_home, text))),
         ];
         let killer = scope.spawn(|| {
-            let (mut seed, mut typed) = (7u64, Vec::new());
+            let mut seed = 7u64;
+            let mut typed = Vec::new();
             for round in 0..10 {
                 seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
                 let app = if round % 3 == 0 {
@@ -79,7 +83,8 @@ fn a_full_disk_is_named_and_the_earlier_notes_stay() {
     let home = Home::new();
     home.annotate(&home.write("plan.md", PLAN), "Redis", "Earlier");
     let app = home.start(&mut home.with_own_disk("cp plan.md .plan* disk", &["serve", "disk/plan.md"]));
-    let (mut agent, plan) = (home.agent("x"), home.path("disk/plan.md"));
+    let mut agent = home.agent("x");
+    let plan = home.path("disk/plan.md");
     let note = json!({"path": plan, "text": "Backups", "note": "Later"});
     fs::write(home.inside(&app, "disk/filler"), vec![0; 64 << 10]).unwrap_err();
 
@@ -96,8 +101,8 @@ fn a_read_only_folder_offers_the_data_folder() {
     let home = Home::new();
     home.annotate(&home.write("plan.md", PLAN), "Redis", "Earlier");
     let script = "cp plan.md .plan* disk && mount -o remount,ro disk";
-    let (_app, plan) =
-        (home.start(&mut home.with_own_disk(script, &["serve", "disk/plan.md"])), home.path("disk/plan.md"));
+    let _app = home.start(&mut home.with_own_disk(script, &["serve", "disk/plan.md"]));
+    let plan = home.path("disk/plan.md");
 
     assert_says(&home.fail(&["annotate", "disk/plan.md", "--text", "Backups"]), &["read-only", "mindle keep"]);
     home.run(&["keep", "disk/plan.md"]);

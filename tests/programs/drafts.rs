@@ -8,7 +8,8 @@ use crate::support::*;
 
 #[test]
 fn a_draft_typed_while_the_data_folder_is_full_is_saved_once_there_is_room() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
     home.write("plan.md", PLAN);
     let script = r#"mkdir -pm 700 "$MINDLE_HOME" "$MINDLE_HOME/documents" &&
         mount --bind disk "$MINDLE_HOME/documents" &&

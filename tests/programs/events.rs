@@ -48,7 +48,8 @@ fn a_cancelled_or_abandoned_wait_loses_nothing() {
     home.annotate(&plan, "Redis", "First");
     assert_eq!(column(&agent.events(), "/annotation/note"), ["First"]);
 
-    let (abandoned, newer) = (agent.listen(), agent.listen());
+    let abandoned = agent.listen();
+    let newer = agent.listen();
     assert_eq!(agent.heard(&abandoned), json!([]));
     home.annotate(&plan, "Backups", "Second");
 
@@ -97,8 +98,10 @@ fn cursors_replay_advance_on_a_timeout_and_report_a_gap() {
     let start = wait(json!(null))["last_event_id"].take();
     let id = home.annotate(&plan, "Redis", "?");
 
-    let (first, again) = (wait(start.clone()), wait(start));
-    let (timeout, foreign) = (wait(first["last_event_id"].clone()), wait(json!(7)));
+    let first = wait(start.clone());
+    let again = wait(start);
+    let timeout = wait(first["last_event_id"].clone());
+    let foreign = wait(json!(7));
 
     assert_eq!((first["events"].as_array().unwrap().len(), &first["events"]), (1, &again["events"]));
     assert!(timeout["last_event_id"].as_u64() > first["last_event_id"].as_u64());
@@ -109,7 +112,8 @@ fn cursors_replay_advance_on_a_timeout_and_report_a_gap() {
 #[test]
 fn a_note_assigned_to_an_agent_wakes_only_that_agent() {
     let (home, plan, _app) = Home::serving();
-    let (mut claude, mut cursor) = (home.agent("claude-code"), home.agent("cursor-vscode"));
+    let mut claude = home.agent("claude-code");
+    let mut cursor = home.agent("cursor-vscode");
     let id = home.annotate(&plan, "Redis", "?");
     assert_eq!([claude.events(), cursor.events()].map(|events| events[0]["type"].clone()), ["created"; 2]);
 
@@ -124,7 +128,8 @@ fn a_note_assigned_to_an_agent_wakes_only_that_agent() {
 fn only_the_agent_whose_workspace_holds_the_file_wakes() {
     let (home, plan, _app) = Home::serving();
     fs::create_dir(home.path("elsewhere")).unwrap();
-    let (mut near, mut far) = (home.agent("a"), Agent::through(home.helper().current_dir(home.path("elsewhere")), "b"));
+    let mut near = home.agent("a");
+    let mut far = Agent::through(home.helper().current_dir(home.path("elsewhere")), "b");
     near.events();
 
     home.annotate(&plan, "Redis", "?");

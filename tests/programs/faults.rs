@@ -10,7 +10,8 @@ use crate::support::*;
 fn a_sidecar_that_cannot_be_read_is_named_and_never_overwritten() {
     let (home, plan, _app) = Home::serving();
     home.annotate(&plan, "Redis", "?");
-    let (good, mut agent) = (fs::read_to_string(sidecar_of(&plan)).unwrap(), home.agent("x"));
+    let good = fs::read_to_string(sidecar_of(&plan)).unwrap();
+    let mut agent = home.agent("x");
 
     let cases = [
         (good[..good.len() / 2].to_owned(), "cut short at line"),

@@ -47,7 +47,8 @@ fn every_ordinary_form_of_a_file_reads_as_the_clean_one() {
 fn a_file_that_is_not_utf8_opens_with_a_notice() {
     let home = Home::new();
     let file = home.write("old.md", b"The caf\xE9 opens at nine.");
-    let (_app, mut agent) = (home.serve(&file), home.agent("x"));
+    let _app = home.serve(&file);
+    let mut agent = home.agent("x");
 
     home.annotate(&file, "opens at nine", "?");
 
@@ -60,8 +61,8 @@ fn a_sidecar_reformatted_by_another_tool_gives_the_same_notes() {
     let home = Home::new();
     let plan = home.write("plan.md", PLAN);
     home.annotate(&plan, "Redis", "a/b");
-    let (notes, stored) =
-        (home.notes(&plan), serde_json::from_slice::<Value>(&fs::read(sidecar_of(&plan)).unwrap()).unwrap());
+    let notes = home.notes(&plan);
+    let stored = serde_json::from_slice::<Value>(&fs::read(sidecar_of(&plan)).unwrap()).unwrap();
 
     for text in [stored.to_string(), format!("\u{FEFF}{stored:#}\n").replace('\n', "\r\n").replace("  ", "\t")] {
         fs::write(sidecar_of(&plan), text).unwrap();
@@ -86,7 +87,8 @@ fn truncating_and_rewriting_orphans_nothing() {
 #[test]
 fn a_link_and_its_target_share_one_sidecar() {
     let home = Home::new();
-    let (target, link) = (home.write("x/b.md", PLAN), home.path("a.md"));
+    let target = home.write("x/b.md", PLAN);
+    let link = home.path("a.md");
     symlink("x/b.md", &link).unwrap();
 
     home.annotate(&link, "Redis", "Through the link");
@@ -98,7 +100,8 @@ fn a_link_and_its_target_share_one_sidecar() {
 #[test]
 fn notes_follow_a_file_that_is_renamed_while_open() {
     let (home, plan, _app) = Home::serving();
-    let (mut agent, renamed) = (home.agent("x"), home.path("design.md"));
+    let mut agent = home.agent("x");
+    let renamed = home.path("design.md");
     home.annotate(&plan, "Redis", "?");
 
     fs::rename(&plan, &renamed).unwrap();
@@ -125,7 +128,8 @@ fn a_save_that_renames_the_old_file_away_moves_nothing() {
 #[test]
 fn the_sidecar_of_a_file_renamed_while_closed_is_offered() {
     let home = Home::new();
-    let (plan, renamed) = (home.write("plan.md", PLAN), home.path("design.md"));
+    let plan = home.write("plan.md", PLAN);
+    let renamed = home.path("design.md");
     home.annotate(&plan, "live in Redis", "?");
     fs::rename(&plan, &renamed).unwrap();
 

@@ -65,7 +65,8 @@ fn sidecars_that_both_sides_created_merge_and_the_pulled_note_wakes_an_agent() {
     git(&home, "switch main");
     home.annotate(&plan, "Redis", "Local");
     commit(&home);
-    let (_app, mut agent) = (home.serve(&plan), home.agent("x"));
+    let _app = home.serve(&plan);
+    let mut agent = home.agent("x");
     assert_eq!(column(&agent.events(), "/annotation/note"), ["Local"]);
     let wait = agent.listen();
 

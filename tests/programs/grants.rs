@@ -44,8 +44,8 @@ fn every_tool_under_every_kind_of_grant() {
                 "status": "all", "since_event_id": 1, "timeout_seconds": 1, "read_only": false, "connection": "full",
             });
             home.run(&["annotate", path.to_str().unwrap(), "--text", "Redis", "--note", "Why?"]);
-            let (before, takes_path) =
-                (fs::read(sidecar_of(&paths[*which].0)).unwrap(), !["list", "wait", "sear"].contains(&&tool[..4]));
+            let before = fs::read(sidecar_of(&paths[*which].0)).unwrap();
+            let takes_path = !["list", "wait", "sear"].contains(&&tool[..4]);
             let outcome = agent.attempt(tool, arguments);
 
             if !allows(tool) || (name == "confined" && takes_path && *which == 1) {

@@ -13,7 +13,8 @@ use crate::support::*;
 #[test]
 fn the_helper_may_start_before_the_app() {
     let home = Home::new();
-    let (plan, mut agent) = (home.write("plan.md", PLAN), home.agent("x"));
+    let plan = home.write("plan.md", PLAN);
+    let mut agent = home.agent("x");
     assert_says(&agent.fail("list_open_files", json!({})), &[home.socket().to_str().unwrap(), "Open Mindle"]);
     assert!(!home.data().exists(), "the helper has no side effects");
     let wait = agent.listen();

@@ -18,7 +18,8 @@ fn post(port: u16, target: &str, headers: &[&str], method: &str, params: Value) 
     };
     let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
     let fixed = "Connection: close\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream";
-    let (mut stream, mut response) = (TcpStream::connect(("127.0.0.1", port)).unwrap(), String::new());
+    let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
+    let mut response = String::new();
     write!(stream, "POST {target} HTTP/1.1\r\n{host}{headers}{fixed}\r\nContent-Length: {}\r\n\r\n{body}", body.len())
         .unwrap();
     stream.read_to_string(&mut response).unwrap();
@@ -73,8 +74,10 @@ fn a_request_can_lower_its_access_and_cannot_raise_it() {
 
 #[test]
 fn a_proxy_rides_out_a_restart_and_revoking_its_token_ends_its_wait() {
-    let (home, container) = (Home::new(), Home::new());
-    let (plan, token) = (home.write("plan.md", PLAN), home.run(&["mcp", "add", "box", "--http"]));
+    let home = Home::new();
+    let container = Home::new();
+    let plan = home.write("plan.md", PLAN);
+    let token = home.run(&["mcp", "add", "box", "--http"]);
     let (app, port) = home.serve_http(&plan, 0);
     container.run(&["mcp", "add", "host", "--url", &format!("http://127.0.0.1:{port}/mcp"), "--secret", "TOKEN"]);
     assert_says(&container.fail(&["mcp", "proxy", "host"]), &["TOKEN is not set"]);

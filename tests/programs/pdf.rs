@@ -152,7 +152,8 @@ fn an_export_has_real_text_links_pictures_and_notes() {
 
 #[test]
 fn no_word_is_lost_or_doubled_at_a_page_break() {
-    let (home, mut count) = (Home::new(), 0);
+    let home = Home::new();
+    let mut count = 0;
     let mut words = |many: usize, between: &str| {
         count += many;
         (count - many..count).map(|number| format!("w{number}")).collect::<Vec<_>>().join(between)

@@ -30,7 +30,8 @@ fn second_tab(home: &Home) -> PathBuf {
 #[test]
 fn notes_go_with_an_approval_once_and_are_not_in_the_next_plan() {
     let (home, screen, other, _app) = Screen::reading();
-    let (cover, monitor) = (Cover::new(&screen), Monitor::start(&home, &["--tag", "claude-code"]));
+    let cover = Cover::new(&screen);
+    let monitor = Monitor::start(&home, &["--tag", "claude-code"]);
     let first = present(&home, PLAN);
     screen.wait_for_title("Plan.md");
     let plan = second_tab(&home);
@@ -96,7 +97,8 @@ fn a_note_on_the_last_reply_goes_back_to_the_session_that_wrote_it() {
 #[test]
 fn a_verdict_with_held_notes_is_one_line() {
     let (home, screen, plan, _app) = Screen::reading();
-    let (monitor, mut agent) = (Monitor::start(&home, &["--tag", "claude-code"]), home.agent("claude-code"));
+    let monitor = Monitor::start(&home, &["--tag", "claude-code"]);
+    let mut agent = home.agent("claude-code");
     agent.call("request_review", json!({"path": plan}));
     Cover::new(&screen).wait_until_drawn(&screen, &home, &plan);
     screen.press("ctrl+shift+b");

@@ -31,8 +31,9 @@ fn two_whole_rounds() {
         cover.wait_until_drawn(&screen, &home, &plan);
         screen.press(keys);
     };
-    let (mut agent, mut bystander, text) =
-        (home.agent("claude-code"), home.agent("codex"), || fs::read_to_string(&plan).unwrap());
+    let mut agent = home.agent("claude-code");
+    let mut bystander = home.agent("codex");
+    let text = || fs::read_to_string(&plan).unwrap();
     let first = agent.call("request_review", json!({"path": plan}))["review_id"].take();
     press_once_drawn("ctrl+shift+b");
     for (passage, note) in [("100 requests", "Make it 60"), ("two minutes", "Why so short?")] {
@@ -89,7 +90,8 @@ fn a_verdict_outlives_a_restart_of_both_sides_and_is_delivered_once() {
 
 #[test]
 fn the_review_command_starts_the_app_reads_stdin_and_exits_with_the_verdict() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
     assert_says(&home.fail(&["review", home.write("plan.md", PLAN).to_str().unwrap()]), &["no display"]);
     let review = || spawn_with(screen.shows(home.mindle().args(["review", "-"])), PLAN);
 

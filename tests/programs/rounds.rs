@@ -121,7 +121,8 @@ fn many_changes_come_in_pages_that_a_later_save_makes_void() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_verdict_tells_what_was_reverted_and_written_and_the_history_outlives_the_app() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
     let plan = home.write("plan.md", JOBS);
     let app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
     let cover = Cover::new(&screen);

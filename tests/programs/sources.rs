@@ -31,7 +31,8 @@ fn source_and_plain_text_are_not_read_as_markdown() {
 
 #[test]
 fn a_url_is_fetched_once_and_its_notes_are_there_the_next_time() {
-    let (home, site) = (Home::new(), Site::serving(&[("/docs/plan.md", "Content-Type: text/plain", PLAN)]));
+    let home = Home::new();
+    let site = Site::serving(&[("/docs/plan.md", "Content-Type: text/plain", PLAN)]);
     let url = site.url("/docs/plan.md");
     let app = home.serve(format!("{url}#storage").as_ref());
     let mut agent = home.agent("claude-code");
@@ -105,10 +106,8 @@ fn the_window_opens_a_url_and_the_clipboard_and_cancels_a_transfer() {
     use std::time::Duration;
 
     let (home, screen, _, _app) = Screen::reading();
-    let (site, silent) = (
-        Site::serving(&[("/web.md", "Content-Type: text/markdown", "From the web")]),
-        TcpListener::bind("127.0.0.1:0").unwrap(),
-    );
+    let site = Site::serving(&[("/web.md", "Content-Type: text/markdown", "From the web")]);
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
 
     screen.press("ctrl+shift+l");
     screen.write(&format!("http://{}/slow.md", silent.local_addr().unwrap()));

@@ -20,7 +20,8 @@ struct Host {
 
 impl Host {
     fn new() -> Self {
-        let (home, port) = (Home::new(), TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port());
+        let home = Home::new();
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let folder = home.path("").display().to_string();
         assert!(
             home.program("ssh-keygen").args(["-q", "-t", "ed25519", "-N", "", "-f", "key"]).status().unwrap().success()
@@ -91,7 +92,9 @@ fn texts(home: &Home, file: &Path) -> Vec<String> {
 
 #[test]
 fn notes_live_beside_the_remote_file_and_its_edits_reload() {
-    let (host, home, name) = (Host::new(), Home::new(), "-o it's $(touch x); `a` *.md");
+    let host = Host::new();
+    let home = Home::new();
+    let name = "-o it's $(touch x); `a` *.md";
     let original = host.home.write(name, PLAN);
     fs::set_permissions(&original, fs::Permissions::from_mode(0o640)).unwrap();
     let (_app, copy) = host.serve(&home, &format!("box:~/{name}"));
@@ -117,10 +120,11 @@ fn notes_live_beside_the_remote_file_and_its_edits_reload() {
 
 #[test]
 fn notes_made_while_the_link_is_down_are_merged_when_it_is_back() {
-    let (mut host, home) = (Host::new(), Home::new());
+    let mut host = Host::new();
+    let home = Home::new();
     let original = host.home.write("plan.md", PLAN);
-    let (kept, dropped) =
-        (host.home.annotate(&original, "The gateway", "Kept"), host.home.annotate(&original, "Backups", "Dropped"));
+    let kept = host.home.annotate(&original, "The gateway", "Kept");
+    let dropped = host.home.annotate(&original, "Backups", "Dropped");
     let (app, copy) = host.serve(&home, "box:plan.md");
 
     host.cut_link();
@@ -141,7 +145,8 @@ fn notes_made_while_the_link_is_down_are_merged_when_it_is_back() {
 
 #[test]
 fn notes_from_two_machines_at_once_all_arrive_though_each_then_quits() {
-    let (host, homes) = (Host::new(), [Home::new(), Home::new()]);
+    let host = Host::new();
+    let homes = [Home::new(), Home::new()];
     let original = host.home.write("plan.md", PLAN);
     let apps = homes.each_ref().map(|home| host.serve(home, "box:plan.md"));
 
@@ -160,7 +165,8 @@ fn notes_from_two_machines_at_once_all_arrive_though_each_then_quits() {
 
 #[test]
 fn a_damaged_sidecar_on_the_host_is_never_overwritten() {
-    let (host, home) = (Host::new(), Home::new());
+    let host = Host::new();
+    let home = Home::new();
     let original = host.home.write("plan.md", PLAN);
     fs::write(sidecar_of(&original), "{\"annotations\": [").unwrap();
     let (_app, copy) = host.serve(&home, "box:plan.md");
@@ -178,7 +184,8 @@ fn a_damaged_sidecar_on_the_host_is_never_overwritten() {
 
 #[test]
 fn an_agent_on_the_host_joins_through_a_forwarded_socket() {
-    let (host, home) = (Host::new(), Home::new());
+    let host = Host::new();
+    let home = Home::new();
     host.home.write("plan.md", PLAN);
     let (_app, copy) = host.serve(&home, "box:plan.md");
     let forward = format!("{}:{}", host.home.path("far.sock").display(), home.socket().display());
@@ -197,7 +204,8 @@ fn an_agent_on_the_host_joins_through_a_forwarded_socket() {
 
 #[test]
 fn a_bad_address_says_why_and_no_host_is_read_as_an_option() {
-    let (mut host, home) = (Host::new(), Home::new());
+    let mut host = Host::new();
+    let home = Home::new();
     let fail = |host: &Host, address: &str| {
         let output = host.mindle(&home).args(["serve", "--", address]).stdin(Stdio::null()).output().unwrap();
         assert_eq!(output.status.code(), Some(1));
@@ -220,7 +228,9 @@ fn a_bad_address_says_why_and_no_host_is_read_as_an_option() {
 
 #[test]
 fn a_restored_tab_does_not_connect_by_itself() {
-    let (host, home, screen) = (Host::new(), Home::new(), Screen::new());
+    let host = Host::new();
+    let home = Home::new();
+    let screen = Screen::new();
     host.home.write("plan.md", PLAN);
     let mut app = screen.open(&home, host.mindle(&home).arg(home.write("local.md", PLAN)), "local.md");
     screen.press("ctrl+shift+o");
@@ -240,7 +250,9 @@ fn a_restored_tab_does_not_connect_by_itself() {
 
 #[test]
 fn an_edit_and_its_undo_are_written_on_the_host_in_the_files_own_form() {
-    let (host, home, screen) = (Host::new(), Home::new(), Screen::new());
+    let host = Host::new();
+    let home = Home::new();
+    let screen = Screen::new();
     let text = format!("\u{FEFF}{}", PLAN.replace('\n', "\r\n"));
     let original = host.home.write("plan.md", &text);
     fs::set_permissions(&original, fs::Permissions::from_mode(0o640)).unwrap();
@@ -258,7 +270,9 @@ fn an_edit_and_its_undo_are_written_on_the_host_in_the_files_own_form() {
 
 #[test]
 fn an_edit_does_not_overwrite_what_the_host_has_and_the_page_has_not_shown() {
-    let (host, home, screen) = (Host::new(), Home::new(), Screen::new());
+    let host = Host::new();
+    let home = Home::new();
+    let screen = Screen::new();
     let original = host.home.write("plan.md", PLAN);
     // A change that keeps the length and the time is one that polling cannot see, once it has looked twice.
     let time = original.metadata().unwrap().modified().unwrap();
@@ -277,7 +291,9 @@ fn an_edit_does_not_overwrite_what_the_host_has_and_the_page_has_not_shown() {
 
 #[test]
 fn the_window_is_there_while_the_host_has_yet_to_answer() {
-    let (host, home, screen) = (Host::new(), Home::new(), Screen::new());
+    let host = Host::new();
+    let home = Home::new();
+    let screen = Screen::new();
     host.home.write("plan.md", PLAN);
     let server = Pid::from_child(&host.server.as_ref().unwrap().0);
     kill_process(server, Signal::STOP).unwrap();

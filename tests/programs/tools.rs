@@ -44,7 +44,8 @@ fn a_quote_in_reading_text_gives_the_exact_source_behind_it() {
 #[test]
 fn a_reply_leaves_a_note_open_and_clearing_resolves_it() {
     let (home, plan, _app) = Home::serving();
-    let (id, mut agent) = (home.annotate(&plan, "Redis", "Why?"), home.agent("codex-mcp-client"));
+    let id = home.annotate(&plan, "Redis", "Why?");
+    let mut agent = home.agent("codex-mcp-client");
 
     let replied = agent.call("comment_on_annotation", json!({"path": plan, "id": id, "text": "Speed."}));
     let cleared = agent.call("clear_annotation", json!({"path": plan, "id": id.to_lowercase(), "summary": "Done."}));
@@ -59,7 +60,8 @@ fn a_reply_leaves_a_note_open_and_clearing_resolves_it() {
 #[test]
 fn a_stale_revision_changes_nothing_and_shows_the_new_thread() {
     let (home, plan, _app) = Home::serving();
-    let (id, mut agent) = (home.annotate(&plan, "Redis", "Why?"), home.agent("x"));
+    let id = home.annotate(&plan, "Redis", "Why?");
+    let mut agent = home.agent("x");
     let seen = agent.notes(&plan)[0]["revision"].take();
     agent.call("react_to_annotation", json!({"path": plan, "id": id, "kind": "👍"}));
     assert_eq!(agent.notes(&plan)[0]["revision"], seen);
@@ -78,7 +80,8 @@ fn each_agent_toggles_only_its_own_reaction() {
     let (home, plan, _app) = Home::serving();
     let reaction =
         json!({"path": plan, "id": home.annotate(&plan, "Redis", "Nice"), "kind": "heart", "message_id": ""});
-    let (mut one, mut other) = (home.agent("claude-ai"), home.agent("Visual Studio Code"));
+    let mut one = home.agent("claude-ai");
+    let mut other = home.agent("Visual Studio Code");
 
     let actives =
         [0, 1, 0].map(|who| [&mut one, &mut other][who].call("react_to_annotation", reaction.clone())["active"].take());
@@ -110,19 +113,22 @@ fn filters_narrow_the_notes() {
 fn long_lists_are_paged_and_long_fields_are_cut_by_name() {
     let home = Home::new();
     let file = home.write("long.md", (0..30).map(|number| format!("Item {number} ends.\n\n")).collect::<String>());
-    let (_app, mut agent) = (home.serve(&file), home.agent("x"));
+    let _app = home.serve(&file);
+    let mut agent = home.agent("x");
     let quotes: Vec<_> = (0..30).map(|number| format!("Item {number} ends")).collect();
     for (number, quote) in quotes.iter().enumerate() {
         home.annotate(&file, quote, &"\"é\" ".repeat(if number == 7 { 20_000 } else { 100 }));
     }
 
-    let (mut listed, mut cursor) = (Vec::new(), Value::Null);
+    let mut listed = Vec::new();
+    let mut cursor = Value::Null;
     while listed.is_empty() || !cursor.is_null() {
         let mut page = agent.call("get_annotations", json!({"path": file, "cursor": cursor}));
         listed.append(page["annotations"].as_array_mut().unwrap());
         cursor = page["next_cursor"].take();
     }
-    let (mut heard, mut more) = (Vec::new(), true);
+    let mut heard = Vec::new();
+    let mut more = true;
     while more {
         let mut page = agent.call("wait_for_annotation_event", json!({}));
         heard.append(page["events"].as_array_mut().unwrap());
@@ -137,8 +143,10 @@ fn long_lists_are_paged_and_long_fields_are_cut_by_name() {
 #[test]
 fn agents_reach_open_files_and_opened_folders_only() {
     let home = Home::new();
-    let (inside, outside) = (home.write("project/deep/a.md", PLAN), home.write("b.md", PLAN));
-    let (_app, mut agent) = (home.serve(&home.path("project")), home.agent("x"));
+    let inside = home.write("project/deep/a.md", PLAN);
+    let outside = home.write("b.md", PLAN);
+    let _app = home.serve(&home.path("project"));
+    let mut agent = home.agent("x");
 
     assert_eq!(agent.notes(&inside), json!([]));
     assert_says(&agent.fail("get_annotations", json!({"path": home.path("project/../b.md")})), &["open_file"]);
@@ -160,7 +168,8 @@ fn a_client_with_no_name_has_no_tag() {
 #[test]
 fn an_agent_edits_its_own_words_and_no_others_and_sets_labels_under_its_grant() {
     let (home, plan, _app) = Home::serving();
-    let (mut agent, mut other) = (home.agent("claude-code"), home.agent("codex"));
+    let mut agent = home.agent("claude-code");
+    let mut other = home.agent("codex");
     let own = agent.call("create_annotation", json!({"path": plan, "text": "Redis", "note": "Wy?"}))["id"].take();
     let unnamed = home
         .mindle()

@@ -139,7 +139,8 @@ fn forgetting_needs_no_app_and_leaves_the_versions_of_other_files() {
 
 #[test]
 fn forgetting_takes_a_secret_out_of_what_a_draft_quotes_and_keeps_the_draft() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
     let plan = home.write("plan.md", PLAN.replace("Redis", &format!("Redis ({SECRET})")));
     let app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
     screen.draft("Counters live", "Half a thought");

@@ -20,7 +20,8 @@ pub fn pull_a_note(home: &Home, plan: &Path, text: &str) -> String {
 #[test]
 fn a_monitor_that_starts_before_the_app_prints_one_short_line_for_each_note_in_its_project() {
     let home = Home::new();
-    let (plan, other) = (home.write("one/a \"plan\"\n.md", PLAN), home.write("two/plan.md", PLAN));
+    let plan = home.write("one/a \"plan\"\n.md", PLAN);
+    let other = home.write("two/plan.md", PLAN);
     let monitor = Monitor::start(&home, &["--workspace", "one", "--tag", "claude-code"]);
     let _app = home.serve(&home.path(""));
 
@@ -46,7 +47,8 @@ fn a_monitor_that_starts_before_the_app_prints_one_short_line_for_each_note_in_i
 fn a_very_long_path_still_gives_a_short_line() {
     let home = Home::new();
     let plan = home.write(&format!("{0}/{0}/plan.md", "é".repeat(120)), PLAN);
-    let (_app, monitor) = (home.serve(&plan), Monitor::start(&home, &[]));
+    let _app = home.serve(&plan);
+    let monitor = Monitor::start(&home, &[]);
 
     let id = home.annotate(&plan, "Redis", "Why?");
 
@@ -58,7 +60,8 @@ fn a_very_long_path_still_gives_a_short_line() {
 fn two_sessions_take_each_note_once_across_restarts() {
     let (home, plan, mut app) = Home::serving();
     let monitors = [Monitor::start(&home, &[]), Monitor::start(&home, &[])];
-    let (mut sent, mut heard) = (Vec::new(), Vec::new());
+    let mut sent = Vec::new();
+    let mut heard = Vec::new();
     for round in 0..3 {
         for number in 0..5 {
             sent.push(home.annotate(&plan, "Redis", &format!("Note {number}")));
@@ -114,7 +117,8 @@ fn a_pulled_note_or_reply_wakes_nobody_until_the_person_sends_it_and_a_wait_hear
 #[test]
 fn a_note_that_a_running_wait_gets_wakes_no_other_session() {
     let (home, plan, _app) = Home::serving();
-    let (monitor, mut agent) = (Monitor::start(&home, &[]), home.agent("codex"));
+    let monitor = Monitor::start(&home, &[]);
+    let mut agent = home.agent("codex");
     let wait = agent.listen();
 
     let first = home.annotate(&plan, "Redis", "One");

@@ -94,7 +94,8 @@ fn a_half_typed_note_is_back_after_a_crash_and_after_a_quit() {
 
 #[test]
 fn text_refused_by_a_full_disk_is_kept_and_can_be_sent_again() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
     home.write("plan.md", PLAN);
     let app = screen.open(&home, &mut home.with_own_disk("cp plan.md disk", &["disk/plan.md"]), "plan.md");
     fs::write(home.inside(&app, "disk/filler"), vec![0; 64 << 10]).unwrap_err();
@@ -156,7 +157,8 @@ fn windows_come_back_at_launch_and_closing_the_first_leaves_the_second() {
 
 #[test]
 fn a_first_launch_with_no_file_opens_the_welcome_page() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
 
     let _app = screen.open(&home, &mut home.mindle(), "Welcome.md");
 
@@ -166,7 +168,8 @@ fn a_first_launch_with_no_file_opens_the_welcome_page() {
 
 #[test]
 fn a_tab_is_dragged_out_to_a_window_of_its_own_and_back() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
     let paths = ["one.md", "two.md"].map(|name| home.write(name, PLAN));
     let _app = screen.open(&home, home.mindle().args(&paths), "two.md");
     let run = |words: &str| screen.xdotool(&words.split(' ').collect::<Vec<_>>()).unwrap();

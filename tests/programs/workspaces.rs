@@ -14,9 +14,12 @@ fn every_open_note_is_found_once_even_while_they_are_being_resolved() {
     let files = ["a.md", ".github/b.md", "docs/deep/c d.md"].map(|name| home.write(name, PLAN));
     let ids: BTreeSet<_> =
         (0..15).map(|index| home.annotate(&files[index % 3], "gateway", &"Why? ".repeat(400))).collect();
-    let (_app, mut agent) = (home.serve(&home.path("")), home.agent("codex"));
+    let _app = home.serve(&home.path(""));
+    let mut agent = home.agent("codex");
 
-    let (mut seen, mut cursor, mut pages) = (BTreeSet::new(), json!(""), 0);
+    let mut seen = BTreeSet::new();
+    let mut cursor = json!("");
+    let mut pages = 0;
     while !cursor.is_null() {
         let mut page = agent.call("search_annotations", json!({"cursor": cursor}));
         assert_eq!(page["total"], ids.len() - seen.len());
@@ -24,7 +27,8 @@ fn every_open_note_is_found_once_even_while_they_are_being_resolved() {
             assert!(seen.insert(note["id"].as_str().unwrap().to_owned()) && note["location"]["start_line"] == 3);
             agent.call("resolve_annotation", json!({"path": note["path"], "id": note["id"]}));
         }
-        (cursor, pages) = (page["next_cursor"].take(), pages + 1);
+        cursor = page["next_cursor"].take();
+        pages += 1;
     }
 
     assert_eq!((seen, pages > 1), (ids, true));

@@ -46,8 +46,10 @@ fn a_note_is_written_synced_renamed_and_synced_before_it_is_acknowledged() {
 
 #[test]
 fn an_edit_is_synced_and_keeps_the_acl_and_extended_attributes() {
-    let (home, screen) = (Home::new(), Screen::new());
-    let (plan, trace) = (home.write("plan.md", PLAN), home.path("../trace"));
+    let home = Home::new();
+    let screen = Screen::new();
+    let plan = home.write("plan.md", PLAN);
+    let trace = home.path("../trace");
     let shell = |script: &str| {
         let output = home.program("sh").args(["-ec", script]).output().unwrap();
         assert!(output.status.success(), "{output:?}");
@@ -67,7 +69,8 @@ fn an_edit_is_synced_and_keeps_the_acl_and_extended_attributes() {
 
 #[test]
 fn accept_on_a_full_disk_leaves_a_hard_linked_file_with_the_old_text_or_the_new() {
-    let (home, screen) = (Home::new(), Screen::new());
+    let home = Home::new();
+    let screen = Screen::new();
     // It fills its one page, so that any longer text needs another.
     let old = format!("Short.\n\n{}\n", "x".repeat(4096 - 9));
     home.write("plan.md", &old);

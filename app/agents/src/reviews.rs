@@ -54,7 +54,8 @@ impl Reviews {
 
     /// Those that await a verdict, as the app left them.
     pub fn stored(&self) -> Vec<Awaiting> {
-        let (stored, state) = (stored_reviews::load(&self.data).unwrap_or_default(), self.hub.state());
+        let stored = stored_reviews::load(&self.data).unwrap_or_default();
+        let state = self.hub.state();
         stored
             .iter()
             .filter(|review| review.verdict.is_none())

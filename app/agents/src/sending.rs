@@ -68,7 +68,8 @@ pub struct Ledger {
 
 impl Ledger {
     pub fn send(&mut self, path: &Path, note: &Annotation) {
-        let (path, words) = (path.to_owned(), words_of(note));
+        let path = path.to_owned();
+        let words = words_of(note);
         self.set(
             note.id,
             Some(Sending { id: Id::random(), path, at: Timestamp::now(), words, taker: None, tag: None }),

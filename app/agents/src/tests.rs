@@ -33,7 +33,8 @@ impl Scene {
     }
 
     fn agent(&self, instance: &str, workspace: &str) -> Agent {
-        let (tag, workspace) = (Some("codex".to_owned()), Some(workspace.into()));
+        let tag = Some("codex".to_owned());
+        let workspace = Some(workspace.into());
         let agent = Agent { instance: instance.into(), tag, workspace, ..Agent::default() };
         self.agents.greet(ConnectionId::Http, &agent);
         agent
@@ -71,7 +72,8 @@ fn a_wait_with_nothing_to_tell_ends_at_its_deadline_and_not_before() {
 #[test]
 fn an_agent_keeps_its_projects_notes_from_others_only_while_it_is_working() {
     let scene = Scene::new();
-    let (near, far) = (scene.agent("near", "/project"), scene.agent("far", "/elsewhere"));
+    let near = scene.agent("near", "/project");
+    let far = scene.agent("far", "/elsewhere");
     scene.hear(&near);
     scene.hear(&far);
 
@@ -128,7 +130,8 @@ fn notes_behind_a_link_are_heard_only_by_who_may_see_where_it_leads() {
 #[test]
 fn a_verdict_goes_to_a_successor_once_the_agent_that_asked_has_gone() {
     let scene = Scene::new();
-    let (asker, successor) = (scene.agent("asker", "/project"), scene.agent("successor", "/project"));
+    let asker = scene.agent("asker", "/project");
+    let successor = scene.agent("successor", "/project");
     let review = Review::new(Id::random(), PLAN.into(), Requester::Agent(asker), String::new());
     let verdict = Verdict { decision: Decision::Approved, message: String::new(), at: Timestamp::now(), version: None };
     scene.agents.reviews.add(&review).unwrap();

@@ -118,7 +118,8 @@ impl Wait {
         let hub = self.hub.clone();
         let state = &mut *hub.state();
         if self.listener(state).is_some_and(|listener| listener.wait != Some(self.id)) {
-            let (events, verdicts) = (Vec::new(), Vec::new());
+            let events = Vec::new();
+            let verdicts = Vec::new();
             let ending = Ending::Superseded;
             return Some(Delivery { events, verdicts, last_event_id: self.cursor, has_gap: false, ending });
         }

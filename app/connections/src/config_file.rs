@@ -27,7 +27,8 @@ impl Original {
     }
 
     pub fn replace(&self, text: &str) -> Result<()> {
-        let (path, marked) = (&self.path, format!("{}{text}", if self.has_bom { "\u{FEFF}" } else { "" }));
+        let path = &self.path;
+        let marked = format!("{}{text}", if self.has_bom { "\u{FEFF}" } else { "" });
         let written = match &self.bytes {
             _ if text == self.text => Ok(true),
             Some(bytes) => mindle_sidecar::rewrite(path, bytes, marked.as_bytes()),

@@ -54,7 +54,8 @@ impl OwnCommand {
 /// Plan review alone, without the plugin. Returns the file that has it.
 pub fn install_plan_hooks() -> Result<PathBuf> {
     let own = Launcher { command: own_program("mindle")?, arguments: Vec::new(), home: None, variables: Vec::new() };
-    let (entry, file) = (OwnCommand(own).on_plan()?, JsonFile::open(settings_path()?)?);
+    let entry = OwnCommand(own).on_plan()?;
+    let file = JsonFile::open(settings_path()?)?;
     for event in [ASKS, HAS_GONE_ON] {
         file.put_in_list("hooks", event, &entry, is_ours)?;
     }

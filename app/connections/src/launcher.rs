@@ -72,7 +72,8 @@ impl Launcher {
         let mut words = words.iter().filter_map(Value::as_str).map(str::to_owned);
         let home = entry["env"]["MINDLE_HOME"].as_str().or(entry["environment"]["MINDLE_HOME"].as_str());
         let variables = listed(&entry["env_vars"]).iter().filter_map(Value::as_str).map(str::to_owned).collect();
-        let (command, home) = (words.next().unwrap_or_default(), home.map(str::to_owned));
+        let command = words.next().unwrap_or_default();
+        let home = home.map(str::to_owned);
         Self { command, arguments: words.collect(), home, variables }
     }
 

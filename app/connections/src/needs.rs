@@ -20,7 +20,8 @@ const SKILL: &str = include_str!("../../../assets/skill.md");
 pub fn of(client: Client, home: &Home) -> Result<Vec<Edit>> {
     let known = client.installed()?;
     let mut edits = entry(client, home, known.as_ref())?;
-    let (folder, command) = (client.folder()?, hooks::OwnCommand::new(home)?);
+    let folder = client.folder()?;
+    let command = hooks::OwnCommand::new(home)?;
     let reply_hook = |path: PathBuf, event: &str| -> Result<Edit> {
         let change = Change::Item { keys: keys(&["hooks", event]), item: command.on_reply(client)? };
         Ok(Edit { path, change, purpose: "A hook that keeps its last reply, for you to open" })
@@ -39,7 +40,8 @@ pub fn of(client: Client, home: &Home) -> Result<Vec<Edit>> {
         Client::Codex => edits.push(reply_hook(folder.join("hooks.json"), "Stop")?),
         Client::Gemini => edits.push(reply_hook(client.settings_path()?, "AfterAgent")?),
         Client::Opencode => {
-            let (path, keys) = (client.settings_path()?, keys(&["permission", "mindle_*"]));
+            let path = client.settings_path()?;
+            let keys = keys(&["permission", "mindle_*"]);
             let settings = Settings::open(&path)?;
             // One word for all tools, or a rule for these, is the person's own choice.
             if settings.get(&keys[..1]).is_none_or(|rules| rules.is_object()) && settings.get(&keys).is_none() {
@@ -97,7 +99,8 @@ fn entry(client: Client, home: &Home, known: Option<&Launcher>) -> Result<Vec<Ed
         Client::Opencode => "Mindle’s server, with long waits",
         _ => "Mindle’s server",
     };
-    let (path, keys) = (client.settings_path()?, client.entry_keys());
+    let path = client.settings_path()?;
+    let keys = client.entry_keys();
     let Some(old) = Settings::open(&path)?.get(&keys) else {
         let change = if client == Client::ClaudeCode {
             Change::ClaudeEntry { keys, value }

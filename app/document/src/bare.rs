@@ -73,7 +73,8 @@ impl Document {
         for part in self.parts_kept(0..self.reading.len()) {
             let start = bare.reading.len() as u32;
             bare.reading.push_str(&self.reading[part.clone()]);
-            let (text, source) = (start..bare.reading.len() as u32, part.start as u32..part.end as u32);
+            let text = start..bare.reading.len() as u32;
+            let source = part.start as u32..part.end as u32;
             bare.runs.push(Run { text, source, is_verbatim: true, link: None, style: Style::empty() });
         }
         Some(Box::new(bare))

@@ -102,7 +102,8 @@ impl<'a> Builder<'a> {
         });
         self.is_block_open = true;
         self.is_next_loose = kind != BlockKind::Paragraph;
-        (self.cells_in_row, self.lines_in_block) = (0, 0);
+        self.cells_in_row = 0;
+        self.lines_in_block = 0;
     }
 
     pub fn close_block(&mut self) {
@@ -240,7 +241,8 @@ impl<'a> Builder<'a> {
         let is_in_object = objects.last().is_some_and(|object| object.text.end == reading.len());
         if let Some(run) = runs.last_mut().filter(|run| reading.ends_with(' ') && run.is_verbatim && !is_in_object) {
             reading.pop();
-            (run.text.end, run.source.end) = (run.text.end - 1, run.source.end - 1);
+            run.text.end -= 1;
+            run.source.end -= 1;
             runs.pop_if(|run| run.text.is_empty());
         }
     }
@@ -323,7 +325,8 @@ impl<'a> Builder<'a> {
         for line in text.split_inclusive('\n') {
             self.end_code_line();
             let content = line.trim_end_matches(['\r', '\n']);
-            let (content_end, line_end) = (at + content.len(), at + line.len());
+            let content_end = at + content.len();
+            let line_end = at + line.len();
             let within = |range| if is_verbatim { range } else { source.clone() };
             self.push_words(content, within(at..content_end));
             self.pending_line_end = line.ends_with('\n').then(|| within(content_end..line_end));

@@ -29,11 +29,13 @@ impl Difference {
     /// All but what two texts start and end with alike.
     fn between(from: &str, to: &str) -> Self {
         const STEP: usize = 256;
-        let (one, other) = (from.as_bytes(), to.as_bytes());
+        let one = from.as_bytes();
+        let other = to.as_bytes();
         let rough = STEP * one.chunks_exact(STEP).zip(other.chunks_exact(STEP)).take_while(|(a, b)| a == b).count();
         let start = from
             .floor_char_boundary(rough + one[rough..].iter().zip(&other[rough..]).take_while(|(a, b)| a == b).count());
-        let (one, other) = (&one[start..], &other[start..]);
+        let one = &one[start..];
+        let other = &other[start..];
         let rough = STEP * one.rchunks_exact(STEP).zip(other.rchunks_exact(STEP)).take_while(|(a, b)| a == b).count();
         let shared = rough + one.iter().rev().zip(other.iter().rev()).skip(rough).take_while(|(a, b)| a == b).count();
         let end = from.ceil_char_boundary(from.len() - shared);
@@ -112,7 +114,9 @@ impl Splice {
 /// Whole lines with their ends.
 pub fn line_differences(before: &str, after: &str) -> Vec<Difference> {
     let middle = Difference::with_margin(before, after);
-    let (skipped, before, after) = (middle.before.start, &before[middle.before], &after[middle.after]);
+    let skipped = middle.before.start;
+    let before = &before[middle.before];
+    let after = &after[middle.after];
     let [old, new] = [before, after].map(line_starts);
     let mut input = InternedInput::default();
     input.update_before(old.windows(2).map(|line| &before[line[0]..line[1]]));
@@ -184,7 +188,8 @@ pub(crate) fn exact_word_differences(before: &str, after: &str) -> Vec<Differenc
     let mut last = whole.start();
     for next in same.into_iter().chain([whole.end()]) {
         let between = last.until(&next);
-        let (old, new) = (&before[between.before.clone()], &after[between.after.clone()]);
+        let old = &before[between.before.clone()];
+        let new = &after[between.after.clone()];
         if old != new {
             found.push(without_shared_space(old, new).shifted(&between));
         }
@@ -196,7 +201,8 @@ pub(crate) fn exact_word_differences(before: &str, after: &str) -> Vec<Differenc
 fn without_shared_space(old: &str, new: &str) -> Difference {
     let is_shared = |(one, other): &(u8, u8)| one == other && one.is_ascii_whitespace();
     let end = old.bytes().rev().zip(new.bytes().rev()).take_while(is_shared).count();
-    let (old, new) = (&old[..old.len() - end], &new[..new.len() - end]);
+    let old = &old[..old.len() - end];
+    let new = &new[..new.len() - end];
     let start = old.bytes().zip(new.bytes()).take_while(is_shared).count();
     Difference { before: start..old.len(), after: start..new.len() }
 }
@@ -245,11 +251,14 @@ pub fn word_differences(before: &str, after: &str) -> Vec<Difference> {
 /// keep their own ends, and new ones get those that the place has.
 pub fn with_line_ends_of(source: &str, range: &Range<usize>, typed: &str) -> String {
     let original = &source[range.clone()];
-    let (plain, typed) = (with_plain_line_ends(original), with_plain_line_ends(typed));
+    let plain = with_plain_line_ends(original);
+    let typed = with_plain_line_ends(typed);
     let ending = line_end_near(source, range.start);
-    let (starts, plain_starts) = (line_starts(original), line_starts(&plain));
+    let starts = line_starts(original);
+    let plain_starts = line_starts(&plain);
     let in_original = |offset: usize| starts[plain_starts.partition_point(|&start| start < offset)];
-    let (mut text, mut copied) = (String::new(), 0);
+    let mut text = String::new();
+    let mut copied = 0;
     for Difference { before, after } in line_differences(&plain, &typed) {
         text.extend([&original[copied..in_original(before.start)], &typed[after].replace('\n', ending)]);
         copied = in_original(before.end);

@@ -228,7 +228,8 @@ impl Document {
     /// Every place where `query` is read, whatever its case, spacing and typography.
     pub fn find(&self, query: &str) -> Vec<Range<usize>> {
         let case = self.loosest_case();
-        let (folded, needle) = (self.folded(Layer::Reading, case), Folded::new(query, case));
+        let folded = self.folded(Layer::Reading, case);
+        let needle = Folded::new(query, case);
         let needle = needle.text();
         if needle.trim().is_empty() {
             return Vec::new();

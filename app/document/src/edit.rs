@@ -55,7 +55,8 @@ impl Edit {
         self.new_words.get_or_init(|| {
             let mut words = NewWords::default();
             for layer in [Layer::Reading, Layer::Source] {
-                let (text, mut start) = (self.after.layer(layer), 0);
+                let text = self.after.layer(layer);
+                let mut start = 0;
                 for stretch in self.unchanged(layer) {
                     words.add(&text[start..stretch.after.start]);
                     start = stretch.after.end;
@@ -82,13 +83,15 @@ impl Edit {
 
     /// What lies between the unchanged lines, unless that is too much to read for each passage, `reach` included.
     fn few_changes(&self, layer: Layer, reach: usize) -> Option<Vec<Difference>> {
-        let (before_end, after_end) = (self.before.layer(layer).len(), self.after.layer(layer).len());
+        let before_end = self.before.layer(layer).len();
+        let after_end = self.after.layer(layer).len();
         let ends = Stretch { before: before_end..before_end, after: after_end..after_end };
         let mut changed = Vec::new();
         let mut bytes = 0;
         let mut above = &Stretch::default();
         for below in self.unchanged(layer).iter().chain([&ends]) {
-            let (before, after) = (above.before.end..below.before.start, above.after.end..below.after.start);
+            let before = above.before.end..below.before.start;
+            let after = above.after.end..below.after.start;
             bytes += before.len() + after.len() + 2 * reach;
             if bytes > MAX_NEARBY_BYTES {
                 return None;
@@ -106,7 +109,8 @@ impl Edit {
 
     /// Where a passage is now, or `None` if it is gone.
     pub fn follow(&self, passage: &Passage) -> Option<Passage> {
-        let (layer, range) = (passage.layer, &passage.range);
+        let layer = passage.layer;
+        let range = &passage.range;
         let home = self.stretch_around(layer, range);
         let start = self.carry_in(layer, range.start);
         let unmoved = home.map(|_| Passage { layer, range: start..start + range.len() });
@@ -138,7 +142,8 @@ impl Edit {
     }
 
     pub(crate) fn alignment(&self, layer: Layer) -> &Alignment {
-        let (before, after) = (self.before.layer(layer), self.after.layer(layer));
+        let before = self.before.layer(layer);
+        let after = self.after.layer(layer);
         self.alignments[layer as usize].get_or_init(|| Alignment::of_versions(before, after, self.unchanged(layer)))
     }
 
@@ -160,7 +165,8 @@ impl Edit {
 
     /// Whether the passage's words may also be among the changed lines of either text, or on a line beside them.
     fn may_have_twin(&self, passage: &Passage) -> bool {
-        let (before, after) = (self.before.layer(passage.layer), self.after.layer(passage.layer));
+        let before = self.before.layer(passage.layer);
+        let after = self.after.layer(passage.layer);
         let words = &before[passage.range.clone()];
         let Some(changed) = self.few_changes(passage.layer, 0) else { return true };
         let is_beside = |lines: &Range<usize>| {
@@ -188,7 +194,8 @@ impl Edit {
     }
 
     fn carry_in(&self, layer: Layer, offset: usize) -> usize {
-        let (stretches, text) = (self.unchanged(layer), self.after.layer(layer));
+        let stretches = self.unchanged(layer);
+        let text = self.after.layer(layer);
         let count = stretches.partition_point(|stretch| stretch.before.start <= offset);
         let above = stretches[..count].last().cloned().unwrap_or_default();
         let limit = stretches.get(count).map_or(text.len(), |below| below.after.start);
@@ -208,7 +215,8 @@ fn has_same_ends(one: &str, other: &str) -> bool {
 
 fn unchanged_lines(before: &str, after: &str) -> Vec<Stretch> {
     let middle = Difference::with_margin(before, after);
-    let (old, new) = (&before[middle.before.clone()], &after[middle.after]);
+    let old = &before[middle.before.clone()];
+    let new = &after[middle.after];
     let mut input = InternedInput::default();
     input.update_before(old.split('\n'));
     input.update_after(new.split('\n'));
@@ -220,9 +228,12 @@ fn unchanged_lines(before: &str, after: &str) -> Vec<Stretch> {
         let starts = memchr::memchr_iter(b'\n', part.as_bytes()).map(|at| middle.before.start + at + 1);
         std::iter::once(0).chain(starts).chain([whole.len() + 1]).collect::<Vec<_>>()
     });
-    let (before_end, after_end) = (input.before.len() as u32, input.after.len() as u32);
+    let before_end = input.before.len() as u32;
+    let after_end = input.after.len() as u32;
     let changed = diff.hunks().map(|hunk| (hunk.before, hunk.after));
-    let (mut stretches, mut before_line, mut after_line) = (Vec::new(), 0, 0);
+    let mut stretches = Vec::new();
+    let mut before_line = 0;
+    let mut after_line = 0;
     for (removed, added) in changed.chain([(before_end..before_end, after_end..after_end)]) {
         if before_line < removed.start as usize {
             stretches.push(Stretch {
@@ -230,7 +241,8 @@ fn unchanged_lines(before: &str, after: &str) -> Vec<Stretch> {
                 after: after_starts[after_line]..after_starts[added.start as usize] - 1,
             });
         }
-        (before_line, after_line) = (removed.end as usize, added.end as usize);
+        before_line = removed.end as usize;
+        after_line = added.end as usize;
     }
     stretches
 }

@@ -99,7 +99,8 @@ impl Folded {
         };
         let is_one_for_one = unit.len() == first.len_utf8() && self.text[start..].chars().count() == 1;
         if !is_one_for_one || self.text.len() - start != unit.len() {
-            let (folded, original) = (start as u32..self.text.len() as u32, at as u32..(at + unit.len()) as u32);
+            let folded = start as u32..self.text.len() as u32;
+            let original = at as u32..(at + unit.len()) as u32;
             self.changes.push(Change { folded, original });
         }
         unit.len()

@@ -73,7 +73,8 @@ impl Document {
                 out.finish()
             }
         };
-        (document.source, document.form) = (source, form);
+        document.source = source;
+        document.form = form;
         document
     }
 }

@@ -88,7 +88,8 @@ mod tests {
 
     #[test]
     fn lines_that_differ_only_in_space_can_count_as_the_same() {
-        let (before, after) = ("if a:\n  run(1,2)\nstop()\n", "if a:\n\trun(1, 2)\nhalt()\n");
+        let before = "if a:\n  run(1,2)\nstop()\n";
+        let after = "if a:\n\trun(1, 2)\nhalt()\n";
 
         assert_eq!(LineChanges::new(before, after, false).runs, [Difference { before: 1..3, after: 1..3 }]);
         assert_eq!(LineChanges::new(before, after, true).runs, [Difference { before: 2..3, after: 2..3 }]);
@@ -100,7 +101,8 @@ mod tests {
         #[test]
         fn keeping_every_run_gives_the_later_text_and_reverting_every_run_the_earlier(before in "([ab ]{0,2}\r?\n){0,8}a?", after in "([ab ]{0,2}\r?\n){0,8}a?") {
             let changes = LineChanges::new(&before, &after, false);
-            let (mut kept, mut reverted) = (before.clone(), after.clone());
+            let mut kept = before.clone();
+            let mut reverted = after.clone();
             // From the bottom, so that the places of those above stay as they are.
             for run in (0..changes.runs.len()).rev() {
                 kept = changes.kept([&kept, &after], run);

@@ -19,7 +19,8 @@ impl Document {
     }
 
     pub(crate) fn from_pages(source: String) -> Self {
-        let (mut document, mut start) = (Self::default(), 0);
+        let mut document = Self::default();
+        let mut start = 0;
         for page in source.split(PAGE_BREAK) {
             let text = start..start + page.len();
             start = text.end + PAGE_BREAK.len();

@@ -29,7 +29,9 @@ pub struct Figure {
 
 /// By where their text starts. One that cannot be drawn, or that is on the web and has not been loaded, is left out.
 pub fn figures(media: &Arc<Media>, view: &FileView) -> HashMap<usize, Figure> {
-    let (document, base, ctx) = (&view.document, Base::of(view), Context::default());
+    let document = &view.document;
+    let base = Base::of(view);
+    let ctx = Context::default();
     media.clone().share_with(&ctx);
     let math = |tex: &str, is_display| Source::Math {
         tex: tex.to_owned(),

@@ -18,7 +18,8 @@ pub fn list<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> Value
 }
 
 pub fn annotation(view: &FileView, note: Note<'_>) -> Value {
-    let (annotation, anchor) = (note.annotation, &note.annotation.anchor);
+    let annotation = note.annotation;
+    let anchor = &note.annotation.anchor;
     let region = annotation.unknown.region();
     let is_edited = matches!(note.place, Place::Passage { is_edited: true, .. });
     without_nulls(json!({

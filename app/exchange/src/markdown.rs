@@ -87,7 +87,8 @@ fn fenced(text: &str) -> String {
 
 /// Any text as one span of code.
 pub fn code(text: &str) -> String {
-    let (ticks, pad) = ("`".repeat(longest_ticks(text) + 1), if text.contains('`') { " " } else { "" });
+    let ticks = "`".repeat(longest_ticks(text) + 1);
+    let pad = if text.contains('`') { " " } else { "" };
     format!("{ticks}{pad}{}{pad}{ticks}", text.replace(['\r', '\n'], " "))
 }
 

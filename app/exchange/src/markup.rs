@@ -19,14 +19,16 @@ pub fn markup(view: &FileView, note: Note<'_>, shape: Shape) -> Option<Markup> {
         if own.is_some_and(|own| post.message.is_none_or(|id| own.message(id).is_some())) {
             continue;
         }
-        let (name, author) = (post.message.unwrap_or(annotation.id).to_string(), post.name().to_owned());
+        let name = post.message.unwrap_or(annotation.id).to_string();
+        let author = post.name().to_owned();
         comments.push(Comment { name, author, at: Some(post.at.utc()), text: as_plain_comment(note, &post) });
     }
     let theme = &Theme::LIGHT;
     let ink = theme.author(color_in(&view.sidecar, annotation.alias()));
     let color =
         if matches!(shape, Shape::Passage(_)) { egui::Color32::WHITE.blend(theme.highlight_fill(ink)) } else { ink };
-    let (color, is_resolved) = ([color.r(), color.g(), color.b()], !annotation.is_open());
+    let color = [color.r(), color.g(), color.b()];
+    let is_resolved = !annotation.is_open();
     (!comments.is_empty()).then_some(Markup { shape, color, comments, is_resolved, continues })
 }
 

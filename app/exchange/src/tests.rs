@@ -39,13 +39,15 @@ impl Desk {
     }
 
     fn note(&self, quote: &str, note: impl Into<MessageBody>) -> Id {
-        let (id, target) = (Id::random(), Target::Quote { text: quote.into(), prefix: "".into(), suffix: "".into() });
+        let id = Id::random();
+        let target = Target::Quote { text: quote.into(), prefix: "".into(), suffix: "".into() };
         self.act("writer", Action::Annotate { id, target, note: note.into() });
         id
     }
 
     fn export(&self, format: Format) -> Vec<u8> {
-        let (body, media) = (Face::new(Family::Serif, 18.0), Arc::default());
+        let body = Face::new(Family::Serif, 18.0);
+        let media = Arc::default();
         Export { format, showing: Some(Showing::All), body, paper: Paper::A4, media }.of(&self.view()).unwrap().0
     }
 
@@ -61,7 +63,8 @@ impl Desk {
 
     /// Each note's passage, whether it is open, and who said what.
     fn threads(&self) -> Vec<(String, bool, Vec<String>)> {
-        let (view, mut threads) = (self.view(), Vec::new());
+        let view = self.view();
+        let mut threads = Vec::new();
         for note in view.notes() {
             let said =
                 mindle_notes::posts(note.annotation).map(|post| format!("{}: {}", post.name(), plain_words(post.text)));

@@ -49,7 +49,8 @@ impl Files {
 
 fn score<'a>(pattern: &Pattern, files: &'a [File]) -> Vec<(u32, &'a File)> {
     let mut matcher = Matcher::new(Config::DEFAULT.match_paths());
-    let (mut buffer, mut scored) = (Vec::new(), Vec::new());
+    let mut buffer = Vec::new();
+    let mut scored = Vec::new();
     for file in files {
         if let Some(score) = pattern.score(Utf32Str::new(&file.name, &mut buffer), &mut matcher) {
             scored.push((score, file));

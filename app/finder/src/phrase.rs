@@ -57,7 +57,8 @@ impl Phrase {
         let work = || {
             let mut builder = SearcherBuilder::new();
             builder.multi_line(true).binary_detection(BinaryDetection::quit(0)).heap_limit(Some(MAX_FILE_BYTES));
-            let (mut searcher, phrase) = (builder.build(), Self(self.0.clone()));
+            let mut searcher = builder.build();
+            let phrase = Self(self.0.clone());
             while let Some(file) = files.all.get(next.fetch_add(1, Ordering::Relaxed))
                 && !is_unwanted.load(Ordering::Relaxed)
             {
@@ -78,7 +79,8 @@ impl Phrase {
     fn hits_in(&self, searcher: &mut Searcher, file: &File) -> io::Result<Vec<Hit>> {
         let mut hits = Vec::new();
         let sink = Bytes(|first_line, lines: &[u8]| {
-            let (mut line, mut counted) = (first_line as usize, 0);
+            let mut line = first_line as usize;
+            let mut counted = 0;
             let mut last_line = 0;
             self.0.find_iter(lines, |found| {
                 line += lines[counted..found.start()].iter().filter(|&&byte| byte == b'\n').count();

@@ -169,7 +169,8 @@ fn parse(raw: &[u8], root: &Path) -> Result<BTreeMap<PathBuf, ChangedPath>, Erro
         };
         let path = next_path()?;
         let problem = (letter == "U").then(|| "It has a conflict, so nothing of it is staged.".to_owned());
-        let (before, after) = (side(old_mode, old_id), side(new_mode, new_id));
+        let before = side(old_mode, old_id);
+        let after = side(new_mode, new_id);
         by_path.insert(path.clone(), ChangedPath { path, status, before, after, problem });
     }
     Ok(by_path)

@@ -108,7 +108,8 @@ impl NotesWriter<'_> {
     }
 
     pub fn decline_recovery(&self) -> Result<(), Error> {
-        let (view, recovery) = (self.document.view(), self.document.state().recovery.clone());
+        let view = self.document.view();
+        let recovery = self.document.state().recovery.clone();
         let folder = self.document.library.data.of_document(&view.path);
         match &recovery.stray {
             None if let Some(copy) = recovery.conflict(&view.sidecar) => self.settle(copy)?,

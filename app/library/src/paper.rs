@@ -34,7 +34,8 @@ pub fn comments_in(pdf: &Pdf, document: &Document, name: &str) -> Returned {
         };
         thread.is_resolved = found.is_resolved;
         for comment in found.comments {
-            let (id, at) = (comment.name.parse().ok(), comment.at.map(Into::into));
+            let id = comment.name.parse().ok();
+            let at = comment.at.map(Into::into);
             thread.comments.push(Comment { id, author: comment.author, at, text: comment.text });
         }
         threads.push(thread);
@@ -50,7 +51,8 @@ pub fn region_at(pdf: &Pdf, document: &Document, offset: usize, area: Area) -> R
 
 /// Its page, and where it is on that now.
 pub fn region_of(text: &Text, note: Note<'_>) -> Option<(usize, Area)> {
-    let (pdf, region) = (text.pdf.as_ref()?, note.annotation.unknown.region()?);
+    let pdf = text.pdf.as_ref()?;
+    let region = note.annotation.unknown.region()?;
     let offset = note.reading()?.start;
     let now = line_start(pdf, &text.document, offset);
     let moved = |side: usize| region.rect[side] as f32 + now[side % 2].round() - region.line_at[side % 2] as f32;

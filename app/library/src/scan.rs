@@ -28,7 +28,8 @@ pub fn scan(data: &DataFolder, folder: &Path, max_depth: Option<usize>) -> Scan 
     let mut walk = WalkBuilder::new(folder);
     walk.hidden(false).require_git(false).max_depth(max_depth).filter_entry(|entry| entry.file_name() != ".git");
     let remembered: HashSet<OsString> = data.child("documents").names().into_iter().map(Into::into).collect();
-    let (scan, files) = (Mutex::new(Scan::default()), AtomicUsize::new(0));
+    let scan = Mutex::new(Scan::default());
+    let files = AtomicUsize::new(0);
     let with_sidecars = Mutex::new(HashSet::new());
 
     let visit = |entry: DirEntry| {

@@ -35,7 +35,8 @@ impl Text {
 
     /// The start of a text so long that it takes a while to parse and to place notes in.
     pub fn start_of(path: &Path) -> Option<Self> {
-        let (file, mut bytes) = (open_regular(path).ok()?, Vec::new());
+        let file = open_regular(path).ok()?;
+        let mut bytes = Vec::new();
         if !(BYTES_READ_AT_ONCE..=MAX_DOCUMENT_BYTES).contains(&file.metadata().ok()?.len()) {
             return None;
         }
@@ -72,7 +73,8 @@ impl Text {
             }
             return Self::of_pdf(path, bytes).map(Some);
         }
-        let (decoded, known) = (decoded(path, &bytes)?, &self.document);
+        let decoded = decoded(path, &bytes)?;
+        let known = &self.document;
         if form == *known.form() && decoded.is_lossy == known.is_lossy() && decoded.text == known.source() {
             return Ok(None);
         }

@@ -218,7 +218,8 @@ impl<'a> TextWriter<'a> {
     }
 
     fn write_source(&self, source: &str) -> Result<(), Error> {
-        let (path, before) = (&self.view.path, self.view.document.source());
+        let path = &self.view.path;
+        let before = self.view.document.source();
         let Some(origin) = &self.view.origin else { return text_file::write(path, before, source) };
         text_file::write_by(path, before, source, |expected, bytes| {
             let written = self.document.library.write_original(path, expected, bytes);

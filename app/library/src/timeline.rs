@@ -103,7 +103,8 @@ impl Timeline {
         if let Some(index) = entries.iter().rposition(|entry| entry.id == current) {
             entries[index..].rotate_left(1);
         } else {
-            let (cause, by) = (Cause::Found, Maker::Outside);
+            let cause = Cause::Found;
+            let by = Maker::Outside;
             entries.push(Entry { id: current, at: Timestamp::now(), cause, by, verdicts: Vec::new() });
         }
         for verdict in history.verdicts {
@@ -148,7 +149,8 @@ impl Timeline {
 
     /// The notes are those of `view`.
     pub fn compare(&self, view: &FileView, base: Point, head: Point) -> Result<Comparison, Error> {
-        let (before, after) = (self.text(base)?, self.text(head)?);
+        let before = self.text(base)?;
+        let after = self.text(head)?;
         let is_known =
             |changes: &Arc<Changes>| Arc::ptr_eq(&changes.before, &before) && Arc::ptr_eq(&changes.after, &after);
         let known = view.baselines.accepted().changes.clone().filter(is_known);

@@ -152,7 +152,8 @@ pub fn labels_in(group: &usvg::Group) -> Vec<&usvg::Text> {
 fn ground_of(label: usvg::Rect, pixels: &tiny_skia::Pixmap, scale: f32) -> Option<f32> {
     let mut samples = Vec::new();
     for (across, down) in [(0.2, 0.4), (0.35, 0.65), (0.5, 0.5), (0.65, 0.35), (0.8, 0.6)] {
-        let (x, y) = (label.x() + label.width() * across, label.y() + label.height() * down);
+        let x = label.x() + label.width() * across;
+        let y = label.y() + label.height() * down;
         let pixel = pixels.pixel((x * scale) as u32, (y * scale) as u32)?;
         samples.push(luminance([pixel.red(), pixel.green(), pixel.blue()]));
     }

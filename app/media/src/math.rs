@@ -17,7 +17,8 @@ impl Picture {
             LayoutOptions { style, color: Color::from_hex(ink).unwrap_or(Color::BLACK), ..Default::default() };
         let formula = layout(&nodes, &options);
         validate_layout(&formula).map_err(|error| error.to_string())?;
-        let (list, font_size) = (to_display_list(&formula), f64::from(font_size));
+        let list = to_display_list(&formula);
+        let font_size = f64::from(font_size);
         let options = SvgOptions { font_size, padding: PADDING, embed_glyphs: true, ..Default::default() };
         let mut picture = Self::from_svg(render_to_svg(&list, &options).as_bytes())?;
         picture.size = [list.width, list.height + list.depth].map(|ems| (ems * font_size + 2.0 * PADDING) as f32);

@@ -40,7 +40,8 @@ impl Pixels {
     pub fn is_dark_ink(&self) -> bool {
         let pixels = self.rgba.as_chunks::<4>().0;
         let is_inked = |pixel: &[u8; 4]| pixel[3] >= 128;
-        let (mut edges, mut dark_edges) = (0, 0);
+        let mut edges = 0;
+        let mut dark_edges = 0;
         for [before, pixel] in pixels.array_windows() {
             if is_inked(pixel) && !is_inked(before) {
                 let [red, green, blue, alpha] = pixel.map(u32::from);
@@ -102,7 +103,8 @@ impl Picture {
             Content::Vector(tree) => {
                 let size = scaled(scale);
                 let mut pixmap = tiny_skia::Pixmap::new(size[0], size[1]).ok_or("it has no size")?;
-                let (across, down) = (size[0] as f32 / tree.size().width(), size[1] as f32 / tree.size().height());
+                let across = size[0] as f32 / tree.size().width();
+                let down = size[1] as f32 / tree.size().height();
                 let fit = tiny_skia::Transform::from_scale(across, down);
                 resvg::render(tree, fit, &mut pixmap.as_mut());
                 Ok(Pixels { size, rgba: pixmap.take() })

@@ -56,7 +56,9 @@ pub fn tokens(language: &str, code: &str, cancel: &Cancel) -> Vec<(Range<usize>,
     let kinds: Vec<_> = KINDS.iter().filter_map(|(scope, token)| Some((Scope::new(scope).ok()?, *token))).collect();
     let kind_of = |scope: &Scope| kinds.iter().find(|(kind, _)| kind.is_prefix_of(*scope)).map(|kind| kind.1);
 
-    let (mut state, mut stack, mut start) = (ParseState::new(grammar), ScopeStack::new(), 0);
+    let mut state = ParseState::new(grammar);
+    let mut stack = ScopeStack::new();
+    let mut start = 0;
     let mut tokens: Vec<(Range<usize>, Token)> = Vec::new();
     for line in code.split('\n').take_while(|line| line.len() <= MAX_LINE_BYTES && !cancel.is_cancelled()) {
         let ended = format!("{line}\n");

@@ -54,7 +54,8 @@ fn what_is_not_an_image_says_so() {
 #[test]
 fn math_hangs_below_its_baseline_and_bad_math_gives_its_reason() {
     let math = |tex| Picture::from_math(tex, false, 20.0, "#000000");
-    let (flat, fraction) = (math("x").unwrap(), math(r"\frac{a}{b}").unwrap());
+    let flat = math("x").unwrap();
+    let fraction = math(r"\frac{a}{b}").unwrap();
 
     assert!(fraction.depth > flat.depth + 4.0 && ink(&flat) > 20);
     assert!(math(r"\nonsense{x}").err().unwrap().contains("nonsense"));

@@ -115,7 +115,8 @@ pub fn resolve(document: &Document, prefix: &str, text: &str, suffix: &str) -> R
 fn excerpts(document: &Document, title: &str, passages: &[Passage]) -> String {
     let mut list = if passages.is_empty() { String::new() } else { format!(" {title}:") };
     for passage in passages.iter().take(PASSAGES_IN_AN_ERROR) {
-        let (source, range) = (document.source(), document.source_range(passage));
+        let source = document.source();
+        let range = document.source_range(passage);
         let lines = document.lines(document.line_of(range.start), document.line_of(range.end));
         let start = source.ceil_char_boundary(range.start.0.saturating_sub(EXCERPT_MARGIN).max(lines.start.0));
         let end = (range.end.0.min(range.start.0 + 3 * EXCERPT_MARGIN) + EXCERPT_MARGIN).min(lines.end.0);

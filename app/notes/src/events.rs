@@ -90,7 +90,8 @@ pub fn events_of_write(actor: &Actor, before: Option<&Annotation>, after: Option
 /// A sidecar changed by git or another program fires only for notes that newly await an answer,
 /// so that switching branches does not replay old threads.
 pub fn events_from_outside(before: &Sidecar, after: &Sidecar) -> Vec<NoteEvent> {
-    let (before, after) = (&*before.sent(), &*after.sent());
+    let before = &*before.sent();
+    let after = &*after.sent();
     let known: HashMap<_, _> = before.annotations.iter().map(|note| (note.id, note)).collect();
     let events = after.annotations.iter().filter_map(|note| {
         let request = unanswered(after, note)?;

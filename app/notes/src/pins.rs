@@ -235,7 +235,8 @@ impl Pins {
     }
 
     fn follow(&self, edit: &Edit, passage: &Passage, anchor: &Anchor) -> Option<Passage> {
-        let (document, quote) = (self.document(), quote_of(anchor));
+        let document = self.document();
+        let quote = quote_of(anchor);
         let followed = edit.follow(passage);
         if followed.as_ref().is_some_and(|passage| document.fits(&quote, passage)) {
             return followed;

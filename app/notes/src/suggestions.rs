@@ -10,7 +10,8 @@ const TELLING_BYTES: usize = 12;
 
 /// Whether the document already reads as it suggests, as when an agent has made the edit itself.
 pub fn is_applied(document: &Document, place: &Place, suggestion: &Suggestion) -> bool {
-    let (new, old) = (suggestion.text.trim(), suggestion.replaces.trim());
+    let new = suggestion.text.trim();
+    let old = suggestion.replaces.trim();
     if suggestion.outcome.is_some() || new == old {
         return false;
     }

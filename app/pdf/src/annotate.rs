@@ -116,7 +116,8 @@ impl Annotator {
         let color = markup.color.map(|channel| f32::from(channel) / 255.0);
         let [red, green, blue] = color;
         let mut drawing = format!("/Ink gs {red} {green} {blue} rg {red} {green} {blue} RG 2 w\n");
-        let (mut corners, mut bounds) = (Vec::new(), None::<Rect>);
+        let mut corners = Vec::new();
+        let mut bounds = None::<Rect>;
         for &[left, top, right, bottom] in areas {
             let points = [(left, top), (right, top), (left, bottom), (right, bottom)];
             let points = points.map(|(x, y)| self.pages[page].1 * Point::new(x.into(), y.into()));

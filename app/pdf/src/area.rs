@@ -13,7 +13,8 @@ impl Line {
     }
 
     pub fn area(&self) -> Area {
-        let (first, last) = (self.letters[0], self.letters[self.letters.len() - 1]);
+        let first = self.letters[0];
+        let last = self.letters[self.letters.len() - 1];
         [first.left.min(last.left), self.top, first.right.max(last.right), self.bottom]
     }
 
@@ -81,7 +82,8 @@ impl Page {
 
     /// The line that a link to that corner leads to.
     pub fn line_after(&self, left: Option<f32>, top: Option<f32>) -> Option<&Line> {
-        let (left, top) = (left.unwrap_or(0.0), top.unwrap_or(0.0));
+        let left = left.unwrap_or(0.0);
+        let top = top.unwrap_or(0.0);
         let distance = |line: &&Line| (line.area()[0] - left).abs() / 4.0 + (line.top - top).abs();
         let below = self.lines.iter().filter(|line| line.bottom > top + 1.0);
         below.min_by(|one, other| distance(one).total_cmp(&distance(other)))

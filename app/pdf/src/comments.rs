@@ -56,7 +56,8 @@ pub fn threads(sources: &[Source<'_>], pages: &[Page]) -> Vec<Thread> {
     let mut all = Vec::new();
     for (page, source) in sources.iter().enumerate() {
         for dict in annotations(source) {
-            let (kind, parent) = (name(&dict, "Subtype"), dict.get_ref("IRT").map(Into::into));
+            let kind = name(&dict, "Subtype");
+            let parent = dict.get_ref("IRT").map(Into::into);
             if is_remark(&kind) {
                 all.push(Found { dict, page, kind, parent });
             }
@@ -84,9 +85,11 @@ fn thread(family: &[&Found<'_>], sources: &[Source<'_>], pages: &[Page]) -> Opti
     let mut thread = Thread { root: family[0].dict.obj_id().map(|id| (family[0].page, id)), ..Thread::default() };
     let mut caret = None;
     for (index, found) in family.iter().enumerate() {
-        let (dict, page) = (&found.dict, &pages[found.page]);
+        let dict = &found.dict;
+        let page = &pages[found.page];
         let areas = areas_of(dict, &sources[found.page]);
-        let (author, at) = (text(dict, "T"), date(dict, "CreationDate").or(date(dict, "M")));
+        let author = text(dict, "T");
+        let at = date(dict, "CreationDate").or(date(dict, "M"));
         let mut comment = Comment { name: text(dict, "NM"), author, at, text: text(dict, "Contents") };
         if dict.contains_key("State") {
             let state = text(dict, "State") + &name(dict, "State");
@@ -119,7 +122,8 @@ fn thread(family: &[&Found<'_>], sources: &[Source<'_>], pages: &[Page]) -> Opti
     }
     let root = family[0];
     if thread.places.is_empty() {
-        let (page, area) = (&pages[root.page], *areas_of(&root.dict, &sources[root.page]).first()?);
+        let page = &pages[root.page];
+        let area = *areas_of(&root.dict, &sources[root.page]).first()?;
         let is_on_document = text(&root.dict, "Subj") == crate::annotate::ON_DOCUMENT;
         let line = page.nearest_line(area).map_or(0..0, |line| line.range());
         thread.places.extend(caret.or((!is_on_document).then_some((root.page, line))));

@@ -80,8 +80,10 @@ impl Gatherer {
 impl Placed {
     /// In ems, if `next` goes on along the same line.
     fn gap_to(self, next: Self) -> Option<f64> {
-        let (step, em) = (next.start - self.end, self.size.max(next.size));
-        let (gap, rise) = (step.dot(self.along) / em, step.cross(self.along) / em);
+        let step = next.start - self.end;
+        let em = self.size.max(next.size);
+        let gap = step.dot(self.along) / em;
+        let rise = step.cross(self.along) / em;
         (self.along.dot(next.along) > 0.9 && rise.abs() < 0.6 && (-1.2..GUTTER).contains(&gap)).then_some(gap)
     }
 
@@ -92,7 +94,8 @@ impl Placed {
 
 impl Stretch {
     fn push(&mut self, text: &str, glyph: Placed, rect: Rect, gap: f64, is_after_space: bool) {
-        let (left, right) = (rect.x0 as f32, rect.x1 as f32);
+        let left = rect.x0 as f32;
+        let right = rect.x1 as f32;
         // TeX draws an accent, then steps back for its letter.
         if let Some(mark) = self.text.chars().next_back().and_then(combining_form).filter(|_| gap < -0.15)
             && let Some(accent) = self.letters.pop()
@@ -109,7 +112,9 @@ impl Stretch {
             self.letters.push(Letter { start: self.text.len() as u32, left, right });
             self.text.push_str(text);
         }
-        (self.rect, self.size, self.last) = (self.rect.union(rect), self.size.max(glyph.size), glyph);
+        self.rect = self.rect.union(rect);
+        self.size = self.size.max(glyph.size);
+        self.last = glyph;
     }
 }
 
@@ -165,8 +170,10 @@ impl<'a> Device<'a> for Gatherer {
         for glyph in run.glyphs() {
             let transform = props.transform * glyph.transform();
             let at = |x, y| transform * Point::new(x, y);
-            let (start, end) = (at(0.0, 0.0), at(advance_of(glyph), 0.0));
-            let (along, size) = ((at(1.0, 0.0) - start).normalize(), at(0.0, em).distance(start));
+            let start = at(0.0, 0.0);
+            let end = at(advance_of(glyph), 0.0);
+            let along = (at(1.0, 0.0) - start).normalize();
+            let size = at(0.0, em).distance(start);
             text.clear();
             write_text(glyph, &mut text);
             if !text.is_empty() {

@@ -136,7 +136,8 @@ impl Pdf {
 
     /// A hash of what a page draws, which tells one scan from another wherever it is moved.
     pub fn fingerprint(&self, page: usize) -> u32 {
-        let (page, mut hasher) = (&self.file.pages()[page], FnvHasher::default());
+        let page = &self.file.pages()[page];
+        let mut hasher = FnvHasher::default();
         hasher.write(page.page_stream().unwrap_or_default());
         let mut operations = page.typed_operations();
         while let Some(operation) = operations.next() {

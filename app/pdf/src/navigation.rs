@@ -113,8 +113,9 @@ impl Navigation {
 
     fn read_outline(&self, file: &File, root: &Dict<'_>) -> Vec<Heading> {
         let first = root.get::<Dict<'_>>("Outlines").and_then(|outline| outline.get::<Dict<'_>>("First"));
-        let (mut waiting, mut seen, mut outline) =
-            (Vec::from_iter(first.map(|item| (item, 0))), HashSet::new(), Vec::new());
+        let mut waiting = Vec::from_iter(first.map(|item| (item, 0)));
+        let mut seen = HashSet::new();
+        let mut outline = Vec::new();
         while let Some((item, depth)) = waiting.pop() {
             if !seen.insert(item.obj_id()) || seen.len() > MAX_HEADINGS {
                 continue;
@@ -132,7 +133,9 @@ impl Navigation {
 
 /// The keys and values of a tree of names or numbers, in order.
 fn leaves<'a>(tree: Option<Dict<'a>>, key: &str) -> Vec<(Object<'a>, Object<'a>)> {
-    let (mut waiting, mut seen, mut leaves) = (Vec::from_iter(tree), HashSet::new(), Vec::new());
+    let mut waiting = Vec::from_iter(tree);
+    let mut seen = HashSet::new();
+    let mut leaves = Vec::new();
     while let Some(node) = waiting.pop() {
         if !seen.insert(node.data().as_ptr()) {
             continue;

@@ -36,8 +36,8 @@ fn gutter(stretches: &[Stretch]) -> Option<f64> {
     lefts.sort_by(f64::total_cmp);
     rights.sort_by(f64::total_cmp);
     let candidates = lefts.iter().map(|left| left - 0.5).filter_map(|x| {
-        let (before, after) =
-            (rights.partition_point(|&edge| edge <= x), lefts.len() - lefts.partition_point(|&edge| edge < x));
+        let before = rights.partition_point(|&edge| edge <= x);
+        let after = lefts.len() - lefts.partition_point(|&edge| edge < x);
         let crossing = lefts.len() - before - after;
         let is_gutter =
             before.min(after) >= MIN_LINES_IN_A_COLUMN && (crossing as f64) < MAX_CROSSING_SHARE * lefts.len() as f64;

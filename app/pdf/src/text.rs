@@ -50,13 +50,17 @@ impl Page {
             let start = page.text.len() as u32;
             let letters = stretch.letters.iter().map(|letter| Letter { start: start + letter.start, ..*letter });
             page.text.push_str(&stretch.text);
-            let (top, bottom, end) = (stretch.rect.y0 as f32, stretch.rect.y1 as f32, page.text.len() as u32);
+            let top = stretch.rect.y0 as f32;
+            let bottom = stretch.rect.y1 as f32;
+            let end = page.text.len() as u32;
             match (joint, page.lines.last_mut()) {
                 (Some(Joint::SameLine), Some(line)) => {
                     let left = line.letters.last().map_or(0.0, |letter| letter.right);
                     line.letters.push(Letter { start: start - 1, left, right: stretch.rect.x0 as f32 });
                     line.letters.extend(letters);
-                    (line.top, line.bottom, line.end) = (line.top.min(top), line.bottom.max(bottom), end);
+                    line.top = line.top.min(top);
+                    line.bottom = line.bottom.max(bottom);
+                    line.end = end;
                 }
                 _ => page.lines.push(Line { top, bottom, letters: letters.collect(), end }),
             }
@@ -68,7 +72,8 @@ impl Page {
     fn drop_hyphen(&mut self) {
         let Some(line) = self.lines.last_mut() else { return };
         if let [.., before, hyphen] = &mut line.letters[..] {
-            (before.right, line.end) = (hyphen.right, hyphen.start);
+            before.right = hyphen.right;
+            line.end = hyphen.start;
             self.text.truncate(line.end as usize);
             line.letters.pop();
         }
@@ -81,12 +86,14 @@ fn is_unspaced(character: char) -> bool {
 }
 
 fn joint(before: &Stretch, after: &Stretch) -> Joint {
-    let (em, drop) = (before.size.max(after.size), after.rect.center().y - before.rect.center().y);
+    let em = before.size.max(after.size);
+    let drop = after.rect.center().y - before.rect.center().y;
     let goes_on = after.text.starts_with(char::is_lowercase);
     let is_divided = before.text.strip_suffix(['-', '‐']).is_some_and(|word| word.ends_with(char::is_alphabetic));
     let is_short = before.rect.x1 < after.rect.x1 - 6.0 * em;
     let is_alike = (before.size - after.size).abs() < 0.1 * em;
-    let (is_close_below, is_next_column) = ((0.0..1.7 * em).contains(&drop) && !is_short, drop < 0.0 && goes_on);
+    let is_close_below = (0.0..1.7 * em).contains(&drop) && !is_short;
+    let is_next_column = drop < 0.0 && goes_on;
     if drop.abs() < 0.5 * em && after.rect.x0 >= before.rect.x1 {
         Joint::SameLine
     } else if is_divided && goes_on {

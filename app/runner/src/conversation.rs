@@ -43,7 +43,8 @@ impl Conversation<'_> {
         first: Run,
         next: impl Fn(&Run) -> Option<Run>,
     ) -> Result<(), Error> {
-        let (hearer, asker) = (self.turn.clone(), self.turn.clone());
+        let hearer = self.turn.clone();
+        let asker = self.turn.clone();
         let client = Client.v1().on_receive_notification(
             async move |notification: SessionNotification, _| {
                 hearer.hear(notification.update);

@@ -27,7 +27,8 @@ impl From<Error> for Failure {
 
 impl Failure {
     pub fn describe(&self, profile: &Profile) -> String {
-        let (name, command) = (&profile.name, profile.command.join(" "));
+        let name = &profile.name;
+        let command = profile.command.join(" ");
         let quoted = |words: &str| if words.is_empty() { String::new() } else { format!(" It said: “{words}”") };
         match self {
             Self::CannotStart(cause) => format!("{name} cannot be started. {cause}"),

@@ -38,8 +38,14 @@ pub struct Profile {
 
 impl Default for Profile {
     fn default() -> Self {
-        let (name, command, mcp) = Default::default();
-        Self { name, command, auto: false, mcp, patience: DEFAULT_PATIENCE_SECONDS, is_added: true }
+        Self {
+            name: String::new(),
+            command: Default::default(),
+            auto: false,
+            mcp: Default::default(),
+            patience: DEFAULT_PATIENCE_SECONDS,
+            is_added: true,
+        }
     }
 }
 

@@ -50,17 +50,16 @@ impl Runner {
         has_person: bool,
         helper: Result<Launcher, String>,
     ) -> Arc<Self> {
-        let (board, queues, on_queue_gone, quit) = Default::default();
         Arc::new(Self {
             helper,
-            board,
+            board: Default::default(),
             profiles: Profiles::of(&home),
             session,
             home,
             has_person,
-            queues,
-            on_queue_gone,
-            quit,
+            queues: Default::default(),
+            on_queue_gone: Default::default(),
+            quit: Default::default(),
         })
     }
 
@@ -89,7 +88,8 @@ impl Runner {
         }
         self.board.add(run.clone());
         if !queues.contains_key(&desk) {
-            let (runner, desk) = (self.clone(), desk.clone());
+            let runner = self.clone();
+            let desk = desk.clone();
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             std::thread::spawn(move || runtime.block_on(runner.work_at(&desk, &profile)));
         }
@@ -157,7 +157,8 @@ impl Runner {
 
     async fn run_program(&self, desk: &Desk, profile: &Profile, first: Run) -> Result<(), Failure> {
         self.board.change(first.note, |run| run.stage = Stage::Starting);
-        let (project, helper) = (&desk.1, self.helper.clone().map_err(Failure::CannotStart)?);
+        let project = &desk.1;
+        let helper = self.helper.clone().map_err(Failure::CannotStart)?;
         let servers = servers::of(profile, &self.home, helper, project)
             .map_err(|error| Failure::CannotStart(error.to_string()))?;
         let (mut process, input, output) = Process::start(profile, project)?;

@@ -30,9 +30,11 @@ pub fn all_changes(session: &Session, path: &Path, ends: [Option<&str>; 2]) -> s
 }
 
 pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments) -> Result<Value> {
-    let (base, head) = (arguments.optional_text("base")?, arguments.optional_text("head")?);
+    let base = arguments.optional_text("base")?;
+    let head = arguments.optional_text("head")?;
     let path = arguments.text("path")?;
-    let (path, names) = (Path::new(&path), [base.as_deref(), head.as_deref()]);
+    let path = Path::new(&path);
+    let names = [base.as_deref(), head.as_deref()];
     if path.is_dir() {
         let folder = FolderChanges::of(session, access, path, &ends_of(names))?;
         return page_of_folder(folder, arguments.optional_text("cursor")?);
@@ -64,7 +66,8 @@ fn ends_of([base, head]: [Option<&str>; 2]) -> Ends {
 /// A file is cut across pages only if it does not fit one by itself.
 fn page_of_folder(mut folder: FolderChanges<'_>, cursor: Option<String>) -> Result<Value> {
     let fingerprint = format!("{:x}", folder.fingerprint());
-    let (mut index, mut skipped) = (0, 0);
+    let mut index = 0;
+    let mut skipped = 0;
     if let Some(cursor) = cursor {
         let [file, change, its_fingerprint] = cursor.split(':').collect::<Vec<_>>()[..] else {
             return Err(BAD_CURSOR.into());

@@ -78,14 +78,17 @@ impl Http {
 
     /// Dropping the future ends every request.
     pub async fn serve(self, host: Host) -> ! {
-        let (closed, names, own) = (CancellationToken::new(), ClientNames::default(), host.clone());
+        let closed = CancellationToken::new();
+        let names = ClientNames::default();
+        let own = host.clone();
         let config = StreamableHttpServerConfig::default().with_legacy_session_mode(false).with_json_response(true);
         let config = config.enforce_origin_validation().with_max_request_body_bytes(MAX_MESSAGE_BYTES);
         let config = config.with_allowed_origins([
             self.url.replace("/mcp", ""),
             self.url.replace("/mcp", "").replace("127.0.0.1", "localhost"),
         ]);
-        let (config, _close) = (config.with_cancellation_token(closed.clone()), closed.clone().drop_guard());
+        let config = config.with_cancellation_token(closed.clone());
+        let _close = closed.clone().drop_guard();
         let connect = move || {
             Ok(Connection {
                 host: own.clone(),
@@ -94,12 +97,14 @@ impl Http {
                 names: Some(names.clone()),
             })
         };
-        let (service, mut clients) = (Service::new(connect, Arc::default(), config), JoinSet::new());
+        let service = Service::new(connect, Arc::default(), config);
+        let mut clients = JoinSet::new();
         let mut sweeps = tokio::time::interval(SWEEP_INTERVAL);
         loop {
             tokio::select! {
                 Ok((stream, _)) = self.listener.accept() => {
-                    let (service, host) = (service.clone(), host.clone());
+                    let service = service.clone();
+                    let host = host.clone();
                     let answer = hyper::service::service_fn(move |request| answer(service.clone(), host.clone(), request));
                     let mut server = hyper::server::conn::http1::Builder::new();
                     clients.spawn(server.timer(TokioTimer::new()).serve_connection(TokioIo::new(stream), answer));

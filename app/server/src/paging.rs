@@ -26,7 +26,8 @@ pub fn page(items: impl Iterator<Item = Value>, overhead: &Value) -> Vec<Value> 
 }
 
 pub fn page_within(items: impl Iterator<Item = Value>, room: usize) -> Vec<Value> {
-    let (mut page, mut spent) = (Vec::new(), 0);
+    let mut page = Vec::new();
+    let mut spent = 0;
     for item in items.map(|item| shrunk(item, room)) {
         spent += cost(&item);
         if spent > room && !page.is_empty() {
@@ -49,7 +50,8 @@ fn shrunk(item: Value, room: usize) -> Value {
         if cost(smallest.as_ref().unwrap_or(&item)) <= room {
             break;
         }
-        let (mut copy, mut names) = (item.clone(), BTreeSet::new());
+        let mut copy = item.clone();
+        let mut names = BTreeSet::new();
         let fields = if copy.get("annotation").is_some() { &mut copy["annotation"] } else { &mut copy };
         cut(fields, "", string_limit, array_limit, &mut names);
         fields["truncated"] = names.into_iter().collect();
@@ -67,8 +69,8 @@ fn cut(value: &mut Value, name: &str, string_limit: usize, array_limit: usize, n
             text.len() < length
         }
         Value::Array(items) => {
-            let (dropped, mut inner) =
-                (items.drain(..items.len().saturating_sub(array_limit)).count(), BTreeSet::new());
+            let dropped = items.drain(..items.len().saturating_sub(array_limit)).count();
+            let mut inner = BTreeSet::new();
             for item in items.iter_mut() {
                 cut(item, name, string_limit, array_limit, &mut inner);
             }

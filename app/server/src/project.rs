@@ -36,7 +36,8 @@ fn describe(item: &Item) -> Value {
 pub fn list(session: &Session, folder: &Path, status: &str) -> Result<Value, String> {
     let query = Query { showing: Showing::of_status(status).map_err(|error| error.to_string())?, ..Query::default() };
     let folder = session.library.real_path(folder).map_err(|error| error.to_string())?;
-    let (mut annotations, mut notices) = (Vec::new(), Vec::new());
+    let mut annotations = Vec::new();
+    let mut notices = Vec::new();
     for (path, notes) in session.library.notes_under(&folder).map_err(|error| error.to_string())? {
         if notes.problem.is_none() && !notes.sidecar.annotations.iter().any(|note| query.admits_unplaced(note)) {
             continue;

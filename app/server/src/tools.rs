@@ -70,7 +70,8 @@ impl Call<'_> {
     }
 
     fn get_annotations(&self) -> Result<Value> {
-        let (filter, view) = (query_of(self.arguments)?, self.session.read(&self.path()?, self.access())?);
+        let filter = query_of(self.arguments)?;
+        let view = self.session.read(&self.path()?, self.access())?;
         let first_rank = self.arguments.optional_text("cursor")?.map_or(Ok(0), |cursor| rank_at(&view, &cursor))?;
         let mut admitted: Vec<_> = view.notes().enumerate().collect();
         match self.arguments.optional_text("id")? {
@@ -213,7 +214,8 @@ impl Call<'_> {
     }
 
     fn request_review(&self) -> Result<Value> {
-        let (id, message) = (Id::random(), self.arguments.optional_text("message")?.unwrap_or_default());
+        let id = Id::random();
+        let message = self.arguments.optional_text("message")?.unwrap_or_default();
         let requester = Requester::Agent(self.agent.clone());
         let ends = Ends { base: self.arguments.optional_text("base")?, head: self.arguments.optional_text("head")? };
         self.ask(Request::AskForReview { id, path: self.path()?, ends, requester, message })?;

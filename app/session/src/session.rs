@@ -180,7 +180,8 @@ impl Session {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let (open, reviews) = (self.open.lock(), self.agents.reviews.awaiting());
+        let open = self.open.lock();
+        let reviews = self.agents.reviews.awaiting();
         Snapshot {
             inbox: self.inbox.inbox(&reviews),
             tabs: open.tabs.iter().map(|tab| tab.view()).collect(),
@@ -252,7 +253,8 @@ impl Session {
     ///
     /// [`Notice::Done`] tells how it ended, unless it had nothing to do but in memory and has done that.
     pub fn submit(self: &Arc<Self>, actor: Actor, request: Request) -> RequestId {
-        let (id, name) = (RequestId::next(), request.name());
+        let id = RequestId::next();
+        let name = request.name();
         match logged(name, || dispatch::begin(self, actor, request)) {
             Ok(None) => {}
             Ok(Some(job)) => {

@@ -59,7 +59,8 @@ fn open_for_review(session: &Session, path: &Path, access: Access) -> Result<Pat
 
 /// The agent has had them with a verdict, and the plan that it now presents is its answer.
 fn close_notes_of_last_plan(session: &Session, path: &Path, tag: &str) -> Result<(), Error> {
-    let (document, sendings) = (session.library.load_to_keep(path)?, session.agents.sent.all());
+    let document = session.library.load_to_keep(path)?;
+    let sendings = session.agents.sent.all();
     let actor = Actor::Agent(Agent { tag: Some(tag.to_owned()), ..Agent::default() });
     for note in document.view().sidecar.annotations.iter().filter(|note| note.is_open() && !note.has_held()) {
         if sendings.of(path, note).is_some_and(|sending| sending.taker == Some(Taker::Verdict { is_on_plan: true })) {

@@ -46,7 +46,8 @@ pub fn swaps_for(entry: &Entry) -> Result<Vec<Swap>, Error> {
             Some(Content { kind: side.kind, bytes })
         }
     };
-    let (path, now) = (entry.path.clone(), content_of(&entry.path)?);
+    let path = entry.path.clone();
+    let now = content_of(&entry.path)?;
     if old_path == path {
         return Ok(vec![Swap { path, from: now, to: old }]);
     }

@@ -35,7 +35,8 @@ impl Texts {
     }
 
     fn read(&mut self, entry: &Entry, reader: &mut Reader) -> Result<(), Error> {
-        let (before, after) = (reader.read(&entry.before)?, reader.read(&entry.after)?);
+        let before = reader.read(&entry.before)?;
+        let after = reader.read(&entry.after)?;
         self.form = Form::Code { language: String::new() };
         if entry.before.iter().chain(&entry.after).all(|side| matches!(side.kind, Kind::File | Kind::Executable)) {
             self.form = Form::of(&entry.path, if after.is_empty() { &before } else { &after });

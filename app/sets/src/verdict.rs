@@ -24,7 +24,8 @@ pub struct Judge<'a> {
 impl Judge<'_> {
     /// Stores what the files hold, sends their held notes, and returns the record as it is afterwards.
     pub fn give(&self, files: &Files, record: &Record) -> Result<Record, Error> {
-        let (data, folder) = (&files.library.data, &files.folder);
+        let data = &files.library.data;
+        let folder = &files.folder;
         let mut last = LastVerdict {
             id: Id::random(),
             at: self.verdict.at,

@@ -78,8 +78,13 @@ impl Hosts {
                 known.is_wanted = true;
                 return Ok(copy);
             }
-            let (edits, notes) = Default::default();
-            let state = Followed { edits, is_wanted: true, problem: None, notes, wake: wake.clone() };
+            let state = Followed {
+                edits: Default::default(),
+                is_wanted: true,
+                problem: None,
+                notes: Default::default(),
+                wake: wake.clone(),
+            };
             followed.insert(copy.clone(), state);
         }
         let follower =

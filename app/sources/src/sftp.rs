@@ -76,7 +76,8 @@ impl Link {
             return Ok(Self { sftp, _ssh: ssh });
         }
         let said = tokio::time::timeout(Duration::from_secs(1), said).await.ok().and_then(Result::ok).flatten();
-        let (cause, host) = (said.unwrap_or("the host does not answer".to_owned()), remote.destination());
+        let cause = said.unwrap_or("the host does not answer".to_owned());
+        let host = remote.destination();
         Err(Failure::Link(format!("{cause}. Check that `sftp {host}` works without asking anything.")))
     }
 
@@ -110,7 +111,8 @@ impl Link {
             Some(facts) if facts.length > limit => return Err(too_large()),
             Some(_) => {}
         }
-        let (mut file, mut bytes) = (step(path, self.sftp.open(path)).await?, Vec::new());
+        let mut file = step(path, self.sftp.open(path)).await?;
+        let mut bytes = Vec::new();
         while let Some(chunk) = step(path, file.read(CHUNK_BYTES, Default::default())).await? {
             bytes.extend_from_slice(&chunk);
             // The library moves on by what it asked for, and a server may send less.

@@ -132,7 +132,8 @@ impl App {
             terminal::tell("There are no named connections. Make one with `mindle mcp add NAME`.");
         }
         for listed in &connections {
-            let (facts, connection) = (describe(listed), &listed.connection);
+            let facts = describe(listed);
+            let connection = &listed.connection;
             let access = connection.access();
             let mut lines =
                 vec![format!("{}  {access}{}", listed.name, if listed.has_token { "; HTTP token" } else { "" })];
@@ -151,7 +152,8 @@ impl App {
 }
 
 fn install(client: Client, launcher: &Launcher, replaces: bool) -> Result<()> {
-    let (path, title) = (client.settings_path()?, client.title());
+    let path = client.settings_path()?;
+    let title = client.title();
     terminal::tell(&match client.install(launcher, replaces)? {
         Installed::Already => format!("Mindle is in {} already.", path.display()),
         Installed::Now if client.may_overwrite_now() => format!("Added to {}. {}", path.display(), client.next_step()),

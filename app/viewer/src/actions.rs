@@ -414,7 +414,8 @@ impl UiAction {
 
     /// Takes this frame's shortcuts out of the input.
     pub fn pressed(ctx: &Context) -> Vec<Self> {
-        let (is_typing, mut actions) = (ctx.text_edit_focused(), Vec::new());
+        let is_typing = ctx.text_edit_focused();
+        let mut actions = Vec::new();
         ctx.input_mut(|input| {
             input.events.retain(|event| {
                 let action = Self::of_event(event).filter(|action| !(is_typing && action.is_for_text()));

@@ -67,7 +67,8 @@ fn start(worker: Worker) -> Sender<Signal> {
         while let Some(mut items) = next_burst(&signals) {
             items.sort_by_key(|item| item.kind != ItemKind::Review);
             let (title, text) = describe(&items);
-            let (worker, first) = (worker.clone(), items.swap_remove(0));
+            let worker = worker.clone();
+            let first = items.swap_remove(0);
             std::thread::spawn(move || {
                 if crate::desktop::is_notification_clicked(&title, &text) {
                     worker.report(Report::ShowItem(first.into()));
@@ -80,7 +81,8 @@ fn start(worker: Worker) -> Sender<Signal> {
 
 fn next_burst(signals: &Receiver<Signal>) -> Option<Vec<Item>> {
     let Signal::New(first) = signals.recv().ok()? else { return None };
-    let (mut items, deadline) = (vec![first], Instant::now() + 10 * QUIET);
+    let mut items = vec![first];
+    let deadline = Instant::now() + 10 * QUIET;
     while let Ok(signal) = signals.recv_timeout(QUIET.min(deadline.saturating_duration_since(Instant::now()))) {
         let Signal::New(item) = signal else { return None };
         items.push(item);

@@ -71,7 +71,8 @@ fn list_runs(ui: &mut Ui, started: &[Run], shared: &Shared) {
 }
 
 pub fn how_to_connect(ui: &mut Ui, shared: &Shared) {
-    let (theme, agents) = (shared.theme, &shared.snapshot.agents);
+    let theme = shared.theme;
+    let agents = &shared.snapshot.agents;
     Frame::new().inner_margin(9).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 7.0;
         list_agents(ui, shared);

@@ -25,7 +25,8 @@ const MAX_BUTTON_CHARS: usize = 22;
 type Offers = Arc<Result<Vec<Profile>, String>>;
 
 pub fn offers(ui: &Ui, shared: &Shared) -> Offers {
-    let (id, now) = (egui::Id::unique("offers"), ui.input(|input| input.time));
+    let id = egui::Id::unique("offers");
+    let now = ui.input(|input| input.time);
     match ui.data(|data| data.get_temp::<(f64, Offers)>(id)) {
         Some((at, offers)) if now < at + OFFERS_SECONDS => offers,
         _ => {
@@ -46,7 +47,8 @@ pub fn offer(ui: &mut Ui, profiles: &[Profile], view: &FileView, note: Id, share
 }
 
 pub fn start(profile: Profile, view: &FileView, note: Id, shared: &Shared) {
-    let (runner, path) = (shared.runner.clone(), view.path.clone());
+    let runner = shared.runner.clone();
+    let path = view.path.clone();
     shared.worker.run(Lane::Agents, move || Some(Report::Failed(runner.ask(profile, &path, note).err()?.to_string())));
 }
 
@@ -99,7 +101,8 @@ fn ask(ui: &mut Ui, question: &Arc<Question>, shared: &Shared) {
             };
         }
     });
-    let (id, now) = (ui.scope_id().with("question"), ui.input(|input| input.time));
+    let id = ui.scope_id().with("question");
+    let now = ui.input(|input| input.time);
     let known =
         ui.data(|data| data.get_temp::<(Arc<Question>, f64)>(id)).filter(|(known, _)| Arc::ptr_eq(known, question));
     let since = known.map_or(now, |(_, since)| since);

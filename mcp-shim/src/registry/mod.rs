@@ -131,8 +131,8 @@ impl Registry {
     /// The person's connections, narrowed and added to by the project that holds `directory`.
     pub fn list(&self, directory: Option<&Path>) -> Result<Vec<Listed>> {
         let Stored { mut connections, revoked, .. } = self.read(FILE)?;
-        for it in connections.values_mut() {
-            it.grant = it.grant.clone().resolved(&self.0);
+        for connection in connections.values_mut() {
+            connection.grant = connection.grant.clone().resolved(&self.0);
         }
         let (path, grants) = directory.map(project::load).transpose()?.flatten().unwrap_or_default();
         for (name, grant) in grants.iter().filter(|(name, _)| !revoked.contains(*name)) {

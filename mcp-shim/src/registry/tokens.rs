@@ -37,7 +37,8 @@ impl Registry {
         let mut random = [0; 32];
         getrandom::fill(&mut random)
             .map_err(|error| RegistryError::Invalid(format!("No token could be made: {error}. Try again.")))?;
-        let (token, mut hashes) = (format!("{PREFIX}{}", hex::encode(random)), self.hashes()?);
+        let token = format!("{PREFIX}{}", hex::encode(random));
+        let mut hashes = self.hashes()?;
         hashes.insert(name.to_owned(), hash(&token));
         self.write(FILE, &hashes).map(|()| token)
     }

@@ -62,7 +62,8 @@ fn an_unreadable_sidecar_is_explained() {
 
 #[test]
 fn a_note_that_is_in_the_file_twice_reads_as_one_with_both_threads() {
-    let (mut one, mut sidecar) = (note("why?"), Sidecar::default());
+    let mut one = note("why?");
+    let mut sidecar = Sidecar::default();
     let mut other = one.clone();
     one.thread.push(reply("one"));
     other.thread.push(reply("other"));

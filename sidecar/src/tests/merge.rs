@@ -93,7 +93,8 @@ proptest! {
     #[test]
     fn either_order_gives_the_same_notes(ours in steps(), theirs in steps()) {
         let base = parse(SWIFT);
-        let (ours, theirs) = (played(&base, &ours), played(&base, &theirs));
+        let ours = played(&base, &ours);
+        let theirs = played(&base, &theirs);
 
         prop_assert_eq!(merge(&base, &ours, &theirs), merge(&base, &theirs, &ours));
     }
@@ -114,7 +115,8 @@ proptest! {
             sidecar.annotations.iter().map(|note| note.id).chain(replies).collect()
         };
         let base = parse(SWIFT);
-        let (ours, theirs) = (played(&base, &ours), played(&base, &theirs));
+        let ours = played(&base, &ours);
+        let theirs = played(&base, &theirs);
 
         let merged = ids(&merge(&base, &ours, &theirs));
 

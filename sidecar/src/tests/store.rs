@@ -56,7 +56,8 @@ fn a_save_by_a_program_that_takes_no_lock_is_built_on() {
 #[test]
 fn a_write_keeps_the_sidecars_permissions_and_symlink() {
     let folder = tempfile::tempdir().unwrap();
-    let (real, link) = (folder.path().join("real"), folder.path().join("link"));
+    let real = folder.path().join("real");
+    let link = folder.path().join("link");
     add(&Store::at(real.clone()).as_private_as(0o400), "first").unwrap();
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o600);
     fs::set_permissions(&real, fs::Permissions::from_mode(0o660)).unwrap();

@@ -23,14 +23,16 @@ pub struct Agent {
 impl Agent {
     pub fn through(helper: &mut Command, name: &str) -> Self {
         let mut child = helper.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let input = child.stdin.take().unwrap();
+        let output = child.stdout.take().unwrap();
         Self::greet(input, output, Some(Process(child)), name)
     }
 
     /// A client that declares the tasks extension.
     pub fn with_tasks(helper: &mut Command) -> Self {
         let mut child = helper.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (input, output) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+        let input = child.stdin.take().unwrap();
+        let output = child.stdout.take().unwrap();
         let mut agent = Self::on(input, output, Some(Process(child)));
         agent.meta = Some(json!({
             "io.modelcontextprotocol/protocolVersion": "2026-07-28",

@@ -79,10 +79,8 @@ impl Home {
 
     /// A shell script in the folder `bin`, which [`Home::with_bin`] puts on the path.
     pub fn script(&self, name: &str, body: &str) -> PathBuf {
-        let (source, path) = (
-            self.write(&format!("../bin/{name}.sh"), format!("#!/bin/sh\n{body}\n")),
-            self.root.join("bin").join(name),
-        );
+        let source = self.write(&format!("../bin/{name}.sh"), format!("#!/bin/sh\n{body}\n"));
+        let path = self.root.join("bin").join(name);
         // Were it written here, another test's child could inherit it open, and it could not be run.
         assert!(Command::new("install").args([&source, &path]).status().unwrap().success());
         path

@@ -17,7 +17,8 @@ impl Screen {
         let mut server =
             server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb; tests/run installs it");
         let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let (server, display) = (Process(server), format!(":{number}"));
+        let server = Process(server);
+        let display = format!(":{number}");
         let manager =
             Command::new("openbox").env("DISPLAY", &display).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
         let screen = Self { display, _processes: [Process(manager.unwrap()), server] };
@@ -27,7 +28,8 @@ impl Screen {
 
     /// The window with `plan.md` open.
     pub fn reading() -> (Home, Self, PathBuf, Process) {
-        let (home, screen) = (Home::new(), Self::new());
+        let home = Home::new();
+        let screen = Self::new();
         let plan = home.write("plan.md", PLAN);
         let app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
         (home, screen, plan, app)

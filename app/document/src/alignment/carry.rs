@@ -104,7 +104,8 @@ fn same_cell(link: &Link, before: &str, after: &str, own: &Range<usize>) -> Opti
         }
         cells
     };
-    let (old, new) = (cells(before, &link.before), cells(after, &link.after));
+    let old = cells(before, &link.before);
+    let new = cells(after, &link.after);
     let column = old.iter().position(|cell| cell.start <= own.start && own.end <= cell.end)?;
     let twin = new.iter().find(|cell| after[(*cell).clone()] == before[old[column].clone()]);
     let same_column = new.get(column).filter(|_| old.len() == new.len());

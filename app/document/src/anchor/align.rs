@@ -28,7 +28,9 @@ pub fn align(pattern: &[Token], gains: &[f32], text: &[Token]) -> (f32, Vec<Link
     let width = text.len() + 1;
     let mut cells = vec![Cell::default(); (pattern.len() + 1) * width];
     let into_gap = |cell: Cell| greater(cell.paired - GAP_OPENING, cell.gap) - GAP_PER_TOKEN;
-    let (keys, mut score, mut end) = (Vec::from_iter(text.iter().map(|token| token.key)), 0.0, 0);
+    let keys = Vec::from_iter(text.iter().map(|token| token.key));
+    let mut score = 0.0;
+    let mut end = 0;
     for (row, (wanted, gain)) in pattern.iter().zip(gains).enumerate() {
         let (above, own) = cells[row * width..(row + 2) * width].split_at_mut(width);
         // Only the second loop depends on the cell before, so the compiler can do the first several cells at once.
@@ -42,12 +44,15 @@ pub fn align(pattern: &[Token], gains: &[f32], text: &[Token]) -> (f32, Vec<Link
             cell.gap = greater(cell.gap, into_gap(left));
             left = *cell;
             if cell.paired > score {
-                (score, end) = (cell.paired, (row + 1) * width + column);
+                score = cell.paired;
+                end = (row + 1) * width + column;
             }
         }
     }
 
-    let (mut links, mut at, mut is_pair) = (Vec::new(), end, true);
+    let mut links = Vec::new();
+    let mut at = end;
+    let mut is_pair = true;
     while (if is_pair { cells[at].paired } else { cells[at].gap }) > 0.0 {
         if is_pair {
             let link = Link { pattern: at / width - 1, text: at % width - 1 };

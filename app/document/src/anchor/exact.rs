@@ -63,8 +63,10 @@ impl Document {
 
     /// Whether `passage` has the quote's words and all of its context.
     pub fn fits(&self, quote: &Quote, passage: &Passage) -> bool {
-        let (text, range) = (self.layer(passage.layer), passage.range.clone());
-        let (before, after) = (&text[..range.start], &text[range.end..]);
+        let text = self.layer(passage.layer);
+        let range = passage.range.clone();
+        let before = &text[..range.start];
+        let after = &text[range.end..];
         if before.ends_with(&quote.before) && after.starts_with(&quote.after) {
             return same_words(&text[range], &quote.text);
         }
@@ -122,7 +124,8 @@ impl Needle {
     }
 
     fn occurrences<'a>(&'a self, haystack: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        let (finder, length) = (Finder::new(&self.text), self.text.len());
+        let finder = Finder::new(&self.text);
+        let length = self.text.len();
         let next = move |from: usize| Some(from + finder.find(haystack.as_bytes().get(from..)?)?);
         let first = next(0).filter(|_| length > 0);
         let starts = std::iter::successors(first, move |previous| next(previous + 1));
@@ -141,7 +144,8 @@ impl Needle {
 
     /// The occurrences beside the longest part, if that starts at any of `starts`.
     fn occurrences_at(&self, haystack: &str, starts: Vec<usize>) -> Vec<Range<usize>> {
-        let (part, length) = (self.longest_part(), self.text.len());
+        let part = self.longest_part();
+        let length = self.text.len();
         let text_start = |start: usize| match part {
             _ if std::ptr::eq(part, &self.before) => {
                 Some(haystack.len() - haystack.get(start + part.len()..)?.trim_start().len())

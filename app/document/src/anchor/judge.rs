@@ -44,7 +44,8 @@ impl Aligned<'_> {
     pub fn passage(&self) -> Option<Range<usize>> {
         let (before, rest) = self.links.split_at(self.links.partition_point(|link| link.pattern < self.quote.start));
         let (inside, after) = rest.split_at(rest.partition_point(|link| link.pattern < self.quote.end));
-        let (left, right) = (self.left(before, inside.first()), self.right(after, inside.last()));
+        let left = self.left(before, inside.first());
+        let right = self.right(after, inside.last());
         let kept = inside.iter().map(|link| self.weights[link.pattern]).sum::<f32>();
         let share = kept / self.weights[self.quote.clone()].iter().sum::<f32>();
         let share = share.min((share + inside.len() as f32 / self.quote.len() as f32) / 2.0);
@@ -61,8 +62,10 @@ impl Aligned<'_> {
             return None;
         }
         let part = self.main_part(inside);
-        let (first, last) = (part.first()?, part.last()?);
-        let (lost_at_start, lost_at_end) = (first.pattern - self.quote.start, self.quote.end - 1 - last.pattern);
+        let first = part.first()?;
+        let last = part.last()?;
+        let lost_at_start = first.pattern - self.quote.start;
+        let lost_at_end = self.quote.end - 1 - last.pattern;
         let start = left.edge.filter(|edge| is_replacement(first.text - edge, lost_at_start));
         let end = right.edge.filter(|edge| is_replacement(edge - last.text - 1, lost_at_end));
         Some(start.unwrap_or(first.text)..end.unwrap_or(last.text + 1))
@@ -92,13 +95,16 @@ impl Aligned<'_> {
     }
 
     fn heaviest_stretch<'l>(&self, links: &'l [Link]) -> &'l [Link] {
-        let (mut start, mut sum, mut best) = (0, 0.0, (0.0, 0..0));
+        let mut start = 0;
+        let mut sum = 0.0;
+        let mut best = (0.0, 0..0);
         for (index, link) in links.iter().enumerate() {
             let previous = links[index.saturating_sub(1)];
             let inserted = (link.text - previous.text).saturating_sub(link.pattern - previous.pattern + FREE_INSERTION);
             sum -= INSERTION_COST * inserted as f32;
             if sum < 0.0 {
-                (start, sum) = (index, 0.0);
+                start = index;
+                sum = 0.0;
             }
             sum += self.weights[link.pattern];
             if sum > best.0 {
@@ -138,7 +144,9 @@ impl Aligned<'_> {
 
     /// The most that the words give, taken from the passage outwards for as long as it pays.
     fn evidence<'l>(&self, outwards: impl Iterator<Item = &'l Link>, inner: Option<&Link>) -> f32 {
-        let (mut previous, mut sum, mut best) = (inner.copied(), 0.0, 0.0f32);
+        let mut previous = inner.copied();
+        let mut sum = 0.0;
+        let mut best = 0.0f32;
         for &link in outwards {
             sum += self.weights[link.pattern] - previous.map_or(0.0, |previous| break_cost(previous, link));
             best = best.max(sum);

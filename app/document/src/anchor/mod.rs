@@ -75,7 +75,8 @@ impl Document {
 
     /// By a search for its words, and by aligning its sentences with those around the likely places.
     fn locate_changed(&self, quote: &Quote) -> Option<Passage> {
-        let (layer, text) = (quote.layer, self.layer(quote.layer));
+        let layer = quote.layer;
+        let text = self.layer(quote.layer);
         let pattern = Pattern::new(quote);
         let excerpt = format!("{}{}{}", quote.before, quote.text, quote.after);
         let own = quote.before.len()..quote.before.len() + quote.text.len();

@@ -62,7 +62,8 @@ pub struct Pattern {
 impl Pattern {
     pub fn new(quote: &Quote) -> Self {
         let whole = format!("{}{}{}", quote.before, quote.text, quote.after);
-        let (start, end) = (quote.before.len(), quote.before.len() + quote.text.len());
+        let start = quote.before.len();
+        let end = quote.before.len() + quote.text.len();
         let tokens = tokenize(&whole);
         Self {
             layer: quote.layer,
@@ -82,7 +83,8 @@ impl Pattern {
         is_free: &dyn Fn(&Candidate) -> bool,
         expected: Option<Range<usize>>,
     ) -> Option<Candidate> {
-        let (text, index) = (document.layer(self.layer), document.words(self.layer));
+        let text = document.layer(self.layer);
+        let index = document.words(self.layer);
         let find = |quote| self.find_part(index, quote, is_free, expected.as_ref());
         let mut found = if self.quote.len() <= MAX_QUOTE_TOKENS {
             find(self.quote.clone())?
@@ -112,7 +114,8 @@ impl Pattern {
 
     /// The text around the places that the quote and its context vote for, in order.
     pub fn likely_parts(&self, document: &Document, length: usize) -> Vec<Range<usize>> {
-        let (text, index) = (document.layer(self.layer), document.words(self.layer));
+        let text = document.layer(self.layer);
+        let index = document.words(self.layer);
         let mut starts: Vec<_> =
             vote(index, &self.tokens, &self.quote, &|_| 1.0).iter().map(|candidate| candidate.start).collect();
         starts.sort_unstable();

@@ -52,7 +52,8 @@ pub fn tokenize(text: &str) -> Vec<Token> {
             _ if is_letter(first) => tail.trim_start_matches(is_letter),
             _ => tail.trim_start_matches(joins_previous),
         };
-        let (start, end) = (text.len() - rest.len(), text.len() - tail.len());
+        let start = text.len() - rest.len();
+        let end = text.len() - tail.len();
         let is_word = first.is_alphanumeric() || !(first.is_ascii() || typed_form(&text[start..end]).is_some());
         let key = hash(&text[start..end]) << 1 | u32::from(is_word);
         tokens.push(Token { start: start as u32, end: end as u32, key });
@@ -105,7 +106,8 @@ pub fn whole_word_end(text: &str, at: usize) -> usize {
 
 /// Each two neighbouring words as one key, with the index of the first. Marks between them are skipped.
 pub fn pairs(tokens: &[Token]) -> impl Iterator<Item = (u32, usize)> {
-    let (words, mut previous) = (tokens.iter().enumerate().filter(|(_, token)| token.is_word()), None);
+    let words = tokens.iter().enumerate().filter(|(_, token)| token.is_word());
+    let mut previous = None;
     words.filter_map(move |(at, second)| {
         let (index, first) = previous.replace((at, second.key))?;
         Some((first.wrapping_mul(0x9E37_79B1).rotate_left(13) ^ second.key, index))
@@ -144,7 +146,8 @@ impl WordIndex {
         if !token.is_word() {
             return MARK_WEIGHT;
         }
-        let (count, total) = (self.count(token).max(1) as f32, self.tokens.len().max(100) as f32);
+        let count = self.count(token).max(1) as f32;
+        let total = self.tokens.len().max(100) as f32;
         (1.0 - count.ln() / total.ln()).max(MARK_WEIGHT)
     }
 

@@ -89,7 +89,8 @@ impl Grouping<'_> {
     }
 
     fn place(&self, source: Difference) -> Placed {
-        let (old, new) = (reading_of(self.before, &source.before), reading_of(self.after, &source.after));
+        let old = reading_of(self.before, &source.before);
+        let new = reading_of(self.after, &source.after);
         let [old_block, new_block] = [block_of(self.before, &source.before), block_of(self.after, &source.after)];
         let sides = self.sources().sides(&source);
         let is_made_of = |is_allowed: fn(char) -> bool| sides.iter().all(|side| side.chars().all(is_allowed));
@@ -118,8 +119,10 @@ impl Grouping<'_> {
 
     /// All that differs in one paragraph as one change, if that is most of it.
     fn as_rewrite(&self, differences: &[Placed]) -> Option<Placed> {
-        let (first, last) = (differences.first()?, differences.last()?);
-        let (old, new) = (self.before.blocks().get(first.old_block)?, self.after.blocks().get(first.new_block)?);
+        let first = differences.first()?;
+        let last = differences.last()?;
+        let old = self.before.blocks().get(first.old_block)?;
+        let new = self.after.blocks().get(first.new_block)?;
         let source = first.source.through(&last.source);
         let is_inside = |document: &Document, source: &Range<usize>, block: &Range<usize>| {
             let reading = document.trimmed(reading_of(document, source));

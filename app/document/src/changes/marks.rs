@@ -18,7 +18,8 @@ pub struct Deletion {
 }
 
 pub fn mark(hunk: &mut Hunk, before: &Document, after: &Document) {
-    let (old, new) = (reading_of(before, &hunk.source.before), reading_of(after, &hunk.source.after));
+    let old = reading_of(before, &hunk.source.before);
+    let new = reading_of(after, &hunk.source.after);
     hunk.earlier = before.trimmed(old.clone());
     hunk.reading = if after.trimmed(new.clone()).is_empty() { new.start..new.start } else { after.trimmed(new) };
     // Source with no words is shown with the words that follow it on its line, as a task's box is.
@@ -31,7 +32,8 @@ pub fn mark(hunk: &mut Hunk, before: &Document, after: &Document) {
     }
     hunk.earlier = with_formula(before, &hunk.earlier);
     hunk.reading = with_formula(after, &hunk.reading);
-    let (old, new) = (hunk.earlier.clone(), hunk.reading.clone());
+    let old = hunk.earlier.clone();
+    let new = hunk.reading.clone();
     let pictures = picture_around(before, &old).zip(picture_around(after, &new));
     let paragraphs = hunk.is_rewrite.then(|| (block_around(before, &old), block_around(after, &new)));
     hunk.shows_source = pictures.is_some() || links_differ([(before, &old), (after, &new)]);
@@ -49,7 +51,8 @@ pub fn mark(hunk: &mut Hunk, before: &Document, after: &Document) {
 }
 
 fn mark_words(hunk: &mut Hunk, before: &Document, after: &Document) {
-    let (old, new) = (hunk.earlier.clone(), hunk.reading.clone());
+    let old = hunk.earlier.clone();
+    let new = hunk.reading.clone();
     let texts = [&before.reading()[old.clone()], &after.reading()[new.clone()]];
     if texts[0].split_whitespace().eq(texts[1].split_whitespace()) {
         return;
@@ -75,7 +78,9 @@ fn mark_words(hunk: &mut Hunk, before: &Document, after: &Document) {
 
 /// The end of a block, whole blocks, and the start of a block: any of the three may be there.
 fn deletions(before: &Document, after: &Document, deleted: Range<usize>, inserted: &Range<usize>) -> Vec<Deletion> {
-    let (old, new, blocks) = (before.reading(), after.reading(), before.blocks());
+    let old = before.reading();
+    let new = after.reading();
+    let blocks = before.blocks();
     let first = before.trimmed(blocks[before.block_at(deleted.start)].text.clone());
     let last = before.trimmed(blocks[before.block_at(deleted.end - 1)].text.clone());
     let spacing = &old[old[..deleted.start].trim_end().len()..deleted.start];

@@ -84,7 +84,8 @@ impl Changes {
 
     /// Where some of the old source is in the new, if no more than its spacing has changed.
     pub fn carry(&self, range: &Range<SourceByte>) -> Option<Range<SourceByte>> {
-        let (same, range) = (&self.found().same, range.start.0..range.end.0);
+        let same = &self.found().same;
+        let range = range.start.0..range.end.0;
         let within = |piece: &Difference, offset: usize| {
             (piece.before.start <= offset && offset <= piece.before.end)
                 .then(|| piece.after.start + offset - piece.before.start)

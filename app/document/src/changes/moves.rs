@@ -48,7 +48,8 @@ impl Remainder {
         let mut start = 0;
         for piece in &self.pieces {
             let end = start + piece.len();
-            let (from, to) = (range.start.max(start), range.end.min(end));
+            let from = range.start.max(start);
+            let to = range.end.min(end);
             if from < to || (range.is_empty() && from == to && found.is_empty()) {
                 found.push(piece.start + from - start..piece.start + to - start);
             }
@@ -98,7 +99,8 @@ pub fn around_moves(
     }
     let mut found = Vec::new();
     for difference in &differences {
-        let (old, new) = (old.source_of(&difference.before), new.source_of(&difference.after));
+        let old = old.source_of(&difference.before);
+        let new = new.source_of(&difference.after);
         let piece = |pieces: &[Range<usize>], index: usize| {
             let end = pieces[pieces.len() - 1].end;
             pieces.get(index).cloned().unwrap_or(end..end)

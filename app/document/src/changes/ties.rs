@@ -58,7 +58,8 @@ pub fn sort_out(before: &Document, after: &Document, links: &[Link]) -> (Vec<Tie
 }
 
 fn tie(before: &Document, after: &Document, link: &Link) -> Tie {
-    let (old, new) = (Bounds::of(before, &link.before), Bounds::of(after, &link.after));
+    let old = Bounds::of(before, &link.before);
+    let new = Bounds::of(after, &link.after);
     // A bullet goes with a sentence only if that is the first of its item in both texts.
     let [old_start, new_start] = old.line_start.zip(new.line_start).map_or([old.start, new.start], Into::into);
     let [old_end, new_end] = old.line_end.zip(new.line_end).map_or([old.end, new.end], Into::into);
@@ -79,7 +80,8 @@ struct Bounds {
 
 impl Bounds {
     fn of(document: &Document, range: &Range<usize>) -> Self {
-        let (reading, source) = (document.reading(), document.source());
+        let reading = document.reading();
+        let source = document.source();
         let source_of = |range: Range<usize>| {
             let range = document.source_range(&Passage::reading(range));
             range.start.0..range.end.0
@@ -91,7 +93,8 @@ impl Bounds {
         let following = reading[next..].chars().next().map(|character| source_of(next..next + character.len_utf8()));
         let last = following.map_or(source.len(), |following| following.start).max(own.end);
 
-        let (lead, trail) = (&source[first..own.start], &source[own.end..last]);
+        let lead = &source[first..own.start];
+        let trail = &source[own.end..last];
         let line_start = lead.rfind(['\r', '\n']).map(|at| first + at + 1);
         let line_end = trail.find(['\r', '\n']).or((last == source.len()).then_some(trail.len()));
         Self {
@@ -146,7 +149,8 @@ fn is_worth_calling_a_move(run: &Run, before: &Document) -> bool {
 
 /// The line just above or below a run, if it has no words and is the same in both texts.
 fn take_fences_along(run: &mut Run, before: &Document, after: &Document) {
-    let (first, last) = (&run.ties[0].link, &run.ties[run.ties.len() - 1].link);
+    let first = &run.ties[0].link;
+    let last = &run.ties[run.ties.len() - 1].link;
     let old = Bounds::of(before, &(first.before.start..last.before.end)).room;
     let new = Bounds::of(after, &(first.after.start..last.after.end)).room;
     let Difference { before: old_run, after: new_run } = &mut run.source;

@@ -318,7 +318,8 @@ impl<'a> Reader<'a> {
     }
 
     fn text_with_emoji(&mut self, range: Range<usize>) {
-        let (mut written, mut previous) = (range.start, None);
+        let mut written = range.start;
+        let mut previous = None;
         for colon in memchr::memchr_iter(b':', self.source[range.clone()].as_bytes()).map(|at| range.start + at) {
             let Some(start) = previous.replace(colon) else { continue };
             // Not in `12:100:5` or `a::b::c`.
@@ -328,7 +329,8 @@ impl<'a> Reader<'a> {
             if let Some(emoji) = emojis::get_by_shortcode(&self.source[start + 1..colon]).filter(|_| stands_alone) {
                 self.out.text(&self.source[written..start], written..start);
                 self.out.text(emoji.as_str(), start..colon + 1);
-                (written, previous) = (colon + 1, None);
+                written = colon + 1;
+                previous = None;
             }
         }
         self.out.text(&self.source[written..range.end], written..range.end);
@@ -346,7 +348,8 @@ impl<'a> Reader<'a> {
             for (index, character) in text.char_indices() {
                 let is_match = |typed: char| typed == character || (character == ' ' && typed.is_ascii_whitespace());
                 let Some(at) = rest.find(is_match) else { break };
-                let (start, length) = (range.end - rest.len() + at, character.len_utf8());
+                let start = range.end - rest.len() + at;
+                let length = character.len_utf8();
                 out.text(&text[index..index + length], start..start + length);
                 rest = &rest[at + length..];
             }

@@ -124,7 +124,8 @@ fn the_swift_apps_short_curly_context_is_enough() {
 
 #[test]
 fn the_readers_place_is_carried_past_added_lines() {
-    let (before, after) = (Arc::new(parse("a\n\nb\n\nc")), Arc::new(parse("new\n\na\n\nnewer\n\nb\n\nc")));
+    let before = Arc::new(parse("a\n\nb\n\nc"));
+    let after = Arc::new(parse("new\n\na\n\nnewer\n\nb\n\nc"));
 
     assert_eq!(&after.reading()[Edit::new(before, after.clone()).carry(3)..], "b\n\nc");
 }
@@ -149,7 +150,8 @@ proptest! {
         paragraphs[3] = words.join(" ");
         let before = paragraphs.join("\n\n");
         for ((kind, one, other), new) in edits.into_iter().zip(extra) {
-            let (one, other) = (one.index(paragraphs.len()), other.index(paragraphs.len()));
+            let one = one.index(paragraphs.len());
+            let other = other.index(paragraphs.len());
             match kind {
                 0 => paragraphs.insert(one, new),
                 1 if !paragraphs[one].contains('«') => drop(paragraphs.remove(one)),
@@ -194,10 +196,13 @@ proptest! {
 
     #[test]
     fn an_edit_in_a_long_text_moves_only_what_is_below_it(lines in lines(500..600), at: prop::sample::Index) {
-        let (at, added) = (at.index(lines.len()), "A new paragraph.");
+        let at = at.index(lines.len());
+        let added = "A new paragraph.";
         let text = |middle: &str| format!("First.\n\n{}\n{middle}\n\n{}\nLast.", lines[..at].join("\n"), lines[at..].join("\n"));
-        let (before, after) = (Arc::new(parse(&text(""))), Arc::new(parse(&text(added))));
-        let (edit, changes) = (Edit::new(before.clone(), after.clone()), crate::Changes::new(before.clone(), after.clone()));
+        let before = Arc::new(parse(&text("")));
+        let after = Arc::new(parse(&text(added)));
+        let edit = Edit::new(before.clone(), after.clone());
+        let changes = crate::Changes::new(before.clone(), after.clone());
 
         prop_assert_eq!([edit.carry(2), edit.carry(before.reading().len() - 2)], [2, after.reading().len() - 2]);
         prop_assert_eq!(changes.hunks().len(), 1);

@@ -11,7 +11,8 @@ fn changes(before: &str, after: &str) -> Changes {
 
 /// The page with `[deleted]`, `{deleted blocks}` and `«inserted»` in it.
 fn marked(before: &str, after: &str) -> String {
-    let (changes, mut marks) = (changes(before, after), Vec::new());
+    let changes = changes(before, after);
+    let mut marks = Vec::new();
     for hunk in changes.hunks() {
         for Deletion { at, text, is_whole } in &hunk.deletions {
             let text = &changes.before.reading()[text.clone()];
@@ -211,7 +212,8 @@ fn revision() -> impl Strategy<Value = (String, String)> {
     (prop::collection::vec(block, 6..14), prop::collection::vec(step, 1..6)).prop_map(|(mut blocks, steps)| {
         let before = blocks.concat();
         for (kind, one, other, new) in steps {
-            let (one, other) = (one.index(blocks.len()), other.index(blocks.len()));
+            let one = one.index(blocks.len());
+            let other = other.index(blocks.len());
             match kind {
                 0 => blocks.insert(one, new),
                 1 => blocks[one].clear(),
@@ -281,7 +283,8 @@ proptest! {
         (before, after) in pair(),
         order in prop::collection::vec(any::<prop::sample::Index>(), 80),
     ) {
-        let (mut accepted, mut current) = (before.clone(), after.clone());
+        let mut accepted = before.clone();
+        let mut current = after.clone();
         for choice in order {
             if accepted != after {
                 let keeping = changes(&accepted, &after);

@@ -50,7 +50,8 @@ impl<'a> Blocks<'a> {
     }
 
     pub fn into_html(mut self) -> String {
-        let (document, mut index) = (self.document, 0);
+        let document = self.document;
+        let mut index = 0;
         while let Some(block) = document.blocks().get(index) {
             let end = match block.kind {
                 BlockKind::Code(listing) => document.listing(listing).blocks.end,
@@ -133,7 +134,8 @@ impl<'a> Blocks<'a> {
     }
 
     fn rows(&self, table: usize) -> String {
-        let (table, mut html) = (self.document.table(table), String::new());
+        let table = self.document.table(table);
+        let mut html = String::new();
         for (number, row) in self.document.blocks()[table.blocks.clone()].iter().enumerate() {
             let tag = if number == 0 && table.has_header { "th" } else { "td" };
             html += "<tr>";
@@ -172,7 +174,8 @@ impl<'a> Blocks<'a> {
     }
 
     fn image(&self, Figure { png, size, depth }: &Figure, text: &Range<usize>) -> String {
-        let (words, data) = (xml_escaped(&self.document.reading()[text.clone()]), BASE64_STANDARD.encode(png));
+        let words = xml_escaped(&self.document.reading()[text.clone()]);
+        let data = BASE64_STANDARD.encode(png);
         let style = format!("vertical-align:{:.1}px", -depth);
         format!("<img alt=\"{words}\" width=\"{:.0}\" style=\"{style}\" src=\"data:image/png;base64,{data}\">", size[0])
     }

@@ -89,7 +89,8 @@ impl<'a> Canvas<'a> {
     /// The flow paints one line in one format at a time. It is cut here where the font changes.
     fn draw_text(&mut self, TextShape { pos, galley, fallback_color, .. }: &TextShape) {
         let (Some(section), Some(row)) = (galley.job.sections.first(), galley.rows.first()) else { return };
-        let (format, text) = (&section.format, if galley.elided { &row.text() } else { &galley.job.text });
+        let format = &section.format;
+        let text = if galley.elided { &row.text() } else { &galley.job.text };
         self.set_paint(if format.color == Color32::PLACEHOLDER { *fallback_color } else { format.color }, Stroke::NONE);
         let is_icon = format.font_id.family == Face::new(Family::Icons, 0.0).font_id().family;
 
@@ -146,8 +147,10 @@ fn rounded(rect: Rect, radius: CornerRadius) -> Option<Path> {
     path.move_to(rect.left(), rect.center().y);
     for (corner, radius, arriving) in corners {
         let radius = f32::from(radius).min(rect.size().min_elem() / 2.0);
-        let (from, to) = (corner - arriving * radius, corner - arriving.rot90() * radius);
-        let (first, second) = (from.lerp(corner, KAPPA), to.lerp(corner, KAPPA));
+        let from = corner - arriving * radius;
+        let to = corner - arriving.rot90() * radius;
+        let first = from.lerp(corner, KAPPA);
+        let second = to.lerp(corner, KAPPA);
         path.line_to(from.x, from.y);
         path.cubic_to(first.x, first.y, second.x, second.y, to.x, to.y);
     }

@@ -47,7 +47,8 @@ pub fn print(
         return copy_with_notes(view, pdf, notes);
     }
     let column = paper.column();
-    let (ctx, theme) = (Context::default(), &Theme::LIGHT);
+    let ctx = Context::default();
+    let theme = &Theme::LIGHT;
     install_fonts(&ctx);
     media.share_with(&ctx);
     let mut typefaces = Typefaces::new(&ctx);
@@ -112,12 +113,15 @@ struct Press<'a> {
 
 impl Press<'_> {
     fn print_page(&mut self, number: usize, pdf: &mut krilla::Document, typefaces: &mut Typefaces) {
-        let (mut pictures, mut links) = (Vec::new(), Vec::new());
-        let (size, column) = (self.paper.size(), self.paper.column());
+        let mut pictures = Vec::new();
+        let mut links = Vec::new();
+        let size = self.paper.size();
+        let column = self.paper.column();
         let shapes = in_frame(&self.ctx.clone(), |ctx| {
             let sheet = Painter::new(ctx.clone(), LayerId::background(), Rect::EVERYTHING);
             for slice in self.pages.slices(number) {
-                let (flow, heights) = (&mut self.flows[slice.flow], slice.heights());
+                let flow = &mut self.flows[slice.flow];
+                let heights = slice.heights();
                 let layout = pagination::finished_layout(ctx, flow, slice.block);
                 let placed =
                     flow.place(slice.block, layout, pos2(column.right() - flow.typography.width, slice.block_top()));
@@ -134,7 +138,8 @@ impl Press<'_> {
                 self.paint_note_numbers(&painter, slice, &placed);
                 links.extend(self.links(slice, &placed));
             }
-            let (middle, face) = (pos2(size.x / 2.0, column.bottom() + 56.0), Face::UI.size(14.0));
+            let middle = pos2(size.x / 2.0, column.bottom() + 56.0);
+            let face = Face::UI.size(14.0);
             paint_label(&sheet, middle, Align2::CENTER_CENTER, face.job((number + 1).to_string(), Theme::LIGHT.muted));
         });
 
@@ -183,8 +188,10 @@ impl Press<'_> {
 
     /// Links to other files lead nowhere from a PDF, and are left out.
     fn links(&self, slice: &Slice, placed: &Placed) -> Vec<LinkAnnotation> {
-        let (flow, mut annotations) = (&self.flows[slice.flow], Vec::new());
-        let (document, text) = (&flow.document, flow.document.blocks()[slice.block].text.clone());
+        let flow = &self.flows[slice.flow];
+        let mut annotations = Vec::new();
+        let document = &flow.document;
+        let text = flow.document.blocks()[slice.block].text.clone();
         let written = document.runs(&text).iter().filter(|run| run.is_link()).map(|run| run.text());
         for range in written.chain(document.bare_urls(text.clone())) {
             let Some(link) = document.link_at(range.start) else { continue };
@@ -210,7 +217,8 @@ impl Press<'_> {
     }
 
     fn outline(&self) -> Outline {
-        let (document, mut outline) = (&self.flows[0].document, Outline::new());
+        let document = &self.flows[0].document;
+        let mut outline = Outline::new();
         // From the end, so that each heading finds its subheadings waiting.
         let mut waiting: Vec<(u8, OutlineNode)> = Vec::new();
         for &block in document.headings().iter().rev() {

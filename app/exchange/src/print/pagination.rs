@@ -90,13 +90,15 @@ impl Pages {
 
     fn turn(&mut self) {
         if self.y > self.column.top() {
-            (self.page, self.y) = (self.page + 1, self.column.top());
+            self.page += 1;
+            self.y = self.column.top();
         }
     }
 
     fn add(&mut self, flow: usize, block: usize, kind: BlockKind, layout: &BlockLayout) {
         let follower = if matches!(kind, BlockKind::Heading(_)) { UNDER_A_HEADING } else { 0.0 };
-        let (breaks, mut from) = (breaks(kind, layout, self.column), 0.0f32);
+        let breaks = breaks(kind, layout, self.column);
+        let mut from = 0.0f32;
         loop {
             let is_fresh = self.y == self.column.top();
             if is_fresh {
@@ -110,7 +112,8 @@ impl Pages {
             };
             if let Some(to) = to {
                 self.slices.push(Slice { flow, block, page: self.page, part: Rangef::new(from, to), top: self.y });
-                (self.y, from) = (self.y + to - from, to);
+                self.y = self.y + to - from;
+                from = to;
             }
             if from >= layout.height && to.is_some() {
                 return;

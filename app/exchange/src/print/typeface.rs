@@ -29,7 +29,8 @@ impl Typefaces {
     }
 
     pub fn font_for(&mut self, format: &TextFormat, cluster: &str) -> Option<Font> {
-        let (family, first) = (&format.font_id.family, cluster.chars().next()?);
+        let family = &format.font_id.family;
+        let first = cluster.chars().next()?;
         let choose = || {
             let has_it = |data: &FontData| {
                 FontRef::from_index((*data.font).as_ref(), data.index)

@@ -191,7 +191,8 @@ fn suggestion(edit: &TextEdit, quote: &str, passage: Option<&Passage>, document:
     let Some(passage) = passage.filter(|passage| document.is_quoted_by(passage, quote)) else {
         return Suggestion { text: as_markdown(new), replaces: quote.to_owned(), ..Suggestion::default() };
     };
-    let (range, whole) = (document.reading_range(passage), document.source_range(passage));
+    let range = document.reading_range(passage);
+    let whole = document.source_range(passage);
     let old = &document.reading()[range.clone()];
     let same = |pair: &(char, char)| pair.0 == pair.1;
     let start: usize = old.chars().zip(new.chars()).take_while(same).map(|(character, _)| character.len_utf8()).sum();

@@ -103,7 +103,8 @@ impl<'a> Candidate<'a> {
     }
 
     fn is_on(&self, thread: &ReturnedThread) -> bool {
-        let (anchor, quote) = (&self.note.anchor, thread.quote.as_ref().map_or("", |quote| &quote.text));
+        let anchor = &self.note.anchor;
+        let quote = thread.quote.as_ref().map_or("", |quote| &quote.text);
         same_words(&anchor.text, quote) || same_words(anchor.first_quote(), quote)
     }
 

@@ -56,7 +56,8 @@ impl ReturnedThread {
     pub fn of_edits(text: &str, edits: &[(Range<usize>, String)]) -> Self {
         let changed = edits[0].0.start..edits[edits.len() - 1].0.end;
         let words = whole_words(text, changed.clone());
-        let (mut replacement, mut copied) = (String::new(), words.start.min(changed.start));
+        let mut replacement = String::new();
+        let mut copied = words.start.min(changed.start);
         for (range, inserted) in edits {
             replacement.extend([&text[copied..range.start], inserted]);
             copied = range.end;
@@ -76,7 +77,9 @@ impl ReturnedThread {
 /// A quote starts and ends with a word, so one that would start or end with a space takes the next word in its paragraph.
 fn whole_words(text: &str, range: Range<usize>) -> Range<usize> {
     let is_letter = |character: char| character.is_alphanumeric() && character < '\u{2E80}';
-    let (mut before, own, mut after) = (&text[..range.start], &text[range.clone()], &text[range.end..]);
+    let mut before = &text[..range.start];
+    let own = &text[range.clone()];
+    let mut after = &text[range.end..];
     let has_word_before = before.trim_end_matches(' ').ends_with(|character: char| !character.is_whitespace());
     if own.starts_with(' ') || (own.trim().is_empty() && has_word_before) {
         before = before.trim_end_matches(' ');

@@ -39,7 +39,8 @@ impl Scene {
 
     fn edit(&mut self, actor: &Actor, edit: impl FnOnce(&mut Editor<'_>) -> Result<(), Error>) -> Result<(), Error> {
         let context = EditContext { agent_tags: vec!["codex".into()], color: None };
-        let (mut sidecar, mut pins) = (self.sidecar.clone(), self.pins.clone());
+        let mut sidecar = self.sidecar.clone();
+        let mut pins = self.pins.clone();
         edit(&mut Editor { sidecar: &mut sidecar, pins: &mut pins, author: actor.author(), context: &context })?;
         pins.place(&sidecar, None);
         for note in &sidecar.annotations {

@@ -5,7 +5,8 @@ fn a_suggestion_replaces_the_passages_source_though_the_file_changed_while_it_wa
     let mut scene = Scene::new(PLAN);
     let document = scene.pins.document().clone();
     let range = document.find("allows 100 requests a").remove(0);
-    let (id, target) = (Id::random(), Target::Selection { document, range });
+    let id = Id::random();
+    let target = Target::Selection { document, range };
     scene.rewrite(&PLAN.replace("every night", "hourly"));
 
     let body = MessageBody { suggestion: Some("allows a".into()), ..MessageBody::default() };

@@ -72,12 +72,22 @@ impl Item {
     }
 
     fn new(kind: Kind, path: &Path, at: Timestamp) -> Self {
-        let (by, words, choices) = Default::default();
-        Self { kind, path: path.to_owned(), at, id: None, message: None, by, words, choices }
+        Self {
+            kind,
+            path: path.to_owned(),
+            at,
+            id: None,
+            message: None,
+            by: Default::default(),
+            words: String::new(),
+            choices: Vec::new(),
+        }
     }
 
     pub(crate) fn of_review(review: &Awaiting) -> Self {
-        let (id, by, words) = (Some(review.id), review.name.clone(), opening_words(&review.message));
+        let id = Some(review.id);
+        let by = review.name.clone();
+        let words = opening_words(&review.message);
         Self { id, by, words, ..Self::new(Kind::Review, &review.path, review.at) }
     }
 

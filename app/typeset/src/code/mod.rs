@@ -134,7 +134,8 @@ impl CodeChanges {
 
     fn lay_out(&mut self, ctx: &Context, row: usize, side: usize) -> Option<Arc<BlockLayout>> {
         let range = self.rows.all[row].cells[side].as_ref()?.text.clone();
-        let (document, theme) = (self.documents[side].clone(), self.typography.theme);
+        let document = self.documents[side].clone();
+        let theme = self.typography.theme;
         let look = Look::plain(self.face(), theme.text);
         let mut paragraph = Paragraph {
             spans: vec![Span { range: range.clone(), look, inset: None }],
@@ -168,11 +169,13 @@ impl CodeChanges {
     }
 
     fn find_words(&self, run: usize) -> Option<[Vec<Range<usize>>; 2]> {
-        let (old, new) = (self.text_of_run(BEFORE, run)?, self.text_of_run(AFTER, run)?);
+        let old = self.text_of_run(BEFORE, run)?;
+        let new = self.text_of_run(AFTER, run)?;
         if old.len().max(new.len()) > MAX_MARKED_BYTES {
             return None;
         }
-        let (old_text, new_text) = (self.documents[BEFORE].reading(), self.documents[AFTER].reading());
+        let old_text = self.documents[BEFORE].reading();
+        let new_text = self.documents[AFTER].reading();
         let mut words = [Vec::new(), Vec::new()];
         let mut kept = old_text[old.clone()].split_whitespace().map(str::len).sum::<usize>();
         for Difference { before, after } in exact_differences(&old_text[old.clone()], &new_text[new.clone()]) {

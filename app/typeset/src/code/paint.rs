@@ -20,7 +20,8 @@ fn ink_of(theme: &Theme, side: usize) -> Color32 {
 impl CodeChanges {
     /// `sheet` has the lines of one of the texts, and `marks` are ranges of that.
     pub fn show(&self, ui: &Ui, id: Id, side: usize, sheet: &Sheet, marks: &[Mark]) {
-        let (theme, reading) = (self.typography.theme, self.documents[side].reading());
+        let theme = self.typography.theme;
+        let reading = self.documents[side].reading();
         for placed in sheet.blocks.iter().filter(|placed| ui.is_rect_visible(placed.rect)) {
             let row = &self.rows.all[placed.index];
             let Some(cell) = &row.cells[side] else { continue };

@@ -72,7 +72,8 @@ impl BlockLayout {
 
 impl Flow {
     pub(super) fn lay_out(&mut self, ctx: &Context, index: usize) -> BlockLayout {
-        let (document, typography) = (self.document.clone(), self.typography);
+        let document = self.document.clone();
+        let typography = self.typography;
         let block = &document.blocks()[index];
         let starts_alert = |container: &mindle_document::Container| {
             matches!(container.kind, ContainerKind::Quote(Some(_))) && container.blocks.start == index
@@ -144,7 +145,8 @@ impl Flow {
     fn lay_out_problem(&self, ctx: &Context, layout: &mut BlockLayout) {
         let text = layout.figures.iter().filter_map(Figure::problem).take(5).collect::<Vec<_>>().join("\n");
         if !text.is_empty() {
-            let (typography, left) = (&self.typography, layout.texts[0].0.x.max(layout.indent));
+            let typography = &self.typography;
+            let left = layout.texts[0].0.x.max(layout.indent);
             let look = Look::plain(Face::new(Family::Sans, typography.em(0.68).max(11.0)), typography.theme.danger);
             let width = typography.width - left - (left - layout.indent);
             let lines = TextLayout::new(ctx, &Paragraph::plain(&text, look, typography.em(1.05)), width);
@@ -168,7 +170,8 @@ impl Flow {
         let theme = self.typography.theme;
         let is_aside = |kind: &ContainerKind| matches!(kind, ContainerKind::Quote(None) | ContainerKind::Footnote(_));
         let is_muted = self.document.containers(block).any(|container| is_aside(&container.kind));
-        let (face, is_footnote) = (self.typography.face(block.kind), self.is_in_footnote(block));
+        let face = self.typography.face(block.kind);
+        let is_footnote = self.is_in_footnote(block);
         let face = if is_footnote { face.size((face.size * 0.88).round()) } else { face };
         Look::plain(face, if is_muted { theme.muted } else { theme.text })
     }

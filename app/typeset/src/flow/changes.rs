@@ -33,7 +33,8 @@ impl Flow {
 
     /// Lays out a paragraph, a cell or some code with what has changed in it.
     pub(super) fn set_text(&self, ctx: &Context, mut paragraph: Paragraph<'_>, width: f32) -> TextLayout {
-        let (theme, range) = (self.typography.theme, paragraph.range.clone());
+        let theme = self.typography.theme;
+        let range = paragraph.range.clone();
         if self.is_removed {
             for span in &mut paragraph.spans {
                 span.look.color = theme.danger;

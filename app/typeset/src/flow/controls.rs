@@ -20,7 +20,8 @@ impl Flow {
         else {
             return;
         };
-        let (id, now) = (id.with(("copy", group)), ui.input(|input| input.time));
+        let id = id.with(("copy", group));
+        let now = ui.input(|input| input.time);
         let left = ui.data(|data| data.get_temp(id)).map_or(0.0, |pressed: f64| pressed + COPIED_SECONDS - now);
         if left > 0.0 {
             ui.request_repaint_after_secs(left as f32);
@@ -38,7 +39,8 @@ impl Flow {
     pub fn show_figure_buttons(&self, ui: &mut Ui, id: Id, sheet: &Sheet) -> Option<FigureIntent> {
         let mut intent = None;
         for (figure, rect) in sheet.blocks.iter().flat_map(Placed::figures) {
-            let (id, area) = (id.with(("figure", figure.text.start)), rect.intersect(ui.clip_rect()));
+            let id = id.with(("figure", figure.text.start));
+            let area = rect.intersect(ui.clip_rect());
             if rect.width() <= 160.0 || rect.height() <= 44.0 || !figure.can_zoom() || !area.is_positive() {
                 continue;
             }
@@ -54,7 +56,8 @@ impl Flow {
 
     /// It shows while the pointer is in `area` or the keyboard is on it. `place` counts from the right.
     fn corner_button(&self, ui: &mut Ui, id: Id, area: Rect, place: u8, icon: Icon, name: &str) -> Response {
-        let (theme, is_near) = (self.typography.theme, ui.rect_contains_pointer(area));
+        let theme = self.typography.theme;
+        let is_near = ui.rect_contains_pointer(area);
         let rect = Rect::from_min_size(area.right_top() + vec2(-35.0 - 32.0 * f32::from(place), 7.0), vec2(28.0, 28.0));
         if is_near {
             ui.painter().rect(rect, 6.0, theme.raised, theme.line(), StrokeKind::Inside);

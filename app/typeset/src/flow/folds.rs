@@ -60,7 +60,9 @@ impl Flow {
     /// The chevron of a summary, with the fold's title if the summary has no words.
     pub(super) fn show_fold_handle(&mut self, ui: &Ui, id: Id, placed: &Placed) {
         let Some((fold, title)) = self.fold_of(placed.index) else { return };
-        let (theme, em, is_closed) = (self.typography.theme, self.typography.body.size, self.is_closed(fold));
+        let theme = self.typography.theme;
+        let em = self.typography.body.size;
+        let is_closed = self.is_closed(fold);
         let (corner, text) = &placed.layout.texts[0];
         let start = placed.rect.min + *corner + vec2(0.0, text.lines[0].baseline - em * 0.3);
         let mut rect = Rect::from_center_size(start - vec2(em * 0.65, 0.0), vec2(em, em) * 1.2);

@@ -15,8 +15,10 @@ const SMALLEST_PICTURE: f32 = 0.7;
 
 impl Flow {
     pub(super) fn lay_out_listing(&mut self, ctx: &Context, index: usize, number: usize, layout: &mut BlockLayout) {
-        let (document, media) = (self.document.clone(), self.media(ctx));
-        let (block, listing) = (&document.blocks()[index], document.listing(number));
+        let document = self.document.clone();
+        let media = self.media(ctx);
+        let block = &document.blocks()[index];
+        let listing = document.listing(number);
         if listing.is_picture() {
             let (figure, paragraph) = self.fenced_figure(ctx, listing);
             layout.figures.push(figure);
@@ -32,7 +34,8 @@ impl Flow {
             let tokens =
                 tokens[tokens.partition_point(|(range, _)| code.start + range.end <= block.text.start)..].iter();
             let tokens = tokens.map(|(range, token)| (code.start + range.start..code.start + range.end, *token));
-            let (theme, own) = (self.typography.theme, tokens.take_while(|(range, _)| range.start < block.text.end));
+            let theme = self.typography.theme;
+            let own = tokens.take_while(|(range, _)| range.start < block.text.end);
             paragraph.restyle(own.collect(), |span, token| span.look.color = theme.token(*token));
         }
         if let Some(gutter) = self.gutter() {
@@ -40,7 +43,8 @@ impl Flow {
             return self.fill_column(ctx, paragraph, layout);
         }
 
-        let (padding, blocks) = (vec2(self.typography.em(0.9), self.typography.em(0.7)), &listing.blocks);
+        let padding = vec2(self.typography.em(0.9), self.typography.em(0.7));
+        let blocks = &listing.blocks;
         let room = self.typography.width - layout.indent - 2.0 * padding.x;
         let text =
             self.set_text(ctx, paragraph, if self.typography.medium == Medium::Page { f32::INFINITY } else { room });
@@ -54,7 +58,8 @@ impl Flow {
             layout.asides.push((corner, listing.caption.clone(), caption));
         }
         layout.height = top + text.size.y + if index + 1 == blocks.end { padding.y } else { 0.0 };
-        (layout.group, layout.excess) = (Some(blocks.start), text.size.x - room);
+        layout.group = Some(blocks.start);
+        layout.excess = text.size.x - room;
         layout.texts.push((vec2(layout.indent + padding.x, top), text));
     }
 
@@ -80,7 +85,8 @@ impl Flow {
     }
 
     pub(super) fn paint_listing_ground(&self, painter: &Painter, placed: &Placed, listing: usize) {
-        let (blocks, fill) = (&self.document.listing(listing).blocks, self.typography.theme.code_fill);
+        let blocks = &self.document.listing(listing).blocks;
+        let fill = self.typography.theme.code_fill;
         let [top, bottom] = [blocks.start, blocks.end - 1].map(|end| if end == placed.index { 8 } else { 0 });
         if placed.figures().next().is_some() {
             return;
@@ -93,10 +99,11 @@ impl Flow {
     }
 
     fn paint_line_numbers(&self, painter: &Painter, placed: &Placed) {
-        let (face, color) =
-            (self.typography.face(BlockKind::Code(0)), self.typography.theme.muted.gamma_multiply(0.75));
+        let face = self.typography.face(BlockKind::Code(0));
+        let color = self.typography.theme.muted.gamma_multiply(0.75);
         let ((corner, text), reading) = (&placed.layout.texts[0], self.document.reading());
-        let (origin, mut previous) = (placed.rect.min + *corner, None);
+        let origin = placed.rect.min + *corner;
+        let mut previous = None;
         // Lines of deleted text have no offsets of their own, and no number.
         let starts = text.lines.iter().filter(|line| {
             let start = line.range.start;

@@ -11,7 +11,8 @@ use crate::look::Face;
 
 impl Flow {
     pub fn paint_ornaments(&self, painter: &Painter, placed: &Placed) {
-        let (block, theme) = (&self.document.blocks()[placed.index], self.typography.theme);
+        let block = &self.document.blocks()[placed.index];
+        let theme = self.typography.theme;
         let body = placed.body();
         match block.kind {
             BlockKind::Code(listing) => self.paint_listing_ground(painter, placed, listing),
@@ -41,13 +42,15 @@ impl Flow {
 
         self.paint_hidden_marks(painter, placed);
         if self.is_at_edge_of_footnotes(placed.index) {
-            let (left, em) = (placed.rect.left(), self.typography.body.size);
+            let left = placed.rect.left();
+            let em = self.typography.body.size;
             painter.hline(left..=left + 8.0 * em, (body.top() - 0.7 * em).round() + 0.5, theme.line());
         }
 
         let mut containers: Vec<_> = self.document.containers(block).collect();
         containers.reverse();
-        let (mut left, mut depth) = (placed.rect.left(), 0);
+        let mut left = placed.rect.left();
+        let mut depth = 0;
         for container in containers {
             let right = (left + self.typography.indent(&container.kind)).min(body.left());
             self.paint_container(painter, placed, container, [left, right], depth);
@@ -79,7 +82,8 @@ impl Flow {
         gutter: [f32; 2],
         depth: usize,
     ) {
-        let (theme, em) = (self.typography.theme, self.typography.body.size);
+        let theme = self.typography.theme;
+        let em = self.typography.body.size;
         let is_first = container.blocks.start == placed.index;
         let (corner, text) = &placed.layout.texts[0];
         let baseline = placed.rect.top() + corner.y + text.lines[0].baseline;
@@ -138,14 +142,16 @@ impl Flow {
             Alert::Caution => (Icon::OctagonAlert, "Caution"),
         };
         let title = container.label.as_deref().unwrap_or(title);
-        let (color, side) = (self.typography.theme.alert(alert), self.typography.em(0.9));
+        let color = self.typography.theme.alert(alert);
+        let side = self.typography.em(0.9);
         paint_icon(painter, start + vec2(side / 2.0, 0.0), sign, side, color);
         let galley = painter.layout_job(Face::STRONG.size(self.typography.em(0.8)).job(title, color));
         painter.galley(start + vec2(side * 1.45, -galley.size().y / 2.0), galley, color);
     }
 
     fn paint_checkbox(&self, painter: &Painter, middle: Pos2, is_checked: bool) {
-        let (theme, side) = (self.typography.theme, self.typography.em(0.82));
+        let theme = self.typography.theme;
+        let side = self.typography.em(0.82);
         let rect = Rect::from_center_size(middle - vec2(1.0, 0.5), vec2(side, side));
         if is_checked {
             painter.rect_filled(rect, 3.5, theme.accent);
@@ -157,7 +163,8 @@ impl Flow {
 
     /// `end` is on the baseline. A long label shrinks to fit its room.
     fn paint_label(&self, painter: &Painter, label: &str, scale: f32, (side, end): (Align2, Pos2), room: f32) {
-        let (face, color) = (self.typography.body, self.typography.theme.muted);
+        let face = self.typography.body;
+        let color = self.typography.theme.muted;
         let galley = |face: Face| painter.layout_job(face.job(label, color));
         let fit = ((room + face.size) / galley(face).size().x).clamp(0.5, scale);
         let galley = galley(face.size((face.size * fit).round()));

@@ -43,11 +43,13 @@ impl Flow {
 
     pub(super) fn lay_out_paper(&self, ctx: &Context, index: usize, layout: &mut BlockLayout) {
         let pdf = self.base.pdf.as_ref().expect("only a document that was read from a file is shown");
-        let (page, range, typography) =
-            (&pdf.pages()[index], self.document.blocks()[index].text.clone(), &self.typography);
+        let page = &pdf.pages()[index];
+        let range = self.document.blocks()[index].text.clone();
+        let typography = &self.typography;
         let text = TextLayout::over_page(page, range.clone(), self.scale_of(page.size));
         let left = ((typography.width - text.size.x) / 2.0).max(0.0).round();
-        (layout.group, layout.excess) = (Some(0), text.size.x - typography.width);
+        layout.group = Some(0);
+        layout.excess = text.size.x - typography.width;
         layout.height += text.size.y.round();
         layout.texts.push((vec2(left, layout.gap), text));
 
@@ -90,7 +92,8 @@ impl Flow {
     }
 
     pub(super) fn paint_paper(&self, painter: &Painter, placed: &Placed) {
-        let (theme, paper) = (self.typography.theme, paper_of(placed).intersect(placed.body()));
+        let theme = self.typography.theme;
+        let paper = paper_of(placed).intersect(placed.body());
         painter.add(theme.lift(8).as_shape(paper, 2.0));
         painter.rect(paper, 2.0, theme.paper(), Stroke::new(1.0, theme.hairline), StrokeKind::Outside);
     }

@@ -49,7 +49,8 @@ impl Figure {
 impl Flow {
     /// Puts the pictures of a paragraph in place of their text. One that has failed keeps its text.
     pub(super) fn set_figures(&self, ctx: &Context, paragraph: &mut Paragraph<'_>) -> Vec<Figure> {
-        let (mut figures, mut insets) = (Vec::new(), Vec::new());
+        let mut figures = Vec::new();
+        let mut insets = Vec::new();
         for object in self.document.objects(&paragraph.range) {
             let figure = self.figure(ctx, object, paragraph.font_size);
             let inset = match (&object.kind, &figure) {
@@ -80,7 +81,8 @@ impl Flow {
 
     /// A fenced diagram or formula, and the paragraph that shows it unless it has failed.
     pub(super) fn fenced_figure(&self, ctx: &Context, listing: &Listing) -> (Figure, Option<Paragraph<'_>>) {
-        let (range, typography) = (self.document.listing_text(listing), &self.typography);
+        let range = self.document.listing_text(listing);
+        let typography = &self.typography;
         let code = &self.document.reading()[range.clone()];
         let source = match listing.language.as_str() {
             "math" => self.math(code, true, typography.body.size),
@@ -102,12 +104,14 @@ impl Flow {
     }
 
     fn math(&self, tex: &str, is_display: bool, font_size: f32) -> Source {
-        let (size, ink) = ((font_size * MATH_SCALE * 10.0) as u32, hex(self.typography.theme.text));
+        let size = (font_size * MATH_SCALE * 10.0) as u32;
+        let ink = hex(self.typography.theme.text);
         Source::Math { tex: tex.to_owned(), is_display, size, ink }
     }
 
     fn inset(&self, figure: &Figure, is_display: bool) -> Option<Inset> {
-        let (em, is_diagram) = (self.typography.body.size, matches!(figure.slot.source, Source::Diagram(..)));
+        let em = self.typography.body.size;
+        let is_diagram = matches!(figure.slot.source, Source::Diagram(..));
         let (size, depth) = match figure.slot.progress() {
             Progress::Failed(_) => return None,
             Progress::Ready(picture) if is_diagram => (Vec2::from(picture.size) * em / 18.0, 0.0),
@@ -119,7 +123,8 @@ impl Flow {
     }
 
     fn image_inset(&self, ctx: &Context, figure: &Figure, image: &Image) -> Option<Inset> {
-        let (scale, em) = (self.typography.body.size / 18.0, self.typography.body.size);
+        let scale = self.typography.body.size / 18.0;
+        let em = self.typography.body.size;
         let width = image.width.map(|width| match width {
             Length::Pixels(pixels) => pixels * scale,
             Length::Percent(percent) => self.typography.width * percent / 100.0,
@@ -160,7 +165,8 @@ impl Flow {
     }
 
     pub fn paint_figure(&self, painter: &Painter, figure: &Figure, rect: Rect) {
-        let (theme, em) = (self.typography.theme, self.typography.body.size);
+        let theme = self.typography.theme;
+        let em = self.typography.body.size;
         match (figure.slot.progress(), &figure.slot.source) {
             (Progress::Ready(_), _) => {
                 figure.slot.paint(painter, rect, (rect.width() * painter.pixels_per_point()).round() as u32);

@@ -36,7 +36,8 @@ pub enum Gesture {
 
 impl Selector {
     pub fn set(&mut self, range: Range<usize>) {
-        (self.origin, self.range) = (range.start..range.start, range);
+        self.origin = range.start..range.start;
+        self.range = range;
     }
 
     pub fn clear(&mut self) {
@@ -45,9 +46,11 @@ impl Selector {
 
     /// Moves the end that is not held, as Shift with an arrow does.
     pub fn extend(&mut self, step: impl Fn(usize) -> usize) {
-        let (start, end) = (self.range.start, self.range.end);
+        let start = self.range.start;
+        let end = self.range.end;
         let (held, moved) = if start < self.origin.start { (end, step(start)) } else { (start, step(end)) };
-        (self.origin, self.range) = (held..held, held.min(moved)..held.max(moved));
+        self.origin = held..held;
+        self.range = held.min(moved)..held.max(moved);
     }
 
     /// Keeps the selection within whichever of `ranges` it began in.
@@ -62,7 +65,8 @@ impl Selector {
     }
 
     pub fn carry(&mut self, carry: impl Fn(Range<usize>) -> Range<usize>) {
-        (self.origin, self.range) = (carry(self.origin.clone()), carry(self.range.clone()));
+        self.origin = carry(self.origin.clone());
+        self.range = carry(self.range.clone());
     }
 
     pub fn track(&mut self, ui: &Ui, response: &Response, document: &Document, sheet: &Sheet) -> Option<Gesture> {
@@ -105,9 +109,11 @@ impl Selector {
             };
             let clicks = self.press.filter(is_near).map_or(1, |last| (last.clicks + 1).min(3));
             if !extends {
-                (self.origin, self.range) = (unit(clicks), unit(clicks));
+                self.origin = unit(clicks);
+                self.range = unit(clicks);
             }
-            (self.press, self.is_held) = (Some(Press { position, time, clicks, has_moved: extends }), true);
+            self.press = Some(Press { position, time, clicks, has_moved: extends });
+            self.is_held = true;
             gesture = Some(Gesture::Pressed);
         }
         let press = self.press.as_mut().filter(|_| self.is_held)?;

@@ -19,7 +19,8 @@ const READABLE_EMS: f32 = 8.0;
 
 impl Flow {
     pub(super) fn lay_out_row(&mut self, ctx: &Context, index: usize, table: usize, layout: &mut BlockLayout) {
-        let (document, padding) = (self.document.clone(), self.cell_padding());
+        let document = self.document.clone();
+        let padding = self.cell_padding();
         let room = self.typography.width - layout.indent;
         let widths = match self.column_widths.get(&table) {
             Some(widths) => widths.clone(),
@@ -54,7 +55,8 @@ impl Flow {
 
     /// Each with the columns that it takes.
     fn cells(&self, ctx: &Context, index: usize, table: usize) -> Vec<(Range<usize>, Paragraph<'_>, Vec<Figure>)> {
-        let (block, table) = (&self.document.blocks()[index], self.document.table(table));
+        let block = &self.document.blocks()[index];
+        let table = self.document.table(table);
         let mut look = self.base_look(block);
         if index == table.blocks.start && table.has_header {
             look.face.weight = 620.0;
@@ -81,7 +83,8 @@ impl Flow {
 
     /// Each column gets what it needs at least, and a share of the rest by how much more it could use.
     fn size_columns(&self, ctx: &Context, table: usize, room: f32) -> Arc<[f32]> {
-        let (rows, padding) = (self.document.table(table).blocks.clone(), 2.0 * self.cell_padding().x + 1.0);
+        let rows = self.document.table(table).blocks.clone();
+        let padding = 2.0 * self.cell_padding().x + 1.0;
         let mut needs = vec![(padding, padding); self.document.table(table).columns.len()];
         let spread = rows.clone().step_by(rows.len().div_ceil(SAMPLED_ROWS).max(1));
         for row in spread.chain(rows.last()) {
@@ -105,11 +108,13 @@ impl Flow {
             return needs.iter().map(|need| need.1 * room / most).collect();
         }
         // The root favours short columns, which read worse when they wrap.
-        let (mut spare, mut appetite) = ((room - least).max(0.0), needs.iter().map(hunger).sum::<f32>());
+        let mut spare = (room - least).max(0.0);
+        let mut appetite = needs.iter().map(hunger).sum::<f32>();
         let mut order: Vec<_> = (0..needs.len()).collect();
         order.sort_by(|&one, &other| hunger(&needs[one]).total_cmp(&hunger(&needs[other])));
         for index in order {
-            let (need, share) = (needs[index], hunger(&needs[index]));
+            let need = needs[index];
+            let share = hunger(&needs[index]);
             let given = (spare * share / appetite.max(0.01)).min(need.1 - need.0).max(0.0);
             (spare, appetite, needs[index].0) = (spare - given, appetite - share, need.0 + given);
         }

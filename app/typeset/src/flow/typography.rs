@@ -140,7 +140,8 @@ impl Typography {
     ) -> Paragraph<'a> {
         let mut spans: Vec<Span> = Vec::new();
         for run in document.runs(&range) {
-            let (look, end) = (self.look(run, base), run.text().end.min(range.end));
+            let look = self.look(run, base);
+            let end = run.text().end.min(range.end);
             match spans.last_mut() {
                 Some(last) if last.look == look => last.range.end = end,
                 last => {
@@ -149,7 +150,8 @@ impl Typography {
                 }
             }
         }
-        let (font_size, line_height) = (base.face.size, self.line_height(block.kind));
+        let font_size = base.face.size;
+        let line_height = self.line_height(block.kind);
         let keeps_indent = matches!(block.kind, BlockKind::Code(_));
         let is_right_to_left = block.is_right_to_left && !keeps_indent;
         Paragraph {
@@ -182,7 +184,8 @@ impl Typography {
     }
 
     fn look(&self, run: &Run, base: Look) -> Look {
-        let (mut look, has) = (base, |style| run.style.contains(style));
+        let mut look = base;
+        let has = |style| run.style.contains(style);
         if has(Style::BOLD) {
             look.face.weight = BOLD.max(base.face.weight + 100.0);
         }
@@ -193,15 +196,18 @@ impl Typography {
             look.fill = Some(self.theme.wash);
         }
         if has(Style::SUPERSCRIPT) {
-            (look.face.size, look.rise) = (look.face.size * 0.72, (base.face.size * 0.36).round());
+            look.face.size *= 0.72;
+            look.rise = (base.face.size * 0.36).round();
         }
         if has(Style::SUBSCRIPT) {
-            (look.face.size, look.rise) = (look.face.size * 0.76, -(base.face.size * 0.16).round());
+            look.face.size *= 0.76;
+            look.rise = -(base.face.size * 0.16).round();
         }
         if has(Style::KEY) {
             look.face = Face::new(Family::Sans, (base.face.size * 0.72).round()).weight(500.0);
-            (look.fill, look.edge, look.rise) =
-                (Some(self.theme.raised), Some(self.theme.muted.gamma_multiply(0.4)), 1.0);
+            look.fill = Some(self.theme.raised);
+            look.edge = Some(self.theme.muted.gamma_multiply(0.4));
+            look.rise = 1.0;
         }
         look.may_overprint = look.face.weight > 550.0 && !matches!(self.medium, Medium::Print { .. });
         look.is_struck = has(Style::STRUCK);

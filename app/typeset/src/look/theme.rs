@@ -146,18 +146,27 @@ impl Theme {
         let mut visuals = if self.is_dark { Visuals::dark() } else { Visuals::light() };
         let widgets = &mut visuals.widgets;
         for state in [&mut widgets.noninteractive, &mut widgets.inactive, &mut widgets.hovered, &mut widgets.active] {
-            (state.bg_fill, state.weak_bg_fill) = (self.wash, self.wash);
-            (state.bg_stroke, state.fg_stroke) = (self.line(), Stroke::new(1.0, self.text));
-            (state.corner_radius, state.expansion) = (CornerRadius::same(6), 0.0);
+            state.bg_fill = self.wash;
+            state.weak_bg_fill = self.wash;
+            state.bg_stroke = self.line();
+            state.fg_stroke = Stroke::new(1.0, self.text);
+            state.corner_radius = CornerRadius::same(6);
+            state.expansion = 0.0;
         }
         visuals.weak_text_color = Some(self.muted);
-        (visuals.selection.bg_fill, visuals.selection.stroke) = (self.selection, Stroke::new(1.0, self.text));
-        (visuals.window_fill, visuals.window_stroke) = (self.raised, self.line());
-        (visuals.window_corner_radius, visuals.menu_corner_radius) = (CornerRadius::same(12), CornerRadius::same(9));
-        (visuals.window_shadow, visuals.popup_shadow) = (self.lift(32), self.lift(18));
-        (visuals.panel_fill, visuals.extreme_bg_color) = (self.chrome, self.raised);
+        visuals.selection.bg_fill = self.selection;
+        visuals.selection.stroke = Stroke::new(1.0, self.text);
+        visuals.window_fill = self.raised;
+        visuals.window_stroke = self.line();
+        visuals.window_corner_radius = CornerRadius::same(12);
+        visuals.menu_corner_radius = CornerRadius::same(9);
+        visuals.window_shadow = self.lift(32);
+        visuals.popup_shadow = self.lift(18);
+        visuals.panel_fill = self.chrome;
+        visuals.extreme_bg_color = self.raised;
         // A blinking caret would have the window draw frames for as long as a field has the keyboard.
-        (visuals.text_cursor.stroke, visuals.text_cursor.blink) = (Stroke::new(1.5, self.accent), false);
+        visuals.text_cursor.stroke = Stroke::new(1.5, self.accent);
+        visuals.text_cursor.blink = false;
         visuals.text_options.font_hinting = false;
         visuals
     }

@@ -113,7 +113,8 @@ impl Media {
             slot.load(ctx);
         }
         if matches!(source, Source::File(..)) && !self.is_watching_files.swap(true, Ordering::AcqRel) {
-            let (media, ctx) = (self.clone(), ctx.clone());
+            let media = self.clone();
+            let ctx = ctx.clone();
             std::thread::spawn(move || media.watch_files(&ctx));
         }
         slots.entry(source).or_insert(slot).clone()
@@ -164,7 +165,8 @@ impl Media {
         let code = &code[..code.floor_char_boundary(MAX_COLORED_BYTES)];
         let start = || {
             let code = code.to_owned();
-            let (tokens, language) = (Tokens::default(), language.to_ascii_lowercase());
+            let tokens = Tokens::default();
+            let language = language.to_ascii_lowercase();
             let result = Arc::downgrade(&tokens);
             let cancel = tokens.cancel.clone();
             self.spawn(ctx, move || {
@@ -182,7 +184,8 @@ impl Media {
             let builder = rayon::ThreadPoolBuilder::new().num_threads(3).stack_size(STACK_BYTES);
             builder.build().ok()
         });
-        let (media, ctx) = (self.clone(), ctx.clone());
+        let media = self.clone();
+        let ctx = ctx.clone();
         self.jobs.fetch_add(1, Ordering::AcqRel);
         let job = move || {
             media.generation.fetch_add(guarded(|| Ok(job())).unwrap_or(false).into(), Ordering::AcqRel);

@@ -99,7 +99,8 @@ impl Slot {
             return;
         };
         self.state.lock().progress = Progress::Loading;
-        let (slot, ctx) = (self.clone(), ctx.clone());
+        let slot = self.clone();
+        let ctx = ctx.clone();
         std::thread::spawn(move || {
             let bytes = mindle_sources::fetch(&url, MAX_IMAGE_BYTES, &Default::default()).map(|fetched| fetched.bytes);
             Media::of(&ctx).spawn(&ctx, move || slot.settle(|| Picture::from_bytes(bytes?)));
@@ -152,7 +153,8 @@ impl Slot {
     fn settle(&self, make: impl FnOnce() -> Result<Picture>) -> bool {
         let progress = guarded(make).map_or_else(Progress::Failed, |picture| Progress::Ready(picture.into()));
         let state = &mut *self.state.lock();
-        (state.progress, state.width) = (progress, 0);
+        state.progress = progress;
+        state.width = 0;
         true
     }
 
@@ -181,9 +183,11 @@ impl Slot {
             && state.width != width
             && !state.is_drawing
         {
-            (state.width, state.is_drawing) = (width, true);
+            state.width = width;
+            state.is_drawing = true;
             // A page that has been scrolled past before its turn is not drawn.
-            let (slot, own_ctx) = (Arc::downgrade(self), ctx.clone());
+            let slot = Arc::downgrade(self);
+            let own_ctx = ctx.clone();
             Media::of(ctx).spawn(ctx, move || slot.upgrade().is_some_and(|slot| slot.draw(&own_ctx, &picture, width)));
         }
     }
@@ -200,7 +204,8 @@ impl Slot {
         });
         Media::of(ctx).trim_textures();
         let state = &mut *self.state.lock();
-        (state.texture, state.is_drawing) = (texture.clone().ok(), false);
+        state.texture = texture.clone().ok();
+        state.is_drawing = false;
         let Err(cause) = texture else { return false };
         state.progress = Progress::Failed(cause);
         true
@@ -221,7 +226,8 @@ impl Slot {
     pub(super) fn drop_texture_if_idle(&self) {
         let state = &mut *self.state.lock();
         if !state.is_drawing && state.last_drawn.is_some_and(|time| time.elapsed() > Duration::from_secs(1)) {
-            (state.texture, state.width) = (None, 0);
+            state.texture = None;
+            state.width = 0;
         }
     }
 }

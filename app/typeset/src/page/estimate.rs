@@ -33,9 +33,11 @@ impl Estimates {
             None if !self.tops.is_empty() => return,
             _ => *self = Self::default(),
         }
-        let (typography, blocks) = (&flow.typography, flow.document.blocks());
+        let typography = &flow.typography;
+        let blocks = flow.document.blocks();
         let mut top = 0.0f64;
-        (self.tops, self.starts) = (vec![0.0], blocks.iter().map(|block| block.text.start as u32).collect());
+        self.tops = vec![0.0];
+        self.starts = blocks.iter().map(|block| block.text.start as u32).collect();
         for (index, block) in blocks.iter().enumerate() {
             let wrapped =
                 block.text.len() as f32 * typography.face(block.kind).size * CHARACTER_WIDTH / typography.width;

@@ -52,7 +52,9 @@ pub struct Page {
 
 impl Page {
     pub fn new(document: Arc<Document>, base: Base, typography: Typography) -> Self {
-        let (flow, sheet, estimates) = (Flow::new(document, base, typography), Sheet::default(), Estimates::default());
+        let flow = Flow::new(document, base, typography);
+        let sheet = Sheet::default();
+        let estimates = Estimates::default();
         let removed = Sheet::default();
         Self {
             flow,
@@ -171,7 +173,8 @@ impl Page {
             self.flow.open_hidden(offset);
         }
         if std::mem::take(&mut self.flow.has_folded) {
-            (self.estimates, self.block) = (Estimates::default(), self.flow.shown(self.block));
+            self.estimates = Estimates::default();
+            self.block = self.flow.shown(self.block);
         }
         self.estimates.update(ctx, &self.flow);
         if self.flow.block_count() == 0 {
@@ -233,7 +236,8 @@ impl Page {
     fn fill(&mut self, ctx: &Context) {
         self.settle(ctx);
         let wanted = self.viewport.height() - BOTTOM_MARGIN;
-        let (mut index, mut bottom) = (self.block, -self.into);
+        let mut index = self.block;
+        let mut bottom = -self.into;
         while index < self.flow.block_count() && bottom < wanted {
             bottom += self.flow.layout(ctx, index).height;
             index = self.flow.after(index);
@@ -243,7 +247,8 @@ impl Page {
             self.settle(ctx);
         }
 
-        let (mut index, mut y) = (self.block, self.viewport.top() - self.into);
+        let mut index = self.block;
+        let mut y = self.viewport.top() - self.into;
         y = (y * ctx.pixels_per_point()).round() / ctx.pixels_per_point();
         while index > 0 && y > self.viewport.top() - OVERSCAN {
             index = self.flow.before(index);
@@ -254,7 +259,8 @@ impl Page {
         while index < self.flow.block_count() && y < self.viewport.bottom() {
             let layout = self.flow.layout(ctx, index);
             let placed = self.flow.place(index, layout, pos2(left, y));
-            (index, y) = (self.flow.after(index), placed.rect.bottom());
+            index = self.flow.after(index);
+            y = placed.rect.bottom();
             self.sheet.blocks.push(placed);
         }
     }
@@ -334,7 +340,8 @@ impl Page {
         let total = self.estimates.total();
         if above + total - end > 0.5 {
             let ticks = ticks.map(|(offset, color)| (self.estimates.top_at(offset) / total, color));
-            let (fraction, share) = (above / (above + total - end), self.viewport.height() / total);
+            let fraction = above / (above + total - end);
+            let share = self.viewport.height() / total;
             if let Some(fraction) = scrollbar::show(ui, self.viewport, fraction, share, ticks) {
                 self.go_to_fraction(fraction);
                 ui.ctx().request_repaint();

@@ -16,7 +16,8 @@ pub fn show(
     let track = viewport.with_min_x(viewport.right() - 16.0).shrink(3.0);
     let length = (track.height() * share.min(0.9)).max(32.0);
     let travel = (track.height() - length).max(1.0);
-    let (id, mut top) = (ui.scope_id().with("scrollbar"), track.top() + travel * fraction);
+    let id = ui.scope_id().with("scrollbar");
+    let mut top = track.top() + travel * fraction;
     let response = ui.interact(track, id, Sense::DRAG);
 
     let dragged_to = response.interact_pointer_pos().map(|pointer| {

@@ -88,7 +88,8 @@ impl TextLayout {
                 for cluster in &mut clusters[fragment.clusters.clone()] {
                     cluster.range = moved(cluster.range.start)..moved(cluster.range.end);
                 }
-                let (top, bottom) = (line.baseline - self.font_size * 1.01, line.baseline + self.font_size * 0.35);
+                let top = line.baseline - self.font_size * 1.01;
+                let bottom = line.baseline + self.font_size * 0.35;
                 let range = start..moved(fragment.words.end);
                 lines.push(Line { range, top, bottom, baseline: line.baseline, fragments: vec![fragment.clone()] });
             }

@@ -16,12 +16,14 @@ impl TextLayout {
         let natural = if measured.is_right_to_left { Align::Max } else { Align::Min };
         let align = if width.is_finite() { paragraph.align.unwrap_or(natural) } else { Align::Min };
 
-        let (mut lines, mut size) = (Vec::with_capacity(rows.len()), vec2(0.0, 0.0));
+        let mut lines = Vec::with_capacity(rows.len());
+        let mut size = vec2(0.0, 0.0);
         for (row, indent) in rows {
             let start_of =
                 |index: usize| measured.clusters.get(index).map_or(paragraph.range.end, |cluster| cluster.range.start);
             let hanging = measured.clusters[row.clone()].iter().rev().take_while(|cluster| cluster.is_space).count();
-            let (range, shown) = (start_of(row.start)..start_of(row.end - hanging), row.start..row.end - hanging);
+            let range = start_of(row.start)..start_of(row.end - hanging);
+            let shown = row.start..row.end - hanging;
             let used: f32 = measured.clusters[shown.clone()].iter().map(|cluster| cluster.width).sum();
             let is_display = width.is_finite() && shown.clone().any(|index| measured.is_display(index));
             let align = if is_display { Align::Center } else { align };
@@ -35,11 +37,13 @@ impl TextLayout {
                 above = above.max((inset.size.y - inset.depth + air).round());
                 below = below.max((inset.depth + air).round());
             }
-            let (top, bottom) = (size.y, size.y + above + below);
+            let top = size.y;
+            let bottom = size.y + above + below;
             lines.push(Line { range, top, bottom, baseline: top + above, fragments });
             size = vec2(size.x.max(used), bottom);
         }
-        let (range, font_size) = (paragraph.range.clone(), paragraph.font_size);
+        let range = paragraph.range.clone();
+        let font_size = paragraph.font_size;
         Self {
             range,
             size,
@@ -57,17 +61,22 @@ impl TextLayout {
 
 /// The clusters of each line with its indent, and the width of the widest word.
 fn break_lines(paragraph: &Paragraph<'_>, measured: &Measured, width: f32) -> (Vec<(Range<usize>, f32)>, f32) {
-    let (own, clusters) = (&paragraph.text[paragraph.range.clone()], &measured.clusters);
+    let own = &paragraph.text[paragraph.range.clone()];
+    let clusters = &measured.clusters;
     let indent_at = |start: usize| {
         let is_blank =
             |cluster: &&Cluster| paragraph.keeps_indent && matches!(&paragraph.text[cluster.range.clone()], " " | "\t");
         clusters[start..].iter().take_while(is_blank).map(|cluster| cluster.width).sum::<f32>().min(width / 2.0)
     };
     let mut is_after_display = false;
-    let (mut rows, mut widest) = (Vec::new(), 0.0f32);
-    let (mut row_start, mut word_start, mut used) = (0, 0, 0.0);
+    let mut rows = Vec::new();
+    let mut widest = 0.0f32;
+    let mut row_start = 0;
+    let mut word_start = 0;
+    let mut used = 0.0;
     // That of the row being filled, and that of the rows that it wraps into.
-    let (mut indent, mut kept_indent) = (0.0, indent_at(0));
+    let mut indent = 0.0;
+    let mut kept_indent = indent_at(0);
     for (at, _) in unicode_linebreak::linebreaks(own) {
         let end = paragraph.range.start + at;
         let word = word_start
@@ -80,20 +89,27 @@ fn break_lines(paragraph: &Paragraph<'_>, measured: &Measured, width: f32) -> (V
         widest = widest.max(visible);
         if used + visible > width && word.start > row_start && (visible <= width - kept_indent || used > width / 2.0) {
             rows.push((row_start..word.start, indent));
-            (row_start, used, indent) = (word.start, kept_indent, kept_indent);
+            row_start = word.start;
+            used = kept_indent;
+            indent = kept_indent;
         }
         for index in word.clone() {
             let is_full = used + clusters[index].width > width + 0.01 || is_after_display || measured.is_display(index);
             if !clusters[index].is_space && is_full && index > row_start {
                 rows.push((row_start..index, indent));
-                (row_start, used, indent) = (index, kept_indent, kept_indent);
+                row_start = index;
+                used = kept_indent;
+                indent = kept_indent;
             }
             is_after_display = measured.is_display(index) || (is_after_display && clusters[index].is_space);
             used += clusters[index].width;
         }
         if own[..at].ends_with('\n') && !is_after_display {
             rows.push((row_start..word.end, indent));
-            (row_start, used, indent, kept_indent) = (word.end, 0.0, 0.0, indent_at(word.end));
+            row_start = word.end;
+            used = 0.0;
+            indent = 0.0;
+            kept_indent = indent_at(word.end);
         }
         word_start = word.end;
     }

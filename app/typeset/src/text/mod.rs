@@ -85,7 +85,8 @@ pub struct Paragraph<'a> {
 
 impl<'a> Paragraph<'a> {
     pub fn plain(text: &'a str, look: Look, line_height: f32) -> Self {
-        let (range, font_size) = (0..text.len(), look.face.size);
+        let range = 0..text.len();
+        let font_size = look.face.size;
         Self {
             text,
             spans: vec![Span { range: range.clone(), look, inset: None }],

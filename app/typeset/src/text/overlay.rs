@@ -17,9 +17,11 @@ impl TextLayout {
             letters: vec![Letter { start: 0, left: 0.0, right: page.size[0] }],
             end: range.len() as u32,
         });
-        let (mut lines, mut clusters) = (Vec::new(), Vec::<Cluster>::new());
+        let mut lines = Vec::new();
+        let mut clusters = Vec::<Cluster>::new();
         for line in page.lines.iter().chain(&whole) {
-            let (first, ends) = (clusters.len(), line.letters[1..].iter().map(|next| next.start).chain([line.end]));
+            let first = clusters.len();
+            let ends = line.letters[1..].iter().map(|next| next.start).chain([line.end]);
             clusters.extend(line.letters.iter().zip(ends).map(|(letter, end)| Cluster {
                 range: range.start + letter.start as usize..range.start + end as usize,
                 piece: 0,
@@ -27,8 +29,11 @@ impl TextLayout {
                 width: (letter.right - letter.left) * scale,
                 is_space: false,
             }));
-            let (head, tail) = (&clusters[first], &clusters[clusters.len() - 1]);
-            let (words, top, bottom) = (head.range.start..tail.range.end, line.top * scale, line.bottom * scale);
+            let head = &clusters[first];
+            let tail = &clusters[clusters.len() - 1];
+            let words = head.range.start..tail.range.end;
+            let top = line.top * scale;
+            let bottom = line.bottom * scale;
             let fragment = Fragment {
                 clusters: first..clusters.len(),
                 words: words.clone(),

@@ -63,16 +63,21 @@ pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured
         if let Some(inset) = span.inset {
             let fit = (width / inset.size.x.max(1.0)).clamp(0.0, 1.0);
             let inset = Inset { size: inset.size * fit, depth: inset.depth * fit, ..inset };
-            let (look, level, first_cluster) = (span.look, level_at(span.range.start), measured.clusters.len());
+            let look = span.look;
+            let level = level_at(span.range.start);
+            let first_cluster = measured.clusters.len();
             measured.pieces.push(Piece { look, level, lead: 0.0, first_cluster, inset: Some(inset) });
-            let (range, width) = (span.range.clone(), inset.size.x);
+            let range = span.range.clone();
+            let width = inset.size.x;
             measured.clusters.push(Cluster { range, piece: first_piece, left: 0.0, width, is_space: false });
             continue;
         }
         let mut open: Option<(Kind, Level, usize)> = None;
         for (at, grapheme) in paragraph.text[span.range.clone()].grapheme_indices(true) {
-            let (at, is_space) = (span.range.start + at, grapheme.starts_with([' ', '\n', '\u{3000}']));
-            let (level, kind) = (level_at(at), kind_of(grapheme, at, level_at(at)));
+            let at = span.range.start + at;
+            let is_space = grapheme.starts_with([' ', '\n', '\u{3000}']);
+            let level = level_at(at);
+            let kind = kind_of(grapheme, at, level_at(at));
             let is_overprinted = span.look.may_overprint && grapheme.starts_with(is_in_no_bundled_font);
             let kind = if kind == Kind::Text && is_overprinted { Kind::Overprinted } else { kind };
             let is_off_grid = paragraph.keeps_indent && cells_of(grapheme).is_some();
@@ -92,7 +97,8 @@ pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured
                 });
                 open = if is_off_grid { None } else { Some((kind, level, at)) };
             }
-            let (range, piece) = (at..at + grapheme.len(), measured.pieces.len() - 1);
+            let range = at..at + grapheme.len();
+            let piece = measured.pieces.len() - 1;
             measured.clusters.push(Cluster { range, piece, left: 0.0, width: 0.0, is_space });
         }
         for index in first_piece..measured.pieces.len() {
@@ -104,7 +110,9 @@ pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured
                 None => set_widths(ctx, paragraph.text, piece, clusters),
             }
         }
-        let (padding, first, last) = (span.look.padding(), &mut measured.pieces[first_piece], measured.clusters.len());
+        let padding = span.look.padding();
+        let first = &mut measured.pieces[first_piece];
+        let last = measured.clusters.len();
         first.lead = padding;
         measured.clusters[first.first_cluster].width += padding;
         measured.clusters[last - 1].width += padding;

@@ -75,7 +75,8 @@ impl TextLayout {
                 );
             }
             if let Some(fill) = fragment.look.fill {
-                let (size, baseline) = (fragment.look.face.size, line.baseline - fragment.look.rise);
+                let size = fragment.look.face.size;
+                let baseline = line.baseline - fragment.look.rise;
                 let rect = Rect::from_x_y_ranges(
                     fragment.left..=fragment.right,
                     baseline - size * 1.04..=baseline + size * 0.36,
@@ -89,7 +90,8 @@ impl TextLayout {
     /// Galleys are asked for on each frame, since egui may clear the glyph atlas that they point into.
     pub fn paint(&self, painter: &Painter, origin: Pos2, text: &str) {
         for (line, fragment) in self.in_view(painter, origin).filter(|(_, fragment)| fragment.inset.is_none()) {
-            let (look, words) = (fragment.look, &self.own_text.as_deref().unwrap_or(text)[fragment.words.clone()]);
+            let look = fragment.look;
+            let words = &self.own_text.as_deref().unwrap_or(text)[fragment.words.clone()];
             let baseline = origin.y + line.baseline - look.rise;
             if !words.trim().is_empty() {
                 let job = look.face.job(as_drawn(words, fragment.is_right_to_left), Color32::PLACEHOLDER);

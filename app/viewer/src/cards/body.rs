@@ -57,7 +57,9 @@ impl Bodies {
         });
 
         body.flow.catch_up(ui);
-        let (mut sheet, corner, mut height) = (Sheet::default(), ui.cursor().min, 0.0);
+        let mut sheet = Sheet::default();
+        let corner = ui.cursor().min;
+        let mut height = 0.0;
         for index in 0..body.flow.block_count() {
             let layout = body.flow.layout(ui, index);
             let placed = body.flow.place(index, layout, corner + vec2(0.0, height));

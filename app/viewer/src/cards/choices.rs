@@ -26,7 +26,8 @@ pub fn choose(file: FileContext<'_>, note: &Annotation, index: usize, is_held: b
 
 /// Each with its digit. Returns the one that was clicked.
 fn offer(ui: &mut Ui, choices: &[&str]) -> Option<usize> {
-    let (theme, mut clicked) = (Theme::of(ui), None);
+    let theme = Theme::of(ui);
+    let mut clicked = None;
     for (index, choice) in choices.iter().enumerate() {
         let ground = ui.painter().add(egui::Shape::Noop);
         let inner = ui.available_rect_before_wrap().shrink2(vec2(9.0, 0.0)).translate(vec2(0.0, 4.0));

@@ -81,7 +81,8 @@ impl Composer<'_> {
         else {
             return;
         };
-        let (text, is_kept) = (entry.draft.text.clone(), entry.draft.is_for_people);
+        let text = entry.draft.text.clone();
+        let is_kept = entry.draft.is_for_people;
         let (remark, offer) = match mentions::addressed_person(self.file, &text).filter(|_| !entry.draft.is_suggestion)
         {
             _ if is_kept => ("Agents will not see this.".to_owned(), "Let agents see it"),
@@ -149,7 +150,8 @@ impl Composer<'_> {
             return;
         }
         let is_first_words = note.is_plain_highlight() && note.written_by() == self.file.shared.me();
-        let (hint, is_blank) = (if is_first_words { "Add a note…" } else { "Reply…" }, text.is_empty());
+        let hint = if is_first_words { "Add a note…" } else { "Reply…" };
+        let is_blank = text.is_empty();
         let width = ui.available_width() - if is_blank { 84.0 } else { 0.0 };
         let typed = ui.horizontal_top(|ui| {
             let field = Field { face: BODY_FACE, rows: Some(1), ..Field::line(field_id(note.id), &mut text, hint) };

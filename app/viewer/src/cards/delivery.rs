@@ -22,7 +22,8 @@ pub fn show(ui: &mut Ui, file @ FileContext { view, shared }: FileContext<'_>, n
             return;
         }
     }
-    let (assignee, listener) = (assignee_of(view, note), listener_for(file, note));
+    let assignee = assignee_of(view, note);
+    let listener = listener_for(file, note);
     let (sign, text) = match (shared.snapshot.receipts.get(&note.id), listener) {
         _ if note.has_held() => (Icon::Pause, "Held until you send it".to_owned()),
         _ if !view.is_unanswered(note) => return,

@@ -22,7 +22,8 @@ pub fn show(ui: &Ui, typed: &Typed, text: &mut String, shared: &Shared) -> bool 
     let words: Vec<_> = shared.desktop.misspellings(finished).into_iter().filter(|word| is_prose(text, word)).collect();
     let painter = ui.painter().with_clip_rect(typed.response.interact_rect.expand(2.0));
     let pointer = typed.response.interact_pointer_pos().filter(|_| typed.response.secondary_clicked());
-    let (key, mut opens) = (typed.response.id.with("misspelt word"), false);
+    let key = typed.response.id.with("misspelt word");
+    let mut opens = false;
     for word in &words {
         let Some(rect) = rect_of(typed, text, word) else { continue };
         let line = [rect.left_bottom(), rect.right_bottom()].map(|end| end - egui::vec2(0.0, 1.0));
@@ -68,6 +69,7 @@ fn rect_of(typed: &Typed, text: &str, word: &Range<usize>) -> Option<Rect> {
     let caret = |byte: usize, prefer_next_row| {
         typed.galley.pos_from_cursor(CCursor { prefer_next_row, ..CCursor::new(text[..byte].chars().count()) })
     };
-    let (start, end) = (caret(word.start, true), caret(word.end, false));
+    let start = caret(word.start, true);
+    let end = caret(word.end, false);
     (start.top() == end.top()).then(|| start.union(end).translate(typed.corner.to_vec2()))
 }

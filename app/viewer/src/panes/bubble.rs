@@ -20,8 +20,10 @@ pub fn offer(ui: &Ui, rects: &[Rect], choices: &[Choice]) -> Option<UiAction> {
     if egui::Popup::is_any_open(ui) {
         return None;
     }
-    let (theme, viewport) = (Theme::of(ui), ui.max_rect());
-    let (first, last) = (rects.first()?, rects.last()?);
+    let theme = Theme::of(ui);
+    let viewport = ui.max_rect();
+    let first = rects.first()?;
+    let last = rects.last()?;
     let (pivot, position) = match first.top() - viewport.top() {
         48.0.. => (Align2::CENTER_BOTTOM, pos2(first.center().x, first.top() - 6.0)),
         _ => (Align2::CENTER_TOP, pos2(last.center().x, last.bottom() + 6.0)),

@@ -74,7 +74,9 @@ impl GlimpsePane {
     }
 
     pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared) {
-        let (page, presses, viewport) = (&mut self.page, Presses::take(ui), ui.max_rect());
+        let page = &mut self.page;
+        let presses = Presses::take(ui);
+        let viewport = ui.max_rect();
         if let Some(fraction) = presses.fraction {
             page.go_to_fraction(fraction);
         }

@@ -16,7 +16,8 @@ impl Reader {
     pub(super) fn right_click(&mut self, pos: Pos2) {
         self.harness.event(Event::PointerMoved(pos));
         for pressed in [true, false] {
-            let (button, modifiers) = (PointerButton::Secondary, Modifiers::NONE);
+            let button = PointerButton::Secondary;
+            let modifiers = Modifiers::NONE;
             self.harness.event(Event::PointerButton { pos, button, pressed, modifiers });
         }
         self.settle();

@@ -26,7 +26,8 @@ fn links_lead_to_headings_and_other_files_and_back_retraces_them() {
 #[test]
 fn a_link_to_a_folder_does_not_let_agents_into_it() {
     let mut reader = Reader::open("[docs](docs)");
-    let (readme, private) = (reader.put("docs/README.md", "Hello"), reader.put("docs/private.md", "Secret"));
+    let readme = reader.put("docs/README.md", "Hello");
+    let private = reader.put("docs/private.md", "Secret");
 
     reader.click_at(reader.rect_of("docs").center(), 1);
 

@@ -7,7 +7,8 @@ use super::*;
 /// Opens it behind a short file, and lets the reading go on only once `meanwhile` is done.
 fn open_slowly(name: &str, content: &str, meanwhile: impl FnOnce(&mut Reader)) -> Reader {
     let mut reader = Reader::open("# Plan");
-    let (path, gate) = (reader.put(name, content), Arc::new(Barrier::new(2)));
+    let path = reader.put(name, content);
+    let gate = Arc::new(Barrier::new(2));
     let readers_gate = gate.clone();
     reader.session.glimpses.listen(move || {
         readers_gate.wait();

@@ -19,7 +19,8 @@ impl Reader {
 #[test]
 fn questions_in_closed_files_are_answered_one_after_another_by_keyboard() {
     let mut reader = Reader::open(PLAN);
-    let (older, newer) = (reader.put("a/older.md", "Old API."), reader.put("b/newer.py", "LIMIT = 3\n"));
+    let older = reader.put("a/older.md", "Old API.");
+    let newer = reader.put("b/newer.py", "LIMIT = 3\n");
     reader.open_project();
     ask(&reader.session, &older, "Old API", "What is it for?", &[]);
     // Times are stored in whole seconds.
@@ -99,7 +100,8 @@ fn a_sidecar_that_cannot_be_read_is_an_item_and_hides_no_other() {
 #[test]
 fn the_files_panel_totals_its_folders_and_follows_the_disk() {
     let mut reader = Reader::open(PLAN);
-    let (code, deep) = (reader.put("src/main.rs", "fn main() {}\n"), reader.put("src/deep/notes.md", "Words."));
+    let code = reader.put("src/main.rs", "fn main() {}\n");
+    let deep = reader.put("src/deep/notes.md", "Words.");
     reader.open_project();
     ask(&reader.session, &code, "main", "Rename?", &[]);
     reader.until_it_shows("src: 1 waiting on you");
@@ -134,7 +136,8 @@ fn the_files_panel_lists_all_of_a_large_folder() {
 #[test]
 fn a_card_stops_being_new_once_it_has_been_on_screen() {
     let mut reader = Reader::open(&format!("Near.\n\n{}Far.\n", long_document()));
-    let (_, far) = (reader.agent_notes("Near", "One"), reader.agent_notes("Far", "Two"));
+    reader.agent_notes("Near", "One");
+    let far = reader.agent_notes("Far", "Two");
     assert_eq!(reader.tab().notes.attention.unread.len(), 2);
 
     reader.harness.run_steps(120);

@@ -96,8 +96,8 @@ impl Reader {
 
     fn open_named(name: &str, source: &str, user: Option<&str>) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let (path, session) =
-            (folder.path().canonicalize().unwrap().join(name), Session::new(folder.path().join("data")));
+        let path = folder.path().canonicalize().unwrap().join(name);
+        let session = Session::new(folder.path().join("data"));
         std::fs::write(&path, source).unwrap();
         open_in(&session, &path);
         Self::start(session, path, folder, user)
@@ -187,7 +187,8 @@ impl Reader {
     }
 
     fn is_in_view(&self, words: &str) -> bool {
-        let (page, start) = (&self.tab().reading.page, self.tab().reading.view.document.reading().find(words).unwrap());
+        let page = &self.tab().reading.page;
+        let start = self.tab().reading.view.document.reading().find(words).unwrap();
         page.sheet.rects(&(start..start + words.len()), page.viewport.y_range()).next().is_some()
     }
 
@@ -325,8 +326,8 @@ impl Reader {
     }
 
     fn agent_notes(&mut self, passage: &str, text: &str) -> Id {
-        let (id, target) =
-            (Id::random(), Target::Quote { text: passage.into(), prefix: String::new(), suffix: String::new() });
+        let id = Id::random();
+        let target = Target::Quote { text: passage.into(), prefix: String::new(), suffix: String::new() };
         self.agent_does(Action::Annotate { id, target, note: text.into() });
         id
     }
@@ -348,7 +349,8 @@ fn act(session: &Session, actor: Actor, path: &Path, action: Action) {
 fn ask(session: &Session, path: &Path, passage: &str, text: &str, choices: &[&str]) -> Id {
     let target = Target::Quote { text: passage.into(), prefix: String::new(), suffix: String::new() };
     let choices = choices.iter().map(|&choice| choice.to_owned()).collect();
-    let (id, note) = (Id::random(), mindle_notes::MessageBody { choices, ..text.into() });
+    let id = Id::random();
+    let note = mindle_notes::MessageBody { choices, ..text.into() };
     act(session, Actor::Agent(agent()), path, Action::Annotate { id, target, note });
     id
 }

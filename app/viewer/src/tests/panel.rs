@@ -44,7 +44,8 @@ fn an_agents_note_reply_and_reaction_each_carry_its_chip() {
 #[test]
 fn a_card_stands_level_with_its_passage_and_each_leads_to_the_other() {
     let mut reader = Reader::open(&long_document());
-    let (near, far) = (reader.agent_notes("Paragraph 6 ends", "Near"), reader.agent_notes("Paragraph 300", "Far"));
+    let near = reader.agent_notes("Paragraph 6 ends", "Near");
+    let far = reader.agent_notes("Paragraph 300", "Far");
     let passage = reader.rect_of("Paragraph 6 ends");
     assert!((reader.harness.get_by_label("Note actions").rect().center().y - passage.center().y).abs() < 12.0);
 

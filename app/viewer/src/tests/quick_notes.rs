@@ -51,7 +51,8 @@ fn a_pasted_picture_is_stored_and_its_path_goes_with_the_note() {
 #[test]
 fn a_dropped_picture_outlives_its_file_and_one_that_is_none_is_refused() {
     let mut reader = Reader::open(PLAN);
-    let (shot, fake) = (reader.path.with_file_name("shot 1.png"), reader.put("fake.png", "Only words."));
+    let shot = reader.path.with_file_name("shot 1.png");
+    let fake = reader.put("fake.png", "Only words.");
     image::RgbaImage::new(4, 4).save(&shot).unwrap();
     reader.agent_notes("Backups", "How does it look?");
     reader.command("Next Note");
@@ -72,7 +73,8 @@ fn a_dropped_picture_outlives_its_file_and_one_that_is_none_is_refused() {
 
 #[test]
 fn an_image_and_a_diagram_take_notes() {
-    let (image, diagram) = ("![](flow.svg)", "graph LR\n  Client --> Gateway --> Store");
+    let image = "![](flow.svg)";
+    let diagram = "graph LR\n  Client --> Gateway --> Store";
     for (source, expected) in [(image.to_owned(), "flow.svg"), (format!("```mermaid\n{diagram}\n```"), diagram)] {
         let mut reader = Reader::open("");
         reader.put("flow.svg", &svg(300, 200));

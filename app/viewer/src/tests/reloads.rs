@@ -93,7 +93,8 @@ fn each_way_of_saving_reloads() {
 #[test]
 fn a_linked_file_reloads_even_after_its_folder_is_made_anew() {
     let mut reader = Reader::open(PLAN);
-    let (folder, link) = (reader.path.with_file_name("x"), reader.path.with_file_name("link.md"));
+    let folder = reader.path.with_file_name("x");
+    let link = reader.path.with_file_name("link.md");
     let write = |text| fs::create_dir_all(&folder).and_then(|()| fs::write(folder.join("b.md"), text)).unwrap();
     write("First text");
     std::os::unix::fs::symlink("x/b.md", &link).unwrap();

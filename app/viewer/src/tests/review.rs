@@ -12,8 +12,8 @@ impl Reader {
     }
 
     fn agent_suggests(&mut self, passage: &str, suggestion: &str) -> Id {
-        let (id, target) =
-            (Id::random(), Target::Quote { text: passage.into(), prefix: String::new(), suffix: String::new() });
+        let id = Id::random();
+        let target = Target::Quote { text: passage.into(), prefix: String::new(), suffix: String::new() };
         self.agent_does(Action::Annotate {
             id,
             target,

@@ -14,7 +14,8 @@ pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(T, &st
         .collect();
     let spare =
         (track.width() - 4.0 - galleys.iter().map(|galley| galley.size().x).sum::<f32>()) / choices.len() as f32;
-    let (mut corner, mut pressed) = (track.min + vec2(2.0, 2.0), None);
+    let mut corner = track.min + vec2(2.0, 2.0);
+    let mut pressed = None;
     for (&(choice, name), galley) in choices.iter().zip(galleys) {
         let rect = Rect::from_min_size(corner, vec2(galley.size().x + spare, 24.0));
         let response = ui.interact(rect, id.with(name), Sense::click());
@@ -26,7 +27,8 @@ pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(T, &st
         let ink = if choice == current || response.hovered() { theme.text } else { theme.muted };
         ui.painter().galley(rect.center() - galley.size() / 2.0, galley, ink);
         paint_focus(ui, &response, 5.5);
-        (corner.x, pressed) = (rect.right(), pressed.or(response.clicked().then_some(choice)));
+        corner.x = rect.right();
+        pressed = pressed.or(response.clicked().then_some(choice));
     }
     pressed
 }

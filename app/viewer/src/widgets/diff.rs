@@ -15,7 +15,8 @@ pub fn word_diff(ui: &mut Ui, before: &str, after: &str, face: Face) -> Response
         let end = text.floor_char_boundary(MAX_BYTES);
         text[..end].trim_end().replace('\r', "") + if end < text.len() { " … (the rest is not shown)" } else { "" }
     });
-    let (theme, differences) = (Theme::of(ui), word_differences(&before, &after));
+    let theme = Theme::of(ui);
+    let differences = word_differences(&before, &after);
     let paragraph =
         tinted(theme, &after, differences.iter().map(|difference| difference.after.clone()), face, theme.success);
     let ghosts = differences.iter().filter(|difference| !difference.before.is_empty()).map(|difference| {

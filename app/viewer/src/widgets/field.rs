@@ -70,7 +70,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn show(self, ui: &mut Ui) -> Typed {
-        let (theme, has_focus) = (Theme::of(ui), ui.memory(|memory| memory.has_focus(self.id)));
+        let theme = Theme::of(ui);
+        let has_focus = ui.memory(|memory| memory.has_focus(self.id));
         let is_multiline = self.rows.is_some();
         let is_submitted = has_focus
             && take_key(
@@ -84,7 +85,8 @@ impl<'a> Field<'a> {
             let mut format = self.face.format(theme.text);
             format.line_height = is_multiline.then(|| Self::line_height(self.face));
             let mut job = LayoutJob::single_section(text.as_str().to_owned(), format);
-            (job.break_on_newline, job.keep_trailing_whitespace) = (is_multiline, true);
+            job.break_on_newline = is_multiline;
+            job.keep_trailing_whitespace = true;
             job.wrap.max_width = if is_multiline { width } else { f32::INFINITY };
             super::bidi::layout(ui.painter(), job)
         };
@@ -111,7 +113,9 @@ impl<'a> Field<'a> {
             .layouter(&mut layouter);
         let output = edit.show(ui);
         ui.ctx().accesskit_node_builder(self.id, |node| node.set_label(self.hint));
-        let (response, galley, corner) = (output.response.response, output.galley, output.galley_pos);
+        let response = output.response.response;
+        let galley = output.galley;
+        let corner = output.galley_pos;
         Typed { response, is_submitted, is_escaped, galley, corner }
     }
 }

@@ -67,7 +67,8 @@ fn badge(ui: &mut Ui, text: &str, face: Face, [ink, fill]: [Color32; 2], shape: 
 
 /// Text to be pasted elsewhere, with a button that copies it.
 pub fn copyable(ui: &mut Ui, text: &str) {
-    let (theme, id) = (Theme::of(ui), ui.scope_id().with("copied"));
+    let theme = Theme::of(ui);
+    let id = ui.scope_id().with("copied");
     Frame::new().fill(theme.wash).corner_radius(6).inner_margin(6).show(ui, |ui| {
         ui.horizontal_top(|ui| {
             let words = |ui: &mut Ui| {

@@ -140,8 +140,9 @@ impl Widget for MenuItem<'_> {
         if response.hovered() || self.is_lit {
             ui.painter().rect_filled(rect, 5.0, theme.wash);
         }
-        let (middle, mut left, mut right) =
-            (rect.center().y, rect.left() + 8.0 + 13.0 * self.depth as f32, rect.right() - 8.0);
+        let middle = rect.center().y;
+        let mut left = rect.left() + 8.0 + 13.0 * self.depth as f32;
+        let mut right = rect.right() - 8.0;
         if let Some(icon) = self.icon {
             paint_icon(ui.painter(), pos2(left + 7.0, middle), icon, 14.0, self.color.unwrap_or(theme.muted));
         }

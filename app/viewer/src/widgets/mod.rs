@@ -73,7 +73,8 @@ pub fn floating(theme: &Theme, padding: impl Into<Margin>) -> Frame {
 
 /// A dialog over the dimmed window, near its top.
 pub fn dialog(ui: &Ui, name: &str, padding: i8) -> Modal {
-    let (theme, id) = (Theme::of(ui), ui.scope_id().with(name));
+    let theme = Theme::of(ui);
+    let id = ui.scope_id().with(name);
     let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, (ui.content_rect().height() * 0.12).round()]);
     let frame = floating(theme, padding).corner_radius(12).shadow(theme.lift(40));
     Modal::new(id).area(area.fade_in(false)).frame(frame).backdrop_color(theme.page.gamma_multiply(0.55))

@@ -72,7 +72,9 @@ impl AddressDialog {
             ),
             false => ("Open a URL", "https://", "A Markdown, text or PDF file, or its page on GitHub."),
         };
-        let (theme, id, is_busy) = (shared.theme, ui.scope_id().with("address field"), self.transfer.is_some());
+        let theme = shared.theme;
+        let id = ui.scope_id().with("address field");
+        let is_busy = self.transfer.is_some();
         let is_escaped = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
         let shown = dialog(ui, "address", 20).show(ui, |ui| {
             ui.set_width(480.0f32.min(ui.content_rect().width() - 72.0));

@@ -9,7 +9,8 @@ use crate::desktop::{ItemState, MenuState};
 use crate::shared::Shared;
 
 pub fn menu_state(window: &Window, ui: &Ui, shared: &Shared) -> MenuState {
-    let (has_file_dialog, is_typing) = (shared.worker.has_file_dialog(), ui.text_edit_focused());
+    let has_file_dialog = shared.worker.has_file_dialog();
+    let is_typing = ui.text_edit_focused();
     let mut items = Vec::new();
     for action in entries().map(|entry| entry.action) {
         let can_act = (is_typing && action.is_for_text()) || is_enabled(action, window, shared);
@@ -23,7 +24,8 @@ pub fn menu_state(window: &Window, ui: &Ui, shared: &Shared) -> MenuState {
 
 pub fn is_enabled(action: UiAction, window: &Window, shared: &Shared) -> bool {
     use UiAction::*;
-    let (tab, document) = (window.tabs.front(), window.tabs.active());
+    let tab = window.tabs.front();
+    let document = window.tabs.active();
     let set = if let Some(Tab::Set(pane)) = tab { Some(pane) } else { None };
     let view = tab.map(Tab::view);
     let has_selection = set.is_some() || document.is_some_and(|pane| pane.reading.has_selection());
@@ -61,7 +63,8 @@ pub fn is_enabled(action: UiAction, window: &Window, shared: &Shared) -> bool {
 
 /// `None` for one that is never ticked.
 pub fn is_checked(action: UiAction, window: &Window, shared: &Shared) -> Option<bool> {
-    let (settings, panels) = (shared.settings(), &window.panels);
+    let settings = shared.settings();
+    let panels = &window.panels;
     let shows = |side| panels.shows_sidebar && panels.side() == side && !window.has_list();
     Some(match action {
         UiAction::Inbox => panels.shows_inbox,

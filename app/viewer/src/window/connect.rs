@@ -47,7 +47,8 @@ impl ConnectDialog {
     /// Returns whether it stays open.
     pub fn show(&mut self, ui: &Ui, shared: &Shared) -> bool {
         self.clients = self.news.try_recv().ok().or(self.clients.take());
-        let (theme, room) = (shared.theme, ui.content_rect().size());
+        let theme = shared.theme;
+        let room = ui.content_rect().size();
         let is_due = self.clients.iter().flatten().any(|(_, state)| matches!(state, State::Due(_)));
         let shown = dialog(ui, "connect", 20).show(ui, |ui| {
             ui.set_width((room.x - 70.0).min(500.0));

@@ -62,7 +62,9 @@ fn report(found: Result<Found, String>) -> Report {
 
 /// Returns whether it stays open.
 pub fn show(ui: &Ui, found: &Found, shared: &Shared, intents: &mut Vec<Intent>) -> bool {
-    let (theme, room, import) = (shared.theme, ui.content_rect().size(), &found.import);
+    let theme = shared.theme;
+    let room = ui.content_rect().size();
+    let import = &found.import;
     let count = import.additions.count();
     let shown = dialog(ui, "import", 20).show(ui, |ui| {
         ui.set_width((room.x - 72.0).min(560.0));
@@ -125,7 +127,8 @@ fn show_entries(ui: &mut Ui, found: &Found, max_height: f32) {
         entries.extend(found.view.note(*id).map(|note| (note.annotation, Post::of_reply(reply))));
     }
     let height = max_height.min(entries.len() as f32 * ENTRY_HEIGHT);
-    let (across, line) = (ui.max_rect().x_range(), Theme::of(ui).line());
+    let across = ui.max_rect().x_range();
+    let line = Theme::of(ui).line();
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink([false, true]);

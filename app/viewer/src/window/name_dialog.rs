@@ -17,7 +17,8 @@ impl NameDialog {
         if shared.name().is_some() {
             return;
         }
-        let (theme, id) = (shared.theme, ui.scope_id().with("name"));
+        let theme = shared.theme;
+        let id = ui.scope_id().with("name");
         let name = self.typed.get_or_insert_with(|| std::env::var("USER").unwrap_or_default());
         let modal =
             Modal::new(id).frame(floating(theme, 24).corner_radius(12)).backdrop_color(theme.page.gamma_multiply(0.7));

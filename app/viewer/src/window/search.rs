@@ -65,8 +65,12 @@ impl Scope {
 impl Search {
     pub fn start(ctx: &Context, query: &str, scope: &Scope, shared: &Shared) -> Self {
         let search = Self { query: query.to_owned(), results: Arc::default(), is_unwanted: Arc::default() };
-        let (query, results, is_unwanted) = (query.to_owned(), search.results.clone(), search.is_unwanted.clone());
-        let (ctx, scope, session) = (ctx.clone(), scope.clone(), shared.session.clone());
+        let query = query.to_owned();
+        let results = search.results.clone();
+        let is_unwanted = search.is_unwanted.clone();
+        let ctx = ctx.clone();
+        let scope = scope.clone();
+        let session = shared.session.clone();
         std::thread::spawn(move || {
             let publish = |change: &mut dyn FnMut(&mut Results)| {
                 change(&mut results.lock());

@@ -61,7 +61,8 @@ impl Tabs {
 
     /// Adds a tab that the session has opened, in its old place if it was awaited.
     pub fn arrive(&mut self, pane: Tab, is_typing: bool) {
-        let (document, path) = (pane.id(), pane.view().path.clone());
+        let document = pane.id();
+        let path = pane.view().path.clone();
         self.add(pane);
         if let Some(index) = self.awaited.iter().position(|(_, awaited)| *awaited == path) {
             let (place, _) = self.awaited.remove(index);

@@ -166,7 +166,8 @@ impl<'a> Html<'a> {
     }
 
     fn start(&mut self, tag: &StartTag<usize>, source: Range<usize>, out: &mut Builder<'_>) {
-        let (name, attribute) = (String::from_utf8_lossy(&tag.name), |name| attribute(tag, name));
+        let name = String::from_utf8_lossy(&tag.name);
+        let attribute = |key| attribute(tag, key);
         match &*name {
             "br" if out.open_kind().is_some() => out.line_break(source),
             "img" => {

@@ -116,7 +116,8 @@ impl Parts<'_> {
 }
 
 fn entries(xml: &str) -> Result<Vec<Entry>, ReadError> {
-    let (mut entries, mut text) = (Vec::<Entry>::new(), Text::default());
+    let mut entries = Vec::<Entry>::new();
+    let mut text = Text::default();
     walk(xml, |event| match (&event, entries.last_mut()) {
         (Event::Open(element), _) if element.name == "comment" => {
             entries.push(Entry { id: element.get("id"), comment: signature(element), paragraphs: Vec::new() });

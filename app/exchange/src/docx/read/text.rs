@@ -120,7 +120,8 @@ impl Text {
 
     /// With every change taken.
     pub fn revised(&self) -> String {
-        let (mut text, mut copied) = (String::new(), 0);
+        let mut text = String::new();
+        let mut copied = 0;
         for change in &self.changes {
             text.extend([&self.original[copied..change.range.start], &change.inserted]);
             copied = change.range.end;

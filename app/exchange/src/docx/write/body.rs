@@ -29,7 +29,8 @@ pub fn footnotes_of(document: &Document) -> Vec<Footnote> {
             .containers(&document.blocks()[block])
             .find(|container| matches!(container.kind, ContainerKind::Footnote(_)))
     };
-    let (mut footnotes, mut taken) = (Vec::new(), HashSet::new());
+    let mut footnotes = Vec::new();
+    let mut taken = HashSet::new();
     for (offset, target) in inner_links(document) {
         let run = &document.runs(&(offset..offset + 1))[0];
         if let Some(container) = around(target).filter(|_| around(document.block_at(offset)).is_none())
@@ -62,7 +63,8 @@ impl<'a> Body<'a> {
         package: &'a mut Package,
     ) -> String {
         let targets = inner_links(document).into_iter().map(|(_, block)| block).collect();
-        let (cuts, no_marks) = (marks.iter().map(|(offset, _)| *offset).collect(), VecDeque::new());
+        let cuts = marks.iter().map(|(offset, _)| *offset).collect();
+        let no_marks = VecDeque::new();
         let mut body =
             Self { document, package, footnotes, targets, marks: no_marks, cuts, highlights: 0, deletion: None };
         for (index, footnote) in footnotes.iter().enumerate() {
@@ -78,7 +80,8 @@ impl<'a> Body<'a> {
     }
 
     fn blocks(&mut self, indices: Range<usize>, left_out: &HashSet<usize>) -> String {
-        let (document, mut xml) = (self.document, String::new());
+        let document = self.document;
+        let mut xml = String::new();
         for index in indices.filter(|index| !left_out.contains(index)) {
             let block = &document.blocks()[index];
             match block.kind {
@@ -146,7 +149,8 @@ impl<'a> Body<'a> {
     }
 
     fn listing(&mut self, index: usize, listing: usize) -> String {
-        let (document, mut xml) = (self.document, String::new());
+        let document = self.document;
+        let mut xml = String::new();
         let listing = document.listing(listing);
         let text = document.listing_text(listing);
         if listing.is_picture()
@@ -163,7 +167,8 @@ impl<'a> Body<'a> {
     }
 
     fn table(&mut self, table: &Table) -> String {
-        let (document, count) = (self.document, table.columns.len().max(1));
+        let document = self.document;
+        let count = table.columns.len().max(1);
         let mut lengths = vec![MIN_COLUMN_LETTERS; count];
         for row in &document.blocks()[table.blocks.clone()] {
             for (length, cell) in lengths.iter_mut().zip(document.cells(row)) {

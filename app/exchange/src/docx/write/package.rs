@@ -61,7 +61,8 @@ impl Package {
         let figure = self.figures.get(&start)?;
         let [width, height] = figure.size.map(|side| (side * EMU_A_PIXEL).max(1.0) as u64);
         let lowered = (figure.depth * 1.5).round() as i32;
-        let (id, description) = (self.next_id(), xml_escaped(description).replace('\n', "&#10;"));
+        let id = self.next_id();
+        let description = xml_escaped(description).replace('\n', "&#10;");
         Some(format!(
             r#"<w:r><w:rPr><w:position w:val="{}"/></w:rPr><w:drawing><wp:inline distT="0" distB="0" distL="0" distR="0"><wp:extent cx="{width}" cy="{height}"/><wp:docPr id="{id}" name="Picture {id}" descr="{description}"/><a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture"><pic:pic><pic:nvPicPr><pic:cNvPr id="{id}" name="{start}.png"/><pic:cNvPicPr/></pic:nvPicPr><pic:blipFill><a:blip r:embed="figure{start}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill><pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext cx="{width}" cy="{height}"/></a:xfrm><a:prstGeom prst="rect"><a:avLst/></a:prstGeom></pic:spPr></pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing></w:r>"#,
             -lowered

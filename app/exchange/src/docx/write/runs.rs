@@ -39,7 +39,8 @@ pub fn run(text: &str, Look { mut style, is_link, is_deleted }: Look) -> String 
     }
     xml.extend(PROPERTIES.iter().filter(|(own, _)| style.intersects(*own)).map(|(_, property)| *property));
     let tag = if is_deleted { "w:delText" } else { "w:t" };
-    let (open, close) = (format!(r#"<{tag} xml:space="preserve">"#), format!("</{tag}>"));
+    let open = format!(r#"<{tag} xml:space="preserve">"#);
+    let close = format!("</{tag}>");
     let text = xml_escaped(text)
         .replace('\n', &format!("{close}<w:br/>{open}"))
         .replace('\t', &format!("{close}<w:tab/>{open}"));

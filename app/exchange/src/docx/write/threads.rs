@@ -40,8 +40,8 @@ impl Threads {
     pub fn of(document: &Document, notes: &[Note<'_>], footnotes: &[Footnote], package: &mut Package) -> Self {
         let mut threads = Self::default();
         for &note in notes {
-            let (mut range, mut place) =
-                (note.reading().filter(|range| !range.is_empty()).unwrap_or(0..0), lost_place(note));
+            let mut range = note.reading().filter(|range| !range.is_empty()).unwrap_or(0..0);
+            let mut place = lost_place(note);
             // Word takes no comment in a footnote.
             let footnote = footnotes.iter().find(|footnote| footnote.blocks.contains(&document.block_at(range.start)));
             if let Some(footnote) = footnote.filter(|_| !range.is_empty()) {
@@ -66,7 +66,9 @@ impl Threads {
         mut place: Option<String>,
         package: &mut Package,
     ) {
-        let (mut starts, mut ends, mut root) = (String::new(), String::new(), None);
+        let mut starts = String::new();
+        let mut ends = String::new();
+        let mut root = None;
         for post in posts(note.annotation) {
             let signature = format!(r#"w:author="{}" w:date="{}""#, xml_escaped(post.name()), post.at);
             let inserted = self.as_tracked(document, note, &post, &range).filter(|_| place.is_none());
@@ -78,7 +80,8 @@ impl Threads {
             }
             let Some(last) = paragraphs.pop() else { continue };
             self.count += 1;
-            let (id, style) = (self.count, r#"<w:pPr><w:pStyle w:val="CommentText"/></w:pPr>"#);
+            let id = self.count;
+            let style = r#"<w:pPr><w:pStyle w:val="CommentText"/></w:pPr>"#;
             self.comments += &format!(r#"<w:comment w:id="{id}" {signature}>"#);
             self.comments.extend(paragraphs.iter().map(|paragraph| format!("<w:p>{style}{paragraph}</w:p>")));
             // A comment is known to its replies by its last paragraph.
@@ -102,7 +105,8 @@ impl Threads {
         let suggestion = post
             .suggestion
             .filter(|suggestion| suggestion.outcome.is_none() && !is_applied(document, note.place, suggestion))?;
-        let (old, block) = (&document.reading()[range.clone()], document.blocks().get(document.block_at(range.start))?);
+        let old = &document.reading()[range.clone()];
+        let block = document.blocks().get(document.block_at(range.start))?;
         let new = match block.kind {
             BlockKind::Code(listing) if document.listing(listing).is_picture() => return None,
             BlockKind::Code(_) => suggestion.text.clone(),
@@ -139,7 +143,8 @@ fn is_within_code(document: &Document, range: &Range<usize>) -> bool {
 
 /// The runs of each paragraph of a note, so that its asterisks do not show.
 fn paragraphs_of(markdown: &str, package: &mut Package) -> Vec<String> {
-    let (document, mut paragraphs) = (Document::from_message(markdown.to_owned()), Vec::new());
+    let document = Document::from_message(markdown.to_owned());
+    let mut paragraphs = Vec::new();
     for (index, block) in document.blocks().iter().enumerate().filter(|(_, block)| !block.text.is_empty()) {
         let item = document.containers(block).next().filter(|container| container.blocks.start == index);
         let mut xml = match item.map(|item| &item.kind) {

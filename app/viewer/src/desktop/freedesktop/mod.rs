@@ -66,7 +66,8 @@ impl Desktop for System {
     }
 
     fn ask_for_preferences(&self) {
-        let (events, ctx) = (self.events.clone(), self.ctx.clone());
+        let events = self.events.clone();
+        let ctx = self.ctx.clone();
         self.calls.push(Lane::Preferences, move || {
             if let Some(preferences) = read_preferences() {
                 events.lock().push(DesktopEvent::Preferences(preferences));
@@ -116,7 +117,8 @@ impl Desktop for System {
 fn read_preferences() -> Option<Preferences> {
     const APPEARANCE: &str = "org.freedesktop.appearance";
     const GNOME: &str = "org.gnome.desktop.interface";
-    let (portal, interface) = (Some("org.freedesktop.portal.Desktop"), Some("org.freedesktop.portal.Settings"));
+    let portal = Some("org.freedesktop.portal.Desktop");
+    let interface = Some("org.freedesktop.portal.Settings");
     let groups = (vec![APPEARANCE, GNOME],);
     let reply =
         BUS.as_ref()?.call_method(portal, "/org/freedesktop/portal/desktop", interface, "ReadAll", &groups).ok()?;

@@ -54,7 +54,8 @@ impl Checker {
 
     fn start(&self) -> Sender<String> {
         let (sender, words) = mpsc::channel();
-        let (verdicts, ctx) = (self.verdicts.clone(), self.ctx.clone());
+        let verdicts = self.verdicts.clone();
+        let ctx = self.ctx.clone();
         std::thread::spawn(move || {
             for words_of_command in PROGRAMS {
                 let mut command = Command::new(words_of_command[0]);

@@ -55,7 +55,8 @@ impl Bar {
     fn new() -> muda::Result<Self> {
         let items: Vec<_> = entries().map(item).collect();
         let item_of = |action| &items[entries().position(|entry| entry.action == action).unwrap_or_default()];
-        let (menu, recent) = (Menu::new(), Submenu::new("Open Recent", true));
+        let menu = Menu::new();
+        let recent = Submenu::new("Open Recent", true);
         let [settings, install, quit] = IN_APP_MENU.map(item_of);
         let own = Submenu::new("Mindle", true);
         own.append_items(&[&Standard::about(None, None), &Standard::separator(), settings, install])?;

@@ -72,12 +72,14 @@ pub fn install_commands() -> Result<String, String> {
 }
 
 pub fn misspellings(text: &str) -> Vec<Range<usize>> {
-    let (checker, string) = (NSSpellChecker::sharedSpellChecker(), NSString::from_str(text));
+    let checker = NSSpellChecker::sharedSpellChecker();
+    let string = NSString::from_str(text);
     // The byte at which each UTF-16 unit's character starts.
     let mut bytes: Vec<_> =
         text.char_indices().flat_map(|(at, character)| std::iter::repeat_n(at, character.len_utf16())).collect();
     bytes.push(text.len());
-    let (mut wrong, mut from) = (Vec::new(), 0);
+    let mut wrong = Vec::new();
+    let mut from = 0;
     while from < string.length() {
         // SAFETY: the count of words may be null.
         let found = unsafe {
@@ -101,7 +103,8 @@ pub fn misspellings(text: &str) -> Vec<Range<usize>> {
 
 pub fn guesses(text: &str, word: Range<usize>) -> Vec<String> {
     let range = NSRange::new(text[..word.start].encode_utf16().count(), text[word].encode_utf16().count());
-    let (checker, string) = (NSSpellChecker::sharedSpellChecker(), NSString::from_str(text));
+    let checker = NSSpellChecker::sharedSpellChecker();
+    let string = NSString::from_str(text);
     let guesses = checker.guessesForWordRange_inString_language_inSpellDocumentWithTag(range, &string, None, 0);
     guesses.iter().flat_map(|guesses| guesses.iter()).map(|guess| guess.to_string()).collect()
 }

@@ -23,7 +23,8 @@ pub fn show(ui: &Ui, reading: &Reading, focused_note: Option<Id>) -> Option<UiAc
         return offer(ui, &[rect], &[NOTE]);
     }
     let selection = reading.selection()?;
-    let (document, start) = (&view.document, selection.start);
+    let document = &view.document;
+    let start = selection.start;
     let mut choices = Vec::new();
     let open_note = focused_note.and_then(|id| view.note(id)).filter(|note| note.annotation.is_open());
     match open_note.map(|note| note.place) {

@@ -41,7 +41,8 @@ impl DocumentPane {
         if self.history.past.is_some() || self.zoom.is_some() {
             return;
         }
-        let (removed, selection) = (self.reading.removed_selection(), self.reading.selection());
+        let removed = self.reading.removed_selection();
+        let selection = self.reading.selection();
         let region = self.reading.region.chosen.filter(|_| selection.is_none());
         if removed.is_none() && selection.is_none() && region.is_none() {
             commands::choose_answer(index, &view, &self.notes, shared);

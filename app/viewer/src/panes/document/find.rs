@@ -77,7 +77,8 @@ impl Find {
         if !self.is_open {
             return;
         }
-        let (id, viewport) = (ui.scope_id().with("find"), ui.max_rect());
+        let id = ui.scope_id().with("find");
+        let viewport = ui.max_rect();
         let area = Area::new(id).pivot(Align2::RIGHT_TOP).fixed_pos(viewport.right_top() + vec2(-20.0, 10.0));
         area.fade_in(false).show(ui, |ui| {
             floating(Theme::of(ui), egui::Margin { left: 10, right: 5, top: 4, bottom: 4 }).show(ui, |ui| {

@@ -67,7 +67,8 @@ pub fn on_page(
 /// Those on removed text, in the offsets of the text that the changes are from.
 pub fn on_removed(reading: &Reading, notes: &NotesPanel, shared: &Shared) -> Vec<Mark> {
     let mut marks = Vec::new();
-    let (view, theme) = (&reading.view, shared.theme);
+    let view = &reading.view;
+    let theme = shared.theme;
     let Some(changes) = view.changes.as_ref().filter(|_| !reading.page.removed.blocks.is_empty()) else { return marks };
     let in_view = reading.page.sheet.range();
     for note in view.notes() {

@@ -50,7 +50,9 @@ impl PaperLinks {
     fn preview(&mut self, ui: &Ui, link: Rect, pdf: &Arc<Pdf>, target: Target) {
         self.picture.take_if(|(page, _)| *page != target.page);
         let (_, picture) = self.picture.get_or_insert_with(|| (target.page, Slot::of_page(pdf, target.page)));
-        let (theme, viewport, page) = (Theme::of(ui), ui.max_rect(), &pdf.pages()[target.page]);
+        let theme = Theme::of(ui);
+        let viewport = ui.max_rect();
+        let page = &pdf.pages()[target.page];
         let part = part_to_show(page, target);
         let scale = ((viewport.width() - 40.0).min(640.0) / part.width()).min(1.4);
         let (pivot, position) = if link.bottom() + part.height() * scale + 24.0 < viewport.bottom() {

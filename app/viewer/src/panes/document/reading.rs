@@ -38,12 +38,20 @@ pub struct Reading {
 impl Reading {
     pub fn new(view: Arc<FileView>, typography: Typography) -> Self {
         let page = Page::new(view.document.clone(), Base::of(&view), typography);
-        let (selector, removed_selector, region, size) = Default::default();
-        Self { view, page, selector, region, size, removed_selector, lost_place: None }
+        Self {
+            view,
+            page,
+            selector: Selector::default(),
+            region: RegionSelector::default(),
+            size: TextSize::default(),
+            removed_selector: Selector::default(),
+            lost_place: None,
+        }
     }
 
     pub fn catch_up(&mut self, view: &Arc<FileView>, positions: &PositionMap) {
-        let (old, new) = (self.view.document.source(), view.document.source());
+        let old = self.view.document.source();
+        let new = view.document.source();
         self.lost_place.take_if(|(_, since)| since.elapsed() > LONGEST_REWRITE);
         let is_growing_back = new.len() > old.len();
         if self.lost_place.is_none() && new.len() < old.len() && old.starts_with(new) {
@@ -127,7 +135,8 @@ impl Reading {
         if let Some((document, range)) = self.removed_selection() {
             return TextMenu { view: None, document, sheet: &self.page.removed, selection: Some(range) };
         }
-        let (document, sheet) = (&*self.view.document, &self.page.sheet);
+        let document = &*self.view.document;
+        let sheet = &self.page.sheet;
         TextMenu { view: Some(&self.view), document, sheet, selection: self.selection() }
     }
 

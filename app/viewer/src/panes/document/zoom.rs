@@ -31,7 +31,8 @@ impl Zoom {
     /// Returns whether it stays open.
     pub fn show(&mut self, ui: &Ui, shared: &Shared) -> bool {
         let Progress::Ready(picture) = self.slot.progress() else { return false };
-        let (area, own) = (ui.max_rect(), Vec2::from(picture.size));
+        let area = ui.max_rect();
+        let own = Vec2::from(picture.size);
         let fit = ((area.size() - vec2(48.0, 110.0)) / own).min_elem().clamp(0.01, 3.0);
         let response = ui.interact(area, ui.scope_id().with("zoom"), Sense::DRAG).on_hover_cursor(CursorIcon::Grab);
         let [smaller, larger, fits, notes, closes] = controls(ui, fit * self.scale);
@@ -69,7 +70,8 @@ impl Zoom {
 }
 
 fn controls(ui: &Ui, scale: f32) -> [bool; 5] {
-    let (theme, area) = (Theme::of(ui), Area::new(ui.scope_id().with("zoom controls")).pivot(Align2::CENTER_BOTTOM));
+    let theme = Theme::of(ui);
+    let area = Area::new(ui.scope_id().with("zoom controls")).pivot(Align2::CENTER_BOTTOM);
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         let smaller = ui.add(IconButton::new(Icon::Minus, "Zoom out"));

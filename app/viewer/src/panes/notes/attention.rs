@@ -86,7 +86,8 @@ impl Attention {
 
     /// To be called in each frame that has the card on screen.
     pub(super) fn glimpse(&mut self, ctx: &egui::Context, id: Id) {
-        let (now, pass) = (ctx.input(|input| input.time), ctx.cumulative_pass_nr());
+        let now = ctx.input(|input| input.time);
+        let pass = ctx.cumulative_pass_nr();
         if !self.unread.contains(&id) || !ctx.input(|input| input.focused) {
             self.glimpses.remove(&id);
             return;

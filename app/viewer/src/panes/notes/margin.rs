@@ -75,7 +75,8 @@ impl Margin {
         let share = 1.0 - (-20.0 * ui.input(|input| input.stable_dt)).exp();
         let earlier = std::mem::take(&mut self.displacements);
         for slot in &slots {
-            let (goal, is_typed_in) = (slot.top - slot.wanted, slot.is_typed_in);
+            let goal = slot.top - slot.wanted;
+            let is_typed_in = slot.is_typed_in;
             let now = earlier.get(&slot.id).filter(|now| (goal - *now).abs() > 1.0 && !is_typed_in);
             let displacement = now.map_or(goal, |now| now + (goal - now) * share);
             let corner = pos2(area.left() + 12.0, (slot.wanted + displacement).round());
@@ -143,7 +144,8 @@ fn arrange(columns: &[Column<'_>], cards: &[Wanted], area: Rect, viewport: Rect)
 
 /// Points to the cards that have no room although their passages are in view.
 fn point_to_crowded_out(ui: &mut Ui, columns: &mut [Column<'_>], slots: &[Slot]) {
-    let (area, in_view) = (ui.max_rect(), slots.iter().filter(|slot| slot.is_passage_in_view));
+    let area = ui.max_rect();
+    let in_view = slots.iter().filter(|slot| slot.is_passage_in_view);
     let above: Vec<_> = in_view.clone().rev().filter(|slot| slot.top + slot.height < area.top() + 30.0).collect();
     let below: Vec<_> = in_view.filter(|slot| slot.top > area.bottom() - 30.0).collect();
     let ends =

@@ -72,7 +72,8 @@ impl Cursor {
 
     /// To the next change that no note asked for, going round.
     pub fn step_to_unasked(&mut self, files: &mut Files) -> Result<(), Advice> {
-        let (own, count) = (self.file(files).unwrap_or(0), files.all.len());
+        let own = self.file(files).unwrap_or(0);
+        let count = files.all.len();
         let text = files.all.get(own).and_then(|file| file.text.as_ref());
         let is_done = text.is_some_and(|text| {
             text.current.is_some_and(|at| !text.stops[at + 1..].iter().any(|stop| stop.is_unasked))
@@ -86,7 +87,8 @@ impl Cursor {
 
     /// The nearest other file that has not been viewed, going round.
     pub fn next_due(&self, files: &Files, is_forward: bool) -> Option<usize> {
-        let (own, count) = (self.file(files)?, files.all.len());
+        let own = self.file(files)?;
+        let count = files.all.len();
         let indexes = (1..count).map(|step| if is_forward { own + step } else { own + count - step });
         indexes.map(|index| index % count).find(|&index| files.all[index].is_due())
     }

@@ -17,7 +17,8 @@ const ROW_HEIGHT: f32 = 28.0;
 
 /// Returns the file that was chosen.
 pub fn show(ui: &mut Ui, files: &Files, current: Option<usize>) -> Option<usize> {
-    let (theme, area) = (Theme::of(ui), ui.max_rect());
+    let theme = Theme::of(ui);
+    let area = ui.max_rect();
     ui.painter().rect_filled(area, 0.0, theme.chrome);
     let (top, rest) = area.split_top_bottom_at_y(area.top() + HEADER_HEIGHT);
     let total = files.all.iter().filter(|file| file.row.entry.status != Status::Unchanged).count();

@@ -44,7 +44,9 @@ impl SetMargin {
         let places = places_of_cards(files, scroll, viewport);
         let focused = files.focused();
         let is_empty = files.views().all(|view| view.open_count() == 0) && places.is_empty();
-        let (mut columns, mut cards, mut views) = (Vec::new(), Vec::new(), Vec::new());
+        let mut columns = Vec::new();
+        let mut cards = Vec::new();
+        let mut views = Vec::new();
         for Noted { file, view, notes } in files.noted() {
             notes.cards.drafts.is_holding = self.is_holding;
             let own = places.iter().filter(|(owner, ..)| *owner == file);
@@ -100,7 +102,8 @@ impl SetMargin {
             );
             [resolved.clicked(), hold.clicked(), note.clicked()]
         };
-        let (mut first_unread, mut steps) = (None, false);
+        let mut first_unread = None;
+        let mut steps = false;
         let [toggles_resolved, holds, adds] = row(ui, HEADER_HEIGHT, buttons, |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let open: usize = files.views().map(|view| view.open_count()).sum();
@@ -133,7 +136,8 @@ impl SetMargin {
 /// Each card that may be in view, with its file and the height of what it is about.
 fn places_of_cards(files: &Files, scroll: &Scroll, viewport: Rect) -> Vec<(Option<usize>, Id, f32)> {
     let mut places = Vec::new();
-    let (view, is_near) = (&files.set.whole, |y: f32| viewport.y_range().expand(REACH).contains(y));
+    let view = &files.set.whole;
+    let is_near = |y: f32| viewport.y_range().expand(REACH).contains(y);
     let start = if files.all.is_empty() { viewport.top() } else { scroll.y_of(0, 0) } + 10.0;
     for id in files.whole.ids_of_cards(view) {
         // One that is still a draft is typed where the reader is.

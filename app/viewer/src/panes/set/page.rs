@@ -104,7 +104,8 @@ impl SetPage<'_> {
     }
 
     fn show_file(&mut self, ui: &mut Ui, slots: &[Slot]) {
-        let (viewport, index) = (ui.max_rect(), slots[0].file);
+        let viewport = ui.max_rect();
+        let index = slots[0].file;
         let whole = Rect::from_x_y_ranges(viewport.x_range(), (slots[0].rect | slots[slots.len() - 1].rect).y_range());
         let file = &mut self.files.all[index];
         let units = slots

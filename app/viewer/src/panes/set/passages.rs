@@ -32,7 +32,8 @@ pub fn of_notes(body: &Body, view: &FileView) -> Vec<Passage> {
 }
 
 fn place_of(body: &Body, note: Note<'_>) -> Option<(usize, Range<usize>)> {
-    let (changes, quote) = (&body.changes, &note.annotation.anchor.text);
+    let changes = &body.changes;
+    let quote = &note.annotation.anchor.text;
     let in_earlier = |near| changes.before.nearest(quote, near).map(|start| (BEFORE, start..start + quote.len()));
     match *note.place {
         Place::Passage { ref reading, .. } => Some((AFTER, reading.clone())),

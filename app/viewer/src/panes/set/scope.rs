@@ -38,7 +38,8 @@ impl ScopeBar {
         shared: &Shared,
         intents: &mut Vec<Intent>,
     ) -> Option<Ends> {
-        let (theme, settings) = (shared.theme, shared.settings());
+        let theme = shared.theme;
+        let settings = shared.settings();
         let right = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             for (sign, name, action, is_on, is_enabled) in [
@@ -61,8 +62,8 @@ impl ScopeBar {
             ui.add_space(6.0);
             ui.spacing_mut().item_spacing.x = 5.0;
             let counts = set.rows.iter().filter_map(|row| row.counts);
-            let (added, removed) =
-                (counts.clone().map(|count| count.added).sum(), counts.map(|count| count.removed).sum());
+            let added = counts.clone().map(|count| count.added).sum();
+            let removed = counts.map(|count| count.removed).sum();
             for (text, ink) in counted(added, removed, theme).into_iter().rev() {
                 label(ui, &text, COUNT_FACE, ink);
             }

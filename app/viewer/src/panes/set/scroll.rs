@@ -150,7 +150,8 @@ impl Scroll {
     /// Settles the place within the set's ends, and places the items around it.
     fn fill(&mut self, walk: &mut Walk<'_>, top: Position, into: f32, viewport: Rect) {
         let (mut top, mut into) = walk.settle(top, into);
-        let (mut next, mut missing) = (Some(top), viewport.height() - BOTTOM_MARGIN + into);
+        let mut next = Some(top);
+        let mut missing = viewport.height() - BOTTOM_MARGIN + into;
         while let Some(at) = next.filter(|_| missing > 0.0) {
             missing -= walk.height(at);
             next = walk.next(at);
@@ -164,7 +165,8 @@ impl Scroll {
         self.into = into;
 
         let scale = walk.ctx.pixels_per_point();
-        let (mut first, mut y) = (top, ((viewport.top() - into) * scale).round() / scale);
+        let mut first = top;
+        let mut y = ((viewport.top() - into) * scale).round() / scale;
         while y > viewport.top() - OVERSCAN
             && let Some(previous) = walk.previous(first)
         {

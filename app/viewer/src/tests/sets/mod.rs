@@ -130,7 +130,9 @@ impl Reader {
     }
 
     fn agent_asks_for_review_of_set(&mut self) {
-        let (id, path, requester) = (Id::random(), self.path.clone(), Requester::Agent(agent()));
+        let id = Id::random();
+        let path = self.path.clone();
+        let requester = Requester::Agent(agent());
         let request = Request::AskForReview { id, path, ends: Default::default(), requester, message: "".into() };
         self.session.handle(Actor::Agent(agent()), request).unwrap();
         self.take_in_the_page();

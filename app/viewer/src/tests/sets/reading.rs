@@ -29,7 +29,8 @@ fn side_by_side_has_a_line_and_its_replacement_level_and_changes_of_white_space_
     let rect = |reader: &Reader, label| reader.harness.get_by_label_contains(label).rect();
 
     reader.press(COMMAND, Key::Backslash);
-    let (old, new) = (rect(&reader, "20− step_20"), rect(&reader, "20+ step_20"));
+    let old = rect(&reader, "20− step_20");
+    let new = rect(&reader, "20+ step_20");
     assert!(old.top() == new.top() && old.right() <= new.left());
     assert!(reader.shows("5+ step_5=5"));
 

@@ -64,7 +64,8 @@ fn the_next_round_has_only_what_is_new_and_tells_which_changes_no_note_asked_for
     write(&reader.path, "a.py", edited.replace("= a", "= 11").replace("= 30", "= 0"));
     write(&reader.path, "c.py", "eleven\n");
     reader.agent_saves("d.py", "other\n");
-    let (id, edits) = (reader.notes_on("a.py")[0].id, vec!["c.py:1".parse().unwrap()]);
+    let id = reader.notes_on("a.py")[0].id;
+    let edits = vec!["c.py:1".parse().unwrap()];
     let clear = Action::change(id, Change::Clear { message: Id::random(), summary: "Now 11".into(), edits });
     act(&reader.session, Actor::Agent(agent()), &reader.path.join("a.py"), clear);
     reader.agent_asks_for_review_of_set();

@@ -63,7 +63,8 @@ pub struct Rows<'a> {
 impl Rows<'_> {
     /// `content` draws a row, or with `true` what stands above it, and returns its name. Returns the one that was clicked.
     pub fn show(self, ui: &mut Ui, mut content: impl FnMut(&mut Ui, usize, bool) -> String) -> Option<usize> {
-        let (theme, mut clicked) = (Theme::of(ui), None);
+        let theme = Theme::of(ui);
+        let mut clicked = None;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let area = ui.max_rect().shrink2(vec2(8.0, 0.0));
             let mut y = area.top();

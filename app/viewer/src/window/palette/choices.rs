@@ -33,7 +33,8 @@ pub fn at_hand(active: Option<&Arc<FileView>>, shared: &Shared) -> Vec<Choice> {
     let mut choices: Vec<_> = files.drain(..files.len().min(3)).collect();
     let is_mac = shared.desktop.is_mac();
     for entry in entries().filter(|entry| entry.action != UiAction::Palette && entry.is_offered(is_mac)) {
-        let (name, intent) = (entry.name_on(is_mac).to_owned(), Intent::Act(entry.action));
+        let name = entry.name_on(is_mac).to_owned();
+        let intent = Intent::Act(entry.action);
         choices.push(Choice { name, detail: entry.action.keys(), icon: Icon::ChevronRight, intent });
     }
     if let Some(view) = active {
@@ -44,7 +45,8 @@ pub fn at_hand(active: Option<&Arc<FileView>>, shared: &Shared) -> Vec<Choice> {
     }
     if let Some(pdf) = active.and_then(|view| view.pdf.as_ref()) {
         for heading in &pdf.navigation().outline {
-            let (name, intent) = (heading.title.clone(), Intent::GoToPaper(heading.target));
+            let name = heading.title.clone();
+            let intent = Intent::GoToPaper(heading.target);
             choices.push(Choice { name, detail: None, icon: Icon::Hash, intent });
         }
     }
@@ -54,7 +56,8 @@ pub fn at_hand(active: Option<&Arc<FileView>>, shared: &Shared) -> Vec<Choice> {
 
 /// The page with that printed label, and the one with that number if it is another.
 pub fn pages_called(pdf: &Pdf, name: &str) -> Vec<Choice> {
-    let (navigation, count) = (pdf.navigation(), pdf.pages().len());
+    let navigation = pdf.navigation();
+    let count = pdf.pages().len();
     let mut choices = Vec::new();
     for page in navigation.pages_called(name, count) {
         let number = (page + 1).to_string();

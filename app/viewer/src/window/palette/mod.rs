@@ -70,7 +70,9 @@ impl Palette {
 
     /// Returns what was chosen, and whether Escape was pressed.
     fn content(&mut self, ui: &mut Ui, shared: &Shared) -> (Option<Intent>, bool) {
-        let (theme, id, room) = (Theme::of(ui), ui.scope_id().with("query"), ui.content_rect().size());
+        let theme = Theme::of(ui);
+        let id = ui.scope_id().with("query");
+        let room = ui.content_rect().size();
         ui.set_width((room.x - 60.0).min(600.0));
         ui.spacing_mut().item_spacing.y = 0.0;
         if ui.is_sizing_pass() {
@@ -79,7 +81,8 @@ impl Palette {
         ui.memory_mut(|memory| memory.request_focus(id));
         let presses = |modifiers, key| ui.input_mut(|input| input.count_and_consume_key(modifiers, key));
         let wants_all = presses(Modifiers::SHIFT, Key::Enter) > 0;
-        let (down, up) = (presses(Modifiers::NONE, Key::ArrowDown), presses(Modifiers::NONE, Key::ArrowUp));
+        let down = presses(Modifiers::NONE, Key::ArrowDown);
+        let up = presses(Modifiers::NONE, Key::ArrowUp);
 
         let hint =
             if self.is_for_pages { "Go to page" } else { "Go to a command, a file, a heading, a note or a phrase" };

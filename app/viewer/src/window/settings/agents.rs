@@ -65,7 +65,8 @@ impl AgentsPage {
     }
 
     fn show_client(&mut self, ui: &mut Ui, shared: &Shared) {
-        let (before, listed) = ((self.client, self.connection.clone()), self.connections.listed());
+        let before = (self.client, self.connection.clone());
+        let listed = self.connections.listed();
         self.connection.take_if(|name| listed.iter().all(|connection| connection.name != *name));
         ui.horizontal(|ui| {
             menu(&ui.add(Button::outlined(self.client.title()).icon(Icon::ChevronDown)), 190.0, |ui| {

@@ -53,7 +53,8 @@ impl Connections {
             self.is_loaded = true;
             self.change(ui, shared, |_| Ok(None));
         }
-        let (theme, known) = (shared.theme, &mut *self.known.lock());
+        let theme = shared.theme;
+        let known = &mut *self.known.lock();
         if known.listed.is_empty() {
             wrapped(ui, "A connection limits an agent to reading, or to one folder.", Face::SMALL, theme.muted);
         }
@@ -71,10 +72,8 @@ impl Connections {
             known.form = ui.add(Button::outlined("New connection").icon(Icon::Plus)).clicked().then(Form::default);
             return;
         };
-        let (frame, replaces) = (
-            Frame::new().stroke(theme.line()).corner_radius(8).inner_margin(12),
-            known.listed.iter().any(|listed| listed.name == form.name.trim()),
-        );
+        let frame = Frame::new().stroke(theme.line()).corner_radius(8).inner_margin(12);
+        let replaces = known.listed.iter().any(|listed| listed.name == form.name.trim());
         let [saves, cancels] = frame.show(ui, |ui| form.show(ui, replaces)).inner;
         if saves {
             let Form { name, is_read_only, folder, has_token } = form.clone();
@@ -117,7 +116,9 @@ impl Connections {
         shared: &Shared,
         change: impl FnOnce(&Registry) -> Result<Option<String>, RegistryError> + Send + 'static,
     ) {
-        let (registry, known, ctx) = (self.registry.clone(), self.known.clone(), ctx.clone());
+        let registry = self.registry.clone();
+        let known = self.known.clone();
+        let ctx = ctx.clone();
         shared.worker.run(Lane::Grants, move || {
             match change(&registry).and_then(|token| Ok((token, registry.list(None)?))) {
                 Ok((token, listed)) => *known.lock() = Known { token, listed, ..Known::default() },

@@ -91,7 +91,8 @@ impl SettingsSheet {
 
     /// Returns whether it stays open.
     pub fn show(&mut self, ui: &Ui, shared: &mut Shared) -> bool {
-        let (theme, room) = (shared.theme, ui.content_rect().size());
+        let theme = shared.theme;
+        let room = ui.content_rect().size();
         let shown = dialog(ui, "settings", 20).show(ui, |ui| {
             ui.set_width((room.x - 70.0).min(500.0));
             let close = |ui: &mut Ui| ui.add(IconButton::new(Icon::X, "Close settings")).clicked();

@@ -73,7 +73,9 @@ impl FileTree {
         shared: &Shared,
     ) -> Option<Intent> {
         let listing = self.listings.get(ui, folder, shared);
-        let (in_view, mut skipped, mut intent) = (ui.clip_rect().y_range().expand(60.0), 0.0, None);
+        let in_view = ui.clip_rect().y_range().expand(60.0);
+        let mut skipped = 0.0;
+        let mut intent = None;
         for entry in &listing.entries {
             let is_unfolded = entry.is_folder && self.unfolded.contains(&entry.path);
             if !is_unfolded && !in_view.contains(ui.cursor().top() + skipped) {
@@ -101,7 +103,8 @@ impl FileTree {
         tabs: &Tabs,
         shared: &Shared,
     ) -> Option<Intent> {
-        let (theme, pane) = (Theme::of(ui), tabs.at(&entry.path));
+        let theme = Theme::of(ui);
+        let pane = tabs.at(&entry.path);
         let is_unfolded = self.unfolded.contains(&entry.path);
         let is_prose = entry
             .path

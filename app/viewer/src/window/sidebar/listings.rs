@@ -39,8 +39,10 @@ impl Listings {
         if !self.fresh.contains(folder) && known.being_read.insert(folder.to_owned()) {
             self.fresh.insert(folder.to_owned());
             let is_open = shared.snapshot.folders.iter().any(|open| folder.starts_with(open));
-            let (known, folder, ctx, session) =
-                (self.known.clone(), folder.to_owned(), ctx.clone(), shared.session.clone());
+            let known = self.known.clone();
+            let folder = folder.to_owned();
+            let ctx = ctx.clone();
+            let session = shared.session.clone();
             std::thread::spawn(move || {
                 let waiting = (!is_open).then(|| Inbox::of_notes(&session.library.notes_in(&folder)));
                 let listing = Arc::new(Listing { entries: list_folder(&folder), waiting });

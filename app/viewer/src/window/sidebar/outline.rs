@@ -119,7 +119,8 @@ impl<'a> Headings<'a> {
 
 /// Of what lies between a heading and the next. The first also has what is above it.
 fn tallies(headings: &Headings<'_>, index: usize, theme: &Theme) -> [Tally; 2] {
-    let (view, start_of) = (headings.view, |index| headings.start(index).unwrap_or(usize::MAX));
+    let view = headings.view;
+    let start_of = |index| headings.start(index).unwrap_or(usize::MAX);
     let start = if index == 0 { 0 } else { start_of(index) };
     let section = start..start_of(index + 1).max(start);
     let open = view.notes().filter(|note| note.annotation.is_open() && !note.annotation.is_plain_highlight());

@@ -76,7 +76,8 @@ impl ChangeBar<'_> {
     }
 
     fn choices(&mut self, ui: &mut Ui) {
-        let (view, shared) = (self.view, self.shared);
+        let view = self.view;
+        let shared = self.shared;
         menu_heading(ui, "Compare with");
         for (basis, name) in [(Basis::Verdict, "Your last verdict"), (Basis::Accepted, "The text you last accepted")] {
             if view.baselines.get(basis).is_some()

@@ -30,7 +30,10 @@ fn work_out<T: Send + 'static>(
     into: &Pending<T>,
     work: impl FnOnce(&FileView, Timeline) -> Result<T, mindle_library::Error> + Send + 'static,
 ) {
-    let (session, path, into, ctx) = (shared.session.clone(), view.path.clone(), into.clone(), ctx.clone());
+    let session = shared.session.clone();
+    let path = view.path.clone();
+    let into = into.clone();
+    let ctx = ctx.clone();
     shared.worker.run(Lane::History, move || {
         let read = session.read_history(&path, Access::Person).map_err(|error| error.to_string());
         let result = read.and_then(|(view, timeline)| work(&view, timeline).map_err(|error| error.to_string()));
@@ -110,7 +113,8 @@ pub fn title_of(entry: &Entry) -> (String, Option<&'static str>) {
 }
 
 fn time_of(entry: &Entry) -> String {
-    let (then, now) = (entry.at.utc().with_timezone(&Local), Local::now());
+    let then = entry.at.utc().with_timezone(&Local);
+    let now = Local::now();
     let format = match (then.year() == now.year(), then.ordinal() == now.ordinal()) {
         // An agent makes several versions in a minute.
         (true, true) => "%H:%M:%S",
