@@ -143,7 +143,8 @@ impl App {
         let has_started_early = has_started.clone();
         let opened_early = opened.clone();
         session.glimpses.listen(move || {
-            if !has_started_early.swap(true, Ordering::Relaxed) {
+            let is_first = !has_started_early.swap(true, Ordering::Relaxed);
+            if is_first {
                 drop(opened_early.send(Ok(Vec::new())));
             }
         });

@@ -33,7 +33,9 @@ pub async fn wait(
     let mut arguments = lasting(arguments, Duration::ZERO);
     match link.wait(arguments.clone(), &caller).await {
         Ok(result) if !is_timeout(&result) => return Ok(result.into()),
-        Ok(_) => drop(arguments.0.remove("since_event_id")),
+        Ok(_) => {
+            arguments.0.remove("since_event_id");
+        }
         Err(WaitError::Unreachable(_)) => {}
         Err(refusal) => return Err(refusal.into()),
     }
@@ -57,7 +59,9 @@ async fn until_work(link: &Link, mut arguments: Arguments, caller: &Caller, dead
         let is_last = left <= TURN;
         match link.wait(lasting(arguments.clone(), left), caller).await {
             Ok(result) if is_last || !is_timeout(&result) => return result,
-            Ok(_) => drop(arguments.0.remove("since_event_id")),
+            Ok(_) => {
+                arguments.0.remove("since_event_id");
+            }
             Err(WaitError::Unreachable(_)) if !is_last => {}
             Err(error) => return tools::failure(error.into()),
         }

@@ -99,7 +99,9 @@ async fn read_messages<W: AsyncWrite + Send + Unpin + 'static>(
             return Ok(());
         }
         let is_cut = line.len() > max_line_bytes && !line.ends_with(b"\n");
-        if std::mem::replace(&mut is_skipping, is_cut) || line.trim_ascii().is_empty() {
+        let is_rest_of_cut_line = is_skipping;
+        is_skipping = is_cut;
+        if is_rest_of_cut_line || line.trim_ascii().is_empty() {
             continue;
         }
         let parsed = if is_cut { Err((id_in(&line), INVALID_REQUEST, too_large())) } else { parse(&line) };

@@ -152,7 +152,11 @@ fn notes_from_two_machines_at_once_all_arrive_though_each_then_quits() {
 
     std::thread::scope(|scope| {
         for (home, (_, copy)) in homes.iter().zip(&apps) {
-            scope.spawn(|| (0..4).for_each(|_| drop(home.annotate(copy, "live in Redis", "Why?"))));
+            scope.spawn(|| {
+                for _ in 0..4 {
+                    home.annotate(copy, "live in Redis", "Why?");
+                }
+            });
         }
     });
     eventually("all are on the host", || texts(&host.home, &original).len() == 8);

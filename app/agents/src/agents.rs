@@ -60,10 +60,11 @@ impl Agents {
             // A session's helper and whatever wakes it are one agent.
             let is_its_helper =
                 |presence: &Presence| !presence.is_asleep && presence.tag == tag && presence.workspace == workspace;
-            match presences.iter().position(is_its_helper) {
-                Some(index) if presences[index].activity == Activity::Listening => continue,
-                Some(index) => drop(presences.remove(index)),
-                None => {}
+            if let Some(index) = presences.iter().position(is_its_helper) {
+                if presences[index].activity == Activity::Listening {
+                    continue;
+                }
+                presences.remove(index);
             }
             presences.push(Presence { tag, activity: Activity::Listening, workspace, is_asleep: true });
         }

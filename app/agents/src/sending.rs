@@ -112,10 +112,10 @@ impl Ledger {
 
     pub fn set(&mut self, note: Id, sending: Option<Sending>) {
         let all = Arc::make_mut(&mut self.all.0);
-        match sending {
-            Some(sending) => drop(all.insert(note, sending)),
-            None if all.remove(&note).is_none() => return,
-            None => {}
+        if let Some(sending) = sending {
+            all.insert(note, sending);
+        } else if all.remove(&note).is_none() {
+            return;
         }
         self.unsaved.insert(note);
     }

@@ -91,9 +91,10 @@ impl Client {
     pub fn settings_path(self) -> Result<PathBuf> {
         let home = home_folder()?;
         let config = variable("XDG_CONFIG_HOME").unwrap_or(home.join(".config"));
-        let (support, zed) = match cfg!(target_os = "macos") {
-            true => (home.join("Library/Application Support"), home.join(".config")),
-            false => (config.clone(), config.clone()),
+        let (support, zed) = if cfg!(target_os = "macos") {
+            (home.join("Library/Application Support"), home.join(".config"))
+        } else {
+            (config.clone(), config.clone())
         };
         Ok(match self {
             Self::ClaudeCode => variable("CLAUDE_CONFIG_DIR").unwrap_or(home).join(".claude.json"),

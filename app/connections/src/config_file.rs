@@ -76,8 +76,14 @@ impl JsonFile {
         let list = list.ok_or_else(|| unreadable(self.path(), format!("{name:?} is not a list")))?;
         match list.elements().into_iter().find(|node| node.to_serde_value().is_some_and(|value| is_it(&value))) {
             Some(node) if node.to_serde_value().as_ref() == Some(item) => {}
-            Some(node) => drop(node.as_object().map(|object| object.replace_with(input(item)))),
-            None => drop(list.append(input(item))),
+            Some(node) => {
+                if let Some(object) = node.as_object() {
+                    object.replace_with(input(item));
+                }
+            }
+            None => {
+                list.append(input(item));
+            }
         }
         Ok(())
     }

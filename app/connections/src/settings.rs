@@ -45,13 +45,18 @@ impl Settings {
                 match (object.get(name), value) {
                     (Some(property), Some(value)) => property.set_value(input(value)),
                     (Some(property), None) => property.remove(),
-                    (None, value) => drop(value.map(|value| object.append(name, input(value)))),
+                    (None, Some(value)) => {
+                        object.append(name, input(value));
+                    }
+                    (None, None) => {}
                 }
             }
             Self::Toml(original, document) => {
                 let table = table_at(document, above).ok_or_else(|| not_a(&original.path, above, "table"))?;
                 match (table.get_mut(name), value) {
-                    (_, None) => drop(table.remove(name)),
+                    (_, None) => {
+                        table.remove(name);
+                    }
                     (Some(Item::Value(old)), Some(value)) => {
                         let decor = old.decor().clone();
                         *old = to_toml(value);
@@ -63,7 +68,9 @@ impl Settings {
                         *entry.decor_mut() = decor.unwrap_or_default();
                         table.insert(name, entry.into());
                     }
-                    (_, Some(value)) => drop(table.insert(name, to_toml(value).into())),
+                    (_, Some(value)) => {
+                        table.insert(name, to_toml(value).into());
+                    }
                 }
             }
         }

@@ -30,7 +30,9 @@ impl NoteStep {
         }
         match (index, revert(self.before.as_ref(), self.after.as_ref(), current)) {
             (Some(index), Some(note)) => sidecar.annotations[index] = note,
-            (Some(index), None) => drop(sidecar.annotations.remove(index)),
+            (Some(index), None) => {
+                sidecar.annotations.remove(index);
+            }
             (None, Some(note)) if self.after.is_none() => {
                 let index = sidecar.annotations.iter().take_while(|other| other.created_at <= note.created_at).count();
                 sidecar.annotations.insert(index, note);

@@ -60,8 +60,10 @@ impl Gatherer {
         let up = Vec2::new(glyph.along.y, -glyph.along.x) * glyph.size;
         let rect = Rect::from_points(glyph.start + up * 0.86, glyph.end - up * 0.26);
         if text.trim().is_empty() {
-            return self.is_after_space = true;
-        } else if !rect.is_finite() || !rect.overlaps(self.bounds) {
+            self.is_after_space = true;
+            return;
+        }
+        if !rect.is_finite() || !rect.overlaps(self.bounds) {
             return;
         }
         let is_after_space = std::mem::take(&mut self.is_after_space);
@@ -138,13 +140,27 @@ fn write_text(glyph: &Glyph<'_>, text: &mut String) {
     };
     match glyph.as_unicode() {
         Some(BfString::Char(character)) => write(character),
-        Some(BfString::String(string)) => string.chars().for_each(write),
-        // TeX's bitmap fonts name no characters, but keep to ASCII's codes.
-        None if matches!(glyph, Glyph::Type3(_)) => match glyph.char_code() {
-            code @ 11..=15 => char::from_u32(0xFB00 + code - 11).into_iter().for_each(write),
-            code => char::from_u32(code).filter(char::is_ascii).into_iter().for_each(write),
-        },
-        None => {}
+        Some(BfString::String(string)) => {
+            for character in string.chars() {
+                write(character);
+            }
+        }
+        None => {
+            if let Some(character) = unnamed_character(glyph) {
+                write(character);
+            }
+        }
+    }
+}
+
+/// TeX's bitmap fonts name no characters, but keep to ASCII's codes.
+fn unnamed_character(glyph: &Glyph<'_>) -> Option<char> {
+    if !matches!(glyph, Glyph::Type3(_)) {
+        return None;
+    }
+    match glyph.char_code() {
+        code @ 11..=15 => char::from_u32(0xFB00 + code - 11),
+        code => char::from_u32(code).filter(char::is_ascii),
     }
 }
 

@@ -141,8 +141,10 @@ impl Pdf {
         hasher.write(page.page_stream().unwrap_or_default());
         let mut operations = page.typed_operations();
         while let Some(operation) = operations.next() {
-            if let TypedInstruction::XObject(XObject(name)) = operation {
-                page.resources().get_x_object(name).inspect(|picture| hasher.write(&picture.raw_data()));
+            if let TypedInstruction::XObject(XObject(name)) = operation
+                && let Some(picture) = page.resources().get_x_object(name)
+            {
+                hasher.write(&picture.raw_data());
             }
         }
         (hasher.finish() >> 32) as u32

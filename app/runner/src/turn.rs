@@ -79,8 +79,12 @@ impl Turn {
             SessionUpdate::AgentMessageChunk(ContentChunk { content: ContentBlock::Text(text), .. }) => {
                 said = text.text
             }
-            SessionUpdate::ToolCall(call) => drop(state.calls.insert(call.tool_call_id.clone(), call)),
-            SessionUpdate::ToolCallUpdate(update) => drop(state.update(update)),
+            SessionUpdate::ToolCall(call) => {
+                state.calls.insert(call.tool_call_id.clone(), call);
+            }
+            SessionUpdate::ToolCallUpdate(update) => {
+                state.update(update);
+            }
             _ => return,
         }
         let tool = state.running_call().map(|call| call.title.clone());

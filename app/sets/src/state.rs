@@ -186,7 +186,9 @@ impl State {
     fn swap(&mut self, swaps: &[Swap], reverted: RevertedFile) -> Result<Step, Error> {
         let back = reverting::make(swaps, &folder_of(&self.files.library.data, &self.files.folder).child("replaced"))?;
         match self.record.reverted.iter().position(|known| *known == reverted) {
-            Some(index) => drop(self.record.reverted.remove(index)),
+            Some(index) => {
+                self.record.reverted.remove(index);
+            }
             None => self.record.reverted.push(reverted.clone()),
         }
         Ok(Step::Files(back, reverted))

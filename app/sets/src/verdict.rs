@@ -81,7 +81,9 @@ impl Judge<'_> {
                     let verdict = Verdict { version: view.document.version(), ..self.verdict.clone() };
                     handle.judge(self.actor, self.context, &view.text(), &verdict, verdict.is_approval)?;
                 }
-                _ => drop(handle.act(self.actor, &Action::SendHeld, self.context)?),
+                _ => {
+                    handle.act(self.actor, &Action::SendHeld, self.context)?;
+                }
             }
         }
         Ok(())

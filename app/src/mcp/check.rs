@@ -130,13 +130,11 @@ impl App {
         let answer = self
             .runtime
             .block_on(async { tokio::time::timeout(PATIENCE, client.request("tools/list", json!({}))).await });
-        answer.with_context(|| format!("{} does not answer. Check the tunnel", remote.url))?.map(drop).or_else(
-            |error| {
-                // Another server wants to be greeted first.
-                let bridge = Bridge::new(remote, &self.host.registry)?;
-                bridge.greet().map_err(|_| anyhow::Error::from(error))
-            },
-        )?;
+        let answer = answer.with_context(|| format!("{} does not answer. Check the tunnel", remote.url))?;
+        if let Err(error) = answer {
+            // Another server wants to be greeted first.
+            Bridge::new(remote, &self.host.registry)?.greet().map_err(|_| error)?;
+        }
         Ok(remote.url.clone())
     }
 }

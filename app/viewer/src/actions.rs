@@ -448,9 +448,10 @@ fn spell(shortcut: &KeyboardShortcut, is_mac: bool) -> String {
         (Key::ArrowRight, _) => "→",
         (key, _) => key.symbol_or_name(),
     };
-    let parts = match is_mac {
-        true => [(held.ctrl, "⌃"), (held.alt, "⌥"), (held.shift, "⇧"), (held.command, "⌘")],
-        false => [(held.ctrl, "Ctrl+"), (held.command, "Ctrl+"), (held.alt, "Alt+"), (held.shift, "Shift+")],
+    let parts = if is_mac {
+        [(held.ctrl, "⌃"), (held.alt, "⌥"), (held.shift, "⇧"), (held.command, "⌘")]
+    } else {
+        [(held.ctrl, "Ctrl+"), (held.command, "Ctrl+"), (held.alt, "Alt+"), (held.shift, "Shift+")]
     };
     parts.into_iter().filter(|part| part.0).map(|part| part.1).chain([key]).collect()
 }

@@ -33,7 +33,8 @@ pub fn show(ui: &mut Ui, shared: &Shared, is_narrow: bool) {
             (false, true) => Button::quiet(&text).icon(Icon::Sparkles).color(theme.success),
             (false, false) => Button::primary(&text).icon(Icon::Hand),
         };
-        return menu(&ui.add(button), 340.0, |ui| list_runs(ui, &started, shared));
+        menu(&ui.add(button), 340.0, |ui| list_runs(ui, &started, shared));
+        return;
     }
     let text = match present[..] {
         [] if is_narrow => "No agent".to_owned(),
@@ -42,9 +43,10 @@ pub fn show(ui: &mut Ui, shared: &Shared, is_narrow: bool) {
         [agent] => format!("{} is {}", name(agent), doing(agent)),
         _ => format!("{} agents", present.len()),
     };
-    let button = match present.is_empty() {
-        true => Button::quiet(&text).icon(Icon::CircleDashed),
-        false => Button::quiet(&text).icon(Icon::CircleDot).color(theme.success),
+    let button = if present.is_empty() {
+        Button::quiet(&text).icon(Icon::CircleDashed)
+    } else {
+        Button::quiet(&text).icon(Icon::CircleDot).color(theme.success)
     };
     menu(&ui.add(button), 340.0, |ui| how_to_connect(ui, shared));
 }

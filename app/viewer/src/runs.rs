@@ -84,7 +84,9 @@ pub fn show(ui: &mut Ui, run: &Run, shared: &Shared) {
     }
     match (run.questions.first(), &run.stage) {
         (Some(question), _) => ask(ui, question, shared),
-        (None, Stage::Working(Some(tool))) => drop(excerpt(ui, tool, Look::plain(CODE, theme.muted), 2)),
+        (None, Stage::Working(Some(tool))) => {
+            excerpt(ui, tool, Look::plain(CODE, theme.muted), 2);
+        }
         _ => {}
     }
 }

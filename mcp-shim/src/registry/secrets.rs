@@ -23,7 +23,9 @@ impl Registry {
         let _lock = self.lock()?;
         let mut secrets = self.secrets()?;
         match value {
-            Some(value) => drop(secrets.insert(name.to_owned(), value.to_owned())),
+            Some(value) => {
+                secrets.insert(name.to_owned(), value.to_owned());
+            }
             None if secrets.remove(name).is_some() => {}
             None => return Err(RegistryError::Invalid(format!("No secret {name} is stored."))),
         }

@@ -75,9 +75,13 @@ fn played(base: &Sidecar, steps: &[Step]) -> Sidecar {
             let index = index.index(notes.len());
             let target = &mut notes[index];
             match kind {
-                1 => drop(notes.remove(index)),
+                1 => {
+                    notes.remove(index);
+                }
                 2 => target.thread.push(reply(text)),
-                3 => drop(target.thread.pop()),
+                3 => {
+                    target.thread.pop();
+                }
                 4 => target.note.clone_from(text),
                 5 => target.reactions.toggle(&Author::person(text), ReactionKind::Heart),
                 6 => target.assignment.assignee = Some(text.clone()),

@@ -285,7 +285,9 @@ impl<'a> Reader<'a> {
                 self.html.leave_container(&mut self.out);
                 self.out.close_container();
             }
-            TagEnd::List(_) => drop(self.lists.pop()),
+            TagEnd::List(_) => {
+                self.lists.pop();
+            }
             TagEnd::Emphasis => self.out.pop_style(Style::ITALIC),
             TagEnd::Strong => self.out.pop_style(Style::BOLD),
             TagEnd::Strikethrough => self.out.pop_style(Style::STRUCK),
@@ -343,7 +345,8 @@ impl<'a> Reader<'a> {
         self.out.styled(Style::CODE, |out| {
             if let Some(at) = rest.find(text) {
                 let start = range.end - rest.len() + at;
-                return out.text(text, start..start + text.len());
+                out.text(text, start..start + text.len());
+                return;
             }
             for (index, character) in text.char_indices() {
                 let is_match = |typed: char| typed == character || (character == ' ' && typed.is_ascii_whitespace());

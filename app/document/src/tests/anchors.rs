@@ -154,7 +154,7 @@ proptest! {
             let other = other.index(paragraphs.len());
             match kind {
                 0 => paragraphs.insert(one, new),
-                1 if !paragraphs[one].contains('«') => drop(paragraphs.remove(one)),
+                1 if !paragraphs[one].contains('«') => { paragraphs.remove(one); }
                 _ => paragraphs.swap(one, other),
             }
         }

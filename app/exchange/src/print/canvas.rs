@@ -42,7 +42,11 @@ impl<'a> Canvas<'a> {
     /// What lies outside `clip` belongs to another page.
     pub fn draw(&mut self, shape: &Shape, clip: Rect) {
         match shape {
-            Shape::Vec(shapes) => shapes.iter().for_each(|shape| self.draw(shape, clip)),
+            Shape::Vec(shapes) => {
+                for shape in shapes {
+                    self.draw(shape, clip);
+                }
+            }
             Shape::Rect(RectShape { rect, corner_radius, fill, stroke, .. }) => {
                 let rect = rect.intersect(clip);
                 self.draw_path(rounded(rect, *corner_radius).filter(|_| rect.is_positive()), *fill, *stroke);

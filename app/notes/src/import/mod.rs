@@ -201,10 +201,12 @@ fn suggestion(edit: &TextEdit, quote: &str, passage: Option<&Passage>, document:
 
     let behind = |range| document.source_range(&Passage::reading(range));
     let removed = range.start + start..range.end - end;
-    let cut = match removed.is_empty() {
-        false => behind(removed),
-        true if start == 0 => whole.start..whole.start,
-        true => behind(range.start..removed.start).end.spanning(""),
+    let cut = if !removed.is_empty() {
+        behind(removed)
+    } else if start == 0 {
+        whole.start..whole.start
+    } else {
+        behind(range.start..removed.start).end.spanning("")
     };
     let within = |byte: SourceByte| byte.clamp(whole.start, whole.end);
     let is_code = document.runs(&range).iter().all(|run| run.style.contains(Style::CODE))

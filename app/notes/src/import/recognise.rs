@@ -54,9 +54,12 @@ impl<'a> Known<'a> {
         let is_edit = thread.edit.is_some() && comment.text.is_empty();
         let words = squeezed(thread.edit.as_ref().filter(|_| is_edit).map_or(&comment.text, |edit| &edit.inserted));
         let own = self.posts.get_mut(&alias_of(&comment.author))?.iter_mut();
-        let alike = own.filter(|candidate| match is_edit {
-            true => candidate.suggested.as_ref().is_some_and(|forms| forms.contains(&words)),
-            false => candidate.words.as_ref() == Some(&words),
+        let alike = own.filter(|candidate| {
+            if is_edit {
+                candidate.suggested.as_ref().is_some_and(|forms| forms.contains(&words))
+            } else {
+                candidate.words.as_ref() == Some(&words)
+            }
         });
         // One that came from a file has that file's date, so with another it is another remark.
         let alike =

@@ -23,7 +23,8 @@ impl Flow {
             let (figure, paragraph) = self.fenced_figure(ctx, listing);
             layout.figures.push(figure);
             if let Some(paragraph) = paragraph {
-                return self.fill_with_picture(ctx, index, paragraph, layout);
+                self.fill_with_picture(ctx, index, paragraph, layout);
+                return;
             }
         }
         let mut paragraph = self.typography.paragraph(&document, block, block.text.clone(), self.base_look(block));
@@ -40,7 +41,8 @@ impl Flow {
         }
         if let Some(gutter) = self.gutter() {
             layout.indent = gutter;
-            return self.fill_column(ctx, paragraph, layout);
+            self.fill_column(ctx, paragraph, layout);
+            return;
         }
 
         let padding = vec2(self.typography.em(0.9), self.typography.em(0.7));
@@ -68,7 +70,8 @@ impl Flow {
         let room = self.typography.width - layout.indent;
         let narrowest = paragraph.spans[0].inset.map_or(0.0, |inset| inset.size.x * SMALLEST_PICTURE);
         if narrowest <= room || self.typography.medium != Medium::Page {
-            return self.fill_column(ctx, paragraph, layout);
+            self.fill_column(ctx, paragraph, layout);
+            return;
         }
         let text = self.set_text(ctx, paragraph, narrowest);
         layout.height += text.size.y;

@@ -178,7 +178,9 @@ impl Flow {
                 let label = painter.layout_job(self.placeholder_label(figure, rect.width() - 1.9 * em));
                 painter.galley(rect.left_center() + vec2(1.5 * em, -label.size().y / 2.0), label, theme.muted);
             }
-            (_, Source::Diagram(..)) => drop(painter.rect_filled(rect, 8.0, theme.code_fill)),
+            (_, Source::Diagram(..)) => {
+                painter.rect_filled(rect, 8.0, theme.code_fill);
+            }
             _ => {}
         }
     }

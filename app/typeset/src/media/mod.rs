@@ -180,19 +180,22 @@ impl Media {
 
     /// `job` returns whether layouts must be made again.
     fn spawn(self: &Arc<Self>, ctx: &Context, job: impl FnOnce() -> bool + Send + 'static) {
-        static POOL: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+        static POOL: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
             let builder = rayon::ThreadPoolBuilder::new().num_threads(3).stack_size(STACK_BYTES);
-            builder.build().ok()
+            builder.build().expect("the system can start threads")
         });
         let media = self.clone();
         let ctx = ctx.clone();
         self.jobs.fetch_add(1, Ordering::AcqRel);
         let job = move || {
-            media.generation.fetch_add(guarded(|| Ok(job())).unwrap_or(false).into(), Ordering::AcqRel);
+            let needs_layout = guarded(|| Ok(job())).unwrap_or(false);
+            if needs_layout {
+                media.generation.fetch_add(1, Ordering::AcqRel);
+            }
             wake(&ctx);
             media.jobs.fetch_sub(1, Ordering::AcqRel);
         };
-        POOL.as_ref().inspect(|pool| pool.spawn_fifo(job));
+        POOL.spawn_fifo(job);
     }
 
     /// Gives up the textures that were drawn longest ago, once they take too much memory.

@@ -310,9 +310,10 @@ impl Page {
             self.sheet.blocks.iter().filter(|placed| ui.is_rect_visible(placed.rect)).map(|placed| placed.index);
         let edge = if is_above { seen.next() } else { seen.next_back() };
         let Some(edge) = edge.filter(|_| ui.accesskit_node_builder(id, |_| ()).is_some()) else { return };
-        let blocks = match is_above {
-            true => edge.saturating_sub(DESCRIBED_BLOCKS)..edge,
-            false => edge + 1..self.flow.block_count().min(edge + DESCRIBED_BLOCKS),
+        let blocks = if is_above {
+            edge.saturating_sub(DESCRIBED_BLOCKS)..edge
+        } else {
+            edge + 1..self.flow.block_count().min(edge + DESCRIBED_BLOCKS)
         };
         for index in blocks.filter(|&index| self.flow.shown(index) == index).collect::<Vec<_>>() {
             let top = self.y_of(self.flow.document.blocks()[index].text.start);

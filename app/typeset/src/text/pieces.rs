@@ -168,7 +168,10 @@ fn set_widths(ctx: &Context, text: &str, piece: &Piece, clusters: &mut [Cluster]
     let glyphs = galley.rows.first().map_or(&[][..], |row| &row.glyphs);
     if piece.level.is_rtl() || glyphs.len() != text[range].chars().count() {
         let even = glyphs.iter().map(|glyph| glyph.advance_width).sum::<f32>() / clusters.len() as f32;
-        return clusters.iter_mut().for_each(|cluster| cluster.width = even);
+        for cluster in clusters.iter_mut() {
+            cluster.width = even;
+        }
+        return;
     }
     let mut advances = glyphs.iter().map(|glyph| glyph.advance_width);
     for cluster in clusters.iter_mut() {

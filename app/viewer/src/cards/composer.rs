@@ -108,9 +108,10 @@ impl Composer<'_> {
             matches!(entry.draft.purpose, Purpose::Note(Target::Selection { .. })) && !entry.draft.is_suggestion;
         let mut text = entry.draft.text.clone();
         let is_edit = entry.draft.note().is_some();
-        let (face, hint, verb) = match entry.draft.is_suggestion {
-            true => (SOURCE_FACE, "Nothing, to delete the passage", "Suggest"),
-            false => (BODY_FACE, hint, if is_edit { "Save" } else { "Add note" }),
+        let (face, hint, verb) = if entry.draft.is_suggestion {
+            (SOURCE_FACE, "Nothing, to delete the passage", "Suggest")
+        } else {
+            (BODY_FACE, hint, if is_edit { "Save" } else { "Add note" })
         };
         if entry.is_sending {
             wrapped(ui, &text, BODY_FACE, self.file.shared.theme.muted);
@@ -187,9 +188,10 @@ impl Composer<'_> {
     }
 
     fn closing_button(&self, ui: &mut Ui, note: &Annotation) {
-        let (button, change) = match note.is_plain_highlight() {
-            true => (Button::quiet("Remove").icon(Icon::Eraser), Change::Delete { message: None }),
-            false => (Button::quiet("Resolve").icon(Icon::Check), Change::Resolve { on_behalf_of: None }),
+        let (button, change) = if note.is_plain_highlight() {
+            (Button::quiet("Remove").icon(Icon::Eraser), Change::Delete { message: None })
+        } else {
+            (Button::quiet("Resolve").icon(Icon::Check), Change::Resolve { on_behalf_of: None })
         };
         let room = ui.available_rect_before_wrap();
         let room = room.with_max_y(room.top() + 26.0).translate(vec2(6.0, 0.0));

@@ -32,7 +32,8 @@ pub fn show(ui: &mut Ui, file @ FileContext { view, shared }: FileContext<'_>, n
             (Icon::CheckCheck, format!("Delivered to {}", names.join(", ")))
         }
         (None, Some(agent)) if shared.snapshot.sendings.of(&view.path, note).is_none() => {
-            return offer_to_send(ui, file, note, agent);
+            offer_to_send(ui, file, note, agent);
+            return;
         }
         (None, Some(agent)) => (Icon::Clock, format!("Waiting for {}", agent.tag.as_deref().unwrap_or("an agent"))),
         (None, None) if !is_focused && run.is_none() => (Icon::CircleDashed, "Not delivered".to_owned()),

@@ -64,13 +64,10 @@ impl AddressDialog {
 
     /// Returns whether it stays open.
     pub fn show(&mut self, ui: &Ui, shared: &Shared) -> bool {
-        let (title, hint, advice) = match self.is_remote {
-            true => (
-                "Open over SSH",
-                "host:path/to/plan.md",
-                "Your SSH keys and config apply. Notes are kept beside the file.",
-            ),
-            false => ("Open a URL", "https://", "A Markdown, text or PDF file, or its page on GitHub."),
+        let (title, hint, advice) = if self.is_remote {
+            ("Open over SSH", "host:path/to/plan.md", "Your SSH keys and config apply. Notes are kept beside the file.")
+        } else {
+            ("Open a URL", "https://", "A Markdown, text or PDF file, or its page on GitHub.")
         };
         let theme = shared.theme;
         let id = ui.scope_id().with("address field");

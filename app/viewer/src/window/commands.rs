@@ -236,7 +236,9 @@ impl Window {
     fn review_changes(&mut self, shared: &Shared) {
         let view = self.tabs.front().map(Tab::view).filter(|view| !view.is_copy);
         match view.map(|view| &view.path).or(self.sidebar.folders().first()) {
-            Some(path) => drop(shared.submit(Request::OpenChanges(path.clone()))),
+            Some(path) => {
+                shared.submit(Request::OpenChanges(path.clone()));
+            }
             None => self.messages.say("Open a folder, or a file in it, first."),
         }
     }

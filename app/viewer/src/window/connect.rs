@@ -125,8 +125,10 @@ fn show_client(ui: &mut Ui, client: Client, state: &State, shared: &Shared) {
             }
         }
         State::Connected => {
-            drop(wrapped(ui, &format!("Connected. {}", client.next_step()), Face::UI.size(12.5), theme.text))
+            wrapped(ui, &format!("Connected. {}", client.next_step()), Face::UI.size(12.5), theme.text);
         }
-        State::Failed(cause) => drop(wrapped(ui, cause, Face::UI.size(12.5), theme.danger)),
+        State::Failed(cause) => {
+            wrapped(ui, cause, Face::UI.size(12.5), theme.danger);
+        }
     });
 }

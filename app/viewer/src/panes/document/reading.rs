@@ -85,7 +85,10 @@ impl Reading {
     pub fn go_to_source(&mut self, line: usize, source: &str) {
         let document = &self.view.document;
         let lines = document.lines(line, line + source.matches('\n').count());
-        let Some(at) = document.source_text(&lines).find(source) else { return self.go_to_lines([line, line]) };
+        let Some(at) = document.source_text(&lines).find(source) else {
+            self.go_to_lines([line, line]);
+            return;
+        };
         let range = document.reading_range(&Passage::source(SourceByte(lines.start.0 + at).spanning(source)));
         self.selector.set(document.trimmed(range.clone()));
         self.page.reveal(range);

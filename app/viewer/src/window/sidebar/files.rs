@@ -111,11 +111,14 @@ impl FileTree {
             .extension()
             .and_then(|extension| extension.to_str())
             .is_some_and(|extension| is_markdown_extension(extension) || extension == "pdf");
-        let icon = match entry.is_folder {
-            true if is_unfolded => Icon::ChevronDown,
-            true => Icon::ChevronRight,
-            false if is_prose => Icon::FileText,
-            false => Icon::FileCode,
+        let icon = if entry.is_folder && is_unfolded {
+            Icon::ChevronDown
+        } else if entry.is_folder {
+            Icon::ChevronRight
+        } else if is_prose {
+            Icon::FileText
+        } else {
+            Icon::FileCode
         };
         let name = name_of(&entry.path);
         let item = MenuItem::new(&name).icon(icon).depth(depth).tallies([

@@ -119,7 +119,10 @@ impl ChangeReview {
     }
 
     pub fn catch_up(&mut self, old: &FileView, reading: &mut Reading, positions: &PositionMap) {
-        let (Some(old), Some(new)) = (&old.changes, reading.view.changes.clone()) else { return self.leave() };
+        let (Some(old), Some(new)) = (&old.changes, reading.view.changes.clone()) else {
+            self.leave();
+            return;
+        };
         if Arc::ptr_eq(old, &new) {
             return;
         }

@@ -57,9 +57,10 @@ fn describe(ui: &mut Ui, entry: &Entry, is_current: bool) {
     let when = if is_current { "Now".to_owned() } else { time_of(entry) };
     row(ui, 20.0, |ui| label(ui, &when, Face::SMALL, theme.muted), |ui| label(ui, &who, Face::UI, theme.text));
     for verdict in entry.verdicts.iter().rev() {
-        let (text, ink) = match verdict.is_approval {
-            true => ("Approved", theme.success),
-            false => ("Changes requested", theme.alert(Alert::Warning)),
+        let (text, ink) = if verdict.is_approval {
+            ("Approved", theme.success)
+        } else {
+            ("Changes requested", theme.alert(Alert::Warning))
         };
         label(ui, text, Face::SMALL.weight(540.0), ink);
         if !verdict.message.is_empty() {
