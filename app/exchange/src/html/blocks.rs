@@ -1,4 +1,4 @@
-//! A document's blocks as HTML. All of its text is xml_escaped, and no tag of its own gets through.
+//! A document's blocks as HTML. All of its text is escaped, and no tag of its own gets through.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -24,8 +24,9 @@ const TAGS: [(Style, &str); 9] = [
 pub struct Blocks<'a> {
     document: &'a Document,
     pub figures: HashMap<usize, Figure>,
-    /// The starts of the passages that are marked, and their ends, each in order.
-    marks: [Vec<usize>; 2],
+    /// Of the passages that are marked, each in order.
+    mark_starts: Vec<usize>,
+    mark_ends: Vec<usize>,
     cuts: Vec<usize>,
     /// Each goes before the block that has its offset. The last is first.
     pub asides: Vec<(usize, String)>,
@@ -36,17 +37,23 @@ pub struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     pub fn new(document: &'a Document, marked: &[Range<usize>]) -> Self {
-        let mut marks = [
-            marked.iter().map(|range| range.start).collect::<Vec<_>>(),
-            marked.iter().map(|range| range.end).collect(),
-        ];
-        let mut cuts = marks.concat();
-        for offsets in marks.iter_mut().chain([&mut cuts]) {
-            offsets.sort_unstable();
+        let mut mark_starts: Vec<_> = marked.iter().map(|range| range.start).collect();
+        mark_starts.sort_unstable();
+        let mut mark_ends: Vec<_> = marked.iter().map(|range| range.end).collect();
+        mark_ends.sort_unstable();
+        let mut cuts = [&mark_starts[..], &mark_ends].concat();
+        cuts.sort_unstable();
+        Self {
+            document,
+            figures: HashMap::new(),
+            mark_starts,
+            mark_ends,
+            cuts,
+            asides: Vec::new(),
+            targets: inner_links(document).into_iter().map(|(_, block)| block).collect(),
+            open: Vec::new(),
+            html: String::new(),
         }
-        let targets = inner_links(document).into_iter().map(|(_, block)| block).collect();
-        let (figures, asides, open, html) = Default::default();
-        Self { document, figures, marks, cuts, asides, targets, open, html }
     }
 
     pub fn into_html(mut self) -> String {
@@ -181,8 +188,8 @@ impl<'a> Blocks<'a> {
     }
 
     fn marked(&self, range: &Range<usize>, html: String) -> String {
-        let begun = self.marks[0].partition_point(|&start| start < range.end);
-        let ended = self.marks[1].partition_point(|&end| end <= range.start);
+        let begun = self.mark_starts.partition_point(|&start| start < range.end);
+        let ended = self.mark_ends.partition_point(|&end| end <= range.start);
         if begun > ended { format!("<mark>{html}</mark>") } else { html }
     }
 }

@@ -22,8 +22,9 @@ pub struct Text {
     pub changes: Vec<Change>,
     inserter: Option<Comment>,
     deleter: Option<Comment>,
-    /// Who has inserted the end of this paragraph, and who has deleted it.
-    end_of_paragraph: [Option<Comment>; 2],
+    /// Of the end of this paragraph.
+    end_inserter: Option<Comment>,
+    end_deleter: Option<Comment>,
     /// How deep it is in properties, where the same names mean other things.
     in_properties: usize,
     is_in_paragraphs_properties: bool,
@@ -51,8 +52,8 @@ impl Text {
                 self.is_in_paragraphs_properties &= self.in_properties > 0;
             }
             Event::Open(element) if self.is_in_paragraphs_properties => match element.name {
-                "ins" | "moveTo" => self.end_of_paragraph[0] = Some(signature(element)),
-                "del" | "moveFrom" => self.end_of_paragraph[1] = Some(signature(element)),
+                "ins" | "moveTo" => self.end_inserter = Some(signature(element)),
+                "del" | "moveFrom" => self.end_deleter = Some(signature(element)),
                 _ => {}
             },
             _ if self.in_properties > 0 => {}
@@ -61,9 +62,11 @@ impl Text {
             Event::Close("ins" | "moveTo") => self.inserter = None,
             Event::Close("del" | "moveFrom") => self.deleter = None,
             Event::Close("p") => {
-                [self.inserter, self.deleter] = std::mem::take(&mut self.end_of_paragraph);
+                self.inserter = self.end_inserter.take();
+                self.deleter = self.end_deleter.take();
                 self.push(if self.inserter.is_some() { "\n\n" } else { "\n" });
-                [self.inserter, self.deleter] = [None, None];
+                self.inserter = None;
+                self.deleter = None;
             }
             Event::Text(words) if self.is_in_words => self.push(words),
             Event::Close(_) | Event::Text(_) => {}
