@@ -135,15 +135,17 @@ impl Composer<'_> {
     /// The last row of an open note: a field that starts a draft when it is typed in, and Resolve.
     pub fn reply_row(&mut self, ui: &mut Ui, note: &Annotation) {
         let start = |drafts: &mut Drafts| drafts.add(Draft::new(Purpose::Reply { note: note.id }, String::new()));
-        let begun = self.drafts.reply_to(note.id).map(|entry| entry.draft.id);
-        self.take_pictures(ui, |drafts| begun.unwrap_or_else(|| start(drafts)));
-        if let Some(draft) = self.drafts.reply_to(note.id).map(|entry| entry.draft.id) {
+        self.take_pictures(ui, |drafts| {
+            let begun = drafts.reply_to(note.id).map(|entry| entry.draft.id);
+            begun.unwrap_or_else(|| start(drafts))
+        });
+        let mut draft = self.drafts.reply_to(note.id).map(|entry| entry.draft.id);
+        if let Some(draft) = draft {
             self.take_in_pictures(ui, draft, note.id);
         }
-        let awaits_picture = self.drafts.reply_to(note.id).is_some_and(|entry| !entry.pictures.is_empty());
-        let known = self.drafts.reply_to(note.id).map(|entry| &entry.draft);
-        let (mut draft, mut text) =
-            (known.map(|draft| draft.id), known.map(|draft| draft.text.clone()).unwrap_or_default());
+        let entry = draft.and_then(|draft| self.drafts.get(draft));
+        let awaits_picture = entry.is_some_and(|entry| !entry.pictures.is_empty());
+        let mut text = entry.map(|entry| entry.draft.text.clone()).unwrap_or_default();
         let is_editing =
             self.drafts.iter().any(|entry| entry.draft.note() == Some(note.id) && Some(entry.draft.id) != draft);
         if is_editing && draft.is_none() {
