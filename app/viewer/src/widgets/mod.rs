@@ -12,7 +12,7 @@ mod notices;
 use egui::{Align, Align2, Color32, Frame, Layout, Margin, Modal, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
 pub use mindle_typeset::controls::{IconButton, paint_focus, paint_icon};
-use mindle_typeset::look::Theme;
+use mindle_typeset::look::{Face, Theme};
 
 pub use self::buttons::Button;
 pub use self::choices::{choice, segments, setting, swatch};
@@ -78,4 +78,17 @@ pub fn dialog(ui: &Ui, name: &str, padding: i8) -> Modal {
     let area = Modal::default_area(id).anchor(Align2::CENTER_TOP, [0.0, (ui.content_rect().height() * 0.12).round()]);
     let frame = floating(theme, padding).corner_radius(12).shadow(theme.lift(40));
     Modal::new(id).area(area.fade_in(false)).frame(frame).backdrop_color(theme.page.gamma_multiply(0.55))
+}
+
+/// The top of a dialog that asks for one line: its title, and a field that has the keyboard.
+pub fn prompt(ui: &mut Ui, title: &str, field: Field<'_>) -> Typed {
+    ui.set_width(480.0f32.min(ui.content_rect().width() - 72.0));
+    ui.spacing_mut().item_spacing.y = 10.0;
+    label(ui, title, Face::STRONG.size(15.0), Theme::of(ui).text);
+    if ui.is_sizing_pass() {
+        ui.request_discard("the field must have the keyboard before the next key");
+    } else if ui.memory(|memory| memory.focused().is_none()) {
+        Field::focus(ui, field.id, field.text, false);
+    }
+    Field { face: Face::UI.size(14.0), ..field }.boxed(ui)
 }

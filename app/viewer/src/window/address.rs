@@ -9,7 +9,7 @@ use mindle_sources::{Origin, Progress};
 use mindle_typeset::look::Face;
 
 use crate::shared::{FollowUp, Shared};
-use crate::widgets::{Button, Field, dialog, label, row, wrapped};
+use crate::widgets::{Button, Field, dialog, label, prompt, row, wrapped};
 
 const PROGRESS_STEP: Duration = Duration::from_millis(60);
 
@@ -74,15 +74,7 @@ impl AddressDialog {
         let is_busy = self.transfer.is_some();
         let is_escaped = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
         let shown = dialog(ui, "address", 20).show(ui, |ui| {
-            ui.set_width(480.0f32.min(ui.content_rect().width() - 72.0));
-            ui.spacing_mut().item_spacing.y = 10.0;
-            label(ui, title, Face::STRONG.size(15.0), theme.text);
-            if ui.is_sizing_pass() {
-                ui.request_discard("the field must have the keyboard before the next key");
-            } else if ui.memory(|memory| memory.focused().is_none()) {
-                Field::focus(ui, id, &self.typed, false);
-            }
-            let typed = Field { face: Face::UI.size(14.0), ..Field::line(id, &mut self.typed, hint) }.boxed(ui);
+            let typed = prompt(ui, title, Field::line(id, &mut self.typed, hint));
             match &self.problem {
                 Some(problem) => wrapped(ui, problem, Face::UI, theme.danger),
                 None => wrapped(ui, advice, Face::UI, theme.muted),

@@ -8,7 +8,7 @@ use egui::{Key, Modifiers, Ui};
 use mindle_typeset::look::Face;
 
 use crate::shared::Shared;
-use crate::widgets::{Button, Field, dialog, label, row, wrapped};
+use crate::widgets::{Button, Field, dialog, prompt, row, wrapped};
 use crate::worker::{Errand, Kind, Report, Worker};
 
 /// A dialog that was never shown is answered like one that was cancelled, but sooner than a person could.
@@ -75,15 +75,7 @@ impl PathDialog {
         let id = ui.scope_id().with("path field");
         let is_escaped = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape));
         let shown = dialog(ui, "path", 20).show(ui, |ui| {
-            ui.set_width(480.0f32.min(ui.content_rect().width() - 72.0));
-            ui.spacing_mut().item_spacing.y = 10.0;
-            label(ui, title, Face::STRONG.size(15.0), theme.text);
-            if ui.is_sizing_pass() {
-                ui.request_discard("the field must have the keyboard before the next key");
-            } else if ui.memory(|memory| memory.focused().is_none()) {
-                Field::focus(ui, id, &self.typed, false);
-            }
-            let typed = Field { face: Face::UI.size(14.0), ..Field::line(id, &mut self.typed, "Path") }.boxed(ui);
+            let typed = prompt(ui, title, Field::line(id, &mut self.typed, "Path"));
             if is_taken {
                 wrapped(ui, "A file of that name exists. Replace it, or type another name.", Face::UI, theme.danger);
             } else {
