@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::error::FormatError;
 use crate::merge::unite;
-use crate::{Annotation, Sidecar};
+use crate::{Annotation, Contents, Sidecar};
 
 /// The newest format that this build reads. A file with no `version` key is format 1.
 pub const VERSION: u64 = 1;
@@ -31,11 +32,33 @@ impl Sidecar {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut value = serde_json::to_value(self).expect("a sidecar has only string keys");
-        value.sort_all_objects();
-        let mut text = String::new();
-        write_value(&mut text, &value, 0);
-        text.into_bytes()
+        self.encode(&Contents::default()).0
+    }
+
+    /// The bytes, and where each note stands in them. Notes that are as in `earlier` are copied from there.
+    pub(crate) fn encode(&self, earlier: &Contents) -> (Vec<u8>, Vec<Range<usize>>) {
+        let without_notes =
+            Self { annotations: Vec::new(), collaborators: self.collaborators.clone(), unknown: self.unknown.clone() };
+        let outline = sorted_value(&without_notes);
+        let mut spans = Vec::new();
+        let mut write_note = |out: &mut Vec<u8>, (index, note)| {
+            let start = out.len();
+            match earlier.bytes_of(index, note) {
+                Some(bytes) => out.extend_from_slice(bytes),
+                None => write_value(out, &sorted_value(note), 2),
+            }
+            spans.push(start..out.len());
+        };
+        let mut bytes = Vec::new();
+        write_members(&mut bytes, *b"{}", outline.as_object().into_iter().flatten(), 0, |out, (key, value)| {
+            write_key(out, key);
+            if key == "annotations" {
+                write_members(out, *b"[]", self.annotations.iter().enumerate(), 1, &mut write_note);
+            } else {
+                write_value(out, value, 1);
+            }
+        });
+        (bytes, spans)
     }
 }
 
@@ -83,45 +106,54 @@ fn without_doubles(annotations: Vec<Annotation>) -> Vec<Annotation> {
     distinct
 }
 
-fn write_value(out: &mut String, value: &Value, depth: usize) {
+fn sorted_value(part: &impl Serialize) -> Value {
+    let mut value = serde_json::to_value(part).expect("a sidecar has only string keys");
+    value.sort_all_objects();
+    value
+}
+
+fn write_value(out: &mut Vec<u8>, value: &Value, depth: usize) {
     match value {
-        Value::Array(items) => write_members(out, ['[', ']'], items.iter().map(|item| (None, item)), depth),
-        Value::Object(members) => {
-            write_members(out, ['{', '}'], members.iter().map(|(key, item)| (Some(key.as_str()), item)), depth);
-        }
+        Value::Array(items) => write_members(out, *b"[]", items, depth, |out, item| write_value(out, item, depth + 1)),
+        Value::Object(members) => write_members(out, *b"{}", members, depth, |out, (key, item)| {
+            write_key(out, key);
+            write_value(out, item, depth + 1);
+        }),
         Value::String(text) => write_string(out, text),
-        scalar => out.push_str(&scalar.to_string()),
+        scalar => out.extend_from_slice(scalar.to_string().as_bytes()),
     }
 }
 
-fn write_members<'a>(
-    out: &mut String,
-    [open, close]: [char; 2],
-    members: impl Iterator<Item = (Option<&'a str>, &'a Value)>,
+fn write_members<T>(
+    out: &mut Vec<u8>,
+    [open, close]: [u8; 2],
+    members: impl IntoIterator<Item = T>,
     depth: usize,
+    mut write_member: impl FnMut(&mut Vec<u8>, T),
 ) {
-    out.extend([open, '\n']);
-    for (index, (key, value)) in members.enumerate() {
+    out.extend([open, b'\n']);
+    for (index, member) in members.into_iter().enumerate() {
         if index > 0 {
-            out.push_str(",\n");
+            out.extend_from_slice(b",\n");
         }
-        out.extend(std::iter::repeat_n("  ", depth + 1));
-        if let Some(key) = key {
-            write_string(out, key);
-            out.push_str(" : ");
-        }
-        write_value(out, value, depth + 1);
+        indent(out, depth + 1);
+        write_member(out, member);
     }
-    out.push('\n');
-    out.extend(std::iter::repeat_n("  ", depth));
+    out.push(b'\n');
+    indent(out, depth);
     out.push(close);
 }
 
-fn write_string(out: &mut String, text: &str) {
+fn indent(out: &mut Vec<u8>, depth: usize) {
+    out.extend(std::iter::repeat_n(b' ', 2 * depth));
+}
+
+fn write_key(out: &mut Vec<u8>, key: &str) {
+    write_string(out, key);
+    out.extend_from_slice(b" : ");
+}
+
+fn write_string(out: &mut Vec<u8>, text: &str) {
     let quoted = serde_json::to_string(text).expect("a string can be written");
-    if text.contains('/') {
-        out.push_str(&quoted.replace('/', "\\/"));
-    } else {
-        out.push_str(&quoted);
-    }
+    out.extend_from_slice(quoted.replace('/', "\\/").as_bytes());
 }

@@ -1,6 +1,7 @@
 //! Annotations as data: their types, the sidecar's bytes, and the one locked way to change them.
 
 mod annotation;
+mod contents;
 mod error;
 mod extras;
 pub mod file;
@@ -15,6 +16,7 @@ mod tests;
 mod values;
 
 pub use annotation::{Anchor, Annotation, Assignment, Message, Reaction, Removed, Resolution, Stamp, Suggestion};
+pub use contents::Contents;
 pub use error::{Error, FormatError};
 pub use extras::{Extras, Region};
 pub use fingerprint::fingerprint;

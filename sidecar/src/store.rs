@@ -1,18 +1,18 @@
 //! The one write path: lock the folder, read from disk, change, write beside, sync, rename.
 
-use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rustix::io::Errno;
 
 use crate::rewrite::copy_attributes;
-use crate::{Error, Sidecar, file};
+use crate::{Contents, Error, Sidecar, file};
 
 pub const MAX_SIDECAR_BYTES: u64 = 64 << 20;
 
@@ -63,40 +63,46 @@ impl Store {
         self.parse(self.read()?.as_deref())
     }
 
+    /// What the file holds now. That is `known` itself if the bytes are the same, as reading is far cheaper than parsing.
+    pub fn reload(&self, known: &Arc<Contents>) -> Result<Arc<Contents>, Error> {
+        let bytes = self.read()?;
+        if bytes == known.bytes {
+            return Ok(known.clone());
+        }
+        let sidecar = Arc::new(self.parse(bytes.as_deref())?);
+        Ok(Arc::new(Contents { sidecar, bytes, spans: Vec::new() }))
+    }
+
     /// Applies `change` to the notes on disk, and returns only once the result is durable.
     ///
     /// Git and the Swift app take no lock. If one of them saves meanwhile, `change` runs again on what it saved.
     pub fn update<T, E: From<Error>>(
         &self,
-        change: impl FnMut(&mut Sidecar) -> Result<T, E>,
+        mut change: impl FnMut(&mut Sidecar) -> Result<T, E>,
     ) -> Result<(T, Sidecar), E> {
-        self.update_knowing(None, change).map(|(outcome, sidecar, _)| (outcome, sidecar))
+        let (outcome, written) = self.update_knowing(&Arc::default(), |_, sidecar| change(sidecar))?;
+        Ok((outcome, Sidecar::clone(&written.sidecar)))
     }
 
-    /// The same for a caller that knows which notes some bytes hold, so that those are not parsed again.
-    /// It also gets the bytes that the file has now.
+    /// The same for a caller that knows what the file last held. `change` is given the notes as found, and a copy to change.
     pub fn update_knowing<T, E: From<Error>>(
         &self,
-        known: Option<(&[u8], &Sidecar)>,
-        mut change: impl FnMut(&mut Sidecar) -> Result<T, E>,
-    ) -> Result<(T, Sidecar, Option<Vec<u8>>), E> {
+        known: &Arc<Contents>,
+        mut change: impl FnMut(&Arc<Sidecar>, &mut Sidecar) -> Result<T, E>,
+    ) -> Result<(T, Arc<Contents>), E> {
         let deadline = Instant::now() + PATIENCE;
         let target = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
         let _lock = self.lock(&target, deadline)?;
         while Instant::now() < deadline {
-            let found = self.read()?;
-            let before = match known {
-                Some((bytes, sidecar)) if found.as_deref() == Some(bytes) => Cow::Borrowed(sidecar),
-                _ => Cow::Owned(self.parse(found.as_deref())?),
-            };
-            let mut sidecar = Sidecar::clone(&before);
-            let outcome = change(&mut sidecar)?;
-            if sidecar == *before {
-                return Ok((outcome, sidecar, found));
+            let found = self.reload(known)?;
+            let mut sidecar = Sidecar::clone(&found.sidecar);
+            let outcome = change(&found.sidecar, &mut sidecar)?;
+            if sidecar == *found.sidecar {
+                return Ok((outcome, found));
             }
-            let bytes = sidecar.to_bytes();
-            if self.replace(&target, found, &bytes)? {
-                return Ok((outcome, sidecar, Some(bytes)));
+            let (bytes, spans) = sidecar.encode(&found);
+            if self.replace(&target, found.bytes.as_deref(), &bytes)? {
+                return Ok((outcome, Arc::new(Contents { sidecar: Arc::new(sidecar), bytes: Some(bytes), spans })));
             }
         }
         Err(Error::Busy { path: self.path.clone() }.into())
@@ -120,7 +126,7 @@ impl Store {
         Err(Error::Busy { path: self.path.clone() })
     }
 
-    /// The file's bytes, or `None` if there is no file. Reading is far cheaper than parsing.
+    /// The file's bytes, or `None` if there is no file.
     pub fn read(&self) -> Result<Option<Vec<u8>>, Error> {
         match file::open_regular(&self.path).and_then(|file| file::read_at_most(&file, MAX_SIDECAR_BYTES)) {
             Ok(bytes) => Ok(Some(bytes)),
@@ -157,13 +163,13 @@ impl Store {
     }
 
     /// Returns false, with nothing changed, if the file no longer holds `expected`.
-    fn replace(&self, target: &Path, expected: Option<Vec<u8>>, bytes: &[u8]) -> Result<bool, Error> {
+    fn replace(&self, target: &Path, expected: Option<&[u8]>, bytes: &[u8]) -> Result<bool, Error> {
         if bytes.len() as u64 > MAX_SIDECAR_BYTES {
             return Err(Error::TooLarge { path: self.path.clone() });
         }
         let draft = Draft(target.with_file_name(DRAFT_NAME));
         draft.write(bytes, target, self.new_file_mode).map_err(|cause| self.write_error(cause))?;
-        if self.read()? != expected {
+        if self.read()?.as_deref() != expected {
             return Ok(false);
         }
         fs::rename(&draft.0, target).map_err(|cause| self.write_error(cause))?;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_sidecar::{Sidecar, Store, document_of};
+use mindle_sidecar::{Contents, Sidecar, Store, document_of};
 use mindle_storage::DataFolder;
 
 use crate::stamp::Stamp;
@@ -35,15 +35,15 @@ pub struct NotesFile {
     /// Where it was last looked for.
     pub store: Store,
     stamp: Stamp,
-    /// The bytes that were last read or written, with the notes in them. Reading is far cheaper than parsing.
-    known: Option<(Arc<Vec<u8>>, Arc<Sidecar>)>,
+    /// What was last read or written.
+    known: Arc<Contents>,
 }
 
 impl NotesFile {
     pub fn unread(data: &DataFolder, document: &Path) -> Self {
         let home = data.home_of_notes(document);
         let store = data.notes_of(document, &home);
-        Self { notes: StoredNotes::default(), home, store, stamp: Stamp::default(), known: None }
+        Self { notes: StoredNotes::default(), home, store, stamp: Stamp::default(), known: Arc::default() }
     }
 
     pub fn is_kept_in_data_folder(&self) -> bool {
@@ -60,39 +60,31 @@ impl NotesFile {
         if !self.stamp.refresh(self.store.path()) {
             return None;
         }
-        let path = self.store.path().to_owned();
-        let (linked_to, read) = with_link_target(&path, || self.reread());
+        let (linked_to, read) = with_link_target(self.store.path(), || self.store.reload(&self.known));
         self.notes.problem = read.as_ref().err().map(ToString::to_string);
         if read.is_ok() || linked_to.is_some() {
             self.notes.linked_to = linked_to;
         }
-        if read.is_err() {
+        let Ok(contents) = read else {
             self.stamp = Stamp::default();
+            return None;
+        };
+        self.known = contents;
+        if Arc::ptr_eq(&self.known.sidecar, &self.notes.sidecar) || self.known.sidecar == self.notes.sidecar {
+            return None;
         }
-        let sidecar = read.ok().flatten().filter(|sidecar| *sidecar != self.notes.sidecar)?;
-        Some(std::mem::replace(&mut self.notes.sidecar, sidecar))
+        Some(std::mem::replace(&mut self.notes.sidecar, self.known.sidecar.clone()))
     }
 
-    /// `None` if the bytes are the same.
-    fn reread(&mut self) -> Result<Option<Arc<Sidecar>>, mindle_sidecar::Error> {
-        let bytes = self.store.read()?;
-        if self.known.as_ref().is_some_and(|(known, _)| bytes.as_ref() == Some(known)) {
-            return Ok(None);
-        }
-        let sidecar = Arc::new(self.store.parse(bytes.as_deref())?);
-        self.known = bytes.map(|bytes| (Arc::new(bytes), sidecar.clone()));
-        Ok(Some(sidecar))
-    }
-
-    pub fn known(&self) -> Option<(Arc<Vec<u8>>, Arc<Sidecar>)> {
+    pub fn known(&self) -> Arc<Contents> {
         self.known.clone()
     }
 
-    pub fn set_written(&mut self, sidecar: Sidecar, bytes: Option<Vec<u8>>) {
+    pub fn set_written(&mut self, written: Arc<Contents>) {
         self.notes =
-            StoredNotes { sidecar: Arc::new(sidecar), linked_to: link_target(self.store.path()), problem: None };
+            StoredNotes { sidecar: written.sidecar.clone(), linked_to: link_target(self.store.path()), problem: None };
         self.stamp = Stamp::default();
-        self.known = bytes.map(|bytes| (Arc::new(bytes), self.notes.sidecar.clone()));
+        self.known = written;
     }
 }
 

@@ -39,8 +39,7 @@ impl NotesWriter<'_> {
         let own_comments = document.view().own_comments.clone();
         let mut under_way = None;
         let known = document.state().notes_file.known();
-        let known = known.as_ref().map(|(bytes, sidecar)| (&bytes[..], &**sidecar));
-        let ((found, pins, steps), written, bytes) = self.store()?.update_knowing(known, |sidecar| {
+        let ((found, pins, steps), written) = self.store()?.update_knowing(&known, |found, sidecar| {
             // Another program may have held the folder for a while, so the text is looked at only now.
             let (mut pins, edit) = {
                 let mut state = document.state();
@@ -48,23 +47,22 @@ impl NotesWriter<'_> {
                 document.refresh_text(&mut state);
                 (state.pins.clone(), state.file.edit.clone())
             };
-            let found = sidecar.clone();
             for own in own_comments.iter().filter(|own| ids.contains(&own.id) && found.annotation(own.id).is_none()) {
                 sidecar.annotations.push(own.clone());
             }
             pins.place(sidecar, edit.as_ref());
             change(sidecar, &mut pins)?;
             pins.place(sidecar, edit.as_ref());
-            let steps: Vec<_> = ids.iter().filter_map(|&id| NoteStep::between(id, &found, sidecar)).collect();
+            let steps: Vec<_> = ids.iter().filter_map(|&id| NoteStep::between(id, found, sidecar)).collect();
             if !steps.is_empty() || ids.is_empty() {
                 pins.refresh(sidecar);
             }
-            Ok::<_, Error>((found, pins, steps))
+            Ok::<_, Error>((found.clone(), pins, steps))
         })?;
         let mut state = document.state();
         let path = state.path().to_owned();
         state.notes_file.locate(&document.library.data, &path);
-        state.take_written(&found, written, bytes, pins);
+        state.take_written(&found, written, pins);
         document.publish(&mut state, Some(NotesWritten { actor: self.actor, before: &found, notes: ids }));
         drop(under_way);
         Ok(steps)

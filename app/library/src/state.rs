@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use mindle_document::{Document, VersionId};
 use mindle_notes::{Pins, PlacedNotes};
-use mindle_sidecar::{Sidecar, Timestamp};
+use mindle_sidecar::{Contents, Sidecar, Timestamp};
 use mindle_sources::Origin;
 use mindle_storage::DataFolder;
 
@@ -131,15 +131,15 @@ impl DocumentState {
     }
 
     /// Takes in a write to the sidecar, which held `found` just before. `pins` have been placed for `written`.
-    pub fn take_written(&mut self, found: &Sidecar, written: Sidecar, bytes: Option<Vec<u8>>, mut pins: Pins) {
-        if found != &**self.sidecar() {
+    pub fn take_written(&mut self, found: &Arc<Sidecar>, written: Arc<Contents>, mut pins: Pins) {
+        if !Arc::ptr_eq(found, self.sidecar()) && found != self.sidecar() {
             self.recovery.compare(&self.notes_file.notes.sidecar, found);
         }
         if !Arc::ptr_eq(pins.document(), self.document()) {
             pins.set_document(self.document().clone());
         }
         self.pins = pins;
-        self.notes_file.set_written(written, bytes);
+        self.notes_file.set_written(written);
         self.is_view_stale = true;
     }
 

@@ -95,6 +95,24 @@ proptest! {
     #![proptest_config(seeded())]
 
     #[test]
+    fn bytes_built_from_the_last_write_are_those_built_afresh(writes in prop::collection::vec(steps(), 1..4)) {
+        let folder = tempfile::tempdir().unwrap();
+        let store = crate::Store::at(folder.path().join("notes"));
+        std::fs::write(store.path(), parse(SWIFT).to_bytes()).unwrap();
+        let mut known = std::sync::Arc::default();
+
+        for steps in writes {
+            let written = store.update_knowing(&known, |found, sidecar| {
+                *sidecar = played(found, &steps);
+                Ok::<_, crate::Error>(())
+            });
+            known = written.unwrap().1;
+
+            prop_assert_eq!(std::fs::read(store.path()).unwrap(), known.sidecar.to_bytes());
+        }
+    }
+
+    #[test]
     fn either_order_gives_the_same_notes(ours in steps(), theirs in steps()) {
         let base = parse(SWIFT);
         let ours = played(&base, &ours);

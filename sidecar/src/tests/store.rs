@@ -29,7 +29,11 @@ fn concurrent_writers_lose_nothing_and_leave_one_file() {
 
     std::thread::scope(|scope| {
         for _ in 0..4 {
-            scope.spawn(|| (0..10).for_each(|_| add(&store, "n").unwrap()));
+            scope.spawn(|| {
+                for _ in 0..10 {
+                    add(&store, "n").unwrap();
+                }
+            });
         }
     });
 
@@ -44,7 +48,9 @@ fn a_save_by_a_program_that_takes_no_lock_is_built_on() {
     let mut interloper = Some(SWIFT);
 
     let saved = store.update(|sidecar| {
-        interloper.take().inspect(|text| fs::write(store.path(), text).unwrap());
+        if let Some(text) = interloper.take() {
+            fs::write(store.path(), text).unwrap();
+        }
         sidecar.annotations.push(note("ours"));
         Ok::<_, Error>(())
     });
