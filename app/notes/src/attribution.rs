@@ -1,5 +1,6 @@
 //! Which note each change answers. That is a fact about places, and says nothing of whether the change is right.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
@@ -28,17 +29,18 @@ pub struct Attribution {
 
 impl Attribution {
     /// `notes` are placed in the text that `changes` lead to.
-    pub fn of<'a>(
+    pub fn of<'a, 'b>(
         changes: Option<&Changes>,
         notes: impl Iterator<Item = Note<'a>>,
-        answers: &[Answer],
+        answers: impl IntoIterator<Item = &'b Answer>,
         since: Since,
     ) -> Self {
+        let latest_answers: HashMap<_, _> = answers.into_iter().map(|answer| (answer.note, answer)).collect();
         let mut result = Self::default();
         result.notes_of.resize(changes.map_or(0, |changes| changes.hunks().len()), Vec::new());
         let mut unanswered = Vec::new();
         for note in notes.filter(|note| !note.annotation.is_plain_highlight()) {
-            let answer = answers.iter().rfind(|answer| answer.note == note.annotation.id);
+            let answer = latest_answers.get(&note.annotation.id).copied();
             let is_cleared = *note.annotation.status() == Status::Resolved;
             let is_of_this_round = match answer {
                 Some(answer) => answer.round >= since.round && Some(answer.at) >= since.at,
@@ -235,9 +237,9 @@ impl Closing<'_> {
             passage: None,
             edits: self.edits.iter().map(|place| self.edited(place)).collect(),
         };
-        let answers = [earlier, std::slice::from_ref(&answer)].concat();
+        let answers = earlier.iter().chain([&answer]);
         let since = Since { round: self.round, at: None };
-        let hunks: Vec<_> = Attribution::of(self.changes, notes, &answers, since).hunks_of(id).collect();
+        let hunks: Vec<_> = Attribution::of(self.changes, notes, answers, since).hunks_of(id).collect();
         let mut own = None;
         if let Place::Passage { source, .. } = note.place {
             own = Some(source.start.0..source.end.0);
