@@ -94,12 +94,15 @@ class OfficialClient(unittest.IsolatedAsyncioTestCase):
         ours = {"path": self.path, "id": made["id"]}
         await call("assign_annotation", **ours, assignee="reader")
         await call("reattach_annotation", **ours, text="minute")
+        await call("edit_annotation", **ours, text="Which minute?")
+        await call("label_annotation", **ours, label="question")
         await call("resolve_annotation", **ours)
 
         first, second = (await call("get_annotations", path=self.path, status="resolved"))["annotations"]
         self.assertEqual([message["agent_tag"] for message in first["thread"]], ["claude-code"] * 2)
         self.assertEqual((second["text"], second["assignee"]), ("minute", "reader"))
+        self.assertEqual((second["note"], second["labels"]), ("Which minute?", ["question"]))
         found = await call("search_annotations", workspace_path=str(Path(self.path).parent), status="all", query="load")
         self.assertEqual([note["path"] for note in found["annotations"]], [self.path])
         collaborators = (await call("get_collaborators", path=self.path))["collaborators"]
-        self.assertEqual({it["alias"]: it["type"] for it in collaborators}, {"agent": "agent", "reader": "human"})
+        self.assertEqual({one["alias"]: one["type"] for one in collaborators}, {"agent": "agent", "reader": "human"})
