@@ -178,10 +178,7 @@ impl Request {
                 session.agents.sent.load();
                 Ok(json!({}))
             }
-            Self::Withdraw { path } if session.agents.reviews.pending().iter().any(|review| review.path == path) => {
-                ask(session, session::Request::Close(path))
-            }
-            Self::Withdraw { .. } => Ok(json!({})),
+            Self::Withdraw { path } => ask(session, session::Request::WithdrawReview(path)),
             Self::Watch { .. } | Self::Wake(_) => {
                 Err("Events come from the running app. Open Mindle, or run `mindle serve`.".into())
             }

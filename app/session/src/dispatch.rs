@@ -178,6 +178,9 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         Request::AskForReview { id, path, ends, requester, message } => {
             job(Lane::Path(path.clone()), move |session| verdicts::ask(session, id, &path, ends, requester, message))
         }
+        Request::WithdrawReview(path) => {
+            job(Lane::Path(path.clone()), move |session| verdicts::withdraw(session, &path))
+        }
         Request::SendNote { path, note } => job(Lane::Path(path.clone()), move |session| {
             if !session.agents.sent.send(&path, note, None) {
                 return Err(mindle_library::Error::NothingTo("send").into());

@@ -61,6 +61,8 @@ pub enum Request {
         requester: Requester,
         message: String,
     },
+    /// The review of this file has been answered elsewhere.
+    WithdrawReview(PathBuf),
     /// Lets a note that awaits an answer wake an agent, though it may have come from elsewhere.
     SendNote {
         path: PathBuf,
@@ -96,6 +98,7 @@ impl Request {
             Self::Act(_, action) => action.name(),
             Self::SaveDrafts(..) => "save drafts",
             Self::AskForReview { .. } => "ask for review",
+            Self::WithdrawReview(_) => "withdraw review",
             Self::SendNote { .. } => "send note",
             Self::GiveVerdict { .. } => "give verdict",
             Self::ChangeSettings(_) => "change settings",

@@ -11,7 +11,7 @@ use mindle_sets::SetView;
 use mindle_sources::{Copies, Hosts, LinkStates};
 use mindle_storage::DataFolder;
 use mindle_storage::log::variant_of;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
 use crate::arrival::Arrival;
@@ -81,7 +81,7 @@ pub struct Serving {
     pub http: Option<Result<String, String>>,
 }
 
-/// Its locks are taken after any of the library's, and `open` before those of `agents`.
+/// But for `asking`, its locks are taken after any of the library's, and `open` before those of `agents`.
 pub struct Session {
     pub library: Arc<Library>,
     pub agents: Agents,
@@ -92,6 +92,8 @@ pub struct Session {
     pub(crate) data: DataFolder,
     pub(crate) hosts: Hosts,
     pub(crate) open: Mutex<OpenSet>,
+    /// Read from when a review's tab opens until the review is stored, so that a withdrawal can wait for that.
+    pub(crate) asking: RwLock<()>,
     pub(crate) settings: SettingsStore,
     pub(crate) layout: LayoutSaver,
     pub(crate) crash_guard: CrashGuard,
@@ -116,6 +118,7 @@ impl Session {
             me: session.clone(),
             hosts: Hosts::new(data.clone(), announcer(outbox.clone())),
             open: Mutex::default(),
+            asking: RwLock::default(),
             settings: SettingsStore::load(data.clone()),
             layout: LayoutSaver::new(data.clone()),
             crash_guard: CrashGuard::new(data.clone()),

@@ -33,6 +33,7 @@ pub fn ask(
         Requester::Agent(agent) => Access::Agent(agent),
         Requester::Command { .. } => Access::Person,
     };
+    let _asking = session.asking.read();
     let path = if path.is_dir() {
         change_sets::open_for_review(session, path, ends, access)?
     } else if ends == Ends::default() {
@@ -44,7 +45,21 @@ pub fn ask(
     } else {
         return Err(Error::EndsOfFile { path: path.to_owned() });
     };
-    Ok(session.agents.reviews.add(&Review::new(id, path, requester, message))?)
+    session.agents.reviews.add(&Review::new(id, path.clone(), requester, message))?;
+    // The tab was there before its review, and may have been closed meanwhile.
+    if session.open.lock().tab_at(&path).is_none() {
+        dismiss(session, &path)?;
+    }
+    Ok(())
+}
+
+/// Closes the file if it awaits a verdict.
+pub fn withdraw(session: &Session, path: &Path) -> Result<(), Error> {
+    drop(session.asking.write());
+    if session.agents.reviews.pending().iter().any(|review| review.path == path) {
+        opener::close_any(session, path)?;
+    }
+    Ok(())
 }
 
 fn open_for_review(session: &Session, path: &Path, access: Access) -> Result<PathBuf, Error> {

@@ -1,4 +1,4 @@
-//! Letting go of a folder or of a file's history, and reading the log.
+//! Letting go of a folder, a review or a file's history, and reading the log.
 
 use super::*;
 
@@ -99,4 +99,35 @@ fn forgetting_takes_the_words_at_the_readers_place_out_of_the_data_folder() {
     reader.settle();
 
     assert!(!std::fs::read_to_string(&desk).unwrap().contains("Hunter2"));
+}
+
+#[test]
+fn a_review_that_is_closed_or_withdrawn_the_moment_that_its_tab_opens_ends() {
+    for ending in [Request::Close, Request::WithdrawReview] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().canonicalize().unwrap().join("plan.md");
+        std::fs::write(&path, "# Plan\n").unwrap();
+        let session = Session::new(folder.path().join("data"));
+        // A slow listener holds the request between its tab and its review.
+        session.listen(|| std::thread::sleep(Duration::from_millis(30)));
+        let shell = || Actor::Shell("reader".into());
+        let asking = Request::AskForReview {
+            id: Id::random(),
+            path: path.clone(),
+            ends: Default::default(),
+            requester: mindle_agents::Requester::Command { name: "claude-code".into(), is_plan: true },
+            message: String::new(),
+        };
+
+        std::thread::scope(|scope| {
+            let asker = scope.spawn(|| session.handle(shell(), asking).unwrap());
+            while session.snapshot().tabs.is_empty() && !asker.is_finished() {
+                std::thread::yield_now();
+            }
+            session.handle(shell(), ending(path.clone())).unwrap();
+        });
+
+        let snapshot = session.snapshot();
+        assert_eq!([snapshot.tabs.len(), snapshot.reviews.len()], [0, 0]);
+    }
 }
