@@ -23,7 +23,7 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 18] = [
+const PARTS: [(&str, Part); 19] = [
     ("launch", launch::run),
     ("second", launch::second),
     ("pdf", launch::pdf),
@@ -32,6 +32,7 @@ const PARTS: [(&str, Part); 18] = [
     ("pages", pages::run),
     ("placing", placing::run),
     ("sets", sets::run),
+    ("set-frames", sets::frames),
     ("project", project::run),
     ("wake", agents::wake),
     ("helper", agents::helper),

@@ -72,16 +72,20 @@ fn repository(lab: &Lab, files: usize, changed: usize) -> Result<PathBuf> {
 
 pub fn run(lab: &Lab) -> Result<()> {
     let large = repository(lab, FILES, CHANGED)?;
-    let small = repository(lab, 5, 5)?;
     opening(lab, &large)?;
-    memory(lab, &large)?;
+    memory(lab, &large)
+}
+
+pub fn frames(lab: &Lab) -> Result<()> {
+    let large = repository(lab, FILES, CHANGED)?;
+    let small = repository(lab, 5, 5)?;
     let mut times = [Vec::new(), Vec::new()];
     times[0] = Window::on_changes(lab, &large)?.scroll_to_end_of_set(SPEED);
     for _ in 0..20 {
         times[1].extend(Window::on_changes(lab, &small)?.scroll_to_end_of_set(SPEED));
     }
     let [of_large, of_small] = times.map(|times| Samples::new([Samples::times(times).at(0.99)], "ms"));
-    row("frame p99, scrolling through them all; through 5", &of_large, Some(&of_small), Goal::Times(1.5));
+    row("frame p99, scrolling through 500 changed files; through 5", &of_large, Some(&of_small), Goal::Times(1.5));
     row("one of them is saved, until it is shown", &saving(lab, &large)?, None, Goal::Under(100.0));
     row("the same, in a repository of 5 files", &saving(lab, &small)?, None, Goal::Under(100.0));
     Ok(())
