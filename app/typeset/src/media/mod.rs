@@ -1,18 +1,20 @@
 //! Pictures and syntax colours, made on other threads when first asked for and then kept.
 
 mod slot;
+mod workers;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use egui::{Context, Id};
 use mindle_media::{Cancel, Palette, Token};
 use parking_lot::Mutex;
+use rayon::ThreadPool;
 
 pub use self::slot::{MAX_PIXELS_A_SIDE, Progress, Slot, guarded};
 use crate::controls::wake;
@@ -21,8 +23,6 @@ use crate::controls::wake;
 const MAX_KEPT: usize = 500;
 /// Code beyond this is left plain, since the grammars are slow.
 const MAX_COLORED_BYTES: usize = 256 << 10;
-/// The parsers of TeX, Mermaid and SVG recurse.
-const STACK_BYTES: usize = 64 << 20;
 const MAX_TEXTURE_PIXELS: usize = 32 << 20;
 /// Images may lie anywhere, also in folders that do not exist yet, so they are looked at and not watched.
 const FILE_CHECK: Duration = Duration::from_millis(500);
@@ -169,7 +169,7 @@ impl Media {
             let language = language.to_ascii_lowercase();
             let result = Arc::downgrade(&tokens);
             let cancel = tokens.cancel.clone();
-            self.spawn(ctx, move || {
+            self.spawn(&workers::FOR_COLORS, ctx, move || {
                 let found = mindle_media::tokens(&language, &code, &cancel);
                 result.upgrade().is_some_and(|result| result.tokens.set(found).is_ok())
             });
@@ -179,11 +179,7 @@ impl Media {
     }
 
     /// `job` returns whether layouts must be made again.
-    fn spawn(self: &Arc<Self>, ctx: &Context, job: impl FnOnce() -> bool + Send + 'static) {
-        static POOL: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
-            let builder = rayon::ThreadPoolBuilder::new().num_threads(3).stack_size(STACK_BYTES);
-            builder.build().expect("the system can start threads")
-        });
+    fn spawn(self: &Arc<Self>, pool: &ThreadPool, ctx: &Context, job: impl FnOnce() -> bool + Send + 'static) {
         let media = self.clone();
         let ctx = ctx.clone();
         self.jobs.fetch_add(1, Ordering::AcqRel);
@@ -195,7 +191,7 @@ impl Media {
             wake(&ctx);
             media.jobs.fetch_sub(1, Ordering::AcqRel);
         };
-        POOL.spawn_fifo(job);
+        pool.spawn_fifo(job);
     }
 
     /// Gives up the textures that were drawn longest ago, once they take too much memory.

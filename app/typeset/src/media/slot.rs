@@ -13,6 +13,7 @@ use mindle_pdf::Pdf;
 use mindle_sidecar::file::{open_regular, read_at_most};
 use parking_lot::Mutex;
 
+use super::workers::FOR_PICTURES;
 use super::{Media, Source};
 use crate::links::locate;
 use crate::look::Theme;
@@ -103,7 +104,7 @@ impl Slot {
         let ctx = ctx.clone();
         std::thread::spawn(move || {
             let bytes = mindle_sources::fetch(&url, MAX_IMAGE_BYTES, &Default::default()).map(|fetched| fetched.bytes);
-            Media::of(&ctx).spawn(&ctx, move || slot.settle(|| Picture::from_bytes(bytes?)));
+            Media::of(&ctx).spawn(&FOR_PICTURES, &ctx, move || slot.settle(|| Picture::from_bytes(bytes?)));
         });
     }
 
@@ -116,7 +117,7 @@ impl Slot {
         let slot = Arc::downgrade(self);
         let source = self.source.clone();
         let cancel = self.cancel.clone();
-        Media::of(ctx).spawn(ctx, move || {
+        Media::of(ctx).spawn(&FOR_PICTURES, ctx, move || {
             let made = match &source {
                 _ if cancel.is_cancelled() => return false,
                 Source::Web(_) | Source::Page => return false,
@@ -188,7 +189,9 @@ impl Slot {
             // A page that has been scrolled past before its turn is not drawn.
             let slot = Arc::downgrade(self);
             let own_ctx = ctx.clone();
-            Media::of(ctx).spawn(ctx, move || slot.upgrade().is_some_and(|slot| slot.draw(&own_ctx, &picture, width)));
+            Media::of(ctx).spawn(&FOR_PICTURES, ctx, move || {
+                slot.upgrade().is_some_and(|slot| slot.draw(&own_ctx, &picture, width))
+            });
         }
     }
 
