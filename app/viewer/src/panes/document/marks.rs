@@ -1,17 +1,14 @@
 //! The highlights on the page, and the ticks along its scrollbar.
 
-use egui::{Color32, Ui};
+use egui::Ui;
 use mindle_library::Purpose;
 use mindle_notes::Place;
 use mindle_typeset::flow::Mark;
 
 use super::Reading;
 use super::find::Find;
-use crate::panes::notes::NotesPanel;
+use crate::panes::notes::{MAX_TICKS, NotesPanel};
 use crate::shared::Shared;
-
-/// More ticks than this would paint the whole scrollbar.
-const MAX_TICKS: usize = 300;
 
 /// Later ones cover earlier ones.
 pub fn on_page(
@@ -91,26 +88,17 @@ pub fn on_removed(reading: &Reading, notes: &NotesPanel, shared: &Shared) -> Vec
 pub fn show_scrollbar(
     ui: &Ui,
     Reading { view, page, .. }: &mut Reading,
-    notes: &NotesPanel,
+    notes: &mut NotesPanel,
     find: &Find,
     shared: &Shared,
 ) {
     let mut ticks = Vec::new();
-    let spacing = view.document.reading().len() / MAX_TICKS;
-    let mut next = 0;
-    // Looking up a colour is slow, and neighbours mostly share an author.
-    let mut last_author = ("", Color32::TRANSPARENT);
-    for note in view.notes() {
-        let Some(range) = note.reading() else { continue };
-        if range.start < next || !notes.shows(view, note) {
-            continue;
-        }
-        next = range.start + spacing;
-        let alias = note.annotation.alias();
-        if last_author.0 != alias {
-            last_author = (alias, shared.color_of(view, alias));
-        }
-        ticks.push((range.start, last_author.1));
+    for (alias, offsets) in &notes.census(view).ticks {
+        let color = shared.color_of(view, alias);
+        ticks.extend(offsets.iter().map(|&offset| (offset, color)));
+    }
+    for note in thinned(&notes.exceptions(view)) {
+        ticks.extend(note.reading().map(|range| (range.start, shared.color_of(view, note.annotation.alias()))));
     }
     if let Some(changes) = &view.changes
         && !shared.settings().hides_changes

@@ -270,7 +270,7 @@ impl DocumentPane {
         regions::paint(ui, &self.reading, &self.notes, shared);
         pointer::show_link_target(ui, &response, &self.reading);
         self.paper_links.show(ui, &response, &self.reading);
-        marks::show_scrollbar(ui, &mut self.reading, &self.notes, &self.find, shared);
+        marks::show_scrollbar(ui, &mut self.reading, &mut self.notes, &self.find, shared);
         self.show_overlays(ui, shared, intents);
         match figure_intent {
             Some(FigureIntent::Zoom(figure)) => self.zoom = Some(Zoom::new(&figure)),

@@ -141,6 +141,11 @@ impl Attention {
             || (self.filter.is_default() && (self.lingering.contains(&id) || self.unread.contains(&id)))
     }
 
+    /// The notes that may be shown whatever the filter says.
+    pub(super) fn attended(&self) -> impl Iterator<Item = Id> {
+        self.focused.iter().chain(&self.lingering).chain(&self.unread).copied()
+    }
+
     /// Where on the page a note's card belongs.
     pub(super) fn offset_of(&self, note: Note<'_>) -> Option<usize> {
         match note.place {

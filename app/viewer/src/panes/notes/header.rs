@@ -8,7 +8,7 @@ use mindle_library::FileView;
 use mindle_notes::{Query, Showing};
 use mindle_sidecar::{Id, LABELS};
 
-use super::{Attention, HEADER_HEIGHT};
+use super::{Attention, Census, HEADER_HEIGHT};
 use crate::actions::UiAction;
 use crate::cards::FileContext;
 use crate::widgets::{Button, IconButton, MenuItem, menu, menu_heading, menu_rule, row};
@@ -31,6 +31,7 @@ pub enum HeaderIntent {
 pub fn show(
     ui: &mut Ui,
     file: FileContext<'_>,
+    census: &Census,
     attention: &mut Attention,
     is_list: bool,
     is_holding: bool,
@@ -47,7 +48,7 @@ pub fn show(
         [switch.clicked(), hold.clicked()]
     };
     let mut intent = None;
-    let [switches, holds] = row(ui, HEADER_HEIGHT, buttons, |ui| intent = summary(ui, file, attention));
+    let [switches, holds] = row(ui, HEADER_HEIGHT, buttons, |ui| intent = summary(ui, file, census, attention));
     if switches {
         Some(HeaderIntent::ToggleList)
     } else if holds {
@@ -60,11 +61,13 @@ pub fn show(
 fn summary(
     ui: &mut Ui,
     FileContext { view, shared }: FileContext<'_>,
+    census: &Census,
     attention: &mut Attention,
 ) -> Option<HeaderIntent> {
     let mut intent = None;
     ui.spacing_mut().item_spacing.x = 0.0;
-    let button = ui.add(Button::quiet(&title(view, &attention.filter)).icon(Icon::ListFilter).color(shared.theme.text));
+    let button = ui
+        .add(Button::quiet(&title(&attention.filter, census.admitted)).icon(Icon::ListFilter).color(shared.theme.text));
     menu(&button, 210.0, |ui| intent = filter_menu(ui, view, &mut attention.filter).map(HeaderIntent::ShowOnly));
 
     if !attention.unread.is_empty()
@@ -73,7 +76,7 @@ fn summary(
     {
         intent = Some(HeaderIntent::GoTo(first.annotation.id));
     }
-    let orphans = view.notes().filter(|note| Showing::Orphaned.admits(*note)).count();
+    let orphans = census.orphans;
     let name = if ui.available_width() < 96.0 { format!("{orphans} gone") } else { format!("{orphans} orphaned") };
     if orphans > 0
         && attention.filter.showing != Showing::Orphaned
@@ -84,9 +87,8 @@ fn summary(
     intent
 }
 
-fn title(view: &FileView, filter: &Query) -> String {
+fn title(filter: &Query, count: usize) -> String {
     let name = SHOWINGS.iter().find(|(showing, _)| *showing == filter.showing).map_or("", |(_, name)| name);
-    let count = view.notes().filter(|note| filter.admits(&view.document, *note)).count();
     let mut title = format!("{name} {count}");
     for part in [&filter.author, &filter.assignee, &filter.label].into_iter().flatten() {
         title = format!("{title} · {part}");

@@ -2,6 +2,7 @@
 
 pub mod annotating;
 mod attention;
+mod census;
 mod column;
 pub mod commands;
 mod header;
@@ -9,6 +10,7 @@ mod list;
 mod margin;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use egui::{Align, Layout, Ui};
 use mindle_library::{Action, FileView, Purpose};
@@ -17,6 +19,7 @@ use mindle_sidecar::{Author, Id};
 use mindle_typeset::page::Page;
 
 pub use self::attention::Attention;
+pub use self::census::{Census, MAX_TICKS};
 pub use self::column::Column;
 use self::header::HeaderIntent;
 pub use self::margin::{Margin, Wanted};
@@ -49,6 +52,8 @@ pub struct NotesPanel {
     pub cards: CardMemory,
     pub attention: Attention,
     pub is_list: bool,
+    /// Of the latest view.
+    census: Option<Arc<Census>>,
     heights: column::Heights,
     margin: Margin,
 }
@@ -62,6 +67,21 @@ impl NotesPanel {
     pub fn catch_up(&mut self, old: &FileView, new: &FileView, positions: &PositionMap, me: &Author) {
         self.attention.catch_up(old, new, positions, me);
         self.cards.drafts.catch_up(old, new, positions);
+        self.census = None;
+    }
+
+    pub fn census(&mut self, view: &FileView) -> Arc<Census> {
+        let filter = &self.attention.filter;
+        self.census.take_if(|census| !census.is_for(filter));
+        self.census.get_or_insert_with(|| Arc::new(Census::of(view, filter))).clone()
+    }
+
+    /// The notes that are shown although the filter does not admit them.
+    pub fn exceptions<'a>(&self, view: &'a FileView) -> Vec<Note<'a>> {
+        let drafted = self.cards.drafts.iter().filter_map(|entry| entry.draft.note());
+        let mut notes: Vec<_> = self.attention.attended().chain(drafted).filter_map(|id| view.note(id)).collect();
+        notes.retain(|note| !self.attention.filter.admits(&view.document, *note) && self.shows(view, *note));
+        notes
     }
 
     /// Focuses a note, and shows it in the list if it has no place on the page.
@@ -161,7 +181,8 @@ impl NotesPanel {
         let (top, rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + HEADER_HEIGHT);
         let mut intents = Vec::new();
         let header_ui = &mut region(ui, "header", top.shrink2([8.0, 0.0].into()), Layout::top_down(Align::Min));
-        match header::show(header_ui, file, &mut self.attention, self.is_list, self.cards.drafts.is_holding) {
+        let census = self.census(file.view);
+        match header::show(header_ui, file, &census, &mut self.attention, self.is_list, self.cards.drafts.is_holding) {
             Some(HeaderIntent::ToggleList) => self.toggle_list(),
             Some(HeaderIntent::ToggleHolding) => self.toggle_holding(file.view, file.shared),
             Some(HeaderIntent::GoTo(id)) => intents.push(NotesIntent::ShowPassage(id)),
