@@ -34,7 +34,9 @@ pub fn ask_in_background() {
 
 /// The program is looked for on that path, and passes it on.
 pub fn command(program: impl AsRef<OsStr>) -> Command {
-    let mut command = Command::new(program);
+    // Given a bare name with a `PATH` of its own, `Command` forks, which stalls every thread of a large process.
+    let found = program.as_ref().to_str().and_then(find_program);
+    let mut command = Command::new(found.as_deref().map_or(program.as_ref(), Path::as_os_str));
     if !PATH.is_empty() {
         command.env("PATH", &*PATH);
     }
