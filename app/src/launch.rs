@@ -22,7 +22,7 @@ use mindle_viewer::Ending;
 use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
 
-use crate::signals::stop_signal;
+use crate::signals::{exit_at_once, stop_signal};
 use crate::{detach, terminal};
 
 /// How long an app that holds the lock is given to start listening, or to finish quitting.
@@ -210,7 +210,7 @@ impl App {
         let is_signalled = self.runtime.block_on(serve_until(socket, self.host, runner, stop));
         // A minimised window draws no frames, so it cannot be asked to close itself.
         if is_signalled {
-            std::process::exit(0);
+            exit_at_once();
         }
     }
 }

@@ -16,6 +16,13 @@ pub fn stop_signal() -> Result<impl Future<Output = ()> + use<>> {
     })
 }
 
+/// An ordinary exit takes the graphics driver apart, which crashes a window that is drawing on another thread.
+#[expect(unsafe_code, reason = "the standard library has no exit that skips the handlers")]
+pub fn exit_at_once() -> ! {
+    // SAFETY: it only ends the process.
+    unsafe { libc::_exit(0) }
+}
+
 /// As under `nohup`, which a handler would undo.
 #[expect(unsafe_code, reason = "no safe call tells how a signal is handled")]
 fn is_hangup_ignored() -> bool {
