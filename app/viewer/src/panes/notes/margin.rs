@@ -127,10 +127,12 @@ fn arrange(columns: &[Column<'_>], cards: &[Wanted], area: Rect, viewport: Rect)
         slot.top = slot.top.max(ceiling);
         ceiling = slot.top + slot.height + CARD_GAP;
     }
+    // The cards that the pivot crowds out are pointed to below it.
+    let foot = if slots.iter().skip(pivot + 1).any(|slot| slot.is_passage_in_view) { 44.0 } else { 12.0 };
     if let Some(slot) = slots.get_mut(pivot).filter(|slot| held.is_some() || slot.is_passage_in_view) {
         // It gives way a little, rather than push the cards above it out of view.
         let level = slot.top.max(ceiling.min(slot.top + SLACK));
-        let lowest = if held.is_some() { area.bottom() - slot.height - 12.0 } else { f32::INFINITY };
+        let lowest = if held.is_some() { area.bottom() - slot.height - foot } else { f32::INFINITY };
         slot.top = level.min(lowest).max(area.top() + 2.0);
     }
     for index in pivot + 1..slots.len() {
