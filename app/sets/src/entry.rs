@@ -140,11 +140,14 @@ impl Reader {
                 if VersionId::of(&bytes).to_string() == side.id { Ok(bytes) } else { Err(Error::Moved) }
             }
             Place::Git(set, id) => {
-                let (_, blobs) = match self.last.take() {
-                    Some(last) if Arc::ptr_eq(&last.0, set) => self.last.insert(last),
-                    _ => self.last.insert((set.clone(), set.blobs()?)),
+                let mut blobs = match self.last.take() {
+                    Some((last_set, blobs)) if Arc::ptr_eq(&last_set, set) => blobs,
+                    _ => set.blobs()?,
                 };
-                Ok(blobs.read(id)?)
+                let bytes = blobs.read(id)?;
+                // A process that has failed may have ended, so only this one is asked again.
+                self.last = Some((set.clone(), blobs));
+                Ok(bytes)
             }
         }
     }

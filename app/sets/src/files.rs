@@ -24,6 +24,8 @@ pub struct Files {
     pub by_path: BTreeMap<PathBuf, File>,
     /// Those near the view. `None` until the window has said.
     pub wanted: Option<HashSet<PathBuf>>,
+    /// Kept between loads, so that scrolling does not start git for each file.
+    pub reader: Reader,
 }
 
 impl Files {
@@ -31,6 +33,7 @@ impl Files {
     pub fn set_listing(&mut self, listing: Arc<Listing>, noted: &mut BTreeSet<PathBuf>) -> Vec<Error> {
         let is_other_scope = listing.ends != self.listing.ends;
         self.listing = listing;
+        self.reader = Reader::default();
         let mut earlier = std::mem::take(&mut self.by_path);
         let failures = self.follow_renames(&mut earlier, noted);
         let mut entries: BTreeMap<_, _> =
@@ -69,14 +72,13 @@ impl Files {
 
     /// Loads those that are wanted or noted, and lets go of the others.
     pub fn load(&mut self) {
-        let mut reader = Reader::default();
         let mut unfolded = 0;
         for (path, file) in &mut self.by_path {
             let is_folded = file.viewed() == Viewed::Yes || file.entry.is_generated;
             unfolded += usize::from(!is_folded);
             let is_first = !is_folded && unfolded <= LOADED_AT_FIRST;
             if file.is_noted || self.wanted.as_ref().map_or(is_first, |wanted| wanted.contains(path)) {
-                file.load(self.whole.id(), &self.library, &self.listing, &mut reader);
+                file.load(self.whole.id(), &self.library, &self.listing, &mut self.reader);
             } else {
                 file.unload();
             }

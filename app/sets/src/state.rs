@@ -52,6 +52,7 @@ impl State {
                 listing: listed,
                 by_path: Default::default(),
                 wanted: None,
+                reader: Reader::default(),
             },
             whole_view,
             steps: Steps::default(),
@@ -74,6 +75,7 @@ impl State {
 
     pub fn clear(&mut self) {
         self.files.by_path.clear();
+        self.files.reader = Reader::default();
         self.files.listing =
             Arc::new(Listing { entries: Vec::new(), git: None, ..Listing::clone(&self.files.listing) });
         self.steps = Steps::default();
@@ -112,7 +114,7 @@ impl State {
 
     pub fn earlier_text(&mut self, path: &Path) -> Option<Arc<Document>> {
         let file = self.files.by_path.get_mut(path)?;
-        file.load(self.files.whole.id(), &self.files.library, &self.files.listing, &mut Reader::default());
+        file.load(self.files.whole.id(), &self.files.library, &self.files.listing, &mut self.files.reader);
         Some(file.detail.as_ref()?.changes.as_ref()?.before.clone())
     }
 
