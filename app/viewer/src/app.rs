@@ -38,6 +38,7 @@ pub fn run(first: &WindowState, ending: Ending, launch: impl FnOnce() -> Option<
     let viewport = builder_of(first);
     let create = |creation: &eframe::CreationContext<'_>| {
         Viewer::prepare(&creation.egui_ctx);
+        crate::system_fonts::add_to(&creation.egui_ctx);
         let launch = launch().ok_or("there is nothing to show")?;
         let mut viewer = Viewer::new(&creation.egui_ctx, launch, Arc::new(System::new(&creation.egui_ctx)));
         let monitors = monitors(creation);
@@ -46,7 +47,8 @@ pub fn run(first: &WindowState, ending: Ending, launch: impl FnOnce() -> Option<
         }
         Ok(Box::new(App(Arc::new(Mutex::new(viewer)), ending)) as Box<dyn eframe::App>)
     };
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let options =
+        eframe::NativeOptions { viewport, dithering: false, system_font_fallback: false, ..Default::default() };
     desktop::run(options, Box::new(create))
 }
 

@@ -17,6 +17,7 @@ mod shared;
 mod shown;
 mod style;
 mod surroundings;
+mod system_fonts;
 #[cfg(test)]
 mod tests;
 mod viewer;
