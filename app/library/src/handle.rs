@@ -292,7 +292,7 @@ impl DocumentHandle {
             // The write itself is done. The saver tries again, and shows the failure if it stays.
             tracing::warn!(document = %self.id(), error = variant_of(&error), "a version was not stored");
         }
-        self.0.saver.schedule_now(&self.0);
+        self.0.saver.schedule_after_change(&self.0);
     }
 
     fn forget_history(&self, notes: &NotesWriter<'_>) -> Result<(), Error> {
