@@ -13,6 +13,7 @@ use crate::{Annotation, Contents, Sidecar};
 
 /// The newest format that this build reads. A file with no `version` key is format 1.
 pub const VERSION: u64 = 1;
+const ROOM_FOR_A_NOTE: usize = 4096;
 
 impl Sidecar {
     pub fn parse(bytes: &[u8]) -> Result<Self, FormatError> {
@@ -49,7 +50,7 @@ impl Sidecar {
             }
             spans.push(start..out.len());
         };
-        let mut bytes = Vec::new();
+        let mut bytes = Vec::with_capacity(earlier.bytes.as_ref().map_or(0, Vec::len) + ROOM_FOR_A_NOTE);
         write_members(&mut bytes, *b"{}", outline.as_object().into_iter().flatten(), 0, |out, (key, value)| {
             write_key(out, key);
             if key == "annotations" {
