@@ -145,7 +145,7 @@ impl Reader {
                     _ => set.blobs()?,
                 };
                 let bytes = blobs.read(id)?;
-                // A process that has failed may have ended, so only this one is asked again.
+                // It is kept only after a read that worked, since one that failed may mean that it has ended.
                 self.last = Some((set.clone(), blobs));
                 Ok(bytes)
             }

@@ -151,9 +151,9 @@ impl State {
 
     fn mark_of(&mut self, path: &Path, shown: &str) -> Result<StoredMark, Error> {
         let ends = self.files.listing.ends.clone();
-        let entry = &self.files.as_shown(path, shown)?.entry;
+        let entry = self.files.as_shown(path, shown)?.entry.clone();
         let mark = Mark { content: Some(entry.content.clone()), ends, at: Timestamp::now() };
-        Ok(StoredMark { mark, sources: Texts::of(entry, &mut Reader::default()).sources })
+        Ok(StoredMark { mark, sources: Texts::of(&entry, &mut self.files.reader).sources })
     }
 
     /// Returns the step that would take it back.
