@@ -3,9 +3,11 @@
 mod fixture;
 mod help;
 mod interface;
-mod layout;
+mod layout_1;
 #[cfg(target_os = "linux")]
-mod layout_in_window;
+mod layout_1_in_window;
+#[cfg(target_os = "linux")]
+mod layout_2;
 mod record;
 #[cfg(target_os = "linux")]
 mod verdicts;

@@ -1,7 +1,7 @@
 //! Everything that the first release stored still has its effect. `tests/fixtures/released/README.md` lists it.
 //!
 //! These tests ask the programs, and do not look at how things are stored afterwards. Those that need the window
-//! are in `layout_in_window.rs`.
+//! are in `layout_1_in_window.rs`.
 
 use std::fs;
 use std::io::Write;
@@ -9,7 +9,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use super::fixture::{document, install};
+use super::fixture::LAYOUT_1;
 use crate::support::*;
 
 /// A throwaway, made for the recording. It opens nothing but this fixture.
@@ -23,7 +23,7 @@ fn list(home: &Home, file: &str) -> Value {
 
 #[test]
 fn a_new_note_carries_the_chosen_name() {
-    let home = install();
+    let home = LAYOUT_1.install();
     let fresh = home.write("fresh.md", PLAN);
 
     let annotate = ["annotate", "fresh.md", "--text", "Redis", "--note", "Why?"];
@@ -34,7 +34,7 @@ fn a_new_note_carries_the_chosen_name() {
 
 #[test]
 fn a_read_only_connection_is_kept_to_its_folder() {
-    let home = install();
+    let home = LAYOUT_1.install();
     let _app = home.serve(&home.path("plan.md"));
     let shared = home.path("shared/api.md");
     home.agent("codex").call("open_file", json!({"path": shared}));
@@ -49,7 +49,7 @@ fn a_read_only_connection_is_kept_to_its_folder() {
 
 #[test]
 fn a_token_still_opens_its_tools_over_http() {
-    let home = install();
+    let home = LAYOUT_1.install();
     let (_app, port) = home.serve_http(&home.path("shared/api.md"), 0);
     let container = Home::new();
     container.run(&["mcp", "add", "host", "--url", &format!("http://127.0.0.1:{port}/mcp"), "--secret", "TOKEN"]);
@@ -62,7 +62,7 @@ fn a_token_still_opens_its_tools_over_http() {
 
 #[test]
 fn a_sidecar_has_its_thread_its_suggestion_and_its_held_note() {
-    let home = install();
+    let home = LAYOUT_1.install();
     let plan = home.path("plan.md");
     let _app = home.serve(&plan);
 
@@ -80,7 +80,7 @@ fn a_sidecar_has_its_thread_its_suggestion_and_its_held_note() {
 /// Too little of the sidecar's quote and its context is left to go by.
 #[test]
 fn a_pin_places_a_note_whose_passage_was_reworded() {
-    let home = install();
+    let home = LAYOUT_1.install();
 
     let notes = home.notes(&home.path("pinned.md"));
 
@@ -92,7 +92,7 @@ fn a_pin_places_a_note_whose_passage_was_reworded() {
 
 #[test]
 fn an_orphan_returns_with_the_passage_that_it_was_last_pinned_to() {
-    let home = install();
+    let home = LAYOUT_1.install();
     let pinned = home.path("pinned.md");
     // The layout is opened once as it is, so that the pin has to outlast whatever that does to it.
     home.notes(&pinned);
@@ -106,7 +106,7 @@ fn an_orphan_returns_with_the_passage_that_it_was_last_pinned_to() {
 
 #[test]
 fn a_verdict_that_was_not_delivered_reaches_the_next_such_agent_once() {
-    let home = install();
+    let home = LAYOUT_1.install();
     let _app = home.serve(&home.path("editing.md"));
 
     let events = home.agent("codex").events();
@@ -121,7 +121,7 @@ fn a_verdict_that_was_not_delivered_reaches_the_next_such_agent_once() {
 
 #[test]
 fn notes_kept_in_the_data_folder_are_read_and_stay_there() {
-    let home = install();
+    let home = LAYOUT_1.install();
     let kept = home.path("kept.md");
     let beside = fs::read(sidecar_of(&kept)).unwrap();
 
@@ -133,7 +133,7 @@ fn notes_kept_in_the_data_folder_are_read_and_stay_there() {
 
 #[test]
 fn removed_notes_are_offered_and_can_be_recovered() {
-    let home = install();
+    let home = LAYOUT_1.install();
 
     for (file, note) in [("removed.md", "Removed while open"), ("unseen.md", "Removed while closed")] {
         assert_says(&list(&home, file)["notices"].to_string(), &["1 note", "mindle recover"]);
@@ -144,7 +144,7 @@ fn removed_notes_are_offered_and_can_be_recovered() {
 
 #[test]
 fn a_stray_sidecar_that_was_declined_is_not_offered_again() {
-    let home = install();
+    let home = LAYOUT_1.install();
     home.write("stray/other.md", PLAN);
 
     assert_eq!(list(&home, "stray/new.md").get("notices"), None);
@@ -153,7 +153,7 @@ fn a_stray_sidecar_that_was_declined_is_not_offered_again() {
 
 #[test]
 fn copies_have_their_notes_and_their_origins() {
-    let home = install();
+    let home = LAYOUT_1.install();
 
     for (name, origin, notes) in [
         ("clipboard", None, vec!["On pasted text"]),
@@ -161,7 +161,7 @@ fn copies_have_their_notes_and_their_origins() {
         ("url", Some(URL), vec!["On a URL"]),
         ("ssh", Some("box:remote.md"), vec!["On the host", "Written offline"]),
     ] {
-        let listed = list(&home, document(&home, name).to_str().unwrap());
+        let listed = list(&home, LAYOUT_1.document(&home, name).to_str().unwrap());
         assert_eq!(listed["origin"].as_str(), origin);
         assert_eq!(column(&listed["annotations"], "/note"), notes);
     }
@@ -169,7 +169,7 @@ fn copies_have_their_notes_and_their_origins() {
 
 #[test]
 fn the_same_text_pasted_again_has_its_notes() {
-    let home = install();
+    let home = LAYOUT_1.install();
 
     let mut app = Process(home.mindle().args(["serve", "-"]).stdin(Stdio::piped()).spawn().unwrap());
     app.0.stdin.take().unwrap().write_all(b"# Pasted\n\nText from the clipboard.\n").unwrap();
@@ -184,7 +184,7 @@ fn the_same_text_pasted_again_has_its_notes() {
 fn what_was_done_offline_reaches_the_host() {
     use std::os::unix::fs::PermissionsExt;
 
-    let home = install();
+    let home = LAYOUT_1.install();
     // The host is OpenSSH's file server, with no network in between.
     let script = format!("#!/bin/sh\nexec /usr/lib/openssh/sftp-server -d {}\n", home.path("host").display());
     fs::set_permissions(home.write("bin/ssh", script), fs::Permissions::from_mode(0o755)).unwrap();

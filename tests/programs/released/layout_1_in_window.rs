@@ -4,12 +4,12 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::fixture::{document, install};
+use super::fixture::LAYOUT_1;
 use crate::support::*;
 
 /// The window on the released layout, with `file` in front.
 fn open(file: &str) -> (Home, Screen, Process) {
-    let home = install();
+    let home = LAYOUT_1.install();
     let screen = Screen::new();
     let app = screen.open(&home, home.mindle().env_remove("MINDLE_USER").arg(file), file);
     (home, screen, app)
@@ -39,7 +39,7 @@ fn the_theme_and_the_text_size_go_on_from_where_they_were() {
 
 #[test]
 fn the_tabs_the_folder_and_the_place_come_back() {
-    let home = install();
+    let home = LAYOUT_1.install();
     let screen = Screen::new();
     let in_folder = home.write("book/second.md", PLAN);
 
@@ -47,7 +47,7 @@ fn the_tabs_the_folder_and_the_place_come_back() {
 
     let mut agent = home.agent("cursor");
     let files = agent.call("list_open_files", json!({}));
-    let tabs = ["plan", "url", "pending", "book-chapter", "long"].map(|name| document(&home, name));
+    let tabs = ["plan", "url", "pending", "book-chapter", "long"].map(|name| LAYOUT_1.document(&home, name));
     assert_eq!(column(&files["files"], "/path"), tabs.each_ref().map(|path| path.to_str().unwrap()));
     // A file with no tab is open to agents only under an open folder.
     agent.call("get_annotations", json!({"path": in_folder}));
@@ -126,7 +126,7 @@ fn a_pending_review_can_be_approved_and_reaches_the_next_such_agent() {
 fn a_baseline_that_a_power_cut_emptied_or_zeroed_is_never_written_back() {
     let screen = Screen::new();
     for left in [vec![], vec![0; PLAN.len()]] {
-        let home = install();
+        let home = LAYOUT_1.install();
         let changed = text_of(&home, "changed.md");
         for file in paths_under(&home.data()).iter().filter(|file| file.ends_with("baseline.txt")) {
             fs::write(file, &left).unwrap();
