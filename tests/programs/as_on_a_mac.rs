@@ -34,6 +34,8 @@ fn after_the_caches_are_cleared_the_app_is_found_again_and_no_second_one_starts(
     let is_listening = || cache.join("local.fnp.mindle/mcp.sock").exists();
     let _app = Process(in_usual_home(home.mindle()).args(["serve", "plan.md"]).spawn().unwrap());
     eventually("it listens", is_listening);
+    // The socket is there before the app has finished setting it up.
+    Agent::on_socket(&cache.join("local.fnp.mindle/mcp.sock")).tools();
 
     fs::remove_dir_all(&cache).unwrap();
 
