@@ -190,3 +190,30 @@ fn the_review_command_opens_a_folders_changes_or_says_why_it_cannot() {
     eventually("the command ends", || review.0.try_wait().unwrap().is_some());
     assert_eq!(review.0.wait().unwrap().code(), Some(0));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn copies_of_uncommitted_files_are_private_and_are_cleared_after_a_crash() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let home = repository(&[("plan.md", PLAN)]);
+    home.write("work/.env", "TOKEN=not for others\n");
+    let temporary = home.path("temporary");
+    fs::create_dir(&temporary).unwrap();
+    let screen = Screen::new();
+    let app = screen.open(&home, home.mindle().env("TMPDIR", &temporary).arg(home.path("work")), "plan.md");
+    home.agent("codex").call("request_review", json!({"path": home.path("work")}));
+    let copies = || -> Vec<_> {
+        let files = paths_under(&temporary).into_iter().chain(paths_under(&home.data()));
+        files.filter(|file| file.is_file() && file.iter().any(|name| name == "objects")).collect()
+    };
+
+    assert_ne!(copies(), [] as [std::path::PathBuf; 0]);
+    for copy in copies() {
+        let mut own_folders = copy.ancestors().take_while(|above| **above != temporary && **above != home.data());
+        assert!(own_folders.any(|above| above.metadata().unwrap().permissions().mode() & 0o077 == 0), "{copy:?}");
+    }
+    app.stop(rustix::process::Signal::KILL);
+    let _app = home.serve(&home.path("work/plan.md"));
+    assert_eq!(copies(), [] as [std::path::PathBuf; 0]);
+}

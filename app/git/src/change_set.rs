@@ -6,6 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use mindle_sidecar::document_of;
+use mindle_storage::DataFolder;
 
 use crate::attributes;
 use crate::blobs::Blobs;
@@ -22,6 +23,8 @@ pub struct ChangeSet {
     pub scope: Scope,
     /// By path, and without sidecars.
     pub paths: Vec<ChangedPath>,
+    /// Where the copies of uncommitted files are made.
+    data: DataFolder,
     snapshot: Option<Snapshot>,
     /// Where the base's objects are, if it is a tree that [`ChangeSet::keep`] has made.
     kept_objects: Option<PathBuf>,
@@ -63,36 +66,37 @@ pub enum Kind {
 
 impl ChangeSet {
     /// `folder` is a real path. Reading the working tree runs the repository's clean filters, as `git status` does.
-    pub fn of(folder: &Path, base: Option<&str>, head: Option<&str>) -> Result<Self, Error> {
+    pub fn of(data: &DataFolder, folder: &Path, base: Option<&str>, head: Option<&str>) -> Result<Self, Error> {
         let repository = Repository::holding(folder)?;
         let scope = Scope::named(&repository, base, head)?;
-        Self::list(repository, scope, None, &[folder])
+        Self::list(data, repository, scope, None, &[folder])
     }
 
     /// From a tree that was kept in `objects` to the working tree. `name` is the tree's, for the person.
-    pub fn since(folder: &Path, tree: ObjectId, objects: &Path, name: &str) -> Result<Self, Error> {
+    pub fn since(data: &DataFolder, folder: &Path, tree: ObjectId, objects: &Path, name: &str) -> Result<Self, Error> {
         let repository = Repository::holding(folder)?;
         let scope = Scope::from_tree(&repository, tree, name)?;
-        Self::list(repository, scope, Some(objects.to_owned()), &[folder])
+        Self::list(data, repository, scope, Some(objects.to_owned()), &[folder])
     }
 
     /// The same scope as it is now, for these paths alone. A rename is seen only if both its paths are among them.
     pub fn again_for(&self, paths: &[&Path]) -> Result<Self, Error> {
-        Self::list(self.repository.clone(), self.scope.clone(), self.kept_objects.clone(), paths)
+        Self::list(&self.data, self.repository.clone(), self.scope.clone(), self.kept_objects.clone(), paths)
     }
 
     fn list(
+        data: &DataFolder,
         repository: Repository,
         scope: Scope,
         kept_objects: Option<PathBuf>,
         within: &[&Path],
     ) -> Result<Self, Error> {
         let snapshot = match scope.head {
-            Head::WorkingTree => Some(Snapshot::take(&repository, within)?),
-            Head::Staged => Some(Snapshot::of_index(&repository)?),
+            Head::WorkingTree => Some(Snapshot::take(&repository, data, within)?),
+            Head::Staged => Some(Snapshot::of_index(&repository, data)?),
             Head::Commit(_) => None,
         };
-        let mut set = Self { repository, scope, paths: Vec::new(), snapshot, kept_objects };
+        let mut set = Self { repository, scope, paths: Vec::new(), data: data.clone(), snapshot, kept_objects };
         let base = set.scope.base.as_str();
         let diff = match &set.scope.head {
             Head::Commit(head) => set.git("diff-tree").with(OPTIONS).with([base, head.as_str()]),

@@ -26,6 +26,8 @@ pub enum Error {
     Filtered(PathBuf),
     #[error("`git {command}` failed: {message}")]
     Failed { command: &'static str, message: String },
-    #[error("Cannot exchange data with git: {0}. Check that the temporary folder has room.")]
+    #[error("Cannot exchange data with git: {0}. Check that the data folder has room.")]
     Io(#[from] io::Error),
+    #[error(transparent)]
+    Storage(#[from] mindle_storage::Error),
 }

@@ -10,7 +10,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use mindle_sidecar::document_of;
-use tempfile::TempDir;
+use mindle_storage::{DataFolder, ScratchFolder};
 
 use crate::blobs::MAX_BLOB_BYTES;
 use crate::command::Git;
@@ -18,7 +18,7 @@ use crate::error::Error;
 use crate::repository::{ObjectId, Repository};
 
 pub struct Snapshot {
-    scratch: TempDir,
+    scratch: ScratchFolder,
     /// The paths that have changed and could not be taken, from the repository's root.
     pub left_out: BTreeMap<PathBuf, LeftOut>,
 }
@@ -29,16 +29,15 @@ pub struct LeftOut {
 }
 
 impl Snapshot {
-    pub fn of_index(repository: &Repository) -> Result<Self, Error> {
-        let scratch = tempfile::Builder::new().prefix("mindle-git-").tempdir()?;
-        let snapshot = Self { scratch, left_out: BTreeMap::new() };
+    pub fn of_index(repository: &Repository, data: &DataFolder) -> Result<Self, Error> {
+        let snapshot = Self { scratch: ScratchFolder::new(data)?, left_out: BTreeMap::new() };
         snapshot.start_from(repository)?;
         Ok(snapshot)
     }
 
     /// Outside the files and folders that it is `within`, it has what is staged.
-    pub fn take(repository: &Repository, within: &[&Path]) -> Result<Self, Error> {
-        let mut snapshot = Self::of_index(repository)?;
+    pub fn take(repository: &Repository, data: &DataFolder, within: &[&Path]) -> Result<Self, Error> {
+        let mut snapshot = Self::of_index(repository, data)?;
 
         // Unlike `git diff`, this leaves the index as it is.
         let options = ["--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"];

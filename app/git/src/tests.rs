@@ -4,6 +4,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use mindle_storage::DataFolder;
 use tempfile::TempDir;
 
 use crate::{ChangeSet, Error, Kind, MAX_BLOB_BYTES, Repository, Status};
@@ -12,6 +13,7 @@ const LONG: &str = "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\n";
 
 struct Project {
     root: PathBuf,
+    data: DataFolder,
     _folder: TempDir,
 }
 
@@ -20,7 +22,7 @@ impl Project {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap().join("the project");
         fs::create_dir(&root).unwrap();
-        let project = Self { root, _folder: folder };
+        let project = Self { root, data: DataFolder::new(folder.path().join("data")), _folder: folder };
         project.git(&[&["init", "--initial-branch=main"], options].concat());
         project
     }
@@ -65,11 +67,11 @@ impl Project {
     }
 
     fn listed(&self, base: Option<&str>, head: Option<&str>) -> Vec<String> {
-        listed(&ChangeSet::of(&self.root, base, head).unwrap())
+        listed(&ChangeSet::of(&self.data, &self.root, base, head).unwrap())
     }
 
     fn refusal(&self, base: Option<&str>, head: Option<&str>) -> Error {
-        ChangeSet::of(&self.root, base, head).err().expect("it is refused")
+        ChangeSet::of(&self.data, &self.root, base, head).err().expect("it is refused")
     }
 }
 
@@ -130,7 +132,7 @@ fn a_branch_has_its_commits_and_its_working_tree_whatever_the_settings_and_git_s
         project.write(".plan.md.mindle.json", "{}");
         let before = bytes_under(&project.root.join(".git"));
 
-        let set = ChangeSet::of(&project.root, None, None).unwrap();
+        let set = ChangeSet::of(&project.data, &project.root, None, None).unwrap();
 
         let rename = "src/old name.py > src/né \"new\".py";
         assert_eq!(listed(&set), ["main → working tree", "+--output=*", "-gone.txt", "~plan.md", rename]);
@@ -166,7 +168,10 @@ fn each_scope_has_its_own_files() {
     assert_eq!(project.listed(Some("main...work"), None), ["main → work", "+first.md", "+second.md"]);
     assert_eq!(project.listed(Some("main..work"), None), ["main → work", "+first.md", "+second.md", "-trunk.md"]);
     assert_eq!(project.listed(Some("main~^!"), None)[0], "before the first commit → main~");
-    assert_eq!(listed(&ChangeSet::of(&project.root.join("src"), None, None).unwrap())[1..], ["+src/loose.md"]);
+    assert_eq!(
+        listed(&ChangeSet::of(&project.data, &project.root.join("src"), None, None).unwrap())[1..],
+        ["+src/loose.md"]
+    );
 }
 
 #[test]
@@ -179,7 +184,10 @@ fn the_base_is_the_remotes_trunk_or_else_the_last_commit_or_else_nothing() {
     project.git(&["branch", "--move", "develop"]);
     project.write("plan.md", "Plan B\n");
     assert_eq!(project.listed(None, None), ["HEAD (there is no main or master) → working tree", "~plan.md"]);
-    assert_eq!(listed(&ChangeSet::of(&project.clone_to(&[]), None, None).unwrap()), ["origin/develop → working tree"]);
+    assert_eq!(
+        listed(&ChangeSet::of(&project.data, &project.clone_to(&[]), None, None).unwrap()),
+        ["origin/develop → working tree"]
+    );
 }
 
 #[test]
@@ -190,7 +198,10 @@ fn a_linked_working_tree_and_a_sparse_one_have_only_their_own_changes() {
     project.git(&["sparse-checkout", "set", "--cone", "--sparse-index", "docs"]);
     project.write("gone.txt", "Sparse\n");
 
-    assert_eq!(listed(&ChangeSet::of(&project.root.with_file_name("linked"), None, None).unwrap())[1..], ["~plan.md"]);
+    assert_eq!(
+        listed(&ChangeSet::of(&project.data, &project.root.with_file_name("linked"), None, None).unwrap())[1..],
+        ["~plan.md"]
+    );
     assert_eq!(project.listed(None, None)[1..], ["~gone.txt"]);
 }
 
@@ -204,7 +215,7 @@ fn what_is_no_ordinary_text_gets_its_own_row_and_spoils_no_other() {
     fs::remove_file(project.root.join("gone.txt")).unwrap();
     project.write("gone.txt/inner.md", "A folder where a file was\n");
 
-    let set = ChangeSet::of(&project.root, None, None).unwrap();
+    let set = ChangeSet::of(&project.data, &project.root, None, None).unwrap();
 
     assert_eq!(listed(&set)[1..], ["-gone.txt", "+gone.txt/inner.md", "+huge.bin!", "+link", "+nested!", "~plan.md"]);
     assert_eq!([3, 5].map(|index| set.paths[index].after.as_ref().unwrap().kind), [Kind::Symlink, Kind::Executable]);
@@ -238,7 +249,7 @@ fn what_cannot_be_compared_is_an_error_and_never_an_empty_list() {
         project.commit();
     }
     let shallow = project.clone_to(&["--depth=1", "--no-single-branch"]);
-    assert!(matches!(ChangeSet::of(&shallow, Some("origin/main..."), None), Err(Error::Shallow(_))));
+    assert!(matches!(ChangeSet::of(&project.data, &shallow, Some("origin/main..."), None), Err(Error::Shallow(_))));
     for operation in ["merge", "rebase"] {
         project.try_git(&[operation, "main"]);
         assert!(matches!(project.refusal(None, None), Error::InProgress(name) if name == operation));
@@ -268,12 +279,12 @@ fn a_kept_tree_is_a_base_for_what_came_after_it_and_git_stays_as_it_was() {
     project.write("seen.txt", "seen\n");
     project.write("moving.txt", "first\n");
     let before = bytes_under(&project.root.join(".git"));
-    let tree = ChangeSet::of(&project.root, None, None).unwrap().keep(objects.path()).unwrap();
+    let tree = ChangeSet::of(&project.data, &project.root, None, None).unwrap().keep(objects.path()).unwrap();
     assert_eq!(bytes_under(&project.root.join(".git")), before);
 
     project.write("moving.txt", "second\n");
     project.commit();
-    let set = ChangeSet::since(&project.root, tree, objects.path(), "then").unwrap();
+    let set = ChangeSet::since(&project.data, &project.root, tree, objects.path(), "then").unwrap();
 
     assert_eq!(listed(&set), ["then → working tree", "~moving.txt"]);
     assert_eq!(set.blobs().unwrap().read(&set.paths[0].before.as_ref().unwrap().id).unwrap(), b"first\n");
@@ -289,7 +300,7 @@ fn attributes_tell_what_is_generated_and_how_a_file_is_checked_out() {
     for name in ["a b.lock", "own.lock", "run.bat", "z.bin"] {
         project.write(name, &format!("{name}\n"));
     }
-    let set = ChangeSet::of(&project.root, None, None).unwrap();
+    let set = ChangeSet::of(&project.data, &project.root, None, None).unwrap();
     let checked_out = |name: &str| {
         let changed = set.paths.iter().find(|changed| changed.path.ends_with(name)).unwrap();
         set.checked_out(&changed.after.as_ref().unwrap().id, &changed.path)

@@ -9,8 +9,8 @@ use mindle_library::{DocumentHandle, DocumentId, FileView, Library, Observer, Qu
 use mindle_notes::{Actor, Agent, EditContext};
 use mindle_sets::SetView;
 use mindle_sources::{Copies, Hosts, LinkStates};
-use mindle_storage::DataFolder;
 use mindle_storage::log::variant_of;
+use mindle_storage::{DataFolder, ScratchFolder};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
@@ -131,7 +131,9 @@ impl Session {
 
     /// For the app, as against a passing command: takes up what the last run left, and sets aside what is damaged.
     pub fn take_over(&self) {
-        let problems = [self.settings.set_aside_damaged(), self.layout.set_aside_damaged(), self.agents.reviews.load()];
+        let scratch = ScratchFolder::clear_abandoned(&self.data).err().map(|error| error.to_string());
+        let problems =
+            [self.settings.set_aside_damaged(), self.layout.set_aside_damaged(), self.agents.reviews.load(), scratch];
         for problem in problems.into_iter().flatten() {
             self.outbox.post(Notice::Failed(problem));
         }

@@ -75,7 +75,7 @@ impl Listing {
         }
         let set = Arc::new(match verdict {
             Some(verdict) => since(library, folder, verdict)?,
-            None => ChangeSet::of(folder, ends.base.as_deref(), ends.head.as_deref())?,
+            None => ChangeSet::of(&library.data, folder, ends.base.as_deref(), ends.head.as_deref())?,
         });
         if set.paths.len() > MAX_FILES {
             return Err(Error::TooManyFiles { folder: folder.to_owned(), limit: MAX_FILES });
@@ -123,7 +123,7 @@ impl Listing {
 
 fn since(library: &Library, folder: &Path, verdict: &LastVerdict) -> Result<ChangeSet, Error> {
     let tree = verdict.tree.as_deref().and_then(ObjectId::parse).ok_or(Error::NoVerdict)?;
-    match ChangeSet::since(folder, tree, verdict.objects(&library.data, folder).path(), VERDICT_NAME) {
+    match ChangeSet::since(&library.data, folder, tree, verdict.objects(&library.data, folder).path(), VERDICT_NAME) {
         Err(cause @ mindle_git::Error::Failed { command: "diff-index", .. }) => Err(Error::VerdictGone(cause)),
         result => Ok(result?),
     }

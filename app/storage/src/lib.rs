@@ -3,9 +3,11 @@
 mod error;
 mod folder;
 pub mod log;
+mod scratch;
 #[cfg(test)]
 mod tests;
 
 pub use error::{Damaged, Error};
 pub use folder::DataFolder;
 pub use mindle_sidecar::file::Keep;
+pub use scratch::ScratchFolder;
