@@ -21,7 +21,7 @@ pub use error::{Error, FormatError};
 pub use extras::{Extras, Region};
 pub use fingerprint::fingerprint;
 pub use merge::{merge, revert};
-pub use rewrite::rewrite;
+pub use rewrite::{FileProperties, rewrite};
 pub use sidecar::{Collaborator, Sidecar};
 pub use store::{MAX_SIDECAR_BYTES, Store, document_of, path_beside};
 pub use values::{AGENT, Author, Id, LABELS, List, ReactionKind, Status, Timestamp, USER};

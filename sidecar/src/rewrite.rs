@@ -37,6 +37,32 @@ pub fn rewrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
     Ok(true)
 }
 
+/// What a file has besides its bytes, so that one which was removed can be made again.
+#[derive(Clone)]
+pub struct FileProperties {
+    metadata: fs::Metadata,
+    attributes: BTreeMap<OsString, Vec<u8>>,
+}
+
+impl FileProperties {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        Ok(Self { metadata: path.metadata()?, attributes: attributes(path)? })
+    }
+
+    pub fn permissions(&self) -> fs::Permissions {
+        self.metadata.permissions()
+    }
+
+    /// The owner and the attributes are given as far as this user may. The bytes matter more than they do.
+    pub fn give_to(&self, path: &Path) -> io::Result<()> {
+        let owned = std::os::unix::fs::chown(path, Some(self.metadata.uid()), Some(self.metadata.gid()));
+        if let Err(error) = owned.and(set_attributes(path, &self.attributes)) {
+            tracing::warn!(cause = %error.kind(), "a file's owner or attributes could not be restored");
+        }
+        fs::set_permissions(path, self.permissions())
+    }
+}
+
 /// A copy beside the file that could take its place unnoticed, if one can be made.
 fn twin_of(path: &Path, folder: &Path) -> io::Result<Option<NamedTempFile>> {
     let metadata = path.metadata()?;
@@ -61,12 +87,15 @@ fn twin_of(path: &Path, folder: &Path) -> io::Result<Option<NamedTempFile>> {
 
 /// Gives `to` exactly the extended attributes of `from`. On Linux, the ACL is one of them.
 pub(crate) fn copy_attributes(from: &Path, to: &Path) -> io::Result<()> {
-    let wanted = attributes(from)?;
+    set_attributes(to, &attributes(from)?)
+}
+
+fn set_attributes(to: &Path, wanted: &BTreeMap<OsString, Vec<u8>>) -> io::Result<()> {
     let present = attributes(to)?;
     for name in present.keys().filter(|name| !wanted.contains_key(*name)) {
         xattr::remove(to, name)?;
     }
-    for (name, value) in &wanted {
+    for (name, value) in wanted {
         if present.get(name) != Some(value) {
             xattr::set(to, name, value)?;
         }

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use mindle_sidecar::document_of;
 use mindle_storage::DataFolder;
 
-use crate::attributes;
 use crate::blobs::Blobs;
 use crate::command::Git;
 use crate::error::Error;
 use crate::repository::{ObjectId, Repository};
 use crate::scope::{Head, Scope};
 use crate::snapshot::Snapshot;
+use crate::{attributes, filters};
 
 const OPTIONS: [&str; 7] = ["-r", "-z", "--raw", "--no-abbrev", "-M", "-l2000", "--ignore-submodules=none"];
 
@@ -129,15 +129,24 @@ impl ChangeSet {
     /// Those of its paths that `.gitattributes` marks as `linguist-generated`.
     pub fn generated(&self) -> Result<HashSet<PathBuf>, Error> {
         let paths = self.paths.iter().map(|changed| changed.path.as_path());
-        attributes::paths_with(&self.repository, "linguist-generated", paths)
+        attributes::paths_with(self.repository.git("check-attr"), &self.repository, "linguist-generated", paths)
+    }
+
+    /// Fails if what git has of one of these files may not be its contents.
+    pub fn refuse_filtered(&self, paths: &[&Path]) -> Result<(), Error> {
+        filters::refuse_filtered(&self.repository, &self.data, |name| self.git(name), &self.scope.base, paths)
+    }
+
+    /// Whether git would store these bytes of the file at `path` as that blob. It would run the file's filter.
+    pub fn stores_as(&self, bytes: &[u8], path: &Path, id: &ObjectId) -> Result<bool, Error> {
+        let name = path.strip_prefix(&self.repository.root).unwrap_or(path);
+        let hash = self.git("hash-object").with(["--stdin", "--path"]).with([name]).reading(bytes)?;
+        Ok(hash.answer()?.as_deref() == Some(id.as_str()))
     }
 
     /// A blob as it would be in the working tree at `path`, with that file's line ends.
     pub fn checked_out(&self, id: &ObjectId, path: &Path) -> Result<Vec<u8>, Error> {
-        // A smudge filter may fetch, and without it the file would be only a pointer.
-        if !attributes::paths_with(&self.repository, "filter", [path])?.is_empty() {
-            return Err(Error::Filtered(path.to_owned()));
-        }
+        self.refuse_filtered(&[path])?;
         let name = path.strip_prefix(&self.repository.root).unwrap_or(path);
         self.git("cat-file").with(["--filters", "--path"]).with([name]).with([id.as_str()]).bytes()
     }

@@ -61,14 +61,18 @@ impl Git {
     }
 
     /// With these names on its input, each ended by NUL.
-    pub fn fed<'a>(mut self, names: impl IntoIterator<Item = &'a Path>) -> Result<Self, Error> {
+    pub fn fed<'a>(self, names: impl IntoIterator<Item = &'a Path>) -> Result<Self, Error> {
         let mut list = Vec::new();
         for name in names {
             list.extend(name.as_os_str().as_bytes());
             list.push(0);
         }
+        self.reading(&list)
+    }
+
+    pub fn reading(mut self, input: &[u8]) -> Result<Self, Error> {
         let mut file = tempfile::tempfile()?;
-        file.write_all(&list)?;
+        file.write_all(input)?;
         file.rewind()?;
         self.command.stdin(file);
         Ok(self)

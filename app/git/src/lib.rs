@@ -8,6 +8,7 @@ mod blobs;
 mod change_set;
 mod command;
 mod error;
+mod filters;
 mod repository;
 mod scope;
 mod snapshot;

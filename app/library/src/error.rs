@@ -42,10 +42,22 @@ pub enum Error {
 
     #[error("The file has changed since it was shown, so nothing was written or approved. Look at it again.")]
     Moved,
+    #[error(
+        "{path:?} holds something that is not shown here, so it was left as it is. Open the file to see it, or move it away."
+    )]
+    NotShown { path: PathBuf },
     #[error("Someone else has changed the same words since you began, so nothing was written.")]
     Conflict { version: VersionId, conflicts: Vec<Conflict> },
     #[error("{path:?} is not valid UTF-8, and writing it would damage it. Save it as UTF-8 in an editor first.")]
     Lossy { path: PathBuf },
+    #[error(
+        "The earlier text was not valid UTF-8, and Mindle has only \u{FFFD} for some of its letters, so nothing was written. Take the old file from git or a backup."
+    )]
+    EarlierTextLossy,
+    #[error(
+        "The earlier text is only the pointer that the LFS filter stores, so nothing was written. Use `git restore`."
+    )]
+    EarlierTextIsPointer,
     #[error("Cannot write {path:?}: {cause}. Check its permissions and the free space.")]
     Unwritable { path: PathBuf, cause: io::Error },
     #[error("{0}")]

@@ -40,6 +40,7 @@ mod undo;
 mod versions;
 mod view;
 mod watch;
+mod whole_file;
 
 pub use action::{Acceptance, Action, DocumentEdit, Typed};
 pub use baseline::{Baseline, Baselines, Basis};
@@ -59,3 +60,4 @@ pub use text::Text;
 pub use timeline::{Comparison, Entry, Point, Timeline};
 pub use versions::{Cause, History, Maker, Verdict, Version};
 pub use view::{DocumentId, FileView};
+pub use whole_file::{FileKind, FileSwap, WholeFile};

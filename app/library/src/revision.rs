@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mindle_document::{Changes, Hunk, SourceByte, Splice, VersionId, meet, with_line_ends_of};
+use mindle_document::{Changes, Hunk, SourceByte, Splice, VersionId, exact_differences, meet, with_line_ends_of};
 use mindle_sidecar::Id;
 
 use crate::action::Typed;
@@ -12,6 +12,8 @@ use crate::round::Deed;
 use crate::undo::DeedStep;
 use crate::versions::Cause;
 use crate::view::FileView;
+
+const LFS_POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid ";
 
 pub struct Revision {
     pub source: Option<(String, Cause)>,
@@ -100,6 +102,21 @@ impl Revision {
             return Err(Error::Conflict { version: current.version(), conflicts: merged.conflicts });
         }
         Ok(Self::own(view, merged.text, Cause::Edited))
+    }
+
+    /// An earlier text may only stand in for what the file held, and must then not be written as if it were that.
+    pub fn unless_stand_in(self, view: &FileView) -> Result<Self, Error> {
+        let Some((source, _)) = &self.source else { return Ok(self) };
+        let current = view.document.source();
+        if source.contains(LFS_POINTER) && !current.contains(LFS_POINTER) {
+            return Err(Error::EarlierTextIsPointer);
+        }
+        let is_lossy = |text: &str| text.contains(char::REPLACEMENT_CHARACTER);
+        if is_lossy(source) && exact_differences(current, source).into_iter().any(|part| is_lossy(&source[part.after]))
+        {
+            return Err(Error::EarlierTextLossy);
+        }
+        Ok(self)
     }
 
     pub fn version(&self) -> Option<VersionId> {

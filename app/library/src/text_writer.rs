@@ -55,7 +55,9 @@ impl<'a> TextWriter<'a> {
                 return self.revert(Revision::reverting_to(view, source, notes));
             }
             DocumentEdit::Replace(typed) => Revision::typed(view, typed)?,
-            DocumentEdit::Restore(version) => Revision::own(view, self.document.text_of(*version)?, Cause::Restored),
+            DocumentEdit::Restore(version) => {
+                Revision::own(view, self.document.text_of(*version)?, Cause::Restored).unless_stand_in(view)?
+            }
             DocumentEdit::Accept(suggestions) => return self.accept(suggestions),
         };
         let step = self.write(revision)?;
@@ -65,7 +67,7 @@ impl<'a> TextWriter<'a> {
 
     /// A note whose answer is taken back is open again, so its agent hears of it.
     fn revert(&self, revision: Revision) -> Result<(), Error> {
-        let step = self.write(revision)?;
+        let step = self.write(revision.unless_stand_in(&self.view)?)?;
         let mut ids: Vec<_> = step.deeds.added.iter().flat_map(|deed| deed.change.notes.clone()).collect();
         ids.retain(|&id| self.view.note(id).is_some_and(|note| !note.annotation.is_open()));
         ids.sort();

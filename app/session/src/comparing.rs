@@ -50,7 +50,7 @@ fn checked_out(current: &Document, stored: &[u8]) -> Option<Arc<Document>> {
 }
 
 /// So that a review of a file that Mindle has never seen change shows what its branch did to it.
-pub(crate) fn start_from_git(document: &DocumentHandle) -> Result<(), Error> {
+pub(crate) fn start_from_git(session: &Session, document: &DocumentHandle) -> Result<(), Error> {
     let view = document.view();
     if view.has_past || view.is_copy || view.verdict_count() > 0 {
         return Ok(());
@@ -61,6 +61,7 @@ pub(crate) fn start_from_git(document: &DocumentHandle) -> Result<(), Error> {
     };
     let base = Scope::named(&repository, None, None)?.base;
     let Some(stored) = repository.contents_in(&base, &view.path)? else { return Ok(()) };
+    repository.refuse_filtered(&session.data, &base, &view.path)?;
     if let Some(text) = checked_out(&view.document, &stored) {
         document.start_from_commit(text, repository.time_of(&base)?.map_or_else(Timestamp::now, Timestamp::from));
     }

@@ -247,6 +247,10 @@ fn act(
 ) -> Result<Outcome, Error> {
     let access = Access::of(actor);
     access.admit(&document.view())?;
+    if let (Some(set), Action::EditDocument { edit: mindle_library::DocumentEdit::RevertTo { .. }, .. }) = (set, action)
+    {
+        set.view().listing.refuse_filtered(&document.view().path)?;
+    }
     let action = &change_sets::in_terms_of_set(session, document, action)?;
     let note = document.act(actor, action, &session.edit_context(actor))?;
     if matches!(action, Action::ForgetHistory) {

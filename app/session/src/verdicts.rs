@@ -65,7 +65,7 @@ pub fn withdraw(session: &Session, path: &Path) -> Result<(), Error> {
 fn open_for_review(session: &Session, path: &Path, access: Access) -> Result<PathBuf, Error> {
     let path = session.read(path, access)?.path.clone();
     let document = opener::open_file(session, &path, Showing::UnlessTyping, Access::Person)?;
-    if let Err(error) = start_from_git(&document) {
+    if let Err(error) = start_from_git(session, &document) {
         session.outbox.post(Notice::Failed(format!("{path:?} cannot be compared with git. {error}")));
     }
     document.keep_versions();

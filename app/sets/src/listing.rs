@@ -93,6 +93,12 @@ impl Listing {
         self.git.as_ref().is_none_or(|set| set.scope.head == Head::WorkingTree)
     }
 
+    /// Fails if a file's earlier side may be the form in which a filter has stored it.
+    pub fn refuse_filtered(&self, path: &Path) -> Result<(), Error> {
+        let old_path = self.entries.iter().find(|entry| entry.path == path).and_then(|entry| entry.old_path());
+        Ok(self.git.as_ref().map_or(Ok(()), |set| set.refuse_filtered(&[path, old_path.unwrap_or(path)]))?)
+    }
+
     /// With only these paths looked at again, which is quick. `None` if that would not do.
     pub(crate) fn again_for(&self, paths: &[PathBuf]) -> Option<Self> {
         let (stale, mut entries): (Vec<_>, Vec<_>) =

@@ -186,10 +186,10 @@ impl OpenChangeSet {
     }
 
     fn revert_file(&self, path: &Path, shown: &str) -> Result<(), Error> {
-        let swaps = self.change(|state| state.swaps_for(path, shown))?;
-        // They start from the disk, which is now proved to have held what was shown.
+        // A save that the list has not caught up with is refused as that, and not as something that git hides.
         self.list(None)?;
-        self.change(|state| state.revert(path, shown, &swaps))?;
+        let swap = self.change(|state| state.swap_for(path, shown))?;
+        self.change(|state| state.revert(path, shown, &swap))?;
         self.list(None)
     }
 

@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use mindle_document::Document;
 use mindle_git::Commit;
-use mindle_library::{Action, DocumentHandle, FileView, Library};
+use mindle_library::{Action, DocumentHandle, FileSwap, FileView, Library};
 use mindle_notes::{Actor, EditContext};
 use mindle_sidecar::Timestamp;
 
@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::files::Files;
 use crate::listing::{Ends, Listing};
 use crate::record::{Record, RevertedFile, can_be_stored, folder_of};
-use crate::reverting::{self, Swap};
+use crate::reverting;
 use crate::texts::Texts;
 use crate::undo::{Step, Steps};
 use crate::verdict::Judge;
@@ -169,31 +169,31 @@ impl State {
         Ok(Step::Mark(path.to_owned(), earlier))
     }
 
-    pub fn swaps_for(&mut self, path: &Path, shown: &str) -> Result<Vec<Swap>, Error> {
+    pub fn swap_for(&mut self, path: &Path, shown: &str) -> Result<FileSwap, Error> {
         if !self.files.listing.is_of_working_tree() {
             return Err(Error::NotRevertible("Only the working tree can be reverted. Choose a scope that ends there."));
         }
-        reverting::swaps_for(&self.files.as_shown(path, shown)?.entry)
+        reverting::swap_for(&self.files.as_shown(path, shown)?.entry)
     }
 
-    pub fn revert(&mut self, path: &Path, shown: &str, swaps: &[Swap]) -> Result<(), Error> {
+    pub fn revert(&mut self, path: &Path, shown: &str, swap: &FileSwap) -> Result<(), Error> {
         let status = self.files.as_shown(path, shown)?.entry.status.name();
         let reverted = RevertedFile { path: path.to_string_lossy().into_owned().into(), status: status.to_owned() };
-        let step = self.swap(swaps, reverted)?;
+        let step = self.swap(swap, reverted)?;
         self.steps.record(step);
         Ok(())
     }
 
     /// Reverts a file, or takes that back. Returns the step that would do the opposite.
-    fn swap(&mut self, swaps: &[Swap], reverted: RevertedFile) -> Result<Step, Error> {
-        let back = reverting::make(swaps, &folder_of(&self.files.library.data, &self.files.folder).child("replaced"))?;
+    fn swap(&mut self, swap: &FileSwap, reverted: RevertedFile) -> Result<Step, Error> {
+        let back = swap.make(&folder_of(&self.files.library.data, &self.files.folder).child("replaced"))?;
         match self.record.reverted.iter().position(|known| *known == reverted) {
             Some(index) => {
                 self.record.reverted.remove(index);
             }
             None => self.record.reverted.push(reverted.clone()),
         }
-        Ok(Step::Files(back, reverted))
+        Ok(Step::Files(back.into(), reverted))
     }
 
     /// Returns whether a file may have been written.
@@ -201,7 +201,7 @@ impl State {
         let nothing = mindle_library::Error::NothingTo(if is_undo { "undo" } else { "redo" });
         let (opposite, has_written) = match self.steps.take(is_undo).ok_or(nothing)? {
             Step::Mark(path, stored) => (self.set_mark(&path, stored)?, false),
-            Step::Files(swaps, reverted) => (self.swap(&swaps, reverted)?, true),
+            Step::Files(swap, reverted) => (self.swap(&swap, reverted)?, true),
             Step::Document(document) => {
                 let before = document.view();
                 document.act(actor, if is_undo { &Action::Undo } else { &Action::Redo }, context)?;

@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use mindle_library::DocumentHandle;
+use mindle_library::{DocumentHandle, FileSwap};
 
 use crate::record::RevertedFile;
-use crate::reverting::Swap;
 use crate::viewed::StoredMark;
 
 const MAX_STEPS: usize = 200;
@@ -15,7 +14,7 @@ pub enum Step {
     /// That document's own undo.
     Document(DocumentHandle),
     Mark(PathBuf, Option<StoredMark>),
-    Files(Vec<Swap>, RevertedFile),
+    Files(Box<FileSwap>, RevertedFile),
 }
 
 #[derive(Default)]

@@ -3,6 +3,7 @@
 mod notes;
 mod reading;
 mod rounds;
+mod whole_files;
 mod writing;
 
 use std::process::Command;
