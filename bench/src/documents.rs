@@ -89,7 +89,7 @@ fn save_in_the_window(session: &Session, view: &FileView, block: usize, words: &
     let original = view.document.source_text(&paragraph).to_owned();
     let text = format!("{original}{words}");
     let edit =
-        DocumentEdit::Replace(Typed { text, original, start: Some(paragraph.start), base: None, wins_over: None });
+        DocumentEdit::Replace(Typed { text, original, start: Some(paragraph.start), base: None, settlement: None });
     let action = Action::EditDocument { shown: view.document.version(), edit };
     session.handle(reader(), Request::Act(Subject::Tab(view.id), action))?;
     Ok(())

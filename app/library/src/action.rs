@@ -112,6 +112,12 @@ pub struct Typed {
     pub text: String,
     /// The text that `original` was taken from, if that is still known.
     pub base: Option<Arc<Document>>,
-    /// The version whose side of a conflict the person has seen, and wants replaced.
-    pub wins_over: Option<VersionId>,
+    pub settlement: Option<Settlement>,
+}
+
+/// The person's choice in a conflict that they have seen. It holds only while the file has that version.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settlement {
+    pub version: VersionId,
+    pub keeps_mine: bool,
 }

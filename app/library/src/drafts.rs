@@ -8,7 +8,7 @@ use mindle_sidecar::{Anchor, Id, Region, Sidecar};
 use mindle_storage::{Damaged, DataFolder, Keep};
 use serde::{Deserialize, Serialize};
 
-use crate::action::{Action, DocumentEdit, Typed};
+use crate::action::{Action, DocumentEdit, Settlement, Typed};
 use crate::baseline::version_with;
 use crate::versions::Versions;
 
@@ -42,7 +42,7 @@ pub enum Purpose {
         original: String,
         start: Option<SourceByte>,
         base: Option<Arc<Document>>,
-        wins_over: Option<VersionId>,
+        settlement: Option<Settlement>,
     },
 }
 
@@ -86,8 +86,8 @@ impl Draft {
             }
         };
         match self.purpose.clone() {
-            Purpose::Source { original, start, base, wins_over } => {
-                let edit = DocumentEdit::Replace(Typed { original, start, text: self.text.clone(), base, wins_over });
+            Purpose::Source { original, start, base, settlement } => {
+                let edit = DocumentEdit::Replace(Typed { original, start, text: self.text.clone(), base, settlement });
                 Action::EditDocument { shown: shown(), edit }
             }
             Purpose::Note(target) => Action::Annotate { id: self.id, target, note: text },
@@ -150,7 +150,7 @@ pub fn load(data: &DataFolder, document: &Arc<Document>, sidecar: &Sidecar) -> R
             StoredPurpose::Edit { note, message } => Purpose::Edit { note, message },
             StoredPurpose::Source { shown, start, base } => {
                 let base = base.and_then(text_of);
-                Purpose::Source { original: shown, start: start.map(SourceByte), base, wins_over: None }
+                Purpose::Source { original: shown, start: start.map(SourceByte), base, settlement: None }
             }
         };
         let draft = Draft {

@@ -42,7 +42,7 @@ mod view;
 mod watch;
 mod whole_file;
 
-pub use action::{Acceptance, Action, DocumentEdit, Typed};
+pub use action::{Acceptance, Action, DocumentEdit, Settlement, Typed};
 pub use baseline::{Baseline, Baselines, Basis};
 pub use drafts::{Draft, Purpose};
 pub use error::Error;

@@ -94,11 +94,12 @@ impl Revision {
         };
         let edited = splice(base.source(), range);
         let theirs = Changes::new(base, current.clone());
-        if typed.wins_over == Some(current.version()) {
+        let settlement = typed.settlement.filter(|settlement| settlement.version == current.version());
+        if settlement.is_some_and(|settlement| settlement.keeps_mine) {
             return Ok(Self::own(view, theirs.merge_over(&edited), Cause::Edited));
         }
         let merged = theirs.merge(&edited);
-        if !merged.conflicts.is_empty() {
+        if !merged.conflicts.is_empty() && settlement.is_none() {
             return Err(Error::Conflict { version: current.version(), conflicts: merged.conflicts });
         }
         Ok(Self::own(view, merged.text, Cause::Edited))

@@ -65,7 +65,12 @@ impl Deed {
         Self { is_revert: true, change: ChangeRecord::of(changes, index, notes), trace }
     }
 
-    pub fn edit(changes: &Changes, index: usize) -> Self {
+    /// One for each change.
+    pub fn edits(changes: &Changes) -> Vec<Self> {
+        (0..changes.hunks().len()).map(|index| Self::edit(changes, index)).collect()
+    }
+
+    fn edit(changes: &Changes, index: usize) -> Self {
         let trace = trace(&changes.after, changes.hunks()[index].source.after.start);
         Self { is_revert: false, change: ChangeRecord::of(changes, index, &[]), trace }
     }

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Changes, Hunk, Passage, SourceByte, VersionId, with_line_ends_of};
+use mindle_document::{Changes, Document, Hunk, Passage, SourceByte, VersionId, with_line_ends_of};
 use mindle_notes::{Change, Editor, NoteStep, Place, Target};
 use mindle_sidecar::Id;
 
-use crate::action::{Acceptance, DocumentEdit};
+use crate::action::{Acceptance, DocumentEdit, Settlement, Typed};
 use crate::baseline::version_with;
 use crate::error::Error;
 use crate::loaded::LoadedDocument;
@@ -54,6 +54,9 @@ impl<'a> TextWriter<'a> {
             DocumentEdit::RevertTo { source, notes } => {
                 return self.revert(Revision::reverting_to(view, source, notes));
             }
+            DocumentEdit::Replace(typed) if typed.settlement.is_some_and(|settlement| !settlement.keeps_mine) => {
+                return self.give_way(typed);
+            }
             DocumentEdit::Replace(typed) => Revision::typed(view, typed)?,
             DocumentEdit::Restore(version) => {
                 Revision::own(view, self.document.text_of(*version)?, Cause::Restored).unless_stand_in(view)?
@@ -63,6 +66,39 @@ impl<'a> TextWriter<'a> {
         let step = self.write(revision)?;
         self.document.state().undo.record(step);
         Ok(())
+    }
+
+    /// Saves what is in no conflict. To undo, it is as if all had been saved and the rest had then been taken back.
+    fn give_way(&self, typed: &Typed) -> Result<(), Error> {
+        let settlement = typed.settlement.map(|settlement| Settlement { keeps_mine: true, ..settlement });
+        let mine = Revision::typed(&self.view, &Typed { settlement, ..typed.clone() })?;
+        let written = self.write(Revision::typed(&self.view, typed)?)?;
+        let now = self.document.view();
+        let mut saving = Step::default();
+        let mut giving_way = Step::default();
+        let mut by_way_of = |source: String, before: &Document, after: &Document| {
+            let middle = VersionId::of(source.as_bytes());
+            giving_way.unstored.push(source);
+            (TextStep { before: before.version(), after: middle }, TextStep { before: middle, after: after.version() })
+        };
+        let Some((source, _)) = mine.source.filter(|(source, _)| source != now.document.source()) else {
+            return self.record(written, Ok(Vec::new()));
+        };
+        let all_mine = Changes::new(self.view.document.clone(), version_with(&now.document, source.clone()));
+        saving.deeds.added = Deed::edits(&all_mine);
+        giving_way.deeds = DeedStep { added: written.deeds.added, removed: saving.deeds.added.clone() };
+        let (first, second) = by_way_of(source, &self.view.document, &now.document);
+        saving.document = Some(first);
+        giving_way.document = Some(second);
+        for (basis, source) in mine.baselines {
+            if let Some((before, after)) = self.view.baselines.get(basis).zip(now.baselines.get(basis)) {
+                let (first, second) = by_way_of(source, &before.document, &after.document);
+                saving.baselines.push((basis, first));
+                giving_way.baselines.push((basis, second));
+            }
+        }
+        self.record(saving, Ok(Vec::new()))?;
+        self.record(giving_way, Ok(Vec::new()))
     }
 
     /// A note whose answer is taken back is open again, so its agent hears of it.
@@ -121,7 +157,10 @@ impl<'a> TextWriter<'a> {
         if !step.has_text() {
             return Ok(Step::default());
         }
-        let stored = |id| self.document.saver.keeper().versions.text(id);
+        let stored = |id| match step.unstored.iter().find(|text| VersionId::of(text.as_bytes()) == id) {
+            Some(text) => Ok(text.clone()),
+            None => self.document.saver.keeper().versions.text(id),
+        };
         let deeds = DeedStep { added: step.deeds.removed.clone(), removed: step.deeds.added.clone() };
         let mut revision = Revision { source: None, baselines: Vec::new(), deeds: Some(deeds) };
         if let Some(text) = step.document {
@@ -206,10 +245,7 @@ impl<'a> TextWriter<'a> {
             }
             step.deeds = revision.deeds.unwrap_or_else(|| {
                 let own = Changes::new(before.clone(), state.document().clone());
-                DeedStep {
-                    added: (0..own.hunks().len()).map(|index| Deed::edit(&own, index)).collect(),
-                    removed: Vec::new(),
-                }
+                DeedStep { added: Deed::edits(&own), removed: Vec::new() }
             });
             Arc::make_mut(&mut state.round).take_step(&step.deeds);
             // They must outlast a save that comes before the step is recorded.

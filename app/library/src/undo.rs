@@ -16,6 +16,8 @@ pub struct Step {
     pub baselines: Vec<(Basis, TextStep)>,
     /// What the next verdict is to report because of it, or no longer to, if it takes a step back.
     pub deeds: DeedStep,
+    /// Texts to go back to that the file never held, so that they are no versions.
+    pub unstored: Vec<String>,
 }
 
 #[derive(Clone, Default)]

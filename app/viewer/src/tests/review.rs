@@ -286,3 +286,21 @@ fn a_mention_completes_and_assigns() {
     assert_eq!((note.note.as_str(), note.assignee()), ("Which one, @cursor", Some("cursor")));
     assert!(reader.shows("cursor is not listening"));
 }
+
+#[test]
+fn discard_mine_gives_up_only_the_words_in_conflict_and_undo_brings_them_back() {
+    let mut reader = Reader::open(PLAN);
+    reader.press(COMMAND, Key::E);
+    reader.retype(&format!("{}\nA new paragraph.\n", PLAN.replace("100", "20")));
+    let theirs = PLAN.replace("100", "60");
+    reader.rewrite(&theirs);
+    reader.press(COMMAND, Key::S);
+
+    reader.choose("Discard mine");
+    assert_eq!((reader.on_disk(), reader.change_count()), (format!("{theirs}\nA new paragraph.\n"), 1));
+
+    reader.press(COMMAND, Key::Z);
+    assert_eq!(reader.on_disk(), format!("{}\nA new paragraph.\n", PLAN.replace("100", "20")));
+    reader.press(COMMAND, Key::Z);
+    assert_eq!((reader.on_disk(), reader.change_count()), (theirs, 1));
+}

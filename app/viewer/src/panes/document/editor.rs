@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use egui::{Area, Frame, Rect, ScrollArea, Ui, pos2};
 use mindle_document::{Conflict, Document, Passage, SourceByte, VersionId, with_plain_line_ends, word_differences};
-use mindle_library::{DocumentEdit, Draft, FileView, Purpose, Typed};
+use mindle_library::{DocumentEdit, Draft, FileView, Purpose, Settlement, Typed};
 use mindle_session::Error;
 use mindle_typeset::look::{Face, Family, Theme};
 
@@ -60,7 +60,7 @@ impl SourceEditor {
         self.selection = Some(if selection.is_some() { first..last } else { first..first });
 
         let base = Some(document.clone());
-        let purpose = Purpose::Source { original: original.to_owned(), start, base, wins_over: None };
+        let purpose = Purpose::Source { original: original.to_owned(), start, base, settlement: None };
         let id = drafts.add(Draft::new(purpose, with_plain_line_ends(original)));
         if let (Some(entry), Some(selection)) = (drafts.get_mut(id), selection) {
             entry.range = document.blocks()[document.block_at(selection.start)].text.clone();
@@ -110,7 +110,7 @@ impl SourceEditor {
                 show_conflicts(ui, conflicts);
             }
             let hint = match conflict {
-                Some(_) => "Their other changes stay either way.".to_owned(),
+                Some(_) => "All other changes stay either way.".to_owned(),
                 None => format!("{} saves", UiAction::Save.keys().unwrap_or_default()),
             };
             let names = if conflict.is_some() { ["Save mine", "Discard mine"] } else { ["Save", "Discard"] };
@@ -123,14 +123,15 @@ impl SourceEditor {
         let ([saves, discards], typed) =
             area.constrain_to(bounds).show(ui, |ui| floating(theme, 13).show(ui, content).inner).inner;
         // Only the button replaces their words, since a key may have been pressed before the conflict was seen.
-        let seen = conflict.map(|(version, _)| version).filter(|_| saves);
-        if let Some(Purpose::Source { wins_over, .. }) = drafts.get_mut(id).map(|entry| &mut entry.draft.purpose) {
-            *wins_over = seen;
+        let chosen =
+            conflict.filter(|_| saves || discards).map(|(version, _)| Settlement { version, keeps_mine: saves });
+        if let Some(Purpose::Source { settlement, .. }) = drafts.get_mut(id).map(|entry| &mut entry.draft.purpose) {
+            *settlement = chosen;
         }
         if typed.response.changed() {
             drafts.set_text(id, text);
         }
-        if saves || typed.is_submitted {
+        if saves || chosen.is_some() || typed.is_submitted {
             drafts.commit(id, view, shared);
         } else if discards || (typed.is_escaped && is_untouched) {
             drafts.remove(id);
@@ -163,7 +164,7 @@ pub fn toggle_task(view: &FileView, block: usize) -> Option<DocumentEdit> {
         start: Some(start),
         text,
         base: Some(document.clone()),
-        wins_over: None,
+        settlement: None,
     }))
 }
 
