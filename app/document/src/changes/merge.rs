@@ -74,12 +74,39 @@ impl Changes {
             if self.in_the_way(&ours).any(is_made) {
                 continue;
             }
+            if let Some((own, theirs)) = self.rival_indentations(&ours, edited) {
+                let is_only_space =
+                    text.trim().is_empty() && self.before.source()[ours.before.clone()].trim().is_empty();
+                if !(is_only_space && own == theirs) {
+                    refused.push(ours);
+                }
+                continue;
+            }
             match self.carry(&(SourceByte(ours.before.start)..SourceByte(ours.before.end))) {
                 Some(range) => splices.push(Splice { range: range.start.0..range.end.0, text: text.to_owned() }),
                 None => refused.push(ours),
             }
         }
         (splices, refused)
+    }
+
+    /// The edit's and the other text's, if each has indented a line anew.
+    ///
+    /// Indentation is one value, so adding four spaces and removing four are not two edits that can both be made.
+    fn rival_indentations<'a>(&'a self, ours: &Difference, edited: &'a str) -> Option<(&'a str, &'a str)> {
+        let base = self.before.source();
+        let has_lines =
+            [&base[ours.before.clone()], &edited[ours.after.clone()]].iter().any(|text| text.contains(['\r', '\n']));
+        let edge = if has_lines { ours.end() } else { ours.start() };
+        let old = indentation_at(base, edge.before.start);
+        let own = &edited[indentation_at(edited, edge.after.start)];
+        if edge.before.start > old.end || own == &base[old.clone()] {
+            return None;
+        }
+        let carried =
+            [old.end, ours.before.end].into_iter().find_map(|at| self.carry(&(SourceByte(at)..SourceByte(at))))?;
+        let theirs = &self.after.source()[indentation_at(self.after.source(), carried.start.0)];
+        (theirs != &base[old]).then_some((own, theirs))
     }
 
     /// Where some of the old source is in the new, if no more than its spacing has changed.
@@ -109,8 +136,15 @@ fn merge_words_over(base: &str, edited: &str, other: &str) -> String {
     let mut splices: Vec<_> =
         ours.iter().map(|ours| Splice::taking(&ours.before, &edited[ours.after.clone()])).collect();
     for theirs in exact_differences(base, other) {
-        let next = ours.get(ours.partition_point(|ours| ours.before.end < theirs.before.start));
-        if next.is_none_or(|ours| theirs.before.end < ours.before.start) {
+        // A change to a line's indentation claims all of it.
+        let indentation = indentation_at(base, theirs.before.start);
+        let claimed = if theirs.before.start <= indentation.end {
+            indentation.start..theirs.before.end.max(indentation.end)
+        } else {
+            theirs.before.clone()
+        };
+        let next = ours.get(ours.partition_point(|ours| ours.before.end < claimed.start));
+        if next.is_none_or(|ours| claimed.end < ours.before.start) {
             splices.push(Splice::taking(&theirs.before, &other[theirs.after]));
         }
     }
@@ -130,6 +164,12 @@ fn touches(hunk: &Hunk, ours: &Difference) -> bool {
         }
         None => hunk.parts().any(|part| meets(&part.before)),
     }
+}
+
+/// The white space that the line with `offset` starts with.
+fn indentation_at(text: &str, offset: usize) -> Range<usize> {
+    let start = text[..offset].rfind(['\r', '\n']).map_or(0, |at| at + 1);
+    start..text.len() - text[start..].trim_start_matches([' ', '\t']).len()
 }
 
 fn lines_around(text: &str, range: &Range<usize>) -> Range<usize> {

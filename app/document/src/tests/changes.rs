@@ -333,3 +333,28 @@ proptest! {
         prop_assert_eq!(edited, with_plain_line_ends(&other).replace('\n', "\r"));
     }
 }
+
+#[test]
+fn two_indentations_of_one_line_are_a_conflict_and_never_a_third() {
+    let indents = ["", "  ", "    ", "        ", "\t"];
+    let parse = |source: &str| {
+        let decoded = Decoded { text: source.to_owned().into(), is_lossy: false };
+        Arc::new(Document::from_decoded(Form::Code { language: "py".into() }, decoded))
+    };
+    for (above, word) in [("", "send"), ("if ready:\n    start()\n", "send"), ("if ready:\n    start()\n", "post")] {
+        let with = |indent: &str, word: &str| format!("{above}{indent}{word}(job, retries)\nfinish()\n");
+        for (base, ours, theirs) in (0..125).map(|at| (indents[at / 25], indents[at / 5 % 5], indents[at % 5])) {
+            let changes = Changes::new(parse(&with(base, "send")), parse(&with(theirs, "send")));
+            let case = format!("{above:?} {word}: {base:?} to {ours:?} and {theirs:?}");
+
+            let merged = changes.merge(&with(ours, word));
+
+            if ours != base && theirs != base && ours != theirs {
+                assert_eq!(merged.conflicts.len(), 1, "{case}");
+                assert_eq!(changes.merge_over(&with(ours, word)), with(ours, word), "{case}");
+            } else if word == "send" || merged.conflicts.is_empty() {
+                assert_eq!(merged.text, with(if ours == base { theirs } else { ours }, word), "{case}");
+            }
+        }
+    }
+}
