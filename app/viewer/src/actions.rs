@@ -412,6 +412,22 @@ impl UiAction {
         edits || matches!(self, Back | Forward | NextFile | PreviousFile)
     }
 
+    /// It writes a file or accepts its text, which a slip of the hand while typing must not do.
+    pub fn settles_text(self) -> bool {
+        use UiAction::*;
+        matches!(
+            self,
+            KeepChange
+                | RevertChange
+                | KeepAll
+                | RevertAll
+                | AcceptSuggestion
+                | AcceptAll
+                | RestoreVersion
+                | ToggleViewed
+        )
+    }
+
     /// Takes this frame's shortcuts out of the input.
     pub fn pressed(ctx: &Context) -> Vec<Self> {
         let is_typing = ctx.text_edit_focused();

@@ -9,7 +9,7 @@ pub mod notes;
 mod notices;
 pub mod set;
 mod text_menu;
-mod verdict;
+pub mod verdict;
 mod wheel;
 
 /// Why an action did nothing.

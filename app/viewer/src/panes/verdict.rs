@@ -54,7 +54,6 @@ impl VerdictBar {
         intents: &mut Vec<Intent>,
     ) -> Rect {
         let theme = shared.theme;
-        let id = ui.scope_id().with("verdict");
         let reviews: Vec<_> = shared.reviews_of(view).collect();
         if reviews.is_empty() {
             self.message.clear();
@@ -84,7 +83,7 @@ impl VerdictBar {
                 }
             };
             row(ui, 30.0, buttons, |ui| {
-                let field = Field::line(id.with("message"), &mut self.message, "Add a message, if you like");
+                let field = Field::line(message_field(), &mut self.message, "Add a message, if you like");
                 let typed = field.boxed(ui);
                 if typed.is_escaped || typed.is_submitted {
                     typed.response.surrender_focus();
@@ -95,6 +94,10 @@ impl VerdictBar {
             Frame::new().inner_margin([16, 10]).show(ui, content);
         })
     }
+}
+
+pub fn message_field() -> egui::Id {
+    egui::Id::unique("verdict message")
 }
 
 fn headline(Awaiting { name, message, is_present, .. }: &Awaiting, view: &FileView) -> String {

@@ -133,3 +133,32 @@ fn a_data_folder_that_cannot_be_written_is_one_banner_until_it_can() {
     assert!(!reader.shows("data folder"));
     assert_eq!(reader.relaunch(|_, _| ()).tab().notes.cards.drafts.iter().next().unwrap().draft.text, "abc");
 }
+
+#[test]
+fn no_key_writes_the_file_or_gives_a_verdict_from_a_field_that_is_being_typed_in() {
+    let edited = PLAN.replace("100", "60");
+    let keys = [
+        (COMMAND, Key::U),
+        (COMMAND, Key::Y),
+        (COMMAND.plus(Modifiers::ALT), Key::Enter),
+        (SHIFTED, Key::Enter),
+        (SHIFTED, Key::R),
+    ];
+    for (modifiers, opening) in [(SHIFTED, Key::N), (COMMAND, Key::E)] {
+        let mut reader = Reader::open(PLAN);
+        reader.rewrite(&edited);
+        reader.agent_asks_for_review();
+        reader.press(COMMAND, Key::J);
+        reader.press(modifiers, opening);
+        reader.write("Half a thought");
+
+        for (modifiers, key) in keys {
+            reader.press(modifiers, key);
+
+            assert_eq!(reader.on_disk(), edited, "{key:?}");
+            assert!(reader.is_under_review(), "{key:?}");
+            assert!(reader.shows("1 of 1"), "{key:?}");
+            assert!(reader.shows("what you are typing"), "{key:?}");
+        }
+    }
+}

@@ -248,7 +248,8 @@ impl Window {
         if shared.name().is_some() {
             chosen.extend(UiAction::pressed(ui));
         }
-        self.carry_out(ui, chosen.into_iter().map(Intent::Act).collect(), shared, &mut for_the_app);
+        let by_keys = chosen.into_iter().map(|action| unless_typing(ui, action)).collect();
+        self.carry_out(ui, by_keys, shared, &mut for_the_app);
         let mut intents = self.follow_system(ui, shared);
         self.follow_plain_keys(ui, shared);
 
@@ -390,4 +391,14 @@ impl Window {
         });
         intents
     }
+}
+
+/// A verdict can be given from its own message. From any other field it would leave what is typed there unsent.
+fn unless_typing(ctx: &Context, action: UiAction) -> Intent {
+    let is_verdict = matches!(action, UiAction::Approve | UiAction::RequestChanges);
+    let is_in_message = ctx.memory(|memory| memory.has_focus(crate::panes::verdict::message_field()));
+    if ctx.text_edit_focused() && (action.settles_text() || (is_verdict && !is_in_message)) {
+        return Intent::say("Finish what you are typing first, or put it away with Esc.");
+    }
+    Intent::Act(action)
 }
