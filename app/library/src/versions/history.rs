@@ -24,6 +24,9 @@ pub struct History {
     /// The last verdict's text, with what the person has kept and written since.
     pub reviewed: Option<VersionId>,
     pub verdicts: Vec<Verdict>,
+    /// When each spare version was first found to be needed by nothing. Its age counts from then.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    spare_since: Vec<(VersionId, Timestamp)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,7 +83,8 @@ impl Version {
     /// Whether `next` belongs to the same burst of saves.
     pub(crate) fn is_outdone_by(&self, next: &Self) -> bool {
         let are_saves = self.cause == Cause::Saved && next.cause == Cause::Saved;
-        are_saves && self.by == next.by && (next.at.utc() - self.at.utc()).num_seconds() <= BURST_SECONDS
+        // A negative gap means that the clock was set back.
+        are_saves && self.by == next.by && (0..=BURST_SECONDS).contains(&(next.at.utc() - self.at.utc()).num_seconds())
     }
 }
 
@@ -120,19 +124,22 @@ impl History {
         let mut kept = Vec::new();
         let mut spare_versions = 0;
         let mut spare_bytes = 0;
+        let known = std::mem::take(&mut self.spare_since);
         for (index, version) in self.versions.iter().enumerate().rev() {
             if unlisted.remove(&version.id) {
                 kept.push(version.clone());
                 continue;
             }
             let is_in_burst = self.versions.get(index + 1).is_some_and(|next| version.is_outdone_by(next));
-            let is_old = (now.utc() - version.at.utc()).num_days() >= MAX_SPARE_DAYS;
+            let since = known.iter().find(|(id, _)| *id == version.id).map_or(now, |(_, since)| *since);
+            let is_old = (now.utc() - since.utc()).num_days() >= MAX_SPARE_DAYS;
             if is_in_burst || is_old {
                 continue;
             }
             spare_versions += 1;
             spare_bytes += stored_bytes(version.id);
             if spare_versions <= MAX_SPARE_VERSIONS && spare_bytes <= MAX_SPARE_BYTES {
+                self.spare_since.push((version.id, since));
                 kept.push(version.clone());
             }
         }

@@ -54,9 +54,27 @@ fn a_burst_leaves_its_last_save_unless_someone_else_saved_in_it() {
 
 #[test]
 fn spare_versions_go_by_age_by_number_and_by_size() {
-    assert_eq!(times_after_thinning(saves([10, DAY, 2 * DAY]), 30 * DAY + 20, 1), [DAY as i64, 2 * DAY as i64]);
+    let mut history = saves([10]);
+    for day in [1, 2] {
+        history.versions.extend(saves([day * DAY]).versions);
+        history.thin(&HashSet::new(), at(day * DAY), |_| 1);
+    }
+    assert_eq!(times_after_thinning(history, 31 * DAY + 20, 1), [DAY as i64, 2 * DAY as i64]);
     assert_eq!(times_after_thinning(saves((1..=100).map(|step| step * 10)), 2000, 1)[0], 500);
     assert_eq!(times_after_thinning(saves([10, 20, 30, 40]), 100, 16 << 20), [20, 30, 40]);
+}
+
+#[test]
+fn a_version_ages_from_when_it_was_replaced_whatever_the_times_say() {
+    // The second save may be a file that was moved here with its old time.
+    for replaced in [31 * DAY, 20] {
+        assert_eq!(times_after_thinning(saves([10, replaced]), 31 * DAY, 1), [10, replaced as i64]);
+    }
+}
+
+#[test]
+fn a_clock_that_is_set_back_makes_no_burst() {
+    assert_eq!(times_after_thinning(saves([7000, 7100, 3600, 3700]), 3700, 1), [7000, 7100, 3600, 3700]);
 }
 
 proptest! {
