@@ -120,3 +120,27 @@ fn a_server_is_reached_over_https_with_its_session_and_only_if_its_certificate_i
     assert_says(ask("wrong", "cert")["error"]["message"].as_str().unwrap(), &["401", "mindle mcp secret"]);
     assert_says(ask("s3cret", "")["error"]["message"].as_str().unwrap(), &["cannot be reached", "certificate"]);
 }
+
+#[test]
+fn a_mistyped_entry_is_an_error_that_names_it_and_it_stays() {
+    let entries = [
+        json!({"command": "tracker-mcp", "env": {"PORT": 8080}}),
+        json!({"command": ["tracker-mcp"]}),
+        json!({"comand": "tracker-mcp", "args": ["--stdio"]}),
+        json!({"url": "https://example.com/mcp", "headers": ["X-Team: core"]}),
+        json!({"secret": "${TOKEN}"}),
+        json!({"read_only": "yes"}),
+    ];
+    for entry in entries {
+        let home = Home::new();
+        let file = home.write("../home/connections.json", json!({"connections": {"tracker": entry}}).to_string());
+
+        assert_says(&home.fail(&["mcp", "launch", "tracker"]), &["\"tracker\"", "connections.json"]);
+        assert_says(&home.fail(&["mcp", "list"]), &["\"tracker\""]);
+        home.run(&["mcp", "add", "second"]);
+
+        assert!(!home.launch("second").tools().is_empty());
+        let stored: serde_json::Value = serde_json::from_slice(&fs::read(file).unwrap()).unwrap();
+        assert_eq!(stored["connections"]["tracker"], entry);
+    }
+}

@@ -16,6 +16,7 @@ use mindle_sidecar::Timestamp;
 use mindle_sidecar::file::{Keep, open_regular, read_at_most, write_private};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 pub use self::program::Program;
 pub use self::remote::Remote;
@@ -41,6 +42,8 @@ pub enum RegistryError {
     Invalid(String),
     #[error("Cannot use {path:?}: {cause}. Correct the file, or remove it.")]
     File { path: PathBuf, cause: String },
+    #[error("The connection {name:?} in {path:?} cannot be used: {cause}. Correct it there, or remove it.")]
+    Entry { name: String, path: PathBuf, cause: String },
 }
 
 type Result<T> = std::result::Result<T, RegistryError>;
@@ -60,10 +63,22 @@ pub struct Connection {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub created: Option<Timestamp>,
     #[serde(flatten)]
-    pub unknown: serde_json::Map<String, serde_json::Value>,
+    pub unknown: serde_json::Map<String, Value>,
 }
 
 impl Connection {
+    /// serde takes a flattened part that it cannot read for one that is absent, which would leave full access to Mindle.
+    fn parse(entry: &Value) -> serde_json::Result<Self> {
+        let has_any = |keys: [&str; 3]| keys.iter().any(|key| entry.get(key).is_some_and(|value| !value.is_null()));
+        if has_any(["command", "args", "env"]) {
+            Program::deserialize(entry)?;
+        }
+        if has_any(["url", "headers", "secret"]) {
+            Remote::deserialize(entry)?;
+        }
+        Self::deserialize(entry)
+    }
+
     /// Its grant in words, or the URL or the command of what decides it.
     pub fn access(&self) -> String {
         let access = match (&self.remote, &self.program) {
@@ -96,12 +111,13 @@ impl Connection {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Stored {
-    connections: BTreeMap<String, Connection>,
+    /// As they were written, so that a mistyped one spoils no other and is not rewritten.
+    connections: BTreeMap<String, Value>,
     /// Remembered, so that a project's entry of the same name cannot bring one back.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     revoked: BTreeSet<String>,
     #[serde(flatten)]
-    unknown: serde_json::Map<String, serde_json::Value>,
+    unknown: serde_json::Map<String, Value>,
 }
 
 #[derive(Clone)]
@@ -130,12 +146,24 @@ impl Registry {
 
     /// The person's connections, narrowed and added to by the project that holds `directory`.
     pub fn list(&self, directory: Option<&Path>) -> Result<Vec<Listed>> {
-        let Stored { mut connections, revoked, .. } = self.read(FILE)?;
-        for connection in connections.values_mut() {
-            connection.grant = connection.grant.clone().resolved(&self.0);
+        self.list_where(directory, |_| true)
+    }
+
+    fn list_where(&self, directory: Option<&Path>, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Listed>> {
+        let Stored { connections: entries, revoked, .. } = self.read(FILE)?;
+        let mut connections = BTreeMap::new();
+        for (name, entry) in entries.into_iter().filter(|(name, _)| is_wanted(name)) {
+            let mistyped = |cause: serde_json::Error| RegistryError::Entry {
+                name: name.clone(),
+                path: self.0.join(FILE),
+                cause: cause.to_string(),
+            };
+            let mut connection = Connection::parse(&entry).map_err(mistyped)?;
+            connection.grant = connection.grant.resolved(&self.0);
+            connections.insert(name, connection);
         }
         let (path, grants) = directory.map(project::load).transpose()?.flatten().unwrap_or_default();
-        for (name, grant) in grants.iter().filter(|(name, _)| !revoked.contains(*name)) {
+        for (name, grant) in grants.iter().filter(|(name, _)| is_wanted(name) && !revoked.contains(*name)) {
             let connection = connections.entry(name.clone()).or_default();
             connection.grant = connection.grant.clone().within(grant.clone());
         }
@@ -155,10 +183,7 @@ impl Registry {
     }
 
     pub fn find(&self, name: &str, directory: Option<&Path>) -> Result<Listed> {
-        self.list(directory)?
-            .into_iter()
-            .find(|listed| listed.name == name)
-            .ok_or_else(|| RegistryError::Unknown(name.to_owned()))
+        self.list_where(directory, |other| other == name)?.pop().ok_or_else(|| RegistryError::Unknown(name.to_owned()))
     }
 
     /// Returns its token, if it is to have one. Any earlier token of that name stops working.
@@ -177,7 +202,7 @@ impl Registry {
         }
         self.drop_token(name)?;
         stored.revoked.remove(name);
-        stored.connections.insert(name.to_owned(), Connection { created: Some(Timestamp::now()), ..connection });
+        stored.connections.insert(name.to_owned(), json!(Connection { created: Some(Timestamp::now()), ..connection }));
         self.write(FILE, &stored)?;
         self.set_used(name, None)?;
         has_token.then(|| self.issue_token(name)).transpose()
@@ -195,7 +220,10 @@ impl Registry {
     pub fn set_disabled(&self, name: &str, is_disabled: bool) -> Result<()> {
         let _lock = self.lock()?;
         let mut stored: Stored = self.read(FILE)?;
-        stored.connections.get_mut(name).ok_or_else(|| RegistryError::Unknown(name.to_owned()))?.disabled = is_disabled;
+        let connection = stored.connections.get_mut(name).and_then(Value::as_object_mut);
+        let connection = connection.ok_or_else(|| RegistryError::Unknown(name.to_owned()))?;
+        connection.remove("disabled");
+        connection.extend(is_disabled.then(|| ("disabled".to_owned(), true.into())));
         self.write(FILE, &stored)
     }
 
@@ -266,6 +294,9 @@ fn check(name: &str, connection: &mut Connection) -> Result<()> {
         let real = folder.canonicalize().ok().filter(|real| real.is_dir());
         *folder =
             real.ok_or_else(|| RegistryError::Invalid(format!("{folder:?} is not a folder. Name one that exists.")))?;
+        if folder.to_str().is_none() {
+            return Err(RegistryError::Invalid(format!("{folder:?} has a name that is not UTF-8. Rename it.")));
+        }
     }
     connection.program.as_ref().map_or(Ok(()), Program::check)?;
     connection.remote.as_ref().map_or(Ok(()), Remote::check)
