@@ -71,9 +71,6 @@ pub enum Command {
         /// By default, each one that is connected
         #[arg(value_name = "CLIENT", value_parser = client())]
         clients: Vec<Client>,
-        /// It never asks, but scripts give this to both commands
-        #[arg(long, short, hide = true)]
-        yes: bool,
     },
     /// Choose the agents that Mindle can start when none is listening
     #[command(subcommand)]

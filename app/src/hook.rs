@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use mindle_agents::Decision;
 use mindle_connections::Client;
-use mindle_server::private::{Asker, Judgement, Request};
+use mindle_server::private::{Judgement, Request};
 use mindle_sources::Speaker;
 use serde_json::{Value, json};
 
@@ -47,8 +47,15 @@ fn withdraw_plan(app: &App, speaker: &Speaker) -> Result<()> {
 fn review_plan(app: &App, speaker: &Speaker, project: Option<&Path>, mut input: Value) -> Result<()> {
     let (Some(plan), Ok(client)) = (input["plan"].as_str(), app.connect()) else { return Ok(()) };
     let path = app.host.session.copies.of_plan(speaker, plan, project)?;
-    let requester = Asker::Command { name: speaker.tag.clone(), is_plan: true };
-    let judgement = app.await_verdict(client, path.clone(), Default::default(), requester, String::new());
+    let request = Request::Review {
+        id: mindle_sidecar::Id::random(),
+        path: path.clone(),
+        ends: Default::default(),
+        name: speaker.tag.clone(),
+        is_plan: true,
+        message: String::new(),
+    };
+    let judgement = app.await_verdict(client, &request);
     let judgement =
         judgement.inspect_err(|error| terminal::tell(&format!("{error:#}"))).unwrap_or(Judgement::dismissed());
     let Judgement { decision, message, notes, text } = judgement;

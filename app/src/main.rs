@@ -83,7 +83,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Hook { client, install: true } => hook::install(client),
         Command::Hook { client, .. } => hook::run(&app, client),
         Command::Connect { clients, yes } => connect::connect(&app.home, clients, yes),
-        Command::Disconnect { clients, .. } => connect::disconnect(&app.home, clients),
+        Command::Disconnect { clients } => connect::disconnect(&app.home, clients),
         Command::Agent(command) => agent::run(&app, command),
         Command::Last => last::copy(&app).and_then(|reply| app.open(&[reply], false)),
         Command::Completions { shell } => generated::completions(shell),

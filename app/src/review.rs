@@ -1,12 +1,12 @@
 //! `mindle review`: blocks until the person has given a verdict.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use mindle_agents::Decision;
 use mindle_mcp_shim::{CallError, Client};
-use mindle_server::private::{Asker, Ends, Judgement, Request};
+use mindle_server::private::{Ends, Judgement, Request};
 use mindle_session::Access;
 use mindle_sidecar::Id;
 
@@ -20,8 +20,9 @@ impl App {
             Ok(client) => client,
             Err(_) => self.start_window(&path)?,
         };
-        let requester = Asker::Command { name: "mindle review".into(), is_plan: false };
-        let Judgement { decision, message, notes, .. } = self.await_verdict(client, path, ends, requester, message)?;
+        let request =
+            Request::Review { id: Id::random(), path, ends, name: "mindle review".into(), is_plan: false, message };
+        let Judgement { decision, message, notes, .. } = self.await_verdict(client, &request)?;
         let (headline, code) = match decision {
             Decision::Approved => ("Approved.", 0),
             Decision::ChangesRequested => ("Changes requested.", 3),
@@ -39,17 +40,9 @@ impl App {
     }
 
     /// Rides out a restart of the app. One that stays away has dismissed the review.
-    pub fn await_verdict(
-        &self,
-        mut client: Client,
-        path: PathBuf,
-        ends: Ends,
-        requester: Asker,
-        message: String,
-    ) -> Result<Judgement> {
-        let request = Request::Review { id: Id::random(), path, ends, requester, message };
+    pub fn await_verdict(&self, mut client: Client, request: &Request) -> Result<Judgement> {
         loop {
-            match self.send(&client, &request) {
+            match self.send(&client, request) {
                 Err(CallError::Disconnected) => match detach::connect_soon(self, || false) {
                     Ok(again) => client = again,
                     Err(_) => return Ok(Judgement::dismissed()),

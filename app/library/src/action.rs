@@ -31,7 +31,6 @@ pub enum Action {
     DeclineRecovery,
     /// Keeps the notes in the data folder, or moves them back beside the document.
     KeepInDataFolder(bool),
-    #[serde(rename = "Release")]
     SendHeld,
     /// Removes every stored text of the document.
     ForgetHistory,

@@ -60,9 +60,10 @@ pub enum Request {
     Review {
         id: Id,
         path: PathBuf,
-        #[serde(default)]
         ends: Ends,
-        requester: Asker,
+        /// Of the command, or of the agent whose plan it is.
+        name: String,
+        is_plan: bool,
         message: String,
     },
 }
@@ -73,13 +74,7 @@ pub struct Documents {
     pub paths: Vec<PathBuf>,
     /// The app connects to these itself, since it keeps them in step.
     pub remotes: Vec<Remote>,
-    #[serde(default)]
     pub links: Vec<Link>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Asker {
-    Command { name: String, is_plan: bool },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -130,7 +125,7 @@ impl Request {
         let session = &host.session;
         match self {
             Self::Open(_) | Self::Review { .. } if !host.has_window => Err(explain(Error::NoWindow)),
-            Self::Review { id, path, ends, requester: Asker::Command { name, is_plan }, message } => {
+            Self::Review { id, path, ends, name, is_plan, message } => {
                 let requester = Requester::Command { name, is_plan };
                 ask(session, session::Request::AskForReview { id, path, ends, requester, message })?;
                 ask(session, session::Request::RaiseWindow)
