@@ -6,19 +6,21 @@ use super::{Home, PLAN, Process, Screen};
 ///
 /// A covered window is raised only once it has drawn all that came before, so a key for it takes one press.
 pub struct Cover {
+    window: String,
     _app: Process,
-    home: Home,
+    _home: Home,
 }
 
 impl Cover {
     pub fn new(screen: &Screen) -> Self {
         let home = Home::new();
         let app = screen.open(&home, home.mindle().arg(home.write("cover.md", PLAN)), "cover.md");
-        Self { _app: app, home }
+        Self { window: screen.xdotool(&["getactivewindow"]).unwrap(), _app: app, _home: home }
     }
 
+    /// As a click would. Asked through `mindle`, a cover that is in front already could come forward again much later.
     pub fn raise(&self, screen: &Screen) {
-        self.home.run(&["cover.md"]);
+        screen.xdotool(&["windowactivate", &self.window]).unwrap();
         screen.wait_for_title("cover.md");
     }
 
