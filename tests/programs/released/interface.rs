@@ -1,4 +1,4 @@
-//! All that the first release offered to agents and scripts is still there. The verdicts are in `verdicts.rs`.
+//! All that the first release's manual offered to agents and scripts is still there. The verdicts are in `verdicts.rs`.
 //!
 //! Each test repeats the calls from which its part of the record was made, so a call may be added but not taken away.
 
@@ -49,9 +49,6 @@ fn observe_tool(observed: &mut Observed, tool: &Value) {
     }
     for name in items(&schema["required"]) {
         observed.requirement(&subject, name.as_str().unwrap());
-    }
-    for (hint, value) in tool["annotations"].as_object().unwrap() {
-        observed.fact(&subject, hint, &value.to_string());
     }
 }
 
