@@ -4,8 +4,8 @@ use std::path::Path;
 
 use mindle_exchange as export;
 use mindle_mcp_shim::Arguments;
+use mindle_review::Ends;
 use mindle_session::{Access, ChangedFile, Error, FolderChanges, Session, compare_file};
-use mindle_sets::Ends;
 use serde_json::{Value, json};
 
 use crate::paging::{BUDGET, cost, page, page_within};

@@ -8,8 +8,8 @@ use mindle_library::{Action, FileView};
 use mindle_mcp_shim::tools::Tool;
 use mindle_mcp_shim::{Arguments, Grant};
 use mindle_notes::{Actor, Agent, Change, EditedLines, MessageBody, Target, color_in};
+use mindle_review::Ends;
 use mindle_session::{Access, Error, Outcome, Request, Session, Subject};
-use mindle_sets::Ends;
 use mindle_sidecar::{AGENT, Author, Id, ReactionKind};
 use serde_json::{Value, json};
 

@@ -7,8 +7,8 @@ use mindle_agents::Review;
 use mindle_exchange::{annotation, change, code};
 use mindle_library::{ChangeRecord, FileView, Maker, Verdict};
 use mindle_notes::Note;
+use mindle_review::{Record, RevertedFile};
 use mindle_session::{Access, Error, Session};
-use mindle_sets::{Record, RevertedFile};
 use serde_json::{Value, json};
 
 use crate::paging::page_within;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mindle_library::{Action, DocumentEdit, DocumentHandle, Draft};
 use mindle_notes::{Target, find_removed};
-use mindle_sets::{Ends, OpenChangeSet, Record};
+use mindle_review::{Ends, OpenChangeSet, Record};
 
 use crate::error::Error;
 use crate::notice::Notice;
@@ -24,7 +24,7 @@ pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showi
         return Ok(());
     }
     let outbox = session.outbox.clone();
-    let on_change = move |failure: Option<mindle_sets::Error>| match failure {
+    let on_change = move |failure: Option<mindle_review::Error>| match failure {
         Some(error) => outbox.post(Notice::Failed(error.to_string())),
         None => outbox.announce(),
     };
@@ -63,7 +63,7 @@ pub fn open_for_review(session: &Session, path: &Path, ends: Ends, access: Acces
     if is_next_round {
         match open(session, &folder, Some(Ends::since_verdict()), Showing::UnlessTyping) {
             // The whole branch hides nothing.
-            Err(Error::Set(mindle_sets::Error::VerdictGone(_) | mindle_sets::Error::NoVerdict)) => {}
+            Err(Error::Set(mindle_review::Error::VerdictGone(_) | mindle_review::Error::NoVerdict)) => {}
             result => return result.map(|()| folder),
         }
     }

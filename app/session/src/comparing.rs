@@ -46,7 +46,7 @@ fn point(timeline: &mut Timeline, view: &FileView, name: &str) -> Result<Point, 
 /// `None` if either is no text.
 fn checked_out(current: &Document, stored: &[u8]) -> Option<Arc<Document>> {
     let decoded = decode(stored).filter(|_| *current.form() != Form::Pages)?;
-    Some(mindle_sets::checked_out(current, &decoded.text))
+    Some(mindle_review::checked_out(current, &decoded.text))
 }
 
 /// So that a review of a file that Mindle has never seen change shows what its branch did to it.

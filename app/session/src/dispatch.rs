@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mindle_library::{Action, DocumentHandle, DocumentId};
 use mindle_notes::Actor;
-use mindle_sets::{OpenChangeSet, SetAction};
+use mindle_review::{OpenChangeSet, SetAction};
 use mindle_storage::log;
 
 use crate::change_sets;

@@ -12,7 +12,7 @@ pub enum Error {
     #[error(transparent)]
     Git(#[from] mindle_git::Error),
     #[error(transparent)]
-    Set(mindle_sets::Error),
+    Set(mindle_review::Error),
     #[error("{path:?} is a file, and base and head are for a folder. Leave them out, or give its folder.")]
     EndsOfFile { path: PathBuf },
     #[error("The {revision:?} version of this file is not text, so it cannot be compared. Give another revision.")]
@@ -46,10 +46,10 @@ impl From<mindle_notes::Error> for Error {
     }
 }
 
-impl From<mindle_sets::Error> for Error {
-    fn from(error: mindle_sets::Error) -> Self {
+impl From<mindle_review::Error> for Error {
+    fn from(error: mindle_review::Error) -> Self {
         match error {
-            mindle_sets::Error::Library(error) => Self::Library(error),
+            mindle_review::Error::Library(error) => Self::Library(error),
             other => Self::Set(other),
         }
     }
@@ -69,6 +69,6 @@ impl Error {
 
     /// The file no longer holds what was shown.
     pub fn is_moved(&self) -> bool {
-        matches!(self, Self::Library(mindle_library::Error::Moved) | Self::Set(mindle_sets::Error::Moved))
+        matches!(self, Self::Library(mindle_library::Error::Moved) | Self::Set(mindle_review::Error::Moved))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mindle_document::{Decoded, Document, Form};
 use mindle_library::Comparison;
-use mindle_sets::{Ends, Entry, Listing, Reader, Status, Texts, checked_out};
+use mindle_review::{Ends, Entry, Listing, Reader, Status, Texts, checked_out};
 
 use crate::error::Error;
 use crate::session::{Access, Session};

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_library::{DocumentHandle, DocumentId, FollowedDocument};
-use mindle_sets::OpenChangeSet;
+use mindle_review::OpenChangeSet;
 
 use crate::request::Focus;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mindle_library::{DocumentHandle, DocumentId, FileView, FollowedDocument, first_document};
-use mindle_sets::OpenChangeSet;
+use mindle_review::OpenChangeSet;
 use mindle_sources::{Origin, Progress};
 
 use crate::change_sets;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use mindle_agents::{Decision, Requester};
 use mindle_library::{Action, DocumentId, Draft, FileView, Text};
-use mindle_sets::{Ends, Listing, SetAction};
+use mindle_review::{Ends, Listing, SetAction};
 use mindle_sidecar::Id;
 use mindle_sources::{Origin, Progress};
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use mindle_sets::Record;
+use mindle_review::Record;
 
 use crate::change_sets;
 use crate::notice::Notice;

@@ -7,7 +7,7 @@ use std::time::Instant;
 use mindle_agents::{Agents, Awaiting, KNOWN_TAGS, Presence, Receipts, Sendings};
 use mindle_library::{DocumentHandle, DocumentId, FileView, Library, Observer, Queues, Timeline, guarded};
 use mindle_notes::{Actor, Agent, EditContext};
-use mindle_sets::SetView;
+use mindle_review::SetView;
 use mindle_sources::{Copies, Hosts, LinkStates};
 use mindle_storage::log::variant_of;
 use mindle_storage::{DataFolder, ScratchFolder};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use mindle_agents::{Decision, Requester, Review, Taker, Verdict};
 use mindle_library::{Action, DocumentHandle};
 use mindle_notes::{Actor, Agent, Change, MAX_NOTE_BYTES};
-use mindle_sets::{Ends, Record};
+use mindle_review::{Ends, Record};
 use mindle_sidecar::{Id, Timestamp};
 
 use crate::change_sets;

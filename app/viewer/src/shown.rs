@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use egui::Context;
 use mindle_library::{DocumentId, FileView, Text};
+use mindle_review::Row;
 use mindle_session::{Outcome, RequestId, Snapshot};
-use mindle_sets::Row;
 
 /// Nobody answers what they see faster than this, so an earlier key was meant for the text before.
 pub const REACTION_SECONDS: f64 = 0.2;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::{Context, Id, Rect, Ui, pos2, vec2};
 use mindle_document::{Changes, Document, Form, Passage};
-use mindle_sets::{Detail, Status};
+use mindle_review::{Detail, Status};
 use mindle_typeset::code::{AFTER, BEFORE, CodeChanges, CodeOptions};
 use mindle_typeset::flow::{Flow, Mark, Sheet, Typography};
 use mindle_typeset::links::Base;

@@ -3,8 +3,8 @@
 use egui::Context;
 use mindle_agents::Decision;
 use mindle_library::Action;
+use mindle_review::{SetAction, Viewed};
 use mindle_session::Shown;
-use mindle_sets::{SetAction, Viewed};
 use mindle_sidecar::Id;
 
 use super::file::FilePane;

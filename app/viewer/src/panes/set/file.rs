@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::Context;
 use mindle_document::Changes;
-use mindle_sets::{Row, Status, Viewed};
+use mindle_review::{Row, Status, Viewed};
 use mindle_sidecar::{Author, Id};
 use mindle_typeset::links::Base;
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_library::FileView;
-use mindle_sets::{Ends, SetView, Viewed};
+use mindle_review::{Ends, SetView, Viewed};
 use mindle_sidecar::{Author, Id};
 
 use super::file::FilePane;

@@ -4,7 +4,7 @@ use egui::accesskit::Role;
 use egui::{Align, Color32, Layout, Rect, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 use mindle_document::Form;
-use mindle_sets::{Row, Status, Viewed};
+use mindle_review::{Row, Status, Viewed};
 use mindle_typeset::look::{Face, Theme};
 
 use super::file::FilePane;

@@ -4,7 +4,7 @@ use egui::accesskit::Role;
 use egui::{Align, Color32, Layout, Rect, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 use mindle_document::Alert;
-use mindle_sets::{Status, Viewed};
+use mindle_review::{Status, Viewed};
 use mindle_typeset::look::{Face, Theme};
 
 use super::file::FilePane;

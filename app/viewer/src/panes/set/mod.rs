@@ -29,8 +29,8 @@ use std::sync::Arc;
 use egui::{Align, Context, Layout, Rect, Ui, vec2};
 use lucide_icons::Icon;
 use mindle_library::FileView;
+use mindle_review::{Ends, Listing, SetAction, SetView};
 use mindle_session::{Error, Request, Snapshot};
-use mindle_sets::{Ends, Listing, SetAction, SetView};
 use mindle_sidecar::Id;
 
 use self::change_bar::BarIntent;

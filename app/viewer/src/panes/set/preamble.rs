@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Align, Align2, Context, Layout, Rect, StrokeKind, Ui, Vec2, vec2};
 use lucide_icons::Icon;
-use mindle_sets::{Row, Status};
+use mindle_review::{Row, Status};
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::media::{Media, Progress, Slot, Source};
 use mindle_typeset::text::{Look, Paragraph, TextLayout};

@@ -2,7 +2,7 @@
 
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
-use mindle_sets::{Ends, SetView};
+use mindle_review::{Ends, SetView};
 
 use super::header::{COUNT_FACE, counted};
 use crate::actions::UiAction;

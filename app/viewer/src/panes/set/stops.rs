@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mindle_document::Changes;
-use mindle_sets::Row;
+use mindle_review::Row;
 use mindle_sidecar::Id;
 use mindle_typeset::code::{AFTER, BEFORE};
 

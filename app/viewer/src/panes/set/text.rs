@@ -5,7 +5,7 @@ use std::ops::Range;
 use egui::{Id, Rangef, Rect, Sense, Ui};
 use mindle_document::{HunkKind, Passage as InText};
 use mindle_library::FileView;
-use mindle_sets::Row;
+use mindle_review::Row;
 use mindle_typeset::code::{AFTER, BEFORE};
 use mindle_typeset::flow::{Gesture, Mark};
 use mindle_typeset::look::Theme;

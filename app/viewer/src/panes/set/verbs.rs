@@ -1,7 +1,7 @@
 //! Viewing, keeping and reverting: what each comes to for a file, as it has been shown.
 
 use mindle_library::DocumentEdit;
-use mindle_sets::{SetAction, Status};
+use mindle_review::{SetAction, Status};
 use mindle_sidecar::Id;
 
 use super::file::FilePane;
