@@ -217,3 +217,25 @@ fn copies_of_uncommitted_files_are_private_and_are_cleared_after_a_crash() {
     let _app = home.serve(&home.path("work/plan.md"));
     assert_eq!(copies(), [] as [std::path::PathBuf; 0]);
 }
+
+#[test]
+fn lines_named_in_another_file_are_tied_for_that_file_and_its_folder_also_after_they_move() {
+    let lines: String = (1..=30).map(|number| format!("step_{number} = {number}\n")).collect();
+    let home = repository(&[("docs/plan.md", PLAN), ("src/limits.py", &lines)]);
+    let plan = home.path("work/docs/plan.md");
+    let app = home.serve(&home.path("work"));
+    let note = home.annotate(&plan, "30 seconds", "Too short");
+    let edited = lines.replace("= 10", "= ninety").replace("= 20", "= unasked");
+    home.write("work/src/limits.py", &edited);
+    let clearing = json!({"path": plan, "id": note, "summary": "Now 90", "edits": ["src/limits.py:10"]});
+    home.agent("claude-code").call("clear_annotation", clearing);
+    drop(app);
+    home.write("work/src/limits.py", format!("import os\n{edited}"));
+
+    for path in ["work", "work/src/limits.py"] {
+        let result: Value = serde_json::from_str(&home.run(&["changes", path, "--base", "HEAD", "--json"])).unwrap();
+
+        let changes = result["files"][0]["changes"].as_array().unwrap();
+        assert_eq!(changes.iter().map(|change| change["notes"].clone()).collect::<Value>(), json!([[], [note], []]));
+    }
+}

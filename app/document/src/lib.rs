@@ -21,6 +21,7 @@ mod links;
 mod markdown;
 mod new_words;
 mod pages;
+mod pair;
 mod source_map;
 #[cfg(test)]
 mod tests;
@@ -32,7 +33,7 @@ pub use block::{
     Style, Table,
 };
 pub use builder::LINES_PER_CODE_BLOCK;
-pub use changes::{Changes, Conflict, Deletion, Hunk, HunkKind, Merged};
+pub use changes::{Changes, Conflict, Deletion, Hunk, HunkKind, Merged, Pick};
 pub use decode::{Decoded, decode, encode_like};
 pub use diff::{
     Difference, Splice, exact_differences, meet, with_line_ends_of, with_plain_line_ends, word_differences,
@@ -44,5 +45,6 @@ pub use form::{Form, is_markdown_extension};
 pub use line_changes::LineChanges;
 pub use markdown::BY_NAME;
 pub use new_words::NewWords;
+pub use pair::{Pair, Side};
 pub use source_map::SourceByte;
 pub use version::VersionId;

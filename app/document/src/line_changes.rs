@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
-use crate::diff::{Difference, Splice, line_starts};
+use crate::diff::{Difference, line_starts};
 
 pub struct LineChanges {
     /// Of the earlier text and the later, each with its end after them.
@@ -49,18 +49,6 @@ impl LineChanges {
             after: new[lines.after.start]..new[lines.after.end],
         }
     }
-
-    /// The earlier text with one run changed.
-    pub fn kept(&self, [before, after]: [&str; 2], run: usize) -> String {
-        let bytes = self.bytes_of(&self.runs[run]);
-        spliced(before, bytes.before, &after[bytes.after])
-    }
-
-    /// The later text with one run taken back.
-    pub fn reverted(&self, [before, after]: [&str; 2], run: usize) -> String {
-        let bytes = self.bytes_of(&self.runs[run]);
-        spliced(after, bytes.after, &before[bytes.before])
-    }
 }
 
 fn comparable_lines<'a>(text: &'a str, starts: &[usize], ignores_space: bool) -> impl Iterator<Item = Cow<'a, [u8]>> {
@@ -75,14 +63,8 @@ fn comparable_lines<'a>(text: &'a str, starts: &[usize], ignores_space: bool) ->
     })
 }
 
-fn spliced(text: &str, range: Range<usize>, lines: &str) -> String {
-    Splice { range, text: lines.to_owned() }.applied_to(text)
-}
-
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -93,22 +75,5 @@ mod tests {
 
         assert_eq!(LineChanges::new(before, after, false).runs, [Difference { before: 1..3, after: 1..3 }]);
         assert_eq!(LineChanges::new(before, after, true).runs, [Difference { before: 2..3, after: 2..3 }]);
-    }
-
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
-
-        #[test]
-        fn keeping_every_run_gives_the_later_text_and_reverting_every_run_the_earlier(before in "([ab ]{0,2}\r?\n){0,8}a?", after in "([ab ]{0,2}\r?\n){0,8}a?") {
-            let changes = LineChanges::new(&before, &after, false);
-            let mut kept = before.clone();
-            let mut reverted = after.clone();
-            // From the bottom, so that the places of those above stay as they are.
-            for run in (0..changes.runs.len()).rev() {
-                kept = changes.kept([&kept, &after], run);
-                reverted = changes.reverted([&before, &reverted], run);
-            }
-            prop_assert_eq!((kept, reverted), (after, before));
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Versions and changes as the JSON that agents and scripts read.
 
-use mindle_library::{ChangeRecord, Comparison, Entry, FileView, Maker};
+use mindle_library::{ChangeRecord, Entry, FileView, Maker, Traced};
 use serde_json::{Value, json};
 
 use crate::json::without_nulls;
@@ -19,24 +19,24 @@ pub fn history(view: &FileView, entries: &[Entry]) -> Value {
     json!({"path": view.path.to_string_lossy(), "versions": entries.iter().map(version).collect::<Value>()})
 }
 
-pub fn changes(comparison: &Comparison) -> impl ExactSizeIterator<Item = Value> {
-    comparison.makers.iter().enumerate().map(|(index, maker)| {
-        change(&ChangeRecord::of(&comparison.changes, index, &comparison.attribution.notes_of[index]), Some(maker))
+pub fn changes(traced: &Traced) -> impl ExactSizeIterator<Item = Value> {
+    traced.makers.iter().enumerate().map(|(index, maker)| {
+        change(&ChangeRecord::of(&traced.changes, index, &traced.comparison.attribution().notes_of[index]), Some(maker))
     })
 }
 
 /// `changes` are some or all of the comparison's.
-pub fn changed_files(view: &FileView, comparison: &Comparison, changes: Vec<Value>) -> Value {
-    let cleared = &comparison.attribution.cleared_without_change;
+pub fn changed_files(view: &FileView, traced: &Traced, changes: Vec<Value>) -> Value {
+    let cleared = traced.comparison.cleared_without_change();
     let mut files = Vec::new();
-    if !comparison.makers.is_empty() {
+    if !traced.makers.is_empty() {
         let path = view.path.to_string_lossy();
         files.push(json!({"path": path, "status": "modified", "changes": changes, "cleared_without_change": cleared}));
     }
     json!({
-        "base": comparison.changes.before.version(),
-        "head": comparison.changes.after.version(),
-        "total": comparison.makers.len(),
+        "base": traced.changes.before.version(),
+        "head": traced.changes.after.version(),
+        "total": traced.makers.len(),
         "files": files,
         // A file with no change at all is left out, and its notes must not be.
         "cleared_without_change": cleared,

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Changes, Document, SourceByte, VersionId};
+use mindle_document::{Document, SourceByte, VersionId};
 use mindle_notes::{Additions, Change, MessageBody, Target};
 use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
 
 use crate::baseline::Basis;
+use crate::comparison::{Comparison, Stop};
 
 /// The caller chooses the ids of new notes and replies, so that sending one twice adds it once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -73,20 +74,9 @@ impl Action {
 
 #[derive(Clone, Debug)]
 pub enum DocumentEdit {
-    /// With no index, all the changes.
-    Keep {
-        changes: Arc<Changes>,
-        index: Option<usize>,
-    },
-    Revert {
-        changes: Arc<Changes>,
-        index: Option<usize>,
-    },
-    /// Takes back changes from a text that is no baseline, such as a commit's. `notes` are those that they answered.
-    RevertTo {
-        source: String,
-        notes: Vec<Id>,
-    },
+    /// The changes may be from any text. Each baseline takes in whatever it has at their place.
+    Keep(Arc<Comparison>, Stop),
+    Revert(Arc<Comparison>, Stop),
     /// As one step.
     Accept(Vec<Acceptance>),
     Replace(Typed),

@@ -7,8 +7,7 @@ use std::sync::atomic::Ordering;
 
 use mindle_document::{Changes, Document, VersionId};
 use mindle_notes::{
-    Actor, Attribution, Change, Closing, EditContext, EditedLines, MessageBody, NoteStep, PlacedNotes, Since, Target,
-    find_removed,
+    Actor, Change, Closing, EditContext, EditedLines, MessageBody, NoteStep, PlacedNotes, Since, Target, find_removed,
 };
 use mindle_sidecar::{Id, Timestamp};
 use mindle_sources::Copies;
@@ -16,14 +15,16 @@ use mindle_storage::log::variant_of;
 
 use crate::action::Action;
 use crate::baseline::{Basis, version_with};
+use crate::comparison::Comparison;
 use crate::drafts::Draft;
 use crate::error::Error;
 use crate::loaded::LoadedDocument;
 use crate::notes_writer::NotesWriter;
+use crate::round::NamedLines;
 use crate::state::DocumentState;
 use crate::text::Text;
 use crate::text_writer::{TextWriter, require_shown};
-use crate::timeline::{Comparison, Timeline};
+use crate::timeline::{Timeline, Traced};
 use crate::undo::{Direction, Step, UndoStack};
 use crate::versions::{History, Maker, Verdict};
 use crate::view::{DocumentId, FileView};
@@ -143,7 +144,7 @@ impl DocumentHandle {
     fn compare_with(&self, view: &FileView, version: VersionId) -> Result<(), Error> {
         let timeline = Timeline::of(self)?;
         let base = timeline.point(&version.to_string())?;
-        let Comparison { changes, makers, .. } = timeline.compare(view, base, timeline.latest())?;
+        let Traced { changes, makers, .. } = timeline.compare(view, base, timeline.latest())?;
         let own = changes.hunks().iter().zip(&makers).filter(|(_, maker)| **maker == Maker::Person);
         let text = version_with(&changes.before, changes.kept_in_place(own.map(|(hunk, _)| hunk)));
         self.0.update(|state| {
@@ -230,15 +231,13 @@ impl DocumentHandle {
         let view = self.view();
         let placed = self.notes_in(&view, text);
         let since = Since { round: 0, at: since };
-        let attribution = Attribution::of(changes.as_deref(), placed.iter(), &view.round.answers, since);
         FileView {
             edit: view.edit.clone().filter(|edit| Arc::ptr_eq(edit.after(), text)),
             in_set: Some(set),
             document: text.clone(),
             pdf: None,
             document_problem: None,
-            attribution: attribution.into(),
-            changes,
+            comparison: Comparison::new(text, changes, placed.clone(), view.round.clone(), since),
             placed,
             ..FileView::clone(&view)
         }
@@ -252,6 +251,16 @@ impl DocumentHandle {
         pins.set_document(text.clone());
         pins.place(&view.sidecar, None);
         Arc::new(PlacedNotes::new(view.sidecar.clone(), &pins))
+    }
+
+    /// Ties the changes on some lines to a note of another `file`, for which an agent says that it made them.
+    pub fn tie_lines(&self, lines: &[[usize; 2]], file: &std::path::Path, note: Id, at: Timestamp) {
+        let _turn = self.0.turn.lock();
+        let view = self.refresh();
+        let edits: Vec<_> = lines.iter().map(|&lines| EditedLines { path: view.path.clone(), lines }).collect();
+        let answer = closing(&view, &edits).answer_from_elsewhere(note, at);
+        self.0.update(|state| Arc::make_mut(&mut state.round).add_named(NamedLines { file: file.to_owned(), answer }));
+        self.keep_versions();
     }
 
     /// For a file that is expected to change, perhaps while Mindle is not running.

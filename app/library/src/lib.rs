@@ -5,6 +5,7 @@
 
 mod action;
 mod baseline;
+mod comparison;
 mod conflicts;
 mod drafts;
 mod error;
@@ -44,6 +45,7 @@ mod whole_file;
 
 pub use action::{Acceptance, Action, DocumentEdit, Settlement, Typed};
 pub use baseline::{Baseline, Baselines, Basis};
+pub use comparison::{Comparison, Grain, Stop};
 pub use drafts::{Draft, Purpose};
 pub use error::Error;
 pub use folder::{FolderEntry, first_document, list_folder};
@@ -57,7 +59,7 @@ pub use recovery::Offer;
 pub use round::ChangeRecord;
 pub use set_members::SET_FOLDER;
 pub use text::Text;
-pub use timeline::{Comparison, Entry, Point, Timeline};
+pub use timeline::{Entry, Point, Timeline, Traced};
 pub use versions::{Cause, History, Maker, Verdict, Version};
 pub use view::{DocumentId, FileView};
 pub use whole_file::{FileKind, FileSwap, WholeFile};

@@ -108,6 +108,11 @@ impl Library {
         self.data.notes_of(path, &mindle_sidecar::path_beside(path)).path().exists()
     }
 
+    /// The same, or notes of other files may have named its lines.
+    pub fn may_have_ties(&self, path: &Path) -> bool {
+        self.may_have_notes(path) || !crate::round::Round::load(&self.data.of_document(path)).named.is_empty()
+    }
+
     /// Takes along the notes and versions of a file that is known to have been renamed, unless a tab follows it.
     pub fn take_along(&self, from: &Path, to: &Path) -> Result<(), Error> {
         relocation::take_along(self, from, to)

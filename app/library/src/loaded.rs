@@ -142,7 +142,7 @@ impl LoadedDocument {
             if let Some(edit) = &view.edit {
                 edit.prepare();
             }
-            view.attribution();
+            view.comparison.prepare();
         }
         *self.view.lock() = view.clone();
         if is_followed || written.is_some() {

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use mindle_document::{Changes, Hunk, SourceByte, Splice, VersionId, exact_differences, meet, with_line_ends_of};
-use mindle_sidecar::Id;
+use mindle_document::{Changes, Pick, SourceByte, Splice, VersionId, exact_differences, meet, with_line_ends_of};
 
 use crate::action::Typed;
 use crate::baseline::{Basis, version_with};
+use crate::comparison::{Comparison, Stop};
 use crate::error::Error;
 use crate::round::Deed;
 use crate::undo::DeedStep;
@@ -23,39 +23,36 @@ pub struct Revision {
 }
 
 impl Revision {
-    /// With no `hunk`, all the changes. The other baselines take in whatever they have at that place.
-    pub fn keeping(view: &FileView, changes: &Changes, hunk: Option<&Hunk>) -> Self {
+    /// The other baselines take in whatever they have at that place.
+    pub fn keeping(view: &FileView, changes: &Changes, pick: &Pick) -> Self {
+        let place = changes.place_of(pick);
         let mut baselines = Vec::new();
         for (basis, baseline) in view.baselines.iter() {
             let Some(own) = &baseline.changes else { continue };
-            let source = match hunk {
-                None => view.document.source().to_owned(),
-                Some(hunk) if baseline.document.source() == changes.before.source() => changes.kept(hunk),
-                Some(hunk) => {
-                    let is_there = |other: &&Hunk| meet(&other.source.after, &hunk.source.after);
-                    own.kept_in_place(own.hunks().iter().filter(is_there))
-                }
+            let source = if *pick == Pick::All || baseline.document.source() == changes.before.source() {
+                changes.with_kept(pick)
+            } else {
+                own.kept_in_place(own.hunks().iter().filter(|hunk| meet(&hunk.source.after, &place)))
             };
             baselines.push((basis, source));
         }
         Self { source: None, baselines, deeds: Some(DeedStep::default()) }
     }
 
-    /// `changes` are the view's.
-    pub fn reverting(view: &FileView, changes: &Changes, index: Option<usize>) -> Self {
-        let hunks = changes.hunks();
-        let source = index.map_or_else(|| changes.before.source().to_owned(), |index| changes.reverted(&hunks[index]));
-        let reverted = index.map_or(0..hunks.len(), |index| index..index + 1);
-        let added = reverted.map(|index| Deed::revert(changes, index, &view.attribution().notes_of[index])).collect();
+    /// `changes` are those of `comparison`.
+    pub fn reverting(view: &FileView, comparison: &Comparison, changes: &Changes, stop: &Stop) -> Self {
+        let source = changes.with_reverted(&stop.pick);
+        let of_hunk = |index: usize| Deed::revert(changes, index, &comparison.attribution().notes_of[index]);
+        let added = match stop.pick {
+            Pick::All => (0..changes.hunks().len()).map(of_hunk).collect(),
+            Pick::Hunk(index) => vec![of_hunk(index)],
+            Pick::Lines(_) => {
+                let undone = Changes::new(version_with(&view.document, source.clone()), view.document.clone());
+                (0..undone.hunks().len()).map(|index| Deed::revert(&undone, index, &stop.notes)).collect()
+            }
+        };
         let deeds = Some(DeedStep { added, removed: Vec::new() });
         Self { deeds, ..Self::writing(view, source, Cause::Reverted, Some(changes.before.source())) }
-    }
-
-    pub fn reverting_to(view: &FileView, source: &str, notes: &[Id]) -> Self {
-        let undone = Changes::new(version_with(&view.document, source.to_owned()), view.document.clone());
-        let added = (0..undone.hunks().len()).map(|index| Deed::revert(&undone, index, notes)).collect();
-        let deeds = Some(DeedStep { added, removed: Vec::new() });
-        Self { deeds, ..Self::own(view, source.to_owned(), Cause::Reverted) }
     }
 
     /// The person's own words are no change to be reviewed. A change that they write over has become theirs.

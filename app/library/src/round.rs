@@ -23,6 +23,16 @@ pub struct Round {
     pub answers: Vec<Answer>,
     /// Since the last verdict.
     pub deeds: Vec<Deed>,
+    /// The oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub named: Vec<NamedLines>,
+}
+
+/// Lines of this file that an agent named as `edits` when it cleared a note of another `file`.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct NamedLines {
+    pub file: std::path::PathBuf,
+    pub answer: Answer,
 }
 
 /// A change that the person has taken back or made.
@@ -105,6 +115,12 @@ impl Round {
         self.answers.retain(|earlier| earlier.note != answer.note);
         self.answers.push(answer);
         self.answers.drain(..self.answers.len().saturating_sub(MAX_ANSWERS));
+    }
+
+    pub(crate) fn add_named(&mut self, named: NamedLines) {
+        self.named.retain(|earlier| earlier.answer.note != named.answer.note);
+        self.named.push(named);
+        self.named.drain(..self.named.len().saturating_sub(MAX_ANSWERS));
     }
 
     pub(crate) fn take_step(&mut self, step: &DeedStep) {

@@ -1,7 +1,7 @@
 //! All that is known of one loaded document, and how it follows the disk. Nothing here writes.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use mindle_document::{Document, VersionId};
 use mindle_notes::{Pins, PlacedNotes};
@@ -10,6 +10,7 @@ use mindle_sources::Origin;
 use mindle_storage::DataFolder;
 
 use crate::baseline::{Baselines, Basis};
+use crate::comparison::Comparison;
 use crate::conflicts::ConflictCopy;
 use crate::drafts::Draft;
 use crate::notes_file::NotesFile;
@@ -208,6 +209,9 @@ impl DocumentState {
         notes.sidecar = self.own_comments.with(&self.file.text, &name, &notes.sidecar);
         self.pins.place(&notes.sidecar, self.file.edit.as_ref());
         self.is_view_stale = false;
+        let placed = Arc::new(PlacedNotes::new(notes.sidecar.clone(), &self.pins));
+        let changes = self.baselines.shown().changes.clone();
+        let since = self.milestones.since(self.baselines.basis());
         let view = FileView {
             id: self.id,
             in_set: None,
@@ -216,15 +220,14 @@ impl DocumentState {
             pdf: self.file.text.pdf.clone(),
             own_comments: self.own_comments.notes.clone(),
             edit: self.file.edit.clone(),
-            changes: self.baselines.shown().changes.clone(),
+            comparison: Comparison::new(self.document(), changes, placed.clone(), self.round.clone(), since),
             baselines: self.baselines.clone(),
             has_past: self.has_past,
             committed: self.committed,
             round: self.round.clone(),
             milestones: self.milestones,
-            attribution: OnceLock::new(),
             offer: self.recovery.offer(&notes.sidecar),
-            placed: Arc::new(PlacedNotes::new(notes.sidecar.clone(), &self.pins)),
+            placed,
             sidecar: notes.sidecar,
             sidecar_path: self.notes_file.store.path().to_owned(),
             sidecar_link: notes.linked_to,

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Changes, Document, Hunk, Passage, SourceByte, VersionId, with_line_ends_of};
+use mindle_document::{Changes, Document, Passage, SourceByte, VersionId, with_line_ends_of};
 use mindle_notes::{Change, Editor, NoteStep, Place, Target};
 use mindle_sidecar::Id;
 
 use crate::action::{Acceptance, DocumentEdit, Settlement, Typed};
 use crate::baseline::version_with;
+use crate::comparison::Comparison;
 use crate::error::Error;
 use crate::loaded::LoadedDocument;
 use crate::notes_writer::NotesWriter;
@@ -46,13 +47,9 @@ impl<'a> TextWriter<'a> {
         // Typed text is merged with what has not been shown, and replaces none of it.
         require_shown(view, if matches!(edit, DocumentEdit::Replace(_)) { view.text().version() } else { shown })?;
         let revision = match edit {
-            DocumentEdit::Keep { changes, index } => Revision::keeping(view, changes, self.hunk(changes, *index)?),
-            DocumentEdit::Revert { changes, index } => {
-                self.hunk(changes, *index)?;
-                return self.revert(Revision::reverting(view, changes, *index));
-            }
-            DocumentEdit::RevertTo { source, notes } => {
-                return self.revert(Revision::reverting_to(view, source, notes));
+            DocumentEdit::Keep(comparison, stop) => Revision::keeping(view, self.changes_of(comparison)?, &stop.pick),
+            DocumentEdit::Revert(comparison, stop) => {
+                return self.revert(Revision::reverting(view, comparison, self.changes_of(comparison)?, stop));
             }
             DocumentEdit::Replace(typed) if typed.settlement.is_some_and(|settlement| !settlement.keeps_mine) => {
                 return self.give_way(typed);
@@ -265,13 +262,9 @@ impl<'a> TextWriter<'a> {
         })
     }
 
-    /// `changes` must be those between the page's baseline and the file, as both are now.
-    fn hunk<'c>(&self, changes: &'c Changes, index: Option<usize>) -> Result<Option<&'c Hunk>, Error> {
-        if changes.before.version() != self.view.baselines.shown().document.version()
-            || changes.after.version() != self.view.document.version()
-        {
-            return Err(Error::Moved);
-        }
-        index.map(|index| changes.hunks().get(index).ok_or(Error::Moved)).transpose()
+    /// They must lead to the file as it is now.
+    fn changes_of<'c>(&self, comparison: &'c Comparison) -> Result<&'c Changes, Error> {
+        let is_current = |changes: &&Changes| changes.after.version() == self.view.document.version();
+        comparison.changes.as_deref().filter(is_current).ok_or(Error::Moved)
     }
 }

@@ -4,10 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use mindle_document::{Changes, Difference, Document, VersionId, exact_differences};
-use mindle_notes::{Attribution, Pins, PlacedNotes, Since};
+use mindle_notes::Since;
 use mindle_sidecar::Timestamp;
 
 use crate::baseline::{Basis, version_with};
+use crate::comparison::Comparison;
 use crate::error::Error;
 use crate::handle::DocumentHandle;
 use crate::versions::{Cause, Maker, Verdict, Version};
@@ -49,33 +50,21 @@ pub enum Point {
     Foreign(usize),
 }
 
-pub struct Comparison {
+/// A comparison, with who made each hunk.
+pub struct Traced {
+    pub comparison: Arc<Comparison>,
     pub changes: Arc<Changes>,
-    pub attribution: Attribution,
-    /// For each hunk.
     pub makers: Vec<Maker>,
 }
 
-impl Comparison {
+impl Traced {
     /// Of a file that has neither notes nor versions.
     pub fn of_texts(before: Arc<Document>, after: Arc<Document>) -> Self {
         let changes = Arc::new(Changes::new(before, after));
-        let attribution = Attribution::of(Some(&changes), std::iter::empty(), &[], Since::default());
-        Self { makers: vec![Maker::Outside; changes.hunks().len()], changes, attribution }
-    }
-
-    /// The head as a file with no notes, to be read with these changes marked.
-    pub fn view(&self, current: &FileView) -> FileView {
-        let document = self.changes.after.clone();
-        let no_notes = PlacedNotes::new(Arc::default(), &Pins::restored(document.clone(), Vec::new()));
-        FileView {
-            changes: (!self.makers.is_empty()).then(|| self.changes.clone()),
-            attribution: self.attribution.clone().into(),
-            placed: Arc::new(no_notes),
-            sidecar: Arc::default(),
-            edit: None,
-            document,
-            ..current.clone()
+        Self {
+            makers: vec![Maker::Outside; changes.hunks().len()],
+            comparison: Comparison::without_notes(changes.clone()),
+            changes,
         }
     }
 }
@@ -148,7 +137,7 @@ impl Timeline {
     }
 
     /// The notes are those of `view`.
-    pub fn compare(&self, view: &FileView, base: Point, head: Point) -> Result<Comparison, Error> {
+    pub fn compare(&self, view: &FileView, base: Point, head: Point) -> Result<Traced, Error> {
         let before = self.text(base)?;
         let after = self.text(head)?;
         let is_known =
@@ -156,8 +145,9 @@ impl Timeline {
         let known = view.baselines.accepted().changes.clone().filter(is_known);
         let changes = known.unwrap_or_else(|| Arc::new(Changes::new(before, after.clone())));
         let notes = self.handle.notes_in(view, &after);
-        let attribution = Attribution::of(Some(&changes), notes.iter(), &view.round.answers, self.since(view, base));
-        Ok(Comparison { makers: self.makers(&changes, base, head), changes, attribution })
+        let comparison =
+            Comparison::new(&after, Some(changes.clone()), notes, view.round.clone(), self.since(view, base));
+        Ok(Traced { makers: self.makers(&changes, base, head), changes, comparison })
     }
 
     pub(crate) fn since(&self, view: &FileView, base: Point) -> Since {

@@ -3,16 +3,17 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
 
 use mindle_document::{Changes, Document, Edit, VersionId};
-use mindle_notes::{Answer, Attribution, EditedLines, Note, Pins, PlacedNotes, unanswered};
+use mindle_notes::{Answer, EditedLines, Note, Pins, PlacedNotes, unanswered};
 use mindle_pdf::Pdf;
 use mindle_sidecar::{Annotation, Id, Sidecar};
 use mindle_sources::Origin;
 
 use crate::baseline::Baselines;
+use crate::comparison::Comparison;
 use crate::drafts::Draft;
 use crate::notes_file::StoredNotes;
 use crate::recovery::Offer;
@@ -49,8 +50,8 @@ pub struct FileView {
     pub own_comments: Arc<[Annotation]>,
     /// How `document` came from the text before it.
     pub edit: Option<Arc<Edit>>,
-    /// Against the baseline that the page is marked against.
-    pub changes: Option<Arc<Changes>>,
+    /// Of `document` with the text that the page is marked against.
+    pub comparison: Arc<Comparison>,
     pub baselines: Baselines,
     /// There is another text of it to compare with.
     pub has_past: bool,
@@ -81,7 +82,6 @@ pub struct FileView {
     pub drafts: Arc<[Draft]>,
     pub(crate) round: Arc<Round>,
     pub(crate) milestones: Milestones,
-    pub(crate) attribution: OnceLock<Attribution>,
     pub(crate) placed: Arc<PlacedNotes>,
     /// The same without what is held back, if anything is.
     pub(crate) sent: Option<Arc<FileView>>,
@@ -102,18 +102,22 @@ impl FileView {
         self.placed.get(id)
     }
 
-    /// Of [`FileView::changes`].
-    pub fn attribution(&self) -> &Attribution {
-        let since = self.milestones.since(self.baselines.basis());
-        self.attribution
-            .get_or_init(|| Attribution::of(self.changes.as_deref(), self.notes(), &self.round.answers, since))
+    pub fn changes(&self) -> Option<&Arc<Changes>> {
+        self.comparison.changes.as_ref()
+    }
+
+    /// The later text of `comparison`, to be read with its changes marked and no notes.
+    pub fn with_only(&self, comparison: Arc<Comparison>) -> Self {
+        let document = comparison.texts.after.clone();
+        let placed = Arc::new(PlacedNotes::new(Arc::default(), &Pins::restored(document.clone(), Vec::new())));
+        Self { comparison, placed, sidecar: Arc::default(), drafts: Arc::new([]), edit: None, document, ..self.clone() }
     }
 
     /// What a closed note's passage read when it was closed, if that was seen here.
     pub fn passage_when_closed(&self, id: Id) -> Option<&str> {
         let answer = self.round.answers.iter().rfind(|answer| answer.note == id)?;
         // An agent may also clear first and edit next.
-        let came_later = answer.is_unchanged && self.attribution().hunks_of(id).next().is_some();
+        let came_later = answer.is_unchanged && self.comparison.attribution().hunks_of(id).next().is_some();
         (!came_later).then_some(&answer.reading)
     }
 
@@ -209,7 +213,10 @@ impl FileView {
         if let Cow::Owned(sent) = self.sidecar.sent() {
             let sidecar = Arc::new(sent);
             let placed = Arc::new(PlacedNotes::new(sidecar.clone(), pins));
-            self.sent = Some(Arc::new(Self { sidecar, placed, ..self.clone() }));
+            let since = self.milestones.since(self.baselines.basis());
+            let comparison =
+                Comparison::new(&self.document, self.changes().cloned(), placed.clone(), self.round.clone(), since);
+            self.sent = Some(Arc::new(Self { sidecar, placed, comparison, ..self.clone() }));
         }
         self
     }

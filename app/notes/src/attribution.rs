@@ -20,6 +20,12 @@ pub struct Since {
     pub at: Option<Timestamp>,
 }
 
+impl Since {
+    fn admits(self, answer: &Answer) -> bool {
+        answer.round >= self.round && Some(answer.at) >= self.at
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Attribution {
     /// For each hunk.
@@ -43,7 +49,7 @@ impl Attribution {
             let answer = latest_answers.get(&note.annotation.id).copied();
             let is_cleared = *note.annotation.status() == Status::Resolved;
             let is_of_this_round = match answer {
-                Some(answer) => answer.round >= since.round && Some(answer.at) >= since.at,
+                Some(answer) => since.admits(answer),
                 None => note.annotation.resolution.resolved_at >= since.at,
             };
             if !(note.annotation.is_open() || (is_cleared && is_of_this_round)) {
@@ -58,7 +64,7 @@ impl Attribution {
             if hunks.is_empty() && is_cleared {
                 unanswered.push(claim);
             }
-            result.add(note, hunks);
+            result.add(note.annotation.id, hunks);
         }
         for claim in unanswered {
             let mut hunks = changes.map(|changes| claim.nearby(changes)).unwrap_or_default();
@@ -66,15 +72,22 @@ impl Attribution {
             if hunks.is_empty() && claim.answer.is_some_and(|answer| answer.is_unchanged) {
                 result.cleared_without_change.push(claim.note.annotation.id);
             }
-            result.add(claim.note, hunks);
+            result.add(claim.note.annotation.id, hunks);
         }
         result
     }
 
-    fn add(&mut self, note: Note<'_>, hunks: Vec<usize>) {
+    /// Adds the changes that agents have named as they cleared the notes of other files.
+    pub fn add_named<'a>(&mut self, changes: &Changes, answers: impl Iterator<Item = &'a Answer>, since: Since) {
+        for answer in answers.filter(|answer| since.admits(answer)) {
+            self.add(answer.note, in_named_places(changes, answer));
+        }
+    }
+
+    fn add(&mut self, note: Id, hunks: Vec<usize>) {
         for index in hunks {
-            if self.notes_of[index].last() != Some(&note.annotation.id) {
-                self.notes_of[index].push(note.annotation.id);
+            if self.notes_of[index].last() != Some(&note) {
+                self.notes_of[index].push(note);
             }
         }
     }
@@ -107,17 +120,7 @@ impl Claim<'_, '_> {
             Place::WholeDocument | Place::Removed { .. } => Vec::new(),
         };
         found.retain(|&index| self.was_there(changes, &changes.hunks()[index]));
-        let Some(answer) = self.answer else { return found };
-        for Edited { place, excerpt } in &answer.edits {
-            let Some(excerpt) = excerpt else { continue };
-            if answer.version == changes.after.version() {
-                found.extend(on_lines(changes, place.lines));
-            } else {
-                let hunks = changes.hunks().iter().enumerate();
-                let is_there = |hunk: &Hunk| excerpt.holds(changes.after.source(), &hunk.source.after);
-                found.extend(hunks.filter(|(_, hunk)| is_there(hunk)).map(|(index, _)| index));
-            }
-        }
+        found.extend(self.answer.iter().flat_map(|answer| in_named_places(changes, answer)));
         found
     }
 
@@ -176,6 +179,21 @@ impl Claim<'_, '_> {
         let holds = |excerpt: &Excerpt| excerpt.holds(changes.after.source(), &hunk.source.after);
         answer.version == changes.after.version() || answer.passage.as_ref().is_some_and(holds)
     }
+}
+
+fn in_named_places(changes: &Changes, answer: &Answer) -> Vec<usize> {
+    let mut found = Vec::new();
+    for Edited { place, excerpt } in &answer.edits {
+        let Some(excerpt) = excerpt else { continue };
+        if answer.version == changes.after.version() {
+            found.extend(on_lines(changes, place.lines));
+        } else {
+            let hunks = changes.hunks().iter().enumerate();
+            let is_there = |hunk: &Hunk| excerpt.holds(changes.after.source(), &hunk.source.after);
+            found.extend(hunks.filter(|(_, hunk)| is_there(hunk)).map(|(index, _)| index));
+        }
+    }
+    found
 }
 
 /// As opposed to a few words in a sentence or a diagram that was there already.
@@ -260,6 +278,20 @@ impl Closing<'_> {
             || (*note.place == Place::WholeDocument && self.changes.is_some());
         answer.is_unchanged = claims_a_change && !has_changed;
         answer
+    }
+
+    /// What this file has of the answer to another file's note.
+    pub fn answer_from_elsewhere(&self, note: Id, at: Timestamp) -> Answer {
+        Answer {
+            note,
+            at,
+            round: self.round,
+            version: self.document.version(),
+            is_unchanged: false,
+            reading: String::new(),
+            passage: None,
+            edits: self.edits.iter().map(|place| self.edited(place)).collect(),
+        }
     }
 
     fn edited(&self, place: &EditedLines) -> Edited {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Changes, Decoded, Document, Form, LineChanges, with_plain_line_ends};
-use mindle_library::{DocumentHandle, DocumentId, FileView};
+use mindle_document::{Changes, Decoded, Document, LineChanges, with_plain_line_ends};
+use mindle_library::{Comparison, DocumentHandle, DocumentId, FileView};
 use mindle_sidecar::Timestamp;
 use mindle_storage::DataFolder;
 
@@ -27,7 +27,7 @@ pub struct Detail {
     /// With its notes placed in the later text. `None` for a symlink, and if they cannot be loaded.
     pub view: Option<Arc<FileView>>,
     /// `None` if it is no text.
-    pub changes: Option<Arc<Changes>>,
+    pub comparison: Option<Arc<Comparison>>,
     pub pictures: [Option<Arc<[u8]>>; 2],
     pub remarks: Vec<String>,
     /// The changes are only those that the person has not viewed or kept.
@@ -74,7 +74,7 @@ impl Compared {
         let viewed_text = self.viewed_text.filter(|_| !shows_all);
         let mut detail = Detail {
             view: None,
-            changes: None,
+            comparison: None,
             pictures,
             remarks,
             is_narrowed: viewed_text.is_some(),
@@ -90,23 +90,34 @@ impl Compared {
             let decoded = Decoded { text: now.into(), is_lossy: false };
             let after = in_file.unwrap_or_else(|| Arc::new(Document::from_decoded(form, decoded)));
             let before = checked_out(&after, &viewed_text.map_or(base, |(text, _)| text));
-            detail.changes = Some(Arc::new(Changes::new(before, after)));
+            detail.comparison = Some(Comparison::without_notes(Arc::new(Changes::new(before, after))));
         } else if entry.status == Status::Unchanged {
-            detail.changes = in_file.map(|document| Arc::new(Changes::new(document.clone(), document)));
+            detail.is_in_file = in_file.is_some() && listing.is_of_working_tree();
+            detail.comparison =
+                in_file.map(|document| Comparison::without_notes(Arc::new(Changes::new(document.clone(), document))));
         }
         detail
     }
 }
 
 impl Detail {
+    pub fn changes(&self) -> Option<&Arc<Changes>> {
+        self.comparison.as_ref()?.changes.as_ref()
+    }
+
     pub(crate) fn with_notes_of(&self, set: DocumentId, handle: Option<&DocumentHandle>) -> Self {
-        let Some(handle) = handle else { return self.clone() };
-        let own = handle.view();
-        let text = self.changes.as_ref().map_or(&own.document, |changes| &changes.after);
-        // Code is drawn from its lines, so its finer changes are needed only to tie them to notes.
-        let is_needed = *text.form() == Form::Markdown || !own.sidecar.annotations.is_empty();
-        let view = handle.view_in_set(set, text, self.changes.clone().filter(|_| is_needed), self.since);
-        Self { view: Some(Arc::new(view)), ..self.clone() }
+        let mut detail = self.clone();
+        if let Some(handle) = handle {
+            let own = handle.view();
+            let text = self.changes().map_or(&own.document, |changes| &changes.after);
+            let view = handle.view_in_set(set, text, self.changes().cloned(), self.since);
+            detail.comparison = self.comparison.as_ref().map(|_| view.comparison.clone());
+            detail.view = Some(Arc::new(view));
+        }
+        if let Some(comparison) = &detail.comparison {
+            comparison.prepare();
+        }
+        detail
     }
 }
 

@@ -39,7 +39,7 @@ impl File {
     pub fn new(entry: Arc<Entry>, library: &Library) -> Self {
         Self {
             mark: Mark::load(&library.data, &entry.path),
-            is_noted: !entry.is_symlink() && library.may_have_notes(&entry.path),
+            is_noted: !entry.is_symlink() && library.may_have_ties(&entry.path),
             entry,
             shows_all: false,
             handle: None,
@@ -117,7 +117,6 @@ impl File {
             viewed: self.viewed(),
             counts: self.summary.and_then(|summary| summary.counts),
             detail: self.detail.clone(),
-            named_by: Vec::new(),
         }
     }
 }

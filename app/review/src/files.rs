@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_library::{DocumentHandle, FileView, Library};
+use mindle_library::{DocumentHandle, Library};
 
 use crate::entry::{Entry, Reader, Status};
 use crate::error::Error;
@@ -90,22 +90,7 @@ impl Files {
         self.by_path.get_mut(path).filter(|file| file.entry.content == shown).ok_or(Error::Moved)
     }
 
-    /// `whole` has the notes on the whole set.
-    pub fn rows(&self, whole: &FileView) -> Vec<Row> {
-        let mut rows: Vec<_> = self.by_path.values().map(File::row).collect();
-        let views = self.by_path.values().filter_map(|file| file.detail.as_ref()?.view.as_deref());
-        for view in views.chain([whole]) {
-            for (answer, place) in
-                view.edits_elsewhere().filter(|(answer, _)| Some(answer.at) >= self.listing.base_time)
-            {
-                // An agent names a file from the top of its project, or from the note's own.
-                let starts = [&self.folder, view.folder()].into_iter().chain(self.folder.ancestors());
-                let index_of = |path: PathBuf| rows.binary_search_by(|row| row.entry.path.cmp(&path)).ok();
-                if let Some(index) = starts.map(|start| start.join(&place.path)).find_map(index_of) {
-                    rows[index].named_by.push((answer.note, place.lines));
-                }
-            }
-        }
-        rows
+    pub fn rows(&self) -> Vec<Row> {
+        self.by_path.values().map(File::row).collect()
     }
 }

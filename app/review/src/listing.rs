@@ -63,7 +63,7 @@ impl Listing {
             verdict = Some(record.verdict.as_ref().ok_or(Error::NoVerdict)?);
         }
         let needs_no_git = verdict.is_some() || *ends == Ends::default();
-        if needs_no_git && !folder.ancestors().any(|above| above.join(".git").exists()) {
+        if needs_no_git && mindle_git::root_of(folder).is_none() {
             let base = if verdict.is_some() { VERDICT_NAME } else { "Mindle’s versions" };
             return Ok(Self {
                 ends: ends.clone(),

@@ -98,7 +98,7 @@ impl State {
         if path == self.files.folder {
             self.whole_view = view_of_whole(&self.files.whole);
         }
-        let has_notes = self.files.library.may_have_notes(path);
+        let has_notes = self.files.library.may_have_ties(path);
         let Some(file) = self.files.by_path.get_mut(path) else { return };
         file.take_in_notes(self.files.whole.id());
         file.is_noted |= has_notes;
@@ -115,7 +115,7 @@ impl State {
     pub fn earlier_text(&mut self, path: &Path) -> Option<Arc<Document>> {
         let file = self.files.by_path.get_mut(path)?;
         file.load(self.files.whole.id(), &self.files.library, &self.files.listing, &mut self.files.reader);
-        Some(file.detail.as_ref()?.changes.as_ref()?.before.clone())
+        Some(file.detail.as_ref()?.changes()?.before.clone())
     }
 
     pub fn show_all(&mut self, path: &Path, shows_all: bool) {
@@ -247,7 +247,7 @@ impl State {
             folder: folder.clone(),
             listing: listing.clone(),
             problem: self.problem.clone(),
-            rows: self.files.rows(&self.whole_view),
+            rows: self.files.rows(),
             is_repository: listing.git.is_some(),
             has_verdict: verdict.is_some(),
             left_out_not_viewed: not_viewed

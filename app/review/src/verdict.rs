@@ -75,9 +75,8 @@ impl Judge<'_> {
     fn judge_noted(&self, files: &Files) -> Result<(), Error> {
         for file in files.by_path.values().filter(|file| file.is_noted) {
             let (Some(handle), Some(detail)) = (&file.handle, &file.detail) else { continue };
-            let is_as_it_was = file.entry.status == Status::Unchanged && files.listing.is_of_working_tree();
             match &detail.view {
-                Some(view) if detail.is_in_file || (is_as_it_was && detail.changes.is_some()) => {
+                Some(view) if detail.is_in_file => {
                     let verdict = Verdict { version: view.document.version(), ..self.verdict.clone() };
                     handle.judge(self.actor, self.context, &view.text(), &verdict, verdict.is_approval)?;
                 }

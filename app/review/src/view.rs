@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use mindle_git::Commit;
 use mindle_library::FileView;
-use mindle_sidecar::Id;
 
 use crate::detail::Detail;
 use crate::entry::Entry;
@@ -34,8 +33,6 @@ pub struct Row {
     pub counts: Option<Counts>,
     /// It has one while it is near the view, or has notes.
     pub detail: Option<Arc<Detail>>,
-    /// The notes on other files for which an agent says that it has changed these lines.
-    pub named_by: Vec<(Id, [usize; 2])>,
 }
 
 impl Row {

@@ -137,7 +137,7 @@ impl Runner {
             return Ok(start.to_owned());
         }
         let folders = self.session.snapshot().folders;
-        let repository = start.ancestors().find(|above| above.join(".git").exists());
+        let repository = mindle_git::root_of(start);
         Ok(repository
             .or(folders.iter().map(PathBuf::as_path).find(|folder| start.starts_with(folder)))
             .unwrap_or(start)

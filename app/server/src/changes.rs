@@ -112,8 +112,7 @@ fn changes_of(file: &ChangedFile) -> impl Iterator<Item = Value> {
 }
 
 fn file_with(file: &ChangedFile, changes: Vec<Value>) -> Value {
-    let cleared =
-        Vec::from_iter(file.comparison.iter().flat_map(|comparison| &comparison.attribution.cleared_without_change));
+    let cleared = Vec::from_iter(file.comparison.iter().flat_map(|traced| traced.comparison.cleared_without_change()));
     let path = file.path.to_string_lossy();
     let mut value = json!({"path": path, "status": file.status, "changes": changes, "cleared_without_change": cleared});
     if let Some(old_path) = &file.old_path {

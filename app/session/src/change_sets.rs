@@ -42,7 +42,7 @@ pub fn folder_around(session: &Session, path: &Path) -> Result<PathBuf, Error> {
     if real.is_dir() {
         return Ok(real);
     }
-    let top = real.ancestors().find(|above| above.join(".git").exists());
+    let top = mindle_git::root_of(&real);
     Ok(top.or(real.parent()).unwrap_or(&real).to_owned())
 }
 
@@ -93,7 +93,7 @@ pub fn in_terms_of_set(session: &Session, document: &DocumentHandle, action: &Ac
 
 /// Returns once the sets that have the document show what was done to it. It was done in `own`, if in any.
 pub fn take_in(session: &Session, document: &DocumentHandle, action: &Action, own: Option<&Arc<OpenChangeSet>>) {
-    let is_keep = matches!(action, Action::EditDocument { edit: DocumentEdit::Keep { .. }, .. });
+    let is_keep = matches!(action, Action::EditDocument { edit: DocumentEdit::Keep(..), .. });
     let has_written = matches!(action, Action::EditDocument { .. }) && !is_keep;
     let sets = session.open.lock().sets_around(&document.view().path);
     for set in sets {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mindle_document::{Document, Form, decode};
 use mindle_git::{Repository, Scope};
-use mindle_library::{Comparison, DocumentHandle, FileView, Point, Timeline};
+use mindle_library::{DocumentHandle, FileView, Point, Timeline, Traced};
 use mindle_sidecar::Timestamp;
 
 use crate::error::Error;
@@ -16,7 +16,7 @@ pub fn compare_file(
     access: Access<'_>,
     path: &Path,
     [base, head]: [Option<&str>; 2],
-) -> Result<(Arc<FileView>, Comparison), Error> {
+) -> Result<(Arc<FileView>, Traced), Error> {
     let (view, mut timeline) = session.read_history(path, access)?;
     let base = base.map_or(Ok(Point::Accepted), |name| point(&mut timeline, &view, name))?;
     let head = head.map_or(Ok(timeline.latest()), |name| point(&mut timeline, &view, name))?;

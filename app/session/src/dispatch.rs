@@ -227,7 +227,7 @@ fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Result<Ou
     let before = document.view();
     let outcome = act(session, actor, &document, &Action::ForgetHistory, None)?;
     // An agent has a shell too, and must not be able to unmark its edits unnoticed.
-    if before.changes.is_some() && session.open.lock().tab(document.id()).is_some() {
+    if before.changes().is_some() && session.open.lock().tab(document.id()).is_some() {
         session.outbox.post(Notice::Failed(format!(
             "`mindle forget` has removed the history of {:?}, so its changes are no longer marked. \
              Read it whole before you approve it.",
@@ -247,14 +247,19 @@ fn act(
 ) -> Result<Outcome, Error> {
     let access = Access::of(actor);
     access.admit(&document.view())?;
-    if let (Some(set), Action::EditDocument { edit: mindle_library::DocumentEdit::RevertTo { .. }, .. }) = (set, action)
-    {
+    if let (Some(set), Action::EditDocument { edit: mindle_library::DocumentEdit::Revert(..), .. }) = (set, action) {
         set.view().listing.refuse_filtered(&document.view().path)?;
     }
     let action = &change_sets::in_terms_of_set(session, document, action)?;
     let note = document.act(actor, action, &session.edit_context(actor))?;
     if matches!(action, Action::ForgetHistory) {
         session.layout.forget_place(&document.view().path);
+    }
+    if let Action::Change { id, change: mindle_notes::Change::Clear { .. }, .. } = action {
+        let reach = |path: &Path| session.library.load(&session.reachable_path(path, access).ok()?).ok();
+        for other in mindle_review::tie_other_files(&document.view(), Some(*id), reach) {
+            change_sets::take_in(session, &other, action, None);
+        }
     }
     session.save_sendings();
     change_sets::take_in(session, document, action, set);

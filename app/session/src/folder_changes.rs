@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::{Decoded, Document, Form};
-use mindle_library::Comparison;
+use mindle_library::Traced;
 use mindle_review::{Ends, Entry, Listing, Reader, Status, Texts, checked_out};
 
 use crate::error::Error;
@@ -24,7 +24,7 @@ pub struct ChangedFile {
     pub path: PathBuf,
     pub old_path: Option<PathBuf>,
     pub status: &'static str,
-    pub comparison: Option<Comparison>,
+    pub comparison: Option<Traced>,
     /// What happened to it that no change of its text shows.
     pub remarks: Vec<String>,
 }
@@ -68,7 +68,7 @@ impl<'a> FolderChanges<'a> {
         ChangedFile { path: entry.path.clone(), old_path, status: entry.status.name(), comparison, remarks }
     }
 
-    fn compare(&self, entry: &Entry, form: Form, sources: [String; 2], remarks: &mut Vec<String>) -> Comparison {
+    fn compare(&self, entry: &Entry, form: Form, sources: [String; 2], remarks: &mut Vec<String>) -> Traced {
         if self.listing.is_of_working_tree() && entry.is_file() {
             match self.compare_with_notes(&entry.path, &sources[0]) {
                 Ok(comparison) => return comparison,
@@ -78,10 +78,10 @@ impl<'a> FolderChanges<'a> {
         let parsed =
             |text: String| Document::from_decoded(form.clone(), Decoded { text: text.into(), is_lossy: false });
         let [before, after] = sources.map(parsed).map(Arc::new);
-        Comparison::of_texts(before, after)
+        Traced::of_texts(before, after)
     }
 
-    fn compare_with_notes(&self, path: &Path, before: &str) -> Result<Comparison, Error> {
+    fn compare_with_notes(&self, path: &Path, before: &str) -> Result<Traced, Error> {
         let (view, mut timeline) = self.session.read_history(path, self.access)?;
         let base = timeline.add_foreign(checked_out(&view.document, before), self.listing.base_time);
         Ok(timeline.compare(&view, base, timeline.latest())?)

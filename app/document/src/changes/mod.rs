@@ -5,6 +5,7 @@ mod grouping;
 mod marks;
 mod merge;
 mod moves;
+mod picks;
 mod ties;
 mod words;
 
@@ -15,9 +16,11 @@ use self::grouping::Grouping;
 pub use self::marks::Deletion;
 pub use self::merge::{Conflict, Merged};
 use self::moves::Move;
+pub use self::picks::Pick;
 use crate::diff::{Difference, Splice};
 use crate::document::Document;
 use crate::edit::Edit;
+use crate::line_changes::LineChanges;
 use crate::new_words::NewWords;
 use crate::source_map::SourceByte;
 
@@ -26,6 +29,8 @@ pub struct Changes {
     pub after: Arc<Document>,
     edit: Arc<Edit>,
     found: OnceLock<Found>,
+    /// As they are, and with white space ignored.
+    lines: [OnceLock<LineChanges>; 2],
     removed_words: OnceLock<NewWords>,
 }
 
@@ -98,7 +103,7 @@ impl std::fmt::Debug for Changes {
 impl Changes {
     pub fn new(before: Arc<Document>, after: Arc<Document>) -> Self {
         let edit = Arc::new(Edit::new(before.clone(), after.clone()));
-        Self { before, after, edit, found: OnceLock::new(), removed_words: OnceLock::new() }
+        Self { before, after, edit, found: OnceLock::new(), lines: Default::default(), removed_words: OnceLock::new() }
     }
 
     /// In the order of the new text. A move comes before the changes inside it.

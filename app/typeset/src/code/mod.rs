@@ -8,9 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use egui::{Context, Pos2, Rect, vec2};
-use mindle_document::{
-    BlockKind, Changes, Decoded, Difference, Document, Form, LineChanges, Passage, SourceByte, exact_differences, meet,
-};
+use mindle_document::{BlockKind, Decoded, Difference, Document, Form, LineChanges, exact_differences};
 
 pub use self::rows::{Cell, Row, Rows};
 use crate::flow::{BlockLayout, Placed, Typography};
@@ -39,6 +37,7 @@ pub struct CodeChanges {
     pub documents: [Arc<Document>; 2],
     pub lines: LineChanges,
     pub rows: Rows,
+    pub ignores_space: bool,
     is_side_by_side: bool,
     typography: Typography,
     tokens: [Option<Tokens>; 2],
@@ -59,6 +58,7 @@ impl CodeChanges {
             rows: Rows::new(&documents, &lines, options.is_side_by_side),
             documents,
             lines,
+            ignores_space: options.ignores_space,
             is_side_by_side: options.is_side_by_side,
             typography,
             tokens: [None, None],
@@ -76,20 +76,6 @@ impl CodeChanges {
         }
         self.colored = colored;
         self.typography = typography;
-    }
-
-    /// The hunks of `changes`, between the same two sources, that are in a run.
-    pub fn hunks_in(&self, changes: &Changes, run: usize) -> Vec<usize> {
-        let bytes = self.lines.bytes_of(&self.lines.runs[run]).after;
-        let near = changes.after.reading_range(&Passage::source(SourceByte(bytes.start)..SourceByte(bytes.end)));
-        let (first, hunks) = changes.near(&(near.start.saturating_sub(2)..near.end + 2));
-        let meeting = |bytes: Range<usize>| {
-            let found = (first..).zip(hunks).filter(|(_, hunk)| meet(&hunk.source.after, &bytes));
-            found.map(|(index, _)| index).collect::<Vec<_>>()
-        };
-        let found = meeting(bytes.clone());
-        // A hunk may stand at the end of the line above.
-        if found.is_empty() { meeting(bytes.start.saturating_sub(2)..bytes.end + 1) } else { found }
     }
 
     /// Its two lines count as the same only because white space is ignored.

@@ -156,9 +156,10 @@ impl<'a> Card<'a> {
 
     fn changes(&mut self, ui: &mut Ui, id: Id) {
         let theme = self.file.shared.theme;
-        let attribution = self.file.view.attribution();
-        let text = match attribution.hunks_of(id).count() {
-            0 if attribution.cleared_without_change.contains(&id) => {
+        let comparison = &self.file.view.comparison;
+        let stops = comparison.stops(comparison.usual_grain());
+        let text = match stops.iter().filter(|stop| stop.notes.contains(&id)).count() {
+            0 if comparison.cleared_without_change().contains(&id) => {
                 let ink = theme.alert(Alert::Warning);
                 wrapped(ui, "Cleared with no change at its passage or named for it.", Face::SMALL.weight(520.0), ink);
                 return;

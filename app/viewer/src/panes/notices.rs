@@ -105,7 +105,7 @@ impl Notices {
     }
 
     fn show_refusal(&mut self, ui: &mut Ui, view: &FileView) -> Option<Intent> {
-        let buttons: &[&str] = if view.changes.is_some() { &["Go to changes", "Dismiss"] } else { &["Dismiss"] };
+        let buttons: &[&str] = if view.changes().is_some() { &["Go to changes", "Dismiss"] } else { &["Dismiss"] };
         let choice = notice(ui, Tone::Problem, self.refusal.as_ref()?, buttons)?;
         self.refusal = None;
         if choice + 1 == buttons.len() { None } else { Some(Intent::Act(UiAction::NextChange)) }

@@ -8,7 +8,7 @@ use super::*;
 
 impl Reader {
     fn change_count(&self) -> usize {
-        self.tab().reading.view.changes.as_ref().map_or(0, |changes| changes.hunks().len())
+        self.tab().reading.view.changes().map_or(0, |changes| changes.hunks().len())
     }
 
     fn agent_suggests(&mut self, passage: &str, suggestion: &str) -> Id {

@@ -10,7 +10,7 @@ const LEASE: &str =
 impl Reader {
     /// Each as `old>new`.
     fn changes(&self) -> Vec<String> {
-        let Some(changes) = &self.tab().view().changes else { return Vec::new() };
+        let Some(changes) = self.tab().view().changes() else { return Vec::new() };
         changes.hunks().iter().map(|hunk| changes.sides(hunk).join(">")).collect()
     }
 
@@ -43,7 +43,7 @@ impl Reader {
     }
 
     fn rect_of_removed(&self, words: &str) -> Rect {
-        let start = self.tab().view().changes.as_ref().unwrap().before.reading().find(words).unwrap();
+        let start = self.tab().view().changes().unwrap().before.reading().find(words).unwrap();
         self.tab().reading.page.removed.rects(&(start..start + words.len()), Rangef::EVERYTHING).next().unwrap()
     }
 }

@@ -43,7 +43,7 @@ pub fn is_enabled(action: UiAction, window: &Window, shared: &Shared) -> bool {
         Reattach => focused.is_some() && has_selection,
         NextNote | PreviousNote | AcceptAll | CopyNotes | CopyNotesAsJson | ExportNotes => has_notes,
         NextChange | PreviousChange | FirstChange | KeepChange | RevertChange | KeepAll | RevertAll => {
-            set.is_some() || view.is_some_and(|view| view.changes.is_some())
+            set.is_some() || view.is_some_and(|view| view.changes().is_some())
         }
         Approve | RequestChanges => set.is_some() || view.is_some_and(|view| shared.reviews_of(view).next().is_some()),
         CompareWithVerdict => view.is_some_and(|view| view.verdict_count() > 0),

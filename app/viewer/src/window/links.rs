@@ -78,7 +78,7 @@ pub fn arrive(pane: &mut DocumentPane, destination: &Destination, messages: &mut
             pane.go_to_note(*id);
         }
         Destination::FirstChange => {
-            if let Some(hunk) = reading.view.changes.as_ref().and_then(|changes| changes.hunks().first()) {
+            if let Some(hunk) = reading.view.changes().and_then(|changes| changes.hunks().first()) {
                 reading.page.reveal(hunk.reading.clone());
             }
         }

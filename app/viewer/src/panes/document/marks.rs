@@ -66,7 +66,7 @@ pub fn on_removed(reading: &Reading, notes: &NotesPanel, shared: &Shared) -> Vec
     let mut marks = Vec::new();
     let view = &reading.view;
     let theme = shared.theme;
-    let Some(changes) = view.changes.as_ref().filter(|_| !reading.page.removed.blocks.is_empty()) else { return marks };
+    let Some(changes) = view.changes().filter(|_| !reading.page.removed.blocks.is_empty()) else { return marks };
     let in_view = reading.page.sheet.range();
     for note in view.notes() {
         let Place::Removed { at: Some(at) } = *note.place else { continue };
@@ -100,7 +100,7 @@ pub fn show_scrollbar(
     for note in thinned(&notes.exceptions(view)) {
         ticks.extend(note.reading().map(|range| (range.start, shared.color_of(view, note.annotation.alias()))));
     }
-    if let Some(changes) = &view.changes
+    if let Some(changes) = view.changes()
         && !shared.settings().hides_changes
     {
         ticks.extend(thinned(changes.hunks()).map(|hunk| (hunk.reading.start, shared.theme.success)));

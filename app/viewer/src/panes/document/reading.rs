@@ -63,7 +63,7 @@ impl Reading {
             self.selector.carry(|range| positions.passage(range));
             self.region = RegionSelector::default();
         }
-        let earlier = |view: &FileView| view.changes.as_ref().map(|changes| Arc::as_ptr(&changes.before));
+        let earlier = |view: &FileView| view.changes().map(|changes| Arc::as_ptr(&changes.before));
         if earlier(&self.view) != earlier(view) {
             self.removed_selector = Selector::default();
         }
@@ -100,7 +100,7 @@ impl Reading {
         let style = TextStyle { zoom, ..text_style(shared.settings()) };
         let form = self.view.document.form();
         let typography = Typography::of_page(style, shared.theme, form, viewport.width(), ui.pixels_per_point());
-        let changes = if shared.settings().hides_changes { None } else { self.view.changes.as_ref() };
+        let changes = if shared.settings().hides_changes { None } else { self.view.changes() };
         self.page.arrange(ui, viewport, typography, changes);
     }
 
@@ -113,7 +113,7 @@ impl Reading {
     pub fn track_pointer(&mut self, ui: &Ui, response: &Response) -> Option<Gesture> {
         let is_over_removed = response.hover_pos().is_some_and(|pointer| self.page.removed.hit(pointer).1.is_some());
         let is_in_removed = self.removed_selector.is_held() || (is_over_removed && !self.selector.is_held());
-        let Some(changes) = self.view.changes.clone().filter(|_| is_in_removed) else {
+        let Some(changes) = self.view.changes().cloned().filter(|_| is_in_removed) else {
             let gesture = self.selector.track(ui, response, &self.view.document, &self.page.sheet);
             if self.region.track(ui, response, &self.view, &self.page) {
                 self.selector.clear();
@@ -149,7 +149,7 @@ impl Reading {
 
     /// With the earlier text that it is in.
     pub fn removed_selection(&self) -> Option<(&Arc<Document>, Range<usize>)> {
-        let earlier = &self.view.changes.as_ref().filter(|_| self.selector.range.is_empty())?.before;
+        let earlier = &self.view.changes().filter(|_| self.selector.range.is_empty())?.before;
         let range = earlier.trimmed(self.removed_selector.range.clone());
         if range.is_empty() { None } else { Some((earlier, range)) }
     }

@@ -48,7 +48,7 @@ pub fn start_on_removed(
     is_suggestion: bool,
     drafts: &mut Drafts,
 ) -> Id {
-    let hunks = view.changes.iter().flat_map(|changes| changes.hunks());
+    let hunks = view.changes().into_iter().flat_map(|changes| changes.hunks());
     let deletion = hunks.flat_map(|hunk| &hunk.deletions).find(|deletion| deletion.text.contains(&range.start));
     let text = if is_suggestion { with_plain_line_ends(earlier.source_behind(range.clone())) } else { String::new() };
     let target = Target::Removed { document: earlier.clone(), passage: Passage::reading(range) };

@@ -37,7 +37,7 @@ pub enum Kind {
 impl Body {
     /// `base` is where its pictures are. Without one, Markdown is shown as source.
     pub fn new(status: &Status, detail: &Detail, base: Option<Base>, style: &Style) -> Option<Self> {
-        let changes = detail.changes.clone()?;
+        let changes = detail.changes().cloned()?;
         let side = if *status == Status::Deleted { BEFORE } else { AFTER };
         let is_whole = side == BEFORE || (matches!(status, Status::Added | Status::Unknown) && !detail.is_narrowed);
         let own = if side == BEFORE { &changes.before } else { &changes.after };

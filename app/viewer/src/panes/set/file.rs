@@ -71,7 +71,7 @@ impl FilePane {
     }
 
     pub fn changes(&self) -> Option<&Arc<Changes>> {
-        self.row.detail.as_ref()?.changes.as_ref()
+        self.row.detail.as_ref()?.changes()
     }
 
     pub fn is_folded(&self) -> bool {
@@ -120,8 +120,7 @@ impl FilePane {
             self.fold_choice = None;
             self.outdate();
         }
-        if old.detail.as_ref().map(Arc::as_ptr) == row.detail.as_ref().map(Arc::as_ptr) && old.named_by == row.named_by
-        {
+        if old.detail.as_ref().map(Arc::as_ptr) == row.detail.as_ref().map(Arc::as_ptr) {
             return;
         }
         let mut positions = None;

@@ -86,9 +86,8 @@ impl Files {
 
     /// The notes that an agent has cleared, for which nothing in the set has changed.
     pub fn cleared_without_change(&self) -> Vec<Id> {
-        let is_named = |id: &Id| self.set.rows.iter().any(|row| row.named_by.iter().any(|(note, _)| note == id));
         let views = self.all.iter().filter_map(|file| file.row.view());
-        views.flat_map(|view| &view.attribution().cleared_without_change).filter(|id| !is_named(id)).copied().collect()
+        views.flat_map(|view| view.comparison.cleared_without_change()).copied().collect()
     }
 
     /// The index of the file at `path`, or of the one that has taken its place.

@@ -240,7 +240,7 @@ pub fn wanted(files: &Files, scroll: &Scroll, cursor: &Cursor) -> BTreeSet<PathB
     let above = files.all[..first.file].iter().rev().filter(is_unfolded).take(FILES_AHEAD);
     let in_view = files.all[first.file..=last.file].iter().filter(is_unfolded);
     let below = files.all[last.file + 1..].iter().filter(is_unfolded).take(FILES_AHEAD);
-    let is_busy = |file: &&FilePane| !file.row.named_by.is_empty() || file.notes.cards.drafts.iter().next().is_some();
+    let is_busy = |file: &&FilePane| file.notes.cards.drafts.iter().next().is_some();
     let current = cursor.file(files).map(|index| &files.all[index]);
     let all = above.chain(in_view).chain(below).chain(files.all.iter().filter(is_busy)).chain(current);
     all.map(|file| file.path().to_owned()).collect()

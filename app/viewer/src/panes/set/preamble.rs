@@ -36,7 +36,7 @@ impl Preamble {
             (true, true) => Some("Only what you have not viewed is marked, without what a new base has brought."),
         };
         let is_empty = text.is_some_and(|text| text.body.unit_count() == 0);
-        let is_same = detail.changes.as_ref().is_some_and(|changes| changes.before.source() == changes.after.source());
+        let is_same = detail.changes().is_some_and(|changes| changes.before.source() == changes.after.source());
         let of_status = match row.entry.status {
             Status::Unknown => Some("Mindle has no earlier version of this file, so it cannot mark what has changed."),
             Status::Unchanged => Some("It does not differ here. It is listed for what you have done on it."),

@@ -1,11 +1,9 @@
 //! Viewing, keeping and reverting: what each comes to for a file, as it has been shown.
 
-use mindle_library::DocumentEdit;
+use mindle_library::{DocumentEdit, Stop};
 use mindle_review::{SetAction, Status};
-use mindle_sidecar::Id;
 
 use super::file::FilePane;
-use super::stops;
 use crate::panes::Advice;
 
 const NO_CHANGE_SELECTED: Advice = "No change is selected. Click one, or step to it.";
@@ -33,7 +31,7 @@ pub fn keep_change(file: &FilePane) -> Result<Deed, Advice> {
     if text.stops.len() == 1 {
         return mark_viewed(file, true);
     }
-    let text = stops::kept(&text.body, index);
+    let text = text.body.changes.with_kept(&text.stops[index].own.pick);
     Ok(Deed::OnSet(SetAction::Keep { path: file.path().to_owned(), shown: shown(file), text }))
 }
 
@@ -43,7 +41,7 @@ pub fn revert_change(file: &FilePane) -> Result<Deed, Advice> {
     if text.body.is_whole {
         return revert_file(file);
     }
-    revert_to(file, stops::reverted(&text.body, index), text.stops[index].notes.clone())
+    revert(file, Some(text.stops[index].own.clone()))
 }
 
 pub fn revert_file(file: &FilePane) -> Result<Deed, Advice> {
@@ -59,17 +57,16 @@ pub fn revert_file(file: &FilePane) -> Result<Deed, Advice> {
     }
     let is_only_text = detail.is_narrowed || (*status == Status::Modified && detail.remarks.is_empty());
     match &file.text {
-        Some(text) if is_only_text && !text.body.is_whole && detail.is_in_file => {
-            let notes = text.stops.iter().flat_map(|stop| stop.notes.iter().copied()).collect();
-            revert_to(file, text.body.changes.before.source().to_owned(), notes)
-        }
+        Some(text) if is_only_text && !text.body.is_whole && detail.is_in_file => revert(file, None),
         _ => Ok(Deed::OnSet(SetAction::RevertFile { path: file.path().to_owned(), shown: shown(file) })),
     }
 }
 
-fn revert_to(file: &FilePane, source: String, notes: Vec<Id>) -> Result<Deed, Advice> {
-    if !file.row.detail.as_ref().is_some_and(|detail| detail.is_in_file) {
-        return Err("This text is not what the file holds now, so a part of it cannot be reverted.");
-    }
-    Ok(Deed::OnFile(DocumentEdit::RevertTo { source, notes }))
+fn revert(file: &FilePane, stop: Option<Stop>) -> Result<Deed, Advice> {
+    let comparison =
+        file.row.detail.as_ref().filter(|detail| detail.is_in_file).and_then(|detail| detail.comparison.clone());
+    let comparison =
+        comparison.ok_or("This text is not what the file holds now, so a part of it cannot be reverted.")?;
+    let stop = stop.unwrap_or_else(|| comparison.whole());
+    Ok(Deed::OnFile(DocumentEdit::Revert(comparison, stop)))
 }

@@ -125,7 +125,7 @@ fn tallies(headings: &Headings<'_>, index: usize, theme: &Theme) -> [Tally; 2] {
     let section = start..start_of(index + 1).max(start);
     let open = view.notes().filter(|note| note.annotation.is_open() && !note.annotation.is_plain_highlight());
     let notes = open.filter(|note| note.reading().is_some_and(|range| section.contains(&range.start))).count();
-    let near = view.changes.iter().flat_map(|changes| changes.near(&section).1);
+    let near = view.changes().into_iter().flat_map(|changes| changes.near(&section).1);
     let changes = near.filter(|hunk| section.contains(&hunk.reading.start)).count();
     [
         Tally {

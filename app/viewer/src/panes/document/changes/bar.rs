@@ -34,7 +34,7 @@ impl ChangeBar<'_> {
     pub fn show(mut self, ui: &mut Ui, area: Rect, intents: &mut Vec<BarIntent>) -> Rect {
         let view = self.view;
         let is_usual = view.baselines.basis() == Basis::Verdict || view.baselines.iter().count() == 1;
-        if view.changes.is_none() && is_usual && view.attribution().cleared_without_change.is_empty() {
+        if view.changes().is_none() && is_usual && view.comparison.attribution().cleared_without_change.is_empty() {
             return area;
         }
         let are_hidden = self.shared.settings().hides_changes;
@@ -50,7 +50,7 @@ impl ChangeBar<'_> {
                     row(ui, 28.0, |_| (), |ui| self.count(ui, current, intents));
                 }
                 let verbs =
-                    |ui: &mut Ui| verbs(ui, view.changes.is_some() && !are_hidden, current.is_some(), are_hidden);
+                    |ui: &mut Ui| verbs(ui, view.changes().is_some() && !are_hidden, current.is_some(), are_hidden);
                 let verb = row(ui, 28.0, verbs, |ui| {
                     if !is_narrow {
                         self.count(ui, current, intents);
@@ -105,7 +105,7 @@ fn is_from_git(view: &FileView) -> bool {
 /// What the person would have missed. Each leads there.
 fn warnings(ui: &mut Ui, view: &FileView) -> Option<BarIntent> {
     let ink = Theme::of(ui).alert(Alert::Warning);
-    let attribution = view.attribution();
+    let attribution = view.comparison.attribution();
     let mut chosen = None;
     let unasked = (0..attribution.notes_of.len()).filter(|&index| attribution.is_unasked(index));
     if unasked.clone().next().is_some_and(|index| is_unasked(view, index)) {
@@ -129,7 +129,7 @@ fn warnings(ui: &mut Ui, view: &FileView) -> Option<BarIntent> {
 
 /// The arrows, and the count.
 pub fn steps(ui: &mut Ui, view: &FileView, current: Option<usize>) -> Option<UiAction> {
-    let count = view.attribution().notes_of.len();
+    let count = view.comparison.attribution().notes_of.len();
     let rank = current.and_then(|current| in_order(view).into_iter().position(|index| index == current));
     let title = match (rank, count) {
         (Some(rank), _) => format!("{} of {count}", rank + 1),
@@ -151,10 +151,10 @@ pub fn steps(ui: &mut Ui, view: &FileView, current: Option<usize>) -> Option<UiA
 fn reason(ui: &mut Ui, view: &FileView, index: usize) -> Option<BarIntent> {
     let theme = Theme::of(ui);
     ui.add_space(8.0);
-    if view.changes.as_ref()?.hunks()[index].is_spacing {
+    if view.changes()?.hunks()[index].is_spacing {
         label(ui, "Only spacing or line breaks differ here. ", Face::UI.size(12.5), theme.muted);
     }
-    let notes = &view.attribution().notes_of[index];
+    let notes = &view.comparison.attribution().notes_of[index];
     if notes.is_empty() {
         let ink = if is_unasked(view, index) { theme.alert(Alert::Warning) } else { theme.muted };
         label(ui, "No note asked for this change.", Face::UI.size(12.5), ink);

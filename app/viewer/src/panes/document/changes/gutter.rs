@@ -40,7 +40,7 @@ pub fn in_view(reading: &Reading) -> Vec<(usize, Rangef)> {
 /// Returns the change whose mark was clicked.
 pub fn show(ui: &Ui, reading: &Reading, in_view: &[(usize, Rangef)], current: Option<usize>) -> Option<usize> {
     let page = &reading.page;
-    let changes = reading.view.changes.as_ref()?;
+    let changes = reading.view.changes()?;
     let left = page.sheet.blocks.first()?.rect.left();
     let mut clicked = None;
     let mut last_sign = f32::NEG_INFINITY;

@@ -29,7 +29,7 @@ pub struct ChangeReview {
 
 /// The changes that no note asked for come first.
 fn in_order(view: &FileView) -> Vec<usize> {
-    let attribution = view.attribution();
+    let attribution = view.comparison.attribution();
     let mut order: Vec<_> = (0..attribution.notes_of.len()).collect();
     order.sort_by_key(|&index| !attribution.is_unasked(index));
     order
@@ -37,7 +37,8 @@ fn in_order(view: &FileView) -> Vec<usize> {
 
 /// In a file with no notes, it says nothing that none asked.
 fn is_unasked(view: &FileView, index: usize) -> bool {
-    view.attribution().is_unasked(index) && view.sidecar.annotations.iter().any(|note| !note.is_plain_highlight())
+    view.comparison.attribution().is_unasked(index)
+        && view.sidecar.annotations.iter().any(|note| !note.is_plain_highlight())
 }
 
 impl ChangeReview {
@@ -55,20 +56,20 @@ impl ChangeReview {
     }
 
     fn go_to(&mut self, reading: &mut Reading, index: usize) {
-        let Some(hunk) = reading.view.changes.as_ref().map(|changes| &changes.hunks()[index]) else { return };
+        let Some(hunk) = reading.view.changes().map(|changes| &changes.hunks()[index]) else { return };
         self.select(index);
         reading.page.flow.unfold_rewritten(hunk);
         reading.page.reveal(hunk.reading.clone());
     }
 
     pub fn step(&mut self, reading: &mut Reading, is_forward: bool) -> Result<(), Advice> {
-        let changes = reading.view.changes.as_ref().ok_or(NO_CHANGES)?;
+        let changes = reading.view.changes().ok_or(NO_CHANGES)?;
         let order = in_order(&reading.view);
         let rank = match self.current.and_then(|current| order.iter().position(|&index| index == current)) {
             Some(rank) if is_forward => rank + 1,
             Some(rank) => rank + order.len() - 1,
             None => {
-                let attribution = reading.view.attribution();
+                let attribution = reading.view.comparison.attribution();
                 let is_of_a_kind = attribution.is_unasked(order[0]) == attribution.is_unasked(order[order.len() - 1]);
                 let ahead = if is_of_a_kind { changes.near(&(reading.top_offset()..usize::MAX)).0 } else { 0 };
                 if is_forward { ahead } else { ahead + order.len() - 1 }
@@ -86,7 +87,7 @@ impl ChangeReview {
 
     /// To the next of the changes that answer a note.
     pub fn step_for(&mut self, reading: &mut Reading, note: Id) {
-        let own: Vec<_> = reading.view.attribution().hunks_of(note).collect();
+        let own: Vec<_> = reading.view.comparison.attribution().hunks_of(note).collect();
         let next = own.iter().position(|&index| Some(index) == self.current).map_or(0, |at| at + 1);
         if let Some(&index) = own.get(next).or(own.first()) {
             self.go_to(reading, index);
@@ -106,20 +107,23 @@ impl ChangeReview {
     }
 
     pub fn edit_for(&mut self, action: UiAction, view: &FileView) -> Result<DocumentEdit, Advice> {
-        let changes = view.changes.clone().ok_or(NO_CHANGES)?;
+        view.changes().ok_or(NO_CHANGES)?;
         let mut index = None;
         if matches!(action, UiAction::KeepChange | UiAction::RevertChange) {
             index = Some(self.current.ok_or("No change is selected. Click one, or step to it.")?);
             self.dealt_with = in_order(view).into_iter().position(|other| Some(other) == index);
         }
+        let comparison = view.comparison.clone();
+        let stop = index
+            .map_or_else(|| comparison.whole(), |index| comparison.stops(mindle_library::Grain::Words)[index].clone());
         Ok(match action {
-            UiAction::KeepChange | UiAction::KeepAll => DocumentEdit::Keep { changes, index },
-            _ => DocumentEdit::Revert { changes, index },
+            UiAction::KeepChange | UiAction::KeepAll => DocumentEdit::Keep(comparison, stop),
+            _ => DocumentEdit::Revert(comparison, stop),
         })
     }
 
     pub fn catch_up(&mut self, old: &FileView, reading: &mut Reading, positions: &PositionMap) {
-        let (Some(old), Some(new)) = (&old.changes, reading.view.changes.clone()) else {
+        let (Some(old), Some(new)) = (old.changes(), reading.view.changes().cloned()) else {
             self.leave();
             return;
         };

@@ -40,8 +40,9 @@ impl PastVersion {
         let asked = Pending::default();
         let names = [base.as_ref().unwrap_or(&entry), &entry].map(|entry| entry.id.to_string());
         work_out(ctx, &now.view, shared, &asked, move |view, timeline| {
-            let comparison = timeline.compare(view, timeline.point(&names[0])?, timeline.point(&names[1])?)?;
-            Ok((Arc::new(comparison.view(view)), comparison.makers))
+            let traced = timeline.compare(view, timeline.point(&names[0])?, timeline.point(&names[1])?)?;
+            traced.comparison.prepare();
+            Ok((Arc::new(view.with_only(traced.comparison)), traced.makers))
         });
         Self { entry, base, asked, loaded: None, typography: now.page.flow.typography }
     }
@@ -51,7 +52,9 @@ impl PastVersion {
             self.loaded = Some(result.map(|(view, makers)| {
                 let mut reading = Reading::new(view, self.typography);
                 // The reader has come to see what this version changed.
-                if let Some(first) = reading.view.changes.as_ref().map(|changes| changes.hunks()[0].reading.clone()) {
+                if let Some(first) =
+                    reading.view.changes().and_then(|changes| Some(changes.hunks().first()?.reading.clone()))
+                {
                     reading.page.reveal(first);
                 }
                 Loaded { reading, changes: ChangeReview::default(), makers, find: Find::default() }
