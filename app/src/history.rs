@@ -23,6 +23,13 @@ impl App {
             }
             // A file or a pipe gets the version as it was.
             Some(source) => Ok(std::io::stdout().write_all(source.as_bytes())?),
+            None if answer["rounds"].as_array().is_some_and(Vec::is_empty) => {
+                terminal::tell(&format!("No verdict has been given on the changes in {}.", file.display()));
+                Ok(())
+            }
+            None if answer["rounds"].is_array() => {
+                terminal::print(&items(&answer["rounds"]).map(describe_round).collect::<Vec<_>>().join("\n"))
+            }
             None => terminal::print(&items(&answer["versions"]).map(describe_version).collect::<Vec<_>>().join("\n")),
         }
     }
@@ -73,6 +80,11 @@ fn describe_folder(folder: &Path, scope: &str, answer: &Value) -> String {
 
 fn describe_cleared(note: &Value) -> String {
     format!("Note {} was cleared with no change.", text(note))
+}
+
+fn describe_round(round: &Value) -> String {
+    let facts = ["at", "branch", "commit", "verdict", "message"].map(|name| text(&round[name]));
+    facts.into_iter().filter(|fact| !fact.is_empty()).collect::<Vec<_>>().join("  ").replace('\n', " ")
 }
 
 fn describe_version(version: &Value) -> String {

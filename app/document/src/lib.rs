@@ -22,6 +22,7 @@ mod markdown;
 mod new_words;
 mod pages;
 mod pair;
+mod seen;
 mod source_map;
 #[cfg(test)]
 mod tests;
@@ -46,5 +47,6 @@ pub use line_changes::LineChanges;
 pub use markdown::BY_NAME;
 pub use new_words::NewWords;
 pub use pair::{Pair, Side};
+pub use seen::with_seen_changes;
 pub use source_map::SourceByte;
 pub use version::VersionId;

@@ -5,6 +5,7 @@
 
 mod attributes;
 mod blobs;
+mod branch;
 mod change_set;
 mod command;
 mod error;
@@ -17,6 +18,7 @@ mod snapshot;
 mod tests;
 
 pub use blobs::{Blobs, MAX_BLOB_BYTES};
+pub use branch::{Branch, Checkouts};
 pub use change_set::{ChangeSet, ChangedPath, Kind, Side, Status};
 pub use error::Error;
 pub use location::{root_of, shared_folder_of};

@@ -98,7 +98,7 @@ impl Repository {
         OPERATIONS.iter().find(|(file, _)| self.git_folder.join(file).exists()).map(|(_, name)| *name)
     }
 
-    pub(crate) fn find_commit(&self, revision: &str) -> Result<Option<ObjectId>, Error> {
+    pub fn find_commit(&self, revision: &str) -> Result<Option<ObjectId>, Error> {
         // To git, the first is an option and the second is "not this one".
         if revision.starts_with(['-', '^']) {
             return Ok(None);

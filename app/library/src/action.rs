@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Document, SourceByte, VersionId};
+use mindle_document::{Document, Pair, SourceByte, VersionId};
 use mindle_notes::{Additions, Change, MessageBody, Target};
 use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
@@ -25,8 +25,6 @@ pub enum Action {
     },
     /// As one step.
     Import(Additions),
-    Undo,
-    Redo,
     /// Takes back the notes that [`crate::FileView::offer`] holds.
     Recover,
     DeclineRecovery,
@@ -60,8 +58,6 @@ impl Action {
             Self::Annotate { .. } => "add note",
             Self::Change { .. } => "change note",
             Self::Import(_) => "import",
-            Self::Undo => "undo",
-            Self::Redo => "redo",
             Self::Recover | Self::DeclineRecovery => "recover",
             Self::KeepInDataFolder(_) => "move notes",
             Self::SendHeld => "send held notes",
@@ -76,6 +72,8 @@ impl Action {
 pub enum DocumentEdit {
     /// The changes may be from any text. Each baseline takes in whatever it has at their place.
     Keep(Arc<Comparison>, Stop),
+    /// The person has seen the first text become the second. Each baseline takes in those very changes, where it has them.
+    Viewed(Pair<String>),
     Revert(Arc<Comparison>, Stop),
     /// As one step.
     Accept(Vec<Acceptance>),

@@ -66,7 +66,9 @@ pub enum Error {
     NotTheWindow,
     #[error("There is nothing to {0}.")]
     NothingTo(&'static str),
-    #[error("That step was left as it is, because someone has changed the note or the file since.")]
+    #[error(
+        "That step was left as it is, because someone has changed the note or the file since. Do it again to pass over it."
+    )]
     Overtaken,
     #[error(
         "{0:?} is not a version of this file. Give `verdict`, `accepted`, an id from `mindle history`, or a git revision."

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 
 use mindle_document::{Changes, Document, VersionId};
 use mindle_notes::{
-    Actor, Change, Closing, EditContext, EditedLines, MessageBody, NoteStep, PlacedNotes, Since, Target, find_removed,
+    Actor, Change, Closing, EditContext, EditedLines, MessageBody, PlacedNotes, Since, Target, find_removed,
 };
 use mindle_sidecar::{Id, Timestamp};
 use mindle_sources::Copies;
@@ -22,10 +22,10 @@ use crate::loaded::LoadedDocument;
 use crate::notes_writer::NotesWriter;
 use crate::round::NamedLines;
 use crate::state::DocumentState;
+use crate::step::Step;
 use crate::text::Text;
 use crate::text_writer::{TextWriter, require_shown};
 use crate::timeline::{Timeline, Traced};
-use crate::undo::{Direction, Step, UndoStack};
 use crate::versions::{History, Maker, Verdict};
 use crate::view::{DocumentId, FileView};
 
@@ -73,7 +73,15 @@ impl DocumentHandle {
     }
 
     /// Returns, once the change is on disk, the note that was acted on.
-    pub fn act(&self, actor: &Actor, action: &Action, context: &EditContext) -> Result<Option<Id>, Error> {
+    ///
+    /// `record` is given each step that could be undone, also if the rest of the action then fails.
+    pub fn act(
+        &self,
+        actor: &Actor,
+        action: &Action,
+        context: &EditContext,
+        record: &dyn Fn(Step),
+    ) -> Result<Option<Id>, Error> {
         let _turn = self.0.turn.lock();
         let view = self.refresh();
         let is_window = matches!(actor, Actor::Window(_));
@@ -82,15 +90,15 @@ impl DocumentHandle {
         if let Some(problem) = view.document_problem.clone().filter(|_| !takes_notes) {
             return Err(Error::Unavailable(problem));
         }
-        if !is_window && matches!(action, Action::EditDocument { .. } | Action::Undo | Action::Redo) {
+        if !is_window && matches!(action, Action::EditDocument { .. }) {
             return Err(Error::NotTheWindow);
         }
-        let notes = NotesWriter { document: &self.0, actor, context };
+        let notes = NotesWriter { document: &self.0, actor, context, record };
         let acted_on = match action {
             Action::Annotate { id, target, note } => {
                 let target = &in_earlier_text(&view, target)?;
                 let note = &self.with_picture_of_region(&view, target, note)?;
-                self.record(actor, notes.edit(&[*id], |editor| editor.annotate(*id, target, note))?);
+                notes.record_notes(notes.edit(&[*id], |editor| editor.annotate(*id, target, note))?);
                 Some(*id)
             }
             Action::Change { id, change, expected_revision } => {
@@ -98,11 +106,11 @@ impl DocumentHandle {
                 Some(*id)
             }
             Action::Import(additions) => {
-                self.record(actor, notes.write(&additions.ids(), |sidecar, _| additions.add_to(sidecar))?);
+                notes.record_notes(notes.write(&additions.ids(), |sidecar, _| additions.add_to(sidecar))?);
                 None
             }
             Action::SendHeld => {
-                self.record(actor, notes.send_held(|_| true)?);
+                notes.record_notes(notes.send_held(|_| true)?);
                 None
             }
             Action::CompareWith(basis) => {
@@ -111,8 +119,6 @@ impl DocumentHandle {
             }
             Action::CompareWithVersion(version) => self.compare_with(&view, *version).map(|()| None)?,
             Action::EditDocument { shown, edit } => TextWriter::new(&notes).edit(*shown, edit).map(|()| None)?,
-            Action::Undo => TextWriter::new(&notes).take_back(Direction::Undo)?,
-            Action::Redo => TextWriter::new(&notes).take_back(Direction::Redo)?,
             Action::Recover => notes.recover().map(|()| None)?,
             Action::DeclineRecovery => notes.decline_recovery().map(|()| None)?,
             Action::KeepInDataFolder(is_kept) => notes.keep_in_data_folder(*is_kept).map(|()| None)?,
@@ -120,6 +126,18 @@ impl DocumentHandle {
         };
         self.save_after_writing();
         Ok(acted_on)
+    }
+
+    /// Returns the step that would do it again.
+    pub fn take_back(&self, actor: &Actor, context: &EditContext, step: &Step) -> Result<Step, Error> {
+        if !matches!(actor, Actor::Window(_)) {
+            return Err(Error::NotTheWindow);
+        }
+        let _turn = self.0.turn.lock();
+        self.refresh();
+        let taken = TextWriter::new(&NotesWriter { document: &self.0, actor, context, record: &drop }).take_back(step);
+        self.save_after_writing();
+        taken
     }
 
     /// An agent cannot see a rectangle, so it gets a picture, unless the file is no longer the one that was marked.
@@ -170,7 +188,7 @@ impl DocumentHandle {
                 self.0.update(|state| Arc::make_mut(&mut state.round).add_answer(answer));
             }
         }
-        self.record(notes.actor, steps);
+        notes.record_notes(steps);
         Ok(())
     }
 
@@ -189,8 +207,8 @@ impl DocumentHandle {
         let _turn = self.0.turn.lock();
         let check = || if verdict.is_approval { require_shown(&self.refresh(), shown.version()) } else { Ok(()) };
         check()?;
-        let notes = NotesWriter { document: &self.0, actor, context };
-        self.record(actor, notes.send_held(|note| !note.has_held_import())?);
+        let notes = NotesWriter { document: &self.0, actor, context, record: &drop };
+        notes.send_held(|note| !note.has_held_import())?;
         // Sending may have had to wait for another program.
         check()?;
         self.0.state().keeps_versions = true;
@@ -200,8 +218,10 @@ impl DocumentHandle {
         self.0.update(|state| {
             state.milestones.add(verdict);
             Arc::make_mut(&mut state.round).deeds.clear();
-            if accepts {
+            if accepts && state.baselines.accepted().document.version() != shown.document.version() {
                 state.set_baseline(Basis::Accepted, shown.document.clone());
+                // A verdict does not say that each change was looked at, as Keep does.
+                state.accepted_before.clear();
             }
             state.set_baseline(Basis::Verdict, shown.document.clone());
             state.baselines.show(Basis::Verdict);
@@ -289,12 +309,6 @@ impl DocumentHandle {
         self.0.text_of(version)
     }
 
-    fn record(&self, actor: &Actor, notes: Vec<NoteStep>) {
-        if matches!(actor, Actor::Window(_)) {
-            self.0.state().undo.record(Step { notes, ..Step::default() });
-        }
-    }
-
     /// A text that has just been given a note, or accepted, is stored before the answer. Caches follow after it.
     fn save_after_writing(&self) {
         if let Err(error) = self.0.saver.save_versions(&self.0, None) {
@@ -308,7 +322,7 @@ impl DocumentHandle {
         let mut keeper = self.0.saver.keeper();
         let folder = self.0.update(|state| {
             state.forget_earlier_texts();
-            state.undo = UndoStack::default();
+            state.held = Default::default();
             state.data.of_document(state.path())
         });
         keeper.forget_history(&folder)?;

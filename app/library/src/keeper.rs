@@ -39,6 +39,7 @@ pub struct ToKeep {
     pins: Vec<PinRecord>,
     pins_revision: PinsRevision,
     undo: HashSet<VersionId>,
+    accepted_before: Vec<VersionId>,
 }
 
 impl ToKeep {
@@ -57,7 +58,8 @@ impl ToKeep {
             round: state.round.clone(),
             pins: state.pins.records(),
             pins_revision: state.pins.revision(),
-            undo: state.undo.versions().collect(),
+            undo: state.held.all().collect(),
+            accepted_before: state.accepted_before.clone(),
         }
     }
 
@@ -253,5 +255,6 @@ fn list(history: &mut History, to_keep: &ToKeep) {
         history.add(Version { id: document.version(), at, cause, by });
     }
     history.accepted = Some(accepted);
+    history.accepted_before.clone_from(&to_keep.accepted_before);
     history.reviewed = reviewed;
 }

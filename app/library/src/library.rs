@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock, Weak};
 
+use mindle_document::VersionId;
 use mindle_storage::DataFolder;
 use parking_lot::Mutex;
 
@@ -15,7 +16,7 @@ use crate::loaded::LoadedDocument;
 use crate::notes_file::StoredNotes;
 use crate::observer::{DocumentChanged, Observer};
 use crate::set_members::SetMembers;
-use crate::versions::Maker;
+use crate::versions::{Accepted, History, Maker, TextStore, Versions};
 use crate::view::DocumentId;
 use crate::watch::Watcher;
 use crate::{identity, keeper, loading, relocation, scan};
@@ -101,6 +102,36 @@ impl Library {
             document.saver.save_versions(&document, None)?;
         }
         loading::stored_baseline(&self.data, path, of_verdict)
+    }
+
+    /// A file's stored history, without loading it.
+    pub fn history_of(&self, path: &Path) -> Option<History> {
+        Versions::of(&self.data.of_document(path)).history().ok()?
+    }
+
+    /// `None` if the person has neither kept nor written anything in the file.
+    pub fn accepted_of(&self, path: &Path) -> Option<Accepted> {
+        let (earlier, now) = match self.loaded_at(path) {
+            Some(document) => {
+                let state = document.state();
+                let earlier = Some(state.accepted_before.clone()).filter(|earlier| !earlier.is_empty())?;
+                (earlier, state.baselines.accepted().document.version())
+            }
+            None => self.history_of(path).and_then(|history| Some((history.accepted_before, history.accepted?)))?,
+        };
+        (!earlier.is_empty()).then_some(Accepted { earlier, now })
+    }
+
+    pub fn text_of(&self, path: &Path, version: VersionId) -> Result<String, Error> {
+        match self.loaded_at(path) {
+            Some(document) => document.text_of(version),
+            None => Versions::of(&self.data.of_document(path)).text(version),
+        }
+    }
+
+    /// Texts of a file that something else points to under this name. They go when its history is forgotten.
+    pub fn texts_held_for(&self, path: &Path, name: &str) -> TextStore {
+        TextStore(self.data.of_document(path).child(crate::SET_FOLDER).child(name))
     }
 
     /// It looks for a sidecar, and reads none.

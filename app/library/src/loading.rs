@@ -19,7 +19,6 @@ use crate::round::{Milestones, Round};
 use crate::stamp::Stamp;
 use crate::state::{Arrival, DocumentState};
 use crate::text_file::TextFile;
-use crate::undo::UndoStack;
 use crate::versions::{Cause, Maker, Versions};
 use crate::view::DocumentId;
 use crate::{drafts, first_layout, stored_pins};
@@ -105,7 +104,8 @@ pub fn load(
         folder_stamp,
         own_comments: Default::default(),
         drafts,
-        undo: UndoStack::default(),
+        held: Default::default(),
+        accepted_before: Vec::new(),
         arrivals: vec![Arrival { document: current, at, cause: Cause::Found, by: Maker::Outside }],
         keeps_versions: accepted.is_some(),
         has_past: history.versions.len() > 1 || has_changed,
@@ -116,6 +116,10 @@ pub fn load(
     if let Some(accepted) = accepted {
         state.set_baseline(Basis::Accepted, accepted);
     }
+    // A damaged accepted text has given way to the current one, which nobody has kept.
+    let is_as_stored =
+        history.accepted.is_some() && history.accepted == Some(state.baselines.accepted().document.version());
+    state.accepted_before = if is_as_stored { history.accepted_before } else { Vec::new() };
     if let Some(reviewed) = reviewed {
         state.set_baseline(Basis::Verdict, reviewed);
         state.baselines.show(Basis::Verdict);

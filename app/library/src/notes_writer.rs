@@ -10,12 +10,15 @@ use crate::error::Error;
 use crate::loaded::LoadedDocument;
 use crate::observer::NotesWritten;
 use crate::recovery::restore;
+use crate::step::Step;
 
 /// Whoever makes one holds the document's turn.
 pub struct NotesWriter<'a> {
     pub document: &'a LoadedDocument,
     pub actor: &'a Actor,
     pub context: &'a EditContext,
+    /// Is given each step that could be undone.
+    pub record: &'a dyn Fn(Step),
 }
 
 impl NotesWriter<'_> {
@@ -66,6 +69,16 @@ impl NotesWriter<'_> {
         document.publish(&mut state, Some(NotesWritten { actor: self.actor, before: &found, notes: ids }));
         drop(under_way);
         Ok(steps)
+    }
+
+    pub fn record_notes(&self, notes: Vec<NoteStep>) {
+        self.record_step(Step { notes, ..Step::default() });
+    }
+
+    pub fn record_step(&self, step: Step) {
+        if !step.is_empty() {
+            (self.record)(step);
+        }
     }
 
     pub fn send_held(&self, is_wanted: impl Fn(&Annotation) -> bool) -> Result<Vec<NoteStep>, Error> {

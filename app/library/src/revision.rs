@@ -2,14 +2,17 @@
 
 use std::ops::Range;
 
-use mindle_document::{Changes, Pick, SourceByte, Splice, VersionId, exact_differences, meet, with_line_ends_of};
+use mindle_document::{
+    Changes, Document, Pair, Pick, SourceByte, Splice, VersionId, exact_differences, meet, with_line_ends_of,
+    with_seen_changes,
+};
 
 use crate::action::Typed;
 use crate::baseline::{Basis, version_with};
 use crate::comparison::{Comparison, Stop};
 use crate::error::Error;
 use crate::round::Deed;
-use crate::undo::DeedStep;
+use crate::step::DeedStep;
 use crate::versions::Cause;
 use crate::view::FileView;
 
@@ -36,6 +39,15 @@ impl Revision {
             };
             baselines.push((basis, source));
         }
+        Self { source: None, baselines, deeds: Some(DeedStep::default()) }
+    }
+
+    pub fn viewing(view: &FileView, seen: Pair<&str>) -> Self {
+        let marked = view.baselines.iter().filter(|(_, baseline)| baseline.changes.is_some());
+        let with_seen = |baseline: &Document| {
+            with_seen_changes(seen, Pair::new(baseline.source(), view.document.source()), baseline.form())
+        };
+        let baselines = marked.map(|(basis, baseline)| (basis, with_seen(&baseline.document))).collect();
         Self { source: None, baselines, deeds: Some(DeedStep::default()) }
     }
 

@@ -9,7 +9,7 @@ use mindle_storage::{DataFolder, Keep};
 use serde::{Deserialize, Serialize};
 
 use crate::baseline::Basis;
-use crate::undo::DeedStep;
+use crate::step::DeedStep;
 use crate::versions::{History, Verdict};
 
 pub const FILE: &str = "round.json";

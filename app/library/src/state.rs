@@ -18,13 +18,14 @@ use crate::paper::OwnComments;
 use crate::recovery::Recovery;
 use crate::round::{Milestones, Round};
 use crate::stamp::Stamp;
+use crate::step::HeldVersions;
 use crate::text_file::TextFile;
-use crate::undo::UndoStack;
 use crate::versions::{Cause, Maker};
 use crate::view::{DocumentId, FileView};
 
 /// More only pile up while the data folder cannot be written.
 const MAX_ARRIVALS: usize = 16;
+const MAX_ACCEPTED_BEFORE: usize = 200;
 
 /// A text that is still to be listed as a version.
 #[derive(Clone)]
@@ -55,7 +56,9 @@ pub struct DocumentState {
     /// Of its folder, when that was last searched for conflicts.
     pub folder_stamp: Stamp,
     pub drafts: Arc<[Draft]>,
-    pub undo: UndoStack,
+    pub held: HeldVersions,
+    /// As [`crate::History::accepted_before`].
+    pub accepted_before: Vec<VersionId>,
     pub arrivals: Vec<Arrival>,
     /// A file that is only read leaves no copy of itself in the data folder.
     pub keeps_versions: bool,
@@ -80,9 +83,11 @@ impl DocumentState {
         &self.notes_file.notes.sidecar
     }
 
-    /// The current text, and those that have yet to be stored.
+    /// The current text, the accepted one, and those that have yet to be stored.
     pub fn texts(&self) -> impl Iterator<Item = &Arc<Document>> {
-        std::iter::once(self.document()).chain(self.arrivals.iter().map(|arrival| &arrival.document))
+        [self.document(), &self.baselines.accepted().document]
+            .into_iter()
+            .chain(self.arrivals.iter().map(|arrival| &arrival.document))
     }
 
     /// `author` is asked only if there is a new text.
@@ -145,6 +150,13 @@ impl DocumentState {
     }
 
     pub fn set_baseline(&mut self, basis: Basis, text: Arc<Document>) {
+        let replaced = &self.baselines.accepted().document;
+        if basis == Basis::Accepted && replaced.source() != text.source() {
+            if self.accepted_before.len() >= MAX_ACCEPTED_BEFORE {
+                self.accepted_before.remove(1);
+            }
+            self.accepted_before.push(replaced.version());
+        }
         self.baselines.set(basis, text, self.file.document());
         self.settle_baselines();
     }
@@ -156,6 +168,7 @@ impl DocumentState {
         self.arrivals
             .insert(0, Arrival { document: document.clone(), at, cause: Cause::Committed, by: Maker::Outside });
         self.set_baseline(Basis::Accepted, document);
+        self.accepted_before.clear();
     }
 
     fn settle_baselines(&mut self) {
@@ -180,6 +193,7 @@ impl DocumentState {
         self.baselines = Baselines::at(&document);
         self.drafts = self.drafts.iter().map(Draft::without_earlier_text).collect();
         self.arrivals = vec![Arrival { document, at: Timestamp::now(), cause: Cause::Found, by: Maker::Outside }];
+        self.accepted_before.clear();
         self.round = Arc::default();
         self.milestones = Milestones::default();
         self.file.edit = None;

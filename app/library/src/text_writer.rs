@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use mindle_document::{Changes, Document, Passage, SourceByte, VersionId, with_line_ends_of};
 use mindle_notes::{Change, Editor, NoteStep, Place, Target};
-use mindle_sidecar::Id;
 
 use crate::action::{Acceptance, DocumentEdit, Settlement, Typed};
 use crate::baseline::version_with;
@@ -14,8 +13,8 @@ use crate::loaded::LoadedDocument;
 use crate::notes_writer::NotesWriter;
 use crate::revision::Revision;
 use crate::round::Deed;
+use crate::step::{DeedStep, Step, TextStep};
 use crate::text_file;
-use crate::undo::{DeedStep, Direction, Step, TextStep};
 use crate::versions::{Cause, Maker};
 use crate::view::FileView;
 
@@ -48,6 +47,7 @@ impl<'a> TextWriter<'a> {
         require_shown(view, if matches!(edit, DocumentEdit::Replace(_)) { view.text().version() } else { shown })?;
         let revision = match edit {
             DocumentEdit::Keep(comparison, stop) => Revision::keeping(view, self.changes_of(comparison)?, &stop.pick),
+            DocumentEdit::Viewed(seen) => Revision::viewing(view, seen.as_ref().map(String::as_str)),
             DocumentEdit::Revert(comparison, stop) => {
                 return self.revert(Revision::reverting(view, comparison, self.changes_of(comparison)?, stop));
             }
@@ -61,7 +61,7 @@ impl<'a> TextWriter<'a> {
             DocumentEdit::Accept(suggestions) => return self.accept(suggestions),
         };
         let step = self.write(revision)?;
-        self.document.state().undo.record(step);
+        self.notes.record_step(step);
         Ok(())
     }
 
@@ -94,6 +94,7 @@ impl<'a> TextWriter<'a> {
                 giving_way.baselines.push((basis, second));
             }
         }
+        self.document.state().held.hold_for(&mut saving);
         self.record(saving, Ok(Vec::new()))?;
         self.record(giving_way, Ok(Vec::new()))
     }
@@ -117,37 +118,26 @@ impl<'a> TextWriter<'a> {
         if let Ok(notes) = &notes {
             step.notes.clone_from(notes);
         }
-        self.document.state().undo.record(step);
+        self.notes.record_step(step);
         notes.map(drop)
     }
 
-    /// Returns the note that was acted on.
-    pub fn take_back(&self, direction: Direction) -> Result<Option<Id>, Error> {
-        let step = self.document.state().undo.next(direction);
-        let step = step.ok_or(Error::NothingTo(if direction == Direction::Undo { "undo" } else { "redo" }))?;
-        let ids: Vec<_> = step.notes.iter().map(|note| note.id).collect();
-        let mut taken = Step::default();
-        if step.document.is_none_or(|text| text.after == self.view.document.version()) {
-            taken = match self.restore_texts(&step) {
-                // The text is gone for good, and the steps before this one must still be within reach.
-                Err(error @ (Error::UnknownVersion(_) | Error::DamagedVersion(_))) => {
-                    self.document.state().undo.advance(direction, taken);
-                    return Err(error);
-                }
-                taken => taken?,
-            };
-            if !ids.is_empty() {
-                taken.notes = self.notes.write(&ids, |sidecar, _| {
-                    for note in &step.notes {
-                        note.take_back(sidecar);
-                    }
-                    Ok(())
-                })?;
-            }
+    /// Returns the step that would do it again.
+    pub fn take_back(&self, step: &Step) -> Result<Step, Error> {
+        if step.document.is_some_and(|text| text.after != self.view.document.version()) {
+            return Err(Error::Overtaken);
         }
-        let is_overtaken = taken.is_empty();
-        self.document.state().undo.advance(direction, taken);
-        if is_overtaken { Err(Error::Overtaken) } else { Ok(ids.first().copied()) }
+        let mut taken = self.restore_texts(step)?;
+        if !step.notes.is_empty() {
+            let ids: Vec<_> = step.notes.iter().map(|note| note.id).collect();
+            taken.notes = self.notes.write(&ids, |sidecar, _| {
+                for note in &step.notes {
+                    note.take_back(sidecar);
+                }
+                Ok(())
+            })?;
+        }
+        if taken.is_empty() { Err(Error::Overtaken) } else { Ok(taken) }
     }
 
     fn restore_texts(&self, step: &Step) -> Result<Step, Error> {
@@ -245,8 +235,7 @@ impl<'a> TextWriter<'a> {
                 DeedStep { added: Deed::edits(&own), removed: Vec::new() }
             });
             Arc::make_mut(&mut state.round).take_step(&step.deeds);
-            // They must outlast a save that comes before the step is recorded.
-            state.undo.hold(&step);
+            state.held.hold_for(&mut step);
             drop(under_way);
         });
         Ok(step)

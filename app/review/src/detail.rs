@@ -2,23 +2,23 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Changes, Decoded, Document, LineChanges, with_plain_line_ends};
+use mindle_document::{Changes, Decoded, Document, LineChanges, Pair, VersionId, with_plain_line_ends};
 use mindle_library::{Comparison, DocumentHandle, DocumentId, FileView};
 use mindle_sidecar::Timestamp;
-use mindle_storage::DataFolder;
 
 use crate::entry::{Entry, Reader, Status};
 use crate::listing::Listing;
-use crate::texts::{Texts, checked_out};
-use crate::view::{Counts, Viewed};
-use crate::viewed::Mark;
+use crate::texts::{Counts, Texts, checked_out};
+use crate::viewed::{FileMarks, Viewed};
 
 /// A file's texts before they are parsed.
 pub(crate) struct Compared {
     pub texts: Texts,
     /// What is compared with in place of the base, and when it was viewed.
-    viewed_text: Option<(String, Timestamp)>,
+    viewed_text: Option<(String, Option<Timestamp>)>,
     pub viewed: Viewed,
+    /// The accepted text of the file's own tab, as far as that has had a say.
+    pub accepted: Option<VersionId>,
     is_rebased: bool,
 }
 
@@ -28,7 +28,7 @@ pub struct Detail {
     pub view: Option<Arc<FileView>>,
     /// `None` if it is no text.
     pub comparison: Option<Arc<Comparison>>,
-    pub pictures: [Option<Arc<[u8]>>; 2],
+    pub pictures: Pair<Option<Arc<[u8]>>>,
     pub remarks: Vec<String>,
     /// The changes are only those that the person has not viewed or kept.
     pub is_narrowed: bool,
@@ -40,16 +40,23 @@ pub struct Detail {
 }
 
 impl Compared {
-    pub fn of(entry: &Entry, mark: Option<&Mark>, listing: &Listing, data: &DataFolder, reader: &mut Reader) -> Self {
+    pub fn of(entry: &Entry, marks: &FileMarks<'_>, listing: &Listing, reader: &mut Reader) -> Self {
         let texts = if entry.status == Status::Unchanged { Texts::default() } else { Texts::of(entry, reader) };
-        let mut compared = Self { texts, viewed_text: None, viewed: viewed_by_content(entry, mark), is_rebased: false };
-        if let (Viewed::InPart, Some(mark), Some([base, now])) = (compared.viewed, mark, &compared.texts.sources)
-            && let Some((text, is_rebased)) = mark.with_texts(data, &entry.path).text_on(base, &listing.ends)
+        let accepted = marks.library.accepted_of(&entry.path).map(|accepted| accepted.now);
+        let viewed = Viewed::by_content(entry, marks.mark, &listing.ends);
+        let mut compared = Self { texts, viewed_text: None, viewed, accepted, is_rebased: false };
+        let has_viewed_some = viewed == Viewed::InPart || (viewed == Viewed::No && accepted.is_some());
+        if let Some(sources) = compared.texts.sources.as_ref().filter(|_| has_viewed_some)
+            && let Some(seen) = marks.viewed_text(sources.as_ref().map(String::as_str), &compared.texts.form, listing)
         {
-            compared.is_rebased = is_rebased;
-            if text != *now {
-                compared.viewed_text = Some((text, mark.at));
-            } else if compared.texts.remarks.is_empty() && entry.status != Status::Deleted {
+            compared.is_rebased = seen.is_rebased;
+            compared.viewed = Viewed::InPart;
+            // A file's own tab does not show that it is new or renamed.
+            let is_all_shown =
+                entry.status == Status::Modified || (viewed == Viewed::InPart && entry.status != Status::Deleted);
+            if seen.text != sources.after {
+                compared.viewed_text = Some((seen.text, marks.mark.and_then(|mark| mark.at)));
+            } else if compared.texts.remarks.is_empty() && is_all_shown {
                 compared.viewed = Viewed::Yes;
             }
         }
@@ -57,7 +64,7 @@ impl Compared {
     }
 
     pub fn counts(&self, shows_all: bool) -> Option<Counts> {
-        let [base, now] = self.texts.sources.as_ref()?;
+        let Pair { before: base, after: now } = self.texts.sources.as_ref()?;
         let before = self.viewed_text.as_ref().filter(|_| !shows_all).map_or(base, |(text, _)| text);
         let lines = LineChanges::new(before, now, false);
         Some(Counts { added: lines.added(), removed: lines.removed() })
@@ -80,11 +87,11 @@ impl Compared {
             is_narrowed: viewed_text.is_some(),
             is_rebased: self.is_rebased && !shows_all,
             is_in_file: false,
-            since: viewed_text.as_ref().map_or(listing.base_time, |(_, at)| Some(*at)),
+            since: viewed_text.as_ref().and_then(|(_, at)| *at).or(listing.base_time),
         };
         let on_disk = handle.map(DocumentHandle::refresh).filter(|view| view.document_problem.is_none());
         let in_file = on_disk.filter(|view| view.pdf.is_none()).map(|view| view.document.clone());
-        if let Some([base, now]) = sources {
+        if let Some(Pair { before: base, after: now }) = sources {
             let in_file = in_file.filter(|document| has_text(document, &now));
             detail.is_in_file = in_file.is_some() && listing.is_of_working_tree();
             let decoded = Decoded { text: now.into(), is_lossy: false };
@@ -118,15 +125,6 @@ impl Detail {
             comparison.prepare();
         }
         detail
-    }
-}
-
-pub(crate) fn viewed_by_content(entry: &Entry, mark: Option<&Mark>) -> Viewed {
-    match mark {
-        _ if entry.status == Status::Unchanged => Viewed::No,
-        None => Viewed::No,
-        Some(mark) if mark.content.as_ref() == Some(&entry.content) => Viewed::Yes,
-        Some(_) => Viewed::InPart,
     }
 }
 

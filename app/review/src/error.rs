@@ -1,4 +1,3 @@
-use std::io;
 use std::path::PathBuf;
 
 /// Each message names the cause and the remedy.
@@ -10,7 +9,7 @@ pub enum Error {
     Library(#[from] mindle_library::Error),
     #[error(transparent)]
     Storage(#[from] mindle_storage::Error),
-    #[error("No verdict has been given on this folder's changes. Leave that base out.")]
+    #[error("No verdict has been given on these changes, on this branch. Leave that base out.")]
     NoVerdict,
     #[error("`verdict` is compared with the files as they are. Give it as the base, and leave the head out.")]
     VerdictWithHead,
@@ -26,6 +25,8 @@ pub enum Error {
     Moved,
     #[error("{0}")]
     NotRevertible(&'static str),
-    #[error("Cannot write {path:?}: {cause}. Check its permissions and the free space.")]
-    Unwritable { path: PathBuf, cause: io::Error },
+    #[error("That works in a folder’s changes. Choose Review Changes first.")]
+    OneFile,
+    #[error("This file's name is not UTF-8, so no mark can be stored for it. Rename it.")]
+    NameNotText,
 }

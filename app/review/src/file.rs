@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use mindle_library::{DocumentHandle, DocumentId, FollowedDocument, Library};
 
-use crate::detail::{Compared, Detail, viewed_by_content};
+use crate::detail::{Compared, Detail};
+use crate::ends::Ends;
 use crate::entry::{Entry, Reader, Status};
 use crate::listing::Listing;
-use crate::view::{Counts, Row, Viewed};
-use crate::viewed::Mark;
+use crate::record::Record;
+use crate::texts::Counts;
+use crate::view::Row;
+use crate::viewed::{FileMarks, Viewed};
 
 pub struct File {
     pub entry: Arc<Entry>,
-    pub mark: Option<Mark>,
     /// The person wants to see also what they have viewed.
     pub shows_all: bool,
     /// It stays loaded, for its notes or its undo.
@@ -27,18 +29,19 @@ pub struct File {
 pub struct Summary {
     pub viewed: Viewed,
     pub counts: Option<Counts>,
+    /// As [`Compared::accepted`].
+    pub accepted: Option<mindle_document::VersionId>,
 }
 
 impl Summary {
     pub fn of(compared: &Compared, shows_all: bool) -> Self {
-        Self { viewed: compared.viewed, counts: compared.counts(shows_all) }
+        Self { viewed: compared.viewed, counts: compared.counts(shows_all), accepted: compared.accepted }
     }
 }
 
 impl File {
     pub fn new(entry: Arc<Entry>, library: &Library) -> Self {
         Self {
-            mark: Mark::load(&library.data, &entry.path),
             is_noted: !entry.is_symlink() && library.may_have_ties(&entry.path),
             entry,
             shows_all: false,
@@ -64,11 +67,25 @@ impl File {
         self.detail = None;
     }
 
-    pub fn viewed(&self) -> Viewed {
-        self.summary.map_or_else(|| viewed_by_content(&self.entry, self.mark.as_ref()), |summary| summary.viewed)
+    pub fn marks<'a>(&'a self, library: &'a Library, record: &'a Record) -> FileMarks<'a> {
+        FileMarks { library, review: record.id, path: &self.entry.path, mark: record.marks.get(&self.entry.path) }
     }
 
-    pub fn load(&mut self, set: DocumentId, library: &Arc<Library>, listing: &Listing, reader: &mut Reader) {
+    pub fn viewed(&self, record: &Record, ends: &Ends) -> Viewed {
+        self.summary.map_or_else(
+            || Viewed::by_content(&self.entry, record.marks.get(&self.entry.path), ends),
+            |summary| summary.viewed,
+        )
+    }
+
+    pub fn load(
+        &mut self,
+        set: DocumentId,
+        library: &Arc<Library>,
+        record: &Record,
+        listing: &Listing,
+        reader: &mut Reader,
+    ) {
         let mut problem = None;
         if self.entry.is_symlink() {
             self.unload_document();
@@ -83,7 +100,7 @@ impl File {
             handle.announce();
         }
         if self.detail.is_none() {
-            let mut compared = Compared::of(&self.entry, self.mark.as_ref(), listing, &library.data, reader);
+            let mut compared = Compared::of(&self.entry, &self.marks(library, record), listing, reader);
             compared.texts.remarks.extend(problem);
             self.summary = Some(Summary::of(&compared, self.shows_all));
             let detail = compared.into_detail(&self.entry, listing, self.handle.as_ref(), self.shows_all);
@@ -111,10 +128,10 @@ impl File {
         self.handle.as_ref().is_some_and(|handle| handle.view().open_count() > 0)
     }
 
-    pub fn row(&self) -> Row {
+    pub fn row(&self, record: &Record, ends: &Ends) -> Row {
         Row {
             entry: self.entry.clone(),
-            viewed: self.viewed(),
+            viewed: self.viewed(record, ends),
             counts: self.summary.and_then(|summary| summary.counts),
             detail: self.detail.clone(),
         }

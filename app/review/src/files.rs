@@ -1,6 +1,6 @@
 //! The files of an open set: which there are, and which of them are loaded.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +10,9 @@ use crate::entry::{Entry, Reader, Status};
 use crate::error::Error;
 use crate::file::File;
 use crate::listing::Listing;
-use crate::view::{Row, Viewed};
+use crate::record::Record;
+use crate::view::Row;
+use crate::viewed::Viewed;
 
 /// So that the first screen is there without being asked for.
 const LOADED_AT_FIRST: usize = 3;
@@ -21,6 +23,7 @@ pub struct Files {
     /// The folder as a document, which has the notes on the whole set.
     pub whole: DocumentHandle,
     pub listing: Arc<Listing>,
+    pub record: Record,
     pub by_path: BTreeMap<PathBuf, File>,
     /// Those near the view. `None` until the window has said.
     pub wanted: Option<HashSet<PathBuf>>,
@@ -29,13 +32,14 @@ pub struct Files {
 }
 
 impl Files {
-    /// `noted` files are kept though they do not differ. It follows renames, and returns what could not be taken along.
-    pub fn set_listing(&mut self, listing: Arc<Listing>, noted: &mut BTreeSet<PathBuf>) -> Vec<Error> {
+    /// Noted files are kept though they do not differ. It follows renames, and returns what could not be taken along.
+    pub fn set_listing(&mut self, listing: Arc<Listing>) -> Vec<Error> {
         let is_other_scope = listing.ends != self.listing.ends;
         self.listing = listing;
         self.reader = Reader::default();
         let mut earlier = std::mem::take(&mut self.by_path);
-        let failures = self.follow_renames(&mut earlier, noted);
+        let failures = self.follow_renames(&mut earlier);
+        let noted = &self.record.noted;
         let mut entries: BTreeMap<_, _> =
             self.listing.entries.iter().map(|entry| (entry.path.clone(), entry.clone())).collect();
         for path in noted.iter() {
@@ -56,11 +60,11 @@ impl Files {
         failures
     }
 
-    fn follow_renames(&self, earlier: &mut BTreeMap<PathBuf, File>, noted: &mut BTreeSet<PathBuf>) -> Vec<Error> {
+    fn follow_renames(&mut self, earlier: &mut BTreeMap<PathBuf, File>) -> Vec<Error> {
         let mut failures = Vec::new();
         for entry in self.listing.entries.iter().filter(|_| self.listing.is_of_working_tree()) {
             let Status::Renamed { from } = &entry.status else { continue };
-            let had_notes = noted.remove(from);
+            let had_notes = self.record.noted.remove(from);
             if had_notes || self.library.may_have_notes(from) {
                 earlier.remove(from);
                 earlier.remove(&entry.path);
@@ -74,23 +78,30 @@ impl Files {
     pub fn load(&mut self) {
         let mut unfolded = 0;
         for (path, file) in &mut self.by_path {
-            let is_folded = file.viewed() == Viewed::Yes || file.entry.is_generated;
+            let is_folded = file.viewed(&self.record, &self.listing.ends) == Viewed::Yes || file.entry.is_generated;
             unfolded += usize::from(!is_folded);
             let is_first = !is_folded && unfolded <= LOADED_AT_FIRST;
             if file.is_noted || self.wanted.as_ref().map_or(is_first, |wanted| wanted.contains(path)) {
-                file.load(self.whole.id(), &self.library, &self.listing, &mut self.reader);
+                file.load(self.whole.id(), &self.library, &self.record, &self.listing, &mut self.reader);
             } else {
                 file.unload();
             }
         }
     }
 
+    /// Whether or not it is near the view.
+    pub fn loaded(&mut self, path: &Path) -> Option<&File> {
+        let file = self.by_path.get_mut(path)?;
+        file.load(self.whole.id(), &self.library, &self.record, &self.listing, &mut self.reader);
+        Some(file)
+    }
+
     /// The file at `path`, if it still holds what was `shown`.
-    pub fn as_shown(&mut self, path: &Path, shown: &str) -> Result<&mut File, Error> {
-        self.by_path.get_mut(path).filter(|file| file.entry.content == shown).ok_or(Error::Moved)
+    pub fn as_shown(&self, path: &Path, shown: &str) -> Result<&File, Error> {
+        self.by_path.get(path).filter(|file| file.entry.content == shown).ok_or(Error::Moved)
     }
 
     pub fn rows(&self) -> Vec<Row> {
-        self.by_path.values().map(File::row).collect()
+        self.by_path.values().map(|file| file.row(&self.record, &self.listing.ends)).collect()
     }
 }

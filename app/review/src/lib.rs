@@ -1,20 +1,28 @@
-//! A folder's changed files as one thing to review.
+//! One review, of a file or of all that differs in a folder.
 //!
-//! A [`Listing`] says which files differ. An [`OpenChangeSet`] keeps one in step with the disk, and adds what the person
-//! has viewed, written and reverted. Its methods block; the window draws its last [`SetView`].
+//! A [`Review`] has the order of undo and takes the verdict. For a folder, a [`Listing`] says which files differ, an
+//! [`OpenChangeSet`] keeps that in step with the disk, and a [`Record`] has the branch's viewed marks and rounds.
+//! Methods block; the window draws the last view.
 
+mod acting;
 mod detail;
+mod ends;
 mod entry;
 mod error;
 mod file;
 mod files;
 mod follower;
 mod listing;
+mod marking;
 mod open_set;
 mod own_versions;
 mod record;
 mod reverting;
+mod review;
+mod second_layout;
 mod state;
+mod store;
+mod subject;
 mod texts;
 mod ties;
 mod undo;
@@ -22,13 +30,20 @@ mod verdict;
 mod view;
 mod viewed;
 
+pub use acting::Acting;
 pub use detail::Detail;
+pub use ends::Ends;
 pub use entry::{Entry, Reader, Status};
 pub use error::Error;
-pub use listing::{Ends, Listing};
+pub use listing::Listing;
 pub use mindle_git::Commit;
-pub use open_set::{OpenChangeSet, SetAction};
-pub use record::{Record, RevertedFile};
-pub use texts::{Texts, checked_out};
+pub use open_set::OpenChangeSet;
+pub use record::{Record, RevertedFile, Round};
+pub use review::{Review, ReviewAction, Shown};
+pub use store::{RecordStore, forget_reviews, is_under_review, round_answering};
+pub use subject::Subject;
+pub use texts::{Counts, Texts, checked_out};
 pub use ties::tie_other_files;
-pub use view::{Counts, Row, SetView, Viewed};
+pub use undo::Direction;
+pub use view::{Row, SetView};
+pub use viewed::Viewed;

@@ -6,38 +6,15 @@ use std::sync::Arc;
 use mindle_git::{ChangeSet, Head, ObjectId};
 use mindle_library::Library;
 use mindle_sidecar::Timestamp;
-use serde::{Deserialize, Serialize};
 
+use crate::ends::{Ends, VERDICT};
 use crate::entry::{Entry, Status};
 use crate::error::Error;
 use crate::own_versions;
-use crate::record::{LastVerdict, Record};
+use crate::store::{LastRound, RecordStore};
 
 const MAX_FILES: usize = 20_000;
-const VERDICT: &str = "verdict";
 const VERDICT_NAME: &str = "your last verdict";
-
-/// As a person or an agent names them. With neither, it is the branch with the working tree.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Ends {
-    pub base: Option<String>,
-    pub head: Option<String>,
-}
-
-impl Ends {
-    pub fn from_base(base: &str) -> Self {
-        Self { base: Some(base.to_owned()), head: None }
-    }
-
-    pub fn staged() -> Self {
-        Self { base: None, head: Some("staged".to_owned()) }
-    }
-
-    pub fn since_verdict() -> Self {
-        Self::from_base(VERDICT)
-    }
-}
 
 #[derive(Clone)]
 pub struct Listing {
@@ -53,14 +30,28 @@ pub struct Listing {
 
 impl Listing {
     /// `folder` is a real path. In a repository, this runs its clean filters.
-    pub fn take(library: &Library, folder: &Path, ends: &Ends) -> Result<Self, Error> {
-        let record = Record::load(&library.data, folder);
+    pub fn take(library: &Arc<Library>, folder: &Path, ends: &Ends) -> Result<Self, Error> {
+        if ends.base.as_deref() != Some(VERDICT) && mindle_git::root_of(folder).is_some() {
+            return Self::take_after(library, folder, ends, None);
+        }
+        let store = RecordStore::of(library, folder)?;
+        let last = store.last_round_of(&store.load());
+        Self::take_after(library, folder, ends, last.as_ref())
+    }
+
+    /// `last` is the review's last round, with the folder of its objects.
+    pub(crate) fn take_after(
+        library: &Library,
+        folder: &Path,
+        ends: &Ends,
+        last: Option<&LastRound>,
+    ) -> Result<Self, Error> {
         let mut verdict = None;
         if [&ends.base, &ends.head].iter().any(|end| end.as_deref() == Some(VERDICT)) {
             if ends.head.is_some() {
                 return Err(Error::VerdictWithHead);
             }
-            verdict = Some(record.verdict.as_ref().ok_or(Error::NoVerdict)?);
+            verdict = Some(last.ok_or(Error::NoVerdict)?);
         }
         let needs_no_git = verdict.is_some() || *ends == Ends::default();
         if needs_no_git && mindle_git::root_of(folder).is_none() {
@@ -68,8 +59,8 @@ impl Listing {
             return Ok(Self {
                 ends: ends.clone(),
                 scope: format!("{base} → the files"),
-                base_time: verdict.map(|verdict| verdict.at),
-                entries: own_versions::entries(library, folder, &record, verdict.is_some())?,
+                base_time: verdict.map(|(round, _)| round.at),
+                entries: own_versions::entries(library, folder, last.map(|(round, _)| round), verdict.is_some())?,
                 git: None,
             });
         }
@@ -81,7 +72,7 @@ impl Listing {
             return Err(Error::TooManyFiles { folder: folder.to_owned(), limit: MAX_FILES });
         }
         let base_time = match verdict {
-            Some(verdict) => Some(verdict.at),
+            Some((round, _)) => Some(round.at),
             None => set.repository.time_of(&set.scope.base)?.map(Timestamp::from),
         };
         let scope = set.scope.name.clone();
@@ -127,9 +118,9 @@ impl Listing {
     }
 }
 
-fn since(library: &Library, folder: &Path, verdict: &LastVerdict) -> Result<ChangeSet, Error> {
-    let tree = verdict.tree.as_deref().and_then(ObjectId::parse).ok_or(Error::NoVerdict)?;
-    match ChangeSet::since(&library.data, folder, tree, verdict.objects(&library.data, folder).path(), VERDICT_NAME) {
+fn since(library: &Library, folder: &Path, (round, objects): &LastRound) -> Result<ChangeSet, Error> {
+    let tree = round.snapshot.tree.as_deref().and_then(ObjectId::parse).ok_or(Error::NoVerdict)?;
+    match ChangeSet::since(&library.data, folder, tree, objects.path(), VERDICT_NAME) {
         Err(cause @ mindle_git::Error::Failed { command: "diff-index", .. }) => Err(Error::VerdictGone(cause)),
         result => Ok(result?),
     }

@@ -1,57 +1,35 @@
 //! A change set that has a tab: the way in for the session and for its own thread.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
+use std::sync::{Arc, Weak};
 
-use mindle_document::Document;
-use mindle_library::{DocumentHandle, Library, Verdict};
-use mindle_notes::{Actor, EditContext};
+use mindle_document::{Document, VersionId};
+use mindle_library::{Comparison, DocumentHandle, FileSwap, Library, Stop, Verdict};
 use mindle_sidecar::document_of;
 use parking_lot::Mutex;
 
+use crate::acting::Acting;
 use crate::detail::Compared;
+use crate::ends::Ends;
 use crate::entry::Reader;
 use crate::error::Error;
 use crate::file::Summary;
-use crate::follower::{Follower, Signal};
-use crate::listing::{Ends, Listing};
+use crate::follower::{Followed, Follower, Signal, Task};
+use crate::listing::Listing;
+use crate::record::RevertedFile;
+use crate::reverting;
 use crate::state::State;
-use crate::undo::Step;
+use crate::store::RecordStore;
+use crate::undo::Inverse;
 use crate::verdict::Judge;
 use crate::view::SetView;
+use crate::viewed::{FileMarks, MarkWithTexts};
 
 /// So that a save is not kept waiting by the counting.
 const COUNTED_AT_ONCE: usize = 60;
-
-/// What the person does to a set. `shown` is the [`crate::Entry::content`] that they had in front of them.
-pub enum SetAction {
-    Compare(Ends),
-    /// Loads these files, which are near the view, and lets go of others.
-    Want(Vec<PathBuf>),
-    MarkViewed {
-        path: PathBuf,
-        shown: String,
-        is_viewed: bool,
-    },
-    /// `text` is the one that the file is compared with from now on.
-    Keep {
-        path: PathBuf,
-        shown: String,
-        text: String,
-    },
-    ShowAll {
-        path: PathBuf,
-        shows_all: bool,
-    },
-    RevertFile {
-        path: PathBuf,
-        shown: String,
-    },
-    Undo,
-    Redo,
-}
 
 /// Locks are taken in this order: `listing_turn`, `state`, the library's, `view`.
 pub struct OpenChangeSet {
@@ -70,16 +48,21 @@ pub struct OpenChangeSet {
 }
 
 impl OpenChangeSet {
+    /// With no `ends`, it has those that the review was last left with.
     pub fn open(
         library: &Arc<Library>,
         folder: &Path,
-        ends: &Ends,
+        ends: Option<&Ends>,
         on_change: impl Fn(Option<Error>) + Send + Sync + 'static,
     ) -> Result<Arc<Self>, Error> {
-        let listing = Listing::take(library, folder, ends)?;
+        let store = RecordStore::of(library, folder)?;
+        let record = store.load();
+        let listing =
+            Listing::take_after(library, folder, ends.unwrap_or(&record.ends), store.last_round_of(&record).as_ref())?;
         library.set_members.set(folder, Default::default());
         let whole = library.load(folder).inspect_err(|_| library.set_members.close(folder))?;
-        let mut state = State::new(library.clone(), folder, whole.clone(), listing);
+        let mut state = State::new(library.clone(), whole.clone(), store, record, listing);
+        state.settle();
         let view = Mutex::new(Arc::new(state.view()));
         let (sender, signals) = mpsc::channel();
         let set = Arc::new(Self {
@@ -93,7 +76,12 @@ impl OpenChangeSet {
             is_closed: AtomicBool::new(false),
             on_change: Box::new(on_change),
         });
-        let follower = Follower { set: Arc::downgrade(&set), signals, partial_listings: 0 };
+        let follower = Follower {
+            set: Arc::downgrade(&set) as Weak<dyn Followed>,
+            folder: folder.to_owned(),
+            signals,
+            partial_listings: 0,
+        };
         std::thread::spawn(move || follower.run());
         Ok(set)
     }
@@ -106,7 +94,7 @@ impl OpenChangeSet {
         self.library.set_members.close(&self.folder);
     }
 
-    pub(crate) fn is_closed(&self) -> bool {
+    fn is_closed(&self) -> bool {
         self.is_closed.load(Ordering::Acquire)
     }
 
@@ -117,7 +105,12 @@ impl OpenChangeSet {
 
     /// What a file of the set is compared with.
     pub fn earlier_text(&self, path: &Path) -> Option<Arc<Document>> {
-        self.change(|state| state.earlier_text(path))
+        self.change(|state| Some(state.files.loaded(path)?.detail.as_ref()?.changes()?.before.clone()))
+    }
+
+    /// It is one of its files, or its folder.
+    pub fn lists(&self, path: &Path) -> bool {
+        path == self.folder || self.view().rows.binary_search_by(|row| row.entry.path.as_path().cmp(path)).is_ok()
     }
 
     /// Tells its thread, and never waits.
@@ -136,17 +129,12 @@ impl OpenChangeSet {
         }
     }
 
-    /// Returns once its view has what was just done to a document. `is_own` makes that a step to undo here.
-    pub fn acted_on(&self, document: &DocumentHandle, is_own: bool, has_written: bool) {
+    /// Refreshes the review after an action on a document, here or anywhere else.
+    pub fn acted_on(&self, document: &DocumentHandle, has_written: bool) {
         let path = document.view().path.clone();
-        self.change(|state| {
-            state.note(&path);
-            if is_own {
-                state.hold(&path);
-                state.steps.record(Step::Document(document.clone()));
-            }
-        });
-        if has_written {
+        self.change(|state| state.refresh_notes(&path));
+        // With no git, the base is the accepted text, which Keep changes too.
+        if has_written || !self.view().is_repository {
             self.list_again_for(&[path]);
         }
     }
@@ -156,28 +144,60 @@ impl OpenChangeSet {
         self.change(|state| state.hold(path));
     }
 
-    pub fn act(&self, actor: &Actor, context: &EditContext, action: SetAction) -> Result<(), Error> {
-        match action {
-            SetAction::Compare(ends) => self.compare(&ends),
-            SetAction::Want(paths) => {
-                self.change(|state| state.files.wanted = Some(paths.into_iter().collect()));
-                Ok(())
+    pub(crate) fn want(&self, paths: Vec<PathBuf>) {
+        self.change(|state| state.files.wanted = Some(paths.into_iter().collect()));
+    }
+
+    pub(crate) fn show_all(&self, path: &Path, shows_all: bool) {
+        self.change(|state| {
+            if let Some(file) = state.files.by_path.get_mut(path) {
+                file.shows_all = shows_all;
+                file.outdate();
             }
-            SetAction::MarkViewed { path, shown, is_viewed } => {
-                self.change(|state| state.mark_viewed(&path, &shown, is_viewed))
-            }
-            SetAction::Keep { path, shown, text } => self.change(|state| state.keep(&path, &shown, text)),
-            SetAction::ShowAll { path, shows_all } => {
-                self.change(|state| state.show_all(&path, shows_all));
-                Ok(())
-            }
-            SetAction::RevertFile { path, shown } => self.revert_file(&path, &shown),
-            SetAction::Undo | SetAction::Redo => {
-                let is_undo = matches!(action, SetAction::Undo);
-                let has_written = self.change(|state| state.take_back(actor, context, is_undo))?;
-                if has_written { self.list(None) } else { Ok(()) }
-            }
+        });
+    }
+
+    pub(crate) fn mark_viewed(
+        &self,
+        by: Acting<'_>,
+        path: &Path,
+        shown: &str,
+        is_viewed: bool,
+    ) -> Result<Vec<Inverse>, Error> {
+        self.change(|State { files, .. }| {
+            if is_viewed { files.mark_viewed(by, path, shown) } else { Ok(vec![files.mark_not_viewed(path, shown)?]) }
+        })
+    }
+
+    pub(crate) fn keep(
+        &self,
+        by: Acting<'_>,
+        path: &Path,
+        shown: VersionId,
+        comparison: &Arc<Comparison>,
+        stop: &Stop,
+    ) -> Result<Vec<Inverse>, Error> {
+        self.change(|state| state.files.keep(by, path, shown, comparison, stop))
+    }
+
+    pub(crate) fn set_mark(&self, path: &Path, mark: Option<MarkWithTexts>) -> Result<Inverse, Error> {
+        self.change(|state| state.files.set_mark(path, mark))
+    }
+
+    pub(crate) fn swap(&self, swap: &FileSwap, reverted: RevertedFile) -> Result<Inverse, Error> {
+        self.change(|state| state.swap(swap, reverted))
+    }
+
+    pub(crate) fn forget(&self, path: &Path) {
+        self.change(|state| state.forget(path));
+        if path == self.folder && self.compare(&Ends::default()).is_err() {
+            self.list_again();
         }
+    }
+
+    /// Whether another branch's review has taken the place of the one that was open, since this was last asked.
+    pub(crate) fn take_has_switched(&self) -> bool {
+        std::mem::take(&mut self.state.lock().has_switched)
     }
 
     /// If that fails, the set stays as it was.
@@ -185,28 +205,42 @@ impl OpenChangeSet {
         self.list(Some(ends))
     }
 
-    fn revert_file(&self, path: &Path, shown: &str) -> Result<(), Error> {
+    pub(crate) fn revert_file(&self, path: &Path, shown: &str) -> Result<Inverse, Error> {
         // A save that the list has not caught up with is refused as that, and not as something that git hides.
         self.list(None)?;
-        let swap = self.change(|state| state.swap_for(path, shown))?;
-        self.change(|state| state.revert(path, shown, &swap))?;
-        self.list(None)
+        self.change(|state| {
+            if !state.files.listing.is_of_working_tree() {
+                return Err(Error::NotRevertible(
+                    "Only the working tree can be reverted. Choose a scope that ends there.",
+                ));
+            }
+            let entry = state.files.as_shown(path, shown)?.entry.clone();
+            let reverted = RevertedFile {
+                path: path.to_string_lossy().into_owned().into(),
+                status: entry.status.name().to_owned(),
+            };
+            state.swap(&reverting::swap_for(&entry)?, reverted)
+        })
     }
 
-    /// It is refused unless the files are still as they were in `shown`.
-    pub fn judge(&self, actor: &Actor, context: &EditContext, shown: &Listing, verdict: &Verdict) -> Result<(), Error> {
+    /// It is refused unless the branch and the files are still as they were in `shown`.
+    pub(crate) fn judge(&self, by: Acting<'_>, shown: &Listing, verdict: &Verdict) -> Result<BTreeSet<PathBuf>, Error> {
         let turn = self.listing_turn.lock();
-        let ends = self.view().listing.ends.clone();
-        let listing = Listing::take(&self.library, &self.folder, &ends)?;
-        let is_as_shown = listing.is_like(shown);
-        self.change(|state| state.set_listing(listing));
-        if !is_as_shown {
-            return Err(Error::Moved);
-        }
-        self.change(|state| state.judge(&Judge { actor, context, verdict }))?;
+        let review = self.state.lock().files.record.id;
+        self.list_in_turn(None)?;
+        let noted = self.change(|state| {
+            if !state.files.listing.is_like(shown) || state.files.record.id != review {
+                return Err(Error::Moved);
+            }
+            let noted = Judge { by, verdict }.give(&mut state.files, &state.store)?;
+            for path in noted.iter().chain([&self.folder]) {
+                state.refresh_notes(path);
+            }
+            Ok(noted)
+        })?;
         drop(turn);
         self.list_again();
-        Ok(())
+        Ok(noted)
     }
 
     /// If that fails, the view says why.
@@ -222,21 +256,43 @@ impl OpenChangeSet {
         if self.is_closed() {
             return Ok(());
         }
-        self.state.lock().note_git_writes();
-        let listing = Listing::take(&self.library, &self.folder, ends.unwrap_or(&self.view().listing.ends))?;
-        self.change(|state| state.set_listing(listing));
+        self.list_in_turn(ends)
+    }
+
+    fn list_in_turn(&self, ends: Option<&Ends>) -> Result<(), Error> {
+        let mut state = self.state.lock();
+        let has_git_moved = std::mem::take(&mut state.is_subject_in_doubt) || state.has_git_moved();
+        state.note_git_writes();
+        let (subject, mut own_ends) = (state.store.subject.clone(), state.files.listing.ends.clone());
+        let (review, mut last) = (state.files.record.id, state.store.last_round_of(&state.files.record));
+        drop(state);
+        let store = has_git_moved.then(|| RecordStore::of(&self.library, &self.folder)).transpose()?;
+        let other = store.filter(|store| store.subject != subject).map(|store| (store.load(), store));
+        if let Some((record, store)) = other.as_ref().filter(|(record, _)| record.id != review) {
+            own_ends = record.ends.clone();
+            last = store.last_round_of(record);
+        }
+        let listing = Listing::take_after(&self.library, &self.folder, ends.unwrap_or(&own_ends), last.as_ref());
+        // The other branch must still be found when the next listing works.
+        let listing = listing.inspect_err(|_| self.state.lock().is_subject_in_doubt |= other.is_some())?;
+        self.change(|state| {
+            if let Some((record, store)) = other {
+                state.switch(store, record);
+            }
+            state.set_listing(listing);
+        });
         self.signal(Signal::Wake);
         Ok(())
     }
 
     /// Returns whether it has found a change by looking at these paths alone.
-    pub(crate) fn list_again_for(&self, paths: &[PathBuf]) -> bool {
+    fn list_again_for(&self, paths: &[PathBuf]) -> bool {
         let turn = self.listing_turn.lock();
         let view = self.view();
         if !view.listing.is_of_working_tree() {
             return false;
         }
-        match view.listing.again_for(paths).filter(|_| view.problem.is_none()) {
+        match view.listing.again_for(paths).filter(|_| view.problem.is_none() && !self.state.lock().has_head_moved()) {
             Some(listing) if listing.has_same_entries(&view.listing) => false,
             Some(listing) => {
                 self.change(|state| state.set_listing(listing));
@@ -251,26 +307,21 @@ impl OpenChangeSet {
         }
     }
 
-    pub(crate) fn has_git_moved(&self) -> bool {
-        self.state.lock().has_git_moved()
-    }
-
-    pub(crate) fn take_in_notes(&self, path: &Path) {
-        self.change(|state| state.note(path));
-    }
-
     /// Returns whether there are more.
-    pub(crate) fn count_some(&self) -> bool {
+    fn count_some(&self) -> bool {
         let listing = self.view().listing.clone();
         let mut jobs = Vec::new();
-        for file in self.state.lock().files.by_path.values().filter(|file| file.summary.is_none()).take(COUNTED_AT_ONCE)
-        {
-            jobs.push((file.entry.clone(), file.mark.clone(), file.shows_all));
+        let state = self.state.lock();
+        let review = state.files.record.id;
+        for file in state.files.by_path.values().filter(|file| file.summary.is_none()).take(COUNTED_AT_ONCE) {
+            jobs.push((file.entry.clone(), state.files.record.marks.get(&file.entry.path).cloned(), file.shows_all));
         }
+        drop(state);
         let mut reader = Reader::default();
         let mut counted = Vec::new();
         for (entry, mark, shows_all) in jobs {
-            let compared = Compared::of(&entry, mark.as_ref(), &listing, &self.library.data, &mut reader);
+            let marks = FileMarks { library: &self.library, review, path: &entry.path, mark: mark.as_ref() };
+            let compared = Compared::of(&entry, &marks, &listing, &mut reader);
             counted.push((entry, mark, Summary::of(&compared, shows_all)));
         }
         if counted.is_empty() {
@@ -279,7 +330,9 @@ impl OpenChangeSet {
         self.change(|state| {
             for (entry, mark, summary) in counted {
                 let file = state.files.by_path.get_mut(&entry.path);
-                if let Some(file) = file.filter(|file| Arc::ptr_eq(&file.entry, &entry) && file.mark == mark) {
+                if let Some(file) = file.filter(|file| {
+                    Arc::ptr_eq(&file.entry, &entry) && state.files.record.marks.get(&entry.path) == mark.as_ref()
+                }) {
                     file.summary.get_or_insert(summary);
                 }
             }
@@ -287,7 +340,7 @@ impl OpenChangeSet {
         true
     }
 
-    pub(crate) fn report(&self, error: Error) {
+    fn report(&self, error: Error) {
         (self.on_change)(Some(error));
     }
 
@@ -295,6 +348,7 @@ impl OpenChangeSet {
     fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
         let mut state = self.state.lock();
         let result = change(&mut state);
+        state.settle();
         let view = Arc::new(state.view());
         *self.view.lock() = view;
         for failure in state.failures.drain(..) {
@@ -307,5 +361,26 @@ impl OpenChangeSet {
     fn signal(&self, signal: Signal) {
         // The thread has ended only if the set is closed.
         self.signals.send(signal).ok();
+    }
+}
+
+impl Followed for OpenChangeSet {
+    fn is_open(&self) -> bool {
+        !self.is_closed()
+    }
+
+    fn has_git_moved(&self) -> bool {
+        self.state.lock().has_git_moved()
+    }
+
+    fn carry_out(&self, task: Task<'_>) -> bool {
+        match task {
+            Task::ListAll => self.list_again(),
+            Task::ListOnly(paths) => return self.list_again_for(paths),
+            Task::RefreshNotes(path) => self.change(|state| state.refresh_notes(path)),
+            Task::CountSome => return self.count_some(),
+            Task::Report(error) => self.report(error),
+        }
+        false
     }
 }

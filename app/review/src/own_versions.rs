@@ -12,7 +12,7 @@ use mindle_sidecar::document_of;
 
 use crate::entry::{Entry, Place, Side, Status, read_file};
 use crate::error::Error;
-use crate::record::Record;
+use crate::record::Round;
 
 /// Each is read at every look, and stored at a verdict.
 const MAX_FILES: usize = 1000;
@@ -36,9 +36,14 @@ pub fn files_under(library: &Library, folder: &Path) -> Result<BTreeSet<PathBuf>
     Ok(files)
 }
 
-pub fn entries(library: &Library, folder: &Path, record: &Record, of_verdict: bool) -> Result<Vec<Arc<Entry>>, Error> {
+pub fn entries(
+    library: &Library,
+    folder: &Path,
+    last: Option<&Round>,
+    of_verdict: bool,
+) -> Result<Vec<Arc<Entry>>, Error> {
     let present = files_under(library, folder)?;
-    let judged = record.verdict.as_ref().map(|verdict| &verdict.files);
+    let judged = last.map(|round| &round.snapshot.files);
     let mut entries = Vec::new();
     for path in present.iter().chain(judged.iter().flat_map(|files| files.keys())).collect::<BTreeSet<_>>() {
         let then = judged.map(|files| files.get(path));

@@ -1,29 +1,29 @@
-//! What the data folder remembers of a folder's change set.
+//! What the data folder remembers of the review of a branch, a worktree or a folder.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use mindle_document::VersionId;
-use mindle_library::SET_FOLDER;
+use mindle_document::{Pair, VersionId};
 use mindle_sidecar::{Id, Timestamp};
-use mindle_storage::{DataFolder, Keep};
 use serde::{Deserialize, Serialize};
 
-use crate::error::Error;
-use crate::listing::Ends;
-
-const FILE: &str = "record.json";
+use crate::ends::Ends;
 
 /// JSON cannot hold a name that is not UTF-8, so such paths are left out of it.
-#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Record {
+    /// It stays the same when the branch is renamed.
+    pub id: Id,
     pub ends: Ends,
-    /// The files that have had notes or edits here. They stay in the set though they no longer differ.
+    /// The files that have had notes or edits here. They stay in the review though they no longer differ.
     pub noted: BTreeSet<PathBuf>,
     /// Since the last verdict.
     pub reverted: Vec<RevertedFile>,
-    pub verdict: Option<LastVerdict>,
+    pub marks: BTreeMap<PathBuf, Mark>,
+    /// The oldest first.
+    pub rounds: Vec<Round>,
+    /// Verdicts on this folder from before they named a branch, whose branch cannot be told. They are only to be read.
+    pub unplaced_rounds: Vec<Round>,
 }
 
 /// A file that the person has put back whole.
@@ -34,42 +34,96 @@ pub struct RevertedFile {
     pub status: String,
 }
 
+/// What the person has viewed or kept of one file.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct LastVerdict {
+pub struct Mark {
+    /// The [`crate::Entry::content`] that was viewed whole, and the side that it was compared with.
+    pub whole: Option<Pair<String>>,
+    /// That side was where the branch began.
+    pub is_of_branch: bool,
+    /// Each is a text that the file was compared with, and as much of the file as was viewed against it. The oldest first.
+    pub pairs: Vec<Pair<VersionId>>,
+    /// The file's accepted text when the person took the mark off. What they had kept by then no longer counts here.
+    pub accepted_from: Option<VersionId>,
+    /// Notes that were closed before this answer none of the changes that are left.
+    pub at: Option<Timestamp>,
+}
+
+/// A verdict, and what it was given on.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Round {
     pub id: Id,
     pub at: Timestamp,
     pub is_approval: bool,
+    #[serde(default)]
+    pub message: String,
+    /// The requests that it answered.
+    #[serde(default)]
+    pub requests: Vec<Id>,
     pub scope: String,
     /// The files whose notes and edits it carries.
     pub noted: BTreeSet<PathBuf>,
     pub reverted: Vec<RevertedFile>,
     pub not_viewed: BTreeSet<PathBuf>,
-    /// What it was given on: in a repository a tree, and otherwise each file's hash.
+    #[serde(flatten)]
+    pub snapshot: Snapshot,
+}
+
+/// What the files held.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Snapshot {
+    /// The scope's earlier end, and the commit that was checked out or was its later end.
+    pub base: Option<String>,
+    pub commit: Option<String>,
+    /// In a repository, all the files, committed or not.
     pub tree: Option<String>,
+    /// The [`crate::Entry::content`] of some of the changed files, by which the same work is known on a new branch.
+    pub sample: BTreeMap<PathBuf, String>,
+    /// In a folder that is no repository, each file's hash.
     pub files: BTreeMap<PathBuf, VersionId>,
 }
 
 impl Record {
-    /// Without it the whole branch is shown, which hides nothing, so a damaged one is passed over.
-    pub fn load(data: &DataFolder, folder: &Path) -> Self {
-        folder_of(data, folder).read_cache(FILE).unwrap_or_default()
+    pub(crate) fn empty() -> Self {
+        Self {
+            id: Id::random(),
+            ends: Ends::default(),
+            noted: BTreeSet::new(),
+            reverted: Vec::new(),
+            marks: BTreeMap::new(),
+            rounds: Vec::new(),
+            unplaced_rounds: Vec::new(),
+        }
     }
 
-    pub(crate) fn save(&self, data: &DataFolder, folder: &Path) -> Result<(), Error> {
-        Ok(folder_of(data, folder).write_json(FILE, self, Keep::Durably)?)
+    pub fn last_round(&self) -> Option<&Round> {
+        self.rounds.last()
     }
-}
 
-impl LastVerdict {
-    /// Holds what the repository lacks of its tree.
-    pub(crate) fn objects(&self, data: &DataFolder, folder: &Path) -> DataFolder {
-        folder_of(data, folder).child(&format!("objects-{}", self.id))
+    /// Paths are stored from the review's folder, so that any worktree can use them.
+    pub(crate) fn with_paths(mut self, convert: impl Fn(&Path) -> PathBuf) -> Self {
+        fn keys<T>(map: &mut BTreeMap<PathBuf, T>, convert: &impl Fn(&Path) -> PathBuf) {
+            *map = std::mem::take(map).into_iter().map(|(path, value)| (convert(&path), value)).collect();
+        }
+        let all = |paths: &mut BTreeSet<PathBuf>| *paths = paths.iter().map(|path| convert(path)).collect();
+        let reverted = |files: &mut Vec<RevertedFile>| {
+            for file in files {
+                file.path = convert(&file.path);
+            }
+        };
+        all(&mut self.noted);
+        reverted(&mut self.reverted);
+        keys(&mut self.marks, &convert);
+        for round in &mut self.rounds {
+            all(&mut round.noted);
+            all(&mut round.not_viewed);
+            reverted(&mut round.reverted);
+            keys(&mut round.snapshot.sample, &convert);
+            keys(&mut round.snapshot.files, &convert);
+        }
+        self
     }
-}
-
-/// For a set's folder or for one of its files. It goes when that path's history is forgotten.
-pub(crate) fn folder_of(data: &DataFolder, path: &Path) -> DataFolder {
-    data.of_document(path).child(SET_FOLDER)
 }
 
 pub(crate) fn can_be_stored(path: &Path) -> bool {

@@ -1,65 +1,72 @@
-//! What an open set knows, and what each of the person's actions does to that.
+//! What an open set knows, and keeping its record in step with the data folder.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use mindle_document::Document;
 use mindle_git::Commit;
-use mindle_library::{Action, DocumentHandle, FileSwap, FileView, Library};
-use mindle_notes::{Actor, EditContext};
-use mindle_sidecar::Timestamp;
+use mindle_library::{DocumentHandle, FileSwap, FileView, Library};
 
+use crate::ends::Ends;
 use crate::entry::{Reader, Status};
 use crate::error::Error;
 use crate::files::Files;
-use crate::listing::{Ends, Listing};
-use crate::record::{Record, RevertedFile, can_be_stored, folder_of};
-use crate::reverting;
-use crate::texts::Texts;
-use crate::undo::{Step, Steps};
-use crate::verdict::Judge;
+use crate::listing::Listing;
+use crate::record::{Record, RevertedFile, can_be_stored};
+use crate::second_layout;
+use crate::store::RecordStore;
+use crate::ties::tie_other_files;
+use crate::undo::Inverse;
 use crate::view::SetView;
-use crate::viewed::{self, Mark, StoredMark};
+use crate::viewed::MarkWithTexts;
 
 const COMMITS_IN_MENU: usize = 12;
 
 pub struct State {
     pub files: Files,
-    pub steps: Steps,
+    pub store: RecordStore,
     pub problem: Option<String>,
     /// What nobody has been told yet.
     pub failures: Vec<Error>,
+    /// Another review has taken the place of the one that was open, since this was last reset.
+    pub has_switched: bool,
+    /// Another branch may be checked out, though git has written nothing since the last listing, which failed.
+    pub is_subject_in_doubt: bool,
     whole_view: Arc<FileView>,
-    record: Record,
-    /// As the data folder has it.
-    saved: Record,
+    /// As the data folder has it, if it does.
+    saved: Option<Record>,
     commits: Arc<[Commit]>,
     /// When git had last written its own files, as of the last listing.
     git_writes: Option<[Option<SystemTime>; 4]>,
 }
 
 impl State {
-    pub fn new(library: Arc<Library>, folder: &Path, whole: DocumentHandle, listing: Listing) -> Self {
-        let record = Record::load(&library.data, folder);
-        let whole_view = view_of_whole(&whole);
-        let listed = Arc::new(listing.clone());
+    pub fn new(
+        library: Arc<Library>,
+        whole: DocumentHandle,
+        store: RecordStore,
+        record: Record,
+        listing: Listing,
+    ) -> Self {
         let mut state = Self {
+            whole_view: view_of_whole(&whole),
+            saved: store.lists(&record).then(|| record.clone()),
             files: Files {
                 library,
-                folder: folder.to_owned(),
+                folder: whole.view().path.clone(),
                 whole,
-                listing: listed,
+                listing: Arc::new(listing.clone()),
+                record,
                 by_path: Default::default(),
                 wanted: None,
                 reader: Reader::default(),
             },
-            whole_view,
-            steps: Steps::default(),
+            store,
             problem: None,
             failures: Vec::new(),
-            saved: record.clone(),
-            record,
+            has_switched: false,
+            is_subject_in_doubt: false,
             commits: Arc::new([]),
             git_writes: None,
         };
@@ -67,10 +74,54 @@ impl State {
         state
     }
 
+    /// Another branch is checked out, or this one has another name.
+    pub fn switch(&mut self, store: RecordStore, record: Record) {
+        self.saved = store.lists(&record).then(|| record.clone());
+        self.store = store;
+        if record.id != self.files.record.id {
+            self.has_switched = true;
+            self.files.record = record;
+            self.files.by_path.clear();
+        }
+    }
+
     pub fn set_listing(&mut self, listing: Listing) {
         self.problem = None;
-        self.record.ends = listing.ends.clone();
-        self.failures.extend(self.files.set_listing(Arc::new(listing), &mut self.record.noted));
+        self.files.record.ends = listing.ends.clone();
+        let known: BTreeSet<_> = self.files.by_path.keys().cloned().collect();
+        self.failures.extend(self.files.set_listing(Arc::new(listing)));
+        let new: Vec<_> = self.files.by_path.keys().filter(|path| !known.contains(*path)).cloned().collect();
+        let migrated = self.migrate(&new);
+        self.failures.extend(migrated.err());
+    }
+
+    /// Takes over what the second layout has of files that have just been listed.
+    fn migrate(&mut self, paths: &[PathBuf]) -> Result<(), Error> {
+        let library = self.files.library.clone();
+        if self.saved.is_none() {
+            for noted in
+                self.files.record.noted.iter().chain([&self.files.folder]).filter_map(|path| library.load(path).ok())
+            {
+                for file in
+                    tie_other_files(&noted.view(), None, |path| library.load(&library.real_path(path).ok()?).ok())
+                {
+                    if let Some(listed) = self.files.by_path.get_mut(&file.view().path) {
+                        listed.is_noted = true;
+                    }
+                }
+            }
+        }
+        for path in paths.iter().filter(|path| can_be_stored(path)) {
+            if !self.files.record.marks.contains_key(path)
+                && let Some((mark, texts)) =
+                    second_layout::mark(&library.data, path, |at| self.store.was_checked_out(at))
+            {
+                self.files.set_mark(path, Some(MarkWithTexts { mark, texts }))?;
+                self.save()?;
+                second_layout::remove_mark(&library.data, path);
+            }
+        }
+        Ok(())
     }
 
     pub fn clear(&mut self) {
@@ -78,11 +129,18 @@ impl State {
         self.files.reader = Reader::default();
         self.files.listing =
             Arc::new(Listing { entries: Vec::new(), git: None, ..Listing::clone(&self.files.listing) });
-        self.steps = Steps::default();
     }
 
     pub fn has_git_moved(&self) -> bool {
         self.git_writes != self.files.listing.git.as_ref().map(|set| set.repository.last_writes())
+    }
+
+    /// Files that are saved after that may be another branch's.
+    pub fn has_head_moved(&self) -> bool {
+        let now = self.files.listing.git.as_ref().map(|set| set.repository.last_writes());
+        self.git_writes
+            .zip(now)
+            .is_some_and(|([.., head, log], [.., head_now, log_now])| (head, log) != (head_now, log_now))
     }
 
     /// To be called before a listing, so that what git does meanwhile is noticed afterwards.
@@ -93,155 +151,79 @@ impl State {
         self.commits = set.repository.recent_commits(COMMITS_IN_MENU).unwrap_or_default().into();
     }
 
-    /// Takes in that a document's notes have changed.
-    pub fn note(&mut self, path: &Path) {
+    /// Takes in that a document's notes have changed, or what the person has kept of it in its own tab.
+    pub fn refresh_notes(&mut self, path: &Path) {
         if path == self.files.folder {
             self.whole_view = view_of_whole(&self.files.whole);
         }
-        let has_notes = self.files.library.may_have_ties(path);
         let Some(file) = self.files.by_path.get_mut(path) else { return };
+        let accepted = self.files.library.accepted_of(path).map(|accepted| accepted.now);
+        if file.summary.is_some_and(|summary| summary.accepted != accepted) {
+            file.outdate();
+        }
         file.take_in_notes(self.files.whole.id());
-        file.is_noted |= has_notes;
+        file.is_noted = file.is_noted || self.files.library.may_have_ties(path);
     }
 
-    /// The same for a file that the person has acted on here, which stays in the set until their verdict.
+    /// The person has acted on a file here, so it stays in the set until their verdict.
     pub fn hold(&mut self, path: &Path) {
         if let Some(file) = self.files.by_path.get_mut(path).filter(|_| can_be_stored(path)) {
             file.is_noted = true;
-            self.record.noted.insert(path.to_owned());
+            self.files.record.noted.insert(path.to_owned());
         }
     }
 
-    pub fn earlier_text(&mut self, path: &Path) -> Option<Arc<Document>> {
-        let file = self.files.by_path.get_mut(path)?;
-        file.load(self.files.whole.id(), &self.files.library, &self.files.listing, &mut self.files.reader);
-        Some(file.detail.as_ref()?.changes()?.before.clone())
+    /// Reverts a file, or takes that back.
+    pub fn swap(&mut self, swap: &FileSwap, reverted: RevertedFile) -> Result<Inverse, Error> {
+        let back =
+            swap.make(&second_layout::folder_of(&self.files.library.data, &self.files.folder).child("replaced"))?;
+        let known = &mut self.files.record.reverted;
+        match known.iter().position(|known| *known == reverted) {
+            Some(index) => drop(known.remove(index)),
+            None => known.push(reverted.clone()),
+        }
+        Ok(Inverse::WholeFile(back.into(), reverted))
     }
 
-    pub fn show_all(&mut self, path: &Path, shows_all: bool) {
-        if let Some(file) = self.files.by_path.get_mut(path) {
-            file.shows_all = shows_all;
+    /// The history of the folder, or of one of its files, has been removed.
+    pub fn forget(&mut self, path: &Path) {
+        let record = &mut self.files.record;
+        if path == self.files.folder {
+            *record = Record { id: record.id, noted: record.noted.clone(), ..Record::empty() };
+            self.saved = None;
+        }
+        record.marks.remove(path);
+        for (_, file) in self.files.by_path.iter_mut().filter(|(own, _)| own.starts_with(path)) {
             file.outdate();
         }
     }
 
-    pub fn mark_viewed(&mut self, path: &Path, shown: &str, is_viewed: bool) -> Result<(), Error> {
-        let mark = if is_viewed { Some(self.mark_of(path, shown)?) } else { None };
-        let step = self.set_mark(path, mark)?;
-        self.steps.record(step);
-        Ok(())
-    }
-
-    pub fn keep(&mut self, path: &Path, shown: &str, text: String) -> Result<(), Error> {
-        let mut stored = self.mark_of(path, shown)?;
-        if let Some([_, now]) = &mut stored.sources {
-            let text = if now.contains('\r') { text } else { mindle_document::with_plain_line_ends(&text) };
-            if *now != text {
-                *now = text;
-                stored.mark.content = None;
-                // The notes that answer the other changes still do.
-                let earlier = self.files.by_path[path].mark.as_ref().map(|mark| mark.at);
-                stored.mark.at = earlier.or(self.files.listing.base_time).unwrap_or(stored.mark.at);
-            }
-        }
-        let step = self.set_mark(path, Some(stored))?;
-        self.steps.record(step);
-        Ok(())
-    }
-
-    fn mark_of(&mut self, path: &Path, shown: &str) -> Result<StoredMark, Error> {
-        let ends = self.files.listing.ends.clone();
-        let entry = self.files.as_shown(path, shown)?.entry.clone();
-        let mark = Mark { content: Some(entry.content.clone()), ends, at: Timestamp::now() };
-        Ok(StoredMark { mark, sources: Texts::of(&entry, &mut self.files.reader).sources })
-    }
-
-    /// Returns the step that would take it back.
-    fn set_mark(&mut self, path: &Path, stored: Option<StoredMark>) -> Result<Step, Error> {
-        let data = &self.files.library.data;
-        let earlier = Mark::load(data, path).map(|mark| mark.with_texts(data, path));
-        viewed::store(data, path, stored.as_ref())?;
-        if let Some(file) = self.files.by_path.get_mut(path) {
-            file.mark = stored.map(|stored| stored.mark);
-            file.shows_all = false;
-            file.outdate();
-        }
-        Ok(Step::Mark(path.to_owned(), earlier))
-    }
-
-    pub fn swap_for(&mut self, path: &Path, shown: &str) -> Result<FileSwap, Error> {
-        if !self.files.listing.is_of_working_tree() {
-            return Err(Error::NotRevertible("Only the working tree can be reverted. Choose a scope that ends there."));
-        }
-        reverting::swap_for(&self.files.as_shown(path, shown)?.entry)
-    }
-
-    pub fn revert(&mut self, path: &Path, shown: &str, swap: &FileSwap) -> Result<(), Error> {
-        let status = self.files.as_shown(path, shown)?.entry.status.name();
-        let reverted = RevertedFile { path: path.to_string_lossy().into_owned().into(), status: status.to_owned() };
-        let step = self.swap(swap, reverted)?;
-        self.steps.record(step);
-        Ok(())
-    }
-
-    /// Reverts a file, or takes that back. Returns the step that would do the opposite.
-    fn swap(&mut self, swap: &FileSwap, reverted: RevertedFile) -> Result<Step, Error> {
-        let back = swap.make(&folder_of(&self.files.library.data, &self.files.folder).child("replaced"))?;
-        match self.record.reverted.iter().position(|known| *known == reverted) {
-            Some(index) => {
-                self.record.reverted.remove(index);
-            }
-            None => self.record.reverted.push(reverted.clone()),
-        }
-        Ok(Step::Files(back.into(), reverted))
-    }
-
-    /// Returns whether a file may have been written.
-    pub fn take_back(&mut self, actor: &Actor, context: &EditContext, is_undo: bool) -> Result<bool, Error> {
-        let nothing = mindle_library::Error::NothingTo(if is_undo { "undo" } else { "redo" });
-        let (opposite, has_written) = match self.steps.take(is_undo).ok_or(nothing)? {
-            Step::Mark(path, stored) => (self.set_mark(&path, stored)?, false),
-            Step::Files(swap, reverted) => (self.swap(&swap, reverted)?, true),
-            Step::Document(document) => {
-                let before = document.view();
-                document.act(actor, if is_undo { &Action::Undo } else { &Action::Redo }, context)?;
-                self.note(&before.path);
-                let has_written = !Arc::ptr_eq(&before.document, &document.view().document);
-                (Step::Document(document), has_written)
-            }
-        };
-        self.steps.put_opposite(is_undo, opposite);
-        Ok(has_written)
-    }
-
-    pub fn judge(&mut self, judge: &Judge<'_>) -> Result<(), Error> {
-        self.record = judge.give(&self.files, &self.record)?;
-        self.saved = self.record.clone();
-        self.whole_view = view_of_whole(&self.files.whole);
-        for file in self.files.by_path.values_mut() {
-            file.take_in_notes(self.files.whole.id());
+    pub fn save(&mut self) -> Result<(), Error> {
+        if self.saved.as_ref() != Some(&self.files.record) {
+            // A failure is told once, and the next change tries again.
+            self.saved = Some(self.files.record.clone());
+            self.store.save(&self.files.record)?;
         }
         Ok(())
     }
 
-    /// Loads what is wanted, stores the record if that has changed, and pictures the result.
-    pub fn view(&mut self) -> SetView {
+    /// Loads what is wanted, and stores the record if that has changed.
+    pub fn settle(&mut self) {
         self.files.load();
         let with_open_notes =
             self.files.by_path.iter().filter(|(path, file)| file.has_open_notes() && can_be_stored(path));
-        self.record.noted.extend(with_open_notes.map(|(path, _)| path.clone()));
-        if self.record != self.saved {
-            self.failures.extend(self.record.save(&self.files.library.data, &self.files.folder).err());
-            self.saved = self.record.clone();
-        }
-        let Files { folder, listing, by_path, library, .. } = &self.files;
-        let verdict = self.record.verdict.as_ref();
-        let not_viewed = verdict
-            .filter(|_| listing.ends == Ends::since_verdict())
-            .into_iter()
-            .flat_map(|verdict| &verdict.not_viewed);
-        let is_left_out =
-            |path: &&std::path::PathBuf| by_path.get(*path).is_none_or(|file| file.entry.status == Status::Unchanged);
+        self.files.record.noted.extend(with_open_notes.map(|(path, _)| path.clone()));
+        let saved = self.save();
+        self.failures.extend(saved.err());
+    }
+
+    pub fn view(&self) -> SetView {
+        let Files { folder, listing, by_path, record, .. } = &self.files;
+        let last = record.last_round().filter(|_| listing.ends == Ends::since_verdict());
+        let is_left_out = |path: &&PathBuf| {
+            by_path.get(*path).is_none_or(|file| file.entry.status == Status::Unchanged)
+                && record.marks.get(*path).is_none_or(|mark| mark.whole.is_none())
+        };
         SetView {
             whole: self.whole_view.clone(),
             folder: folder.clone(),
@@ -249,11 +231,10 @@ impl State {
             problem: self.problem.clone(),
             rows: self.files.rows(),
             is_repository: listing.git.is_some(),
-            has_verdict: verdict.is_some(),
-            left_out_not_viewed: not_viewed
-                .filter(is_left_out)
-                .filter(|path| Mark::load(&library.data, path).is_none())
-                .count(),
+            subject: self.store.subject.clone(),
+            rounds: record.rounds[..].into(),
+            unplaced_rounds: record.unplaced_rounds[..].into(),
+            left_out_not_viewed: last.iter().flat_map(|round| &round.not_viewed).filter(is_left_out).count(),
             commits: self.commits.clone(),
         }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use mindle_document::{Document, Form, decode, with_line_ends_of, with_plain_line_ends};
+use mindle_document::{Document, Form, Pair, decode, with_line_ends_of, with_plain_line_ends};
 use mindle_git::Kind;
 
 use crate::entry::{Entry, Reader, Status};
@@ -11,12 +11,19 @@ use crate::error::Error;
 
 const PICTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "webp", "svg"];
 
+/// Of lines.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Counts {
+    pub added: usize,
+    pub removed: usize,
+}
+
 #[derive(Default)]
 pub struct Texts {
     pub form: Form,
-    /// Before and after, with the later one's line ends. `None` if they are no text.
-    pub sources: Option<[String; 2]>,
-    pub pictures: [Option<Arc<[u8]>>; 2],
+    /// With the later one's line ends. `None` if they are no text.
+    pub sources: Option<Pair<String>>,
+    pub pictures: Pair<Option<Arc<[u8]>>>,
     pub remarks: Vec<String>,
 }
 
@@ -41,7 +48,7 @@ impl Texts {
         if entry.before.iter().chain(&entry.after).all(|side| matches!(side.kind, Kind::File | Kind::Executable)) {
             self.form = Form::of(&entry.path, if after.is_empty() { &before } else { &after });
             if is_picture(&entry.path) {
-                self.pictures = [&before, &after].map(|bytes| (!bytes.is_empty()).then(|| bytes[..].into()));
+                self.pictures = Pair::new(&before, &after).map(|bytes| (!bytes.is_empty()).then(|| bytes[..].into()));
             }
         }
         let Some((old, new)) = decode(&before).zip(decode(&after)).filter(|_| self.form != Form::Pages) else {
@@ -70,7 +77,7 @@ impl Texts {
         if is_lossy {
             self.remarks.push("It is not valid UTF-8, so some characters show as \u{FFFD}.".to_owned());
         }
-        self.sources = Some([old, new.text.into_owned()]);
+        self.sources = Some(Pair::new(old, new.text.into_owned()));
         Ok(())
     }
 }

@@ -9,6 +9,10 @@ use mindle_library::FileView;
 use crate::detail::Detail;
 use crate::entry::Entry;
 use crate::listing::Listing;
+use crate::record::Round;
+use crate::subject::Subject;
+use crate::texts::Counts;
+use crate::viewed::Viewed;
 
 pub struct SetView {
     /// Its folder as a document, whose id is the tab's, and whose notes are those on the whole set.
@@ -19,7 +23,11 @@ pub struct SetView {
     pub problem: Option<String>,
     pub rows: Vec<Row>,
     pub is_repository: bool,
-    pub has_verdict: bool,
+    pub subject: Subject,
+    /// The oldest first.
+    pub rounds: Arc<[Round]>,
+    /// As [`crate::Record::unplaced_rounds`].
+    pub unplaced_rounds: Arc<[Round]>,
     /// The files that were not viewed at the last verdict and are left out of this scope.
     pub left_out_not_viewed: usize,
     pub commits: Arc<[Commit]>,
@@ -39,18 +47,4 @@ impl Row {
     pub fn view(&self) -> Option<&Arc<FileView>> {
         self.detail.as_ref()?.view.as_ref()
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Viewed {
-    No,
-    /// It has changed since, or only some of its changes have been kept.
-    InPart,
-    Yes,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Counts {
-    pub added: usize,
-    pub removed: usize,
 }

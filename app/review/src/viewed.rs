@@ -1,79 +1,172 @@
-//! A viewed mark: what a file held when the person viewed it, or as much of that as they have kept.
+//! What the person has viewed of a file: in this review, and by keeping or writing in the file's own tab.
 
-use std::io::Write;
 use std::path::Path;
-use std::sync::Arc;
 
-use flate2::Compression;
-use flate2::read::GzDecoder;
-use flate2::write::GzEncoder;
-use mindle_document::{Changes, Decoded, Document, Form};
-use mindle_sidecar::Timestamp;
-use mindle_storage::{DataFolder, Keep};
-use serde::{Deserialize, Serialize};
+use mindle_document::{Form, Pair, VersionId, with_plain_line_ends, with_seen_changes};
+use mindle_library::{Library, TextStore};
+use mindle_sidecar::{Id, Timestamp};
+use mindle_storage::Keep;
 
+use crate::ends::Ends;
+use crate::entry::{Entry, Status};
 use crate::error::Error;
-use crate::listing::Ends;
-use crate::record::folder_of;
+use crate::listing::Listing;
+use crate::record::Mark;
 
-const MARK: &str = "viewed.json";
-const TEXTS: &str = "viewed-texts.json.gz";
+/// One for each scope that the file was viewed in, and more than anyone moves between.
+const MAX_PAIRS: usize = 8;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Mark {
-    /// As [`crate::Entry::content`]. `None` if only some changes were kept.
-    pub content: Option<String>,
-    pub ends: Ends,
-    pub at: Timestamp,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Viewed {
+    No,
+    /// It has changed since, or only some of its changes have been kept.
+    InPart,
+    Yes,
 }
 
-/// A mark with its texts: the one that the file was compared with, and the one that was viewed.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct StoredMark {
+/// A mark with every text that it names, as undo needs it.
+#[derive(Clone)]
+pub struct MarkWithTexts {
     pub mark: Mark,
-    pub sources: Option<[String; 2]>,
+    pub texts: Vec<String>,
 }
 
-impl Mark {
-    /// A damaged one is as none, which hides nothing.
-    pub fn load(data: &DataFolder, path: &Path) -> Option<Self> {
-        folder_of(data, path).read_cache(MARK)
-    }
-
-    pub fn with_texts(&self, data: &DataFolder, path: &Path) -> StoredMark {
-        let packed = folder_of(data, path).read(TEXTS).ok().flatten().unwrap_or_default();
-        let stored = serde_json::from_reader::<_, StoredMark>(std::io::BufReader::new(GzDecoder::new(&packed[..])));
-        let sources = stored.ok().filter(|stored| stored.mark == *self).and_then(|stored| stored.sources);
-        StoredMark { mark: self.clone(), sources }
-    }
+/// One file's mark in one review.
+pub struct FileMarks<'a> {
+    pub library: &'a Library,
+    pub review: Id,
+    pub path: &'a Path,
+    pub mark: Option<&'a Mark>,
 }
 
-pub fn store(data: &DataFolder, path: &Path, stored: Option<&StoredMark>) -> Result<(), Error> {
-    let folder = folder_of(data, path);
-    let Some(stored) = stored else {
-        folder.remove(MARK)?;
-        return Ok(folder.remove(TEXTS)?);
-    };
-    let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
-    let json = serde_json::to_vec(stored).map_err(|cause| folder.error(cause.into()))?;
-    let packed = encoder.write_all(&json).and_then(|()| encoder.finish()).map_err(|cause| folder.error(cause))?;
-    folder.write(TEXTS, &packed, Keep::AsCache)?;
-    Ok(folder.write_json(MARK, &stored.mark, Keep::Durably)?)
+/// The text from which all that differs is new to the person.
+pub struct ViewedText {
+    pub text: String,
+    /// It has taken in what a new base has brought.
+    pub is_rebased: bool,
 }
 
-impl StoredMark {
-    /// The text from which all that differs is new to the person, and whether it has taken in changes of the base.
-    ///
-    /// After a rebase the file has what the new base brought, which is none of this set's doing.
-    pub fn text_on(self, base: &str, ends: &Ends) -> Option<(String, bool)> {
-        let [old_base, viewed] = self.sources?;
-        if old_base == base || viewed == base || self.mark.ends != *ends || *ends == Ends::since_verdict() {
-            return Some((viewed, false));
+impl Viewed {
+    /// As far as it can be told without reading the file.
+    pub(crate) fn by_content(entry: &Entry, mark: Option<&Mark>, ends: &Ends) -> Self {
+        let Some(mark) = mark.filter(|_| entry.status != Status::Unchanged) else { return Self::No };
+        let covers = |whole: &Pair<String>| {
+            whole.after == entry.content
+                && (whole.before == entry.base() || (mark.is_of_branch && ends.is_within_branch()))
+        };
+        match &mark.whole {
+            Some(whole) if covers(whole) => Self::Yes,
+            None if mark.pairs.is_empty() => Self::No,
+            _ => Self::InPart,
         }
-        let [old_base, base] = [old_base.into(), base.into()].map(|text| {
-            Arc::new(Document::from_decoded(Form::Code { language: String::new() }, Decoded { text, is_lossy: false }))
-        });
-        let merged = Changes::new(old_base, base).merge(&viewed);
-        Some(if merged.conflicts.is_empty() { (merged.text, true) } else { (viewed, false) })
     }
+}
+
+impl FileMarks<'_> {
+    /// `None` if nothing that differs between `texts` has been viewed.
+    pub fn viewed_text(&self, texts: Pair<&str>, form: &Form, listing: &Listing) -> Option<ViewedText> {
+        let carry = |seen: Pair<String>, onto: &str| {
+            // git may store other line ends than the file has.
+            let seen = seen.map(|text| if texts.after.contains('\r') { text } else { with_plain_line_ends(&text) });
+            with_seen_changes(seen.as_ref().map(String::as_str), Pair::new(onto, texts.after), form)
+        };
+        let pairs = self.mark.map_or(&[][..], |mark| &mark.pairs);
+        let base = (!pairs.is_empty()).then(|| id_of(texts.before));
+        let first = pairs.iter().rposition(|pair| Some(pair.before) == base);
+        let store = self.store();
+        let mut text = texts.before.to_owned();
+        for pair in &pairs[first.unwrap_or(0)..] {
+            // A text that was lost counts as not viewed, which hides nothing.
+            let Ok((before, after)) = store.text(pair.before).and_then(|before| Ok((before, store.text(pair.after)?)))
+            else {
+                continue;
+            };
+            // The files as they are come after all that was viewed. A commit may be older.
+            text = if before == text && listing.is_of_working_tree() {
+                after
+            } else {
+                carry(Pair::new(before, after), &text)
+            };
+        }
+        let is_of_branch = self.mark.is_some_and(|mark| mark.is_of_branch) && listing.ends == Ends::default();
+        let is_rebased = is_of_branch && first.is_none() && text != texts.before;
+        // With no git, the accepted text is the base already.
+        if listing.git.is_some()
+            && let Some(kept) = self.kept_in_tab(texts.before)
+        {
+            text = carry(kept, &text);
+        }
+        (text != texts.before).then_some(ViewedText { text, is_rebased })
+    }
+
+    /// From an earlier accepted text, which is `base` if that was one, to the present one.
+    fn kept_in_tab(&self, base: &str) -> Option<Pair<String>> {
+        let accepted = self.library.accepted_of(self.path)?;
+        let is_base = |text: &String| accepted.earlier.contains(&id_of(text));
+        let before = match self.mark.and_then(|mark| mark.accepted_from) {
+            Some(from) => self.store().text(from).ok()?,
+            None if let Some(base) = [base.to_owned(), base.replace('\n', "\r\n")].into_iter().find(is_base) => base,
+            None => self.library.text_of(self.path, accepted.earlier[0]).ok()?,
+        };
+        Some(Pair::new(before, self.library.text_of(self.path, accepted.now).ok()?))
+    }
+
+    pub fn with_texts(&self) -> Option<MarkWithTexts> {
+        let mark = self.mark?.clone();
+        let texts = ids_in(&mark).filter_map(|id| self.store().text(id).ok()).collect();
+        Some(MarkWithTexts { mark, texts })
+    }
+
+    /// With one more pair, if the file is text. `is_whole` says that all of the entry has been viewed.
+    pub fn adding(
+        &self,
+        entry: &Entry,
+        seen: Option<Pair<String>>,
+        is_whole: bool,
+        listing: &Listing,
+    ) -> MarkWithTexts {
+        let mut mark = Mark {
+            whole: is_whole.then(|| Pair::new(entry.base(), entry.content.clone())),
+            is_of_branch: listing.ends == Ends::default(),
+            pairs: self.mark.map(|mark| mark.pairs.clone()).unwrap_or_default(),
+            accepted_from: self.mark.and_then(|mark| mark.accepted_from),
+            // The notes that answer the other changes still do.
+            at: if is_whole { Some(Timestamp::now()) } else { self.mark.and_then(|mark| mark.at) },
+        };
+        let Some(seen) = seen else { return MarkWithTexts { mark, texts: Vec::new() } };
+        let pair = seen.as_ref().map(|text| id_of(text));
+        mark.pairs.retain(|other| other.before != pair.before);
+        mark.pairs.push(pair);
+        mark.pairs.drain(..mark.pairs.len().saturating_sub(MAX_PAIRS));
+        MarkWithTexts { mark, texts: vec![seen.before, seen.after] }
+    }
+
+    /// The mark that says that nothing has been viewed, if it takes one to say so.
+    pub fn cleared(&self) -> Option<MarkWithTexts> {
+        let now = self.library.accepted_of(self.path)?.now;
+        let mark = Mark { whole: None, is_of_branch: false, pairs: Vec::new(), accepted_from: Some(now), at: None };
+        Some(MarkWithTexts { mark, texts: Vec::from_iter(self.library.text_of(self.path, now).ok()) })
+    }
+
+    /// Stores the texts of the mark that takes this one's place, and drops the others.
+    pub fn store_texts_of(&self, next: Option<&MarkWithTexts>) -> Result<(), Error> {
+        let store = self.store();
+        for text in next.iter().flat_map(|next| &next.texts) {
+            store.store(id_of(text), text, Keep::AsCache)?;
+        }
+        store.keep_only(|id| next.is_some_and(|next| ids_in(&next.mark).any(|own| own == id)));
+        Ok(())
+    }
+
+    fn store(&self) -> TextStore {
+        self.library.texts_held_for(self.path, &format!("viewed-{}", self.review))
+    }
+}
+
+fn ids_in(mark: &Mark) -> impl Iterator<Item = VersionId> {
+    mark.pairs.iter().flat_map(Pair::iter).copied().chain(mark.accepted_from)
+}
+
+fn id_of(text: &str) -> VersionId {
+    VersionId::of(text.as_bytes())
 }

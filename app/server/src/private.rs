@@ -154,6 +154,7 @@ impl Request {
                 let markdown = mindle_exchange::markdown(&view, view.notes().filter(|note| showing.admits(*note)));
                 Ok(report::with_notices(json!({"markdown": markdown}), &view))
             }
+            Self::History { path, show: None } if path.is_dir() => project::history(session, &path),
             Self::History { path, show } => {
                 let (view, timeline) = session.read_history(&path, Access::Person).map_err(explain)?;
                 let Some(name) = show else { return Ok(mindle_exchange::history(&view, &timeline.entries)) };

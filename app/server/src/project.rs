@@ -1,9 +1,10 @@
-//! `mindle inbox` and `mindle list DIR`.
+//! What the command line asks about a whole folder.
 
 use std::path::Path;
 
 use mindle_exchange::{annotation, without_nulls};
 use mindle_notes::{Query, Showing};
+use mindle_review::{RecordStore, Round};
 use mindle_session::{Access, Item, ItemKind, Session, read_inbox};
 use serde_json::{Value, json};
 
@@ -30,6 +31,32 @@ fn describe(item: &Item) -> Value {
         "choices": Some(&item.choices).filter(|choices| !choices.is_empty()),
         "error": is_problem.then_some(&item.words),
     }))
+}
+
+/// The rounds of what is checked out, and those whose branch cannot be told.
+pub fn history(session: &Session, folder: &Path) -> Result<Value, String> {
+    let folder = session.library.real_path(folder).map_err(|error| error.to_string())?;
+    let store = RecordStore::of(&session.library, &folder).map_err(|error| error.to_string())?;
+    let record = store.load();
+    let branch = store.subject.branch().map(|branch| &branch.name);
+    let mut rounds: Vec<_> = record
+        .rounds
+        .iter()
+        .map(|round| (round, branch))
+        .chain(record.unplaced_rounds.iter().map(|round| (round, None)))
+        .collect();
+    rounds.sort_by_key(|(round, _)| round.at);
+    let describe = |(round, branch): (&Round, Option<&String>)| {
+        without_nulls(json!({
+        "at": round.at,
+        "verdict": if round.is_approval { "approved" } else { "changes_requested" },
+        "message": round.message,
+        "branch": branch,
+        "commit": round.snapshot.commit,
+        "scope": Some(&round.scope).filter(|scope| !scope.is_empty()),
+        }))
+    };
+    Ok(json!({"path": folder.to_string_lossy(), "rounds": rounds.into_iter().map(describe).collect::<Value>()}))
 }
 
 /// A file that cannot be read is a notice, and hides no other.

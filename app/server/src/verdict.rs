@@ -7,7 +7,7 @@ use mindle_agents::Review;
 use mindle_exchange::{annotation, change, code};
 use mindle_library::{ChangeRecord, FileView, Maker, Verdict};
 use mindle_notes::Note;
-use mindle_review::{Record, RevertedFile};
+use mindle_review::{RecordStore, RevertedFile, round_answering};
 use mindle_session::{Access, Error, Session};
 use serde_json::{Value, json};
 
@@ -25,6 +25,7 @@ pub struct Carried {
     /// Of a change set.
     scope: Option<String>,
     is_set: bool,
+    has_round: bool,
     reverted_files: Vec<RevertedFile>,
     errors: Vec<String>,
 }
@@ -34,13 +35,21 @@ impl Carried {
         let mut carried = Self { is_set: review.path.is_dir(), ..Self::default() };
         carried.add(session, review, &review.path, access);
         if carried.is_set {
-            let Record { mut noted, verdict, .. } = Record::load(&session.library.data, &review.path);
-            let given_at = review.verdict.as_ref().map(|verdict| verdict.at);
-            if let Some(verdict) = verdict.filter(|verdict| Some(verdict.at) == given_at) {
-                noted.extend(verdict.noted);
-                carried.scope = Some(verdict.scope);
-                carried.reverted_files = verdict.reverted;
-            }
+            let round = review
+                .verdict
+                .as_ref()
+                .and_then(|verdict| round_answering(&session.library, &review.path, review.id, verdict.at));
+            let noted = match round {
+                Some(round) => {
+                    carried.scope = Some(round.scope);
+                    carried.reverted_files = round.reverted;
+                    carried.has_round = true;
+                    round.noted
+                }
+                None => {
+                    RecordStore::of(&session.library, &review.path).map(|store| store.load().noted).unwrap_or_default()
+                }
+            };
             for path in &noted {
                 carried.add(session, review, path, access);
             }
@@ -73,7 +82,7 @@ impl Carried {
         for (name, deeds) in
             [("reverted", reverted), ("edited", self.deeds(|verdict| &verdict.edited, Some(&Maker::Person)))]
         {
-            if self.files.iter().any(|(_, record)| record.is_some()) {
+            if self.has_round || self.files.iter().any(|(_, record)| record.is_some()) {
                 event[format!("{name}_total")] = deeds.len().into();
             }
             event[name] = page_within(deeds.into_iter(), DEEDS_BUDGET).into();

@@ -1,26 +1,25 @@
 //! Opening a folder's changes in a tab, and acting on the files in it.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use mindle_library::{Action, DocumentEdit, DocumentHandle, Draft};
+use mindle_library::{Action, DocumentHandle};
 use mindle_notes::{Target, find_removed};
-use mindle_review::{Ends, OpenChangeSet, Record};
+use mindle_review::{Ends, OpenChangeSet, RecordStore, Review};
 
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::opener::{self, Showing};
 use crate::session::{Access, Session};
 
-/// With no `ends`, a set that is open stays as it is, and another starts with the branch.
+/// With no `ends`, a set that is open stays as it is, and another starts with the branch, or as it was left if it is being restored.
 pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showing) -> Result<(), Error> {
-    let known = session.open.lock().set_at(folder);
-    if let Some(set) = known {
+    let known = session.open.lock().tab_at(folder);
+    if let Some((review, set)) = known.and_then(|review| Some((review.clone(), review.set.clone()?))) {
         match ends {
             Some(ends) => set.compare(&ends)?,
             None => set.list_again(),
         }
-        opener::add_tab(session, set.whole.clone().follow(None), None, showing);
+        opener::add_tab(session, review, showing);
         return Ok(());
     }
     let outbox = session.outbox.clone();
@@ -28,8 +27,9 @@ pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showi
         Some(error) => outbox.post(Notice::Failed(error.to_string())),
         None => outbox.announce(),
     };
-    let set = OpenChangeSet::open(&session.library, folder, &ends.unwrap_or_default(), on_change)?;
-    opener::add_tab(session, set.whole.clone().follow(None), Some(set), showing);
+    let ends = ends.or((showing != Showing::Restored).then(Ends::default));
+    let set = OpenChangeSet::open(&session.library, folder, ends.as_ref(), on_change)?;
+    opener::add_tab(session, Review::of_folder(set), showing);
     session.library.open_project(folder);
     session.layout.note_folder(folder);
     tracing::info!(path = ?folder, "opened");
@@ -58,8 +58,8 @@ pub fn open_for_review(session: &Session, path: &Path, ends: Ends, access: Acces
         }
         result => result?,
     };
-    let verdict = Record::load(&session.library.data, &folder).verdict;
-    let is_next_round = ends == Ends::default() && verdict.is_some_and(|verdict| !verdict.is_approval);
+    let record = RecordStore::of(&session.library, &folder)?.load();
+    let is_next_round = ends == Ends::default() && record.last_round().is_some_and(|round| !round.is_approval);
     if is_next_round {
         match open(session, &folder, Some(Ends::since_verdict()), Showing::UnlessTyping) {
             // The whole branch hides nothing.
@@ -91,20 +91,10 @@ pub fn in_terms_of_set(session: &Session, document: &DocumentHandle, action: &Ac
     Ok(Action::Annotate { id: *id, target, note: note.clone() })
 }
 
-/// Returns once the sets that have the document show what was done to it. It was done in `own`, if in any.
-pub fn take_in(session: &Session, document: &DocumentHandle, action: &Action, own: Option<&Arc<OpenChangeSet>>) {
-    let is_keep = matches!(action, Action::EditDocument { edit: DocumentEdit::Keep(..), .. });
-    let has_written = matches!(action, Action::EditDocument { .. }) && !is_keep;
+/// Refreshes the reviews that have a document, after an action on it.
+pub fn refresh_sets(session: &Session, document: &DocumentHandle, has_written: bool) {
     let sets = session.open.lock().sets_around(&document.view().path);
     for set in sets {
-        set.acted_on(document, own.is_some_and(|own| Arc::ptr_eq(own, &set)), has_written);
+        set.acted_on(document, has_written);
     }
-}
-
-pub fn save_drafts(session: &Session, set: &OpenChangeSet, path: &Path, drafts: Vec<Draft>) -> Result<(), Error> {
-    if drafts.iter().any(|draft| !draft.text.is_empty()) {
-        set.hold(path);
-    }
-    session.library.load(path)?.set_drafts(drafts);
-    Ok(())
 }

@@ -1,13 +1,12 @@
 //! Turns a request into what is done at once, in memory, and a job that may touch the disk.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use mindle_library::{Action, DocumentHandle, DocumentId};
+use mindle_library::{Action, DocumentId};
 use mindle_notes::Actor;
-use mindle_review::{OpenChangeSet, SetAction};
+use mindle_review::ReviewAction;
 use mindle_storage::log;
+use std::path::{Path, PathBuf};
 
+use crate::acting::{act, act_on_review, forget_from_shell};
 use crate::change_sets;
 use crate::error::Error;
 use crate::notice::Notice;
@@ -61,24 +60,23 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         return Err(Error::NotForAgents);
     }
     let tab = |id| session.open.lock().tab(id).ok_or(Error::TabClosed);
-    let set = |id| session.open.lock().set(id).ok_or(Error::TabClosed);
     Ok(match request {
         Request::OpenChanges(path) => job(Lane::Path(path.clone()), move |session| {
             change_sets::open(session, &change_sets::folder_around(session, &path)?, None, Showing::InFront)
         }),
-        Request::ActOnSet(..) | Request::Act(Subject::InSet(..), _) if !matches!(actor, Actor::Window(_)) => {
+        Request::ActOnReview(..) | Request::Act(Subject::InSet(..), _) if !matches!(actor, Actor::Window(_)) => {
             return Err(mindle_library::Error::NotTheWindow.into());
         }
-        Request::ActOnSet(id, action) => {
-            let set = set(id)?;
+        Request::ActOnReview(id, action) => {
+            let review = tab(id)?;
             // Scrolling does not wait for git.
-            let lane = if matches!(action, SetAction::Want(_)) { Lane::Drafts(id) } else { Lane::Document(id) };
-            job(lane, move |session| Ok(set.act(&actor, &session.edit_context(&actor), action)?))
+            let lane = if matches!(action, ReviewAction::Want(_)) { Lane::Drafts(id) } else { Lane::Document(id) };
+            job(lane, move |session| act_on_review(session, &actor, &review, action))
         }
         Request::Act(Subject::InSet(id, path), action) => {
-            let set = set(id)?;
+            let review = tab(id)?;
             job(Lane::Document(id), move |session| {
-                act(session, &actor, &session.library.load(&path)?, &action, Some(&set))
+                act(session, &actor, &session.library.load(&path)?, &action, Some(&review))
             })
         }
         Request::OpenFile(path) => job(Lane::Path(path.clone()), move |session| open_file(session, &actor, &path)),
@@ -145,15 +143,15 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
                 let folders = session.open.lock().folders.clone();
                 session.look_at_seen(&folders);
             }
-            let sets = session.open.lock().sets.clone();
+            let sets: Vec<_> = session.open.lock().sets().cloned().collect();
             for set in sets.iter().filter(|_| !matches!(actor, Actor::Agent(_))) {
                 set.list_again();
             }
             Ok(())
         }),
         Request::Act(Subject::Tab(id), action) => {
-            let document = tab(id)?;
-            job(Lane::Document(id), move |session| act(session, &actor, &document, &action, None))
+            let review = tab(id)?;
+            job(Lane::Document(id), move |session| act(session, &actor, &review.document, &action, Some(&review)))
         }
         Request::Act(_, Action::ForgetHistory) if matches!(actor, Actor::Agent(_)) => return Err(Error::NotForAgents),
         Request::Act(Subject::Path(path), Action::ForgetHistory) => {
@@ -164,14 +162,20 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
             act(session, &actor, &session.library.load_to_keep(&real)?, &action, None)
         }),
         Request::SaveDrafts(Subject::InSet(id, path), drafts) => {
-            let set = set(id)?;
-            job(Lane::Drafts(id), move |session| change_sets::save_drafts(session, &set, &path, drafts))
+            let review = tab(id)?;
+            job(Lane::Drafts(id), move |session| {
+                if let Some(set) = review.set.as_ref().filter(|_| drafts.iter().any(|draft| !draft.text.is_empty())) {
+                    set.hold(&path);
+                }
+                session.library.load(&path)?.set_drafts(drafts);
+                Ok(())
+            })
         }
         Request::SaveDrafts(Subject::Path(_), _) => return Err(Error::TabClosed),
         Request::SaveDrafts(Subject::Tab(id), drafts) => {
-            let document = tab(id)?;
+            let review = tab(id)?;
             job(Lane::Drafts(id), move |_| {
-                document.set_drafts(drafts);
+                review.document.set_drafts(drafts);
                 Ok(())
             })
         }
@@ -189,9 +193,9 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
             Ok(())
         }),
         Request::GiveVerdict { document: id, reviews, shown, decision, message } => {
-            let document = tab(id)?;
+            let review = tab(id)?;
             let judgement = Judgement { reviews, shown, decision, message };
-            job(Lane::Document(id), move |session| verdicts::give(session, &actor, &document, judgement))
+            job(Lane::Document(id), move |session| verdicts::give(session, &actor, &review, judgement))
         }
         Request::ChangeSettings(settings) => {
             session.settings.set(settings);
@@ -212,57 +216,4 @@ fn open_file(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, E
     let showing = if matches!(actor, Actor::Agent(_)) { Showing::UnlessTyping } else { Showing::InFront };
     let access = Access::of(actor);
     Ok(access.admit(&opener::open_file(session, path, showing, access)?.view())?.into())
-}
-
-fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, Error> {
-    let real = match session.library.real_path(path) {
-        Err(mindle_library::Error::Missing { .. }) => {
-            let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
-            session.layout.forget_place(&folder.join(path.file_name().unwrap_or_default()));
-            return Ok(session.library.forget_missing(path)?.into());
-        }
-        real => real?,
-    };
-    let document = session.library.load_to_keep(&real)?;
-    let before = document.view();
-    let outcome = act(session, actor, &document, &Action::ForgetHistory, None)?;
-    // An agent has a shell too, and must not be able to unmark its edits unnoticed.
-    if before.changes().is_some() && session.open.lock().tab(document.id()).is_some() {
-        session.outbox.post(Notice::Failed(format!(
-            "`mindle forget` has removed the history of {:?}, so its changes are no longer marked. \
-             Read it whole before you approve it.",
-            before.name()
-        )));
-    }
-    Ok(outcome)
-}
-
-/// It is a step to undo in `set`, if it was done there.
-fn act(
-    session: &Session,
-    actor: &Actor,
-    document: &DocumentHandle,
-    action: &Action,
-    set: Option<&Arc<OpenChangeSet>>,
-) -> Result<Outcome, Error> {
-    let access = Access::of(actor);
-    access.admit(&document.view())?;
-    if let (Some(set), Action::EditDocument { edit: mindle_library::DocumentEdit::Revert(..), .. }) = (set, action) {
-        set.view().listing.refuse_filtered(&document.view().path)?;
-    }
-    let action = &change_sets::in_terms_of_set(session, document, action)?;
-    let note = document.act(actor, action, &session.edit_context(actor))?;
-    if matches!(action, Action::ForgetHistory) {
-        session.layout.forget_place(&document.view().path);
-    }
-    if let Action::Change { id, change: mindle_notes::Change::Clear { .. }, .. } = action {
-        let reach = |path: &Path| session.library.load(&session.reachable_path(path, access).ok()?).ok();
-        for other in mindle_review::tie_other_files(&document.view(), Some(*id), reach) {
-            change_sets::take_in(session, &other, action, None);
-        }
-    }
-    session.save_sendings();
-    change_sets::take_in(session, document, action, set);
-    tracing::info!(document = %document.id(), by = actor.kind(), "{}", action.name());
-    Ok(Outcome { view: Some(access.admit(&document.view())?), note })
 }

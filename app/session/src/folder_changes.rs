@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_document::{Decoded, Document, Form};
+use mindle_document::{Decoded, Document, Form, Pair};
 use mindle_library::Traced;
 use mindle_review::{Ends, Entry, Listing, Reader, Status, Texts, checked_out};
 
@@ -68,16 +68,16 @@ impl<'a> FolderChanges<'a> {
         ChangedFile { path: entry.path.clone(), old_path, status: entry.status.name(), comparison, remarks }
     }
 
-    fn compare(&self, entry: &Entry, form: Form, sources: [String; 2], remarks: &mut Vec<String>) -> Traced {
+    fn compare(&self, entry: &Entry, form: Form, sources: Pair<String>, remarks: &mut Vec<String>) -> Traced {
         if self.listing.is_of_working_tree() && entry.is_file() {
-            match self.compare_with_notes(&entry.path, &sources[0]) {
+            match self.compare_with_notes(&entry.path, &sources.before) {
                 Ok(comparison) => return comparison,
                 Err(error) => remarks.push(format!("Its changes are not tied to notes. {error}")),
             }
         }
         let parsed =
             |text: String| Document::from_decoded(form.clone(), Decoded { text: text.into(), is_lossy: false });
-        let [before, after] = sources.map(parsed).map(Arc::new);
+        let Pair { before, after } = sources.map(parsed).map(Arc::new);
         Traced::of_texts(before, after)
     }
 

@@ -3,6 +3,7 @@
 //! A click, a tool call and a subcommand all become a [`Request`]. State comes back as a [`Snapshot`], and what
 //! must be acted on once as a [`Notice`].
 
+mod acting;
 mod arrival;
 mod change_sets;
 mod comparing;
@@ -31,7 +32,7 @@ pub use glimpse::Glimpse;
 pub use inbox::{Counts, FoundNote, Inbox, Item, Kind as ItemKind, read_inbox};
 pub use layout::{Bookmark, Panels, SavedLayout, Side, Visit, WindowState};
 pub use notice::Notice;
-pub use request::{Focus, Outcome, Request, RequestId, Shown, Subject};
+pub use request::{Focus, Outcome, Request, RequestId, Subject};
 pub use session::{Access, Serving, Session, Snapshot};
 pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name};
 pub use workspace::check_workspace;

@@ -24,7 +24,7 @@ impl Observer for Session {
         if is_open || written.is_some() {
             self.agents.set_notes(&view.path, view.stored_notes(), tab, is_open, written);
         }
-        for set in &open.sets {
+        for set in open.sets() {
             set.notes_changed(&view.path);
         }
         drop(open);
@@ -34,7 +34,7 @@ impl Observer for Session {
 
     fn index_changed(&self, document: &Path, notes: Option<&StoredNotes>) {
         let open = self.open.lock();
-        for set in &open.sets {
+        for set in open.sets() {
             set.notes_changed(document);
         }
         match notes {
@@ -54,7 +54,7 @@ impl Observer for Session {
     }
 
     fn paths_changed(&self, paths: &[PathBuf]) {
-        for set in &self.open.lock().sets {
+        for set in self.open.lock().sets() {
             set.paths_changed(paths);
         }
         self.look_at_seen(paths);

@@ -4,8 +4,8 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
-use mindle_library::{DocumentHandle, DocumentId, FileView, FollowedDocument, first_document};
-use mindle_review::OpenChangeSet;
+use mindle_library::{DocumentHandle, DocumentId, FileView, first_document};
+use mindle_review::Review;
 use mindle_sources::{Origin, Progress};
 
 use crate::change_sets;
@@ -34,17 +34,15 @@ pub fn open_file(session: &Session, path: &Path, showing: Showing, access: Acces
     session.glimpses.wait_until_drawn(&real);
     let document = load(session, &real, access).inspect_err(|_| session.crash_guard.leave(&real))?;
     let followed = document.clone().follow(path.is_symlink().then(|| path.to_owned()));
-    add_tab(session, followed, None, showing);
+    add_tab(session, Review::of_file(followed), showing);
     tracing::info!(document = %document.id(), path = ?real, "opened");
     Ok(document)
 }
 
-/// With the change set that the tab shows, if it is a folder's.
-pub fn add_tab(session: &Session, followed: FollowedDocument, set: Option<Arc<OpenChangeSet>>, showing: Showing) {
-    let document = DocumentHandle::clone(&followed);
+pub fn add_tab(session: &Session, review: Arc<Review>, showing: Showing) {
+    let document = DocumentHandle::clone(&review.document);
     let mut open = session.open.lock();
-    open.add_tab(followed);
-    open.sets.extend(set);
+    open.add_tab(review.clone());
     let is_shown = match showing {
         Showing::InFront => true,
         Showing::UnlessTyping => !open.focus.is_typing || open.focus.document.is_none(),
@@ -105,19 +103,12 @@ pub fn add_folder(session: &Session, folder: &Path) {
     session.look_at_seen(&[folder.to_owned()]);
 }
 
-/// To be given to [`let_go`], off the window's thread.
-pub struct ClosedTab {
-    document: FollowedDocument,
-    set: Option<Arc<OpenChangeSet>>,
-}
-
-/// The tab is gone at once.
-pub fn remove_tab(session: &Session, id: DocumentId) -> Option<ClosedTab> {
-    let path = session.open.lock().tab(id)?.view().path.clone();
+/// The tab is gone at once. What this returns is to be given to [`let_go`], off the window's thread.
+pub fn remove_tab(session: &Session, id: DocumentId) -> Option<Arc<Review>> {
+    let path = session.open.lock().tab(id)?.path();
     let is_indexed = session.library.indexed(&path).is_some();
     let mut open = session.open.lock();
-    let closed = ClosedTab { document: open.remove_tab(id)?, set: open.set(id) };
-    open.sets.retain(|set| set.whole.id() != id);
+    let closed = open.remove_tab(id)?;
     session.agents.close_document(&path, is_indexed);
     session.inbox.keep_only(|path| open.is_open_to_agents(path));
     drop(open);
@@ -125,22 +116,22 @@ pub fn remove_tab(session: &Session, id: DocumentId) -> Option<ClosedTab> {
     Some(closed)
 }
 
-pub fn let_go(session: &Session, ClosedTab { document, set }: ClosedTab) -> Result<(), Error> {
-    let path = document.view().path.clone();
+pub fn let_go(session: &Session, closed: Arc<Review>) -> Result<(), Error> {
+    let path = closed.path();
     if session.open.lock().tab_at(&path).is_some() {
         return Ok(());
     }
     session.crash_guard.leave(&path);
     session.hosts.release(&path);
-    if let Some(set) = set {
-        change_sets::close(session, &set);
+    if let Some(set) = &closed.set {
+        change_sets::close(session, set);
     }
     verdicts::dismiss(session, &path)
 }
 
 pub fn close_folder(session: &Session, folder: &Path) {
     session.open.lock().folders.retain(|known| known != folder);
-    if session.open.lock().set_at(folder).is_none() {
+    if session.open.lock().tab_at(folder).is_none() {
         session.library.close_project(folder);
         session.agents.close_folder(folder);
     }

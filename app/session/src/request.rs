@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use mindle_agents::{Decision, Requester};
-use mindle_library::{Action, DocumentId, Draft, FileView, Text};
-use mindle_review::{Ends, Listing, SetAction};
+use mindle_library::{Action, DocumentId, Draft, FileView};
+use mindle_review::{Ends, ReviewAction, Shown};
 use mindle_sidecar::Id;
 use mindle_sources::{Origin, Progress};
 
@@ -23,8 +23,8 @@ pub enum Request {
     OpenPasted(Vec<u8>),
     /// The changes of a folder, or of the working tree that holds a file.
     OpenChanges(PathBuf),
-    /// For the change set in that tab.
-    ActOnSet(DocumentId, SetAction),
+    /// For the review in that tab.
+    ActOnReview(DocumentId, ReviewAction),
     /// One of the app's own pages. `text` is used if there is none of that name yet.
     OpenOwnPage {
         name: &'static str,
@@ -89,7 +89,8 @@ impl Request {
             }
             Self::OpenManual(..) | Self::FollowLink(_) | Self::Welcome => "show",
             Self::OpenChanges(_) => "open changes",
-            Self::ActOnSet(..) => "act on changes",
+            Self::ActOnReview(_, ReviewAction::TakeBack(_)) => "undo or redo",
+            Self::ActOnReview(..) => "act on review",
             Self::OpenOrigin(..) => "fetch",
             Self::Restore | Self::Drawn(_) => "restore",
             Self::CloseTab(_) | Self::CloseFolder(_) | Self::Close(_) => "close",
@@ -105,12 +106,6 @@ impl Request {
             Self::SaveLayout(_) => "save layout",
         }
     }
-}
-
-/// What the person had in front of them.
-pub enum Shown {
-    Text(Text),
-    Set(Arc<Listing>),
 }
 
 /// The document that an action is for.

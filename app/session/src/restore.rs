@@ -4,8 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use mindle_review::Record;
-
 use crate::change_sets;
 use crate::notice::Notice;
 use crate::opener::{Showing, add_folder, open_file};
@@ -78,8 +76,7 @@ fn reopen(session: &Session, path: &Path, kind: &Kind) {
     let path = if is_there { Some(path.to_owned()) } else { session.library.later_path(path) };
     let Some(path) = path else { return };
     let opened = if path.is_dir() {
-        let ends = Record::load(&session.data, &path).ends;
-        change_sets::open(session, &path, Some(ends), Showing::Restored)
+        change_sets::open(session, &path, None, Showing::Restored)
     } else {
         open_file(session, &path, Showing::Restored, Access::Person).map(drop)
     };

@@ -189,8 +189,8 @@ impl Session {
         let reviews = self.agents.reviews.awaiting();
         Snapshot {
             inbox: self.inbox.inbox(&reviews),
-            tabs: open.tabs.iter().map(|tab| tab.view()).collect(),
-            sets: open.sets.iter().map(|set| set.view()).collect(),
+            tabs: open.tabs.iter().map(|tab| tab.document.view()).collect(),
+            sets: open.sets().map(|set| set.view()).collect(),
             active: open.focus.document,
             folders: open.folders.clone(),
             arriving: open.arriving.clone(),
@@ -287,7 +287,7 @@ impl Session {
     pub fn finish(&self) {
         self.hosts.cancel_connecting();
         self.queues.wait_until_idle();
-        let sets = self.open.lock().sets.clone();
+        let sets: Vec<_> = self.open.lock().sets().cloned().collect();
         for error in self.library.flush() {
             self.outbox.post(Notice::Failed(error.to_string()));
         }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use mindle_agents::{Decision, Requester, Review, Taker, Verdict};
-use mindle_library::{Action, DocumentHandle};
+use mindle_library::Action;
 use mindle_notes::{Actor, Agent, Change, MAX_NOTE_BYTES};
-use mindle_review::{Ends, Record};
+use mindle_review::{Acting, Ends, Shown};
 use mindle_sidecar::{Id, Timestamp};
 
 use crate::change_sets;
@@ -13,7 +13,6 @@ use crate::comparing::start_from_git;
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::opener::{self, Showing};
-use crate::request::Shown;
 use crate::session::{Access, Session};
 
 pub fn ask(
@@ -80,7 +79,7 @@ fn close_notes_of_last_plan(session: &Session, path: &Path, tag: &str) -> Result
     for note in document.view().sidecar.annotations.iter().filter(|note| note.is_open() && !note.has_held()) {
         if sendings.of(path, note).is_some_and(|sending| sending.taker == Some(Taker::Verdict { is_on_plan: true })) {
             let action = Action::change(note.id, Change::Resolve { on_behalf_of: None });
-            document.act(&actor, &action, &session.edit_context(&actor))?;
+            document.act(&actor, &action, &session.edit_context(&actor), &drop)?;
         }
     }
     session.save_sendings();
@@ -94,7 +93,7 @@ pub struct Judgement {
     pub message: String,
 }
 
-pub fn give(session: &Session, actor: &Actor, document: &DocumentHandle, judgement: Judgement) -> Result<(), Error> {
+pub fn give(session: &Session, actor: &Actor, tab: &mindle_review::Review, judgement: Judgement) -> Result<(), Error> {
     let mut reviews = session.agents.reviews.pending();
     reviews.retain(|review| judgement.reviews.contains(&review.id));
     if reviews.is_empty() {
@@ -104,7 +103,7 @@ pub fn give(session: &Session, actor: &Actor, document: &DocumentHandle, judgeme
         reviews: reviews.iter().map(|review| review.id).collect(),
         version: match &judgement.shown {
             Shown::Text(text) => text.document.version(),
-            Shown::Set(_) => document.view().document.version(),
+            Shown::Files(_) => tab.document.view().document.version(),
         },
         is_approval: judgement.decision == Decision::Approved,
         message: judgement.message.trim().to_owned(),
@@ -113,23 +112,9 @@ pub fn give(session: &Session, actor: &Actor, document: &DocumentHandle, judgeme
         edited: Vec::new(),
     };
     let context = &session.edit_context(actor);
-    let mut version = None;
-    let mut noted = vec![document.view().path.clone()];
+    let version = matches!(judgement.shown, Shown::Text(_)).then_some(record.version);
     let pause = session.agents.sent.pause();
-    match &judgement.shown {
-        Shown::Text(text) => {
-            let accepts = record.is_approval || reviews.iter().any(Review::is_plan);
-            document.judge(actor, context, text, &record, accepts)?;
-            version = Some(record.version);
-        }
-        Shown::Set(listing) => {
-            let set = session.open.lock().set(document.id()).ok_or(Error::TabClosed)?;
-            set.judge(actor, context, listing, &record)?;
-            let stored = Record::load(&session.data, &set.folder);
-            noted.extend(stored.noted);
-            noted.extend(stored.verdict.into_iter().flat_map(|verdict| verdict.noted));
-        }
-    }
+    let noted = tab.judge(Acting { actor, context }, &judgement.shown, &record, reviews.iter().any(Review::is_plan))?;
     for review in &reviews {
         session.agents.sent.went_with_verdict(&noted, review.requester.name(), review.is_plan());
     }

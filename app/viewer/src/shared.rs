@@ -11,6 +11,7 @@ use mindle_connections::Home;
 use mindle_document::VersionId;
 use mindle_library::{Action, DocumentEdit, DocumentId, Draft, FileView, Text};
 use mindle_notes::{Actor, Change, color_in};
+use mindle_review::ReviewAction;
 use mindle_session::{Bookmark, Request, RequestId, SavedLayout, Session, Settings, Snapshot, Subject};
 use mindle_sidecar::{Author, Id, USER};
 use mindle_sources::{Link, LinkTarget};
@@ -134,15 +135,20 @@ impl Shared {
     }
 
     pub fn run(&self, view: &FileView, action: Action) {
-        let follow_up = match action {
-            Action::Undo | Action::Redo => FollowUp::RevealNote(tab_of(view)),
-            _ => FollowUp::Acted(tab_of(view)),
-        };
-        self.act(view, action, follow_up);
+        self.act(view, action, FollowUp::Acted(tab_of(view)));
+    }
+
+    pub fn act_on_review(&self, tab: DocumentId, action: ReviewAction) {
+        let is_undo = matches!(action, ReviewAction::TakeBack(_));
+        let follow_up = if is_undo { FollowUp::RevealNote(tab) } else { FollowUp::Acted(tab) };
+        let request = self.submit_then(Request::ActOnReview(tab, action), follow_up);
+        if is_undo {
+            self.shown.borrow_mut().edit_began(request);
+        }
     }
 
     fn act(&self, view: &FileView, action: Action, follow_up: FollowUp) {
-        let is_edit = matches!(action, Action::EditDocument { .. } | Action::Undo | Action::Redo);
+        let is_edit = matches!(action, Action::EditDocument { .. });
         let request = self.submit_then(Request::Act(subject_of(view), action), follow_up);
         if is_edit {
             self.shown.borrow_mut().edit_began(request);

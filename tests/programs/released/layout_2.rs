@@ -164,3 +164,30 @@ fn disconnect_takes_out_what_connect_wrote_and_nothing_else() {
     let cursor: Value = serde_json::from_slice(&fs::read(in_home(".cursor/mcp.json")).unwrap()).unwrap();
     assert_eq!(cursor, json!({"mcpServers": {"other": {"command": "other-mcp"}}}));
 }
+
+#[test]
+fn a_verdict_goes_to_the_branch_that_was_checked_out_and_is_otherwise_only_to_be_read() {
+    let home = install();
+    let rounds = |folder: &str| json_of(&home, &format!("history {folder}"))["rounds"].take();
+    assert_eq!(column(&rounds("courier"), "/message"), ["First round", "Second round"]);
+    assert_eq!(column(&rounds("courier"), "/branch"), ["retry", "retry"]);
+
+    assert_eq!(column(&rounds("ledger"), "/message"), ["Round half up"]);
+    assert_eq!(column(&rounds("ledger"), "/branch"), [""]);
+    assert_says(&home.fail(&["changes", "ledger", "--base", "verdict"]), &["No verdict"]);
+
+    let mut git = home.program("git");
+    git.env("GIT_COMMITTER_DATE", "2030-01-01T00:00:00Z")
+        .args(["-C", "courier", "checkout", "--quiet", "-b", "sibling"]);
+    assert!(git.status().unwrap().success());
+    assert_eq!(rounds("courier"), json!([]));
+}
+
+#[test]
+fn lines_that_a_note_named_in_another_file_are_tied_to_it() {
+    let (home, _screen, _app) = open();
+
+    let change = json_of(&home, "changes courier --base verdict")["files"][0]["changes"][0].take();
+
+    assert_eq!(change["notes"], json!([home.notes(&home.path("courier/queue.py"))[0]["id"]]));
+}

@@ -21,12 +21,21 @@ pub struct History {
     pub versions: Vec<Version>,
 
     pub accepted: Option<VersionId>,
+    /// The accepted texts from which the person's keeps and edits have led to `accepted`, the oldest first. Only that one is stored.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accepted_before: Vec<VersionId>,
     /// The last verdict's text, with what the person has kept and written since.
     pub reviewed: Option<VersionId>,
     pub verdicts: Vec<Verdict>,
     /// When each spare version was first found to be needed by nothing. Its age counts from then.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     spare_since: Vec<(VersionId, Timestamp)>,
+}
+
+/// What the person has kept or written of a file: all that lies between any of the `earlier` texts and `now`.
+pub struct Accepted {
+    pub earlier: Vec<VersionId>,
+    pub now: VersionId,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -116,7 +125,7 @@ impl History {
         stored_bytes: impl Fn(VersionId) -> u64,
     ) -> HashSet<VersionId> {
         let mut needed = in_use.clone();
-        needed.extend(self.accepted.into_iter().chain(self.reviewed));
+        needed.extend(self.accepted.into_iter().chain(self.reviewed).chain(self.accepted_before.first().copied()));
         needed.extend(self.latest().map(|version| version.id));
         needed.extend(self.verdicts.iter().map(|verdict| verdict.version));
 

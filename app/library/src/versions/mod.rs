@@ -3,37 +3,37 @@
 mod history;
 #[cfg(test)]
 mod tests;
+mod texts;
 
 use std::collections::HashSet;
-use std::io::{Read, Write};
 use std::sync::Arc;
 
-use flate2::Compression;
-use flate2::read::GzDecoder;
-use flate2::write::GzEncoder;
 use mindle_document::{Document, VersionId};
 use mindle_sidecar::Timestamp;
 use mindle_storage::{Damaged, DataFolder, Keep};
 
-pub use self::history::{Cause, History, Maker, Verdict, Version};
+pub use self::history::{Accepted, Cause, History, Maker, Verdict, Version};
+pub use self::texts::TextStore;
 use crate::error::Error;
 
 pub const FOLDER: &str = "versions";
 const HISTORY: &str = "history.json";
-const SUFFIX: &str = ".gz";
-/// Higher levels take several times as long for a tenth less.
-const COMPRESSION: Compression = Compression::new(3);
 
 /// One document's versions. They are shared with no other, so that they can be forgotten together.
 pub struct Versions {
     folder: DataFolder,
+    texts: TextStore,
     /// The texts that have been written or read whole since this was made.
     sound: HashSet<VersionId>,
 }
 
 impl Versions {
     pub fn of(data_of_document: &DataFolder) -> Self {
-        Self { folder: data_of_document.child(FOLDER), sound: HashSet::new() }
+        Self {
+            folder: data_of_document.child(FOLDER),
+            texts: TextStore(data_of_document.child(FOLDER)),
+            sound: HashSet::new(),
+        }
     }
 
     /// `None` if no version has been stored.
@@ -42,16 +42,7 @@ impl Versions {
     }
 
     pub fn text(&self, id: VersionId) -> Result<String, Error> {
-        let packed = match self.folder.read(&file_name(id)) {
-            Ok(Some(packed)) => packed,
-            Err(unread) if unread.may_pass => return Err(Error::StoredFileUnreadable(unread)),
-            Ok(None) | Err(_) => return Err(Error::UnknownVersion(id)),
-        };
-        let mut text = String::new();
-        if GzDecoder::new(&packed[..]).read_to_string(&mut text).is_err() || VersionId::of(text.as_bytes()) != id {
-            return Err(Error::DamagedVersion(id));
-        }
-        Ok(text)
+        self.texts.text(id)
     }
 
     /// Whether it is known, without reading it again, that this text is stored whole.
@@ -79,16 +70,12 @@ impl Versions {
             self.store(text)?;
         }
         change(&mut history);
-        let needed = history.thin(in_use, Timestamp::now(), |id| self.metadata(id).map_or(0, |file| file.len()));
+        let needed = history.thin(in_use, Timestamp::now(), |id| self.texts.metadata(id).map_or(0, |file| file.len()));
         if found.as_ref() != Some(&history) {
             self.folder.write_json(HISTORY, &history, Keep::Durably)?;
         }
-        for id in self.stored_ids() {
-            if !needed.contains(&id) {
-                self.sound.remove(&id);
-                self.folder.discard(&file_name(id));
-            }
-        }
+        self.sound.retain(|id| needed.contains(id));
+        self.texts.keep_only(|id| needed.contains(&id));
         Ok(problem)
     }
 
@@ -99,11 +86,9 @@ impl Versions {
 
     fn store(&mut self, document: &Document) -> Result<(), Error> {
         let id = document.version();
-        let is_stored = if self.is_sound(id) { self.metadata(id).is_some() } else { self.text(id).is_ok() };
+        let is_stored = if self.is_sound(id) { self.texts.metadata(id).is_some() } else { self.text(id).is_ok() };
         if !is_stored {
-            let mut encoder = GzEncoder::new(Vec::new(), COMPRESSION);
-            let packed = encoder.write_all(document.source().as_bytes()).and_then(|()| encoder.finish());
-            self.folder.write(&file_name(id), &packed.map_err(|cause| self.folder.error(cause))?, Keep::Durably)?;
+            self.texts.store(id, document.source(), Keep::Durably)?;
         }
         self.sound.insert(id);
         Ok(())
@@ -112,24 +97,12 @@ impl Versions {
     /// Texts that have lost their history are listed again, so that they are not taken for leftovers.
     fn history_from_files(&self) -> History {
         let mut history = History::default();
-        for id in self.stored_ids() {
-            let written = self.metadata(id).and_then(|file| file.modified().ok());
+        for id in self.texts.ids() {
+            let written = self.texts.metadata(id).and_then(|file| file.modified().ok());
             let at = written.map_or_else(Timestamp::now, Timestamp::from);
             history.versions.push(Version { id, at, cause: Cause::Found, by: Maker::Outside });
         }
         history.versions.sort_by_key(|version| version.at);
         history
     }
-
-    fn stored_ids(&self) -> Vec<VersionId> {
-        self.folder.names().iter().filter_map(|name| name.strip_suffix(SUFFIX)?.parse().ok()).collect()
-    }
-
-    fn metadata(&self, id: VersionId) -> Option<std::fs::Metadata> {
-        self.folder.path().join(file_name(id)).metadata().ok()
-    }
-}
-
-fn file_name(id: VersionId) -> String {
-    format!("{id}{SUFFIX}")
 }

@@ -123,15 +123,15 @@ fn a_text_is_stored_once_and_small_and_comes_back_whole() {
     let (_root, versions, ids) = stored(&[&long, "é", &long]);
 
     assert_eq!(versions.history().unwrap().unwrap().versions.len(), 3);
-    assert_eq!(versions.stored_ids().len(), 2);
-    assert!(versions.metadata(ids[0]).unwrap().len() < long.len() as u64 / 10);
+    assert_eq!(versions.texts.ids().len(), 2);
+    assert!(versions.texts.metadata(ids[0]).unwrap().len() < long.len() as u64 / 10);
     assert_eq!([versions.text(ids[0]).unwrap(), versions.text(ids[1]).unwrap()], [long, "é".into()]);
 }
 
 #[test]
 fn a_text_that_is_emptied_cut_or_swapped_is_refused_and_then_stored_anew() {
     let (root, versions, ids) = stored(&["one", "other"]);
-    let [one, other] = [0, 1].map(|index| versions.folder.path().join(file_name(ids[index])));
+    let [one, other] = [0, 1].map(|index| versions.folder.path().join(texts::file_name(ids[index])));
     let whole = fs::read(&one).unwrap();
 
     for damage in [Vec::new(), whole[..whole.len() - 3].to_vec(), fs::read(other).unwrap()] {

@@ -4,7 +4,8 @@ use egui::{Frame, Rect, Ui};
 use lucide_icons::Icon;
 use mindle_agents::{Awaiting, Decision};
 use mindle_library::FileView;
-use mindle_session::{Request, Shown};
+use mindle_review::Shown;
+use mindle_session::Request;
 use mindle_typeset::look::Face;
 use mindle_typeset::text::Look;
 

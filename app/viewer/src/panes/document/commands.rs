@@ -4,7 +4,7 @@ use egui::Context;
 use mindle_agents::Decision;
 use mindle_document::ObjectKind;
 use mindle_library::{Action, Basis};
-use mindle_session::Shown;
+use mindle_review::Shown;
 use mindle_sidecar::Id;
 use mindle_typeset::media::Source;
 
@@ -94,8 +94,12 @@ impl DocumentPane {
         let selection = self.reading.selection().ok_or("Select some text first.");
         let drafts = &mut self.notes.cards.drafts;
         match action {
-            UiAction::Undo => shared.run(&view, Action::Undo),
-            UiAction::Redo => shared.run(&view, Action::Redo),
+            UiAction::Undo => {
+                shared.act_on_review(view.id, mindle_review::ReviewAction::TakeBack(mindle_review::Direction::Undo))
+            }
+            UiAction::Redo => {
+                shared.act_on_review(view.id, mindle_review::ReviewAction::TakeBack(mindle_review::Direction::Redo))
+            }
             UiAction::Copy => self.copy(ctx),
             UiAction::SelectAll => self.reading.selector.set(0..view.document.reading().len()),
             UiAction::Find => self.find.open(&self.reading),

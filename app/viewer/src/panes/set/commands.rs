@@ -3,8 +3,8 @@
 use egui::Context;
 use mindle_agents::Decision;
 use mindle_library::Action;
-use mindle_review::{SetAction, Viewed};
-use mindle_session::Shown;
+use mindle_review::Shown;
+use mindle_review::{ReviewAction, Viewed};
 use mindle_sidecar::Id;
 
 use super::file::FilePane;
@@ -65,9 +65,9 @@ impl SetPane {
     fn try_action(&mut self, ctx: &Context, action: UiAction, shared: &Shared) -> Result<(), Advice> {
         use UiAction::*;
         match action {
-            _ if let Some(ends) = scope::ends_for(action) => self.act(SetAction::Compare(ends), shared),
-            Undo => self.act(SetAction::Undo, shared),
-            Redo => self.act(SetAction::Redo, shared),
+            _ if let Some(ends) = scope::ends_for(action) => self.act(ReviewAction::Compare(ends), shared),
+            Undo => self.act(ReviewAction::TakeBack(mindle_review::Direction::Undo), shared),
+            Redo => self.act(ReviewAction::TakeBack(mindle_review::Direction::Redo), shared),
             NextChange | PreviousChange => self.cursor.step(&mut self.files, &self.scroll, action == NextChange)?,
             FirstChange => self.cursor.step_to_unasked(&mut self.files)?,
             NextNote | PreviousNote => {
@@ -102,7 +102,7 @@ impl SetPane {
             UnfoldLines => file.toggle_every_line(),
             ShowViewedChanges => {
                 let shows_all = file.row.detail.as_ref().is_some_and(|detail| detail.is_narrowed);
-                self.act(SetAction::ShowAll { path: self.files.path_of(index), shows_all }, shared);
+                self.act(ReviewAction::ShowAll { path: self.files.path_of(index), shows_all }, shared);
             }
             Copy => self.copy(ctx, index),
             Note | NoteOnFile if file.row.entry.is_symlink() => self.start_note_on_set(),
@@ -168,7 +168,7 @@ impl SetPane {
             self.cursor.go_to_stop(&mut self.files, first, 0);
             return Ok(());
         }
-        self.verdict.give(decision, self.view(), Some(Shown::Set(self.listing.settled.clone())), shared)
+        self.verdict.give(decision, self.view(), Some(Shown::Files(self.listing.settled.clone())), shared)
     }
 
     fn start_note_on_set(&mut self) {

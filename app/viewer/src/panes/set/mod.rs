@@ -29,7 +29,7 @@ use std::sync::Arc;
 use egui::{Align, Context, Layout, Rect, Ui, vec2};
 use lucide_icons::Icon;
 use mindle_library::FileView;
-use mindle_review::{Ends, Listing, SetAction, SetView};
+use mindle_review::{Ends, Listing, ReviewAction, SetView};
 use mindle_session::{Error, Request, Snapshot};
 use mindle_sidecar::Id;
 
@@ -46,7 +46,7 @@ use super::notices::Notices;
 use super::verdict::VerdictBar;
 use crate::actions::UiAction;
 use crate::intent::Intent;
-use crate::shared::{FollowUp, Shared};
+use crate::shared::Shared;
 use crate::widgets::{Tone, empty_state, notice, region};
 
 pub struct SetPane {
@@ -103,7 +103,7 @@ impl SetPane {
             self.scroll = Scroll::default();
             self.cursor = Cursor::default();
         }
-        if set.whole.verdict_count() > old.whole.verdict_count() {
+        if set.rounds.len() > old.rounds.len() {
             for Noted { notes, .. } in self.files.noted() {
                 notes.attention.read_all();
             }
@@ -115,8 +115,8 @@ impl SetPane {
         }
     }
 
-    fn act(&self, action: SetAction, shared: &Shared) {
-        shared.submit_then(Request::ActOnSet(self.view().id, action), FollowUp::Acted(self.view().id));
+    fn act(&self, action: ReviewAction, shared: &Shared) {
+        shared.act_on_review(self.view().id, action);
     }
 
     /// Focuses a note, and brings its card and its passage into view.
@@ -219,7 +219,7 @@ impl SetPane {
         if let Some(ends) =
             self.scope.show(bar, &self.files.set, page::has_room_for_two_columns(viewport), shared, intents)
         {
-            self.act(SetAction::Compare(ends), shared);
+            self.act(ReviewAction::Compare(ends), shared);
         }
         ui.painter().hline(top.x_range(), top.bottom() - 0.5, shared.theme.line());
         self.listing.shown(ui);
@@ -242,7 +242,7 @@ impl SetPane {
         }
         let wanted = page::wanted(&self.files, &self.scroll, &self.cursor);
         if wanted != self.wanted {
-            shared.submit(Request::ActOnSet(self.view().id, SetAction::Want(wanted.iter().cloned().collect())));
+            shared.submit(Request::ActOnReview(self.view().id, ReviewAction::Want(wanted.iter().cloned().collect())));
             self.wanted = wanted;
         }
     }

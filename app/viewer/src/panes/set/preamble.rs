@@ -50,7 +50,7 @@ impl Preamble {
         if let Some(view) = row.view() {
             preamble.remarks.extend([&view.sidecar_problem, &view.storage_problem].into_iter().flatten().cloned());
         }
-        for (name, bytes) in ["Before", "After"].into_iter().zip(&detail.pictures) {
+        for (name, bytes) in ["Before", "After"].into_iter().zip(detail.pictures.iter()) {
             if let Some(bytes) = bytes {
                 preamble.pictures.push((name, Media::of(ctx).slot(ctx, Source::Bytes(bytes.clone()))));
             }

@@ -92,7 +92,7 @@ impl ScopeBar {
             (whole, UiAction::CompareBranch, true),
             ("Uncommitted", UiAction::CompareUncommitted, set.is_repository),
             ("Staged", UiAction::CompareStaged, set.is_repository),
-            ("Since your last verdict", UiAction::CompareWithVerdict, set.has_verdict),
+            ("Since your last verdict", UiAction::CompareWithVerdict, !set.rounds.is_empty()),
         ] {
             if let Some(ends) = ends_for(action).filter(|_| is_offered) {
                 offer(ui, MenuItem::new(name), ends);

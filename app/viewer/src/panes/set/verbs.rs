@@ -1,7 +1,7 @@
 //! Viewing, keeping and reverting: what each comes to for a file, as it has been shown.
 
 use mindle_library::{DocumentEdit, Stop};
-use mindle_review::{SetAction, Status};
+use mindle_review::{ReviewAction, Status};
 
 use super::file::FilePane;
 use crate::panes::Advice;
@@ -9,7 +9,7 @@ use crate::panes::Advice;
 const NO_CHANGE_SELECTED: Advice = "No change is selected. Click one, or step to it.";
 
 pub enum Deed {
-    OnSet(SetAction),
+    OnSet(ReviewAction),
     OnFile(DocumentEdit),
 }
 
@@ -22,7 +22,7 @@ pub fn mark_viewed(file: &FilePane, is_viewed: bool) -> Result<Deed, Advice> {
     if file.row.entry.status == Status::Unchanged {
         return Err("This file has no changes to view.");
     }
-    Ok(Deed::OnSet(SetAction::MarkViewed { path: file.path().to_owned(), shown: shown(file), is_viewed }))
+    Ok(Deed::OnSet(ReviewAction::MarkViewed { path: file.path().to_owned(), shown: shown(file), is_viewed }))
 }
 
 pub fn keep_change(file: &FilePane) -> Result<Deed, Advice> {
@@ -31,8 +31,8 @@ pub fn keep_change(file: &FilePane) -> Result<Deed, Advice> {
     if text.stops.len() == 1 {
         return mark_viewed(file, true);
     }
-    let text = text.body.changes.with_kept(&text.stops[index].own.pick);
-    Ok(Deed::OnSet(SetAction::Keep { path: file.path().to_owned(), shown: shown(file), text }))
+    let comparison = file.row.detail.as_ref().and_then(|detail| detail.comparison.clone()).ok_or(NO_CHANGE_SELECTED)?;
+    Ok(Deed::OnFile(DocumentEdit::Keep(comparison, text.stops[index].own.clone())))
 }
 
 pub fn revert_change(file: &FilePane) -> Result<Deed, Advice> {
@@ -58,7 +58,7 @@ pub fn revert_file(file: &FilePane) -> Result<Deed, Advice> {
     let is_only_text = detail.is_narrowed || (*status == Status::Modified && detail.remarks.is_empty());
     match &file.text {
         Some(text) if is_only_text && !text.body.is_whole && detail.is_in_file => revert(file, None),
-        _ => Ok(Deed::OnSet(SetAction::RevertFile { path: file.path().to_owned(), shown: shown(file) })),
+        _ => Ok(Deed::OnSet(ReviewAction::RevertFile { path: file.path().to_owned(), shown: shown(file) })),
     }
 }
 

@@ -1,5 +1,7 @@
 //! A folder's changes in the window, on real repositories.
 
+mod beside_a_tab;
+mod branches;
 mod notes;
 mod reading;
 mod rounds;
@@ -137,6 +139,25 @@ impl Reader {
         let request = Request::AskForReview { id, path, ends: Default::default(), requester, message: "".into() };
         self.session.handle(Actor::Agent(agent()), request).unwrap();
         self.take_in_the_page();
+    }
+
+    /// Brings the file's own tab to the front.
+    fn go_to_tab(&mut self, name: &str) {
+        open_in(&self.session, &self.path.join(name));
+        self.take_in_the_page();
+    }
+
+    fn go_to_set(&mut self) {
+        self.session.handle(person(), Request::OpenChanges(self.path.clone())).unwrap();
+        self.take_in_the_page();
+    }
+
+    /// Through the editor, in the tab in front.
+    fn replace_words(&mut self, words: &str, with: &str) {
+        self.find(words);
+        self.press(COMMAND, Key::E);
+        self.write(with);
+        self.key(COMMAND, Key::S);
     }
 
     fn is_awaited(&self) -> bool {

@@ -1,0 +1,36 @@
+//! A scope as a person or an agent names it.
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) const VERDICT: &str = "verdict";
+
+/// With neither end, it is the branch with the working tree.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Ends {
+    pub base: Option<String>,
+    pub head: Option<String>,
+}
+
+impl Ends {
+    pub fn from_base(base: &str) -> Self {
+        Self { base: Some(base.to_owned()), head: None }
+    }
+
+    pub fn uncommitted() -> Self {
+        Self::from_base("HEAD")
+    }
+
+    pub fn staged() -> Self {
+        Self { base: None, head: Some("staged".to_owned()) }
+    }
+
+    pub fn since_verdict() -> Self {
+        Self::from_base(VERDICT)
+    }
+
+    /// It shows nothing that the scope of the branch would not.
+    pub(crate) fn is_within_branch(&self) -> bool {
+        [Self::default(), Self::uncommitted(), Self::staged(), Self::since_verdict()].contains(self)
+    }
+}

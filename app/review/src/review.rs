@@ -1,0 +1,186 @@
+//! What a tab holds. A file's tab is a review of one file.
+
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mindle_library::{Action, DocumentEdit, DocumentHandle, DocumentId, FollowedDocument, Text, Verdict};
+use mindle_sidecar::Id;
+use parking_lot::Mutex;
+
+use crate::acting::Acting;
+use crate::ends::Ends;
+use crate::error::Error;
+use crate::listing::Listing;
+use crate::open_set::OpenChangeSet;
+use crate::undo::{Direction, Inverse, UndoOrder};
+
+/// What the person does to a review. `shown` is the [`crate::Entry::content`] that they had in front of them.
+pub enum ReviewAction {
+    Compare(Ends),
+    /// Loads these files, which are near the view, and lets go of others.
+    Want(Vec<PathBuf>),
+    MarkViewed {
+        path: PathBuf,
+        shown: String,
+        is_viewed: bool,
+    },
+    ShowAll {
+        path: PathBuf,
+        shows_all: bool,
+    },
+    RevertFile {
+        path: PathBuf,
+        shown: String,
+    },
+    TakeBack(Direction),
+}
+
+/// What the person had in front of them when they gave a verdict.
+pub enum Shown {
+    Text(Text),
+    Files(Arc<Listing>),
+}
+
+/// A document that an action has changed, with the note if it was one.
+pub type Touched = Option<(DocumentHandle, Option<Id>)>;
+
+pub struct Review {
+    /// The file, or else the folder, which has the notes on the whole.
+    pub document: FollowedDocument,
+    /// The folder's files.
+    pub set: Option<Arc<OpenChangeSet>>,
+    undo: Mutex<UndoOrder>,
+}
+
+impl Review {
+    pub fn of_file(document: FollowedDocument) -> Arc<Self> {
+        Arc::new(Self { document, set: None, undo: Mutex::default() })
+    }
+
+    pub fn of_folder(set: Arc<OpenChangeSet>) -> Arc<Self> {
+        Arc::new(Self { document: set.whole.clone().follow(None), set: Some(set), undo: Mutex::default() })
+    }
+
+    pub fn id(&self) -> DocumentId {
+        self.document.id()
+    }
+
+    pub fn path(&self) -> PathBuf {
+        self.document.view().path.clone()
+    }
+
+    /// It is a change set that lists the path now, or whose folder that is.
+    pub fn lists(&self, path: &Path) -> bool {
+        self.set.as_ref().is_some_and(|set| set.lists(path))
+    }
+
+    /// Acts on one of its documents, as a step to undo here. Returns the note that was acted on.
+    pub fn act_on(&self, by: Acting<'_>, document: &DocumentHandle, action: &Action) -> Result<Option<Id>, Error> {
+        let path = document.view().path.clone();
+        match (&self.set, action) {
+            (Some(set), Action::EditDocument { shown, edit: DocumentEdit::Keep(comparison, stop) }) => {
+                self.record(set.keep(by, &path, *shown, comparison, stop)?);
+                return Ok(None);
+            }
+            (Some(set), Action::EditDocument { edit: DocumentEdit::Revert(..), .. }) => {
+                set.view().listing.refuse_filtered(&path)?
+            }
+            _ => {}
+        }
+        let steps = RefCell::new(Vec::new());
+        let acted_on = document.act(by.actor, action, by.context, &|step| steps.borrow_mut().push(step));
+        for step in steps.into_inner() {
+            self.record(vec![Inverse::Document(document.clone(), step.into())]);
+            if let Some(set) = &self.set {
+                set.hold(&path);
+            }
+        }
+        Ok(acted_on?)
+    }
+
+    pub fn act(&self, by: Acting<'_>, action: ReviewAction) -> Result<Touched, Error> {
+        match action {
+            ReviewAction::TakeBack(direction) => return self.take_back(by, direction),
+            ReviewAction::Compare(ends) => self.set()?.compare(&ends)?,
+            ReviewAction::Want(paths) => self.set()?.want(paths),
+            ReviewAction::MarkViewed { path, shown, is_viewed } => {
+                self.record(self.set()?.mark_viewed(by, &path, &shown, is_viewed)?)
+            }
+            ReviewAction::ShowAll { path, shows_all } => self.set()?.show_all(&path, shows_all),
+            ReviewAction::RevertFile { path, shown } => {
+                self.record(vec![self.set()?.revert_file(&path, &shown)?]);
+                self.set()?.list_again();
+            }
+        }
+        Ok(None)
+    }
+
+    /// Records a verdict, unless what was `shown` has changed. Returns the paths whose notes it carries.
+    ///
+    /// With `accepts`, a file's text becomes the accepted one though changes are requested.
+    pub fn judge(
+        &self,
+        by: Acting<'_>,
+        shown: &Shown,
+        verdict: &Verdict,
+        accepts: bool,
+    ) -> Result<Vec<PathBuf>, Error> {
+        let mut noted = vec![self.path()];
+        match shown {
+            Shown::Text(text) => {
+                self.document.judge(by.actor, by.context, text, verdict, verdict.is_approval || accepts)?
+            }
+            Shown::Files(listing) => noted.extend(self.set()?.judge(by, listing, verdict)?),
+        }
+        Ok(noted)
+    }
+
+    /// The earlier texts of the document at `path` have been removed, and the steps that hold any go too.
+    pub fn forget(&self, path: &Path) {
+        let is_whole = self.path() == path;
+        self.undo.lock().drop_steps(|part| match part {
+            _ if is_whole => true,
+            Inverse::Document(document, _) => document.view().path == path,
+            Inverse::Mark(own, _) => own == path,
+            Inverse::WholeFile(_, reverted) => reverted.path == path,
+        });
+        if let Some(set) = &self.set {
+            set.forget(path);
+        }
+    }
+
+    fn take_back(&self, by: Acting<'_>, direction: Direction) -> Result<Touched, Error> {
+        self.drop_marks_of_other_branches();
+        let parts = self.undo.lock().take_back(direction, |part| match part {
+            Inverse::Document(document, step) => {
+                Ok(Inverse::Document(document.clone(), document.take_back(by.actor, by.context, step)?.into()))
+            }
+            Inverse::Mark(path, mark) => self.set()?.set_mark(path, mark.clone()),
+            Inverse::WholeFile(swap, reverted) => self.set()?.swap(swap, reverted.clone()),
+        })?;
+        if parts.iter().any(|part| matches!(part, Inverse::WholeFile(..))) {
+            self.set()?.list_again();
+        }
+        Ok(parts.into_iter().find_map(|part| match part {
+            Inverse::Document(document, step) => Some((document, step.note())),
+            _ => None,
+        }))
+    }
+
+    fn record(&self, parts: Vec<Inverse>) {
+        self.drop_marks_of_other_branches();
+        self.undo.lock().record(parts);
+    }
+
+    /// Undoing one would mark this branch with what was viewed on another, or bring that one's files here.
+    fn drop_marks_of_other_branches(&self) {
+        if self.set.as_ref().is_some_and(|set| set.take_has_switched()) {
+            self.undo.lock().drop_steps(|part| !matches!(part, Inverse::Document(..)));
+        }
+    }
+
+    fn set(&self) -> Result<&OpenChangeSet, Error> {
+        self.set.as_deref().ok_or(Error::OneFile)
+    }
+}

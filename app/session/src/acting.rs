@@ -1,0 +1,96 @@
+//! Carrying out an action on a document or a review, and telling the other reviews that have the same file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_library::{Action, DocumentHandle};
+use mindle_notes::{Actor, Change};
+use mindle_review::{Acting, Review, ReviewAction, forget_reviews, tie_other_files};
+
+use crate::change_sets::{in_terms_of_set, refresh_sets};
+use crate::error::Error;
+use crate::notice::Notice;
+use crate::request::Outcome;
+use crate::session::{Access, Session};
+
+/// It is a step to undo in `review`, if it was done there.
+pub fn act(
+    session: &Session,
+    actor: &Actor,
+    document: &DocumentHandle,
+    action: &Action,
+    review: Option<&Review>,
+) -> Result<Outcome, Error> {
+    let access = Access::of(actor);
+    let before = document.view();
+    access.admit(&before)?;
+    let action = &in_terms_of_set(session, document, action)?;
+    let context = &session.edit_context(actor);
+    let note = match review.filter(|_| matches!(actor, Actor::Window(_))) {
+        Some(review) => review.act_on(Acting { actor, context }, document, action)?,
+        None => document.act(actor, action, context, &drop)?,
+    };
+    match action {
+        Action::ForgetHistory => forget(session, &before.path)?,
+        Action::Change { id, change: Change::Clear { .. }, .. } => {
+            let reach = |path: &Path| session.library.load(&session.reachable_path(path, access).ok()?).ok();
+            for other in tie_other_files(&document.view(), Some(*id), reach) {
+                refresh_sets(session, &other, false);
+            }
+        }
+        _ => {}
+    }
+    session.save_sendings();
+    refresh_sets(session, document, !Arc::ptr_eq(&before.document, &document.view().document));
+    tracing::info!(document = %document.id(), by = actor.kind(), "{}", action.name());
+    Ok(Outcome { view: Some(access.admit(&document.view())?), note })
+}
+
+pub fn act_on_review(
+    session: &Session,
+    actor: &Actor,
+    review: &Review,
+    action: ReviewAction,
+) -> Result<Outcome, Error> {
+    let Some((document, note)) = review.act(Acting { actor, context: &session.edit_context(actor) }, action)? else {
+        return Ok(Outcome::default());
+    };
+    session.save_sendings();
+    refresh_sets(session, &document, true);
+    Ok(Outcome { view: Some(document.view()), note })
+}
+
+pub fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, Error> {
+    let real = match session.library.real_path(path) {
+        Err(mindle_library::Error::Missing { .. }) => {
+            let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
+            forget(session, &folder.join(path.file_name().unwrap_or_default()))?;
+            session.library.forget_missing(path)?;
+            return Ok(Outcome::default());
+        }
+        real => real?,
+    };
+    let document = session.library.load_to_keep(&real)?;
+    let before = document.view();
+    let outcome = act(session, actor, &document, &Action::ForgetHistory, None)?;
+    // An agent has a shell too, and must not be able to unmark its edits unnoticed.
+    if before.changes().is_some() && session.open.lock().tab(document.id()).is_some() {
+        session.outbox.post(Notice::Failed(format!(
+            "`mindle forget` has removed the history of {:?}, so its changes are no longer marked. \
+             Read it whole before you approve it.",
+            before.name()
+        )));
+    }
+    Ok(outcome)
+}
+
+/// All that is known of a path's past outside the library.
+fn forget(session: &Session, path: &Path) -> Result<(), Error> {
+    session.layout.forget_place(path);
+    forget_reviews(&session.data, path)?;
+    let tabs = session.open.lock().tabs.clone();
+    for tab in tabs {
+        tab.forget(path);
+    }
+    Ok(())
+}
