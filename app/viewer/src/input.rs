@@ -11,6 +11,7 @@ use egui::{Context, Event, ImeEvent, Key, Plugin, PointerButton, RawInput, Ui, V
 pub struct Pacer {
     queues: ViewportIdMap<VecDeque<Event>>,
     is_composing: bool,
+    is_after_return: bool,
     is_control_click: bool,
 }
 
@@ -59,7 +60,15 @@ impl Plugin for Pacer {
         }
         let queue = self.queues.entry(input.viewport_id).or_default();
         queue.extend(input.events.drain(..));
-        let count = queue.iter().position(is_turning_point).map_or(queue.len(), |before| before.max(1));
+        let count = match queue.front() {
+            // A dialog that Return has closed keeps the keyboard from all else for one more frame.
+            _ if std::mem::take(&mut self.is_after_return) => 0,
+            Some(Event::Key { key: Key::Enter, pressed: true, .. }) => {
+                self.is_after_return = queue.len() > 1;
+                1
+            }
+            _ => queue.iter().position(is_turning_point).map_or(queue.len(), |before| before.max(1)),
+        };
         input.events.extend(queue.drain(..count));
     }
 
