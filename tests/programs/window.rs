@@ -180,17 +180,22 @@ fn a_tab_is_dragged_out_to_a_window_of_its_own_and_back() {
         (Vec::from_iter(windows.iter().map(|window| window["tabs"].clone())), layout["windows"][0]["size"][0].clone())
     };
     // The first tab, in steps that the window can follow.
-    let drag_to = |point: &str| {
-        run("getactivewindow mousemove --window %1 100 21 sleep 0.3 mousedown 1 sleep 0.3 mousemove_relative 0 60");
+    let drag_to = |window: &str, point: &str| {
+        run(&format!("mousemove --window {window} 100 21 sleep 0.3 mousedown 1 sleep 0.3 mousemove_relative 0 60"));
         run(&format!("sleep 0.3 mousemove {point} sleep 0.3 mouseup 1"));
     };
-    run("getactivewindow windowmove 0 0 windowsize 600 400");
+    let first = run("getactivewindow");
+    run(&format!("windowmove {first} 0 0 windowsize {first} 600 400"));
     eventually("it is small", || tabs().1 == 600.0);
 
-    drag_to("800 500");
+    drag_to(&first, "800 500");
     eventually("there are two", || tabs().0 == [json!([paths[1]]), json!([paths[0]])]);
+    // The first window had that title too, while the tab was being dragged.
+    eventually("the second has the keyboard", || {
+        screen.xdotool(&["getactivewindow"]).is_some_and(|active| active != first)
+    });
     screen.wait_for_title("one.md");
-    drag_to("300 200");
+    drag_to(&run("getactivewindow"), "300 200");
 
     eventually("it is back", || tabs().0[0] == json!([paths[1], paths[0]]));
 }
