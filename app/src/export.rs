@@ -43,9 +43,15 @@ impl App {
         if arguments.output.is_none() && std::io::stdout().is_terminal() {
             bail!("That format cannot be shown in a terminal. Name a file with -o, or pipe it somewhere.");
         }
-        let view = self.host.session.read(path, Access::Person)?;
-        let settings = self.host.session.settings();
+        let session = &self.host.session;
+        let settings = session.settings();
         let showing = Showing::of_status(&arguments.status)?;
+        let view = if path.is_dir() {
+            exchange::review_as_document(session, path, &Default::default(), (!arguments.no_notes).then_some(showing))?
+                .into()
+        } else {
+            session.read(path, Access::Person)?
+        };
         let is_letter = arguments.paper.as_ref().map_or(settings.is_letter_paper, |paper| paper == "letter");
         let export = Export {
             format,
@@ -59,7 +65,7 @@ impl App {
             Some(output) => exchange::save(path, output, &bytes)?,
             None => std::io::stdout().write_all(&bytes)?,
         }
-        if format != exchange::Format::Pdf || (!arguments.no_notes && view.notes().len() > 0) {
+        if !path.is_dir() && (format != exchange::Format::Pdf || (!arguments.no_notes && view.notes().len() > 0)) {
             terminal::tell(&summary);
         }
         Ok(())

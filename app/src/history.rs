@@ -72,6 +72,9 @@ fn describe_folder(folder: &Path, scope: &str, answer: &Value) -> String {
         parts.extend(items(&file["changes"]).map(describe_change));
         parts.extend(items(&file["cleared_without_change"]).map(describe_cleared));
     }
+    for file in items(&answer["not_shown"]) {
+        parts.push(format!("== {}  {}", name(&file["path"]), text(&file["reason"])));
+    }
     for path in items(&answer["without_versions"]) {
         parts.push(format!("== {}  Mindle has no earlier version of it.", name(path)));
     }

@@ -239,3 +239,46 @@ fn lines_named_in_another_file_are_tied_for_that_file_and_its_folder_also_after_
         assert_eq!(changes.iter().map(|change| change["notes"].clone()).collect::<Value>(), json!([[], [note], []]));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_reviews_notes_go_to_the_same_place_and_are_all_found_whether_or_not_its_tab_is_open() {
+    let home = repository(&[("plan.md", PLAN), ("retry.py", RETRY), ("old.txt", "Gone\n")]);
+    let work = home.path("work");
+    let retry = home.write("work/retry.py", RETRY.replace('3', "5"));
+    fs::remove_file(work.join("old.txt")).unwrap();
+    let screen = Screen::new();
+    let app = screen.open(&home, home.mindle().arg(&work), "plan.md");
+    home.agent("codex").call("request_review", json!({"path": work}));
+    let deleted =
+        home.run(&["annotate", "work/old.txt", "--side", "before", "--text", "Gone", "--note", "On the deleted"]);
+    screen.wait_for_title("Changes in work");
+    screen.press("ctrl+k");
+    for words in ["Add Note on the Whole Set", "On the whole"] {
+        screen.write(words);
+        screen.press("Return");
+    }
+    eventually("it is stored", || home.notes(&work)[1].is_object());
+    screen.press("ctrl+w");
+    screen.wait_for_title("plan.md");
+    screen.quit(app);
+
+    home.annotate(&retry, "range(5)", "On code");
+    home.annotate(&work.join("plan.md"), "30 seconds", "On prose");
+
+    assert_eq!([&retry, &work.join("plan.md")].map(|file| sidecar_of(file).exists()), [false, true]);
+    let all = ["On the whole", "On the deleted", "On prose", "On code"];
+    assert_eq!(column(&home.notes(&work), "/note"), all);
+    for command in [&["export", "work"][..], &["export", "work", "--format", "html"], &["inbox", "work"]] {
+        assert_says(&home.run(command), &all);
+    }
+    assert_says(&home.run(&["export", "work", "--format", "html"]), &["range(3)"]);
+    let _app = home.serve(&work);
+    let mut agent = home.agent("claude-code");
+    assert_eq!(column(&agent.call("search_annotations", json!({"workspace_path": work}))["annotations"], "/note"), all);
+    agent.call("clear_annotation", json!({"path": work.join("old.txt"), "id": deleted, "summary": "Nobody needs it"}));
+
+    git(&home, &["add", "--all"]);
+    let not_shown = agent.call("get_changes", json!({"path": work}))["not_shown"].take();
+    assert_eq!(column(&not_shown, "/path"), [sidecar_of(&work.join("plan.md")).to_str().unwrap()]);
+}

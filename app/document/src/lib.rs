@@ -37,7 +37,7 @@ pub use builder::LINES_PER_CODE_BLOCK;
 pub use changes::{Changes, Conflict, Deletion, Hunk, HunkKind, Merged, Pick};
 pub use decode::{Decoded, decode, encode_like};
 pub use diff::{
-    Difference, Splice, exact_differences, meet, with_line_ends_of, with_plain_line_ends, word_differences,
+    Difference, Splice, exact_differences, line_starts, meet, with_line_ends_of, with_plain_line_ends, word_differences,
 };
 pub use document::{Document, Layer, Passage};
 pub use edit::Edit;

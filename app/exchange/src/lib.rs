@@ -11,6 +11,7 @@ mod markup;
 mod outgoing;
 mod pieces;
 mod print;
+mod review;
 #[cfg(test)]
 mod tests;
 
@@ -28,9 +29,10 @@ use mindle_typeset::media::Media;
 pub use self::changes::{change, changed_files, changes, history, name_of};
 pub use self::import::{find_comments, is_commented_pdf};
 pub use self::json::{annotation, list, without_nulls};
-pub use self::markdown::{code, deeds, markdown, sections};
+pub use self::markdown::{code, deeds, markdown, markdown_of_folder, sections};
 use self::outgoing::Outgoing;
 pub use self::print::Paper;
+pub use self::review::review_as_document;
 
 pub const ONLY_AS_PDF: &str = "A PDF can be exported only as a PDF, with its notes in it.";
 

@@ -1,12 +1,29 @@
 //! Notes as Markdown that can be pasted into any chat.
 
+use std::path::Path;
+use std::sync::Arc;
+
 use mindle_library::{ChangeRecord, FileView, Verdict};
-use mindle_notes::{Note, Place, Post, posts};
+use mindle_notes::{Note, Place, Post, Showing, posts};
 
 pub fn markdown<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> String {
     let sections = sections(view, notes);
     let body = if sections.is_empty() { "There are none.".to_owned() } else { sections.join("\n\n") };
     format!("# Notes on {}\n\n{body}\n", code(&view.address()))
+}
+
+/// Each file's notes under its name. `views` may have the folder's own.
+pub fn markdown_of_folder(folder: &Path, views: &[Arc<FileView>], showing: Showing) -> String {
+    let of_file = |view: &Arc<FileView>| {
+        let notes = view.notes().filter(|note| showing.admits(*note));
+        notes.clone().next().map(|_| markdown(view, notes))
+    };
+    let files: Vec<_> = views.iter().filter_map(of_file).collect();
+    if files.is_empty() {
+        format!("# Notes on {}\n\nThere are none.\n", code(&folder.to_string_lossy()))
+    } else {
+        files.join("\n")
+    }
 }
 
 /// One for each note.
@@ -92,6 +109,6 @@ pub fn code(text: &str) -> String {
     format!("{ticks}{pad}{}{pad}{ticks}", text.replace(['\r', '\n'], " "))
 }
 
-fn longest_ticks(text: &str) -> usize {
+pub(crate) fn longest_ticks(text: &str) -> usize {
     text.split(|character| character != '`').map(str::len).max().unwrap_or(0)
 }

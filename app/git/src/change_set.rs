@@ -23,6 +23,8 @@ pub struct ChangeSet {
     pub scope: Scope,
     /// By path, and without sidecars.
     pub paths: Vec<ChangedPath>,
+    /// Those that git has in another state than the base does, and so would merge.
+    pub sidecars: Vec<PathBuf>,
     /// Where the copies of uncommitted files are made.
     data: DataFolder,
     snapshot: Option<Snapshot>,
@@ -96,7 +98,15 @@ impl ChangeSet {
             Head::Staged => Some(Snapshot::of_index(&repository, data)?),
             Head::Commit(_) => None,
         };
-        let mut set = Self { repository, scope, paths: Vec::new(), data: data.clone(), snapshot, kept_objects };
+        let mut set = Self {
+            repository,
+            scope,
+            paths: Vec::new(),
+            sidecars: Vec::new(),
+            data: data.clone(),
+            snapshot,
+            kept_objects,
+        };
         let base = set.scope.base.as_str();
         let diff = match &set.scope.head {
             Head::Commit(head) => set.git("diff-tree").with(OPTIONS).with([base, head.as_str()]),
@@ -109,7 +119,9 @@ impl ChangeSet {
             let unknown = ChangedPath { path: root.join(path), status, before: None, after: None, problem: None };
             by_path.entry(root.join(path)).or_insert(unknown).problem = Some(left_out.reason.clone());
         }
-        set.paths = by_path.into_values().filter(|changed| document_of(&changed.path).is_none()).collect();
+        let sidecars = by_path.extract_if(.., |path, _| document_of(path).is_some());
+        set.sidecars = sidecars.filter(|(_, changed)| changed.after.is_some()).map(|(path, _)| path).collect();
+        set.paths = by_path.into_values().collect();
         Ok(set)
     }
 

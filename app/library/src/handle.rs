@@ -86,7 +86,7 @@ impl DocumentHandle {
         let view = self.refresh();
         let is_window = matches!(actor, Actor::Window(_));
         // The person's text is worth saving even while the document is away.
-        let takes_notes = is_window || self.0.library.set_members.has(&view.path);
+        let takes_notes = is_window || self.0.library.is_reviewed(&view.path);
         if let Some(problem) = view.document_problem.clone().filter(|_| !takes_notes) {
             return Err(Error::Unavailable(problem));
         }

@@ -95,7 +95,10 @@ impl Index {
     pub fn record(&self, view: &FileView) {
         let mut state = self.state.lock();
         let is_listed = state.notes.contains_key(&view.path);
-        if is_listed || (state.folders.contains(view.folder()) && !view.sidecar.annotations.is_empty()) {
+        if is_listed
+            || (view.path.ancestors().take(2).any(|folder| state.folders.contains(folder))
+                && !view.sidecar.annotations.is_empty())
+        {
             state.notes.insert(view.path.clone(), view.stored_notes());
         }
     }

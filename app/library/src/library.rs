@@ -15,15 +15,13 @@ use crate::index::Index;
 use crate::loaded::LoadedDocument;
 use crate::notes_file::StoredNotes;
 use crate::observer::{DocumentChanged, Observer};
-use crate::set_members::SetMembers;
 use crate::versions::{Accepted, History, Maker, TextStore, Versions};
 use crate::view::DocumentId;
 use crate::watch::Watcher;
-use crate::{identity, keeper, loading, relocation, scan};
+use crate::{identity, keeper, loading, relocation, reviewed_paths, scan};
 
 pub struct Library {
     pub data: DataFolder,
-    pub set_members: SetMembers,
     pub(crate) index: Index,
     observer: Weak<dyn Observer>,
     loaded: Mutex<HashMap<PathBuf, Weak<LoadedDocument>>>,
@@ -35,7 +33,6 @@ impl Library {
     pub fn new(data: DataFolder, observer: Weak<dyn Observer>) -> Arc<Self> {
         Arc::new(Self {
             index: Index::new(data.clone(), observer.clone()),
-            set_members: SetMembers::new(data.clone()),
             data,
             observer,
             loaded: Mutex::default(),
@@ -44,7 +41,7 @@ impl Library {
         })
     }
 
-    /// With symlinks resolved. A missing file is still known by its last path if it is followed or in a change set.
+    /// With symlinks resolved. A missing file is still known by its last path if it is followed or has had notes in a review.
     pub fn real_path(&self, path: &Path) -> Result<PathBuf, Error> {
         if path.is_relative() {
             return Err(Error::Relative { path: path.to_owned() });
@@ -52,18 +49,41 @@ impl Library {
         match path.canonicalize() {
             Ok(real) => Ok(real),
             Err(_) if self.loaded_at(path).is_some_and(|document| document.is_followed()) => Ok(path.to_owned()),
-            Err(_) if self.set_members.has(path) => Ok(path.to_owned()),
+            Err(_) if self.is_reviewed(path) => Ok(path.to_owned()),
             Err(cause) => Err(Error::reading(path, cause)),
         }
     }
 
     /// The document at a real path, as it is on disk now.
     pub fn load(self: &Arc<Self>, path: &Path) -> Result<DocumentHandle, Error> {
+        self.load_or_blank(path, || self.is_reviewed(path))
+    }
+
+    /// The same for what takes notes though it may have no text: a folder, a deleted file, a picture.
+    pub fn load_for_notes(self: &Arc<Self>, path: &Path) -> Result<DocumentHandle, Error> {
+        self.load_or_blank(path, || true)
+    }
+
+    /// It has had notes in the review of a folder.
+    pub fn is_reviewed(&self, path: &Path) -> bool {
+        reviewed_paths::has(&self.data, path)
+    }
+
+    /// From now on it takes notes with or without a text, and if it is code they make no sidecar.
+    pub fn set_reviewed(&self, path: &Path) -> Result<(), Error> {
+        Ok(reviewed_paths::add(&self.data, path)?)
+    }
+
+    fn load_or_blank(
+        self: &Arc<Self>,
+        path: &Path,
+        may_be_blank: impl FnOnce() -> bool,
+    ) -> Result<DocumentHandle, Error> {
         if let Some(document) = self.loaded_at(path) {
             document.refresh();
             return Ok(DocumentHandle(document));
         }
-        let (state, keeper) = loading::load(&self.data, path.to_owned(), || self.set_members.has(path))?;
+        let (state, keeper) = loading::load(&self.data, path.to_owned(), may_be_blank)?;
         let document = LoadedDocument::new(self.clone(), state, keeper);
         let mut loaded = self.loaded.lock();
         loaded.retain(|_, document| document.strong_count() > 0);

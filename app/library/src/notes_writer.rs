@@ -1,6 +1,5 @@
 //! The one way in which a document's notes are changed.
 
-use mindle_document::Form;
 use mindle_notes::{Actor, EditContext, Editor, NoteStep, Pins};
 use mindle_sidecar::{Annotation, Id, Sidecar, Store};
 use mindle_storage::Keep;
@@ -153,13 +152,9 @@ impl NotesWriter<'_> {
         let library = &self.document.library;
         let view = self.document.view();
         let mut store = self.document.state().notes_file.store.clone();
-        if library.set_members.is_under_review(&view.path) {
-            library.set_members.remember(&view.path)?;
-            // An agent's `git add -A` would take a new sidecar, and only those of prose are meant to be shared.
-            let is_prose = *view.document.form() == Form::Markdown && !view.is_blank;
-            if !is_prose && !store.path().exists() {
-                store = Store::at(library.data.kept_notes(&view.path));
-            }
+        // An agent's `git add -A` would take a new sidecar, and only those of prose are meant to be shared.
+        if !view.is_prose() && !store.path().exists() && library.is_reviewed(&view.path) {
+            store = Store::at(library.data.kept_notes(&view.path));
         }
         library.data.make_room_for(store.path())?;
         Ok(store.as_private_as(self.document.state().file.mode()))

@@ -88,6 +88,7 @@ pub fn take_along(library: &Library, from: &Path, to: &Path) -> Result<(), Error
     }
     let mode = to.metadata().map_or(0o600, |metadata| metadata.mode());
     store.move_to(&destination.as_private_as(mode))?;
+    library.set_reviewed(to)?;
     if !data.of_document(to).child(crate::versions::FOLDER).path().exists() {
         data.of_document(to).take_from(&data.of_document(from))?;
     }

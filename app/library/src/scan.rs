@@ -1,4 +1,4 @@
-//! Finding the documents under a folder that have notes.
+//! Finding the documents under a folder that have notes, with the folders and the deleted files that a review has noted.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -9,6 +9,8 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 use mindle_sidecar::{Store, document_of, path_beside};
 use mindle_storage::DataFolder;
 use parking_lot::Mutex;
+
+use crate::reviewed_paths;
 
 pub const MAX_FILES: usize = 200_000;
 
@@ -28,6 +30,8 @@ pub fn scan(data: &DataFolder, folder: &Path, max_depth: Option<usize>) -> Scan 
     let mut walk = WalkBuilder::new(folder);
     walk.hidden(false).require_git(false).max_depth(max_depth).filter_entry(|entry| entry.file_name() != ".git");
     let remembered: HashSet<OsString> = data.child("documents").names().into_iter().map(Into::into).collect();
+    let is_remembered =
+        |path: &Path| data.of_document(path).path().file_name().is_some_and(|name| remembered.contains(name));
     let scan = Mutex::new(Scan::default());
     let files = AtomicUsize::new(0);
     let with_sidecars = Mutex::new(HashSet::new());
@@ -49,9 +53,7 @@ pub fn scan(data: &DataFolder, folder: &Path, max_depth: Option<usize>) -> Scan 
                 return WalkState::Quit;
             }
             let path = entry.into_path();
-            let is_remembered =
-                || data.of_document(&path).path().file_name().is_some_and(|name| remembered.contains(name));
-            if with_sidecars.lock().contains(path.as_os_str()) || is_remembered() {
+            if with_sidecars.lock().contains(path.as_os_str()) || is_remembered(&path) {
                 let store = data.notes_of(&path, &path_beside(&path));
                 if store.path().exists() {
                     scan.lock().documents.push((path, store));
@@ -70,6 +72,17 @@ pub fn scan(data: &DataFolder, folder: &Path, max_depth: Option<usize>) -> Scan 
         walk.build_parallel().run(|| Box::new(|entry| entry.map_or(WalkState::Continue, visit)));
     }
     let mut scan = scan.into_inner();
+    let is_within = |path: &Path| {
+        path.strip_prefix(folder).is_ok_and(|rest| max_depth.is_none_or(|depth| rest.iter().count() <= depth))
+    };
+    let deleted =
+        reviewed_paths::all(data).into_iter().filter(|path| is_within(path) && path.symlink_metadata().is_err());
+    for path in deleted.chain(scan.folders.iter().filter(|path| is_remembered(path)).cloned()) {
+        let store = data.notes_of(&path, &path_beside(&path));
+        if store.path().exists() {
+            scan.documents.push((path, store));
+        }
+    }
     scan.documents.sort_by(|one, other| one.0.cmp(&other.0));
     Scan { is_whole: files.into_inner() <= MAX_FILES, ..scan }
 }

@@ -135,6 +135,11 @@ impl FileView {
         crate::paper::region_of(&self.text(), note)
     }
 
+    /// Markdown or a PDF, whose notes travel with it.
+    pub fn is_prose(&self) -> bool {
+        !self.is_blank && !matches!(self.document.form(), mindle_document::Form::Code { .. })
+    }
+
     pub fn verdict_count(&self) -> usize {
         self.milestones.verdicts()
     }

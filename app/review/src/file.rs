@@ -90,7 +90,7 @@ impl File {
         if self.entry.is_symlink() {
             self.unload_document();
         } else if self.handle.is_none() {
-            match library.load(&self.entry.path) {
+            match library.load_for_notes(&self.entry.path) {
                 Ok(handle) => self.handle = Some(handle),
                 Err(error) => problem = Some(format!("It cannot take notes. {error}")),
             }

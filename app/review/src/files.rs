@@ -46,8 +46,6 @@ impl Files {
             let unchanged = || Arc::new(Entry::new(path.clone(), Status::Unchanged, [None, None]));
             entries.entry(path.clone()).or_insert_with(unchanged);
         }
-        let members = entries.values().filter(|entry| !entry.is_symlink()).map(|entry| entry.path.clone());
-        self.library.set_members.set(&self.folder, members.collect());
         for (path, entry) in entries {
             let mut file = earlier.remove(&path).unwrap_or_else(|| File::new(entry.clone(), &self.library));
             file.set_entry(entry);

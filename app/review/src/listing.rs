@@ -84,6 +84,11 @@ impl Listing {
         self.git.as_ref().is_none_or(|set| set.scope.head == Head::WorkingTree)
     }
 
+    /// Sidecars that git has staged or committed here. They are never among the entries.
+    pub fn sidecars(&self) -> &[PathBuf] {
+        self.git.as_ref().map_or(&[], |set| &set.sidecars)
+    }
+
     /// Fails if a file's earlier side may be the form in which a filter has stored it.
     pub fn refuse_filtered(&self, path: &Path) -> Result<(), Error> {
         let old_path = self.entries.iter().find(|entry| entry.path == path).and_then(|entry| entry.old_path());

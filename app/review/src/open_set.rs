@@ -59,8 +59,7 @@ impl OpenChangeSet {
         let record = store.load();
         let listing =
             Listing::take_after(library, folder, ends.unwrap_or(&record.ends), store.last_round_of(&record).as_ref())?;
-        library.set_members.set(folder, Default::default());
-        let whole = library.load(folder).inspect_err(|_| library.set_members.close(folder))?;
+        let whole = library.load_for_notes(folder)?;
         let mut state = State::new(library.clone(), whole.clone(), store, record, listing);
         state.settle();
         let view = Mutex::new(Arc::new(state.view()));
@@ -91,7 +90,6 @@ impl OpenChangeSet {
         self.is_closed.store(true, Ordering::Release);
         let _turn = self.listing_turn.lock();
         self.change(State::clear);
-        self.library.set_members.close(&self.folder);
     }
 
     fn is_closed(&self) -> bool {

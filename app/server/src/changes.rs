@@ -127,6 +127,11 @@ fn file_with(file: &ChangedFile, changes: Vec<Value>) -> Value {
 /// `room` is for the names of the files that have no versions.
 fn folder_with(folder: &FolderChanges<'_>, files: Vec<Value>, room: usize) -> Value {
     let mut result = json!({"scope": folder.scope(), "total_files": folder.count(), "files": files});
+    if !folder.sidecars().is_empty() {
+        let reason = "It holds Mindle's notes, and git has it staged or committed.";
+        let paths = folder.sidecars().iter().map(|path| json!({"path": path.to_string_lossy(), "reason": reason}));
+        result["not_shown"] = page_within(paths, room).into();
+    }
     if !folder.without_versions.is_empty() {
         let paths = folder.without_versions.iter().map(|path| path.to_string_lossy().into());
         result["without_versions"] = page_within(paths, room).into();

@@ -149,6 +149,7 @@ impl Request {
                 let list = mindle_exchange::list(&view, view.notes().filter(|note| showing.admits(*note)));
                 Ok(report::with_notices(list, &view))
             }
+            Self::Export { path, status } if path.is_dir() => project::export(session, &path, &status),
             Self::Export { path, status } => {
                 let (view, showing) = read(session, &path, &status)?;
                 let markdown = mindle_exchange::markdown(&view, view.notes().filter(|note| showing.admits(*note)));

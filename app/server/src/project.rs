@@ -5,7 +5,7 @@ use std::path::Path;
 use mindle_exchange::{annotation, without_nulls};
 use mindle_notes::{Query, Showing};
 use mindle_review::{RecordStore, Round};
-use mindle_session::{Access, Item, ItemKind, Session, read_inbox};
+use mindle_session::{Item, ItemKind, Session, read_inbox};
 use serde_json::{Value, json};
 
 pub fn inbox(session: &Session, folder: Option<&Path>) -> Result<Value, String> {
@@ -59,21 +59,31 @@ pub fn history(session: &Session, folder: &Path) -> Result<Value, String> {
     Ok(json!({"path": folder.to_string_lossy(), "rounds": rounds.into_iter().map(describe).collect::<Value>()}))
 }
 
+pub fn export(session: &Session, folder: &Path, status: &str) -> Result<Value, String> {
+    let query = Query { showing: Showing::of_status(status).map_err(|error| error.to_string())?, ..Query::default() };
+    let mut views = Vec::new();
+    let mut notices = Vec::new();
+    for view in session.read_noted(folder, |note| query.admits_unplaced(note)).map_err(|error| error.to_string())? {
+        match view {
+            Ok(view) => views.push(view),
+            Err(error) => notices.push(error.to_string()),
+        }
+    }
+    Ok(json!({"markdown": mindle_exchange::markdown_of_folder(folder, &views, query.showing), "notices": notices}))
+}
+
 /// A file that cannot be read is a notice, and hides no other.
 pub fn list(session: &Session, folder: &Path, status: &str) -> Result<Value, String> {
     let query = Query { showing: Showing::of_status(status).map_err(|error| error.to_string())?, ..Query::default() };
     let folder = session.library.real_path(folder).map_err(|error| error.to_string())?;
     let mut annotations = Vec::new();
     let mut notices = Vec::new();
-    for (path, notes) in session.library.notes_under(&folder).map_err(|error| error.to_string())? {
-        if notes.problem.is_none() && !notes.sidecar.annotations.iter().any(|note| query.admits_unplaced(note)) {
-            continue;
-        }
-        match session.read(&path, Access::Person) {
+    for view in session.read_noted(&folder, |note| query.admits_unplaced(note)).map_err(|error| error.to_string())? {
+        match view {
             Ok(view) => {
                 for note in view.notes().filter(|note| query.showing.admits(*note)) {
                     let mut described = annotation(&view, note);
-                    described["path"] = path.to_string_lossy().into();
+                    described["path"] = view.path.to_string_lossy().into();
                     annotations.push(described);
                 }
             }

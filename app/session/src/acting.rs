@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use mindle_library::{Action, DocumentHandle};
+use mindle_library::{Action, DocumentHandle, FileView};
 use mindle_notes::{Actor, Change};
-use mindle_review::{Acting, Review, ReviewAction, forget_reviews, tie_other_files};
+use mindle_review::{Acting, Review, ReviewAction, forget_reviews, is_under_review, tie_other_files};
 
 use crate::change_sets::{in_terms_of_set, refresh_sets};
 use crate::error::Error;
@@ -25,6 +25,11 @@ pub fn act(
     let before = document.view();
     access.admit(&before)?;
     let action = &in_terms_of_set(session, document, action)?;
+    if matches!(action, Action::Annotate { .. } | Action::Change { .. } | Action::Import(_))
+        && is_in_review(session, &before)
+    {
+        session.library.set_reviewed(&before.path)?;
+    }
     let context = &session.edit_context(actor);
     let note = match review.filter(|_| matches!(actor, Actor::Window(_))) {
         Some(review) => review.act_on(Acting { actor, context }, document, action)?,
@@ -33,7 +38,7 @@ pub fn act(
     match action {
         Action::ForgetHistory => forget(session, &before.path)?,
         Action::Change { id, change: Change::Clear { .. }, .. } => {
-            let reach = |path: &Path| session.library.load(&session.reachable_path(path, access).ok()?).ok();
+            let reach = |path: &Path| session.document_at(&session.reachable_path(path, access).ok()?).ok();
             for other in tie_other_files(&document.view(), Some(*id), reach) {
                 refresh_sets(session, &other, false);
             }
@@ -70,7 +75,8 @@ pub fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Resul
         }
         real => real?,
     };
-    let document = session.library.load_to_keep(&real)?;
+    let document =
+        if real.is_dir() { session.library.load_for_notes(&real) } else { session.library.load_to_keep(&real) }?;
     let before = document.view();
     let outcome = act(session, actor, &document, &Action::ForgetHistory, None)?;
     // An agent has a shell too, and must not be able to unmark its edits unnoticed.
@@ -82,6 +88,13 @@ pub fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Resul
         )));
     }
     Ok(outcome)
+}
+
+/// Where a note on code goes must not depend on which tabs are open.
+fn is_in_review(session: &Session, view: &FileView) -> bool {
+    let would_get_sidecar = !view.is_prose() && !view.is_copy && !view.sidecar_path.exists();
+    let is_listed = session.open.lock().lists(&view.path);
+    is_listed || (would_get_sidecar && is_under_review(&session.data, &view.path))
 }
 
 /// All that is known of a path's past outside the library.

@@ -76,7 +76,7 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         Request::Act(Subject::InSet(id, path), action) => {
             let review = tab(id)?;
             job(Lane::Document(id), move |session| {
-                act(session, &actor, &session.library.load(&path)?, &action, Some(&review))
+                act(session, &actor, &session.library.load_for_notes(&path)?, &action, Some(&review))
             })
         }
         Request::OpenFile(path) => job(Lane::Path(path.clone()), move |session| open_file(session, &actor, &path)),
@@ -159,7 +159,10 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         }
         Request::Act(Subject::Path(path), action) => job(Lane::Path(path.clone()), move |session| {
             let real = session.reachable_path(&path, Access::of(&actor))?;
-            act(session, &actor, &session.library.load_to_keep(&real)?, &action, None)
+            let is_listed = session.open.lock().lists(&real);
+            let document =
+                if is_listed { session.library.load_for_notes(&real) } else { session.library.load_to_keep(&real) }?;
+            act(session, &actor, &document, &action, None)
         }),
         Request::SaveDrafts(Subject::InSet(id, path), drafts) => {
             let review = tab(id)?;
@@ -167,7 +170,7 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
                 if let Some(set) = review.set.as_ref().filter(|_| drafts.iter().any(|draft| !draft.text.is_empty())) {
                     set.hold(&path);
                 }
-                session.library.load(&path)?.set_drafts(drafts);
+                session.library.load_for_notes(&path)?.set_drafts(drafts);
                 Ok(())
             })
         }
@@ -213,6 +216,13 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
 }
 
 fn open_file(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, Error> {
+    // A note on a deleted file, or on the whole, is to be seen in its review.
+    if matches!(actor, Actor::Window(_)) && !path.is_file() && session.library.is_reviewed(path) {
+        let folder =
+            if path.is_dir() { Some(path) } else { mindle_git::root_of(path).or(path.parent()) }.unwrap_or(path);
+        change_sets::open(session, folder, None, Showing::InFront)?;
+        return Ok(session.read(folder, Access::Person)?.into());
+    }
     let showing = if matches!(actor, Actor::Agent(_)) { Showing::UnlessTyping } else { Showing::InFront };
     let access = Access::of(actor);
     Ok(access.admit(&opener::open_file(session, path, showing, access)?.view())?.into())

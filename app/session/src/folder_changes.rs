@@ -46,6 +46,11 @@ impl<'a> FolderChanges<'a> {
         &self.listing.scope
     }
 
+    /// As [`Listing::sidecars`].
+    pub fn sidecars(&self) -> &[PathBuf] {
+        self.listing.sidecars()
+    }
+
     pub fn count(&self) -> usize {
         self.listing.entries.len()
     }

@@ -10,11 +10,11 @@ use crate::session::Session;
 
 impl Observer for Session {
     fn document_changed(&self, DocumentChanged { view, written }: DocumentChanged<'_>) {
-        let is_indexed = self.library.indexed(&view.path).is_some() || self.library.set_members.has_now(&view.path);
+        let is_indexed = self.library.indexed(&view.path).is_some();
         // Under this lock, a tab cannot close between the question and what is made of the answer.
         let open = self.open.lock();
         let tab = open.tab(view.id).map(|_| view);
-        let is_open = tab.is_some() || is_indexed;
+        let is_open = tab.is_some() || is_indexed || open.lists(&view.path);
         if is_open {
             self.inbox.set_notes(&view.path, Some(&view.stored_notes()));
         }
@@ -40,7 +40,7 @@ impl Observer for Session {
         match notes {
             _ if open.tab_at(document).is_some() => {}
             // A deleted file's notes are still to be dealt with.
-            None if self.library.set_members.has_now(document) => {}
+            None if open.lists(document) => {}
             Some(stored) => {
                 self.inbox.set_notes(document, notes);
                 self.agents.set_notes(document, stored.clone(), None, true, None);

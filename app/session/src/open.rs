@@ -36,6 +36,11 @@ impl OpenSet {
         self.tabs.iter().filter_map(|tab| tab.set.as_ref())
     }
 
+    /// It is an open change set's folder, or one of its files.
+    pub fn lists(&self, path: &Path) -> bool {
+        self.tabs.iter().any(|tab| tab.lists(path))
+    }
+
     pub fn sets_around(&self, path: &Path) -> Vec<Arc<OpenChangeSet>> {
         self.sets().filter(|set| path.starts_with(&set.folder)).cloned().collect()
     }

@@ -8,6 +8,7 @@ use mindle_agents::{Agents, Awaiting, KNOWN_TAGS, Presence, Receipts, Sendings};
 use mindle_library::{DocumentHandle, DocumentId, FileView, Library, Observer, Queues, Timeline, guarded};
 use mindle_notes::{Actor, Agent, EditContext};
 use mindle_review::SetView;
+use mindle_sidecar::Annotation;
 use mindle_sources::{Copies, Hosts, LinkStates};
 use mindle_storage::log::variant_of;
 use mindle_storage::{DataFolder, ScratchFolder};
@@ -235,14 +236,34 @@ impl Session {
     }
 
     fn load(&self, path: &Path, access: Access<'_>) -> Result<(DocumentHandle, Arc<FileView>), Error> {
-        let document = self.library.load(&self.reachable_path(path, access)?)?;
+        let document = self.document_at(&self.reachable_path(path, access)?)?;
         let view = access.admit(&document.view())?;
         // A file that a change set has deleted still has its notes.
-        let unreadable = view.document_problem.as_ref().filter(|_| !self.library.set_members.has(&view.path));
+        let unreadable = view
+            .document_problem
+            .as_ref()
+            .filter(|_| !self.library.is_reviewed(&view.path) && !self.open.lock().lists(&view.path));
         match unreadable.or(view.sidecar_problem.as_ref()) {
             Some(problem) => Err(mindle_library::Error::Unavailable(problem.clone()).into()),
             None => Ok((document, view)),
         }
+    }
+
+    /// At a real path. What a change set lists need have no text.
+    pub(crate) fn document_at(&self, real: &Path) -> Result<DocumentHandle, Error> {
+        let is_listed = self.open.lock().lists(real);
+        Ok(if is_listed { self.library.load_for_notes(real) } else { self.library.load(real) }?)
+    }
+
+    /// The folder and each file under it whose notes `is_wanted`, or why that cannot be read.
+    pub fn read_noted(
+        &self,
+        folder: &Path,
+        is_wanted: impl Fn(&Annotation) -> bool,
+    ) -> Result<Vec<Result<Arc<FileView>, Error>>, Error> {
+        let mut noted = self.library.notes_under(&self.library.real_path(folder)?)?;
+        noted.retain(|(_, notes)| notes.problem.is_some() || notes.sidecar.annotations.iter().any(&is_wanted));
+        Ok(noted.iter().map(|(path, _)| self.read(path, Access::Person)).collect())
     }
 
     /// Carries a request out on this thread, and returns once its effects are on disk.
@@ -301,7 +322,10 @@ impl Session {
     }
 
     pub(crate) fn reachable_path(&self, path: &Path, access: Access<'_>) -> Result<PathBuf, Error> {
-        let real = self.library.real_path(path)?;
+        let real = self
+            .library
+            .real_path(path)
+            .or_else(|error| if self.open.lock().lists(path) { Ok(path.to_owned()) } else { Err(error) })?;
         if let Access::Agent(agent) = access {
             if !agent.may_see(&real) {
                 return Err(Error::OutsideGrant { path: path.to_owned() });
