@@ -48,14 +48,14 @@ impl Window {
 
     pub fn scroll_to_end_of_set(&mut self, speed: f32) -> Vec<Duration> {
         let mut times = Vec::new();
-        while !self.headless.shows_end_of_set() {
+        while !self.headless.shows_end() {
             times.push(self.frame(vec![wheel(speed)]));
         }
         times
     }
 
     pub fn run_until_set_shows(&mut self, source: &str) {
-        while !self.headless.shows_in_set(source) {
+        while !self.headless.shows(source) {
             self.frame(Vec::new());
         }
     }

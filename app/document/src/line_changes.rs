@@ -6,10 +6,11 @@ use std::ops::Range;
 use imara_diff::{Algorithm, Diff, InternedInput};
 
 use crate::diff::{Difference, line_starts};
+use crate::pair::{Pair, Side};
 
 pub struct LineChanges {
     /// Of the earlier text and the later, each with its end after them.
-    starts: [Vec<usize>; 2],
+    starts: Pair<Vec<usize>>,
     /// The lines that differ, counted from 0.
     pub runs: Vec<Difference>,
 }
@@ -17,10 +18,10 @@ pub struct LineChanges {
 impl LineChanges {
     /// With `ignores_space`, lines that differ in nothing else are the same.
     pub fn new(before: &str, after: &str, ignores_space: bool) -> Self {
-        let starts = [before, after].map(line_starts);
+        let starts = Pair::new(before, after).map(line_starts);
         let mut input = InternedInput::default();
-        input.update_before(comparable_lines(before, &starts[0], ignores_space));
-        input.update_after(comparable_lines(after, &starts[1], ignores_space));
+        input.update_before(comparable_lines(before, &starts.before, ignores_space));
+        input.update_after(comparable_lines(after, &starts.after, ignores_space));
         let mut diff = Diff::compute(Algorithm::Histogram, &input);
         diff.postprocess_lines(&input);
         let widened = |lines: Range<u32>| lines.start as usize..lines.end as usize;
@@ -29,8 +30,13 @@ impl LineChanges {
     }
 
     /// How many lines the earlier text and the later have.
-    pub fn line_counts(&self) -> [usize; 2] {
-        [self.starts[0].len() - 1, self.starts[1].len() - 1]
+    pub fn line_counts(&self) -> Pair<usize> {
+        self.starts.as_ref().map(|starts| starts.len() - 1)
+    }
+
+    /// Of a line that is counted from 0, with its end.
+    pub fn length_of(&self, side: Side, line: usize) -> usize {
+        self.starts[side][line + 1] - self.starts[side][line]
     }
 
     pub fn added(&self) -> usize {
@@ -43,7 +49,7 @@ impl LineChanges {
 
     /// The source of some lines of each text, with their ends.
     pub fn bytes_of(&self, lines: &Difference) -> Difference {
-        let [old, new] = &self.starts;
+        let Pair { before: old, after: new } = &self.starts;
         Difference {
             before: old[lines.before.start]..old[lines.before.end],
             after: new[lines.after.start]..new[lines.after.end],

@@ -30,7 +30,7 @@ pub struct Figure {
 /// By where their text starts. One that cannot be drawn, or that is on the web and has not been loaded, is left out.
 pub fn figures(media: &Arc<Media>, view: &FileView) -> HashMap<usize, Figure> {
     let document = &view.document;
-    let base = Base::of(view);
+    let base = crate::base_of(view);
     let ctx = Context::default();
     media.clone().share_with(&ctx);
     let math = |tex: &str, is_display| Source::Math {
@@ -93,4 +93,8 @@ fn draw(progress: &Progress, wanted: Option<Length>) -> Option<Figure> {
     let image = image::RgbaImage::from_raw(pixels.size[0], pixels.size[1], pixels.rgba)?;
     image.write_to(&mut png, image::ImageFormat::Png).ok()?;
     Some(Figure { png: png.into_inner(), size, depth: picture.depth * scale })
+}
+
+pub fn base_of(view: &FileView) -> Base {
+    Base { folder: view.link_folder().to_owned(), origin: view.origin.clone(), pdf: view.pdf.clone() }
 }

@@ -1,10 +1,12 @@
 //! Notes as the JSON that agents and scripts read.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use mindle_document::{Document, SourceByte};
 use mindle_library::FileView;
-use mindle_notes::{Note, Place, is_applied, note_revision};
+use mindle_notes::{Note, Place, Showing, is_applied, note_revision};
 use mindle_sidecar::{Extras, Message, Reaction, Suggestion};
 use serde_json::{Value, json};
 
@@ -15,6 +17,19 @@ const CONTEXT_LINES: usize = 2;
 pub fn list<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> Value {
     let annotations: Vec<_> = notes.map(|note| annotation(view, note)).collect();
     json!({"path": view.path.to_string_lossy(), "total": annotations.len(), "annotations": annotations})
+}
+
+/// Each note has the path of its file.
+pub fn list_of_folder(folder: &Path, views: &[Arc<FileView>], showing: Showing) -> Value {
+    let mut annotations = Vec::new();
+    for view in views {
+        for note in view.notes().filter(|note| showing.admits(*note)) {
+            let mut value = annotation(view, note);
+            value["path"] = view.path.to_string_lossy().into();
+            annotations.push(value);
+        }
+    }
+    json!({"path": folder.to_string_lossy(), "total": annotations.len(), "annotations": annotations})
 }
 
 pub fn annotation(view: &FileView, note: Note<'_>) -> Value {

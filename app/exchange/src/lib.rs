@@ -27,8 +27,9 @@ use mindle_typeset::look::Face;
 use mindle_typeset::media::Media;
 
 pub use self::changes::{change, changed_files, changes, history, name_of};
+pub use self::figures::base_of;
 pub use self::import::{find_comments, is_commented_pdf};
-pub use self::json::{annotation, list, without_nulls};
+pub use self::json::{annotation, list, list_of_folder, without_nulls};
 pub use self::markdown::{code, deeds, markdown, markdown_of_folder, sections};
 use self::outgoing::Outgoing;
 pub use self::print::Paper;

@@ -50,7 +50,7 @@ pub fn review_as_document(
     }
     let document = Arc::new(Document::from_markdown(parts.join("\n\n")));
     let whole = session.library.load_for_notes(&folder)?.view();
-    Ok(whole.with_only(Comparison::without_notes(Arc::new(Changes::new(document.clone(), document)))))
+    Ok(whole.with_only(Comparison::of_one(&document)))
 }
 
 /// One for each group of runs whose contexts meet.

@@ -60,10 +60,15 @@ impl Comparison {
         Arc::new(Self { texts, changes, notes, round, since, attribution: OnceLock::new(), stops: Default::default() })
     }
 
+    /// Of a text with no notes and nothing to compare it with.
+    pub fn of_one(text: &Arc<Document>) -> Arc<Self> {
+        Self::new(text, None, no_notes_on(text), Arc::default(), Since::default())
+    }
+
     /// Of a file whose notes cannot be had.
     pub fn without_notes(changes: Arc<Changes>) -> Arc<Self> {
-        let notes = PlacedNotes::new(Arc::default(), &mindle_notes::Pins::restored(changes.after.clone(), Vec::new()));
-        Self::new(&changes.after.clone(), Some(changes), Arc::new(notes), Arc::default(), Since::default())
+        let later = changes.after.clone();
+        Self::new(&later, Some(changes), no_notes_on(&later), Arc::default(), Since::default())
     }
 
     /// Does now what the window's thread would otherwise have to.
@@ -135,4 +140,8 @@ impl Comparison {
     fn may_be_asked_for(&self) -> bool {
         self.notes.iter().len() > 0 || !self.round.named.is_empty()
     }
+}
+
+pub(crate) fn no_notes_on(text: &Arc<Document>) -> Arc<PlacedNotes> {
+    Arc::new(PlacedNotes::new(Arc::default(), &mindle_notes::Pins::restored(text.clone(), Vec::new())))
 }

@@ -109,7 +109,7 @@ impl FileView {
     /// The later text of `comparison`, to be read with its changes marked and no notes.
     pub fn with_only(&self, comparison: Arc<Comparison>) -> Self {
         let document = comparison.texts.after.clone();
-        let placed = Arc::new(PlacedNotes::new(Arc::default(), &Pins::restored(document.clone(), Vec::new())));
+        let placed = crate::comparison::no_notes_on(&document);
         Self { comparison, placed, sidecar: Arc::default(), drafts: Arc::new([]), edit: None, document, ..self.clone() }
     }
 

@@ -22,7 +22,7 @@ pub(crate) struct Compared {
     is_rebased: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Detail {
     /// With its notes placed in the later text. `None` for a symlink, and if they cannot be loaded.
     pub view: Option<Arc<FileView>>,
@@ -36,7 +36,7 @@ pub struct Detail {
     pub is_rebased: bool,
     /// The later text is the one in the file, so its changes can be reverted.
     pub is_in_file: bool,
-    since: Option<Timestamp>,
+    pub(crate) since: Option<Timestamp>,
 }
 
 impl Compared {
@@ -108,6 +108,9 @@ impl Compared {
 }
 
 impl Detail {
+    pub(crate) fn of(comparison: Arc<Comparison>) -> Self {
+        Self { comparison: Some(comparison), ..Self::default() }
+    }
     pub fn changes(&self) -> Option<&Arc<Changes>> {
         self.comparison.as_ref()?.changes.as_ref()
     }

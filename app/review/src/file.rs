@@ -10,7 +10,7 @@ use crate::entry::{Entry, Reader, Status};
 use crate::listing::Listing;
 use crate::record::Record;
 use crate::texts::Counts;
-use crate::view::Row;
+use crate::view::ReviewFile;
 use crate::viewed::{FileMarks, Viewed};
 
 pub struct File {
@@ -128,8 +128,8 @@ impl File {
         self.handle.as_ref().is_some_and(|handle| handle.view().open_count() > 0)
     }
 
-    pub fn row(&self, record: &Record, ends: &Ends) -> Row {
-        Row {
+    pub fn row(&self, record: &Record, ends: &Ends) -> ReviewFile {
+        ReviewFile {
             entry: self.entry.clone(),
             viewed: self.viewed(record, ends),
             counts: self.summary.and_then(|summary| summary.counts),

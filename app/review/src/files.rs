@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::file::File;
 use crate::listing::Listing;
 use crate::record::Record;
-use crate::view::Row;
+use crate::view::ReviewFile;
 use crate::viewed::Viewed;
 
 /// So that the first screen is there without being asked for.
@@ -99,7 +99,7 @@ impl Files {
         self.by_path.get(path).filter(|file| file.entry.content == shown).ok_or(Error::Moved)
     }
 
-    pub fn rows(&self) -> Vec<Row> {
+    pub fn rows(&self) -> Vec<ReviewFile> {
         self.by_path.values().map(|file| file.row(&self.record, &self.listing.ends)).collect()
     }
 }

@@ -45,5 +45,5 @@ pub use subject::Subject;
 pub use texts::{Counts, Texts, checked_out};
 pub use ties::tie_other_files;
 pub use undo::Direction;
-pub use view::{Row, SetView};
+pub use view::{ReviewFile, ReviewView, SetView};
 pub use viewed::Viewed;

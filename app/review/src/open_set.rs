@@ -1,12 +1,12 @@
 //! A change set that has a tab: the way in for the session and for its own thread.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Weak};
 
-use mindle_document::{Document, VersionId};
+use mindle_document::{Changes, Document, VersionId};
 use mindle_library::{Comparison, DocumentHandle, FileSwap, Library, Stop, Verdict};
 use mindle_sidecar::document_of;
 use parking_lot::Mutex;
@@ -104,6 +104,36 @@ impl OpenChangeSet {
     /// What a file of the set is compared with.
     pub fn earlier_text(&self, path: &Path) -> Option<Arc<Document>> {
         self.change(|state| Some(state.files.loaded(path)?.detail.as_ref()?.changes()?.before.clone()))
+    }
+
+    /// The texts of every file as they would be shown, whether or not it is loaded. It reads them all.
+    pub fn read_all(&self) -> BTreeMap<PathBuf, Arc<Changes>> {
+        let state = self.state.lock();
+        let (listing, record) = (state.files.listing.clone(), state.files.record.clone());
+        let files: Vec<_> = state
+            .files
+            .by_path
+            .values()
+            .map(|file| (file.entry.clone(), file.shows_all, file.detail.clone()))
+            .collect();
+        drop(state);
+        let mut reader = Reader::default();
+        let mut all = BTreeMap::new();
+        for (entry, shows_all, loaded) in files {
+            let detail = loaded.unwrap_or_else(|| {
+                let marks = FileMarks {
+                    library: &self.library,
+                    review: record.id,
+                    path: &entry.path,
+                    mark: record.marks.get(&entry.path),
+                };
+                Compared::of(&entry, &marks, &listing, &mut reader)
+                    .into_detail(&entry, &listing, None, shows_all)
+                    .into()
+            });
+            all.extend(detail.changes().map(|changes| (entry.path.clone(), changes.clone())));
+        }
+        all
     }
 
     /// It is one of its files, or its folder.

@@ -14,6 +14,7 @@ use crate::error::Error;
 use crate::listing::Listing;
 use crate::open_set::OpenChangeSet;
 use crate::undo::{Direction, Inverse, UndoOrder};
+use crate::view::ReviewView;
 
 /// What the person does to a review. `shown` is the [`crate::Entry::content`] that they had in front of them.
 pub enum ReviewAction {
@@ -51,15 +52,21 @@ pub struct Review {
     /// The folder's files.
     pub set: Option<Arc<OpenChangeSet>>,
     undo: Mutex<UndoOrder>,
+    last_view: Mutex<Option<Arc<ReviewView>>>,
 }
 
 impl Review {
     pub fn of_file(document: FollowedDocument) -> Arc<Self> {
-        Arc::new(Self { document, set: None, undo: Mutex::default() })
+        Arc::new(Self { document, set: None, undo: Mutex::default(), last_view: Mutex::default() })
     }
 
     pub fn of_folder(set: Arc<OpenChangeSet>) -> Arc<Self> {
-        Arc::new(Self { document: set.whole.clone().follow(None), set: Some(set), undo: Mutex::default() })
+        Arc::new(Self {
+            document: set.whole.clone().follow(None),
+            set: Some(set),
+            undo: Mutex::default(),
+            last_view: Mutex::default(),
+        })
     }
 
     pub fn id(&self) -> DocumentId {
@@ -68,6 +75,17 @@ impl Review {
 
     pub fn path(&self) -> PathBuf {
         self.document.view().path.clone()
+    }
+
+    /// It never waits, and is the same for as long as nothing changes.
+    pub fn view(&self) -> Arc<ReviewView> {
+        let (file, set) = (self.document.view(), self.set.as_ref().map(|set| set.view()));
+        let mut last = self.last_view.lock();
+        last.take_if(|last| match (&last.set, &set) {
+            (Some(old), Some(new)) => !Arc::ptr_eq(old, new),
+            _ => !Arc::ptr_eq(&last.subject, &file),
+        });
+        last.get_or_insert_with(|| Arc::new(set.map_or_else(|| ReviewView::of_file(file), ReviewView::of_set))).clone()
     }
 
     /// It is a change set that lists the path now, or whose folder that is.

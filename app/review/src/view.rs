@@ -1,19 +1,51 @@
-//! An immutable picture of an open change set, for the window to draw.
+//! An immutable picture of an open review, for the window to draw.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use mindle_git::Commit;
-use mindle_library::FileView;
+use mindle_library::{Comparison, FileView};
 
 use crate::detail::Detail;
-use crate::entry::Entry;
+use crate::entry::{Entry, Status};
 use crate::listing::Listing;
 use crate::record::Round;
 use crate::subject::Subject;
 use crate::texts::Counts;
 use crate::viewed::Viewed;
 
+/// It reads as its subject: the file, or the folder as a document.
+pub struct ReviewView {
+    pub subject: Arc<FileView>,
+    pub set: Option<Arc<SetView>>,
+    /// The subject, if it is a file.
+    own: Option<ReviewFile>,
+}
+
+impl ReviewView {
+    pub(crate) fn of_file(view: Arc<FileView>) -> Self {
+        Self { own: Some(ReviewFile::of_view(view.clone(), true)), subject: view, set: None }
+    }
+
+    pub(crate) fn of_set(set: Arc<SetView>) -> Self {
+        Self { subject: set.whole.clone(), set: Some(set), own: None }
+    }
+
+    /// By path.
+    pub fn files(&self) -> &[ReviewFile] {
+        self.set.as_ref().map_or(self.own.as_slice(), |set| &set.rows)
+    }
+}
+
+impl std::ops::Deref for ReviewView {
+    type Target = Arc<FileView>;
+
+    fn deref(&self) -> &Arc<FileView> {
+        &self.subject
+    }
+}
+
+/// What a review of a folder has besides its files.
 pub struct SetView {
     /// Its folder as a document, whose id is the tab's, and whose notes are those on the whole set.
     pub whole: Arc<FileView>,
@@ -21,7 +53,7 @@ pub struct SetView {
     pub listing: Arc<Listing>,
     /// Why it cannot be listed now. The rows are the last that could be.
     pub problem: Option<String>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<ReviewFile>,
     pub is_repository: bool,
     pub subject: Subject,
     /// The oldest first.
@@ -34,7 +66,7 @@ pub struct SetView {
 }
 
 #[derive(Clone)]
-pub struct Row {
+pub struct ReviewFile {
     pub entry: Arc<Entry>,
     pub viewed: Viewed,
     /// Of what is shown. `None` until they are known, and for what is no text.
@@ -43,7 +75,31 @@ pub struct Row {
     pub detail: Option<Arc<Detail>>,
 }
 
-impl Row {
+impl ReviewFile {
+    /// A file by itself. With `is_in_file`, the view has the text that is on disk.
+    pub fn of_view(view: Arc<FileView>, is_in_file: bool) -> Self {
+        let detail = Detail { is_in_file, view: Some(view.clone()), ..Detail::of(view.comparison.clone()) };
+        Self::alone(&view.path, detail)
+    }
+
+    /// A text that is only to be read.
+    pub fn of_text(path: &std::path::Path, document: Arc<mindle_document::Document>) -> Self {
+        Self::alone(path, Detail::of(Comparison::of_one(&document)))
+    }
+
+    fn alone(path: &std::path::Path, detail: Detail) -> Self {
+        let entry = Arc::new(Entry::new(path.to_owned(), Status::Modified, [None, None]));
+        Self { entry, viewed: Viewed::No, counts: None, detail: Some(Arc::new(detail)) }
+    }
+
+    pub fn comparison(&self) -> Option<&Arc<Comparison>> {
+        self.detail.as_ref()?.comparison.as_ref()
+    }
+
+    /// Its later text is the one on disk, so it can be edited and its changes can be reverted.
+    pub fn is_in_file(&self) -> bool {
+        self.detail.as_ref().is_some_and(|detail| detail.is_in_file)
+    }
     pub fn view(&self) -> Option<&Arc<FileView>> {
         self.detail.as_ref()?.view.as_ref()
     }

@@ -52,24 +52,24 @@ pub struct Panels {
 
 /// What the sidebar holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Side {
+pub enum SidebarPage {
     Files,
     Outline,
     History,
 }
 
 impl Panels {
-    pub fn side(&self) -> Side {
+    pub fn side(&self) -> SidebarPage {
         match (self.is_history, self.is_outline) {
-            (true, _) => Side::History,
-            (false, true) => Side::Outline,
-            (false, false) => Side::Files,
+            (true, _) => SidebarPage::History,
+            (false, true) => SidebarPage::Outline,
+            (false, false) => SidebarPage::Files,
         }
     }
 
-    pub fn set_side(&mut self, side: Side) {
-        self.is_outline = side == Side::Outline;
-        self.is_history = side == Side::History;
+    pub fn set_side(&mut self, side: SidebarPage) {
+        self.is_outline = side == SidebarPage::Outline;
+        self.is_history = side == SidebarPage::History;
     }
 }
 

@@ -30,7 +30,7 @@ pub use error::Error;
 pub use folder_changes::{ChangedFile, FolderChanges};
 pub use glimpse::Glimpse;
 pub use inbox::{Counts, FoundNote, Inbox, Item, Kind as ItemKind, read_inbox};
-pub use layout::{Bookmark, Panels, SavedLayout, Side, Visit, WindowState};
+pub use layout::{Bookmark, Panels, SavedLayout, SidebarPage, Visit, WindowState};
 pub use notice::Notice;
 pub use request::{Focus, Outcome, Request, RequestId, Subject};
 pub use session::{Access, Serving, Session, Snapshot};

@@ -7,7 +7,7 @@ use std::time::Instant;
 use mindle_agents::{Agents, Awaiting, KNOWN_TAGS, Presence, Receipts, Sendings};
 use mindle_library::{DocumentHandle, DocumentId, FileView, Library, Observer, Queues, Timeline, guarded};
 use mindle_notes::{Actor, Agent, EditContext};
-use mindle_review::SetView;
+use mindle_review::{OpenChangeSet, ReviewView, SetView};
 use mindle_sidecar::Annotation;
 use mindle_sources::{Copies, Hosts, LinkStates};
 use mindle_storage::log::variant_of;
@@ -54,9 +54,7 @@ impl<'a> Access<'a> {
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
-    pub tabs: Vec<Arc<FileView>>,
-    /// For each tab that is a folder's.
-    pub sets: Vec<Arc<SetView>>,
+    pub tabs: Vec<Arc<ReviewView>>,
     /// The tab in front.
     pub active: Option<DocumentId>,
     /// In the order that they were opened.
@@ -72,6 +70,13 @@ pub struct Snapshot {
     pub glimpses: Vec<Arc<Glimpse>>,
     pub serving: Serving,
     pub links_to_hosts: LinkStates,
+}
+
+impl Snapshot {
+    /// Those of the tabs that are a folder's.
+    pub fn sets(&self) -> impl Iterator<Item = &Arc<SetView>> {
+        self.tabs.iter().filter_map(|tab| tab.set.as_ref())
+    }
 }
 
 /// Where agents can connect.
@@ -190,8 +195,7 @@ impl Session {
         let reviews = self.agents.reviews.awaiting();
         Snapshot {
             inbox: self.inbox.inbox(&reviews),
-            tabs: open.tabs.iter().map(|tab| tab.document.view()).collect(),
-            sets: open.sets().map(|set| set.view()).collect(),
+            tabs: open.tabs.iter().map(|tab| tab.view()).collect(),
             active: open.focus.document,
             folders: open.folders.clone(),
             arriving: open.arriving.clone(),
@@ -204,6 +208,10 @@ impl Session {
             serving: self.serving.lock().clone(),
             links_to_hosts: self.hosts.states(),
         }
+    }
+
+    pub fn set_in(&self, tab: DocumentId) -> Option<Arc<OpenChangeSet>> {
+        self.open.lock().tab(tab)?.set.clone()
     }
 
     pub fn settings(&self) -> Settings {

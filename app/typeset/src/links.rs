@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::BY_NAME;
-use mindle_library::FileView;
 use mindle_pdf::Pdf;
 use mindle_sources::Origin;
 use percent_encoding::percent_decode_str;
@@ -18,22 +17,14 @@ const MAX_FOLDERS_SEARCHED: usize = 5000;
 #[derive(Clone)]
 pub struct Base {
     pub folder: PathBuf,
-    origin: Option<Origin>,
+    /// Where the document is a copy of.
+    pub origin: Option<Origin>,
     pub pdf: Option<Arc<Pdf>>,
 }
 
 impl Base {
-    pub fn of(view: &FileView) -> Self {
-        Self { folder: view.link_folder().to_owned(), origin: view.origin.clone(), pdf: view.pdf.clone() }
-    }
-
     pub fn of_file(path: &Path, pdf: Option<Arc<Pdf>>) -> Self {
         Self { folder: path.with_file_name(""), origin: None, pdf }
-    }
-
-    /// For a note on that document.
-    pub fn of_message(view: &FileView) -> Self {
-        Self { pdf: None, ..Self::of(view) }
     }
 
     /// Where a relative target is, if the document is a copy.

@@ -35,6 +35,7 @@ pub enum UiAction {
     Back,
     Forward,
     OpenSelection,
+    OpenInTab,
     LoadImages,
     Inbox,
     FindInProject,
@@ -303,6 +304,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::NextFile, "Next File", &[keys(Modifiers::ALT, Key::ArrowDown)]),
                 entry(UiAction::PreviousFile, "Previous File", &[keys(Modifiers::ALT, Key::ArrowUp)]),
                 entry(UiAction::ToggleViewed, "Mark File as Viewed or Not", &[command(Key::B)]),
+                entry(UiAction::OpenInTab, "Open File in a Tab", &[]),
                 entry(UiAction::NoteOnSet, "Add Note on the Whole Set", &[]),
             ],
             &[
@@ -410,6 +412,68 @@ impl UiAction {
         use UiAction::*;
         let edits = matches!(self, Undo | Redo | Copy | SelectAll | DeleteNote | RevertAll | OpenSelection);
         edits || matches!(self, Back | Forward | NextFile | PreviousFile)
+    }
+
+    /// It reads the page, or changes how that looks, so it works on an earlier version too.
+    pub fn only_reads(self) -> bool {
+        use UiAction::*;
+        matches!(
+            self,
+            Copy | SelectAll
+                | Find
+                | FindNext
+                | FindPrevious
+                | NextChange
+                | PreviousChange
+                | ShowSource
+                | UnfoldLines
+                | SideBySide
+                | FoldWhiteSpace
+                | ToggleChanges
+        )
+    }
+
+    /// It concerns the review that is in front.
+    pub fn needs_tab(self) -> bool {
+        use UiAction::*;
+        let is_for_notes = matches!(
+            self,
+            NextNote
+                | PreviousNote
+                | Reply
+                | AskAgent
+                | Resolve
+                | DeleteNote
+                | AcceptSuggestion
+                | NoteOnSet
+                | HoldNotes
+                | ToggleList
+        );
+        let exports = matches!(
+            self,
+            ExportPdf | ExportPlainPdf | ExportDocx | ExportHtml | ExportNotes | CopyNotes | CopyNotesAsJson
+        );
+        let compares = matches!(
+            self,
+            CompareBranch | CompareUncommitted | CompareStaged | CompareWithVerdict | CompareWithAccepted
+        );
+        let is_for_history = matches!(self, LaterVersion | BackToNow | ForgetHistory | Undo | Redo);
+        let is_other = matches!(self, Copy | Save | GoToPage | Approve | RequestChanges);
+        self.needs_file() || is_for_notes || exports || compares || is_for_history || is_other
+    }
+
+    /// It concerns the current file of a review.
+    pub fn needs_file(self) -> bool {
+        use UiAction::*;
+        let is_for_notes = matches!(self, Note | NoteOnFile | Highlight | Suggest | Reattach | ImportComments);
+        let is_for_files =
+            matches!(self, NextFile | PreviousFile | FoldFile | ShowViewedChanges | OpenInTab | FirstChange);
+        let is_for_text = matches!(self, EditSource | EarlierVersion | OpenSelection | LoadImages);
+        is_for_notes
+            || is_for_files
+            || is_for_text
+            || (self.only_reads() && self != Copy)
+            || (self.settles_text() && self != AcceptSuggestion)
     }
 
     /// It writes a file or accepts its text, which a slip of the hand while typing must not do.

@@ -4,8 +4,9 @@ use egui::{Context, Event, Pos2, RawInput, Rect, Vec2};
 use mindle_typeset::media::Media;
 
 use crate::Launch;
+use crate::panes::file::items::Item;
+use crate::panes::page::Page;
 use crate::viewer::Viewer;
-use crate::window::Tab;
 
 pub struct Headless {
     ctx: Context,
@@ -35,17 +36,25 @@ impl Headless {
 
     /// Whether the page has this source, with all its pictures and colours.
     pub fn has_drawn(&self, source: &str) -> bool {
-        let pane = self.viewer.windows[0].tabs.active();
-        pane.is_some_and(|pane| pane.view().document.source() == source) && !Media::of(&self.ctx).is_busy()
+        self.shows(source) && !Media::of(&self.ctx).is_busy()
     }
 
-    /// Whether a file of the change set in front is in view with this source.
-    pub fn shows_in_set(&self, source: &str) -> bool {
-        matches!(self.viewer.windows[0].tabs.front(), Some(Tab::Set(pane)) if pane.shows(source))
+    /// Whether a file with this source is in view.
+    pub fn shows(&self, source: &str) -> bool {
+        self.page().is_some_and(|page| {
+            let mut documents = page.scroll.slots.iter().filter_map(|slot| page.files.all[slot.key.0].document());
+            documents.any(|document| document.source() == source)
+        })
     }
 
-    pub fn shows_end_of_set(&self) -> bool {
-        matches!(self.viewer.windows[0].tabs.front(), Some(Tab::Set(pane)) if pane.shows_its_end())
+    pub fn shows_end(&self) -> bool {
+        self.page().is_some_and(|page| {
+            page.scroll.slots.last().is_some_and(|slot| slot.key == (page.files.all.len() - 1, Item::End))
+        })
+    }
+
+    fn page(&self) -> Option<&Page> {
+        Some(&self.viewer.windows[0].tabs.front()?.page)
     }
 
     /// What the inbox and the files panel count.
@@ -54,11 +63,15 @@ impl Headless {
     }
 
     pub fn has_selection(&self) -> bool {
-        self.viewer.windows[0].tabs.active().is_some_and(|pane| !pane.reading.selector.range.is_empty())
+        self.page().and_then(|page| page.file()?.text.as_ref()).is_some_and(|text| text.has_selection())
     }
 
     pub fn typed_bytes(&self) -> usize {
-        let drafts = self.viewer.windows[0].tabs.documents().flat_map(|pane| pane.notes.cards.drafts.iter());
+        let drafts = self.viewer.windows[0]
+            .tabs
+            .iter()
+            .flat_map(|pane| pane.page.files.notes())
+            .flat_map(|notes| notes.cards.drafts.iter());
         drafts.map(|entry| entry.draft.text.len()).sum()
     }
 }

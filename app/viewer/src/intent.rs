@@ -14,17 +14,14 @@ pub enum Intent {
     ShowTab(DocumentId),
     CloseTab(DocumentId),
     Open(PathBuf),
-    /// Opens a file so that Back returns here.
+    /// Opens a file in a tab of its own, so that Back returns here.
     Visit(PathBuf),
-    /// The same, at a place in it.
+    /// To a place in a file, in the review that is in front if that has the file. Back returns here.
     GoTo(PathBuf, crate::shared::Destination),
     FindInProject(String),
     CloseFolder(PathBuf),
-    GoToHeading(usize),
-    GoToPaper(mindle_pdf::Target),
-    FollowLink(String),
-    /// One in a file of a change set.
-    FollowLinkOf(Arc<FileView>, String),
+    /// With the file that has it.
+    FollowLink(Arc<FileView>, String),
     Connect(Origin),
     /// To that place among the window's tabs.
     MoveTab(DocumentId, usize),

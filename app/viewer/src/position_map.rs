@@ -5,6 +5,7 @@ use mindle_document::{Edit, Passage};
 use mindle_library::FileView;
 
 /// Takes places in the text that a tab showed into the text that it shows next.
+#[derive(Default)]
 pub struct PositionMap(Option<Arc<Edit>>);
 
 impl PositionMap {

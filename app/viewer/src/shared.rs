@@ -46,7 +46,10 @@ pub enum Destination {
         source: String,
     },
     Fragment(Option<String>),
-    Bookmark(Option<Bookmark>),
+    Block(usize),
+    Paper(mindle_pdf::Target),
+    /// In that file of the review. With none, its top.
+    Bookmark(PathBuf, Option<Bookmark>),
 }
 
 pub struct Shared {

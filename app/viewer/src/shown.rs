@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::Context;
 use mindle_library::{DocumentId, FileView, Text};
-use mindle_review::Row;
+use mindle_review::ReviewFile;
 use mindle_session::{Outcome, RequestId, Snapshot};
 
 /// Nobody answers what they see faster than this, so an earlier key was meant for the text before.
@@ -78,8 +78,11 @@ impl ShownTexts {
     }
 
     pub fn keep_only_those_of(&mut self, snapshot: &Snapshot) {
-        let rows = snapshot.sets.iter().flat_map(|set| set.rows.iter().filter_map(Row::view).chain([&set.whole]));
-        let open: HashSet<_> = snapshot.tabs.iter().chain(rows).map(|view| (view.id, view.in_set)).collect();
+        let views = snapshot
+            .tabs
+            .iter()
+            .flat_map(|review| review.files().iter().filter_map(ReviewFile::view).chain([&review.subject]));
+        let open: HashSet<_> = views.map(|view| (view.id, view.in_set)).collect();
         self.documents.retain(|key, _| open.contains(key));
     }
 }

@@ -18,11 +18,12 @@ use crate::desktop::Desktop;
 use crate::input::Pacer;
 use crate::notifier::Notifier;
 use crate::panes::glimpse::GlimpsePane;
+use crate::panes::review::ReviewPane;
 use crate::shared::{FollowUp, Shared};
 use crate::style::theme_of;
 use crate::surroundings::{Call, Surroundings};
 use crate::welcome::welcome_request;
-use crate::window::{Tab, Window};
+use crate::window::Window;
 use crate::worker::{Report, Worker};
 
 /// Where the first tab is in a window, so that one which is dropped stays under the pointer.
@@ -178,7 +179,7 @@ impl Viewer {
             let index = awaiting.unwrap_or(self.window_with(Some(view.id)));
             let tabs = &mut self.windows[index].tabs;
             if !tabs.has(view.id) {
-                tabs.arrive(Tab::new(view, &snapshot, &self.shared), self.focus.is_typing);
+                tabs.arrive(ReviewPane::new(view.clone(), &self.shared), self.focus.is_typing);
             }
         }
         for glimpse in &snapshot.glimpses {
@@ -209,9 +210,9 @@ impl Viewer {
         let mut has_changed = states != layout.windows;
         layout.windows = states;
         for window in &self.windows {
-            for pane in window.tabs.documents() {
+            for (pane, visit) in window.tabs.iter().filter_map(|pane| Some((pane, pane.visit()?))) {
                 let is_in_front = window.frame.id == self.front && window.tabs.active_id() == Some(pane.id());
-                has_changed |= layout.note_visit(pane.visit(), is_in_front);
+                has_changed |= layout.note_visit(visit, is_in_front);
             }
         }
         if has_changed {
@@ -313,9 +314,10 @@ impl Viewer {
             Report::Submit(request, Some(follow_up)) => {
                 self.shared.submit_then(*request, follow_up);
             }
+            Report::GoTo(path, destination) => self.windows[front].go_to(&path, destination, &self.shared),
             Report::NoDialog(errand) => self.windows[front].ask_for_path(errand),
             Report::Found(found) => {
-                let index = self.window_with(Some(found.view.id));
+                let index = self.window_with(Some(found.view.in_set.unwrap_or(found.view.id)));
                 self.windows[index].offer_import(*found);
             }
             Report::ShowItem(item) => {

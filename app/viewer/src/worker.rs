@@ -11,11 +11,13 @@ use mindle_notes::Import;
 use mindle_session::Request;
 use mindle_typeset::controls::wake;
 
-use crate::shared::FollowUp;
+use crate::shared::{Destination, FollowUp};
 
 /// What the window must hear of a job.
 pub enum Report {
     Submit(Box<Request>, Option<FollowUp>),
+    /// A link leads there.
+    GoTo(PathBuf, Destination),
     /// The person must type the path.
     NoDialog(Errand),
     /// Its notification was clicked.
@@ -63,6 +65,7 @@ pub enum Lane {
     Grants,
     Exports,
     History,
+    Search,
     Agents,
 }
 

@@ -22,7 +22,7 @@ use mindle_notes::Note;
 use mindle_pdf::{Area, Pdf, Shape, annotated};
 use mindle_sources::Origin;
 use mindle_typeset::flow::{Flow, Medium, Placed, TextStyle, Typography};
-use mindle_typeset::links::{self, Base};
+use mindle_typeset::links;
 use mindle_typeset::look::{Face, Theme, install_fonts};
 use mindle_typeset::media::{Media, Progress};
 
@@ -61,7 +61,7 @@ pub fn print(
         ..Typography::of_page(style, theme, view.document.form(), paper.size().x, 2.0)
     };
     let said: Vec<_> = notes.iter().filter(|note| !note.annotation.is_plain_highlight()).copied().collect();
-    let mut flows = vec![Flow::new(view.document.clone(), Base::of(view), typography)];
+    let mut flows = vec![Flow::new(view.document.clone(), crate::base_of(view), typography)];
     flows.extend(notes::flows(view, &said, typography));
     let passages = notes.iter().map(|note| (note.reading().unwrap_or_default(), Vec::new())).collect();
     let numbers = said.iter().zip(1..).filter_map(|(note, number)| Some((note.reading()?.start, number))).collect();

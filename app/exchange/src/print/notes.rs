@@ -6,7 +6,6 @@ use mindle_document::Document;
 use mindle_library::FileView;
 use mindle_notes::{Note, Place, Post, posts};
 use mindle_typeset::flow::{Flow, Medium, Typography};
-use mindle_typeset::links::Base;
 use mindle_typeset::look::{Face, Family};
 
 const MAX_QUOTE_BYTES: usize = 400;
@@ -16,7 +15,8 @@ const INDENT: f32 = 29.0;
 pub fn flows(view: &FileView, notes: &[Note<'_>], page: Typography) -> Vec<Flow> {
     let card =
         Typography { body: Face::new(Family::Sans, 15.0), medium: Medium::Card, width: page.width - INDENT, ..page };
-    let flow = |markdown, typography| Flow::new(Arc::new(Document::from_message(markdown)), Base::of(view), typography);
+    let flow =
+        |markdown, typography| Flow::new(Arc::new(Document::from_message(markdown)), crate::base_of(view), typography);
     let mut flows = Vec::from_iter((!notes.is_empty()).then(|| flow("## Notes".to_owned(), page)));
     for (note, number) in notes.iter().zip(1..) {
         flows.push(flow(format!("{number}. {}", heading(view, note)), page));

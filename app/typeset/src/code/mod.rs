@@ -8,17 +8,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use egui::{Context, Pos2, Rect, vec2};
-use mindle_document::{BlockKind, Decoded, Difference, Document, Form, LineChanges, exact_differences};
+use mindle_document::{
+    BlockKind, Changes, Decoded, Difference, Document, Form, LineChanges, Pair, Side, exact_differences,
+};
 
 pub use self::rows::{Cell, Row, Rows};
 use crate::flow::{BlockLayout, Placed, Typography};
 use crate::look::Face;
 use crate::media::{Media, Tokens};
 use crate::text::{Look, Paragraph, Span, TextLayout};
-
-/// Indexes of the pairs that hold something of each text.
-pub const BEFORE: usize = 0;
-pub const AFTER: usize = 1;
 
 const MAX_LAYOUTS: usize = 1000;
 /// In a longer run, marks on words tell nothing.
@@ -34,38 +32,39 @@ pub struct CodeOptions {
 
 pub struct CodeChanges {
     /// As code, also if they are Markdown.
-    pub documents: [Arc<Document>; 2],
-    pub lines: LineChanges,
+    pub documents: Pair<Arc<Document>>,
     pub rows: Rows,
-    pub ignores_space: bool,
-    is_side_by_side: bool,
-    typography: Typography,
-    tokens: [Option<Tokens>; 2],
+    pub options: CodeOptions,
+    pub typography: Typography,
+    changes: Arc<Changes>,
+    tokens: Pair<Option<Tokens>>,
     /// How many of the two texts had their colours when the layouts were made.
     colored: usize,
     layouts: HashMap<usize, RowLayout>,
     /// For each run, the words that differ in each reading text.
-    words: HashMap<usize, [Vec<Range<usize>>; 2]>,
+    words: HashMap<usize, Pair<Vec<Range<usize>>>>,
 }
 
-type RowLayout = [Option<Arc<BlockLayout>>; 2];
+type RowLayout = Pair<Option<Arc<BlockLayout>>>;
 
 impl CodeChanges {
-    pub fn new(documents: [&Arc<Document>; 2], options: CodeOptions, typography: Typography) -> Self {
-        let documents = documents.map(as_code);
-        let lines = LineChanges::new(documents[BEFORE].source(), documents[AFTER].source(), options.ignores_space);
+    pub fn new(changes: Arc<Changes>, options: CodeOptions, typography: Typography) -> Self {
+        let documents = Pair::new(&changes.before, &changes.after).map(as_code);
         Self {
-            rows: Rows::new(&documents, &lines, options.is_side_by_side),
+            rows: Rows::new(documents.clone(), changes.lines(options.ignores_space), options.is_side_by_side),
             documents,
-            lines,
-            ignores_space: options.ignores_space,
-            is_side_by_side: options.is_side_by_side,
+            options,
             typography,
-            tokens: [None, None],
+            changes,
+            tokens: Pair::default(),
             colored: 0,
             layouts: HashMap::new(),
             words: HashMap::new(),
         }
+    }
+
+    pub fn lines(&self) -> &LineChanges {
+        self.changes.lines(self.options.ignores_space)
     }
 
     /// To be called in each frame before any layout is asked for.
@@ -80,16 +79,15 @@ impl CodeChanges {
 
     /// Its two lines count as the same only because white space is ignored.
     pub fn is_respaced(&self, row: &Row) -> bool {
-        let text =
-            |side: usize| row.cells[side].as_ref().map(|cell| &self.documents[side].reading()[cell.text.clone()]);
-        row.run.is_none() && text(BEFORE) != text(AFTER)
+        let text = |side: Side| row.cells[side].as_ref().map(|cell| &self.documents[side].reading()[cell.text.clone()]);
+        row.run.is_none() && text(Side::Before) != text(Side::After)
     }
 
     /// The reading text of a run's lines in one of the texts.
-    pub fn text_of_run(&self, side: usize, run: usize) -> Option<Range<usize>> {
-        let mut cells = self.rows.all[self.rows.of_runs[run].clone()].iter().filter_map(|row| row.cells[side].as_ref());
-        let first = cells.next()?;
-        Some(first.text.start..cells.next_back().unwrap_or(first).text.end)
+    pub fn text_of_run(&self, side: Side, run: usize) -> Option<Range<usize>> {
+        let Difference { before, after } = self.lines().runs[run].clone();
+        let lines = Pair::new(before, after)[side].clone();
+        (!lines.is_empty()).then(|| self.rows.text_of(side, lines))
     }
 
     pub fn height(&mut self, ctx: &Context, row: usize) -> f32 {
@@ -98,28 +96,28 @@ impl CodeChanges {
     }
 
     /// What a row shows of each text.
-    pub fn place(&mut self, ctx: &Context, row: usize, corner: Pos2) -> [Option<Placed>; 2] {
+    pub fn place(&mut self, ctx: &Context, row: usize, corner: Pos2) -> Pair<Option<Placed>> {
         let size = vec2(self.column_width(), self.height(ctx, row));
-        let [old, new] = self.layout(ctx, row).clone();
-        let beside = if self.is_side_by_side { vec2(size.x, 0.0) } else { vec2(0.0, 0.0) };
-        [
-            old.map(|layout| Placed::at(row, Rect::from_min_size(corner, size), layout)),
-            new.map(|layout| Placed::at(row, Rect::from_min_size(corner + beside, size), layout)),
-        ]
+        let layouts = self.layout(ctx, row).clone();
+        let beside =
+            |side| if self.options.is_side_by_side && side == Side::After { vec2(size.x, 0.0) } else { vec2(0.0, 0.0) };
+        Pair::from_fn(|side| {
+            Some(Placed::at(row, Rect::from_min_size(corner + beside(side), size), layouts[side].clone()?))
+        })
     }
 
-    fn layout(&mut self, ctx: &Context, row: usize) -> &RowLayout {
+    pub fn layout(&mut self, ctx: &Context, row: usize) -> &RowLayout {
         if !self.layouts.contains_key(&row) {
-            let shows_once = !self.is_side_by_side && self.rows.all[row].run.is_none();
-            let old = if shows_once { None } else { self.lay_out(ctx, row, BEFORE) };
-            let new = self.lay_out(ctx, row, AFTER);
-            self.layouts.insert(row, [old, new]);
+            let shows_once = !self.options.is_side_by_side && self.rows.get(row).run.is_none();
+            let old = if shows_once { None } else { self.lay_out(ctx, row, Side::Before) };
+            let new = self.lay_out(ctx, row, Side::After);
+            self.layouts.insert(row, Pair::new(old, new));
         }
         &self.layouts[&row]
     }
 
-    fn lay_out(&mut self, ctx: &Context, row: usize, side: usize) -> Option<Arc<BlockLayout>> {
-        let range = self.rows.all[row].cells[side].as_ref()?.text.clone();
+    fn lay_out(&mut self, ctx: &Context, row: usize, side: Side) -> Option<Arc<BlockLayout>> {
+        let range = self.rows.get(row).cells[side].as_ref()?.text.clone();
         let document = self.documents[side].clone();
         let theme = self.typography.theme;
         let look = Look::plain(self.face(), theme.text);
@@ -138,7 +136,7 @@ impl CodeChanges {
             let own = tokens.iter().take_while(|(token, _)| token.start < range.end);
             paragraph.restyle(own.cloned().collect(), |span, token| span.look.color = theme.token(*token));
         }
-        if let Some(run) = self.rows.all[row].run {
+        if let Some(run) = self.rows.get(row).run {
             self.find_words_once(run);
         }
         let indent = self.gutter();
@@ -154,21 +152,21 @@ impl CodeChanges {
         }
     }
 
-    fn find_words(&self, run: usize) -> Option<[Vec<Range<usize>>; 2]> {
-        let old = self.text_of_run(BEFORE, run)?;
-        let new = self.text_of_run(AFTER, run)?;
+    fn find_words(&self, run: usize) -> Option<Pair<Vec<Range<usize>>>> {
+        let old = self.text_of_run(Side::Before, run)?;
+        let new = self.text_of_run(Side::After, run)?;
         if old.len().max(new.len()) > MAX_MARKED_BYTES {
             return None;
         }
-        let old_text = self.documents[BEFORE].reading();
-        let new_text = self.documents[AFTER].reading();
-        let mut words = [Vec::new(), Vec::new()];
+        let old_text = self.documents[Side::Before].reading();
+        let new_text = self.documents[Side::After].reading();
+        let mut words = Pair::new(Vec::new(), Vec::new());
         let mut kept = old_text[old.clone()].split_whitespace().map(str::len).sum::<usize>();
         for Difference { before, after } in exact_differences(&old_text[old.clone()], &new_text[new.clone()]) {
             let before = old.start + before.start..old.start + before.end;
             kept -= old_text[before.clone()].split_whitespace().map(str::len).sum::<usize>();
-            words[BEFORE].push(before);
-            words[AFTER].push(new.start + after.start..new.start + after.end);
+            words[Side::Before].push(before);
+            words[Side::After].push(new.start + after.start..new.start + after.end);
         }
         // Where next to nothing is kept, the marks would cover the lines and say no more than their ground.
         (kept * 6 >= old.len().min(new.len())).then_some(words)
@@ -184,12 +182,12 @@ impl CodeChanges {
     }
 
     fn column_width(&self) -> f32 {
-        if self.is_side_by_side { (self.typography.width / 2.0).floor() } else { self.typography.width }
+        if self.options.is_side_by_side { (self.typography.width / 2.0).floor() } else { self.typography.width }
     }
 
     /// The room for a line's number and its sign.
     fn gutter(&self) -> f32 {
-        let [old, new] = self.lines.line_counts();
+        let Pair { before: old, after: new } = self.lines().line_counts();
         let digits = old.max(new).max(100).ilog10() + 1;
         ((digits + 4) as f32 * DIGIT * self.face().size).round()
     }

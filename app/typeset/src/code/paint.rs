@@ -5,7 +5,9 @@ use std::ops::Range;
 use egui::accesskit::Role;
 use egui::{Color32, Id, Painter, Sense, Ui, WidgetInfo, pos2};
 
-use super::{BEFORE, CodeChanges, DIGIT};
+use mindle_document::Side;
+
+use super::{CodeChanges, DIGIT};
 use crate::flow::{Mark, Placed, Sheet};
 use crate::look::Theme;
 
@@ -13,22 +15,22 @@ use crate::look::Theme;
 const LINE_STRENGTH: f32 = 0.09;
 const WORD_STRENGTH: f32 = 0.2;
 
-fn ink_of(theme: &Theme, side: usize) -> Color32 {
-    if side == BEFORE { theme.danger } else { theme.success }
+fn ink_of(theme: &Theme, side: Side) -> Color32 {
+    if side == Side::Before { theme.danger } else { theme.success }
 }
 
 impl CodeChanges {
     /// `sheet` has the lines of one of the texts, and `marks` are ranges of that.
-    pub fn show(&self, ui: &Ui, id: Id, side: usize, sheet: &Sheet, marks: &[Mark]) {
+    pub fn show(&self, ui: &Ui, id: Id, side: Side, sheet: &Sheet, marks: &[Mark]) {
         let theme = self.typography.theme;
         let reading = self.documents[side].reading();
         for placed in sheet.blocks.iter().filter(|placed| ui.is_rect_visible(placed.rect)) {
-            let row = &self.rows.all[placed.index];
+            let row = self.rows.get(placed.index);
             let Some(cell) = &row.cells[side] else { continue };
             let mut sign = "";
             let mut ink = theme.muted.gamma_multiply(0.75);
             if row.run.is_some() {
-                sign = if side == BEFORE { "−" } else { "+" };
+                sign = if side == Side::Before { "−" } else { "+" };
                 ink = ink_of(theme, side);
                 ui.painter().rect_filled(placed.rect, 0.0, theme.page.lerp_to_gamma(ink, LINE_STRENGTH));
             }

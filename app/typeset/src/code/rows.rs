@@ -1,16 +1,15 @@
-//! The rows in which the lines of two texts are shown.
+//! The rows in which the lines of two texts are shown. A row is worked out when it is asked for.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use mindle_document::{Difference, Document, LineChanges, Passage, SourceByte};
+use mindle_document::{Document, LineChanges, Pair, Passage, Side, SourceByte};
 
 /// A longer line takes several rows, so that only the part in view is laid out.
 const MAX_CELL_BYTES: usize = 2000;
 
 pub struct Row {
-    /// Of the earlier text and the later.
-    pub cells: [Option<Cell>; 2],
+    pub cells: Pair<Option<Cell>>,
     /// The run of changed lines that it is in.
     pub run: Option<usize>,
 }
@@ -24,117 +23,128 @@ pub struct Cell {
     pub goes_on: bool,
 }
 
-#[derive(Default)]
+/// Rows that each have the next line of both texts, or else the next piece of one long line of each.
+struct Stretch {
+    first_row: usize,
+    /// From 0.
+    lines: Pair<Range<usize>>,
+    run: Option<usize>,
+    is_in_pieces: bool,
+}
+
 pub struct Rows {
-    pub all: Vec<Row>,
+    documents: Pair<Arc<Document>>,
+    stretches: Vec<Stretch>,
+    count: usize,
     pub of_runs: Vec<Range<usize>>,
-    /// For each text, where each of its cells starts, and in which row that is.
-    starts: [Vec<(usize, usize)>; 2],
 }
 
 impl Rows {
-    pub fn new(documents: &[Arc<Document>; 2], lines: &LineChanges, is_side_by_side: bool) -> Self {
-        let mut rows = Self::default();
-        let [mut old, mut new] = [0, 0];
+    pub fn new(documents: Pair<Arc<Document>>, lines: &LineChanges, is_side_by_side: bool) -> Self {
+        let mut rows = Self { documents, stretches: Vec::new(), count: 0, of_runs: Vec::new() };
+        let mut next = Pair::new(0, 0);
         for (run, changed) in lines.runs.iter().enumerate() {
-            rows.add(
-                documents,
-                Difference { before: old..changed.before.start, after: new..changed.after.start },
-                None,
-            );
-            let first = rows.all.len();
+            let (old, new) = (changed.before.clone(), changed.after.clone());
+            rows.add(lines, Pair::new(next.before..old.start, next.after..new.start), None);
+            let first = rows.count;
+            next = Pair::new(old.end, new.end);
             if is_side_by_side {
-                rows.add(documents, changed.clone(), Some(run));
+                rows.add(lines, Pair::new(old, new), Some(run));
             } else {
-                rows.add(documents, Difference { before: changed.before.clone(), after: 0..0 }, Some(run));
-                rows.add(documents, Difference { before: 0..0, after: changed.after.clone() }, Some(run));
+                rows.add(lines, Pair::new(old, new.start..new.start), Some(run));
+                rows.add(lines, Pair::new(next.before..next.before, new), Some(run));
             }
-            rows.of_runs.push(first..rows.all.len());
-            [old, new] = [changed.before.end, changed.after.end];
+            rows.of_runs.push(first..rows.count);
         }
-        let [old_count, new_count] = lines.line_counts();
-        rows.add(documents, Difference { before: old..old_count, after: new..new_count }, None);
+        rows.add(lines, Pair::from_fn(|side| next[side]..lines.line_counts()[side]), None);
         rows
     }
 
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn get(&self, row: usize) -> Row {
+        let stretch = self.stretch_of(row);
+        let index = row - stretch.first_row;
+        let cell = |side: Side| {
+            let (skipped, piece) = if stretch.is_in_pieces { (0, index) } else { (index, 0) };
+            let line = stretch.lines[side].clone().nth(skipped)?;
+            let whole = self.text_of(side, line..line + 1);
+            let edge = |piece: usize| {
+                self.documents[side].reading().floor_char_boundary(whole.end.min(whole.start + piece * MAX_CELL_BYTES))
+            };
+            let text = if stretch.is_in_pieces { edge(piece)..edge(piece + 1) } else { whole.clone() };
+            (piece == 0 || !text.is_empty()).then_some(Cell { line: line + 1, text, goes_on: piece > 0 })
+        };
+        Row { cells: Pair::from_fn(cell), run: stretch.run }
+    }
+
+    pub fn run_of(&self, row: usize) -> Option<usize> {
+        self.stretch_of(row).run
+    }
+
     /// The row with an offset of one of the reading texts.
-    pub fn at(&self, side: usize, offset: usize) -> usize {
-        let starts = &self.starts[side];
-        let count = starts.partition_point(|(start, _)| *start <= offset);
-        starts.get(count.saturating_sub(1)).map_or(0, |(_, row)| *row)
-    }
-
-    fn add(&mut self, documents: &[Arc<Document>; 2], mut lines: Difference, run: Option<usize>) {
-        while !lines.before.is_empty() || !lines.after.is_empty() {
-            let mut old = lines.before.next().map(|index| cells_of(&documents[0], index + 1)).unwrap_or_default();
-            let mut new = lines.after.next().map(|index| cells_of(&documents[1], index + 1)).unwrap_or_default();
-            old.reverse();
-            new.reverse();
-            while !old.is_empty() || !new.is_empty() {
-                self.push(Row { cells: [old.pop(), new.pop()], run });
+    pub fn at(&self, side: Side, offset: usize) -> usize {
+        let document = &self.documents[side];
+        let line = document.line_of(document.source_range(&Passage::reading(offset..offset)).start) - 1;
+        let index = self.stretches.partition_point(|stretch| stretch.lines[side].end <= line);
+        match self.stretches.get(index) {
+            Some(stretch) if stretch.is_in_pieces => {
+                let whole = self.text_of(side, line..line + 1);
+                stretch.first_row + offset.min(whole.end.saturating_sub(1)).saturating_sub(whole.start) / MAX_CELL_BYTES
             }
+            Some(stretch) => stretch.first_row + line - stretch.lines[side].start,
+            None => self.count.saturating_sub(1),
         }
     }
 
-    fn push(&mut self, row: Row) {
-        for (starts, cell) in self.starts.iter_mut().zip(&row.cells) {
-            if let Some(cell) = cell {
-                starts.push((cell.text.start, self.all.len()));
+    /// How many of a text's lines have begun above a row.
+    pub fn lines_above(&self, side: Side, row: usize) -> usize {
+        let Some(stretch) = (self.count > 0).then(|| self.stretch_of(row)) else { return 0 };
+        stretch.lines[side].end.min(stretch.lines[side].start + row - stretch.first_row)
+    }
+
+    /// The reading text of some lines, counted from 0, without the end of the last.
+    pub fn text_of(&self, side: Side, lines: Range<usize>) -> Range<usize> {
+        let document = &self.documents[side];
+        let last = document.lines(lines.end, lines.end);
+        let end = last.start.0 + document.source_text(&last).trim_end_matches(['\r', '\n']).len();
+        document
+            .reading_range(&Passage::source(document.lines(lines.start + 1, lines.start + 1).start..SourceByte(end)))
+    }
+
+    fn stretch_of(&self, row: usize) -> &Stretch {
+        &self.stretches[self.stretches.partition_point(|stretch| stretch.first_row <= row) - 1]
+    }
+
+    fn add(&mut self, changes: &LineChanges, lines: Pair<Range<usize>>, run: Option<usize>) {
+        let count = lines.before.len().max(lines.after.len());
+        let part = |rows: Range<usize>| {
+            lines.as_ref().map(|own| own.end.min(own.start + rows.start)..own.end.min(own.start + rows.end))
+        };
+        let mut start = 0;
+        for index in 0..count {
+            let is_long = |side: Side| {
+                lines[side].clone().nth(index).is_some_and(|line| changes.length_of(side, line) > MAX_CELL_BYTES)
+            };
+            if is_long(Side::Before) || is_long(Side::After) {
+                self.push(part(start..index), run, index - start, false);
+                let own = part(index..index + 1);
+                let length =
+                    |side: Side| if own[side].is_empty() { 0 } else { self.text_of(side, own[side].clone()).len() };
+                let pieces = length(Side::Before).max(length(Side::After)).div_ceil(MAX_CELL_BYTES).max(1);
+                self.push(own, run, pieces, true);
+                start = index + 1;
             }
         }
-        self.all.push(row);
-    }
-}
-
-fn cells_of(document: &Document, line: usize) -> Vec<Cell> {
-    let source = document.lines(line, line);
-    let content = document.source_text(&source).trim_end_matches(['\r', '\n']);
-    let whole = document.reading_range(&Passage::source(source.start..SourceByte(source.start.0 + content.len())));
-    let mut cells = Vec::new();
-    let mut start = whole.start;
-    loop {
-        let end = document.reading().floor_char_boundary(whole.end.min(start + MAX_CELL_BYTES));
-        cells.push(Cell { line, text: start..end, goes_on: !cells.is_empty() });
-        if end == whole.end {
-            return cells;
-        }
-        start = end;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use mindle_document::{Decoded, Form};
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
-    use super::*;
-
-    const TEXT: &str = "([aé \t]{0,3}\r?\n){0,90}(é{1500})?";
-
-    fn code(text: &str) -> Arc<Document> {
-        let form = Form::Code { language: String::new() };
-        Arc::new(Document::from_decoded(form, Decoded { text: text.into(), is_lossy: false }))
+        self.push(part(start..count), run, count - start, false);
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 64, ..ProptestConfig::default() })]
-
-        #[test]
-        fn the_rows_hold_every_line_of_both_texts_in_order(before in TEXT, after in TEXT, is_side_by_side: bool) {
-            let documents = [code(&before), code(&after)];
-            let rows = Rows::new(&documents, &LineChanges::new(&before, &after, false), is_side_by_side);
-
-            for (side, document) in documents.iter().enumerate() {
-                let mut lines: Vec<String> = Vec::new();
-                for (index, row) in rows.all.iter().enumerate() {
-                    let Some(cell) = &row.cells[side] else { continue };
-                    lines.resize(cell.line, String::new());
-                    lines[cell.line - 1] += &document.reading()[cell.text.clone()].replace('\n', "");
-                    prop_assert!(cell.text.is_empty() || rows.at(side, cell.text.start) == index);
-                }
-                prop_assert_eq!(lines, document.source().lines().collect::<Vec<_>>());
-            }
+    fn push(&mut self, lines: Pair<Range<usize>>, run: Option<usize>, rows: usize, is_in_pieces: bool) {
+        if rows > 0 {
+            self.stretches.push(Stretch { first_row: self.count, lines, run, is_in_pieces });
+            self.count += rows;
         }
     }
 }

@@ -94,6 +94,19 @@ impl Flow {
         }
     }
 
+    /// Takes over what the reader had opened in an earlier text. `carry` leads from its offsets to this one's.
+    pub fn take_over(&mut self, old: Self, carry: impl Fn(usize) -> usize) {
+        for start in &old.opened {
+            self.open_hidden(carry(*start));
+        }
+        for summary in &old.toggled {
+            self.toggle_fold(self.document.block_at(carry(old.document.blocks()[*summary].text.start)));
+        }
+        if Arc::ptr_eq(&old.document, &self.document) {
+            self.papers = old.papers;
+        }
+    }
+
     /// To be called in each frame before any layout is asked for.
     pub fn catch_up(&mut self, ctx: &Context) {
         if self.generation.get().is_some_and(|known| known != Media::of(ctx).generation()) {

@@ -70,7 +70,7 @@ impl Flow {
     }
 
     /// A page as narrow as a till receipt would be endless at the column's width.
-    pub(crate) fn scale_of(&self, [width, height]: [f32; 2]) -> f32 {
+    pub fn scale_of(&self, [width, height]: [f32; 2]) -> f32 {
         self.typography.paper_width / width.max(height / 4.0)
     }
 

@@ -14,8 +14,6 @@ const QUIET_SECONDS: f64 = 0.25;
 pub struct Estimates {
     /// One for each block, and one for the end.
     tops: Vec<f32>,
-    /// Where each block starts in the text. Searching these is far quicker than searching the blocks.
-    starts: Vec<u32>,
     /// When to make them again.
     due: Option<f64>,
 }
@@ -37,7 +35,6 @@ impl Estimates {
         let blocks = flow.document.blocks();
         let mut top = 0.0f64;
         self.tops = vec![0.0];
-        self.starts = blocks.iter().map(|block| block.text.start as u32).collect();
         for (index, block) in blocks.iter().enumerate() {
             let wrapped =
                 block.text.len() as f32 * typography.face(block.kind).size * CHARACTER_WIDTH / typography.width;
@@ -60,10 +57,6 @@ impl Estimates {
 
     pub fn top(&self, block: usize) -> f32 {
         self.tops.get(block).copied().unwrap_or(self.total())
-    }
-
-    pub fn top_at(&self, offset: usize) -> f32 {
-        self.top(self.starts.partition_point(|&start| start as usize <= offset).saturating_sub(1))
     }
 
     pub fn total(&self) -> f32 {

@@ -51,8 +51,11 @@ impl Bodies {
         let known = self.0.remove(&id);
         let known = known.filter(|body| body.flow.typography == typography && body.flow.document.source() == text);
         let mut body = known.unwrap_or_else(|| {
-            let flow =
-                Flow::new(Arc::new(Document::from_message(text.to_owned())), Base::of_message(file.view), typography);
+            let flow = Flow::new(
+                Arc::new(Document::from_message(text.to_owned())),
+                Base { pdf: None, ..mindle_exchange::base_of(file.view) },
+                typography,
+            );
             Body { flow, selector: Selector::default(), is_used: true }
         });
 

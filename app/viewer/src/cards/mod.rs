@@ -59,12 +59,6 @@ pub struct Keyboard {
     pub held_by: Option<Id>,
 }
 
-impl Keyboard {
-    pub fn concerns(&self, card: Id) -> bool {
-        [self.wanted_by, self.held_by].contains(&Some(card))
-    }
-}
-
 /// What a card asks of whatever holds it.
 pub enum CardIntent {
     Focus,

@@ -2,7 +2,7 @@
 
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Id, Rangef, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2};
-use mindle_document::{Alert, Hunk, HunkKind};
+use mindle_document::{Alert, Hunk, HunkKind, Pair};
 use mindle_typeset::flow::Sheet;
 use mindle_typeset::look::{Face, Theme};
 
@@ -57,7 +57,12 @@ impl ChangeMark {
 }
 
 /// What a change of prose has put on the sheets of the earlier text and the later.
-pub fn rects_of(index: usize, hunk: &Hunk, [removed, sheet]: [&Sheet; 2], within: Rangef) -> Vec<Rect> {
+pub fn rects_of(
+    index: usize,
+    hunk: &Hunk,
+    Pair { before: removed, after: sheet }: &Pair<Sheet>,
+    within: Rangef,
+) -> Vec<Rect> {
     let mut rects = Vec::new();
     for range in hunk.insertions.iter().chain((hunk.kind == HunkKind::Moved).then_some(&hunk.reading)) {
         rects.extend(sheet.rects(range, within));

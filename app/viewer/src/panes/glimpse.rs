@@ -4,16 +4,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Frame, Rect, Ui};
+use mindle_review::ReviewFile;
 use mindle_session::Glimpse;
-use mindle_typeset::flow::{TextStyle, Typography};
 use mindle_typeset::links::Base;
 use mindle_typeset::look::Face;
-use mindle_typeset::page::Page;
 
-use super::document::{Reading, bookmark_on};
-use super::keys::Presses;
+use super::page::{Aim, Page};
 use crate::shared::Shared;
-use crate::style::text_style;
 use crate::widgets::{bottom_bar, wrapped};
 
 /// A bar that came and went sooner would only flicker.
@@ -23,7 +20,6 @@ pub struct GlimpsePane {
     since: Instant,
     pub glimpse: Arc<Glimpse>,
     page: Page,
-    style: TextStyle,
     /// As it was in the first frame.
     first_place: Option<(usize, f32)>,
 }
@@ -31,24 +27,20 @@ pub struct GlimpsePane {
 impl GlimpsePane {
     pub fn new(glimpse: Arc<Glimpse>, shared: &Shared) -> Self {
         let visit = shared.layout.visits.iter().find(|visit| visit.path == glimpse.path);
-        let mut style = text_style(shared.settings());
-        if let Some(percent) = visit.and_then(|visit| visit.text_percent) {
-            style.zoom = f32::from(percent) / 100.0;
+        let mut page = Page::read_only(ReviewFile::of_text(&glimpse.path, glimpse.text.document.clone()), shared);
+        page.files.all[0].base = Some(Base::of_file(&glimpse.path, glimpse.text.pdf.clone()));
+        page.size.own_percent = visit.and_then(|visit| visit.text_percent);
+        if let Some((number, top)) = visit.and_then(|visit| visit.bookmark.as_ref()?.on_paper) {
+            page.aim_at(0, Aim::OnPaper(number, top, 0.0));
         }
-        let document = glimpse.text.document.clone();
-        let typography = Typography::of_page(style, shared.theme, document.form(), 0.0, 1.0);
-        let mut page = Page::new(document, Base::of_file(&glimpse.path, glimpse.text.pdf.clone()), typography);
-        if let Some(place) = visit.and_then(|visit| visit.bookmark.as_ref()?.on_paper) {
-            page.return_to_paper(place);
-        }
-        Self { since: Instant::now(), glimpse, page, style, first_place: None }
+        Self { since: Instant::now(), glimpse, page, first_place: None }
     }
 
     /// Puts its tab where the person has scrolled to, if they have.
-    pub fn hand_over(&self, reading: &mut Reading) {
+    pub fn hand_over(&self, page: &mut Page) {
         match self.page.place_on_paper() {
-            Some(place) if Some(place) != self.first_place => reading.page.return_to_paper(place),
-            None if let Some(bookmark) = bookmark_on(&self.page) => reading.return_to(Some(&bookmark)),
+            Some(place) if Some(place) != self.first_place => page.aim_at(0, Aim::OnPaper(place.0, place.1, 0.0)),
+            None if let Some(bookmark) = self.page.bookmark() => page.return_to(0, Some(&bookmark)),
             _ => {}
         }
     }
@@ -74,22 +66,13 @@ impl GlimpsePane {
     }
 
     pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared) {
-        let page = &mut self.page;
-        let presses = Presses::take(ui);
-        let viewport = ui.max_rect();
-        if let Some(fraction) = presses.fraction {
-            page.go_to_fraction(fraction);
-        }
-        page.glide_by(presses.down);
-        page.scroll_by(super::wheel::distance(ui, false));
-        let form = self.glimpse.text.document.form();
-        let typography = Typography::of_page(self.style, shared.theme, form, viewport.width(), ui.pixels_per_point());
-        page.arrange(ui, viewport, typography, None);
-        page.flow.show(ui, ui.scope_id().with("pages"), &page.sheet, &[]);
-        page.show_scrollbar(ui, std::iter::empty());
-        let place = page.place_on_paper();
+        self.page.show(ui, shared, &mut Vec::new());
+        let place = self.page.place_on_paper();
         self.first_place = self.first_place.or(place);
-        if place.and_then(|(first, _)| page.flow.papers.get(&first)).is_some_and(|slot| slot.has_texture()) {
+        if place
+            .and_then(|(first, _)| self.page.file()?.body()?.flow()?.papers.get(&first))
+            .is_some_and(|slot| slot.has_texture())
+        {
             self.glimpse.set_drawn();
         }
     }

@@ -8,8 +8,8 @@ use mindle_session::Error;
 use mindle_sources::Origin;
 
 use crate::actions::UiAction;
-use crate::cards::Drafts;
 use crate::intent::Intent;
+use crate::panes::page::files::{Files, Noted};
 use crate::shared::Shared;
 use crate::widgets::{Tone, notice};
 
@@ -55,7 +55,7 @@ impl Notices {
         self.is_asking_to_forget = true;
     }
 
-    pub fn show(&mut self, ui: &mut Ui, view: &FileView, drafts: &mut Drafts, shared: &Shared) -> Option<Intent> {
+    pub fn show(&mut self, ui: &mut Ui, view: &FileView, files: &mut Files, shared: &Shared) -> Option<Intent> {
         for problem in [&view.document_problem, &view.sidecar_problem, &view.storage_problem].into_iter().flatten() {
             notice(ui, Tone::Problem, problem, &[]);
         }
@@ -72,21 +72,28 @@ impl Notices {
         {
             self.problem = None;
         }
-        self.show_read_only(ui, view, drafts, shared);
+        self.show_read_only(ui, files, shared);
         self.show_forget_question(ui, view, shared);
         let after_refusal = self.show_refusal(ui, view);
         show_link_to_host(ui, view, shared).or(after_refusal)
     }
 
-    fn show_read_only(&mut self, ui: &mut Ui, view: &FileView, drafts: &mut Drafts, shared: &Shared) {
+    fn show_read_only(&mut self, ui: &mut Ui, files: &mut Files, shared: &Shared) {
         if !self.is_read_only {
             return;
         }
         let text = "This folder is read-only. Mindle can keep this file’s notes in its own data folder instead.";
         let choice = notice(ui, Tone::Problem, text, &["Keep notes there", "Not now"]);
         if choice == Some(0) {
-            shared.run(view, Action::KeepInDataFolder(true));
-            drafts.retry_refused(view, shared);
+            let is_alone = files.is_alone();
+            for Noted { view, notes, .. } in files.noted() {
+                let drafts = &mut notes.cards.drafts;
+                if is_alone || drafts.iter().any(|entry| entry.failure.as_ref().is_some_and(Error::is_read_only_folder))
+                {
+                    shared.run(view, Action::KeepInDataFolder(true));
+                    drafts.retry_refused(view, shared);
+                }
+            }
         }
         self.is_read_only = choice.is_none();
     }
@@ -95,8 +102,12 @@ impl Notices {
         if !self.is_asking_to_forget {
             return;
         }
-        let text = "Remove every earlier text of this file that Mindle has stored? Its changes can then no longer be \
-                    reverted. Notes and drafts keep their quotes, so delete any that quote a secret first.";
+        let text = if view.in_set.is_some() {
+            "Remove the rounds and the viewed marks of every branch that you have reviewed here? Notes stay, and so does each file’s own history."
+        } else {
+            "Remove every earlier text of this file that Mindle has stored? Its changes can then no longer be \
+             reverted. Notes and drafts keep their quotes, so delete any that quote a secret first."
+        };
         let choice = notice(ui, Tone::Problem, text, &["Forget history", "Cancel"]);
         if choice == Some(0) {
             shared.run(view, Action::ForgetHistory);

@@ -18,6 +18,7 @@ const MAX_LOOK_UP_BYTES: usize = 80;
 pub struct TextMenu<'a> {
     /// `None` where the text is not the file's own as it is now.
     pub view: Option<&'a FileView>,
+    pub is_in_file: bool,
     pub document: &'a Document,
     pub sheet: &'a Sheet,
     pub selection: Option<Range<usize>>,
@@ -47,7 +48,7 @@ impl TextMenu<'_> {
             if let Some(view) = self.view {
                 offer(ui, "Highlight", UiAction::Highlight, shared);
                 offer(ui, "Suggest a Replacement", UiAction::Suggest, shared);
-                if view.in_set.is_none() && view.why_not_editable().is_none() {
+                if self.is_in_file && view.why_not_editable().is_none() {
                     offer(ui, "Edit Source", UiAction::EditSource, shared);
                 }
             }

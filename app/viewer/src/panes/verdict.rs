@@ -9,7 +9,6 @@ use mindle_session::Request;
 use mindle_typeset::look::Face;
 use mindle_typeset::text::Look;
 
-use super::Advice;
 use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::{FollowUp, Shared};
@@ -23,23 +22,13 @@ pub struct VerdictBar {
 
 impl VerdictBar {
     /// Nothing has been `shown` in a tab's first frame, when no key can have been meant for it.
-    pub fn give(
-        &self,
-        decision: Decision,
-        view: &FileView,
-        shown: Option<Shown>,
-        shared: &Shared,
-    ) -> Result<(), Advice> {
-        let ids: Vec<_> = shared.reviews_of(view).map(|review| review.id).collect();
-        if ids.is_empty() {
-            return Err("Nobody has asked for a review of this.");
-        }
+    pub fn give(&self, decision: Decision, view: &FileView, shown: Option<Shown>, shared: &Shared) {
+        let ids = shared.reviews_of(view).map(|review| review.id).collect();
         if let Some(shown) = shown {
             let message = self.message.clone();
             let request = Request::GiveVerdict { document: view.id, reviews: ids, shown, decision, message };
             shared.submit_then(request, FollowUp::Acted(view.id));
         }
-        Ok(())
     }
 
     /// It stands below the page, so that the text does not move. Returns the room that is left.

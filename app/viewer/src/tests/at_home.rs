@@ -157,10 +157,10 @@ fn the_systems_accent_and_reduced_motion_are_followed() {
 
     reader.harness.key_press(Key::PageDown);
     reader.harness.step();
-    let at_once = reader.tab().reading.top_offset();
+    let at_once = reader.tab().page.top_offset(0);
     reader.settle();
 
-    assert!(at_once > 0 && at_once == reader.tab().reading.top_offset());
+    assert!(at_once > 0 && at_once == reader.tab().page.top_offset(0));
 }
 
 #[test]
@@ -216,7 +216,7 @@ fn a_copied_link_leads_back_to_its_line_or_its_note() {
     reader.hears(DesktopEvent::Link(to_line));
     assert_eq!(reader.selected(), "Near.");
     reader.hears(DesktopEvent::Link(to_note));
-    assert!(reader.tab().notes.attention.focused == Some(id) && reader.is_in_view("Paragraph 300"));
+    assert!(reader.current_file().notes.attention.focused == Some(id) && reader.is_in_view("Paragraph 300"));
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn a_local_image_takes_its_size_however_its_path_is_written_and_follows_its_file
 
     reader.put("my pics/a.svg", &svg(5000, 100));
     reader.rewrite(&format!("{source}\n"));
-    assert_eq!(reader.rect_of("one").width().round(), reader.tab().reading.page.flow.typography.width);
+    assert_eq!(reader.rect_of("one").width().round(), reader.body().width());
 }
 
 #[test]
@@ -77,7 +77,7 @@ fn what_cannot_be_drawn_shows_its_source_and_the_reason() {
     let nested = format!("{}x{}", "{".repeat(20_000), "}".repeat(20_000));
     let reader = Reader::open(&format!("$\\nonsense$ ![a](absent.png)\n\n```math\n{nested}\n```"));
 
-    let problem = |index: usize| reader.tab().reading.page.sheet.blocks[index].layout.asides[0].1.clone();
+    let problem = |index: usize| reader.body().sheet().blocks[index].layout.asides[0].1.clone();
     assert!(problem(0).contains("nonsense") && problem(0).contains("absent.png: the file does not exist"));
     assert!(problem(1).starts_with("Cannot draw this formula"));
     assert!(reader.rect_of("non").right() < reader.rect_of("sense").right());
@@ -126,7 +126,7 @@ fn text_beyond_the_view_is_in_the_accessibility_tree() {
 #[test]
 fn a_comment_is_a_mark_until_it_is_clicked_or_changes() {
     let source = |number| format!("Ship it. <!-- and drop the {number} tables that nobody has asked about -->");
-    let width = |reader: &Reader| reader.rect_of(&reader.tab().reading.view.document.reading()[9..]).width();
+    let width = |reader: &Reader| reader.rect_of(&reader.tab().view().document.reading()[9..]).width();
     let mut reader = Reader::open(&source(3));
     assert!(width(&reader) < 100.0);
 

@@ -41,7 +41,7 @@ fn a_note_in_a_closed_file_is_found_by_its_words() {
 
     reader.go_to("time zone", "design.md");
 
-    assert_eq!(reader.tab().notes.attention.focused, Some(id));
+    assert_eq!(reader.current_file().notes.attention.focused, Some(id));
 }
 
 #[test]

@@ -13,7 +13,7 @@ fn links_lead_to_headings_and_other_files_and_back_retraces_them() {
 
     reader.click_at(reader.rect_of("down").center(), 1);
     reader.click_at(reader.rect_of("away").center(), 1);
-    assert!(reader.tab().reading.view.path == other && reader.is_in_view("Second."));
+    assert!(reader.tab().view().path == other && reader.is_in_view("Second."));
 
     reader.choose("Back");
     assert!(reader.is_in_view("away"));
@@ -31,7 +31,7 @@ fn a_link_to_a_folder_does_not_let_agents_into_it() {
 
     reader.click_at(reader.rect_of("docs").center(), 1);
 
-    assert_eq!(reader.tab().reading.view.path, readme);
+    assert_eq!(reader.tab().view().path, readme);
     assert!(reader.session.read(&private, Access::Agent(&agent())).is_err());
 }
 
@@ -49,7 +49,7 @@ fn the_file_tree_counts_open_notes_and_opens_files() {
         reader.choose(name);
     }
 
-    assert_eq!(reader.tab().reading.view.path, other);
+    assert_eq!(reader.tab().view().path, other);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn settings_are_kept_with_the_person_and_their_colour_reaches_the_next_note() {
 
     let settings = reader.session.settings();
     assert!(settings.font == FontChoice::OpenDyslexic && settings.is_bionic);
-    assert_eq!(reader.tab().reading.view.sidecar.collaborator("reader").unwrap().color, "#2E9AA6");
+    assert_eq!(reader.tab().view().sidecar.collaborator("reader").unwrap().color, "#2E9AA6");
 }
 
 #[test]
@@ -97,7 +97,7 @@ fn a_launch_restores_the_place_in_a_changed_file_and_marks_what_came_meanwhile()
     });
 
     assert_eq!(reader.rect_of("Paragraph 200 ").top(), y);
-    assert!(reader.tab().notes.attention.unread.contains(&id));
+    assert!(reader.current_file().notes.attention.unread.contains(&id));
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn a_wikilink_opens_its_file_from_another_folder() {
 
     reader.click_at(reader.rect_of("Rate").center(), 1);
 
-    assert_eq!(reader.tab().reading.view.path, target);
+    assert_eq!(reader.tab().view().path, target);
 }
 
 #[test]

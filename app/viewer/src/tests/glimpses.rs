@@ -35,9 +35,9 @@ fn a_long_pdf_keeps_the_place_that_was_scrolled_to_and_no_key_reaches_the_tab_be
         reader.harness.key_press(Key::End);
     });
 
-    assert_eq!(reader.tab().reading.page.papers().last().unwrap().page, 99);
-    let has_draft = |pane: &DocumentPane| pane.notes.cards.drafts.iter().next().is_some();
-    assert!(!reader.viewer().windows[0].tabs.documents().any(has_draft));
+    assert_eq!(reader.body().papers().last().unwrap().page, 99);
+    let has_draft = ReviewPane::has_drafts;
+    assert!(!reader.viewer().windows[0].tabs.iter().any(has_draft));
 }
 
 #[test]

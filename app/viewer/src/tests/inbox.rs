@@ -138,9 +138,9 @@ fn a_card_stops_being_new_once_it_has_been_on_screen() {
     let mut reader = Reader::open(&format!("Near.\n\n{}Far.\n", long_document()));
     reader.agent_notes("Near", "One");
     let far = reader.agent_notes("Far", "Two");
-    assert_eq!(reader.tab().notes.attention.unread.len(), 2);
+    assert_eq!(reader.current_file().notes.attention.unread.len(), 2);
 
     reader.harness.run_steps(120);
 
-    assert_eq!(Vec::from_iter(&reader.tab().notes.attention.unread), [&far]);
+    assert_eq!(Vec::from_iter(&reader.current_file().notes.attention.unread), [&far]);
 }

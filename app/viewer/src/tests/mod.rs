@@ -40,7 +40,9 @@ use mindle_typeset::media::Media;
 use tempfile::TempDir;
 
 use crate::Launch;
-use crate::panes::document::DocumentPane;
+use crate::panes::file::FilePane;
+use crate::panes::file::body::Body;
+use crate::panes::review::ReviewPane;
 use crate::viewer::Viewer;
 
 const FRAME_SECONDS: f32 = 0.02;
@@ -187,9 +189,7 @@ impl Reader {
     }
 
     fn is_in_view(&self, words: &str) -> bool {
-        let page = &self.tab().reading.page;
-        let start = self.tab().reading.view.document.reading().find(words).unwrap();
-        page.sheet.rects(&(start..start + words.len()), page.viewport.y_range()).next().is_some()
+        self.rects_of(words, self.tab().page.scroll.viewport.y_range()).next().is_some()
     }
 
     /// Through the palette, which has every action.
@@ -213,18 +213,32 @@ impl Reader {
         self.harness.state().as_ref().unwrap()
     }
 
-    fn tab(&self) -> &DocumentPane {
-        self.viewer().windows[0].tabs.active().unwrap()
+    fn tab(&self) -> &ReviewPane {
+        self.viewer().windows[0].tabs.front().unwrap()
+    }
+
+    fn current_file(&self) -> &FilePane {
+        self.tab().page.file().unwrap()
+    }
+
+    fn body(&self) -> &Body {
+        self.current_file().body().unwrap()
     }
 
     fn selected(&self) -> &str {
-        &self.tab().reading.view.document.reading()[self.tab().reading.selector.range.clone()]
+        let (side, range) = self.current_file().text.as_ref().unwrap().selection.whole();
+        &self.body().document(side).reading()[range]
     }
 
-    /// Where some words are on the page.
+    /// Where some words of the current file are on the page.
     fn rect_of(&self, words: &str) -> Rect {
-        let start = self.tab().reading.view.document.reading().find(words).unwrap();
-        self.tab().reading.page.sheet.rects(&(start..start + words.len()), Rangef::EVERYTHING).next().unwrap()
+        self.rects_of(words, Rangef::EVERYTHING).next().unwrap()
+    }
+
+    fn rects_of(&self, words: &str, heights: Rangef) -> impl Iterator<Item = Rect> {
+        let body = self.body();
+        let start = body.document(body.shape.side).reading().find(words).unwrap();
+        body.sheet().rects(&(start..start + words.len()), heights).collect::<Vec<_>>().into_iter()
     }
 
     fn button(&mut self, pos: Pos2, pressed: bool) {

@@ -50,12 +50,12 @@ fn a_card_stands_level_with_its_passage_and_each_leads_to_the_other() {
     assert!((reader.harness.get_by_label("Note actions").rect().center().y - passage.center().y).abs() < 12.0);
 
     reader.click_at(passage.center(), 1);
-    assert_eq!(reader.tab().notes.attention.focused, Some(near));
+    assert_eq!(reader.current_file().notes.attention.focused, Some(near));
     reader.choose("Show notes as a list");
     reader.choose("Far");
 
-    assert_eq!(reader.tab().notes.attention.focused, Some(far));
-    assert!(reader.tab().reading.page.viewport.contains_rect(reader.rect_of("Paragraph 300")));
+    assert_eq!(reader.current_file().notes.attention.focused, Some(far));
+    assert!(reader.tab().page.scroll.viewport.contains_rect(reader.rect_of("Paragraph 300")));
 }
 
 #[test]
@@ -212,7 +212,7 @@ fn an_agent_does_not_take_the_tab_that_is_being_typed_in() {
 
     assert_eq!(reader.stored()[0].note, "Still here");
     reader.choose("other.md");
-    assert_eq!(reader.tab().reading.view.path, other);
+    assert_eq!(reader.tab().view().path, other);
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn go_to_page(reader: &mut Reader, name: &str) {
 }
 
 fn on_page(reader: &Reader, page: usize, [x, y]: [f32; 2]) -> Pos2 {
-    reader.tab().reading.page.papers().find(|paper| paper.page == page).unwrap().rect_of([x, y, x, y]).min
+    reader.body().papers().find(|paper| paper.page == page).unwrap().rect_of([x, y, x, y]).min
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn a_drag_over_a_figure_gives_the_agent_its_page_rectangle_and_picture() {
 
     reader.press(Modifiers::NONE, Key::Escape);
     reader.press(Modifiers::NONE, Key::Escape);
-    assert!(reader.shows("On a region of page 1") && reader.tab().notes.attention.focused.is_none());
+    assert!(reader.shows("On a region of page 1") && reader.current_file().notes.attention.focused.is_none());
     reader.click_at(on_page(&reader, 1, [200.0, 200.0]), 1);
-    assert_eq!(reader.tab().notes.attention.focused.map(|id| id.to_string()).as_deref(), note["id"].as_str());
+    assert_eq!(reader.current_file().notes.attention.focused.map(|id| id.to_string()).as_deref(), note["id"].as_str());
 }

@@ -39,7 +39,7 @@ fn a_pasted_picture_is_stored_and_its_path_goes_with_the_note() {
     reader.write("Like this:");
 
     reader.harness.event(Event::PasteImage(egui::ColorImage::filled([3, 2], egui::Color32::RED).into()));
-    reader.until(|reader| reader.tab().notes.cards.drafts.iter().all(|entry| entry.draft.text.contains("![")));
+    reader.until(|reader| reader.current_file().notes.cards.drafts.iter().all(|entry| entry.draft.text.contains("![")));
     reader.press(Modifiers::NONE, Key::Enter);
 
     let text = reader.stored().remove(0).note;
@@ -61,7 +61,7 @@ fn a_dropped_picture_outlives_its_file_and_one_that_is_none_is_refused() {
     for path in [&fake, &shot] {
         reader.drop_file(path);
     }
-    reader.until(|reader| reader.tab().notes.cards.drafts.iter().any(|entry| entry.draft.text.contains("![")));
+    reader.until(|reader| reader.current_file().notes.cards.drafts.iter().any(|entry| entry.draft.text.contains("![")));
     reader.press(Modifiers::NONE, Key::Enter);
     std::fs::remove_file(&shot).unwrap();
 

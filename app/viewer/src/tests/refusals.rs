@@ -131,7 +131,7 @@ fn a_data_folder_that_cannot_be_written_is_one_banner_until_it_can() {
     fs::remove_file(&in_the_way).unwrap();
     reader.settle();
     assert!(!reader.shows("data folder"));
-    assert_eq!(reader.relaunch(|_, _| ()).tab().notes.cards.drafts.iter().next().unwrap().draft.text, "abc");
+    assert_eq!(reader.relaunch(|_, _| ()).current_file().notes.cards.drafts.iter().next().unwrap().draft.text, "abc");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::*;
 
 impl Reader {
     fn change_count(&self) -> usize {
-        self.tab().reading.view.changes().map_or(0, |changes| changes.hunks().len())
+        self.tab().view().changes().map_or(0, |changes| changes.hunks().len())
     }
 
     fn agent_suggests(&mut self, passage: &str, suggestion: &str) -> Id {
@@ -169,7 +169,10 @@ fn an_edit_of_text_that_has_changed_writes_nothing_and_is_kept_through_a_restart
     reader.press(COMMAND, Key::Enter);
 
     assert!(reader.on_disk() == "All theirs." && reader.shows("nothing was written"));
-    assert_eq!(reader.relaunch(|_, _| ()).tab().notes.cards.drafts.source_edit().unwrap().draft.text, "All mine.");
+    assert_eq!(
+        reader.relaunch(|_, _| ()).current_file().notes.cards.drafts.source_edit().unwrap().draft.text,
+        "All mine."
+    );
 }
 
 #[test]
@@ -211,7 +214,7 @@ fn the_whole_file_opens_in_the_editor_at_the_place_being_read() {
     let mut reader = Reader::open(&long_document());
     reader.find("Paragraph 300");
     reader.press(Modifiers::NONE, Key::Escape);
-    let top = reader.tab().reading.top_offset();
+    let top = reader.tab().page.top_offset(0);
 
     reader.press(COMMAND, Key::E);
     reader.write("Here: ");
@@ -239,7 +242,7 @@ fn accepting_moves_on_to_the_next_suggestion_and_accept_all_is_one_step() {
     reader.press(COMMAND, Key::CloseBracket);
 
     reader.press(SHIFTED, Key::Y);
-    assert_eq!(reader.tab().notes.attention.focused, Some(ids[1]));
+    assert_eq!(reader.current_file().notes.attention.focused, Some(ids[1]));
     reader.choose("Accept all 2");
 
     let first = PLAN.replace("gateway", "proxy");

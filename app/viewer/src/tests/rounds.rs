@@ -44,7 +44,7 @@ impl Reader {
 
     fn rect_of_removed(&self, words: &str) -> Rect {
         let start = self.tab().view().changes().unwrap().before.reading().find(words).unwrap();
-        self.tab().reading.page.removed.rects(&(start..start + words.len()), Rangef::EVERYTHING).next().unwrap()
+        self.body().sheets.before.rects(&(start..start + words.len()), Rangef::EVERYTHING).next().unwrap()
     }
 }
 
@@ -77,7 +77,7 @@ fn the_bar_counts_what_no_note_asked_for_and_steps_to_that_first() {
     reader.press(COMMAND, Key::U);
     assert_eq!(reader.on_disk(), LEASE.replace("30", "90"));
     reader.choose("“Too short”");
-    assert_eq!(reader.tab().notes.attention.focused, Some(lease));
+    assert_eq!(reader.current_file().notes.attention.focused, Some(lease));
 }
 
 #[test]
@@ -212,8 +212,8 @@ fn a_version_from_the_history_is_read_with_its_changes_and_restored_with_undo() 
     assert!(reader.shows("Changes requested") && reader.shows("Shorter, please"));
     reader.choose("Version 2");
 
-    let past = reader.tab().history.past.as_ref().unwrap().reading().unwrap();
-    assert!(past.view.document.source() == second && reader.shows("1 change"));
+    let past = reader.tab().history.past.as_ref().unwrap().page().unwrap().file().unwrap();
+    assert!(past.document().unwrap().source() == second && reader.shows("1 change"));
     reader.press(SHIFTED, Key::Enter);
     assert!(reader.shows("This is an earlier version") && !reader.session.snapshot().reviews.is_empty());
     reader.choose("Restore");

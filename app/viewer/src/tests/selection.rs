@@ -51,7 +51,7 @@ fn right_to_left_words_run_leftwards_and_select_as_drawn() {
 #[test]
 fn the_match_becomes_the_selection_and_outlives_the_find_bar() {
     let mut reader = Reader::open(&long_document());
-    assert!(reader.tab().reading.page.sheet.blocks.len() < 30, "only what is in view is laid out");
+    assert!(reader.body().sheet().blocks.len() < 30, "only what is in view is laid out");
 
     reader.press(COMMAND, Key::F);
     reader.write("PARAGRAPH 39");
@@ -60,7 +60,7 @@ fn the_match_becomes_the_selection_and_outlives_the_find_bar() {
     reader.press(Modifiers::NONE, Key::Escape);
 
     assert_eq!(reader.selected(), "Paragraph 39");
-    assert!(reader.tab().reading.page.viewport.contains_rect(reader.rect_of("Paragraph 390")));
+    assert!(reader.tab().page.scroll.viewport.contains_rect(reader.rect_of("Paragraph 390")));
 }
 
 #[test]

@@ -27,6 +27,17 @@ pub fn icon(ui: &mut Ui, icon: Icon, size: f32, color: Color32) {
     paint_icon(ui.painter(), rect.center(), icon, size, color);
 }
 
+/// In the corner of what `response` is of, as a browser shows where a link leads.
+pub fn show_address(ui: &Ui, response: &egui::Response, address: &str) {
+    let theme = Theme::of(ui);
+    let mut job = Face::SMALL.job(address, theme.muted);
+    job.wrap = egui::text::TextWrapping::truncate_at_width(response.rect.width() * 0.7);
+    let galley = ui.painter().layout_job(job);
+    let rect = Align2::LEFT_BOTTOM.align_size_within_rect(galley.size(), ui.max_rect().shrink(12.0));
+    ui.painter().rect(rect.expand2(vec2(7.0, 4.0)), 5.0, theme.raised, theme.line(), egui::StrokeKind::Inside);
+    ui.painter().galley(rect.min, galley, theme.muted);
+}
+
 /// A part of the window, which draws nothing outside `rect`.
 pub fn region(ui: &mut Ui, name: &str, rect: Rect, layout: Layout) -> Ui {
     let builder = UiBuilder::new().scope_id(ui.scope_id().with(name)).max_rect(rect).layout(layout);

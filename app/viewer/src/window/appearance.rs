@@ -6,13 +6,13 @@ use mindle_session::{ColumnWidth, FontChoice, ThemeChoice};
 use mindle_typeset::look::Face;
 
 use crate::actions::UiAction;
-use crate::panes::document::DocumentPane;
+use crate::panes::review::ReviewPane;
 use crate::shared::Shared;
 use crate::style::step_text;
 use crate::widgets::{IconButton, choice, label, setting};
 
 /// Returns whether the action is one that changes the look. The size of text is that of the document, if there is one.
-pub fn perform(action: UiAction, document: Option<&mut DocumentPane>, shared: &mut Shared) -> bool {
+pub fn perform(action: UiAction, document: Option<&mut ReviewPane>, shared: &mut Shared) -> bool {
     let is_larger = action == UiAction::LargerText;
     let mut settings = shared.settings().clone();
     match action {
@@ -20,10 +20,10 @@ pub fn perform(action: UiAction, document: Option<&mut DocumentPane>, shared: &m
         UiAction::NextTheme if shared.theme.is_dark => settings.theme = ThemeChoice::Sepia,
         UiAction::NextTheme => settings.theme = ThemeChoice::Dark,
         UiAction::LargerText | UiAction::SmallerText => match document {
-            Some(pane) => pane.reading.size.step(is_larger, &settings),
+            Some(pane) => pane.shown_page_mut().size.step(is_larger, &settings),
             None => settings.text_percent = step_text(settings.text_percent, is_larger),
         },
-        UiAction::NormalText if let Some(pane) = document => pane.reading.size.own_percent = None,
+        UiAction::NormalText if let Some(pane) = document => pane.shown_page_mut().size.own_percent = None,
         UiAction::NormalText => settings.text_percent = 100,
         UiAction::Column(column) => settings.column = column,
         UiAction::ToggleChanges => settings.hides_changes = !settings.hides_changes,
@@ -38,7 +38,7 @@ pub fn perform(action: UiAction, document: Option<&mut DocumentPane>, shared: &m
 }
 
 /// With `document`, the size of text is that one's, and otherwise the usual one.
-pub fn show(ui: &mut Ui, document: Option<&DocumentPane>, shared: &mut Shared) {
+pub fn show(ui: &mut Ui, document: Option<&ReviewPane>, shared: &mut Shared) {
     use ColumnWidth::*;
     use FontChoice::*;
     use ThemeChoice::*;
@@ -62,7 +62,7 @@ pub fn show(ui: &mut Ui, document: Option<&DocumentPane>, shared: &mut Shared) {
             }
         }
         let size = match document {
-            Some(pane) => format!("{}%, for this document", pane.reading.size.percent(&settings)),
+            Some(pane) => format!("{}%, for this document", pane.shown_page().size.percent(&settings)),
             None => format!("{}%", settings.text_percent),
         };
         label(ui, &size, Face::UI, shared.theme.muted);

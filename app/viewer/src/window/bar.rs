@@ -8,13 +8,13 @@ use egui::{
 };
 use lucide_icons::Icon;
 use mindle_library::DocumentId;
-use mindle_session::{Panels, Side};
+use mindle_session::{Panels, SidebarPage};
 use mindle_typeset::look::Face;
 
-use super::tab::Tab;
 use super::{BAR_HEIGHT, Window, appearance, menus};
 use crate::actions::UiAction;
 use crate::intent::Intent;
+use crate::panes::review::ReviewPane;
 use crate::presence;
 use crate::shared::Shared;
 use crate::widgets::{Button, IconButton, context_menu, menu, paint_focus, row};
@@ -51,7 +51,7 @@ impl Bar<'_> {
         intents.append(&mut from_left);
         ui.painter().hline(rect.x_range(), rect.bottom() - 0.5, theme.line());
         menu(&appearance_button, 360.0, |ui| {
-            Frame::new().inner_margin(9).show(ui, |ui| appearance::show(ui, self.window.tabs.active(), shared));
+            Frame::new().inner_margin(9).show(ui, |ui| appearance::show(ui, self.window.tabs.front(), shared));
         });
     }
 
@@ -85,9 +85,9 @@ impl Bar<'_> {
             menus::show_all(ui, self.window, shared, intents);
         }
         let toggle = match self.panels.side() {
-            Side::Files => UiAction::ToggleFiles,
-            Side::Outline => UiAction::ToggleOutline,
-            Side::History => UiAction::ToggleHistory,
+            SidebarPage::Files => UiAction::ToggleFiles,
+            SidebarPage::Outline => UiAction::ToggleOutline,
+            SidebarPage::History => UiAction::ToggleHistory,
         };
         let sidebar = IconButton::new(Icon::PanelLeft, "Files and outline").on(self.panels.shows_sidebar);
         intents.extend(action_button(ui, sidebar, toggle, true));
@@ -108,7 +108,7 @@ impl Bar<'_> {
         });
     }
 
-    fn tab(&self, ui: &mut Ui, pane: &Tab, shared: &Shared, intents: &mut Vec<Intent>) -> Response {
+    fn tab(&self, ui: &mut Ui, pane: &ReviewPane, shared: &Shared, intents: &mut Vec<Intent>) -> Response {
         let theme = shared.theme;
         let name = self.window.tabs.name_of(pane);
         let is_active = self.window.tabs.active_id() == Some(pane.id());
@@ -116,7 +116,7 @@ impl Bar<'_> {
         job.wrap = egui::text::TextWrapping::truncate_at_width(200.0);
         let galley = ui.painter().layout_job(job);
         let is_asked = shared.reviews_of(pane.view()).next().is_some();
-        let has_news = !pane.news().is_empty() || (is_asked && !is_active);
+        let has_news = pane.news().next().is_some() || (is_asked && !is_active);
         let lead = if has_news { 23.0 } else { 11.0 };
         let rect = ui.allocate_space(vec2(lead + galley.size().x + 29.0, 28.0)).1;
         let response = ui.interact(rect, ui.scope_id().with(pane.id()), Sense::click_and_drag());

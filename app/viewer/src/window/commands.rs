@@ -4,7 +4,7 @@ use egui::{Context, ViewportCommand};
 use mindle_exchange::Format;
 use mindle_library::FileView;
 use mindle_notes::Showing;
-use mindle_session::{Request, Side};
+use mindle_session::{Panels, Request, SidebarPage};
 
 use super::address::AddressDialog;
 use super::dialog::Dialog;
@@ -12,11 +12,11 @@ use super::links::{self, Link};
 use super::lists::MatchList;
 use super::palette::Palette;
 use super::settings::SettingsSheet;
-use super::{Tab, Window, appearance, export, file_dialog, import, panels};
+use super::{Window, appearance, availability, export, file_dialog, import};
 use crate::actions::UiAction;
 use crate::help;
 use crate::intent::Intent;
-use crate::shared::{Destination, FollowUp, Shared, folder_for_dialogs, link_to};
+use crate::shared::{Destination, Shared, folder_for_dialogs, link_to};
 use crate::welcome::welcome_request;
 use crate::worker::{Errand, Kind, Report, Worker};
 
@@ -29,7 +29,13 @@ impl Window {
         for_the_app: &mut Vec<UiAction>,
     ) {
         for intent in intents {
-            if let Intent::Act(action @ (UiAction::Quit | UiAction::NewWindow | UiAction::MoveTabToWindow)) = intent {
+            if let Intent::Act(action) = intent
+                && let Some(reason) = availability::why_not(action, self, shared)
+            {
+                self.messages.say(reason.into_owned());
+            } else if let Intent::Act(action @ (UiAction::Quit | UiAction::NewWindow | UiAction::MoveTabToWindow)) =
+                intent
+            {
                 for_the_app.push(action);
             } else {
                 self.follow_intent(ctx, intent, shared);
@@ -43,40 +49,23 @@ impl Window {
             Intent::Act(action) => self.perform(ctx, action, shared),
             Intent::ShowTab(document) => self.tabs.activate(document),
             Intent::CloseTab(document) => self.tabs.close(document, shared),
+            Intent::Open(path) if self.tabs.front().is_some_and(|pane| pane.view().path != path && pane.has(&path)) => {
+                self.follow_intent(ctx, Intent::GoTo(path, Destination::Fragment(None)), shared);
+            }
             Intent::Open(path) => shared.open(path),
             Intent::Visit(path) => {
-                self.trail.leave(self.tabs.active());
+                self.trail.leave(self.tabs.front());
                 shared.open(path);
             }
             Intent::GoTo(path, destination) => {
-                self.trail.leave(self.tabs.active());
-                self.panels.shows_notes |= matches!(destination, Destination::Note(_));
-                self.tabs.go_to(&path, destination, shared);
+                self.trail.leave(self.tabs.front());
+                self.go_to(&path, destination, shared);
             }
             Intent::FindInProject(query) => self.lists.matches = Some(MatchList::new(query, shared)),
             Intent::CloseFolder(folder) => {
                 shared.submit(Request::CloseFolder(folder));
             }
-            Intent::GoToHeading(block) => {
-                self.trail.leave(self.tabs.active());
-                if let Some(pane) = self.tabs.active_mut() {
-                    pane.history.past = None;
-                    pane.reading.page.go_to_block(block);
-                }
-            }
-            Intent::GoToPaper(target) => {
-                self.trail.leave(self.tabs.active());
-                if let Some(pane) = self.tabs.active_mut() {
-                    pane.history.past = None;
-                    pane.reading.page.go_to_paper(target.page, target.top.unwrap_or(0.0));
-                }
-            }
-            Intent::FollowLink(link) => {
-                if let Some(view) = self.tabs.active().map(|pane| pane.view().clone()) {
-                    self.follow_link(ctx, &view, &link, shared);
-                }
-            }
-            Intent::FollowLinkOf(view, link) => self.follow_link(ctx, &view, &link, shared),
+            Intent::FollowLink(view, link) => self.follow_link(ctx, &view, &link, shared),
             Intent::Connect(origin) => self.dialog = Some(Dialog::Address(AddressDialog::connecting(&origin, shared))),
             Intent::MoveTab(document, index) => self.tabs.move_to(document, index),
             Intent::DropTab(document, point) => self.dropped_tab = Some((document, point)),
@@ -86,7 +75,7 @@ impl Window {
     }
 
     fn perform(&mut self, ctx: &Context, action: UiAction, shared: &mut Shared) {
-        if appearance::perform(action, self.tabs.active_mut(), shared) {
+        if appearance::perform(action, self.tabs.front_mut(), shared) {
             return;
         }
         // Whatever is asked for next takes the place of an open dialog.
@@ -94,20 +83,19 @@ impl Window {
         match action {
             UiAction::Palette if matches!(closed, Some(Dialog::Palette(_))) => {}
             UiAction::Palette => {
-                let palette = Palette::new(self.tabs.active().map(|pane| pane.view()), shared);
+                let palette = Palette::new(self.tabs.front().and_then(|pane| pane.file_view()), shared);
                 self.dialog = Some(Dialog::Palette(palette.into()));
             }
-            UiAction::GoToPage => match self.tabs.active().and_then(|pane| pane.view().pdf.clone()) {
-                Some(pdf) => self.dialog = Some(Dialog::Palette(Palette::for_pages(pdf, shared).into())),
-                None => self.messages.say("Only a PDF has pages."),
-            },
+            UiAction::GoToPage if let Some(pane) = self.tabs.front() => {
+                self.dialog = Some(Dialog::Palette(Palette::for_pages(pane.view(), shared).into()));
+            }
             UiAction::Inbox if self.panels.shows_inbox && self.lists.matches.is_none() => self.close_list(),
             UiAction::Inbox => self.show_inbox(None),
             UiAction::FindInProject => self.lists.matches = Some(MatchList::new(String::new(), shared)),
             UiAction::CompactList => shared.change_settings(|settings| settings.has_compact_list ^= true),
             UiAction::ToggleFiles | UiAction::ToggleOutline | UiAction::ToggleHistory if self.has_list() => {
                 self.close_list();
-                self.panels.shows_sidebar = false;
+                self.set_panels(Panels { shows_sidebar: false, ..self.panels_now() });
                 self.perform(ctx, action, shared);
             }
             UiAction::Settings if matches!(closed, Some(Dialog::Settings(_))) => {}
@@ -138,54 +126,42 @@ impl Window {
             UiAction::ShowLog => {
                 shared.submit(Request::OpenLog);
             }
-            UiAction::Back => self.trail.go_back(self.tabs.active(), shared),
-            UiAction::Forward => self.trail.go_forward(self.tabs.active(), shared),
+            UiAction::Back => self.trail.go_back(self.tabs.front(), shared),
+            UiAction::Forward => self.trail.go_forward(self.tabs.front(), shared),
             UiAction::ReviewChanges => self.review_changes(shared),
-            UiAction::ToggleFiles | UiAction::ToggleOutline | UiAction::ToggleHistory
-                if let Some(Tab::Set(pane)) = self.tabs.front_mut() =>
-            {
-                pane.list_choice = Some(!panels::shows_list(pane, ctx.content_rect().width()));
-            }
-            UiAction::ToggleFiles => self.toggle_sidebar(Side::Files),
-            UiAction::ToggleOutline => self.toggle_sidebar(Side::Outline),
-            UiAction::ToggleHistory => self.toggle_sidebar(Side::History),
+            UiAction::ToggleFiles => self.toggle_sidebar(SidebarPage::Files),
+            UiAction::ToggleOutline => self.toggle_sidebar(SidebarPage::Outline),
+            UiAction::ToggleHistory => self.toggle_sidebar(SidebarPage::History),
             UiAction::ToggleNotes => self.panels.shows_notes = !self.panels.shows_notes,
             UiAction::NextTab => self.tabs.step(true),
             UiAction::PreviousTab => self.tabs.step(false),
             UiAction::CloseTab if let Some(document) = self.tabs.active_id() => self.tabs.close(document, shared),
             UiAction::CloseTab if self.tabs.glimpse.is_some() => self.messages.say("It can be closed once it is open."),
             UiAction::CloseTab | UiAction::CloseWindow => ctx.send_viewport_cmd(ViewportCommand::Close),
-            UiAction::CloseFolder => self.close_first_folder(shared),
-            _ => self.perform_on_document(ctx, action, shared),
+            UiAction::CloseFolder if let Some(folder) = self.sidebar.folders().first() => {
+                shared.submit(Request::CloseFolder(folder.clone()));
+            }
+            _ => self.perform_on_review(ctx, action, shared),
         }
     }
 
-    fn perform_on_document(&mut self, ctx: &Context, action: UiAction, shared: &mut Shared) {
+    fn perform_on_review(&mut self, ctx: &Context, action: UiAction, shared: &mut Shared) {
         use UiAction::*;
-        let Some(tab) = self.tabs.front_mut() else { return };
+        let Some(pane) = self.tabs.front_mut() else { return };
         if matches!(
             action,
             Note | NoteOnFile | NoteOnSet | Suggest | HoldNotes | Reply | NextNote | PreviousNote | ToggleList
         ) {
             self.panels.shows_notes = true;
         }
-        let pane = match tab {
-            Tab::Document(pane) => pane,
-            Tab::Set(pane) => {
-                if let Some(intent) = pane.perform(ctx, action, shared) {
-                    self.follow_intent(ctx, intent, shared);
-                }
-                return;
-            }
-        };
-        if matches!(action, NextChange | PreviousChange | FirstChange) && shared.settings().hides_changes {
+        if matches!(action, NextChange | PreviousChange | FirstChange)
+            && pane.set().is_none()
+            && shared.settings().hides_changes
+        {
             shared.change_settings(|settings| settings.hides_changes = false);
         }
         let intent = match action {
-            CopyNotes | CopyNotesAsJson => Some(export::copy_notes(ctx, pane.view(), action == CopyNotesAsJson)),
-            ExportPlainPdf | ExportDocx | ExportHtml if pane.view().pdf.is_some() => {
-                Some(Intent::say(mindle_exchange::ONLY_AS_PDF))
-            }
+            CopyNotes | CopyNotesAsJson => Some(export::copy_notes(ctx, &pane.review, action == CopyNotesAsJson)),
             ExportPdf | ExportPlainPdf | ExportDocx | ExportHtml => {
                 let (format, showing) = match action {
                     ExportDocx => (Format::Docx, Some(Showing::All)),
@@ -193,22 +169,20 @@ impl Window {
                     ExportPdf => (Format::Pdf, Some(Showing::Open)),
                     _ => (Format::Pdf, None),
                 };
-                export::save_document(ctx, pane.view().clone(), format, showing, shared);
+                export::save_document(ctx, pane.review.clone(), format, showing, shared);
                 None
             }
-            ImportComments => {
-                import::choose(pane.view().clone(), shared);
+            ImportComments if let Some(view) = pane.file_view() => {
+                import::choose(view.clone(), shared);
                 None
             }
             ExportNotes => {
-                export::save_notes(pane.view().clone(), shared);
+                export::save_notes(pane.review.clone(), shared);
                 None
             }
             _ => pane.perform(ctx, action, shared),
         };
-        if let Some(intent) = intent {
-            self.follow_intent(ctx, intent, shared);
-        }
+        self.carry_out(ctx, Vec::from_iter(intent), shared, &mut Vec::new());
     }
 
     fn follow_link(&mut self, ctx: &Context, view: &FileView, link: &str, shared: &mut Shared) {
@@ -218,15 +192,9 @@ impl Window {
             Link::OnHost(origin) => self.follow_intent(ctx, Intent::Connect(origin), shared),
             Link::ToMindle => self.follow_written_link(link, shared),
             Link::Refused => self.messages.say("Mindle opens only files, web links and mail links."),
-            Link::Within(destination) if let Some(pane) = self.tabs.active_mut() => {
-                self.trail.leave(Some(pane));
-                links::arrive(pane, &destination, &mut self.messages);
-            }
-            Link::Within(destination) => {
-                shared.submit_then(Request::OpenFile(view.path.clone()), FollowUp::Arrive(destination));
-            }
+            Link::Within(destination) => self.follow_intent(ctx, Intent::GoTo(view.path.clone(), destination), shared),
             Link::File => {
-                self.trail.leave(self.tabs.active());
+                self.trail.leave(self.tabs.front());
                 links::open_file(view, link, shared);
             }
         }
@@ -234,31 +202,22 @@ impl Window {
 
     /// Of the repository that the tab in front is in, or else of the window's folder.
     fn review_changes(&mut self, shared: &Shared) {
-        let view = self.tabs.front().map(Tab::view).filter(|view| !view.is_copy);
-        match view.map(|view| &view.path).or(self.sidebar.folders().first()) {
-            Some(path) => {
-                shared.submit(Request::OpenChanges(path.clone()));
-            }
-            None => self.messages.say("Open a folder, or a file in it, first."),
+        let view = self.tabs.front().map(|pane| pane.view()).filter(|view| !view.is_copy);
+        if let Some(path) = view.map(|view| &view.path).or(self.sidebar.folders().first()) {
+            shared.submit(Request::OpenChanges(path.clone()));
         }
     }
 
-    fn toggle_sidebar(&mut self, side: Side) {
-        self.panels.shows_sidebar = !self.panels.shows_sidebar || self.panels.side() != side;
-        self.panels.set_side(side);
+    fn toggle_sidebar(&mut self, side: SidebarPage) {
+        let mut panels = self.panels_now();
+        panels.shows_sidebar = !panels.shows_sidebar || panels.side() != side;
+        panels.set_side(side);
+        self.set_panels(panels);
         self.sidebar.refresh();
     }
 
-    fn close_first_folder(&mut self, shared: &Shared) {
-        let Some(folder) = self.sidebar.folders().first() else {
-            self.messages.say("No folder is open in this window.");
-            return;
-        };
-        shared.submit(Request::CloseFolder(folder.clone()));
-    }
-
     fn choose_files(&self, is_folder: bool, shared: &Shared) {
-        let folder = self.tabs.active().and_then(|pane| folder_for_dialogs(pane.view()));
+        let folder = self.tabs.front().and_then(|pane| folder_for_dialogs(pane.view()));
         let kind = if is_folder { Kind::OpenFolders } else { Kind::OpenFiles };
         let open = |path, worker: &Worker| worker.report(Report::Submit(Request::Open(path).into(), None));
         file_dialog::ask(Errand::new(kind, folder, open), &shared.worker);

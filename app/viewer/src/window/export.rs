@@ -7,6 +7,7 @@ use egui::Context;
 use mindle_exchange::{self as exchange, Export, Format, Paper};
 use mindle_library::FileView;
 use mindle_notes::Showing;
+use mindle_review::{ReviewFile, ReviewView};
 use mindle_typeset::media::Media;
 
 use super::file_dialog;
@@ -15,16 +16,16 @@ use crate::shared::{Shared, folder_for_dialogs};
 use crate::style::body_face;
 use crate::worker::{Errand, Kind, Lane, Report};
 
-pub fn copy_notes(ctx: &Context, view: &FileView, is_json: bool) -> Intent {
-    let count = view.open_count();
+pub fn copy_notes(ctx: &Context, view: &ReviewView, is_json: bool) -> Intent {
+    let count: usize = views_of(view).iter().map(|view| view.open_count()).sum();
     if count == 0 {
-        return Intent::say("This file has no open notes.");
+        return Intent::say("There are no open notes here.");
     }
     ctx.copy_text(exchange::escaped(&open_notes(view, is_json)));
     Intent::Say(format!("Copied {count} open {}.", if count == 1 { "note" } else { "notes" }))
 }
 
-pub fn save_notes(view: Arc<FileView>, shared: &Shared) {
+pub fn save_notes(view: Arc<ReviewView>, shared: &Shared) {
     ask_where(view, " notes.md", &[("Markdown", "md"), ("JSON", "json")], shared, |view, path| {
         let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
         exchange::save_text(&view.path, path, &open_notes(view, is_json)).map_err(|error| error.to_string())?;
@@ -32,7 +33,7 @@ pub fn save_notes(view: Arc<FileView>, shared: &Shared) {
     });
 }
 
-pub fn save_document(ctx: &Context, view: Arc<FileView>, format: Format, showing: Option<Showing>, shared: &Shared) {
+pub fn save_document(ctx: &Context, view: Arc<ReviewView>, format: Format, showing: Option<Showing>, shared: &Shared) {
     let (ending, filters): (_, &[_]) = match format {
         Format::Pdf if view.pdf.is_some() => (" with notes.pdf", &[("PDF", "pdf")]),
         Format::Pdf => (".pdf", &[("PDF", "pdf")]),
@@ -41,8 +42,14 @@ pub fn save_document(ctx: &Context, view: Arc<FileView>, format: Format, showing
     };
     let paper = if shared.settings().is_letter_paper { Paper::Letter } else { Paper::A4 };
     let export = Export { format, showing, body: body_face(shared.settings()), paper, media: Media::of(ctx) };
+    let session = shared.session.clone();
     ask_where(view, ending, filters, shared, move |view, path| {
-        let (bytes, summary) = export.of(view)?;
+        let of_set = view
+            .set
+            .as_ref()
+            .map(|set| exchange::review_as_document(&session, &set.folder, &set.listing.ends, showing));
+        let (bytes, summary) =
+            export.of(of_set.transpose().map_err(|error| error.to_string())?.as_ref().unwrap_or(view))?;
         exchange::save(&view.path, path, &bytes).map_err(|error| error.to_string())?;
         Ok(summary)
     });
@@ -50,11 +57,11 @@ pub fn save_document(ctx: &Context, view: Arc<FileView>, format: Format, showing
 
 /// `write` returns what there is to add about the file.
 fn ask_where(
-    view: Arc<FileView>,
+    view: Arc<ReviewView>,
     ending: &str,
     filters: &'static [(&str, &str)],
     shared: &Shared,
-    write: impl Fn(&FileView, &Path) -> Result<String, String> + Send + Sync + 'static,
+    write: impl Fn(&ReviewView, &Path) -> Result<String, String> + Send + Sync + 'static,
 ) {
     let name = format!("{}{ending}", view.path.file_stem().unwrap_or_default().display());
     let folder = folder_for_dialogs(&view);
@@ -69,7 +76,17 @@ fn ask_where(
     file_dialog::ask(errand, &shared.worker);
 }
 
-fn open_notes(view: &FileView, is_json: bool) -> String {
-    let notes = view.notes().filter(|note| note.annotation.is_open());
-    if is_json { format!("{:#}\n", exchange::list(view, notes)) } else { exchange::markdown(view, notes) }
+fn open_notes(review: &ReviewView, is_json: bool) -> String {
+    let notes = review.notes().filter(|note| note.annotation.is_open());
+    match (&review.set, is_json) {
+        (None, true) => format!("{:#}\n", exchange::list(review, notes)),
+        (None, false) => exchange::markdown(review, notes),
+        (Some(set), true) => format!("{:#}\n", exchange::list_of_folder(&set.folder, &views_of(review), Showing::Open)),
+        (Some(set), false) => exchange::markdown_of_folder(&set.folder, &views_of(review), Showing::Open),
+    }
+}
+
+/// Every file of a set that has notes is loaded.
+fn views_of(review: &ReviewView) -> Vec<Arc<FileView>> {
+    review.set.iter().map(|set| &set.whole).chain(review.files().iter().filter_map(ReviewFile::view)).cloned().collect()
 }

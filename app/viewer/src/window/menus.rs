@@ -7,9 +7,10 @@ use egui::containers::menu::SubMenu;
 use lucide_icons::Icon;
 use mindle_sources::{Link, LinkTarget};
 
-use super::{Tab, Window, availability};
+use super::{Window, availability};
 use crate::actions::{Entry, MENUS, UiAction, name_of_reveal};
 use crate::intent::Intent;
+use crate::panes::review::ReviewPane;
 use crate::shared::{Shared, link_to};
 use crate::widgets::{IconButton, MenuItem, menu, menu_rule};
 
@@ -36,7 +37,7 @@ fn show_entry(ui: &mut Ui, entry: &Entry, window: &Window, shared: &Shared, inte
     if let Some(is_checked) = availability::is_checked(entry.action, window, shared) {
         item = item.checked(is_checked);
     }
-    if ui.add_enabled_ui(availability::is_enabled(entry.action, window, shared), |ui| item.chosen(ui)).inner {
+    if ui.add_enabled_ui(availability::why_not(entry.action, window, shared).is_none(), |ui| item.chosen(ui)).inner {
         intents.push(Intent::Act(entry.action));
     }
     if entry.action != UiAction::Open || shared.layout.visits.is_empty() {
@@ -60,13 +61,13 @@ fn submenu(ui: &mut Ui, title: MenuItem<'_>, items: impl FnOnce(&mut Ui)) {
     });
 }
 
-pub fn of_tab(ui: &mut Ui, tab: &Tab, window: &Window, shared: &Shared, intents: &mut Vec<Intent>) {
+pub fn of_tab(ui: &mut Ui, tab: &ReviewPane, window: &Window, shared: &Shared, intents: &mut Vec<Intent>) {
     if MenuItem::new("Close Tab").chosen(ui) {
         intents.push(Intent::CloseTab(tab.id()));
     }
     ui.add_enabled_ui(window.tabs.iter().count() > 1, |ui| {
         if MenuItem::new("Close Other Tabs").chosen(ui) {
-            intents.extend(window.tabs.iter().map(Tab::id).filter(|id| *id != tab.id()).map(Intent::CloseTab));
+            intents.extend(window.tabs.iter().map(ReviewPane::id).filter(|id| *id != tab.id()).map(Intent::CloseTab));
         }
         if MenuItem::new("Move to New Window").chosen(ui) {
             intents.extend([Intent::ShowTab(tab.id()), Intent::Act(UiAction::MoveTabToWindow)]);
@@ -74,7 +75,7 @@ pub fn of_tab(ui: &mut Ui, tab: &Tab, window: &Window, shared: &Shared, intents:
     });
     menu_rule(ui);
     if !tab.view().is_copy {
-        of_path(ui, &tab.view().path, tab.document().is_some(), shared);
+        of_path(ui, &tab.view().path, tab.set().is_none(), shared);
     } else if MenuItem::new("Copy Link").chosen(ui) {
         ui.copy_text(link_to(tab.view()).to_string());
     }

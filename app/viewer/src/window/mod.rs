@@ -22,7 +22,6 @@ mod panels;
 mod search;
 mod settings;
 mod sidebar;
-mod tab;
 mod tabs;
 mod trail;
 
@@ -31,7 +30,7 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Context, Event, Key, Layout, Modifiers, PointerButton, Rect, Ui};
 use mindle_agents::Awaiting;
 use mindle_library::DocumentId;
-use mindle_session::{Error, Item, Outcome, Panels, Request, RequestId, Side, Snapshot, WindowState};
+use mindle_session::{Error, Item, Outcome, Panels, Request, RequestId, SidebarPage, Snapshot, WindowState};
 use mindle_typeset::media::Media;
 
 use self::bar::Bar;
@@ -43,7 +42,6 @@ use self::lists::{ListIntent, Lists};
 use self::messages::Messages;
 use self::name_dialog::NameDialog;
 use self::sidebar::Sidebar;
-pub use self::tab::Tab;
 use self::tabs::Tabs;
 use self::trail::Trail;
 use crate::actions::UiAction;
@@ -63,6 +61,8 @@ pub struct Window {
     /// It was dragged to that point on the screen, which may be in another window.
     pub dropped_tab: Option<(DocumentId, egui::Pos2)>,
     panels: Panels,
+    /// In the last frame.
+    width: f32,
     sidebar: Sidebar,
     lists: Lists,
     trail: Trail,
@@ -82,6 +82,7 @@ impl Window {
             messages: Messages::default(),
             dropped_tab: None,
             panels: state.panels,
+            width: 0.0,
             sidebar: Sidebar::new(folders.cloned().collect()),
             lists: Lists::default(),
             trail: Trail::default(),
@@ -149,7 +150,7 @@ impl Window {
         self.close_list();
         self.sidebar.put_first(folder);
         self.panels.shows_sidebar = true;
-        self.panels.set_side(Side::Files);
+        self.panels.set_side(SidebarPage::Files);
     }
 
     pub fn paths_changed(&mut self, paths: &[PathBuf]) {
@@ -161,6 +162,31 @@ impl Window {
         self.panels.shows_inbox = true;
         self.lists.matches = None;
         self.lists.inbox.open(item);
+    }
+
+    pub fn go_to(&mut self, path: &Path, destination: Destination, shared: &Shared) {
+        self.panels.shows_notes |= matches!(destination, Destination::Note(_));
+        self.tabs.go_to(path, destination, shared);
+    }
+
+    /// A set has a sidebar of its own, which starts with its files.
+    fn panels_now(&self) -> Panels {
+        let mut panels = self.panels;
+        if let Some((is_shown, side)) = self.tabs.front().filter(|pane| pane.set().is_some()).map(|pane| pane.sidebar) {
+            panels.shows_sidebar = is_shown.unwrap_or(self.width >= panels::WIDTH_FOR_LIST);
+            panels.set_side(side);
+        }
+        panels
+    }
+
+    fn set_panels(&mut self, panels: Panels) {
+        let (before, own) = (self.panels_now(), std::mem::replace(&mut self.panels, panels));
+        if let Some(pane) = self.tabs.front_mut().filter(|pane| pane.set().is_some()) {
+            let choice = Some(panels.shows_sidebar).filter(|&is_shown| is_shown != before.shows_sidebar);
+            pane.sidebar = (choice.or(pane.sidebar.0), panels.side());
+            self.panels.shows_sidebar = own.shows_sidebar;
+            self.panels.set_side(own.side());
+        }
     }
 
     fn has_list(&self) -> bool {
@@ -222,18 +248,17 @@ impl Window {
             Err(error) => (None, Some(error)),
         };
         let is_link = matches!(follow_up, Some(FollowUp::Arrive(_)));
-        match (follow_up, self.tabs.get_mut(document)) {
-            (Some(follow_up), Some(Tab::Document(pane))) => match follow_up {
+        if let Some((follow_up, pane)) = follow_up.zip(self.tabs.get_mut(document)) {
+            match follow_up {
                 FollowUp::DraftSent(_, draft) => pane.draft_ended(ctx, draft, failure.take(), shared),
-                FollowUp::Arrive(destination) => links::arrive(pane, &destination, &mut self.messages),
+                FollowUp::Arrive(destination) => {
+                    if let Some(problem) = pane.go_to(&pane.view().path.clone(), destination) {
+                        self.messages.say(problem);
+                    }
+                }
                 FollowUp::RevealNote(_) if let Some(note) = note => pane.go_to_note(note),
                 _ => failure = pane.action_ended(failure),
-            },
-            (Some(FollowUp::DraftSent(_, draft)), Some(Tab::Set(pane))) => {
-                pane.draft_ended(ctx, draft, failure.take(), shared)
             }
-            (Some(_), Some(Tab::Set(pane))) => failure = pane.action_ended(failure),
-            _ => {}
         }
         match failure {
             Some(error) if error.is_remark() || is_link => self.messages.say(error.to_string()),
@@ -245,6 +270,7 @@ impl Window {
     /// Returns the actions that concern more than this window. `chosen` were chosen outside it, as in a menu bar.
     pub fn show(&mut self, ui: &mut Ui, mut chosen: Vec<UiAction>, shared: &mut Shared) -> Vec<UiAction> {
         let mut for_the_app = Vec::new();
+        self.width = ui.max_rect().width();
         if shared.name().is_some() {
             chosen.extend(UiAction::pressed(ui));
         }
@@ -255,23 +281,15 @@ impl Window {
 
         let whole = ui.max_rect();
         let (top, below) = whole.split_top_bottom_at_y(whole.top() + BAR_HEIGHT);
-        let mut panels = self.panels;
-        if let Some(Tab::Set(pane)) = self.tabs.front() {
-            panels.shows_sidebar = panels::shows_list(pane, whole.width());
-        }
-        let bar = Bar { window: self, panels };
+        let bar = Bar { window: self, panels: self.panels_now() };
         bar.show(&mut region(ui, "bar", top, Layout::top_down(Align::Min)), shared, &mut intents);
 
         let strips = &mut region(ui, "notices", below, Layout::top_down(Align::Min));
         strips.spacing_mut().item_spacing.y = 0.0;
         self.messages.show_strips(strips, shared);
-        if let Some(pane) = self.tabs.active() {
+        if let Some(pane) = self.tabs.front_mut() {
             intents.extend(crate::welcome::offer_to_connect(strips, pane.view(), shared));
-        }
-        match self.tabs.front_mut() {
-            Some(Tab::Document(pane)) => intents.extend(pane.show_notices(strips, shared)),
-            Some(Tab::Set(pane)) => pane.show_notices(strips, shared, &mut intents),
-            None => {}
+            pane.show_notices(strips, shared, &mut intents);
         }
         self.show_panes(ui, below.with_min_y(strips.cursor().top()), shared, &mut intents);
         if let Some(dialog) = &mut self.dialog
@@ -287,32 +305,31 @@ impl Window {
         self.carry_out(ui, intents, shared, &mut for_the_app);
         self.tabs.save_drafts(shared);
         let glimpsed = self.tabs.glimpse.as_ref().map(|pane| pane.name());
-        self.frame.set_title(ui, glimpsed.or(self.tabs.front().map(Tab::name)));
+        self.frame.set_title(ui, glimpsed.or(self.tabs.front().map(|pane| pane.name())));
         for_the_app
     }
 
     fn show_panes(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) {
-        let has_list = self.has_list();
-        let area = if has_list { self.show_list(ui, area, shared, intents) } else { area };
-        if let Some(Tab::Set(pane)) = self.tabs.front_mut() {
-            let area = pane.show_bars(ui, area, shared, intents);
-            let area = self.messages.show_toast(ui, area);
-            panels::show_set(ui, area, &mut self.panels, pane, shared, intents);
-            return;
-        }
-        let content = |ui: &mut Ui, side| intents.extend(self.sidebar.show(ui, side, &mut self.tabs, shared));
-        let area = if has_list { area } else { panels::show_sidebar(ui, area, &mut self.panels, content) };
+        let area = if self.has_list() {
+            self.show_list(ui, area, shared, intents)
+        } else {
+            let mut panels = self.panels_now();
+            let content = |ui: &mut Ui, side| intents.extend(self.sidebar.show(ui, side, &mut self.tabs, shared));
+            let rest = panels::show_sidebar(ui, area, &mut panels, content);
+            self.set_panels(panels);
+            rest
+        };
         if let Some(pane) = &mut self.tabs.glimpse {
             let area = pane.show_bar(ui, area, shared);
             let area = self.messages.show_toast(ui, area);
             panels::show_glimpse(ui, area, &mut self.panels, pane, shared);
             return;
         }
-        match self.tabs.active_mut() {
+        match self.tabs.front_mut() {
             Some(pane) => {
                 let area = pane.show_bars(ui, area, shared, intents);
                 let area = self.messages.show_toast(ui, area);
-                panels::show_document(ui, area, &mut self.panels, pane, shared, intents);
+                panels::show_review(ui, area, &mut self.panels, pane, shared, intents);
             }
             None => {
                 self.messages.show_toast(ui, area);
@@ -376,7 +393,7 @@ impl Window {
         ui.input(|input| {
             // A note that is being typed takes pictures itself.
             for file in input.raw.dropped_files.iter().filter(|file| !(is_typing && is_picture(file.path()))) {
-                match self.tabs.active().filter(|_| input.raw.dropped_files.len() == 1) {
+                match self.tabs.front().filter(|pane| pane.set().is_none() && input.raw.dropped_files.len() == 1) {
                     Some(pane) => import::take_dropped(pane.view(), file.path().to_owned(), shared),
                     None => intents.push(Intent::Open(file.path().to_owned())),
                 }

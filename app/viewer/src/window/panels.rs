@@ -1,15 +1,14 @@
 //! How the room under the bar is shared out.
 
 use egui::{Align, CursorIcon, Frame, Layout, Margin, Rangef, Rect, Sense, Ui};
-use mindle_session::{Panels, Side};
+use mindle_session::{Panels, SidebarPage};
 use mindle_typeset::look::Theme;
 
 use super::sidebar::recent_files;
 use crate::actions::UiAction;
 use crate::intent::Intent;
-use crate::panes::document::DocumentPane;
 use crate::panes::glimpse::GlimpsePane;
-use crate::panes::set::SetPane;
+use crate::panes::review::ReviewPane;
 use crate::shared::Shared;
 use crate::widgets::{Button, empty_state, region, segments};
 
@@ -20,11 +19,11 @@ const MAX_NOTES_SHARE: f32 = 0.35;
 /// The panels give way before the page gets narrower than this.
 const MIN_PAGE_WIDTH: f32 = 340.0;
 
-/// In a narrower window, a change set's list is shown only on request.
-const WIDTH_FOR_LIST: f32 = 900.0;
+/// In a narrower window, a change set's sidebar is shown only on request.
+pub const WIDTH_FOR_LIST: f32 = 900.0;
 
 /// Returns the room that is left.
-pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl FnOnce(&mut Ui, Side)) -> Rect {
+pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl FnOnce(&mut Ui, SidebarPage)) -> Rect {
     if !panels.shows_sidebar {
         return area;
     }
@@ -32,7 +31,8 @@ pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl 
     let inside = &mut region(ui, "sidebar", sidebar, Layout::top_down(Align::Min));
     inside.painter().rect_filled(sidebar, 0.0, Theme::of(ui).chrome);
     Frame::new().inner_margin(Margin { bottom: 0, ..8.into() }).show(inside, |ui| {
-        let sides = [(Side::Files, "Files"), (Side::Outline, "Outline"), (Side::History, "History")];
+        let sides =
+            [(SidebarPage::Files, "Files"), (SidebarPage::Outline, "Outline"), (SidebarPage::History, "History")];
         if let Some(side) = segments(ui, panels.side(), &sides) {
             panels.set_side(side);
         }
@@ -55,11 +55,11 @@ pub fn show_list(ui: &mut Ui, area: Rect, content: impl FnOnce(&mut Ui)) -> Rect
     rest
 }
 
-pub fn show_document(
+pub fn show_review(
     ui: &mut Ui,
     area: Rect,
     panels: &mut Panels,
-    pane: &mut DocumentPane,
+    pane: &mut ReviewPane,
     shared: &Shared,
     intents: &mut Vec<Intent>,
 ) {
@@ -79,37 +79,6 @@ pub fn show_glimpse(ui: &mut Ui, area: Rect, panels: &mut Panels, pane: &mut Gli
     pane.show_page(&mut region(ui, "glimpse", page, Layout::top_down(Align::Min)), shared);
     if let Some(notes) = notes {
         show_notes(ui, notes, panels, |_| ());
-    }
-}
-
-pub fn shows_list(pane: &SetPane, window_width: f32) -> bool {
-    pane.list_choice.unwrap_or(window_width >= WIDTH_FOR_LIST)
-}
-
-pub fn show_set(
-    ui: &mut Ui,
-    mut area: Rect,
-    panels: &mut Panels,
-    pane: &mut SetPane,
-    shared: &Shared,
-    intents: &mut Vec<Intent>,
-) {
-    let ui = &mut region(ui, &pane.view().id.to_string(), area, Layout::top_down(Align::Min));
-    let mut list = None;
-    if shows_list(pane, area.width()) {
-        let (left, rest) = area.split_left_right_at_x(area.left() + sidebar_width(area, panels));
-        pane.show_list(&mut region(ui, "list", left, Layout::top_down(Align::Min)));
-        list = Some(left);
-        area = rest;
-    }
-    let notes = room_for_notes(area, panels, pane.has_no_notes());
-    let page = area.with_max_x(notes.map_or(area.right(), |notes| notes.left()));
-    pane.show_page(&mut region(ui, "page", page, Layout::top_down(Align::Min)), shared, intents);
-    if let Some(notes) = notes {
-        show_notes(ui, notes, panels, |ui| pane.show_notes(ui, shared, intents));
-    }
-    if let Some(list) = list {
-        resize_sidebar(ui, list, panels);
     }
 }
 

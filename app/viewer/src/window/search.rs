@@ -42,7 +42,7 @@ pub struct Search {
 impl Scope {
     pub fn of(shared: &Shared) -> Self {
         let mut folders = shared.snapshot.folders.clone();
-        folders.extend(shared.snapshot.sets.iter().map(|set| set.folder.clone()));
+        folders.extend(shared.snapshot.sets().map(|set| set.folder.clone()));
         folders.sort();
         folders.dedup();
         let tabs = shared.snapshot.tabs.iter().map(|view| view.path.clone());

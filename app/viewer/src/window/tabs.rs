@@ -7,14 +7,14 @@ use mindle_library::DocumentId;
 use mindle_session::{Request, RequestId, Snapshot, WindowState};
 use mindle_sidecar::Timestamp;
 
-use super::tab::Tab;
-use crate::panes::document::DocumentPane;
 use crate::panes::glimpse::GlimpsePane;
+use crate::panes::review::ReviewPane;
 use crate::shared::{Destination, FollowUp, Shared};
+use crate::worker::Report;
 
 #[derive(Default)]
 pub struct Tabs {
-    panes: Vec<Tab>,
+    panes: Vec<ReviewPane>,
     active: Option<DocumentId>,
     /// Those of the last run that are still being opened, each with its place.
     awaited: Vec<(usize, PathBuf)>,
@@ -30,7 +30,7 @@ impl Tabs {
         let mut tabs = Self::default();
         for view in state.tabs.iter().filter_map(view_of) {
             if !tabs.has(view.id) {
-                tabs.add(Tab::new(view, &shared.snapshot, shared));
+                tabs.add(ReviewPane::new(view.clone(), shared));
             }
         }
         if let Some(view) = state.active.as_ref().and_then(view_of) {
@@ -60,7 +60,7 @@ impl Tabs {
     }
 
     /// Adds a tab that the session has opened, in its old place if it was awaited.
-    pub fn arrive(&mut self, pane: Tab, is_typing: bool) {
+    pub fn arrive(&mut self, pane: ReviewPane, is_typing: bool) {
         let document = pane.id();
         let path = pane.view().path.clone();
         self.add(pane);
@@ -70,8 +70,8 @@ impl Tabs {
         }
         if let Some(glimpse) = self.glimpse.take_if(|pane| pane.glimpse.path == path) {
             self.activate(document);
-            if let Some(pane) = self.active_mut() {
-                glimpse.hand_over(&mut pane.reading);
+            if let Some(pane) = self.front_mut() {
+                glimpse.hand_over(&mut pane.page);
             }
         }
         if self.awaited_in_front.take_if(|awaited| *awaited == path).is_some() && !is_typing {
@@ -85,23 +85,19 @@ impl Tabs {
         self.panes.insert(place.min(self.panes.len()), pane);
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &Tab> {
+    pub fn iter(&self) -> impl Iterator<Item = &ReviewPane> {
         self.panes.iter()
-    }
-
-    pub fn documents(&self) -> impl Iterator<Item = &DocumentPane> {
-        self.iter().filter_map(Tab::document)
     }
 
     pub fn has(&self, document: DocumentId) -> bool {
         self.index_of(Some(document)).is_some()
     }
 
-    pub fn at(&self, path: &Path) -> Option<&Tab> {
+    pub fn at(&self, path: &Path) -> Option<&ReviewPane> {
         self.iter().find(|pane| pane.view().path == path)
     }
 
-    pub fn get_mut(&mut self, document: Option<DocumentId>) -> Option<&mut Tab> {
+    pub fn get_mut(&mut self, document: Option<DocumentId>) -> Option<&mut ReviewPane> {
         self.panes.iter_mut().find(|pane| Some(pane.id()) == document)
     }
 
@@ -110,24 +106,15 @@ impl Tabs {
     }
 
     /// `None` also while a glimpse covers it, so that nothing is done to a tab that cannot be seen.
-    pub fn front(&self) -> Option<&Tab> {
+    pub fn front(&self) -> Option<&ReviewPane> {
         self.panes.get(self.index_of(self.active_id())?)
     }
 
-    pub fn front_mut(&mut self) -> Option<&mut Tab> {
+    pub fn front_mut(&mut self) -> Option<&mut ReviewPane> {
         self.get_mut(self.active_id())
     }
 
-    /// The tab in front, if it is a document's.
-    pub fn active(&self) -> Option<&DocumentPane> {
-        self.front()?.document()
-    }
-
-    pub fn active_mut(&mut self) -> Option<&mut DocumentPane> {
-        if let Tab::Document(pane) = self.front_mut()? { Some(pane) } else { None }
-    }
-
-    pub fn add(&mut self, pane: Tab) {
+    pub fn add(&mut self, pane: ReviewPane) {
         self.active.get_or_insert(pane.id());
         self.panes.push(pane);
     }
@@ -140,22 +127,29 @@ impl Tabs {
         }
     }
 
-    /// Shows a place in the change set that has it, or else opens its file. Returns the request for that.
+    /// Brings forward the review that is to show a place: the one in front if it has the file, or else a set that has the note.
+    fn activate_for(&mut self, path: &Path, destination: &Destination) -> Option<&mut ReviewPane> {
+        // A line of the file on disk is not to be looked for in a commit.
+        let is_of_disk = |pane: &ReviewPane| pane.set().is_none_or(|set| set.listing.is_of_working_tree());
+        let in_front = self
+            .front()
+            .filter(|pane| pane.has(path) && (is_of_disk(pane) || !matches!(destination, Destination::Source { .. })));
+        let has_note =
+            |pane: &ReviewPane| matches!(destination, Destination::Note(id) if pane.has(path) && pane.has_note(*id));
+        let in_set = || self.iter().find(|pane| pane.set().is_some() && (pane.view().path == path || has_note(pane)));
+        self.activate(in_front.or_else(in_set)?.id());
+        self.front_mut()
+    }
+
+    /// Shows a place in a review of this window, or else opens its file. Returns the request for that.
     pub fn go_to(&mut self, path: &Path, destination: Destination, shared: &Shared) -> Option<RequestId> {
-        for tab in &mut self.panes {
-            let Tab::Set(pane) = tab else { continue };
-            let note = if let Destination::Note(id) = destination { Some(id) } else { None };
-            let has_note = note.and_then(|id| pane.files.owner_of(id)).is_some_and(|owner| owner.view.path == path);
-            if has_note || pane.view().path == path {
-                self.active = Some(pane.view().id);
-                self.glimpse = None;
-                if let Some(id) = note {
-                    pane.go_to_note(id);
-                }
-                return None;
+        if let Some(pane) = self.activate_for(path, &destination) {
+            if let Some(problem) = pane.go_to(path, destination) {
+                shared.worker.report(Report::Said(problem));
             }
+            return None;
         }
-        let is_set = shared.snapshot.sets.iter().any(|set| set.folder == path);
+        let is_set = shared.snapshot.sets().any(|set| set.folder == path);
         let request = if is_set { Request::OpenChanges(path.to_owned()) } else { Request::OpenFile(path.to_owned()) };
         Some(shared.submit_then(request, FollowUp::Arrive(destination)))
     }
@@ -167,7 +161,7 @@ impl Tabs {
         self.activate(self.panes[next % count].id());
     }
 
-    pub fn take_active(&mut self) -> Option<Tab> {
+    pub fn take_active(&mut self) -> Option<ReviewPane> {
         Some(self.remove(self.index_of(self.active_id())?))
     }
 
@@ -206,11 +200,11 @@ impl Tabs {
     }
 
     pub fn newest_unread(&self) -> Option<Timestamp> {
-        self.iter().flat_map(Tab::news).filter_map(|attention| attention.seen_until).max()
+        self.iter().flat_map(ReviewPane::news).filter_map(|attention| attention.seen_until).max()
     }
 
     /// The file's name, with what tells it from another tab of the same name.
-    pub fn name_of(&self, pane: &Tab) -> String {
+    pub fn name_of(&self, pane: &ReviewPane) -> String {
         let view = pane.view();
         let twins = self.iter().filter(|other| other.view().path.file_name() == view.path.file_name()).count();
         match &view.origin {
@@ -225,10 +219,10 @@ impl Tabs {
         self.iter().position(|pane| Some(pane.id()) == document)
     }
 
-    fn remove(&mut self, index: usize) -> Tab {
+    fn remove(&mut self, index: usize) -> ReviewPane {
         let pane = self.panes.remove(index);
         if self.active == Some(pane.id()) {
-            self.active = self.panes.get(index).or(self.panes.last()).map(Tab::id);
+            self.active = self.panes.get(index).or(self.panes.last()).map(ReviewPane::id);
         }
         pane
     }

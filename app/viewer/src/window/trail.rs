@@ -2,25 +2,28 @@
 
 use std::path::PathBuf;
 
-use mindle_session::{Bookmark, Request};
+use mindle_session::Request;
 
-use crate::panes::document::DocumentPane;
+use crate::panes::review::ReviewPane;
 use crate::shared::{Destination, FollowUp, Shared};
 
 const MAX_STEPS: usize = 100;
 
+/// In a review that may have been closed since.
 struct Place {
     path: PathBuf,
-    bookmark: Option<Bookmark>,
+    is_set: bool,
+    destination: Destination,
 }
 
 impl Place {
-    fn of(pane: &DocumentPane) -> Self {
-        Self { path: pane.view().path.clone(), bookmark: pane.reading.bookmark() }
+    fn of(pane: &ReviewPane) -> Self {
+        Self { path: pane.view().path.clone(), is_set: pane.set().is_some(), destination: pane.place() }
     }
 
     fn go(self, shared: &Shared) {
-        shared.submit_then(Request::OpenFile(self.path), FollowUp::Arrive(Destination::Bookmark(self.bookmark)));
+        let request = if self.is_set { Request::OpenChanges(self.path) } else { Request::OpenFile(self.path) };
+        shared.submit_then(request, FollowUp::Arrive(self.destination));
     }
 }
 
@@ -40,20 +43,20 @@ impl Trail {
     }
 
     /// Makes the place that is being left one that Back returns to.
-    pub fn leave(&mut self, here: Option<&DocumentPane>) {
+    pub fn leave(&mut self, here: Option<&ReviewPane>) {
         self.forward.clear();
         self.back.extend(here.map(Place::of));
         self.back.drain(..self.back.len().saturating_sub(MAX_STEPS));
     }
 
-    pub fn go_back(&mut self, here: Option<&DocumentPane>, shared: &Shared) {
+    pub fn go_back(&mut self, here: Option<&ReviewPane>, shared: &Shared) {
         if let Some(place) = self.back.pop() {
             self.forward.extend(here.map(Place::of));
             place.go(shared);
         }
     }
 
-    pub fn go_forward(&mut self, here: Option<&DocumentPane>, shared: &Shared) {
+    pub fn go_forward(&mut self, here: Option<&ReviewPane>, shared: &Shared) {
         if let Some(place) = self.forward.pop() {
             self.back.extend(here.map(Place::of));
             place.go(shared);

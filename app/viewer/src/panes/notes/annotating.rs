@@ -60,20 +60,12 @@ pub fn start_on_removed(
 }
 
 /// Sends a draft as the preset note with that index, if there is one.
-pub fn send_preset(
-    index: usize,
-    view: &FileView,
-    drafts: &mut Drafts,
-    shared: &Shared,
-    start: impl FnOnce(&mut Drafts) -> Id,
-) -> bool {
-    let Some(preset) = shared.settings().presets.get(index) else { return false };
-    let draft = start(drafts);
+pub fn send_preset(index: usize, view: &FileView, drafts: &mut Drafts, draft: Id, shared: &Shared) {
+    let Some(preset) = shared.settings().presets.get(index) else { return };
     // Words that were typed on that passage before are not lost.
     let typed = drafts.get(draft).map_or("", |entry| entry.draft.text.trim());
     drafts.set_text(draft, format!("{preset}\n\n{typed}"));
     drafts.commit(draft, view, shared);
-    true
 }
 
 pub fn start_suggestion(view: &FileView, range: Range<usize>, drafts: &mut Drafts) -> Id {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use mindle_library::FileView;
-use mindle_notes::{Note, Place, Query, Showing};
+use mindle_notes::{Note, Place, Query};
 use mindle_session::Visit;
 use mindle_sidecar::{Annotation, Author, Id, Message, Timestamp};
 
@@ -19,8 +19,9 @@ pub struct Attention {
     pub unread: BTreeSet<Id>,
     /// The time of the newest note or reply.
     pub seen_until: Option<Timestamp>,
-    pub(super) filter: Query,
-    pub(super) to_scroll_to: Option<Id>,
+    /// The same for all the files of a review.
+    pub filter: Query,
+    pub to_scroll_to: Option<Id>,
     /// Resolved by someone else while open here. They stay until the person has seen how.
     lingering: HashSet<Id>,
     /// The time at which each unread card came on screen, and the last pass that had it there.
@@ -120,12 +121,6 @@ impl Attention {
         self.to_scroll_to = id;
     }
 
-    /// Returns whether that changes anything.
-    pub fn admit_closed(&mut self, admits_closed: bool) -> bool {
-        let showing = if admits_closed { Showing::All } else { Showing::Open };
-        std::mem::replace(&mut self.filter.showing, showing) != showing
-    }
-
     pub(super) fn put_away(&mut self, id: Id) {
         self.lingering.remove(&id);
         self.unread.remove(&id);
@@ -141,13 +136,8 @@ impl Attention {
             || (self.filter.is_default() && (self.lingering.contains(&id) || self.unread.contains(&id)))
     }
 
-    /// The notes that may be shown whatever the filter says.
-    pub(super) fn attended(&self) -> impl Iterator<Item = Id> {
-        self.focused.iter().chain(&self.lingering).chain(&self.unread).copied()
-    }
-
     /// Where on the page a note's card belongs.
-    pub(super) fn offset_of(&self, note: Note<'_>) -> Option<usize> {
+    pub fn offset_of(&self, note: Note<'_>) -> Option<usize> {
         match note.place {
             Place::WholeDocument => Some(0),
             Place::Passage { reading, .. } => Some(reading.start),

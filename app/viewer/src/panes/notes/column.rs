@@ -1,14 +1,12 @@
 //! The cards of a panel for the length of a frame, which the margin or the list then places.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 use egui::{Align, Layout, Rect, Ui, UiBuilder, vec2};
 use lucide_icons::Icon;
-use mindle_library::Purpose;
-use mindle_notes::Note;
+use mindle_notes::Query;
 use mindle_sidecar::Id;
-use mindle_typeset::look::Face;
+use mindle_typeset::look::{Face, Theme};
 
 use super::{Attention, NotesIntent};
 use crate::actions::UiAction;
@@ -26,48 +24,11 @@ pub struct Column<'a> {
     pub memory: &'a mut CardMemory,
     pub attention: &'a mut Attention,
     pub heights: &'a mut Heights,
-    pub is_list: bool,
-    /// The start of the first line in view.
-    pub top_offset: usize,
     pub max_height: f32,
     pub intents: Vec<NotesIntent>,
 }
 
 impl Column<'_> {
-    pub fn has_card(&self, note: Note<'_>) -> bool {
-        let id = note.annotation.id;
-        if self.attention.focused == Some(id) || self.memory.drafts.belongs_to(id) {
-            return true;
-        }
-        (self.is_list || !note.annotation.is_plain_highlight()) && self.attention.admits(self.file.view, note)
-    }
-
-    /// The cards from top to bottom, with where on the page each belongs.
-    ///
-    /// Notes outside `near` are left out, unless the person is at work on them.
-    pub fn cards(&self, near: Range<usize>) -> Vec<(Id, Option<usize>)> {
-        let view = self.file.view;
-        let keyboard = &self.memory.keyboard;
-        let busy = [self.attention.focused, keyboard.held_by, keyboard.wanted_by].map(|id| view.rank(id?));
-        let mut cards = Vec::new();
-        for (rank, note) in view.notes().enumerate() {
-            let offset = self.attention.offset_of(note);
-            let is_near = offset.is_none_or(|offset| near.contains(&offset)) || busy.contains(&Some(rank));
-            if is_near && self.has_card(note) {
-                cards.push((note.annotation.id, offset));
-            }
-        }
-        for entry in self.memory.drafts.iter() {
-            if matches!(entry.draft.purpose, Purpose::Note(_)) && view.note(entry.draft.id).is_none() {
-                // One with no passage is typed where the reader is, so that it pulls no cards down from above.
-                let offset = if entry.range == (0..0) && !self.is_list { self.top_offset } else { entry.range.start };
-                cards.push((entry.draft.id, Some(offset)));
-            }
-        }
-        cards.sort_by_key(|(_, offset)| offset.unwrap_or(usize::MAX));
-        cards
-    }
-
     pub fn height_of(&self, id: Id) -> f32 {
         self.heights.get(&id).copied().unwrap_or(USUAL_HEIGHT)
     }
@@ -101,23 +62,23 @@ impl Column<'_> {
             }
         }
     }
+}
 
-    pub fn show_empty_state(&self, ui: &mut Ui) {
-        let theme = self.file.shared.theme;
-        let keys = UiAction::Note.keys().unwrap_or_default();
-        let (title, advice) = if !self.attention.filter.is_default() {
-            ("No notes match", "Choose another filter above.".to_owned())
-        } else if self.file.view.sidecar.annotations.is_empty() {
-            ("No notes yet", format!("Select a passage and press {keys} to ask about it."))
-        } else {
-            ("Nothing is waiting", format!("Select a passage and press {keys} to add a note."))
-        };
-        let room = ui.available_rect_before_wrap();
-        let size = vec2((room.width() - 40.0).min(210.0), 130.0);
-        let area = Rect::from_center_size(room.center() - vec2(0.0, 40.0), size);
-        let ui = &mut ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::top_down(Align::Center)));
-        icon(ui, Icon::MessageSquareText, 24.0, theme.muted.gamma_multiply(0.6));
-        wrapped(ui, title, Face::STRONG, theme.muted);
-        wrapped(ui, &advice, Face::UI.size(12.5), theme.muted);
-    }
+pub fn show_empty_state(ui: &mut Ui, filter: &Query, has_notes: bool) {
+    let theme = Theme::of(ui);
+    let keys = UiAction::Note.keys().unwrap_or_default();
+    let (title, advice) = if !filter.is_default() {
+        ("No notes match", "Choose another filter above.".to_owned())
+    } else if !has_notes {
+        ("No notes yet", format!("Select a passage and press {keys} to ask about it."))
+    } else {
+        ("Nothing is waiting", format!("Select a passage and press {keys} to add a note."))
+    };
+    let room = ui.available_rect_before_wrap();
+    let size = vec2((room.width() - 40.0).min(210.0), 130.0);
+    let area = Rect::from_center_size(room.center() - vec2(0.0, 40.0), size);
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(area).layout(Layout::top_down(Align::Center)));
+    icon(ui, Icon::MessageSquareText, 24.0, theme.muted.gamma_multiply(0.6));
+    wrapped(ui, title, Face::STRONG, theme.muted);
+    wrapped(ui, &advice, Face::UI.size(12.5), theme.muted);
 }

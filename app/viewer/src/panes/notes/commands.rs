@@ -5,7 +5,7 @@ use std::ops::Range;
 use mindle_library::{DocumentEdit, FileView};
 use mindle_notes::Change;
 
-use super::{NotesPanel, annotating};
+use super::{FileNotes, annotating};
 use crate::actions::UiAction;
 use crate::cards::{FileContext, acceptance, acceptances, ask_or_stop, choose};
 use crate::panes::Advice;
@@ -17,7 +17,7 @@ pub fn is_for_a_note(action: UiAction) -> bool {
 }
 
 /// A digit with nothing selected.
-pub fn choose_answer(index: usize, view: &FileView, notes: &NotesPanel, shared: &Shared) {
+pub fn choose_answer(index: usize, view: &FileView, notes: &FileNotes, shared: &Shared) {
     if let Some(note) = notes.attention.focused.and_then(|id| view.note(id)) {
         choose(FileContext { view, shared }, note.annotation, index, notes.cards.drafts.is_holding);
     }
@@ -27,7 +27,7 @@ pub fn perform(
     action: UiAction,
     view: &FileView,
     selection: Result<Range<usize>, Advice>,
-    notes: &mut NotesPanel,
+    notes: &mut FileNotes,
     shared: &Shared,
 ) -> Result<(), Advice> {
     let focused = notes.attention.focused.and_then(|id| view.note(id));

@@ -7,10 +7,10 @@ use lucide_icons::Icon;
 use mindle_library::FileView;
 use mindle_notes::{Query, Showing};
 use mindle_sidecar::{Id, LABELS};
+use mindle_typeset::look::Theme;
 
-use super::{Attention, Census, HEADER_HEIGHT};
+use super::HEADER_HEIGHT;
 use crate::actions::UiAction;
-use crate::cards::FileContext;
 use crate::widgets::{Button, IconButton, MenuItem, menu, menu_heading, menu_rule, row};
 
 const SHOWINGS: [(Showing, &str); 5] = [
@@ -22,69 +22,69 @@ const SHOWINGS: [(Showing, &str); 5] = [
 ];
 
 pub enum HeaderIntent {
-    ToggleList,
-    ToggleHolding,
+    Act(UiAction),
     GoTo(Id),
     ShowOnly(Showing),
 }
 
-pub fn show(
-    ui: &mut Ui,
-    file: FileContext<'_>,
-    census: &Census,
-    attention: &mut Attention,
-    is_list: bool,
-    is_holding: bool,
-) -> Option<HeaderIntent> {
-    let buttons = |ui: &mut Ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        let name = if is_list { "Show notes in the margin" } else { "Show notes as a list" };
-        let switch = ui.add(IconButton::new(Icon::List, name).keys(UiAction::ToggleList.keys()).on(is_list));
-        let pause = IconButton::new(Icon::Pause, "Hold notes, to send them together");
-        let hold = match file.view.held_count() {
-            0 => ui.add(pause.keys(UiAction::HoldNotes.keys()).on(is_holding)),
-            held => ui.add(Button::primary(&format!("Send {held}")).icon(Icon::Send)),
-        };
-        [switch.clicked(), hold.clicked()]
-    };
-    let mut intent = None;
-    let [switches, holds] = row(ui, HEADER_HEIGHT, buttons, |ui| intent = summary(ui, file, census, attention));
-    if switches {
-        Some(HeaderIntent::ToggleList)
-    } else if holds {
-        Some(HeaderIntent::ToggleHolding)
-    } else {
-        intent
-    }
+pub struct Header<'a> {
+    pub views: Vec<&'a FileView>,
+    /// How many notes the filter admits.
+    pub admitted: usize,
+    pub orphans: usize,
+    /// From the top.
+    pub unread: Vec<Id>,
+    pub is_list: bool,
+    pub is_holding: bool,
+    pub is_of_set: bool,
 }
 
-fn summary(
-    ui: &mut Ui,
-    FileContext { view, shared }: FileContext<'_>,
-    census: &Census,
-    attention: &mut Attention,
-) -> Option<HeaderIntent> {
-    let mut intent = None;
-    ui.spacing_mut().item_spacing.x = 0.0;
-    let button = ui
-        .add(Button::quiet(&title(&attention.filter, census.admitted)).icon(Icon::ListFilter).color(shared.theme.text));
-    menu(&button, 210.0, |ui| intent = filter_menu(ui, view, &mut attention.filter).map(HeaderIntent::ShowOnly));
+impl Header<'_> {
+    pub fn show(&self, ui: &mut Ui, filter: &mut Query) -> Option<HeaderIntent> {
+        let mut intent = None;
+        let action = row(ui, HEADER_HEIGHT, |ui| self.buttons(ui), |ui| intent = self.summary(ui, filter));
+        action.map(HeaderIntent::Act).or(intent)
+    }
 
-    if !attention.unread.is_empty()
-        && let Some(first) = view.notes().find(|note| attention.unread.contains(&note.annotation.id))
-        && ui.add(Button::quiet(&format!("{} new", attention.unread.len())).color(shared.theme.accent)).clicked()
-    {
-        intent = Some(HeaderIntent::GoTo(first.annotation.id));
+    /// From the right.
+    fn buttons(&self, ui: &mut Ui) -> Option<UiAction> {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let name = if self.is_list { "Show notes in the margin" } else { "Show notes as a list" };
+        let switches =
+            ui.add(IconButton::new(Icon::List, name).keys(UiAction::ToggleList.keys()).on(self.is_list)).clicked();
+        let pause = IconButton::new(Icon::Pause, "Hold notes, to send them together");
+        let hold = match self.views.iter().map(|view| view.held_count()).sum() {
+            0usize => ui.add(pause.keys(UiAction::HoldNotes.keys()).on(self.is_holding)),
+            held => ui.add(Button::primary(&format!("Send {held}")).icon(Icon::Send)),
+        };
+        let adds =
+            self.is_of_set && ui.add(IconButton::new(Icon::MessageSquarePlus, "Note on the whole set")).clicked();
+        let choices =
+            [(switches, UiAction::ToggleList), (hold.clicked(), UiAction::HoldNotes), (adds, UiAction::NoteOnSet)];
+        choices.into_iter().find_map(|(is_clicked, action)| is_clicked.then_some(action))
     }
-    let orphans = census.orphans;
-    let name = if ui.available_width() < 96.0 { format!("{orphans} gone") } else { format!("{orphans} orphaned") };
-    if orphans > 0
-        && attention.filter.showing != Showing::Orphaned
-        && ui.add(Button::quiet(&name).color(shared.theme.danger)).clicked()
-    {
-        intent = Some(HeaderIntent::ShowOnly(Showing::Orphaned));
+
+    fn summary(&self, ui: &mut Ui, filter: &mut Query) -> Option<HeaderIntent> {
+        let theme = Theme::of(ui);
+        let mut intent = None;
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let button = ui.add(Button::quiet(&title(filter, self.admitted)).icon(Icon::ListFilter).color(theme.text));
+        menu(&button, 210.0, |ui| intent = filter_menu(ui, &self.views, filter).map(HeaderIntent::ShowOnly));
+        if let Some(&first) = self.unread.first()
+            && ui.add(Button::quiet(&format!("{} new", self.unread.len())).color(theme.accent)).clicked()
+        {
+            intent = Some(HeaderIntent::GoTo(first));
+        }
+        let orphans = self.orphans;
+        let name = if ui.available_width() < 96.0 { format!("{orphans} gone") } else { format!("{orphans} orphaned") };
+        if orphans > 0
+            && filter.showing != Showing::Orphaned
+            && ui.add(Button::quiet(&name).color(theme.danger)).clicked()
+        {
+            intent = Some(HeaderIntent::ShowOnly(Showing::Orphaned));
+        }
+        intent
     }
-    intent
 }
 
 fn title(filter: &Query, count: usize) -> String {
@@ -96,15 +96,15 @@ fn title(filter: &Query, count: usize) -> String {
     title
 }
 
-fn filter_menu(ui: &mut Ui, view: &FileView, filter: &mut Query) -> Option<Showing> {
+fn filter_menu(ui: &mut Ui, views: &[&FileView], filter: &mut Query) -> Option<Showing> {
     let mut chosen = None;
     for (showing, name) in SHOWINGS {
-        let count = view.notes().filter(|note| showing.admits(*note)).count();
+        let count = views.iter().flat_map(|view| view.notes()).filter(|note| showing.admits(*note)).count();
         if MenuItem::new(name).checked(filter.showing == showing).detail(Some(count.to_string())).chosen(ui) {
             chosen = Some(showing);
         }
     }
-    let notes = &view.sidecar.annotations;
+    let notes: Vec<_> = views.iter().flat_map(|view| &view.sidecar.annotations).collect();
     let is_used = |label: &&str| notes.iter().any(|note| note.labels.iter().any(|used| used == label));
     narrow_by(ui, "Written by", notes.iter().map(|note| note.alias()).collect(), &mut filter.author);
     narrow_by(ui, "Assigned to", notes.iter().filter_map(|note| note.assignee()).collect(), &mut filter.assignee);

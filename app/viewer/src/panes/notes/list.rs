@@ -4,55 +4,67 @@ use egui::accesskit::Role;
 use egui::{Align, Frame, Layout, Rect, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
 use mindle_notes::{Note, Turn, opening_words};
+use mindle_sidecar::Id;
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::text::Look;
 
 use super::column::Column;
 use super::{CARD_GAP, NotesIntent};
-use crate::actions::UiAction;
-use crate::cards::{FileContext, age};
+use crate::cards::age;
 use crate::widgets::{Field, IconButton, excerpt, icon, label, paint_focus, region, row};
 
 const LINE_HEIGHT: f32 = 28.0;
 
-pub fn show(ui: &mut Ui, column: &mut Column<'_>) {
-    let FileContext { view, shared } = column.file;
-    let is_compact = shared.settings().has_compact_list;
-    if search_field(ui, &mut column.attention.filter.words, is_compact) {
-        shared.asked.borrow_mut().push(UiAction::CompactList);
-    }
-    let cards = column.cards(0..usize::MAX);
-    if cards.is_empty() {
-        column.show_empty_state(ui);
-        return;
-    }
+/// The cards of one file.
+pub struct Section<'a> {
+    /// `None` if it is the only file.
+    pub title: Option<String>,
+    pub column: Column<'a>,
+    pub cards: Vec<Id>,
+}
+
+pub fn show(ui: &mut Ui, sections: &mut [Section<'_>], is_compact: bool) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let area = ui.max_rect();
-        let target = column.attention.to_scroll_to.take();
         let mut y = area.top() + 4.0;
-        for (id, _) in cards {
-            let room = |y, height| Rect::from_min_size(pos2(area.left() + 12.0, y), vec2(area.width() - 24.0, height));
-            let is_busy = column.attention.focused == Some(id) || column.memory.drafts.belongs_to(id);
-            if let Some(note) = view.note(id).filter(|_| is_compact && !is_busy) {
-                let rect = room(y, LINE_HEIGHT);
-                if ui.is_rect_visible(rect) && show_line(ui, rect, column, note) {
-                    column.intents.push(NotesIntent::ShowPassage(id));
-                }
-                y += LINE_HEIGHT;
-                continue;
-            }
-            let gap = if is_compact { CARD_GAP / 2.0 } else { 0.0 };
-            let rect = room(y + gap, column.height_of(id));
-            if ui.is_rect_visible(rect) || [target, column.memory.keyboard.held_by].contains(&Some(id)) {
-                column.show_card(ui, id, rect);
-            }
-            if target == Some(id) {
-                ui.scroll_to_rect(room(y + gap, column.height_of(id)).expand(8.0), None);
-            }
-            y += column.height_of(id) + CARD_GAP;
+        for section in sections {
+            y = show_section(ui, section, y, is_compact);
         }
         ui.allocate_space(vec2(area.width(), y - area.top()));
     });
+}
+
+/// From the height `y`. Returns where it ends.
+fn show_section(ui: &mut Ui, Section { title, column, cards }: &mut Section<'_>, mut y: f32, is_compact: bool) -> f32 {
+    let (area, view) = (ui.max_rect(), column.file.view);
+    let room = |y, height| Rect::from_min_size(pos2(area.left() + 12.0, y), vec2(area.width() - 24.0, height));
+    if let Some(title) = title {
+        let ui = &mut region(ui, title, room(y, LINE_HEIGHT), Layout::left_to_right(Align::Center));
+        label(ui, title, Face::SMALL.weight(600.0), Theme::of(ui).muted);
+        y += LINE_HEIGHT;
+    }
+    let target = column.attention.to_scroll_to.take();
+    for &mut id in cards {
+        let is_busy = column.attention.focused == Some(id) || column.memory.drafts.belongs_to(id);
+        if let Some(note) = view.note(id).filter(|_| is_compact && !is_busy) {
+            let rect = room(y, LINE_HEIGHT);
+            if ui.is_rect_visible(rect) && show_line(ui, rect, column, note) {
+                column.intents.push(NotesIntent::ShowPassage(id));
+            }
+            y += LINE_HEIGHT;
+            continue;
+        }
+        let gap = if is_compact { CARD_GAP / 2.0 } else { 0.0 };
+        let rect = room(y + gap, column.height_of(id));
+        if ui.is_rect_visible(rect) || [target, column.memory.keyboard.held_by].contains(&Some(id)) {
+            column.show_card(ui, id, rect);
+        }
+        if target == Some(id) {
+            ui.scroll_to_rect(room(y + gap, column.height_of(id)).expand(8.0), None);
+        }
+        y += column.height_of(id) + CARD_GAP;
+    }
+    y
 }
 
 /// Returns whether it was clicked.
@@ -89,7 +101,7 @@ fn show_line(ui: &mut Ui, rect: Rect, column: &Column<'_>, Note { annotation: no
 }
 
 /// Returns whether the other form of the list was asked for.
-fn search_field(ui: &mut Ui, words: &mut String, is_compact: bool) -> bool {
+pub fn search_field(ui: &mut Ui, words: &mut String, is_compact: bool) -> bool {
     let theme = Theme::of(ui);
     let field = |ui: &mut Ui| {
         Frame::new().fill(theme.wash).corner_radius(7).inner_margin([8, 5]).show(ui, |ui| {

@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use egui::{Align, Layout, Rect, Ui, pos2, vec2};
 use lucide_icons::Icon;
 use mindle_sidecar::Id;
-use mindle_typeset::page::Page;
 
 use super::CARD_GAP;
 use super::column::Column;
@@ -16,9 +15,6 @@ const LEAD: f32 = 8.0;
 
 /// How far below its passage the focused card may stand.
 const SLACK: f32 = 120.0;
-
-/// The card of a passage this far from the view cannot reach into it.
-const REACH_BYTES: usize = 10_000;
 
 /// A card, and the height on screen of what it is about.
 pub struct Wanted {
@@ -46,28 +42,6 @@ pub struct Margin {
 }
 
 impl Margin {
-    pub fn show_beside(&mut self, ui: &mut Ui, column: &mut Column<'_>, page: &mut Page) {
-        let in_view = page.sheet.range();
-        let cards = column.cards(in_view.start.saturating_sub(REACH_BYTES)..in_view.end + REACH_BYTES);
-        if cards.is_empty() && !column.file.view.notes().any(|note| column.has_card(note)) {
-            column.show_empty_state(ui);
-        }
-        let top_of_region = |id| {
-            let (index, area) = super::region_of(column.file.view, &column.memory.drafts, id)?;
-            Some(page.papers().find(|paper| paper.page == index)?.rect_of(area).top())
-        };
-        let mut wanted = Vec::new();
-        for (id, offset) in cards {
-            wanted.extend(offset.map(|at| Wanted { column: 0, id, y: top_of_region(id).unwrap_or(page.y_of(at)) }));
-        }
-        // On a PDF's page, what is read later may be higher up.
-        if column.file.view.pdf.is_some() {
-            wanted.sort_by(|one, other| one.y.total_cmp(&other.y));
-        }
-        let scrolled = self.show(ui, std::slice::from_mut(column), &wanted, page.viewport);
-        page.scroll_by(scrolled);
-    }
-
     /// `cards` are from the top, and `viewport` is the text's. Returns how far the wheel has scrolled that.
     pub fn show(&mut self, ui: &mut Ui, columns: &mut [Column<'_>], cards: &[Wanted], viewport: Rect) -> f32 {
         let area = ui.max_rect();

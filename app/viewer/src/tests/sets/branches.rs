@@ -16,7 +16,7 @@ fn reviewed(is_committed: bool) -> Reader {
 }
 
 fn has_first_review(reader: &Reader) -> bool {
-    let has_round = !reader.session.snapshot().sets[0].rounds.is_empty();
+    let has_round = !reader.session.snapshot().sets().next().unwrap().rounds.is_empty();
     assert_eq!(reader.shows("a.py, viewed"), has_round);
     has_round
 }

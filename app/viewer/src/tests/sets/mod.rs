@@ -13,8 +13,6 @@ use std::process::Command;
 use mindle_agents::Requester;
 
 use super::*;
-use crate::panes::set::SetPane;
-use crate::window::Tab;
 
 const ALT: Modifiers = Modifiers::ALT;
 const SIGNING: &str = "import hmac\n\n\ndef verify(a, b):\n    return hmac.compare_digest(a, b)\n";
@@ -85,11 +83,6 @@ fn git(root: &Path, arguments: &str) -> String {
 }
 
 impl Reader {
-    fn set(&self) -> &SetPane {
-        let Some(Tab::Set(pane)) = self.viewer().windows[0].tabs.front() else { panic!("no set is in front") };
-        pane
-    }
-
     fn git(&mut self, arguments: &str) -> String {
         let output = git(&self.path, arguments);
         self.look_at_disk();
@@ -118,8 +111,8 @@ impl Reader {
 
     /// The name of the file that keys act on, and the index of the change.
     fn current(&self) -> (String, Option<usize>) {
-        let (files, (index, stop)) = (&self.set().files, self.set().current().unwrap());
-        (files.name_of(files.all[index].path()), stop)
+        let page = &self.tab().page;
+        (page.files.name_of(self.current_file().path()), page.current().unwrap().1)
     }
 
     fn notes_on(&self, name: &str) -> Vec<Annotation> {

@@ -60,7 +60,7 @@ fn by_keyboard_a_note_goes_on_the_current_change_or_on_lines_or_on_the_file_or_o
         notes.iter().map(|note| &*note.anchor.text).collect::<Vec<_>>(),
         ["", "return a == b", "def verify(a, b):"]
     );
-    assert_eq!(&*reader.set().view().sidecar.annotations[0].note, "On everything");
+    assert_eq!(&*reader.tab().view().sidecar.annotations[0].note, "On everything");
     assert!(reader.shows("On the whole set") && reader.shows("On all of signing.py"));
 }
 
@@ -105,7 +105,7 @@ fn a_draft_outlives_scrolling_away_and_a_restart() {
 
     let reader = reader.relaunch(|_, _| ());
 
-    let drafts = &reader.set().files.all[0].notes.cards.drafts;
+    let drafts = &reader.tab().page.files.all[0].notes.cards.drafts;
     assert_eq!(drafts.iter().map(|entry| &*entry.draft.text).collect::<Vec<_>>(), ["Half a thought"]);
 }
 

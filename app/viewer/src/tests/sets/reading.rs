@@ -82,7 +82,7 @@ fn keys_step_through_every_change_of_every_file_that_is_not_viewed_and_load_them
             assert_eq!(reader.current(), (name.clone(), Some(stop)));
         }
     }
-    assert!(reader.set().files.all.iter().filter(|file| file.row.detail.is_some()).count() < 15);
+    assert!(reader.tab().page.files.all.iter().filter(|file| file.row.detail.is_some()).count() < 15);
     reader.press(COMMAND, Key::J);
     assert_eq!(reader.current(), ("f10.py".to_owned(), Some(0)));
     reader.press(SHIFTED, Key::J);

@@ -225,7 +225,7 @@ fn show_item(ui: &mut Ui, item: &Item, shared: &Shared) -> String {
 /// Its name, with its project's if there are several, or the number of its files if it is a change set.
 fn place_of(path: &Path, shared: &Shared) -> String {
     let snapshot = &shared.snapshot;
-    if let Some(set) = snapshot.sets.iter().find(|set| set.folder == path) {
+    if let Some(set) = snapshot.sets().find(|set| set.folder == path) {
         return format!(
             "{} · {} {}",
             name_of(path),

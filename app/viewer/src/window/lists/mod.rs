@@ -82,9 +82,9 @@ impl Previews {
     fn close_those_behind(&mut self, tabs: &mut Tabs, shared: &Shared) {
         let in_front = tabs.front().map(|tab| tab.view().path.clone());
         for path in self.paths.extract_if(.., |path| Some(&*path) != in_front.as_ref()) {
-            let Some(pane) = tabs.at(&path).and_then(|tab| tab.document()) else { continue };
+            let Some(pane) = tabs.at(&path).filter(|pane| pane.set().is_none()) else { continue };
             // To close it would dismiss a review, or put away what is being typed.
-            if shared.reviews_of(pane.view()).next().is_none() && pane.notes.cards.drafts.iter().next().is_none() {
+            if shared.reviews_of(pane.view()).next().is_none() && !pane.has_drafts() {
                 tabs.close(pane.id(), shared);
             }
         }

@@ -40,13 +40,20 @@ pub fn at_hand(active: Option<&Arc<FileView>>, shared: &Shared) -> Vec<Choice> {
     if let Some(view) = active {
         for &block in view.document.headings() {
             let name = view.document.title_of(block);
-            choices.push(Choice { name, detail: None, icon: Icon::Hash, intent: Intent::GoToHeading(block) });
+            choices.push(Choice {
+                name,
+                detail: None,
+                icon: Icon::Hash,
+                intent: Intent::GoTo(view.path.clone(), Destination::Block(block)),
+            });
         }
     }
-    if let Some(pdf) = active.and_then(|view| view.pdf.as_ref()) {
+    if let Some(view) = active
+        && let Some(pdf) = &view.pdf
+    {
         for heading in &pdf.navigation().outline {
             let name = heading.title.clone();
-            let intent = Intent::GoToPaper(heading.target);
+            let intent = Intent::GoTo(view.path.clone(), Destination::Paper(heading.target));
             choices.push(Choice { name, detail: None, icon: Icon::Hash, intent });
         }
     }
@@ -55,14 +62,14 @@ pub fn at_hand(active: Option<&Arc<FileView>>, shared: &Shared) -> Vec<Choice> {
 }
 
 /// The page with that printed label, and the one with that number if it is another.
-pub fn pages_called(pdf: &Pdf, name: &str) -> Vec<Choice> {
+pub fn pages_called(path: &Path, pdf: &Pdf, name: &str) -> Vec<Choice> {
     let navigation = pdf.navigation();
     let count = pdf.pages().len();
     let mut choices = Vec::new();
     for page in navigation.pages_called(name, count) {
         let number = (page + 1).to_string();
         let name = format!("Page {}", navigation.labels.get(page).unwrap_or(&number));
-        let intent = Intent::GoToPaper(Target { page, left: None, top: None });
+        let intent = Intent::GoTo(path.to_owned(), Destination::Paper(Target { page, left: None, top: None }));
         choices.push(Choice { name, detail: Some(format!("{number} of {count}")), icon: Icon::BookOpen, intent });
     }
     choices

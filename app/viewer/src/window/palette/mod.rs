@@ -52,8 +52,8 @@ impl Palette {
         }
     }
 
-    pub fn for_pages(pdf: Arc<Pdf>, shared: &Shared) -> Self {
-        Self { pdf: Some(pdf), is_for_pages: true, ..Self::new(None, shared) }
+    pub fn for_pages(view: &Arc<FileView>, shared: &Shared) -> Self {
+        Self { is_for_pages: true, ..Self::new(Some(view), shared) }
     }
 
     /// Returns whether it stays open.
@@ -126,7 +126,8 @@ impl Palette {
     fn take_in_results(&mut self) -> bool {
         // Among commands, a letter is not meant as a page's label.
         let name = Some(self.query.trim()).filter(|name| self.is_for_pages || name.parse::<usize>().is_ok());
-        let pages = self.pdf.as_ref().zip(name).map_or_else(Vec::new, |(pdf, name)| choices::pages_called(pdf, name));
+        let pdf = self.active.as_ref().zip(self.pdf.as_ref());
+        let pages = pdf.zip(name).map_or_else(Vec::new, |((path, pdf), name)| choices::pages_called(path, pdf, name));
         if self.is_for_pages {
             self.shown = pages;
             return true;

@@ -30,7 +30,7 @@ pub struct FileTree {
 
 impl FileTree {
     pub fn show(&mut self, ui: &mut Ui, folders: &[PathBuf], tabs: &Tabs, shared: &Shared) -> Option<Intent> {
-        if let Some(pane) = tabs.active() {
+        if let Some(pane) = tabs.front() {
             self.reveal(&pane.view().path);
         }
         let roots = if folders.is_empty() { Vec::from_iter(self.implied_folder.clone()) } else { folders.to_vec() };

@@ -1,4 +1,4 @@
-//! The panel on the left: the files of the window's folders, or the outline or the history of the document.
+//! The panel on the left: the files of a set or of the window's folders, or the outline or the history of the review.
 
 mod files;
 mod listings;
@@ -7,7 +7,7 @@ mod outline;
 use std::path::{Path, PathBuf};
 
 use egui::Ui;
-use mindle_session::{Side, Snapshot};
+use mindle_session::{SidebarPage, Snapshot};
 
 use self::files::FileTree;
 pub use self::files::recent_files;
@@ -61,13 +61,16 @@ impl Sidebar {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, side: Side, tabs: &mut Tabs, shared: &Shared) -> Option<Intent> {
+    pub fn show(&mut self, ui: &mut Ui, side: SidebarPage, tabs: &mut Tabs, shared: &Shared) -> Option<Intent> {
         match side {
-            Side::Files => self.files.show(ui, &self.folders, tabs, shared),
-            Side::Outline => self.outline.show(ui, tabs.active().map(|pane| &pane.reading)),
-            Side::History => {
-                let pane = tabs.active_mut()?;
-                pane.history.show_list(ui, &pane.reading, shared);
+            SidebarPage::Files if let Some(pane) = tabs.front_mut().filter(|pane| pane.set().is_some()) => {
+                pane.show_list(ui);
+                None
+            }
+            SidebarPage::Files => self.files.show(ui, &self.folders, tabs, shared),
+            SidebarPage::Outline => self.outline.show(ui, tabs.front_mut(), shared),
+            SidebarPage::History => {
+                tabs.front_mut()?.show_history(ui, shared);
                 None
             }
         }

@@ -2,14 +2,15 @@
 
 use egui::{Rect, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
-use mindle_document::BlockKind;
-use mindle_library::{DocumentId, FileView};
+use mindle_document::{BlockKind, Document};
+use mindle_library::DocumentId;
 use mindle_pdf::Heading;
 use mindle_typeset::look::{Face, Theme};
-use mindle_typeset::page::Page;
 
 use crate::intent::Intent;
-use crate::panes::document::Reading;
+use crate::panes::file::FilePane;
+use crate::panes::review::ReviewPane;
+use crate::shared::{Destination, Shared};
 use crate::widgets::{ITEM_HEIGHT, MenuItem, Tally, wrapped};
 
 /// A heading counts as reached once it is this near the top of the view.
@@ -22,59 +23,89 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn show(&mut self, ui: &mut Ui, reading: Option<&Reading>) -> Option<Intent> {
-        let theme = Theme::of(ui);
-        let headings = reading.map(|reading| (reading, Headings::of(&reading.view)));
-        let Some((Reading { view, page, .. }, headings)) = headings.filter(|(_, headings)| headings.count() > 0) else {
-            let is_pdf = reading.is_some_and(|reading| reading.view.pdf.is_some());
-            let text = if is_pdf { "This PDF has no outline." } else { "Headings will be listed here." };
-            ui.add_space(12.0);
-            ui.vertical_centered(|ui| wrapped(ui, text, Face::UI, theme.muted));
-            return None;
-        };
-        let current = headings.reached_on(page);
-        let top_level = (0..headings.count().min(200)).map(|index| headings.level(index)).min().unwrap_or(0);
-
+    pub fn show(&mut self, ui: &mut Ui, pane: Option<&mut ReviewPane>, shared: &Shared) -> Option<Intent> {
+        let Some(pane) = pane else { return show_nothing(ui, false) };
+        let texts = pane.review.set.as_ref().and_then(|set| pane.page.set_texts.get(ui, set, shared));
+        let page = &pane.page;
+        // In a set each file has a row above its headings.
+        let lead = usize::from(!page.files.is_alone());
+        let (mut parts, mut count, mut current) = (Vec::new(), 0, 0);
+        for (index, file) in page.files.all.iter().enumerate() {
+            let document = file.document().or_else(|| Some(&texts.as_ref()?.get(file.path())?.after));
+            let Some(headings) =
+                document.map(|document| Headings::of(file, document)).filter(|headings| headings.count() > 0)
+            else {
+                continue;
+            };
+            if page.current_file().is_some_and(|own| index <= own) {
+                current = count + lead + headings.reached_at(page.top_of_text() + READING_LINE);
+            }
+            let first = count;
+            count += lead + headings.count();
+            parts.push((first, headings));
+        }
+        if count == 0 {
+            return show_nothing(ui, pane.view().pdf.is_some());
+        }
         let mut chosen = None;
-        let area = ScrollArea::vertical().id_salt(view.id).auto_shrink(false);
-        area.show_rows(ui, ITEM_HEIGHT, headings.count(), |ui, rows| {
-            if self.followed != Some((view.id, current)) {
-                self.followed = Some((view.id, current));
+        let area = ScrollArea::vertical().id_salt(pane.id()).auto_shrink(false);
+        area.show_rows(ui, ITEM_HEIGHT, count, |ui, rows| {
+            if self.followed != Some((pane.id(), current)) {
+                self.followed = Some((pane.id(), current));
                 let corner = ui.cursor().min + vec2(0.0, (current as f32 - rows.start as f32) * ITEM_HEIGHT);
                 ui.scroll_to_rect(Rect::from_min_size(corner, vec2(1.0, ITEM_HEIGHT)).expand2(vec2(0.0, 40.0)), None);
             }
-            for index in rows {
-                let (title, intent) = headings.entry(index);
-                let depth = headings.level(index).saturating_sub(top_level).min(6);
-                let color = if index == current || depth == 0 { theme.text } else { theme.muted };
-                let item = MenuItem::new(&title).depth(depth).lit(index == current).color(color);
-                let item = item.tallies(tallies(&headings, index, theme));
-                if ui.push_id(index, |ui| ui.add(item)).inner.clicked() {
-                    chosen = Some(intent);
-                }
+            for row in rows {
+                let (first, headings) = &parts[parts.partition_point(|(first, _)| *first <= row) - 1];
+                let path = headings.file.path();
+                let destination = ui.push_id(row, |ui| match (row - first).checked_sub(lead) {
+                    Some(index) => headings.show(ui, index, row == current),
+                    None => {
+                        let name = page.files.name_of(path);
+                        ui.add(MenuItem::new(&name).icon(Icon::FileText).color(shared.theme.muted))
+                            .clicked()
+                            .then_some(Destination::Fragment(None))
+                    }
+                });
+                chosen =
+                    destination.inner.map(|destination| Intent::GoTo(path.to_owned(), destination)).or(chosen.take());
             }
         });
         chosen
     }
 }
 
-/// Those in the text, or a PDF's own.
+fn show_nothing(ui: &mut Ui, is_pdf: bool) -> Option<Intent> {
+    let text = if is_pdf { "This PDF has no outline." } else { "Headings will be listed here." };
+    ui.add_space(12.0);
+    ui.vertical_centered(|ui| wrapped(ui, text, Face::UI, Theme::of(ui).muted));
+    None
+}
+
+/// Those in a file's text, or a PDF's own.
 struct Headings<'a> {
-    view: &'a FileView,
+    file: &'a FilePane,
+    document: &'a Document,
     of_pdf: Option<&'a [Heading]>,
+    top_level: usize,
 }
 
 impl<'a> Headings<'a> {
-    fn of(view: &'a FileView) -> Self {
-        Self { view, of_pdf: view.pdf.as_ref().map(|pdf| &pdf.navigation().outline[..]) }
+    fn of(file: &'a FilePane, document: &'a Document) -> Self {
+        let of_pdf = file.view().and_then(|view| view.pdf.as_ref()).map(|pdf| &pdf.navigation().outline[..]);
+        let headings = Self { file, document, of_pdf, top_level: 0 };
+        Self {
+            top_level: (0..headings.count().min(200)).map(|index| headings.level(index)).min().unwrap_or(0),
+            ..headings
+        }
     }
 
     fn count(&self) -> usize {
-        self.of_pdf.map_or(self.view.document.headings().len(), <[_]>::len)
+        self.of_pdf.map_or(self.document.headings().len(), <[_]>::len)
     }
 
     fn level(&self, index: usize) -> usize {
-        let document = &self.view.document;
+        let document = self.document;
         match self.of_pdf {
             Some(outline) => outline[index].depth,
             None if let BlockKind::Heading(level) = document.blocks()[document.headings()[index]].kind => level.into(),
@@ -82,44 +113,54 @@ impl<'a> Headings<'a> {
         }
     }
 
-    fn entry(&self, index: usize) -> (String, Intent) {
-        if let Some(outline) = self.of_pdf {
-            return (outline[index].title.clone(), Intent::GoToPaper(outline[index].target));
-        }
-        let block = self.view.document.headings()[index];
-        (self.view.document.title_of(block), Intent::GoToHeading(block))
+    /// Returns where it leads, if it was clicked.
+    fn show(&self, ui: &mut Ui, index: usize, is_current: bool) -> Option<Destination> {
+        let theme = Theme::of(ui);
+        let (title, destination) = match self.of_pdf {
+            Some(outline) => (outline[index].title.clone(), Destination::Paper(outline[index].target)),
+            None => (
+                self.document.title_of(self.document.headings()[index]),
+                Destination::Block(self.document.headings()[index]),
+            ),
+        };
+        let depth = self.level(index).saturating_sub(self.top_level).min(6);
+        let color = if is_current || depth == 0 { theme.text } else { theme.muted };
+        let item = MenuItem::new(&title).depth(depth).lit(is_current).color(color);
+        ui.add(item.tallies(tallies(self, index, theme).into_iter().flatten())).clicked().then_some(destination)
     }
 
-    fn reached_on(&self, page: &Page) -> usize {
-        let line = page.viewport.top() + READING_LINE;
+    /// The last that is above a height on screen.
+    fn reached_at(&self, line: f32) -> usize {
+        let Some(body) = self.file.body() else { return 0 };
         if let Some(outline) = self.of_pdf {
-            let Some(paper) = page.papers().filter(|paper| paper.rect.top() < line).last() else { return 0 };
+            let Some(paper) = body.papers().filter(|paper| paper.rect.top() < line).last() else { return 0 };
             let reached = (paper.page, (line - paper.rect.top()) / paper.scale);
             return outline
                 .iter()
                 .rposition(|entry| (entry.target.page, entry.target.top.unwrap_or(0.0)) <= reached)
                 .unwrap_or(0);
         }
-        let reached =
-            page.sheet.blocks.iter().rfind(|placed| placed.body().top() < line).map_or(0, |placed| placed.index);
-        self.view.document.headings().partition_point(|&block| block <= reached).saturating_sub(1)
+        let unit =
+            body.sheet().blocks.iter().rfind(|placed| placed.body().top() < line).map_or(0, |placed| placed.index);
+        let reached = self.document.block_at(body.start_of(unit));
+        self.document.headings().partition_point(|&block| block <= reached).saturating_sub(1)
     }
 
     /// In the reading text. One past the last starts nowhere.
     fn start(&self, index: usize) -> Option<usize> {
-        let document = &self.view.document;
+        let document = self.document;
         let Some(outline) = self.of_pdf else {
             return Some(document.blocks()[*document.headings().get(index)?].text.start);
         };
         let target = outline.get(index)?.target;
-        let line = self.view.pdf.as_ref()?.pages()[target.page].line_after(target.left, target.top);
+        let line = self.file.view()?.pdf.as_ref()?.pages()[target.page].line_after(target.left, target.top);
         Some(document.blocks()[target.page].text.start + line.map_or(0, |line| line.range().start))
     }
 }
 
 /// Of what lies between a heading and the next. The first also has what is above it.
-fn tallies(headings: &Headings<'_>, index: usize, theme: &Theme) -> [Tally; 2] {
-    let view = headings.view;
+fn tallies(headings: &Headings<'_>, index: usize, theme: &Theme) -> Option<[Tally; 2]> {
+    let view = headings.file.view()?;
     let start_of = |index| headings.start(index).unwrap_or(usize::MAX);
     let start = if index == 0 { 0 } else { start_of(index) };
     let section = start..start_of(index + 1).max(start);
@@ -127,7 +168,7 @@ fn tallies(headings: &Headings<'_>, index: usize, theme: &Theme) -> [Tally; 2] {
     let notes = open.filter(|note| note.reading().is_some_and(|range| section.contains(&range.start))).count();
     let near = view.changes().into_iter().flat_map(|changes| changes.near(&section).1);
     let changes = near.filter(|hunk| section.contains(&hunk.reading.start)).count();
-    [
+    Some([
         Tally {
             count: notes,
             icon: Icon::MessageSquare,
@@ -140,5 +181,5 @@ fn tallies(headings: &Headings<'_>, index: usize, theme: &Theme) -> [Tally; 2] {
             color: theme.success,
             meaning: if changes == 1 { "change" } else { "changes" },
         },
-    ]
+    ])
 }

@@ -1,0 +1,73 @@
+//! Viewing, keeping and reverting: what each comes to for a file, as it has been shown.
+
+use mindle_library::{DocumentEdit, Stop};
+use mindle_review::{ReviewAction, Status};
+
+use super::FilePane;
+use crate::panes::Advice;
+
+pub const NO_CHANGES: Advice = "Nothing has changed since the text that this page is compared with.";
+
+pub enum FileCommand {
+    OnReview(ReviewAction),
+    OnText(DocumentEdit),
+}
+
+pub fn mark_viewed(file: &FilePane, is_viewed: bool) -> Result<FileCommand, Advice> {
+    if file.row.entry.status == Status::Unchanged {
+        return Err("This file has no changes to view.");
+    }
+    Ok(FileCommand::OnReview(ReviewAction::MarkViewed { path: file.path().to_owned(), shown: shown(file), is_viewed }))
+}
+
+/// With `is_all`, every change of the file, and otherwise the current one.
+pub fn keep(file: &FilePane, is_all: bool, is_alone: bool) -> Result<FileCommand, Advice> {
+    let stop = if is_all { None } else { Some(current(file)?) };
+    // The last change takes with it whatever else has happened to the file.
+    if !is_alone
+        && (is_all || file.view().is_none() || file.text.as_ref().is_some_and(|text| text.stops.all.len() == 1))
+    {
+        return mark_viewed(file, true);
+    }
+    let comparison = file.row.comparison().filter(|_| file.changes().is_some()).ok_or(NO_CHANGES)?;
+    Ok(FileCommand::OnText(DocumentEdit::Keep(comparison.clone(), stop.unwrap_or_else(|| comparison.whole()))))
+}
+
+pub fn revert(file: &FilePane, is_all: bool) -> Result<FileCommand, Advice> {
+    let stop = if is_all { None } else { Some(current(file)?) };
+    let detail = file
+        .row
+        .detail
+        .as_ref()
+        .filter(|_| !file.is_folded())
+        .ok_or("Unfold this file first, to see what would go.")?;
+    let status = &file.row.entry.status;
+    if *status == Status::Unchanged {
+        return Err("This file has no changes to revert.");
+    }
+    let is_whole = file.body().is_none_or(|body| body.shape.is_whole);
+    let is_only_text = detail.is_narrowed || (*status == Status::Modified && detail.remarks.is_empty());
+    if is_whole || (is_all && !(is_only_text && detail.is_in_file)) {
+        return Ok(FileCommand::OnReview(ReviewAction::RevertFile {
+            path: file.path().to_owned(),
+            shown: shown(file),
+        }));
+    } else if !detail.is_in_file {
+        return Err("This text is not what the file holds now, so a part of it cannot be reverted.");
+    }
+    let comparison = file.row.comparison().filter(|_| file.changes().is_some()).ok_or(NO_CHANGES)?;
+    Ok(FileCommand::OnText(DocumentEdit::Revert(comparison.clone(), stop.unwrap_or_else(|| comparison.whole()))))
+}
+
+fn current(file: &FilePane) -> Result<Stop, Advice> {
+    file.changes().ok_or(NO_CHANGES)?;
+    let stops = file.shown_text().map(|text| &text.stops);
+    stops
+        .and_then(|stops| Some(stops.all[stops.current?].clone()))
+        .ok_or("No change is selected. Click one, or step to it.")
+}
+
+/// The session refuses whatever is done to a file that no longer holds this.
+fn shown(file: &FilePane) -> String {
+    file.seen.settled.clone().unwrap_or_default()
+}

@@ -1,0 +1,216 @@
+//! Draws the files that are in view, and follows the keys that scroll and select.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use egui::{Rect, Ui, UiBuilder};
+use mindle_document::Side;
+use mindle_typeset::page::Slot;
+
+use super::walk::Key;
+use super::{Aim, Page};
+use crate::intent::Intent;
+use crate::panes::file::drawing::{Drawing, Happenings};
+use crate::panes::file::items::Item;
+use crate::panes::file::{FilePane, header};
+use crate::panes::keys::{Presses, Step};
+use crate::panes::wheel;
+use crate::shared::Shared;
+
+/// How many unfolded files above and below the view are loaded.
+const FILES_AHEAD: usize = 4;
+
+impl Page {
+    pub fn show(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
+        if self.zoom.as_mut().is_some_and(|zoom| zoom.show(ui, shared)) {
+            return;
+        }
+        self.zoom = None;
+        let current = self.current();
+        if ui.rect_contains_pointer(ui.max_rect()) {
+            self.size.pinch(ui.input(|input| input.zoom_delta()), shared.settings());
+        }
+        // The place is still measured in the last frame's view.
+        if ui.max_rect().width() != self.scroll.viewport.width() {
+            self.keep_place();
+        }
+        self.scroll.viewport = ui.max_rect();
+        self.prepare(ui, shared);
+        self.follow_search(ui, shared);
+        if !self.files.all.is_empty() {
+            self.arrange(ui);
+            for slots in self.scroll.slots.clone().chunk_by(|one, next| one.key.0 == next.key.0) {
+                let file = &self.files.all[slots[0].key.0];
+                let id =
+                    if self.files.is_alone() { ui.scope_id().with("file") } else { ui.scope_id().with(file.path()) };
+                self.show_file(
+                    &mut ui.new_child(UiBuilder::new().scope_id(id).max_rect(ui.max_rect())),
+                    slots,
+                    shared,
+                    intents,
+                );
+            }
+            self.show_scrollbar(ui, shared);
+            self.show_editor(ui, shared);
+        }
+        self.show_find_bar(ui);
+        self.set_texts.let_go_if_unused();
+        // The list of files and the bar were drawn before the page had moved.
+        if current != self.current() {
+            ui.request_repaint();
+        }
+    }
+
+    fn arrange(&mut self, ui: &Ui) {
+        let has_scrolled = self.follow_input(ui);
+        self.follow_dealt_with(ui);
+        self.scroll.glide_on(ui);
+        self.fill(ui);
+        if let Some(goal) = self.goal.take() {
+            self.pursue(ui, goal);
+        }
+        self.follow_scroll(has_scrolled);
+    }
+
+    /// Returns whether the person has scrolled.
+    fn follow_input(&mut self, ui: &Ui) -> bool {
+        let presses = Presses::take(ui);
+        for step in presses.steps {
+            self.extend_selection(step);
+        }
+        let text = self.file_mut().and_then(|file| file.text.as_mut());
+        let distance = wheel::distance(ui, text.as_ref().is_some_and(|text| text.selection.is_held()));
+        if let Some(text) = text {
+            text.body.scroll_sideways(presses.sideways);
+        }
+        if distance != 0.0 || presses.down != 0.0 {
+            // The person no longer waits for a file that is being loaded.
+            self.goal.take_if(|goal| {
+                self.files.near(&goal.path).is_some_and(|index| self.files.all[index].row.detail.is_none())
+            });
+        }
+        if let Some(fraction) = presses.fraction {
+            self.aim_at(0, Aim::Fraction(fraction));
+        }
+        self.scroll.glide_by(presses.down);
+        self.scroll.scroll_by(distance);
+        distance != 0.0
+            || self.scroll.is_gliding()
+            || self.goal.as_ref().is_some_and(|goal| matches!(goal.aim, Aim::Fraction(_)))
+    }
+
+    /// With nothing selected it starts at a click in view, or else at the current change of a set, or at the first line in view.
+    fn extend_selection(&mut self, step: Step) -> Option<()> {
+        let index = self.current_file()?;
+        let (top, is_alone) = (self.top_offset(index), self.files.is_alone());
+        let file = &mut self.files.all[index];
+        let text = file.text.as_mut()?;
+        let own_side = text.body.shape.side;
+        let top = text.body.as_shown(own_side, top..top).start;
+        let (_, range) = text.selection.whole();
+        if range.is_empty() && !(top.max(1)..=text.body.sheet().range().end).contains(&range.start) {
+            let (side, range) = text.stops.passage(&text.body).filter(|_| !is_alone).unwrap_or((own_side, top..top));
+            text.selection.set(side, range.start..range.start);
+        }
+        let end = text.selection.extend(&text.body, step);
+        let (side, range) = text.selection.whole();
+        let (units, end) = (text.body.units_of(side, &range), text.body.as_in_file(side, end..end));
+        file.open(units);
+        self.aim_at(index, Aim::Reveal(side, end));
+        Some(())
+    }
+
+    fn show_file(&mut self, ui: &mut Ui, slots: &[Slot<Key>], shared: &Shared, intents: &mut Vec<Intent>) {
+        let (index, viewport) = (slots[0].key.0, ui.max_rect());
+        let area = if self.files.is_alone() { viewport } else { slots[0].rect | slots[slots.len() - 1].rect };
+        if area.bottom() <= viewport.top() {
+            return;
+        }
+        let drawing = Drawing {
+            shared,
+            style: &self.style,
+            is_read_only: self.is_read_only,
+            is_finding: self.find.is_open,
+            tells_unasked: self.files.tells_unasked(&self.files.all[index]),
+            follows_changes: self.cursor.is_reviewing,
+            focused_note: self.files.focused(),
+        };
+        let file = &mut self.files.all[index];
+        if file.is_folded() || file.row.detail.is_some() {
+            file.seen.shown(ui);
+        }
+        if let Some(view) = file.view().filter(|_| !self.is_read_only) {
+            shared.shown.borrow_mut().painted(view);
+        }
+        let items: Vec<_> = slots.iter().map(|slot| (slot.key.1, slot.rect)).collect();
+        let mut happenings = file.show(ui, &items, area, &drawing);
+        if let Some(set) = &self.files.set {
+            // It stays in view for as long as any of its file does.
+            let top = if slots[0].key.1 == Item::Header { area.top().max(viewport.top()) } else { viewport.top() };
+            let top = top.min(area.bottom() - header::HEIGHT).max(area.top());
+            let band = Rect::from_x_y_ranges(viewport.x_range(), top..=top + header::HEIGHT);
+            if let Some(action) =
+                header::show(ui, band, set, &self.files.all[index], self.current_file() == Some(index))
+            {
+                happenings.ask(action);
+            }
+        }
+        intents.append(&mut happenings.intents);
+        self.follow_happenings(ui, index, happenings);
+    }
+
+    fn follow_happenings(&mut self, ui: &Ui, index: usize, happenings: Happenings) {
+        if happenings.is_touched {
+            self.set_current_file(index);
+            ui.request_repaint();
+        }
+        self.cursor.is_reviewing |= happenings.has_chosen_stop && self.files.is_alone();
+        self.zoom = happenings.zoom.or(self.zoom.take());
+        if let Some(note) = happenings.focus {
+            self.files.focus(note);
+        }
+        if let Some((block, body)) = happenings.wanted_block.zip(self.files.all[index].body()) {
+            self.aim_at(index, Aim::Heading(body.start_of(block)));
+            ui.request_repaint();
+        }
+    }
+
+    /// The file whose source is being edited. It is the current one, if that is.
+    pub fn edited_file(&self) -> Option<usize> {
+        let is_edited = |index: &usize| self.files.all[*index].notes.cards.drafts.source_edit().is_some();
+        self.current_file().filter(is_edited).or_else(|| (0..self.files.all.len()).find(is_edited))
+    }
+
+    fn show_editor(&mut self, ui: &Ui, shared: &Shared) -> Option<()> {
+        let index = self.edited_file()?;
+        let file = &mut self.files.all[index];
+        let start = file.notes.cards.drafts.source_edit()?.range.start;
+        let body = file.body();
+        let top = body.and_then(|body| body.y_of(Side::After, body.as_shown(Side::After, start..start).start));
+        let width = body.map_or(ui.max_rect().width(), |body| body.width());
+        file.editor.show(
+            ui,
+            file.row.view()?,
+            width,
+            top.unwrap_or(ui.max_rect().top()),
+            &mut file.notes.cards.drafts,
+            shared,
+        );
+        Some(())
+    }
+
+    /// The files that should be loaded: those near the view, and those that the person is at work on.
+    pub fn wanted(&self) -> BTreeSet<PathBuf> {
+        let Some((first, last)) = self.scroll.slots.first().zip(self.scroll.slots.last()) else {
+            return BTreeSet::new();
+        };
+        let (first, last, files) = (first.key.0, last.key.0, &self.files.all);
+        let is_unfolded = |file: &&FilePane| !file.is_folded();
+        let above = files[..first].iter().rev().filter(is_unfolded).take(FILES_AHEAD);
+        let in_view = files[first..=last].iter().filter(is_unfolded);
+        let below = files[last + 1..].iter().filter(is_unfolded).take(FILES_AHEAD);
+        let busy = files.iter().filter(|file| file.notes.cards.drafts.iter().next().is_some());
+        let near = above.chain(in_view).chain(below).chain(busy).chain(self.file());
+        near.map(|file| file.path().to_owned()).chain(self.goal.as_ref().map(|goal| goal.path.clone())).collect()
+    }
+}

@@ -1,0 +1,181 @@
+//! The files of a review in order, and the notes of them all.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_library::FileView;
+use mindle_review::{Ends, ReviewFile, SetView, Viewed};
+use mindle_sidecar::{Author, Id};
+
+use crate::panes::file::FilePane;
+use crate::panes::file::header::name_in;
+use crate::panes::file::style::Style;
+use crate::panes::notes::FileNotes;
+use crate::position_map::PositionMap;
+
+pub struct Files {
+    /// `None` for a review of one file.
+    pub set: Option<Arc<SetView>>,
+    pub all: Vec<FilePane>,
+    /// The notes on the whole set.
+    pub whole: FileNotes,
+    has_notes: bool,
+    has_cleared_notes: bool,
+}
+
+/// The notes of a file, or those on the whole set.
+pub struct Noted<'a> {
+    pub file: Option<usize>,
+    pub view: &'a Arc<FileView>,
+    pub notes: &'a mut FileNotes,
+}
+
+/// A file that has a newer view.
+pub struct Reload {
+    pub index: usize,
+    pub old: Arc<FileView>,
+    pub positions: PositionMap,
+}
+
+impl Files {
+    pub fn new(rows: &[ReviewFile], set: Option<&Arc<SetView>>) -> Self {
+        let mut files = Self {
+            all: rows.iter().map(|row| FilePane::new(row, set.is_none())).collect(),
+            whole: set.map(|set| FileNotes::new(&set.whole)).unwrap_or_default(),
+            set: set.cloned(),
+            has_notes: false,
+            has_cleared_notes: false,
+        };
+        files.take_as_seen();
+        files.survey_notes();
+        files
+    }
+
+    /// It is a review of one file.
+    pub fn is_alone(&self) -> bool {
+        self.set.is_none()
+    }
+
+    pub fn catch_up(
+        &mut self,
+        rows: &[ReviewFile],
+        set: Option<&Arc<SetView>>,
+        style: &Style,
+        me: &Author,
+    ) -> Vec<Reload> {
+        let mut reloads = Vec::new();
+        let mut earlier = std::mem::take(&mut self.all).into_iter().peekable();
+        for (index, row) in rows.iter().enumerate() {
+            // A file that is alone stays the same one when it is renamed.
+            let is_same = |file: &FilePane| set.is_none() || Arc::ptr_eq(&file.row.entry, &row.entry);
+            while earlier.next_if(|file| !is_same(file) && file.path() < row.entry.path).is_some() {}
+            let Some(mut file) = earlier.next_if(|file| is_same(file) || file.path() == row.entry.path) else {
+                self.all.push(FilePane::new(row, false));
+                continue;
+            };
+            let old = file.view().cloned();
+            reloads.extend(old.zip(file.catch_up(row, style, me)).map(|(old, positions)| Reload {
+                index,
+                old,
+                positions,
+            }));
+            self.all.push(file);
+        }
+        if let Some((old, new)) = std::mem::replace(&mut self.set, set.cloned()).zip(set) {
+            if !Arc::ptr_eq(&old.whole, &new.whole) {
+                self.whole.catch_up(&old.whole, &new.whole, &PositionMap::between(&old.whole, &new.whole), me);
+            }
+            if old.listing.ends != new.listing.ends {
+                self.take_as_seen();
+            }
+        }
+        self.survey_notes();
+        reloads
+    }
+
+    /// As in a set that has just been opened, where only the viewed marks say what has been read.
+    pub fn take_as_seen(&mut self) {
+        for file in &mut self.all {
+            file.seen.settle();
+        }
+    }
+
+    fn survey_notes(&mut self) {
+        let notes =
+            || self.views().flat_map(|view| &view.sidecar.annotations).filter(|note| !note.is_plain_highlight());
+        (self.has_notes, self.has_cleared_notes) =
+            (notes().next().is_some(), notes().any(|note| note.resolution.resolved_by_tag.is_some()));
+    }
+
+    /// Before any note, and in a set's first round, there is no use in saying that no note asked for a change.
+    pub fn tells_unasked(&self, file: &FilePane) -> bool {
+        let Some(set) = &self.set else { return self.has_notes };
+        let is_since_verdict = self.has_notes && set.listing.ends == Ends::since_verdict();
+        file.is_due() && (is_since_verdict || (self.has_cleared_notes && file.row.viewed == Viewed::InPart))
+    }
+
+    /// The notes that an agent has cleared, for which nothing has changed.
+    pub fn cleared_without_change(&self) -> Vec<Id> {
+        let views = self.all.iter().filter_map(FilePane::view);
+        views.flat_map(|view| view.comparison.cleared_without_change()).copied().collect()
+    }
+
+    /// The index of the file at `path`, or of the one that has taken its place.
+    pub fn near(&self, path: &Path) -> Option<usize> {
+        let last = self.all.len().checked_sub(1)?;
+        Some(self.all.partition_point(|file| file.path() < path).min(last))
+    }
+
+    /// A file that is alone answers to its earlier names too.
+    pub fn index_of(&self, path: &Path) -> Option<usize> {
+        self.near(path).filter(|&index| self.is_alone() || self.all[index].path() == path)
+    }
+
+    /// From the set's folder, on one line.
+    pub fn name_of(&self, path: &Path) -> String {
+        self.set
+            .as_ref()
+            .map_or_else(|| path.file_name().unwrap_or_default().display().to_string(), |set| name_in(set, path))
+    }
+
+    pub fn views(&self) -> impl Iterator<Item = &Arc<FileView>> {
+        self.set.iter().map(|set| &set.whole).chain(self.all.iter().filter_map(FilePane::view))
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = &FileNotes> {
+        std::iter::once(&self.whole).chain(self.all.iter().map(|file| &file.notes))
+    }
+
+    pub fn noted(&mut self) -> impl Iterator<Item = Noted<'_>> {
+        let whole = self.set.as_ref().map(|set| Noted { file: None, view: &set.whole, notes: &mut self.whole });
+        let files = self.all.iter_mut().enumerate();
+        whole.into_iter().chain(files.filter_map(|(index, file)| {
+            Some(Noted { file: Some(index), view: file.row.view()?, notes: &mut file.notes })
+        }))
+    }
+
+    /// What has a note or a draft.
+    pub fn owner_of(&mut self, id: Id) -> Option<Noted<'_>> {
+        self.noted().find(|noted| noted.view.note(id).is_some() || noted.notes.cards.drafts.get(id).is_some())
+    }
+
+    /// Only one card of a review has the focus.
+    pub fn focus(&mut self, id: Option<Id>) {
+        self.unfocus_all_but(id);
+        if let Some(Noted { notes, .. }) = id.and_then(|id| self.owner_of(id)) {
+            notes.attention.focus(id);
+        }
+    }
+
+    pub fn unfocus_all_but(&mut self, id: Option<Id>) {
+        for Noted { notes, .. } in self.noted() {
+            if notes.attention.focused.is_some() && notes.attention.focused != id {
+                notes.attention.focus(None);
+            }
+        }
+    }
+
+    pub fn focused(&self) -> Option<Id> {
+        self.notes().find_map(|notes| notes.attention.focused)
+    }
+}

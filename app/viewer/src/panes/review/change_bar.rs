@@ -1,0 +1,245 @@
+//! The bar below the page that counts the changes, says which note each answers, and keeps or reverts them.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Frame, Rect, Ui};
+use lucide_icons::Icon;
+use mindle_document::Alert;
+use mindle_library::{Action, Basis, FileView, Stop};
+use mindle_sidecar::Id;
+use mindle_typeset::look::{Face, Theme};
+
+use super::count_of_files;
+use super::history::{Versions, title_of};
+use crate::actions::UiAction;
+use crate::cards::first_words;
+use crate::panes::file::FilePane;
+use crate::panes::file::stops::hunk_of;
+use crate::panes::page::Page;
+use crate::shared::Shared;
+use crate::widgets::{Button, IconButton, MenuItem, bottom_bar, label, menu, menu_heading, row};
+
+/// Below this, the count of a file that is alone gets a row of its own.
+const WIDTH_FOR_ONE_ROW: f32 = 1040.0;
+const FACE: Face = Face::UI.size(12.5);
+
+pub enum BarIntent {
+    Act(UiAction),
+    /// In the file at that path.
+    ShowNote(PathBuf, Id),
+}
+
+pub struct ChangeBar<'a> {
+    pub page: &'a Page,
+    pub versions: &'a mut Versions,
+    pub shared: &'a Shared,
+}
+
+impl ChangeBar<'_> {
+    /// Returns the room above it. Each button keeps its place, so that it can be pressed again and again.
+    pub fn show(mut self, ui: &mut Ui, area: Rect, intents: &mut Vec<BarIntent>) -> Rect {
+        let page = self.page;
+        let Some((file, (_, current))) = page.file().zip(page.current()) else { return area };
+        let alone = file.view().filter(|_| page.files.is_alone());
+        let is_usual = |view: &FileView| view.baselines.basis() == Basis::Verdict || view.baselines.iter().count() == 1;
+        if alone.is_some_and(|view| {
+            view.changes().is_none() && is_usual(view) && view.comparison.cleared_without_change().is_empty()
+        }) {
+            return area;
+        }
+        let is_narrow = alone.is_some() && area.width() < WIDTH_FOR_ONE_ROW;
+        let are_hidden = self.shared.settings().hides_changes;
+        bottom_bar(ui, "changes", area, |ui| {
+            Frame::new().inner_margin([10, 4]).show(ui, |ui| {
+                ui.spacing_mut().item_spacing = [1.0, 0.0].into();
+                if let Some(index) = current.filter(|_| alone.is_some()) {
+                    row(ui, 26.0, |_| (), |ui| intents.extend(reason(ui, page, file, index)));
+                }
+                if is_narrow {
+                    row(ui, 28.0, |_| (), |ui| self.count(ui, alone, intents));
+                }
+                let verb = row(
+                    ui,
+                    28.0,
+                    |ui| verbs(ui, page, file, are_hidden),
+                    |ui| {
+                        if !is_narrow {
+                            self.count(ui, alone, intents);
+                        }
+                        intents.extend(match current.filter(|_| alone.is_none()) {
+                            Some(index) => reason(ui, page, file, index),
+                            None => warnings(ui, page, file),
+                        });
+                    },
+                );
+                intents.extend(verb.map(BarIntent::Act));
+            });
+        })
+    }
+
+    /// A set names what it is compared with above its page.
+    fn count(&mut self, ui: &mut Ui, alone: Option<&Arc<FileView>>, intents: &mut Vec<BarIntent>) {
+        intents.extend(steps(ui, self.page).map(BarIntent::Act));
+        let Some(view) = alone else { return };
+        let is_from_git = view.committed.is_some_and(|version| version == view.baselines.accepted().document.version());
+        let since = match view.baselines.basis() {
+            Basis::Accepted if is_from_git => "since the version in git".to_owned(),
+            Basis::Accepted => "since you last accepted".to_owned(),
+            Basis::Verdict => format!("in round {}, since your last verdict", view.verdict_count() + 1),
+            Basis::Chosen => "since an earlier version".to_owned(),
+        };
+        let button = ui.add(Button::quiet(&since).trailing(Icon::ChevronDown));
+        menu(&button, 300.0, |ui| self.choices(ui, view));
+    }
+
+    fn choices(&mut self, ui: &mut Ui, view: &FileView) {
+        let shared = self.shared;
+        menu_heading(ui, "Compare with");
+        for (basis, name) in [(Basis::Verdict, "Your last verdict"), (Basis::Accepted, "The text you last accepted")] {
+            if view.baselines.get(basis).is_some()
+                && MenuItem::new(name).checked(view.baselines.basis() == basis).chosen(ui)
+            {
+                shared.run(view, Action::CompareWith(basis));
+            }
+        }
+        let entries = self.versions.of(ui, view, shared).unwrap_or_default();
+        for entry in entries.iter().rev().skip(1) {
+            let (title, detail) = title_of(entry);
+            let item =
+                MenuItem::new(&title).detail(detail.map(Into::into)).checked(view.baselines.chosen() == Some(entry.id));
+            if item.chosen(ui) {
+                shared.run(view, Action::CompareWithVersion(entry.id));
+            }
+        }
+    }
+}
+
+/// Whether or not they are marked on the page.
+fn stops_of(file: &FilePane) -> &[Stop] {
+    match (file.text.as_ref().filter(|text| text.body.shape.changes.is_some()), file.row.comparison()) {
+        (Some(text), _) => &text.stops.all,
+        (None, Some(comparison)) => comparison.stops(comparison.usual_grain()),
+        (None, None) => &[],
+    }
+}
+
+/// The arrows, and the count.
+pub fn steps(ui: &mut Ui, page: &Page) -> Option<UiAction> {
+    let (file, is_alone) = (page.file()?, page.files.is_alone());
+    let rank = file.shown_text().and_then(|text| text.stops.rank(is_alone));
+    let title = match (rank, is_alone) {
+        (Some(rank), true) => format!("{} of {}", rank + 1, stops_of(file).len()),
+        (Some(rank), false) => format!(
+            "{} of {} in {}",
+            rank + 1,
+            stops_of(file).len(),
+            file.path().file_name().unwrap_or_default().display()
+        ),
+        (None, true) => match stops_of(file).len() {
+            0 => "No changes".to_owned(),
+            1 => "1 change".to_owned(),
+            count => format!("{count} changes"),
+        },
+        (None, false) => match page.files.all.iter().filter(|file| file.is_due()).count() {
+            0 => "Every file is viewed".to_owned(),
+            due => format!("{} to view", count_of_files(due)),
+        },
+    };
+    let previous = IconButton::new(Icon::ChevronUp, "Previous change").keys(UiAction::PreviousChange.keys());
+    let next = IconButton::new(Icon::ChevronDown, "Next change").keys(UiAction::NextChange.keys());
+    let [previous, next] =
+        [previous, next].map(|button| ui.add_enabled(!is_alone || file.changes().is_some(), button).clicked());
+    let is_counted = ui.add(Button::quiet(&title).color(Theme::of(ui).text)).clicked();
+    if previous { Some(UiAction::PreviousChange) } else { (next || is_counted).then_some(UiAction::NextChange) }
+}
+
+/// What the person would have missed. Each leads there.
+fn warnings(ui: &mut Ui, page: &Page, file: &FilePane) -> Option<BarIntent> {
+    let files = &page.files;
+    let ink = Theme::of(ui).alert(Alert::Warning);
+    let (unasked, what) = if files.is_alone() {
+        (stops_of(file).iter().filter(|stop| stop.is_unasked && files.tells_unasked(file)).count(), "")
+    } else {
+        (files.all.iter().filter(|file| file.has_unasked && files.tells_unasked(file)).count(), " with changes")
+    };
+    let mut chosen = None;
+    if unasked > 0 && ui.add(Button::quiet(&format!("{unasked}{what} that no note asked for")).color(ink)).clicked() {
+        chosen = Some(BarIntent::Act(UiAction::FirstChange));
+    }
+    let cleared = files.cleared_without_change();
+    let noun = if cleared.len() == 1 { "note" } else { "notes" };
+    if !cleared.is_empty()
+        && ui.add(Button::quiet(&format!("{} {noun} cleared with no change", cleared.len())).color(ink)).clicked()
+    {
+        let next = cleared.iter().position(|&id| Some(id) == files.focused()).map_or(0, |at| at + 1);
+        let id = cleared[next % cleared.len()];
+        chosen =
+            files.views().find(|view| view.note(id).is_some()).map(|view| BarIntent::ShowNote(view.path.clone(), id));
+    }
+    chosen
+}
+
+/// What is known of the current change's place. It claims nothing about whether the change is right.
+fn reason(ui: &mut Ui, page: &Page, file: &FilePane, index: usize) -> Option<BarIntent> {
+    let theme = Theme::of(ui);
+    let text = file.shown_text()?;
+    let stop = &text.stops.all[index];
+    ui.add_space(8.0);
+    if hunk_of(&text.body, index).is_some_and(|hunk| hunk.is_spacing) {
+        label(ui, "Only spacing or line breaks differ here. ", FACE, theme.muted);
+    }
+    let tells_unasked = page.files.tells_unasked(file);
+    if stop.is_unasked && (tells_unasked || page.files.is_alone()) {
+        let what = if stop.notes.is_empty() { "this change" } else { "part of this change" };
+        label(
+            ui,
+            &format!("No note asked for {what}."),
+            FACE,
+            if tells_unasked { theme.alert(Alert::Warning) } else { theme.muted },
+        );
+        ui.add_space(12.0);
+    }
+    if !stop.notes.is_empty() {
+        label(ui, "Changed for", FACE, theme.muted);
+    }
+    let mut chosen = None;
+    for &id in stop.notes.iter().take(3) {
+        let here = page.files.views().find_map(|view| Some((first_words(view.note(id)?.annotation), &*view.path)));
+        let elsewhere =
+            || file.row.comparison()?.file_of(id).map(|path| (format!("a note in {}", page.files.name_of(path)), path));
+        if let Some((words, path)) = here.or_else(elsewhere)
+            && ui.add(Button::quiet(&words).icon(Icon::MessageSquareText).color(theme.text)).clicked()
+        {
+            chosen = Some(BarIntent::ShowNote(path.to_owned(), id));
+        }
+    }
+    chosen
+}
+
+/// From the right. In a set, those for a whole file are in its header.
+fn verbs(ui: &mut Ui, page: &Page, file: &FilePane, are_hidden: bool) -> Option<UiAction> {
+    let has_current = file.shown_text().is_some_and(|text| text.stops.current.is_some());
+    let can_revert = page.files.set.as_ref().is_none_or(|set| set.listing.is_of_working_tree());
+    let mut chosen = None;
+    let mut verbs = Vec::new();
+    if page.files.is_alone() {
+        let (eye, name) = if are_hidden { (Icon::Eye, "Show changes") } else { (Icon::EyeOff, "Hide changes") };
+        chosen = ui
+            .add(IconButton::new(eye, name).keys(UiAction::ToggleChanges.keys()))
+            .clicked()
+            .then_some(UiAction::ToggleChanges);
+        let has_changes = file.changes().is_some() && !are_hidden;
+        verbs.extend([("Revert all", UiAction::RevertAll, has_changes), ("Keep all", UiAction::KeepAll, has_changes)]);
+    }
+    verbs.extend([
+        ("Revert", UiAction::RevertChange, has_current && can_revert),
+        ("Keep", UiAction::KeepChange, has_current),
+    ]);
+    for (name, action, is_enabled) in verbs {
+        if ui.add_enabled(is_enabled, Button::quiet(name)).on_hover_text(action.keys().unwrap_or_default()).clicked() {
+            chosen = Some(action);
+        }
+    }
+    chosen
+}

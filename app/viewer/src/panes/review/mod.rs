@@ -1,0 +1,355 @@
+//! A tab: the review of one file or of a folder's changes, with its page, its notes and its verdict.
+
+mod availability;
+mod card_places;
+mod change_bar;
+mod commands;
+mod destinations;
+mod file_commands;
+mod history;
+mod list;
+mod notes_panel;
+mod scope;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Align, Context, Layout, Rect, Ui, vec2};
+use lucide_icons::Icon;
+use mindle_document::VersionId;
+use mindle_library::{DocumentId, FileView, Purpose};
+use mindle_review::{Ends, Listing, ReviewAction, ReviewView, SetView};
+use mindle_session::{Error, Request, SidebarPage, Snapshot, Visit};
+use mindle_sidecar::Id;
+use mindle_typeset::media::Media;
+
+use self::change_bar::{BarIntent, ChangeBar};
+use self::history::History;
+use self::notes_panel::NotesPanel;
+use self::scope::ScopeBar;
+use super::file::seen::Seen;
+use super::file::style::has_room_for_two_columns;
+use super::notes::{Attention, HEADER_HEIGHT, NotesIntent};
+use super::notices::Notices;
+use super::page::Page;
+use super::page::files::{Noted, Reload};
+use super::verdict::VerdictBar;
+use crate::actions::UiAction;
+use crate::cards::next_suggestion;
+use crate::intent::Intent;
+use crate::shared::{Destination, Shared};
+use crate::widgets::{Tone, empty_state, notice, region};
+
+const NO_BASE: &str = "There is no earlier version to compare with, so no changes are marked.";
+
+pub struct ReviewPane {
+    pub review: Arc<ReviewView>,
+    pub page: Page,
+    pub notes: NotesPanel,
+    pub history: History,
+    /// A set's own sidebar: whether it is shown, if the person has chosen, and what it holds.
+    pub sidebar: (Option<bool>, SidebarPage),
+    scope: ScopeBar,
+    verdict: VerdictBar,
+    notices: Notices,
+    /// A place in a file that is being loaded.
+    awaited: Option<(PathBuf, Destination)>,
+    /// A set's list of files, as the person has had it in front of them.
+    listing: Option<Seen<Arc<Listing>>>,
+    /// The files of a set that the session was last asked to load.
+    wanted: BTreeSet<PathBuf>,
+    /// The text of a file that the person last had in front of them.
+    seen: Option<VersionId>,
+}
+
+impl ReviewPane {
+    pub fn new(review: Arc<ReviewView>, shared: &Shared) -> Self {
+        let mut page = Page::new(review.files(), review.set.as_ref(), shared);
+        let visit = shared.layout.visits.iter().find(|visit| review.set.is_none() && visit.path == review.path);
+        if let Some(visit) = visit {
+            page.size.own_percent = visit.text_percent;
+            page.return_to(0, visit.bookmark.as_ref());
+            page.files.all[0].notes.attention.resume(&review, visit, &shared.me());
+        }
+        Self {
+            notes: NotesPanel::new(&page.files),
+            page,
+            history: History::default(),
+            sidebar: (None, SidebarPage::Files),
+            scope: ScopeBar::default(),
+            verdict: VerdictBar::default(),
+            notices: Notices::default(),
+            awaited: None,
+            listing: review.set.as_ref().map(|set| Seen::new(set.listing.clone())),
+            wanted: BTreeSet::new(),
+            seen: visit.and_then(|visit| visit.seen),
+            review,
+        }
+    }
+
+    pub fn id(&self) -> DocumentId {
+        self.review.id
+    }
+
+    /// Its file, or its folder as a document.
+    pub fn view(&self) -> &Arc<FileView> {
+        &self.review.subject
+    }
+
+    pub fn set(&self) -> Option<&Arc<SetView>> {
+        self.review.set.as_ref()
+    }
+
+    /// Of the file that keys act on.
+    pub fn file_view(&self) -> Option<&Arc<FileView>> {
+        self.page.file()?.view()
+    }
+
+    pub fn name(&self) -> String {
+        if self.set().is_some() { format!("Changes in {}", self.review.name()) } else { self.review.name() }
+    }
+
+    /// What is remembered of a file when it is not open.
+    pub fn visit(&self) -> Option<Visit> {
+        let attention = &self.page.file().filter(|_| self.set().is_none())?.notes.attention;
+        Some(Visit {
+            path: self.review.path.clone(),
+            bookmark: self.page.bookmark(),
+            unread: attention.unread.iter().copied().collect(),
+            seen_until: attention.seen_until,
+            seen: self.seen,
+            text_percent: self.page.size.own_percent,
+        })
+    }
+
+    /// Of each of its files that has notes which are unread.
+    pub fn news(&self) -> impl Iterator<Item = &Attention> {
+        self.page.files.notes().map(|notes| &notes.attention).filter(|attention| !attention.unread.is_empty())
+    }
+
+    pub fn has_drafts(&self) -> bool {
+        self.page.files.notes().any(|notes| notes.cards.drafts.iter().next().is_some())
+    }
+
+    /// Whether the notes panel would have nothing in it.
+    pub fn has_no_notes(&self) -> bool {
+        self.page.files.views().all(|view| view.notes().len() == 0) && !self.has_drafts() && !self.notes.is_list
+    }
+
+    /// Returns whether the session still has it. `shared` still has the snapshot before this one.
+    pub fn catch_up(&mut self, ctx: &Context, snapshot: &Snapshot, shared: &Shared) -> bool {
+        let Some(review) = snapshot.tabs.iter().find(|review| review.id == self.id()) else { return false };
+        let old = std::mem::replace(&mut self.review, review.clone());
+        if !Arc::ptr_eq(&old, review) {
+            self.notices.catch_up(&old, review);
+            for reload in self.page.catch_up(review.files(), review.set.as_ref(), &shared.me()) {
+                self.follow_reload(ctx, &reload, shared);
+            }
+            self.notes.apply_to(&mut self.page.files);
+        }
+        let Some(((old, set), listing)) = old.set.as_ref().zip(review.set.as_ref()).zip(self.listing.as_mut()) else {
+            return true;
+        };
+        if !Arc::ptr_eq(&old.listing, &set.listing) && !old.listing.is_like(&set.listing) {
+            listing.replace(set.listing.clone());
+        }
+        if set.rounds.len() > old.rounds.len() {
+            for Noted { notes, .. } in self.page.files.noted() {
+                notes.attention.read_all();
+            }
+        }
+        // What an agent did before it asked is what it asks about, and no surprise.
+        let mut requests = snapshot.reviews.iter().filter(|request| request.path == review.path);
+        if requests.any(|request| shared.snapshot.reviews.iter().all(|known| known.id != request.id)) {
+            self.page.files.take_as_seen();
+        }
+        true
+    }
+
+    fn follow_reload(&mut self, ctx: &Context, Reload { index, old, .. }: &Reload, shared: &Shared) {
+        let Some(new) = self.page.files.all[*index].view().cloned() else { return };
+        if !Arc::ptr_eq(&old.document, &new.document) {
+            Media::of(ctx).check_files(ctx);
+        }
+        if new.changes().is_none() && self.set().is_none() {
+            self.page.leave_changes();
+        }
+        if let Some(next) = next_suggestion(old, &new, &shared.me()) {
+            self.go_to_note(next);
+        }
+    }
+
+    /// Returns the error, unless the pane shows it.
+    pub fn action_ended(&mut self, failure: Option<Error>) -> Option<Error> {
+        self.page.cursor.dealt_with.take_if(|_| failure.is_some());
+        self.notices.action_ended(failure)
+    }
+
+    /// A draft that was refused gets the keyboard back, so that Return sends it again.
+    pub fn draft_ended(&mut self, ctx: &Context, id: Id, failure: Option<Error>, shared: &Shared) {
+        let Some(Noted { file, view, notes }) =
+            self.page.files.noted().find(|noted| noted.notes.cards.drafts.get(id).is_some())
+        else {
+            return;
+        };
+        let Some(error) = failure else {
+            notes.cards.drafts.remove(id);
+            notes.save_drafts(view, shared);
+            return;
+        };
+        self.notices.draft_failed(&error);
+        notes.cards.drafts.refuse(id, error);
+        match notes.cards.drafts.get(id).map(|entry| &entry.draft).filter(|_| !ctx.text_edit_focused()) {
+            Some(draft) if let (Purpose::Source { .. }, Some(index)) = (&draft.purpose, file) => {
+                self.page.files.all[index].editor.take_keyboard()
+            }
+            Some(draft) => notes.type_in(draft.note().unwrap_or(id)),
+            None => {}
+        }
+    }
+
+    pub fn save_drafts(&mut self, shared: &Shared) {
+        for Noted { view, notes, .. } in self.page.files.noted() {
+            notes.save_drafts(view, shared);
+        }
+    }
+
+    pub fn show_notices(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
+        if let Some(set) = self.set() {
+            intents.extend(show_notices_of_set(ui, set));
+        }
+        intents.extend(self.notices.show(ui, &self.review, &mut self.page.files, shared));
+    }
+
+    /// The verdict and the changes, below the page. Returns the room that is left.
+    pub fn show_bars(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) -> Rect {
+        if let Some(past) = &mut self.history.past {
+            return past.show_bar(ui, area, &mut self.history.versions, shared, intents);
+        }
+        self.page.prepare(ui, shared);
+        let caution = match self.set() {
+            Some(set) => {
+                let due = self.page.files.all.iter().filter(|file| file.is_due()).count() + set.left_out_not_viewed;
+                (due > 0).then(|| (Icon::EyeOff, format!("{} not viewed", count_of_files(due))))
+            }
+            // A page without marks must not pass for one without changes.
+            None => {
+                (!self.review.has_past && self.review.verdict_count() == 0).then(|| (Icon::History, NO_BASE.to_owned()))
+            }
+        };
+        let caution = caution.as_ref().map(|(sign, text)| (*sign, text.as_str()));
+        let area = self.verdict.show(ui, area, &self.review, caution, shared, intents);
+        let mut asked = Vec::new();
+        let area =
+            ChangeBar { page: &self.page, versions: &mut self.history.versions, shared }.show(ui, area, &mut asked);
+        for intent in asked {
+            intents.push(match intent {
+                BarIntent::Act(action) => Intent::Act(action),
+                BarIntent::ShowNote(path, id) => Intent::GoTo(path, Destination::Note(id)),
+            });
+        }
+        area
+    }
+
+    /// The files of a set.
+    pub fn show_list(&mut self, ui: &mut Ui) {
+        if let Some(index) = list::show(ui, &self.page) {
+            self.history.past = None;
+            self.page.go_to(index, super::page::Aim::Top);
+        }
+    }
+
+    pub fn show_history(&mut self, ui: &mut Ui, shared: &Shared) {
+        self.history.show_list(ui, &self.page, shared);
+    }
+
+    pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
+        if let Some(past) = &mut self.history.past {
+            return past.show_page(ui, shared);
+        }
+        intents.extend(self.arrive_if_loaded().map(Intent::Say));
+        let Some(set) = self.set().cloned() else {
+            if self.page.zoom.is_none() && (self.seen.is_none() || ui.input(|input| input.focused)) {
+                self.seen = Some(self.review.document.version());
+            }
+            self.page.show(ui, shared, intents);
+            if self.page.file().and_then(|file| file.body()).is_some_and(|body| body.unit_count() == 0) {
+                empty_state(
+                    ui,
+                    "This file has nothing to read yet",
+                    "Its text will appear here as soon as it is saved.",
+                );
+            }
+            return;
+        };
+        let (top, viewport) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + HEADER_HEIGHT);
+        let bar = &mut region(ui, "scope", top.shrink2(vec2(6.0, 0.0)), Layout::top_down(Align::Min));
+        if let Some(ends) = self.scope.show(bar, &set, has_room_for_two_columns(viewport.width()), shared, intents) {
+            shared.act_on_review(self.id(), ReviewAction::Compare(ends));
+        }
+        ui.painter().hline(top.x_range(), top.bottom() - 0.5, shared.theme.line());
+        if let Some(listing) = self.listing.as_mut().filter(|_| self.page.zoom.is_none()) {
+            listing.shown(ui);
+        }
+        shared.shown.borrow_mut().painted(&set.whole);
+        let ui = &mut region(ui, "files", viewport, Layout::top_down(Align::Min));
+        if set.rows.is_empty() {
+            let is_narrow_scope = set.listing.ends != Ends::default();
+            let advice = if is_narrow_scope {
+                "Choose another scope above to see more."
+            } else {
+                "Changes will appear here as they are saved."
+            };
+            empty_state(ui, "No file differs", advice);
+        }
+        self.page.show(ui, shared, intents);
+        let mut wanted = self.page.wanted();
+        wanted.extend(self.awaited.iter().map(|(path, _)| path.clone()));
+        if wanted != self.wanted && self.page.zoom.is_none() {
+            shared.submit(Request::ActOnReview(self.id(), ReviewAction::Want(wanted.iter().cloned().collect())));
+            self.wanted = wanted;
+        }
+    }
+
+    pub fn show_notes(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
+        for intent in self.notes.show(ui, &mut self.page, shared, intents) {
+            match intent {
+                NotesIntent::ShowPassage(id) => self.go_to_note(id),
+                NotesIntent::ShowChange(id)
+                    if let Some(index) = self.page.files.owner_of(id).and_then(|owner| owner.file) =>
+                {
+                    self.page.step_for(index, id)
+                }
+                NotesIntent::ShowChange(_) | NotesIntent::FollowLink(_) => {}
+            }
+            ui.request_repaint();
+        }
+    }
+}
+
+fn show_notices_of_set(ui: &mut Ui, set: &SetView) -> Option<Intent> {
+    if let Some(problem) = &set.problem {
+        notice(ui, Tone::Problem, &format!("This is the last list that could be made. {problem}"), &[]);
+    }
+    if let [first, others @ ..] = set.listing.sidecars() {
+        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        let name = super::file::header::name_in(set, first);
+        notice(
+            ui,
+            Tone::Information,
+            &format!("Notes are staged or committed here, and are not shown as changes: {name}{more}."),
+            &[],
+        );
+    }
+    let text = format!(
+        "This leaves out {} that you had not viewed at your last verdict.",
+        count_of_files(set.left_out_not_viewed)
+    );
+    let shows_all = set.left_out_not_viewed > 0 && notice(ui, Tone::Information, &text, &["Show everything"]).is_some();
+    shows_all.then_some(Intent::Act(UiAction::CompareBranch))
+}
+
+fn count_of_files(count: usize) -> String {
+    if count == 1 { "1 file".to_owned() } else { format!("{count} files") }
+}
