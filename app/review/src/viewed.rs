@@ -65,11 +65,12 @@ impl Viewed {
 impl FileMarks<'_> {
     /// `None` if nothing that differs between `texts` has been viewed.
     pub fn viewed_text(&self, texts: Pair<&str>, form: &Form, listing: &Listing) -> Option<ViewedText> {
-        let carry = |seen: Pair<String>, onto: &str| {
+        let take_in = |seen: Pair<String>, changed: Pair<&str>| {
             // git may store other line ends than the file has.
             let seen = seen.map(|text| if texts.after.contains('\r') { text } else { with_plain_line_ends(&text) });
-            with_seen_changes(seen.as_ref().map(String::as_str), Pair::new(onto, texts.after), form)
+            with_seen_changes(seen.as_ref().map(String::as_str), changed, form)
         };
+        let carry = |seen: Pair<String>, onto: &str| take_in(seen, Pair::new(onto, texts.after));
         let pairs = self.mark.map_or(&[][..], |mark| &mark.pairs);
         let base = (!pairs.is_empty()).then(|| id_of(texts.before));
         let first = pairs.iter().rposition(|pair| Some(pair.before) == base);
@@ -94,7 +95,14 @@ impl FileMarks<'_> {
         if listing.git.is_some()
             && let Some(kept) = self.kept_in_tab(texts.before)
         {
-            text = carry(kept, &text);
+            let has_marks = text != texts.before;
+            text = carry(kept.clone(), &text);
+            if has_marks {
+                // Where the person has kept or written something over what they had viewed, the tab's change starts further back.
+                let in_tab = carry(kept.clone(), texts.before);
+                let with_tab = carry(Pair::new(text.clone(), in_tab), &text);
+                text = take_in(Pair::new(text.clone(), kept.after), Pair::new(&text, &with_tab));
+            }
         }
         (text != texts.before).then_some(ViewedText { text, is_rebased })
     }

@@ -1,8 +1,9 @@
 //! Opening a folder's changes in a tab, and acting on the files in it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use mindle_library::{Action, DocumentHandle};
+use mindle_library::{Action, DocumentHandle, FileView};
 use mindle_notes::{Target, find_removed};
 use mindle_review::{Ends, OpenChangeSet, RecordStore, Review};
 
@@ -12,7 +13,7 @@ use crate::opener::{self, Showing};
 use crate::session::{Access, Session};
 
 /// With no `ends`, a set that is open stays as it is, and another starts with the branch, or as it was left if it is being restored.
-pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showing) -> Result<(), Error> {
+pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showing) -> Result<Arc<FileView>, Error> {
     let known = session.open.lock().tab_at(folder);
     if let Some((review, set)) = known.and_then(|review| Some((review.clone(), review.set.clone()?))) {
         match ends {
@@ -20,7 +21,7 @@ pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showi
             None => set.list_again(),
         }
         opener::add_tab(session, review, showing);
-        return Ok(());
+        return Ok(set.whole.view());
     }
     let outbox = session.outbox.clone();
     let on_change = move |failure: Option<mindle_review::Error>| match failure {
@@ -29,11 +30,11 @@ pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showi
     };
     let ends = ends.or((showing != Showing::Restored).then(Ends::default));
     let set = OpenChangeSet::open(&session.library, folder, ends.as_ref(), on_change)?;
-    opener::add_tab(session, Review::of_folder(set), showing);
+    opener::add_tab(session, Review::of_folder(set.clone()), showing);
     session.library.open_project(folder);
     session.layout.note_folder(folder);
     tracing::info!(path = ?folder, "opened");
-    Ok(())
+    Ok(set.whole.view())
 }
 
 /// The working tree that holds `path`, or else its own folder.
@@ -64,7 +65,7 @@ pub fn open_for_review(session: &Session, path: &Path, ends: Ends, access: Acces
         match open(session, &folder, Some(Ends::since_verdict()), Showing::UnlessTyping) {
             // The whole branch hides nothing.
             Err(Error::Set(mindle_review::Error::VerdictGone(_) | mindle_review::Error::NoVerdict)) => {}
-            result => return result.map(|()| folder),
+            result => return result.map(|_| folder),
         }
     }
     open(session, &folder, Some(ends), Showing::UnlessTyping)?;

@@ -220,8 +220,7 @@ fn open_file(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, E
     if matches!(actor, Actor::Window(_)) && !path.is_file() && session.library.is_reviewed(path) {
         let folder =
             if path.is_dir() { Some(path) } else { mindle_git::root_of(path).or(path.parent()) }.unwrap_or(path);
-        change_sets::open(session, folder, None, Showing::InFront)?;
-        return Ok(session.read(folder, Access::Person)?.into());
+        return Ok(change_sets::open(session, folder, None, Showing::InFront)?.into());
     }
     let showing = if matches!(actor, Actor::Agent(_)) { Showing::UnlessTyping } else { Showing::InFront };
     let access = Access::of(actor);

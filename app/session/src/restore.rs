@@ -76,7 +76,7 @@ fn reopen(session: &Session, path: &Path, kind: &Kind) {
     let path = if is_there { Some(path.to_owned()) } else { session.library.later_path(path) };
     let Some(path) = path else { return };
     let opened = if path.is_dir() {
-        change_sets::open(session, &path, None, Showing::Restored)
+        change_sets::open(session, &path, None, Showing::Restored).map(drop)
     } else {
         open_file(session, &path, Showing::Restored, Access::Person).map(drop)
     };

@@ -65,7 +65,11 @@ impl Widget for IconButton<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let theme = Theme::of(ui);
         let (rect, response) = ui.allocate_exact_size(vec2(self.side, self.side), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.name));
+        let info = || WidgetInfo {
+            selected: self.is_on.then_some(true),
+            ..WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.name)
+        };
+        response.widget_info(info);
         let is_open = egui::Popup::is_id_open(ui, egui::Popup::default_response_id(&response));
         let is_lit = response.hovered() || is_open;
         if is_lit {

@@ -57,6 +57,11 @@ pub fn is_checked(action: UiAction, window: &Window, shared: &Shared) -> Option<
         UiAction::ToggleHistory => shows(SidebarPage::History),
         UiAction::ToggleNotes => panels.shows_notes,
         UiAction::ToggleList => window.tabs.front().is_some_and(|pane| pane.notes.is_list),
+        UiAction::CompareBranch
+        | UiAction::CompareUncommitted
+        | UiAction::CompareStaged
+        | UiAction::CompareWithVerdict
+        | UiAction::CompareWithAccepted => window.tabs.front().is_some_and(|pane| pane.is_compared_by(action)),
         UiAction::CompactList => settings.has_compact_list,
         UiAction::ToggleChanges => !settings.hides_changes,
         UiAction::SideBySide => settings.is_side_by_side,

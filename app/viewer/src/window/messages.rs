@@ -33,6 +33,11 @@ impl Messages {
         self.toast = Some(Toast { text: text.into(), until: Instant::now() + TOAST_TIME });
     }
 
+    #[cfg(test)]
+    pub fn take_toast(&mut self) -> Option<String> {
+        self.toast.take().map(|toast| toast.text)
+    }
+
     pub fn report(&mut self, problem: String) {
         if !self.problems.contains(&problem) {
             self.problems.push(problem);

@@ -203,6 +203,11 @@ impl Window {
         availability::menu_state(self, ui, shared)
     }
 
+    #[cfg(test)]
+    pub fn why_not(&self, action: UiAction, shared: &Shared) -> Option<String> {
+        availability::why_not(action, self, shared).map(Into::into)
+    }
+
     pub fn follow_app_link(&mut self, link: mindle_sources::Link, shared: &Shared) {
         self.panels.shows_notes |= link.note.is_some();
         links::follow_app_link(link, &mut self.messages, shared);

@@ -3,9 +3,11 @@
 use std::borrow::Cow;
 
 use mindle_document::Form;
+use mindle_library::Basis;
 use mindle_review::Status;
 
 use super::ReviewPane;
+use super::scope::ends_for;
 use crate::actions::UiAction;
 use crate::panes::Advice;
 use crate::panes::file::style::has_room_for_two_columns;
@@ -17,8 +19,8 @@ const ONLY_READ: Advice = "This is an earlier version. Press Escape to go back t
 
 impl ReviewPane {
     pub fn why_not(&self, action: UiAction, shared: &Shared) -> Option<Cow<'static, str>> {
-        let of_edit =
-            self.file_view().filter(|_| action == UiAction::EditSource).and_then(|view| view.why_not_editable());
+        let writes = matches!(action, UiAction::EditSource | UiAction::AcceptSuggestion | UiAction::AcceptAll);
+        let of_edit = self.file_view().filter(|_| writes).and_then(|view| view.why_not_editable());
         let advice = self
             .why_not_in_past(action)
             .or_else(|| self.why_not_for_kind(action))
@@ -36,9 +38,22 @@ impl ReviewPane {
         }
     }
 
+    /// It is one of the actions that choose what the page is compared with, and that is its choice now.
+    pub fn is_compared_by(&self, action: UiAction) -> bool {
+        match (self.set(), self.review.baselines.basis()) {
+            (Some(set), _) => ends_for(action).is_some_and(|ends| ends == set.listing.ends),
+            (None, Basis::Accepted) => action == UiAction::CompareWithAccepted,
+            (None, Basis::Verdict) => action == UiAction::CompareWithVerdict,
+            (None, Basis::Chosen) => false,
+        }
+    }
+
     /// By what is being reviewed.
     fn why_not_for_kind(&self, action: UiAction) -> Option<Advice> {
         use UiAction::*;
+        if self.is_compared_by(action) {
+            return Some("That is what is shown now.");
+        }
         let Some(set) = self.set() else {
             let is_pdf = self.review.pdf.is_some();
             return match action {
@@ -50,6 +65,7 @@ impl ReviewPane {
                     Some("You have given no verdict on this file.")
                 }
                 ExportPlainPdf | ExportDocx | ExportHtml if is_pdf => Some(mindle_exchange::ONLY_AS_PDF),
+                EarlierVersion if is_pdf => Some("Of a PDF’s earlier versions, Mindle has only the text."),
                 GoToPage if !is_pdf => Some("Only a PDF has pages."),
                 _ => None,
             };

@@ -81,7 +81,9 @@ impl ReviewPane {
             CompareWithAccepted => shared.run(self.view(), Action::CompareWith(Basis::Accepted)),
             Undo => shared.act_on_review(self.id(), ReviewAction::TakeBack(Direction::Undo)),
             Redo => shared.act_on_review(self.id(), ReviewAction::TakeBack(Direction::Redo)),
-            EarlierVersion | LaterVersion => self.history.step(ctx, &self.page, action == EarlierVersion, shared)?,
+            EarlierVersion | LaterVersion => {
+                self.history.wanted_step = Some(if action == EarlierVersion { -1 } else { 1 })
+            }
             BackToNow => self.history.past = None,
             RestoreVersion => self.history.restore(&self.page, shared)?,
             ForgetHistory => self.notices.ask_to_forget(),

@@ -23,10 +23,12 @@ impl ReviewPane {
         use UiAction::*;
         let index = self.page.current_file().ok_or(NO_TEXT)?;
         let (tab, is_alone, last) = (self.id(), self.set().is_none(), self.page.files.all.len() - 1);
+        let is_at_top = self.page.top_offset(index) == 0;
         let file = &mut self.page.files.all[index];
         match action {
             NextFile if index == last => return Err("This is the last file."),
             NextFile => self.page.go_to(index + 1, Aim::Top),
+            PreviousFile if index == 0 && is_at_top => return Err("This is the first file."),
             PreviousFile => self.page.go_to(index.saturating_sub(1), Aim::Top),
             FoldFile => {
                 file.set_folded(!file.is_folded());

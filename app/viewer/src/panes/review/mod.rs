@@ -224,6 +224,7 @@ impl ReviewPane {
 
     /// The verdict and the changes, below the page. Returns the room that is left.
     pub fn show_bars(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) -> Rect {
+        intents.extend(self.history.take_step(ui, &self.page, shared).err().map(Intent::say));
         if let Some(past) = &mut self.history.past {
             return past.show_bar(ui, area, &mut self.history.versions, shared, intents);
         }

@@ -1,7 +1,10 @@
 //! A folder's changes in the window, on real repositories.
 
+mod across_files;
 mod beside_a_tab;
 mod branches;
+mod every_action;
+mod model;
 mod notes;
 mod reading;
 mod rounds;

@@ -39,6 +39,7 @@ fn work_out<T: Send + 'static>(
         let read = session.read_history(&path, Access::Person).map_err(|error| error.to_string());
         let result = read.and_then(|(view, timeline)| work(&view, timeline).map_err(|error| error.to_string()));
         *into.lock() = Some(result);
+        drop(into);
         wake(&ctx);
         None
     });
@@ -70,6 +71,10 @@ impl Versions {
         }
         self.entries.lock().clone().unwrap_or_else(|| Ok(Arc::new([])))
     }
+
+    fn is_being_read(&self) -> bool {
+        Arc::strong_count(&self.entries) > 1
+    }
 }
 
 #[derive(Default)]
@@ -77,6 +82,8 @@ pub struct History {
     pub versions: Versions,
     /// The version that is on the page in place of the file.
     pub past: Option<PastVersion>,
+    /// To the version before the one on the page, or after it. It waits until the versions have been read.
+    pub wanted_step: Option<isize>,
 }
 
 impl History {
@@ -104,12 +111,19 @@ impl History {
         });
     }
 
-    /// To the version before the one on the page, or after it.
-    pub fn step(&mut self, ctx: &Context, page: &Page, is_back: bool, shared: &Shared) -> Result<(), Advice> {
-        let entries = file_of(page).and_then(|view| self.versions.of(ctx, view, shared).ok()).unwrap_or_default();
+    pub fn take_step(&mut self, ctx: &Context, page: &Page, shared: &Shared) -> Result<(), Advice> {
+        let Some((step, view)) = self.wanted_step.take().zip(file_of(page)) else { return Ok(()) };
+        let entries = self
+            .versions
+            .of(ctx, view, shared)
+            .map_err(|_| "This file’s versions cannot be read. History says why.")?;
+        if self.versions.is_being_read() {
+            self.wanted_step = Some(step);
+            return Ok(());
+        }
+        let entries = self.versions.of(ctx, view, shared).unwrap_or(entries);
         let open = self.past.as_ref().and_then(|past| entries.iter().position(|entry| *entry == past.entry));
-        let index =
-            open.or(entries.len().checked_sub(1)).and_then(|at| at.checked_add_signed(if is_back { -1 } else { 1 }));
+        let index = open.or(entries.len().checked_sub(1)).and_then(|at| at.checked_add_signed(step));
         let index = index.filter(|&index| index < entries.len()).ok_or("There is no further version.")?;
         self.open(ctx, page, &entries, index, shared);
         Ok(())
