@@ -45,6 +45,7 @@ mod sources;
 #[cfg(target_os = "linux")]
 mod ssh;
 mod started;
+mod structure;
 mod support;
 mod tools;
 #[cfg(target_os = "linux")]

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use mindle_document::{Changes, Document, Pair, line_starts};
 use mindle_library::{Comparison, FileView};
 use mindle_notes::Showing;
-use mindle_review::Ends;
-use mindle_session::{Access, ChangedFile, Error, FolderChanges, Session};
+use mindle_review::{ChangedFile, Ends};
+use mindle_session::{Access, Error, Session};
 
 use crate::markdown::{code, longest_ticks, sections};
 
@@ -22,7 +22,7 @@ pub fn review_as_document(
     showing: Option<Showing>,
 ) -> Result<FileView, Error> {
     let folder = session.library.real_path(folder)?;
-    let mut changes = FolderChanges::of(session, Access::Person, &folder, ends)?;
+    let mut changes = session.changes_in(&folder, Access::Person, ends)?;
     let mut noted = session.read_noted(&folder, |_| showing.is_some())?.into_iter().collect::<Result<Vec<_>, _>>()?;
     let name_of = |path: &Path| code(&path.strip_prefix(&folder).unwrap_or(path).to_string_lossy());
     let notes_of = |view: &FileView| -> Vec<String> {

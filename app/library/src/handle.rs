@@ -4,11 +4,10 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use mindle_document::{Changes, Document, VersionId};
-use mindle_notes::{
-    Actor, Change, Closing, EditContext, EditedLines, MessageBody, PlacedNotes, Since, Target, find_removed,
-};
+use mindle_notes::{Actor, Change, Closing, EditContext, EditedLines, MessageBody, Since, Target, find_removed};
 use mindle_sidecar::{Id, Timestamp};
 use mindle_sources::Copies;
 use mindle_storage::log::variant_of;
@@ -20,13 +19,15 @@ use crate::drafts::Draft;
 use crate::error::Error;
 use crate::loaded::LoadedDocument;
 use crate::notes_writer::NotesWriter;
+use crate::reviewed_paths;
 use crate::round::NamedLines;
+use crate::saver::{PAUSE, When};
 use crate::state::DocumentState;
 use crate::step::Step;
 use crate::text::Text;
 use crate::text_writer::{TextWriter, require_shown};
 use crate::timeline::{Timeline, Traced};
-use crate::versions::{History, Maker, Verdict};
+use crate::versions::{Maker, Verdict};
 use crate::view::{DocumentId, FileView};
 
 /// The document is let go with the last of these.
@@ -58,12 +59,10 @@ impl DocumentHandle {
         if link.is_some() {
             *document.link.lock() = link;
         }
-        document.library.rewatch();
-        if document.saver.keeper().has_faults() {
-            document.saver.schedule_now(document);
-        } else {
-            document.saver.schedule_soon(document);
-        }
+        document.services.rewatch();
+        // So that opening a file does not share the processor with it.
+        let delay = if document.keeper().has_faults() { Duration::ZERO } else { PAUSE };
+        document.schedule_save(When::In(delay));
         FollowedDocument(self)
     }
 
@@ -86,7 +85,7 @@ impl DocumentHandle {
         let view = self.refresh();
         let is_window = matches!(actor, Actor::Window(_));
         // The person's text is worth saving even while the document is away.
-        let takes_notes = is_window || self.0.library.is_reviewed(&view.path);
+        let takes_notes = is_window || reviewed_paths::has(&self.0.services.data, &view.path);
         if let Some(problem) = view.document_problem.clone().filter(|_| !takes_notes) {
             return Err(Error::Unavailable(problem));
         }
@@ -152,7 +151,7 @@ impl DocumentHandle {
             && document.version() == view.document.version()
             && let Some(png) = pdf.picture_of(document.block_at(range.start), region.rect.map(|side| side as f32))
         {
-            let path = Copies::new(self.0.library.data.clone()).of_picture(&png, "png");
+            let path = Copies::new(self.0.services.data.clone()).of_picture(&png, "png");
             region.picture = Some(path.map_err(|error| Error::Unavailable(error.to_string()))?.display().to_string());
         }
         Ok(note)
@@ -160,7 +159,7 @@ impl DocumentHandle {
 
     /// What the person has written since that version is not marked, as with the other baselines.
     fn compare_with(&self, view: &FileView, version: VersionId) -> Result<(), Error> {
-        let timeline = Timeline::of(self)?;
+        let timeline = self.timeline()?;
         let base = timeline.point(&version.to_string())?;
         let Traced { changes, makers, .. } = timeline.compare(view, base, timeline.latest())?;
         let own = changes.hunks().iter().zip(&makers).filter(|(_, maker)| **maker == Maker::Person);
@@ -214,7 +213,7 @@ impl DocumentHandle {
         self.0.state().keeps_versions = true;
         let [reverted, edited] = self.view().round.deeds_in(&shown.document);
         let verdict = &Verdict { reverted, edited, ..verdict.clone() };
-        self.0.saver.save_versions(&self.0, Some((verdict, &shown.document)))?;
+        self.0.save_versions(Some((verdict, &shown.document)))?;
         self.0.update(|state| {
             state.milestones.add(verdict);
             Arc::make_mut(&mut state.round).deeds.clear();
@@ -249,7 +248,7 @@ impl DocumentHandle {
         since: Option<Timestamp>,
     ) -> FileView {
         let view = self.view();
-        let placed = self.notes_in(&view, text);
+        let placed = self.0.notes_in(&view, text);
         let since = Since { round: 0, at: since };
         FileView {
             edit: view.edit.clone().filter(|edit| Arc::ptr_eq(edit.after(), text)),
@@ -261,16 +260,6 @@ impl DocumentHandle {
             placed,
             ..FileView::clone(&view)
         }
-    }
-
-    pub(crate) fn notes_in(&self, view: &FileView, text: &Arc<Document>) -> Arc<PlacedNotes> {
-        if Arc::ptr_eq(text, &view.document) {
-            return view.placed.clone();
-        }
-        let mut pins = self.0.state().pins.clone();
-        pins.set_document(text.clone());
-        pins.place(&view.sidecar, None);
-        Arc::new(PlacedNotes::new(view.sidecar.clone(), &pins))
     }
 
     /// Ties the changes on some lines to a note of another `file`, for which an agent says that it made them.
@@ -296,13 +285,16 @@ impl DocumentHandle {
         state.keeps_versions |= drafts.iter().any(|draft| draft.base().is_some());
         state.drafts = drafts.into();
         drop(state);
-        self.0.saver.schedule_after_typing(&self.0);
+        self.0.schedule_save(When::AfterTyping);
+    }
+
+    pub fn timeline(&self) -> Result<Timeline, Error> {
+        Timeline::of(&self.0)
     }
 
     /// The versions that have been stored.
-    pub fn history(&self) -> Result<History, Error> {
-        let history = self.0.saver.keeper().versions.history();
-        Ok(history.map_err(|damaged| Error::Unavailable(damaged.to_string()))?.unwrap_or_default())
+    pub fn history(&self) -> Result<crate::versions::History, Error> {
+        self.0.history()
     }
 
     pub fn text_of(&self, version: VersionId) -> Result<String, Error> {
@@ -311,15 +303,15 @@ impl DocumentHandle {
 
     /// A text that has just been given a note, or accepted, is stored before the answer. Caches follow after it.
     fn save_after_writing(&self) {
-        if let Err(error) = self.0.saver.save_versions(&self.0, None) {
+        if let Err(error) = self.0.save_versions(None) {
             // The write itself is done. The saver tries again, and shows the failure if it stays.
             tracing::warn!(document = %self.id(), error = variant_of(&error), "a version was not stored");
         }
-        self.0.saver.schedule_after_change(&self.0);
+        self.0.schedule_save(When::AfterChange);
     }
 
     fn forget_history(&self, notes: &NotesWriter<'_>) -> Result<(), Error> {
-        let mut keeper = self.0.saver.keeper();
+        let mut keeper = self.0.keeper();
         let folder = self.0.update(|state| {
             state.forget_earlier_texts();
             state.held = Default::default();
@@ -331,7 +323,7 @@ impl DocumentHandle {
         if !self.view().sidecar.annotations.is_empty() {
             notes.write(&[], |_, _| Ok(()))?;
         }
-        self.0.saver.save_all(&self.0)
+        self.0.save_all()
     }
 }
 
@@ -362,7 +354,7 @@ impl Drop for FollowedDocument {
         let document = &self.0.0;
         if document.followers.fetch_sub(1, Ordering::AcqRel) == 1 {
             document.link.lock().take();
-            document.library.rewatch();
+            document.services.rewatch();
             document.saver.hurry();
         }
     }

@@ -2,21 +2,23 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use mindle_sidecar::{Store, document_of, path_beside};
 use mindle_storage::DataFolder;
 use parking_lot::Mutex;
 
-use crate::library::Library;
+use crate::events::{Event, Listener};
 use crate::notes_file::StoredNotes;
-use crate::observer::Observer;
 use crate::scan::{MAX_FILES, scan};
 use crate::view::FileView;
 
+/// Whether the library itself is writing the notes of the file at a path.
+type IsWriting<'a> = &'a dyn Fn(&Path) -> bool;
+
 pub struct Index {
     data: DataFolder,
-    observer: Weak<dyn Observer>,
+    listener: Listener,
     state: Mutex<State>,
 }
 
@@ -39,8 +41,8 @@ impl State {
 }
 
 impl Index {
-    pub fn new(data: DataFolder, observer: Weak<dyn Observer>) -> Self {
-        Self { data, observer, state: Mutex::default() }
+    pub fn new(data: DataFolder, listener: Listener) -> Self {
+        Self { data, listener, state: Mutex::default() }
     }
 
     /// It is read by the watcher, or by whoever asks first.
@@ -104,15 +106,15 @@ impl Index {
     }
 
     /// Where the system cannot watch every folder, the projects are read again whenever someone asks.
-    pub fn rescan_unwatched(&self, library: &Library) {
+    pub fn rescan_unwatched(&self, is_writing: IsWriting<'_>) {
         let watched = self.state.lock().watched_roots.clone();
         for root in self.roots().difference(&watched) {
-            self.rescan(library, root);
+            self.rescan(is_writing, root);
         }
     }
 
     /// Catches up with paths that have changed. Returns whether there are other folders to watch now.
-    pub fn update(&self, library: &Library, changed: &HashSet<PathBuf>) -> bool {
+    pub fn update(&self, is_writing: IsWriting<'_>, changed: &HashSet<PathBuf>) -> bool {
         let mut documents = BTreeSet::new();
         let mut trees = BTreeSet::new();
         for path in changed {
@@ -135,16 +137,20 @@ impl Index {
         }
         for tree in &trees {
             if self.is_ignored(tree) {
-                self.replace(library, tree, Vec::new(), Vec::new());
+                self.replace(is_writing, tree, Vec::new(), Vec::new());
             } else {
-                self.rescan(library, tree);
+                self.rescan(is_writing, tree);
             }
         }
         let folders: BTreeSet<_> = documents.iter().filter_map(|document| document.parent()).collect();
         for folder in folders {
             let found = scan(&self.data, folder, Some(1)).documents;
             for document in documents.iter().filter(|document| document.parent() == Some(folder)) {
-                self.reread(library, document, found.iter().find(|(path, _)| path == document).map(|(_, store)| store));
+                self.reread(
+                    is_writing,
+                    document,
+                    found.iter().find(|(path, _)| path == document).map(|(_, store)| store),
+                );
             }
         }
         !trees.is_empty()
@@ -156,19 +162,19 @@ impl Index {
         !scan(&self.data, parent, Some(1)).folders.iter().any(|found| found == folder)
     }
 
-    fn rescan(&self, library: &Library, folder: &Path) {
+    fn rescan(&self, is_writing: IsWriting<'_>, folder: &Path) {
         let found = scan(&self.data, folder, None);
-        self.replace(library, folder, found.folders, found.documents);
+        self.replace(is_writing, folder, found.folders, found.documents);
         self.state.lock().unread_roots.retain(|root| !root.starts_with(folder));
         if !found.is_whole && self.state.lock().too_large.insert(folder.to_owned()) {
-            library.tell(format!(
+            (self.listener)(Event::Problem(format!(
                 "{folder:?} holds more than {MAX_FILES} files, so agents may not hear of notes in those that are \
                  closed. Open a smaller folder."
-            ));
+            )));
         }
     }
 
-    fn replace(&self, library: &Library, tree: &Path, folders: Vec<PathBuf>, documents: Vec<(PathBuf, Store)>) {
+    fn replace(&self, is_writing: IsWriting<'_>, tree: &Path, folders: Vec<PathBuf>, documents: Vec<(PathBuf, Store)>) {
         let documents: BTreeMap<_, _> = documents.into_iter().collect();
         let gone: Vec<_> = {
             let mut state = self.state.lock();
@@ -185,15 +191,15 @@ impl Index {
                 .collect()
         };
         for path in &gone {
-            self.reread(library, path, None);
+            self.reread(is_writing, path, None);
         }
         for (path, store) in &documents {
-            self.reread(library, path, Some(store));
+            self.reread(is_writing, path, Some(store));
         }
     }
 
     /// With no `store`, the document or its sidecar is gone.
-    fn reread(&self, library: &Library, document: &Path, store: Option<&Store>) {
+    fn reread(&self, is_writing: IsWriting<'_>, document: &Path, store: Option<&Store>) {
         let before = self.notes_of(document);
         let mut now = store.map(StoredNotes::read);
         if let (Some(now), Some(before)) = (&mut now, &before)
@@ -202,13 +208,11 @@ impl Index {
             now.sidecar = before.sidecar.clone();
             now.linked_to = now.linked_to.take().or(before.linked_to.clone());
         }
-        let loaded = library.loaded_at(document);
         let mut state = self.state.lock();
         // A write through the library, during this read or just before it, is announced with who made it.
         let sidecar_of = |notes: Option<&StoredNotes>| notes.map(|notes| Arc::as_ptr(&notes.sidecar));
         let is_overtaken = sidecar_of(state.notes.get(document)) != sidecar_of(before.as_ref());
-        let is_being_written = loaded.as_ref().is_some_and(|loaded| loaded.notes_write.is_under_way());
-        if is_overtaken || is_being_written || !state.covers(document) || now == before {
+        if is_overtaken || is_writing(document) || !state.covers(document) || now == before {
             return;
         }
         match &now {
@@ -219,8 +223,6 @@ impl Index {
     }
 
     fn announce(&self, document: &Path, notes: Option<&StoredNotes>) {
-        if let Some(observer) = self.observer.upgrade() {
-            observer.index_changed(document, notes);
-        }
+        (self.listener)(Event::IndexChanged { document, notes });
     }
 }

@@ -7,13 +7,12 @@ use std::sync::Arc;
 use mindle_document::{Document, VersionId};
 use mindle_notes::{PinRecord, PinsRevision};
 use mindle_sidecar::{Sidecar, Timestamp};
-use mindle_storage::DataFolder;
+use mindle_storage::{Damaged, DataFolder};
 
 use crate::baseline::{Baselines, Basis};
 use crate::drafts::{self, Draft};
 use crate::error::Error;
 use crate::identity::Identity;
-use crate::loading::Fault;
 use crate::round::{self, Round};
 use crate::state::{Arrival, DocumentState};
 use crate::versions::{Cause, History, Maker, Verdict, Version, Versions};
@@ -85,6 +84,13 @@ impl ToKeep {
         let reviewed = self.baselines.get(Basis::Verdict).map(|baseline| baseline.document.version());
         (self.baselines.accepted().document.version(), reviewed)
     }
+}
+
+/// What was found wrong with a document's stored files. It is dealt with when they are next written.
+pub enum Fault {
+    /// To be set aside.
+    File(Damaged),
+    AcceptedText,
 }
 
 /// What the data folder is known to hold.

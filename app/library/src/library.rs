@@ -1,44 +1,42 @@
-//! Which documents are loaded. It holds none of them itself.
+//! The way in: loading documents, and what can be known of files without loading them.
 
-use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, OnceLock};
 
 use mindle_document::VersionId;
+use mindle_sources::Hosts;
 use mindle_storage::DataFolder;
-use parking_lot::Mutex;
 
 use crate::error::Error;
+use crate::events::Listener;
 use crate::handle::DocumentHandle;
 use crate::index::Index;
 use crate::loaded::LoadedDocument;
 use crate::notes_file::StoredNotes;
-use crate::observer::{DocumentChanged, Observer};
-use crate::versions::{Accepted, History, Maker, TextStore, Versions};
-use crate::view::DocumentId;
-use crate::watch::Watcher;
-use crate::{identity, keeper, loading, relocation, reviewed_paths, scan};
+use crate::registry::Registry;
+use crate::services::{MakerOf, Services};
+use crate::versions::{Accepted, History, TextStore, Versions};
+use crate::{identity, keeper, loading, relocation, reviewed_paths, scan, watch};
 
 pub struct Library {
     pub data: DataFolder,
-    pub(crate) index: Index,
-    observer: Weak<dyn Observer>,
-    loaded: Mutex<HashMap<PathBuf, Weak<LoadedDocument>>>,
-    watcher: OnceLock<Watcher>,
-    has_window: AtomicBool,
+    services: Arc<Services>,
+    loaded: Arc<Registry>,
 }
 
 impl Library {
-    pub fn new(data: DataFolder, observer: Weak<dyn Observer>) -> Arc<Self> {
-        Arc::new(Self {
-            index: Index::new(data.clone(), observer.clone()),
-            data,
-            observer,
-            loaded: Mutex::default(),
-            watcher: OnceLock::new(),
+    pub fn new(data: DataFolder, hosts: Arc<Hosts>, maker_of: MakerOf, listener: Listener) -> Arc<Self> {
+        let services = Arc::new(Services {
+            data: data.clone(),
+            index: Index::new(data.clone(), listener.clone()),
+            hosts,
+            maker_of,
+            listener,
+            on_rewatch: OnceLock::new(),
             has_window: AtomicBool::new(false),
-        })
+        });
+        Arc::new(Self { data, loaded: Registry::new(services.clone()), services })
     }
 
     /// With symlinks resolved. A missing file is still known by its last path if it is followed or has had notes in a review.
@@ -48,19 +46,19 @@ impl Library {
         }
         match path.canonicalize() {
             Ok(real) => Ok(real),
-            Err(_) if self.loaded_at(path).is_some_and(|document| document.is_followed()) => Ok(path.to_owned()),
+            Err(_) if self.loaded.get(path).is_some_and(|document| document.is_followed()) => Ok(path.to_owned()),
             Err(_) if self.is_reviewed(path) => Ok(path.to_owned()),
             Err(cause) => Err(Error::reading(path, cause)),
         }
     }
 
     /// The document at a real path, as it is on disk now.
-    pub fn load(self: &Arc<Self>, path: &Path) -> Result<DocumentHandle, Error> {
+    pub fn load(&self, path: &Path) -> Result<DocumentHandle, Error> {
         self.load_or_blank(path, || self.is_reviewed(path))
     }
 
     /// The same for what takes notes though it may have no text: a folder, a deleted file, a picture.
-    pub fn load_for_notes(self: &Arc<Self>, path: &Path) -> Result<DocumentHandle, Error> {
+    pub fn load_for_notes(&self, path: &Path) -> Result<DocumentHandle, Error> {
         self.load_or_blank(path, || true)
     }
 
@@ -74,33 +72,21 @@ impl Library {
         Ok(reviewed_paths::add(&self.data, path)?)
     }
 
-    fn load_or_blank(
-        self: &Arc<Self>,
-        path: &Path,
-        may_be_blank: impl FnOnce() -> bool,
-    ) -> Result<DocumentHandle, Error> {
-        if let Some(document) = self.loaded_at(path) {
+    fn load_or_blank(&self, path: &Path, may_be_blank: impl FnOnce() -> bool) -> Result<DocumentHandle, Error> {
+        if let Some(document) = self.loaded.get(path) {
             document.refresh();
             return Ok(DocumentHandle(document));
         }
         let (state, keeper) = loading::load(&self.data, path.to_owned(), may_be_blank)?;
-        let document = LoadedDocument::new(self.clone(), state, keeper);
-        let mut loaded = self.loaded.lock();
-        loaded.retain(|_, document| document.strong_count() > 0);
-        // Another thread may have loaded the same file meanwhile.
-        if let Some(first) = loaded.get(path).and_then(Weak::upgrade) {
-            drop(loaded);
-            first.refresh();
-            return Ok(DocumentHandle(first));
-        }
-        loaded.insert(path.to_owned(), Arc::downgrade(&document));
-        Ok(DocumentHandle(document))
+        let document = LoadedDocument::new(self.services.clone(), state, keeper);
+        let first = self.loaded.add(path, &document).inspect(|first| drop(first.refresh()));
+        Ok(DocumentHandle(first.unwrap_or(document)))
     }
 
     /// The same for a file that is about to be followed or written, which may have been renamed since it last was.
-    pub fn load_to_keep(self: &Arc<Self>, path: &Path) -> Result<DocumentHandle, Error> {
-        if self.loaded_at(path).is_none() {
-            relocation::adopt_earlier(self, path)?;
+    pub fn load_to_keep(&self, path: &Path) -> Result<DocumentHandle, Error> {
+        if self.loaded.get(path).is_none() {
+            relocation::adopt_earlier(&self.loaded, path)?;
         }
         self.load(path)
     }
@@ -118,8 +104,8 @@ impl Library {
 
     /// The text that a file was last accepted in, or with `of_verdict` last given a verdict on, if one is known.
     pub fn baseline_of(&self, path: &Path, of_verdict: bool) -> Result<Option<String>, Error> {
-        if let Some(document) = self.loaded_at(path).filter(|document| document.saver.is_scheduled()) {
-            document.saver.save_versions(&document, None)?;
+        if let Some(document) = self.loaded.get(path).filter(|document| document.saver.is_scheduled()) {
+            document.save_versions(None)?;
         }
         loading::stored_baseline(&self.data, path, of_verdict)
     }
@@ -131,7 +117,7 @@ impl Library {
 
     /// `None` if the person has neither kept nor written anything in the file.
     pub fn accepted_of(&self, path: &Path) -> Option<Accepted> {
-        let (earlier, now) = match self.loaded_at(path) {
+        let (earlier, now) = match self.loaded.get(path) {
             Some(document) => {
                 let state = document.state();
                 let earlier = Some(state.accepted_before.clone()).filter(|earlier| !earlier.is_empty())?;
@@ -143,7 +129,7 @@ impl Library {
     }
 
     pub fn text_of(&self, path: &Path, version: VersionId) -> Result<String, Error> {
-        match self.loaded_at(path) {
+        match self.loaded.get(path) {
             Some(document) => document.text_of(version),
             None => Versions::of(&self.data.of_document(path)).text(version),
         }
@@ -166,7 +152,7 @@ impl Library {
 
     /// Takes along the notes and versions of a file that is known to have been renamed, unless a tab follows it.
     pub fn take_along(&self, from: &Path, to: &Path) -> Result<(), Error> {
-        relocation::take_along(self, from, to)
+        relocation::take_along(&self.loaded, from, to)
     }
 
     /// What a file that is gone is called now, if it was renamed within its folder.
@@ -185,7 +171,7 @@ impl Library {
 
     /// One file's, without loading it.
     pub fn stored_notes(&self, path: &Path) -> StoredNotes {
-        match self.loaded_at(path) {
+        match self.loaded.get(path) {
             Some(document) => {
                 document.refresh();
                 document.view().stored_notes()
@@ -202,133 +188,63 @@ impl Library {
     }
 
     pub fn has_read_projects(&self) -> bool {
-        self.index.has_read_all()
-    }
-
-    pub(crate) fn write_original(&self, copy: &Path, expected: &[u8], bytes: &[u8]) -> Result<bool, String> {
-        self.observer.upgrade().ok_or("Mindle is quitting.")?.write_original(copy, expected, bytes)
+        self.services.index.has_read_all()
     }
 
     /// Reads again the projects whose folders the system could not all watch.
     pub fn rescan_unwatched(&self) {
-        self.index.rescan_unwatched(self);
+        self.services.index.rescan_unwatched(&|path| self.loaded.is_writing_notes(path));
     }
 
-    /// From now on, the observer hears of the notes of every file under this real path.
+    /// From now on, the listener hears of the notes of every file under this real path.
     pub fn open_project(&self, folder: &Path) {
-        self.index.open(folder);
-        self.rewatch();
+        self.services.index.open(folder);
+        self.services.rewatch();
     }
 
     pub fn close_project(&self, folder: &Path) {
-        self.index.close(folder);
-        self.rewatch();
+        self.services.index.close(folder);
+        self.services.rewatch();
     }
 
     /// The index's notes for one file.
     pub fn indexed(&self, document: &Path) -> Option<StoredNotes> {
-        self.index.notes_of(document)
+        self.services.index.notes_of(document)
     }
 
     /// From now on, changes on disk are noticed without being asked for.
-    pub fn watch(self: &Arc<Self>) {
-        self.watcher.get_or_init(|| Watcher::start(Arc::downgrade(self))).rewatch();
+    pub fn watch(&self) {
+        self.services.on_rewatch.get_or_init(|| Box::new(watch::start(Arc::downgrade(&self.loaded))));
+        self.services.rewatch();
     }
 
     /// Views of followed documents then come with their diffs made.
     pub fn prepare_for_window(&self) {
-        self.has_window.store(true, Ordering::Release);
+        self.services.has_window.store(true, Ordering::Release);
     }
 
     /// Reads again every followed document that has changed.
     pub fn refresh_followed(&self) {
-        for document in self.followed() {
+        for document in self.loaded.followed() {
             document.refresh();
         }
     }
 
     /// Catches up with what the watcher may not have told yet, passing over any document that is busy.
     pub fn glance(&self) {
-        for document in self.followed() {
+        for document in self.loaded.followed() {
             document.refresh_unless_busy();
         }
-        self.index.rescan_unwatched(self);
+        self.rescan_unwatched();
     }
 
     /// Writes whatever is still to be stored. Returns what could not be.
     pub fn flush(&self) -> Vec<Error> {
-        let unsaved = self.all().into_iter().filter(|document| document.saver.is_scheduled());
-        unsaved.filter_map(|document| document.saver.save_all(&document).err()).collect()
-    }
-
-    pub(crate) fn followed(&self) -> Vec<Arc<LoadedDocument>> {
-        let mut documents = self.all();
-        documents.retain(|document| document.is_followed());
-        documents.sort_by_key(|document| document.id);
-        documents
-    }
-
-    fn all(&self) -> Vec<Arc<LoadedDocument>> {
-        self.loaded.lock().values().filter_map(Weak::upgrade).collect()
-    }
-
-    pub(crate) fn loaded_at(&self, path: &Path) -> Option<Arc<LoadedDocument>> {
-        self.loaded.lock().get(path)?.upgrade()
-    }
-
-    pub(crate) fn rekey(&self, document: &Arc<LoadedDocument>, from: &Path, to: &Path) {
-        let mut loaded = self.loaded.lock();
-        loaded.remove(from);
-        loaded.insert(to.to_owned(), Arc::downgrade(document));
+        let unsaved = self.loaded.all().into_iter().filter(|document| document.saver.is_scheduled());
+        unsaved.filter_map(|document| document.save_all().err()).collect()
     }
 
     pub fn has_window(&self) -> bool {
-        self.has_window.load(Ordering::Acquire)
-    }
-
-    pub(crate) fn rewatch(&self) {
-        if let Some(watcher) = self.watcher.get() {
-            watcher.rewatch();
-        }
-    }
-
-    pub(crate) fn announce(&self, change: DocumentChanged<'_>) {
-        self.index.record(change.view);
-        if let Some(observer) = self.observer.upgrade() {
-            observer.document_changed(change);
-        }
-    }
-
-    pub(crate) fn announce_paths(&self, changed: &HashSet<PathBuf>) {
-        let in_projects = self.index.not_ignored(changed);
-        if let Some(observer) = self.observer.upgrade().filter(|_| !in_projects.is_empty()) {
-            observer.paths_changed(&in_projects);
-        }
-    }
-
-    pub(crate) fn forget_loaded(&self, path: &Path) {
-        self.loaded.lock().remove(path);
-    }
-
-    pub(crate) fn announce_rename(&self, from: &Path, to: &Path) {
-        if let Some(observer) = self.observer.upgrade() {
-            observer.renamed(from, to);
-        }
-    }
-
-    pub(crate) fn supersede(&self, document: DocumentId, by: &Path) {
-        if let Some(observer) = self.observer.upgrade() {
-            observer.superseded(document, by);
-        }
-    }
-
-    pub(crate) fn maker_of(&self, document: &Path) -> Maker {
-        self.observer.upgrade().map_or(Maker::Outside, |observer| observer.maker_of(document))
-    }
-
-    pub(crate) fn tell(&self, message: String) {
-        if let Some(observer) = self.observer.upgrade() {
-            observer.problem(message);
-        }
+        self.services.has_window()
     }
 }

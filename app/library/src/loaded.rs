@@ -4,24 +4,31 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
-use mindle_document::VersionId;
+use std::time::Duration;
+
+use mindle_document::{Document, VersionId};
+use mindle_notes::PlacedNotes;
+use mindle_storage::log::variant_of;
 use parking_lot::{FairMutex, Mutex, MutexGuard};
 
 use crate::error::Error;
-use crate::keeper::Keeper;
-use crate::library::Library;
-use crate::observer::{DocumentChanged, NotesWritten};
-use crate::saver::Saver;
+use crate::events::{Event, NotesWritten};
+use crate::keeper::{Keeper, ToKeep};
+use crate::queues::guarded;
+use crate::saver::{PAUSE, Saver, When};
+use crate::services::Services;
 use crate::state::DocumentState;
-use crate::versions::Cause;
+use crate::versions::{Cause, History, Verdict};
 use crate::view::{DocumentId, FileView};
 
-/// Locks are taken in this order: `turn`, a sidecar's folder or the saver's keeper, `state`, `view`.
+const LONGEST_RETRY: Duration = Duration::from_secs(16);
+
+/// Locks are taken in this order: `turn`, a sidecar's folder or `keeper`, `state`, `view`.
 ///
 /// Nobody writes to the disk, or waits for another program, while holding `state`.
 pub struct LoadedDocument {
     pub id: DocumentId,
-    pub library: Arc<Library>,
+    pub services: Arc<Services>,
     /// Writers queue here.
     pub turn: FairMutex<()>,
     pub saver: Saver,
@@ -32,9 +39,10 @@ pub struct LoadedDocument {
     pub text_write: Activity,
     pub notes_write: Activity,
     pub is_catch_up_queued: AtomicBool,
+    keeper: Mutex<Keeper>,
     state: Mutex<DocumentState>,
     view: Mutex<Arc<FileView>>,
-    pub this: Weak<Self>,
+    this: Weak<Self>,
 }
 
 #[derive(Default)]
@@ -61,13 +69,14 @@ impl Drop for UnderWay<'_> {
 }
 
 impl LoadedDocument {
-    pub fn new(library: Arc<Library>, mut state: DocumentState, keeper: Keeper) -> Arc<Self> {
+    pub fn new(services: Arc<Services>, mut state: DocumentState, keeper: Keeper) -> Arc<Self> {
         let view = Arc::new(state.view());
         Arc::new_cyclic(|this| Self {
             id: state.id,
-            library,
+            services,
             turn: FairMutex::default(),
-            saver: Saver::new(keeper),
+            saver: Saver::default(),
+            keeper: Mutex::new(keeper),
             followers: AtomicUsize::new(0),
             link: Mutex::default(),
             text_write: Activity::default(),
@@ -87,12 +96,33 @@ impl LoadedDocument {
         self.state.lock()
     }
 
+    pub fn keeper(&self) -> MutexGuard<'_, Keeper> {
+        self.keeper.lock()
+    }
+
+    /// The versions that have been stored.
+    pub fn history(&self) -> Result<History, Error> {
+        let history = self.keeper().versions.history();
+        Ok(history.map_err(|damaged| Error::Unavailable(damaged.to_string()))?.unwrap_or_default())
+    }
+
+    /// The notes of `view`, placed in any text of the document.
+    pub fn notes_in(&self, view: &FileView, text: &Arc<Document>) -> Arc<PlacedNotes> {
+        if Arc::ptr_eq(text, &view.document) {
+            return view.placed.clone();
+        }
+        let mut pins = self.state().pins.clone();
+        pins.set_document(text.clone());
+        pins.place(&view.sidecar, None);
+        Arc::new(PlacedNotes::new(view.sidecar.clone(), &pins))
+    }
+
     /// A text that is in memory, or else a stored one.
     pub fn text_of(&self, version: VersionId) -> Result<String, Error> {
         let known = self.state().texts().find(|text| text.version() == version).cloned();
         match known {
             Some(text) => Ok(text.source().to_owned()),
-            None => self.saver.keeper().versions.text(version),
+            None => self.keeper().versions.text(version),
         }
     }
 
@@ -121,7 +151,7 @@ impl LoadedDocument {
         if state.is_view_stale {
             self.publish(state, None);
             if self.is_followed() {
-                self.saver.schedule_after_change(self);
+                self.schedule_save(When::AfterChange);
             }
         }
         self.view()
@@ -129,7 +159,7 @@ impl LoadedDocument {
 
     pub fn refresh_text(&self, state: &mut DocumentState) {
         if !self.text_write.is_under_way() {
-            state.refresh_text(|path| (Cause::Saved, self.library.maker_of(path)));
+            state.refresh_text(|path| (Cause::Saved, (self.services.maker_of)(path)));
         }
     }
 
@@ -137,7 +167,7 @@ impl LoadedDocument {
     pub fn publish(&self, state: &mut DocumentState, written: Option<NotesWritten<'_>>) -> Arc<FileView> {
         let view = Arc::new(state.view());
         let is_followed = self.is_followed();
-        if is_followed && self.library.has_window() {
+        if is_followed && self.services.has_window() {
             // The diffs are made here, so that the window's thread does not have to.
             if let Some(edit) = &view.edit {
                 edit.prepare();
@@ -146,7 +176,8 @@ impl LoadedDocument {
         }
         *self.view.lock() = view.clone();
         if is_followed || written.is_some() {
-            self.library.announce(DocumentChanged { view: &view, written });
+            self.services.index.record(&view);
+            self.services.send(Event::DocumentChanged { view: &view, written });
         }
         view
     }
@@ -157,5 +188,59 @@ impl LoadedDocument {
         let result = change(&mut state);
         self.publish(&mut state, None);
         result
+    }
+
+    /// The thread holds the document, so it stays loaded until it has been saved.
+    pub fn schedule_save(&self, when: When) {
+        let Some(document) = self.this.upgrade().filter(|_| self.saver.schedule(when)) else { return };
+        std::thread::spawn(move || {
+            let mut retry = PAUSE;
+            while document.saver.wait_until_due() {
+                if document.save_all().is_ok() {
+                    retry = PAUSE;
+                } else if document.is_followed() || !document.state().drafts.is_empty() {
+                    document.schedule_save(When::In(retry));
+                    retry = LONGEST_RETRY.min(retry * 2);
+                }
+            }
+        });
+    }
+
+    /// A failure is also shown on the document, once, until a later try works.
+    pub fn save_all(&self) -> Result<(), Error> {
+        let saved = self.save(|keeper, to_keep| {
+            keeper.save_words(to_keep)?;
+            keeper.save_versions(to_keep, None)?;
+            keeper.save_caches(to_keep)
+        });
+        let problem = saved.as_ref().err().map(ToString::to_string);
+        if self.state().storage_problem != problem {
+            match &saved {
+                Ok(()) => tracing::info!(document = %self.id, "the data folder can be written again"),
+                Err(error) => tracing::error!(document = %self.id, error = variant_of(error), "a save failed"),
+            }
+            self.update(|state| state.storage_problem = problem);
+        }
+        saved
+    }
+
+    /// Returns once every text that something points to is on disk.
+    pub fn save_versions(&self, verdict: Option<(&Verdict, &Arc<Document>)>) -> Result<(), Error> {
+        self.save(|keeper, to_keep| keeper.save_versions(to_keep, verdict))
+    }
+
+    fn save(&self, write: impl FnOnce(&mut Keeper, &ToKeep) -> Result<(), Error>) -> Result<(), Error> {
+        let mut keeper = self.keeper();
+        let to_keep = ToKeep::of(&self.state());
+        let written = guarded(|| write(&mut keeper, &to_keep)).flatten();
+        if written.is_ok() {
+            let is_stored =
+                |text: &Arc<Document>| to_keep.arrivals.iter().any(|arrival| Arc::ptr_eq(&arrival.document, text));
+            self.state().arrivals.retain(|arrival| !is_stored(&arrival.document));
+        }
+        for message in keeper.take_messages() {
+            self.services.send(Event::Problem(message));
+        }
+        written
     }
 }

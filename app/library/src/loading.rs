@@ -12,7 +12,7 @@ use mindle_storage::{Damaged, DataFolder, log};
 use crate::baseline::{Baselines, Basis, version_with};
 use crate::conflicts::ConflictCopy;
 use crate::error::Error;
-use crate::keeper::{Keeper, Saved};
+use crate::keeper::{Fault, Keeper, Saved};
 use crate::notes_file::NotesFile;
 use crate::recovery::{self, Recovery, Stray};
 use crate::round::{Milestones, Round};
@@ -22,13 +22,6 @@ use crate::text_file::TextFile;
 use crate::versions::{Cause, Maker, Versions};
 use crate::view::DocumentId;
 use crate::{drafts, first_layout, stored_pins};
-
-/// What was found wrong with a document's stored files. It is dealt with when they are next written.
-pub enum Fault {
-    /// To be set aside.
-    File(Damaged),
-    AcceptedText,
-}
 
 /// `may_be_blank` is asked if the file has no text.
 pub fn load(

@@ -6,9 +6,10 @@ use mindle_storage::Keep;
 
 use crate::conflicts::ConflictCopy;
 use crate::error::Error;
+use crate::events::NotesWritten;
 use crate::loaded::LoadedDocument;
-use crate::observer::NotesWritten;
 use crate::recovery::restore;
+use crate::reviewed_paths;
 use crate::step::Step;
 
 /// Whoever makes one holds the document's turn.
@@ -63,7 +64,7 @@ impl NotesWriter<'_> {
         })?;
         let mut state = document.state();
         let path = state.path().to_owned();
-        state.notes_file.locate(&document.library.data, &path);
+        state.notes_file.locate(&document.services.data, &path);
         state.take_written(&found, written, pins);
         document.publish(&mut state, Some(NotesWritten { actor: self.actor, before: &found, notes: ids }));
         drop(under_way);
@@ -112,7 +113,7 @@ impl NotesWriter<'_> {
     }
 
     fn settle(&self, copy: &ConflictCopy) -> Result<(), Error> {
-        copy.settle(&self.document.library.data.of_document(&self.document.view().path))?;
+        copy.settle(&self.document.services.data.of_document(&self.document.view().path))?;
         self.document.update(|state| state.recovery.conflicts.retain(|other| other != copy));
         Ok(())
     }
@@ -120,7 +121,7 @@ impl NotesWriter<'_> {
     pub fn decline_recovery(&self) -> Result<(), Error> {
         let view = self.document.view();
         let recovery = self.document.state().recovery.clone();
-        let folder = self.document.library.data.of_document(&view.path);
+        let folder = self.document.services.data.of_document(&view.path);
         match &recovery.stray {
             None if let Some(copy) = recovery.conflict(&view.sidecar) => self.settle(copy)?,
             Some(stray) => {
@@ -134,7 +135,7 @@ impl NotesWriter<'_> {
 
     pub fn keep_in_data_folder(&self, is_kept: bool) -> Result<(), Error> {
         let view = self.document.view();
-        let data = &self.document.library.data;
+        let data = &self.document.services.data;
         if is_kept && !view.is_kept_in_data_folder {
             let kept = data.kept_notes(&view.path);
             let name = kept.file_name().unwrap_or_default().to_string_lossy();
@@ -149,14 +150,14 @@ impl NotesWriter<'_> {
     }
 
     fn store(&self) -> Result<Store, Error> {
-        let library = &self.document.library;
+        let data = &self.document.services.data;
         let view = self.document.view();
         let mut store = self.document.state().notes_file.store.clone();
         // An agent's `git add -A` would take a new sidecar, and only those of prose are meant to be shared.
-        if !view.is_prose() && !store.path().exists() && library.is_reviewed(&view.path) {
-            store = Store::at(library.data.kept_notes(&view.path));
+        if !view.is_prose() && !store.path().exists() && reviewed_paths::has(data, &view.path) {
+            store = Store::at(data.kept_notes(&view.path));
         }
-        library.data.make_room_for(store.path())?;
+        data.make_room_for(store.path())?;
         Ok(store.as_private_as(self.document.state().file.mode()))
     }
 }

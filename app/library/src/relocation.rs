@@ -8,31 +8,32 @@ use mindle_sidecar::Store;
 use mindle_storage::log::variant_of;
 
 use crate::error::Error;
+use crate::events::Event;
 use crate::identity;
-use crate::library::Library;
 use crate::loaded::LoadedDocument;
 use crate::notes_file::NotesFile;
+use crate::registry::Registry;
+use crate::reviewed_paths;
 
 /// Catches up with a followed file, also if it has been renamed or its symlink now leads elsewhere.
-pub fn catch_up(document: &Arc<LoadedDocument>) {
+pub fn catch_up(loaded: &Registry, document: &Arc<LoadedDocument>) {
     let view = document.refresh();
     let link = document.link.lock().clone();
     if let Some(link) = link
         && link.canonicalize().is_ok_and(|target| target != view.path)
     {
-        document.library.supersede(document.id, &link);
+        loaded.services.send(Event::Superseded { document: document.id, by: &link });
         return;
     }
     let Some(path) = document.state().file.renamed_to() else { return };
     // If that fails the tab stays, saying that its file is missing.
-    if let Err(error) = follow_rename(document, &view.path, path) {
+    if let Err(error) = follow_rename(loaded, document, &view.path, path) {
         tracing::warn!(document = %document.id, error = variant_of(&error), "a rename was not followed");
     }
 }
 
-fn follow_rename(document: &Arc<LoadedDocument>, from: &Path, to: PathBuf) -> Result<(), Error> {
-    let library = &document.library;
-    let data = &library.data;
+fn follow_rename(loaded: &Registry, document: &Arc<LoadedDocument>, from: &Path, to: PathBuf) -> Result<(), Error> {
+    let data = &loaded.services.data;
     let _turn = document.turn.lock();
     let (store, mode, is_kept) = {
         let state = document.state();
@@ -45,17 +46,17 @@ fn follow_rename(document: &Arc<LoadedDocument>, from: &Path, to: PathBuf) -> Re
     if store.path().canonicalize().ok() != destination.path().canonicalize().ok() {
         store.move_to(&destination.as_private_as(mode))?;
     }
-    if library.loaded_at(&to).is_some_and(|other| other.is_followed()) {
-        library.announce_rename(from, &to);
-        library.supersede(document.id, &to);
+    if loaded.get(&to).is_some_and(|other| other.is_followed()) {
+        loaded.services.send(Event::Renamed { from, to: &to });
+        loaded.services.send(Event::Superseded { document: document.id, by: &to });
         return Ok(());
     }
 
-    let mut keeper = document.saver.keeper();
+    let mut keeper = document.keeper();
     let folder = data.of_document(&to);
     folder.take_from(&data.of_document(from))?;
     keeper.move_to(&folder);
-    library.rekey(document, from, &to);
+    loaded.rekey(document, from, &to);
     {
         let mut state = document.state();
         let notes = state.notes_file.notes.clone();
@@ -65,48 +66,48 @@ fn follow_rename(document: &Arc<LoadedDocument>, from: &Path, to: PathBuf) -> Re
         state.is_view_stale = true;
     }
     drop(keeper);
-    library.announce_rename(from, &to);
+    loaded.services.send(Event::Renamed { from, to: &to });
     document.refresh();
-    library.rewatch();
+    loaded.services.rewatch();
     Ok(())
 }
 
-pub fn take_along(library: &Library, from: &Path, to: &Path) -> Result<(), Error> {
-    if library.loaded_at(from).is_some_and(|document| document.is_followed()) {
+pub fn take_along(loaded: &Registry, from: &Path, to: &Path) -> Result<(), Error> {
+    if loaded.get(from).is_some_and(|document| document.is_followed()) {
         return Ok(());
     }
-    let data = &library.data;
+    let data = &loaded.services.data;
     let store = data.notes_of(from, &data.home_of_notes(from));
     let destination = match data.notes_of(to, &data.home_of_notes(to)) {
         there if there.path().exists() || store.path() != data.kept_notes(from) => there,
         _ => Store::at(data.kept_notes(to)),
     };
     data.make_room_for(destination.path())?;
-    if let Some(document) = library.loaded_at(from) {
-        document.saver.save_all(&document)?;
-        library.forget_loaded(from);
+    if let Some(document) = loaded.get(from) {
+        document.save_all()?;
+        loaded.remove(from);
     }
     let mode = to.metadata().map_or(0o600, |metadata| metadata.mode());
     store.move_to(&destination.as_private_as(mode))?;
-    library.set_reviewed(to)?;
+    reviewed_paths::add(data, to)?;
     if !data.of_document(to).child(crate::versions::FOLDER).path().exists() {
         data.of_document(to).take_from(&data.of_document(from))?;
     }
-    library.announce_rename(from, to);
+    loaded.services.send(Event::Renamed { from, to });
     Ok(())
 }
 
 /// Gives a file that was renamed while it was closed what the data folder has under its old path.
 ///
 /// Its sidecar lies in the person's own folder, so that is only offered.
-pub fn adopt_earlier(library: &Library, path: &Path) -> Result<(), Error> {
-    let data = &library.data;
+pub fn adopt_earlier(loaded: &Registry, path: &Path) -> Result<(), Error> {
+    let data = &loaded.services.data;
     let Some(earlier) = identity::earlier_path(data, path) else { return Ok(()) };
     let has_own_history = data.of_document(path).path().exists();
-    if has_own_history || library.loaded_at(&earlier).is_some() {
+    if has_own_history || loaded.get(&earlier).is_some() {
         return Ok(());
     }
     data.of_document(path).take_from(&data.of_document(&earlier))?;
-    library.announce_rename(&earlier, path);
+    loaded.services.send(Event::Renamed { from: &earlier, to: path });
     Ok(())
 }

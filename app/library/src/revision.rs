@@ -11,8 +11,7 @@ use crate::action::Typed;
 use crate::baseline::{Basis, version_with};
 use crate::comparison::{Comparison, Stop};
 use crate::error::Error;
-use crate::round::Deed;
-use crate::step::DeedStep;
+use crate::user_edit::{Deed, DeedStep};
 use crate::versions::Cause;
 use crate::view::FileView;
 

@@ -6,7 +6,7 @@ use mindle_document::VersionId;
 use mindle_notes::NoteStep;
 
 use crate::baseline::Basis;
-use crate::round::Deed;
+use crate::user_edit::DeedStep;
 
 /// All that one action did.
 #[derive(Clone, Default)]
@@ -20,12 +20,6 @@ pub struct Step {
     pub(crate) unstored: Vec<String>,
     /// The versions to go back to. They stay stored for as long as the step is kept.
     pub(crate) held: Arc<Vec<VersionId>>,
-}
-
-#[derive(Clone, Default)]
-pub struct DeedStep {
-    pub added: Vec<Deed>,
-    pub removed: Vec<Deed>,
 }
 
 #[derive(Clone, Copy)]

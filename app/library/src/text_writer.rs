@@ -12,9 +12,9 @@ use crate::error::Error;
 use crate::loaded::LoadedDocument;
 use crate::notes_writer::NotesWriter;
 use crate::revision::Revision;
-use crate::round::Deed;
-use crate::step::{DeedStep, Step, TextStep};
+use crate::step::{Step, TextStep};
 use crate::text_file;
+use crate::user_edit::{Deed, DeedStep};
 use crate::versions::{Cause, Maker};
 use crate::view::FileView;
 
@@ -146,7 +146,7 @@ impl<'a> TextWriter<'a> {
         }
         let stored = |id| match step.unstored.iter().find(|text| VersionId::of(text.as_bytes()) == id) {
             Some(text) => Ok(text.clone()),
-            None => self.document.saver.keeper().versions.text(id),
+            None => self.document.keeper().versions.text(id),
         };
         let deeds = DeedStep { added: step.deeds.removed.clone(), removed: step.deeds.added.clone() };
         let mut revision = Revision { source: None, baselines: Vec::new(), deeds: Some(deeds) };
@@ -208,7 +208,7 @@ impl<'a> TextWriter<'a> {
         }
         // Nothing is replaced until it can be brought back.
         self.document.state().keeps_versions = true;
-        self.document.saver.save_versions(self.document, None)?;
+        self.document.save_versions(None)?;
 
         let document = revision.version().map(|after| TextStep { before: before.version(), after });
         let mut step = Step { document, ..Step::default() };
@@ -246,7 +246,7 @@ impl<'a> TextWriter<'a> {
         let before = self.view.document.source();
         let Some(origin) = &self.view.origin else { return text_file::write(path, before, source) };
         text_file::write_by(path, before, source, |expected, bytes| {
-            let written = self.document.library.write_original(path, expected, bytes);
+            let written = self.document.services.hosts.replace(path, expected, bytes);
             written.map_err(|cause| Error::Unavailable(format!("{origin} was not written: {cause}")))
         })
     }

@@ -10,7 +10,7 @@ use mindle_sidecar::Timestamp;
 use crate::baseline::{Basis, version_with};
 use crate::comparison::Comparison;
 use crate::error::Error;
-use crate::handle::DocumentHandle;
+use crate::loaded::LoadedDocument;
 use crate::versions::{Cause, Maker, Verdict, Version};
 use crate::view::FileView;
 
@@ -28,7 +28,7 @@ pub struct Entry {
 }
 
 pub struct Timeline {
-    handle: DocumentHandle,
+    document: Arc<LoadedDocument>,
     /// The oldest first. The last is the file as it is.
     pub entries: Vec<Entry>,
     foreign: Vec<Foreign>,
@@ -70,9 +70,9 @@ impl Traced {
 }
 
 impl Timeline {
-    pub fn of(handle: &DocumentHandle) -> Result<Self, Error> {
-        let arrivals = handle.0.state().arrivals.clone();
-        let mut history = handle.history()?;
+    pub(crate) fn of(document: &Arc<LoadedDocument>) -> Result<Self, Error> {
+        let arrivals = document.state().arrivals.clone();
+        let mut history = document.history()?;
         for arrival in arrivals {
             // One that has been stored meanwhile is not listed again.
             let version =
@@ -88,7 +88,7 @@ impl Timeline {
                 entries.push(Entry { id, at, cause, by, verdicts: Vec::new() });
             }
         }
-        let current = handle.view().document.version();
+        let current = document.view().document.version();
         if let Some(index) = entries.iter().rposition(|entry| entry.id == current) {
             entries[index..].rotate_left(1);
         } else {
@@ -102,7 +102,7 @@ impl Timeline {
                 entries[index].verdicts.push(verdict);
             }
         }
-        Ok(Self { handle: handle.clone(), entries, foreign: Vec::new() })
+        Ok(Self { document: document.clone(), entries, foreign: Vec::new() })
     }
 
     /// Notes that were closed before `at` answer no change from it.
@@ -128,11 +128,11 @@ impl Timeline {
     }
 
     pub fn text(&self, point: Point) -> Result<Arc<Document>, Error> {
-        let view = self.handle.view();
+        let view = self.document.view();
         match point {
             Point::Accepted => Ok(view.baselines.accepted().document.clone()),
             Point::Foreign(index) => Ok(self.foreign[index].document.clone()),
-            Point::Entry(index) => Ok(version_with(&view.document, self.handle.text_of(self.entries[index].id)?)),
+            Point::Entry(index) => Ok(version_with(&view.document, self.document.text_of(self.entries[index].id)?)),
         }
     }
 
@@ -144,7 +144,7 @@ impl Timeline {
             |changes: &Arc<Changes>| Arc::ptr_eq(&changes.before, &before) && Arc::ptr_eq(&changes.after, &after);
         let known = view.baselines.accepted().changes.clone().filter(is_known);
         let changes = known.unwrap_or_else(|| Arc::new(Changes::new(before, after.clone())));
-        let notes = self.handle.notes_in(view, &after);
+        let notes = self.document.notes_in(view, &after);
         let comparison =
             Comparison::new(&after, Some(changes.clone()), notes, view.round.clone(), self.since(view, base));
         Ok(Traced { makers: self.makers(&changes, base, head), changes, comparison })
@@ -182,7 +182,7 @@ impl Timeline {
         let mut open: Vec<_> = changes.hunks().iter().map(|hunk| hunk.source.after.clone()).enumerate().collect();
         let mut text = changes.after.source().to_owned();
         for index in (first + 1..=last).rev() {
-            let Ok(earlier) = self.handle.text_of(self.entries[index - 1].id) else { break };
+            let Ok(earlier) = self.document.text_of(self.entries[index - 1].id) else { break };
             let differences = exact_differences(&earlier, &text);
             let entry = &self.entries[index];
             open.retain_mut(|(hunk, range)| {

@@ -11,9 +11,10 @@ use std::time::{Duration, Instant};
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::error::Error;
-use crate::library::Library;
+use crate::events::Event;
 use crate::loaded::LoadedDocument;
 use crate::queues::{Queues, guarded};
+use crate::registry::Registry;
 use crate::relocation;
 use crate::view::DocumentId;
 
@@ -35,36 +36,10 @@ enum Signal {
     Rewatch,
 }
 
-pub struct Watcher(Sender<Signal>);
+#[derive(Clone)]
+struct Signals(Sender<Signal>);
 
-impl Watcher {
-    pub fn start(library: Weak<Library>) -> Self {
-        let (sender, signals) = mpsc::channel();
-        let events = Self(sender.clone());
-        std::thread::spawn(move || {
-            let forward = move |event: notify::Result<notify::Event>| match event {
-                Ok(event) if !event.need_rescan() => events.send(Signal::Changed(event.paths)),
-                _ => events.send(Signal::Rescan),
-            };
-            // Without access events, our own reads wake nobody.
-            let system = RecommendedWatcher::new(forward, Config::default().with_event_kinds(EventKindMask::CORE));
-            if system.is_err() {
-                tracing::warn!("the system cannot watch files, so they are polled");
-            }
-            let folders =
-                WatchedFolders { is_out_of_watches: system.is_err(), system: system.ok(), watches: HashMap::new() };
-            let reporter = library.clone();
-            let catch_ups = Queues::new(move || report_panic(&reporter));
-            Watch { library, signals, folders, catch_ups, is_polling: false, has_run_out: false }.run();
-        });
-        Self(sender)
-    }
-
-    /// To be called when a file or a project has been opened or closed.
-    pub fn rewatch(&self) {
-        self.send(Signal::Rewatch);
-    }
-
+impl Signals {
     fn send(&self, signal: Signal) {
         if self.0.send(signal).is_err() {
             tracing::debug!("the watcher has ended");
@@ -72,14 +47,45 @@ impl Watcher {
     }
 }
 
-fn report_panic(library: &Weak<Library>) {
-    if let Some(library) = library.upgrade() {
-        library.tell(Error::Panicked.to_string());
+/// Returns what is to be called when a file or a project has been opened or closed.
+pub fn start(loaded: Weak<Registry>) -> impl Fn() + Send + Sync {
+    let (sender, signals) = mpsc::channel();
+    let sender = Signals(sender);
+    let events = sender.clone();
+    std::thread::spawn(move || {
+        let forward = move |event: notify::Result<notify::Event>| match event {
+            Ok(event) if !event.need_rescan() => events.send(Signal::Changed(event.paths)),
+            _ => events.send(Signal::Rescan),
+        };
+        // Without access events, our own reads wake nobody.
+        let system = RecommendedWatcher::new(forward, Config::default().with_event_kinds(EventKindMask::CORE));
+        if system.is_err() {
+            tracing::warn!("the system cannot watch files, so they are polled");
+        }
+        let folders =
+            WatchedFolders { is_out_of_watches: system.is_err(), system: system.ok(), watches: HashMap::new() };
+        let reporter = loaded.clone();
+        let catch_ups = Queues::new(move || report_panic(&reporter));
+        Watch { loaded, signals, folders, catch_ups, is_polling: false, has_run_out: false }.run();
+    });
+    move || sender.send(Signal::Rewatch)
+}
+
+fn report_panic(loaded: &Weak<Registry>) {
+    if let Some(loaded) = loaded.upgrade() {
+        loaded.services.send(Event::Problem(Error::Panicked.to_string()));
+    }
+}
+
+fn announce_paths(loaded: &Registry, changed: &HashSet<PathBuf>) {
+    let in_projects = loaded.services.index.not_ignored(changed);
+    if !in_projects.is_empty() {
+        loaded.services.send(Event::PathsChanged(&in_projects));
     }
 }
 
 struct Watch {
-    library: Weak<Library>,
+    loaded: Weak<Registry>,
     signals: Receiver<Signal>,
     folders: WatchedFolders,
     catch_ups: Queues<DocumentId>,
@@ -91,9 +97,9 @@ struct Watch {
 impl Watch {
     fn run(mut self) {
         while let Some(signals) = self.next_signals() {
-            let Some(library) = self.library.upgrade() else { return };
-            if guarded(|| self.handle(&library, signals)).is_err() {
-                report_panic(&self.library);
+            let Some(loaded) = self.loaded.upgrade() else { return };
+            if guarded(|| self.handle(&loaded, signals)).is_err() {
+                report_panic(&self.loaded);
             }
         }
     }
@@ -114,7 +120,7 @@ impl Watch {
         Some(signals)
     }
 
-    fn handle(&mut self, library: &Arc<Library>, signals: Vec<Signal>) {
+    fn handle(&mut self, loaded: &Arc<Registry>, signals: Vec<Signal>) {
         let mut changed = HashSet::new();
         let mut must_rewatch = self.is_polling;
         for signal in signals {
@@ -128,8 +134,8 @@ impl Watch {
         let accented = changed.iter().filter(|path| !path.as_os_str().is_ascii());
         let respelt: Vec<_> = accented.filter_map(|path| path.canonicalize().ok()).collect();
         changed.extend(respelt);
-        let documents: Vec<_> = library.followed().into_iter().map(Interest::of).collect();
-        let roots = library.index.roots();
+        let documents: Vec<_> = loaded.followed().into_iter().map(Interest::of).collect();
+        let roots = loaded.services.index.roots();
         let anchors = documents.iter().flat_map(Interest::folders).chain(roots.iter().map(PathBuf::as_path));
         changed.extend(anchors.filter(|folder| self.folders.has_lost(folder)).map(Path::to_owned));
 
@@ -142,26 +148,26 @@ impl Watch {
             .filter(|document| document.is_touched(&changed) || !self.folders.covers(document))
             .collect();
 
-        library.announce_paths(&changed);
-        must_rewatch |= library.index.update(library, &changed);
+        announce_paths(loaded, &changed);
+        must_rewatch |= loaded.services.index.update(&|path| loaded.is_writing_notes(path), &changed);
         while must_rewatch {
             // What happened in a folder before its watch began is looked for now, and may bring more folders.
-            let new_folders = self.watch(library, &documents, &roots);
-            must_rewatch = library.index.update(library, &new_folders);
-            library.announce_paths(&new_folders);
+            let new_folders = self.watch(loaded, &documents, &roots);
+            must_rewatch = loaded.services.index.update(&|path| loaded.is_writing_notes(path), &new_folders);
+            announce_paths(loaded, &new_folders);
             if !must_rewatch {
                 let is_whole =
-                    project_folders(library, &roots).iter().all(|folder| self.folders.watches.contains_key(folder));
-                library.index.set_watched(if is_whole { roots.clone() } else { BTreeSet::new() });
+                    project_folders(loaded, &roots).iter().all(|folder| self.folders.watches.contains_key(folder));
+                loaded.services.index.set_watched(if is_whole { roots.clone() } else { BTreeSet::new() });
             }
         }
         if self.folders.is_out_of_watches && !self.has_run_out {
             self.has_run_out = true;
-            library.tell(
+            loaded.services.send(Event::Problem(
                 "The system has run out of file watches, so some changes will be seen only when you come back to this \
-                window. Close a folder, or raise fs.inotify.max_user_watches."
+                 window. Close a folder, or raise fs.inotify.max_user_watches."
                     .to_owned(),
-            );
+            ));
         }
         self.is_polling = documents.iter().any(|document| document.is_missing || !self.folders.covers(document))
             || roots.iter().any(|root| !root.exists());
@@ -171,8 +177,8 @@ impl Watch {
     }
 
     /// Returns the topmost of the projects' folders that had no watch before.
-    fn watch(&mut self, library: &Library, documents: &[Interest], roots: &BTreeSet<PathBuf>) -> HashSet<PathBuf> {
-        let projects = project_folders(library, roots);
+    fn watch(&mut self, loaded: &Registry, documents: &[Interest], roots: &BTreeSet<PathBuf>) -> HashSet<PathBuf> {
+        let projects = project_folders(loaded, roots);
         let own: BTreeSet<_> = documents.iter().flat_map(Interest::folders).collect();
         self.folders.unwatch(|folder| !own.contains(folder) && !projects.contains(folder));
         // Open files come first, since the system may run out of watches.
@@ -200,24 +206,27 @@ impl Watch {
         if document.is_catch_up_queued.swap(true, Ordering::AcqRel) {
             return;
         }
+        let loaded = self.loaded.clone();
         self.catch_ups.push(document.id, move || {
             let view = document.view();
             if !view.document.source().is_empty() && view.path.metadata().is_ok_and(|file| file.len() == 0) {
                 std::thread::sleep(SETTLE_WHEN_EMPTY);
             }
             document.is_catch_up_queued.store(false, Ordering::Release);
-            relocation::catch_up(&document);
+            if let Some(loaded) = loaded.upgrade() {
+                relocation::catch_up(&loaded, &document);
+            }
             if document.view().document_problem.is_some() != view.document_problem.is_some() {
-                document.library.rewatch();
+                document.services.rewatch();
             }
         });
     }
 }
 
-fn project_folders(library: &Library, roots: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
+fn project_folders(loaded: &Registry, roots: &BTreeSet<PathBuf>) -> BTreeSet<PathBuf> {
     let mut folders = roots.clone();
     if !WATCHES_TREES {
-        folders.extend(library.index.folders());
+        folders.extend(loaded.services.index.folders());
     }
     folders
 }

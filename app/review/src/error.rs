@@ -23,6 +23,8 @@ pub enum Error {
         "Something has changed that you have not been shown, so nothing was sent or written. Look at it, and try again."
     )]
     Moved,
+    #[error("The {revision:?} version of this file is not text, so it cannot be compared. Give another revision.")]
+    RevisionNotText { revision: String },
     #[error("{0}")]
     NotRevertible(&'static str),
     #[error("That works in a folder’s changes. Choose Review Changes first.")]

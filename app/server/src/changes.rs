@@ -4,8 +4,8 @@ use std::path::Path;
 
 use mindle_exchange as export;
 use mindle_mcp_shim::Arguments;
-use mindle_review::Ends;
-use mindle_session::{Access, ChangedFile, Error, FolderChanges, Session, compare_file};
+use mindle_review::{ChangedFile, Ends, FolderChanges};
+use mindle_session::{Access, Error, Session};
 use serde_json::{Value, json};
 
 use crate::paging::{BUDGET, cost, page, page_within};
@@ -17,10 +17,10 @@ const STALE_CURSOR: &str = "A file has changed since that page. Leave the cursor
 /// With no pages.
 pub fn all_changes(session: &Session, path: &Path, ends: [Option<&str>; 2]) -> std::result::Result<Value, Error> {
     if !path.is_dir() {
-        let (view, comparison) = compare_file(session, Access::Person, path, ends)?;
+        let (view, comparison) = session.compare_file(path, Access::Person, ends)?;
         return Ok(export::changed_files(&view, &comparison, export::changes(&comparison).collect()));
     }
-    let mut folder = FolderChanges::of(session, Access::Person, path, &ends_of(ends))?;
+    let mut folder = session.changes_in(path, Access::Person, &ends_of(ends))?;
     let mut files = Vec::new();
     for index in 0..folder.count() {
         let file = folder.file(index);
@@ -36,10 +36,10 @@ pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments)
     let path = Path::new(&path);
     let names = [base.as_deref(), head.as_deref()];
     if path.is_dir() {
-        let folder = FolderChanges::of(session, access, path, &ends_of(names))?;
+        let folder = session.changes_in(path, access, &ends_of(names))?;
         return page_of_folder(folder, arguments.optional_text("cursor")?);
     }
-    let (view, comparison) = compare_file(session, access, path, names)?;
+    let (view, comparison) = session.compare_file(path, access, names)?;
     let ends = format!("{}-{}", comparison.changes.before.version(), comparison.changes.after.version());
     let mut skipped = 0;
     if let Some(cursor) = arguments.optional_text("cursor")? {

@@ -72,14 +72,6 @@ pub fn open_for_review(session: &Session, path: &Path, ends: Ends, access: Acces
     Ok(folder)
 }
 
-pub fn close(session: &Session, set: &OpenChangeSet) {
-    set.close();
-    if !session.open.lock().folders.contains(&set.folder) {
-        session.library.close_project(&set.folder);
-        session.agents.close_folder(&set.folder);
-    }
-}
-
 /// A note on removed text of a set's file is on the text that the set compares it with.
 pub fn in_terms_of_set(session: &Session, document: &DocumentHandle, action: &Action) -> Result<Action, Error> {
     let Action::Annotate { id, target: Target::QuoteBefore { text, prefix, suffix }, note } = action else {

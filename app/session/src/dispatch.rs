@@ -1,37 +1,66 @@
 //! Turns a request into what is done at once, in memory, and a job that may touch the disk.
 
-use mindle_library::{Action, DocumentId};
+use std::path::Path;
+use std::sync::Arc;
+
+use mindle_library::{Action, guarded};
 use mindle_notes::Actor;
 use mindle_review::ReviewAction;
-use mindle_storage::log;
-use std::path::{Path, PathBuf};
+use mindle_storage::log::{self, variant_of};
 
 use crate::acting::{act, act_on_review, forget_from_shell};
-use crate::change_sets;
+use crate::arrival::OpeningGuard;
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::opener::{self, Showing};
-use crate::request::{Outcome, Request, Subject};
-use crate::session::{Access, Session};
+use crate::request::{Outcome, Request, RequestId, Subject};
+use crate::session::{Access, Lane, Session};
 use crate::verdicts::{self, Judgement};
+use crate::{change_sets, closing};
 
-/// Jobs in one lane run in the order that they were submitted.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Lane {
-    Document(DocumentId),
-    /// Typed text is stored even while that document's sidecar is held by another program.
-    Drafts(DocumentId),
-    Path(PathBuf),
-    Transfer(String),
-    Settings,
-    Refresh,
-    Inbox,
-    Other,
+impl Session {
+    /// Carries a request out on this thread, and returns once its effects are on disk.
+    pub fn handle(&self, actor: Actor, request: Request) -> Result<Outcome, Error> {
+        let name = request.name();
+        match logged(name, || begin(self, actor, request))? {
+            Some(job) => logged(name, || (job.run)(self)),
+            None => Ok(Outcome::default()),
+        }
+    }
+
+    /// Queues a request behind those for the same document, and returns at once.
+    ///
+    /// [`Notice::Done`] tells how it ended, unless it had nothing to do but in memory and has done that.
+    pub fn submit(self: &Arc<Self>, actor: Actor, request: Request) -> RequestId {
+        let id = RequestId::next();
+        let name = request.name();
+        match logged(name, || begin(self, actor, request)) {
+            Ok(None) => {}
+            Ok(Some(job)) => {
+                let session = self.clone();
+                self.queues.push(job.lane, move || {
+                    let result = logged(name, || (job.run)(&session));
+                    session.outbox.post(Notice::Done { request: id, result });
+                });
+            }
+            Err(error) => self.outbox.post(Notice::Done { request: id, result: Err(error) }),
+        }
+        id
+    }
 }
 
-pub struct Job {
-    pub lane: Lane,
-    pub run: Work,
+/// A panic in `work` becomes an error like any other.
+fn logged<T>(request: &'static str, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    let result = guarded(work).unwrap_or_else(|panicked| Err(panicked.into()));
+    if let Err(error) = &result {
+        tracing::warn!(request, error = variant_of(error), "failed");
+    }
+    result
+}
+
+struct Job {
+    lane: Lane,
+    run: Work,
 }
 
 type Work = Box<dyn FnOnce(&Session) -> Result<Outcome, Error> + Send>;
@@ -47,7 +76,7 @@ impl From<()> for Outcome {
 }
 
 /// It never blocks.
-pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job>, Error> {
+fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job>, Error> {
     let is_for_agents = matches!(
         request,
         Request::OpenFile(_)
@@ -70,12 +99,13 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         Request::ActOnReview(id, action) => {
             let review = tab(id)?;
             // Scrolling does not wait for git.
-            let lane = if matches!(action, ReviewAction::Want(_)) { Lane::Drafts(id) } else { Lane::Document(id) };
+            let lane =
+                if matches!(action, ReviewAction::Want(_)) { Lane::Drafts(id) } else { Lane::Path(review.path()) };
             job(lane, move |session| act_on_review(session, &actor, &review, action))
         }
         Request::Act(Subject::InSet(id, path), action) => {
             let review = tab(id)?;
-            job(Lane::Document(id), move |session| {
+            job(Lane::Path(review.path()), move |session| {
                 act(session, &actor, &session.library.load_for_notes(&path)?, &action, Some(&review))
             })
         }
@@ -85,7 +115,8 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         }),
         Request::OpenOrigin(origin, progress) => {
             // The window's own dialog shows its progress.
-            let arrival = matches!(actor, Actor::Shell(_)).then(|| session.expect_arrival(origin.to_string().as_ref()));
+            let arrival =
+                matches!(actor, Actor::Shell(_)).then(|| OpeningGuard::new(session, origin.to_string().as_ref()));
             job(Lane::Transfer(origin.to_string()), move |session| {
                 let _arrival = arrival;
                 opener::open_origin(session, &origin, &progress)
@@ -120,14 +151,14 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
             Ok(())
         }),
         Request::CloseTab(id) => {
-            let Some(closed) = opener::remove_tab(session, id) else { return Ok(None) };
-            job(Lane::Document(id), move |session| opener::let_go(session, closed))
+            let Some(closed) = closing::remove_tab(session, id) else { return Ok(None) };
+            job(Lane::Path(closed.path()), move |session| closing::let_go(session, closed))
         }
         Request::CloseFolder(folder) => {
-            opener::close_folder(session, &folder);
+            closing::close_folder(session, &folder);
             None
         }
-        Request::Close(path) => job(Lane::Path(path.clone()), move |session| opener::close_any(session, &path)),
+        Request::Close(path) => job(Lane::Path(path.clone()), move |session| closing::close_any(session, &path)),
         Request::Focus(focus) => {
             session.open.lock().focus = focus;
             None
@@ -151,7 +182,9 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         }),
         Request::Act(Subject::Tab(id), action) => {
             let review = tab(id)?;
-            job(Lane::Document(id), move |session| act(session, &actor, &review.document, &action, Some(&review)))
+            job(Lane::Path(review.path()), move |session| {
+                act(session, &actor, &review.document, &action, Some(&review))
+            })
         }
         Request::Act(_, Action::ForgetHistory) if matches!(actor, Actor::Agent(_)) => return Err(Error::NotForAgents),
         Request::Act(Subject::Path(path), Action::ForgetHistory) => {
@@ -198,12 +231,12 @@ pub fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option
         Request::GiveVerdict { document: id, reviews, shown, decision, message } => {
             let review = tab(id)?;
             let judgement = Judgement { reviews, shown, decision, message };
-            job(Lane::Document(id), move |session| verdicts::give(session, &actor, &review, judgement))
+            job(Lane::Path(review.path()), move |session| verdicts::give(session, &actor, &review, judgement))
         }
         Request::ChangeSettings(settings) => {
             session.settings.set(settings);
             session.outbox.announce();
-            job(Lane::Settings, |session| session.settings.save(&session.outbox))
+            job(Lane::Settings, |session| session.settings.save(|problem| session.tell(problem)))
         }
         Request::SaveLayout(layout) => {
             if session.inbox.set_seen(&layout.visits) {

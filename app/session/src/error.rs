@@ -15,8 +15,6 @@ pub enum Error {
     Set(mindle_review::Error),
     #[error("{path:?} is a file, and base and head are for a folder. Leave them out, or give its folder.")]
     EndsOfFile { path: PathBuf },
-    #[error("The {revision:?} version of this file is not text, so it cannot be compared. Give another revision.")]
-    RevisionNotText { revision: String },
     #[error("{path:?} is not open in Mindle. Call open_file with this path first.")]
     NotOpen { path: PathBuf },
     #[error("{path:?} is not in a folder that the person has opened. Ask them to open it with `mindle FOLDER`.")]

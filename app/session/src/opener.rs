@@ -1,4 +1,4 @@
-//! Opening and closing tabs and folders.
+//! Opening tabs and folders.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -8,11 +8,10 @@ use mindle_library::{DocumentHandle, DocumentId, FileView, first_document};
 use mindle_review::Review;
 use mindle_sources::{Origin, Progress};
 
-use crate::change_sets;
+use crate::closing::{let_go, remove_tab};
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::session::{Access, Session};
-use crate::verdicts;
 
 /// Whether a tab that opens comes to the front.
 #[derive(Clone, Copy, PartialEq)]
@@ -101,58 +100,6 @@ pub fn add_folder(session: &Session, folder: &Path) {
     drop(open);
     session.library.open_project(folder);
     session.look_at_seen(&[folder.to_owned()]);
-}
-
-/// The tab is gone at once. What this returns is to be given to [`let_go`], off the window's thread.
-pub fn remove_tab(session: &Session, id: DocumentId) -> Option<Arc<Review>> {
-    let path = session.open.lock().tab(id)?.path();
-    let is_indexed = session.library.indexed(&path).is_some();
-    let mut open = session.open.lock();
-    let closed = open.remove_tab(id)?;
-    session.agents.close_document(&path, is_indexed);
-    session.inbox.keep_only(|path| open.is_open_to_agents(path));
-    drop(open);
-    session.outbox.announce();
-    Some(closed)
-}
-
-pub fn let_go(session: &Session, closed: Arc<Review>) -> Result<(), Error> {
-    let path = closed.path();
-    if session.open.lock().tab_at(&path).is_some() {
-        return Ok(());
-    }
-    session.crash_guard.leave(&path);
-    session.hosts.release(&path);
-    if let Some(set) = &closed.set {
-        change_sets::close(session, set);
-    }
-    verdicts::dismiss(session, &path)
-}
-
-pub fn close_folder(session: &Session, folder: &Path) {
-    session.open.lock().folders.retain(|known| known != folder);
-    if session.open.lock().tab_at(folder).is_none() {
-        session.library.close_project(folder);
-        session.agents.close_folder(folder);
-    }
-    let open = session.open.lock();
-    session.inbox.keep_only(|path| open.is_open_to_agents(path));
-    drop(open);
-    session.layout.forget_folder(folder);
-    session.outbox.announce();
-}
-
-pub fn close_any(session: &Session, path: &Path) -> Result<(), Error> {
-    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    if session.open.lock().folders.contains(&real) {
-        close_folder(session, &real);
-        return Ok(());
-    }
-    let tab = session.open.lock().tab_at(&real);
-    match tab.and_then(|tab| remove_tab(session, tab.id())) {
-        Some(closed) => let_go(session, closed),
-        None => Err(Error::NothingToClose { path: path.to_owned() }),
-    }
 }
 
 /// Gives the tab of `old` to the file at `path`.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
+use crate::arrival::OpeningGuard;
 use crate::change_sets;
 use crate::notice::Notice;
 use crate::opener::{Showing, add_folder, open_file};
@@ -42,7 +43,7 @@ pub fn restore(session: &Session) {
 
     let mut patience = PATIENCE[0];
     // All at once, since the window starts with the first glimpse, and keeps a place only for what is expected.
-    let arrivals: Vec<_> = wanted.iter().map(|(path, _)| session.expect_arrival(path)).collect();
+    let arrivals: Vec<_> = wanted.iter().map(|(path, _)| OpeningGuard::new(session, path)).collect();
     for ((path, kind), arrival) in wanted.into_iter().zip(arrivals) {
         let Some(session) = session.me.upgrade() else { return };
         let (running, ended) = mpsc::channel::<()>();

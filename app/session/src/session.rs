@@ -1,30 +1,26 @@
-//! The way in.
+//! All that a running Mindle holds, and reading from it.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 use mindle_agents::{Agents, Awaiting, KNOWN_TAGS, Presence, Receipts, Sendings};
-use mindle_library::{DocumentHandle, DocumentId, FileView, Library, Observer, Queues, Timeline, guarded};
+use mindle_library::{DocumentHandle, DocumentId, Event, FileView, Library, Maker, Queues, Timeline, Traced};
 use mindle_notes::{Actor, Agent, EditContext};
-use mindle_review::{OpenChangeSet, ReviewView, SetView};
+use mindle_review::{Ends, FolderChanges, OpenChangeSet, ReviewView, SetView};
 use mindle_sidecar::Annotation;
 use mindle_sources::{Copies, Hosts, LinkStates};
-use mindle_storage::log::variant_of;
 use mindle_storage::{DataFolder, ScratchFolder};
 use parking_lot::{Mutex, RwLock};
 use tokio::sync::watch;
 
-use crate::arrival::Arrival;
 use crate::crash_guard::CrashGuard;
-use crate::dispatch::{self, Lane};
 use crate::error::Error;
 use crate::glimpse::{Glimpse, Glimpses};
 use crate::inbox::{self, Inbox, Tracker};
 use crate::layout::{LayoutSaver, SavedLayout};
 use crate::notice::{Notice, Outbox};
 use crate::open::OpenSet;
-use crate::request::{Outcome, Request, RequestId};
 use crate::settings::{Settings, SettingsStore};
 
 /// Who is reading. Agents reach only open files and those under an open folder.
@@ -87,6 +83,20 @@ pub struct Serving {
     pub http: Option<Result<String, String>>,
 }
 
+/// Jobs in one lane run in the order that they were submitted.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Lane {
+    /// All that is done to the file or the folder at a path, in its tab or not.
+    Path(PathBuf),
+    /// Typed text is stored, and scrolling goes on, even while that tab's own lane waits for another program.
+    Drafts(DocumentId),
+    Transfer(String),
+    Settings,
+    Refresh,
+    Inbox,
+    Other,
+}
+
 /// But for `asking`, its locks are taken after any of the library's, and `open` before those of `agents`.
 pub struct Session {
     pub library: Arc<Library>,
@@ -96,7 +106,7 @@ pub struct Session {
     pub glimpses: Glimpses,
     pub(crate) me: Weak<Self>,
     pub(crate) data: DataFolder,
-    pub(crate) hosts: Hosts,
+    pub(crate) hosts: Arc<Hosts>,
     pub(crate) open: Mutex<OpenSet>,
     /// Read from when a review's tab opens until the review is stored, so that a withdrawal can wait for that.
     pub(crate) asking: RwLock<()>,
@@ -105,24 +115,37 @@ pub struct Session {
     pub(crate) crash_guard: CrashGuard,
     pub(crate) outbox: Arc<Outbox>,
     serving: Mutex<Serving>,
-    queues: Queues<Lane>,
+    pub(crate) queues: Queues<Lane>,
 }
 
 impl Session {
-    /// It writes nothing until it is asked to.
-    pub fn new(data_folder: PathBuf) -> Arc<Self> {
+    pub(crate) fn with_listener(data_folder: PathBuf, listener: fn(&Self, Event<'_>)) -> Arc<Self> {
         let data = DataFolder::new(data_folder);
         let outbox = Arc::new(Outbox::default());
         let announcer = |outbox: Arc<Outbox>| move || outbox.announce();
         let reporter = outbox.clone();
-        Arc::new_cyclic(|session: &Weak<Self>| Self {
-            library: Library::new(data.clone(), session.clone() as Weak<dyn Observer>),
+        let hosts = Arc::new(Hosts::new(data.clone(), announcer(outbox.clone())));
+        let library_of = |session: &Weak<Self>| {
+            let (asked, told) = (session.clone(), session.clone());
+            let maker_of = move |path: &Path| {
+                let agent = asked.upgrade().and_then(|session| session.agents.working_on(path));
+                agent.map_or(Maker::Outside, |agent| Maker::Agent(agent.tag))
+            };
+            let listener = move |event: Event<'_>| {
+                if let Some(session) = told.upgrade() {
+                    listener(&session, event);
+                }
+            };
+            Library::new(data.clone(), hosts.clone(), Box::new(maker_of), Arc::new(listener))
+        };
+        Arc::new_cyclic(|session| Self {
+            library: library_of(session),
             agents: Agents::new(data.clone(), Arc::new(Instant::now), announcer(outbox.clone())),
             copies: Copies::new(data.clone()),
             inbox: Tracker::default(),
             glimpses: Glimpses::new(outbox.clone()),
             me: session.clone(),
-            hosts: Hosts::new(data.clone(), announcer(outbox.clone())),
+            hosts: hosts.clone(),
             open: Mutex::default(),
             asking: RwLock::default(),
             settings: SettingsStore::load(data.clone()),
@@ -131,7 +154,7 @@ impl Session {
             serving: Mutex::default(),
             queues: Queues::new(move || reporter.post(Notice::Failed(mindle_library::Error::Panicked.to_string()))),
             outbox,
-            data,
+            data: data.clone(),
         })
     }
 
@@ -146,12 +169,6 @@ impl Session {
         self.agents.sent.load();
     }
 
-    pub(crate) fn expect_arrival(&self, path: &Path) -> Arrival {
-        self.open.lock().arriving.push(path.to_owned());
-        self.outbox.announce();
-        Arrival { session: self.me.clone(), path: path.to_owned() }
-    }
-
     pub(crate) fn is_the_app(&self) -> bool {
         self.agents.reviews.is_loaded()
     }
@@ -162,7 +179,8 @@ impl Session {
         let Some(session) = self.me.upgrade().filter(|_| !seen.is_empty()) else { return };
         self.queues.push(Lane::Inbox, move || {
             for path in seen.iter().filter(|path| session.open.lock().tab_at(path).is_none()) {
-                let version = inbox::version_of(&session, path).filter(|_| session.open.lock().is_open_to_agents(path));
+                let version =
+                    inbox::version_of(&session.library, path).filter(|_| session.open.lock().is_open_to_agents(path));
                 session.inbox.set_present(path, version);
             }
             session.outbox.announce();
@@ -240,7 +258,34 @@ impl Session {
     /// The same with its versions.
     pub fn read_history(&self, path: &Path, access: Access<'_>) -> Result<(Arc<FileView>, Timeline), Error> {
         let (document, view) = self.load(path, access)?;
-        Ok((view, Timeline::of(&document)?))
+        Ok((view, document.timeline()?))
+    }
+
+    /// Each end is one of the file's versions or a git revision. Without them it is from the accepted text to the file.
+    pub fn compare_file(
+        &self,
+        path: &Path,
+        access: Access<'_>,
+        ends: [Option<&str>; 2],
+    ) -> Result<(Arc<FileView>, Traced), Error> {
+        let (view, timeline) = self.read_history(path, access)?;
+        let traced = mindle_review::compare_file(&view, timeline, ends)?;
+        Ok((view, traced))
+    }
+
+    /// An agent gets them only for a folder that the person has opened, since git runs that repository's filters.
+    pub fn changes_in<'a>(
+        &'a self,
+        folder: &Path,
+        access: Access<'a>,
+        ends: &Ends,
+    ) -> Result<FolderChanges<'a>, Error> {
+        let folder = match self.reachable_path(folder, access) {
+            Err(Error::NotOpen { path }) => return Err(Error::FolderNotOpen { path }),
+            result => result?,
+        };
+        let read_history = move |path: &Path| self.read_history(path, access).map_err(|error| error.to_string());
+        Ok(FolderChanges::of(&self.library, &folder, ends, Box::new(read_history))?)
     }
 
     fn load(&self, path: &Path, access: Access<'_>) -> Result<(DocumentHandle, Arc<FileView>), Error> {
@@ -272,35 +317,6 @@ impl Session {
         let mut noted = self.library.notes_under(&self.library.real_path(folder)?)?;
         noted.retain(|(_, notes)| notes.problem.is_some() || notes.sidecar.annotations.iter().any(&is_wanted));
         Ok(noted.iter().map(|(path, _)| self.read(path, Access::Person)).collect())
-    }
-
-    /// Carries a request out on this thread, and returns once its effects are on disk.
-    pub fn handle(&self, actor: Actor, request: Request) -> Result<Outcome, Error> {
-        let name = request.name();
-        match logged(name, || dispatch::begin(self, actor, request))? {
-            Some(job) => logged(name, || (job.run)(self)),
-            None => Ok(Outcome::default()),
-        }
-    }
-
-    /// Queues a request behind those for the same document, and returns at once.
-    ///
-    /// [`Notice::Done`] tells how it ended, unless it had nothing to do but in memory and has done that.
-    pub fn submit(self: &Arc<Self>, actor: Actor, request: Request) -> RequestId {
-        let id = RequestId::next();
-        let name = request.name();
-        match logged(name, || dispatch::begin(self, actor, request)) {
-            Ok(None) => {}
-            Ok(Some(job)) => {
-                let session = self.clone();
-                self.queues.push(job.lane, move || {
-                    let result = logged(name, || (job.run)(&session));
-                    session.outbox.post(Notice::Done { request: id, result });
-                });
-            }
-            Err(error) => self.outbox.post(Notice::Done { request: id, result: Err(error) }),
-        }
-        id
     }
 
     /// Returns once every submitted request has ended and all that they left to store has been tried.
@@ -349,13 +365,4 @@ impl Session {
         let color = if matches!(actor, Actor::Window(_)) { self.settings.get().color } else { None };
         EditContext { agent_tags: connected.chain(KNOWN_TAGS.map(str::to_owned)).collect(), color }
     }
-}
-
-/// A panic in `work` becomes an error like any other.
-fn logged<T>(request: &'static str, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    let result = guarded(work).unwrap_or_else(|panicked| Err(panicked.into()));
-    if let Err(error) = &result {
-        tracing::warn!(request, error = variant_of(error), "failed");
-    }
-    result
 }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use crate::error::Error;
-use crate::notice::{Notice, Outbox};
 
 const FILE: &str = "settings.json";
 const MAX_NAME_CHARS: usize = 64;
@@ -135,9 +134,9 @@ impl SettingsStore {
     }
 
     /// The file may have been edited by hand since it was read.
-    pub fn save(&self, outbox: &Outbox) -> Result<(), Error> {
+    pub fn save(&self, tell: impl Fn(String)) -> Result<(), Error> {
         if let Err(damage) = self.data.read_json::<Settings>(FILE) {
-            outbox.post(Notice::Failed(damage.set_aside()));
+            tell(damage.set_aside());
         }
         Ok(self.data.write_json(FILE, &self.get(), Keep::Durably)?)
     }

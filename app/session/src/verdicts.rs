@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use mindle_agents::{Decision, Requester, Review, Taker, Verdict};
 use mindle_library::Action;
 use mindle_notes::{Actor, Agent, Change, MAX_NOTE_BYTES};
-use mindle_review::{Acting, Ends, Shown};
+use mindle_review::{Acting, Ends, Shown, start_from_git};
 use mindle_sidecar::{Id, Timestamp};
 
 use crate::change_sets;
-use crate::comparing::start_from_git;
+use crate::closing::{close_any, dismiss};
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::opener::{self, Showing};
@@ -56,7 +56,7 @@ pub fn ask(
 pub fn withdraw(session: &Session, path: &Path) -> Result<(), Error> {
     drop(session.asking.write());
     if session.agents.reviews.pending().iter().any(|review| review.path == path) {
-        opener::close_any(session, path)?;
+        close_any(session, path)?;
     }
     Ok(())
 }
@@ -64,7 +64,7 @@ pub fn withdraw(session: &Session, path: &Path) -> Result<(), Error> {
 fn open_for_review(session: &Session, path: &Path, access: Access) -> Result<PathBuf, Error> {
     let path = session.read(path, access)?.path.clone();
     let document = opener::open_file(session, &path, Showing::UnlessTyping, Access::Person)?;
-    if let Err(error) = start_from_git(session, &document) {
+    if let Err(error) = start_from_git(&session.data, &document) {
         session.outbox.post(Notice::Failed(format!("{path:?} cannot be compared with git. {error}")));
     }
     document.keep_versions();
@@ -122,15 +122,4 @@ pub fn give(session: &Session, actor: &Actor, tab: &mindle_review::Review, judge
     drop(pause);
     let verdict = Verdict { decision: judgement.decision, message: record.message, at: record.at, version };
     Ok(session.agents.reviews.answer(&record.reviews, &verdict)?)
-}
-
-pub fn dismiss(session: &Session, path: &Path) -> Result<(), Error> {
-    let pending = session.agents.reviews.pending();
-    let ids: Vec<_> = pending.iter().filter(|review| review.path == path).map(|review| review.id).collect();
-    if ids.is_empty() {
-        return Ok(());
-    }
-    let verdict =
-        Verdict { decision: Decision::Dismissed, message: String::new(), at: Timestamp::now(), version: None };
-    Ok(session.agents.reviews.answer(&ids, &verdict)?)
 }

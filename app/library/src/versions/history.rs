@@ -6,7 +6,7 @@ use mindle_document::VersionId;
 use mindle_sidecar::{Id, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::round::ChangeRecord;
+use crate::user_edit::ChangeRecord;
 
 /// Saves that follow each other this closely are one burst, and only its last is kept.
 const BURST_SECONDS: i64 = 2;

@@ -1,6 +1,5 @@
 //! What waits on the person and on agents, kept up as notes and files change.
 
-mod from_disk;
 mod item;
 
 use std::collections::{BTreeMap, HashMap};
@@ -9,13 +8,11 @@ use std::sync::Arc;
 
 use mindle_agents::Awaiting;
 use mindle_document::VersionId;
-use mindle_library::StoredNotes;
+use mindle_library::{Library, StoredNotes};
 use mindle_notes::{opening_words, posts};
 use mindle_sidecar::Id;
 use parking_lot::Mutex;
 
-pub use self::from_disk::read_inbox;
-pub(crate) use self::from_disk::version_of;
 pub use self::item::{Counts, Inbox, Item, Kind};
 use crate::layout::Visit;
 
@@ -135,4 +132,10 @@ impl Tracker {
         found.sort_by_key(|note| !note.is_open);
         found
     }
+}
+
+/// `None` if the file is gone, or cannot be read.
+pub fn version_of(library: &Library, path: &Path) -> Option<VersionId> {
+    let view = library.load(path).ok()?.view();
+    view.document_problem.is_none().then(|| view.document.version())
 }

@@ -2,7 +2,6 @@
 
 use mindle_library::{Grain, Traced};
 use mindle_review::Viewed;
-use mindle_session::{FolderChanges, compare_file};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -215,11 +214,11 @@ impl Model {
         );
         assert!(in_set.iter().all(|(before, ..)| self.ever_seen.contains(before)), "what the set compares with");
         assert_eq!(
-            in_tool(&compare_file(&reader.session, Access::Person, &path, [None, None]).unwrap().1),
+            in_tool(&reader.session.compare_file(&path, Access::Person, [None, None]).unwrap().1),
             in_tab,
             "get_changes of the file"
         );
-        let mut folder = FolderChanges::of(&reader.session, Access::Person, &reader.path, &Default::default()).unwrap();
+        let mut folder = reader.session.changes_in(&reader.path, Access::Person, &Default::default()).unwrap();
         let of_folder: Vec<_> =
             (0..folder.count()).flat_map(|index| in_tool(&folder.file(index).comparison.unwrap())).collect();
         assert_eq!(words(&of_folder), of_branch, "get_changes of the folder");

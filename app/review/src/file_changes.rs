@@ -1,27 +1,19 @@
 //! One file's changes between two of its versions or git revisions.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use mindle_document::{Document, Form, decode};
 use mindle_git::{Repository, Scope};
 use mindle_library::{DocumentHandle, FileView, Point, Timeline, Traced};
 use mindle_sidecar::Timestamp;
+use mindle_storage::DataFolder;
 
 use crate::error::Error;
-use crate::session::{Access, Session};
 
-pub fn compare_file(
-    session: &Session,
-    access: Access<'_>,
-    path: &Path,
-    [base, head]: [Option<&str>; 2],
-) -> Result<(Arc<FileView>, Traced), Error> {
-    let (view, mut timeline) = session.read_history(path, access)?;
-    let base = base.map_or(Ok(Point::Accepted), |name| point(&mut timeline, &view, name))?;
-    let head = head.map_or(Ok(timeline.latest()), |name| point(&mut timeline, &view, name))?;
-    let comparison = timeline.compare(&view, base, head)?;
-    Ok((view, comparison))
+pub fn compare_file(view: &FileView, mut timeline: Timeline, [base, head]: [Option<&str>; 2]) -> Result<Traced, Error> {
+    let base = base.map_or(Ok(Point::Accepted), |name| point(&mut timeline, view, name))?;
+    let head = head.map_or(Ok(timeline.latest()), |name| point(&mut timeline, view, name))?;
+    Ok(timeline.compare(view, base, head)?)
 }
 
 /// Mindle's own names come first. A revision that lacks the file gives an empty text.
@@ -46,11 +38,11 @@ fn point(timeline: &mut Timeline, view: &FileView, name: &str) -> Result<Point, 
 /// `None` if either is no text.
 fn checked_out(current: &Document, stored: &[u8]) -> Option<Arc<Document>> {
     let decoded = decode(stored).filter(|_| *current.form() != Form::Pages)?;
-    Some(mindle_review::checked_out(current, &decoded.text))
+    Some(crate::texts::checked_out(current, &decoded.text))
 }
 
 /// So that a review of a file that Mindle has never seen change shows what its branch did to it.
-pub(crate) fn start_from_git(session: &Session, document: &DocumentHandle) -> Result<(), Error> {
+pub fn start_from_git(data: &DataFolder, document: &DocumentHandle) -> Result<(), Error> {
     let view = document.view();
     if view.has_past || view.is_copy || view.verdict_count() > 0 {
         return Ok(());
@@ -61,7 +53,7 @@ pub(crate) fn start_from_git(session: &Session, document: &DocumentHandle) -> Re
     };
     let base = Scope::named(&repository, None, None)?.base;
     let Some(stored) = repository.contents_in(&base, &view.path)? else { return Ok(()) };
-    repository.refuse_filtered(&session.data, &base, &view.path)?;
+    repository.refuse_filtered(data, &base, &view.path)?;
     if let Some(text) = checked_out(&view.document, &stored) {
         document.start_from_commit(text, repository.time_of(&base)?.map_or_else(Timestamp::now, Timestamp::from));
     }

@@ -5,15 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::{Decoded, Document, Form, Pair};
-use mindle_library::Traced;
-use mindle_review::{Ends, Entry, Listing, Reader, Status, Texts, checked_out};
+use mindle_library::{FileView, Library, Timeline, Traced};
 
+use crate::ends::Ends;
+use crate::entry::{Entry, Reader, Status};
 use crate::error::Error;
-use crate::session::{Access, Session};
+use crate::listing::Listing;
+use crate::texts::{Texts, checked_out};
+
+/// Gives a file's notes and versions as the reader may have them, or why not.
+type ReadHistory<'a> = Box<dyn Fn(&Path) -> Result<(Arc<FileView>, Timeline), String> + 'a>;
 
 pub struct FolderChanges<'a> {
-    session: &'a Session,
-    access: Access<'a>,
+    read_history: ReadHistory<'a>,
     listing: Listing,
     reader: Reader,
     /// In a folder that is no repository, the files that there is nothing to compare with.
@@ -30,16 +34,17 @@ pub struct ChangedFile {
 }
 
 impl<'a> FolderChanges<'a> {
-    /// An agent gets them only for a folder that the person has opened, since git runs that repository's filters.
-    pub fn of(session: &'a Session, access: Access<'a>, folder: &Path, ends: &Ends) -> Result<Self, Error> {
-        let folder = match session.reachable_path(folder, access) {
-            Err(Error::NotOpen { path }) => return Err(Error::FolderNotOpen { path }),
-            result => result?,
-        };
-        let mut listing = Listing::take(&session.library, &folder, ends)?;
+    /// `folder` is a real path.
+    pub fn of(
+        library: &Arc<Library>,
+        folder: &Path,
+        ends: &Ends,
+        read_history: ReadHistory<'a>,
+    ) -> Result<Self, Error> {
+        let mut listing = Listing::take(library, folder, ends)?;
         let unknown = listing.entries.extract_if(.., |entry| entry.status == Status::Unknown);
         let without_versions = unknown.map(|entry| entry.path.clone()).collect();
-        Ok(Self { session, access, listing, reader: Reader::default(), without_versions })
+        Ok(Self { read_history, listing, reader: Reader::default(), without_versions })
     }
 
     pub fn scope(&self) -> &str {
@@ -86,9 +91,9 @@ impl<'a> FolderChanges<'a> {
         Traced::of_texts(before, after)
     }
 
-    fn compare_with_notes(&self, path: &Path, before: &str) -> Result<Traced, Error> {
-        let (view, mut timeline) = self.session.read_history(path, self.access)?;
+    fn compare_with_notes(&self, path: &Path, before: &str) -> Result<Traced, String> {
+        let (view, mut timeline) = (self.read_history)(path)?;
         let base = timeline.add_foreign(checked_out(&view.document, before), self.listing.base_time);
-        Ok(timeline.compare(&view, base, timeline.latest())?)
+        timeline.compare(&view, base, timeline.latest()).map_err(|error| error.to_string())
     }
 }

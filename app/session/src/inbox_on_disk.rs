@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use mindle_document::VersionId;
 
-use super::item::{Inbox, Item};
 use crate::error::Error;
+use crate::inbox::{Inbox, Item, version_of};
 use crate::session::Session;
 
 /// Of a real folder, or else of all that is open, or that was when the app last quit.
@@ -47,15 +47,9 @@ pub fn read_inbox(session: &Session, folder: Option<&Path>) -> Result<Inbox, Err
     for (path, version) in seen {
         let is_listed =
             open.iter().any(|open| path.starts_with(open)) && reviews.iter().all(|review| review.path != path);
-        if is_listed && version_of(session, &path).is_some_and(|present| present != version) {
+        if is_listed && version_of(&session.library, &path).is_some_and(|present| present != version) {
             items.push(Item::of_change(&path));
         }
     }
     Ok(Inbox::new(items))
-}
-
-/// `None` if it is gone, or cannot be read.
-pub fn version_of(session: &Session, path: &Path) -> Option<VersionId> {
-    let view = session.library.load(path).ok()?.view();
-    view.document_problem.is_none().then(|| view.document.version())
 }
