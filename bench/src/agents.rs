@@ -15,7 +15,7 @@ use mindle_mcp_shim::Home;
 use mindle_mcp_shim::registry::Registry;
 use mindle_notes::Change;
 use mindle_server::{Host, Socket};
-use mindle_session::{Request, Session, Subject};
+use mindle_session::{Recipient, Request, Session};
 use mindle_sidecar::{Id, path_beside};
 use serde_json::json;
 
@@ -79,7 +79,7 @@ fn wakes(lab: &Lab, agents: usize, rounds: usize, is_another_blocked: bool) -> R
         }
         std::thread::sleep(Duration::from_millis(40));
         on_woken.try_iter().count();
-        let request = Request::Act(Subject::Tab(session.snapshot().tabs[0].id), action);
+        let request = Request::Act(Recipient::Tab(session.snapshot().tabs[0].id), action);
         let start = Instant::now();
         session.handle(reader(), request)?;
         Ok((start, on_woken.iter().take(agents).collect::<Vec<_>>()))

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use mindle_agents::{Decision, Requester};
 use mindle_library::{Action, DocumentEdit, FileView, Typed};
-use mindle_session::{Access, Request, Session, Subject};
+use mindle_session::{Access, Recipient, Request, Session};
 use mindle_sidecar::{Id, path_beside};
 use serde_json::json;
 
@@ -91,7 +91,7 @@ fn save_in_the_window(session: &Session, view: &FileView, block: usize, words: &
     let edit =
         DocumentEdit::Replace(Typed { text, original, start: Some(paragraph.start), base: None, settlement: None });
     let action = Action::EditDocument { shown: view.document.version(), edit };
-    session.handle(reader(), Request::Act(Subject::Tab(view.id), action))?;
+    session.handle(reader(), Request::Act(Recipient::Tab(view.id), action))?;
     Ok(())
 }
 

@@ -54,7 +54,7 @@ impl Wakers {
         });
     }
 
-    /// Waits until there is some for an agent that has joined. It is that agent's from then on.
+    /// Waits for a note or a verdict, and assigns it to an agent that has joined.
     pub async fn work_for(&self, agent: &Agent) -> Vec<Work> {
         self.until(|| self.take_work(agent)).await
     }

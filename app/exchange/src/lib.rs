@@ -30,7 +30,7 @@ pub use self::changes::{change, changed_files, changes, history, name_of};
 pub use self::figures::base_of;
 pub use self::import::{find_comments, is_commented_pdf};
 pub use self::json::{annotation, list, list_of_folder, without_nulls};
-pub use self::markdown::{code, deeds, markdown, markdown_of_folder, sections};
+pub use self::markdown::{code, markdown, markdown_of_folder, sections, user_edits};
 use self::outgoing::Outgoing;
 pub use self::print::Paper;
 pub use self::review::review_as_document;

@@ -32,7 +32,7 @@ pub fn sections<'a>(view: &FileView, notes: impl Iterator<Item = Note<'a>>) -> V
 }
 
 /// What the person reverted and wrote before a verdict, with a section for each of the two that there is.
-pub fn deeds(verdict: &Verdict) -> Vec<String> {
+pub fn user_edits(verdict: &Verdict) -> Vec<String> {
     let mut sections = Vec::new();
     for (title, records) in
         [("Changes that were reverted", &verdict.reverted), ("The reviewer's own edits", &verdict.edited)]

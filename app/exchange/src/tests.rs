@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use mindle_library::{Action, FileView};
 use mindle_notes::{Actor, Change, Import, MessageBody, Showing, Target, plain_words};
-use mindle_session::{Access, Request, Session, Subject};
+use mindle_session::{Access, Recipient, Request, Session};
 use mindle_sidecar::Id;
 use mindle_typeset::look::{Face, Family};
 use proptest::prelude::*;
@@ -16,13 +16,13 @@ use zip::write::SimpleFileOptions;
 
 use crate::{Export, Format, Paper, find_comments};
 
-struct Desk {
+struct Project {
     session: Arc<Session>,
     path: PathBuf,
     _folder: TempDir,
 }
 
-impl Desk {
+impl Project {
     fn with(source: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("plan.md");
@@ -35,7 +35,9 @@ impl Desk {
     }
 
     fn act(&self, name: &str, action: Action) {
-        self.session.handle(Actor::Shell(name.into()), Request::Act(Subject::Path(self.path.clone()), action)).unwrap();
+        self.session
+            .handle(Actor::Shell(name.into()), Request::Act(Recipient::Path(self.path.clone()), action))
+            .unwrap();
     }
 
     fn note(&self, quote: &str, note: impl Into<MessageBody>) -> Id {
@@ -120,7 +122,7 @@ fn blocks() -> impl Strategy<Value = Vec<Block>> {
 
 fn check_round_trip(format: Format, blocks: &[Block]) {
     let source = document(&blocks.iter().map(|(kind, _)| *kind).collect::<Vec<_>>());
-    let writer = Desk::with(&source);
+    let writer = Project::with(&source);
     let mut posts = 0;
     for (n, (_, thread)) in blocks.iter().enumerate() {
         let Some((said, is_resolved)) = thread else { continue };
@@ -140,7 +142,7 @@ fn check_round_trip(format: Format, blocks: &[Block]) {
 
     let own = writer.find(&file).unwrap();
     assert_eq!((own.additions.count(), own.known), (0, posts));
-    let colleague = Desk::with(&format!("A paragraph that was added since.\n\n{source}"));
+    let colleague = Project::with(&format!("A paragraph that was added since.\n\n{source}"));
     colleague.import(&file);
     assert_eq!(colleague.threads(), writer.threads());
     assert!(colleague.view().notes().all(|note| note.annotation.held));
@@ -167,11 +169,11 @@ proptest! {
 
     #[test]
     fn a_word_file_with_any_byte_changed_is_read_or_refused(place in any::<prop::sample::Index>(), byte in any::<u8>()) {
-        let desk = Desk::with("Some words.");
-        desk.note("words", "Which?");
-        let mut file = desk.export(Format::Docx);
+        let project = Project::with("Some words.");
+        project.note("words", "Which?");
+        let mut file = project.export(Format::Docx);
         *place.get_mut(&mut file) = byte;
-        match desk.find(&file) {
+        match project.find(&file) {
             Ok(import) => prop_assert_eq!(import.additions.count(), 0),
             Err(cause) => prop_assert!(cause.contains("returned"), "{}", cause),
         }
@@ -190,14 +192,14 @@ proptest! {
 #[test]
 fn a_suggestion_goes_out_as_a_tracked_change_and_comes_back_as_a_suggestion() {
     let source = "The gateway allows **100 requests** a minute.";
-    let writer = Desk::with(source);
+    let writer = Project::with(source);
     writer.note("100", MessageBody { suggestion: Some("250".into()), ..MessageBody::default() });
     let file = writer.export(Format::Docx);
 
     let xml = part_of(&file, "word/document.xml");
     assert!(xml.contains(">100</w:delText>") && xml.contains(">250</w:t></w:r></w:ins>"), "{xml}");
     assert_eq!(writer.find(&file).unwrap().additions.count(), 0);
-    let notes = Desk::with(source).find(&file).unwrap().additions.notes;
+    let notes = Project::with(source).find(&file).unwrap().additions.notes;
     let suggestion = notes[0].suggestion.as_ref().unwrap();
     assert_eq!(source.replace(&suggestion.replaces, &suggestion.text), source.replace("100", "250"));
 }
@@ -210,7 +212,7 @@ fn a_tracked_change_within_a_word_keeps_the_markup_around_it() {
         <w:r><w:t>minutes.</w:t></w:r></w:p>"#;
 
     let mut revised = source.to_owned();
-    for note in Desk::with(source).find(&docx_of(&[("document", body)])).unwrap().additions.notes {
+    for note in Project::with(source).find(&docx_of(&[("document", body)])).unwrap().additions.notes {
         let suggestion = note.suggestion.unwrap();
         revised = revised.replace(&suggestion.replaces, &suggestion.text);
     }
@@ -227,20 +229,20 @@ fn a_comment_whose_passage_is_gone_is_an_orphan_and_no_name_passes_for_an_agent(
     let comment = r#"<w:comment w:id="7" w:author="agent"><w:p><w:r><w:t>*Do* they?</w:t></w:r></w:p></w:comment>"#;
     let file = docx_of(&[("document", &body), ("comments", comment)]);
 
-    let import = Desk::with(kept).find(&file).unwrap();
+    let import = Project::with(kept).find(&file).unwrap();
     let note = &import.additions.notes[0];
     assert_eq!(
         (note.anchor.text.as_str(), import.orphans.len(), import.is_of_another_document),
         ("Zebras vote.", 1, false)
     );
     assert_eq!((note.alias(), plain_words(&note.note).as_str()), ("an agent", "*Do* they?"));
-    assert!(Desk::with("A recipe for bread, with salt and water.").find(&file).unwrap().is_of_another_document);
+    assert!(Project::with("A recipe for bread, with salt and water.").find(&file).unwrap().is_of_another_document);
 }
 
 #[test]
 fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
-    let desk = Desk::with("Some words.");
-    let whole = desk.export(Format::Docx);
+    let project = Project::with("Some words.");
+    let whole = project.export(Format::Docx);
     let old = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1".to_vec();
     let locked = [old.clone(), "EncryptedPackage".encode_utf16().flat_map(u16::to_le_bytes).collect()].concat();
     // The size in the archive's index, which is all that is looked at.
@@ -256,22 +258,22 @@ fn a_file_that_cannot_be_read_is_refused_with_its_cause() {
         (b"", "damaged"),
         (&huge, "limit of 100 MB"),
     ] {
-        let message = desk.find(bytes).err().unwrap_or_default();
+        let message = project.find(bytes).err().unwrap_or_default();
         assert!(message.contains(cause), "{cause}: {message}");
     }
 }
 
 #[test]
 fn in_html_everyones_text_stays_text_and_nothing_is_fetched() {
-    let desk = Desk::with(
+    let project = Project::with(
         "# A <script>alert(1)</script>\n\n[run](javascript:alert(2)) and ![far](https://example.com/a.png) and \
          <img src=x onerror=alert(3)> [out](https://example.com/\"onclick=\"x)\n",
     );
-    let id = desk.note("run", "</aside><iframe src=//example.com> ![near](https://example.com/b.png)");
-    desk.act("<b>editor", Action::change(id, Change::Reply { message: Id::random(), text: "Fine".into() }));
-    desk.note("out", MessageBody { is_held: true, .."Not said yet".into() });
+    let id = project.note("run", "</aside><iframe src=//example.com> ![near](https://example.com/b.png)");
+    project.act("<b>editor", Action::change(id, Change::Reply { message: Id::random(), text: "Fine".into() }));
+    project.note("out", MessageBody { is_held: true, .."Not said yet".into() });
 
-    let html = String::from_utf8(desk.export(Format::Html)).unwrap();
+    let html = String::from_utf8(project.export(Format::Html)).unwrap();
     for forbidden in ["<script", "<iframe", "<b>editor", "<img", "href=\"javascript", "\"onclick", "Not said yet"] {
         assert!(!html.contains(forbidden), "{forbidden} in {html}");
     }
@@ -285,9 +287,9 @@ fn a_comment_at_the_end_of_anothers_passage_answers_it_wherever_it_is_listed() {
     let comment = |id, text| format!(r#"<w:comment w:id="{id}"><w:p><w:r><w:t>{text}</w:t></w:r></w:p></w:comment>"#);
     let file = docx_of(&[("document", body), ("comments", &(comment(1, "Speed") + &comment(0, "Why?")))]);
 
-    let desk = Desk::with("Counters live here");
-    desk.import(&file);
-    assert_eq!(desk.threads(), [("live here".into(), true, vec!["someone: Why?".into(), "someone: Speed".into()])]);
+    let project = Project::with("Counters live here");
+    project.import(&file);
+    assert_eq!(project.threads(), [("live here".into(), true, vec!["someone: Why?".into(), "someone: Speed".into()])]);
 }
 
 fn tracked(before: &str, old: &str, new: &str, date: &str) -> Vec<u8> {
@@ -301,17 +303,17 @@ fn tracked(before: &str, old: &str, new: &str, date: &str) -> Vec<u8> {
 
 #[test]
 fn the_same_change_elsewhere_in_a_later_round_is_new() {
-    let desk = Desk::with("The first store is the one which\n\nThe second queue is another which");
-    desk.import(&tracked("The first store is the one ", "which", "that", "2026-03-01"));
-    desk.import(&tracked("The second queue is another ", "which", "that", "2026-03-09"));
+    let project = Project::with("The first store is the one which\n\nThe second queue is another which");
+    project.import(&tracked("The first store is the one ", "which", "that", "2026-03-01"));
+    project.import(&tracked("The second queue is another ", "which", "that", "2026-03-09"));
 
-    assert_eq!(desk.threads().len(), 2);
+    assert_eq!(project.threads().len(), 2);
 }
 
 #[test]
 fn a_bar_that_is_typed_into_a_cell_does_not_split_it() {
-    let desk = Desk::with("| Is it on by default? |\n|-|\n| It depends, but yes |");
-    let notes = desk.find(&tracked("It depends, but ", "yes", "yes | no", "2026-03-01")).unwrap().additions.notes;
+    let project = Project::with("| Is it on by default? |\n|-|\n| It depends, but yes |");
+    let notes = project.find(&tracked("It depends, but ", "yes", "yes | no", "2026-03-01")).unwrap().additions.notes;
 
     assert_eq!(notes[0].suggestion.as_ref().unwrap().text, "yes \\| no");
 }
@@ -319,22 +321,22 @@ fn a_bar_that_is_typed_into_a_cell_does_not_split_it() {
 #[test]
 fn a_suggestion_within_code_goes_out_as_typed_and_is_known_again() {
     for source in ["Call `a.__init__()` first.", "```python\ndef __init__(self): pass\n```"] {
-        let desk = Desk::with(source);
-        desk.note("__init__", MessageBody { suggestion: Some("__new__".into()), ..MessageBody::default() });
-        let file = desk.export(Format::Docx);
+        let project = Project::with(source);
+        project.note("__init__", MessageBody { suggestion: Some("__new__".into()), ..MessageBody::default() });
+        let file = project.export(Format::Docx);
 
         assert!(part_of(&file, "word/document.xml").contains(">__new__</w:t></w:r></w:ins>"));
-        assert_eq!(desk.find(&file).unwrap().additions.count(), 0);
+        assert_eq!(project.find(&file).unwrap().additions.count(), 0);
     }
 }
 
 #[test]
 fn an_edit_that_is_held_stays_out_of_an_export() {
-    let desk = Desk::with("Some words.");
-    let id = desk.note("words", "As it was sent");
+    let project = Project::with("Some words.");
+    let id = project.note("words", "As it was sent");
     let text = MessageBody { is_held: true, .."Second thoughts".into() };
-    desk.act("writer", Action::change(id, Change::Edit { message: None, text }));
+    project.act("writer", Action::change(id, Change::Edit { message: None, text }));
 
-    let comments = part_of(&desk.export(Format::Docx), "word/comments.xml");
+    let comments = part_of(&project.export(Format::Docx), "word/comments.xml");
     assert!(comments.contains("As it was sent") && !comments.contains("Second thoughts"), "{comments}");
 }

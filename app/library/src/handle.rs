@@ -21,7 +21,7 @@ use crate::loaded::LoadedDocument;
 use crate::notes_writer::NotesWriter;
 use crate::reviewed_paths;
 use crate::round::NamedLines;
-use crate::saver::{PAUSE, When};
+use crate::save_scheduler::{PAUSE, When};
 use crate::state::DocumentState;
 use crate::step::Step;
 use crate::text::Text;
@@ -61,7 +61,7 @@ impl DocumentHandle {
         }
         document.services.rewatch();
         // So that opening a file does not share the processor with it.
-        let delay = if document.keeper().has_faults() { Duration::ZERO } else { PAUSE };
+        let delay = if document.history_store().has_faults() { Duration::ZERO } else { PAUSE };
         document.schedule_save(When::In(delay));
         FollowedDocument(self)
     }
@@ -211,12 +211,12 @@ impl DocumentHandle {
         // Sending may have had to wait for another program.
         check()?;
         self.0.state().keeps_versions = true;
-        let [reverted, edited] = self.view().round.deeds_in(&shown.document);
+        let [reverted, edited] = self.view().round.user_edits_in(&shown.document);
         let verdict = &Verdict { reverted, edited, ..verdict.clone() };
         self.0.save_versions(Some((verdict, &shown.document)))?;
         self.0.update(|state| {
             state.milestones.add(verdict);
-            Arc::make_mut(&mut state.round).deeds.clear();
+            Arc::make_mut(&mut state.round).user_edits.clear();
             if accepts && state.baselines.accepted().document.version() != shown.document.version() {
                 state.set_baseline(Basis::Accepted, shown.document.clone());
                 // A verdict does not say that each change was looked at, as Keep does.
@@ -304,21 +304,21 @@ impl DocumentHandle {
     /// A text that has just been given a note, or accepted, is stored before the answer. Caches follow after it.
     fn save_after_writing(&self) {
         if let Err(error) = self.0.save_versions(None) {
-            // The write itself is done. The saver tries again, and shows the failure if it stays.
+            // The write itself is done. The next save tries again, and shows the failure if it stays.
             tracing::warn!(document = %self.id(), error = variant_of(&error), "a version was not stored");
         }
         self.0.schedule_save(When::AfterChange);
     }
 
     fn forget_history(&self, notes: &NotesWriter<'_>) -> Result<(), Error> {
-        let mut keeper = self.0.keeper();
+        let mut history_store = self.0.history_store();
         let folder = self.0.update(|state| {
             state.forget_earlier_texts();
             state.held = Default::default();
             state.data.of_document(state.path())
         });
-        keeper.forget_history(&folder)?;
-        drop(keeper);
+        history_store.forget_history(&folder)?;
+        drop(history_store);
         // An anchor quotes what stood around its passage, so those that quote earlier text are taken anew.
         if !self.view().sidecar.annotations.is_empty() {
             notes.write(&[], |_, _| Ok(()))?;
@@ -355,7 +355,7 @@ impl Drop for FollowedDocument {
         if document.followers.fetch_sub(1, Ordering::AcqRel) == 1 {
             document.link.lock().take();
             document.services.rewatch();
-            document.saver.hurry();
+            document.scheduler.hurry();
         }
     }
 }

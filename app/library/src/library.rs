@@ -17,7 +17,7 @@ use crate::notes_file::StoredNotes;
 use crate::registry::Registry;
 use crate::services::{MakerOf, Services};
 use crate::versions::{Accepted, History, TextStore, Versions};
-use crate::{identity, keeper, loading, relocation, reviewed_paths, scan, watch};
+use crate::{history_store, identity, loading, relocation, reviewed_paths, scan, watch};
 
 pub struct Library {
     pub data: DataFolder,
@@ -77,8 +77,8 @@ impl Library {
             document.refresh();
             return Ok(DocumentHandle(document));
         }
-        let (state, keeper) = loading::load(&self.data, path.to_owned(), may_be_blank)?;
-        let document = LoadedDocument::new(self.services.clone(), state, keeper);
+        let (state, history_store) = loading::load(&self.data, path.to_owned(), may_be_blank)?;
+        let document = LoadedDocument::new(self.services.clone(), state, history_store);
         let first = self.loaded.add(path, &document).inspect(|first| drop(first.refresh()));
         Ok(DocumentHandle(first.unwrap_or(document)))
     }
@@ -99,12 +99,12 @@ impl Library {
         if !own.path().is_dir() {
             return Err(Error::Missing { path: path.to_owned() });
         }
-        keeper::remove_history(&own)
+        history_store::remove_history(&own)
     }
 
     /// The text that a file was last accepted in, or with `of_verdict` last given a verdict on, if one is known.
     pub fn baseline_of(&self, path: &Path, of_verdict: bool) -> Result<Option<String>, Error> {
-        if let Some(document) = self.loaded.get(path).filter(|document| document.saver.is_scheduled()) {
+        if let Some(document) = self.loaded.get(path).filter(|document| document.scheduler.is_scheduled()) {
             document.save_versions(None)?;
         }
         loading::stored_baseline(&self.data, path, of_verdict)
@@ -240,7 +240,7 @@ impl Library {
 
     /// Writes whatever is still to be stored. Returns what could not be.
     pub fn flush(&self) -> Vec<Error> {
-        let unsaved = self.loaded.all().into_iter().filter(|document| document.saver.is_scheduled());
+        let unsaved = self.loaded.all().into_iter().filter(|document| document.scheduler.is_scheduled());
         unsaved.filter_map(|document| document.save_all().err()).collect()
     }
 

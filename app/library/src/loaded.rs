@@ -13,9 +13,9 @@ use parking_lot::{FairMutex, Mutex, MutexGuard};
 
 use crate::error::Error;
 use crate::events::{Event, NotesWritten};
-use crate::keeper::{Keeper, ToKeep};
+use crate::history_store::{HistoryStore, PendingWrites};
 use crate::queues::guarded;
-use crate::saver::{PAUSE, Saver, When};
+use crate::save_scheduler::{PAUSE, SaveScheduler, When};
 use crate::services::Services;
 use crate::state::DocumentState;
 use crate::versions::{Cause, History, Verdict};
@@ -23,7 +23,7 @@ use crate::view::{DocumentId, FileView};
 
 const LONGEST_RETRY: Duration = Duration::from_secs(16);
 
-/// Locks are taken in this order: `turn`, a sidecar's folder or `keeper`, `state`, `view`.
+/// Locks are taken in this order: `turn`, a sidecar's folder or `history_store`, `state`, `view`.
 ///
 /// Nobody writes to the disk, or waits for another program, while holding `state`.
 pub struct LoadedDocument {
@@ -31,7 +31,7 @@ pub struct LoadedDocument {
     pub services: Arc<Services>,
     /// Writers queue here.
     pub turn: FairMutex<()>,
-    pub saver: Saver,
+    pub scheduler: SaveScheduler,
     pub followers: AtomicUsize,
     /// The symlink that it was opened through.
     pub link: Mutex<Option<PathBuf>>,
@@ -39,7 +39,7 @@ pub struct LoadedDocument {
     pub text_write: Activity,
     pub notes_write: Activity,
     pub is_catch_up_queued: AtomicBool,
-    keeper: Mutex<Keeper>,
+    history_store: Mutex<HistoryStore>,
     state: Mutex<DocumentState>,
     view: Mutex<Arc<FileView>>,
     this: Weak<Self>,
@@ -69,14 +69,14 @@ impl Drop for UnderWay<'_> {
 }
 
 impl LoadedDocument {
-    pub fn new(services: Arc<Services>, mut state: DocumentState, keeper: Keeper) -> Arc<Self> {
+    pub fn new(services: Arc<Services>, mut state: DocumentState, history_store: HistoryStore) -> Arc<Self> {
         let view = Arc::new(state.view());
         Arc::new_cyclic(|this| Self {
             id: state.id,
             services,
             turn: FairMutex::default(),
-            saver: Saver::default(),
-            keeper: Mutex::new(keeper),
+            scheduler: SaveScheduler::default(),
+            history_store: Mutex::new(history_store),
             followers: AtomicUsize::new(0),
             link: Mutex::default(),
             text_write: Activity::default(),
@@ -96,13 +96,13 @@ impl LoadedDocument {
         self.state.lock()
     }
 
-    pub fn keeper(&self) -> MutexGuard<'_, Keeper> {
-        self.keeper.lock()
+    pub fn history_store(&self) -> MutexGuard<'_, HistoryStore> {
+        self.history_store.lock()
     }
 
     /// The versions that have been stored.
     pub fn history(&self) -> Result<History, Error> {
-        let history = self.keeper().versions.history();
+        let history = self.history_store().versions.history();
         Ok(history.map_err(|damaged| Error::Unavailable(damaged.to_string()))?.unwrap_or_default())
     }
 
@@ -122,7 +122,7 @@ impl LoadedDocument {
         let known = self.state().texts().find(|text| text.version() == version).cloned();
         match known {
             Some(text) => Ok(text.source().to_owned()),
-            None => self.keeper().versions.text(version),
+            None => self.history_store().versions.text(version),
         }
     }
 
@@ -192,10 +192,10 @@ impl LoadedDocument {
 
     /// The thread holds the document, so it stays loaded until it has been saved.
     pub fn schedule_save(&self, when: When) {
-        let Some(document) = self.this.upgrade().filter(|_| self.saver.schedule(when)) else { return };
+        let Some(document) = self.this.upgrade().filter(|_| self.scheduler.schedule(when)) else { return };
         std::thread::spawn(move || {
             let mut retry = PAUSE;
-            while document.saver.wait_until_due() {
+            while document.scheduler.wait_until_due() {
                 if document.save_all().is_ok() {
                     retry = PAUSE;
                 } else if document.is_followed() || !document.state().drafts.is_empty() {
@@ -208,10 +208,10 @@ impl LoadedDocument {
 
     /// A failure is also shown on the document, once, until a later try works.
     pub fn save_all(&self) -> Result<(), Error> {
-        let saved = self.save(|keeper, to_keep| {
-            keeper.save_words(to_keep)?;
-            keeper.save_versions(to_keep, None)?;
-            keeper.save_caches(to_keep)
+        let saved = self.save(|history_store, pending| {
+            history_store.save_words(pending)?;
+            history_store.save_versions(pending, None)?;
+            history_store.save_caches(pending)
         });
         let problem = saved.as_ref().err().map(ToString::to_string);
         if self.state().storage_problem != problem {
@@ -226,19 +226,20 @@ impl LoadedDocument {
 
     /// Returns once every text that something points to is on disk.
     pub fn save_versions(&self, verdict: Option<(&Verdict, &Arc<Document>)>) -> Result<(), Error> {
-        self.save(|keeper, to_keep| keeper.save_versions(to_keep, verdict))
+        self.save(|history_store, pending| history_store.save_versions(pending, verdict))
     }
 
-    fn save(&self, write: impl FnOnce(&mut Keeper, &ToKeep) -> Result<(), Error>) -> Result<(), Error> {
-        let mut keeper = self.keeper();
-        let to_keep = ToKeep::of(&self.state());
-        let written = guarded(|| write(&mut keeper, &to_keep)).flatten();
+    fn save(&self, write: impl FnOnce(&mut HistoryStore, &PendingWrites) -> Result<(), Error>) -> Result<(), Error> {
+        let mut history_store = self.history_store();
+        let pending = PendingWrites::of(&self.state());
+        let written = guarded(|| write(&mut history_store, &pending)).flatten();
         if written.is_ok() {
-            let is_stored =
-                |text: &Arc<Document>| to_keep.arrivals.iter().any(|arrival| Arc::ptr_eq(&arrival.document, text));
-            self.state().arrivals.retain(|arrival| !is_stored(&arrival.document));
+            let is_stored = |text: &Arc<Document>| {
+                pending.unsaved_versions.iter().any(|unsaved| Arc::ptr_eq(&unsaved.document, text))
+            };
+            self.state().unsaved_versions.retain(|unsaved| !is_stored(&unsaved.document));
         }
-        for message in keeper.take_messages() {
+        for message in history_store.take_messages() {
             self.services.send(Event::Problem(message));
         }
         written

@@ -12,12 +12,12 @@ use mindle_storage::{Damaged, DataFolder, log};
 use crate::baseline::{Baselines, Basis, version_with};
 use crate::conflicts::ConflictCopy;
 use crate::error::Error;
-use crate::keeper::{Fault, Keeper, Saved};
+use crate::history_store::{Fault, HistoryStore, Saved};
 use crate::notes_file::NotesFile;
 use crate::recovery::{self, Recovery, Stray};
 use crate::round::{Milestones, Round};
 use crate::stamp::Stamp;
-use crate::state::{Arrival, DocumentState};
+use crate::state::{DocumentState, UnsavedVersion};
 use crate::text_file::TextFile;
 use crate::versions::{Cause, Maker, Versions};
 use crate::view::DocumentId;
@@ -28,7 +28,7 @@ pub fn load(
     data: &DataFolder,
     path: PathBuf,
     may_be_blank: impl FnOnce() -> bool,
-) -> Result<(DocumentState, Keeper), Error> {
+) -> Result<(DocumentState, HistoryStore), Error> {
     let own = data.of_document(&path);
     let versions = Versions::of(&own);
     let file = match TextFile::load(path.clone()) {
@@ -99,7 +99,7 @@ pub fn load(
         drafts,
         held: Default::default(),
         accepted_before: Vec::new(),
-        arrivals: vec![Arrival { document: current, at, cause: Cause::Found, by: Maker::Outside }],
+        unsaved_versions: vec![UnsavedVersion { document: current, at, cause: Cause::Found, by: Maker::Outside }],
         keeps_versions: accepted.is_some(),
         has_past: history.versions.len() > 1 || has_changed,
         committed: history.versions.iter().find(|version| version.cause == Cause::Committed).map(|version| version.id),
@@ -117,7 +117,7 @@ pub fn load(
         state.set_baseline(Basis::Verdict, reviewed);
         state.baselines.show(Basis::Verdict);
     }
-    Ok((state, Keeper::new(versions, saved, faults)))
+    Ok((state, HistoryStore::new(versions, saved, faults)))
 }
 
 /// The stored text that a file was last accepted in, or with `of_verdict` last given a verdict on.

@@ -52,10 +52,10 @@ fn follow_rename(loaded: &Registry, document: &Arc<LoadedDocument>, from: &Path,
         return Ok(());
     }
 
-    let mut keeper = document.keeper();
+    let mut history_store = document.history_store();
     let folder = data.of_document(&to);
     folder.take_from(&data.of_document(from))?;
-    keeper.move_to(&folder);
+    history_store.move_to(&folder);
     loaded.rekey(document, from, &to);
     {
         let mut state = document.state();
@@ -65,7 +65,7 @@ fn follow_rename(loaded: &Registry, document: &Arc<LoadedDocument>, from: &Path,
         state.file.move_to(to.clone());
         state.is_view_stale = true;
     }
-    drop(keeper);
+    drop(history_store);
     loaded.services.send(Event::Renamed { from, to: &to });
     document.refresh();
     loaded.services.rewatch();

@@ -11,7 +11,7 @@ use crate::action::Typed;
 use crate::baseline::{Basis, version_with};
 use crate::comparison::{Comparison, Stop};
 use crate::error::Error;
-use crate::user_edit::{Deed, DeedStep};
+use crate::user_edit::{UserEdit, UserEditStep};
 use crate::versions::Cause;
 use crate::view::FileView;
 
@@ -21,7 +21,7 @@ pub struct Revision {
     pub source: Option<(String, Cause)>,
     pub baselines: Vec<(Basis, String)>,
     /// `None` for the person's own words, whose changes are worked out once they are parsed.
-    pub deeds: Option<DeedStep>,
+    pub user_edits: Option<UserEditStep>,
 }
 
 impl Revision {
@@ -38,7 +38,7 @@ impl Revision {
             };
             baselines.push((basis, source));
         }
-        Self { source: None, baselines, deeds: Some(DeedStep::default()) }
+        Self { source: None, baselines, user_edits: Some(UserEditStep::default()) }
     }
 
     pub fn viewing(view: &FileView, seen: Pair<&str>) -> Self {
@@ -47,23 +47,23 @@ impl Revision {
             with_seen_changes(seen, Pair::new(baseline.source(), view.document.source()), baseline.form())
         };
         let baselines = marked.map(|(basis, baseline)| (basis, with_seen(&baseline.document))).collect();
-        Self { source: None, baselines, deeds: Some(DeedStep::default()) }
+        Self { source: None, baselines, user_edits: Some(UserEditStep::default()) }
     }
 
     /// `changes` are those of `comparison`.
     pub fn reverting(view: &FileView, comparison: &Comparison, changes: &Changes, stop: &Stop) -> Self {
         let source = changes.with_reverted(&stop.pick);
-        let of_hunk = |index: usize| Deed::revert(changes, index, &comparison.attribution().notes_of[index]);
+        let of_hunk = |index: usize| UserEdit::revert(changes, index, &comparison.attribution().notes_of[index]);
         let added = match stop.pick {
             Pick::All => (0..changes.hunks().len()).map(of_hunk).collect(),
             Pick::Hunk(index) => vec![of_hunk(index)],
             Pick::Lines(_) => {
                 let undone = Changes::new(version_with(&view.document, source.clone()), view.document.clone());
-                (0..undone.hunks().len()).map(|index| Deed::revert(&undone, index, &stop.notes)).collect()
+                (0..undone.hunks().len()).map(|index| UserEdit::revert(&undone, index, &stop.notes)).collect()
             }
         };
-        let deeds = Some(DeedStep { added, removed: Vec::new() });
-        Self { deeds, ..Self::writing(view, source, Cause::Reverted, Some(changes.before.source())) }
+        let user_edits = Some(UserEditStep { added, removed: Vec::new() });
+        Self { user_edits, ..Self::writing(view, source, Cause::Reverted, Some(changes.before.source())) }
     }
 
     /// The person's own words are no change to be reviewed. A change that they write over has become theirs.
@@ -84,7 +84,7 @@ impl Revision {
             };
             baselines.push((basis, merged));
         }
-        Self { source: Some((source, cause)), baselines, deeds: None }
+        Self { source: Some((source, cause)), baselines, user_edits: None }
     }
 
     /// What was typed, merged with whatever has been written to the file since the typing began.

@@ -8,19 +8,20 @@ use mindle_storage::{DataFolder, Keep};
 use serde::{Deserialize, Serialize};
 
 use crate::baseline::Basis;
-use crate::user_edit::{ChangeRecord, Deed, DeedStep};
+use crate::user_edit::{ChangeRecord, UserEdit, UserEditStep};
 use crate::versions::{History, Verdict};
 
 pub const FILE: &str = "round.json";
 const MAX_ANSWERS: usize = 1000;
-const MAX_DEEDS: usize = 500;
+const MAX_USER_EDITS: usize = 500;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Round {
     /// The oldest first.
     pub answers: Vec<Answer>,
     /// Since the last verdict.
-    pub deeds: Vec<Deed>,
+    #[serde(rename = "deeds")]
+    pub user_edits: Vec<UserEdit>,
     /// The oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub named: Vec<NamedLines>,
@@ -55,17 +56,17 @@ impl Round {
         self.named.drain(..self.named.len().saturating_sub(MAX_ANSWERS));
     }
 
-    pub(crate) fn take_step(&mut self, step: &DeedStep) {
-        self.deeds.retain(|deed| !step.removed.contains(deed));
-        self.deeds.extend(step.added.iter().cloned());
-        self.deeds.truncate(MAX_DEEDS);
+    pub(crate) fn take_step(&mut self, step: &UserEditStep) {
+        self.user_edits.retain(|edit| !step.removed.contains(edit));
+        self.user_edits.extend(step.added.iter().cloned());
+        self.user_edits.truncate(MAX_USER_EDITS);
     }
 
     /// What the person has reverted and what they have written, as they stand in `document`.
-    pub(crate) fn deeds_in(&self, document: &Document) -> [Vec<ChangeRecord>; 2] {
+    pub(crate) fn user_edits_in(&self, document: &Document) -> [Vec<ChangeRecord>; 2] {
         [true, false].map(|is_revert| {
-            let deeds = self.deeds.iter().filter(|deed| deed.is_revert == is_revert);
-            deeds.map(|deed| deed.placed_in(document)).collect()
+            let user_edits = self.user_edits.iter().filter(|edit| edit.is_revert == is_revert);
+            user_edits.map(|edit| edit.placed_in(document)).collect()
         })
     }
 }

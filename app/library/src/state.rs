@@ -24,12 +24,12 @@ use crate::versions::{Cause, Maker};
 use crate::view::{DocumentId, FileView};
 
 /// More only pile up while the data folder cannot be written.
-const MAX_ARRIVALS: usize = 16;
+const MAX_UNSAVED_VERSIONS: usize = 16;
 const MAX_ACCEPTED_BEFORE: usize = 200;
 
 /// A text that is still to be listed as a version.
 #[derive(Clone)]
-pub struct Arrival {
+pub struct UnsavedVersion {
     pub document: Arc<Document>,
     pub at: Timestamp,
     pub cause: Cause,
@@ -59,7 +59,7 @@ pub struct DocumentState {
     pub held: HeldVersions,
     /// As [`crate::History::accepted_before`].
     pub accepted_before: Vec<VersionId>,
-    pub arrivals: Vec<Arrival>,
+    pub unsaved_versions: Vec<UnsavedVersion>,
     /// A file that is only read leaves no copy of itself in the data folder.
     pub keeps_versions: bool,
     /// More than one of its texts is known, or one from git.
@@ -87,7 +87,7 @@ impl DocumentState {
     pub fn texts(&self) -> impl Iterator<Item = &Arc<Document>> {
         [self.document(), &self.baselines.accepted().document]
             .into_iter()
-            .chain(self.arrivals.iter().map(|arrival| &arrival.document))
+            .chain(self.unsaved_versions.iter().map(|unsaved| &unsaved.document))
     }
 
     /// `author` is asked only if there is a new text.
@@ -95,7 +95,7 @@ impl DocumentState {
         let problem = self.file.problem.clone();
         if self.file.refresh() {
             let (cause, by) = author(self.path());
-            self.add_arrival(Arrival { document: self.document().clone(), at: Timestamp::now(), cause, by });
+            self.add_unsaved(UnsavedVersion { document: self.document().clone(), at: Timestamp::now(), cause, by });
             self.pins.set_document(self.document().clone());
             self.baselines.follow(self.file.document());
             self.settle_baselines();
@@ -165,8 +165,8 @@ impl DocumentState {
     pub fn start_from_commit(&mut self, document: Arc<Document>, at: Timestamp) {
         self.has_past = true;
         self.committed = Some(document.version());
-        self.arrivals
-            .insert(0, Arrival { document: document.clone(), at, cause: Cause::Committed, by: Maker::Outside });
+        self.unsaved_versions
+            .insert(0, UnsavedVersion { document: document.clone(), at, cause: Cause::Committed, by: Maker::Outside });
         self.set_baseline(Basis::Accepted, document);
         self.accepted_before.clear();
     }
@@ -192,7 +192,8 @@ impl DocumentState {
         let document = self.document().clone();
         self.baselines = Baselines::at(&document);
         self.drafts = self.drafts.iter().map(Draft::without_earlier_text).collect();
-        self.arrivals = vec![Arrival { document, at: Timestamp::now(), cause: Cause::Found, by: Maker::Outside }];
+        self.unsaved_versions =
+            vec![UnsavedVersion { document, at: Timestamp::now(), cause: Cause::Found, by: Maker::Outside }];
         self.accepted_before.clear();
         self.round = Arc::default();
         self.milestones = Milestones::default();
@@ -204,14 +205,14 @@ impl DocumentState {
         self.committed = None;
     }
 
-    fn add_arrival(&mut self, arrival: Arrival) {
+    fn add_unsaved(&mut self, unsaved: UnsavedVersion) {
         // They are stored about once a second, so two saves that wait together are of one burst.
-        self.arrivals
-            .pop_if(|last| last.cause == Cause::Saved && arrival.cause == Cause::Saved && last.by == arrival.by);
-        if self.arrivals.len() >= MAX_ARRIVALS {
-            self.arrivals.remove(0);
+        self.unsaved_versions
+            .pop_if(|last| last.cause == Cause::Saved && unsaved.cause == Cause::Saved && last.by == unsaved.by);
+        if self.unsaved_versions.len() >= MAX_UNSAVED_VERSIONS {
+            self.unsaved_versions.remove(0);
         }
-        self.arrivals.push(arrival);
+        self.unsaved_versions.push(unsaved);
         self.has_past = true;
     }
 

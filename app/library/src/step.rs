@@ -6,7 +6,7 @@ use mindle_document::VersionId;
 use mindle_notes::NoteStep;
 
 use crate::baseline::Basis;
-use crate::user_edit::DeedStep;
+use crate::user_edit::UserEditStep;
 
 /// All that one action did.
 #[derive(Clone, Default)]
@@ -15,7 +15,7 @@ pub struct Step {
     pub(crate) document: Option<TextStep>,
     pub(crate) baselines: Vec<(Basis, TextStep)>,
     /// What the next verdict is to report because of it, or no longer to, if it takes a step back.
-    pub(crate) deeds: DeedStep,
+    pub(crate) user_edits: UserEditStep,
     /// Texts to go back to that the file never held, so that they are no versions.
     pub(crate) unstored: Vec<String>,
     /// The versions to go back to. They stay stored for as long as the step is kept.

@@ -14,7 +14,7 @@ use crate::notes_writer::NotesWriter;
 use crate::revision::Revision;
 use crate::step::{Step, TextStep};
 use crate::text_file;
-use crate::user_edit::{Deed, DeedStep};
+use crate::user_edit::{UserEdit, UserEditStep};
 use crate::versions::{Cause, Maker};
 use crate::view::FileView;
 
@@ -82,8 +82,9 @@ impl<'a> TextWriter<'a> {
             return self.record(written, Ok(Vec::new()));
         };
         let all_mine = Changes::new(self.view.document.clone(), version_with(&now.document, source.clone()));
-        saving.deeds.added = Deed::edits(&all_mine);
-        giving_way.deeds = DeedStep { added: written.deeds.added, removed: saving.deeds.added.clone() };
+        saving.user_edits.added = UserEdit::edits(&all_mine);
+        giving_way.user_edits =
+            UserEditStep { added: written.user_edits.added, removed: saving.user_edits.added.clone() };
         let (first, second) = by_way_of(source, &self.view.document, &now.document);
         saving.document = Some(first);
         giving_way.document = Some(second);
@@ -102,7 +103,7 @@ impl<'a> TextWriter<'a> {
     /// A note whose answer is taken back is open again, so its agent hears of it.
     fn revert(&self, revision: Revision) -> Result<(), Error> {
         let step = self.write(revision.unless_stand_in(&self.view)?)?;
-        let mut ids: Vec<_> = step.deeds.added.iter().flat_map(|deed| deed.change.notes.clone()).collect();
+        let mut ids: Vec<_> = step.user_edits.added.iter().flat_map(|edit| edit.change.notes.clone()).collect();
         ids.retain(|&id| self.view.note(id).is_some_and(|note| !note.annotation.is_open()));
         ids.sort();
         ids.dedup();
@@ -146,10 +147,11 @@ impl<'a> TextWriter<'a> {
         }
         let stored = |id| match step.unstored.iter().find(|text| VersionId::of(text.as_bytes()) == id) {
             Some(text) => Ok(text.clone()),
-            None => self.document.keeper().versions.text(id),
+            None => self.document.history_store().versions.text(id),
         };
-        let deeds = DeedStep { added: step.deeds.removed.clone(), removed: step.deeds.added.clone() };
-        let mut revision = Revision { source: None, baselines: Vec::new(), deeds: Some(deeds) };
+        let user_edits =
+            UserEditStep { added: step.user_edits.removed.clone(), removed: step.user_edits.added.clone() };
+        let mut revision = Revision { source: None, baselines: Vec::new(), user_edits: Some(user_edits) };
         if let Some(text) = step.document {
             revision.source = Some((stored(text.before)?, Cause::Restored));
         }
@@ -230,11 +232,11 @@ impl<'a> TextWriter<'a> {
             for (basis, source) in revision.baselines {
                 state.set_baseline(basis, version_with(state.document(), source));
             }
-            step.deeds = revision.deeds.unwrap_or_else(|| {
+            step.user_edits = revision.user_edits.unwrap_or_else(|| {
                 let own = Changes::new(before.clone(), state.document().clone());
-                DeedStep { added: Deed::edits(&own), removed: Vec::new() }
+                UserEditStep { added: UserEdit::edits(&own), removed: Vec::new() }
             });
-            Arc::make_mut(&mut state.round).take_step(&step.deeds);
+            Arc::make_mut(&mut state.round).take_step(&step.user_edits);
             state.held.hold_for(&mut step);
             drop(under_way);
         });

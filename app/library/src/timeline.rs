@@ -71,12 +71,12 @@ impl Traced {
 
 impl Timeline {
     pub(crate) fn of(document: &Arc<LoadedDocument>) -> Result<Self, Error> {
-        let arrivals = document.state().arrivals.clone();
+        let unsaved_versions = document.state().unsaved_versions.clone();
         let mut history = document.history()?;
-        for arrival in arrivals {
+        for unsaved in unsaved_versions {
             // One that has been stored meanwhile is not listed again.
             let version =
-                Version { id: arrival.document.version(), at: arrival.at, cause: arrival.cause, by: arrival.by };
+                Version { id: unsaved.document.version(), at: unsaved.at, cause: unsaved.cause, by: unsaved.by };
             if !history.versions.contains(&version) {
                 history.add(version);
             }

@@ -8,14 +8,14 @@ const TRACE_BYTES: usize = 40;
 
 /// What one action adds to the report, or takes out of it.
 #[derive(Clone, Default)]
-pub struct DeedStep {
-    pub added: Vec<Deed>,
-    pub removed: Vec<Deed>,
+pub struct UserEditStep {
+    pub added: Vec<UserEdit>,
+    pub removed: Vec<UserEdit>,
 }
 
 /// A change that the person has taken back or made.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Deed {
+pub struct UserEdit {
     pub is_revert: bool,
     pub change: ChangeRecord,
     /// The source that it left, from its place on, by which its line is found again.
@@ -47,7 +47,7 @@ impl ChangeRecord {
     }
 }
 
-impl Deed {
+impl UserEdit {
     pub fn revert(changes: &Changes, index: usize, notes: &[Id]) -> Self {
         let trace = trace(&changes.before, changes.hunks()[index].source.before.start);
         Self { is_revert: true, change: ChangeRecord::of(changes, index, notes), trace }

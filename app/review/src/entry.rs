@@ -9,7 +9,7 @@ use mindle_sidecar::file::{open_regular, read_at_most};
 
 use crate::error::Error;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Status {
     Added,
     Modified,
@@ -43,11 +43,20 @@ pub struct Entry {
     pub is_generated: bool,
     /// The same for as long as what the file holds is, whatever it is compared with.
     pub content: String,
-    pub(crate) before: Option<Side>,
-    pub(crate) after: Option<Side>,
+    pub(crate) before: Option<StoredSide>,
+    pub(crate) after: Option<StoredSide>,
 }
 
-pub(crate) struct Side {
+/// Two entries with the same key would be shown the same.
+#[derive(PartialEq, Hash)]
+pub struct EntryKey<'a> {
+    path: &'a Path,
+    status: &'a Status,
+    base: String,
+    content: &'a str,
+}
+
+pub(crate) struct StoredSide {
     pub kind: Kind,
     pub id: String,
     pub place: Place,
@@ -60,7 +69,7 @@ pub(crate) enum Place {
 }
 
 impl Entry {
-    pub(crate) fn new(path: PathBuf, status: Status, [before, after]: [Option<Side>; 2]) -> Self {
+    pub(crate) fn new(path: PathBuf, status: Status, [before, after]: [Option<StoredSide>; 2]) -> Self {
         Self { path, status, problem: None, is_generated: false, content: name_of(&after), before, after }
     }
 
@@ -74,7 +83,7 @@ impl Entry {
         let sides = [&changed.before, &changed.after].map(|side| {
             let side = side.as_ref()?;
             let place = Place::Git(set.clone(), side.id.clone());
-            Some(Side { kind: side.kind, id: side.id.as_str().to_owned(), place })
+            Some(StoredSide { kind: side.kind, id: side.id.as_str().to_owned(), place })
         });
         let entry = Self::new(changed.path.clone(), status, sides);
         match &changed.problem {
@@ -93,9 +102,8 @@ impl Entry {
         name_of(&self.before)
     }
 
-    /// All that would be shown of it.
-    pub fn facts(&self) -> String {
-        format!("{:?} {:?} {} {}", self.path, self.status, self.base(), self.content)
+    pub fn key(&self) -> EntryKey<'_> {
+        EntryKey { path: &self.path, status: &self.status, base: self.base(), content: &self.content }
     }
 
     /// Its path leads to another file, so it cannot have notes of its own.
@@ -118,7 +126,7 @@ impl Entry {
     }
 }
 
-fn name_of(side: &Option<Side>) -> String {
+fn name_of(side: &Option<StoredSide>) -> String {
     side.as_ref().map_or("nothing".to_owned(), |side| format!("{:?} {}", side.kind, side.id))
 }
 
@@ -130,7 +138,7 @@ pub struct Reader {
 
 impl Reader {
     /// A submodule reads as its commit, and a symlink as its target.
-    pub(crate) fn read(&mut self, side: &Option<Side>) -> Result<Vec<u8>, Error> {
+    pub(crate) fn read(&mut self, side: &Option<StoredSide>) -> Result<Vec<u8>, Error> {
         let Some(side) = side else { return Ok(Vec::new()) };
         match &side.place {
             _ if side.kind == Kind::Submodule => Ok(side.id.clone().into_bytes()),

@@ -54,9 +54,7 @@ impl File {
 
     pub fn set_entry(&mut self, entry: Arc<Entry>) {
         // One that is listed only for its notes has nothing by which to tell that it is the same.
-        if !Arc::ptr_eq(&self.entry, &entry)
-            && (entry.status == Status::Unchanged || self.entry.facts() != entry.facts())
-        {
+        if !Arc::ptr_eq(&self.entry, &entry) && (entry.status == Status::Unchanged || self.entry.key() != entry.key()) {
             self.outdate();
         }
         self.entry = entry;

@@ -60,7 +60,10 @@ impl Files {
 
     fn follow_renames(&mut self, earlier: &mut BTreeMap<PathBuf, File>) -> Vec<Error> {
         let mut failures = Vec::new();
-        for entry in self.listing.entries.iter().filter(|_| self.listing.is_of_working_tree()) {
+        if !self.listing.is_of_working_tree() {
+            return failures;
+        }
+        for entry in &self.listing.entries {
             let Status::Renamed { from } = &entry.status else { continue };
             let had_notes = self.record.noted.remove(from);
             if had_notes || self.library.may_have_notes(from) {

@@ -64,7 +64,7 @@ impl<'a> FolderChanges<'a> {
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         for entry in &self.listing.entries {
-            entry.facts().hash(&mut hasher);
+            entry.key().hash(&mut hasher);
         }
         hasher.finish()
     }

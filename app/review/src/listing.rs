@@ -117,8 +117,7 @@ impl Listing {
     }
 
     pub(crate) fn has_same_entries(&self, other: &Self) -> bool {
-        let is_same =
-            |(one, other): (&Arc<Entry>, &Arc<Entry>)| Arc::ptr_eq(one, other) || one.facts() == other.facts();
+        let is_same = |(one, other): (&Arc<Entry>, &Arc<Entry>)| Arc::ptr_eq(one, other) || one.key() == other.key();
         self.entries.len() == other.entries.len() && self.entries.iter().zip(&other.entries).all(is_same)
     }
 }

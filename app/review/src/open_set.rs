@@ -21,7 +21,7 @@ use crate::follower::{Followed, Follower, Signal, Task};
 use crate::listing::Listing;
 use crate::record::RevertedFile;
 use crate::reverting;
-use crate::state::State;
+use crate::state::SetState;
 use crate::store::RecordStore;
 use crate::undo::Inverse;
 use crate::verdict::Judge;
@@ -39,7 +39,7 @@ pub struct OpenChangeSet {
     library: Arc<Library>,
     /// Held while git is asked, which `state` is not, so that scrolling does not wait for it.
     listing_turn: Mutex<()>,
-    state: Mutex<State>,
+    state: Mutex<SetState>,
     view: Mutex<Arc<SetView>>,
     signals: Sender<Signal>,
     is_closed: AtomicBool,
@@ -60,7 +60,7 @@ impl OpenChangeSet {
         let listing =
             Listing::take_after(library, folder, ends.unwrap_or(&record.ends), store.last_round_of(&record).as_ref())?;
         let whole = library.load_for_notes(folder)?;
-        let mut state = State::new(library.clone(), whole.clone(), store, record, listing);
+        let mut state = SetState::new(library.clone(), whole.clone(), store, record, listing);
         state.settle();
         let view = Mutex::new(Arc::new(state.view()));
         let (sender, signals) = mpsc::channel();
@@ -89,7 +89,7 @@ impl OpenChangeSet {
     pub fn close(&self) {
         self.is_closed.store(true, Ordering::Release);
         let _turn = self.listing_turn.lock();
-        self.change(State::clear);
+        self.change(SetState::clear);
     }
 
     fn is_closed(&self) -> bool {
@@ -192,7 +192,7 @@ impl OpenChangeSet {
         shown: &str,
         is_viewed: bool,
     ) -> Result<Vec<Inverse>, Error> {
-        self.change(|State { files, .. }| {
+        self.change(|SetState { files, .. }| {
             if is_viewed { files.mark_viewed(by, path, shown) } else { Ok(vec![files.mark_not_viewed(path, shown)?]) }
         })
     }
@@ -373,7 +373,7 @@ impl OpenChangeSet {
     }
 
     /// Changes the state, and publishes the result.
-    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
+    fn change<T>(&self, change: impl FnOnce(&mut SetState) -> T) -> T {
         let mut state = self.state.lock();
         let result = change(&mut state);
         state.settle();

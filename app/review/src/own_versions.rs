@@ -10,7 +10,7 @@ use mindle_git::Kind;
 use mindle_library::Library;
 use mindle_sidecar::document_of;
 
-use crate::entry::{Entry, Place, Side, Status, read_file};
+use crate::entry::{Entry, Place, Status, StoredSide, read_file};
 use crate::error::Error;
 use crate::record::Round;
 
@@ -65,7 +65,7 @@ fn compare(
     of_verdict: bool,
 ) -> Result<Option<Entry>, Error> {
     let stored = library.baseline_of(path, of_verdict)?;
-    let side_of = |text: String| Side {
+    let side_of = |text: String| StoredSide {
         kind: Kind::File,
         id: VersionId::of(text.as_bytes()).to_string(),
         place: Place::Memory(text),
@@ -82,6 +82,6 @@ fn compare(
         (_, Some(Some(judged))) if *judged == hash => return Ok(None),
         _ => (Status::Unknown, None),
     };
-    let after = Side { kind: Kind::File, id: hash.to_string(), place: Place::Disk(path.to_owned()) };
+    let after = StoredSide { kind: Kind::File, id: hash.to_string(), place: Place::Disk(path.to_owned()) };
     Ok(Some(Entry::new(path.to_owned(), status, [before, Some(after)])))
 }

@@ -23,7 +23,7 @@ use crate::viewed::MarkWithTexts;
 
 const COMMITS_IN_MENU: usize = 12;
 
-pub struct State {
+pub struct SetState {
     pub files: Files,
     pub store: RecordStore,
     pub problem: Option<String>,
@@ -41,7 +41,7 @@ pub struct State {
     git_writes: Option<[Option<SystemTime>; 4]>,
 }
 
-impl State {
+impl SetState {
     pub fn new(
         library: Arc<Library>,
         whole: DocumentHandle,

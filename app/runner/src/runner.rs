@@ -21,8 +21,11 @@ use crate::profiles::{Profile, Profiles};
 use crate::servers;
 use crate::turn::Turn;
 
-/// An agent's name, and a project.
-type Desk = (String, PathBuf);
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct AgentInProject {
+    profile: String,
+    project: PathBuf,
+}
 
 pub struct Runner {
     pub board: Arc<Board>,
@@ -31,8 +34,8 @@ pub struct Runner {
     home: Home,
     helper: Result<Launcher, String>,
     has_person: bool,
-    /// A desk has a queue for as long as it has a thread. The first run is the one that is being worked on.
-    queues: Mutex<HashMap<Desk, VecDeque<Run>>>,
+    /// Each has a queue for as long as it has a thread. The first run is the one that is being worked on.
+    queues: Mutex<HashMap<AgentInProject, VecDeque<Run>>>,
     on_queue_gone: Condvar,
     quit: CancellationToken,
 }
@@ -65,7 +68,7 @@ impl Runner {
 
     /// To ask is to send the note, whoever wrote it.
     pub fn ask(self: &Arc<Self>, profile: Profile, path: &Path, note: Id) -> Result<()> {
-        let desk = (profile.name.clone(), self.project_of(path)?);
+        let worker = AgentInProject { profile: profile.name.clone(), project: self.project_of(path)? };
         if !self.session.agents.sent.send(path, note, Some(&profile.name)) {
             bail!("That note no longer awaits an answer.");
         }
@@ -87,13 +90,13 @@ impl Runner {
             return Ok(());
         }
         self.board.add(run.clone());
-        if !queues.contains_key(&desk) {
+        if !queues.contains_key(&worker) {
             let runner = self.clone();
-            let desk = desk.clone();
+            let worker = worker.clone();
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-            std::thread::spawn(move || runtime.block_on(runner.work_at(&desk, &profile)));
+            std::thread::spawn(move || runtime.block_on(runner.work_at(&worker, &profile)));
         }
-        queues.entry(desk).or_default().push_back(run);
+        queues.entry(worker).or_default().push_back(run);
         Ok(())
     }
 
@@ -144,20 +147,21 @@ impl Runner {
             .to_owned())
     }
 
-    async fn work_at(&self, desk: &Desk, profile: &Profile) {
-        while let Some(first) = self.first_or_leave(desk) {
-            let outcome = if first.stop.is_cancelled() { Ok(()) } else { self.run_program(desk, profile, first).await };
+    async fn work_at(&self, worker: &AgentInProject, profile: &Profile) {
+        while let Some(first) = self.first_or_leave(worker) {
+            let outcome =
+                if first.stop.is_cancelled() { Ok(()) } else { self.run_program(worker, profile, first).await };
             let failure = outcome.err().map(|failure| failure.describe(profile));
             // What has failed for one note would for the rest, and nothing is tried twice.
-            while let Some(run) = self.first(desk).filter(|run| failure.is_some() || run.stop.is_cancelled()) {
-                self.end(desk, &run, failure.as_ref().filter(|_| !run.stop.is_cancelled()));
+            while let Some(run) = self.first(worker).filter(|run| failure.is_some() || run.stop.is_cancelled()) {
+                self.end(worker, &run, failure.as_ref().filter(|_| !run.stop.is_cancelled()));
             }
         }
     }
 
-    async fn run_program(&self, desk: &Desk, profile: &Profile, first: Run) -> Result<(), Failure> {
+    async fn run_program(&self, worker: &AgentInProject, profile: &Profile, first: Run) -> Result<(), Failure> {
         self.board.change(first.note, |run| run.stage = Stage::Starting);
-        let project = &desk.1;
+        let project = &worker.project;
         let helper = self.helper.clone().map_err(Failure::CannotStart)?;
         let servers = servers::of(profile, &self.home, helper, project)
             .map_err(|error| Failure::CannotStart(error.to_string()))?;
@@ -175,9 +179,9 @@ impl Runner {
             let words = self.board.run_of(done.note).map(|run| run.words.trim().to_owned()).unwrap_or_default();
             let failure = turn.refused().map_or(Failure::NoAnswer(words), Failure::NotAllowed);
             if !self.is_asked_again(done) {
-                self.end(desk, done, Some(&failure.describe(profile)));
+                self.end(worker, done, Some(&failure.describe(profile)));
             }
-            self.first(desk).filter(|run| !run.stop.is_cancelled())
+            self.first(worker).filter(|run| !run.stop.is_cancelled())
         };
         let mut outcome = tokio::select! {
             held = conversation.hold((input, output), first, next) => held.map_err(Failure::from),
@@ -198,9 +202,9 @@ impl Runner {
     }
 
     /// `failure` is told only if the note has no answer.
-    fn end(&self, desk: &Desk, run: &Run, failure: Option<&String>) {
+    fn end(&self, worker: &AgentInProject, run: &Run, failure: Option<&String>) {
         let mut queues = self.queues.lock();
-        queues.get_mut(desk).and_then(VecDeque::pop_front);
+        queues.get_mut(worker).and_then(VecDeque::pop_front);
         let is_unanswered = self.session.agents.sent.hand_back(run.note);
         match failure.filter(|_| is_unanswered) {
             Some(failure) => {
@@ -215,15 +219,15 @@ impl Runner {
         self.session.save_sendings();
     }
 
-    fn first(&self, desk: &Desk) -> Option<Run> {
-        self.queues.lock().get(desk)?.front().cloned()
+    fn first(&self, worker: &AgentInProject) -> Option<Run> {
+        self.queues.lock().get(worker)?.front().cloned()
     }
 
-    fn first_or_leave(&self, desk: &Desk) -> Option<Run> {
+    fn first_or_leave(&self, worker: &AgentInProject) -> Option<Run> {
         let mut queues = self.queues.lock();
-        let first = queues.get(desk).and_then(|queue| queue.front().cloned());
+        let first = queues.get(worker).and_then(|queue| queue.front().cloned());
         if first.is_none() {
-            queues.remove(desk);
+            queues.remove(worker);
             self.on_queue_gone.notify_all();
         }
         first

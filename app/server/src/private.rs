@@ -8,7 +8,7 @@ use mindle_library::{Action, FileView};
 use mindle_mcp_shim::Caller;
 use mindle_notes::{Actor, Showing};
 pub use mindle_review::Ends;
-use mindle_session::{self as session, Access, Error, Session, Subject};
+use mindle_session::{self as session, Access, Error, Recipient, Session};
 use mindle_sidecar::{Id, USER};
 use mindle_sources::{Link, Origin, Remote};
 use serde::{Deserialize, Serialize};
@@ -167,7 +167,7 @@ impl Request {
                 changes::all_changes(session, &path, [base.as_deref(), head.as_deref()]).map_err(explain)
             }
             Self::Run { path, user, action } => {
-                let request = session::Request::Act(Subject::Path(path), *action);
+                let request = session::Request::Act(Recipient::Path(path), *action);
                 let outcome = session.handle(Actor::Shell(user), request).map_err(explain)?;
                 Ok(outcome.view.map_or(json!({}), |view| report::with_notices(json!({}), &view)))
             }

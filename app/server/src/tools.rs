@@ -9,7 +9,7 @@ use mindle_mcp_shim::tools::Tool;
 use mindle_mcp_shim::{Arguments, Grant};
 use mindle_notes::{Actor, Agent, Change, EditedLines, MessageBody, Target, color_in};
 use mindle_review::Ends;
-use mindle_session::{Access, Error, Outcome, Request, Session, Subject};
+use mindle_session::{Access, Error, Outcome, Recipient, Request, Session};
 use mindle_sidecar::{AGENT, Author, Id, ReactionKind};
 use serde_json::{Value, json};
 
@@ -202,7 +202,7 @@ impl Call<'_> {
     }
 
     fn run(&self, action: Action) -> Result<Outcome> {
-        self.ask(Request::Act(Subject::Path(self.path()?), action))
+        self.ask(Request::Act(Recipient::Path(self.path()?), action))
     }
 
     fn ask(&self, request: Request) -> Result<Outcome> {

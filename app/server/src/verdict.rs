@@ -15,7 +15,7 @@ use crate::paging::page_within;
 
 /// A verdict leaves room for its message and for other events.
 const NOTES_BUDGET: usize = 16_000;
-const DEEDS_BUDGET: usize = 4_000;
+const USER_EDITS_BUDGET: usize = 4_000;
 const FILES_BUDGET: usize = 2_500;
 
 #[derive(Default)]
@@ -77,15 +77,15 @@ impl Carried {
             .flat_map(|(view, _)| open_notes(view).map(|note| self.with_path(annotation(view, note), &view.path)));
         event["annotations"] = page_within(notes, NOTES_BUDGET).into();
         event["open_annotations"] = self.files.iter().map(|(view, _)| view.open_count()).sum::<usize>().into();
-        let mut reverted = self.deeds(|record| &record.reverted, None);
+        let mut reverted = self.user_edits(|record| &record.reverted, None);
         reverted.extend(self.reverted_files.iter().map(|file| json!({"path": file.path, "status": file.status})));
-        for (name, deeds) in
-            [("reverted", reverted), ("edited", self.deeds(|verdict| &verdict.edited, Some(&Maker::Person)))]
+        for (name, user_edits) in
+            [("reverted", reverted), ("edited", self.user_edits(|verdict| &verdict.edited, Some(&Maker::Person)))]
         {
             if self.has_round || self.files.iter().any(|(_, record)| record.is_some()) {
-                event[format!("{name}_total")] = deeds.len().into();
+                event[format!("{name}_total")] = user_edits.len().into();
             }
-            event[name] = page_within(deeds.into_iter(), DEEDS_BUDGET).into();
+            event[name] = page_within(user_edits.into_iter(), USER_EDITS_BUDGET).into();
         }
         if self.is_set {
             let noted = self.files.iter().filter(|(view, _)| view.open_count() > 0);
@@ -101,12 +101,12 @@ impl Carried {
         }
     }
 
-    fn deeds(&self, of_kind: fn(&Verdict) -> &Vec<ChangeRecord>, by: Option<&Maker>) -> Vec<Value> {
-        let mut deeds = Vec::new();
+    fn user_edits(&self, of_kind: fn(&Verdict) -> &Vec<ChangeRecord>, by: Option<&Maker>) -> Vec<Value> {
+        let mut user_edits = Vec::new();
         for (view, record) in &self.files {
-            deeds.extend(record.iter().flat_map(of_kind).map(|deed| self.with_path(change(deed, by), &view.path)));
+            user_edits.extend(record.iter().flat_map(of_kind).map(|edit| self.with_path(change(edit, by), &view.path)));
         }
-        deeds
+        user_edits
     }
 
     fn with_path(&self, mut value: Value, path: &Path) -> Value {
@@ -121,7 +121,7 @@ impl Carried {
         let mut sections = Vec::new();
         for (view, record) in &self.files {
             let mut own = mindle_exchange::sections(view, open_notes(view));
-            own.extend(record.iter().flat_map(mindle_exchange::deeds));
+            own.extend(record.iter().flat_map(mindle_exchange::user_edits));
             if self.is_set && !own.is_empty() {
                 sections.push(format!("# {}", code(&view.address())));
             }

@@ -9,11 +9,11 @@ use mindle_review::ReviewAction;
 use mindle_storage::log::{self, variant_of};
 
 use crate::acting::{act, act_on_review, forget_from_shell};
-use crate::arrival::OpeningGuard;
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::opener::{self, Showing};
-use crate::request::{Outcome, Request, RequestId, Subject};
+use crate::opening_guard::OpeningGuard;
+use crate::request::{Outcome, Recipient, Request, RequestId};
 use crate::session::{Access, Lane, Session};
 use crate::verdicts::{self, Judgement};
 use crate::{change_sets, closing};
@@ -93,7 +93,7 @@ fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job
         Request::OpenChanges(path) => job(Lane::Path(path.clone()), move |session| {
             change_sets::open(session, &change_sets::folder_around(session, &path)?, None, Showing::InFront)
         }),
-        Request::ActOnReview(..) | Request::Act(Subject::InSet(..), _) if !matches!(actor, Actor::Window(_)) => {
+        Request::ActOnReview(..) | Request::Act(Recipient::InSet(..), _) if !matches!(actor, Actor::Window(_)) => {
             return Err(mindle_library::Error::NotTheWindow.into());
         }
         Request::ActOnReview(id, action) => {
@@ -103,7 +103,7 @@ fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job
                 if matches!(action, ReviewAction::Want(_)) { Lane::Drafts(id) } else { Lane::Path(review.path()) };
             job(lane, move |session| act_on_review(session, &actor, &review, action))
         }
-        Request::Act(Subject::InSet(id, path), action) => {
+        Request::Act(Recipient::InSet(id, path), action) => {
             let review = tab(id)?;
             job(Lane::Path(review.path()), move |session| {
                 act(session, &actor, &session.library.load_for_notes(&path)?, &action, Some(&review))
@@ -115,10 +115,10 @@ fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job
         }),
         Request::OpenOrigin(origin, progress) => {
             // The window's own dialog shows its progress.
-            let arrival =
+            let guard =
                 matches!(actor, Actor::Shell(_)).then(|| OpeningGuard::new(session, origin.to_string().as_ref()));
             job(Lane::Transfer(origin.to_string()), move |session| {
-                let _arrival = arrival;
+                let _opening = guard;
                 opener::open_origin(session, &origin, &progress)
             })
         }
@@ -180,24 +180,24 @@ fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job
             }
             Ok(())
         }),
-        Request::Act(Subject::Tab(id), action) => {
+        Request::Act(Recipient::Tab(id), action) => {
             let review = tab(id)?;
             job(Lane::Path(review.path()), move |session| {
                 act(session, &actor, &review.document, &action, Some(&review))
             })
         }
         Request::Act(_, Action::ForgetHistory) if matches!(actor, Actor::Agent(_)) => return Err(Error::NotForAgents),
-        Request::Act(Subject::Path(path), Action::ForgetHistory) => {
+        Request::Act(Recipient::Path(path), Action::ForgetHistory) => {
             job(Lane::Path(path.clone()), move |session| forget_from_shell(session, &actor, &path))
         }
-        Request::Act(Subject::Path(path), action) => job(Lane::Path(path.clone()), move |session| {
+        Request::Act(Recipient::Path(path), action) => job(Lane::Path(path.clone()), move |session| {
             let real = session.reachable_path(&path, Access::of(&actor))?;
             let is_listed = session.open.lock().lists(&real);
             let document =
                 if is_listed { session.library.load_for_notes(&real) } else { session.library.load_to_keep(&real) }?;
             act(session, &actor, &document, &action, None)
         }),
-        Request::SaveDrafts(Subject::InSet(id, path), drafts) => {
+        Request::SaveDrafts(Recipient::InSet(id, path), drafts) => {
             let review = tab(id)?;
             job(Lane::Drafts(id), move |session| {
                 if let Some(set) = review.set.as_ref().filter(|_| drafts.iter().any(|draft| !draft.text.is_empty())) {
@@ -207,8 +207,8 @@ fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job
                 Ok(())
             })
         }
-        Request::SaveDrafts(Subject::Path(_), _) => return Err(Error::TabClosed),
-        Request::SaveDrafts(Subject::Tab(id), drafts) => {
+        Request::SaveDrafts(Recipient::Path(_), _) => return Err(Error::TabClosed),
+        Request::SaveDrafts(Recipient::Tab(id), drafts) => {
             let review = tab(id)?;
             job(Lane::Drafts(id), move |_| {
                 review.document.set_drafts(drafts);

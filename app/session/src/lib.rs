@@ -4,7 +4,6 @@
 //! must be acted on once as a [`Notice`].
 
 mod acting;
-mod arrival;
 mod change_sets;
 mod closing;
 mod crash_guard;
@@ -18,6 +17,7 @@ mod layout;
 mod notice;
 mod open;
 mod opener;
+mod opening_guard;
 mod request;
 mod restore;
 mod session;
@@ -31,7 +31,7 @@ pub use inbox::{Counts, FoundNote, Inbox, Item, Kind as ItemKind};
 pub use inbox_on_disk::read_inbox;
 pub use layout::{Bookmark, Panels, SavedLayout, SidebarPage, Visit, WindowState};
 pub use notice::Notice;
-pub use request::{Focus, Outcome, Request, RequestId, Subject};
+pub use request::{Focus, Outcome, Recipient, Request, RequestId};
 pub use session::{Access, Serving, Session, Snapshot};
 pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name};
 pub use workspace::check_workspace;

@@ -51,8 +51,8 @@ pub enum Request {
     RaiseWindow,
     /// Reads again the open files that have changed, since a network volume may tell nobody.
     Refresh,
-    Act(Subject, Action),
-    SaveDrafts(Subject, Vec<Draft>),
+    Act(Recipient, Action),
+    SaveDrafts(Recipient, Vec<Draft>),
     /// Opens the file, or the folder's changes between `ends`, with the request on it.
     AskForReview {
         id: Id,
@@ -109,7 +109,7 @@ impl Request {
 }
 
 /// The document that an action is for.
-pub enum Subject {
+pub enum Recipient {
     Tab(DocumentId),
     /// A file of the change set in that tab, or its folder.
     InSet(DocumentId, PathBuf),

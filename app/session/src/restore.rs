@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
-use crate::arrival::OpeningGuard;
 use crate::change_sets;
 use crate::notice::Notice;
 use crate::opener::{Showing, add_folder, open_file};
+use crate::opening_guard::OpeningGuard;
 use crate::session::{Access, Session};
 
 /// For each, so that the first frame has the tabs. After a slow one the rest get less, since they may all be slow.
@@ -43,8 +43,8 @@ pub fn restore(session: &Session) {
 
     let mut patience = PATIENCE[0];
     // All at once, since the window starts with the first glimpse, and keeps a place only for what is expected.
-    let arrivals: Vec<_> = wanted.iter().map(|(path, _)| OpeningGuard::new(session, path)).collect();
-    for ((path, kind), arrival) in wanted.into_iter().zip(arrivals) {
+    let guards: Vec<_> = wanted.iter().map(|(path, _)| OpeningGuard::new(session, path)).collect();
+    for ((path, kind), guard) in wanted.into_iter().zip(guards) {
         let Some(session) = session.me.upgrade() else { return };
         let (running, ended) = mpsc::channel::<()>();
         // On a thread of its own, which quitting does not wait for.
@@ -57,7 +57,7 @@ pub fn restore(session: &Session) {
             // The wait below ends when this is dropped, which is at once if there is something to show.
             let running = glimpse.is_none().then_some(running);
             reopen(&session, &path, &kind);
-            drop((glimpse, arrival, running));
+            drop((glimpse, guard, running));
         });
         if ended.recv_timeout(patience) == Err(mpsc::RecvTimeoutError::Timeout) {
             patience = PATIENCE[1];

@@ -12,7 +12,7 @@ use mindle_document::VersionId;
 use mindle_library::{Action, DocumentEdit, DocumentId, Draft, FileView, Text};
 use mindle_notes::{Actor, Change, color_in};
 use mindle_review::ReviewAction;
-use mindle_session::{Bookmark, Request, RequestId, SavedLayout, Session, Settings, Snapshot, Subject};
+use mindle_session::{Bookmark, Recipient, Request, RequestId, SavedLayout, Session, Settings, Snapshot};
 use mindle_sidecar::{Author, Id, USER};
 use mindle_sources::{Link, LinkTarget};
 use mindle_typeset::look::Theme;
@@ -152,7 +152,7 @@ impl Shared {
 
     fn act(&self, view: &FileView, action: Action, follow_up: FollowUp) {
         let is_edit = matches!(action, Action::EditDocument { .. });
-        let request = self.submit_then(Request::Act(subject_of(view), action), follow_up);
+        let request = self.submit_then(Request::Act(recipient_of(view), action), follow_up);
         if is_edit {
             self.shown.borrow_mut().edit_began(request);
         }
@@ -186,10 +186,10 @@ fn tab_of(view: &FileView) -> DocumentId {
     view.in_set.unwrap_or(view.id)
 }
 
-pub fn subject_of(view: &FileView) -> Subject {
+pub fn recipient_of(view: &FileView) -> Recipient {
     match view.in_set {
-        Some(set) => Subject::InSet(set, view.path.clone()),
-        None => Subject::Tab(view.id),
+        Some(set) => Recipient::InSet(set, view.path.clone()),
+        None => Recipient::Tab(view.id),
     }
 }
 

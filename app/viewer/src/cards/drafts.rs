@@ -10,7 +10,7 @@ use mindle_sidecar::{Anchor, Id};
 
 use super::pictures::Arriving;
 use crate::position_map::PositionMap;
-use crate::shared::{Shared, subject_of};
+use crate::shared::{Shared, recipient_of};
 
 pub struct Entry {
     pub draft: Draft,
@@ -149,8 +149,10 @@ impl Drafts {
 
     pub fn save(&mut self, view: &FileView, shared: &Shared) {
         if std::mem::take(&mut self.is_unsaved) {
-            shared
-                .submit(Request::SaveDrafts(subject_of(view), self.iter().map(|entry| entry.draft.clone()).collect()));
+            shared.submit(Request::SaveDrafts(
+                recipient_of(view),
+                self.iter().map(|entry| entry.draft.clone()).collect(),
+            ));
         }
     }
 

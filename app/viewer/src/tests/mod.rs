@@ -34,7 +34,7 @@ use egui_kittest::kittest::Queryable;
 use mindle_connections::Launcher;
 use mindle_library::Action;
 use mindle_notes::{Actor, Change, Target};
-use mindle_session::{Access, Request, Session, Subject};
+use mindle_session::{Access, Recipient, Request, Session};
 use mindle_sidecar::{Annotation, Id};
 use mindle_typeset::media::Media;
 use tempfile::TempDir;
@@ -356,7 +356,7 @@ fn open_in(session: &Session, path: &Path) {
 }
 
 fn act(session: &Session, actor: Actor, path: &Path, action: Action) {
-    session.handle(actor, Request::Act(Subject::Path(path.to_owned()), action)).unwrap();
+    session.handle(actor, Request::Act(Recipient::Path(path.to_owned()), action)).unwrap();
 }
 
 /// An agent's note, in a file that need not be open.

@@ -240,6 +240,6 @@ fn a_damaged_version_is_named_as_such_and_cannot_be_restored() {
     assert!(reader.shows("is damaged") && reader.on_disk().contains("45"));
     let shown = reader.tab().view().document.version();
     let restore = Action::EditDocument { shown, edit: mindle_library::DocumentEdit::Restore(id) };
-    let request = Request::Act(Subject::Path(reader.path.clone()), restore);
+    let request = Request::Act(Recipient::Path(reader.path.clone()), restore);
     assert!(reader.session.handle(Actor::Window("reader".into()), request).is_err() && reader.on_disk().contains("45"));
 }

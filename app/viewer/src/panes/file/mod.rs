@@ -171,7 +171,7 @@ impl FilePane {
     /// Takes a newer picture of the file. Returns how places in its text have moved, if it has another.
     pub fn catch_up(&mut self, row: &ReviewFile, style: &Style, me: &Author) -> Option<PositionMap> {
         let old = std::mem::replace(&mut self.row, row.clone());
-        let has_changed = !Arc::ptr_eq(&old.entry, &row.entry) && old.entry.facts() != row.entry.facts();
+        let has_changed = !Arc::ptr_eq(&old.entry, &row.entry) && old.entry.key() != row.entry.key();
         if has_changed {
             self.seen.replace(Some(row.entry.content.clone()));
         }

@@ -14,7 +14,7 @@ use crate::drafts::{self, Draft};
 use crate::error::Error;
 use crate::identity::Identity;
 use crate::round::{self, Round};
-use crate::state::{Arrival, DocumentState};
+use crate::state::{DocumentState, UnsavedVersion};
 use crate::versions::{Cause, History, Maker, Verdict, Version, Versions};
 use crate::{first_layout, recovery, stored_pins};
 
@@ -22,7 +22,7 @@ use crate::{first_layout, recovery, stored_pins};
 const ANSWERED_VERSIONS: usize = 10;
 
 /// What is worth keeping of a document, taken from it so that nobody waits for its lock while this is written.
-pub struct ToKeep {
+pub struct PendingWrites {
     data: DataFolder,
     path: PathBuf,
     identity: Option<Identity>,
@@ -31,7 +31,7 @@ pub struct ToKeep {
     /// `None` for notes from behind a link.
     seen: Option<Arc<Sidecar>>,
     keeps_versions: bool,
-    pub arrivals: Vec<Arrival>,
+    pub unsaved_versions: Vec<UnsavedVersion>,
     current: Arc<Document>,
     baselines: Baselines,
     round: Arc<Round>,
@@ -41,7 +41,7 @@ pub struct ToKeep {
     accepted_before: Vec<VersionId>,
 }
 
-impl ToKeep {
+impl PendingWrites {
     pub fn of(state: &DocumentState) -> Self {
         Self {
             data: state.data.clone(),
@@ -51,7 +51,7 @@ impl ToKeep {
             removed: state.recovery.removed.clone(),
             seen: state.notes_file.notes.linked_to.is_none().then(|| state.sidecar().clone()),
             keeps_versions: state.keeps_versions,
-            arrivals: if state.keeps_versions { state.arrivals.clone() } else { Vec::new() },
+            unsaved_versions: if state.keeps_versions { state.unsaved_versions.clone() } else { Vec::new() },
             current: state.document().clone(),
             baselines: state.baselines.clone(),
             round: state.round.clone(),
@@ -104,7 +104,7 @@ pub struct Saved {
     pub identity: Option<Identity>,
 }
 
-pub struct Keeper {
+pub struct HistoryStore {
     pub versions: Versions,
     saved: Saved,
     faults: Vec<Fault>,
@@ -112,7 +112,7 @@ pub struct Keeper {
     messages: Vec<String>,
 }
 
-impl Keeper {
+impl HistoryStore {
     pub fn new(versions: Versions, saved: Saved, faults: Vec<Fault>) -> Self {
         Self { versions, saved, faults, messages: Vec::new() }
     }
@@ -126,15 +126,15 @@ impl Keeper {
     }
 
     /// What cannot be worked out again: typed text, and notes that are nowhere else.
-    pub fn save_words(&mut self, to_keep: &ToKeep) -> Result<(), Error> {
-        self.settle_faults(&to_keep.path);
-        if !Arc::ptr_eq(&self.saved.drafts, &to_keep.drafts) {
-            drafts::save(&to_keep.folder(), &to_keep.drafts, &to_keep.current)?;
-            self.saved.drafts = to_keep.drafts.clone();
+    pub fn save_words(&mut self, pending: &PendingWrites) -> Result<(), Error> {
+        self.settle_faults(&pending.path);
+        if !Arc::ptr_eq(&self.saved.drafts, &pending.drafts) {
+            drafts::save(&pending.folder(), &pending.drafts, &pending.current)?;
+            self.saved.drafts = pending.drafts.clone();
         }
-        if !Arc::ptr_eq(&self.saved.removed, &to_keep.removed) {
-            recovery::save_removed(&to_keep.folder(), &to_keep.removed)?;
-            self.saved.removed = to_keep.removed.clone();
+        if !Arc::ptr_eq(&self.saved.removed, &pending.removed) {
+            recovery::save_removed(&pending.folder(), &pending.removed)?;
+            self.saved.removed = pending.removed.clone();
         }
         Ok(())
     }
@@ -142,30 +142,30 @@ impl Keeper {
     /// Stores the texts that are new, and a verdict with the text that it was given on.
     pub fn save_versions(
         &mut self,
-        to_keep: &ToKeep,
+        pending: &PendingWrites,
         verdict: Option<(&Verdict, &Arc<Document>)>,
     ) -> Result<(), Error> {
-        if !to_keep.keeps_versions {
+        if !pending.keeps_versions {
             return Ok(());
         }
-        self.settle_faults(&to_keep.path);
-        if !Arc::ptr_eq(&self.saved.round, &to_keep.round) {
-            to_keep.round.save(&to_keep.folder())?;
-            self.saved.round = to_keep.round.clone();
+        self.settle_faults(&pending.path);
+        if !Arc::ptr_eq(&self.saved.round, &pending.round) {
+            pending.round.save(&pending.folder())?;
+            self.saved.round = pending.round.clone();
         }
-        let mut texts = to_keep.texts();
-        let baselines = Some(to_keep.baseline_versions());
+        let mut texts = pending.texts();
+        let baselines = Some(pending.baseline_versions());
         let are_stored = texts.iter().all(|text| self.versions.is_sound(text.version()));
-        if are_stored && self.saved.baselines == baselines && to_keep.arrivals.is_empty() && verdict.is_none() {
+        if are_stored && self.saved.baselines == baselines && pending.unsaved_versions.is_empty() && verdict.is_none() {
             return Ok(());
         }
-        let mut in_use = to_keep.undo.clone();
+        let mut in_use = pending.undo.clone();
         in_use.extend(texts.iter().map(|text| text.version()));
-        in_use.extend(to_keep.round.answers.iter().rev().take(ANSWERED_VERSIONS).map(|answer| answer.version));
-        texts.extend(to_keep.arrivals.iter().map(|arrival| arrival.document.clone()));
+        in_use.extend(pending.round.answers.iter().rev().take(ANSWERED_VERSIONS).map(|answer| answer.version));
+        texts.extend(pending.unsaved_versions.iter().map(|unsaved| unsaved.document.clone()));
         texts.extend(verdict.map(|(_, text)| text.clone()));
         let problem = self.versions.update(&texts, &in_use, |history| {
-            list(history, to_keep);
+            list(history, pending);
             if let Some((verdict, _)) = verdict {
                 // A text that was on screen for a moment may have been thinned away since.
                 history.add(Version {
@@ -184,24 +184,24 @@ impl Keeper {
     }
 
     /// To be called after the other two, since pins name versions, and the notes as seen hide what was removed.
-    pub fn save_caches(&mut self, to_keep: &ToKeep) -> Result<(), Error> {
-        let folder = to_keep.folder();
-        if to_keep.keeps_versions && self.saved.pins != Some(to_keep.pins_revision) {
-            stored_pins::save(&folder, &to_keep.pins)?;
+    pub fn save_caches(&mut self, pending: &PendingWrites) -> Result<(), Error> {
+        let folder = pending.folder();
+        if pending.keeps_versions && self.saved.pins != Some(pending.pins_revision) {
+            stored_pins::save(&folder, &pending.pins)?;
             first_layout::remove(&folder)?;
-            self.saved.pins = Some(to_keep.pins_revision);
+            self.saved.pins = Some(pending.pins_revision);
         }
-        if let Some(seen) = &to_keep.seen
+        if let Some(seen) = &pending.seen
             && !self.saved.seen.as_ref().is_some_and(|saved| Arc::ptr_eq(saved, seen))
         {
             recovery::save_seen(&folder, seen)?;
             self.saved.seen = Some(seen.clone());
         }
-        if let Some(identity) = to_keep.identity
+        if let Some(identity) = pending.identity
             && self.saved.identity != Some(identity)
             && folder.path().is_dir()
         {
-            identity.remember(&to_keep.data, &to_keep.path)?;
+            identity.remember(&pending.data, &pending.path)?;
             self.saved.identity = Some(identity);
         }
         Ok(())
@@ -250,17 +250,17 @@ pub fn remove_history(folder: &DataFolder) -> Result<(), Error> {
 }
 
 /// Brings a history up to date with the texts that have arrived and the one that is accepted.
-fn list(history: &mut History, to_keep: &ToKeep) {
-    let (accepted, reviewed) = to_keep.baseline_versions();
-    let is_arriving = to_keep.arrivals.iter().any(|arrival| arrival.document.version() == accepted);
-    if !is_arriving {
-        let at = to_keep.arrivals.first().map_or_else(Timestamp::now, |first| first.at);
+fn list(history: &mut History, pending: &PendingWrites) {
+    let (accepted, reviewed) = pending.baseline_versions();
+    let is_unsaved = pending.unsaved_versions.iter().any(|unsaved| unsaved.document.version() == accepted);
+    if !is_unsaved {
+        let at = pending.unsaved_versions.first().map_or_else(Timestamp::now, |first| first.at);
         history.add(Version { id: accepted, at, cause: Cause::Accepted, by: Maker::Person });
     }
-    for Arrival { document, at, cause, by } in to_keep.arrivals.iter().cloned() {
+    for UnsavedVersion { document, at, cause, by } in pending.unsaved_versions.iter().cloned() {
         history.add(Version { id: document.version(), at, cause, by });
     }
     history.accepted = Some(accepted);
-    history.accepted_before.clone_from(&to_keep.accepted_before);
+    history.accepted_before.clone_from(&pending.accepted_before);
     history.reviewed = reviewed;
 }

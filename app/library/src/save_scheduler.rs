@@ -18,7 +18,7 @@ pub enum When {
 }
 
 #[derive(Default)]
-pub struct Saver {
+pub struct SaveScheduler {
     schedule: Mutex<Schedule>,
     rescheduled: Condvar,
 }
@@ -30,7 +30,7 @@ struct Schedule {
     has_thread: bool,
 }
 
-impl Saver {
+impl SaveScheduler {
     pub fn is_scheduled(&self) -> bool {
         self.schedule.lock().has_thread
     }
