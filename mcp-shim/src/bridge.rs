@@ -8,7 +8,7 @@ use hyper::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use crate::PROTOCOL_VERSION;
+use crate::client::hello;
 use crate::registry::{Registry, RegistryError, Remote};
 
 const SESSION: &str = "mcp-session-id";
@@ -55,9 +55,7 @@ impl Bridge {
 
     /// Whether it answers a client's first message.
     pub fn greet(&self) -> Result<(), String> {
-        let client = json!({"name": "mindle-check", "version": "1"});
-        let hello = json!({"protocolVersion": PROTOCOL_VERSION, "capabilities": {}, "clientInfo": client});
-        self.ask(&json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}), |_| ())
+        self.ask(&json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello("mindle-check")}), |_| ())
     }
 
     fn pass_on(&self, message: &Value) {

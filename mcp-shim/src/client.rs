@@ -1,4 +1,7 @@
 //! A connection to the running app, shared by any number of calls at once.
+//!
+//! Results are passed on as the JSON that they are. rmcp's client would take each for the first of its own result types
+//! that fits, and the command line's results are none of those.
 
 use std::collections::HashMap;
 use std::io;
@@ -12,7 +15,7 @@ use interprocess::local_socket::tokio::prelude::*;
 use interprocess::local_socket::{GenericFilePath, ToFsName};
 use parking_lot::Mutex;
 use serde_json::{Value, json};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, ReadHalf, WriteHalf};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::sync::{mpsc, oneshot};
 
 use crate::tools::SERVER_NAME;
@@ -60,6 +63,11 @@ pub struct Client {
     next_id: AtomicU64,
 }
 
+/// The parameters of a client's first request.
+pub(crate) fn hello(name: &str) -> Value {
+    json!({"protocolVersion": PROTOCOL_VERSION, "capabilities": {}, "clientInfo": {"name": name, "version": ""}})
+}
+
 pub fn is_same_user(stream: &Stream) -> bool {
     stream.peer_creds().is_ok_and(|peer| peer.euid() == Some(rustix::process::geteuid().as_raw()))
 }
@@ -77,7 +85,21 @@ impl Client {
             return Err(stranger());
         }
 
-        let ((input, output), (outgoing, lines)) = (tokio::io::split(stream), mpsc::unbounded_channel());
+        let (input, output) = tokio::io::split(stream);
+        // The name goes with each call instead, since a stateless client gives it only then.
+        Self::greet(input, output, "").await.map_err(|error| match error {
+            CallError::Disconnected => not_running(io::ErrorKind::ConnectionReset.into()),
+            _ => stranger(),
+        })
+    }
+
+    /// On any pair of streams that leads to Mindle, as the helper's stdio does.
+    pub async fn greet(
+        input: impl AsyncRead + Unpin + Send + 'static,
+        output: impl AsyncWrite + Unpin + Send + 'static,
+        name: &str,
+    ) -> Result<Self, CallError> {
+        let (outgoing, lines) = mpsc::unbounded_channel();
         let client = Self { outgoing, pending: Arc::new(Mutex::new(Some(HashMap::new()))), next_id: AtomicU64::new(1) };
         let pending = client.pending.clone();
         tokio::spawn(async move {
@@ -88,16 +110,13 @@ impl Client {
             pending.lock().take();
         });
 
-        // The name goes with each call instead, since a stateless client gives it only then.
-        let hello =
-            json!({"protocolVersion": PROTOCOL_VERSION, "capabilities": {}, "clientInfo": {"name": "", "version": ""}});
-        match tokio::time::timeout(HANDSHAKE_TIME, client.request("initialize", hello)).await {
+        match tokio::time::timeout(HANDSHAKE_TIME, client.request("initialize", hello(name))).await {
             Ok(Ok(welcome)) if welcome["serverInfo"]["name"] == SERVER_NAME => {
                 client.notify("notifications/initialized", json!({}));
                 Ok(client)
             }
-            Ok(Err(CallError::Disconnected)) => Err(not_running(io::ErrorKind::ConnectionReset.into())),
-            _ => Err(stranger()),
+            Ok(Err(error)) => Err(error),
+            _ => Err(CallError::Refused("It does not answer as Mindle does.".to_owned())),
         }
     }
 
@@ -142,13 +161,13 @@ impl Drop for CancelOnDrop<'_> {
     }
 }
 
-async fn write_lines(mut output: WriteHalf<Stream>, mut lines: mpsc::UnboundedReceiver<String>) {
+async fn write_lines(mut output: impl AsyncWrite + Unpin, mut lines: mpsc::UnboundedReceiver<String>) {
     while let Some(line) = lines.recv().await
         && output.write_all((line + "\n").as_bytes()).await.is_ok()
     {}
 }
 
-async fn read_replies(input: ReadHalf<Stream>, pending: &Pending) {
+async fn read_replies(input: impl AsyncRead + Unpin, pending: &Pending) {
     let mut lines = BufReader::new(input).lines();
     while let Ok(Some(line)) = lines.next_line().await {
         let reply: Value = serde_json::from_str(&line).unwrap_or_default();

@@ -23,7 +23,7 @@ mod waking;
 pub use arguments::Arguments;
 pub use bridge::Bridge;
 pub use caller::Caller;
-pub use client::{CallError, Client, ConnectError, PROTOCOL_VERSION, is_same_user};
+pub use client::{CallError, Client, ConnectError, is_same_user};
 pub use grant::Grant;
 pub use home::{Home, HomeError};
 pub use http_client::HttpClient;

@@ -1,18 +1,17 @@
 //! The one write path: lock the folder, read from disk, change, write beside, sync, rename.
 
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, ErrorKind};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use mindle_files::{Replacement, copy_attributes, open_regular, read_at_most, remove_leftover};
 use rustix::io::Errno;
 
-use crate::rewrite::copy_attributes;
-use crate::{Contents, Error, Sidecar, file};
+use crate::{Contents, Error, Sidecar};
 
 pub const MAX_SIDECAR_BYTES: u64 = 64 << 20;
 
@@ -128,7 +127,7 @@ impl Store {
 
     /// The file's bytes, or `None` if there is no file.
     pub fn read(&self) -> Result<Option<Vec<u8>>, Error> {
-        match file::open_regular(&self.path).and_then(|file| file::read_at_most(&file, MAX_SIDECAR_BYTES)) {
+        match open_regular(&self.path).and_then(|file| read_at_most(&file, MAX_SIDECAR_BYTES)) {
             Ok(bytes) => Ok(Some(bytes)),
             Err(cause) => match cause.kind() {
                 ErrorKind::NotFound => Ok(None),
@@ -167,13 +166,11 @@ impl Store {
         if bytes.len() as u64 > MAX_SIDECAR_BYTES {
             return Err(Error::TooLarge { path: self.path.clone() });
         }
-        let draft = Draft(target.with_file_name(DRAFT_NAME));
-        draft.write(bytes, target, self.new_file_mode).map_err(|cause| self.write_error(cause))?;
+        let draft = draft_of(target, bytes, self.new_file_mode).map_err(|cause| self.write_error(cause))?;
         if self.read()?.as_deref() != expected {
             return Ok(false);
         }
-        fs::rename(&draft.0, target).map_err(|cause| self.write_error(cause))?;
-        file::sync_folder(folder_of(target));
+        draft.put_at(target).map_err(|cause| self.write_error(cause))?;
         Ok(true)
     }
 
@@ -186,27 +183,17 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// The sibling that becomes the sidecar, removed again if it does not.
-struct Draft(PathBuf);
-
-impl Draft {
-    fn write(&self, bytes: &[u8], replacing: &Path, new_file_mode: u32) -> io::Result<()> {
-        file::remove_leftover(&self.0);
-        let mut file = OpenOptions::new().write(true).create_new(true).mode(new_file_mode).open(&self.0)?;
-        if let Ok(existing) = replacing.metadata() {
-            file.set_permissions(existing.permissions())?;
-            // The note matters more than the attributes.
-            if let Err(error) = copy_attributes(replacing, &self.0) {
-                tracing::warn!(cause = %error.kind(), "a sidecar lost its extended attributes");
-            }
+/// The sibling that is to become the sidecar.
+fn draft_of(target: &Path, bytes: &[u8], new_file_mode: u32) -> io::Result<Replacement> {
+    remove_leftover(&target.with_file_name(DRAFT_NAME));
+    let mut draft = Replacement::named(DRAFT_NAME, folder_of(target), new_file_mode)?;
+    if let Ok(existing) = target.metadata() {
+        draft.file().set_permissions(existing.permissions())?;
+        // The note matters more than the attributes.
+        if let Err(error) = copy_attributes(target, draft.path()) {
+            tracing::warn!(cause = %error.kind(), "a sidecar lost its extended attributes");
         }
-        file.write_all(bytes)?;
-        file::sync(&file)
     }
-}
-
-impl Drop for Draft {
-    fn drop(&mut self) {
-        file::remove_leftover(&self.0);
-    }
+    draft.write(bytes)?;
+    Ok(draft)
 }

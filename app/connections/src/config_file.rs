@@ -31,7 +31,7 @@ impl Original {
         let marked = format!("{}{text}", if self.has_bom { "\u{FEFF}" } else { "" });
         let written = match &self.bytes {
             _ if text == self.text => Ok(true),
-            Some(bytes) => mindle_sidecar::rewrite(path, bytes, marked.as_bytes()),
+            Some(bytes) => mindle_files::rewrite(path, bytes, marked.as_bytes()),
             None => std::fs::create_dir_all(path.parent().unwrap_or(path))
                 .and_then(|()| std::fs::write(path, text))
                 .map(|()| true),

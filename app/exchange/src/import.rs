@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
+use mindle_files::{open_regular, read_at_most};
 use mindle_library::{FileView, Text, comments_in};
 use mindle_notes::Import;
 use mindle_pdf::Pdf;
-use mindle_sidecar::file::{open_regular, read_at_most};
 use mindle_sources::MAX_DOCUMENT_BYTES;
 
 use crate::docx;

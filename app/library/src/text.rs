@@ -5,8 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mindle_document::{Decoded, Document, Form, VersionId, decode};
+use mindle_files::{open_regular, read_at_most};
 use mindle_pdf::Pdf;
-use mindle_sidecar::file::{open_regular, read_at_most};
 use mindle_sources::MAX_DOCUMENT_BYTES;
 
 use crate::error::Error;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mindle_document::{Document, Edit, decode, encode_like};
-use mindle_sidecar::file::{open_regular, read_at_most};
-use mindle_sidecar::rewrite;
+use mindle_files::rewrite;
+use mindle_files::{open_regular, read_at_most};
 use mindle_sources::MAX_DOCUMENT_BYTES;
 
 use crate::error::Error;

@@ -2,14 +2,13 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, Permissions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use mindle_document::VersionId;
-use mindle_sidecar::file::{open_regular, read_at_most, sync, sync_folder};
-use mindle_sidecar::{FileProperties, rewrite};
+use mindle_files::{FileProperties, Replacement, open_regular, read_at_most, rewrite, sync_folder};
 use mindle_sources::MAX_DOCUMENT_BYTES;
 use mindle_storage::{DataFolder, Keep};
 
@@ -75,22 +74,18 @@ impl WholeFile {
     }
 
     fn create_in(&self, folder: &Path) -> io::Result<()> {
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".mindle");
-        if self.kind == FileKind::Symlink {
-            builder.make_in(folder, |link| symlink(OsStr::from_bytes(&self.bytes), link))?.persist(&self.path)?;
-            return Ok(());
-        }
         let mode = if self.properties.is_some() { 0o600 } else { 0o666 };
-        let mut file = builder.permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
-        file.write_all(&self.bytes)?;
+        if self.kind == FileKind::Symlink {
+            let link = |path: &Path| symlink(OsStr::from_bytes(&self.bytes), path);
+            return Ok(tempfile::Builder::new().prefix(".mindle").make_in(folder, link)?.persist(&self.path)?);
+        }
+        let mut file = Replacement::new(folder, mode, Keep::Durably)?;
+        file.write(&self.bytes)?;
         match &self.properties {
             Some(properties) => properties.give_to(file.path())?,
             None => self.set_permissions_of(file.path())?,
         }
-        sync(file.as_file())?;
-        file.persist(&self.path)?;
-        Ok(())
+        file.put_at(&self.path)
     }
 }
 

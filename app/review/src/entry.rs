@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::VersionId;
+use mindle_files::{open_regular, read_at_most};
 use mindle_git::{Blobs, ChangeSet, ChangedPath, Kind, MAX_BLOB_BYTES, ObjectId};
-use mindle_sidecar::file::{open_regular, read_at_most};
 
 use crate::error::Error;
 

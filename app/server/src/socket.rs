@@ -143,7 +143,7 @@ impl Drop for Listening {
     fn drop(&mut self) {
         // The Swift app may have put its own socket there since.
         if self.path.metadata().is_ok_and(|found| found.ino() == self.inode) {
-            mindle_sidecar::file::remove_leftover(&self.path);
+            mindle_files::remove_leftover(&self.path);
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::ffi::{OsStr, OsString};
 use std::io::{BufRead, BufReader};
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{LazyLock, mpsc};
@@ -43,14 +42,10 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
     command
 }
 
+/// Not in a relative folder of the path, which a repository could fill.
 pub fn find_program(name: &str) -> Option<PathBuf> {
-    let is_program =
-        |path: &PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
-    if name.contains('/') {
-        return std::path::absolute(Path::new(name)).ok().filter(is_program);
-    }
-    let folders = std::env::split_paths(&*PATH).filter(|folder| folder.is_absolute());
-    folders.map(|folder| folder.join(name)).find(is_program)
+    let folders = std::env::join_paths(std::env::split_paths(&*PATH).filter(|folder| folder.is_absolute())).ok();
+    which::which_in(name, folders, std::env::current_dir().unwrap_or_default()).ok()
 }
 
 fn ask_login_shell() -> Option<OsString> {

@@ -1,13 +1,12 @@
 //! `mindle mcp check`: each link from a client to the app, tried in turn.
 
-use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use mindle_connections::{Client, Launcher, Setup, find_program, own_program};
 use mindle_mcp_shim::registry::{Listed, Program, Registry};
-use mindle_mcp_shim::{Bridge, HttpClient, PROTOCOL_VERSION};
+use mindle_mcp_shim::{Bridge, HttpClient};
 use serde_json::{Value, json};
 
 use crate::launch::App;
@@ -22,7 +21,7 @@ impl App {
         if links.iter().all(|link| link.1.is_ok()) {
             links.push((
                 "handshake".to_owned(),
-                Launcher::new(&self.home, None).and_then(|launcher| handshake(&launcher)),
+                Launcher::new(&self.home, None).and_then(|launcher| self.runtime.block_on(handshake(&launcher))),
             ));
         }
         let entries = Client::ALL
@@ -151,35 +150,21 @@ fn helper() -> Result<String> {
 }
 
 /// What a client does: starts the helper, greets it, and calls a tool.
-fn handshake(launcher: &Launcher) -> Result<String> {
-    let mut helper = Command::new(&launcher.command)
-        .args(&launcher.arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()?;
-    let (mut input, output) = helper.stdin.take().zip(helper.stdout.take()).context("The helper has no pipes")?;
-    let hello = json!({"protocolVersion": PROTOCOL_VERSION, "capabilities": {}, "clientInfo": {"name": "mindle-check", "version": "1"}});
-    let messages = [
-        json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello}),
-        json!({"jsonrpc": "2.0", "method": "notifications/initialized"}),
-        json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "list_open_files"}}),
-    ];
-    for message in messages {
-        // A helper that has ended gives no answer, which is reported below.
-        if writeln!(input, "{message}").is_err() {
-            break;
-        }
-    }
-    let (sender, answer) = std::sync::mpsc::channel();
-    std::thread::spawn(move || sender.send(BufReader::new(output).lines().map_while(Result::ok).nth(1)));
-    let answer: Value =
-        answer.recv_timeout(PATIENCE).ok().flatten().and_then(|line| line.parse().ok()).unwrap_or_default();
-    helper.kill().and_then(|()| helper.wait())?;
-    match answer["result"]["structuredContent"]["files"].as_array() {
+async fn handshake(launcher: &Launcher) -> Result<String> {
+    let mut command = tokio::process::Command::new(&launcher.command);
+    let mut helper =
+        command.args(&launcher.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true).spawn()?;
+    let (input, output) = helper.stdout.take().zip(helper.stdin.take()).context("The helper has no pipes")?;
+    let call = async {
+        let client = mindle_mcp_shim::Client::greet(input, output, "mindle-check").await?;
+        client.request("tools/call", json!({"name": "list_open_files"})).await
+    };
+    let answer = tokio::time::timeout(PATIENCE, call).await.ok().and_then(Result::ok).unwrap_or_default();
+    match answer["structuredContent"]["files"].as_array() {
         Some(_) => Ok("a tool call went through".to_owned()),
         None => bail!(
             "{} Quit Mindle and open it again.",
-            answer["result"]["content"][0]["text"].as_str().unwrap_or("A tool call got no answer.")
+            answer["content"][0]["text"].as_str().unwrap_or("A tool call got no answer.")
         ),
     }
 }

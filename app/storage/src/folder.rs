@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
-use mindle_sidecar::file::{Keep, remove_leftover, sync_folder, write_private};
+use mindle_files::{Keep, remove_leftover, sync_folder, write_private};
 use mindle_sidecar::{Store, fingerprint, path_beside};
 use serde::Serialize;
 use serde::de::DeserializeOwned;

@@ -9,5 +9,5 @@ mod tests;
 
 pub use error::{Damaged, Error};
 pub use folder::DataFolder;
-pub use mindle_sidecar::file::Keep;
+pub use mindle_files::Keep;
 pub use scratch::ScratchFolder;

@@ -4,7 +4,7 @@ use std::fs::{File, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use mindle_sidecar::file::Keep;
+use mindle_files::Keep;
 use tempfile::TempDir;
 
 use crate::error::Error;

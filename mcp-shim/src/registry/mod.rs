@@ -12,8 +12,8 @@ use std::io::ErrorKind;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
+use mindle_files::{Keep, open_regular, read_at_most, write_private};
 use mindle_sidecar::Timestamp;
-use mindle_sidecar::file::{Keep, open_regular, read_at_most, write_private};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};

@@ -8,9 +8,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use egui::emath::GuiRounding;
 use egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2};
+use mindle_files::{open_regular, read_at_most};
 use mindle_media::{Cancel, MAX_IMAGE_BYTES, Picture, Result};
 use mindle_pdf::Pdf;
-use mindle_sidecar::file::{open_regular, read_at_most};
 use parking_lot::Mutex;
 
 use super::workers::FOR_PICTURES;

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use egui::{ColorImage, Event, Ui};
 use image::{ImageFormat, RgbaImage};
-use mindle_sidecar::file::{open_regular, read_at_most};
+use mindle_files::{open_regular, read_at_most};
 
 use crate::shared::Shared;
 use crate::worker::{Lane, Report};

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::os::unix::fs::{FileExt, MetadataExt, fchown};
 use std::path::Path;
 
-use tempfile::NamedTempFile;
-
-use crate::file::{sync, sync_folder};
+use crate::replacement::{Keep, Replacement, sync};
 
 /// Puts `new` in place of `old`, keeping the file's owner, permissions, links, ACL and extended attributes.
 ///
@@ -26,14 +24,11 @@ pub fn rewrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
         overwrite(&original, old, new)?;
         return Ok(true);
     };
-    twin.write_all(new)?;
-    twin.as_file().set_len(new.len() as u64)?;
-    sync(twin.as_file())?;
+    twin.write(new)?;
     if fs::read(&path)? != old {
         return Ok(false);
     }
-    twin.persist(&path)?;
-    sync_folder(folder);
+    twin.put_at(&path)?;
     Ok(true)
 }
 
@@ -64,17 +59,17 @@ impl FileProperties {
 }
 
 /// A copy beside the file that could take its place unnoticed, if one can be made.
-fn twin_of(path: &Path, folder: &Path) -> io::Result<Option<NamedTempFile>> {
+fn twin_of(path: &Path, folder: &Path) -> io::Result<Option<Replacement>> {
     let metadata = path.metadata()?;
     if metadata.nlink() > 1 {
         return Ok(None);
     }
-    let twin = match tempfile::Builder::new().prefix(".mindle").tempfile_in(folder) {
+    let twin = match Replacement::new(folder, 0o600, Keep::Durably) {
         Ok(twin) => twin,
         Err(error) if error.kind() == ErrorKind::PermissionDenied => return Ok(None),
         Err(error) => return Err(error),
     };
-    if fchown(&twin, Some(metadata.uid()), Some(metadata.gid())).is_err() {
+    if fchown(twin.file(), Some(metadata.uid()), Some(metadata.gid())).is_err() {
         return Ok(None);
     }
     // On a Mac this also copies the ACL, which is no extended attribute there.
@@ -86,7 +81,7 @@ fn twin_of(path: &Path, folder: &Path) -> io::Result<Option<NamedTempFile>> {
 }
 
 /// Gives `to` exactly the extended attributes of `from`. On Linux, the ACL is one of them.
-pub(crate) fn copy_attributes(from: &Path, to: &Path) -> io::Result<()> {
+pub fn copy_attributes(from: &Path, to: &Path) -> io::Result<()> {
     set_attributes(to, &attributes(from)?)
 }
 

@@ -1,11 +1,15 @@
 //! Reading and replacing files that may be anything at all.
 
+mod replacement;
+mod rewrite;
+
 use std::fs::File;
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
+pub use self::replacement::{Keep, Replacement, sync_folder};
+pub use self::rewrite::{FileProperties, copy_attributes, rewrite};
 use rustix::fs::{Mode, OFlags};
-use rustix::io::Errno;
 
 /// Opens a regular file. Anything else is refused without waiting on it, as a FIFO would make us.
 pub fn open_regular(path: &Path) -> io::Result<File> {
@@ -33,45 +37,11 @@ pub fn read_at_most(file: &File, limit: u64) -> io::Result<Vec<u8>> {
     Err(ErrorKind::FileTooLarge.into())
 }
 
-/// Returns once what was written is on the disk.
-pub fn sync(file: &File) -> io::Result<()> {
-    match file.sync_all() {
-        // A Mac asks the drive to empty its cache too, which network and FUSE volumes refuse to do.
-        Err(error) if matches!(Errno::from_io_error(&error), Some(Errno::NOTSUP | Errno::INVAL | Errno::NOTTY)) => {
-            Ok(rustix::fs::fsync(file)?)
-        }
-        synced => synced,
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Keep {
-    /// Typed text, or the only copy of something.
-    Durably,
-    /// Can be worked out again, so it is not worth waiting for the disk.
-    AsCache,
-}
-
 /// Writes one of Mindle's own files in one step, for its owner's eyes only.
 pub fn write_private(folder: &Path, name: &str, bytes: &[u8], keep: Keep) -> io::Result<()> {
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    if keep == Keep::Durably {
-        sync(file.as_file())?;
-    }
-    file.persist(folder.join(name))?;
-    if keep == Keep::Durably {
-        sync_folder(folder);
-    }
-    Ok(())
-}
-
-/// Makes a rename last. Some network file systems cannot sync a folder, and the file is in place by now,
-/// so reporting that as a failure would have the person write it twice.
-pub fn sync_folder(folder: &Path) {
-    if let Err(error) = File::open(folder).and_then(|folder| sync(&folder)) {
-        tracing::warn!(cause = %error.kind(), "a folder could not be synced");
-    }
+    let mut replacement = Replacement::new(folder, 0o600, keep)?;
+    replacement.write(bytes)?;
+    replacement.put_at(&folder.join(name))
 }
 
 /// Removes a file that nothing needs. One that is left behind does no harm.
