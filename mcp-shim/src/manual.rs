@@ -35,6 +35,7 @@ pub const PAGES: &[(&str, &str, &str)] = pages! {
     "connections.md": "Installing in a client, grants, workspaces and HTTP",
     "command-line.md": "Subcommands and folders",
     "sidecar-format.md": "The file that notes live in",
+    "glossary.md": "The words that the manual uses",
     "limits.md": "Sizes, network volumes, and what has not been run",
     "privacy.md": "What is sent, seen and stored",
     "troubleshooting.md": "What to do when something does not work",
