@@ -59,11 +59,20 @@ fn describe_folder(folder: &Path, scope: &str, answer: &Value) -> String {
         path.strip_prefix(folder).unwrap_or(path).display().to_string().replace('\n', " ")
     };
     let mut parts = match items(files).count() {
+        0 if items(&answer["not_shown"]).next().is_some() => vec![format!("{scope}: no changes that can be shown")],
         0 if answer.get("without_versions").is_some() => vec![format!("{scope}: no changes that Mindle can tell")],
         0 => vec![format!("{scope}: no changes")],
         1 => vec![format!("{scope}: 1 file")],
         count => vec![format!("{scope}: {count} files")],
     };
+    if let Some(count) = answer["unpushed_before_base"].as_u64() {
+        parts.push(format!("Commits before this base that are not pushed, and are left out: {count}."));
+    }
+    let offer = |commit: &Value| format!("  --base '{:.10}^!'  {}", text(&commit["id"]), text(&commit["subject"]));
+    let latest: Vec<_> = items(&answer["latest_commits"]).map(offer).collect();
+    if !latest.is_empty() {
+        parts.push(format!("To see one of the latest commits, add:\n{}", latest.join("\n")));
+    }
     for file in items(files) {
         let old_name = file.get("old_path").map(|path| format!("{} → ", name(path))).unwrap_or_default();
         let title =

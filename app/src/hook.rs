@@ -53,12 +53,13 @@ fn review_plan(app: &App, speaker: &Speaker, project: Option<&Path>, mut input: 
         ends: Default::default(),
         name: speaker.tag.clone(),
         is_plan: true,
+        is_own: false,
         message: String::new(),
     };
     let judgement = app.await_verdict(client, &request);
     let judgement =
         judgement.inspect_err(|error| terminal::tell(&format!("{error:#}"))).unwrap_or(Judgement::dismissed());
-    let Judgement { decision, message, notes, text } = judgement;
+    let Judgement { decision, message, notes, text, .. } = judgement;
     let words: Vec<_> = [message].into_iter().chain(notes).filter(|part| !part.is_empty()).collect();
     let edited = text.filter(|text| text != plan);
     let decision = match decision {

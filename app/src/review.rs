@@ -1,5 +1,6 @@
 //! `mindle review`: blocks until the person has given a verdict.
 
+use std::io::IsTerminal;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -20,16 +21,20 @@ impl App {
             Ok(client) => client,
             Err(_) => self.start_window(&path)?,
         };
-        let request =
-            Request::Review { id: Id::random(), path, ends, name: "mindle review".into(), is_plan: false, message };
-        let Judgement { decision, message, notes, .. } = self.await_verdict(client, &request)?;
+        let (name, is_own) = ("mindle review".to_owned(), std::io::stdout().is_terminal());
+        let request = Request::Review { id: Id::random(), path, ends, name, is_plan: false, is_own, message };
+        let Judgement { decision, message, standing, notes, .. } = self.await_verdict(client, &request)?;
         let (headline, code) = match decision {
             Decision::Approved => ("Approved.", 0),
             Decision::ChangesRequested => ("Changes requested.", 3),
             Decision::Dismissed => ("Dismissed.", 4),
         };
-        let parts: Vec<_> =
-            [headline.to_owned(), message].into_iter().chain(notes).filter(|part| !part.is_empty()).collect();
+        let parts: Vec<_> = [headline.to_owned(), message]
+            .into_iter()
+            .chain(standing)
+            .chain(notes)
+            .filter(|part| !part.is_empty())
+            .collect();
         // The code is the verdict, so a closed pipe must not turn it into success.
         if let Err(error) = terminal::print(&parts.join("\n\n"))
             && !terminal::is_closed_pipe(&error)

@@ -134,7 +134,7 @@ fn approve(session: &Session, view: &FileView) -> Result<()> {
     let verdict = Request::GiveVerdict {
         document: view.id,
         reviews: vec![id],
-        shown: mindle_review::Shown::Text(view.text()),
+        shown: mindle_review::Shown::Text { text: view.text(), has_changes_not_viewed: false },
         decision,
         message,
     };

@@ -23,20 +23,22 @@ const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 type Activity = fn(&mut Window) -> Result<Vec<Duration>>;
 
 pub struct Window {
+    pub session: std::sync::Arc<Session>,
     headless: Headless,
     size: Vec2,
 }
 
 impl Window {
-    fn after(lab: &Lab, request: Request) -> Result<Self> {
+    pub fn after(lab: &Lab, request: Request) -> Result<Self> {
         let mut home = Home::from_environment(None)?;
         home.data = lab.new_folder()?;
         let session = Session::new(home.data.clone());
         session.handle(reader(), request)?;
         session.library.watch();
         let runner = mindle_viewer::Runner::new(session.clone(), home.clone(), true);
-        let launch = Launch { session, runner, home, user: Some("reader".into()), problems: Vec::new() };
-        Ok(Self { headless: Headless::new(launch), size: SIZE })
+        let launch =
+            Launch { session: session.clone(), runner, home, user: Some("reader".into()), problems: Vec::new() };
+        Ok(Self { session, headless: Headless::new(launch), size: SIZE })
     }
 
     pub fn on_changes(lab: &Lab, folder: &Path) -> Result<Self> {
@@ -58,6 +60,13 @@ impl Window {
         while !self.headless.shows(source) {
             self.frame(Vec::new());
         }
+    }
+
+    pub fn run_until_set_lists(&mut self, files: usize) {
+        while self.session.snapshot().sets().all(|set| set.rows.len() != files) {
+            self.frame(Vec::new());
+        }
+        self.frame(Vec::new());
     }
 
     pub fn run_until_waiting(&mut self, items: usize) {

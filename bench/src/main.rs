@@ -1,6 +1,7 @@
 //! Runs the release build beside its baselines, and prints a table. `scripts/bench` builds and starts it.
 
 mod agents;
+mod branches;
 mod client;
 mod corpus;
 mod documents;
@@ -23,7 +24,7 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 19] = [
+const PARTS: [(&str, Part); 20] = [
     ("launch", launch::run),
     ("second", launch::second),
     ("pdf", launch::pdf),
@@ -33,6 +34,7 @@ const PARTS: [(&str, Part); 19] = [
     ("placing", placing::run),
     ("sets", sets::run),
     ("set-frames", sets::frames),
+    ("branches", branches::run),
     ("project", project::run),
     ("wake", agents::wake),
     ("helper", agents::helper),

@@ -29,7 +29,7 @@ const DIFIT: &str = r#"script -qec "'$0' . --no-open --host 127.0.0.1" /dev/null
     chromium --no-sandbox --test-type --no-first-run --window-position=0,0 --window-size=1180,820 --user-data-dir="$1" \
     --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost' --app="$address"; }"#;
 
-fn git(folder: &Path, arguments: &[&str]) -> Result<()> {
+pub fn git(folder: &Path, arguments: &[&str]) -> Result<()> {
     let mut git = Command::new("git");
     git.current_dir(folder).args(["-c", "user.name=bench", "-c", "user.email=bench@example.com", "-c", "gc.auto=0"]);
     ensure!(git.args(arguments).output()?.status.success(), "git {arguments:?} failed");
@@ -37,7 +37,7 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<()> {
 }
 
 /// Of 200 lines. With `is_edited`, ten runs of five are others, which git counts as 100.
-fn source(number: usize, is_edited: bool) -> String {
+pub fn source(number: usize, is_edited: bool) -> String {
     let mut dice = Dice(number as u64 + 1);
     let mut text = String::new();
     for line in 0..200 {
@@ -51,11 +51,11 @@ fn source(number: usize, is_edited: bool) -> String {
     text
 }
 
-fn path_of(folder: &Path, number: usize) -> PathBuf {
+pub fn path_of(folder: &Path, number: usize) -> PathBuf {
     folder.join(format!("part_{:03}/step_{number:05}.py", number / 100))
 }
 
-fn repository(lab: &Lab, files: usize, changed: usize) -> Result<PathBuf> {
+pub fn repository(lab: &Lab, files: usize, changed: usize) -> Result<PathBuf> {
     let folder = lab.new_folder()?;
     for number in 0..files {
         fs::create_dir_all(path_of(&folder, number).with_file_name(""))?;

@@ -309,11 +309,12 @@ const DEFINITIONS: &[Definition] = &[
         tool: Tool::RequestReview,
         name: "request_review",
         effect: Effect::Adds,
-        description: "Ask the person to approve a file, such as a plan, or all your changes in a folder that they have opened, \
+        description: "Ask the person to approve a file, such as a plan, or all your changes in a folder, \
             before you go on. It returns at once. Then call \
             wait_for_annotation_event until a review_submitted event arrives, with the open annotations, for a folder each with its path. \
-            Notes may arrive while the person is still reading: answer them, but hold your edits until the verdict. Its verdict is \
+            A note may be sent ahead while the person is still reading: answer it, but hold your edits until the verdict. Its verdict is \
             approved (go on), changes_requested (deal with the notes, then ask again) or dismissed (not approved). \
+            It is on its commit and uncommitted files, and not_viewed lists the files that the person did not read. \
             Its reverted lists your changes that the person undid, and edited what they wrote themselves: leave both as they are.",
         required: &[PATH],
         optional: &[
@@ -321,7 +322,7 @@ const DEFINITIONS: &[Definition] = &[
             Parameter(
                 "base",
                 "string",
-                "For a folder: a git revision or range. By default, where its branch left the trunk, \
+                "For a folder: a git revision or range. By default, where its branch began, \
                 or after changes_requested what that verdict was given on.",
             ),
             Parameter("head", "string", "For a folder: a git revision, or staged. By default, the files as they are."),
@@ -359,7 +360,7 @@ const DEFINITIONS: &[Definition] = &[
                 "base",
                 "string",
                 "A git revision, a file's version id, or verdict, which is what the person last gave a verdict on. \
-                By default, the text that they last accepted, or for a folder where its branch left the trunk.",
+                By default, the text that they last accepted, or for a folder where its branch began.",
             ),
             Parameter("head", "string", "The same, or for a folder staged. By default, the files as they are."),
             CURSOR,

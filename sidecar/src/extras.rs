@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::values::Unknown;
 
+const BRANCH: &str = "branch";
 const CHOICES: &str = "choices";
 const FOR_PEOPLE: &str = "forPeople";
 const IMPORTED_FROM: &str = "importedFrom";
@@ -37,9 +38,19 @@ pub trait Extras {
     /// Agents are not shown it.
     fn is_for_people(&self) -> bool;
     fn set_for_people(&mut self, is_for_people: bool);
+    /// The git branch whose code it is on. Only notes in the data folder have one.
+    fn branch(&self) -> Option<&str>;
+    fn set_branch(&mut self, name: &str);
 }
 
 impl Extras for Unknown {
+    fn branch(&self) -> Option<&str> {
+        self.get(BRANCH)?.as_str()
+    }
+
+    fn set_branch(&mut self, name: &str) {
+        self.insert(BRANCH.to_owned(), name.into());
+    }
     fn imported_from(&self) -> Option<&str> {
         self.get(IMPORTED_FROM)?.as_str()
     }

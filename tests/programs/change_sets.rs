@@ -10,7 +10,7 @@ use crate::support::*;
 const PLAN: &str = "# Plan\n\nA lease lasts 30 seconds.\n\nLogs are kept for a week.\n";
 const RETRY: &str = "def retry(job):\n    for attempt in range(3):\n        if job.run():\n            return\n";
 
-fn git(home: &Home, arguments: &[&str]) {
+pub fn git(home: &Home, arguments: &[&str]) {
     let mut git = home.program("git");
     git.args(["-C", "work", "-c", "user.name=test", "-c", "user.email=test@example.com"]);
     let output = git.args(arguments).output().unwrap();
@@ -18,7 +18,7 @@ fn git(home: &Home, arguments: &[&str]) {
 }
 
 /// With these files committed in the folder `work`.
-fn repository(files: &[(&str, &str)]) -> Home {
+pub fn repository(files: &[(&str, &str)]) -> Home {
     let home = Home::new();
     for (name, text) in files {
         home.write(&format!("work/{name}"), text);
@@ -29,7 +29,7 @@ fn repository(files: &[(&str, &str)]) -> Home {
     home
 }
 
-fn sides(file: &Value) -> Value {
+pub fn sides(file: &Value) -> Value {
     file["changes"].as_array().unwrap().iter().map(|change| json!([change["before"], change["after"]])).collect()
 }
 
@@ -151,7 +151,7 @@ fn one_verdict_carries_the_notes_of_every_file_with_their_paths_and_leaves_git_a
     let mut agent = home.agent("claude-code");
 
     agent.call("request_review", json!({"path": work, "message": "Ready"}));
-    screen.wait_for_title("Changes in work");
+    screen.wait_for_request("Changes in work");
     home.annotate(&plan, "90 seconds", "Too long");
     home.annotate(&retry, "range(5)", "Why five?");
     home.run(&["annotate", "work/old.txt", "--side", "before", "--text", "Gone", "--note", "Keep this"]);
@@ -178,13 +178,9 @@ fn the_review_command_opens_a_folders_changes_or_says_why_it_cannot() {
     let _app = screen.open(&home, home.mindle().arg(home.write("other.md", PLAN)), "other.md");
     home.write("work/retry.py", RETRY);
     assert_says(&home.fail(&["review", "work", "--base", "nothing"]), &["\"nothing\""]);
-    assert_says(
-        &home.agent("codex").fail("request_review", json!({"path": home.path("work")})),
-        &["the person has opened"],
-    );
 
     let mut review = Process(home.mindle().args(["review", "work"]).spawn().unwrap());
-    screen.wait_for_title("Changes in work");
+    screen.wait_for_request("Changes in work");
     screen.press("ctrl+shift+Return");
 
     eventually("the command ends", || review.0.try_wait().unwrap().is_some());

@@ -27,7 +27,7 @@ fn the_inbox_tells_whose_turn_it_is_in_each_file_with_or_without_the_app() {
     let names = ["asked.md", "sub/replied.md", "suggested.md", "code.py", "done.md", "reviewed.md"];
     let [asked, replied, suggested, code, done, reviewed] = names.map(|name| home.write(name, PLAN));
     let screen = Screen::new();
-    let app = screen.open(&home, home.mindle().args([".", "done.md"]), "done.md");
+    let app = screen.open(&home, home.mindle().arg(".").arg(home.write("front.md", PLAN)), "front.md");
     let mut agent = home.agent("codex");
     agent.call("create_annotation", json!({"path": asked, "text": "Redis", "note": "Keep it?"}));
     let ids = [&replied, &suggested, &done, &code].map(|path| home.annotate(path, "Redis", "Why?"));

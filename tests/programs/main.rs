@@ -4,6 +4,7 @@ mod anchoring;
 #[cfg(target_os = "linux")]
 mod as_on_a_mac;
 mod bad_input;
+mod branches;
 mod change_sets;
 mod clients;
 mod closing;

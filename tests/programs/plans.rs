@@ -33,7 +33,7 @@ fn notes_go_with_an_approval_once_and_are_not_in_the_next_plan() {
     let cover = Cover::new(&screen);
     let monitor = Monitor::start(&home, &["--tag", "claude-code"]);
     let first = present(&home, PLAN);
-    screen.wait_for_title("Plan.md");
+    screen.wait_for_request("Plan.md");
     let plan = second_tab(&home);
     home.annotate(&plan, "Redis", "Pin its version");
 

@@ -110,7 +110,7 @@ fn the_review_command_starts_the_app_reads_stdin_and_exits_with_the_verdict() {
     assert_eq!(fs::read_dir(home.data().join("clipboard-sidecars")).unwrap().count(), 1);
     cover.raise(&screen);
     let second = review();
-    screen.wait_for_title("Pasted.md");
+    screen.wait_for_request("Pasted.md");
     screen.press("ctrl+shift+Return");
     assert_eq!(outcome(second).0, 0);
     screen.press("ctrl+q");
@@ -133,7 +133,7 @@ fn the_hook_answers_claude_code_with_the_verdict_and_the_notes() {
 
     let cover = Cover::new(&screen);
     let first = hook();
-    screen.wait_for_title("Plan.md");
+    screen.wait_for_request("Plan.md");
     let stored = home.agent("codex").call("list_open_files", json!({}))["files"][1]["path"].take();
     home.annotate(stored.as_str().unwrap().as_ref(), "Redis", &"Why? ".repeat(4000));
     screen.press("ctrl+shift+r");
@@ -143,7 +143,7 @@ fn the_hook_answers_claude_code_with_the_verdict_and_the_notes() {
 
     cover.raise(&screen);
     let second = hook();
-    screen.wait_for_title("Plan.md");
+    screen.wait_for_request("Plan.md");
     screen.press("ctrl+shift+Return");
     assert_eq!(decision(outcome(second)), json!({"behavior": "allow", "updatedInput": input}));
     drop(app);

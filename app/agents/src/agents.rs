@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use mindle_library::{FileView, NotesWritten, StoredNotes};
-use mindle_notes::{Agent, NoteEvent, events_from_outside, events_of_write};
+use mindle_notes::{Agent, EventKind, NoteEvent, events_from_outside, events_of_write};
 use mindle_sidecar::{Annotation, Sidecar};
 use mindle_storage::DataFolder;
 
 use crate::documents::Document;
-use crate::hub::{Clock, Hub, Receipts};
+use crate::hub::{Clock, Hub, Receipts, WaitingNotes};
 use crate::listeners::{Activity, ConnectionId, Presence};
 use crate::log::EventId;
 use crate::reviews::Reviews;
@@ -47,6 +47,7 @@ impl Agents {
         let wakers = state.wakers.len();
         state.wakers.retain(|waker| waker.connection != connection);
         let is_news = state.listeners.forget(connection, is_gone) || state.wakers.len() < wakers;
+        state.release_waiting_notes();
         drop(state);
         if is_news {
             self.hub.announce();
@@ -75,6 +76,21 @@ impl Agents {
         self.hub.state().receipts.clone()
     }
 
+    pub fn waiting_notes(&self) -> Arc<WaitingNotes> {
+        self.hub.state().waiting.clone()
+    }
+
+    /// Whether a note on the file at `path` could wake the idle agent that works in `workspace`.
+    pub fn is_in_project(&self, path: &Path, workspace: Option<&Path>) -> bool {
+        let state = self.hub.state();
+        let mut agents =
+            state.wakers.iter().map(|waker| &waker.agent).filter(|agent| agent.workspace.as_deref() == workspace);
+        match state.documents.get(path) {
+            Some(document) => agents.any(|agent| document.nearness_of(agent).is_some()),
+            None => workspace.is_some_and(|workspace| path.starts_with(workspace)),
+        }
+    }
+
     pub fn working_on(&self, path: &Path) -> Option<Agent> {
         self.hub.state().listeners.working_on(path).cloned()
     }
@@ -97,14 +113,17 @@ impl Agents {
         is_open: bool,
         written: Option<NotesWritten<'_>>,
     ) {
-        let known = self.hub.state().documents.get(path).map(|known| known.stored.sidecar.clone());
+        let known = self.hub.state().documents.get(path).cloned();
+        let repository =
+            known.as_ref().map_or_else(|| mindle_git::repository_of(path), |known| known.repository.clone());
+        let known = known.map(|known| known.stored.sidecar.clone());
         let write = written.as_ref().map(|written| (written.actor, written.before, written.notes));
         let events = if known.as_ref().is_some_and(|known| Arc::ptr_eq(known, &notes.sidecar)) {
             Vec::new()
         } else {
             events_between(&known.unwrap_or_default(), &notes.sidecar, written)
         };
-        let document = Document::new(path, notes, view, is_open);
+        let document = Document::new(path, notes, view, is_open, repository);
         self.hub.change(|state| {
             if let Some((actor, before, ids)) = write {
                 let own: Vec<_> = events.iter().filter(|event| event.by == actor.author()).cloned().collect();
@@ -121,6 +140,10 @@ impl Agents {
                     Arc::make_mut(&mut state.receipts).remove(&event.note);
                 }
             }
+            // A reply wakes an agent at once, and so takes its note along.
+            for reply in events.iter().filter(|event| event.kind == EventKind::ThreadReply) {
+                Arc::make_mut(&mut state.waiting).remove(&reply.note);
+            }
             state.documents.insert(document);
             state.log.append(path, events);
         });
@@ -132,7 +155,7 @@ impl Agents {
         if let Some(known) = state.documents.remove(path)
             && stays_open
         {
-            state.documents.insert(Document::new(path, known.stored.clone(), None, true));
+            state.documents.insert(known.without_tab(path, true));
         }
     }
 
@@ -148,7 +171,7 @@ impl Agents {
         if let Some(known) = state.documents.remove(from)
             && state.documents.get(to).is_none()
         {
-            state.documents.insert(Document::new(to, known.stored.clone(), None, known.is_open));
+            state.documents.insert(known.without_tab(to, known.is_open));
         }
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use mindle_library::{FileView, StoredNotes};
-use mindle_notes::Agent;
+use mindle_notes::{Agent, Nearness};
 use mindle_sidecar::{Annotation, Id, Sidecar};
 
 /// A document's notes as agents may see them. Its text is at hand only while it has a tab.
@@ -18,6 +18,8 @@ pub struct Document {
     pub(crate) sent: Arc<Sidecar>,
     /// It has a tab, or lies in an open project. Any other is known only because someone wrote a note on it.
     pub(crate) is_open: bool,
+    /// As [`Agent::repository`].
+    pub(crate) repository: Option<PathBuf>,
     indices: OnceLock<HashMap<Id, usize>>,
 }
 
@@ -54,7 +56,26 @@ impl Document {
         self.view.as_deref().map_or(Home::At(&self.path), Home::of)
     }
 
-    pub(crate) fn new(path: &Path, stored: StoredNotes, view: Option<&Arc<FileView>>, is_open: bool) -> Self {
+    /// As [`Agent::nearness`]. What was pasted or fetched is as near to one agent as to another.
+    pub(crate) fn nearness_of(&self, agent: &Agent) -> Option<Nearness> {
+        match self.home() {
+            Home::At(path) => agent.nearness(path, self.repository.as_deref()),
+            Home::Nowhere => Some(Nearness::Above(0)),
+        }
+    }
+
+    /// The same file with its tab closed, or under another name.
+    pub(crate) fn without_tab(&self, path: &Path, is_open: bool) -> Self {
+        Self::new(path, self.stored.clone(), None, is_open, self.repository.clone())
+    }
+
+    pub(crate) fn new(
+        path: &Path,
+        stored: StoredNotes,
+        view: Option<&Arc<FileView>>,
+        is_open: bool,
+        repository: Option<PathBuf>,
+    ) -> Self {
         let view = view.map(|view| view.for_agents().clone());
         let sent = match &view {
             Some(view) => view.sidecar.clone(),
@@ -63,7 +84,7 @@ impl Document {
                 Cow::Borrowed(_) => stored.sidecar.clone(),
             },
         };
-        Self { path: path.to_owned(), view, stored, sent, is_open, indices: OnceLock::new() }
+        Self { path: path.to_owned(), view, stored, sent, is_open, repository, indices: OnceLock::new() }
     }
 
     pub fn annotation(&self, id: Id) -> Option<&Annotation> {

@@ -1,9 +1,11 @@
 //! What waits and reviews share. Nothing here touches the disk, so its lock is never held long.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use mindle_notes::{Agent, unanswered};
 use mindle_sidecar::Id;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
@@ -11,7 +13,7 @@ use tokio::sync::watch;
 use crate::documents::Documents;
 use crate::listeners::Listeners;
 use crate::log::Log;
-use crate::review::Review;
+use crate::review::{Requester, Review};
 use crate::sending::Ledger;
 use crate::wakers::Waker;
 
@@ -21,7 +23,11 @@ pub type Clock = Arc<dyn Fn() -> Instant + Send + Sync>;
 /// For each note, the tags of the agents that have been given its latest event in this run.
 pub type Receipts = HashMap<Id, BTreeSet<Option<String>>>;
 
+/// The notes that go with a verdict, each with the path that the verdict is to be on.
+pub type WaitingNotes = HashMap<Id, PathBuf>;
+
 pub struct State {
+    pub waiting: Arc<WaitingNotes>,
     pub documents: Documents,
     pub log: Log,
     pub listeners: Listeners,
@@ -35,6 +41,37 @@ pub struct State {
 }
 
 impl State {
+    /// Whether an agent that has asked for a verdict on `path` is still connected.
+    pub fn has_asker(&self, path: &Path) -> bool {
+        let is_waiting = |review: &&Review| {
+            review.path == path && review.verdict.is_none() && matches!(review.requester, Requester::Agent(_))
+        };
+        self.reviews.iter().filter(is_waiting).any(|review| review.awaiting(&self.listeners).is_present)
+    }
+
+    /// Sends those whose review has been closed, or whose agent has left.
+    pub fn release_waiting_notes(&mut self) {
+        for (id, _) in self.waiting.clone().iter().filter(|(_, path)| !self.has_asker(path)).collect::<Vec<_>>() {
+            Arc::make_mut(&mut self.waiting).remove(id);
+            let document = self.sent.all.get(*id).and_then(|sending| self.documents.get(&sending.path)).cloned();
+            if let Some(document) = document
+                && let Some(request) = document.annotation(*id).and_then(|note| unanswered(&document.sent, note))
+            {
+                self.log.append(&document.path, vec![request]);
+            }
+        }
+    }
+
+    /// Those that are connected, and those that can be woken.
+    pub fn all_agents(&self) -> impl Iterator<Item = &Agent> {
+        self.listeners.agents().chain(self.wakers.iter().map(|waker| &waker.agent))
+    }
+
+    /// Whether a verdict that nobody has asked for is this agent's: none that works nearer to it is there.
+    pub fn is_nearest(&self, agent: &Agent, review: &Review) -> bool {
+        let own = review.nearness_of(agent);
+        own.is_some() && self.all_agents().all(|other| review.nearness_of(other) <= own)
+    }
     pub fn add_receipt(&mut self, note: Id, tag: Option<String>) {
         Arc::make_mut(&mut self.receipts).entry(note).or_default().insert(tag);
     }
@@ -50,6 +87,7 @@ pub struct Hub {
 impl Hub {
     pub fn new(clock: Clock, on_change: Box<dyn Fn() + Send + Sync>) -> Self {
         let state = State {
+            waiting: Arc::default(),
             documents: Documents::default(),
             log: Log::new(),
             listeners: Listeners::new(clock.clone()),

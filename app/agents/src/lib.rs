@@ -18,7 +18,7 @@ mod wakers;
 
 pub use agents::Agents;
 pub use documents::{Document, Home};
-pub use hub::{Clock, Receipts};
+pub use hub::{Clock, Receipts, WaitingNotes};
 pub use listeners::{Activity, ConnectionId, Presence};
 pub use log::{Event, EventId};
 pub use review::{Awaiting, Decision, Requester, Review, Verdict};

@@ -171,6 +171,12 @@ impl Listeners {
         if !may_have(agent) {
             return false;
         }
+        // A tab is the person's way to put a file before any agent.
+        let is_in_other_repository =
+            agent.repository.is_some() && document.repository.is_some() && agent.repository != document.repository;
+        if document.view.is_none() && is_in_other_repository && document.nearness_of(agent).is_none() {
+            return false;
+        }
         if event.by.is_agent() {
             let is_own = match &event.instance {
                 Some(instance) => *instance == agent.instance,

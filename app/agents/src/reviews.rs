@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use mindle_notes::Agent;
 use mindle_sidecar::Id;
 use mindle_storage::{DataFolder, Error};
 use parking_lot::Mutex;
 
-use crate::hub::Hub;
+use crate::hub::{Hub, State};
 use crate::review::{Awaiting, Requester, Review, Verdict};
 use crate::stored_reviews;
 
@@ -67,11 +68,15 @@ impl Reviews {
         *self.is_loaded.lock()
     }
 
-    /// An agent's earlier request for that file is replaced.
+    /// It replaces the same agent's earlier request for no more than this, and a verdict there that no agent has taken,
+    /// which could pass for its answer.
     pub fn add(&self, review: &Review) -> Result<(), Error> {
         let is_agent = matches!(review.requester, Requester::Agent(_));
         let is_replaced = |old: &Review| {
-            is_agent && old.verdict.is_none() && old.path == review.path && old.requester == review.requester
+            let is_covered = old.ends == review.ends || review.ends == Default::default();
+            let is_earlier = is_agent && old.verdict.is_none() && old.requester == review.requester && is_covered;
+            old.path == review.path
+                && (is_earlier || (old.requester == Requester::Nobody && review.requester != Requester::Person))
         };
         self.change(|reviews| {
             reviews.retain(|old| !is_replaced(old));
@@ -84,7 +89,32 @@ impl Reviews {
             for review in reviews.iter_mut().filter(|review| ids.contains(&review.id) && review.verdict.is_none()) {
                 review.verdict = Some(verdict.clone());
             }
+        })?;
+        self.hub.change(State::release_waiting_notes);
+        Ok(())
+    }
+
+    /// The folder of these requests is open now, with that record.
+    pub fn allow(&self, ids: &[Id], record: Id) -> Result<(), Error> {
+        self.change(|reviews| {
+            for review in reviews.iter_mut().filter(|review| ids.contains(&review.id)) {
+                (review.needs_allowing, review.record) = (false, Some(record));
+            }
         })
+    }
+
+    /// An agent that is there to take a verdict which nobody has asked for.
+    pub fn taker_of(&self, review: &Review) -> Option<Agent> {
+        let state = self.hub.state();
+        state.all_agents().find(|agent| state.is_nearest(agent, review)).cloned()
+    }
+
+    /// If an agent is there that has asked for a verdict on `path`, a note that is about to be written goes with that.
+    pub fn keep_for_verdict(&self, note: Id, path: &Path) {
+        let state = &mut *self.hub.state();
+        if state.has_asker(path) {
+            Arc::make_mut(&mut state.waiting).insert(note, path.to_owned());
+        }
     }
 
     /// They follow in memory even if that cannot be stored.

@@ -1,8 +1,9 @@
 //! Sending notes by hand, handing them over, and keeping all that on disk.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
+use mindle_library::FileView;
 use mindle_notes::unanswered;
 use mindle_sidecar::{Id, Timestamp};
 use mindle_storage::{DataFolder, Error, Keep};
@@ -85,6 +86,7 @@ impl Sent {
             let Some(request) = unanswered(&document.sent, note) else { return false };
             state.sent.send(path, note);
             Arc::make_mut(&mut state.receipts).remove(&id);
+            Arc::make_mut(&mut state.waiting).remove(&id);
             match starting {
                 Some(name) => state.sent.give(id, Taker::Started { is_running: true }, Some(name.to_owned())),
                 None => state.log.append(path, vec![request]),
@@ -115,13 +117,14 @@ impl Sent {
     }
 
     /// The open notes of these documents have gone to the agent with that tag.
-    pub fn went_with_verdict(&self, paths: &[PathBuf], tag: Option<&str>, is_on_plan: bool) {
+    pub fn went_with_verdict(&self, views: &[Arc<FileView>], tag: Option<&str>, is_on_plan: bool) {
         self.hub.change(|state| {
-            for path in paths {
-                let Some(document) = state.documents.get(path).cloned() else { continue };
-                for note in document.sent.annotations.iter().filter(|note| note.is_open() && !note.is_plain_highlight())
-                {
-                    state.sent.send(path, note);
+            for view in views {
+                let Some(document) = state.documents.get(&view.path).cloned() else { continue };
+                let own = document.sent.annotations.iter().filter(|note| view.rank(note.id).is_some());
+                for note in own.filter(|note| note.is_open() && !note.is_plain_highlight()) {
+                    Arc::make_mut(&mut state.waiting).remove(&note.id);
+                    state.sent.send(&view.path, note);
                     state.sent.give(note.id, Taker::Verdict { is_on_plan }, tag.map(str::to_owned));
                     state.add_receipt(note.id, tag.map(str::to_owned));
                 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use mindle_document::VersionId;
 use mindle_notes::Agent;
+use mindle_review::{Ends, Standing};
 use mindle_sidecar::{Id, Timestamp};
 use mindle_storage::{Damaged, DataFolder, Error, Keep};
 use serde::{Deserialize, Serialize};
@@ -20,12 +21,20 @@ struct StoredReview {
     message: String,
     at: Option<Timestamp>,
     verdict: Option<StoredVerdict>,
+    #[serde(default)]
+    ends: Ends,
+    record: Option<Id>,
+    version: Option<VersionId>,
+    #[serde(default)]
+    needs_allowing: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 enum StoredRequester {
     Agent { instance: String, tag: Option<String>, workspace: Option<PathBuf>, session: Option<String> },
     Command { name: String, is_plan: bool },
+    Person,
+    Nobody,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,6 +43,7 @@ struct StoredVerdict {
     message: String,
     at: Timestamp,
     version: Option<VersionId>,
+    standing: Option<Standing>,
 }
 
 pub fn load(data: &DataFolder) -> Result<Vec<Review>, Damaged> {
@@ -44,11 +54,15 @@ pub fn load(data: &DataFolder) -> Result<Vec<Review>, Damaged> {
                 Requester::Agent(Agent { instance, tag, workspace, session, ..Agent::default() })
             }
             StoredRequester::Command { name, is_plan } => Requester::Command { name, is_plan },
+            StoredRequester::Person => Requester::Person,
+            StoredRequester::Nobody => Requester::Nobody,
         };
         let mut review = Review::new(stored.id, stored.path, requester, stored.message);
         review.at = stored.at.unwrap_or(review.at);
-        if let Some(StoredVerdict { decision, message, at, version }) = stored.verdict {
-            review.verdict = Some(Verdict { decision, message, at, version });
+        review.version = stored.version;
+        (review.ends, review.record, review.needs_allowing) = (stored.ends, stored.record, stored.needs_allowing);
+        if let Some(StoredVerdict { decision, message, at, version, standing }) = stored.verdict {
+            review.verdict = Some(Verdict { decision, message, at, version, standing });
         }
         reviews.push(review);
     }
@@ -63,10 +77,13 @@ pub fn save(data: &DataFolder, reviews: Vec<Review>) -> Result<(), Error> {
                 StoredRequester::Agent { instance, tag, workspace, session }
             }
             // A command asks again by itself after a restart.
-            Requester::Command { .. } if review.verdict.is_none() => continue,
+            Requester::Command { .. } | Requester::Person if review.verdict.is_none() => continue,
+            Requester::Person => StoredRequester::Person,
+            Requester::Nobody => StoredRequester::Nobody,
             Requester::Command { name, is_plan } => StoredRequester::Command { name, is_plan },
         };
-        let verdict = review.verdict.map(|Verdict { decision, message, at, version }| StoredVerdict {
+        let verdict = review.verdict.map(|Verdict { decision, message, at, version, standing }| StoredVerdict {
+            standing,
             decision,
             message,
             at,
@@ -78,6 +95,10 @@ pub fn save(data: &DataFolder, reviews: Vec<Review>) -> Result<(), Error> {
             requester,
             message: review.message,
             at: Some(review.at),
+            ends: review.ends,
+            record: review.record,
+            version: review.version,
+            needs_allowing: review.needs_allowing,
             verdict,
         });
     }

@@ -52,7 +52,7 @@ impl Scene {
         let mut wait = self.agents.begin_wait(Some(agent.clone()), None, false);
         let deadline = *self.now.lock();
         let delivery = wait.poll(deadline).unwrap();
-        wait.finish(&delivery, delivery.last_event_id);
+        wait.finish(&delivery, delivery.verdicts.len(), delivery.last_event_id);
         delivery
     }
 }
@@ -133,7 +133,13 @@ fn a_verdict_goes_to_a_successor_once_the_agent_that_asked_has_gone() {
     let asker = scene.agent("asker", "/project");
     let successor = scene.agent("successor", "/project");
     let review = Review::new(Id::random(), PLAN.into(), Requester::Agent(asker), String::new());
-    let verdict = Verdict { decision: Decision::Approved, message: String::new(), at: Timestamp::now(), version: None };
+    let verdict = Verdict {
+        decision: Decision::Approved,
+        message: String::new(),
+        at: Timestamp::now(),
+        version: None,
+        standing: None,
+    };
     scene.agents.reviews.add(&review).unwrap();
     scene.agents.reviews.answer(&[review.id], &verdict).unwrap();
     assert!(scene.hear(&successor).verdicts.is_empty());

@@ -36,6 +36,8 @@ pub struct Delivery {
     pub events: Vec<Event>,
     /// Reviews with a verdict, each with its event's id, in the order of those.
     pub verdicts: Vec<(EventId, Review)>,
+    /// The cursor that it began from.
+    pub first_event_id: EventId,
     /// The cursor that covers all of them.
     pub last_event_id: EventId,
     /// The cursor was from another run or too old, so `events` starts with the backlog.
@@ -86,19 +88,21 @@ impl Wait {
         }
     }
 
-    /// Moves the listener's place to the last event that it is actually being sent.
+    /// Moves the listener's place to the last event that it is actually being sent, after that many verdicts.
     ///
     /// Returns whether that delivers a verdict, after which the reviews are to be saved.
-    pub fn finish(self, delivery: &Delivery, last_event_id: EventId) -> bool {
+    pub fn finish(self, delivery: &Delivery, verdict_count: usize, last_event_id: EventId) -> bool {
         let Some(agent) = &self.agent else { return false };
         let state = &mut *self.hub.state();
         let mut delivers_verdict = false;
-        for (_, sent) in delivery.verdicts.iter().filter(|(id, review)| *id <= last_event_id && !review.is_delivered) {
+        for (id, sent) in &delivery.verdicts[..verdict_count] {
             if let Some(review) = state.reviews.iter_mut().find(|review| review.id == sent.id) {
                 review.requester = Requester::Agent(agent.clone());
+                // It has gone ahead of older notes, and the next page is not to have it again.
+                review.event_id = Some(last_event_id.min(*id));
             }
             mark_delivered(&mut state.reviews, sent.id);
-            delivers_verdict = true;
+            delivers_verdict |= !sent.is_delivered;
         }
         for event in delivery.events.iter().filter(|event| event.id <= last_event_id) {
             let note = event.what.note;
@@ -121,7 +125,14 @@ impl Wait {
             let events = Vec::new();
             let verdicts = Vec::new();
             let ending = Ending::Superseded;
-            return Some(Delivery { events, verdicts, last_event_id: self.cursor, has_gap: false, ending });
+            return Some(Delivery {
+                events,
+                verdicts,
+                first_event_id: self.cursor,
+                last_event_id: self.cursor,
+                has_gap: false,
+                ending,
+            });
         }
         if !state.log.covers(self.cursor) {
             self.has_gap = true;
@@ -136,6 +147,7 @@ impl Wait {
             return Some(Delivery {
                 events,
                 verdicts,
+                first_event_id: self.cursor,
                 last_event_id: state.log.latest(),
                 has_gap,
                 ending: Ending::Events,
@@ -147,7 +159,14 @@ impl Wait {
         let unanswered = self.backlog(state).into_iter().map(|(path, request)| (path, request.note)).collect();
         // A new id each time, since some clients take identical calls for a loop and stop.
         let last_event_id = state.log.issue_id();
-        Some(Delivery { events, verdicts, last_event_id, has_gap, ending: Ending::Timeout { unanswered } })
+        Some(Delivery {
+            events,
+            verdicts,
+            first_event_id: self.cursor,
+            last_event_id,
+            has_gap,
+            ending: Ending::Timeout { unanswered },
+        })
     }
 
     fn listener<'a>(&self, state: &'a mut State) -> Option<&'a mut Listener> {
@@ -157,10 +176,13 @@ impl Wait {
     fn verdicts(&self, state: &mut State) -> Vec<(EventId, Review)> {
         let Some(agent) = &self.agent else { return Vec::new() };
         let mut verdicts = Vec::new();
-        for review in &mut state.reviews {
-            if review.verdict.is_none() || !review.is_for(agent, &state.listeners) {
-                continue;
-            }
+        let is_own = |review: &Review| match review.requester {
+            _ if review.verdict.is_none() => false,
+            Requester::Nobody => state.is_nearest(agent, review),
+            _ => review.is_for(agent, &state.listeners),
+        };
+        let own: Vec<_> = state.reviews.iter().map(is_own).collect();
+        for (review, _) in state.reviews.iter_mut().zip(own).filter(|(_, is_own)| *is_own) {
             // One that has not been delivered is never behind the cursor.
             if !review.is_delivered && review.event_id.is_none_or(|id| id <= self.cursor) {
                 review.event_id = Some(state.log.issue_id());
@@ -189,7 +211,9 @@ impl Wait {
 
     fn wakes(&self, state: &State, document: &Document, note: &Annotation, event: &NoteEvent) -> bool {
         let Some(agent) = &self.agent else { return true };
-        if !state.listeners.wakes(agent, self.include_agents, document, note, event) {
+        if state.waiting.contains_key(&note.id)
+            || !state.listeners.wakes(agent, self.include_agents, document, note, event)
+        {
             return false;
         }
         let Some(sending) = state.sent.all.of(&document.path, note) else {

@@ -139,14 +139,14 @@ pub fn may_take(agent: &Agent, document: &Document, note: &Annotation) -> bool {
     let assignee = document.sent.assigned_agent(note);
     !agent.is_onlooker
         && document.is_visible_to(agent)
-        && document.home().is_within(agent.workspace.as_deref())
+        && document.nearness_of(agent).is_some()
         && assignee.is_none_or(|name| name == AGENT || agent.tag.as_deref() == Some(name))
 }
 
 /// The oldest first.
 fn all_due(state: &State) -> Vec<Due<'_>> {
     let mut all = Vec::new();
-    for (id, sending) in state.sent.all.iter().filter(|_| state.pauses == 0) {
+    for (id, sending) in state.sent.all.iter().filter(|(id, _)| state.pauses == 0 && !state.waiting.contains_key(id)) {
         let Some(document) = state.documents.get(&sending.path).filter(|document| document.stored.problem.is_none())
         else {
             continue;
@@ -173,8 +173,8 @@ fn all_due(state: &State) -> Vec<Due<'_>> {
 /// One on an agent's own words goes back to it, or if that session has ended to another of the same client.
 fn is_anothers(state: &State, due: &Due<'_>, agent: &Agent) -> bool {
     let Some(speaker) = due.document.view.as_ref().and_then(|view| view.speaker.as_ref()) else {
-        let depth = |agent: &Agent| agent.workspace.as_ref().map(|folder| folder.components().count());
-        return state.wakers.iter().any(|waker| depth(&waker.agent) > depth(agent) && due.is_for(&waker.agent));
+        let nearness = |agent: &Agent| due.document.nearness_of(agent);
+        return state.wakers.iter().any(|waker| nearness(&waker.agent) > nearness(agent) && due.is_for(&waker.agent));
     };
     let is_speaker = |agent: &Agent| agent.session.as_ref() == Some(&speaker.session);
     if state.wakers.iter().any(|waker| is_speaker(&waker.agent)) {
@@ -205,6 +205,13 @@ fn is_heard(state: &State, due: &Due<'_>, must_work_there: bool) -> bool {
 }
 
 fn is_to_be_told(state: &State, review: &Review, agent: &Agent) -> bool {
+    if review.requester == Requester::Nobody {
+        // One that is in a wait gets it there, and of two that are as near only one is woken.
+        let is_told = state.wakers.iter().any(|waker| waker.told.contains(&review.id));
+        return !is_told
+            && state.is_nearest(agent, review)
+            && !state.listeners.watching().any(|other| state.is_nearest(other, review));
+    }
     let Requester::Agent(asker) = &review.requester else { return false };
     let is_asker =
         |agent: &Agent| agent.instance == asker.instance || (agent.session.is_some() && agent.session == asker.session);

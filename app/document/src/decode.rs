@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 pub struct Decoded<'a> {
     /// Without a BOM, and with the file's own line ends.
     pub text: Cow<'a, str>,
-    /// Some bytes were not valid and stand as U+FFFD, so this text must never be written back.
+    /// Some bytes were not valid and stand as escapes, so this text must never be written back.
     pub is_lossy: bool,
 }
 
@@ -19,8 +19,32 @@ impl Decoded<'_> {
 
 /// `None` for a binary file.
 pub fn decode(bytes: &[u8]) -> Option<Decoded<'_>> {
-    let (text, _, is_lossy) = UTF_8.decode(bytes);
-    (!text.contains('\0')).then_some(Decoded { text, is_lossy })
+    let (text, encoding, is_lossy) = UTF_8.decode(bytes);
+    if text.contains('\0') {
+        return None;
+    }
+    Some(Decoded { text: if is_lossy && encoding == UTF_8 { with_escapes(bytes).into() } else { text }, is_lossy })
+}
+
+/// Each byte that is no text becomes U+FFFD and its value, so that two files that differ never read the same.
+fn with_escapes(bytes: &[u8]) -> String {
+    let mut text = String::new();
+    for chunk in bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes).utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("\u{FFFD}{byte:02X}")));
+    }
+    text
+}
+
+/// Whether a text starts with what [`decode`] makes of a byte that is no text.
+pub fn starts_with_escape(text: &str) -> bool {
+    let digits = text.strip_prefix(char::REPLACEMENT_CHARACTER).and_then(|rest| rest.as_bytes().first_chunk());
+    matches!(digits, Some([b'8' | b'9' | b'A'..=b'F', b'0'..=b'9' | b'A'..=b'F']))
+}
+
+/// The encoding that the mark at the start of a file names, if it has one.
+pub fn byte_order_mark(bytes: &[u8]) -> Option<&'static str> {
+    Encoding::for_bom(bytes).map(|(encoding, _)| encoding.name())
 }
 
 /// `text` in the encoding of `original`, with its BOM.

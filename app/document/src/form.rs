@@ -7,9 +7,27 @@ use crate::decode::Decoded;
 use crate::document::Document;
 
 const MARKDOWN_EXTENSIONS: [&str; 10] = ["md", "markdown", "mdown", "mdwn", "mkd", "mkdn", "mdx", "mdc", "qmd", "rmd"];
-/// Any other name without an extension is taken for Markdown, as `README` and `TODO` are.
-const PLAIN_NAMES: [&str; 9] =
-    ["makefile", "dockerfile", "containerfile", "justfile", "gemfile", "rakefile", "license", "licence", "copying"];
+/// Any other word without an extension is taken for code, which hides none of its characters.
+const PROSE_NAMES: [&str; 16] = [
+    "readme",
+    "todo",
+    "notes",
+    "note",
+    "plan",
+    "ideas",
+    "draft",
+    "spec",
+    "design",
+    "roadmap",
+    "changelog",
+    "changes",
+    "history",
+    "news",
+    "contributing",
+    "faq",
+];
+/// Their language is in their name, whatever comes after it.
+const TELLING_NAMES: [&str; 6] = ["dockerfile", "containerfile", "makefile", "jenkinsfile", "procfile", "cmakelists"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Form {
@@ -31,13 +49,22 @@ impl Form {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         // The end of `Notes 2.1` or `v3. Draft` is no extension.
         let is_extension = |end: &&str| end.starts_with(char::is_alphabetic) && !end.contains(' ');
+        // `Dockerfile.dev` is one, and `dockerfile.go` is not.
+        let is_capitalised = path.file_name().is_some_and(|own| own.as_encoded_bytes()[0].is_ascii_uppercase());
         let code = |language: &str| Self::Code { language: language.to_owned() };
         match name.rsplit_once('.').map(|(_, end)| end).filter(is_extension) {
             Some(extension) if is_markdown_extension(extension) => Self::Markdown,
             extension if extension == Some("pdf") || bytes.starts_with(b"%PDF-") => Self::Pages,
+            _ if let Some(stem) =
+                name.split('.').next().filter(|stem| is_capitalised && TELLING_NAMES.contains(stem)) =>
+            {
+                code(stem)
+            }
             Some(extension) => code(extension),
-            None if PLAIN_NAMES.contains(&name.as_str()) => code(&name),
-            None => interpreter(bytes).map_or(Self::Markdown, code),
+            None if let Some(program) = interpreter(bytes) => code(program),
+            // No program looks for a name with a space in it.
+            None if name.contains(' ') || PROSE_NAMES.contains(&name.as_str()) => Self::Markdown,
+            None => code(&name),
         }
     }
 }

@@ -16,6 +16,7 @@ mod document;
 mod edit;
 mod fold;
 mod form;
+mod invisible;
 mod line_changes;
 mod links;
 mod markdown;
@@ -35,7 +36,7 @@ pub use block::{
 };
 pub use builder::LINES_PER_CODE_BLOCK;
 pub use changes::{Changes, Conflict, Deletion, Hunk, HunkKind, Merged, Pick};
-pub use decode::{Decoded, decode, encode_like};
+pub use decode::{Decoded, byte_order_mark, decode, encode_like, starts_with_escape};
 pub use diff::{
     Difference, Splice, exact_differences, line_starts, meet, with_line_ends_of, with_plain_line_ends, word_differences,
 };
@@ -43,6 +44,7 @@ pub use document::{Document, Layer, Passage};
 pub use edit::Edit;
 pub use fold::{contains_words, same_words};
 pub use form::{Form, is_markdown_extension};
+pub use invisible::{invisible_in, sign_of};
 pub use line_changes::LineChanges;
 pub use markdown::BY_NAME;
 pub use new_words::NewWords;

@@ -96,5 +96,10 @@ fn draw(progress: &Progress, wanted: Option<Length>) -> Option<Figure> {
 }
 
 pub fn base_of(view: &FileView) -> Base {
-    Base { folder: view.link_folder().to_owned(), origin: view.origin.clone(), pdf: view.pdf.clone() }
+    Base {
+        folder: view.link_folder().to_owned(),
+        origin: view.origin.clone(),
+        pdf: view.pdf.clone(),
+        stored_images: None,
+    }
 }

@@ -58,6 +58,7 @@ pub fn annotation(view: &FileView, note: Note<'_>) -> Value {
         "choices": choices(&annotation.unknown),
         "pictures": pictures(&annotation.note, region.as_ref().and_then(|region| region.picture.as_deref())),
         "imported_from": annotation.unknown.imported_from(),
+        "other_branch": annotation.unknown.branch().filter(|_| view.rank(annotation.id).is_none()),
         "for_people": annotation.unknown.is_for_people().then_some(true),
         "labels": annotation.labels,
         "reactions": reactions(&annotation.reactions),

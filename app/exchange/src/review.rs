@@ -22,7 +22,7 @@ pub fn review_as_document(
     showing: Option<Showing>,
 ) -> Result<FileView, Error> {
     let folder = session.library.real_path(folder)?;
-    let mut changes = session.changes_in(&folder, Access::Person, ends)?;
+    let mut changes = session.changes_in(&folder, Access::Person, ends, None)?;
     let mut noted = session.read_noted(&folder, |_| showing.is_some())?.into_iter().collect::<Result<Vec<_>, _>>()?;
     let name_of = |path: &Path| code(&path.strip_prefix(&folder).unwrap_or(path).to_string_lossy());
     let notes_of = |view: &FileView| -> Vec<String> {
@@ -42,7 +42,10 @@ pub fn review_as_document(
         parts.extend(comparison.iter().flat_map(|traced| listings_of(&traced.changes)));
         parts.extend(noted.extract_if(.., |view| view.path == path).flat_map(|view| notes_of(&view)));
     }
-    for path in changes.without_versions.iter().chain(changes.sidecars()) {
+    for left_out in changes.not_shown() {
+        parts.push(format!("## {}\n\nIts changes are not shown. {}", name_of(&left_out.path), left_out.why));
+    }
+    for path in &changes.paging.without_versions {
         parts.push(format!("## {}\n\nIts changes are not shown.", name_of(path)));
     }
     for (view, notes) in noted.iter().map(|view| (view, notes_of(view))).filter(|(_, notes)| !notes.is_empty()) {

@@ -1,29 +1,26 @@
 //! What `.gitattributes` says of files.
 
-use std::collections::HashSet;
-use std::ffi::OsStr;
-use std::os::unix::ffi::OsStrExt;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::command::Git;
+use crate::command::{Git, path_from};
 use crate::error::Error;
 use crate::repository::Repository;
 
-/// Those of `paths` for which the attribute is set, or has any value but `false`.
-pub fn paths_with<'a>(
+/// For each attribute, those of `paths` for which it is set, or has any value but `false`, with that value.
+pub fn values_of<'a, const COUNT: usize>(
     check_attr: Git,
     repository: &Repository,
-    attribute: &str,
+    attributes: [&str; COUNT],
     paths: impl IntoIterator<Item = &'a Path>,
-) -> Result<HashSet<PathBuf>, Error> {
-    let names = paths.into_iter().map(|path| path.strip_prefix(&repository.root).unwrap_or(path));
-    let output = check_attr.with(["-z", "--stdin", attribute]).fed(names)?.bytes()?;
+) -> Result<[HashMap<PathBuf, String>; COUNT], Error> {
+    let names = paths.into_iter().map(|path| repository.relative(path));
+    let output = check_attr.with(["-z", "--stdin"]).with(attributes).fed(names)?.bytes()?;
     let fields: Vec<_> = output.split(|&byte| byte == 0).collect();
-    let mut found = HashSet::new();
-    for [name, _, value] in fields.as_chunks().0 {
-        if !matches!(*value, b"unspecified" | b"unset" | b"false") {
-            found.insert(repository.root.join(OsStr::from_bytes(name)));
-        }
-    }
-    Ok(found)
+    let is_set = |[_, _, value]: &&[&[u8]; 3]| !matches!(*value, b"unspecified" | b"unset" | b"false");
+    Ok(attributes.map(|attribute| {
+        let own = fields.as_chunks().0.iter().filter(is_set).filter(|[_, name, _]| *name == attribute.as_bytes());
+        own.map(|[path, _, value]| (repository.root.join(path_from(path)), String::from_utf8_lossy(value).into_owned()))
+            .collect()
+    }))
 }

@@ -1,9 +1,21 @@
 //! Which branch is checked out, and what its reflog and that of `HEAD` tell of its past.
 
-use std::path::Path;
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use parking_lot::Mutex;
 
 use crate::command::Git;
 use crate::error::Error;
+use crate::location::{private_folder_of, root_of};
+
+/// By the top of the working tree. Notes ask for their file's branch at every read, which must start no process.
+static KNOWN: Mutex<BTreeMap<PathBuf, (HeadStamp, Option<Branch>)>> = Mutex::new(BTreeMap::new());
+
+/// Differs once another branch has been checked out, or this one renamed.
+type HeadStamp = [Option<(Vec<u8>, SystemTime)>; 2];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Branch {
@@ -12,6 +24,8 @@ pub struct Branch {
     pub birth: Option<(i64, String)>,
     /// The latest first.
     pub earlier_names: Vec<String>,
+    /// The branch or the commit that it was made from, as it was named then.
+    pub made_from: Option<String>,
 }
 
 /// What has been checked out in a working tree over time.
@@ -35,27 +49,69 @@ struct ReflogEntry {
 }
 
 impl Branch {
-    /// `None` if `HEAD` is detached.
-    pub fn name_in(folder: &Path) -> Result<Option<String>, Error> {
-        let full = Git::new(folder, "symbolic-ref").with(["--quiet", "HEAD"]).answer()?;
-        Ok(full.map(|full| full.strip_prefix("refs/heads/").unwrap_or(&full).to_owned()))
+    /// The one that is checked out around a path, or is being rebased there. `None` outside a repository, or if `HEAD` is detached.
+    pub fn at(path: &Path) -> Result<Option<Self>, Error> {
+        let Some(root) = root_of(path) else { return Ok(None) };
+        let private = private_folder_of(root);
+        let stamp = ["HEAD", "reftable/tables.list"].map(|name| {
+            let file = private.join(name);
+            let modified = file.metadata().ok().filter(|metadata| metadata.is_file())?.modified().ok()?;
+            Some((fs::read(&file).ok()?, modified))
+        });
+        if let Some((_, known)) = KNOWN.lock().get(root).filter(|(known, _)| *known == stamp) {
+            return Ok(known.clone());
+        }
+        let rebased = || {
+            let read = |folder: &str| fs::read_to_string(private.join(folder).join("head-name")).ok();
+            read("rebase-merge").or_else(|| read("rebase-apply"))
+        };
+        let full = Git::new(root, "symbolic-ref").with(["--quiet", "HEAD"]).answer()?.or_else(rebased);
+        let branch = full.and_then(|full| Some(Self::named(root, full.trim_end().strip_prefix("refs/heads/")?)));
+        KNOWN.lock().insert(root.to_owned(), (stamp, branch.clone()));
+        Ok(branch)
     }
 
-    pub fn checked_out_in(folder: &Path) -> Result<Option<Self>, Error> {
-        let Some(name) = Self::name_in(folder)? else { return Ok(None) };
+    pub(crate) fn named(folder: &Path, name: &str) -> Self {
         let reflog = reflog(folder, &format!("refs/heads/{name}"));
-        let first = reflog.last().filter(|first| first.message.starts_with("branch: Created"));
+        let first = reflog.last().and_then(|first| Some((first, first.message.strip_prefix("branch: Created from ")?)));
         let earlier_name = |entry: &ReflogEntry| {
             Some(entry.message.strip_prefix("Branch: renamed refs/heads/")?.split_once(' ')?.0.to_owned())
         };
-        let earlier_names = reflog.iter().filter_map(earlier_name).collect();
-        Ok(Some(Self { name, birth: first.map(|first| (first.at, first.commit.clone())), earlier_names }))
+        let mut branch = Self {
+            name: name.to_owned(),
+            birth: first.map(|(first, _)| (first.at, first.commit.clone())),
+            earlier_names: reflog.iter().filter_map(earlier_name).collect(),
+            made_from: None,
+        };
+        branch.made_from = first.and_then(|(first, start)| match start {
+            "HEAD" => Checkouts::of(folder).before(&branch).map(str::to_owned).or_else(|| {
+                // `git worktree add -b` leaves no word of it in the new worktree.
+                let main = Git::new(folder, "rev-parse").with(["--abbrev-ref", "main-worktree/HEAD"]).text().ok()?;
+                Some(Checkouts::in_reflog(folder, "main-worktree/HEAD").name_at(first.at).unwrap_or(&main).to_owned())
+            }),
+            name => Some(name.trim_start_matches("refs/heads/").trim_start_matches("refs/remotes/").to_owned()),
+        });
+        branch
+    }
+
+    pub fn has_had_name(&self, name: &str) -> bool {
+        self.name == name || self.earlier_names.iter().any(|earlier| earlier == name)
+    }
+
+    /// The commits that were made on it in this repository, as against those that it was given.
+    pub(crate) fn own_commits(&self, folder: &Path) -> HashSet<String> {
+        let entries = reflog(folder, &format!("refs/heads/{}", self.name)).into_iter();
+        entries.filter(|entry| entry.message.starts_with("commit")).map(|entry| entry.commit).collect()
     }
 }
 
 impl Checkouts {
     pub fn of(folder: &Path) -> Self {
-        let reflog = reflog(folder, "HEAD");
+        Self::in_reflog(folder, "HEAD")
+    }
+
+    fn in_reflog(folder: &Path, head: &str) -> Self {
+        let reflog = reflog(folder, head);
         let switch = |ReflogEntry { at, message, .. }: &ReflogEntry| {
             if let Some((from, to)) =
                 message.strip_prefix("checkout: moving from ").and_then(|rest| rest.split_once(" to "))
@@ -77,15 +133,20 @@ impl Checkouts {
         let Some(next) = later.last() else { return Some(true) };
         let name = next.from.as_ref().or(earlier.first().map(|last| &last.to))?;
         Some(branch.is_some_and(|branch| {
-            (branch.name == *name || branch.earlier_names.contains(name))
-                && branch.birth.as_ref().is_none_or(|(born, _)| *born <= at)
+            branch.has_had_name(name) && branch.birth.as_ref().is_none_or(|(born, _)| *born <= at)
         }))
     }
 
-    /// What was checked out just before the branch first was.
-    pub fn before(&self, branch: &Branch) -> Option<&str> {
+    /// What was left to check the branch out, if that was done as it was made.
+    fn before(&self, branch: &Branch) -> Option<&str> {
         let born = branch.birth.as_ref()?.0;
-        self.switches.iter().rfind(|switch| switch.to == branch.name && switch.at >= born)?.from.as_deref()
+        let first = self.switches.iter().rfind(|switch| branch.has_had_name(&switch.to) && switch.at >= born)?;
+        first.from.as_deref()
+    }
+
+    /// `None` if nothing else has been checked out since.
+    fn name_at(&self, at: i64) -> Option<&str> {
+        self.switches.iter().rfind(|switch| switch.at > at)?.from.as_deref()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Running git so that the person's settings and environment change neither its answers nor the repository.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::io::{Seek, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -27,7 +27,10 @@ const ENVIRONMENT: [(&str, &str); 5] = [
     ("GIT_NO_LAZY_FETCH", "1"),
     ("GIT_ALLOW_PROTOCOL", "none"),
 ];
-const SETTINGS: [&str; 6] = [
+const SETTINGS: [&str; 9] = [
+    "core.ignoreStat=false",
+    "merge.renormalize=false",
+    "merge.directoryRenames=false",
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
     "core.splitIndex=false",
@@ -78,24 +81,29 @@ impl Git {
         Ok(self)
     }
 
-    /// With another folder of objects beside the repository's.
-    pub fn also_reading(mut self, objects: &Path) -> Self {
-        // In quotes, since a colon would end the path.
-        let mut quoted = vec![b'"'];
-        for &byte in objects.as_os_str().as_bytes() {
-            if matches!(byte, b'"' | b'\\') {
-                quoted.push(b'\\');
-            }
-            quoted.push(byte);
+    /// They go in the environment, since a key may have `=` in it, and after those that are there.
+    pub fn with_settings(mut self, settings: &[(OsString, &str)]) -> Self {
+        let inherited = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
+        for (index, (key, value)) in (inherited..).zip(settings) {
+            self.command.env(format!("GIT_CONFIG_KEY_{index}"), key).env(format!("GIT_CONFIG_VALUE_{index}"), value);
         }
-        quoted.push(b'"');
-        self.command.env("GIT_ALTERNATE_OBJECT_DIRECTORIES", OsStr::from_bytes(&quoted));
+        self.command.env("GIT_CONFIG_COUNT", (inherited + settings.len()).to_string());
         self
     }
 
     pub fn bytes(mut self) -> Result<Vec<u8>, Error> {
         let output = self.command.output().map_err(Error::NoGit)?;
         if output.status.success() { Ok(output.stdout) } else { Err(self.failure(&output)) }
+    }
+
+    /// For a command whose status 1 is an answer too, such as that nothing matches.
+    pub fn bytes_either_way(mut self) -> Result<Vec<u8>, Error> {
+        let output = self.command.output().map_err(Error::NoGit)?;
+        if matches!(output.status.code(), Some(0 | 1)) { Ok(output.stdout) } else { Err(self.failure(&output)) }
+    }
+
+    pub fn text(self) -> Result<String, Error> {
+        Ok(String::from_utf8_lossy(&self.bytes()?).trim_end().to_owned())
     }
 
     /// For a question that git answers with one line, or with no and the status 1.
@@ -111,4 +119,22 @@ impl Git {
     fn failure(&self, output: &Output) -> Error {
         Error::Failed { command: self.name, message: String::from_utf8_lossy(&output.stderr).trim().to_owned() }
     }
+}
+
+/// The records of an output that was asked for with `-z`.
+pub fn records(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|record| !record.is_empty())
+}
+
+pub fn path_from(name: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(name))
+}
+
+/// Runs two jobs side by side, each of which waits for git.
+pub fn both<A: Send, B>(one: impl FnOnce() -> A + Send, other: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|threads| {
+        let one = threads.spawn(one);
+        let other = other();
+        (one.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), other)
+    })
 }

@@ -16,6 +16,10 @@ pub enum Error {
     InProgress(&'static str),
     #[error("This is a shallow clone, which lacks the history for {0}. Run `git fetch --unshallow`, or give a base.")]
     Shallow(String),
+    #[error("{0:?} has more than {limit} files to review. Review a folder inside it, or ignore those that are generated.", limit = crate::MAX_FILES)]
+    TooManyFiles(PathBuf),
+    #[error("What you gave that verdict on can no longer be read. Choose another scope. {0}")]
+    KeptTreeGone(Box<Error>),
     #[error("{0} and {1} have no commit in common. Give a base.")]
     Unrelated(String, String),
     #[error("git lacks its contents, as a partial clone may. Mindle fetches nothing; `git show` of the file does.")]

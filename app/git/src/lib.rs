@@ -1,26 +1,41 @@
 //! What a repository's files were and are, from the `git` program.
 //!
 //! Only names and contents are taken from git, never a patch, whose form depends on the person's settings.
-//! Nothing under `.git` is written, and nothing is fetched.
+//! Nothing under `.git` is written, nothing is fetched, and no filter or merge driver is run.
 
 mod attributes;
 mod blobs;
 mod branch;
+mod carry;
 mod change_set;
+mod changed_path;
 mod command;
 mod error;
 mod filters;
+mod fork;
 mod location;
+mod not_shown;
+mod position;
+mod refs;
 mod repository;
 mod scope;
+mod scratch;
+mod settings;
 mod snapshot;
+mod survey;
 #[cfg(test)]
 mod tests;
 
 pub use blobs::{Blobs, MAX_BLOB_BYTES};
 pub use branch::{Branch, Checkouts};
-pub use change_set::{ChangeSet, ChangedPath, Kind, Side, Status};
+pub use carry::KeptTree;
+pub use change_set::ChangeSet;
+pub use changed_path::{ChangedPath, Conflict, Kind, Side, Status};
 pub use error::Error;
-pub use location::{root_of, shared_folder_of};
+pub use filters::{Filter, is_lfs_pointer};
+pub use fork::{Fork, ForkHints};
+pub use location::{is_inner_worktree, place_in_repository, project_name, repository_of, root_of, shared_folder_of};
+pub use not_shown::{NotShown, Omission};
 pub use repository::{Commit, ObjectId, Repository};
-pub use scope::{Head, Scope};
+pub use scope::{End, Head, Scope, Wanted};
+pub use snapshot::MAX_FILES;

@@ -6,17 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use crate::blobs::Blobs;
-use crate::command::Git;
+use crate::command::{Git, both};
 use crate::error::Error;
+use crate::settings::Settings;
 
-/// What git leaves in its folder while each of these is under way.
-const OPERATIONS: [(&str, &str); 5] = [
-    ("rebase-merge", "rebase"),
-    ("rebase-apply", "rebase"),
-    ("MERGE_HEAD", "merge"),
-    ("CHERRY_PICK_HEAD", "cherry-pick"),
-    ("REVERT_HEAD", "revert"),
-];
+const SHORT_ID: usize = 7;
 
 /// In hexadecimal, as git gave it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,16 +21,20 @@ impl ObjectId {
         &self.0
     }
 
+    pub fn short(&self) -> &str {
+        &self.0[..self.0.len().min(SHORT_ID)]
+    }
+
     pub fn parse(text: &str) -> Option<Self> {
-        text.bytes().all(|byte| byte.is_ascii_hexdigit()).then(|| Self(text.to_owned()))
+        (!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| Self(text.to_owned()))
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Commit {
-    /// The start of its id.
-    pub name: String,
+    pub id: ObjectId,
     pub subject: String,
+    pub body: String,
 }
 
 #[derive(Clone)]
@@ -46,13 +44,16 @@ pub struct Repository {
     git_folder: PathBuf,
     pub(crate) objects: PathBuf,
     pub(crate) is_shallow: bool,
+    pub(crate) settings: Settings,
 }
 
 impl Repository {
     /// The one whose working tree has that folder.
     pub fn holding(folder: &Path) -> Result<Self, Error> {
         let questions = ["--is-shallow-repository", "--show-toplevel", "--absolute-git-dir", "--git-path", "objects"];
-        let output = match Git::new(folder, "rev-parse").with(questions).bytes() {
+        let (settings, output) =
+            both(|| Settings::of(folder), || Git::new(folder, "rev-parse").with(questions).bytes());
+        let output = match output {
             Err(Error::Failed { message, .. }) if message.contains("not a git repository") => {
                 return Err(Error::NoRepository(folder.to_owned()));
             }
@@ -64,11 +65,23 @@ impl Repository {
             return Err(Error::Failed { command: "rev-parse", message });
         };
         let objects = folder.join(objects);
-        Ok(Self { root: root.into(), git_folder: git_folder.into(), objects, is_shallow: is_shallow == "true" })
+        Ok(Self {
+            root: root.into(),
+            git_folder: git_folder.into(),
+            objects,
+            is_shallow: is_shallow == "true",
+            settings: settings?,
+        })
     }
 
     pub(crate) fn git(&self, name: &'static str) -> Git {
-        Git::new(&self.root, name)
+        Git::new(&self.root, name).with_settings(&self.settings.overrides)
+    }
+
+    /// As git wants it. Before 2.46 it takes an absolute path with decomposed accents to be outside the repository.
+    pub(crate) fn relative<'a>(&self, path: &'a Path) -> &'a Path {
+        let relative = path.strip_prefix(&self.root).unwrap_or(path);
+        if relative.as_os_str().is_empty() { Path::new(".") } else { relative }
     }
 
     pub(crate) fn index(&self) -> PathBuf {
@@ -76,26 +89,40 @@ impl Repository {
     }
 
     /// Differs once something has been staged, committed, checked out or begun. It runs no process.
-    pub fn last_writes(&self) -> [Option<SystemTime>; 4] {
-        ["", "index", "HEAD", "logs/HEAD"].map(|name| self.git_folder.join(name).metadata().ok()?.modified().ok())
+    pub fn last_writes(&self) -> [Option<SystemTime>; 5] {
+        ["", "index", "HEAD", "logs/HEAD", "reftable"]
+            .map(|name| self.git_folder.join(name).metadata().ok()?.modified().ok())
     }
 
-    /// The newest first.
-    pub fn recent_commits(&self, count: usize) -> Result<Vec<Commit>, Error> {
-        let Some(head) = self.find_commit("HEAD")? else { return Ok(Vec::new()) };
-        let options = [&format!("--max-count={count}"), "--format=%h %s", "--encoding=UTF-8", head.as_str(), "--"];
-        let output = self.git("rev-list").with(options).bytes()?;
-        let mut commits = Vec::new();
-        // Each has a line of git's own above it.
-        for line in String::from_utf8_lossy(&output).lines().skip(1).step_by(2) {
-            let (name, subject) = line.split_once(' ').unwrap_or((line, ""));
-            commits.push(Commit { name: name.to_owned(), subject: subject.to_owned() });
-        }
-        Ok(commits)
+    /// The newest first, without those that `base` has.
+    pub fn commits(&self, head: &ObjectId, base: Option<&ObjectId>, limit: usize) -> Result<Vec<Commit>, Error> {
+        let options = ["--topo-order", "--no-commit-header", "--format=%H%x00%s%x00%b%x00", "--encoding=UTF-8"];
+        let list = self.git("rev-list").with(options).with([&format!("--max-count={limit}"), head.as_str()]);
+        let output = list.with(base.map(|base| format!("^{}", base.as_str()))).with(["--"]).text()?;
+        let fields: Vec<_> = output.split('\0').map(str::trim).collect();
+        let commit = |[id, subject, body]: &[&str; 3]| {
+            Some(Commit { id: ObjectId::parse(id)?, subject: (*subject).to_owned(), body: (*body).to_owned() })
+        };
+        Ok(fields.as_chunks().0.iter().filter_map(commit).collect())
     }
 
-    pub(crate) fn operation_in_progress(&self) -> Option<&'static str> {
-        OPERATIONS.iter().find(|(file, _)| self.git_folder.join(file).exists()).map(|(_, name)| *name)
+    pub(crate) fn is_rebasing(&self) -> bool {
+        ["rebase-merge", "rebase-apply"].iter().any(|name| self.git_folder.join(name).exists())
+    }
+
+    /// It is not, if either is no commit that the repository has.
+    pub(crate) fn is_ancestor(&self, ancestor: &ObjectId, commit: &ObjectId) -> bool {
+        self.git("merge-base").with(["--is-ancestor", ancestor.as_str(), commit.as_str()]).bytes().is_ok()
+    }
+
+    /// With several `tips`, as if they had been merged.
+    pub(crate) fn merge_base(&self, other: &ObjectId, tips: &[ObjectId]) -> Result<Option<ObjectId>, Error> {
+        Ok(self
+            .git("merge-base")
+            .with([other.as_str()])
+            .with(tips.iter().map(ObjectId::as_str))
+            .answer()?
+            .map(ObjectId))
     }
 
     pub fn find_commit(&self, revision: &str) -> Result<Option<ObjectId>, Error> {
@@ -113,8 +140,7 @@ impl Repository {
 
     /// Its id depends on the repository's hash function.
     pub(crate) fn empty_tree(&self) -> Result<ObjectId, Error> {
-        let id = self.git("hash-object").with(["-t", "tree", "--stdin"]).bytes()?;
-        Ok(ObjectId(String::from_utf8_lossy(&id).trim_end().to_owned()))
+        Ok(ObjectId(self.git("hash-object").with(["-t", "tree", "--stdin"]).text()?))
     }
 
     /// When a commit was made. A tree has no time.
@@ -126,7 +152,7 @@ impl Repository {
 
     /// What the file at a real path held in a commit, if it was there.
     pub fn contents_in(&self, commit: &ObjectId, file: &Path) -> Result<Option<Vec<u8>>, Error> {
-        let listed = self.git("ls-tree").with(["-z", commit.as_str(), "--"]).with([file]).bytes()?;
+        let listed = self.git("ls-tree").with(["-z", commit.as_str(), "--"]).with([self.relative(file)]).bytes()?;
         let listed = String::from_utf8_lossy(&listed);
         let fields: Vec<_> = listed.splitn(4, [' ', '\t']).collect();
         let ["100644" | "100755", _, id, _] = fields[..] else { return Ok(None) };

@@ -1,27 +1,64 @@
 //! The two ends of a change set, from the names that a person gives.
 
-use crate::error::Error;
-use crate::repository::{ObjectId, Repository};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
 
-/// In the order that they are tried. A repository that was never cloned lacks the first.
-const TRUNKS: [&str; 3] = ["origin/HEAD", "main", "master"];
+use crate::branch::Branch;
+use crate::carry::KeptTree;
+use crate::changed_path::Conflict;
+use crate::error::Error;
+use crate::fork::{Fork, ForkHints, no_common_commit};
+use crate::position::Position;
+use crate::repository::{ObjectId, Repository};
+use crate::scratch::Scratch;
+
 const STAGED: &str = "staged";
+
+/// What is to be compared. By default it is the branch, from where it began to the working tree.
+#[derive(Default)]
+pub struct Wanted<'a> {
+    /// A name is a revision, or one of git's `A..B`, `A...B` and `COMMIT^!`.
+    pub base: Option<End<'a>>,
+    /// A name is a revision or `staged`.
+    pub head: Option<End<'a>>,
+    pub hints: ForkHints,
+    /// The folders of all the trees that were kept, which may need each other's objects.
+    pub kept_objects: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+pub enum End<'a> {
+    Named(&'a str),
+    Kept(&'a KeptTree),
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Head {
     /// With the files that git does not track yet, unless it ignores them.
     WorkingTree,
     Staged,
-    Commit(ObjectId),
+    /// A commit, or a tree that was kept.
+    Stored(ObjectId),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Scope {
-    /// A commit, or the empty tree.
+    /// A commit or a tree.
     pub base: ObjectId,
     pub head: Head,
     /// For the person, as in `main → working tree`.
     pub name: String,
+    /// The branch that is checked out, and its commit.
+    pub branch: Option<Branch>,
+    pub commit: Option<ObjectId>,
+    /// Where the checked-out work began, if that can be told.
+    pub fork: Option<Fork>,
+    /// The base is a kept tree, carried onto where the head began.
+    pub(crate) is_from_kept: bool,
+    /// The files for which that was a conflict, from the repository's root.
+    pub(crate) conflicts: Arc<BTreeMap<PathBuf, Conflict>>,
+    pub(crate) operation: Option<&'static str>,
 }
 
 struct Named<T> {
@@ -29,68 +66,117 @@ struct Named<T> {
     name: String,
 }
 
-impl Scope {
-    /// The head is a revision or `staged`, and with none it is the working tree.
-    ///
-    /// The base is a revision, or one of git's `A..B`, `A...B` and `COMMIT^!`. With none it is where the head left the
-    /// trunk.
-    pub fn named(repository: &Repository, base: Option<&str>, head: Option<&str>) -> Result<Self, Error> {
-        let Some(base) = base else {
-            let head = head_named(repository, head)?;
-            let base =
-                if head.end == Head::Staged { last_commit(repository)? } else { branch_point(repository, &head)? };
-            return Ok(Self::between(base, head));
-        };
-        let range = base.split_once("...").or(base.split_once(".."));
-        let commit = base.strip_suffix("^!");
-        let own_head = commit.or(range.map(|(_, end)| end).filter(|end| !end.is_empty()));
-        if own_head.is_some() && head.is_some() {
-            return Err(Error::RangeWithHead(base.to_owned()));
+impl Wanted<'_> {
+    /// The name of the head, which a range has of its own.
+    fn head(&self) -> Result<Option<End<'_>>, Error> {
+        let Some(End::Named(base)) = self.base else { return Ok(self.head) };
+        let range_end = base.split_once("...").or(base.split_once("..")).map(|(_, end)| end);
+        match (base.strip_suffix("^!").or(range_end.filter(|end| !end.is_empty())), self.head) {
+            (Some(_), Some(_)) => Err(Error::RangeWithHead(base.to_owned())),
+            (own, given) => Ok(own.map(End::Named).or(given)),
         }
-        let head = head_named(repository, own_head.or(head))?;
-        let base = match (commit, range) {
-            (Some(commit), _) => parent_of(repository, commit)?,
-            (None, Some((start, _))) if base.contains("...") => merge_base(repository, start, &head)?,
-            (None, Some((start, _))) => revision(repository, start)?,
-            (None, None) if base == "HEAD" => last_commit(repository)?,
-            (None, None) => revision(repository, base)?,
+    }
+
+    pub(crate) fn ends_in_working_tree(&self) -> bool {
+        matches!(self.head(), Ok(None))
+    }
+}
+
+impl Scope {
+    pub(crate) fn of(repository: &Repository, scratch: &Arc<Scratch>, wanted: &Wanted<'_>) -> Result<Self, Error> {
+        let position = Position::of(repository)?;
+        let head_end = wanted.head()?;
+        let head = match head_end {
+            None => Named { end: Head::WorkingTree, name: "working tree".to_owned() },
+            Some(End::Named(STAGED)) => Named { end: Head::Staged, name: STAGED.to_owned() },
+            Some(End::Named(name)) => Named { end: Head::Stored(repository.commit(name)?), name: name.to_owned() },
+            Some(End::Kept(kept)) => Named { end: Head::Stored(kept.tree.clone()), name: kept.name.clone() },
         };
-        Ok(Self::between(base, head))
+        if !matches!(head.end, Head::Stored(_)) && repository.is_rebasing() {
+            return Err(Error::InProgress("rebase"));
+        }
+        let branch = Branch::at(&repository.root)?;
+        let fork = match Fork::find(repository, &position.tips(), branch.as_ref(), &wanted.hints) {
+            Err(error) if wanted.base.is_none() && head.end == Head::WorkingTree => return Err(error),
+            // A base that is given needs none.
+            found => found.ok(),
+        };
+        let mut conflicts = Arc::default();
+        let base = match (wanted.base, &head.end, &fork) {
+            (Some(End::Named(base)), ..) => base_named(repository, base, &head, &position)?,
+            (Some(End::Kept(kept)), ..) => {
+                let onto = match head_end {
+                    Some(End::Kept(later)) => later.fork.as_ref(),
+                    _ => fork.as_ref().map(|fork| &fork.commit),
+                };
+                let carried =
+                    kept.carried(repository, scratch, onto).map_err(|cause| Error::KeptTreeGone(cause.into()))?;
+                conflicts = carried.conflicts;
+                Named { end: carried.tree, name: kept.name.clone() }
+            }
+            (None, Head::WorkingTree, Some(fork)) => Named { end: fork.commit.clone(), name: fork.name.clone() },
+            (None, Head::Stored(commit), _) => {
+                let named = Branch::named(&repository.root, &head.name);
+                let fork = Fork::find(repository, std::slice::from_ref(commit), Some(&named), &ForkHints::default())?;
+                Named { end: fork.commit, name: fork.name }
+            }
+            (None, ..) => last_commit(repository, &position)?,
+        };
+        Ok(Self {
+            name: format!("{} → {}", base.name, head.name),
+            base: base.end,
+            head: head.end,
+            branch,
+            commit: position.commit,
+            fork,
+            is_from_kept: matches!(wanted.base, Some(End::Kept(_))),
+            conflicts,
+            operation: position.operation,
+        })
     }
 
-    pub(crate) fn from_tree(repository: &Repository, tree: ObjectId, name: &str) -> Result<Self, Error> {
-        Ok(Self::between(Named { end: tree, name: name.to_owned() }, head_named(repository, None)?))
-    }
-
-    fn between(base: Named<ObjectId>, head: Named<Head>) -> Self {
-        Self { name: format!("{} → {}", base.name, head.name), base: base.end, head: head.end }
+    /// What the agent has had no hand in: the base, unless that is an earlier round of its work.
+    pub(crate) fn trusted_base(&self) -> &ObjectId {
+        self.fork.as_ref().filter(|_| self.is_from_kept).map_or(&self.base, |fork| &fork.commit)
     }
 }
 
-fn head_named(repository: &Repository, name: Option<&str>) -> Result<Named<Head>, Error> {
-    let end = match name {
-        None => Head::WorkingTree,
-        Some(STAGED) => Head::Staged,
-        Some(name) => Head::Commit(repository.commit(name)?),
-    };
-    if !matches!(end, Head::Commit(_))
-        && let Some(operation) = repository.operation_in_progress()
-    {
-        return Err(Error::InProgress(operation));
+impl Fork {
+    /// Of what is checked out.
+    pub fn of(repository: &Repository, hints: &ForkHints) -> Result<Self, Error> {
+        Self::find(repository, &Position::of(repository)?.tips(), Branch::at(&repository.root)?.as_ref(), hints)
     }
-    Ok(Named { end, name: name.unwrap_or("working tree").to_owned() })
 }
 
-fn revision(repository: &Repository, name: &str) -> Result<Named<ObjectId>, Error> {
-    Ok(Named { end: repository.commit(name)?, name: name.to_owned() })
+fn base_named(
+    repository: &Repository,
+    base: &str,
+    head: &Named<Head>,
+    position: &Position,
+) -> Result<Named<ObjectId>, Error> {
+    if let Some(commit) = base.strip_suffix("^!") {
+        parent_of(repository, commit)
+    } else if let Some((start, _)) = base.split_once("...") {
+        let (tips, own_name) = match &head.end {
+            Head::Stored(commit) => (vec![commit.clone()], head.name.as_str()),
+            Head::WorkingTree | Head::Staged => (position.tips(), "HEAD"),
+        };
+        let found = repository.merge_base(&repository.commit(start)?, &tips)?;
+        Ok(Named { end: found.ok_or_else(|| no_common_commit(repository, start, own_name))?, name: start.to_owned() })
+    } else if base == "HEAD" {
+        last_commit(repository, position)
+    } else {
+        let start = base.split_once("..").map_or(base, |(start, _)| start);
+        Ok(Named { end: repository.commit(start)?, name: start.to_owned() })
+    }
 }
 
 fn nothing(repository: &Repository) -> Result<Named<ObjectId>, Error> {
-    Ok(Named { end: repository.empty_tree()?, name: "before the first commit".to_owned() })
+    Fork::before_first_commit(repository).map(|fork| Named { end: fork.commit, name: fork.name })
 }
 
-fn last_commit(repository: &Repository) -> Result<Named<ObjectId>, Error> {
-    match repository.find_commit("HEAD")? {
+fn last_commit(repository: &Repository, position: &Position) -> Result<Named<ObjectId>, Error> {
+    match position.commit.clone() {
         Some(end) => Ok(Named { end, name: "HEAD".to_owned() }),
         None => nothing(repository),
     }
@@ -102,30 +188,5 @@ fn parent_of(repository: &Repository, commit: &str) -> Result<Named<ObjectId>, E
         Some(end) => Ok(Named { end, name }),
         None if repository.is_shallow => Err(Error::Shallow(name)),
         None => nothing(repository),
-    }
-}
-
-fn branch_point(repository: &Repository, head: &Named<Head>) -> Result<Named<ObjectId>, Error> {
-    if head.end == Head::WorkingTree && repository.find_commit("HEAD")?.is_none() {
-        return nothing(repository);
-    }
-    for trunk in TRUNKS {
-        if repository.find_commit(trunk)?.is_some() {
-            let name = repository.git("rev-parse").with(["--abbrev-ref", trunk]).answer()?;
-            return merge_base(repository, name.as_deref().filter(|name| !name.is_empty()).unwrap_or(trunk), head);
-        }
-    }
-    Ok(Named { end: repository.commit("HEAD")?, name: "HEAD (there is no main or master)".to_owned() })
-}
-
-fn merge_base(repository: &Repository, other: &str, head: &Named<Head>) -> Result<Named<ObjectId>, Error> {
-    let (own, own_name) = match &head.end {
-        Head::Commit(id) => (id.clone(), head.name.as_str()),
-        Head::WorkingTree | Head::Staged => (repository.commit("HEAD")?, "HEAD"),
-    };
-    match repository.git("merge-base").with([repository.commit(other)?.as_str(), own.as_str()]).answer()? {
-        Some(id) => Ok(Named { end: ObjectId(id), name: other.to_owned() }),
-        None if repository.is_shallow => Err(Error::Shallow(format!("where {own_name} left {other}"))),
-        None => Err(Error::Unrelated(other.to_owned(), own_name.to_owned())),
     }
 }

@@ -3,24 +3,30 @@
 //! That is how renames are found among files that were never staged.
 
 use std::collections::BTreeMap;
-use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io;
-use std::os::unix::ffi::OsStrExt;
+use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use mindle_sidecar::document_of;
-use mindle_storage::{DataFolder, ScratchFolder};
+use mindle_sidecar::{Store, document_of};
 
 use crate::blobs::MAX_BLOB_BYTES;
-use crate::command::Git;
+use crate::changed_path::ChangedPaths;
 use crate::error::Error;
-use crate::repository::{ObjectId, Repository};
+use crate::repository::Repository;
+use crate::scratch::{Index, Scratch, Stamp};
+use crate::survey::{Dirty, State, Survey};
 
+/// In one change set.
+pub const MAX_FILES: usize = 20_000;
+
+/// Its paths are from the repository's root.
 pub struct Snapshot {
-    scratch: ScratchFolder,
-    /// The paths that have changed and could not be taken, from the repository's root.
+    pub index: Index,
+    pub survey: Survey,
+    /// The paths that have changed and could not be taken.
     pub left_out: BTreeMap<PathBuf, LeftOut>,
+    /// Those that were read for it.
+    hashed: Vec<(PathBuf, Stamp)>,
 }
 
 pub struct LeftOut {
@@ -28,122 +34,129 @@ pub struct LeftOut {
     pub reason: String,
 }
 
+/// How much of the working tree a snapshot is of.
+#[derive(Clone, Copy)]
+pub enum Extent<'a> {
+    /// Outside that folder, it has what is staged.
+    Whole(&'a Path),
+    /// It has nothing else, so it is small however large the repository is.
+    Only(&'a [&'a Path]),
+}
+
+impl<'a> Extent<'a> {
+    pub fn paths(&'a self) -> &'a [&'a Path] {
+        match self {
+            Self::Whole(folder) => std::slice::from_ref(folder),
+            Self::Only(paths) => paths,
+        }
+    }
+}
+
 impl Snapshot {
-    pub fn of_index(repository: &Repository, data: &DataFolder) -> Result<Self, Error> {
-        let snapshot = Self { scratch: ScratchFolder::new(data)?, left_out: BTreeMap::new() };
-        snapshot.start_from(repository)?;
-        Ok(snapshot)
-    }
-
-    /// Outside the files and folders that it is `within`, it has what is staged.
-    pub fn take(repository: &Repository, data: &DataFolder, within: &[&Path]) -> Result<Self, Error> {
-        let mut snapshot = Self::of_index(repository, data)?;
-
-        // Unlike `git diff`, this leaves the index as it is.
-        let options = ["--porcelain=v2", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none"];
-        let status = repository.git("status").with(options).with(["--no-ahead-behind", "--"]).with(within).bytes()?;
-        let mut names = Vec::new();
-        for dirty in status.split(|&byte| byte == 0).filter_map(Dirty::parse) {
-            if let Some(reason) = dirty.obstacle(&repository.root) {
-                let path = dirty.path.components().collect();
-                snapshot.left_out.insert(path, LeftOut { is_untracked: dirty.is_untracked, reason });
-            } else if document_of(dirty.path).is_none() {
-                names.push(dirty.path);
-            }
+    pub fn take(repository: &Repository, scratch: &Arc<Scratch>, extent: Extent<'_>) -> Result<Self, Error> {
+        let mut survey = Survey::of(repository, extent.paths())?;
+        survey.dirty.retain(|dirty| !is_sidecar(&repository.root.join(&dirty.path)));
+        if survey.dirty.len() > MAX_FILES {
+            return Err(Error::TooManyFiles(repository.root.join(extent.paths()[0]).components().collect()));
         }
-        let update = snapshot.git(repository, "update-index").fed(names)?;
-        update.with(["--add", "--remove", "--replace", "-z", "--stdin"]).bytes()?;
-        Ok(snapshot)
-    }
-
-    /// Makes a tree of it, and copies into `objects` what the repository lacks of that.
-    pub fn keep(&self, repository: &Repository, objects: &Path) -> Result<ObjectId, Error> {
-        let tree = self.git(repository, "write-tree").with(["--missing-ok"]).bytes()?;
-        for group in self.scratch.path().join("objects").read_dir()? {
-            let group = group?;
-            if group.file_name() == "info" {
-                continue;
+        let (index, mut known) = match extent {
+            Extent::Whole(_) => (Index::staged(scratch, repository)?, Vec::new()),
+            Extent::Only(_) => {
+                (Index::empty(scratch)?, survey.tracked().map(|(path, side)| (path, Some(side))).collect())
             }
-            let destination = objects.join(group.file_name());
-            fs::create_dir_all(&destination)?;
-            for object in group.path().read_dir()? {
-                let object = object?;
-                let copy = destination.join(object.file_name());
-                if !copy.exists() {
-                    fs::copy(object.path(), copy)?;
-                }
-            }
-        }
-        Ok(ObjectId(String::from_utf8_lossy(&tree).trim_end().to_owned()))
-    }
-
-    fn start_from(&self, repository: &Repository) -> io::Result<()> {
-        let info = self.scratch.path().join("objects/info");
-        fs::create_dir_all(&info)?;
-        fs::write(info.join("alternates"), repository.objects.as_os_str().as_bytes())?;
-        if !repository.index().exists() {
-            return Ok(());
-        }
-        let mut index = File::open(repository.index())?;
-        let mut copy = File::create(self.scratch.path().join("index"))?;
-        io::copy(&mut index, &mut copy)?;
-        // By the index's time, git knows which files it cannot tell apart by theirs.
-        copy.set_modified(index.metadata()?.modified()?)
-    }
-
-    pub fn git(&self, repository: &Repository, name: &'static str) -> Git {
-        let mut git = repository.git(name);
-        git.command.env("GIT_INDEX_FILE", self.scratch.path().join("index"));
-        git.command.env("GIT_OBJECT_DIRECTORY", self.scratch.path().join("objects"));
-        git
-    }
-}
-
-/// A path at which the working tree differs from the index.
-struct Dirty<'a> {
-    path: &'a Path,
-    is_untracked: bool,
-    is_submodule_with_edits: bool,
-}
-
-impl<'a> Dirty<'a> {
-    fn parse(record: &'a [u8]) -> Option<Self> {
-        let field_count = match record.first()? {
-            b'?' => 2,
-            b'1' => 9,
-            b'u' => 11,
-            _ => return None,
         };
-        let fields: Vec<_> = record.splitn(field_count, |&byte| byte == b' ').collect();
-        let path = Path::new(OsStr::from_bytes(fields.last()?));
-        match fields[..] {
-            [_, _] => Some(Self { path, is_untracked: true, is_submodule_with_edits: false }),
-            [_, [_, b'.'], ..] => None,
-            [_, _, submodule, ..] => {
-                let is_submodule_with_edits = matches!(submodule, [b'S', _, b'M', _] | [b'S', _, _, b'U']);
-                Some(Self { path, is_untracked: false, is_submodule_with_edits })
+        let mut left_out = BTreeMap::new();
+        let mut fresh = Vec::new();
+        let mut hashed = Vec::new();
+        for dirty in &survey.dirty {
+            let metadata = repository.root.join(&dirty.path).symlink_metadata().ok();
+            let Some(metadata) = metadata.filter(|_| dirty.state != State::Deleted) else {
+                known.push((&dirty.path, None));
+                continue;
+            };
+            let stamp = Stamp::of(&metadata);
+            if let Some(side) = scratch.side_of(&dirty.path, stamp).filter(|_| metadata.is_file()) {
+                known.push((&dirty.path, Some(side)));
+            } else if let Some(reason) = obstacle(dirty, &metadata, &repository.root) {
+                left_out.insert(dirty.path.components().collect(), LeftOut::of(dirty, reason));
+            } else {
+                fresh.push(dirty);
+                hashed.push((dirty.path.clone(), stamp));
             }
-            _ => None,
         }
+        index.set(repository, &known.iter().map(|(path, side)| (*path, side.as_ref())).collect::<Vec<_>>())?;
+        add(repository, &index, &fresh, &mut left_out)?;
+        hashed.retain(|(path, _)| !left_out.contains_key(path));
+        Ok(Self { index, survey, left_out, hashed })
     }
 
-    /// What would make git give up on all the files, or take very long.
-    fn obstacle(&self, root: &Path) -> Option<String> {
-        let path = root.join(self.path);
-        let metadata = path.symlink_metadata().ok()?;
-        if self.is_submodule_with_edits {
-            return Some(
-                "This submodule has changes that are not committed. Review its folder to see them.".to_owned(),
-            );
-        } else if metadata.is_dir() {
-            return self.is_untracked.then(|| "It is a repository of its own. Review its folder to see it.".to_owned());
-        } else if metadata.is_symlink() {
-            return None;
-        } else if !metadata.is_file() {
-            return Some("It is no longer an ordinary file.".to_owned());
-        } else if metadata.len() > MAX_BLOB_BYTES {
-            return Some(Error::TooLarge.to_string());
+    /// `uncommitted` is how it differs from the last commit, which tells what its files have come to.
+    pub fn remember(&self, scratch: &Scratch, root: &Path, uncommitted: &ChangedPaths) {
+        for (path, stamp) in &self.hashed {
+            if let Some(side) = uncommitted.get(&root.join(path)).and_then(|changed| changed.after.as_ref()) {
+                scratch.remember(path, *stamp, side);
+            }
         }
-        File::open(path).err().map(|cause| format!("It cannot be read: {cause}."))
     }
+}
+
+impl LeftOut {
+    fn of(dirty: &Dirty, reason: String) -> Self {
+        Self { is_untracked: dirty.state == State::Untracked, reason }
+    }
+}
+
+/// A file that only has such a name is a change like any other.
+fn is_sidecar(path: &Path) -> bool {
+    document_of(path).is_some() && path.is_file() && Store::at(path.to_owned()).load().is_ok()
+}
+
+/// git gives up on all files for one that it cannot take, so that one is found by halves.
+fn add(
+    repository: &Repository,
+    index: &Index,
+    files: &[&Dirty],
+    left_out: &mut BTreeMap<PathBuf, LeftOut>,
+) -> Result<(), Error> {
+    let update = |files: &[&Dirty]| {
+        let git = index.git(repository, "update-index").with(["--add", "--remove", "--replace", "-z", "--stdin"]);
+        git.fed(files.iter().map(|dirty| dirty.path.as_path()))?.bytes()
+    };
+    if files.is_empty() {
+        return Ok(());
+    }
+    match (update(files), files) {
+        (Ok(_), _) => Ok(()),
+        // Then no file is to blame.
+        (Err(Error::Failed { message, command }), _) if message.contains("No space left") => {
+            Err(Error::Failed { command, message })
+        }
+        (Err(Error::Failed { message, .. }), [only]) => {
+            let cause =
+                message.lines().next().unwrap_or_default().trim_start_matches("fatal: ").trim_start_matches("error: ");
+            left_out.insert(only.path.clone(), LeftOut::of(only, format!("git cannot read it: {cause}.")));
+            Ok(())
+        }
+        (Err(Error::Failed { .. }), _) => {
+            files.chunks(files.len().div_ceil(2)).try_for_each(|half| add(repository, index, half, left_out))
+        }
+        (Err(error), _) => Err(error),
+    }
+}
+
+/// What git cannot take, or would take very long over.
+fn obstacle(dirty: &Dirty, metadata: &Metadata, root: &Path) -> Option<String> {
+    if dirty.state == State::SubmoduleWithEdits {
+        return Some("This submodule has changes that are not committed. Review its folder to see them.".to_owned());
+    } else if metadata.is_dir() {
+        return (dirty.state == State::Untracked)
+            .then(|| "It is a repository of its own. Review its folder to see it.".to_owned());
+    } else if metadata.is_symlink() {
+        return None;
+    } else if !metadata.is_file() {
+        return Some("It is no longer an ordinary file.".to_owned());
+    } else if metadata.len() > MAX_BLOB_BYTES {
+        return Some(Error::TooLarge.to_string());
+    }
+    File::open(root.join(&dirty.path)).err().map(|cause| format!("It cannot be read: {cause}."))
 }

@@ -1,3 +1,7 @@
+mod bases;
+mod hidden;
+mod rounds;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -7,7 +11,7 @@ use std::process::Command;
 use mindle_storage::DataFolder;
 use tempfile::TempDir;
 
-use crate::{ChangeSet, Error, Kind, MAX_BLOB_BYTES, Repository, Status};
+use crate::{ChangeSet, End, Error, ForkHints, KeptTree, Kind, MAX_BLOB_BYTES, Omission, Repository, Status, Wanted};
 
 const LONG: &str = "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\n";
 
@@ -66,12 +70,43 @@ impl Project {
         self.root.with_file_name("clone")
     }
 
+    /// Each of the space-separated words is an argument.
+    fn run(&self, commands: &[&str]) {
+        for command in commands {
+            self.git(&command.split(' ').collect::<Vec<_>>());
+        }
+    }
+
+    /// A commit that adds a file of that name.
+    fn add(&self, name: &str) {
+        self.write(name, name);
+        self.commit();
+    }
+
+    /// Another repository beside it, or a worktree.
+    fn beside(&self, name: &str) -> Self {
+        Self { root: self.root.with_file_name(name), data: self.data.clone(), _folder: tempfile::tempdir().unwrap() }
+    }
+
+    fn set_in(&self, folder: &Path, base: Option<&str>, head: Option<&str>) -> Result<ChangeSet, Error> {
+        ChangeSet::of(
+            &self.data,
+            folder,
+            &Wanted { base: base.map(End::Named), head: head.map(End::Named), ..Wanted::default() },
+            None,
+        )
+    }
+
+    fn branch(&self) -> ChangeSet {
+        self.set_in(&self.root, None, None).unwrap()
+    }
+
     fn listed(&self, base: Option<&str>, head: Option<&str>) -> Vec<String> {
-        listed(&ChangeSet::of(&self.data, &self.root, base, head).unwrap())
+        listed(&self.set_in(&self.root, base, head).unwrap())
     }
 
     fn refusal(&self, base: Option<&str>, head: Option<&str>) -> Error {
-        ChangeSet::of(&self.data, &self.root, base, head).err().expect("it is refused")
+        self.set_in(&self.root, base, head).err().expect("it is refused")
     }
 }
 
@@ -129,10 +164,10 @@ fn a_branch_has_its_commits_and_its_working_tree_whatever_the_settings_and_git_s
         fs::remove_file(project.root.join("src/old name.py")).unwrap();
         project.write("src/né \"new\".py", &LONG.replace("two", "2"));
         project.write("--output=*", "New\n");
-        project.write(".plan.md.mindle.json", "{}");
+        project.write(".plan.md.mindle.json", r#"{"annotations": []}"#);
         let before = bytes_under(&project.root.join(".git"));
 
-        let set = ChangeSet::of(&project.data, &project.root, None, None).unwrap();
+        let set = project.branch();
 
         let rename = "src/old name.py > src/né \"new\".py";
         assert_eq!(listed(&set), ["main → working tree", "+--output=*", "-gone.txt", "~plan.md", rename]);
@@ -168,10 +203,7 @@ fn each_scope_has_its_own_files() {
     assert_eq!(project.listed(Some("main...work"), None), ["main → work", "+first.md", "+second.md"]);
     assert_eq!(project.listed(Some("main..work"), None), ["main → work", "+first.md", "+second.md", "-trunk.md"]);
     assert_eq!(project.listed(Some("main~^!"), None)[0], "before the first commit → main~");
-    assert_eq!(
-        listed(&ChangeSet::of(&project.data, &project.root.join("src"), None, None).unwrap())[1..],
-        ["+src/loose.md"]
-    );
+    assert_eq!(listed(&project.set_in(&project.root.join("src"), None, None).unwrap())[1..], ["+src/loose.md"]);
 }
 
 #[test]
@@ -181,13 +213,10 @@ fn the_base_is_the_remotes_trunk_or_else_the_last_commit_or_else_nothing() {
     assert_eq!(project.listed(None, None), ["before the first commit → working tree", "+plan.md"]);
 
     project.commit();
-    project.git(&["branch", "--move", "develop"]);
+    project.git(&["branch", "--move", "prod"]);
     project.write("plan.md", "Plan B\n");
     assert_eq!(project.listed(None, None), ["HEAD (there is no main or master) → working tree", "~plan.md"]);
-    assert_eq!(
-        listed(&ChangeSet::of(&project.data, &project.clone_to(&[]), None, None).unwrap()),
-        ["origin/develop → working tree"]
-    );
+    assert_eq!(listed(&project.set_in(&project.clone_to(&[]), None, None).unwrap()), ["origin/prod → working tree"]);
 }
 
 #[test]
@@ -198,10 +227,7 @@ fn a_linked_working_tree_and_a_sparse_one_have_only_their_own_changes() {
     project.git(&["sparse-checkout", "set", "--cone", "--sparse-index", "docs"]);
     project.write("gone.txt", "Sparse\n");
 
-    assert_eq!(
-        listed(&ChangeSet::of(&project.data, &project.root.with_file_name("linked"), None, None).unwrap())[1..],
-        ["~plan.md"]
-    );
+    assert_eq!(listed(&project.set_in(&project.root.with_file_name("linked"), None, None).unwrap())[1..], ["~plan.md"]);
     assert_eq!(project.listed(None, None)[1..], ["~gone.txt"]);
 }
 
@@ -215,7 +241,7 @@ fn what_is_no_ordinary_text_gets_its_own_row_and_spoils_no_other() {
     fs::remove_file(project.root.join("gone.txt")).unwrap();
     project.write("gone.txt/inner.md", "A folder where a file was\n");
 
-    let set = ChangeSet::of(&project.data, &project.root, None, None).unwrap();
+    let set = project.branch();
 
     assert_eq!(listed(&set)[1..], ["-gone.txt", "+gone.txt/inner.md", "+huge.bin!", "+link", "+nested!", "~plan.md"]);
     assert_eq!([3, 5].map(|index| set.paths[index].after.as_ref().unwrap().kind), [Kind::Symlink, Kind::Executable]);
@@ -249,7 +275,7 @@ fn what_cannot_be_compared_is_an_error_and_never_an_empty_list() {
         project.commit();
     }
     let shallow = project.clone_to(&["--depth=1", "--no-single-branch"]);
-    assert!(matches!(ChangeSet::of(&project.data, &shallow, Some("origin/main..."), None), Err(Error::Shallow(_))));
+    assert!(matches!(project.set_in(&shallow, Some("origin/main..."), None), Err(Error::Shallow(_))));
     for operation in ["merge", "rebase"] {
         project.try_git(&[operation, "main"]);
         assert!(matches!(project.refusal(None, None), Error::InProgress(name) if name == operation));
@@ -273,40 +299,24 @@ fn a_partial_clone_fetches_nothing() {
 }
 
 #[test]
-fn a_kept_tree_is_a_base_for_what_came_after_it_and_git_stays_as_it_was() {
-    let project = Project::new(&[]);
-    let objects = tempfile::Builder::new().prefix("a:\"b").tempdir().unwrap();
-    project.write("seen.txt", "seen\n");
-    project.write("moving.txt", "first\n");
-    let before = bytes_under(&project.root.join(".git"));
-    let tree = ChangeSet::of(&project.data, &project.root, None, None).unwrap().keep(objects.path()).unwrap();
-    assert_eq!(bytes_under(&project.root.join(".git")), before);
-
-    project.write("moving.txt", "second\n");
-    project.commit();
-    let set = ChangeSet::since(&project.data, &project.root, tree, objects.path(), "then").unwrap();
-
-    assert_eq!(listed(&set), ["then → working tree", "~moving.txt"]);
-    assert_eq!(set.blobs().unwrap().read(&set.paths[0].before.as_ref().unwrap().id).unwrap(), b"first\n");
-}
-
-#[test]
 fn attributes_tell_what_is_generated_and_how_a_file_is_checked_out() {
     let project = Project::new(&[]);
     project.write(
         ".gitattributes",
         "*.lock linguist-generated\nown.lock -linguist-generated\n*.bat eol=crlf\n*.bin filter=lfs\n",
     );
+    project.run(&["checkout main"]);
+    project.commit();
     for name in ["a b.lock", "own.lock", "run.bat", "z.bin"] {
         project.write(name, &format!("{name}\n"));
     }
-    let set = ChangeSet::of(&project.data, &project.root, None, None).unwrap();
+    let set = project.branch();
     let checked_out = |name: &str| {
         let changed = set.paths.iter().find(|changed| changed.path.ends_with(name)).unwrap();
         set.checked_out(&changed.after.as_ref().unwrap().id, &changed.path)
     };
 
-    assert_eq!(Vec::from_iter(set.generated().unwrap()), [project.root.join("a b.lock")]);
+    assert_eq!(set.paths.iter().map(|changed| changed.is_generated).collect::<Vec<_>>(), [true, false, false, false]);
     assert_eq!(checked_out("run.bat").unwrap(), b"run.bat\r\n");
     assert!(matches!(checked_out("z.bin"), Err(Error::Filtered(_))));
     assert_eq!(

@@ -109,7 +109,7 @@ impl DocumentHandle {
                 None
             }
             Action::SendHeld => {
-                notes.record_notes(notes.send_held(|_| true)?);
+                notes.record_notes(notes.send_held(|note| view.rank(note.id).is_some())?);
                 None
             }
             Action::CompareWith(basis) => {

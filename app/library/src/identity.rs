@@ -38,6 +38,10 @@ impl Identity {
         own.write_json(FILE, &self, Keep::AsCache)
     }
 
+    pub fn is_remembered(self, data: &DataFolder, document: &Path) -> bool {
+        data.child(PATHS).read_cache::<PathBuf>(&self.file_name()).as_deref() == Some(document)
+    }
+
     fn file_name(self) -> String {
         format!("{:x}-{:x}.json", self.inode, self.born)
     }

@@ -165,8 +165,10 @@ impl Index {
     fn rescan(&self, is_writing: IsWriting<'_>, folder: &Path) {
         let found = scan(&self.data, folder, None);
         self.replace(is_writing, folder, found.folders, found.documents);
-        self.state.lock().unread_roots.retain(|root| !root.starts_with(folder));
-        if !found.is_whole && self.state.lock().too_large.insert(folder.to_owned()) {
+        let state = &mut *self.state.lock();
+        state.unread_roots.retain(|root| root != folder && !(root.starts_with(folder) && state.folders.contains(root)));
+        let is_news = !found.is_whole && state.too_large.insert(folder.to_owned());
+        if is_news {
             (self.listener)(Event::Problem(format!(
                 "{folder:?} holds more than {MAX_FILES} files, so agents may not hear of notes in those that are \
                  closed. Open a smaller folder."
@@ -181,14 +183,13 @@ impl Index {
             if !state.covers(tree) {
                 return;
             }
-            state.folders.retain(|folder| !folder.starts_with(tree));
+            // A worktree inside it that is open by itself was not walked.
+            let is_apart = |root: &&PathBuf| root.starts_with(tree) && *root != tree && !folders.contains(root);
+            let apart: Vec<_> = state.roots.iter().filter(is_apart).cloned().collect();
+            let is_replaced = |path: &Path| path.starts_with(tree) && !apart.iter().any(|root| path.starts_with(root));
+            state.folders.retain(|folder| !is_replaced(folder));
             state.folders.extend(folders);
-            state
-                .notes
-                .keys()
-                .filter(|path| path.starts_with(tree) && !documents.contains_key(*path))
-                .cloned()
-                .collect()
+            state.notes.keys().filter(|path| is_replaced(path) && !documents.contains_key(*path)).cloned().collect()
         };
         for path in &gone {
             self.reread(is_writing, path, None);

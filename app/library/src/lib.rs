@@ -5,6 +5,7 @@
 
 mod action;
 mod baseline;
+mod branch_notes;
 mod comparison;
 mod conflicts;
 mod drafts;
@@ -19,6 +20,7 @@ mod index;
 mod library;
 mod loaded;
 mod loading;
+mod moved_folder;
 mod notes_file;
 mod notes_writer;
 mod paper;

@@ -9,7 +9,7 @@ use mindle_sources::Hosts;
 use mindle_storage::DataFolder;
 
 use crate::error::Error;
-use crate::events::Listener;
+use crate::events::{Event, Listener};
 use crate::handle::DocumentHandle;
 use crate::index::Index;
 use crate::loaded::LoadedDocument;
@@ -17,7 +17,7 @@ use crate::notes_file::StoredNotes;
 use crate::registry::Registry;
 use crate::services::{MakerOf, Services};
 use crate::versions::{Accepted, History, TextStore, Versions};
-use crate::{history_store, identity, loading, relocation, reviewed_paths, scan, watch};
+use crate::{branch_notes, history_store, identity, loading, moved_folder, relocation, reviewed_paths, scan, watch};
 
 pub struct Library {
     pub data: DataFolder,
@@ -150,9 +150,37 @@ impl Library {
         self.may_have_notes(path) || !crate::round::Round::load(&self.data.of_document(path)).named.is_empty()
     }
 
+    /// Whether loading it could tell more than its text does.
+    pub fn may_know(&self, path: &Path) -> bool {
+        self.loaded.get(path).is_some() || self.data.of_document(path).path().exists() || self.may_have_notes(path)
+    }
+
     /// Takes along the notes and versions of a file that is known to have been renamed, unless a tab follows it.
     pub fn take_along(&self, from: &Path, to: &Path) -> Result<(), Error> {
         relocation::take_along(&self.loaded, from, to)
+    }
+
+    /// The same for one branch's notes on a file, and the texts `held` for it, once the branch is in another worktree.
+    pub fn take_to_worktree(&self, from: &Path, to: &Path, held: &str) -> Result<(), Error> {
+        self.texts_held_for(to, held).0.take_from(&self.texts_held_for(from, held).0)?;
+        branch_notes::take_to_worktree(&self.data, from, to)
+    }
+
+    /// From now on, [`Library::earlier_path_of`] tells if the folder has been moved.
+    pub fn remember_folder(&self, folder: &Path) -> Result<(), Error> {
+        moved_folder::remember(&self.data, folder)
+    }
+
+    pub fn earlier_path_of(&self, folder: &Path) -> Option<PathBuf> {
+        moved_folder::earlier_path(&self.data, folder)
+    }
+
+    /// Takes along what is stored of every file in a folder that was at `earlier`.
+    pub fn follow_folder(&self, earlier: &Path, folder: &Path) -> Result<(), Error> {
+        for (from, to) in moved_folder::follow(&self.data, earlier, folder)? {
+            self.services.send(Event::Renamed { from: &from, to: &to });
+        }
+        self.remember_folder(folder)
     }
 
     /// What a file that is gone is called now, if it was renamed within its folder.

@@ -1,7 +1,7 @@
 //! The one way in which a document's notes are changed.
 
 use mindle_notes::{Actor, EditContext, Editor, NoteStep, Pins};
-use mindle_sidecar::{Annotation, Id, Sidecar, Store};
+use mindle_sidecar::{Annotation, Extras, Id, Sidecar, Store};
 use mindle_storage::Keep;
 
 use crate::conflicts::ConflictCopy;
@@ -42,7 +42,9 @@ impl NotesWriter<'_> {
         let own_comments = document.view().own_comments.clone();
         let mut under_way = None;
         let known = document.state().notes_file.known();
-        let ((found, pins, steps), written) = self.store()?.update_knowing(&known, |found, sidecar| {
+        let store = self.store()?;
+        let branch = self.branch_for(&store);
+        let ((found, pins, steps), written) = store.update_knowing(&known, |found, sidecar| {
             // Another program may have held the folder for a while, so the text is looked at only now.
             let (mut pins, edit) = {
                 let mut state = document.state();
@@ -55,6 +57,13 @@ impl NotesWriter<'_> {
             }
             pins.place(sidecar, edit.as_ref());
             change(sidecar, &mut pins)?;
+            for note in sidecar.annotations.iter_mut().filter(|note| ids.contains(&note.id)) {
+                if let Some(branch) =
+                    branch.as_ref().filter(|_| found.annotation(note.id).is_none() && note.unknown.branch().is_none())
+                {
+                    note.unknown.set_branch(branch);
+                }
+            }
             pins.place(sidecar, edit.as_ref());
             let steps: Vec<_> = ids.iter().filter_map(|&id| NoteStep::between(id, found, sidecar)).collect();
             if !steps.is_empty() || ids.is_empty() {
@@ -147,6 +156,14 @@ impl NotesWriter<'_> {
         }
         self.document.refresh();
         Ok(())
+    }
+
+    /// That which a new note in `store` belongs to.
+    fn branch_for(&self, store: &Store) -> Option<String> {
+        let view = self.document.view();
+        let is_of_code =
+            !view.is_prose() && !view.is_copy && store.path() == self.document.services.data.kept_notes(&view.path);
+        Some(is_of_code.then(|| mindle_git::Branch::at(&view.path).ok())???.name)
     }
 
     fn store(&self) -> Result<Store, Error> {

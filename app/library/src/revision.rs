@@ -121,7 +121,14 @@ impl Revision {
             return Err(Error::EarlierTextIsPointer);
         }
         let is_lossy = |text: &str| text.contains(char::REPLACEMENT_CHARACTER);
-        if is_lossy(source) && exact_differences(current, source).into_iter().any(|part| is_lossy(&source[part.after]))
+        let escapes = |text: &str| {
+            text.match_indices(char::REPLACEMENT_CHARACTER)
+                .filter(|(at, _)| mindle_document::starts_with_escape(&text[*at..]))
+                .count()
+        };
+        if is_lossy(source)
+            && (escapes(source) > escapes(current)
+                || exact_differences(current, source).into_iter().any(|part| is_lossy(&source[part.after])))
         {
             return Err(Error::EarlierTextLossy);
         }

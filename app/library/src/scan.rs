@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
+use mindle_git::is_inner_worktree;
 use mindle_sidecar::{Store, document_of, path_beside};
 use mindle_storage::DataFolder;
 use parking_lot::Mutex;
@@ -23,12 +24,16 @@ pub struct Scan {
     pub is_whole: bool,
 }
 
-/// What git ignores is passed over, though an ignored sidecar still counts. Symlinks are not followed.
+/// What git ignores is passed over, though an ignored sidecar still counts, and so are the repository's other worktrees.
+/// Symlinks are not followed.
 ///
 /// It reads only the names in each folder, since asking about each file's sidecar would take far longer.
 pub fn scan(data: &DataFolder, folder: &Path, max_depth: Option<usize>) -> Scan {
     let mut walk = WalkBuilder::new(folder);
-    walk.hidden(false).require_git(false).max_depth(max_depth).filter_entry(|entry| entry.file_name() != ".git");
+    let is_worktree =
+        |entry: &DirEntry| entry.file_type().is_some_and(|kind| kind.is_dir()) && is_inner_worktree(entry.path());
+    walk.hidden(false).require_git(false).max_depth(max_depth);
+    walk.filter_entry(move |entry| entry.file_name() != ".git" && !is_worktree(entry));
     let remembered: HashSet<OsString> = data.child("documents").names().into_iter().map(Into::into).collect();
     let is_remembered =
         |path: &Path| data.of_document(path).path().file_name().is_some_and(|name| remembered.contains(name));

@@ -1,15 +1,17 @@
 //! All that is known of one loaded document, and how it follows the disk. Nothing here writes.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::{Document, VersionId};
 use mindle_notes::{Pins, PlacedNotes};
-use mindle_sidecar::{Contents, Sidecar, Timestamp};
+use mindle_sidecar::{Contents, Id, Sidecar, Timestamp};
 use mindle_sources::Origin;
 use mindle_storage::DataFolder;
 
 use crate::baseline::{Baselines, Basis};
+use crate::branch_notes;
 use crate::comparison::Comparison;
 use crate::conflicts::ConflictCopy;
 use crate::drafts::Draft;
@@ -122,6 +124,12 @@ impl DocumentState {
         let now = &self.notes_file.notes;
         self.is_view_stale |= now.problem != known.problem || now.linked_to != known.linked_to;
         self.is_view_stale |= self.notes_file.is_kept_in_data_folder() != was_kept;
+        self.is_view_stale |= self.pins.set_aside != self.notes_of_other_branches();
+    }
+
+    fn notes_of_other_branches(&self) -> HashSet<Id> {
+        let is_kept = self.notes_file.is_kept_in_data_folder();
+        if is_kept { branch_notes::of_other_branches(self.path(), self.sidecar()) } else { HashSet::new() }
     }
 
     pub fn refresh_conflicts(&mut self) {
@@ -222,6 +230,7 @@ impl DocumentState {
         self.keeps_versions |= !notes.sidecar.annotations.is_empty();
         let name = self.file.path.file_name().unwrap_or_default().to_string_lossy();
         notes.sidecar = self.own_comments.with(&self.file.text, &name, &notes.sidecar);
+        self.pins.set_aside = self.notes_of_other_branches();
         self.pins.place(&notes.sidecar, self.file.edit.as_ref());
         self.is_view_stale = false;
         let placed = Arc::new(PlacedNotes::new(notes.sidecar.clone(), &self.pins));

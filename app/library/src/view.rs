@@ -98,6 +98,7 @@ impl FileView {
         self.placed.rank(id)
     }
 
+    /// Also one of another branch, which is not among [`FileView::notes`].
     pub fn note(&self, id: Id) -> Option<Note<'_>> {
         self.placed.get(id)
     }
@@ -168,11 +169,11 @@ impl FileView {
         if self.sent.is_none() {
             return 0;
         }
-        self.sidecar.annotations.iter().filter(|note| note.has_held()).count()
+        self.notes().filter(|note| note.annotation.has_held()).count()
     }
 
     pub fn open_count(&self) -> usize {
-        self.sidecar.annotations.iter().filter(|annotation| annotation.is_open()).count()
+        self.notes().filter(|note| note.annotation.is_open()).count()
     }
 
     /// Where its relative links start: beside it, or for a plan where its agent works.
@@ -203,7 +204,8 @@ impl FileView {
     }
 
     pub fn encoding_notice(&self) -> Option<String> {
-        let notice = "is not valid UTF-8, so some characters show as \u{FFFD}. Save it as UTF-8 to read them.";
+        let notice =
+            "is not valid UTF-8, so each byte that is no text shows as its value. Save it as UTF-8 to read them.";
         self.document.is_lossy().then(|| format!("{:?} {notice}", self.name()))
     }
 

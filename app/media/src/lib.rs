@@ -6,6 +6,7 @@ mod diagram;
 mod labels;
 mod math;
 mod picture;
+mod powershell;
 mod syntax;
 #[cfg(test)]
 mod tests;

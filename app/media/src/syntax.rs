@@ -8,7 +8,7 @@ use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 
 use crate::Cancel;
 
-/// A longer line is minified, and can take the grammars' patterns minutes.
+/// A longer line is minified, and can take the grammars' patterns minutes, so it stays plain.
 const MAX_LINE_BYTES: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +52,9 @@ const KINDS: [(&str, Option<Token>); 22] = [
 /// The coloured ranges of `code` in order; none for a language that is not known.
 pub fn tokens(language: &str, code: &str, cancel: &Cancel) -> Vec<(Range<usize>, Token)> {
     static GRAMMARS: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
+    if matches!(language, "ps1" | "psm1" | "psd1" | "powershell" | "pwsh") {
+        return crate::powershell::tokens(code);
+    }
     let Some(grammar) = GRAMMARS.find_syntax_by_token(usual_name(language)) else { return Vec::new() };
     let kinds: Vec<_> = KINDS.iter().filter_map(|(scope, token)| Some((Scope::new(scope).ok()?, *token))).collect();
     let kind_of = |scope: &Scope| kinds.iter().find(|(kind, _)| kind.is_prefix_of(*scope)).map(|kind| kind.1);
@@ -60,7 +63,11 @@ pub fn tokens(language: &str, code: &str, cancel: &Cancel) -> Vec<(Range<usize>,
     let mut stack = ScopeStack::new();
     let mut start = 0;
     let mut tokens: Vec<(Range<usize>, Token)> = Vec::new();
-    for line in code.split('\n').take_while(|line| line.len() <= MAX_LINE_BYTES && !cancel.is_cancelled()) {
+    for line in code.split('\n').take_while(|_| !cancel.is_cancelled()) {
+        if line.len() > MAX_LINE_BYTES {
+            start += line.len() + 1;
+            continue;
+        }
         let ended = format!("{line}\n");
         let Ok(changes) = state.parse_line(&ended, &GRAMMARS) else { break };
         for (range, change) in ScopeRangeIterator::new(&changes, &ended) {
@@ -97,6 +104,12 @@ fn usual_name(language: &str) -> &str {
         "node" => "js",
         "containerfile" => "dockerfile",
         "gemfile" | "rakefile" => "ruby",
+        "cmakelists" => "cmake",
+        "jenkinsfile" => "groovy",
+        "procfile" => "yaml",
+        "codeowners" | "owners" => "gitignore",
+        "justfile" => "makefile",
+        "build" | "workspace" | "tiltfile" => "python",
         other => other,
     }
 }

@@ -151,3 +151,34 @@ fn work_that_is_cancelled_makes_nothing() {
     assert!(Picture::from_mermaid("flowchart LR\n  A --> B", &palette(), &cancel).is_err());
     assert_eq!(tokens("rust", "let x = 1;", &cancel), []);
 }
+
+#[test]
+fn code_is_coloured_by_the_names_that_tools_give_it_and_after_a_very_long_line() {
+    use mindle_document::Form;
+    let long = format!("x = '{}'\n# note\n", "a".repeat(3000));
+    for name in [
+        "Procfile",
+        "Jenkinsfile",
+        "CODEOWNERS",
+        "Dockerfile.dev",
+        "CMakeLists.txt",
+        "run.ps1",
+        "Vagrantfile",
+        "long.py",
+    ] {
+        let Form::Code { language } = Form::of(name.as_ref(), b"") else { panic!("{name} is code") };
+        let code = match name {
+            "Jenkinsfile" => "// note\n",
+            "long.py" => &long,
+            _ => "# note\n",
+        };
+
+        let tokens = crate::tokens(&language, code, &crate::Cancel::default());
+
+        assert_eq!(
+            tokens.last().map(|(range, token)| (code[range.clone()].contains("note"), *token)),
+            Some((true, crate::Token::Comment)),
+            "{name}"
+        );
+    }
+}

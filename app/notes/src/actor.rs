@@ -37,6 +37,9 @@ pub struct Agent {
     pub instance: String,
     pub tag: Option<String>,
     pub workspace: Option<PathBuf>,
+    /// The folder that the worktrees of its workspace's repository share.
+    #[serde(skip)]
+    pub repository: Option<PathBuf>,
     /// Its client's conversation, if that is known.
     #[serde(default)]
     pub session: Option<String>,
@@ -48,10 +51,31 @@ pub struct Agent {
     pub is_onlooker: bool,
 }
 
+/// Where an agent works, seen from a file. The farthest is first, and each number is how deep its workspace lies.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub enum Nearness {
+    /// In a folder that holds the file, and is in no repository.
+    Above(usize),
+    /// Elsewhere in the file's repository, as in another worktree.
+    InRepository,
+    InCheckout(usize),
+}
+
 impl Agent {
     /// `path` must be real, with no `..` or symlink in it.
     pub fn may_see(&self, path: &Path) -> bool {
         self.folders.as_ref().is_none_or(|folders| folders.iter().any(|folder| path.starts_with(folder)))
+    }
+
+    /// How near it works to a path in that `repository`. `None` if that is not its project.
+    pub fn nearness(&self, path: &Path, repository: Option<&Path>) -> Option<Nearness> {
+        let workspace = self.workspace.as_ref()?;
+        let depth = workspace.components().count();
+        match &self.repository {
+            Some(_) if path.starts_with(workspace) => Some(Nearness::InCheckout(depth)),
+            None if path.starts_with(workspace) => Some(Nearness::Above(depth)),
+            own => (own.is_some() && own.as_deref() == repository).then_some(Nearness::InRepository),
+        }
     }
 
     /// `linked_to` is where the document's sidecar leads, if it is a symlink.

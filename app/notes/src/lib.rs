@@ -25,7 +25,7 @@ mod tests;
 mod thread;
 mod turn;
 
-pub use actor::{Actor, Agent};
+pub use actor::{Actor, Agent, Nearness};
 pub use anchors::{anchor_of, anchor_of_removed, find_removed, locate};
 pub use answer::{Answer, EditedLines};
 pub use assignees::mentions;

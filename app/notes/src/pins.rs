@@ -1,6 +1,6 @@
 //! Each note's passage in the last text that had it, from which it is carried into the next.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -23,6 +23,8 @@ pub struct Pins {
     current: Text,
     previous: Option<Text>,
     pins: HashMap<Id, Pin>,
+    /// Notes on another branch's text of the file. They are not looked for in this one, and their anchors stay as they are.
+    pub set_aside: HashSet<Id>,
     revision: PinsRevision,
 }
 
@@ -132,7 +134,7 @@ impl Pins {
             let text = known.unwrap_or_else(|| texts.push_mut(Text::new(document)).clone());
             pins.insert(note, Pin::new(anchor, Some((text, passage))));
         }
-        Self { current, previous: None, pins, revision: PinsRevision::next() }
+        Self { current, previous: None, pins, set_aside: HashSet::new(), revision: PinsRevision::next() }
     }
 
     /// Those in earlier texts first.
@@ -201,7 +203,8 @@ impl Pins {
         let previous = self.previous.as_ref().zip(latest).filter(|(text, edit)| text.is(edit.before()));
         let mut earlier = std::mem::take(&mut self.pins);
         let mut unplaced = Vec::new();
-        for annotation in sidecar.annotations.iter().filter(|annotation| !annotation.anchor.is_whole_document()) {
+        let own = sidecar.annotations.iter().filter(|annotation| !self.set_aside.contains(&annotation.id));
+        for annotation in own.filter(|annotation| !annotation.anchor.is_whole_document()) {
             let print = AnchorPrint::of(&annotation.anchor);
             let known = earlier.remove(&annotation.id).filter(|pin| pin.anchor.still_holds_for(print));
             let mut pin = known.unwrap_or(Pin::new(print, None));

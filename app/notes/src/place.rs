@@ -45,11 +45,16 @@ pub struct PlacedNotes {
     /// Each note's index in the sidecar, and its place.
     ordered: Vec<(usize, Place)>,
     ranks: HashMap<Id, usize>,
+    /// The indices of those that are [`Pins::set_aside`]. They are found only by their ids, as orphans.
+    aside: HashMap<Id, usize>,
 }
 
 impl PlacedNotes {
     pub fn new(sidecar: Arc<Sidecar>, pins: &Pins) -> Self {
-        let mut ordered: Vec<_> = sidecar.annotations.iter().map(|note| pins.place_of(note)).enumerate().collect();
+        let (aside, own): (Vec<_>, Vec<_>) =
+            sidecar.annotations.iter().enumerate().partition(|(_, note)| pins.set_aside.contains(&note.id));
+        let aside = aside.into_iter().map(|(index, note)| (note.id, index)).collect();
+        let mut ordered: Vec<_> = own.into_iter().map(|(index, note)| (index, pins.place_of(note))).collect();
         ordered.sort_by_key(|(_, place)| match place {
             Place::WholeDocument => (0, None),
             Place::Passage { source, .. } => (1, Some(source.start)),
@@ -59,7 +64,7 @@ impl PlacedNotes {
             Place::Removed { at: None } | Place::Orphaned => (2, None),
         });
         let ranks = ordered.iter().map(|(index, _)| sidecar.annotations[*index].id).zip(0..).collect();
-        Self { sidecar, ordered, ranks }
+        Self { sidecar, ordered, ranks, aside }
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Note<'_>> + ExactSizeIterator + Clone {
@@ -71,7 +76,10 @@ impl PlacedNotes {
     }
 
     pub fn get(&self, id: Id) -> Option<Note<'_>> {
-        let (index, place) = &self.ordered[self.rank(id)?];
+        let (index, place) = match self.rank(id) {
+            Some(rank) => (&self.ordered[rank].0, &self.ordered[rank].1),
+            None => (self.aside.get(&id)?, &Place::Orphaned),
+        };
         Some(Note { annotation: &self.sidecar.annotations[*index], place })
     }
 }

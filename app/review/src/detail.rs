@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Changes, Decoded, Document, LineChanges, Pair, VersionId, with_plain_line_ends};
+use mindle_document::{Changes, Decoded, Document, Form, LineChanges, Pair, VersionId, with_plain_line_ends};
 use mindle_library::{Comparison, DocumentHandle, DocumentId, FileView};
 use mindle_sidecar::Timestamp;
 
 use crate::entry::{Entry, Reader, Status};
 use crate::listing::Listing;
+use crate::page_images::{self, PageImages};
 use crate::texts::{Counts, Texts, checked_out};
 use crate::viewed::{FileMarks, Viewed};
 
@@ -29,6 +30,8 @@ pub struct Detail {
     /// `None` if it is no text.
     pub comparison: Option<Arc<Comparison>>,
     pub pictures: Pair<Option<Arc<[u8]>>>,
+    /// For a page whose later text is not on disk.
+    pub images: Option<PageImages>,
     pub remarks: Vec<String>,
     /// The changes are only those that the person has not viewed or kept.
     pub is_narrowed: bool,
@@ -43,7 +46,7 @@ impl Compared {
     pub fn of(entry: &Entry, marks: &FileMarks<'_>, listing: &Listing, reader: &mut Reader) -> Self {
         let texts = if entry.status == Status::Unchanged { Texts::default() } else { Texts::of(entry, reader) };
         let accepted = marks.library.accepted_of(&entry.path).map(|accepted| accepted.now);
-        let viewed = Viewed::by_content(entry, marks.mark, &listing.ends);
+        let viewed = Viewed::by_content(entry, marks.mark, listing);
         let mut compared = Self { texts, viewed_text: None, viewed, accepted, is_rebased: false };
         let has_viewed_some = viewed == Viewed::InPart || (viewed == Viewed::No && accepted.is_some());
         if let Some(sources) = compared.texts.sources.as_ref().filter(|_| has_viewed_some)
@@ -63,6 +66,10 @@ impl Compared {
         compared
     }
 
+    pub fn is_narrowed(&self) -> bool {
+        self.viewed_text.is_some()
+    }
+
     pub fn counts(&self, shows_all: bool) -> Option<Counts> {
         let Pair { before: base, after: now } = self.texts.sources.as_ref()?;
         let before = self.viewed_text.as_ref().filter(|_| !shows_all).map_or(base, |(text, _)| text);
@@ -77,12 +84,13 @@ impl Compared {
         handle: Option<&DocumentHandle>,
         shows_all: bool,
     ) -> Detail {
-        let Texts { form, sources, pictures, remarks } = self.texts;
+        let Texts { form, sources, pictures, remarks, lacks_earlier } = self.texts;
         let viewed_text = self.viewed_text.filter(|_| !shows_all);
         let mut detail = Detail {
             view: None,
             comparison: None,
             pictures,
+            images: None,
             remarks,
             is_narrowed: viewed_text.is_some(),
             is_rebased: self.is_rebased && !shows_all,
@@ -93,11 +101,14 @@ impl Compared {
         let in_file = on_disk.filter(|view| view.pdf.is_none()).map(|view| view.document.clone());
         if let Some(Pair { before: base, after: now }) = sources {
             let in_file = in_file.filter(|document| has_text(document, &now));
-            detail.is_in_file = in_file.is_some() && listing.is_of_working_tree();
+            detail.is_in_file = in_file.is_some() && listing.is_of_working_tree() && !lacks_earlier;
+            let stored = listing.git.as_ref().filter(|_| form == Form::Markdown && !listing.is_of_working_tree());
             let decoded = Decoded { text: now.into(), is_lossy: false };
             let after = in_file.unwrap_or_else(|| Arc::new(Document::from_decoded(form, decoded)));
             let before = checked_out(&after, &viewed_text.map_or(base, |(text, _)| text));
-            detail.comparison = Some(Comparison::without_notes(Arc::new(Changes::new(before, after))));
+            let changes = Arc::new(Changes::new(before, after));
+            detail.images = stored.map(|set| page_images::of(set, &entry.path, &changes));
+            detail.comparison = Some(Comparison::without_notes(changes));
         } else if entry.status == Status::Unchanged {
             detail.is_in_file = in_file.is_some() && listing.is_of_working_tree();
             detail.comparison =
@@ -132,6 +143,6 @@ impl Detail {
 }
 
 /// git may store other line ends than the file has.
-fn has_text(document: &Document, text: &str) -> bool {
+pub(crate) fn has_text(document: &Document, text: &str) -> bool {
     document.source() == text || with_plain_line_ends(document.source()) == text
 }

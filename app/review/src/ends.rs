@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 pub(crate) const VERDICT: &str = "verdict";
+/// With the round's number after it, from 1.
+pub(crate) const ROUND: &str = "round:";
 
 /// With neither end, it is the branch with the working tree.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,6 +29,15 @@ impl Ends {
 
     pub fn since_verdict() -> Self {
         Self::from_base(VERDICT)
+    }
+
+    pub fn of_commit(commit: &mindle_git::Commit) -> Self {
+        Self::from_base(&format!("{:.10}^!", commit.id.as_str()))
+    }
+
+    /// With no `later` round, up to the files as they are.
+    pub fn between_rounds(earlier: usize, later: Option<usize>) -> Self {
+        Self { base: Some(format!("{ROUND}{earlier}")), head: later.map(|later| format!("{ROUND}{later}")) }
     }
 
     /// It shows nothing that the scope of the branch would not.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mindle_document::VersionId;
 use mindle_files::{open_regular, read_at_most};
-use mindle_git::{Blobs, ChangeSet, ChangedPath, Kind, MAX_BLOB_BYTES, ObjectId};
+use mindle_git::{Blobs, ChangeSet, ChangedPath, Filter, Kind, MAX_BLOB_BYTES, ObjectId};
 
 use crate::error::Error;
 
@@ -41,6 +41,12 @@ pub struct Entry {
     /// Why its sides do not tell all.
     pub problem: Option<String>,
     pub is_generated: bool,
+    /// The working tree has it otherwise than the last commit.
+    pub is_uncommitted: bool,
+    /// It differed when the review was asked for, and no longer does.
+    pub is_withdrawn: bool,
+    pub(crate) filter: Option<Filter>,
+    pub(crate) conflict: Option<Conflict>,
     /// The same for as long as what the file holds is, whatever it is compared with.
     pub content: String,
     pub(crate) before: Option<StoredSide>,
@@ -54,6 +60,11 @@ pub struct EntryKey<'a> {
     status: &'a Status,
     base: String,
     content: &'a str,
+}
+
+/// As [`mindle_git::Conflict`].
+pub(crate) struct Conflict {
+    pub of_round: Option<StoredSide>,
 }
 
 pub(crate) struct StoredSide {
@@ -70,7 +81,19 @@ pub(crate) enum Place {
 
 impl Entry {
     pub(crate) fn new(path: PathBuf, status: Status, [before, after]: [Option<StoredSide>; 2]) -> Self {
-        Self { path, status, problem: None, is_generated: false, content: name_of(&after), before, after }
+        Self {
+            path,
+            status,
+            problem: None,
+            is_generated: false,
+            is_uncommitted: false,
+            is_withdrawn: false,
+            filter: None,
+            conflict: None,
+            content: name_of(&after),
+            before,
+            after,
+        }
     }
 
     pub(crate) fn of_git(set: &Arc<ChangeSet>, changed: &ChangedPath) -> Self {
@@ -80,12 +103,18 @@ impl Entry {
             mindle_git::Status::Deleted => Status::Deleted,
             mindle_git::Status::Renamed { from } => Status::Renamed { from: from.clone() },
         };
-        let sides = [&changed.before, &changed.after].map(|side| {
+        let stored = |side: &Option<mindle_git::Side>| {
             let side = side.as_ref()?;
             let place = Place::Git(set.clone(), side.id.clone());
             Some(StoredSide { kind: side.kind, id: side.id.as_str().to_owned(), place })
-        });
-        let entry = Self::new(changed.path.clone(), status, sides);
+        };
+        let entry = Self {
+            is_generated: changed.is_generated,
+            is_uncommitted: changed.is_uncommitted,
+            filter: changed.filter,
+            conflict: changed.conflict.as_ref().map(|conflict| Conflict { of_round: stored(&conflict.of_round) }),
+            ..Self::new(changed.path.clone(), status, [&changed.before, &changed.after].map(stored))
+        };
         match &changed.problem {
             Some(problem) => entry.with_problem(problem.clone()),
             None => entry,
@@ -118,6 +147,12 @@ impl Entry {
 
     pub fn old_path(&self) -> Option<&Path> {
         if let Status::Renamed { from } = &self.status { Some(from) } else { None }
+    }
+
+    /// What an LFS pointer of one of its sides stands for, if that is on this machine.
+    pub(crate) fn lfs_contents(&self, pointer: &[u8]) -> Option<Vec<u8>> {
+        let Place::Git(set, _) = &self.before.as_ref().or(self.after.as_ref())?.place else { return None };
+        read_file(&set.repository.lfs_object(pointer)?).ok()
     }
 
     pub(crate) fn is_within(&self, paths: &[PathBuf]) -> bool {

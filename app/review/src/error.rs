@@ -11,10 +11,14 @@ pub enum Error {
     Storage(#[from] mindle_storage::Error),
     #[error("No verdict has been given on these changes, on this branch. Leave that base out.")]
     NoVerdict,
-    #[error("`verdict` is compared with the files as they are. Give it as the base, and leave the head out.")]
+    #[error(
+        "A round is compared with another, or with the files as they are. Give it as the base, and as the head a round or nothing."
+    )]
     VerdictWithHead,
-    #[error("What you last gave a verdict on can no longer be read. Choose another scope. {0}")]
-    VerdictGone(mindle_git::Error),
+    #[error("This branch has no files stored for {0:?}. `mindle history` lists its rounds, from `round:1` on.")]
+    NoSuchRound(String),
+    #[error("{0:?} is gone: it has been removed or moved. Close this tab.")]
+    Gone(PathBuf),
     #[error(
         "{folder:?} has more than {limit} files to review. Review a folder inside it, or ignore those that are generated."
     )]
@@ -31,4 +35,11 @@ pub enum Error {
     OneFile,
     #[error("This file's name is not UTF-8, so no mark can be stored for it. Rename it.")]
     NameNotText,
+}
+
+impl Error {
+    /// The round that a scope starts from is not there, or no longer.
+    pub fn lacks_round(&self) -> bool {
+        matches!(self, Self::NoVerdict | Self::NoSuchRound(_) | Self::Git(mindle_git::Error::KeptTreeGone(_)))
+    }
 }

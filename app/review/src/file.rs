@@ -5,7 +5,6 @@ use std::sync::Arc;
 use mindle_library::{DocumentHandle, DocumentId, FollowedDocument, Library};
 
 use crate::detail::{Compared, Detail};
-use crate::ends::Ends;
 use crate::entry::{Entry, Reader, Status};
 use crate::listing::Listing;
 use crate::record::Record;
@@ -23,19 +22,24 @@ pub struct File {
     pub summary: Option<Summary>,
     pub detail: Option<Arc<Detail>>,
     followed: Option<FollowedDocument>,
+    /// They stand in while it is counted again, so that the totals stay still.
+    last_counts: Option<Counts>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Summary {
     pub viewed: Viewed,
     pub counts: Option<Counts>,
+    pub all_counts: Option<Counts>,
     /// As [`Compared::accepted`].
     pub accepted: Option<mindle_document::VersionId>,
 }
 
 impl Summary {
     pub fn of(compared: &Compared, shows_all: bool) -> Self {
-        Self { viewed: compared.viewed, counts: compared.counts(shows_all), accepted: compared.accepted }
+        let all_counts = compared.counts(true);
+        let counts = if compared.is_narrowed() && !shows_all { compared.counts(false) } else { all_counts };
+        Self { viewed: compared.viewed, counts, all_counts, accepted: compared.accepted }
     }
 }
 
@@ -49,6 +53,7 @@ impl File {
             summary: None,
             detail: None,
             followed: None,
+            last_counts: None,
         }
     }
 
@@ -61,7 +66,7 @@ impl File {
     }
 
     pub fn outdate(&mut self) {
-        self.summary = None;
+        self.last_counts = self.summary.take().map_or(self.last_counts, |summary| summary.all_counts);
         self.detail = None;
     }
 
@@ -69,9 +74,9 @@ impl File {
         FileMarks { library, review: record.id, path: &self.entry.path, mark: record.marks.get(&self.entry.path) }
     }
 
-    pub fn viewed(&self, record: &Record, ends: &Ends) -> Viewed {
+    pub fn viewed(&self, record: &Record, listing: &Listing) -> Viewed {
         self.summary.map_or_else(
-            || Viewed::by_content(&self.entry, record.marks.get(&self.entry.path), ends),
+            || Viewed::by_content(&self.entry, record.marks.get(&self.entry.path), listing),
             |summary| summary.viewed,
         )
     }
@@ -126,10 +131,12 @@ impl File {
         self.handle.as_ref().is_some_and(|handle| handle.view().open_count() > 0)
     }
 
-    pub fn row(&self, record: &Record, ends: &Ends) -> ReviewFile {
+    pub fn row(&self, record: &Record, listing: &Listing) -> ReviewFile {
         ReviewFile {
             entry: self.entry.clone(),
-            viewed: self.viewed(record, ends),
+            viewed: self.viewed(record, listing),
+            is_newer_than_request: record.asked.as_ref().is_some_and(|asked| asked.is_older_than(&self.entry)),
+            all_counts: self.summary.map_or(self.last_counts, |summary| summary.all_counts),
             counts: self.summary.and_then(|summary| summary.counts),
             detail: self.detail.clone(),
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use mindle_document::{Document, Form, decode};
-use mindle_git::{Repository, Scope};
+use mindle_git::{Fork, ForkHints, Repository};
 use mindle_library::{DocumentHandle, FileView, Point, Timeline, Traced};
 use mindle_sidecar::Timestamp;
 use mindle_storage::DataFolder;
@@ -51,7 +51,7 @@ pub fn start_from_git(data: &DataFolder, document: &DocumentHandle) -> Result<()
         Err(mindle_git::Error::NoRepository(_) | mindle_git::Error::NoGit(_)) => return Ok(()),
         result => result?,
     };
-    let base = Scope::named(&repository, None, None)?.base;
+    let base = Fork::of(&repository, &ForkHints::default())?.commit;
     let Some(stored) = repository.contents_in(&base, &view.path)? else { return Ok(()) };
     repository.refuse_filtered(data, &base, &view.path)?;
     if let Some(text) = checked_out(&view.document, &stored) {

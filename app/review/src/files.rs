@@ -10,7 +10,7 @@ use crate::entry::{Entry, Reader, Status};
 use crate::error::Error;
 use crate::file::File;
 use crate::listing::Listing;
-use crate::record::Record;
+use crate::record::{Record, can_be_stored};
 use crate::view::ReviewFile;
 use crate::viewed::Viewed;
 
@@ -46,6 +46,16 @@ impl Files {
             let unchanged = || Arc::new(Entry::new(path.clone(), Status::Unchanged, [None, None]));
             entries.entry(path.clone()).or_insert_with(unchanged);
         }
+        let renamed: HashSet<_> = self.listing.entries.iter().filter_map(|entry| entry.old_path()).collect();
+        for path in self.record.asked.iter().flat_map(|asked| asked.paths_in(&self.listing.ends)) {
+            let is_gone =
+                entries.get(path).is_none_or(|entry| entry.status == Status::Unchanged) && !renamed.contains(path);
+            if is_gone && self.record.reverted.iter().all(|reverted| reverted.path != path) {
+                let entry =
+                    Entry { is_withdrawn: true, ..Entry::new(path.to_owned(), Status::Unchanged, [None, None]) };
+                entries.insert(path.to_owned(), Arc::new(entry));
+            }
+        }
         for (path, entry) in entries {
             let mut file = earlier.remove(&path).unwrap_or_else(|| File::new(entry.clone(), &self.library));
             file.set_entry(entry);
@@ -63,13 +73,24 @@ impl Files {
         if !self.listing.is_of_working_tree() {
             return failures;
         }
-        for entry in &self.listing.entries {
-            let Status::Renamed { from } = &entry.status else { continue };
-            let had_notes = self.record.noted.remove(from);
-            if had_notes || self.library.may_have_notes(from) {
-                earlier.remove(from);
-                earlier.remove(&entry.path);
-                failures.extend(self.library.take_along(from, &entry.path).err().map(Error::from));
+        let listed =
+            self.listing.entries.iter().filter_map(|entry| Some((entry.old_path()?.to_owned(), entry.path.clone())));
+        // As after `git reset --hard`, which leaves git nothing to tell.
+        let is_undone = |to: &PathBuf, from: &mut PathBuf| to.symlink_metadata().is_err() && from.is_file();
+        let undone: Vec<_> = self.record.renames.extract_if(.., is_undone).collect();
+        for ((from, to), is_back) in
+            listed.map(|paths| (paths, false)).chain(undone.into_iter().map(|paths| (paths, true)))
+        {
+            if !self.record.noted.remove(&from) && !self.library.may_have_notes(&from) {
+                continue;
+            }
+            earlier.remove(&from);
+            earlier.remove(&to);
+            failures.extend(self.library.take_along(&from, &to).err().map(Error::from));
+            if is_back {
+                self.record.noted.insert(to);
+            } else if can_be_stored(&from) && can_be_stored(&to) {
+                self.record.renames.insert(to, from);
             }
         }
         failures
@@ -79,7 +100,7 @@ impl Files {
     pub fn load(&mut self) {
         let mut unfolded = 0;
         for (path, file) in &mut self.by_path {
-            let is_folded = file.viewed(&self.record, &self.listing.ends) == Viewed::Yes || file.entry.is_generated;
+            let is_folded = file.viewed(&self.record, &self.listing) == Viewed::Yes || file.entry.is_generated;
             unfolded += usize::from(!is_folded);
             let is_first = !is_folded && unfolded <= LOADED_AT_FIRST;
             if file.is_noted || self.wanted.as_ref().map_or(is_first, |wanted| wanted.contains(path)) {
@@ -103,6 +124,6 @@ impl Files {
     }
 
     pub fn rows(&self) -> Vec<ReviewFile> {
-        self.by_path.values().map(|file| file.row(&self.record, &self.listing.ends)).collect()
+        self.by_path.values().map(|file| file.row(&self.record, &self.listing)).collect()
     }
 }

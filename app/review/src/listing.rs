@@ -1,20 +1,21 @@
 //! Which files under a folder differ between two ends, from git or else from Mindle's own versions.
 
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_git::{ChangeSet, Head, ObjectId};
+use mindle_git::{ChangeSet, Fork, Head, NotShown};
 use mindle_library::Library;
-use mindle_sidecar::Timestamp;
+use mindle_sidecar::{Timestamp, fingerprint};
 
-use crate::ends::{Ends, VERDICT};
+use crate::asked::Contents;
+use crate::ends::Ends;
 use crate::entry::{Entry, Status};
 use crate::error::Error;
 use crate::own_versions;
-use crate::store::{LastRound, RecordStore};
-
-const MAX_FILES: usize = 20_000;
-const VERDICT_NAME: &str = "your last verdict";
+use crate::past::{Past, VERDICT_NAME};
+use crate::record::can_be_stored;
+use crate::store::RecordStore;
 
 #[derive(Clone)]
 pub struct Listing {
@@ -25,58 +26,58 @@ pub struct Listing {
     pub base_time: Option<Timestamp>,
     /// By path.
     pub entries: Vec<Arc<Entry>>,
+    /// With the verdicts before it, it shows all that the branch does.
+    pub covers_branch: bool,
     pub(crate) git: Option<Arc<ChangeSet>>,
 }
 
 impl Listing {
-    /// `folder` is a real path. In a repository, this runs its clean filters.
+    /// `folder` is a real path.
     pub fn take(library: &Arc<Library>, folder: &Path, ends: &Ends) -> Result<Self, Error> {
-        if ends.base.as_deref() != Some(VERDICT) && mindle_git::root_of(folder).is_some() {
-            return Self::take_after(library, folder, ends, None);
-        }
         let store = RecordStore::of(library, folder)?;
-        let last = store.last_round_of(&store.load());
-        Self::take_after(library, folder, ends, last.as_ref())
+        Self::take_after(library, folder, ends, &store.past_of(&store.load()), None)
     }
 
-    /// `last` is the review's last round, with the folder of its objects.
+    /// The files that have not changed since an `earlier` listing are not read again.
     pub(crate) fn take_after(
         library: &Library,
         folder: &Path,
         ends: &Ends,
-        last: Option<&LastRound>,
+        past: &Past,
+        earlier: Option<&Self>,
     ) -> Result<Self, Error> {
-        let mut verdict = None;
-        if [&ends.base, &ends.head].iter().any(|end| end.as_deref() == Some(VERDICT)) {
-            if ends.head.is_some() {
-                return Err(Error::VerdictWithHead);
-            }
-            verdict = Some(last.ok_or(Error::NoVerdict)?);
-        }
-        let needs_no_git = verdict.is_some() || *ends == Ends::default();
-        if needs_no_git && mindle_git::root_of(folder).is_none() {
-            let base = if verdict.is_some() { VERDICT_NAME } else { "Mindle’s versions" };
+        let is_since_verdict = *ends == Ends::since_verdict();
+        if (is_since_verdict || *ends == Ends::default()) && mindle_git::root_of(folder).is_none() {
+            let verdict = is_since_verdict.then(|| past.last.as_ref().ok_or(Error::NoVerdict)).transpose()?;
             return Ok(Self {
                 ends: ends.clone(),
-                scope: format!("{base} → the files"),
-                base_time: verdict.map(|(round, _)| round.at),
-                entries: own_versions::entries(library, folder, last.map(|(round, _)| round), verdict.is_some())?,
+                scope: format!("{} → the files", if is_since_verdict { VERDICT_NAME } else { "Mindle’s versions" }),
+                base_time: verdict.map(|round| round.at),
+                entries: own_versions::entries(library, folder, past.last.as_ref(), is_since_verdict)?,
+                covers_branch: true,
                 git: None,
             });
         }
-        let set = Arc::new(match verdict {
-            Some(verdict) => since(library, folder, verdict)?,
-            None => ChangeSet::of(&library.data, folder, ends.base.as_deref(), ends.head.as_deref())?,
-        });
-        if set.paths.len() > MAX_FILES {
-            return Err(Error::TooManyFiles { folder: folder.to_owned(), limit: MAX_FILES });
-        }
-        let base_time = match verdict {
-            Some((round, _)) => Some(round.at),
-            None => set.repository.time_of(&set.scope.base)?.map(Timestamp::from),
-        };
-        let scope = set.scope.name.clone();
-        Ok(Self { ends: ends.clone(), scope, base_time, entries: entries_of(&set)?, git: Some(set) })
+        let (wanted, since) = past.wanted(ends)?;
+        let set = Arc::new(ChangeSet::of(
+            &library.data,
+            folder,
+            &wanted,
+            earlier.and_then(|listing| listing.git.as_deref()),
+        )?);
+        let is_from_fork = set.scope.fork.as_ref().is_some_and(|fork| fork.commit == set.scope.base);
+        let goes_on_from_branch = is_since_verdict && past.last.as_ref().is_some_and(|round| !round.is_narrow);
+        Ok(Self {
+            ends: ends.clone(),
+            scope: set.scope.name.clone(),
+            base_time: match since {
+                None => set.repository.time_of(&set.scope.base)?.map(Timestamp::from),
+                since => since,
+            },
+            entries: entries_of(&set),
+            covers_branch: set.scope.head == Head::WorkingTree && (is_from_fork || goes_on_from_branch),
+            git: Some(set),
+        })
     }
 
     /// Its later end is the files themselves.
@@ -84,14 +85,44 @@ impl Listing {
         self.git.as_ref().is_none_or(|set| set.scope.head == Head::WorkingTree)
     }
 
-    /// Sidecars that git has staged or committed here. They are never among the entries.
-    pub fn sidecars(&self) -> &[PathBuf] {
-        self.git.as_ref().map_or(&[], |set| &set.sidecars)
+    /// A verdict on it answers a request for these ends.
+    pub fn covers(&self, ends: &Ends) -> bool {
+        self.ends == *ends || (self.covers_branch && ends.is_within_branch())
     }
 
-    /// Fails if a file's earlier side may be the form in which a filter has stored it.
-    pub fn refuse_filtered(&self, path: &Path) -> Result<(), Error> {
-        let old_path = self.entries.iter().find(|entry| entry.path == path).and_then(|entry| entry.old_path());
+    /// What differs and is not among the entries, the gravest first.
+    pub fn not_shown(&self) -> &[NotShown] {
+        self.git.as_ref().map_or(&[], |set| &set.not_shown)
+    }
+
+    /// Where the branch began.
+    pub fn fork(&self) -> Option<&Fork> {
+        self.git.as_ref()?.scope.fork.as_ref()
+    }
+
+    pub(crate) fn fork_id(&self) -> Option<String> {
+        self.fork().map(|fork| fork.commit.as_str().to_owned())
+    }
+
+    /// The start of the id of the commit that its later end is, or stands on.
+    pub fn commit(&self) -> Option<&str> {
+        Some(self.git.as_ref()?.commit()?.short())
+    }
+
+    /// The files that its later end has otherwise than that commit.
+    pub fn uncommitted(&self) -> impl Iterator<Item = &Path> {
+        self.git.iter().flat_map(|set| &set.uncommitted).map(PathBuf::as_path)
+    }
+
+    /// Fails if a file's earlier side is nothing to go back to.
+    pub fn check_revertible(&self, path: &Path) -> Result<(), Error> {
+        let entry = self.entries.iter().find(|entry| entry.path == path);
+        if entry.is_some_and(|entry| entry.conflict.is_some()) {
+            return Err(Error::NotRevertible(
+                "The last round and the new base conflict in this file, so there is no earlier text to go back to. Edit it, or leave a note.",
+            ));
+        }
+        let old_path = entry.and_then(|entry| entry.old_path());
         Ok(self.git.as_ref().map_or(Ok(()), |set| set.refuse_filtered(&[path, old_path.unwrap_or(path)]))?)
     }
 
@@ -106,39 +137,45 @@ impl Listing {
             }
         }
         let part = Arc::new(self.git.as_ref()?.again_for(&within).ok()?);
-        entries.extend(entries_of(&part).ok()?);
+        let known =
+            self.not_shown().iter().filter(|left_out| within.iter().any(|path| left_out.path.starts_with(path)));
+        if !known.eq(&part.not_shown) {
+            return None;
+        }
+        entries.extend(entries_of(&part));
         entries.sort_by(|one, other| one.path.cmp(&other.path));
         Some(Self { entries, ..self.clone() })
     }
 
     /// It would be shown the same.
     pub fn is_like(&self, other: &Self) -> bool {
-        self.ends == other.ends && self.has_same_entries(other)
+        let grave = |listing: &Self| {
+            listing.not_shown().iter().filter(|left_out| left_out.why.is_grave()).cloned().collect::<Vec<_>>()
+        };
+        self.ends == other.ends && self.has_same_entries(other) && grave(self) == grave(other)
     }
 
     pub(crate) fn has_same_entries(&self, other: &Self) -> bool {
         let is_same = |(one, other): (&Arc<Entry>, &Arc<Entry>)| Arc::ptr_eq(one, other) || one.key() == other.key();
         self.entries.len() == other.entries.len() && self.entries.iter().zip(&other.entries).all(is_same)
     }
+
+    /// The same for as long as both sides of its files are, wherever its `folder` lies.
+    pub(crate) fn fingerprint(&self, folder: &Path) -> u64 {
+        let mut bytes = Vec::new();
+        for entry in &self.entries {
+            let name = entry.path.strip_prefix(folder).unwrap_or(&entry.path);
+            bytes.extend([name.as_os_str().as_bytes(), entry.base().as_bytes(), entry.content.as_bytes()].concat());
+        }
+        fingerprint(&bytes)
+    }
+
+    pub(crate) fn contents(&self) -> Contents {
+        let entries = self.entries.iter().filter(|entry| can_be_stored(&entry.path));
+        entries.map(|entry| (entry.path.clone(), entry.content.clone())).collect()
+    }
 }
 
-fn since(library: &Library, folder: &Path, (round, objects): &LastRound) -> Result<ChangeSet, Error> {
-    let tree = round.snapshot.tree.as_deref().and_then(ObjectId::parse).ok_or(Error::NoVerdict)?;
-    match ChangeSet::since(&library.data, folder, tree, objects.path(), VERDICT_NAME) {
-        Err(cause @ mindle_git::Error::Failed { command: "diff-index", .. }) => Err(Error::VerdictGone(cause)),
-        result => Ok(result?),
-    }
-}
-
-fn entries_of(set: &Arc<ChangeSet>) -> Result<Vec<Arc<Entry>>, Error> {
-    if set.paths.is_empty() {
-        return Ok(Vec::new());
-    }
-    let generated = set.generated()?;
-    let mut entries = Vec::new();
-    for changed in &set.paths {
-        entries
-            .push(Arc::new(Entry { is_generated: generated.contains(&changed.path), ..Entry::of_git(set, changed) }));
-    }
-    Ok(entries)
+fn entries_of(set: &Arc<ChangeSet>) -> Vec<Arc<Entry>> {
+    set.paths.iter().map(|changed| Arc::new(Entry::of_git(set, changed))).collect()
 }

@@ -8,10 +8,11 @@ use std::sync::{Arc, Weak};
 
 use mindle_document::{Changes, Document, VersionId};
 use mindle_library::{Comparison, DocumentHandle, FileSwap, Library, Stop, Verdict};
-use mindle_sidecar::document_of;
+use mindle_sidecar::{Id, document_of};
 use parking_lot::Mutex;
 
 use crate::acting::Acting;
+use crate::asked::Asked;
 use crate::detail::Compared;
 use crate::ends::Ends;
 use crate::entry::Reader;
@@ -24,12 +25,21 @@ use crate::reverting;
 use crate::state::SetState;
 use crate::store::RecordStore;
 use crate::undo::Inverse;
-use crate::verdict::Judge;
+use crate::verdict::{Judge, Judged};
 use crate::view::SetView;
 use crate::viewed::{FileMarks, MarkWithTexts};
 
 /// So that a save is not kept waiting by the counting.
 const COUNTED_AT_ONCE: usize = 60;
+
+/// What the person had in front of them of a set.
+pub struct ShownFiles {
+    /// As [`SetView::review`].
+    pub review: Id,
+    pub listing: Arc<Listing>,
+    /// The files of which every change has been on screen.
+    pub on_screen: BTreeSet<PathBuf>,
+}
 
 /// Locks are taken in this order: `listing_turn`, `state`, the library's, `view`.
 pub struct OpenChangeSet {
@@ -58,7 +68,7 @@ impl OpenChangeSet {
         let store = RecordStore::of(library, folder)?;
         let record = store.load();
         let listing =
-            Listing::take_after(library, folder, ends.unwrap_or(&record.ends), store.last_round_of(&record).as_ref())?;
+            Listing::take_after(library, folder, ends.unwrap_or(&record.ends), &store.past_of(&record), None)?;
         let whole = library.load_for_notes(folder)?;
         let mut state = SetState::new(library.clone(), whole.clone(), store, record, listing);
         state.settle();
@@ -233,6 +243,44 @@ impl OpenChangeSet {
         self.list(Some(ends))
     }
 
+    /// With `None`, it is found again.
+    pub(crate) fn choose_base(&self, branch: Option<String>) -> Result<(), Error> {
+        let earlier = std::mem::replace(&mut self.state.lock().files.record.base, branch);
+        self.compare(&Ends::default()).inspect_err(|_| self.state.lock().files.record.base = earlier)
+    }
+
+    /// Remembers what the files hold as a review of them is asked for. A request that is made again after a restart is the same.
+    pub fn note_request(&self, request: Id) {
+        let _turn = self.listing_turn.lock();
+        if self.state.lock().files.record.asked.as_ref().is_some_and(|asked| asked.request == request) {
+            return;
+        }
+        let listing = self.view().listing.clone();
+        let in_branch = self.branch_beside(&listing).map(|branch| branch.contents()).unwrap_or_default();
+        self.set_asked(Some(Asked { request, ends: listing.ends.clone(), in_scope: listing.contents(), in_branch }));
+    }
+
+    pub fn forget_request(&self) {
+        self.set_asked(None);
+    }
+
+    fn set_asked(&self, asked: Option<Asked>) {
+        self.change(|state| {
+            if std::mem::replace(&mut state.files.record.asked, asked).is_some() {
+                state.set_listing(Listing::clone(&state.files.listing));
+            }
+        });
+    }
+
+    /// The whole branch, if that is not what `listing` is and can be listed.
+    fn branch_beside(&self, listing: &Listing) -> Option<Listing> {
+        listing.git.as_ref().filter(|_| listing.ends != Ends::default())?;
+        let state = self.state.lock();
+        let past = state.store.past_of(&state.files.record);
+        drop(state);
+        Listing::take_after(&self.library, &self.folder, &Ends::default(), &past, Some(listing)).ok()
+    }
+
     pub(crate) fn revert_file(&self, path: &Path, shown: &str) -> Result<Inverse, Error> {
         // A save that the list has not caught up with is refused as that, and not as something that git hides.
         self.list(None)?;
@@ -243,6 +291,9 @@ impl OpenChangeSet {
                 ));
             }
             let entry = state.files.as_shown(path, shown)?.entry.clone();
+            if entry.conflict.is_some() {
+                state.files.listing.check_revertible(path)?;
+            }
             let reverted = RevertedFile {
                 path: path.to_string_lossy().into_owned().into(),
                 status: entry.status.name().to_owned(),
@@ -252,29 +303,37 @@ impl OpenChangeSet {
     }
 
     /// It is refused unless the branch and the files are still as they were in `shown`.
-    pub(crate) fn judge(&self, by: Acting<'_>, shown: &Listing, verdict: &Verdict) -> Result<BTreeSet<PathBuf>, Error> {
+    pub(crate) fn judge(&self, by: Acting<'_>, shown: &ShownFiles, verdict: &Verdict) -> Result<Judged, Error> {
         let turn = self.listing_turn.lock();
-        let review = self.state.lock().files.record.id;
         self.list_in_turn(None)?;
-        let noted = self.change(|state| {
-            if !state.files.listing.is_like(shown) || state.files.record.id != review {
+        let listing = self.view().listing.clone();
+        let branch = self.branch_beside(&listing);
+        let judged = self.change(|state| {
+            if !listing.is_like(&shown.listing) || state.files.record.id != shown.review {
                 return Err(Error::Moved);
             }
-            let noted = Judge { by, verdict }.give(&mut state.files, &state.store)?;
-            for path in noted.iter().chain([&self.folder]) {
+            let judge = Judge { by, verdict, on_screen: &shown.on_screen, branch: branch.as_ref().unwrap_or(&listing) };
+            let judged = judge.give(&mut state.files, &state.store)?;
+            for path in judged.noted.iter().chain([&self.folder]) {
                 state.refresh_notes(path);
             }
-            Ok(noted)
+            Ok(judged)
         })?;
         drop(turn);
         self.list_again();
-        Ok(noted)
+        Ok(judged)
     }
 
     /// If that fails, the view says why.
     pub fn list_again(&self) {
-        if let Err(error) = self.list(None) {
-            self.change(|state| state.problem = Some(error.to_string()));
+        let Err(error) = self.list(None) else { return };
+        if self.view().problem != Some(error.to_string()) {
+            self.change(|state| {
+                if matches!(error, Error::Gone(_)) {
+                    state.clear();
+                }
+                state.problem = Some(error.to_string());
+            });
         }
     }
 
@@ -289,18 +348,23 @@ impl OpenChangeSet {
 
     fn list_in_turn(&self, ends: Option<&Ends>) -> Result<(), Error> {
         let mut state = self.state.lock();
+        if state.is_gone() {
+            return Err(Error::Gone(self.folder.clone()));
+        }
         let has_git_moved = std::mem::take(&mut state.is_subject_in_doubt) || state.has_git_moved();
         state.note_git_writes();
         let (subject, mut own_ends) = (state.store.subject.clone(), state.files.listing.ends.clone());
-        let (review, mut last) = (state.files.record.id, state.store.last_round_of(&state.files.record));
+        let (review, mut past) = (state.files.record.id, state.store.past_of(&state.files.record));
+        let earlier = state.files.listing.clone();
         drop(state);
         let store = has_git_moved.then(|| RecordStore::of(&self.library, &self.folder)).transpose()?;
         let other = store.filter(|store| store.subject != subject).map(|store| (store.load(), store));
         if let Some((record, store)) = other.as_ref().filter(|(record, _)| record.id != review) {
             own_ends = record.ends.clone();
-            last = store.last_round_of(record);
+            past = store.past_of(record);
         }
-        let listing = Listing::take_after(&self.library, &self.folder, ends.unwrap_or(&own_ends), last.as_ref());
+        let listing =
+            Listing::take_after(&self.library, &self.folder, ends.unwrap_or(&own_ends), &past, Some(&earlier));
         // The other branch must still be found when the next listing works.
         let listing = listing.inspect_err(|_| self.state.lock().is_subject_in_doubt |= other.is_some())?;
         self.change(|state| {
@@ -398,7 +462,8 @@ impl Followed for OpenChangeSet {
     }
 
     fn has_git_moved(&self) -> bool {
-        self.state.lock().has_git_moved()
+        let state = self.state.lock();
+        state.has_git_moved() || state.is_gone()
     }
 
     fn carry_out(&self, task: Task<'_>) -> bool {

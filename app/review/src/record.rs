@@ -7,6 +7,7 @@ use mindle_document::{Pair, VersionId};
 use mindle_sidecar::{Id, Timestamp};
 use serde::{Deserialize, Serialize};
 
+use crate::asked::Asked;
 use crate::ends::Ends;
 
 /// JSON cannot hold a name that is not UTF-8, so such paths are left out of it.
@@ -15,6 +16,15 @@ pub struct Record {
     /// It stays the same when the branch is renamed.
     pub id: Id,
     pub ends: Ends,
+    /// The branch that the person has chosen as the base.
+    pub base: Option<String>,
+    /// Where it was last open. Its notes on code lie under that folder's paths.
+    pub folder: Option<PathBuf>,
+    /// Of the request that waits.
+    pub asked: Option<Asked>,
+    /// For each file whose notes have followed a rename, its earlier path.
+    #[serde(default)]
+    pub renames: BTreeMap<PathBuf, PathBuf>,
     /// The files that have had notes or edits here. They stay in the review though they no longer differ.
     pub noted: BTreeSet<PathBuf>,
     /// Since the last verdict.
@@ -39,8 +49,9 @@ pub struct RevertedFile {
 pub struct Mark {
     /// The [`crate::Entry::content`] that was viewed whole, and the side that it was compared with.
     pub whole: Option<Pair<String>>,
-    /// That side was where the branch began.
+    /// That side was where the branch began, at the commit `fork`.
     pub is_of_branch: bool,
+    pub fork: Option<String>,
     /// Each is a text that the file was compared with, and as much of the file as was viewed against it. The oldest first.
     pub pairs: Vec<Pair<VersionId>>,
     /// The file's accepted text when the person took the mark off. What they had kept by then no longer counts here.
@@ -64,7 +75,15 @@ pub struct Round {
     /// The files whose notes and edits it carries.
     pub noted: BTreeSet<PathBuf>,
     pub reverted: Vec<RevertedFile>,
+    /// The files with a change that was neither marked nor on screen, in this round or an earlier one.
     pub not_viewed: BTreeSet<PathBuf>,
+    /// The branch's other files, if those are known.
+    pub viewed: Option<BTreeSet<PathBuf>>,
+    /// Its scope left out some of the branch.
+    #[serde(default)]
+    pub is_narrow: bool,
+    #[serde(default)]
+    pub uncommitted: usize,
     #[serde(flatten)]
     pub snapshot: Snapshot,
 }
@@ -73,9 +92,11 @@ pub struct Round {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Snapshot {
-    /// The scope's earlier end, and the commit that was checked out or was its later end.
-    pub base: Option<String>,
+    /// Where the branch began, and the commit that was checked out or was the scope's later end.
+    pub fork: Option<String>,
     pub commit: Option<String>,
+    /// Of all that the branch changed.
+    pub fingerprint: Option<u64>,
     /// In a repository, all the files, committed or not.
     pub tree: Option<String>,
     /// The [`crate::Entry::content`] of some of the changed files, by which the same work is known on a new branch.
@@ -89,6 +110,10 @@ impl Record {
         Self {
             id: Id::random(),
             ends: Ends::default(),
+            base: None,
+            folder: None,
+            asked: None,
+            renames: BTreeMap::new(),
             noted: BTreeSet::new(),
             reverted: Vec::new(),
             marks: BTreeMap::new(),
@@ -115,9 +140,17 @@ impl Record {
         all(&mut self.noted);
         reverted(&mut self.reverted);
         keys(&mut self.marks, &convert);
+        self.renames = self.renames.iter().map(|(to, from)| (convert(to), convert(from))).collect();
+        if let Some(asked) = &mut self.asked {
+            keys(&mut asked.in_scope, &convert);
+            keys(&mut asked.in_branch, &convert);
+        }
         for round in &mut self.rounds {
             all(&mut round.noted);
             all(&mut round.not_viewed);
+            if let Some(viewed) = &mut round.viewed {
+                all(viewed);
+            }
             reverted(&mut round.reverted);
             keys(&mut round.snapshot.sample, &convert);
             keys(&mut round.snapshot.files, &convert);

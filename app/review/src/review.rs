@@ -11,14 +11,17 @@ use parking_lot::Mutex;
 use crate::acting::Acting;
 use crate::ends::Ends;
 use crate::error::Error;
-use crate::listing::Listing;
-use crate::open_set::OpenChangeSet;
+use crate::open_set::{OpenChangeSet, ShownFiles};
+use crate::standing::Standing;
 use crate::undo::{Direction, Inverse, UndoOrder};
+use crate::verdict::Judged;
 use crate::view::ReviewView;
 
 /// What the person does to a review. `shown` is the [`crate::Entry::content`] that they had in front of them.
 pub enum ReviewAction {
     Compare(Ends),
+    /// The branch that this one is compared with from now on. With `None`, that is found again.
+    ChooseBase(Option<String>),
     /// Loads these files, which are near the view, and lets go of others.
     Want(Vec<PathBuf>),
     MarkViewed {
@@ -39,8 +42,8 @@ pub enum ReviewAction {
 
 /// What the person had in front of them when they gave a verdict.
 pub enum Shown {
-    Text(Text),
-    Files(Arc<Listing>),
+    Text { text: Text, has_changes_not_viewed: bool },
+    Files(ShownFiles),
 }
 
 /// A document that an action has changed, with the note if it was one.
@@ -102,7 +105,7 @@ impl Review {
                 return Ok(None);
             }
             (Some(set), Action::EditDocument { edit: DocumentEdit::Revert(..), .. }) => {
-                set.view().listing.refuse_filtered(&path)?
+                set.view().listing.check_revertible(&path)?
             }
             _ => {}
         }
@@ -121,6 +124,7 @@ impl Review {
         match action {
             ReviewAction::TakeBack(direction) => return self.take_back(by, direction),
             ReviewAction::Compare(ends) => self.set()?.compare(&ends)?,
+            ReviewAction::ChooseBase(branch) => self.set()?.choose_base(branch)?,
             ReviewAction::Want(paths) => self.set()?.want(paths),
             ReviewAction::MarkViewed { path, shown, is_viewed } => {
                 self.record(self.set()?.mark_viewed(by, &path, &shown, is_viewed)?)
@@ -134,24 +138,28 @@ impl Review {
         Ok(None)
     }
 
-    /// Records a verdict, unless what was `shown` has changed. Returns the paths whose notes it carries.
+    /// Records a verdict, unless what was `shown` has changed.
     ///
     /// With `accepts`, a file's text becomes the accepted one though changes are requested.
     pub fn judge(
         &self,
         by: Acting<'_>,
+        data: &mindle_storage::DataFolder,
         shown: &Shown,
         verdict: &Verdict,
         accepts: bool,
-    ) -> Result<Vec<PathBuf>, Error> {
-        let mut noted = vec![self.path()];
-        match shown {
-            Shown::Text(text) => {
-                self.document.judge(by.actor, by.context, text, verdict, verdict.is_approval || accepts)?
+    ) -> Result<Judged, Error> {
+        let mut judged = match shown {
+            Shown::Text { text, has_changes_not_viewed } => {
+                let not_viewed = Vec::from_iter(has_changes_not_viewed.then(|| self.path()));
+                let standing = Standing { not_viewed, ..Standing::of_file(data, &self.path()) };
+                self.document.judge(by.actor, by.context, text, verdict, verdict.is_approval || accepts)?;
+                Judged { noted: Vec::new(), standing }
             }
-            Shown::Files(listing) => noted.extend(self.set()?.judge(by, listing, verdict)?),
-        }
-        Ok(noted)
+            Shown::Files(files) => self.set()?.judge(by, files, verdict)?,
+        };
+        judged.noted.push(self.path());
+        Ok(judged)
     }
 
     /// The earlier texts of the document at `path` have been removed, and the steps that hold any go too.

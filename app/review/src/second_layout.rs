@@ -90,6 +90,7 @@ pub fn mark(data: &DataFolder, path: &Path, is_own: impl Fn(Timestamp) -> Option
     let converted = Mark {
         whole: mark.content.map(|content| Pair::new(String::new(), content)),
         is_of_branch: mark.ends == Ends::default(),
+        fork: None,
         pairs: sources
             .iter()
             .map(|[base, viewed]| Pair::new(base, viewed).map(|text| VersionId::of(text.as_bytes())))
@@ -118,6 +119,9 @@ fn round_of(verdict: Verdict) -> Round {
         noted: BTreeSet::new(),
         reverted: Vec::new(),
         not_viewed: BTreeSet::new(),
+        viewed: None,
+        is_narrow: false,
+        uncommitted: 0,
         snapshot: Default::default(),
     }
 }

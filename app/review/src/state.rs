@@ -9,11 +9,13 @@ use mindle_git::Commit;
 use mindle_library::{DocumentHandle, FileSwap, FileView, Library};
 
 use crate::ends::Ends;
-use crate::entry::{Reader, Status};
+use crate::entry::Reader;
 use crate::error::Error;
 use crate::files::Files;
 use crate::listing::Listing;
-use crate::record::{Record, RevertedFile, can_be_stored};
+use crate::moves;
+use crate::name::ReviewName;
+use crate::record::{Mark, Record, RevertedFile, can_be_stored};
 use crate::second_layout;
 use crate::store::RecordStore;
 use crate::ties::tie_other_files;
@@ -38,7 +40,12 @@ pub struct SetState {
     saved: Option<Record>,
     commits: Arc<[Commit]>,
     /// When git had last written its own files, as of the last listing.
-    git_writes: Option<[Option<SystemTime>; 4]>,
+    git_writes: Option<[Option<SystemTime>; 5]>,
+    project: String,
+    /// The top of its working tree, if it is in one.
+    root: Option<PathBuf>,
+    /// Of the listing.
+    fingerprint: u64,
 }
 
 impl SetState {
@@ -49,12 +56,16 @@ impl SetState {
         record: Record,
         listing: Listing,
     ) -> Self {
+        let folder = whole.view().path.clone();
         let mut state = Self {
+            project: ReviewName::project_of(&folder),
+            root: mindle_git::root_of(&folder).map(Path::to_owned),
+            fingerprint: 0,
             whole_view: view_of_whole(&whole),
             saved: store.lists(&record).then(|| record.clone()),
             files: Files {
                 library,
-                folder: whole.view().path.clone(),
+                folder,
                 whole,
                 listing: Arc::new(listing.clone()),
                 record,
@@ -82,11 +93,27 @@ impl SetState {
             self.has_switched = true;
             self.files.record = record;
             self.files.by_path.clear();
+            self.files.whole.refresh();
+            self.whole_view = view_of_whole(&self.files.whole);
         }
+    }
+
+    /// Its folder is no longer there, or no longer the working tree that it was.
+    pub fn is_gone(&self) -> bool {
+        let folder = &self.files.folder;
+        !folder.is_dir() || self.root.as_deref().is_some_and(|root| mindle_git::root_of(folder) != Some(root))
     }
 
     pub fn set_listing(&mut self, listing: Listing) {
         self.problem = None;
+        if self.files.record.folder.as_ref() != Some(&self.files.folder) {
+            let Files { library, record, folder, .. } = &mut self.files;
+            self.failures
+                .extend(moves::bring_to(library, record, folder).and_then(|()| moves::remember(library, folder)).err());
+            self.files.whole.refresh();
+            self.whole_view = view_of_whole(&self.files.whole);
+        }
+        self.fingerprint = listing.fingerprint(&self.files.folder);
         self.files.record.ends = listing.ends.clone();
         let known: BTreeSet<_> = self.files.by_path.keys().cloned().collect();
         self.failures.extend(self.files.set_listing(Arc::new(listing)));
@@ -116,6 +143,7 @@ impl SetState {
                 && let Some((mark, texts)) =
                     second_layout::mark(&library.data, path, |at| self.store.was_checked_out(at))
             {
+                let mark = Mark { fork: self.files.listing.fork_id(), ..mark };
                 self.files.set_mark(path, Some(MarkWithTexts { mark, texts }))?;
                 self.save()?;
                 second_layout::remove_mark(&library.data, path);
@@ -148,7 +176,9 @@ impl SetState {
         let Some(set) = self.files.listing.git.as_ref().filter(|_| self.has_git_moved()) else { return };
         self.git_writes = Some(set.repository.last_writes());
         // They are only offered in a menu, and the listing tells of whatever is wrong with the repository.
-        self.commits = set.repository.recent_commits(COMMITS_IN_MENU).unwrap_or_default().into();
+        let head = set.repository.find_commit("HEAD").ok().flatten();
+        self.commits =
+            head.and_then(|head| set.repository.commits(&head, None, COMMITS_IN_MENU).ok()).unwrap_or_default().into();
     }
 
     /// Takes in that a document's notes have changed, or what the person has kept of it in its own tab.
@@ -218,11 +248,23 @@ impl SetState {
     }
 
     pub fn view(&self) -> SetView {
-        let Files { folder, listing, by_path, record, .. } = &self.files;
+        let Files { folder, listing, record, .. } = &self.files;
         let last = record.last_round().filter(|_| listing.ends == Ends::since_verdict());
-        let is_left_out = |path: &&PathBuf| {
-            by_path.get(*path).is_none_or(|file| file.entry.status == Status::Unchanged)
-                && record.marks.get(*path).is_none_or(|mark| mark.whole.is_none())
+        let is_unmarked =
+            |path: &&PathBuf| record.marks.get(*path).is_none_or(|mark| mark.whole.is_none() || !mark.is_of_branch);
+        let scope = listing.git.as_ref().map(|set| &set.scope);
+        let detached = || Some(format!("detached at {}", scope?.commit.as_ref()?.short()));
+        let name = ReviewName {
+            project: self.project.clone(),
+            branch: self.store.subject.branch().map(|branch| branch.name.clone()).or_else(detached),
+            base: listing.fork().map(|fork| fork.name.clone()),
+            round: record.rounds.len() + 1,
+            uncommitted: listing.uncommitted().count(),
+        };
+        let has_changed_since_verdict = match record.last_round().and_then(|round| round.snapshot.fingerprint) {
+            _ if last.is_some() => Some(!listing.entries.is_empty()),
+            Some(judged) if listing.ends == Ends::default() => Some(judged != self.fingerprint),
+            _ => None,
         };
         SetView {
             whole: self.whole_view.clone(),
@@ -234,7 +276,11 @@ impl SetState {
             subject: self.store.subject.clone(),
             rounds: record.rounds[..].into(),
             unplaced_rounds: record.unplaced_rounds[..].into(),
-            left_out_not_viewed: last.iter().flat_map(|round| &round.not_viewed).filter(is_left_out).count(),
+            never_viewed: last.iter().flat_map(|round| &round.not_viewed).filter(is_unmarked).cloned().collect(),
+            review: record.id,
+            name,
+            chosen_base: record.base.clone(),
+            has_changed_since_verdict,
             commits: self.commits.clone(),
         }
     }

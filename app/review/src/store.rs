@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_git::{Branch, ChangeSet, Checkouts};
+use mindle_git::{ChangeSet, Checkouts, End, Wanted};
 use mindle_library::Library;
 use mindle_sidecar::{Id, Timestamp};
 use mindle_storage::{DataFolder, Keep};
@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::entry::Entry;
 use crate::error::Error;
+use crate::past::Past;
 use crate::record::{Record, Round};
 use crate::second_layout;
 use crate::subject::{Subject, reviews_of};
@@ -29,9 +30,6 @@ struct Indexed {
     /// As [`Branch::birth`]. It tells a branch from an earlier one of the same name.
     birth: Option<(i64, String)>,
 }
-
-/// With the folder that holds what the repository lacks of its tree.
-pub(crate) type LastRound = (Round, DataFolder);
 
 pub struct RecordStore {
     library: Arc<Library>,
@@ -79,8 +77,8 @@ impl RecordStore {
         read_index(&self.reviews).get(&self.subject.key()).is_some_and(|own| own.id == record.id)
     }
 
-    pub(crate) fn last_round_of(&self, record: &Record) -> Option<LastRound> {
-        record.last_round().map(|round| (round.clone(), self.objects_of(record, round)))
+    pub(crate) fn past_of(&self, record: &Record) -> Past {
+        Past::of(record, record.rounds.iter().map(|round| self.objects_of(record, round).path().to_owned()).collect())
     }
     pub(crate) fn objects_of(&self, record: &Record, round: &Round) -> DataFolder {
         let name = format!("objects-{}", round.id);
@@ -111,19 +109,24 @@ impl RecordStore {
     fn taken_over(&self, index: &Index) -> Option<Record> {
         let branch = self.subject.branch().filter(|_| !index.is_empty())?;
         let (_, made_on) = branch.birth.as_ref()?;
-        let from = self.checkouts().before(branch)?;
+        let from = branch.made_from.as_deref()?;
         let detached = Subject::Worktree(mindle_git::root_of(&self.folder)?.to_owned()).key();
         let indexed = index.get(if from == made_on { detached.as_str() } else { from })?;
         let record = read_record(&self.reviews, &self.folder, indexed.id)?;
-        let work = Arc::new(ChangeSet::of(&self.library.data, &self.folder, None, None).ok()?);
+        // With commits of its own, the other branch is a piece of work by itself, and keeps its review.
+        let last_fork = record.last_round().and_then(|round| round.snapshot.fork.as_ref());
+        let mut forks = last_fork.into_iter().chain(record.marks.values().filter_map(|mark| mark.fork.as_ref()));
+        if !forks.any(|fork| fork == made_on) {
+            return None;
+        }
+        let wanted = Wanted { base: Some(End::Named(made_on)), ..Wanted::default() };
+        let work = Arc::new(ChangeSet::of(&self.library.data, &self.folder, &wanted, None).ok()?);
         let was_reviewed = |entry: Entry| {
             let viewed = record.marks.get(&entry.path).and_then(|mark| Some(&mark.whole.as_ref()?.after));
             let judged = record.last_round().and_then(|round| round.snapshot.sample.get(&entry.path));
             viewed.into_iter().chain(judged).any(|content| *content == entry.content)
         };
-        // With commits of its own, the other branch is a piece of work by itself, and keeps its review.
-        let is_same_work = work.scope.base.as_str() == made_on
-            && work.paths.iter().map(|changed| Entry::of_git(&work, changed)).any(was_reviewed);
+        let is_same_work = work.paths.iter().map(|changed| Entry::of_git(&work, changed)).any(was_reviewed);
         is_same_work.then_some(record)
     }
 }
@@ -147,8 +150,7 @@ pub fn is_under_review(data: &DataFolder, file: &Path) -> bool {
     let folders = file.ancestors().skip(1).take_while(|folder| root.is_none_or(|root| folder.starts_with(root)));
     let keys: Vec<_> = folders.flat_map(|folder| read_index(&reviews_of(data, folder)).into_keys()).collect();
     let Some(root) = root.filter(|_| !keys.is_empty()) else { return !keys.is_empty() };
-    Branch::name_in(root)
-        .is_ok_and(|name| keys.contains(&name.unwrap_or_else(|| Subject::Worktree(root.to_owned()).key())))
+    Subject::of_folder(root).is_ok_and(|subject| keys.contains(&subject.key()))
 }
 
 /// Removes the rounds and the marks of every branch of a folder.

@@ -3,7 +3,7 @@
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use mindle_git::{Branch, root_of, shared_folder_of};
+use mindle_git::{Branch, place_in_repository, root_of};
 use mindle_storage::DataFolder;
 
 use crate::error::Error;
@@ -21,7 +21,7 @@ pub enum Subject {
 impl Subject {
     pub fn of_folder(folder: &Path) -> Result<Self, Error> {
         let Some(root) = root_of(folder) else { return Ok(Self::Folder) };
-        Ok(Branch::checked_out_in(folder)?.map_or_else(|| Self::Worktree(root.to_owned()), Self::Branch))
+        Ok(Branch::at(folder)?.map_or_else(|| Self::Worktree(root.to_owned()), Self::Branch))
     }
 
     pub fn branch(&self) -> Option<&Branch> {
@@ -40,8 +40,10 @@ impl Subject {
 
 /// Where the reviews of a folder are stored. The same folder in every worktree of a repository has the same.
 pub(crate) fn reviews_of(data: &DataFolder, folder: &Path) -> DataFolder {
-    let in_repository =
-        root_of(folder).and_then(|root| Some(shared_folder_of(root)?.join(folder.strip_prefix(root).ok()?)));
-    let key: PathBuf = in_repository.as_deref().unwrap_or(folder).components().collect();
-    data.of_key("reviews", key.as_os_str().as_bytes())
+    reviews_at(data, place_in_repository(folder).as_deref().unwrap_or(folder))
+}
+
+/// `place` is the folder's in its repository, or else its path.
+pub(crate) fn reviews_at(data: &DataFolder, place: &Path) -> DataFolder {
+    data.of_key("reviews", place.components().collect::<PathBuf>().as_os_str().as_bytes())
 }

@@ -1,49 +1,62 @@
 //! One verdict on all the files of a set.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mindle_document::VersionId;
-use mindle_git::Head;
+use mindle_git::ObjectId;
 use mindle_library::{Action, DocumentHandle, Verdict};
 use mindle_sidecar::Id;
 
 use crate::acting::Acting;
+use crate::detail::Compared;
 use crate::ends::Ends;
-use crate::entry::{Status, read_file};
+use crate::entry::{Entry, Reader, Status, read_file};
 use crate::error::Error;
 use crate::files::Files;
+use crate::listing::Listing;
 use crate::own_versions::files_under;
 use crate::record::{Round, Snapshot, can_be_stored};
+use crate::standing::Standing;
 use crate::store::RecordStore;
-use crate::viewed::Viewed;
+use crate::viewed::{FileMarks, Viewed};
 
 const FILES_IN_SAMPLE: usize = 50;
 
 pub struct Judge<'a> {
     pub by: Acting<'a>,
     pub verdict: &'a Verdict,
+    /// The files of which every change has been on screen.
+    pub on_screen: &'a BTreeSet<PathBuf>,
+    /// All that the branch changes, whatever the scope.
+    pub branch: &'a Listing,
+}
+
+pub struct Judged {
+    /// The files whose notes the verdict carries.
+    pub noted: Vec<PathBuf>,
+    pub standing: Standing,
 }
 
 impl Judge<'_> {
-    /// Stores what the files hold as a new round, and sends their held notes. Returns the files whose notes it carries.
-    pub fn give(&self, files: &mut Files, store: &RecordStore) -> Result<BTreeSet<PathBuf>, Error> {
-        let (mut round, still_noted) = self.round_on(files);
+    /// Stores what the files hold as a new round, and sends their held notes.
+    pub fn give(&self, files: &mut Files, store: &RecordStore) -> Result<Judged, Error> {
+        let not_viewed = self.not_viewed(files);
+        let (mut round, still_noted) = self.round_on(files, &not_viewed);
+        let standing =
+            Standing { not_viewed: not_viewed.into_iter().collect(), ..Standing::of_listing(&files.listing) };
         match &files.listing.git {
             Some(set) => {
                 let objects = store.objects_of(&files.record, &round);
                 objects.create()?;
-                let commit = match &set.scope.head {
-                    Head::Commit(commit) => Some(commit.clone()),
-                    Head::WorkingTree | Head::Staged => set.repository.find_commit("HEAD")?,
-                };
-                let sample =
-                    files.listing.entries.iter().filter(|entry| can_be_stored(&entry.path)).take(FILES_IN_SAMPLE);
+                let before =
+                    files.record.last_round().and_then(|round| ObjectId::parse(round.snapshot.tree.as_deref()?));
                 round.snapshot = Snapshot {
-                    base: Some(set.scope.base.as_str().to_owned()),
-                    commit: commit.map(|commit| commit.as_str().to_owned()),
-                    tree: Some(set.keep(objects.path())?.as_str().to_owned()),
-                    sample: sample.map(|entry| (entry.path.clone(), entry.content.clone())).collect(),
+                    fork: files.listing.fork_id(),
+                    commit: standing.commit.clone(),
+                    fingerprint: Some(self.branch.fingerprint(&files.folder)),
+                    tree: Some(set.keep(objects.path(), before.as_ref())?.as_str().to_owned()),
+                    sample: files.listing.contents().into_iter().take(FILES_IN_SAMPLE).collect(),
                     ..Snapshot::default()
                 };
                 self.judge_noted(files)?;
@@ -51,31 +64,60 @@ impl Judge<'_> {
             None => self.judge_all(files, &mut round.snapshot)?,
         }
         self.send_held(&files.whole)?;
-        let carried = round.noted.clone();
+        let noted = round.noted.iter().cloned().collect();
         let mut record = files.record.clone();
-        let replaced = store.last_round_of(&record);
-        // Only the last round is compared with, so only it needs to say what each file held.
+        // Only the next round needs these.
         if let Some(earlier) = record.rounds.last_mut() {
             earlier.not_viewed.clear();
-            earlier.snapshot = Snapshot {
-                base: earlier.snapshot.base.take(),
-                commit: earlier.snapshot.commit.take(),
-                ..Snapshot::default()
-            };
+            earlier.viewed = None;
+            earlier.snapshot.sample.clear();
+            earlier.snapshot.files.clear();
         }
+        record.asked.take_if(|asked| round.requests.contains(&asked.request) || files.listing.covers_branch);
         record.rounds.push(round);
         record.noted = still_noted;
         record.reverted.clear();
         store.save(&record)?;
         files.record = record;
-        if let Some((_, objects)) = replaced {
-            objects.remove_all()?;
+        Ok(Judged { noted, standing })
+    }
+
+    /// Of the whole branch, so a narrow scope does not pass for more than it showed.
+    fn not_viewed(&self, files: &Files) -> BTreeSet<PathBuf> {
+        let Files { record, listing, by_path, .. } = files;
+        let is_missed =
+            |path: &PathBuf| !self.on_screen.contains(path) && by_path[path].viewed(record, listing) != Viewed::Yes;
+        let mut missed: BTreeSet<_> =
+            listing.entries.iter().map(|entry| entry.path.clone()).filter(is_missed).collect();
+        let last = record.last_round().filter(|_| listing.ends == Ends::since_verdict());
+        let was_viewed = |path: &Path| {
+            last.is_some_and(|round| {
+                round.viewed.as_ref().map_or(!round.not_viewed.contains(path), |viewed| viewed.contains(path))
+            })
+        };
+        let mut reader = Reader::default();
+        let mut is_marked = |entry: &Entry| {
+            let marks = FileMarks {
+                library: &files.library,
+                review: record.id,
+                path: &entry.path,
+                mark: record.marks.get(&entry.path),
+            };
+            marks.mark.is_some() && Compared::of(entry, &marks, self.branch, &mut reader).viewed == Viewed::Yes
+        };
+        for entry in &self.branch.entries {
+            let own = by_path.get(&entry.path).map(|file| &file.entry).filter(|own| own.status != Status::Unchanged);
+            let is_in_scope = own.is_some_and(|own| own.key() == entry.key());
+            let earlier_path = own.and_then(|own| own.old_path()).unwrap_or(&entry.path);
+            if !is_in_scope && !was_viewed(earlier_path) && !is_marked(entry) {
+                missed.insert(entry.path.clone());
+            }
         }
-        Ok(carried)
+        missed
     }
 
     /// With no snapshot yet, and with the files that stay in the review after it.
-    fn round_on(&self, files: &Files) -> (Round, BTreeSet<PathBuf>) {
+    fn round_on(&self, files: &Files, not_viewed: &BTreeSet<PathBuf>) -> (Round, BTreeSet<PathBuf>) {
         let record = &files.record;
         let mut round = Round {
             id: Id::random(),
@@ -86,19 +128,14 @@ impl Judge<'_> {
             scope: files.listing.scope.clone(),
             noted: record.noted.clone(),
             reverted: record.reverted.clone(),
-            not_viewed: BTreeSet::new(),
+            not_viewed: not_viewed.iter().filter(|path| can_be_stored(path)).cloned().collect(),
+            viewed: Some(self.branch.contents().into_keys().filter(|path| !not_viewed.contains(path)).collect()),
+            is_narrow: !files.listing.covers_branch,
+            uncommitted: files.listing.uncommitted().count(),
             snapshot: Snapshot::default(),
         };
-        if let Some(earlier) = record.last_round().filter(|_| files.listing.ends == Ends::since_verdict()) {
-            round.not_viewed.clone_from(&earlier.not_viewed);
-        }
         let mut still_noted = record.noted.clone();
         for (path, file) in files.by_path.iter().filter(|(path, _)| can_be_stored(path)) {
-            if file.viewed(record, &files.listing.ends) == Viewed::Yes {
-                round.not_viewed.remove(path);
-            } else if file.entry.status != Status::Unchanged {
-                round.not_viewed.insert(path.clone());
-            }
             if file.has_open_notes() {
                 round.noted.insert(path.clone());
                 still_noted.insert(path.clone());

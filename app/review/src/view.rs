@@ -9,6 +9,7 @@ use mindle_library::{Comparison, FileView};
 use crate::detail::Detail;
 use crate::entry::{Entry, Status};
 use crate::listing::Listing;
+use crate::name::ReviewName;
 use crate::record::Round;
 use crate::subject::Subject;
 use crate::texts::Counts;
@@ -56,12 +57,20 @@ pub struct SetView {
     pub rows: Vec<ReviewFile>,
     pub is_repository: bool,
     pub subject: Subject,
+    /// Of its record, which is another on another branch.
+    pub review: mindle_sidecar::Id,
+    pub name: ReviewName,
+    /// The branch that the person has chosen as the base.
+    pub chosen_base: Option<String>,
+    /// Whether the files differ from those of the last verdict, if this scope tells.
+    pub has_changed_since_verdict: Option<bool>,
     /// The oldest first.
     pub rounds: Arc<[Round]>,
     /// As [`crate::Record::unplaced_rounds`].
     pub unplaced_rounds: Arc<[Round]>,
-    /// The files that were not viewed at the last verdict and are left out of this scope.
-    pub left_out_not_viewed: usize,
+    /// The files with changes from before the last verdict that have never been viewed, if this scope leaves those out.
+    pub never_viewed: Vec<PathBuf>,
+    /// The latest, the newest first.
     pub commits: Arc<[Commit]>,
 }
 
@@ -71,6 +80,10 @@ pub struct ReviewFile {
     pub viewed: Viewed,
     /// Of what is shown. `None` until they are known, and for what is no text.
     pub counts: Option<Counts>,
+    /// With what has been viewed.
+    pub all_counts: Option<Counts>,
+    /// It has changed since the review was asked for.
+    pub is_newer_than_request: bool,
     /// It has one while it is near the view, or has notes.
     pub detail: Option<Arc<Detail>>,
 }
@@ -89,7 +102,14 @@ impl ReviewFile {
 
     fn alone(path: &std::path::Path, detail: Detail) -> Self {
         let entry = Arc::new(Entry::new(path.to_owned(), Status::Modified, [None, None]));
-        Self { entry, viewed: Viewed::No, counts: None, detail: Some(Arc::new(detail)) }
+        Self {
+            entry,
+            viewed: Viewed::No,
+            counts: None,
+            all_counts: None,
+            is_newer_than_request: false,
+            detail: Some(Arc::new(detail)),
+        }
     }
 
     pub fn comparison(&self) -> Option<&Arc<Comparison>> {

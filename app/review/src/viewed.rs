@@ -48,12 +48,12 @@ pub struct ViewedText {
 
 impl Viewed {
     /// As far as it can be told without reading the file.
-    pub(crate) fn by_content(entry: &Entry, mark: Option<&Mark>, ends: &Ends) -> Self {
+    pub(crate) fn by_content(entry: &Entry, mark: Option<&Mark>, listing: &Listing) -> Self {
         let Some(mark) = mark.filter(|_| entry.status != Status::Unchanged) else { return Self::No };
-        let covers = |whole: &Pair<String>| {
-            whole.after == entry.content
-                && (whole.before == entry.base() || (mark.is_of_branch && ends.is_within_branch()))
-        };
+        // Against another base, the same contents may undo what that base has brought.
+        let is_within = || mark.is_of_branch && listing.ends.is_within_branch() && mark.fork == listing.fork_id();
+        let covers =
+            |whole: &Pair<String>| whole.after == entry.content && (whole.before == entry.base() || is_within());
         match &mark.whole {
             Some(whole) if covers(whole) => Self::Yes,
             None if mark.pairs.is_empty() => Self::No,
@@ -136,6 +136,7 @@ impl FileMarks<'_> {
         let mut mark = Mark {
             whole: is_whole.then(|| Pair::new(entry.base(), entry.content.clone())),
             is_of_branch: listing.ends == Ends::default(),
+            fork: listing.fork_id(),
             pairs: self.mark.map(|mark| mark.pairs.clone()).unwrap_or_default(),
             accepted_from: self.mark.and_then(|mark| mark.accepted_from),
             // The notes that answer the other changes still do.
@@ -152,7 +153,14 @@ impl FileMarks<'_> {
     /// The mark that says that nothing has been viewed, if it takes one to say so.
     pub fn cleared(&self) -> Option<MarkWithTexts> {
         let now = self.library.accepted_of(self.path)?.now;
-        let mark = Mark { whole: None, is_of_branch: false, pairs: Vec::new(), accepted_from: Some(now), at: None };
+        let mark = Mark {
+            whole: None,
+            is_of_branch: false,
+            fork: None,
+            pairs: Vec::new(),
+            accepted_from: Some(now),
+            at: None,
+        };
         Some(MarkWithTexts { mark, texts: Vec::from_iter(self.library.text_of(self.path, now).ok()) })
     }
 
@@ -167,8 +175,13 @@ impl FileMarks<'_> {
     }
 
     fn store(&self) -> TextStore {
-        self.library.texts_held_for(self.path, &format!("viewed-{}", self.review))
+        self.library.texts_held_for(self.path, &name_of_texts(self.review))
     }
+}
+
+/// Under which the library holds a review's texts of each file.
+pub(crate) fn name_of_texts(review: Id) -> String {
+    format!("viewed-{review}")
 }
 
 fn ids_in(mark: &Mark) -> impl Iterator<Item = VersionId> {

@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
-use mindle_exchange as export;
+use mindle_exchange::{self as export, without_nulls};
 use mindle_mcp_shim::Arguments;
-use mindle_review::{ChangedFile, Ends, FolderChanges};
+use mindle_review::{ChangedFile, Commit, Ends, FolderChanges, NotShown};
 use mindle_session::{Access, Error, Session};
 use serde_json::{Value, json};
 
 use crate::paging::{BUDGET, cost, page, page_within};
 use crate::tools::{BAD_CURSOR, Result};
 
-const UNKNOWN_FILES_BUDGET: usize = 6_000;
+/// For each list that stands beside the files of a page.
+const LIST_BUDGET: usize = 4_000;
+const MAX_COMMITS: usize = 1_000;
+const LATEST_COMMITS: usize = 5;
 const STALE_CURSOR: &str = "A file has changed since that page. Leave the cursor out to start from the first.";
 
 /// With no pages.
@@ -20,13 +23,16 @@ pub fn all_changes(session: &Session, path: &Path, ends: [Option<&str>; 2]) -> s
         let (view, comparison) = session.compare_file(path, Access::Person, ends)?;
         return Ok(export::changed_files(&view, &comparison, export::changes(&comparison).collect()));
     }
-    let mut folder = session.changes_in(path, Access::Person, &ends_of(ends))?;
+    let mut folder = session.changes_in(path, Access::Person, &ends_of(ends), None)?;
     let mut files = Vec::new();
     for index in 0..folder.count() {
         let file = folder.file(index);
         files.push(file_with(&file, changes_of(&file).collect()));
     }
-    Ok(folder_with(&folder, files, usize::MAX))
+    let mut result = heading_of(&folder);
+    add_lists(&mut result, &folder, usize::MAX)?;
+    result["files"] = files.into();
+    Ok(result)
 }
 
 pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments) -> Result<Value> {
@@ -36,8 +42,18 @@ pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments)
     let path = Path::new(&path);
     let names = [base.as_deref(), head.as_deref()];
     if path.is_dir() {
-        let folder = session.changes_in(path, access, &ends_of(names))?;
-        return page_of_folder(folder, arguments.optional_text("cursor")?);
+        let cursor = arguments.optional_text("cursor")?;
+        let list = |earlier| session.changes_in(path, access, &ends_of(names), earlier);
+        let earlier = cursor.as_ref().and_then(|_| session.paging.lock().take());
+        let mut folder = list(earlier)?;
+        let page = page_of_folder(&mut folder, cursor)?;
+        if page.get("next_cursor").is_some() {
+            *session.paging.lock() = Some(folder.paging);
+        } else if folder.is_resumed && list(None)?.paging.fingerprint != folder.paging.fingerprint {
+            // Only git can tell that another file has joined them.
+            return Err(STALE_CURSOR.into());
+        }
+        return Ok(page);
     }
     let (view, comparison) = session.compare_file(path, access, names)?;
     let ends = format!("{}-{}", comparison.changes.before.version(), comparison.changes.after.version());
@@ -64,8 +80,12 @@ fn ends_of([base, head]: [Option<&str>; 2]) -> Ends {
 }
 
 /// A file is cut across pages only if it does not fit one by itself.
-fn page_of_folder(mut folder: FolderChanges<'_>, cursor: Option<String>) -> Result<Value> {
-    let fingerprint = format!("{:x}", folder.fingerprint());
+fn page_of_folder(folder: &mut FolderChanges<'_>, cursor: Option<String>) -> Result<Value> {
+    let fingerprint = format!("{:x}", folder.paging.fingerprint);
+    let mut result = heading_of(folder);
+    if cursor.is_none() {
+        add_lists(&mut result, folder, LIST_BUDGET)?;
+    }
     let mut index = 0;
     let mut skipped = 0;
     if let Some(cursor) = cursor {
@@ -78,7 +98,7 @@ fn page_of_folder(mut folder: FolderChanges<'_>, cursor: Option<String>) -> Resu
         index = file.parse().map_err(|_| BAD_CURSOR)?;
         skipped = change.parse().map_err(|_| BAD_CURSOR)?;
     }
-    let mut room = BUDGET.saturating_sub(cost(&folder_with(&folder, Vec::new(), UNKNOWN_FILES_BUDGET)));
+    let mut room = BUDGET.saturating_sub(cost(&result));
     let mut files = Vec::new();
     while index < folder.count() {
         let file = folder.file(index);
@@ -100,7 +120,7 @@ fn page_of_folder(mut folder: FolderChanges<'_>, cursor: Option<String>) -> Resu
         index += 1;
         skipped = 0;
     }
-    let mut result = folder_with(&folder, files, UNKNOWN_FILES_BUDGET);
+    result["files"] = files.into();
     if index < folder.count() {
         result["next_cursor"] = format!("{index}:{skipped}:{fingerprint}").into();
     }
@@ -124,18 +144,47 @@ fn file_with(file: &ChangedFile, changes: Vec<Value>) -> Value {
     value
 }
 
-/// `room` is for the names of the files that have no versions.
-fn folder_with(folder: &FolderChanges<'_>, files: Vec<Value>, room: usize) -> Value {
-    let mut result = json!({"scope": folder.scope(), "total_files": folder.count(), "files": files});
-    if !folder.sidecars().is_empty() {
-        let reason = "It holds Mindle's notes, and git has it staged or committed.";
-        let paths = folder.sidecars().iter().map(|path| json!({"path": path.to_string_lossy(), "reason": reason}));
-        result["not_shown"] = page_within(paths, room).into();
+/// What every page has.
+fn heading_of(folder: &FolderChanges<'_>) -> Value {
+    let standing = folder.standing();
+    without_nulls(json!({
+        "scope": folder.scope(),
+        "total_files": folder.count(),
+        "branch": standing.branch,
+        "commit": standing.commit,
+        "uncommitted": standing.uncommitted,
+        "unpushed_before_base": Some(folder.unpushed_before_base()).filter(|count| *count > 0),
+    }))
+}
+
+/// `room` is for each. One that is cut has its total beside it.
+fn add_lists(result: &mut Value, folder: &FolderChanges<'_>, room: usize) -> std::result::Result<(), Error> {
+    let mut add = |name: &str, items: Vec<Value>, has_total: bool| {
+        let total = items.len();
+        let page = page_within(items.into_iter(), room);
+        if has_total || page.len() < total {
+            result[format!("total_{name}")] = total.into();
+        }
+        result[name] = page.into();
+    };
+    let commit = |Commit { id, subject, body }: &Commit| json!({"id": id.as_str(), "subject": subject, "body": body});
+    if let Some(commits) = folder.commits(MAX_COMMITS)? {
+        add("commits", commits.iter().map(commit).collect(), false);
+        let left_out =
+            |NotShown { path, why }: &NotShown| json!({"path": path.to_string_lossy(), "reason": why.to_string()});
+        add("not_shown", folder.not_shown().iter().map(left_out).collect(), false);
     }
-    if !folder.without_versions.is_empty() {
-        let paths = folder.without_versions.iter().map(|path| path.to_string_lossy().into());
-        result["without_versions"] = page_within(paths, room).into();
-        result["total_without_versions"] = folder.without_versions.len().into();
+    let latest = folder.latest_commits(LATEST_COMMITS)?;
+    if !latest.is_empty() {
+        add(
+            "latest_commits",
+            latest.iter().map(|commit| json!({"id": commit.id.as_str(), "subject": commit.subject})).collect(),
+            false,
+        );
     }
-    result
+    let without_versions = &folder.paging.without_versions;
+    if !without_versions.is_empty() {
+        add("without_versions", without_versions.iter().map(|path| path.to_string_lossy().into()).collect(), true);
+    }
+    Ok(())
 }

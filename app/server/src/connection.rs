@@ -1,5 +1,7 @@
 //! One client on the socket, or one request over HTTP.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -44,14 +46,19 @@ pub struct Connection {
     pub closed: CancellationToken,
     /// Present over HTTP.
     pub names: Option<ClientNames>,
+    pub repositories: Repositories,
 }
+
+/// That of each workspace that a client has named.
+pub type Repositories = parking_lot::Mutex<HashMap<PathBuf, Option<PathBuf>>>;
 
 pub async fn serve(stream: Stream, host: Host, id: ConnectionId) {
     let (input, output) = tokio::io::split(stream);
     let closed = CancellationToken::new();
     let session = host.session.clone();
     let transport = LineTransport::new(input, output, MAX_MESSAGE_BYTES, closed.clone());
-    if let Ok(service) = (Connection { host, id, closed, names: None }).serve(transport).await
+    if let Ok(service) =
+        (Connection { host, id, closed, names: None, repositories: Repositories::default() }).serve(transport).await
         && service.waiting().await.is_err()
     {
         tracing::error!("a connection ended abnormally");
@@ -85,7 +92,18 @@ impl Connection {
         Ok(Gate { registry: self.host.registry.clone(), caller: caller.unwrap_or_default(), bearer: bearer.cloned() })
     }
 
-    fn identify(
+    async fn repository_of(&self, workspace: Option<PathBuf>) -> Option<PathBuf> {
+        let workspace = workspace?;
+        if let Some(known) = self.repositories.lock().get(&workspace) {
+            return known.clone();
+        }
+        let folder = workspace.clone();
+        let found = blocking(move || Ok(mindle_git::repository_of(&folder))).await.ok()?;
+        self.repositories.lock().insert(workspace, found.clone());
+        found
+    }
+
+    async fn identify(
         &self,
         context: &RequestContext<RoleServer>,
         gate: &Gate,
@@ -109,6 +127,7 @@ impl Connection {
         Agent {
             instance,
             tag: name.as_deref().and_then(agent_tag),
+            repository: self.repository_of(workspace.clone()).await,
             workspace,
             session,
             folders: grant.folders.clone(),
@@ -124,7 +143,7 @@ impl Connection {
     ) -> Result<Value, String> {
         let gate = self.gate(context)?;
         let (grant, connection) = gate.grant().await?;
-        let agent = self.identify(context, &gate, &grant, connection);
+        let agent = self.identify(context, &gate, &grant, connection).await;
         self.host.session.agents.greet(self.id, &agent);
         if tool == Tool::WaitForAnnotationEvent {
             gate::admit(&grant, tool, &mut arguments)?;
@@ -144,13 +163,13 @@ impl Connection {
         let mut wait = self.begin_wait(Some(agent.clone()), since, arguments.flag("include_agents")?).await?;
         wait.is_in_background = caller.is_in_background;
         let delivery = Arc::new(wait.delivery(deadline).await);
-        let (result, last_event_id) = if report::needs_disk(&delivery) {
+        let (result, verdict_count, last_event_id) = if report::needs_disk(&delivery) {
             let delivery = delivery.clone();
             self.blocking(move |host| Ok(report::delivery(&host.session, &agent, &delivery))).await?
         } else {
             report::delivery(&self.host.session, &agent, &delivery)
         };
-        if wait.finish(&delivery, last_event_id) {
+        if wait.finish(&delivery, verdict_count, last_event_id) {
             let save = |host: &Host| {
                 save_reviews(&host.session);
                 Ok(())
@@ -186,7 +205,7 @@ impl Connection {
     async fn wake(&self, caller: Caller, context: &RequestContext<RoleServer>) -> Result<Value, String> {
         let gate = Gate { registry: self.host.registry.clone(), caller, bearer: None };
         let (grant, connection) = gate.grant().await?;
-        let agent = self.identify(context, &gate, &grant, connection);
+        let agent = self.identify(context, &gate, &grant, connection).await;
         let wakers = &self.host.session.agents.wakers;
         wakers.join(self.id, &agent);
         // That it asks again shows that the last work has reached it.

@@ -91,6 +91,7 @@ impl Http {
         let _close = closed.clone().drop_guard();
         let connect = move || {
             Ok(Connection {
+                repositories: Default::default(),
                 host: own.clone(),
                 id: ConnectionId::Http,
                 closed: closed.clone(),

@@ -64,6 +64,8 @@ pub enum Request {
         /// Of the command, or of the agent whose plan it is.
         name: String,
         is_plan: bool,
+        /// The person has started it at a terminal.
+        is_own: bool,
         message: String,
     },
 }
@@ -81,6 +83,8 @@ pub struct Documents {
 pub struct Judgement {
     pub decision: Decision,
     pub message: String,
+    /// The branch, the commit, and what was uncommitted or not viewed, in Markdown.
+    pub standing: Option<String>,
     /// The open notes, and what the person reverted and wrote, in Markdown.
     pub notes: Vec<String>,
     /// For a plan, the text that was on screen.
@@ -104,13 +108,14 @@ impl Documents {
 
 impl Judgement {
     pub fn dismissed() -> Self {
-        Self { decision: Decision::Dismissed, message: String::new(), notes: Vec::new(), text: None }
+        Self { decision: Decision::Dismissed, message: String::new(), standing: None, notes: Vec::new(), text: None }
     }
 
     pub(crate) fn of(session: &Session, review: &Review) -> Result<Self, String> {
         let Some(verdict) = review.verdict.clone() else { return Ok(Self::dismissed()) };
         let mut judgement = Self { decision: verdict.decision, message: verdict.message, ..Self::dismissed() };
-        judgement.notes = Carried::by(session, review, Access::Person).sections();
+        let carried = Carried::by(session, review, Access::Person);
+        (judgement.standing, judgement.notes) = (carried.standing(), carried.sections());
         if let Some(version) = verdict.version.filter(|_| review.is_plan()) {
             let document = session.library.load(&review.path).map_err(|error| error.to_string())?;
             judgement.text = Some(document.text_of(version).map_err(|error| error.to_string())?);
@@ -125,8 +130,8 @@ impl Request {
         let session = &host.session;
         match self {
             Self::Open(_) | Self::Review { .. } if !host.has_window => Err(explain(Error::NoWindow)),
-            Self::Review { id, path, ends, name, is_plan, message } => {
-                let requester = Requester::Command { name, is_plan };
+            Self::Review { id, path, ends, name, is_plan, is_own, message } => {
+                let requester = if is_own { Requester::Person } else { Requester::Command { name, is_plan } };
                 ask(session, session::Request::AskForReview { id, path, ends, requester, message })?;
                 ask(session, session::Request::RaiseWindow)
             }

@@ -9,7 +9,7 @@ use mindle_session::{Item, ItemKind, Session, read_inbox};
 use serde_json::{Value, json};
 
 pub fn inbox(session: &Session, folder: Option<&Path>) -> Result<Value, String> {
-    let real = folder.map(|folder| session.library.real_path(folder)).transpose().map_err(|error| error.to_string())?;
+    let real = folder.map(|folder| session.real_path(folder)).transpose().map_err(|error| error.to_string())?;
     if let Some(path) = real.as_ref().filter(|path| !path.is_dir()) {
         return Err(format!("{path:?} is no folder. For one file's notes, run `mindle list`."));
     }
@@ -24,6 +24,9 @@ fn describe(item: &Item) -> Value {
         "waits_on": if item.kind.waits_on_person() { "person" } else { "agent" },
         "path": item.path.to_string_lossy(),
         "at": item.at,
+        "project": item.place.as_ref().map(|place| &place.project),
+        "branch": item.place.as_ref().and_then(|place| place.branch.as_ref()),
+        "needs_allowing": item.needs_allowing.then_some(true),
         "annotation_id": item.note(),
         "review_id": item.id.filter(|_| item.kind == ItemKind::Review),
         "by": Some(&item.by).filter(|by| !by.is_empty()),
@@ -35,7 +38,7 @@ fn describe(item: &Item) -> Value {
 
 /// The rounds of what is checked out, and those whose branch cannot be told.
 pub fn history(session: &Session, folder: &Path) -> Result<Value, String> {
-    let folder = session.library.real_path(folder).map_err(|error| error.to_string())?;
+    let folder = session.real_path(folder).map_err(|error| error.to_string())?;
     let store = RecordStore::of(&session.library, &folder).map_err(|error| error.to_string())?;
     let record = store.load();
     let branch = store.subject.branch().map(|branch| &branch.name);
@@ -53,6 +56,7 @@ pub fn history(session: &Session, folder: &Path) -> Result<Value, String> {
         "message": round.message,
         "branch": branch,
         "commit": round.snapshot.commit,
+            "uncommitted": round.snapshot.tree.as_ref().map(|_| round.uncommitted),
         "scope": Some(&round.scope).filter(|scope| !scope.is_empty()),
         }))
     };
@@ -75,7 +79,7 @@ pub fn export(session: &Session, folder: &Path, status: &str) -> Result<Value, S
 /// A file that cannot be read is a notice, and hides no other.
 pub fn list(session: &Session, folder: &Path, status: &str) -> Result<Value, String> {
     let query = Query { showing: Showing::of_status(status).map_err(|error| error.to_string())?, ..Query::default() };
-    let folder = session.library.real_path(folder).map_err(|error| error.to_string())?;
+    let folder = session.real_path(folder).map_err(|error| error.to_string())?;
     let mut annotations = Vec::new();
     let mut notices = Vec::new();
     for view in session.read_noted(&folder, |note| query.admits_unplaced(note)).map_err(|error| error.to_string())? {

@@ -77,7 +77,7 @@ impl Reporter<'_> {
             "event_id": id,
             "type": "review_submitted",
             "path": review.path.to_string_lossy(),
-            "review_id": review.id,
+            "review_id": (!review.is_unasked).then_some(review.id),
             "verdict": review.verdict.as_ref().map(|verdict| verdict.decision),
             "message": review.verdict.as_ref().map(|verdict| &verdict.message),
             "occurred_at": review.verdict.as_ref().map(|verdict| verdict.at),
@@ -86,13 +86,8 @@ impl Reporter<'_> {
             result["version"] = json!(version);
         }
         Carried::by(self.session, review, Access::Agent(self.agent)).fill(&mut result);
-        result
+        without_nulls(result)
     }
-}
-
-enum Item<'a> {
-    Event(&'a Event),
-    Verdict(&'a Review),
 }
 
 pub fn needs_disk(delivery: &Delivery) -> bool {
@@ -111,19 +106,21 @@ pub fn work(work: &[Work]) -> Value {
     json!({"work": wakings.collect::<Vec<_>>()})
 }
 
-/// A wait's result, and the last event that it covers.
-pub fn delivery(session: &Session, agent: &Agent, delivery: &Delivery) -> (Value, EventId) {
-    let mut items: Vec<_> = delivery.events.iter().map(|event| (event.id, Item::Event(event))).collect();
-    items.extend(delivery.verdicts.iter().map(|(id, review)| (*id, Item::Verdict(review))));
-    items.sort_by_key(|(id, _)| *id);
+/// A wait's result, with how many of the verdicts it holds and the last event that it covers. Verdicts come first.
+pub fn delivery(session: &Session, agent: &Agent, delivery: &Delivery) -> (Value, usize, EventId) {
     let mut reporter = Reporter { session, agent, last_read: None };
-    let reports = items.iter().map(|(id, item)| match item {
-        Item::Event(event) => reporter.event(event),
-        Item::Verdict(review) => reporter.verdict(*id, review),
+    let (verdicts, notes) = (&delivery.verdicts, &delivery.events);
+    let reports = (0..verdicts.len() + notes.len()).map(|index| match verdicts.get(index) {
+        Some((id, review)) => reporter.verdict(*id, review),
+        None => reporter.event(&notes[index - verdicts.len()]),
     });
     let events = page(reports, &Value::Null);
-    let more = events.len() < items.len();
-    let last_event_id = if more { items[events.len() - 1].0 } else { delivery.last_event_id };
+    let more = events.len() < verdicts.len() + notes.len();
+    let verdict_count = events.len().min(verdicts.len());
+    let last_event_id = match notes[..events.len() - verdict_count].last() {
+        _ if !more => delivery.last_event_id,
+        last => last.map_or(delivery.first_event_id, |event| event.id),
+    };
     let mut result = json!({"events": events, "last_event_id": last_event_id, "gap": delivery.has_gap, "more": more});
     match &delivery.ending {
         Ending::Events => {}
@@ -139,5 +136,5 @@ pub fn delivery(session: &Session, agent: &Agent, delivery: &Delivery) -> (Value
             result["message"] = format!("No new events, which is normal. {again}{reminder}").into();
         }
     }
-    (result, last_event_id)
+    (result, verdict_count, last_event_id)
 }

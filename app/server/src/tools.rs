@@ -76,8 +76,8 @@ impl Call<'_> {
         let mut admitted: Vec<_> = view.notes().enumerate().collect();
         match self.arguments.optional_text("id")? {
             Some(id) => {
-                let rank = id.parse().ok().and_then(|id| view.rank(id)).ok_or(mindle_notes::Error::UnknownNote(id))?;
-                admitted.retain(|(other, _)| *other == rank);
+                let note = id.parse().ok().and_then(|id| view.note(id)).ok_or(mindle_notes::Error::UnknownNote(id))?;
+                admitted = vec![(first_rank, note)];
             }
             None => admitted.retain(|(_, note)| filter.admits(&view.document, *note)),
         }
@@ -219,7 +219,16 @@ impl Call<'_> {
         let requester = Requester::Agent(self.agent.clone());
         let ends = Ends { base: self.arguments.optional_text("base")?, head: self.arguments.optional_text("head")? };
         self.ask(Request::AskForReview { id, path: self.path()?, ends, requester, message })?;
-        Ok(json!({"review_id": id, "message": "Call wait_for_annotation_event until review_submitted arrives."}))
+        let needs_allowing =
+            self.session.agents.reviews.pending().iter().any(|review| review.id == id && review.needs_allowing);
+        let first = if needs_allowing {
+            "This folder is not open in Mindle, so the person must first allow the request in its inbox. Tell them so. "
+        } else {
+            ""
+        };
+        Ok(
+            json!({"review_id": id, "message": format!("{first}Call wait_for_annotation_event until review_submitted arrives.")}),
+        )
     }
 
     fn words(&self, name: &str) -> Result<MessageBody> {

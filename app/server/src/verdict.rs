@@ -7,7 +7,7 @@ use mindle_agents::Review;
 use mindle_exchange::{annotation, change, code};
 use mindle_library::{ChangeRecord, FileView, Maker, Verdict};
 use mindle_notes::Note;
-use mindle_review::{RecordStore, RevertedFile, round_answering};
+use mindle_review::{RecordStore, RevertedFile, Standing, round_answering};
 use mindle_session::{Access, Error, Session};
 use serde_json::{Value, json};
 
@@ -17,6 +17,7 @@ use crate::paging::page_within;
 const NOTES_BUDGET: usize = 16_000;
 const USER_EDITS_BUDGET: usize = 4_000;
 const FILES_BUDGET: usize = 2_500;
+const NOT_VIEWED_BUDGET: usize = 5_000;
 
 #[derive(Default)]
 pub struct Carried {
@@ -24,6 +25,7 @@ pub struct Carried {
     files: Vec<(Arc<FileView>, Option<Verdict>)>,
     /// Of a change set.
     scope: Option<String>,
+    standing: Option<Standing>,
     is_set: bool,
     has_round: bool,
     reverted_files: Vec<RevertedFile>,
@@ -32,7 +34,11 @@ pub struct Carried {
 
 impl Carried {
     pub fn by(session: &Session, review: &Review, access: Access<'_>) -> Self {
-        let mut carried = Self { is_set: review.path.is_dir(), ..Self::default() };
+        let standing = review.verdict.as_ref().and_then(|verdict| verdict.standing.clone());
+        let mut carried = Self { is_set: review.path.is_dir(), standing, ..Self::default() };
+        if review.needs_allowing {
+            return carried;
+        }
         carried.add(session, review, &review.path, access);
         if carried.is_set {
             let round = review
@@ -93,6 +99,14 @@ impl Carried {
                 noted.map(|(view, _)| self.with_path(json!({"open_annotations": view.open_count()}), &view.path));
             event["files"] = page_within(files, FILES_BUDGET).into();
         }
+        if let Some(Standing { branch, commit, uncommitted, not_viewed }) = &self.standing {
+            event["branch"] = json!(branch);
+            event["commit"] = json!(commit);
+            event["uncommitted"] = json!(uncommitted);
+            event["not_viewed"] =
+                page_within(not_viewed.iter().map(|path| path.to_string_lossy().into()), NOT_VIEWED_BUDGET).into();
+            event["not_viewed_total"] = not_viewed.len().into();
+        }
         if let Some(scope) = &self.scope {
             event["scope"] = scope.as_str().into();
         }
@@ -116,7 +130,17 @@ impl Carried {
         value
     }
 
-    /// The same as sections of Markdown.
+    /// What the verdict is on, in Markdown.
+    pub fn standing(&self) -> Option<String> {
+        let Standing { branch, commit, uncommitted, not_viewed } = self.standing.as_ref()?;
+        let mut lines = Vec::from_iter(branch.as_ref().map(|branch| format!("- branch: {}", code(branch))));
+        lines.extend(commit.as_ref().map(|commit| format!("- commit: {commit}")));
+        lines.extend(uncommitted.map(|count| format!("- uncommitted: {count}")));
+        lines.extend(not_viewed.iter().map(|path| format!("- not_viewed: {}", code(&path.to_string_lossy()))));
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    /// Its notes and edits as sections of Markdown.
     pub fn sections(&self) -> Vec<String> {
         let mut sections = Vec::new();
         for (view, record) in &self.files {

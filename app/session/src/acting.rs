@@ -7,6 +7,8 @@ use mindle_library::{Action, DocumentHandle, FileView};
 use mindle_notes::{Actor, Change};
 use mindle_review::{Acting, Review, ReviewAction, forget_reviews, is_under_review, tie_other_files};
 
+use mindle_sidecar::Id;
+
 use crate::change_sets::{in_terms_of_set, refresh_sets};
 use crate::error::Error;
 use crate::notice::Notice;
@@ -29,6 +31,9 @@ pub fn act(
         && is_in_review(session, &before)
     {
         session.library.set_reviewed(&before.path)?;
+    }
+    if let Action::Annotate { id, .. } = action {
+        keep_for_verdict(session, actor, *id, &before.path, review);
     }
     let context = &session.edit_context(actor);
     let note = match review.filter(|_| matches!(actor, Actor::Window(_))) {
@@ -88,6 +93,25 @@ pub fn forget_from_shell(session: &Session, actor: &Actor, path: &Path) -> Resul
         )));
     }
     Ok(outcome)
+}
+
+/// A person's new note in a review goes with the verdict that an agent is waiting for there.
+fn keep_for_verdict(session: &Session, actor: &Actor, note: Id, path: &Path, review: Option<&Review>) {
+    let reviews: Vec<_> = match (actor, review) {
+        (Actor::Agent(_), _) => Vec::new(),
+        (_, Some(review)) => vec![review.path()],
+        (_, None) => session
+            .open
+            .lock()
+            .tabs
+            .iter()
+            .filter(|tab| tab.path() == path || tab.lists(path))
+            .map(|tab| tab.path())
+            .collect(),
+    };
+    for review in reviews {
+        session.agents.reviews.keep_for_verdict(note, &review);
+    }
 }
 
 /// Where a note on code goes must not depend on which tabs are open.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use mindle_library::{Action, DocumentHandle, FileView};
 use mindle_notes::{Target, find_removed};
-use mindle_review::{Ends, OpenChangeSet, RecordStore, Review};
+use mindle_review::{Ends, OpenChangeSet, RecordStore, Review, SetView};
 
 use crate::error::Error;
 use crate::notice::Notice;
+use crate::open::is_in_a_worktree_of;
 use crate::opener::{self, Showing};
 use crate::session::{Access, Session};
 
@@ -34,12 +35,19 @@ pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showi
     session.library.open_project(folder);
     session.layout.note_folder(folder);
     tracing::info!(path = ?folder, "opened");
+    let asked =
+        session.agents.reviews.pending().into_iter().filter(|review| review.path == folder && review.needs_allowing);
+    let ids: Vec<_> = asked.map(|review| review.id).collect();
+    if let Some(last) = ids.last() {
+        set.note_request(*last);
+        session.agents.reviews.allow(&ids, set.view().review)?;
+    }
     Ok(set.whole.view())
 }
 
 /// The working tree that holds `path`, or else its own folder.
 pub fn folder_around(session: &Session, path: &Path) -> Result<PathBuf, Error> {
-    let real = session.library.real_path(path)?;
+    let real = session.real_path(path)?;
     if real.is_dir() {
         return Ok(real);
     }
@@ -47,29 +55,39 @@ pub fn folder_around(session: &Session, path: &Path) -> Result<PathBuf, Error> {
     Ok(top.or(real.parent()).unwrap_or(&real).to_owned())
 }
 
-/// An agent may ask only for a folder that the person has opened, now or lately, since git runs that repository's filters.
-pub fn open_for_review(session: &Session, path: &Path, ends: Ends, access: Access) -> Result<PathBuf, Error> {
-    let folder = match session.reachable_path(path, access) {
+/// With whether the person has opened it, now or lately, or another worktree of its repository.
+pub fn folder_to_review(session: &Session, path: &Path, access: Access) -> Result<(PathBuf, bool), Error> {
+    match session.reachable_path(path, access) {
         Err(Error::NotOpen { path }) => {
-            let real = session.library.real_path(&path)?;
-            if !session.layout.recent_folders().iter().any(|known| real.starts_with(known)) {
-                return Err(Error::FolderNotOpen { path });
-            }
-            real
+            let (real, recent) = (session.real_path(&path)?, session.layout.recent_folders());
+            let is_known = recent.iter().any(|known| real.starts_with(known)) || is_in_a_worktree_of(&real, &recent);
+            Ok((real, is_known))
         }
-        result => result?,
+        result => Ok((result?, true)),
+    }
+}
+
+/// After Request changes on all of a branch, the next request for it shows only what is new.
+pub fn open_for_review(session: &Session, folder: &Path, ends: &Ends, showing: Showing) -> Result<(), Error> {
+    let known = session.open.lock().tab_at(folder).and_then(|tab| Some(tab.set.as_ref()?.view()));
+    let waits_for_more = |view: &Arc<SetView>| {
+        let is_wider = |request: &mindle_agents::Review| {
+            request.path == folder && request.ends != *ends && view.listing.covers(&request.ends)
+        };
+        view.listing.covers(ends) && session.agents.reviews.pending().iter().any(is_wider)
     };
-    let record = RecordStore::of(&session.library, &folder)?.load();
-    let is_next_round = ends == Ends::default() && record.last_round().is_some_and(|round| !round.is_approval);
-    if is_next_round {
-        match open(session, &folder, Some(Ends::since_verdict()), Showing::UnlessTyping) {
+    if known.as_ref().is_some_and(waits_for_more) {
+        return open(session, folder, None, showing).map(drop);
+    }
+    let record = RecordStore::of(&session.library, folder)?.load();
+    if *ends == Ends::default() && record.last_round().is_some_and(|round| !round.is_approval && !round.is_narrow) {
+        match open(session, folder, Some(Ends::since_verdict()), showing) {
             // The whole branch hides nothing.
-            Err(Error::Set(mindle_review::Error::VerdictGone(_) | mindle_review::Error::NoVerdict)) => {}
-            result => return result.map(|_| folder),
+            Err(Error::Set(error)) if error.lacks_round() => {}
+            result => return result.map(drop),
         }
     }
-    open(session, &folder, Some(ends), Showing::UnlessTyping)?;
-    Ok(folder)
+    open(session, folder, Some(ends.clone()), showing).map(drop)
 }
 
 /// A note on removed text of a set's file is on the text that the set compares it with.

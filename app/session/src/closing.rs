@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mindle_agents::{Decision, Verdict};
 use mindle_library::DocumentId;
 use mindle_review::Review;
-use mindle_sidecar::Timestamp;
+use mindle_sidecar::{Id, Timestamp};
 
 use crate::error::Error;
 use crate::session::Session;
@@ -32,6 +32,7 @@ pub fn let_go(session: &Session, closed: Arc<Review>) -> Result<(), Error> {
     session.crash_guard.leave(&path);
     session.hosts.release(&path);
     if let Some(set) = &closed.set {
+        set.forget_request();
         set.close();
         if !session.open.lock().folders.contains(&path) {
             session.library.close_project(&path);
@@ -71,10 +72,13 @@ pub fn close_any(session: &Session, path: &Path) -> Result<(), Error> {
 pub fn dismiss(session: &Session, path: &Path) -> Result<(), Error> {
     let pending = session.agents.reviews.pending();
     let ids: Vec<_> = pending.iter().filter(|review| review.path == path).map(|review| review.id).collect();
-    if ids.is_empty() {
-        return Ok(());
-    }
-    let verdict =
-        Verdict { decision: Decision::Dismissed, message: String::new(), at: Timestamp::now(), version: None };
-    Ok(session.agents.reviews.answer(&ids, &verdict)?)
+    if ids.is_empty() { Ok(()) } else { dismiss_requests(session, &ids) }
+}
+
+pub fn dismiss_requests(session: &Session, ids: &[Id]) -> Result<(), Error> {
+    let (decision, at) = (Decision::Dismissed, Timestamp::now());
+    Ok(session
+        .agents
+        .reviews
+        .answer(ids, &Verdict { decision, message: String::new(), at, version: None, standing: None })?)
 }

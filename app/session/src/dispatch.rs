@@ -218,6 +218,9 @@ fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job
         Request::AskForReview { id, path, ends, requester, message } => {
             job(Lane::Path(path.clone()), move |session| verdicts::ask(session, id, &path, ends, requester, message))
         }
+        Request::AllowReview { id, is_allowed } => {
+            job(Lane::Other, move |session| verdicts::allow(session, id, is_allowed))
+        }
         Request::WithdrawReview(path) => {
             job(Lane::Path(path.clone()), move |session| verdicts::withdraw(session, &path))
         }
@@ -255,7 +258,7 @@ fn open_file(session: &Session, actor: &Actor, path: &Path) -> Result<Outcome, E
             if path.is_dir() { Some(path) } else { mindle_git::root_of(path).or(path.parent()) }.unwrap_or(path);
         return Ok(change_sets::open(session, folder, None, Showing::InFront)?.into());
     }
-    let showing = if matches!(actor, Actor::Agent(_)) { Showing::UnlessTyping } else { Showing::InFront };
+    let showing = if matches!(actor, Actor::Agent(_)) { Showing::UnlessBusy } else { Showing::InFront };
     let access = Access::of(actor);
     Ok(access.admit(&opener::open_file(session, path, showing, access)?.view())?.into())
 }

@@ -33,11 +33,12 @@ fn pass_on(session: &Session, event: Event<'_>) {
 
 fn document_changed(session: &Session, view: &Arc<FileView>, written: Option<NotesWritten<'_>>) {
     let is_indexed = session.library.indexed(&view.path).is_some();
+    let is_reachable = written.is_some() && session.is_open_to_agents(&view.path);
     // Under this lock, a tab cannot close between the question and what is made of the answer.
     let open = session.open.lock();
     let tab = open.tab(view.id).map(|_| view);
     let is_open = tab.is_some() || is_indexed || open.lists(&view.path);
-    if is_open {
+    if is_open || is_reachable {
         session.inbox.set_notes(&view.path, Some(&view.stored_notes()));
     }
     if tab.is_some() && !view.is_blank {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use mindle_document::VersionId;
 
 use crate::error::Error;
-use crate::inbox::{Inbox, Item, version_of};
+use crate::inbox::{Inbox, Item, Place, version_of};
 use crate::session::Session;
 
 /// Of a real folder, or else of all that is open, or that was when the app last quit.
@@ -28,13 +28,15 @@ pub fn read_inbox(session: &Session, folder: Option<&Path>) -> Result<Inbox, Err
     let mut notes = BTreeMap::new();
     for path in &open {
         let is_inside_another = open.iter().any(|other| other != path && path.starts_with(other));
-        if path.is_dir() && !is_inside_another {
+        if path.is_dir() && (!is_inside_another || mindle_git::is_inner_worktree(path)) {
             notes.extend(session.library.notes_under(path)?);
         }
         notes.insert(path.clone(), session.library.stored_notes(path));
     }
-    let mut items: Vec<_> = reviews.iter().map(Item::of_review).collect();
-    items.extend(notes.iter().flat_map(|(path, notes)| Item::of_notes(path, notes)));
+    let mut items: Vec<_> = reviews.iter().map(|review| Item::of_review(review, Place::of(&review.path))).collect();
+    items.extend(
+        notes.iter().flat_map(|(path, notes)| Item::of_notes(path, notes)).filter(|item| item.waits(&layout.visits)),
+    );
 
     let mut seen: BTreeMap<_, _> =
         layout.visits.iter().filter_map(|visit| Some((visit.path.clone(), visit.seen?))).collect();

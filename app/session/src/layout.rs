@@ -90,6 +90,9 @@ impl Default for Panels {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Visit {
     pub path: PathBuf,
+    /// For a change set, the file that the bookmark is in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<PathBuf>,
     pub bookmark: Option<Bookmark>,
     pub unread: Vec<Id>,
     /// The time of the newest note or reply that the file had.
@@ -119,6 +122,11 @@ impl WindowState {
 }
 
 impl SavedLayout {
+    /// The latest first.
+    pub fn recent_files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.visits.iter().filter(|visit| visit.file.is_none()).map(|visit| &visit.path)
+    }
+
     /// Returns whether that changed anything.
     pub fn note_visit(&mut self, visit: Visit, is_in_front: bool) -> bool {
         let known = self.visits.iter().position(|known| known.path == visit.path);
@@ -203,7 +211,9 @@ impl LayoutSaver {
     /// A place quotes the text at it.
     pub fn forget_place(&self, path: &Path) {
         self.change(|state| {
-            for visit in state.layout.visits.iter_mut().filter(|visit| visit.path == path) {
+            for visit in
+                state.layout.visits.iter_mut().filter(|visit| visit.path == path || visit.file.as_deref() == Some(path))
+            {
                 state.forgotten.extend(visit.bookmark.take());
             }
         });

@@ -10,7 +10,11 @@ use crate::error::Error;
 use crate::request::{Outcome, RequestId};
 
 pub enum Notice {
-    ShowTab(DocumentId),
+    ShowTab {
+        document: DocumentId,
+        /// The person has not asked for it, so their next key may be meant for the tab before.
+        is_unasked: bool,
+    },
     ShowFolder(PathBuf),
     /// Files or folders of an open project may have come or gone.
     PathsChanged(Vec<PathBuf>),

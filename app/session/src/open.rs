@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_library::DocumentId;
-use mindle_review::{OpenChangeSet, Review};
+use mindle_review::{OpenChangeSet, Review, SetView};
 
 use crate::request::Focus;
 
@@ -30,6 +30,18 @@ impl OpenSet {
     pub fn is_open_to_agents(&self, path: &Path) -> bool {
         let mut folders = self.folders.iter().chain(self.sets().map(|set| &set.folder));
         self.tab_at(path).is_some() || folders.any(|folder| path.starts_with(folder))
+    }
+
+    /// The folders that are open, with those of change sets.
+    pub fn all_folders(&self) -> Vec<PathBuf> {
+        self.folders.iter().chain(self.sets().map(|set| &set.folder)).cloned().collect()
+    }
+
+    /// The person is reading a change set that has yet to get their verdict, or a tab on which one of `awaited` waits.
+    pub fn is_in_review(&self, awaited: &[PathBuf]) -> bool {
+        let Some(tab) = self.focus.document.and_then(|id| self.tab(id)) else { return false };
+        let is_due = |view: Arc<SetView>| !view.rows.is_empty() && view.has_changed_since_verdict != Some(false);
+        awaited.contains(&tab.path()) || tab.set.as_ref().is_some_and(|set| is_due(set.view()))
     }
 
     pub fn sets(&self) -> impl Iterator<Item = &Arc<OpenChangeSet>> {
@@ -60,4 +72,10 @@ impl OpenSet {
         }
         Some(closed)
     }
+}
+
+/// Whether a real path is under one of `folders`, in any worktree of that folder's repository. It looks at the disk.
+pub fn is_in_a_worktree_of(path: &Path, folders: &[PathBuf]) -> bool {
+    let Some(place) = mindle_git::place_in_repository(path) else { return false };
+    folders.iter().filter_map(|folder| mindle_git::place_in_repository(folder)).any(|open| place.starts_with(open))
 }

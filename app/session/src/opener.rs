@@ -17,13 +17,14 @@ use crate::session::{Access, Session};
 #[derive(Clone, Copy, PartialEq)]
 pub enum Showing {
     InFront,
-    UnlessTyping,
+    /// Unless the person is typing, or is in another review.
+    UnlessBusy,
     /// The window has its own record of which tab was in front.
     Restored,
 }
 
 pub fn open_file(session: &Session, path: &Path, showing: Showing, access: Access) -> Result<DocumentHandle, Error> {
-    let real = session.library.real_path(path)?;
+    let real = session.real_path(path)?;
     let is_new = session.open.lock().tab_at(&real).is_none();
     if is_new {
         session.crash_guard.enter(&real);
@@ -40,11 +41,13 @@ pub fn open_file(session: &Session, path: &Path, showing: Showing, access: Acces
 
 pub fn add_tab(session: &Session, review: Arc<Review>, showing: Showing) {
     let document = DocumentHandle::clone(&review.document);
+    let awaited: Vec<_> = session.agents.reviews.pending().into_iter().map(|review| review.path).collect();
     let mut open = session.open.lock();
     open.add_tab(review.clone());
+    let is_unasked = showing == Showing::UnlessBusy && open.focus.document.is_some_and(|front| front != document.id());
     let is_shown = match showing {
         Showing::InFront => true,
-        Showing::UnlessTyping => !open.focus.is_typing || open.focus.document.is_none(),
+        Showing::UnlessBusy => !is_unasked || !(open.focus.is_typing || open.is_in_review(&awaited)),
         Showing::Restored => false,
     };
     if is_shown {
@@ -53,7 +56,7 @@ pub fn add_tab(session: &Session, review: Arc<Review>, showing: Showing) {
     drop(open);
     document.announce();
     if is_shown {
-        session.outbox.post(Notice::ShowTab(document.id()));
+        session.outbox.post(Notice::ShowTab { document: document.id(), is_unasked });
     }
 }
 
@@ -71,7 +74,7 @@ pub fn open_any(session: &Session, path: &Path) -> Result<Option<Arc<FileView>>,
     if !path.is_dir() {
         return Ok(Some(open_file(session, path, Showing::InFront, Access::Person)?.view()));
     }
-    let folder = session.library.real_path(path)?;
+    let folder = session.real_path(path)?;
     let first = first_document(&folder).map_err(|cause| mindle_library::Error::reading(path, cause))?;
     add_folder(session, &folder);
     session.layout.note_folder(&folder);

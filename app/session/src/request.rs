@@ -61,6 +61,11 @@ pub enum Request {
         requester: Requester,
         message: String,
     },
+    /// Opens the folder that an agent has asked about, or else dismisses that request.
+    AllowReview {
+        id: Id,
+        is_allowed: bool,
+    },
     /// The review of this file has been answered elsewhere.
     WithdrawReview(PathBuf),
     /// Lets a note that awaits an answer wake an agent, though it may have come from elsewhere.
@@ -68,7 +73,9 @@ pub enum Request {
         path: PathBuf,
         note: Id,
     },
-    /// Answers these requests, after sending whatever notes were held back.
+    /// Answers those of these requests that it covers, after sending whatever notes were held back.
+    ///
+    /// If no agent or script is among them, it goes to the project's agent.
     GiveVerdict {
         document: DocumentId,
         reviews: Vec<Id>,
@@ -99,6 +106,7 @@ impl Request {
             Self::Act(_, action) => action.name(),
             Self::SaveDrafts(..) => "save drafts",
             Self::AskForReview { .. } => "ask for review",
+            Self::AllowReview { .. } => "allow review",
             Self::WithdrawReview(_) => "withdraw review",
             Self::SendNote { .. } => "send note",
             Self::GiveVerdict { .. } => "give verdict",

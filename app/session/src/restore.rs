@@ -34,7 +34,7 @@ pub fn restore(session: &Session) {
         }
     }
     // A request must have its bar, also if the app ended before its tab was recorded.
-    for review in session.agents.reviews.pending() {
+    for review in session.agents.reviews.pending().into_iter().filter(|review| !review.needs_allowing) {
         if layout.windows.iter().all(|window| !window.tabs.contains(&review.path)) {
             wanted.push((review.path, Kind::Tab { is_in_front: true }));
         }
@@ -75,7 +75,7 @@ fn reopen(session: &Session, path: &Path, kind: &Kind) {
     // One that the system withholds is not gone, and the person is told.
     let is_there = path.try_exists().unwrap_or(true);
     let path = if is_there { Some(path.to_owned()) } else { session.library.later_path(path) };
-    let Some(path) = path else { return };
+    let Some(path) = path.map(|path| session.real_path(&path).unwrap_or(path)) else { return };
     let opened = if path.is_dir() {
         change_sets::open(session, &path, None, Showing::Restored).map(drop)
     } else {

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::Instant;
 
-use mindle_agents::{Agents, Awaiting, KNOWN_TAGS, Presence, Receipts, Sendings};
+use mindle_agents::{Agents, Awaiting, KNOWN_TAGS, Presence, Receipts, Sendings, WaitingNotes};
 use mindle_library::{DocumentHandle, DocumentId, Event, FileView, Library, Maker, Queues, Timeline, Traced};
 use mindle_notes::{Actor, Agent, EditContext};
-use mindle_review::{Ends, FolderChanges, OpenChangeSet, ReviewView, SetView};
+use mindle_review::{Ends, FolderChanges, OpenChangeSet, Paging, ReviewView, SetView};
 use mindle_sidecar::Annotation;
 use mindle_sources::{Copies, Hosts, LinkStates};
 use mindle_storage::{DataFolder, ScratchFolder};
@@ -20,7 +20,7 @@ use crate::glimpse::{Glimpse, Glimpses};
 use crate::inbox::{self, Inbox, Tracker};
 use crate::layout::{LayoutSaver, SavedLayout};
 use crate::notice::{Notice, Outbox};
-use crate::open::OpenSet;
+use crate::open::{OpenSet, is_in_a_worktree_of};
 use crate::settings::{Settings, SettingsStore};
 
 /// Who is reading. Agents reach only open files and those under an open folder.
@@ -60,6 +60,7 @@ pub struct Snapshot {
     pub reviews: Vec<Awaiting>,
     pub receipts: Arc<Receipts>,
     pub sendings: Sendings,
+    pub waiting_notes: Arc<WaitingNotes>,
     pub inbox: Arc<Inbox>,
     /// Paths and addresses that are still being opened.
     pub arriving: Vec<PathBuf>,
@@ -115,6 +116,10 @@ pub struct Session {
     pub(crate) crash_guard: CrashGuard,
     pub(crate) outbox: Arc<Outbox>,
     serving: Mutex<Serving>,
+    /// So that nothing is read of a project while what is stored of it is on its way.
+    following_move: Mutex<()>,
+    /// Of the folder whose changes an agent is reading page by page.
+    pub paging: Mutex<Option<Paging>>,
     pub(crate) queues: Queues<Lane>,
 }
 
@@ -152,6 +157,8 @@ impl Session {
             layout: LayoutSaver::new(data.clone()),
             crash_guard: CrashGuard::new(data.clone()),
             serving: Mutex::default(),
+            following_move: Mutex::default(),
+            paging: Mutex::default(),
             queues: Queues::new(move || reporter.post(Notice::Failed(mindle_library::Error::Panicked.to_string()))),
             outbox,
             data: data.clone(),
@@ -167,6 +174,9 @@ impl Session {
             self.outbox.post(Notice::Failed(problem));
         }
         self.agents.sent.load();
+        for review in self.agents.reviews.pending() {
+            self.inbox.locate(&review.path);
+        }
     }
 
     pub(crate) fn is_the_app(&self) -> bool {
@@ -223,6 +233,7 @@ impl Session {
             reviews,
             receipts: self.agents.receipts(),
             sendings: self.agents.sent.all(),
+            waiting_notes: self.agents.waiting_notes(),
             serving: self.serving.lock().clone(),
             links_to_hosts: self.hosts.states(),
         }
@@ -273,19 +284,20 @@ impl Session {
         Ok((view, traced))
     }
 
-    /// An agent gets them only for a folder that the person has opened, since git runs that repository's filters.
+    /// An agent gets them only for a folder that the person has opened.
     pub fn changes_in<'a>(
         &'a self,
         folder: &Path,
         access: Access<'a>,
         ends: &Ends,
+        earlier: Option<Paging>,
     ) -> Result<FolderChanges<'a>, Error> {
         let folder = match self.reachable_path(folder, access) {
             Err(Error::NotOpen { path }) => return Err(Error::FolderNotOpen { path }),
             result => result?,
         };
         let read_history = move |path: &Path| self.read_history(path, access).map_err(|error| error.to_string());
-        Ok(FolderChanges::of(&self.library, &folder, ends, Box::new(read_history))?)
+        Ok(FolderChanges::of(&self.library, &folder, ends, earlier, Box::new(read_history))?)
     }
 
     fn load(&self, path: &Path, access: Access<'_>) -> Result<(DocumentHandle, Arc<FileView>), Error> {
@@ -314,7 +326,7 @@ impl Session {
         folder: &Path,
         is_wanted: impl Fn(&Annotation) -> bool,
     ) -> Result<Vec<Result<Arc<FileView>, Error>>, Error> {
-        let mut noted = self.library.notes_under(&self.library.real_path(folder)?)?;
+        let mut noted = self.library.notes_under(&self.real_path(folder)?)?;
         noted.retain(|(_, notes)| notes.problem.is_some() || notes.sidecar.annotations.iter().any(&is_wanted));
         Ok(noted.iter().map(|(path, _)| self.read(path, Access::Person)).collect())
     }
@@ -339,21 +351,38 @@ impl Session {
         for set in sets {
             set.close();
         }
+        self.paging.lock().take();
         self.save_sendings();
         self.layout.flush();
         self.crash_guard.clear();
         self.hosts.finish();
     }
 
+    /// With symlinks resolved. If its project has been moved, what is stored of that follows first.
+    pub fn real_path(&self, path: &Path) -> Result<PathBuf, Error> {
+        if let Ok(real) = path.ancestors().find(|above| above.exists()).unwrap_or(path).canonicalize() {
+            let _turn = self.following_move.lock();
+            mindle_review::follow_move(&self.library, &real)?;
+        }
+        Ok(self.library.real_path(path)?)
+    }
+
+    /// Opening a repository covers its worktrees.
+    pub(crate) fn is_open_to_agents(&self, real: &Path) -> bool {
+        let open = self.open.lock();
+        let (is_open, folders) = (open.is_open_to_agents(real), open.all_folders());
+        drop(open);
+        is_open || is_in_a_worktree_of(real, &folders)
+    }
+
     pub(crate) fn reachable_path(&self, path: &Path, access: Access<'_>) -> Result<PathBuf, Error> {
         let real = self
-            .library
             .real_path(path)
             .or_else(|error| if self.open.lock().lists(path) { Ok(path.to_owned()) } else { Err(error) })?;
         if let Access::Agent(agent) = access {
             if !agent.may_see(&real) {
                 return Err(Error::OutsideGrant { path: path.to_owned() });
-            } else if !self.open.lock().is_open_to_agents(&real) {
+            } else if !self.is_open_to_agents(&real) {
                 return Err(Error::NotOpen { path: path.to_owned() });
             }
         }

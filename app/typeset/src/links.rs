@@ -1,6 +1,6 @@
 //! What the target of a link or an image means.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,11 +20,13 @@ pub struct Base {
     /// Where the document is a copy of.
     pub origin: Option<Origin>,
     pub pdf: Option<Arc<Pdf>>,
+    /// By their targets, if the text is a commit's. Those on disk are then not its own.
+    pub stored_images: Option<Arc<HashMap<String, Arc<[u8]>>>>,
 }
 
 impl Base {
     pub fn of_file(path: &Path, pdf: Option<Arc<Pdf>>) -> Self {
-        Self { folder: path.with_file_name(""), origin: None, pdf }
+        Self { folder: path.with_file_name(""), origin: None, pdf, stored_images: None }
     }
 
     /// Where a relative target is, if the document is a copy.
@@ -37,6 +39,9 @@ impl Base {
             (_, Some(Origin::Web(url))) => Source::Web(url.into()),
             (_, Some(remote)) => Source::OnHost(remote.to_string()),
             (Some("data"), _) => Source::Data(target.to_owned()),
+            (None, _) if let Some(images) = &self.stored_images => {
+                Source::Bytes(images.get(target).cloned().unwrap_or_default())
+            }
             (Some("file") | None, _) => Source::File(self.folder.clone(), target.to_owned()),
             (Some(_), _) => Source::Web(web_url(target)),
         }

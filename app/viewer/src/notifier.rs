@@ -25,7 +25,8 @@ pub struct Notifier {
 }
 
 enum Signal {
-    New(Item),
+    /// With the name of what it is in.
+    New(Box<Item>, String),
     /// The person is back, and needs no telling.
     Forget,
 }
@@ -47,10 +48,10 @@ impl Notifier {
         self.inbox = inbox.clone();
         for item in &inbox.items[..inbox.count_on_person()] {
             let Some(key) = key_of(item) else { continue };
-            let is_new = self.known.insert(key) && item.at >= self.started;
+            let is_new = self.known.insert(key) && item.at >= self.started && !item.is_cleared;
             if is_new && !is_in_front && shared.settings().notifies {
                 let bursts = self.bursts.get_or_insert_with(|| start(shared.worker.clone()));
-                bursts.send(Signal::New(item.clone())).ok();
+                bursts.send(Signal::New(item.clone().into(), shared.place_of(item))).ok();
             }
         }
     }
@@ -65,13 +66,13 @@ fn start(worker: Worker) -> Sender<Signal> {
     let (sender, signals) = mpsc::channel();
     std::thread::spawn(move || {
         while let Some(mut items) = next_burst(&signals) {
-            items.sort_by_key(|item| item.kind != ItemKind::Review);
+            items.sort_by_key(|(item, _)| item.kind != ItemKind::Review);
             let (title, text) = describe(&items);
             let worker = worker.clone();
-            let first = items.swap_remove(0);
+            let (first, _) = items.swap_remove(0);
             std::thread::spawn(move || {
                 if crate::desktop::is_notification_clicked(&title, &text) {
-                    worker.report(Report::ShowItem(first.into()));
+                    worker.report(Report::ShowItem(first));
                 }
             });
         }
@@ -79,26 +80,26 @@ fn start(worker: Worker) -> Sender<Signal> {
     sender
 }
 
-fn next_burst(signals: &Receiver<Signal>) -> Option<Vec<Item>> {
-    let Signal::New(first) = signals.recv().ok()? else { return None };
-    let mut items = vec![first];
+fn next_burst(signals: &Receiver<Signal>) -> Option<Vec<(Box<Item>, String)>> {
+    let Signal::New(first, place) = signals.recv().ok()? else { return None };
+    let mut items = vec![(first, place)];
     let deadline = Instant::now() + 10 * QUIET;
     while let Ok(signal) = signals.recv_timeout(QUIET.min(deadline.saturating_duration_since(Instant::now()))) {
-        let Signal::New(item) = signal else { return None };
-        items.push(item);
+        let Signal::New(item, place) = signal else { return None };
+        items.push((item, place));
     }
     Some(items)
 }
 
-fn describe(items: &[Item]) -> (String, String) {
-    let Item { kind, path, by, words, .. } = &items[0];
+fn describe(items: &[(Box<Item>, String)]) -> (String, String) {
+    let (Item { kind, by, words, .. }, place) = (&*items[0].0, &items[0].1);
     let deed = match kind {
         ItemKind::Review => "waits for your review of",
         ItemKind::Question => "asks about",
         ItemKind::Suggestion => "suggests a change to",
         _ => "has replied in",
     };
-    let first = format!("{by} {deed} {}", path.file_name().unwrap_or_default().display());
+    let first = format!("{by} {deed} {place}");
     match items.len() {
         1 => (first, words.clone()),
         count => (format!("{count} things wait on you"), format!("{first}, and more.")),

@@ -108,8 +108,12 @@ pub fn list_agents(ui: &mut Ui, shared: &Shared) {
     for agent in &shared.snapshot.agents {
         ui.horizontal(|ui| {
             chip(ui, name(agent));
-            let project = agent.workspace.as_ref().and_then(|folder| folder.file_name());
-            let place = project.map(|name| format!(", in {}", name.display())).unwrap_or_default();
+            let project = agent.workspace.as_ref().and_then(|folder| {
+                let review =
+                    shared.snapshot.sets().filter(|set| folder.starts_with(&set.folder)).max_by_key(|set| &set.folder);
+                review.map(|set| set.name.to_string()).or_else(|| Some(folder.file_name()?.display().to_string()))
+            });
+            let place = project.map(|name| format!(", in {name}")).unwrap_or_default();
             label(ui, &format!("is {}{place}", doing(agent)), Face::UI, shared.theme.muted);
         });
     }

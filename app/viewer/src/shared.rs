@@ -120,7 +120,22 @@ impl Shared {
 
     /// The latest first.
     pub fn recent_files(&self) -> Vec<PathBuf> {
-        self.layout.visits.iter().take(MAX_RECENT).map(|visit| visit.path.clone()).collect()
+        self.layout.recent_files().take(MAX_RECENT).cloned().collect()
+    }
+
+    /// What an item is in: a review by its whole name, or a file with its project and branch.
+    pub fn place_of(&self, item: &mindle_session::Item) -> String {
+        let name_of = |path: &Path| path.file_name().unwrap_or(path.as_os_str()).display().to_string();
+        let folders = &self.snapshot.folders;
+        match (self.snapshot.sets().find(|set| set.folder == item.path), &item.place) {
+            (Some(set), _) => set.name.to_string(),
+            _ if item.needs_allowing => item.path.display().to_string(),
+            (None, Some(place)) => format!("{} · {place}", name_of(&item.path)),
+            (None, None) => match folders.iter().find(|folder| item.path.starts_with(folder) && folders.len() > 1) {
+                Some(folder) => format!("{} · {}", name_of(folder), name_of(&item.path)),
+                None => name_of(&item.path),
+            },
+        }
     }
 
     /// `None` for a copy, whose folder is named by a hash.

@@ -210,7 +210,7 @@ impl Viewer {
         let mut has_changed = states != layout.windows;
         layout.windows = states;
         for window in &self.windows {
-            for (pane, visit) in window.tabs.iter().filter_map(|pane| Some((pane, pane.visit()?))) {
+            for (pane, visit) in window.tabs.iter().map(|pane| (pane, pane.visit())) {
                 let is_in_front = window.frame.id == self.front && window.tabs.active_id() == Some(pane.id());
                 has_changed |= layout.note_visit(visit, is_in_front);
             }
@@ -332,8 +332,11 @@ impl Viewer {
     fn handle_notice(&mut self, ctx: &Context, notice: Notice) {
         let front = self.window_with(None);
         match notice {
-            Notice::ShowTab(document) => {
+            Notice::ShowTab { document, is_unasked } => {
                 let index = self.window_with(Some(document));
+                if let Some(pane) = self.windows[index].tabs.get_mut(Some(document)) {
+                    pane.came_forward_at = is_unasked.then(|| ctx.input(|input| input.time));
+                }
                 self.windows[index].tabs.activate(document);
                 // Opening a file that another window has brings that window forward, but only from inside the app.
                 let is_inside =

@@ -34,7 +34,7 @@ impl Reviewer {
         let child = self.home.mindle().args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut process = Process(child.unwrap());
         process.0.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-        self.screen.wait_for_title(title);
+        self.screen.wait_for_request(title);
         self.screen.press(keys);
         eventually("the command ends", || process.0.try_wait().unwrap().is_some());
         let mut output = String::new();
@@ -56,7 +56,7 @@ fn an_agents_verdict_has_every_field() {
         reviewer.cover.raise(&reviewer.screen);
         observed.call(&mut agent, "request_review", json!({"path": plan, "message": "Ready?"}));
         agent.call("open_file", json!({"path": plan, "focus_app": true}));
-        reviewer.screen.wait_for_title("plan.md");
+        reviewer.screen.wait_for_request("plan.md");
         reviewer.screen.press(keys);
         observed.call(&mut agent, "wait_for_annotation_event", json!({"timeout_seconds": 30}));
     }

@@ -52,6 +52,12 @@ impl Screen {
         });
     }
 
+    /// A tab that a request has brought forward takes no verdict in its first second.
+    pub fn wait_for_request(&self, title: &str) {
+        self.wait_for_title(title);
+        std::thread::sleep(std::time::Duration::from_secs(1));
+    }
+
     pub fn xdotool(&self, arguments: &[&str]) -> Option<String> {
         let output = Command::new("xdotool").env("DISPLAY", &self.display).args(arguments).output().unwrap();
         output.status.success().then(|| String::from_utf8(output.stdout).unwrap().trim().to_owned())

@@ -50,6 +50,7 @@ pub fn print(
     let ctx = Context::default();
     let theme = &Theme::LIGHT;
     install_fonts(&ctx);
+    mindle_typeset::text::leave_out_signs(&ctx);
     media.share_with(&ctx);
     let mut typefaces = Typefaces::new(&ctx);
 

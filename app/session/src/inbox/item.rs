@@ -1,13 +1,15 @@
 //! One thing that waits, and all of them in order.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use mindle_agents::Awaiting;
 use mindle_library::StoredNotes;
-use mindle_notes::{Turn, open_choices, opening_words};
-use mindle_sidecar::{Id, Timestamp};
+use mindle_notes::{Turn, open_choices, opening_words, posts};
+use mindle_sidecar::{Extras, Id, Timestamp};
+
+use crate::layout::Visit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -64,6 +66,34 @@ pub struct Item {
     /// The start of what was said, on one line, or the whole cause of a problem.
     pub words: String,
     pub choices: Vec<String>,
+    /// It has one in a repository.
+    pub place: Option<Place>,
+    /// It is a request from a folder that is not open.
+    pub needs_allowing: bool,
+    /// It is an agent's answer to a note that it has cleared, and waits only to be seen.
+    pub is_cleared: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    pub project: String,
+    pub branch: Option<String>,
+}
+
+impl Place {
+    /// It looks at the disk.
+    pub fn of(path: &Path) -> Option<Self> {
+        let root = mindle_git::root_of(path)?;
+        let branch = mindle_git::Branch::at(root).ok().flatten().map(|branch| branch.name);
+        Some(Self { project: mindle_git::project_name(root), branch })
+    }
+}
+
+impl std::fmt::Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.project)?;
+        self.branch.iter().try_for_each(|branch| write!(f, " · {branch}"))
+    }
 }
 
 impl Item {
@@ -81,28 +111,60 @@ impl Item {
             by: Default::default(),
             words: String::new(),
             choices: Vec::new(),
+            place: None,
+            needs_allowing: false,
+            is_cleared: false,
         }
     }
 
-    pub(crate) fn of_review(review: &Awaiting) -> Self {
+    pub(crate) fn of_review(review: &Awaiting, place: Option<Place>) -> Self {
         let id = Some(review.id);
         let by = review.name.clone();
         let words = opening_words(&review.message);
-        Self { id, by, words, ..Self::new(Kind::Review, &review.path, review.at) }
+        Self {
+            id,
+            by,
+            words,
+            place,
+            needs_allowing: review.needs_allowing,
+            ..Self::new(Kind::Review, &review.path, review.at)
+        }
+    }
+
+    /// A cleared note waits only in a file or a review that the person has had open, until they have seen it there.
+    pub(crate) fn waits(&self, visits: &[Visit]) -> bool {
+        if !self.is_cleared {
+            return true;
+        }
+        let mut around = visits.iter().filter(|visit| self.path.starts_with(&visit.path)).peekable();
+        around.peek().is_some()
+            && around
+                .all(|visit| Some(self.at) > visit.seen_until || self.id.is_some_and(|id| visit.unread.contains(&id)))
     }
 
     pub(crate) fn of_change(path: &Path) -> Self {
-        Self::new(Kind::Changed, path, time_of(path))
+        Self { place: Place::of(path), ..Self::new(Kind::Changed, path, time_of(path)) }
     }
 
     pub(crate) fn of_notes(path: &Path, notes: &StoredNotes) -> Vec<Self> {
+        let has_any = notes.problem.is_some() || !notes.sidecar.annotations.is_empty();
+        let place = has_any.then(|| Place::of(path)).flatten();
         if let Some(problem) = &notes.problem {
             let at = time_of(&mindle_sidecar::path_beside(path));
-            return vec![Self { words: problem.clone(), ..Self::new(Kind::Problem, path, at) }];
+            return vec![Self { words: problem.clone(), place, ..Self::new(Kind::Problem, path, at) }];
         }
         let mut items = Vec::new();
         for note in &notes.sidecar.annotations {
-            let Some((turn, last)) = Turn::of(&notes.sidecar, note) else { continue };
+            let cleared = || {
+                Some((
+                    Turn::Reply,
+                    posts(note)
+                        .next_back()
+                        .filter(|last| !note.is_open() && last.author.is_agent() && last.message.is_some())?,
+                ))
+            };
+            let Some((turn, last)) = Turn::of(&notes.sidecar, note).or_else(cleared) else { continue };
+            let own_branch = note.unknown.branch().map(str::to_owned);
             let kind = match turn {
                 Turn::Question => Kind::Question,
                 Turn::Reply => Kind::Reply,
@@ -116,6 +178,8 @@ impl Item {
             };
             items.push(Self {
                 id: Some(note.id),
+                place: place.clone().map(|place| Place { branch: own_branch.or(place.branch), ..place }),
+                is_cleared: !note.is_open(),
                 message: last.message,
                 by: last.name().to_owned(),
                 words: opening_words(words),
@@ -150,6 +214,14 @@ pub struct Inbox {
 impl Inbox {
     pub fn new(mut items: Vec<Item>) -> Self {
         items.sort_by_key(|item| (item.kind.urgency(), Reverse(item.at)));
+        // A committed note is in every worktree of its project.
+        let mut known = HashSet::new();
+        items.retain(|item| {
+            let key = item.place.as_ref().zip(item.note()).map(|(place, note)| {
+                (place.project.clone(), item.path.file_name().map(ToOwned::to_owned), note, item.message)
+            });
+            key.is_none_or(|key| known.insert(key))
+        });
         let mut counts = HashMap::<&Path, Counts>::new();
         for item in &items {
             for path in item.path.ancestors() {
@@ -166,7 +238,13 @@ impl Inbox {
     }
 
     pub fn of_notes(files: &[(PathBuf, StoredNotes)]) -> Self {
-        Self::new(files.iter().flat_map(|(path, notes)| Item::of_notes(path, notes)).collect())
+        Self::new(
+            files
+                .iter()
+                .flat_map(|(path, notes)| Item::of_notes(path, notes))
+                .filter(|item| !item.is_cleared)
+                .collect(),
+        )
     }
 
     pub fn counts(&self, path: &Path) -> Counts {

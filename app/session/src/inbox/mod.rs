@@ -13,7 +13,7 @@ use mindle_notes::{opening_words, posts};
 use mindle_sidecar::Id;
 use parking_lot::Mutex;
 
-pub use self::item::{Counts, Inbox, Item, Kind};
+pub use self::item::{Counts, Inbox, Item, Kind, Place};
 use crate::layout::Visit;
 
 /// A note that has some words in it.
@@ -37,26 +37,36 @@ struct State {
     seen: HashMap<PathBuf, VersionId>,
     /// What those files hold now, while they are open, with the item that they are if that differs.
     present: HashMap<PathBuf, (VersionId, Item)>,
-    reviews: Vec<(Id, PathBuf)>,
+    /// What the person has seen of the notes of each file and review, without their places in them.
+    visits: Vec<Visit>,
+    /// Of the paths whose review has been asked for.
+    places: HashMap<PathBuf, Option<Place>>,
+    reviews: Vec<(Id, PathBuf, bool)>,
     inbox: Option<Arc<Inbox>>,
 }
 
 impl Tracker {
     /// `None` if the file is no longer open, or has no sidecar.
     pub(crate) fn set_notes(&self, path: &Path, notes: Option<&StoredNotes>) {
-        let mut state = self.0.lock();
-        let known = state.notes.get(path).map(|(known, _)| known);
-        let is_same = |(old, new): (&StoredNotes, &StoredNotes)| {
-            Arc::ptr_eq(&old.sidecar, &new.sidecar) && old.problem == new.problem
+        let is_same = |(old, new): (&(StoredNotes, _), &StoredNotes)| {
+            Arc::ptr_eq(&old.0.sidecar, &new.sidecar) && old.0.problem == new.problem
         };
-        if known.zip(notes).is_some_and(is_same) {
+        if self.0.lock().notes.get(path).zip(notes).is_some_and(is_same) {
             return;
         }
-        match notes {
-            Some(notes) => state.notes.insert(path.to_owned(), (notes.clone(), Item::of_notes(path, notes))),
+        let with_items = notes.map(|notes| (notes.clone(), Item::of_notes(path, notes)));
+        let mut state = self.0.lock();
+        match with_items {
+            Some(with_items) => state.notes.insert(path.to_owned(), with_items),
             None => state.notes.remove(path),
         };
         state.inbox = None;
+    }
+
+    /// To be called before a request for the review of `path` is listed. It looks at the disk.
+    pub(crate) fn locate(&self, path: &Path) {
+        let place = Place::of(path);
+        self.0.lock().places.insert(path.to_owned(), place);
     }
 
     pub(crate) fn set_present(&self, path: &Path, version: Option<VersionId>) {
@@ -75,9 +85,16 @@ impl Tracker {
     pub(crate) fn set_seen(&self, visits: &[Visit]) -> bool {
         let mut state = self.0.lock();
         let seen = visits.iter().filter_map(|visit| Some((&visit.path, visit.seen?)));
-        if seen.clone().all(|(path, version)| state.seen.get(path) == Some(&version)) {
+        let has_same_notes = |(old, new): (&Visit, &Visit)| {
+            (&old.path, &old.unread, old.seen_until) == (&new.path, &new.unread, new.seen_until)
+        };
+        if seen.clone().all(|(path, version)| state.seen.get(path) == Some(&version))
+            && state.visits.len() == visits.len()
+            && state.visits.iter().zip(visits).all(has_same_notes)
+        {
             return false;
         }
+        state.visits = visits.iter().map(|visit| Visit { bookmark: None, ..visit.clone() }).collect();
         state.seen = seen.map(|(path, version)| (path.clone(), version)).collect();
         state.inbox = None;
         true
@@ -98,12 +115,16 @@ impl Tracker {
 
     pub(crate) fn inbox(&self, reviews: &[Awaiting]) -> Arc<Inbox> {
         let mut state = self.0.lock();
-        let asked: Vec<_> = reviews.iter().map(|review| (review.id, review.path.clone())).collect();
+        let asked: Vec<_> =
+            reviews.iter().map(|review| (review.id, review.path.clone(), review.needs_allowing)).collect();
         if let Some(inbox) = state.inbox.clone().filter(|_| state.reviews == asked) {
             return inbox;
         }
-        let mut items: Vec<_> = reviews.iter().map(Item::of_review).collect();
-        items.extend(state.notes.values().flat_map(|(_, items)| items).cloned());
+        let of_review = |review: &Awaiting| Item::of_review(review, state.places.get(&review.path).cloned().flatten());
+        let mut items: Vec<_> = reviews.iter().map(of_review).collect();
+        items.extend(
+            state.notes.values().flat_map(|(_, items)| items).filter(|item| item.waits(&state.visits)).cloned(),
+        );
         for (path, (version, item)) in &state.present {
             // A request for its review says as much.
             if state.seen.get(path).is_some_and(|seen| seen != version)

@@ -16,7 +16,7 @@ pub use self::rows::{Cell, Row, Rows};
 use crate::flow::{BlockLayout, Placed, Typography};
 use crate::look::Face;
 use crate::media::{Media, Tokens};
-use crate::text::{Look, Paragraph, Span, TextLayout};
+use crate::text::{Ghost, Look, Paragraph, Span, TextLayout};
 
 const MAX_LAYOUTS: usize = 1000;
 /// In a longer run, marks on words tell nothing.
@@ -140,9 +140,36 @@ impl CodeChanges {
             self.find_words_once(run);
         }
         let indent = self.gutter();
-        let text = TextLayout::new(ctx, &paragraph, (self.column_width() - indent - 8.0).max(40.0));
+        let end = self.odd_line_end(row, side).map(|text| Ghost {
+            at: range.end,
+            text,
+            look: Look::plain(self.face().size(self.face().size * 0.78), theme.alert(mindle_document::Alert::Warning)),
+            origin: None,
+        });
+        let text =
+            TextLayout::with_ghosts(ctx, paragraph, end.as_slice(), (self.column_width() - indent - 8.0).max(40.0));
         let height = text.size.y;
         Some(Arc::new(BlockLayout { height, indent, texts: vec![(vec2(indent, 0.0), text)], ..BlockLayout::default() }))
+    }
+
+    /// The name of a changed line's end, if its neighbours in either text end otherwise.
+    fn odd_line_end(&self, row: usize, side: Side) -> Option<&'static str> {
+        let row = self.rows.get(row);
+        let (run, line) = (&self.lines().runs[row.run?], row.cells[side].as_ref()?.line);
+        let end_of = |side: Side, line: usize| {
+            let document = &self.documents[side];
+            let text = document.source_text(&document.lines(line, line));
+            [("\r\n", " CRLF"), ("\n", " LF"), ("\r", " CR")]
+                .into_iter()
+                .find(|(end, _)| text.ends_with(end))
+                .map(|(_, name)| name)
+        };
+        let own = end_of(side, line)?;
+        let lines = Pair::new(run.before.clone(), run.after.clone());
+        let other = if side == Side::Before { Side::After } else { Side::Before };
+        let counterpart =
+            lines[other].clone().nth(line - 1 - lines[side].start).and_then(|line| end_of(other, line + 1));
+        [counterpart, end_of(side, 1)].into_iter().flatten().any(|end| end != own).then_some(own)
     }
 
     fn find_words_once(&mut self, run: usize) {

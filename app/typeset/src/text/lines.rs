@@ -11,6 +11,7 @@ use super::{Cluster, Fragment, Line, Paragraph, TextLayout};
 impl TextLayout {
     /// `width` may be infinite.
     pub fn new(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Self {
+        let paragraph = &*super::signs::with_signs(ctx, paragraph);
         let mut measured = measure(ctx, paragraph, width);
         let (rows, min_width) = break_lines(paragraph, &measured, width);
         let natural = if measured.is_right_to_left { Align::Max } else { Align::Min };

@@ -6,12 +6,14 @@ mod lines;
 mod overlay;
 mod pieces;
 mod query;
+mod signs;
 
 use std::ops::Range;
 
 use egui::{Align, Color32, Vec2};
 
 pub use self::ghosts::Ghost;
+pub use self::signs::leave_out_signs;
 use crate::look::Face;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +32,8 @@ pub struct Look {
     pub ground: Option<Color32>,
     /// The system's fonts come in one weight, so their bold is drawn twice. In a PDF it would be read twice too.
     pub may_overprint: bool,
+    /// Its text is one character that draws nothing, and a sign is drawn for it.
+    pub is_sign: bool,
 }
 
 impl Look {
@@ -44,6 +48,7 @@ impl Look {
             edge: None,
             ground: None,
             may_overprint: false,
+            is_sign: false,
         }
     }
 
@@ -52,6 +57,7 @@ impl Look {
     }
 }
 
+#[derive(Clone)]
 pub struct Span {
     pub range: Range<usize>,
     pub look: Look,
@@ -69,6 +75,7 @@ pub struct Inset {
 }
 
 /// What to lay out. `spans` cover `range` of `text` in order, and offsets stay those of `text`.
+#[derive(Clone)]
 pub struct Paragraph<'a> {
     pub text: &'a str,
     pub range: Range<usize>,
@@ -97,6 +104,10 @@ impl<'a> Paragraph<'a> {
             keeps_indent: false,
             is_right_to_left: false,
         }
+    }
+
+    fn is_code(&self) -> bool {
+        self.spans.iter().all(|span| span.look.face.family == crate::look::Family::Mono)
     }
 
     /// Applies `change` to the text in each of `ranges`, which are in order. Spans are cut where they must be.

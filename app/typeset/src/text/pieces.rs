@@ -49,8 +49,8 @@ enum Kind {
 }
 
 pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured {
-    let own = &paragraph.text[paragraph.range.clone()];
-    let is_code = paragraph.spans.iter().all(|span| span.look.face.family == Family::Mono);
+    let own = &*super::signs::without_signed(paragraph);
+    let is_code = paragraph.is_code();
     let base = if paragraph.is_right_to_left { Some(Level::rtl()) } else { is_code.then(Level::ltr) };
     let bidi = (!own.is_ascii()).then(|| ParagraphBidiInfo::new(own, base)).filter(|bidi| bidi.has_rtl());
     let level_at = |at: usize| bidi.as_ref().map_or(Level::ltr(), |bidi| bidi.levels[at - paragraph.range.start]);
@@ -105,7 +105,9 @@ pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured
             let end = measured.pieces.get(index + 1).map_or(measured.clusters.len(), |next| next.first_cluster);
             let piece = &measured.pieces[index];
             let clusters = &mut measured.clusters[piece.first_cluster..end];
-            match cells_of(&paragraph.text[clusters[0].range.clone()]).filter(|_| paragraph.keeps_indent) {
+            match cells_of(&paragraph.text[clusters[0].range.clone()])
+                .filter(|_| paragraph.keeps_indent && !span.look.is_sign)
+            {
                 Some(cells) => clusters[0].width = cells as f32 * cell_width(ctx, span.look.face),
                 None => set_widths(ctx, paragraph.text, piece, clusters),
             }
@@ -163,7 +165,7 @@ fn set_widths(ctx: &Context, text: &str, piece: &Piece, clusters: &mut [Cluster]
     if text[range.clone()].ends_with('\n') {
         return;
     }
-    let drawn = as_drawn(&text[range.clone()], piece.level.is_rtl());
+    let drawn = as_drawn(&text[range.clone()], &piece.look, piece.level.is_rtl());
     let galley = ctx.fonts_mut(|fonts| fonts.layout_job(piece.look.face.job(drawn, Color32::PLACEHOLDER)));
     let glyphs = galley.rows.first().map_or(&[][..], |row| &row.glyphs);
     if piece.level.is_rtl() || glyphs.len() != text[range].chars().count() {
@@ -189,7 +191,10 @@ fn set_widths(ctx: &Context, text: &str, piece: &Piece, clusters: &mut [Cluster]
 }
 
 /// In right-to-left text a bracket faces the other way.
-pub fn as_drawn(text: &str, is_right_to_left: bool) -> Cow<'_, str> {
+pub fn as_drawn<'a>(text: &'a str, look: &Look, is_right_to_left: bool) -> Cow<'a, str> {
+    if look.is_sign {
+        return text.chars().map(mindle_document::sign_of).collect();
+    }
     const PAIRS: [[&str; 2]; 6] = [["(", ")"], ["[", "]"], ["{", "}"], ["<", ">"], ["«", "»"], ["‹", "›"]];
     let mirrored = || PAIRS.iter().find_map(|pair| Some(pair[1 - pair.iter().position(|&side| side == text)?]));
     match is_right_to_left.then(mirrored).flatten() {

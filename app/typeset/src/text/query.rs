@@ -93,8 +93,8 @@ impl TextLayout {
             let look = fragment.look;
             let words = &self.own_text.as_deref().unwrap_or(text)[fragment.words.clone()];
             let baseline = origin.y + line.baseline - look.rise;
-            if !words.trim().is_empty() {
-                let job = look.face.job(as_drawn(words, fragment.is_right_to_left), Color32::PLACEHOLDER);
+            if look.is_sign || !words.trim().is_empty() {
+                let job = look.face.job(as_drawn(words, &look, fragment.is_right_to_left), Color32::PLACEHOLDER);
                 let galley = painter.layout_job(job);
                 let first = galley.rows.first().and_then(|row| row.glyphs.first());
                 let ascent = first.map_or(0.0, |glyph| glyph.pos.y);

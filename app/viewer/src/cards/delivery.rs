@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use lucide_icons::Icon;
-use mindle_agents::{Activity, Home, Presence};
+use mindle_agents::{Activity, Presence};
 use mindle_library::FileView;
 use mindle_runner::Profile;
 use mindle_session::Request;
@@ -27,6 +27,7 @@ pub fn show(ui: &mut Ui, file @ FileContext { view, shared }: FileContext<'_>, n
     let (sign, text) = match (shared.snapshot.receipts.get(&note.id), listener) {
         _ if note.has_held() => (Icon::Pause, "Held until you send it".to_owned()),
         _ if !view.is_unanswered(note) => return,
+        _ if shared.snapshot.waiting_notes.contains_key(&note.id) => return offer_to_send_now(ui, file, note),
         (Some(tags), _) => {
             let names: Vec<_> = tags.iter().map(|tag| tag.as_deref().unwrap_or("an agent")).collect();
             (Icon::CheckCheck, format!("Delivered to {}", names.join(", ")))
@@ -77,10 +78,20 @@ fn assignee_of<'a>(view: &FileView, note: &'a Annotation) -> Option<&'a str> {
 fn listener_for<'a>(FileContext { view, shared }: FileContext<'a>, note: &Annotation) -> Option<&'a Presence> {
     let assignee = assignee_of(view, note);
     let may_have = |agent: &&Presence| {
-        let is_there = !agent.is_asleep || Home::of(view).is_within(agent.workspace.as_deref());
+        let is_there = !agent.is_asleep || shared.session.agents.is_in_project(&view.path, agent.workspace.as_deref());
         is_there && agent.activity != Activity::Idle && assignee.is_none_or(|name| agent.tag.as_deref() == Some(name))
     };
     shared.snapshot.agents.iter().filter(may_have).min_by_key(|agent| agent.is_asleep)
+}
+
+fn offer_to_send_now(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: &Annotation) {
+    ui.horizontal(|ui| {
+        icon(ui, Icon::Hourglass, 12.0, shared.theme.muted);
+        label(ui, "Goes with your verdict", Face::SMALL, shared.theme.muted);
+        if ui.add(Button::quiet("Send Now").color(shared.theme.accent)).clicked() {
+            shared.submit(Request::SendNote { path: view.path.clone(), note: note.id });
+        }
+    });
 }
 
 /// For a note that came from elsewhere, which wakes nobody by itself.

@@ -61,6 +61,11 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
                 excerpt(ui, &was, Look::plain(Face::SMALL, theme.muted), lines);
             }
         }
+        Place::Orphaned if view.rank(note.annotation.id).is_none() => {
+            quote(ui, &anchor.text, theme.hairline, lines);
+            let branch = mindle_sidecar::Extras::branch(&note.annotation.unknown).unwrap_or_default();
+            wrapped(ui, &format!("On the branch {branch}, which is not checked out"), Face::SMALL, theme.muted);
+        }
         Place::Orphaned => {
             quote(ui, &anchor.text, theme.hairline, lines);
             ui.horizontal(|ui| {

@@ -1,88 +1,149 @@
-//! The bar that says who is waiting for a verdict, and gives it.
+//! The bar that says who is waiting for a verdict and what has come of the last, and gives one.
 
-use egui::{Frame, Rect, Ui};
+use egui::{Color32, Frame, Rect, Ui};
 use lucide_icons::Icon;
 use mindle_agents::{Awaiting, Decision};
+use mindle_document::{Alert, VersionId};
 use mindle_library::FileView;
-use mindle_review::Shown;
+use mindle_review::{ReviewView, Shown};
 use mindle_session::Request;
 use mindle_typeset::look::Face;
 use mindle_typeset::text::Look;
 
+use super::review::approval::{Doubt, outcome_of};
 use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::{FollowUp, Shared};
+use crate::shown::REACTION_SECONDS;
 use crate::widgets::{Button, Field, bottom_bar, excerpt, icon, row};
 
 #[derive(Default)]
 pub struct VerdictBar {
     /// What goes with the verdict.
     message: String,
+    /// What the person has been told at a first press of Approve, and when.
+    asked: Option<(Vec<Doubt>, f64)>,
+    /// The verdict that was last sent from here.
+    sent: Option<Decision>,
+    /// For a file, the text that has been approved from here.
+    approved: Option<VersionId>,
 }
 
 impl VerdictBar {
-    /// Nothing has been `shown` in a tab's first frame, when no key can have been meant for it.
-    pub fn give(&self, decision: Decision, view: &FileView, shown: Option<Shown>, shared: &Shared) {
+    pub fn give(&mut self, decision: Decision, view: &FileView, shown: Option<Shown>, shared: &Shared) {
         let ids = shared.reviews_of(view).map(|review| review.id).collect();
         if let Some(shown) = shown {
             let message = self.message.clone();
             let request = Request::GiveVerdict { document: view.id, reviews: ids, shown, decision, message };
             shared.submit_then(request, FollowUp::Acted(view.id));
+            (self.sent, self.asked) = (Some(decision), None);
         }
+    }
+
+    /// A verdict has been stored, on that text if it was a file's.
+    pub fn take_given(&mut self, version: Option<VersionId>) {
+        *self = Self { approved: version.filter(|_| self.sent == Some(Decision::Approved)), ..Self::default() };
+    }
+
+    pub fn ask(&mut self, doubts: Vec<(Doubt, String)>, now: f64) {
+        self.asked = Some((doubts.into_iter().map(|(doubt, _)| doubt).collect(), now));
+    }
+
+    /// The person has had the time to read of all these.
+    pub fn is_confirmed(&self, doubts: &[(Doubt, String)], now: f64) -> bool {
+        self.asked.as_ref().is_some_and(|(told, at)| {
+            now - at >= REACTION_SECONDS && doubts.iter().all(|(doubt, _)| told.contains(doubt))
+        })
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.asked.is_some()
+    }
+
+    /// Returns whether it was.
+    pub fn stop_asking(&mut self) -> bool {
+        self.asked.take().is_some()
     }
 
     /// It stands below the page, so that the text does not move. Returns the room that is left.
     ///
-    /// `caution` is what the person should know before they approve.
+    /// `cautions` are what the person should know before they approve, or while it is asking what they are to confirm.
     pub fn show(
         &mut self,
         ui: &mut Ui,
         area: Rect,
-        view: &FileView,
-        caution: Option<(Icon, &str)>,
+        review: &ReviewView,
+        cautions: &[(Icon, String)],
         shared: &Shared,
         intents: &mut Vec<Intent>,
     ) -> Rect {
         let theme = shared.theme;
-        let reviews: Vec<_> = shared.reviews_of(view).collect();
-        if reviews.is_empty() {
+        let requests: Vec<_> = shared.reviews_of(review).collect();
+        let is_open =
+            review.set.as_ref().is_some_and(|set| !set.rows.is_empty() && set.has_changed_since_verdict != Some(false));
+        let has_buttons = !requests.is_empty() || is_open || self.is_asking();
+        let outcome = match &review.set {
+            Some(set) => outcome_of(set),
+            None => (self.approved == Some(review.document.version()) && requests.is_empty())
+                .then(|| (Decision::Approved, "You have approved this text.".to_owned())),
+        };
+        if !has_buttons {
             self.message.clear();
-            return area;
+            if outcome.is_none() {
+                return area;
+            }
         }
         let content = |ui: &mut Ui| {
-            for review in reviews.iter().take(3) {
-                ui.horizontal_top(|ui| {
-                    icon(ui, Icon::Hourglass, 14.0, if review.is_present { theme.accent } else { theme.muted });
-                    excerpt(ui, &headline(review, view), Look::plain(Face::UI.weight(480.0), theme.text), 3);
-                });
+            for request in requests.iter().take(3).filter(|request| !request.is_own || !request.message.is_empty()) {
+                let look = Look::plain(Face::UI.weight(480.0), theme.text);
+                line(
+                    ui,
+                    Icon::Hourglass,
+                    if request.is_present { theme.accent } else { theme.muted },
+                    &headline(request, review),
+                    look,
+                );
             }
-            if let Some((sign, text)) = caution {
-                ui.horizontal_top(|ui| {
-                    icon(ui, sign, 14.0, theme.muted);
-                    excerpt(ui, text, Look::plain(Face::UI, theme.muted), 2);
-                });
+            if let Some((decision, text)) = &outcome {
+                let (sign, ink) = if *decision == Decision::Approved && !is_open {
+                    (Icon::CircleCheck, theme.success)
+                } else {
+                    (Icon::History, theme.muted)
+                };
+                line(ui, sign, ink, text, Look::plain(Face::UI, if has_buttons { theme.muted } else { theme.text }));
             }
-            let buttons = |ui: &mut Ui| {
-                for (button, action) in [
-                    (Button::primary("Approve"), UiAction::Approve),
-                    (Button::outlined("Request changes"), UiAction::RequestChanges),
-                ] {
-                    if ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked() {
-                        intents.push(Intent::Act(action));
-                    }
+            if has_buttons {
+                let ink = if self.is_asking() { theme.alert(Alert::Warning) } else { theme.muted };
+                for (sign, text) in cautions {
+                    line(ui, *sign, ink, text, Look::plain(Face::UI, if self.is_asking() { theme.text } else { ink }));
                 }
-            };
-            row(ui, 30.0, buttons, |ui| {
-                let field = Field::line(message_field(), &mut self.message, "Add a message, if you like");
-                let typed = field.boxed(ui);
-                if typed.is_escaped || typed.is_submitted {
-                    typed.response.surrender_focus();
-                }
-            });
+                self.show_buttons(ui, !cautions.is_empty(), intents);
+            }
         };
         bottom_bar(ui, "verdict", area, |ui| {
             Frame::new().inner_margin([16, 10]).show(ui, content);
         })
+    }
+
+    fn show_buttons(&mut self, ui: &mut Ui, has_cautions: bool, intents: &mut Vec<Intent>) {
+        let approve = if self.is_asking() && has_cautions { "Approve anyway" } else { "Approve" };
+        let buttons = |ui: &mut Ui| {
+            for (button, action) in [
+                (Button::primary(approve), UiAction::Approve),
+                (Button::outlined("Request changes"), UiAction::RequestChanges),
+            ] {
+                if ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked() {
+                    intents.push(Intent::Act(action));
+                }
+            }
+        };
+        row(ui, 30.0, buttons, |ui| {
+            let field = Field::line(message_field(), &mut self.message, "Add a message, if you like");
+            let typed = field.boxed(ui);
+            if typed.is_escaped || typed.is_submitted {
+                typed.response.surrender_focus();
+            }
+        });
     }
 }
 
@@ -90,14 +151,27 @@ pub fn message_field() -> egui::Id {
     egui::Id::unique("verdict message")
 }
 
-fn headline(Awaiting { name, message, is_present, .. }: &Awaiting, view: &FileView) -> String {
+fn line(ui: &mut Ui, sign: Icon, ink: Color32, text: &str, look: Look) {
+    ui.horizontal_top(|ui| {
+        icon(ui, sign, 14.0, ink);
+        excerpt(ui, text, look, 3);
+    });
+}
+
+fn headline(Awaiting { name, message, is_present, is_own, record, .. }: &Awaiting, review: &ReviewView) -> String {
+    let message = message.replace('\n', " ");
+    if *is_own {
+        return message;
+    }
     // A plan is a copy, whose own path tells nothing.
-    let project = view.link_folder().file_name().filter(|_| view.link_folder() != view.folder());
+    let project = review.link_folder().file_name().filter(|_| review.link_folder() != review.folder());
     let name = project.map_or(name.clone(), |project| format!("{name}, in {},", project.display()));
-    let state = if *is_present {
-        "is waiting for your review"
-    } else {
-        "has gone for now, and will get your review when it is back"
+    let state = match review.set.as_ref().zip(*record) {
+        Some((set, record)) if set.review != record => {
+            "is waiting for your review of another branch, which is no longer checked out"
+        }
+        _ if *is_present => "is waiting for your review",
+        _ => "has gone for now, and will get your review when it is back",
     };
-    format!("{name} {state}{}{}", if message.is_empty() { "." } else { ": " }, message.replace('\n', " "))
+    format!("{name} {state}{}{message}", if message.is_empty() { "." } else { ": " })
 }

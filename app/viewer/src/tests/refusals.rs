@@ -65,10 +65,11 @@ fn a_text_that_came_with_the_key_is_shown_and_not_approved() {
         press_in_next_frame(&mut reader, SHIFTED, Key::Enter);
 
         assert!(reader.is_under_review(), "{stage:?}");
-        assert!(reader.shows("has changed since it was shown") && reader.is_in_view("never"));
+        assert!(reader.shows("has changed since"), "{stage:?}");
+        assert!(reader.is_in_view("never"));
         reader.take_in_the_page();
         reader.press(SHIFTED, Key::Enter);
-        assert!(!reader.is_under_review() && !reader.shows("has changed since it was shown"));
+        assert!(!reader.is_under_review() && !reader.shows("has changed since"));
     }
 }
 

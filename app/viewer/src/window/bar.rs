@@ -113,7 +113,7 @@ impl Bar<'_> {
         let name = self.window.tabs.name_of(pane);
         let is_active = self.window.tabs.active_id() == Some(pane.id());
         let mut job = Face::UI.weight(500.0).job(&name, Color32::PLACEHOLDER);
-        job.wrap = egui::text::TextWrapping::truncate_at_width(200.0);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(if pane.set().is_some() { 280.0 } else { 200.0 });
         let galley = ui.painter().layout_job(job);
         let is_asked = shared.reviews_of(pane.view()).next().is_some();
         let has_news = pane.news().next().is_some() || (is_asked && !is_active);
@@ -146,7 +146,9 @@ impl Bar<'_> {
         let close_name = format!("Close {name}");
         let close = IconButton::new(Icon::X, &close_name).small().hidden(!is_active && !is_hovered);
         let close = ui.new_child(UiBuilder::new().id_salt(pane.id()).max_rect(room)).add(close);
-        let response = response.on_hover_text(pane.view().address());
+        let response = response.on_hover_text(
+            pane.set().map(|set| format!("{}\n", set.name)).unwrap_or_default() + &pane.view().address(),
+        );
         if close.clicked() || response.clicked_by(PointerButton::Middle) {
             intents.push(Intent::CloseTab(pane.id()));
         } else if response.clicked() || response.drag_started() {

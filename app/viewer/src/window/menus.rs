@@ -40,7 +40,7 @@ fn show_entry(ui: &mut Ui, entry: &Entry, window: &Window, shared: &Shared, inte
     if ui.add_enabled_ui(availability::why_not(entry.action, window, shared).is_none(), |ui| item.chosen(ui)).inner {
         intents.push(Intent::Act(entry.action));
     }
-    if entry.action != UiAction::Open || shared.layout.visits.is_empty() {
+    if entry.action != UiAction::Open || shared.layout.recent_files().next().is_none() {
         return;
     }
     submenu(ui, MenuItem::new("Open Recent").aligned(), |ui| {

@@ -208,6 +208,7 @@ impl Tabs {
         let view = pane.view();
         let twins = self.iter().filter(|other| other.view().path.file_name() == view.path.file_name()).count();
         match &view.origin {
+            _ if let Some(set) = pane.set() => set.name.short(),
             _ if twins == 1 => pane.name(),
             Some(origin) => format!("{}: {}", origin.host(), view.name()),
             None if view.is_copy && !view.document.blocks().is_empty() => view.document.title_of(0),

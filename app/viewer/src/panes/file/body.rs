@@ -104,7 +104,11 @@ impl Body {
 
     /// Takes another shape, and what the reader had opened along. `carry` leads from its own text's offsets to the new one's.
     pub fn reshape(&mut self, shape: Shape, base: Base, style: &Style, carry: impl Fn(usize) -> usize) {
-        if self.shape.has_flow_like(&shape) && self.flow().is_some_and(|flow| flow.base.folder == base.folder) {
+        if self.shape.has_flow_like(&shape)
+            && self
+                .flow()
+                .is_some_and(|flow| flow.base.folder == base.folder && flow.base.stored_images == base.stored_images)
+        {
             self.shape = shape;
             self.sheets.before = Sheet::default();
         } else if let (Kind::Flow(old, _), Some(flow)) =

@@ -7,6 +7,7 @@ pub mod header;
 pub mod items;
 pub mod matches;
 pub mod noting;
+mod on_screen;
 mod paper_links;
 pub mod passages;
 mod pointer;
@@ -34,6 +35,7 @@ use mindle_typeset::links::Base;
 use self::body::{Body, Shape};
 use self::editor::SourceEditor;
 use self::items::{FOLD_HEIGHT, Item, Items};
+use self::on_screen::OnScreen;
 use self::passages::Passage;
 use self::preamble::Preamble;
 use self::seen::Seen;
@@ -54,6 +56,7 @@ pub struct FilePane {
     pub notes: FileNotes,
     /// Of the entry's content. `None` for a file that has joined the set since it was first shown.
     pub seen: Seen<Option<String>>,
+    pub on_screen: OnScreen,
     pub has_unasked: bool,
     /// It has one while it is loaded, once it has been unfolded near the view.
     pub text: Option<Text>,
@@ -79,6 +82,7 @@ impl FilePane {
             row: row.clone(),
             notes: row.view().map(|view| FileNotes::new(view)).unwrap_or_default(),
             seen,
+            on_screen: OnScreen::default(),
             has_unasked: has_unasked(row),
             text: None,
             items: Items::default(),
@@ -141,6 +145,22 @@ impl FilePane {
         !self.seen.is_settled() && self.is_due()
     }
 
+    /// It has a change that has been neither marked as viewed nor on screen.
+    pub fn is_unshown(&self, is_alone: bool) -> bool {
+        let has_changes =
+            if is_alone { self.changes().is_some() } else { self.is_due() || self.row.entry.is_withdrawn };
+        has_changes && !self.on_screen.is_complete
+    }
+
+    /// These of its items are on screen.
+    pub fn note_in_view(&mut self, items: impl Iterator<Item = Item>) {
+        let are_changes_hidden =
+            self.changes().is_some() && self.body().is_some_and(|body| body.shape.changes.is_none());
+        if !self.is_folded() && self.row.detail.is_some() && !are_changes_hidden {
+            self.on_screen.add(items, &self.items, self.text.as_ref());
+        }
+    }
+
     pub fn toggle_every_line(&mut self) {
         self.folds_unchanged = self.items.folds.is_empty() && !self.is_folded();
         self.opened.clear();
@@ -174,6 +194,13 @@ impl FilePane {
         let has_changed = !Arc::ptr_eq(&old.entry, &row.entry) && old.entry.key() != row.entry.key();
         if has_changed {
             self.seen.replace(Some(row.entry.content.clone()));
+        }
+        let has_other_text = old.view().zip(row.view()).is_some_and(|(old, new)| {
+            style.is_alone
+                && (!Arc::ptr_eq(&old.document, &new.document) || old.baselines.basis() != new.baselines.basis())
+        });
+        if has_changed || has_other_text || old.entry.is_withdrawn != row.entry.is_withdrawn {
+            self.on_screen.reset();
         }
         if has_changed || old.viewed != row.viewed {
             self.fold_choice = None;
@@ -238,9 +265,11 @@ impl FilePane {
             self.text = None;
             return;
         };
+        self.on_screen.rewind();
         let shape = Shape::of(comparison, &self.row.entry.status, detail.is_narrowed, self.shows_source, style);
         let own_base = || self.base.clone().unwrap_or_else(|| Base::of_file(&self.row.entry.path, None));
         let base = self.row.view().map_or_else(own_base, |view| mindle_exchange::base_of(view));
+        let base = Base { stored_images: detail.images.clone(), ..base };
         match &mut self.text {
             Some(text) if has_moved || !text.body.shape.is_like(&shape) => {
                 text.reshape(shape, &self.row, base, style, positions)

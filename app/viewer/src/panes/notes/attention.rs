@@ -37,7 +37,7 @@ impl Attention {
 
     /// What others have written since the last visit is unread.
     pub fn resume(&mut self, view: &FileView, visit: &Visit, me: &Author) {
-        for note in view.sidecar.annotations.iter().filter(|note| !note.is_plain_highlight()) {
+        for note in view.notes().map(|note| note.annotation).filter(|note| !note.is_plain_highlight()) {
             let (author, time) = match note.thread.last() {
                 Some(reply) => (reply.author.clone(), reply.created_at),
                 None => (note.written_by(), note.created_at),
@@ -74,6 +74,9 @@ impl Attention {
             }
         }
         self.unread.retain(|&id| new.note(id).is_some());
+        // Its branch is no longer checked out.
+        let is_listed = |view: &FileView, id: Id| view.notes().any(|note| note.annotation.id == id);
+        self.focused.take_if(|id| is_listed(old, *id) && !is_listed(new, *id));
         self.seen_until = newest(new);
         if new.verdict_count() > old.verdict_count() {
             self.read_all();

@@ -70,6 +70,11 @@ impl FileNotes {
         self.census.get_or_insert_with(|| Arc::new(Census::of(view, filter))).clone()
     }
 
+    /// Something has been typed that is not on its way to being stored.
+    pub fn has_typed(&self) -> bool {
+        self.cards.drafts.iter().any(|entry| !entry.is_sending && !entry.draft.text.trim().is_empty())
+    }
+
     pub fn type_in(&mut self, id: Id) {
         self.attention.focus(Some(id));
         self.cards.keyboard.wanted_by = Some(id);
@@ -100,6 +105,9 @@ impl FileNotes {
                 cards.push((note.annotation.id, offset));
             }
         }
+        // One of another branch has a card only when the person has come for it.
+        let elsewhere = self.attention.focused.filter(|&id| view.rank(id).is_none() && view.note(id).is_some());
+        cards.extend(elsewhere.map(|id| (id, None)));
         for entry in self.cards.drafts.iter() {
             if matches!(entry.draft.purpose, Purpose::Note(_)) && view.note(entry.draft.id).is_none() {
                 cards.push((entry.draft.id, Some(entry.range.start)));

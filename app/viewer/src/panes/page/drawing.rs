@@ -143,6 +143,13 @@ impl Page {
             shared.shown.borrow_mut().painted(view);
         }
         let items: Vec<_> = slots.iter().map(|slot| (slot.key.1, slot.rect)).collect();
+        let is_in_view = |rect: &Rect| rect.top() < viewport.bottom() && rect.bottom() > viewport.top();
+        let was_unshown = file.is_unshown(self.style.is_alone);
+        file.note_in_view(items.iter().filter(|(_, rect)| is_in_view(rect)).map(|(item, _)| *item));
+        if was_unshown != file.is_unshown(self.style.is_alone) {
+            // The bar has been drawn already.
+            ui.request_repaint();
+        }
         let mut happenings = file.show(ui, &items, area, &drawing);
         if let Some(set) = &self.files.set {
             // It stays in view for as long as any of its file does.

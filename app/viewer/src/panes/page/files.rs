@@ -1,11 +1,13 @@
 //! The files of a review in order, and the notes of them all.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_library::FileView;
 use mindle_review::{Ends, ReviewFile, SetView, Viewed};
-use mindle_sidecar::{Author, Id};
+use mindle_session::Visit;
+use mindle_sidecar::{Author, Id, Timestamp};
 
 use crate::panes::file::FilePane;
 use crate::panes::file::header::name_in;
@@ -19,6 +21,8 @@ pub struct Files {
     pub all: Vec<FilePane>,
     /// The notes on the whole set.
     pub whole: FileNotes,
+    /// What the person had seen of the notes when the review was last open. Each file takes it in as it is first loaded.
+    last_visit: Option<(Visit, HashSet<PathBuf>)>,
     has_notes: bool,
     has_cleared_notes: bool,
 }
@@ -43,6 +47,7 @@ impl Files {
             all: rows.iter().map(|row| FilePane::new(row, set.is_none())).collect(),
             whole: set.map(|set| FileNotes::new(&set.whole)).unwrap_or_default(),
             set: set.cloned(),
+            last_visit: None,
             has_notes: false,
             has_cleared_notes: false,
         };
@@ -90,7 +95,29 @@ impl Files {
             }
         }
         self.survey_notes();
+        self.resume_loaded(me);
         reloads
+    }
+
+    pub fn resume(&mut self, visit: &Visit, me: &Author) {
+        self.last_visit = Some((visit.clone(), HashSet::new()));
+        self.resume_loaded(me);
+    }
+
+    fn resume_loaded(&mut self, me: &Author) {
+        let Some((visit, mut resumed)) = self.last_visit.take() else { return };
+        for Noted { view, notes, .. } in self.noted().filter(|noted| !noted.view.sidecar.annotations.is_empty()) {
+            if resumed.insert(view.path.clone()) {
+                notes.attention.resume(view, &visit, me);
+            }
+        }
+        self.last_visit = Some((visit, resumed));
+    }
+
+    /// The time of the newest note or reply that any of them has had.
+    pub fn seen_until(&self) -> Option<Timestamp> {
+        let before = self.last_visit.as_ref().and_then(|(visit, _)| visit.seen_until);
+        self.notes().map(|notes| notes.attention.seen_until).max().flatten().max(before)
     }
 
     /// As in a set that has just been opened, where only the viewed marks say what has been read.

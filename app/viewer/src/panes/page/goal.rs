@@ -44,6 +44,8 @@ pub enum Aim {
     OnPaper(usize, f32, f32),
     Note(Id),
     Stop(Jump),
+    /// The first of its changes that has not been on screen.
+    Unshown,
     /// One of the search's matches. Any past the last stands for the last.
     Match(usize),
 }
@@ -159,6 +161,16 @@ impl Page {
             }
             Aim::Note(id) => self.reveal_note(ctx, index, id),
             Aim::Stop(jump) => self.reveal_stop(ctx, index, jump),
+            Aim::Unshown => {
+                let file = &mut self.files.all[index];
+                let item = file.on_screen.first_missing(&file.items, file.text.as_ref()).unwrap_or(Item::Header);
+                if let Item::Unit(unit) = item {
+                    file.open(unit..unit + 1);
+                    file.prepare(ctx, &self.style);
+                }
+                self.bring_into_view(ctx, (index, item), 0.0);
+                Some(())
+            }
             Aim::Top | Aim::Header | Aim::Fraction(_) => None,
         }
     }

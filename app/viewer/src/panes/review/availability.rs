@@ -91,10 +91,16 @@ impl ReviewPane {
         let unless = |holds: bool, advice| (!holds).then_some(advice);
         match action {
             Approve | RequestChanges => {
-                return unless(
-                    shared.reviews_of(self.view()).next().is_some(),
-                    "Nobody has asked for a review of this.",
-                );
+                let is_asked = shared.reviews_of(self.view()).next().is_some();
+                return match self.set() {
+                    Some(set) => {
+                        unless(set.problem.is_none(), "These changes cannot be listed now, so they take no verdict.")
+                    }
+                    None => unless(
+                        is_asked || !self.review.is_copy,
+                        "Nobody has asked for a review of this, and it is in no project.",
+                    ),
+                };
             }
             Reply | AskAgent | Resolve | DeleteNote | AcceptSuggestion => {
                 return unless(files.focused().is_some(), "Choose a note first.");

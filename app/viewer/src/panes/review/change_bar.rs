@@ -142,7 +142,15 @@ pub fn steps(ui: &mut Ui, page: &Page) -> Option<UiAction> {
             count => format!("{count} changes"),
         },
         (None, false) => match page.files.all.iter().filter(|file| file.is_due()).count() {
-            0 => "Every file is viewed".to_owned(),
+            0 if page
+                .files
+                .set
+                .as_ref()
+                .is_some_and(|set| set.listing.covers_branch && set.never_viewed.is_empty()) =>
+            {
+                "Every file is viewed".to_owned()
+            }
+            0 => "All in this scope is viewed".to_owned(),
             due => format!("{} to view", count_of_files(due)),
         },
     };

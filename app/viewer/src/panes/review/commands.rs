@@ -3,17 +3,17 @@
 use egui::Context;
 use mindle_agents::Decision;
 use mindle_library::{Action, Basis};
-use mindle_review::{Direction, ReviewAction, Shown};
+use mindle_review::{Direction, ReviewAction};
 use mindle_sidecar::Id;
 
-use super::{ReviewPane, count_of_files, scope};
+use super::{ReviewPane, scope};
 use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::panes::Advice;
 use crate::panes::file::noting;
 use crate::panes::notes::{annotating, commands};
+use crate::panes::page::Page;
 use crate::panes::page::files::Noted;
-use crate::panes::page::{Jump, Page};
 use crate::shared::Shared;
 
 impl ReviewPane {
@@ -65,7 +65,7 @@ impl ReviewPane {
 
     /// Puts away one thing: what the page has open, else an earlier version, else the focus on a note and the current change.
     pub fn escape(&mut self) {
-        if !self.shown_page_mut().escape() && self.history.past.take().is_none() {
+        if !self.verdict.stop_asking() && !self.shown_page_mut().escape() && self.history.past.take().is_none() {
             self.page.files.focus(None);
             self.page.leave_changes();
         }
@@ -97,32 +97,12 @@ impl ReviewPane {
             HoldNotes => self.notes.toggle_holding(&mut self.page.files, shared),
             ToggleList => self.notes.toggle_list(&mut self.page.files),
             Save => self.save(ctx, shared)?,
-            Approve => self.give(Decision::Approved, shared),
-            RequestChanges => self.give(Decision::ChangesRequested, shared),
+            Approve => self.give(ctx, Decision::Approved, shared)?,
+            RequestChanges => self.give(ctx, Decision::ChangesRequested, shared)?,
             _ if commands::is_for_a_note(action) => self.act_on_note(action, shared)?,
             _ => self.perform_on_file(ctx, action, shared)?,
         }
         Ok(())
-    }
-
-    fn give(&mut self, decision: Decision, shared: &Shared) {
-        let Some(listing) = &self.listing else {
-            return self.verdict.give(decision, self.view(), shared.shown_text(self.view()).map(Shown::Text), shared);
-        };
-        let files = &self.page.files;
-        let unseen: Vec<_> = (0..files.all.len()).filter(|&index| files.all[index].is_unseen()).collect();
-        let [first, others @ ..] = &unseen[..] else {
-            return self.verdict.give(decision, self.view(), Some(Shown::Files(listing.settled.clone())), shared);
-        };
-        let name = files.name_of(files.all[*first].path());
-        let others = if others.is_empty() {
-            String::new()
-        } else {
-            format!(" So have {} further on.", count_of_files(others.len()))
-        };
-        self.notices.refuse(format!("No verdict was given: {name}, shown here, has changed since you saw it.{others}"));
-        self.page.zoom = None;
-        self.page.go_to_stop(*first, Jump::At(0));
     }
 
     pub(super) fn start_note_on_set(&mut self) {

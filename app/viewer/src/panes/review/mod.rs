@@ -1,5 +1,6 @@
 //! A tab: the review of one file or of a folder's changes, with its page, its notes and its verdict.
 
+pub mod approval;
 mod availability;
 mod card_places;
 mod change_bar;
@@ -10,6 +11,7 @@ mod history;
 mod list;
 mod notes_panel;
 mod scope;
+mod set_notices;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -19,7 +21,7 @@ use egui::{Align, Context, Layout, Rect, Ui, vec2};
 use lucide_icons::Icon;
 use mindle_document::VersionId;
 use mindle_library::{DocumentId, FileView, Purpose};
-use mindle_review::{Ends, Listing, ReviewAction, ReviewView, SetView};
+use mindle_review::{Listing, ReviewAction, ReviewView, SetView};
 use mindle_session::{Error, Request, SidebarPage, Snapshot, Visit};
 use mindle_sidecar::Id;
 use mindle_typeset::media::Media;
@@ -35,13 +37,12 @@ use super::notices::Notices;
 use super::page::Page;
 use super::page::files::{Noted, Reload};
 use super::verdict::VerdictBar;
-use crate::actions::UiAction;
 use crate::cards::next_suggestion;
 use crate::intent::Intent;
 use crate::shared::{Destination, Shared};
-use crate::widgets::{Tone, empty_state, notice, region};
+use crate::widgets::{empty_state, region};
 
-const NO_BASE: &str = "There is no earlier version to compare with, so no changes are marked.";
+const NAMES_IN_A_SENTENCE: usize = 3;
 
 pub struct ReviewPane {
     pub review: Arc<ReviewView>,
@@ -50,6 +51,8 @@ pub struct ReviewPane {
     pub history: History,
     /// A set's own sidebar: whether it is shown, if the person has chosen, and what it holds.
     pub sidebar: (Option<bool>, SidebarPage),
+    /// When it came to the front without the person's asking.
+    pub came_forward_at: Option<f64>,
     scope: ScopeBar,
     verdict: VerdictBar,
     notices: Notices,
@@ -66,21 +69,33 @@ pub struct ReviewPane {
 impl ReviewPane {
     pub fn new(review: Arc<ReviewView>, shared: &Shared) -> Self {
         let mut page = Page::new(review.files(), review.set.as_ref(), shared);
-        let visit = shared.layout.visits.iter().find(|visit| review.set.is_none() && visit.path == review.path);
+        let visit = shared.layout.visits.iter().find(|visit| visit.path == review.path);
+        let mut awaited = None;
         if let Some(visit) = visit {
             page.size.own_percent = visit.text_percent;
-            page.return_to(0, visit.bookmark.as_ref());
-            page.files.all[0].notes.attention.resume(&review, visit, &shared.me());
+            page.files.resume(visit, &shared.me());
+            match &visit.file {
+                None => page.return_to(0, visit.bookmark.as_ref()),
+                Some(file) if let Some(index) = page.files.index_of(file) => {
+                    page.go_to(index, super::page::Aim::Top);
+                    awaited = visit
+                        .bookmark
+                        .clone()
+                        .map(|place| (file.clone(), Destination::Bookmark(file.clone(), Some(place))));
+                }
+                Some(_) => {}
+            }
         }
         Self {
             notes: NotesPanel::new(&page.files),
             page,
             history: History::default(),
             sidebar: (None, SidebarPage::Files),
+            came_forward_at: None,
             scope: ScopeBar::default(),
             verdict: VerdictBar::default(),
             notices: Notices::default(),
-            awaited: None,
+            awaited,
             listing: review.set.as_ref().map(|set| Seen::new(set.listing.clone())),
             wanted: BTreeSet::new(),
             seen: visit.and_then(|visit| visit.seen),
@@ -107,20 +122,23 @@ impl ReviewPane {
     }
 
     pub fn name(&self) -> String {
-        if self.set().is_some() { format!("Changes in {}", self.review.name()) } else { self.review.name() }
+        self.set().map_or_else(|| self.review.name(), |set| format!("Changes in {}", set.name))
     }
 
-    /// What is remembered of a file when it is not open.
-    pub fn visit(&self) -> Option<Visit> {
-        let attention = &self.page.file().filter(|_| self.set().is_none())?.notes.attention;
-        Some(Visit {
+    /// What is remembered of it when it is not open.
+    pub fn visit(&self) -> Visit {
+        let files = &self.page.files;
+        // JSON cannot hold a name that is not UTF-8.
+        let top = || self.page.top_path().to_str().map(PathBuf::from).unwrap_or_default();
+        Visit {
             path: self.review.path.clone(),
+            file: self.set().map(|_| top()),
             bookmark: self.page.bookmark(),
-            unread: attention.unread.iter().copied().collect(),
-            seen_until: attention.seen_until,
+            unread: self.news().flat_map(|attention| &attention.unread).copied().collect(),
+            seen_until: files.seen_until(),
             seen: self.seen,
             text_percent: self.page.size.own_percent,
-        })
+        }
     }
 
     /// Of each of its files that has notes which are unread.
@@ -143,6 +161,11 @@ impl ReviewPane {
         let old = std::mem::replace(&mut self.review, review.clone());
         if !Arc::ptr_eq(&old, review) {
             self.notices.catch_up(&old, review);
+            if review.set.is_none() && review.verdict_count() > old.verdict_count() {
+                self.verdict.take_given(Some(review.document.version()));
+            } else if !Arc::ptr_eq(&old.document, &review.document) {
+                self.verdict.stop_asking();
+            }
             for reload in self.page.catch_up(review.files(), review.set.as_ref(), &shared.me()) {
                 self.follow_reload(ctx, &reload, shared);
             }
@@ -153,8 +176,10 @@ impl ReviewPane {
         };
         if !Arc::ptr_eq(&old.listing, &set.listing) && !old.listing.is_like(&set.listing) {
             listing.replace(set.listing.clone());
+            self.verdict.stop_asking();
         }
-        if set.rounds.len() > old.rounds.len() {
+        if set.rounds.len() > old.rounds.len() && set.review == old.review {
+            self.verdict.take_given(None);
             for Noted { notes, .. } in self.page.files.noted() {
                 notes.attention.read_all();
             }
@@ -217,7 +242,7 @@ impl ReviewPane {
 
     pub fn show_notices(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
         if let Some(set) = self.set() {
-            intents.extend(show_notices_of_set(ui, set));
+            intents.extend(set_notices::show(ui, set, shared));
         }
         intents.extend(self.notices.show(ui, &self.review, &mut self.page.files, shared));
     }
@@ -229,18 +254,11 @@ impl ReviewPane {
             return past.show_bar(ui, area, &mut self.history.versions, shared, intents);
         }
         self.page.prepare(ui, shared);
-        let caution = match self.set() {
-            Some(set) => {
-                let due = self.page.files.all.iter().filter(|file| file.is_due()).count() + set.left_out_not_viewed;
-                (due > 0).then(|| (Icon::EyeOff, format!("{} not viewed", count_of_files(due))))
-            }
-            // A page without marks must not pass for one without changes.
-            None => {
-                (!self.review.has_past && self.review.verdict_count() == 0).then(|| (Icon::History, NO_BASE.to_owned()))
-            }
+        let cautions = match self.verdict.is_asking() {
+            true => self.doubts().into_iter().map(|(_, words)| (Icon::TriangleAlert, words)).collect(),
+            false => self.cautions(),
         };
-        let caution = caution.as_ref().map(|(sign, text)| (*sign, text.as_str()));
-        let area = self.verdict.show(ui, area, &self.review, caution, shared, intents);
+        let area = self.verdict.show(ui, area, &self.review, &cautions, shared, intents);
         let mut asked = Vec::new();
         let area =
             ChangeBar { page: &self.page, versions: &mut self.history.versions, shared }.show(ui, area, &mut asked);
@@ -286,8 +304,8 @@ impl ReviewPane {
         };
         let (top, viewport) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + HEADER_HEIGHT);
         let bar = &mut region(ui, "scope", top.shrink2(vec2(6.0, 0.0)), Layout::top_down(Align::Min));
-        if let Some(ends) = self.scope.show(bar, &set, has_room_for_two_columns(viewport.width()), shared, intents) {
-            shared.act_on_review(self.id(), ReviewAction::Compare(ends));
+        if let Some(action) = self.scope.show(bar, &set, has_room_for_two_columns(viewport.width()), shared, intents) {
+            shared.act_on_review(self.id(), action);
         }
         ui.painter().hline(top.x_range(), top.bottom() - 0.5, shared.theme.line());
         if let Some(listing) = self.listing.as_mut().filter(|_| self.page.zoom.is_none()) {
@@ -296,13 +314,7 @@ impl ReviewPane {
         shared.shown.borrow_mut().painted(&set.whole);
         let ui = &mut region(ui, "files", viewport, Layout::top_down(Align::Min));
         if set.rows.is_empty() {
-            let is_narrow_scope = set.listing.ends != Ends::default();
-            let advice = if is_narrow_scope {
-                "Choose another scope above to see more."
-            } else {
-                "Changes will appear here as they are saved."
-            };
-            empty_state(ui, "No file differs", advice);
+            set_notices::show_empty(ui, &set, shared);
         }
         self.page.show(ui, shared, intents);
         let mut wanted = self.page.wanted();
@@ -329,28 +341,14 @@ impl ReviewPane {
     }
 }
 
-fn show_notices_of_set(ui: &mut Ui, set: &SetView) -> Option<Intent> {
-    if let Some(problem) = &set.problem {
-        notice(ui, Tone::Problem, &format!("This is the last list that could be made. {problem}"), &[]);
+/// The first few, and how many more there are.
+fn some_names(names: &[String]) -> String {
+    match names.split_at_checked(NAMES_IN_A_SENTENCE) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
     }
-    if let [first, others @ ..] = set.listing.sidecars() {
-        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-        let name = super::file::header::name_in(set, first);
-        notice(
-            ui,
-            Tone::Information,
-            &format!("Notes are staged or committed here, and are not shown as changes: {name}{more}."),
-            &[],
-        );
-    }
-    let text = format!(
-        "This leaves out {} that you had not viewed at your last verdict.",
-        count_of_files(set.left_out_not_viewed)
-    );
-    let shows_all = set.left_out_not_viewed > 0 && notice(ui, Tone::Information, &text, &["Show everything"]).is_some();
-    shows_all.then_some(Intent::Act(UiAction::CompareBranch))
 }
 
-fn count_of_files(count: usize) -> String {
+pub fn count_of_files(count: usize) -> String {
     if count == 1 { "1 file".to_owned() } else { format!("{count} files") }
 }

@@ -154,7 +154,7 @@ fn links_and_the_palette_lead_to_places_in_the_set_and_back_returns() {
     reader.click_at(reader.rect_of("elsewhere").center(), 1);
     assert_eq!(reader.tab().name(), "other.md");
     reader.press(ALT, Key::ArrowLeft);
-    assert_eq!(reader.tab().name(), "Changes in courier");
+    assert_eq!(reader.tab().name(), "Changes in courier · work, from main, round 1, 3 uncommitted");
 }
 
 #[test]

@@ -104,5 +104,6 @@ fn your_own_edit_is_not_marked_in_a_set_that_is_opened_later() {
     assert!(!reader.shows("30+ "));
     assert!(reader.shows("10+ step_10 = a"));
     reader.choose("Show all");
+    reader.key(Modifiers::NONE, Key::End);
     assert!(reader.shows("30+ mine"));
 }

@@ -1,7 +1,9 @@
 //! A folder's changes in the window, on real repositories.
 
 mod across_files;
+mod approving;
 mod beside_a_tab;
+mod branch_model;
 mod branches;
 mod every_action;
 mod model;
@@ -14,6 +16,7 @@ mod writing;
 use std::process::Command;
 
 use mindle_agents::Requester;
+use mindle_review::Ends;
 
 use super::*;
 
@@ -46,7 +49,9 @@ impl Project {
         let project = Self::without_git(files);
         git(&project.root, "init --initial-branch=main");
         git(&project.root, "add --all");
-        git(&project.root, "commit --allow-empty --message=Start");
+        // At a fixed time, since the commit's id is in pictures of the window.
+        let mut commit = git_command(&project.root, "commit --allow-empty --message=Start");
+        output_of(commit.envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2025-01-01T00:00:00Z"))));
         git(&project.root, "checkout -b work");
         project
     }
@@ -63,9 +68,10 @@ impl Project {
 
     pub fn review(self) -> Reader {
         let session = Session::new(self.folder.path().join("data"));
+        session.take_over();
         session.handle(person(), Request::OpenChanges(self.root.clone())).unwrap();
         let mut reader = Reader::start(session, self.root, self.folder, Some("reader"));
-        reader.harness.set_size([1300.0, 800.0].into());
+        reader.harness.set_size([1300.0, 880.0].into());
         reader.take_in_the_page();
         reader
     }
@@ -77,10 +83,19 @@ fn write(root: &Path, name: &str, content: impl AsRef<[u8]>) {
 }
 
 fn git(root: &Path, arguments: &str) -> String {
+    output_of(&mut git_command(root, arguments))
+}
+
+fn git_command(root: &Path, arguments: &str) -> Command {
     let mut git = Command::new("git");
     git.current_dir(root).env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
     git.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
-    let output = git.args(arguments.split(' ')).output().unwrap();
+    git.args(arguments.split(' '));
+    git
+}
+
+fn output_of(command: &mut Command) -> String {
+    let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }
@@ -129,12 +144,24 @@ impl Reader {
     }
 
     fn agent_asks_for_review_of_set(&mut self) {
-        let id = Id::random();
-        let path = self.path.clone();
+        self.agent_asks_about(&self.path.clone(), Ends::default());
+    }
+
+    fn agent_asks_about(&mut self, folder: &Path, ends: Ends) {
         let requester = Requester::Agent(agent());
-        let request = Request::AskForReview { id, path, ends: Default::default(), requester, message: "".into() };
+        let request =
+            Request::AskForReview { id: Id::random(), path: folder.to_owned(), ends, requester, message: "".into() };
         self.session.handle(Actor::Agent(agent()), request).unwrap();
         self.take_in_the_page();
+    }
+
+    fn set(&self) -> &mindle_review::SetView {
+        self.tab().set().unwrap()
+    }
+
+    /// The names of the files that the last verdict says were not viewed.
+    fn not_viewed(&self) -> Vec<String> {
+        self.set().rounds.last().unwrap().not_viewed.iter().map(|path| self.tab().page.files.name_of(path)).collect()
     }
 
     /// Brings the file's own tab to the front.

@@ -218,7 +218,7 @@ impl Model {
             in_tab,
             "get_changes of the file"
         );
-        let mut folder = reader.session.changes_in(&reader.path, Access::Person, &Default::default()).unwrap();
+        let mut folder = reader.session.changes_in(&reader.path, Access::Person, &Default::default(), None).unwrap();
         let of_folder: Vec<_> =
             (0..folder.count()).flat_map(|index| in_tool(&folder.file(index).comparison.unwrap())).collect();
         assert_eq!(words(&of_folder), of_branch, "get_changes of the folder");

@@ -129,13 +129,16 @@ fn each_scope_is_named_and_has_its_own_files_and_a_wrong_one_leaves_the_list_as_
 }
 
 #[test]
-fn a_merge_in_progress_is_told_above_the_last_list() {
-    let mut reader = Project::with(&[]).saving("a.py", "one\n").review();
+fn a_conflict_in_progress_is_told_above_the_last_list() {
+    let mut reader = Project::with(&[("a.py", "one\n")]).saving("a.py", "two\n").review();
+    git(&reader.path, "commit --all --message=Work");
     git(&reader.path, "checkout main");
-    git(&reader.path, "commit --allow-empty --message=More");
+    write(&reader.path, "a.py", "three\n");
+    git(&reader.path, "commit --all --message=More");
     git(&reader.path, "checkout work");
 
-    reader.git("merge --no-ff --no-commit main");
+    assert!(!git_command(&reader.path, "merge main").output().unwrap().status.success());
+    reader.look_at_disk();
 
     assert!(reader.shows("This is the last list that could be made") && reader.shows("a.py, not viewed"));
 }
@@ -146,7 +149,7 @@ fn review_changes_opens_the_repository_of_the_file_in_front_and_a_file_of_the_se
 
     reader.press(COMMAND, Key::Enter);
     assert_eq!(reader.tab().view().path, reader.path.join("docs/plan.md"));
-    reader.choose("Close Changes in courier");
+    reader.choose("Close courier · work");
     reader.press(SHIFTED, Key::P);
 
     assert!(reader.shows("docs/plan.md, not viewed"));

@@ -37,6 +37,8 @@ fn a_verdict_is_refused_while_a_file_has_changed_out_of_view_and_that_file_is_th
 
     reader.take_in_the_page();
     reader.key(SHIFTED, Key::Enter);
+    assert!(reader.shows("Neither marked as viewed nor all on screen: a.py."));
+    reader.key(SHIFTED, Key::Enter);
     assert!(!reader.is_awaited() && !reader.shows("No verdict was given"));
 }
 
@@ -55,7 +57,7 @@ fn a_verdict_is_refused_if_the_disk_is_ahead_of_the_window() {
 fn the_next_round_has_only_what_is_new_and_tells_which_changes_no_note_asked_for() {
     let edited = numbered(40).replace("= 10", "= a");
     let project = Project::with(&[("a.py", &numbered(40)), ("c.py", "one\n"), ("d.py", "one\n")]);
-    let mut reader = project.saving("a.py", &edited).saving("b.py", "two\n").review();
+    let mut reader = project.saving("a.py", &edited).saving("b.py", numbered(99)).review();
     reader.agent_asks_for_review_of_set();
     reader.key(COMMAND, Key::J);
     reader.send_note("Use a number");
@@ -76,7 +78,7 @@ fn the_next_round_has_only_what_is_new_and_tells_which_changes_no_note_asked_for
         "a.py, with a change that no note asked for",
         "c.py, not viewed",
         "d.py, with a change that no note asked for",
-        "This leaves out 1 file that you had not viewed",
+        "This leaves out earlier changes that you have never viewed, in 1 file: b.py.",
     ] {
         assert!(reader.shows(label), "{label}");
     }

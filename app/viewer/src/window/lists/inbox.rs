@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use egui::{Key, Ui};
 use lucide_icons::Icon;
-use mindle_session::{Inbox, Item, ItemKind};
+use mindle_session::{Inbox, Item, ItemKind, Request};
 use mindle_sidecar::path_beside;
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::text::Look;
@@ -88,6 +88,12 @@ impl InboxList {
         let current = self.current.as_ref();
         if closes {
             Some(ListIntent::Close)
+        } else if let Some(id) = current.filter(|item| item.needs_allowing).and_then(|item| item.id) {
+            // To show it would be to open its folder.
+            if !std::mem::take(&mut self.is_due) && rows::has_keys(ui) && rows::take(ui, Key::Enter) > 0 {
+                shared.submit(Request::AllowReview { id, is_allowed: true });
+            }
+            None
         } else if std::mem::take(&mut self.is_due) {
             current.map(|item| ListIntent::Show(item.path.clone(), destination_of(item)))
         } else {
@@ -117,7 +123,7 @@ impl InboxList {
         self.is_due = true;
         // A change that was kept only while it was selected goes now.
         let is_gone = |item: &Item| self.source.as_ref().is_some_and(|inbox| !inbox.items.contains(item));
-        if self.items.iter().filter(|item| item.kind == ItemKind::Changed).any(is_gone) {
+        if self.items.iter().filter(|item| item.kind == ItemKind::Changed || item.is_cleared).any(is_gone) {
             self.source = None;
         }
     }
@@ -134,7 +140,9 @@ impl InboxList {
         let on_person = self.items.partition_point(|item| item.kind.waits_on_person());
         match self.index() {
             // To look at it is what ends it, and the person is still looking.
-            None if current.kind == ItemKind::Changed => self.items.insert(was_at.min(on_person), current),
+            None if current.kind == ItemKind::Changed || current.is_cleared => {
+                self.items.insert(was_at.min(on_person), current)
+            }
             Some(index) if index < on_person || !current.kind.waits_on_person() => {
                 self.current = Some(self.items[index].clone())
             }
@@ -183,11 +191,12 @@ fn show_item(ui: &mut Ui, item: &Item, shared: &Shared) -> String {
         ItemKind::Problem => (Icon::TriangleAlert, "Unreadable", theme.danger),
         ItemKind::Question => (Icon::MessageCircleQuestionMark, "Question", theme.accent),
         ItemKind::Suggestion => (Icon::Pencil, "Suggestion", theme.accent),
+        ItemKind::Reply if item.is_cleared => (Icon::Check, "Cleared", theme.accent),
         ItemKind::Reply => (Icon::Reply, "Reply", theme.accent),
         ItemKind::Changed => (Icon::Diff, "Changed", theme.success),
         ItemKind::Unanswered => (Icon::Clock, "Note", theme.muted),
     };
-    let place = place_of(&item.path, shared);
+    let place = shared.place_of(item);
     let by = if item.kind.waits_on_person() { &item.by[..] } else { "" };
     let when = format!("{by}  {}", age(item.at));
     row(
@@ -202,6 +211,7 @@ fn show_item(ui: &mut Ui, item: &Item, shared: &Shared) -> String {
     );
     let mut words = match item.kind {
         ItemKind::Changed => "It has changed since you looked".to_owned(),
+        ItemKind::Review if item.needs_allowing => "This folder is not open".to_owned(),
         ItemKind::Review if item.words.is_empty() => "It waits for your verdict".to_owned(),
         // The row has room for the cause, but not for the sidecar's path before it.
         ItemKind::Problem => item.words.replace(&format!("{:?}", path_beside(&item.path)), "Its sidecar"),
@@ -210,7 +220,15 @@ fn show_item(ui: &mut Ui, item: &Item, shared: &Shared) -> String {
     for (index, choice) in item.choices.iter().enumerate() {
         words += &format!("  [{} {choice}]", index + 1);
     }
-    ui.horizontal(|ui| {
+    let answers = |ui: &mut Ui| {
+        let Some(id) = item.id.filter(|_| item.needs_allowing) else { return };
+        for (name, is_allowed, ink) in [("Allow", true, theme.accent), ("Dismiss", false, theme.muted)] {
+            if ui.add(Button::quiet(name).color(ink)).clicked() {
+                shared.submit(Request::AllowReview { id, is_allowed });
+            }
+        }
+    };
+    row(ui, 18.0, answers, |ui| {
         ui.add_space(19.0);
         excerpt(
             ui,
@@ -220,23 +238,6 @@ fn show_item(ui: &mut Ui, item: &Item, shared: &Shared) -> String {
         )
     });
     format!("{kind} in {place}: {words}")
-}
-
-/// Its name, with its project's if there are several, or the number of its files if it is a change set.
-fn place_of(path: &Path, shared: &Shared) -> String {
-    let snapshot = &shared.snapshot;
-    if let Some(set) = snapshot.sets().find(|set| set.folder == path) {
-        return format!(
-            "{} · {} {}",
-            name_of(path),
-            set.rows.len(),
-            if set.rows.len() == 1 { "file" } else { "files" }
-        );
-    }
-    match snapshot.folders.iter().find(|folder| path.starts_with(folder) && snapshot.folders.len() > 1) {
-        Some(folder) => format!("{} · {}", name_of(folder), name_of(path)),
-        None => name_of(path),
-    }
 }
 
 fn name_of(path: &Path) -> String {

@@ -25,12 +25,21 @@ pub struct Choice {
     pub intent: Intent,
 }
 
-/// A few recent files, then the actions, the headings of `active` and the other recent files.
+/// The other reviews of folders and a few recent files, then the actions, the headings of `active` and the other recent files.
 pub fn at_hand(active: Option<&Arc<FileView>>, shared: &Shared) -> Vec<Choice> {
-    let recent = shared.layout.visits.iter().map(|visit| &visit.path);
+    let recent = shared.layout.recent_files();
     let others = recent.filter(|path| active.is_none_or(|view| view.path != **path));
     let mut files: Vec<_> = others.map(|path| of_file(path, shared.folder_name_of(path))).collect();
-    let mut choices: Vec<_> = files.drain(..files.len().min(3)).collect();
+    let reviews =
+        shared.snapshot.sets().filter(|set| active.is_none_or(|view| view.in_set != Some(set.whole.id))).map(|set| {
+            Choice {
+                name: set.name.short(),
+                detail: Some(set.name.details()),
+                icon: Icon::GitBranch,
+                intent: Intent::GoTo(set.folder.clone(), Destination::Fragment(None)),
+            }
+        });
+    let mut choices: Vec<_> = reviews.chain(files.drain(..files.len().min(3))).collect();
     let is_mac = shared.desktop.is_mac();
     for entry in entries().filter(|entry| entry.action != UiAction::Palette && entry.is_offered(is_mac)) {
         let name = entry.name_on(is_mac).to_owned();

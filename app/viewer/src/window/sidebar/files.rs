@@ -160,7 +160,7 @@ fn heading(ui: &mut Ui, folder: &Path, can_close: bool) -> Option<Intent> {
 }
 
 pub fn recent_files(ui: &mut Ui, shared: &Shared, is_listed: impl Fn(&Path) -> bool, limit: usize) -> Option<Intent> {
-    let paths = shared.layout.visits.iter().map(|visit| &visit.path);
+    let paths = shared.layout.recent_files();
     let mut chosen = None;
     ui.spacing_mut().item_spacing.y = 0.0;
     for (index, path) in paths.filter(|path| !is_listed(path)).take(limit).enumerate() {

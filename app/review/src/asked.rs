@@ -1,0 +1,40 @@
+//! What the files held when a review was asked for. Whatever has changed since must be shown before it is approved.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use mindle_sidecar::Id;
+use serde::{Deserialize, Serialize};
+
+use crate::ends::Ends;
+use crate::entry::{Entry, Status};
+
+/// Each file's [`Entry::content`].
+pub type Contents = BTreeMap<PathBuf, String>;
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Asked {
+    pub request: Id,
+    /// The scope that the request opened.
+    pub ends: Ends,
+    pub in_scope: Contents,
+    /// The same for the whole branch, if that scope was another.
+    pub in_branch: Contents,
+}
+
+impl Asked {
+    pub fn is_older_than(&self, entry: &Entry) -> bool {
+        let had_it = |contents: &Contents| contents.get(&entry.path) == Some(&entry.content);
+        entry.is_withdrawn || (entry.status != Status::Unchanged && !had_it(&self.in_scope) && !had_it(&self.in_branch))
+    }
+
+    /// The files that differed in that scope.
+    pub fn paths_in(&self, ends: &Ends) -> impl Iterator<Item = &Path> {
+        let contents = if *ends == self.ends {
+            Some(&self.in_scope)
+        } else {
+            Some(&self.in_branch).filter(|_| *ends == Ends::default())
+        };
+        contents.into_iter().flat_map(Contents::keys).map(PathBuf::as_path)
+    }
+}

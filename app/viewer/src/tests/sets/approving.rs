@@ -1,0 +1,208 @@
+//! What the person approves is what they were shown, and the verdict says what that was.
+
+use super::*;
+
+/// `a.py` takes several screens, and `z.py` is below it.
+fn asked_about_two_files() -> Reader {
+    let mut reader = Project::with(&[("z.py", SIGNING)])
+        .saving("a.py", numbered(150))
+        .saving("z.py", SIGNING.replace("hmac", "mac"))
+        .review();
+    reader.agent_asks_for_review_of_set();
+    reader
+}
+
+#[test]
+fn approve_first_shows_what_is_missing_and_a_second_press_says_what_was_not_viewed() {
+    let mut reader = asked_about_two_files();
+
+    reader.key(SHIFTED, Key::Enter);
+    assert!(reader.is_awaited());
+    assert!(reader.shows("Neither marked as viewed nor all on screen: a.py, z.py."));
+
+    reader.choose("Approve anyway");
+    assert_eq!(reader.not_viewed(), ["a.py", "z.py"]);
+}
+
+#[test]
+fn approve_acts_at_once_when_every_change_has_been_on_screen_and_the_page_names_the_commit() {
+    let mut reader = asked_about_two_files();
+    for _ in 0..8 {
+        reader.key(Modifiers::NONE, Key::PageDown);
+    }
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert_eq!(reader.not_viewed(), [""; 0]);
+    let commit = reader.git("rev-parse HEAD");
+    assert!(reader.shows(&format!("Approved at {commit:.7}, with 2 files uncommitted.")));
+    reader.agent_saves("z.py", "Later\n");
+    assert!(reader.shows("Files have changed since."));
+}
+
+#[test]
+fn to_jump_to_the_end_of_a_file_is_not_to_have_seen_it() {
+    let mut reader = asked_about_two_files();
+
+    reader.key(Modifiers::NONE, Key::End);
+    reader.key(SHIFTED, Key::R);
+
+    assert_eq!(reader.not_viewed(), ["a.py"]);
+}
+
+#[test]
+fn a_half_typed_note_makes_approve_ask_first() {
+    let mut reader = Project::with(&[]).saving("a.py", "one\n").review();
+    reader.agent_asks_for_review_of_set();
+    reader.press(SHIFTED, Key::N);
+    reader.write("But what if");
+
+    reader.choose("Approve");
+
+    assert!(reader.is_awaited());
+    assert!(reader.shows("Typed and not sent: a.py."));
+}
+
+#[test]
+fn no_second_press_passes_what_has_changed_since_the_request_without_showing_it() {
+    type Change = fn(&Path);
+    let cases: [(Change, &str); 3] = [
+        (|root| write(root, "z.py", SIGNING.replace("hmac.compare_digest(a, b)", "a == b")), "a == b"),
+        (|root| write(root, "z.py", SIGNING), "has been changed back"),
+        (|root| write(root, "z.lock", "pinned = 2\n"), "pinned = 2"),
+    ];
+    for (change, shown) in cases {
+        let project = Project::with(&[("z.py", SIGNING), (".gitattributes", "*.lock linguist-generated\n")]);
+        let mut reader = project
+            .saving("a.py", numbered(150))
+            .saving("z.py", SIGNING.replace("hmac", "mac"))
+            .saving("z.lock", "pinned = 1\n")
+            .review();
+        reader.agent_asks_for_review_of_set();
+        let mut reader = reader.relaunch(|_, root| change(root));
+        reader.take_in_the_page();
+        assert!(!reader.shows(shown));
+
+        reader.key(SHIFTED, Key::Enter);
+
+        assert!(reader.is_awaited() && reader.shows("has changed since the review was asked for"), "{shown}");
+        reader.until_it_shows(shown);
+    }
+}
+
+/// `a.py` is committed on the branch, and `b.py` is not.
+fn with_committed_work() -> Reader {
+    let mut reader = Project::with(&[]).saving("a.py", "committed\n").review();
+    git(&reader.path, "add a.py");
+    git(&reader.path, "commit --message=First");
+    reader.agent_saves("b.py", "loose\n");
+    reader
+}
+
+#[test]
+fn a_verdict_in_a_narrow_scope_leaves_a_request_for_the_branch_waiting_and_shows_the_rest() {
+    for key in [Key::Enter, Key::R] {
+        let mut reader = with_committed_work();
+        reader.agent_asks_for_review_of_set();
+        reader.command("Uncommitted Changes");
+        reader.take_in_the_page();
+
+        reader.key(SHIFTED, key);
+
+        assert!(reader.is_awaited());
+        assert!(reader.shows("1+ committed"));
+        assert!(reader.set().rounds.iter().all(|round| !round.is_approval));
+    }
+}
+
+#[test]
+fn a_second_request_does_not_narrow_the_tab_and_one_after_a_narrow_verdict_shows_the_branch() {
+    let mut reader = with_committed_work();
+    let folder = reader.path.clone();
+    reader.agent_asks_about(&folder, Ends::uncommitted());
+    reader.key(SHIFTED, Key::R);
+    assert_eq!(reader.not_viewed(), ["a.py"]);
+
+    reader.agent_asks_for_review_of_set();
+    assert!(reader.shows("1+ committed"));
+    reader.agent_asks_about(&folder, Ends::uncommitted());
+    assert!(reader.shows("1+ committed"));
+
+    reader.key(SHIFTED, Key::Enter);
+    assert!(!reader.is_awaited());
+}
+
+#[test]
+fn a_request_for_one_branch_is_not_answered_from_another() {
+    let mut reader = with_committed_work();
+    reader.agent_asks_for_review_of_set();
+
+    reader.git("checkout -b other main");
+    reader.key(SHIFTED, Key::Enter);
+
+    assert_eq!(reader.set().rounds.len(), 1);
+    assert!(reader.is_awaited() && reader.shows("of another branch"));
+}
+
+#[test]
+fn a_request_takes_the_front_from_no_other_review_and_no_verdict_in_its_first_second() {
+    let mut reader = Project::with(&[]).saving("a.py", "one\n").review();
+    git(&reader.path, "worktree add -b other ../other");
+    let other = reader.path.with_file_name("other");
+    write(&other, "b.py", "two\n");
+    reader.agent_asks_for_review_of_set();
+
+    reader.agent_asks_about(&other, Ends::default());
+    assert_eq!(reader.tab().name(), "Changes in courier · work, from main, round 1, 1 uncommitted");
+    reader.key(SHIFTED, Key::Enter);
+    assert_eq!(reader.session.snapshot().reviews.iter().map(|request| &request.path).collect::<Vec<_>>(), [&other]);
+
+    reader.agent_asks_about(&other, Ends::default());
+    assert_eq!(reader.set().name.short(), "courier · other");
+    reader.press(SHIFTED, Key::Enter);
+    assert!(reader.is_awaited() && reader.shows("only just come forward"));
+}
+
+#[test]
+fn a_worktree_that_is_removed_says_so_and_takes_no_verdict() {
+    let mut reader = Project::with(&[("a.py", "one\n")]).review();
+    git(&reader.path, "worktree add -b other trees/other");
+    let other = reader.path.join("trees/other");
+    write(&other, "a.py", "two\n");
+    reader.agent_asks_about(&other, Ends::default());
+
+    reader.git("worktree remove --force trees/other");
+    reader.harness.run_steps(60);
+    reader.key(SHIFTED, Key::Enter);
+
+    assert!(reader.shows("is gone") && reader.set().rows.is_empty());
+    assert!(reader.is_awaited());
+}
+
+#[test]
+fn a_request_from_a_folder_that_is_not_open_waits_in_the_inbox_until_it_is_allowed() {
+    let mut reader = Project::with(&[]).review();
+    let stranger = Project::with(&[]).saving("new.py", "one\n");
+    reader.agent_asks_about(&stranger.root, Ends::default());
+    let mut reader = reader.relaunch(|_, _| ());
+    reader.press(SHIFTED, Key::X);
+    assert_eq!(reader.session.snapshot().tabs.len(), 1);
+
+    reader.choose("Allow");
+
+    reader.until_it_shows("1+ one");
+    assert!(reader.shows("claude-code"));
+}
+
+#[test]
+fn a_commit_that_the_working_tree_takes_back_is_said_and_makes_approve_ask_first() {
+    let mut reader = with_committed_work();
+    reader.agent_asks_for_review_of_set();
+    reader.key(SHIFTED, Key::Backspace);
+    assert_eq!(reader.file("a.py"), None);
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert!(reader.shows("Not shown: a.py. The last commit changes it"));
+    assert!(reader.is_awaited() && reader.shows("Approve anyway"));
+}
