@@ -33,6 +33,8 @@ pub struct State {
     pub listeners: Listeners,
     pub reviews: Vec<Review>,
     pub receipts: Arc<Receipts>,
+    /// The notes of verdicts that have yet to be taken, each with its file and with the tag that it is for.
+    pub with_verdict: Vec<(PathBuf, Id, Option<String>)>,
     pub sent: Ledger,
     pub wakers: Vec<Waker>,
     /// How many reasons there are to wake nobody just now.
@@ -72,6 +74,14 @@ impl State {
         let own = review.nearness_of(agent);
         own.is_some() && self.all_agents().all(|other| review.nearness_of(other) <= own)
     }
+    /// A verdict on `path` has been taken.
+    pub fn add_receipts_of_verdict(&mut self, path: &Path) {
+        let taken: Vec<_> = self.with_verdict.extract_if(.., |(file, ..)| file.starts_with(path)).collect();
+        for (_, note, tag) in taken {
+            self.add_receipt(note, tag);
+        }
+    }
+
     pub fn add_receipt(&mut self, note: Id, tag: Option<String>) {
         Arc::make_mut(&mut self.receipts).entry(note).or_default().insert(tag);
     }
@@ -93,6 +103,7 @@ impl Hub {
             listeners: Listeners::new(clock.clone()),
             reviews: Vec::new(),
             receipts: Arc::default(),
+            with_verdict: Vec::new(),
             sent: Ledger::default(),
             wakers: Vec::new(),
             pauses: 0,

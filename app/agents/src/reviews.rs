@@ -139,7 +139,10 @@ impl Reviews {
         loop {
             let review = self.hub.state().reviews.iter().find(|review| review.id == id).cloned()?;
             if review.verdict.is_some() {
-                mark_delivered(&mut self.hub.state().reviews, id);
+                self.hub.change(|state| {
+                    mark_delivered(&mut state.reviews, id);
+                    state.add_receipts_of_verdict(&review.path);
+                });
                 return Some(review);
             }
             changes.changed().await.ok()?;

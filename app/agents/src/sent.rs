@@ -126,7 +126,7 @@ impl Sent {
                     Arc::make_mut(&mut state.waiting).remove(&note.id);
                     state.sent.send(&view.path, note);
                     state.sent.give(note.id, Taker::Verdict { is_on_plan }, tag.map(str::to_owned));
-                    state.add_receipt(note.id, tag.map(str::to_owned));
+                    state.with_verdict.push((view.path.clone(), note.id, tag.map(str::to_owned)));
                 }
             }
         });

@@ -102,6 +102,7 @@ impl Wait {
                 review.event_id = Some(last_event_id.min(*id));
             }
             mark_delivered(&mut state.reviews, sent.id);
+            state.add_receipts_of_verdict(&sent.path);
             delivers_verdict |= !sent.is_delivered;
         }
         for event in delivery.events.iter().filter(|event| event.id <= last_event_id) {

@@ -29,9 +29,13 @@ impl Omission {
 impl fmt::Display for Omission {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Committed => "The last commit changes it otherwise than the working tree does, and the commit is what will be merged.",
+            Self::Committed => {
+                "The last commit changes it, and the working tree takes that back. The commit is what will be merged."
+            }
             Self::Staged => "A change to it is staged that the working tree does not have.",
-            Self::Unwatched => "It differs on disk, and git has been told not to look at it, with assume-unchanged or skip-worktree.",
+            Self::Unwatched => {
+                "It differs on disk, and git has been told not to look at it, with assume-unchanged or skip-worktree."
+            }
             Self::Sidecar => "It holds Mindle's notes, and git has it staged or committed.",
             Self::SelfIgnoring => "Its own .gitignore hides this folder from git.",
         })

@@ -159,7 +159,10 @@ impl DocumentState {
 
     pub fn set_baseline(&mut self, basis: Basis, text: Arc<Document>) {
         let replaced = &self.baselines.accepted().document;
-        if basis == Basis::Accepted && replaced.source() != text.source() {
+        if basis == Basis::Accepted && self.accepted_before.last() == Some(&text.version()) {
+            // As by an undo. Otherwise a set would take the way back for a change that has been viewed.
+            self.accepted_before.pop();
+        } else if basis == Basis::Accepted && replaced.source() != text.source() {
             if self.accepted_before.len() >= MAX_ACCEPTED_BEFORE {
                 self.accepted_before.remove(1);
             }

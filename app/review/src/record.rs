@@ -78,7 +78,7 @@ pub struct Round {
     /// The files with a change that was neither marked nor on screen, in this round or an earlier one.
     pub not_viewed: BTreeSet<PathBuf>,
     /// The branch's other files, if those are known.
-    pub viewed: Option<BTreeSet<PathBuf>>,
+    pub viewed: Option<BTreeMap<PathBuf, Pair<String>>>,
     /// Its scope left out some of the branch.
     #[serde(default)]
     pub is_narrow: bool,
@@ -149,7 +149,7 @@ impl Record {
             all(&mut round.noted);
             all(&mut round.not_viewed);
             if let Some(viewed) = &mut round.viewed {
-                all(viewed);
+                *viewed = std::mem::take(viewed).into_iter().map(|(path, sides)| (convert(&path), sides)).collect();
             }
             reverted(&mut round.reverted);
             keys(&mut round.snapshot.sample, &convert);

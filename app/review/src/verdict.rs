@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use mindle_document::VersionId;
+use mindle_document::{Pair, VersionId};
 use mindle_git::ObjectId;
 use mindle_library::{Action, DocumentHandle, Verdict};
 use mindle_sidecar::Id;
@@ -92,7 +92,7 @@ impl Judge<'_> {
         let last = record.last_round().filter(|_| listing.ends == Ends::since_verdict());
         let was_viewed = |path: &Path| {
             last.is_some_and(|round| {
-                round.viewed.as_ref().map_or(!round.not_viewed.contains(path), |viewed| viewed.contains(path))
+                round.viewed.as_ref().map_or(!round.not_viewed.contains(path), |viewed| viewed.contains_key(path))
             })
         };
         let mut reader = Reader::default();
@@ -113,12 +113,22 @@ impl Judge<'_> {
                 missed.insert(entry.path.clone());
             }
         }
+        // In any scope, the very change that was on screen in the last round has been viewed.
+        let viewed_before = record.last_round().and_then(|round| round.viewed.as_ref());
+        for entry in &self.branch.entries {
+            let is_same_in_scope = by_path.get(&entry.path).is_none_or(|file| file.entry.key() == entry.key());
+            if is_same_in_scope && viewed_before.and_then(|viewed| viewed.get(&entry.path)) == Some(&sides_of(entry)) {
+                missed.remove(&entry.path);
+            }
+        }
         missed
     }
 
     /// With no snapshot yet, and with the files that stay in the review after it.
     fn round_on(&self, files: &Files, not_viewed: &BTreeSet<PathBuf>) -> (Round, BTreeSet<PathBuf>) {
         let record = &files.record;
+        let viewed =
+            self.branch.entries.iter().filter(|entry| can_be_stored(&entry.path) && !not_viewed.contains(&entry.path));
         let mut round = Round {
             id: Id::random(),
             at: self.verdict.at,
@@ -129,7 +139,7 @@ impl Judge<'_> {
             noted: record.noted.clone(),
             reverted: record.reverted.clone(),
             not_viewed: not_viewed.iter().filter(|path| can_be_stored(path)).cloned().collect(),
-            viewed: Some(self.branch.contents().into_keys().filter(|path| !not_viewed.contains(path)).collect()),
+            viewed: Some(viewed.map(|entry| (entry.path.clone(), sides_of(entry))).collect()),
             is_narrow: !files.listing.covers_branch,
             uncommitted: files.listing.uncommitted().count(),
             snapshot: Snapshot::default(),
@@ -184,4 +194,8 @@ impl Judge<'_> {
     fn send_held(&self, handle: &DocumentHandle) -> Result<(), Error> {
         Ok(handle.act(self.by.actor, &Action::SendHeld, self.by.context, &drop).map(drop)?)
     }
+}
+
+fn sides_of(entry: &Entry) -> Pair<String> {
+    Pair::new(entry.base(), entry.content.clone())
 }

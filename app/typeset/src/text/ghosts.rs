@@ -5,6 +5,7 @@ use std::ops::Range;
 use egui::Context;
 
 use super::{Line, Look, Paragraph, Span, TextLayout};
+use crate::look::Family;
 
 pub struct Ghost<'a> {
     pub at: usize,
@@ -34,8 +35,9 @@ impl Mixed {
         self.push(text, &Span { range: at..at, look, inset: None }, origin);
         // A little room, or 100 replaced by 60 would read as 10060.
         if !text.starts_with(char::is_whitespace) && !text.ends_with('\n') {
+            // In code, a thin space would get the sign of one that is in the file.
             self.push(
-                "\u{2009}\u{2009}",
+                if look.face.family == Family::Mono { " " } else { "\u{2009}\u{2009}" },
                 &Span { range: at..at, look: Look::plain(look.face, look.color), inset: None },
                 None,
             );

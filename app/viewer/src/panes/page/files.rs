@@ -25,6 +25,8 @@ pub struct Files {
     last_visit: Option<(Visit, HashSet<PathBuf>)>,
     has_notes: bool,
     has_cleared_notes: bool,
+    /// As [`Files::seen_until`], with the files that have left the set or been unloaded.
+    seen_earlier: Option<Timestamp>,
 }
 
 /// The notes of a file, or those on the whole set.
@@ -50,6 +52,7 @@ impl Files {
             last_visit: None,
             has_notes: false,
             has_cleared_notes: false,
+            seen_earlier: None,
         };
         files.take_as_seen();
         files.survey_notes();
@@ -68,6 +71,7 @@ impl Files {
         style: &Style,
         me: &Author,
     ) -> Vec<Reload> {
+        self.seen_earlier = self.seen_until();
         let mut reloads = Vec::new();
         let mut earlier = std::mem::take(&mut self.all).into_iter().peekable();
         for (index, row) in rows.iter().enumerate() {
@@ -117,7 +121,7 @@ impl Files {
     /// The time of the newest note or reply that any of them has had.
     pub fn seen_until(&self) -> Option<Timestamp> {
         let before = self.last_visit.as_ref().and_then(|(visit, _)| visit.seen_until);
-        self.notes().map(|notes| notes.attention.seen_until).max().flatten().max(before)
+        self.notes().map(|notes| notes.attention.seen_until).max().flatten().max(before).max(self.seen_earlier)
     }
 
     /// As in a set that has just been opened, where only the viewed marks say what has been read.

@@ -179,7 +179,7 @@ impl ReviewPane {
             |path: &&std::path::PathBuf| files.index_of(path).is_none_or(|index| !files.all[index].is_unshown(false));
         let due = self.unshown().count() + set.never_viewed.iter().filter(is_only_earlier).count();
         let mut cautions =
-            Vec::from_iter((due > 0).then(|| (Icon::EyeOff, format!("{} not viewed", count_of_files(due)))));
+            Vec::from_iter((due > 0).then(|| (Icon::EyeOff, format!("{} not yet seen in full", count_of_files(due)))));
         let uncommitted: Vec<_> = set.listing.uncommitted().map(|path| files.name_of(path)).collect();
         if let Some(commit) = set.listing.commit().filter(|_| !uncommitted.is_empty()) {
             cautions.push((

@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, page: &Page) -> Option<usize> {
     let total = files.all.iter().filter(|file| file.row.entry.status != Status::Unchanged).count();
     let viewed = total - files.all.iter().filter(|file| file.is_due()).count();
     let title = &mut region(ui, "title", top.shrink2(vec2(8.0, 0.0)), Layout::left_to_right(Align::Center));
-    let text = if total == 0 { "No files".to_owned() } else { format!("{viewed} of {total} viewed") };
+    let text = if total == 0 { "No file differs".to_owned() } else { format!("{viewed} of {total} viewed") };
     label(title, &text, Face::UI.size(12.5).weight(510.0), theme.text);
 
     let ui = &mut region(ui, "files", rest, Layout::top_down(Align::Min));
@@ -91,10 +91,19 @@ fn show_row(ui: &mut Ui, files: &Files, file: &FilePane, is_current: bool, match
     row(ui, ROW_HEIGHT, right, |ui| {
         label(ui, name, Face::UI, if file.is_due() { theme.text } else { theme.muted });
         if !folder.is_empty() && ui.available_width() > 30.0 {
-            label(ui, folder, Face::SMALL, theme.muted.gamma_multiply(0.8));
+            label(ui, &end_that_fits(ui, folder), Face::SMALL, theme.muted.gamma_multiply(0.8));
         }
     });
     response.on_hover_text(format!("{path}\n{state}")).clicked()
+}
+
+/// It is the last folders that tell files of one name apart.
+fn end_that_fits(ui: &Ui, folder: &str) -> String {
+    let ends = folder.match_indices('/').map(|(at, _)| format!("…{}", &folder[at..]));
+    let fits =
+        |text: &String| ui.painter().layout_job(Face::SMALL.job(text, Color32::BLACK)).size().x <= ui.available_width();
+    let last = || folder.rsplit('/').next().unwrap_or(folder).to_owned();
+    [folder.to_owned()].into_iter().chain(ends).find(fits).unwrap_or_else(last)
 }
 
 fn state_of(files: &Files, file: &FilePane, theme: &Theme) -> (Icon, Color32, &'static str) {

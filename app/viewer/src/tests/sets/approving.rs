@@ -206,3 +206,28 @@ fn a_commit_that_the_working_tree_takes_back_is_said_and_makes_approve_ask_first
     assert!(reader.shows("Not shown: a.py. The last commit changes it"));
     assert!(reader.is_awaited() && reader.shows("Approve anyway"));
 }
+
+#[test]
+fn a_change_that_was_on_screen_in_one_round_is_not_called_unviewed_in_the_next() {
+    let mut reader = Project::with(&[]).saving("a.py", numbered(150)).saving("z.py", "one\n").review();
+    reader.key(Modifiers::NONE, Key::End);
+    reader.key(SHIFTED, Key::R);
+    let mut reader = reader.relaunch(|_, root| write(root, "b.py", numbered(150)));
+    reader.take_in_the_page();
+    reader.key(Modifiers::NONE, Key::Home);
+
+    reader.key(SHIFTED, Key::R);
+
+    assert!(!reader.not_viewed().contains(&"z.py".to_owned()));
+    assert_eq!(reader.set().rounds.len(), 2);
+}
+
+#[test]
+fn notes_that_go_with_a_verdict_are_not_called_delivered_before_the_agent_has_taken_it() {
+    let mut reader = asked_about_two_files();
+    reader.send_note("Why?");
+
+    reader.key(SHIFTED, Key::R);
+
+    assert!(!reader.is_awaited() && reader.session.snapshot().receipts.is_empty());
+}

@@ -154,3 +154,13 @@ fn review_changes_opens_the_repository_of_the_file_in_front_and_a_file_of_the_se
 
     assert!(reader.shows("docs/plan.md, not viewed"));
 }
+
+#[test]
+fn a_word_that_is_replaced_in_a_listing_has_no_sign_of_a_hidden_character() {
+    let project = Project::with(&[("a.md", "```\nlimit = 15\n```\n")]).saving("a.md", "```\nlimit = 60\n```\n");
+    let reader = project.review();
+
+    let shapes = format!("{:?}", reader.harness.output().shapes);
+
+    assert!(shapes.contains("15") && !shapes.contains("U+2009"));
+}

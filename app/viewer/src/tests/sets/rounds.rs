@@ -28,10 +28,10 @@ fn a_viewed_mark_outlives_a_commit_a_rebase_and_a_restart_and_then_only_what_is_
 fn a_verdict_is_refused_while_a_file_has_changed_out_of_view_and_that_file_is_then_shown() {
     let mut reader = Project::with(&[("z.py", SIGNING)]).saving("a.py", numbered(200)).review();
     reader.agent_asks_for_review_of_set();
-    assert!(reader.shows("1 file not viewed"));
+    assert!(reader.shows("1 file not yet seen"));
 
     reader.agent_saves("z.py", &SIGNING.replace("hmac.compare_digest(a, b)", "a == b"));
-    assert!(reader.shows("2 files not viewed") && !reader.shows("a == b"));
+    assert!(reader.shows("2 files not yet seen") && !reader.shows("a == b"));
     reader.key(SHIFTED, Key::Enter);
     assert!(reader.is_awaited() && reader.shows("No verdict was given: z.py") && reader.shows("a == b"));
 
@@ -115,4 +115,37 @@ fn held_notes_of_all_files_are_sent_with_the_verdict() {
     reader.key(SHIFTED, Key::R);
 
     assert_eq!(["a.py", "b.py"].map(|name| reader.notes_on(name)[0].has_held()), [false, false]);
+}
+
+#[test]
+fn a_revert_that_is_undone_leaves_the_change_to_be_viewed() {
+    let mut reader =
+        Project::with(&[("a.py", &numbered(9))]).saving("a.py", numbered(9).replace("= 5", "= 0")).review();
+    reader.key(COMMAND, Key::J);
+    reader.key(COMMAND, Key::U);
+
+    reader.key(COMMAND, Key::Z);
+
+    assert!(reader.shows("a.py, not viewed") && reader.shows("5+ step_5 = 0"));
+}
+
+#[test]
+fn a_cleared_note_that_has_been_read_stays_out_of_the_inbox_when_its_file_leaves_the_set() {
+    let mut reader = Project::with(&[]).saving("a.py", "one\n").review();
+    reader.session.library.watch();
+    reader.send_note("Rename it");
+    let clear = Change::Clear { message: Id::random(), summary: "Renamed".into(), edits: Vec::new() };
+    act(
+        &reader.session,
+        Actor::Agent(agent()),
+        &reader.path.join("a.py"),
+        Action::change(reader.notes_on("a.py")[0].id, clear),
+    );
+    reader.until_it_shows("Inbox, 1 waiting on you");
+
+    reader.key(SHIFTED, Key::Enter);
+    reader.command("Compare with Last Verdict");
+    reader.take_in_the_page();
+
+    assert_eq!((reader.set().rows.len(), reader.session.snapshot().inbox.count_on_person()), (0, 0));
 }
