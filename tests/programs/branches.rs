@@ -234,3 +234,19 @@ fn the_persons_own_review_wakes_the_projects_agent_for_a_note_and_for_the_verdic
     let verdict = agent_in(&home, "work").next_verdict();
     assert_eq!((verdict.get("review_id"), &verdict["verdict"]), (None, &json!("changes_requested")));
 }
+
+#[test]
+fn over_a_thousand_changed_files_are_read_back_and_still_no_filter_runs() {
+    let home = repository(&[(".gitattributes", "*.csv filter=packed\n"), ("rates.csv", "north,4\n")]);
+    let trace = home.path("filter has run");
+    git(&home, &["config", "filter.packed.clean", &format!("touch '{}'; cat", trace.display())]);
+    home.write("work/rates.csv", "north,5\n");
+    for number in 0..1001 {
+        home.write(&format!("work/{number:04}.py"), format!("step = {number}\n"));
+    }
+
+    let result = changes(&home);
+
+    assert_eq!(sides(&result["files"][1000]), json!([["", "step = 1000"]]));
+    assert!(!trace.exists());
+}

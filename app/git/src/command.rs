@@ -63,6 +63,13 @@ impl Git {
         self
     }
 
+    /// For thousands of new objects, this takes less than half as long as a file for each.
+    pub fn writing_one_pack(mut self) -> Self {
+        // Otherwise glibc gives zlib's buffers back to the system after each object.
+        self.command.envs(["MALLOC_TRIM_THRESHOLD_", "MALLOC_MMAP_THRESHOLD_"].map(|name| (name, "16777216")));
+        self.with_settings(&[("core.bigFileThreshold".into(), "1")])
+    }
+
     /// With these names on its input, each ended by NUL.
     pub fn fed<'a>(self, names: impl IntoIterator<Item = &'a Path>) -> Result<Self, Error> {
         let mut list = Vec::new();
@@ -83,7 +90,9 @@ impl Git {
 
     /// They go in the environment, since a key may have `=` in it, and after those that are there.
     pub fn with_settings(mut self, settings: &[(OsString, &str)]) -> Self {
-        let inherited = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
+        let own = self.command.get_envs().find(|(name, _)| *name == "GIT_CONFIG_COUNT").and_then(|(_, count)| count);
+        let count = own.map(OsStr::to_owned).or_else(|| std::env::var_os("GIT_CONFIG_COUNT"));
+        let inherited = count.and_then(|count| count.to_str()?.parse().ok()).unwrap_or(0);
         for (index, (key, value)) in (inherited..).zip(settings) {
             self.command.env(format!("GIT_CONFIG_KEY_{index}"), key).env(format!("GIT_CONFIG_VALUE_{index}"), value);
         }

@@ -18,6 +18,7 @@ use crate::survey::{Dirty, State, Survey};
 
 /// In one change set.
 pub const MAX_FILES: usize = 20_000;
+const MAX_LOOSE_OBJECTS: usize = 1000;
 
 /// Its paths are from the repository's root.
 pub struct Snapshot {
@@ -120,6 +121,7 @@ fn add(
 ) -> Result<(), Error> {
     let update = |files: &[&Dirty]| {
         let git = index.git(repository, "update-index").with(["--add", "--remove", "--replace", "-z", "--stdin"]);
+        let git = if files.len() > MAX_LOOSE_OBJECTS { git.writing_one_pack() } else { git };
         git.fed(files.iter().map(|dirty| dirty.path.as_path()))?.bytes()
     };
     if files.is_empty() {
