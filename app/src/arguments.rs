@@ -248,10 +248,11 @@ pub struct ExportArguments {
     /// Where to write, instead of stdout
     #[arg(short, long, value_name = "OUT")]
     pub output: Option<PathBuf>,
-    /// For Word and HTML the default is all
     #[arg(long, default_value = "open", value_parser = STATUSES)]
-    #[arg(default_value_ifs = [("format", "docx", "all"), ("format", "html", "all")])]
     pub status: String,
+    /// What a PDF, Word or HTML file has besides the body, with commas between
+    #[arg(long, value_delimiter = ',', value_parser = ["front-matter", "comments"], value_name = "PARTS")]
+    pub include: Vec<String>,
     /// By default the one in Settings
     #[arg(long, value_parser = ["a4", "letter"])]
     pub paper: Option<String>,

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::{Error, Result, bail};
-use mindle_exchange::{self as exchange, Export, Paper};
+use mindle_exchange::{self as exchange, Export, Extras, Paper};
 use mindle_library::Action;
 use mindle_notes::Showing;
 use mindle_server::private::Request;
@@ -53,9 +53,11 @@ impl App {
             session.read(path, Access::Person)?
         };
         let is_letter = arguments.paper.as_ref().map_or(settings.is_letter_paper, |paper| paper == "letter");
+        let includes = |part: &str| arguments.include.iter().any(|included| included == part);
         let export = Export {
             format,
             showing: (!arguments.no_notes).then_some(showing),
+            extras: Extras { front_matter: includes("front-matter"), comments: includes("comments") },
             body: mindle_viewer::body_face(&settings),
             paper: if is_letter { Paper::Letter } else { Paper::A4 },
             media: Default::default(),
@@ -87,9 +89,13 @@ impl App {
             self.act(file, Action::Import(import.additions))?;
         }
         if as_json {
-            return terminal::print_json(&json!({"added": added, "known": known, "orphaned": orphaned}));
+            let counts = json!({"added": added, "known": known, "orphaned": orphaned, "untracked": import.untracked});
+            return terminal::print_json(&exchange::without_nulls(counts));
         }
         terminal::print(&format!("{added} added, {known} known, {orphaned} orphaned"))?;
+        if let Some(untracked) = &import.untracked {
+            terminal::print(untracked)?;
+        }
         if added > 0 {
             terminal::tell("They are held, so no agent sees them until you have read and sent them in the window.");
         }

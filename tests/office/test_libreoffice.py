@@ -87,7 +87,7 @@ class LibreOffice(unittest.TestCase):
         return done.stdout.strip()
 
     def open_export(self, name="plan.md"):
-        self.mindle("export", name, "--format", "docx", "-o", "out.docx")
+        self.mindle("export", name, "--format", "docx", "--status", "all", "-o", "out.docx")
         address = (self.folder / "out.docx").as_uri()
         document = self.desktop.loadComponentFromURL(address, "_blank", 0, properties(Hidden=True))
         self.addCleanup(document.close, True)

@@ -33,13 +33,20 @@ fn imported_comments_reach_no_agent_and_come_only_once() {
     let mut agent = home.agent("claude-code");
     agent.events();
 
-    assert_eq!(import(&home, "plan.md", "back.docx"), json!({"added": 3, "known": 0, "orphaned": 1}));
+    let mut counts = import(&home, "plan.md", "back.docx");
+    assert_says(counts["untracked"].as_str().unwrap(), &["in 2 paragraphs", "Backups run every night."]);
+    let untracked = counts.as_object_mut().unwrap().remove("untracked");
+    assert_eq!(counts, json!({"added": 3, "known": 0, "orphaned": 1}));
+    assert_says(&home.run(&["inbox", "."]), &["reply ", "question "]);
 
     assert_eq!(column(&home.notes(&plan), "/location/source"), ["live in Redis", ""]);
     assert_eq!(column(&home.notes(&plan), "/imported_from"), ["back.docx"; 2]);
     assert_eq!((agent.notes(&plan), agent.events()), (json!([]), json!([])));
     let stored = fs::read(sidecar_of(&plan)).unwrap();
-    assert_eq!(import(&home, "plan.md", "back.docx"), json!({"added": 0, "known": 3, "orphaned": 0}));
+    assert_eq!(
+        import(&home, "plan.md", "back.docx"),
+        json!({"added": 0, "known": 3, "orphaned": 0, "untracked": untracked})
+    );
     assert_eq!(fs::read(sidecar_of(&plan)).unwrap(), stored);
 }
 

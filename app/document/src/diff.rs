@@ -150,7 +150,7 @@ pub fn with_plain_line_ends(text: &str) -> String {
 }
 
 /// That of the line at `offset`, or else of the last line that has one.
-fn line_end_near(source: &str, offset: usize) -> &'static str {
+pub(crate) fn line_end_near(source: &str, offset: usize) -> &'static str {
     let below = source[offset..].find(['\r', '\n']).map(|at| offset + at);
     let Some(at) = below.or_else(|| source.rfind(['\r', '\n'])) else { return "\n" };
     if source[at..].starts_with("\r\n") || source[..=at].ends_with("\r\n") {

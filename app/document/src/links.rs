@@ -25,6 +25,9 @@ impl Document {
         let block = &self.blocks[self.block_at(offset)].text;
         let start = self.reading.floor_char_boundary(offset.saturating_sub(LONGEST_URL)).max(block.start);
         let end = self.reading.floor_char_boundary(offset + LONGEST_URL).min(block.end).max(start);
+        let middle = self.reading.floor_char_boundary(offset).clamp(start, end);
+        let start = start + self.reading[start..middle].rfind(' ').unwrap_or(0);
+        let end = self.reading[middle..end].find(' ').map_or(end, |at| middle + at);
         let url = &self.reading[self.bare_urls(start..end).into_iter().find(|url| url.contains(&offset))?];
         Some(if url.starts_with("www.") { format!("https://{url}").into() } else { url.into() })
     }

@@ -14,12 +14,14 @@ mod print;
 mod review;
 #[cfg(test)]
 mod tests;
+mod trimmed;
 
-use std::os::unix::fs::MetadataExt;
+use std::fs::{File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_document::{Object, ObjectKind};
 use mindle_library::FileView;
 use mindle_notes::Showing;
 use mindle_sidecar::document_of;
@@ -34,6 +36,8 @@ pub use self::markdown::{code, markdown, markdown_of_folder, sections, user_edit
 use self::outgoing::Outgoing;
 pub use self::print::Paper;
 pub use self::review::review_as_document;
+pub use self::trimmed::Extras;
+use self::trimmed::Trimmed;
 
 pub const ONLY_AS_PDF: &str = "A PDF can be exported only as a PDF, with its notes in it.";
 
@@ -49,6 +53,7 @@ pub struct Export {
     pub format: Format,
     /// `None` for no notes.
     pub showing: Option<Showing>,
+    pub extras: Extras,
     pub body: Face,
     pub paper: Paper,
     /// The images that it has fetched from the web go in. No others are fetched.
@@ -56,22 +61,19 @@ pub struct Export {
 }
 
 impl Export {
-    /// Returns the file, and a sentence on which notes it holds.
+    /// Returns the file, and some words on what it holds.
     pub fn of(&self, view: &FileView) -> Result<(Vec<u8>, String), String> {
-        let outgoing = Outgoing::of(view, self.showing);
-        let notes = outgoing.notes();
-        let bytes = match self.format {
-            Format::Pdf => print::print(self.media.clone(), view, &notes, self.body, self.paper)?,
-            _ if view.pdf.is_some() => return Err(ONLY_AS_PDF.into()),
-            Format::Docx => docx::docx(&self.media, view, &notes, self.paper)?,
-            Format::Html => html::html(&self.media, view, &notes).into_bytes(),
+        let trimmed = Trimmed::of(view, self.extras);
+        let outgoing = Outgoing::of(view, self.showing, &trimmed);
+        let (view, notes) = (&trimmed.view, outgoing.notes());
+        let bytes = match (self.format, &view.pdf) {
+            (Format::Pdf, Some(pdf)) => markup::copy_with_notes(view, pdf, self.showing.map(|_| &notes[..]))?,
+            (_, Some(_)) => return Err(ONLY_AS_PDF.into()),
+            (Format::Pdf, None) => print::print(self.media.clone(), view, &notes, self.body, self.paper)?,
+            (Format::Docx, None) => docx::docx(&self.media, view, &notes, self.paper)?,
+            (Format::Html, None) => html::html(&self.media, view, &notes).into_bytes(),
         };
-        let mut summary = outgoing.summary();
-        let is_hidden = |object: &Object| matches!(object.kind, ObjectKind::Hidden(_));
-        if self.format != Format::Pdf && view.document.objects(&(0..usize::MAX)).iter().any(is_hidden) {
-            summary += " It also spells out the <!-- comments --> and scripts that the page folds away.";
-        }
-        Ok((bytes, summary))
+        Ok((bytes, [Some(outgoing.summary()), trimmed.summary()].into_iter().flatten().collect::<Vec<_>>().join(" ")))
     }
 }
 
@@ -87,13 +89,25 @@ pub enum Error {
     Unwritable { path: PathBuf, cause: std::io::Error },
 }
 
-/// Writes an export, though never over the document or its notes.
+/// Writes an export, though never over the document or its notes. It is no more readable than the document.
 pub fn save(document: &Path, output: &Path, bytes: &[u8]) -> Result<(), Error> {
     let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
     if identity(output).is_some_and(|file| Some(file) == identity(document)) || document_of(output).is_some() {
         return Err(Error::OverOriginal { path: output.to_owned() });
     }
-    std::fs::write(output, bytes).map_err(|cause| Error::Unwritable { path: output.to_owned(), cause })
+    let mode = 0o600 | document.metadata().map_or(0, |file| file.mode() & 0o066);
+    write_with_at_most(mode, output, bytes).map_err(|cause| Error::Unwritable { path: output.to_owned(), cause })
+}
+
+/// `output` may be there already, and may be a pipe.
+fn write_with_at_most(mode: u32, output: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).create(true).truncate(true).mode(mode).open(output)?;
+    let metadata = file.metadata()?;
+    if metadata.is_file() && metadata.mode() & 0o066 & !mode != 0 {
+        // A volume that has no modes, as on many sticks, refuses this.
+        file.set_permissions(Permissions::from_mode(metadata.mode() & mode)).ok();
+    }
+    file.write_all(bytes)
 }
 
 /// Writes notes to a file, which may end up in a terminal or a diff.

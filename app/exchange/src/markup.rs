@@ -1,10 +1,11 @@
 //! Notes as a PDF's own highlights and comments.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use mindle_library::FileView;
 use mindle_notes::{Note, color_in, posts};
-use mindle_pdf::{Area, Comment, Markup, Pdf, Shape, annotated};
+use mindle_pdf::{Area, Comment, LeftOut, Markup, Pdf, Shape, annotated};
 use mindle_typeset::look::Theme;
 
 use crate::outgoing::as_plain_comment;
@@ -32,9 +33,15 @@ pub fn markup(view: &FileView, note: Note<'_>, shape: Shape) -> Option<Markup> {
     (!comments.is_empty()).then_some(Markup { shape, color, comments, is_resolved, continues })
 }
 
-pub fn copy_with_notes(view: &FileView, pdf: &Pdf, notes: &[Note<'_>]) -> Result<Vec<u8>, String> {
+/// Of the comments that it came with, it keeps those that are among the notes. With `None`, it has no markup at all.
+pub fn copy_with_notes(view: &FileView, pdf: &Pdf, notes: Option<&[Note<'_>]>) -> Result<Vec<u8>, String> {
+    let wanted: HashSet<_> = notes.unwrap_or_default().iter().map(|note| note.annotation.id).collect();
+    let unwanted: Vec<_> =
+        (0..view.own_comments.len()).filter(|&index| !wanted.contains(&view.own_comments[index].id)).collect();
+    let keeps_all = if notes.is_some() { unwanted.is_empty() } else { !pdf.has_comments() };
+    let left_out = if notes.is_some() { LeftOut::Threads(unwanted) } else { LeftOut::All };
     let mut markups = Vec::new();
-    for &note in notes {
+    for &note in notes.unwrap_or_default() {
         let shape = match (view.region_of(note), note.reading()) {
             (Some((page, area)), _) => Shape::Region(page, area),
             (None, Some(range)) => shape_of(view, pdf, range),
@@ -42,10 +49,10 @@ pub fn copy_with_notes(view: &FileView, pdf: &Pdf, notes: &[Note<'_>]) -> Result
         };
         markups.extend(markup(view, note, shape));
     }
-    if markups.is_empty() {
+    if markups.is_empty() && keeps_all {
         return Ok(pdf.bytes().to_vec());
     }
-    annotated(pdf, &markups).map_err(|cause| format!("{:?} {cause}.", view.name()))
+    annotated(pdf, &markups, &left_out).map_err(|cause| format!("{:?} {cause}.", view.name()))
 }
 
 fn shape_of(view: &FileView, pdf: &Pdf, range: Range<usize>) -> Shape {

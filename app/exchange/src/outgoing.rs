@@ -4,6 +4,8 @@ use mindle_library::FileView;
 use mindle_notes::{Note, Place, Post, Showing, plain_words};
 use mindle_sidecar::Annotation;
 
+use crate::trimmed::Trimmed;
+
 const MAX_QUOTE_BYTES: usize = 400;
 
 /// What is held has not been said yet, so it is left out.
@@ -13,7 +15,7 @@ pub struct Outgoing {
 }
 
 impl Outgoing {
-    pub fn of(view: &FileView, showing: Option<Showing>) -> Self {
+    pub fn of(view: &FileView, showing: Option<Showing>, trimmed: &Trimmed) -> Self {
         let mut outgoing = Self { notes: Vec::new(), held: 0 };
         for note in view.notes().filter(|note| showing.is_some_and(|showing| showing.admits(*note))) {
             let mut annotation = note.annotation.clone();
@@ -25,8 +27,15 @@ impl Outgoing {
                 }
             }
             outgoing.held += usize::from(note.annotation.has_held());
-            if !annotation.held {
-                outgoing.notes.push((annotation, note.place.clone()));
+            if trimmed.cuts_into(note.place) {
+                annotation.anchor = Default::default();
+                annotation.suggestion = None;
+                for reply in annotation.thread.iter_mut() {
+                    reply.suggestion = None;
+                }
+            }
+            if let Some(place) = trimmed.place(note.place).filter(|_| !annotation.held) {
+                outgoing.notes.push((annotation, place));
             }
         }
         outgoing

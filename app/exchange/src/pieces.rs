@@ -44,7 +44,8 @@ pub fn pieces<'a>(document: &'a Document, range: Range<usize>, cuts: &[usize]) -
     let mut pieces = Vec::new();
     for &[start, end] in edges.array_windows() {
         let run = document.runs(&(start..start + 1)).first();
-        let is_link = run.is_some_and(|run| run.is_link()) || urls.iter().any(|url| url.contains(&start));
+        let url = urls.get(urls.partition_point(|url| url.end <= start)).filter(|url| url.start <= start);
+        let is_link = run.is_some_and(|run| run.is_link()) || url.is_some();
         let link = if is_link { link_at(document, start) } else { None };
         pieces.push(Piece {
             range: start..end,

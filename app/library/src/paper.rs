@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mindle_document::{Document, Passage};
+use mindle_document::{Document, Passage, Retyping, Typed, same_words};
 use mindle_notes::{Comment, Import, MAX_NOTE_BYTES, Note, Returned, ReturnedThread};
 use mindle_pdf::{Area, Pdf};
 use mindle_sidecar::{Annotation, Extras, Region, Sidecar};
@@ -24,7 +24,9 @@ pub fn comments_in(pdf: &Pdf, document: &Document, name: &str) -> Returned {
             found.places.first().zip(found.places.last()).map(|(first, last)| in_text(first).start..in_text(last).end);
         let mut thread = match (range, found.replacement) {
             (None, _) => ReturnedThread::default(),
-            (Some(range), Some(replacement)) => ReturnedThread::of_edits(text, &[(range, replacement)]),
+            (Some(range), Some(replacement)) => {
+                ReturnedThread::of_edits(text, &[Retyping { range, typed: vec![Typed::words(&replacement)] }])
+            }
             (Some(range), None) => {
                 let passage = Passage::reading(document.trimmed(range.clone()));
                 let quote = (!passage.range.is_empty()).then(|| document.quote(&passage));
@@ -38,9 +40,15 @@ pub fn comments_in(pdf: &Pdf, document: &Document, name: &str) -> Returned {
             let at = comment.at.map(Into::into);
             thread.comments.push(Comment { id, author: comment.author, at, text: comment.text });
         }
+        // Some viewers copy the passage into a highlight's comment.
+        if let Some((quote, first)) = thread.quote.as_ref().zip(thread.comments.first_mut())
+            && same_words(&quote.text, &first.text)
+        {
+            first.text.clear();
+        }
         threads.push(thread);
     }
-    Returned { name: name.to_owned(), text: text.to_owned(), threads }
+    Returned { name: name.to_owned(), text: text.to_owned(), is_editable: false, threads }
 }
 
 /// For a note whose quote starts at `offset`.

@@ -172,6 +172,11 @@ impl FileView {
         self.notes().filter(|note| note.annotation.has_held()).count()
     }
 
+    /// Whether the person holds back words of their own, as against a colleague's that have been imported.
+    pub fn is_holding(&self) -> bool {
+        self.sent.is_some() && self.notes().any(|note| note.annotation.has_held() && !note.annotation.has_held_import())
+    }
+
     pub fn open_count(&self) -> usize {
         self.notes().filter(|note| note.annotation.is_open()).count()
     }

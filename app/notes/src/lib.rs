@@ -36,7 +36,7 @@ pub use editor::MAX_CHOICES;
 pub use editor::{EditContext, Editor, MAX_NOTE_BYTES};
 pub use error::Error;
 pub use events::{EventKind, NoteEvent, events_from_outside, events_of_write, unanswered};
-pub use import::{Additions, Comment, Import, Returned, ReturnedThread, plain_words};
+pub use import::{Additions, Comment, Import, Returned, ReturnedThread, plain_words, revised};
 pub use pictures::{pictures_in, with_picture};
 pub use pins::{AnchorPrint, PinRecord, Pins, PinsRevision};
 pub use place::{Note, Place, PlacedNotes};

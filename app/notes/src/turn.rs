@@ -8,7 +8,7 @@ use crate::thread::{Post, posts};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Turn {
-    /// An agent has opened the note, and no person has spoken in it.
+    /// An agent or an import has opened the note, and the person has not spoken in it.
     Question,
     Reply,
     Suggestion,
@@ -19,7 +19,7 @@ pub enum Turn {
 impl Turn {
     /// With the last that was said. What is held back counts as said.
     pub fn of<'a>(sidecar: &Sidecar, note: &'a Annotation) -> Option<(Self, Post<'a>)> {
-        if unanswered(sidecar, note).is_some() && !note.held {
+        if unanswered(sidecar, note).is_some() && !note.has_held_import() {
             return Some((Self::Unanswered, posts(note).rfind(|post| !post.is_for_people)?));
         }
         Self::of_person(note)
@@ -27,8 +27,18 @@ impl Turn {
 
     /// The same for a note that is known not to await an agent.
     pub(crate) fn of_person(note: &Annotation) -> Option<(Self, Post<'_>)> {
-        let last = posts(note).rfind(|post| !post.is_for_people).filter(|post| post.author.is_agent())?;
         if !note.is_open() || note.is_plain_highlight() {
+            return None;
+        }
+        let last = posts(note).rfind(|post| !post.is_for_people)?;
+        if last.imported_from.is_some() && note.has_held_import() {
+            let turn = match last.suggestion {
+                Some(_) => Self::Suggestion,
+                None if last.message.is_none() => Self::Question,
+                None => Self::Reply,
+            };
+            return Some((turn, last));
+        } else if !last.author.is_agent() {
             return None;
         }
         let mut since_person = posts(note).rev().take_while(|post| post.author.is_agent());

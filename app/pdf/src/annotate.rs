@@ -1,15 +1,19 @@
 //! A copy of a PDF with highlights and comments of its own kind. Each has an appearance, or some viewers draw nothing.
 
+use std::collections::HashSet;
+
 use chrono::{DateTime, Utc};
 use hayro::kurbo::{Affine, Point, Rect};
 use lopdf::{Dictionary, Document, Object, ObjectId, Stream, dictionary, text_string};
 
 use crate::area::Area;
-use crate::comments::Comment;
+use crate::comments::{Comment, is_remark};
 use crate::{Error, Pdf, objects};
 
 /// The subject of a comment that is on no passage.
 pub(crate) const ON_DOCUMENT: &str = "On the whole document";
+/// Between the name of a highlight and a page's number, in the name of its part on that page.
+pub(crate) const CONTINUED: &str = " continued on page ";
 const PRINTED: i64 = 4;
 const HIDDEN: i64 = 2;
 const SIGN_SIDE: f32 = 16.0;
@@ -31,6 +35,13 @@ pub struct Markup {
     pub continues: Option<usize>,
 }
 
+/// Which of the markup that a PDF came with is not in its copy.
+pub enum LeftOut {
+    All,
+    /// By their indices in [`Pdf::threads`].
+    Threads(Vec<usize>),
+}
+
 struct Annotator {
     file: Document,
     /// Each with the way from its shown points to its own coordinates.
@@ -38,7 +49,7 @@ struct Annotator {
     signs: u16,
 }
 
-pub fn annotated(pdf: &Pdf, markups: &[Markup]) -> Result<Vec<u8>, Error> {
+pub fn annotated(pdf: &Pdf, markups: &[Markup], left_out: &LeftOut) -> Result<Vec<u8>, Error> {
     let file = Document::load_mem(pdf.bytes()).map_err(|_| Error::NotCopied)?;
     if file.was_encrypted() || file.is_encrypted() {
         return Err(Error::Restricted);
@@ -50,6 +61,15 @@ pub fn annotated(pdf: &Pdf, markups: &[Markup]) -> Result<Vec<u8>, Error> {
     let ways = pdf.file.pages().iter().map(|page| objects::to_shown(page).inverse());
     let mut annotator = Annotator { file, pages: ids.into_values().zip(ways).collect(), signs: 0 };
     let threads = pdf.threads();
+    match left_out {
+        LeftOut::All => annotator.remove(|_, kind| is_remark(kind) || kind == "Popup"),
+        LeftOut::Threads(indices) if indices.is_empty() => {}
+        LeftOut::Threads(indices) => {
+            let objects = indices.iter().filter_map(|&index| threads.get(index)).flat_map(|thread| &thread.objects);
+            let objects: HashSet<_> = objects.map(|id| (id.obj_number, id.gen_number as u16)).collect();
+            annotator.remove(|id, _| id.is_some_and(|id| objects.contains(&id)));
+        }
+    }
     for markup in markups {
         let added = match markup.continues.and_then(|index| threads.get(index)?.root) {
             Some((page, root)) => {
@@ -65,6 +85,34 @@ pub fn annotated(pdf: &Pdf, markups: &[Markup]) -> Result<Vec<u8>, Error> {
 }
 
 impl Annotator {
+    /// `is_unwanted` is given an annotation's id, or a pop-up's parent's, and its kind. Their words leave the file too.
+    fn remove(&mut self, is_unwanted: impl Fn(Option<ObjectId>, &str) -> bool) {
+        let mut removed = Vec::new();
+        for &(page, _) in &self.pages {
+            let file = &self.file;
+            let Ok(list) = file.get_dictionary(page).and_then(|page| page.get_deref(b"Annots", file)?.as_array())
+            else {
+                continue;
+            };
+            let (gone, kept): (Vec<_>, Vec<_>) = list.iter().cloned().partition(|entry| {
+                let Ok((id, Object::Dictionary(annotation))) = file.dereference(entry) else { return false };
+                let kind =
+                    String::from_utf8_lossy(annotation.get(b"Subtype").and_then(Object::as_name).unwrap_or_default());
+                let parent = annotation.get(b"Parent").and_then(Object::as_reference).ok().filter(|_| kind == "Popup");
+                is_unwanted(parent.or(id), &kind)
+            });
+            removed.extend(gone.iter().filter_map(|entry| entry.as_reference().ok()));
+            if let Ok(page) = self.file.get_dictionary_mut(page) {
+                page.set("Annots", kept);
+            }
+        }
+        // A tagged PDF refers to them from its structure too.
+        for id in removed {
+            self.file.objects.remove(&id);
+        }
+        self.file.prune_objects();
+    }
+
     fn add_thread(&mut self, markup: &Markup) -> lopdf::Result<()> {
         let mut parts = Vec::new();
         match &markup.shape {
@@ -85,8 +133,11 @@ impl Annotator {
         let (page, mut first) = parts.remove(0);
         describe(&mut first, &markup.comments[0]);
         let root = self.attach(page, first)?;
+        // An annotation may refer only to one on its own page, so the names tie these to the first.
         for (page, mut part) in parts {
-            part.extend(&dictionary! {"IRT" => root, "RT" => "Group"});
+            let Comment { name, author, at, .. } = &markup.comments[0];
+            let name = format!("{name}{CONTINUED}{}", page + 1);
+            describe(&mut part, &Comment { name, author: author.clone(), at: *at, text: String::new() });
             self.attach(page, part)?;
         }
         self.add_replies(page, root, &markup.comments[1..], markup)

@@ -7,6 +7,7 @@ use chrono::{DateTime, Utc};
 use hayro::hayro_syntax::object::{Dict, ObjectIdentifier};
 use hayro::hayro_syntax::page::Page as Source;
 
+use crate::annotate::{CONTINUED, ON_DOCUMENT};
 use crate::area::Area;
 use crate::objects::{annotations, date, name, shown_area, text};
 use crate::text::Page;
@@ -35,6 +36,8 @@ pub struct Thread {
     pub is_resolved: bool,
     /// The page of its first annotation, and that object, which a reply refers to.
     pub(crate) root: Option<(usize, ObjectIdentifier)>,
+    /// All its annotations.
+    pub(crate) objects: Vec<ObjectIdentifier>,
 }
 
 struct Found<'a> {
@@ -42,24 +45,30 @@ struct Found<'a> {
     page: usize,
     kind: String,
     parent: Option<ObjectIdentifier>,
+    /// It is the part of one of our highlights that is on a later page.
+    is_continuation: bool,
 }
 
 pub fn has_any(sources: &[Source<'_>]) -> bool {
     sources.iter().flat_map(annotations).any(|dict| is_remark(&name(&dict, "Subtype")))
 }
 
-fn is_remark(kind: &str) -> bool {
+pub(crate) fn is_remark(kind: &str) -> bool {
     !matches!(kind, "Link" | "Popup" | "Widget")
 }
 
 pub fn threads(sources: &[Source<'_>], pages: &[Page]) -> Vec<Thread> {
     let mut all = Vec::new();
+    let mut by_name = HashMap::new();
     for (page, source) in sources.iter().enumerate() {
         for dict in annotations(source) {
             let kind = name(&dict, "Subtype");
-            let parent = dict.get_ref("IRT").map(Into::into);
+            let own_name = text(&dict, "NM");
+            let continued = own_name.split_once(CONTINUED).and_then(|(first, _)| *by_name.get(first)?);
+            let parent = continued.or(dict.get_ref("IRT").map(Into::into));
             if is_remark(&kind) {
-                all.push(Found { dict, page, kind, parent });
+                by_name.insert(own_name, dict.obj_id());
+                all.push(Found { dict, page, kind, parent, is_continuation: continued.is_some() });
             }
         }
     }
@@ -83,6 +92,7 @@ pub fn threads(sources: &[Source<'_>], pages: &[Page]) -> Vec<Thread> {
 
 fn thread(family: &[&Found<'_>], sources: &[Source<'_>], pages: &[Page]) -> Option<Thread> {
     let mut thread = Thread { root: family[0].dict.obj_id().map(|id| (family[0].page, id)), ..Thread::default() };
+    thread.objects = family.iter().filter_map(|found| found.dict.obj_id()).collect();
     let mut caret = None;
     for (index, found) in family.iter().enumerate() {
         let dict = &found.dict;
@@ -99,7 +109,7 @@ fn thread(family: &[&Found<'_>], sources: &[Source<'_>], pages: &[Page]) -> Opti
             }
             continue;
         }
-        let is_part = index == 0 || name(dict, "RT") == "Group";
+        let is_part = index == 0 || found.is_continuation || name(dict, "RT") == "Group";
         match found.kind.as_str() {
             _ if !is_part => {}
             "Highlight" | "Underline" | "Squiggly" => {
@@ -116,7 +126,7 @@ fn thread(family: &[&Found<'_>], sources: &[Source<'_>], pages: &[Page]) -> Opti
             "Square" | "Circle" | "Ink" | "Polygon" => thread.region = areas.first().copied(),
             _ => {}
         }
-        if index == 0 || !is_part {
+        if index == 0 || !is_part || (found.is_continuation && !comment.text.trim().is_empty()) {
             thread.comments.push(comment);
         }
     }
@@ -124,7 +134,7 @@ fn thread(family: &[&Found<'_>], sources: &[Source<'_>], pages: &[Page]) -> Opti
     if thread.places.is_empty() {
         let page = &pages[root.page];
         let area = *areas_of(&root.dict, &sources[root.page]).first()?;
-        let is_on_document = text(&root.dict, "Subj") == crate::annotate::ON_DOCUMENT;
+        let is_on_document = text(&root.dict, "Subj") == ON_DOCUMENT;
         let line = page.nearest_line(area).map_or(0..0, |line| line.range());
         thread.places.extend(caret.or((!is_on_document).then_some((root.page, line))));
         // A stamp or a stroke with no words says nothing that a note could.

@@ -21,7 +21,7 @@ use hayro::vello_cpu::color::palette::css::WHITE;
 use hayro::{PixmapSettings, RenderCache, RenderSettings};
 use rayon::prelude::*;
 
-pub use self::annotate::{Markup, Shape, annotated};
+pub use self::annotate::{LeftOut, Markup, Shape, annotated};
 pub use self::area::Area;
 pub use self::comments::{Comment, Thread};
 pub use self::navigation::{Heading, Link, Navigation, Target};

@@ -8,6 +8,7 @@ mod html;
 mod lines;
 mod obsidian;
 mod repair;
+pub(crate) mod spans;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -44,6 +45,10 @@ impl Document {
         document.source = source;
         document
     }
+}
+
+pub(crate) fn front_matter_end(source: &str) -> Option<usize> {
+    Some(fences::front_matter(source)?.end)
 }
 
 struct Reader<'a> {

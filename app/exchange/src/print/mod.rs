@@ -19,7 +19,7 @@ use krilla::page::PageSettings;
 use mindle_document::BlockKind;
 use mindle_library::FileView;
 use mindle_notes::Note;
-use mindle_pdf::{Area, Pdf, Shape, annotated};
+use mindle_pdf::{Area, LeftOut, Pdf, Shape, annotated};
 use mindle_sources::Origin;
 use mindle_typeset::flow::{Flow, Medium, Placed, TextStyle, Typography};
 use mindle_typeset::links;
@@ -31,7 +31,7 @@ use self::pagination::{Pages, Slice};
 pub use self::paper::Paper;
 use self::paper::SCALE;
 use self::typeface::Typefaces;
-use crate::markup::{copy_with_notes, markup};
+use crate::markup::markup;
 
 /// The notes are the PDF's own comments, and what was said also follows the document, for paper.
 ///
@@ -43,9 +43,6 @@ pub fn print(
     body: Face,
     paper: Paper,
 ) -> Result<Vec<u8>, String> {
-    if let Some(pdf) = &view.pdf {
-        return copy_with_notes(view, pdf, notes);
-    }
     let column = paper.column();
     let ctx = Context::default();
     let theme = &Theme::LIGHT;
@@ -85,7 +82,9 @@ pub fn print(
     for (&note, (_, pages)) in notes.iter().zip(press.passages) {
         markups.extend(markup(view, note, if pages.is_empty() { Shape::Document } else { Shape::Passage(pages) }));
     }
-    Pdf::open(bytes).and_then(|pdf| annotated(&pdf, &markups)).map_err(|cause| failed(format!("it {cause}")))
+    Pdf::open(bytes)
+        .and_then(|pdf| annotated(&pdf, &markups, &LeftOut::Threads(Vec::new())))
+        .map_err(|cause| failed(format!("it {cause}")))
 }
 
 /// Text can be laid out only inside a frame. Returns what was painted.
@@ -195,7 +194,9 @@ impl Press<'_> {
         let text = flow.document.blocks()[slice.block].text.clone();
         let written = document.runs(&text).iter().filter(|run| run.is_link()).map(|run| run.text());
         for range in written.chain(document.bare_urls(text.clone())) {
-            let Some(link) = document.link_at(range.start) else { continue };
+            let rects = placed.rects(&range, slice.heights()).filter(|rect| slice.heights().contains(rect.center().y));
+            let rects: Vec<_> = rects.collect();
+            let Some(link) = rects.first().and_then(|_| document.link_at(range.start)) else { continue };
             let outside = |url: String| Target::Action(LinkAction::new(url).into());
             let target = || match (links::scheme(&link).as_deref(), flow.base.elsewhere(&link)) {
                 (Some("http" | "https" | "mailto"), _) => Some(outside(links::web_url(&link))),
@@ -205,9 +206,9 @@ impl Press<'_> {
                     Some(Target::Destination(self.destination(document.block_named(&name)?).into()))
                 }
             };
-            let rects = placed.rects(&range, slice.heights()).filter(|rect| slice.heights().contains(rect.center().y));
-            annotations
-                .extend(rects.filter_map(|rect| Some(LinkAnnotation::new(canvas::rect(rect * SCALE)?, target()?))));
+            annotations.extend(
+                rects.into_iter().filter_map(|rect| Some(LinkAnnotation::new(canvas::rect(rect * SCALE)?, target()?))),
+            );
         }
         annotations
     }

@@ -2,17 +2,22 @@
 
 mod recognise;
 mod returned;
+mod suggesting;
+mod untracked;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
-use mindle_document::{BlockKind, Document, Form, Passage, SourceByte, Style};
-use mindle_sidecar::{AGENT, Anchor, Annotation, Author, Extras, Id, Message, Sidecar, Status, Suggestion};
+use mindle_document::{Document, Form, Passage, Retyper};
+use mindle_sidecar::{AGENT, Anchor, Annotation, Author, Extras, Id, Message, Sidecar, Status};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::recognise::{Known, squeezed};
-pub use self::returned::{Comment, Returned, ReturnedThread, plain_words};
+pub use self::returned::{Comment, Returned, ReturnedThread, plain_words, revised};
 use self::returned::{TextEdit, as_markdown};
+use self::suggesting::{Proposal, proposal};
+use self::untracked::untracked_in_words;
 use crate::MAX_NOTE_BYTES;
 use crate::anchors::{anchor_of, anchor_of_quote, succeeding};
 use crate::error::Error;
@@ -37,6 +42,8 @@ pub struct Import {
     pub orphans: HashSet<Id>,
     /// Almost no comment fits, and the two texts have little in common.
     pub is_of_another_document: bool,
+    /// What to tell the person, if its text differs from the document by more than its tracked changes.
+    pub untracked: Option<String>,
 }
 
 impl Additions {
@@ -75,13 +82,22 @@ impl Import {
         let ids = ids_of(threads);
         let owners = owners_of(threads, &ids, sidecar);
         let is_new = |index: usize| owners[index].iter().all(Option::is_none);
+        let retyper = LazyLock::new(|| Retyper::of(document));
         let place = |(index, thread): (usize, &ReturnedThread)| {
-            document.locate(thread.quote.as_ref().filter(|_| is_new(index))?)
+            let passage = thread.quote.as_ref().filter(|_| is_new(index)).and_then(|quote| document.locate(quote));
+            let edit = thread.edit.as_ref().filter(|_| is_new(index));
+            (edit.map(|edit| proposal(edit, passage.as_ref(), document, &retyper)), passage)
         };
-        let passages: Vec<_> = threads.par_iter().enumerate().map(place).collect();
+        let placed: Vec<_> = threads.par_iter().enumerate().map(place).collect();
 
         let mut import = Self::default();
         for (index, thread) in threads.iter().enumerate() {
+            let (proposal, passage) = &placed[index];
+            if let Some(Proposal::Nothing) = proposal
+                && returned.is_editable
+            {
+                continue;
+            }
             let mut owner = owners[index].iter().flatten().next().copied();
             let mut note = None;
             for ((comment, &id), known) in thread.comments.iter().zip(&ids[index]).zip(&owners[index]) {
@@ -92,14 +108,19 @@ impl Import {
                 }
                 let message = message(comment, id, &returned.name)?;
                 match (owner, &mut note) {
-                    (None, None) => note = Some(new_note(thread, message, passages[index].as_ref(), document)),
+                    (None, None) => {
+                        note = Some(new_note(thread, message, passage.as_ref(), proposal.as_ref(), document))
+                    }
                     _ if message.text.is_empty() => {}
                     (Some(owner), _) => import.additions.replies.push((owner, message)),
                     (None, Some(Annotation { thread, .. })) => thread.push(message),
                 }
             }
+            if let Some(own) = owner.filter(|_| thread.is_resolved).and_then(|id| sidecar.annotation(id)) {
+                import.additions.replies.extend(word_of_resolution(own, &returned.name)?.map(|reply| (own.id, reply)));
+            }
             if let Some(note) = note {
-                if thread.quote.is_some() && passages[index].is_none() {
+                if thread.quote.is_some() && passage.is_none() {
                     import.orphans.insert(note.id);
                 }
                 import.additions.notes.push(note);
@@ -108,6 +129,7 @@ impl Import {
         let quoted = threads.iter().filter(|thread| thread.quote.is_some()).count();
         import.is_of_another_document =
             5 * import.orphans.len() >= 4 * quoted.max(1) && !is_akin(&returned.text, document);
+        import.untracked = returned.is_editable.then(|| untracked_in_words(&returned.text, document)).flatten();
         Ok(import)
     }
 }
@@ -117,7 +139,7 @@ fn ids_of(threads: &[ReturnedThread]) -> Vec<Vec<Id>> {
     let (mut repeats, mut taken, mut all) = (HashMap::<String, usize>::new(), HashSet::new(), Vec::new());
     for thread in threads {
         let quote = thread.quote.as_ref().map(|quote| squeezed(&quote.text));
-        let replacement = thread.edit.as_ref().map(|edit| &edit.replacement);
+        let replacement = thread.edit.as_ref().map(TextEdit::replacement);
         let mut ids = Vec::new();
         for comment in &thread.comments {
             // With the time, since the same remark on the same word may be made elsewhere in a later round.
@@ -173,60 +195,37 @@ fn message(comment: &Comment, id: Id, file_name: &str) -> Result<Message, Error>
     Ok(message)
 }
 
-fn new_note(thread: &ReturnedThread, first: Message, passage: Option<&Passage>, document: &Document) -> Annotation {
+/// It is for the person to resolve their own thread, and no format says who else has.
+fn word_of_resolution(note: &Annotation, file_name: &str) -> Result<Option<Message>, Error> {
+    let id = Id::of_words(&format!("resolved {}", note.id));
+    let comment = Comment { text: "Marked this thread as resolved.".to_owned(), ..Comment::default() };
+    (note.is_open() && note.message(id).is_none()).then(|| message(&comment, id, file_name)).transpose()
+}
+
+fn new_note(
+    thread: &ReturnedThread,
+    first: Message,
+    passage: Option<&Passage>,
+    proposal: Option<&Proposal>,
+    document: &Document,
+) -> Annotation {
     let quoted = thread.quote.clone().map_or_else(Anchor::default, anchor_of_quote);
-    let anchor = passage.map_or(quoted.clone(), |passage| succeeding(&quoted, anchor_of(document, passage)));
+    let anchor = match (proposal, passage) {
+        (Some(Proposal::Suggestion(Some(replaced), _)), _) => anchor_of(document, replaced),
+        (_, Some(passage)) => succeeding(&quoted, anchor_of(document, passage)),
+        (_, None) => quoted,
+    };
     let mut note = Annotation::new(first.id, first.author, anchor, first.text);
     note.created_at = first.created_at;
     note.unknown = first.unknown;
     note.unknown.set_region(thread.region.as_ref().filter(|_| *document.form() == Form::Pages));
-    note.suggestion = thread.edit.as_ref().map(|edit| suggestion(edit, &quoted.text, passage, document));
+    match proposal {
+        Some(Proposal::Suggestion(_, suggestion)) => note.suggestion = Some(suggestion.clone()),
+        Some(Proposal::Words(words)) => note.note = format!("{words}\n\n{}", note.note).trim().to_owned(),
+        Some(Proposal::Nothing) | None => {}
+    }
     note.resolution.status = thread.is_resolved.then_some(Status::Resolved);
     note
-}
-
-/// Only the source behind what has changed is replaced, so that the markup around it stays.
-fn suggestion(edit: &TextEdit, quote: &str, passage: Option<&Passage>, document: &Document) -> Suggestion {
-    let new = &edit.replacement;
-    let Some(passage) = passage.filter(|passage| document.is_quoted_by(passage, quote)) else {
-        return Suggestion { text: as_markdown(new), replaces: quote.to_owned(), ..Suggestion::default() };
-    };
-    let range = document.reading_range(passage);
-    let whole = document.source_range(passage);
-    let old = &document.reading()[range.clone()];
-    let same = |pair: &(char, char)| pair.0 == pair.1;
-    let start: usize = old.chars().zip(new.chars()).take_while(same).map(|(character, _)| character.len_utf8()).sum();
-    let ends = old[start..].chars().rev().zip(new[start..].chars().rev());
-    let end: usize = ends.take_while(same).map(|(character, _)| character.len_utf8()).sum();
-
-    let behind = |range| document.source_range(&Passage::reading(range));
-    let removed = range.start + start..range.end - end;
-    let cut = if !removed.is_empty() {
-        behind(removed)
-    } else if start == 0 {
-        whole.start..whole.start
-    } else {
-        behind(range.start..removed.start).end.spanning("")
-    };
-    let within = |byte: SourceByte| byte.clamp(whole.start, whole.end);
-    let is_code = document.runs(&range).iter().all(|run| run.style.contains(Style::CODE))
-        || !matches!(
-            document.blocks()[document.block_at(range.start)].kind,
-            BlockKind::Paragraph | BlockKind::Heading(_) | BlockKind::Row(_)
-        );
-    let typed = &new[start..new.len() - end];
-    let inserted = match document.blocks()[document.block_at(range.start)].kind {
-        _ if !is_code && as_markdown(new) != *new && as_markdown(typed) != typed => as_markdown(typed),
-        BlockKind::Row(_) => typed.replace('|', "\\|"),
-        _ => typed.to_owned(),
-    };
-    let before = document.source_text(&(whole.start..within(cut.start)));
-    let after = document.source_text(&(within(cut.end)..whole.end));
-    Suggestion {
-        text: format!("{before}{inserted}{after}"),
-        replaces: document.source_text(&whole).to_owned(),
-        ..Suggestion::default()
-    }
 }
 
 /// Whether a third of the runs of three words in `text` are in the document.

@@ -6,7 +6,7 @@ use mindle_document::same_words;
 use mindle_sidecar::{Annotation, Extras, Id, Sidecar, Timestamp};
 
 use super::alias_of;
-use super::returned::{Comment, ReturnedThread, plain_words};
+use super::returned::{Comment, ReturnedThread, TextEdit, plain_words};
 use crate::thread::{Post, posts};
 
 pub struct Known<'a> {
@@ -52,7 +52,8 @@ impl<'a> Known<'a> {
 
     pub fn by_words(&mut self, thread: &ReturnedThread, comment: &Comment) -> Option<Id> {
         let is_edit = thread.edit.is_some() && comment.text.is_empty();
-        let words = squeezed(thread.edit.as_ref().filter(|_| is_edit).map_or(&comment.text, |edit| &edit.inserted));
+        let words =
+            squeezed(&thread.edit.as_ref().filter(|_| is_edit).map_or(comment.text.clone(), TextEdit::inserted));
         let own = self.posts.get_mut(&alias_of(&comment.author))?.iter_mut();
         let alike = own.filter(|candidate| {
             if is_edit {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mindle_document::{Document, Layer, Quote};
+use mindle_document::{Document, Layer, Quote, Retyping, Typed, escaped_markdown};
 use mindle_sidecar::{Id, Region, Timestamp};
 
 const CONTEXT_BYTES: usize = 240;
@@ -12,6 +12,8 @@ pub struct Returned {
     pub name: String,
     /// As it read before anyone's tracked changes.
     pub text: String,
+    /// Its text can have been edited without a trace.
+    pub is_editable: bool,
     pub threads: Vec<ReturnedThread>,
 }
 
@@ -38,62 +40,111 @@ pub struct Comment {
 }
 
 pub struct TextEdit {
+    /// The quote, with all the white space on both sides of it.
+    pub text: String,
+    /// In order, with offsets into that.
+    pub changes: Vec<Retyping>,
+}
+
+impl TextEdit {
     /// As it was typed, which may be nothing or a part of a word.
-    pub inserted: String,
+    pub fn inserted(&self) -> String {
+        self.changes.iter().flat_map(|change| &change.typed).map(Typed::as_text).collect()
+    }
+
     /// For the whole quote.
-    pub replacement: String,
+    pub fn replacement(&self) -> String {
+        revised(&self.text, self.changes.iter()).trim().to_owned()
+    }
+
+    pub fn changes_paragraphs(&self) -> bool {
+        self.changes.iter().any(|change| changes_paragraphs(&self.text, change))
+    }
+}
+
+/// With changes that are in order.
+pub fn revised<'a>(text: &str, changes: impl Iterator<Item = &'a Retyping>) -> String {
+    let (mut revised, mut copied) = (String::new(), 0);
+    for change in changes {
+        revised += &text[copied..change.range.start];
+        revised.extend(change.typed.iter().map(Typed::as_text));
+        copied = change.range.end;
+    }
+    revised + &text[copied..]
+}
+
+fn changes_paragraphs(text: &str, change: &Retyping) -> bool {
+    text[change.range.clone()].contains('\n') || change.typed.iter().any(|typed| !matches!(typed, Typed::Words { .. }))
 }
 
 impl ReturnedThread {
     /// A point takes the word before it.
     pub fn at(text: &str, range: Range<usize>) -> Self {
-        let is_blank = text[range.clone()].trim().is_empty();
-        let range = if is_blank { whole_words(text, range) } else { range };
+        let point = text[..range.start].trim_end_matches(' ').len();
+        let range = if text[range.clone()].trim().is_empty() { whole_words(text, point..point) } else { range };
         Self { quote: quote(text, range), ..Self::default() }
     }
 
-    /// Changes that follow each other, each with what is put in its place.
-    pub fn of_edits(text: &str, edits: &[(Range<usize>, String)]) -> Self {
-        let changed = edits[0].0.start..edits[edits.len() - 1].0.end;
-        let words = whole_words(text, changed.clone());
-        let mut replacement = String::new();
-        let mut copied = words.start.min(changed.start);
-        for (range, inserted) in edits {
-            replacement.extend([&text[copied..range.start], inserted]);
-            copied = range.end;
-        }
-        replacement += &text[copied..words.end.max(copied)];
-        let inserted = edits.iter().map(|(_, inserted)| inserted.as_str()).collect();
-        let edit = TextEdit { inserted, replacement: replacement.trim().to_owned() };
+    /// Changes that follow each other.
+    pub fn of_edits(text: &str, edits: &[Retyping]) -> Self {
+        let words = whole_words(text, edits[0].range.start..edits[edits.len() - 1].range.end);
+        let start = text[..words.start].trim_end().len();
+        let end = text.len() - text[words.end..].trim_start().len();
+        let within = |edit: &Retyping| Retyping {
+            range: edit.range.start - start..edit.range.end - start,
+            typed: edit.typed.clone(),
+        };
+        let edit = TextEdit { text: text[start..end].to_owned(), changes: edits.iter().map(within).collect() };
         Self { quote: quote(text, words), edit: Some(edit), ..Self::default() }
     }
 
-    /// Whether two changes would be quoted with some of the same words.
-    pub fn would_overlap(text: &str, earlier: &Range<usize>, later: &Range<usize>) -> bool {
-        whole_words(text, later.clone()).start < whole_words(text, earlier.clone()).end
+    /// Whether the suggestions for two changes could need some of the same words.
+    pub fn would_overlap(text: &str, earlier: &Retyping, later: &Retyping) -> bool {
+        reach_of(text, later).start < reach_of(text, earlier).end
     }
 }
 
-/// A quote starts and ends with a word, so one that would start or end with a space takes the next word in its paragraph.
-fn whole_words(text: &str, range: Range<usize>) -> Range<usize> {
+/// A passage starts and ends with a word, so a change of the space beside it takes in the next one.
+fn reach_of(text: &str, change: &Retyping) -> Range<usize> {
+    let words = whole_words(text, change.range.clone());
+    let removed = &text[change.range.clone()];
+    let typed: String = change.typed.iter().map(Typed::as_text).collect();
+    let has_space_at_an_end = |text: &str| text.trim().len() < text.len();
+    let is_in_words = !changes_paragraphs(text, change) && !typed.is_empty() && !has_space_at_an_end(removed);
+    if is_in_words
+        && (removed.is_empty() || !has_space_at_an_end(&typed))
+        && words.start <= change.range.start
+        && change.range.end <= words.end
+    {
+        return words;
+    }
+    let start = text[..change.range.start].trim_end().len();
+    let end = text.len() - text[change.range.end..].trim_start().len();
+    whole_words(text, text.floor_char_boundary(start.saturating_sub(1))..text.ceil_char_boundary(end + 1))
+}
+
+/// With no white space at its ends. A range that has nothing else takes a word that it touches, or else the nearest.
+pub(super) fn whole_words(text: &str, range: Range<usize>) -> Range<usize> {
     let is_letter = |character: char| character.is_alphanumeric() && character < '\u{2E80}';
-    let mut before = &text[..range.start];
+    let is_solid = |character: char| !character.is_whitespace();
     let own = &text[range.clone()];
-    let mut after = &text[range.end..];
-    let has_word_before = before.trim_end_matches(' ').ends_with(|character: char| !character.is_whitespace());
-    if own.starts_with(' ') || (own.trim().is_empty() && has_word_before) {
-        before = before.trim_end_matches(' ');
-        before = before.strip_suffix(|character: char| !character.is_whitespace()).unwrap_or(before);
-    }
-    if own.ends_with(' ') || (own.trim().is_empty() && !has_word_before) {
-        after = after.trim_start_matches(' ');
-        after = after.strip_prefix(|character: char| !character.is_whitespace()).unwrap_or(after);
-    }
-    let core = &text[before.len()..text.len() - after.len()];
-    if core.starts_with(is_letter) {
+    let (before, after) = (&text[..range.start], &text[range.end..]);
+    let core = if own.contains(is_solid) {
+        range.end - own.trim_start().len()..range.start + own.trim_end().len()
+    } else if before.trim_end().is_empty() || (after.starts_with(is_solid) && !before.ends_with(is_solid)) {
+        let start = text.len() - after.trim_start().len();
+        start..text.ceil_char_boundary(start + 1)
+    } else {
+        let end = before.trim_end().len();
+        text.floor_char_boundary(end - 1)..end
+    };
+    let (mut before, mut after) = (&text[..core.start], &text[core.end..]);
+    if text[core.clone()].starts_with(is_letter) {
         before = before.trim_end_matches(is_letter);
+    } else if !own.contains(is_solid) {
+        before = before.trim_end_matches(|character| is_letter(character) || character == '.');
     }
-    if core.ends_with(is_letter) {
+    if text[core].ends_with(is_letter) {
         after = after.trim_start_matches(is_letter);
     }
     before.len()..text.len() - after.len()
@@ -132,12 +183,5 @@ pub fn as_markdown(text: &str) -> String {
     if plain_words(text).split_whitespace().eq(text.split_whitespace()) && !text.contains(['$', '<']) {
         return text.to_owned();
     }
-    let mut escaped = String::new();
-    for character in text.chars() {
-        if "\\`*_~[]<>#$|&!-+.):=".contains(character) {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-    }
-    escaped.replace("\\[", "&#91;").replace("\\]", "&#93;").replace("\\)", "&#41;")
+    escaped_markdown(text)
 }

@@ -31,7 +31,7 @@ pub struct Drafts {
 
 impl Drafts {
     pub fn restored(view: &FileView) -> Self {
-        let mut drafts = Self { is_holding: view.held_count() > 0, ..Self::default() };
+        let mut drafts = Self { is_holding: view.is_holding(), ..Self::default() };
         for draft in view.drafts.iter() {
             let id = drafts.add(draft.clone());
             if let (Purpose::Source { start: Some(start), original, .. }, Some(entry)) =

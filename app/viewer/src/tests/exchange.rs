@@ -15,7 +15,14 @@ fn returned(reader: &Reader, source: &str, passage: &str, name: &str) -> PathBuf
     colleague.agent_replies(id, "At two");
     let format = if name.ends_with("pdf") { Format::Pdf } else { Format::Docx };
     let body = crate::body_face(&Default::default());
-    let export = Export { format, showing: Some(Showing::All), body, paper: Paper::A4, media: Default::default() };
+    let export = Export {
+        format,
+        showing: Some(Showing::All),
+        extras: Default::default(),
+        body,
+        paper: Paper::A4,
+        media: Default::default(),
+    };
     let path = reader.path.with_file_name(name);
     std::fs::write(&path, export.of(colleague.tab().view()).unwrap().0).unwrap();
     path

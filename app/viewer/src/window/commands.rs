@@ -164,8 +164,8 @@ impl Window {
             CopyNotes | CopyNotesAsJson => Some(export::copy_notes(ctx, &pane.review, action == CopyNotesAsJson)),
             ExportPdf | ExportPlainPdf | ExportDocx | ExportHtml => {
                 let (format, showing) = match action {
-                    ExportDocx => (Format::Docx, Some(Showing::All)),
-                    ExportHtml => (Format::Html, Some(Showing::All)),
+                    ExportDocx => (Format::Docx, Some(Showing::Open)),
+                    ExportHtml => (Format::Html, Some(Showing::Open)),
                     ExportPdf => (Format::Pdf, Some(Showing::Open)),
                     _ => (Format::Pdf, None),
                 };

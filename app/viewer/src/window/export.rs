@@ -41,7 +41,14 @@ pub fn save_document(ctx: &Context, view: Arc<ReviewView>, format: Format, showi
         Format::Html => (".html", &[("HTML", "html")]),
     };
     let paper = if shared.settings().is_letter_paper { Paper::Letter } else { Paper::A4 };
-    let export = Export { format, showing, body: body_face(shared.settings()), paper, media: Media::of(ctx) };
+    let export = Export {
+        format,
+        showing,
+        extras: Default::default(),
+        body: body_face(shared.settings()),
+        paper,
+        media: Media::of(ctx),
+    };
     let session = shared.session.clone();
     ask_where(view, ending, filters, shared, move |view, path| {
         let of_set = view

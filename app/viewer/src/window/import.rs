@@ -76,6 +76,9 @@ pub fn show(ui: &Ui, found: &Found, shared: &Shared, intents: &mut Vec<Intent>) 
             let doubt = format!("Almost none of them fit {}, so this is probably another document.", found.view.name());
             wrapped(ui, &doubt, Face::UI.weight(520.0), theme.danger);
         }
+        if let Some(untracked) = import.untracked.as_ref().filter(|_| !import.is_of_another_document) {
+            excerpt(ui, untracked, Look::plain(Face::UI, theme.text), 5);
+        }
         if count > 0 {
             show_entries(ui, found, (room.y * 0.88 - 250.0).max(ENTRY_HEIGHT));
             let advice = "They will be held, so no agent sees them until you send them. Undo takes the import back.";

@@ -1,5 +1,7 @@
 //! XML as a row of events, by local names, since the namespaces differ between Word's two dialects.
 
+use std::collections::HashMap;
+
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event as Raw};
 use quick_xml::{Reader, XmlVersion};
@@ -26,6 +28,24 @@ impl Element<'_> {
             .unwrap_or_default()
             .into_owned()
     }
+}
+
+/// Something of each element with this name, by one of its attributes.
+pub fn table_of<T>(
+    xml: &str,
+    name: &str,
+    key: &str,
+    value: impl Fn(&Element<'_>) -> T,
+) -> Result<HashMap<String, T>, ReadError> {
+    let mut table = HashMap::new();
+    walk(xml, |event| {
+        if let Event::Open(element) = event
+            && element.name == name
+        {
+            table.insert(element.get(key), value(&element));
+        }
+    })?;
+    Ok(table)
 }
 
 /// What is only a fallback for older programs repeats the text, and is passed over.

@@ -27,7 +27,7 @@ pub struct NotesPanel {
 
 impl NotesPanel {
     pub fn new(files: &Files) -> Self {
-        Self { is_holding: files.views().any(|view| view.held_count() > 0), ..Self::default() }
+        Self { is_holding: files.views().any(|view| view.is_holding()), ..Self::default() }
     }
 
     /// Tells each file what is filtered out, and whether notes are held.

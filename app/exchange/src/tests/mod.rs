@@ -1,5 +1,9 @@
 //! Out to Word or a PDF and back, through a real session.
 
+mod comments;
+mod leaving_out;
+mod tracked;
+
 use std::io::{Cursor, Read, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -14,7 +18,7 @@ use proptest::test_runner::RngSeed;
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
-use crate::{Export, Format, Paper, find_comments};
+use crate::{Export, Extras, Format, Paper, find_comments};
 
 struct Project {
     session: Arc<Session>,
@@ -48,9 +52,12 @@ impl Project {
     }
 
     fn export(&self, format: Format) -> Vec<u8> {
+        self.export_with(format, Some(Showing::All), Extras::default())
+    }
+
+    fn export_with(&self, format: Format, showing: Option<Showing>, extras: Extras) -> Vec<u8> {
         let body = Face::new(Family::Serif, 18.0);
-        let media = Arc::default();
-        Export { format, showing: Some(Showing::All), body, paper: Paper::A4, media }.of(&self.view()).unwrap().0
+        Export { format, showing, extras, body, paper: Paper::A4, media: Arc::default() }.of(&self.view()).unwrap().0
     }
 
     fn find(&self, bytes: &[u8]) -> Result<Import, String> {
@@ -141,7 +148,7 @@ fn check_round_trip(format: Format, blocks: &[Block]) {
     let file = writer.export(format);
 
     let own = writer.find(&file).unwrap();
-    assert_eq!((own.additions.count(), own.known), (0, posts));
+    assert_eq!((own.additions.count(), own.known, own.untracked), (0, posts, None));
     let colleague = Project::with(&format!("A paragraph that was added since.\n\n{source}"));
     colleague.import(&file);
     assert_eq!(colleague.threads(), writer.threads());
