@@ -15,7 +15,10 @@ pub fn connect(home: &Home, named: Vec<Client>, is_agreed: bool) -> Result<()> {
     let mut failed = Vec::new();
     for client in clients {
         match Setup::plan(client, home) {
-            Ok(setup) if setup.is_done() => terminal::print(&format!("{} is connected already.", client.title()))?,
+            Ok(setup) if setup.is_done() => {
+                let asleep = client.check_it_would_wake().err().map(|error| format!(" {error}")).unwrap_or_default();
+                terminal::print(&format!("{} is connected already.{asleep}", client.title()))?
+            }
             Ok(setup) => {
                 terminal::print(&format!("{}\n  {}", client.title(), setup.lines().join("\n  ")))?;
                 setups.push(setup);
@@ -44,8 +47,12 @@ pub fn disconnect(home: &Home, named: Vec<Client>) -> Result<()> {
     let mut failed = Vec::new();
     for client in clients {
         match Setup::take_out(client, home) {
-            Ok(true) => terminal::print(&format!("{} is as it was before `mindle connect`.", client.title()))?,
-            Ok(false) => terminal::tell(&format!(
+            Ok(Some(left)) => {
+                let left: String =
+                    left.iter().map(|path| format!(" You have edited {path:?}, so that stays.")).collect();
+                terminal::print(&format!("{} is as it was before `mindle connect`.{left}", client.title()))?
+            }
+            Ok(None) => terminal::tell(&format!(
                 "`mindle connect` has set nothing up in {}. `mindle mcp uninstall {}` removes an entry made otherwise.",
                 client.title(),
                 client.name()

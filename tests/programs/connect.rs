@@ -183,3 +183,74 @@ fn check_finds_an_entry_that_was_overwritten_and_a_variable_that_codex_keeps_bac
     assert_says(&problem_of("setup cursor").unwrap(), &["mindle connect cursor"]);
     assert_says(&problem_of("client codex").unwrap(), &["TOKEN", "env_vars"]);
 }
+
+#[test]
+fn a_setting_that_turns_the_server_off_is_named_and_nothing_is_written() {
+    let cases = [
+        ("codex", ".codex/config.toml", "[mcp_servers.mindle]\ncommand = 'mindle-mcp'\nenabled = false\n", "enabled"),
+        (
+            "codex",
+            ".codex/config.toml",
+            "[mcp_servers.mindle]\nenabled_tools = ['get_annotations']\n",
+            "comment_on_annotation",
+        ),
+        ("gemini", ".gemini/settings.json", r#"{"mcp": {"allowed": ["other"]}}"#, "mcp.allowed"),
+        ("gemini", ".gemini/mcp-server-enablement.json", r#"{"mindle": {"enabled": false}}"#, "mindle.enabled"),
+        ("claude-code", ".claude/settings.json", r#"{"permissions": {"deny": ["mcp__mindle"]}}"#, "permissions.deny"),
+        ("opencode", ".config/opencode/opencode.json", r#"{"tools": {"mindle_*": false}}"#, "tools.mindle_*"),
+        ("cursor", ".cursor/mcp.json", r#"{"mcpServers": {"one": {}}, "mcpServers": {"two": {}}}"#, "twice"),
+    ];
+    for (client, file, text, cause) in cases {
+        let home = Home::new();
+        home.write(&format!("../{file}"), text);
+        let before = files(&home);
+
+        let output = mindle(&home, &["connect", client, "--yes"]).output().unwrap();
+
+        assert_says(&String::from_utf8_lossy(&output.stderr), &[cause, file]);
+        assert!(!output.status.success() && output.stdout.is_empty() && files(&home) == before, "{cause}");
+    }
+}
+
+#[test]
+fn a_setting_that_keeps_a_note_from_waking_it_is_said_by_connect_and_by_check() {
+    let home = Home::new();
+    home.write("../.claude/settings.json", r#"{"disableAllHooks": true}"#);
+
+    assert_says(&run(&home, &["connect", "claude-code", "--yes"]), &["No note will wake it", "disableAllHooks"]);
+    let checked = mindle(&home, &["mcp", "check"]).output().unwrap();
+    assert_says(&String::from_utf8_lossy(&checked.stdout), &["BROKEN setup claude-code: No note will wake it"]);
+}
+
+#[test]
+fn another_machines_hook_a_link_and_an_edited_skill_all_outlast_connecting_and_disconnecting() {
+    let home = Home::new();
+    let foreign = json!({"hooks": [{"type": "command", "command": "/opt/tools/mindle hook gemini"}]});
+    home.write("../.gemini/settings.json", json!({"hooks": {"AfterAgent": [foreign]}}).to_string());
+    let (link, target) = (home.write("../.cursor/mcp.json", ""), home.path("dotfile.json"));
+    fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    let connect = ["connect", "gemini", "cursor", "claude-code", "--yes"];
+
+    run(&home, &connect);
+    let skill = home.write("../.claude/skills/mindle/skills/mindle/SKILL.md", "My own words");
+    run(&home, &connect);
+    let hooks = json_at(&home, ".gemini/settings.json")["hooks"]["AfterAgent"].take();
+    assert!(hooks.as_array().unwrap().len() == 1 && hooks[0] != foreign && target.exists());
+
+    assert_says(&run(&home, &["disconnect"]), &["SKILL.md", "stays"]);
+    assert_eq!(json_at(&home, ".gemini/settings.json"), json!({"hooks": {"AfterAgent": [foreign]}}));
+    assert!(link.is_symlink() && !target.exists());
+    assert_eq!(fs::read_to_string(skill).unwrap(), "My own words");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_build_of_vs_code_that_is_there_gets_the_entry() {
+    let home = Home::new();
+    home.write("../.config/Code - Insiders/User/mcp.json", "{}\n");
+
+    run(&home, &["connect", "--yes"]);
+
+    assert!(json_at(&home, ".config/Code - Insiders/User/mcp.json")["servers"]["mindle"].is_object());
+}

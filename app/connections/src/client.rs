@@ -61,7 +61,11 @@ impl Client {
     }
 
     /// What the person still has to do once it is connected.
-    pub fn next_step(self) -> &'static str {
+    pub fn next_step(self) -> String {
+        self.check_it_would_wake().map_or_else(|error| error.to_string(), |()| self.usual_next_step().to_owned())
+    }
+
+    fn usual_next_step(self) -> &'static str {
         match self {
             Self::ClaudeCode => "From its next session on, a note in its project wakes it.",
             Self::Codex => {
@@ -102,7 +106,11 @@ impl Client {
             Self::Cursor => home.join(".cursor/mcp.json"),
             Self::Codex => variable("CODEX_HOME").unwrap_or(home.join(".codex")).join("config.toml"),
             Self::Gemini => variable("GEMINI_CLI_HOME").unwrap_or(home).join(".gemini/settings.json"),
-            Self::VsCode => support.join("Code/User/mcp.json"),
+            Self::VsCode => {
+                let builds =
+                    ["Code", "Code - Insiders", "VSCodium", "Code - OSS"].map(|build| support.join(build).join("User"));
+                builds.iter().find(|folder| folder.is_dir()).unwrap_or(&builds[0]).join("mcp.json")
+            }
             Self::Zed => zed.join("zed/settings.json"),
             Self::Opencode => Some(config.join("opencode/opencode.jsonc"))
                 .filter(|path| path.exists())

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde_json::Value;
 
 /// A file as it was read, which may not exist yet.
@@ -72,6 +72,7 @@ impl JsonFile {
 
     /// Replaces the item that `is_it` picks, or adds one.
     pub fn put_in_list(&self, section: &str, name: &str, item: &Value, is_it: impl Fn(&Value) -> bool) -> Result<()> {
+        self.check_each_is_there_once(&[section, name])?;
         let list = self.section(section)?.array_value_or_create(name);
         let list = list.ok_or_else(|| unreadable(self.path(), format!("{name:?} is not a list")))?;
         match list.elements().into_iter().find(|node| node.to_serde_value().is_some_and(|value| is_it(&value))) {
@@ -84,6 +85,22 @@ impl JsonFile {
             None => {
                 list.append(input(item));
             }
+        }
+        Ok(())
+    }
+
+    /// Of two with one name a client reads the last, and the person may think that it reads both.
+    pub fn check_each_is_there_once(&self, keys: &[impl AsRef<str>]) -> Result<()> {
+        let mut object = self.root.object_value();
+        for key in keys.iter().map(AsRef::as_ref) {
+            let is_it = |property: &CstObjectProp| {
+                property.name().is_some_and(|name| name.decoded_value().is_ok_and(|name| name == key))
+            };
+            let found: Vec<_> = object.iter().flat_map(CstObject::properties).filter(is_it).collect();
+            if found.len() > 1 {
+                return Err(unreadable(self.path(), format!("it has {key:?} twice, and only the last is read")));
+            }
+            object = found.first().and_then(CstObjectProp::object_value);
         }
         Ok(())
     }

@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use crate::Launcher;
 use crate::config_file::Original;
+use crate::hooks::client_of_hook;
 use crate::install::write_through_claude;
 use crate::settings::Settings;
 
@@ -51,18 +52,24 @@ pub struct Made {
     nearest: PathBuf,
     /// How many of its keys were.
     depth: usize,
+    /// For an item, the list of those that it has taken the place of.
     previous: Option<Value>,
 }
 
 impl Edit {
     pub fn is_made(&self) -> Result<bool> {
+        let settings = |keys: &[String]| {
+            let settings = Settings::open(&self.path)?;
+            settings.check_each_is_there_once(keys).map(|()| settings)
+        };
         Ok(match &self.change {
             Change::Value { keys, value } | Change::ClaudeEntry { keys, value } => {
-                Settings::open(&self.path)?.get(keys).as_ref() == Some(value)
+                settings(keys)?.get(keys).as_ref() == Some(value)
             }
-            Change::Item { keys, item } => Settings::open(&self.path)?
-                .get(keys)
-                .is_some_and(|list| list.as_array().is_some_and(|items| items.contains(item))),
+            Change::Item { keys, item } => {
+                let list = settings(keys)?.get(keys).unwrap_or_default();
+                list.as_array().is_some_and(|items| items.contains(item)) && superseded_by(item, &list).is_empty()
+            }
             Change::File { text } => Original::read(self.path.clone())?.text == *text,
         })
     }
@@ -74,7 +81,10 @@ impl Edit {
         if let Some(keys) = self.change.keys() {
             let settings = Settings::open(&self.path)?;
             made.depth = (1..=keys.len()).take_while(|&depth| settings.get(&keys[..depth]).is_some()).count();
-            made.previous = settings.get(keys).filter(|_| !matches!(self.change, Change::Item { .. }));
+            made.previous = settings.get(keys).map(|previous| match &self.change {
+                Change::Item { item, .. } => superseded_by(item, &previous).into(),
+                _ => previous,
+            });
         }
         Ok(made)
     }
@@ -89,7 +99,12 @@ impl Edit {
                 return Ok(());
             }
             Change::Value { keys, value } | Change::ClaudeEntry { keys, value } => settings.set(keys, Some(value))?,
-            Change::Item { keys, item } => settings.set_item(keys, item, true)?,
+            Change::Item { keys, item } => {
+                for other in superseded_by(item, &settings.get(keys).unwrap_or_default()).iter().chain([item]) {
+                    settings.set_item(keys, other, false)?;
+                }
+                settings.set_item(keys, item, true)?;
+            }
             Change::File { .. } => {}
         }
         settings.save()
@@ -109,13 +124,19 @@ impl Made {
     /// What the person has removed or set otherwise since is left so.
     pub fn take_out(&self) -> Result<()> {
         let Edit { path, change, .. } = &self.edit;
-        let Some(keys) = change.keys() else { return self.remove_file() };
+        let Some(keys) = change.keys() else { return if self.is_left() { Ok(()) } else { self.remove_file() } };
         let mut settings = Settings::open(path)?;
         let Some(now) = settings.get(keys) else { return Ok(()) };
         let is_same_entry =
             |value: &Value| value.is_object() && Launcher::of_entry(value).words() == Launcher::of_entry(&now).words();
         match change {
-            Change::Item { item, .. } => settings.set_item(keys, item, false)?,
+            Change::Item { item, .. } => {
+                for other in self.previous.iter().filter_map(Value::as_array).flatten() {
+                    settings.set_item(keys, other, false)?;
+                    settings.set_item(keys, other, true)?;
+                }
+                settings.set_item(keys, item, false)?;
+            }
             Change::ClaudeEntry { value, .. } if is_same_entry(value) && write_through_claude(None)? => return Ok(()),
             Change::Value { value, .. } | Change::ClaudeEntry { value, .. }
                 if *value == now || is_same_entry(value) =>
@@ -136,8 +157,20 @@ impl Made {
         if is_empty && self.nearest != *path { self.remove_file() } else { settings.save() }
     }
 
+    /// Whether it is a file that is there, and holds something else than was written.
+    pub fn is_left(&self) -> bool {
+        matches!(self.edit.change, Change::File { .. })
+            && self.edit.path.exists()
+            && !self.edit.is_made().unwrap_or(false)
+    }
+
     fn remove_file(&self) -> Result<()> {
-        let path = &self.edit.path;
+        // A link is the person's, and only what it leads to was made.
+        let path = &if self.edit.path.is_symlink() {
+            self.edit.path.canonicalize().unwrap_or_default()
+        } else {
+            self.edit.path.clone()
+        };
         match fs::remove_file(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             removed => removed.with_context(|| format!("Cannot remove {path:?}; check its permissions"))?,
@@ -151,4 +184,12 @@ impl Made {
         }
         Ok(())
     }
+}
+
+/// The same hook of another Mindle, as in settings that are shared between machines. The client would run both.
+fn superseded_by(item: &Value, list: &Value) -> Vec<Value> {
+    let is_superseded = |other: &&Value| {
+        *other != item && client_of_hook(other).is_some_and(|client| client_of_hook(item) == Some(client))
+    };
+    list.as_array().into_iter().flatten().filter(is_superseded).cloned().collect()
 }

@@ -68,6 +68,11 @@ fn settings_path() -> Result<PathBuf> {
 }
 
 fn is_ours(entry: &Value) -> bool {
-    let command = entry["hooks"][0]["command"].as_str().unwrap_or_default();
-    entry["hooks"][1].is_null() && command.contains("mindle") && command.ends_with("hook claude-code")
+    client_of_hook(entry) == Some(Client::ClaudeCode.name())
+}
+
+/// The client that an entry runs `mindle hook` for, wherever that `mindle` is.
+pub fn client_of_hook(entry: &Value) -> Option<&str> {
+    let (program, client) = entry["hooks"][0]["command"].as_str()?.rsplit_once(" hook ")?;
+    (entry["hooks"][1].is_null() && program.trim_end_matches(['\'', '"']).ends_with("mindle")).then_some(client)
 }

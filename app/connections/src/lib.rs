@@ -7,6 +7,7 @@ mod hooks;
 mod install;
 mod launcher;
 mod needs;
+mod obstacles;
 mod programs;
 mod settings;
 mod setup;

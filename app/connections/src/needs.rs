@@ -14,6 +14,8 @@ use crate::{Client, Launcher, hooks};
 
 /// For a client that cannot be woken, so that watching costs one request an hour.
 const LONG_WAIT_SECONDS: u32 = 3540;
+/// The person may reword it, and then it is theirs.
+pub const SKILL_FILE: &str = "skills/mindle/SKILL.md";
 const SKILL: &str = include_str!("../../../assets/skill.md");
 
 /// Some may have been made already.
@@ -137,7 +139,7 @@ fn plugin(command: &hooks::OwnCommand, connection: Option<&str>) -> Result<Vec<E
             text(command.of_plugin()?),
             "Its hooks, which open plans for review and keep the last reply",
         ),
-        ("skills/mindle/SKILL.md", SKILL.to_owned(), "Its skill, which says how to answer"),
+        (SKILL_FILE, SKILL.to_owned(), "Its skill, which says how to answer"),
     ];
     let folder = Client::ClaudeCode.folder()?.join("skills").join(SERVER_NAME);
     Ok(files

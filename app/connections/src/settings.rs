@@ -36,8 +36,17 @@ impl Settings {
         Some(value)
     }
 
+    /// TOML has no such fault, since it does not parse with one.
+    pub fn check_each_is_there_once(&self, keys: &[String]) -> Result<()> {
+        match self {
+            Self::Json(file) => file.check_each_is_there_once(keys),
+            Self::Toml(..) => Ok(()),
+        }
+    }
+
     /// `None` removes it.
     pub fn set(&mut self, keys: &[String], value: Option<&Value>) -> Result<()> {
+        self.check_each_is_there_once(keys)?;
         let Some((name, above)) = keys.split_last() else { return Ok(()) };
         match self {
             Self::Json(file) => {

@@ -1,6 +1,7 @@
 //! Connecting a client, and the record of that by which it is disconnected.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 use mindle_mcp_shim::Home;
@@ -24,6 +25,7 @@ pub struct Setup {
 impl Setup {
     /// It writes nothing.
     pub fn plan(client: Client, home: &Home) -> Result<Self> {
+        client.check_it_would_start()?;
         let data = DataFolder::new(home.data.clone());
         let earlier = load(&data)?.remove(client.name()).unwrap_or_default();
         let mut setup = Self { client, data, edits: Vec::new() };
@@ -31,11 +33,16 @@ impl Setup {
             if edit.is_made()? {
                 continue;
             }
-            let is_ours = earlier.iter().any(|made| made.edit.path == edit.path);
-            if matches!(edit.change, Change::File { .. }) && edit.path.exists() && !is_ours {
+            let mut written = earlier.iter().filter(|made| made.edit.path == edit.path).peekable();
+            let was_written = written.peek().is_some();
+            if !matches!(edit.change, Change::File { .. }) || !edit.path.exists() || written.any(|made| !made.is_left())
+            {
+                setup.edits.push(edit);
+            } else if !was_written {
                 bail!("{:?} was not written by this Mindle. Move it away, then run this again.", edit.path);
+            } else if !edit.path.ends_with(needs::SKILL_FILE) {
+                bail!("{:?} has been edited since Mindle wrote it. Move it away, then run this again.", edit.path);
             }
-            setup.edits.push(edit);
         }
         Ok(setup)
     }
@@ -88,16 +95,16 @@ impl Setup {
             .collect())
     }
 
-    /// Returns whether there was anything.
-    pub fn take_out(client: Client, home: &Home) -> Result<bool> {
+    /// Returns the files that stay since the person has edited them, or `None` if there was nothing to take out.
+    pub fn take_out(client: Client, home: &Home) -> Result<Option<BTreeSet<PathBuf>>> {
         let data = DataFolder::new(home.data.clone());
         let mut record = load(&data)?;
-        let Some(all) = record.remove(client.name()) else { return Ok(false) };
+        let Some(all) = record.remove(client.name()) else { return Ok(None) };
         for made in all.iter().rev() {
             made.take_out()?;
         }
         data.write_json(RECORD, &record, Keep::Durably)?;
-        Ok(true)
+        Ok(Some(all.into_iter().filter(Made::is_left).map(|made| made.edit.path).collect()))
     }
 }
 

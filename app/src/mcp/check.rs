@@ -63,6 +63,7 @@ impl App {
 
     /// The entry's command is looked at, and not run.
     fn check_entry(&self, client: Client, entry: &Launcher) -> Result<String> {
+        client.check_it_would_start()?;
         let fix = format!("Run `mindle mcp install {} --replace`.", client.name());
         ensure!(
             find_program(&entry.command).is_some(),
@@ -104,6 +105,7 @@ impl App {
             "some of what `mindle connect` wrote is gone or out of date. {first} `mindle connect {}`.",
             client.name()
         );
+        client.check_it_would_wake()?;
         Ok("as `mindle connect` left it".to_owned())
     }
 

@@ -19,7 +19,8 @@ pub struct ConnectDialog {
 
 enum State {
     Due(Setup),
-    Connected,
+    /// With what is left for the person to do.
+    Connected(String),
     Failed(String),
 }
 
@@ -92,7 +93,7 @@ impl ConnectDialog {
 
 fn plan(client: Client, home: &Home) -> State {
     match Setup::plan(client, home) {
-        Ok(setup) if setup.is_done() => State::Connected,
+        Ok(setup) if setup.is_done() => State::Connected(client.next_step()),
         Ok(setup) => State::Due(setup),
         Err(error) => State::Failed(format!("{error:#}")),
     }
@@ -100,7 +101,9 @@ fn plan(client: Client, home: &Home) -> State {
 
 fn apply(state: State) -> State {
     let State::Due(setup) = state else { return state };
-    setup.apply().map_or_else(|error| State::Failed(format!("{error:#}")), |()| State::Connected)
+    setup
+        .apply()
+        .map_or_else(|error| State::Failed(format!("{error:#}")), |()| State::Connected(setup.client.next_step()))
 }
 
 fn show_client(ui: &mut Ui, client: Client, state: &State, shared: &Shared) {
@@ -108,7 +111,7 @@ fn show_client(ui: &mut Ui, client: Client, state: &State, shared: &Shared) {
     ui.spacing_mut().item_spacing.y = 3.0;
     let (sign, color) = match state {
         State::Due(_) => (Icon::CircleDashed, theme.muted),
-        State::Connected => (Icon::CircleCheck, theme.success),
+        State::Connected(_) => (Icon::CircleCheck, theme.success),
         State::Failed(_) => (Icon::TriangleAlert, theme.danger),
     };
     ui.horizontal(|ui| {
@@ -124,8 +127,8 @@ fn show_client(ui: &mut Ui, client: Client, state: &State, shared: &Shared) {
                 ui.add_space(6.0);
             }
         }
-        State::Connected => {
-            wrapped(ui, &format!("Connected. {}", client.next_step()), Face::UI.size(12.5), theme.text);
+        State::Connected(next_step) => {
+            wrapped(ui, &format!("Connected. {next_step}"), Face::UI.size(12.5), theme.text);
         }
         State::Failed(cause) => {
             wrapped(ui, cause, Face::UI.size(12.5), theme.danger);
