@@ -64,8 +64,8 @@ class Packager:
         self.licences = third_party((scratch / "grammars.md").read_text())
 
     def app(self) -> Path:
-        bundle = self.out / "Mindle.app"
-        shutil.rmtree(bundle, ignore_errors=True)
+        # In a folder that iCloud syncs, files get attributes with which they cannot be signed.
+        bundle = self.scratch / "Mindle.app"
         contents = bundle / "Contents"
         self.add_programs(contents / "MacOS")
         self.add_documents(contents / "Resources")
@@ -76,7 +76,8 @@ class Packager:
         write(contents / "Info.plist", plistlib.dumps(plistlib.loads((HERE / "Info.plist").read_bytes()) | versions))
         if sys.platform == "darwin":
             sign(bundle, os.environ.get("MINDLE_SIGNING_IDENTITY"))
-        return bundle
+        shutil.rmtree(self.out / bundle.name, ignore_errors=True)
+        return Path(shutil.move(bundle, self.out / bundle.name))
 
     def deb(self) -> Path:
         root, architecture = self.scratch / "deb", output("dpkg", "--print-architecture").strip()

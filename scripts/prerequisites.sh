@@ -22,6 +22,19 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# On a Mac, says in one message which of the tests' tools are missing, and how to get them.
+require_tools_on_a_mac() {
+    [[ "$(uname)" == Darwin ]] || return 0
+    local tool missing=()
+    for tool in npm:node shellcheck:shellcheck qpdf:qpdf pdftotext:poppler; do
+        command -v "${tool%:*}" >/dev/null || missing+=("${tool#*:}")
+    done
+    python3 -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null || missing+=(python)
+    ((${#missing[@]})) || return 0
+    echo "The tests need more tools. Run this, and then run them again: brew install ${missing[*]}" >&2
+    return 1
+}
+
 install_build_tools() {
     PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
     if ! command -v cargo >/dev/null; then

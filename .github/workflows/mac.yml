@@ -26,3 +26,12 @@ jobs:
         with:
           name: screenshots
           path: target/screenshots
+
+  oldest-rust:
+    runs-on: macos-15
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: echo "OLDEST=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)" >> "$GITHUB_ENV"
+      - run: rustup toolchain install --profile minimal "$OLDEST"
+      - run: cargo "+$OLDEST" build --locked --release --package mindle

@@ -184,6 +184,12 @@ pub enum Command {
         /// Add the hook to the client's settings
         #[arg(long)]
         install: bool,
+        /// Where an editor runs Claude Code, wait for a note, and then start a turn for it
+        #[arg(long, conflicts_with = "install")]
+        wake: bool,
+        /// Listen under this connection's grant
+        #[arg(long, requires = "wake", value_name = "NAME")]
+        connection: Option<String>,
     },
     /// Print one JSON line for each unanswered note, then for each event
     Watch {
@@ -217,7 +223,12 @@ pub enum Command {
     /// Close a tab or a folder in the running app, which also ends agents' access to it
     Close { path: PathBuf },
     /// Remove every stored version of a file, as when a secret has been in it
-    Forget { file: PathBuf },
+    Forget {
+        file: PathBuf,
+        /// Also take out of its notes what they quote of text that has gone
+        #[arg(long)]
+        quotes: bool,
+    },
     /// Print the script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Write the man pages and the grammars' licences into a folder

@@ -4,7 +4,9 @@ use std::io::{IsTerminal, Write};
 use std::path::Path;
 
 use anyhow::Result;
+use mindle_library::Action;
 use mindle_server::private::Request;
+use mindle_session::Access;
 use serde_json::Value;
 
 use crate::launch::{App, absolute_path};
@@ -12,6 +14,22 @@ use crate::notes::{items, text};
 use crate::terminal;
 
 impl App {
+    pub fn forget(&self, file: &Path, with_quotes: bool) -> Result<()> {
+        self.act(file, Action::ForgetHistory)?;
+        // A file that is gone, or a folder, has no text to compare the quotes with.
+        let Ok(view) = self.host.session.read(&absolute_path(file)?, Access::Person) else { return Ok(()) };
+        let ids: Vec<_> = view.notes_quoting_the_past().map(|note| note.id.to_string()).collect();
+        if with_quotes {
+            self.act(file, Action::ForgetQuotes)?;
+        } else if !ids.is_empty() {
+            terminal::print(&format!(
+                "These notes in {:?} still quote text that has gone: {}. To take those quotes out, run this again with --quotes.",
+                view.sidecar_path,
+                ids.join(", ")
+            ))?;
+        }
+        Ok(())
+    }
     pub fn history(&self, file: &Path, show: Option<String>, as_json: bool) -> Result<()> {
         let answer = self.ask(Request::History { path: absolute_path(file)?, show })?;
         if as_json {

@@ -91,8 +91,12 @@ fn refusal(words: Vec<String>, path: &Path, is_edited: bool) -> String {
     if whole.len() <= MAX_MESSAGE_BYTES {
         return whole;
     }
-    let start = &whole[..whole.floor_char_boundary(MAX_MESSAGE_BYTES - path.len().min(2000) - 100)];
-    format!("{start}…\n\nThis was cut short. For all the notes, run: mindle export {path}")
+    // It comes first, so that it is there wherever the client cuts.
+    let advice = format!(
+        "Their notes do not all fit here. Before you revise the plan, read the rest: call Mindle's get_annotations \
+     with the path {path}, or run: mindle export {path}"
+    );
+    format!("{advice}\n\n{}…", &whole[..whole.floor_char_boundary(MAX_MESSAGE_BYTES.saturating_sub(advice.len()))])
 }
 
 pub fn install(client: Client) -> Result<()> {

@@ -29,6 +29,7 @@ use mindle_library::Action;
 use mindle_mcp_shim::Home;
 use mindle_notes::{Change, Target};
 use mindle_server::private::Documents;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::arguments::{Arguments, Command};
 use crate::launch::App;
@@ -36,6 +37,7 @@ use crate::launch::App;
 fn main() -> ExitCode {
     // macOS may add a process serial number at an app's first launch.
     let words = std::env::args_os().filter(|word| !word.as_encoded_bytes().starts_with(b"-psn_"));
+    raise_limit_of_open_files();
     match run(Arguments::parse_from(words)) {
         Ok(code) => code,
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
@@ -46,8 +48,20 @@ fn main() -> ExitCode {
     }
 }
 
+/// A Mac starts a program with 256, of which each noted file takes one, and it allows a twelfth as many watches.
+fn raise_limit_of_open_files() {
+    /// A Mac refuses more, whatever its hard limit says.
+    const WANTED: u64 = 10_240;
+    let limit = getrlimit(Resource::Nofile);
+    if limit.current.is_some_and(|current| current < WANTED) {
+        let current = Some(limit.maximum.map_or(WANTED, |maximum| maximum.min(WANTED)));
+        setrlimit(Resource::Nofile, Rlimit { current, ..limit }).ok();
+    }
+}
+
 fn run(arguments: Arguments) -> Result<ExitCode> {
     let app = App::new(Home::from_environment(arguments.socket)?, arguments.max_wait)?;
+    mindle_files::keep_journal_in(&app.home.data);
     let Some(command) = arguments.command else {
         if arguments.detached {
             detach::leave_terminal();
@@ -80,7 +94,8 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Review { file, base, head, message } => {
             return app.review(&file, mindle_server::private::Ends { base, head }, message.unwrap_or_default());
         }
-        Command::Hook { client, install: true } => hook::install(client),
+        Command::Hook { wake: true, connection, .. } => return wake::run_as_hook(&app, connection),
+        Command::Hook { client, install: true, .. } => hook::install(client),
         Command::Hook { client, .. } => hook::run(&app, client),
         Command::Connect { clients, yes } => connect::connect(&app.home, clients, yes),
         Command::Disconnect { clients } => connect::disconnect(&app.home, clients),
@@ -95,7 +110,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         }
         Command::Keep { file, beside } => app.act(&file, Action::KeepInDataFolder(!beside)),
         Command::Close { path } => app.close(&path),
-        Command::Forget { file } => app.act(&file, Action::ForgetHistory),
+        Command::Forget { file, quotes } => app.forget(&file, quotes),
         Command::Merge { files, .. } => match &files[..] {
             [base, ours, theirs] => merge::run(base, ours, theirs),
             _ => merge::install(),

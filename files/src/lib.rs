@@ -1,5 +1,6 @@
 //! Reading and replacing files that may be anything at all.
 
+mod journal;
 mod replacement;
 mod rewrite;
 
@@ -7,6 +8,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
+pub use self::journal::{interrupted_writes, keep_journal_in};
 pub use self::replacement::{Keep, Replacement, sync_folder};
 pub use self::rewrite::{FileProperties, copy_attributes, rewrite};
 use rustix::fs::{Mode, OFlags};

@@ -1,12 +1,14 @@
 //! The one way in which a file is replaced: write a sibling, sync it, rename it, sync the folder.
 
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use rustix::io::Errno;
 use tempfile::{Builder, NamedTempFile};
+
+use crate::journal::Entry;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Keep {
@@ -21,6 +23,7 @@ pub struct Replacement {
     file: NamedTempFile,
     folder: PathBuf,
     keep: Keep,
+    _entry: Option<Entry>,
 }
 
 impl Replacement {
@@ -35,8 +38,12 @@ impl Replacement {
     }
 
     fn made_by(builder: &mut Builder<'_, '_>, folder: &Path, mode: u32, keep: Keep) -> io::Result<Self> {
-        let file = builder.permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
-        Ok(Self { file, folder: folder.to_owned(), keep })
+        let mut entry = None;
+        let file = builder.make_in(folder, |path| {
+            entry = Entry::of_copy(path);
+            File::options().read(true).write(true).create_new(true).mode(mode).open(path)
+        })?;
+        Ok(Self { file, folder: folder.to_owned(), keep, _entry: entry })
     }
 
     pub fn path(&self) -> &Path {

@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind};
 use std::os::unix::fs::{FileExt, MetadataExt, fchown};
 use std::path::Path;
 
+use crate::journal::Entry;
 use crate::replacement::{Keep, Replacement, sync};
 
 /// Puts `new` in place of `old`, keeping the file's owner, permissions, links, ACL and extended attributes.
@@ -21,6 +22,7 @@ pub fn rewrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
         if fs::read(&path)? != old {
             return Ok(false);
         }
+        let _entry = Entry::of_write_in_place(&path, new);
         overwrite(&original, old, new)?;
         return Ok(true);
     };

@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use crate::client::hello;
 use crate::registry::{Registry, RegistryError, Remote};
 
+use crate::routing_headers::{RoutingHeaders, VERSION};
+
 const SESSION: &str = "mcp-session-id";
-const VERSION: &str = "mcp-protocol-version";
-const VERSION_IN_META: &str = "io.modelcontextprotocol/protocolVersion";
 
 pub struct Bridge {
     /// As it is stored, so that messages show no secret.
@@ -21,6 +21,7 @@ pub struct Bridge {
     url: Uri,
     /// With the session and the protocol's version, once the server has named them.
     headers: Mutex<HeaderMap>,
+    routing: Mutex<RoutingHeaders>,
 }
 
 struct Head {
@@ -31,7 +32,7 @@ struct Head {
 impl Bridge {
     pub fn new(remote: &Remote, registry: &Registry) -> Result<Self, RegistryError> {
         let (url, headers) = remote.resolve(registry)?;
-        Ok(Self { name: remote.url.clone(), url, headers: Mutex::new(headers) })
+        Ok(Self { name: remote.url.clone(), url, headers: Mutex::new(headers), routing: Mutex::default() })
     }
 
     /// Until stdin closes, and what was asked has been answered.
@@ -76,6 +77,9 @@ impl Bridge {
             {
                 self.headers.lock().insert(VERSION, version);
             }
+            if message["method"] == "tools/list" {
+                self.routing.lock().learn(&heard["result"]);
+            }
             is_answered |= heard["id"] == message["id"] && heard.get("method").is_none();
             hear(&heard);
         });
@@ -117,16 +121,7 @@ impl Bridge {
         let mut headers = self.headers.lock().clone();
         headers.insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
         headers.insert("accept", HeaderValue::from_static("application/json, text/event-stream"));
-        let params = &message["params"];
-        // The stateless protocol repeats these in headers.
-        if let Some(version) = params["_meta"].get(VERSION_IN_META) {
-            let name = params.get("name").unwrap_or(&params["uri"]);
-            for (header, value) in [(VERSION, version), ("mcp-method", &message["method"]), ("mcp-name", name)] {
-                headers.extend(
-                    value.as_str().and_then(|value| Some((HeaderName::from_static(header), value.parse().ok()?))),
-                );
-            }
-        }
+        headers.extend(self.routing.lock().of(message));
         let mut options =
             vec![("url", self.url.to_string()), ("header", "Expect:".into()), ("data-raw", message.to_string())];
         for (name, value) in &headers {

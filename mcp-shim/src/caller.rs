@@ -19,6 +19,8 @@ pub struct Caller {
     /// Where the project's connections are looked for.
     pub directory: Option<PathBuf>,
     pub read_only: bool,
+    /// Its client calls the tools without asking the person.
+    pub is_approved: bool,
     /// The client's conversation. It pairs a helper with whatever wakes its agent.
     pub session: Option<String>,
     /// The agent is idle, and the end of this wait will wake it.

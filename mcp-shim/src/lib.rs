@@ -13,6 +13,7 @@ mod link;
 pub mod manual;
 pub mod registry;
 mod relay;
+mod routing_headers;
 mod tasks;
 pub mod tools;
 mod transport;

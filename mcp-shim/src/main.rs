@@ -24,13 +24,23 @@ struct Arguments {
     /// Under Codex, start a turn for each note that is sent, with `codex queue`
     #[arg(long)]
     wake: bool,
+    /// The client asks about no tool, so a file outside its project waits for Allow in the window
+    #[arg(long)]
+    approved: bool,
 }
 
 fn main() -> anyhow::Result<()> {
-    let Arguments { socket, max_wait, read_only, workspace, wake } = Arguments::parse();
+    let Arguments { socket, max_wait, read_only, workspace, wake, approved } = Arguments::parse();
     if let Some(folder) = workspace.as_ref().filter(|folder| !folder.is_dir()) {
         anyhow::bail!("--workspace {folder:?} is not a folder. Name one that exists.");
     }
-    let options = RelayOptions { max_wait_seconds: max_wait, read_only, workspace, wakes: wake, ..Default::default() };
+    let options = RelayOptions {
+        max_wait_seconds: max_wait,
+        read_only,
+        workspace,
+        wakes: wake,
+        is_approved: approved,
+        ..Default::default()
+    };
     Ok(Relay::run(Home::from_environment(socket)?, options)?)
 }

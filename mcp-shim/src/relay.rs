@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ListToolsResult, PaginatedRequestParams, ServerConfig};
-use rmcp::model::{CancelTaskParams, GetTaskParams, GetTaskResult};
+use rmcp::model::{CancelTaskParams, GetTaskParams, GetTaskResult, UpdateTaskParams};
 use rmcp::service::{NotificationContext, RequestContext};
 use rmcp::task_manager::TaskManager;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -29,6 +29,8 @@ pub struct RelayOptions {
     pub max_wait_seconds: u32,
     pub connection: Option<String>,
     pub read_only: bool,
+    /// As [`Caller::is_approved`].
+    pub is_approved: bool,
     pub workspace: Option<PathBuf>,
     /// Start a turn in Codex when there is work for it.
     pub wakes: bool,
@@ -90,11 +92,12 @@ impl Relay {
 
     /// What is known without asking the client.
     fn own_caller(&self) -> Caller {
-        let RelayOptions { max_wait_seconds, read_only, .. } = self.options;
+        let RelayOptions { max_wait_seconds, read_only, is_approved, .. } = self.options;
         let directory = std::env::current_dir().ok().filter(|folder| folder.to_str().is_some());
         Caller {
             max_wait_seconds,
             read_only,
+            is_approved,
             connection: self.options.connection.clone(),
             directory,
             ..Caller::default()
@@ -175,6 +178,10 @@ impl ServerHandler for Relay {
         _: RequestContext<RoleServer>,
     ) -> Result<GetTaskResult, ErrorData> {
         self.tasks.get_task(&request.task_id).map(GetTaskResult::new)
+    }
+
+    async fn update_task(&self, request: UpdateTaskParams, _: RequestContext<RoleServer>) -> Result<(), ErrorData> {
+        self.tasks.update_task(&request.task_id, request.input_responses)
     }
 
     async fn cancel_task(&self, request: CancelTaskParams, _: RequestContext<RoleServer>) -> Result<(), ErrorData> {

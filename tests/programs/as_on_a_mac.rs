@@ -253,3 +253,41 @@ fn a_slow_restored_tab_holds_back_no_window_and_comes_back_in_its_place() {
     let layout: serde_json::Value = serde_json::from_slice(&fs::read(home.data().join("desk.json")).unwrap()).unwrap();
     assert_eq!([&layout["windows"][0]["tabs"], &layout["windows"][0]["active"]], [&json!(paths), &json!(paths[1])]);
 }
+
+#[test]
+fn from_the_dock_the_login_shells_variables_say_where_a_client_keeps_its_settings() {
+    let home = Home::new();
+    home.write("../.profile", "export BANNER='two\nlines' CODEX_HOME=\"$HOME/elsewhere\"");
+
+    let mut command = home.mindle();
+    command.env("PATH", "/usr/bin:/bin:/usr/sbin:/sbin").env("SHELL", "/bin/sh").args(["connect", "codex", "--yes"]);
+
+    assert!(command.output().unwrap().status.success());
+    assert!(home.path("../elsewhere/config.toml").exists() && !home.path("../.codex").exists());
+}
+
+#[test]
+fn with_256_descriptors_hundreds_of_files_can_be_open() {
+    let home = Home::new();
+    let files: Vec<_> = (0..300).map(|number| home.write(&format!("{number}.md"), PLAN)).collect();
+    let mut shell = home.program("sh");
+    shell.args(["-c", "ulimit -Sn 256; exec \"$0\" serve \"$@\"", env!("CARGO_BIN_EXE_mindle")]).args(&files);
+
+    let _app = home.start(&mut shell);
+
+    let last = home.agent("codex").call("get_annotations", json!({"path": files[299]}));
+    assert_eq!(last["total"], 0);
+}
+
+#[test]
+fn on_a_mac_the_tests_name_all_the_tools_that_they_lack_at_once() {
+    let home = Home::new();
+    let uname = home.script("uname", "echo Darwin");
+    let mut shell = home.program("/bin/bash");
+    shell.env("PATH", uname.with_file_name("")).args(["-c", "source \"$0\"; require_tools_on_a_mac"]);
+
+    let output = shell.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/prerequisites.sh")).output().unwrap();
+
+    assert!(!output.status.success());
+    assert_says(&String::from_utf8_lossy(&output.stderr), &["brew install node shellcheck qpdf poppler python"]);
+}

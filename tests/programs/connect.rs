@@ -117,7 +117,10 @@ fn what_was_there_before_or_has_been_added_since_stays() {
     run(&home, &["connect", "--yes"]);
     run(&home, &["mcp", "install", "codex"]);
 
-    assert_eq!(json_at(&home, ".claude.json")["mcpServers"]["mindle"]["args"], json!(["mcp", "launch", "docs"]));
+    assert_eq!(
+        json_at(&home, ".claude.json")["mcpServers"]["mindle"]["args"],
+        json!(["mcp", "launch", "docs", "--approved"])
+    );
     assert_says(&json_at(&home, ".claude/skills/mindle/monitors/monitors.json").to_string(), &["--connection docs"]);
     assert!(json_at(&home, ".claude/skills/mindle/hooks/hooks.json")["hooks"].get("PermissionRequest").is_none());
     let config = home.data().with_file_name(".codex/config.toml");

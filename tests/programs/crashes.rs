@@ -110,3 +110,46 @@ fn a_read_only_folder_offers_the_data_folder() {
 
     assert_eq!(column(&home.agent("x").notes(&plan), "/note"), ["Earlier", "Later"]);
 }
+
+/// `mindle connect cursor`, which is killed at the first of these calls on that file, or else on any.
+#[cfg(target_os = "linux")]
+fn connect_and_be_killed(home: &Home, calls: &str, file: Option<&std::path::Path>, nth: usize) {
+    let mut strace = home.program("strace");
+    strace.args(["--follow-forks", "--output=/dev/null", "--trace", calls]);
+    strace.args(file.into_iter().flat_map(|file| ["--trace-path".as_ref(), file.as_os_str()]));
+    strace.arg(format!("--inject={calls}:signal=KILL:when={nth}")).arg(env!("CARGO_BIN_EXE_mindle"));
+    assert!(!strace.args(["connect", "cursor", "--yes"]).output().unwrap().status.success());
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_copy_that_a_kill_leaves_beside_a_file_is_cleared_at_the_next_start() {
+    let home = Home::new();
+    let settings = home.write("../.cursor/mcp.json", "{}\n");
+    let files_there = || settings.parent().unwrap().read_dir().unwrap().count();
+    // The first rename is that of the record, in the data folder.
+    connect_and_be_killed(&home, "rename,renameat,renameat2", None, 2);
+    assert_eq!(files_there(), 2);
+
+    home.run(&["inbox"]);
+
+    assert_eq!(files_there(), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_linked_file_that_a_kill_has_torn_is_named_at_the_next_start_with_its_whole_text() {
+    let home = Home::new();
+    let settings = home.write("../.cursor/mcp.json", "{\"mcpServers\": {}}\n").canonicalize().unwrap();
+    fs::hard_link(&settings, home.path("link.json")).unwrap();
+    connect_and_be_killed(&home, "pwrite64", Some(&settings), 2);
+    assert!(serde_json::from_slice::<serde_json::Value>(&fs::read(&settings).unwrap()).is_err());
+
+    let errors = home.path("errors");
+    let _app = home
+        .start(home.mindle().arg("serve").arg(home.write("plan.md", PLAN)).stderr(fs::File::create(&errors).unwrap()));
+
+    eventually("it is told", || fs::read_to_string(&errors).unwrap().contains("part of each text"));
+    let whole = fs::read(fs::read_to_string(&errors).unwrap().split('"').nth(3).unwrap()).unwrap();
+    assert!(serde_json::from_slice::<serde_json::Value>(&whole).unwrap()["mcpServers"]["mindle"].is_object());
+}

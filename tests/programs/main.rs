@@ -32,6 +32,7 @@ mod load;
 mod log;
 #[cfg(target_os = "linux")]
 mod notifications;
+mod outside;
 mod pdf;
 #[cfg(target_os = "linux")]
 mod plans;

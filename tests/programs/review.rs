@@ -139,7 +139,7 @@ fn the_hook_answers_claude_code_with_the_verdict_and_the_notes() {
     screen.press("ctrl+shift+r");
     let refusal = decision(outcome(first));
     assert!(refusal["behavior"] == "deny" && refusal["message"].as_str().unwrap().len() < 10_000);
-    assert_says(refusal["message"].as_str().unwrap(), &["Redis", "Why?", "mindle export"]);
+    assert_says(refusal["message"].as_str().unwrap(), &["Redis", "Why?", "get_annotations", "mindle export"]);
 
     cover.raise(&screen);
     let second = hook();

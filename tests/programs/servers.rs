@@ -62,6 +62,9 @@ fn a_secret_that_others_could_read_is_refused() {
     let add = |more: &[&str]| home.fail(&[&["mcp", "add", "tracker", "--command", "x"], more].concat());
 
     assert_says(&add(&["--env", "API_KEY=s3cret"]), &["would put a secret"]);
+    let refusal = home.fail(&["mcp", "add", "tracker", "--url", "https://example.com/mcp?team=a&api_key=s3cret"]);
+    assert!(refusal.contains("api_key would put a secret") && !refusal.contains("s3cret"), "{refusal}");
+    home.run(&["mcp", "add", "other", "--url", "https://example.com/mcp?team=a&api_key=${KEY}"]);
     assert_says(&add(&["--arg", "--key=${KEY}"]), &["command line", "--env"]);
     assert_says(&home.fail(&["mcp", "secret", "KEY"]), &["empty"]);
 }

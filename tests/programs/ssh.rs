@@ -260,6 +260,8 @@ fn an_edit_and_its_undo_are_written_on_the_host_in_the_files_own_form() {
     let text = format!("\u{FEFF}{}", PLAN.replace('\n', "\r\n"));
     let original = host.home.write("plan.md", &text);
     fs::set_permissions(&original, fs::Permissions::from_mode(0o640)).unwrap();
+    let link = host.home.path("link.md");
+    fs::hard_link(&original, &link).unwrap();
     let _app = screen.open(&home, host.mindle(&home).arg("box:plan.md"), "plan.md");
 
     screen.edit("Backups", "No backups.");
@@ -268,6 +270,8 @@ fn an_edit_and_its_undo_are_written_on_the_host_in_the_files_own_form() {
     eventually("the host has it", || fs::read_to_string(&original).unwrap() == edited);
     assert_eq!(original.metadata().unwrap().permissions().mode() & 0o777, 0o640);
     home.wait_for_log("edit");
+    assert_eq!(fs::read_to_string(&link).unwrap(), edited);
+    assert_eq!(std::os::unix::fs::MetadataExt::nlink(&original.metadata().unwrap()), 2);
     screen.press("Escape ctrl+z");
     eventually("the host has the first text", || fs::read_to_string(&original).unwrap() == text);
 }

@@ -115,6 +115,7 @@ fn each_failure_is_named_and_is_not_tried_again_even_after_a_restart() {
         ("logged-out", "Why?", "helper is not logged in"),
         ("silent", "Why?", "helper was silent for 3 s"),
         ("", "Please crash", "out of memory"),
+        ("", "Please flood", "past the limit of 32 MB"),
         ("", "Please ignore this", "finished without answering"),
         ("", "Please run it", "nobody could allow that"),
     ];
@@ -159,15 +160,17 @@ fn a_missing_program_is_named() {
 }
 
 #[test]
-fn quitting_cancels_the_turn_and_leaves_no_process() {
-    let scene = Scene::new(&[], "silent");
-    scene.home.annotate(&scene.plan, "Redis", "Why?");
-    eventually("it has started", || !scene.sent("started").is_empty());
-    let started = scene.sent("started");
+fn no_process_is_left_after_a_quit_or_a_kill() {
+    for signal in [Signal::TERM, Signal::KILL] {
+        let scene = Scene::new(&[], "silent");
+        scene.home.annotate(&scene.plan, "Redis", "Why?");
+        eventually("it has started", || !scene.sent("started").is_empty());
+        let started = scene.sent("started");
 
-    scene.app.stop(Signal::TERM);
+        scene.app.stop(signal);
 
-    eventually("no process is left", || are_gone(&started));
+        eventually("no process is left", || are_gone(&started));
+    }
 }
 
 #[test]

@@ -212,6 +212,9 @@ fn what_is_ready_needs_no_task_and_a_cancelled_task_loses_nothing() {
     assert_eq!(column(&wait(&mut agent)["structuredContent"]["events"], "/annotation_id"), [&first]);
 
     let task = wait(&mut agent);
+    assert!(
+        agent.request("tasks/update", json!({"taskId": task["taskId"], "inputResponses": {}}))["result"].is_object()
+    );
     agent.request("tasks/cancel", json!({"taskId": task["taskId"]}));
     eventually("it is cancelled", || task_of(&mut agent, &task)["status"] == "cancelled");
     let second = home.annotate(&plan, "Redis", "Why?");
@@ -247,4 +250,30 @@ fn a_note_goes_to_the_session_that_works_nearest_to_its_file() {
         assert_says(&far.line(), &[&ids[1]]);
         assert_says(&near.line(), &[&ids[0]]);
     }
+}
+
+#[test]
+fn the_hook_wakes_only_a_client_that_a_program_drives_and_hands_a_note_over_once() {
+    let (home, plan, _app) = Home::serving();
+    let client = |words: &[&str]| {
+        Process(home.program("sh").args(["-c", "read _"]).args(words).stdin(Stdio::piped()).spawn().unwrap())
+    };
+    let hook_of = |client: &Process| {
+        let mut hook = home.mindle();
+        hook.args(["hook", "claude-code", "--wake"])
+            .env("CLAUDE_PID", client.0.id().to_string())
+            .env("CLAUDE_CODE_SESSION_ID", "one");
+        hook.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    };
+    let (in_terminal, in_editor) = (client(&[]), client(&["--input-format", "stream-json"]));
+    let first = home.annotate(&plan, "Redis", "Why?");
+    assert_eq!(hook_of(&in_terminal).wait_with_output().unwrap().status.code(), Some(0));
+
+    let woken = hook_of(&in_editor).wait_with_output().unwrap();
+    let next = hook_of(&in_editor);
+    let second = home.annotate(&plan, "gateway", "Which?");
+
+    assert!(woken.status.code() == Some(2) && String::from_utf8_lossy(&woken.stderr).contains(&first));
+    let told = String::from_utf8(next.wait_with_output().unwrap().stderr).unwrap();
+    assert!(told.contains(&second) && !told.contains(&first), "{told}");
 }

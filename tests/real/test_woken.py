@@ -1,7 +1,9 @@
 """Claude Code and Codex cost nothing while idle, and a note wakes them."""
 
+import json
 import os
 import statistics
+import subprocess
 import time
 import unittest
 
@@ -82,3 +84,30 @@ class Notes(unittest.TestCase):
         print(f"\n{agent.name}: from note to request, median {median:.2f} s, max {max(delays):.2f} s")
         self.assertEqual(list(scene.mindle.answers().values()), [1] * NOTES)
         self.assertLess(median, MEDIAN_SECONDS)
+
+
+class InAnEditor(unittest.TestCase):
+    """Editors and desktop apps drive Claude Code with JSON on its input, and it then starts no monitor."""
+
+    def test_notes_wake_it_once_each_and_it_ends_with_its_input(self):
+        scene = Scene(ClaudeCode(), self)
+        scene.connect()
+        scene.mindle.start()
+        formats = ["--input-format", "stream-json", "--output-format", "stream-json", "--verbose"]
+        options = scene.home.options() | {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "text": True}
+        client = scene.enter_context(subprocess.Popen([*scene.agent.command, *formats], **options))
+        time.sleep(SETTLE_SECONDS)
+
+        delays = [time_note(scene) for _ in range(NOTES // 2)]
+        prompt = {"type": "user", "message": {"role": "user", "content": "Add 19 and 23."}}
+        print(json.dumps(prompt), file=client.stdin, flush=True)
+        time.sleep(SETTLE_SECONDS)
+        asked = len(scene.model.requests)
+        time.sleep(IDLE_SECONDS)
+        self.assertEqual(len(scene.model.requests), asked)
+        delays += [time_note(scene) for _ in range(NOTES // 2)]
+
+        print(f"\nin an editor: from note to request, median {statistics.median(delays):.2f} s, max {max(delays):.2f} s")
+        self.assertEqual(list(scene.mindle.answers().values()), [1] * NOTES)
+        client.stdin.close()
+        self.assertEqual(client.wait(SETTLE_SECONDS), 0)

@@ -189,8 +189,11 @@ fn is_free(state: &State, due: &Due<'_>, now: Instant) -> bool {
         Some(Taker::Started { is_running }) => !is_running,
         Some(Taker::Verdict { .. }) => false,
         Some(Taker::Instance(instance)) => {
-            let is_there =
-                state.listeners.has(instance) || state.wakers.iter().any(|waker| waker.agent.instance == *instance);
+            // A hook that wakes a session has that session's name, and is gone during the turn.
+            let is_session = |agent: &Agent| agent.session.as_ref() == Some(instance);
+            let is_there = state.listeners.has(instance)
+                || state.listeners.agents().any(is_session)
+                || state.wakers.iter().any(|waker| waker.agent.instance == *instance);
             !is_there && now >= state.started + RETURN_TIME
         }
     }

@@ -152,5 +152,5 @@ impl Client {
 }
 
 fn variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+    mindle_shell::variable(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }

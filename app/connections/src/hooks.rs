@@ -7,6 +7,7 @@ use mindle_mcp_shim::Home;
 use serde_json::{Value, json};
 
 use crate::config_file::JsonFile;
+use crate::launcher::WAKE;
 use crate::settings::Settings;
 use crate::{Client, Launcher, own_program};
 
@@ -40,8 +41,12 @@ impl OwnCommand {
         )
     }
 
-    pub fn of_plugin(&self) -> Result<Value> {
-        let mut hooks = json!({HAS_GONE_ON: [self.on_plan()?], "Stop": [self.on_reply(Client::ClaudeCode)?]});
+    /// `grant` are the arguments that name the connection which it listens under, if any.
+    pub fn of_plugin(&self, grant: &[&str]) -> Result<Value> {
+        let command = self.line(&[&["hook", Client::ClaudeCode.name(), WAKE], grant].concat())?;
+        let waking =
+            json!({"hooks": [{"type": "command", "command": command, "asyncRewake": true, "timeout": REVIEW_SECONDS}]});
+        let mut hooks = json!({HAS_GONE_ON: [self.on_plan()?], "SessionStart": [waking], "Stop": [self.on_reply(Client::ClaudeCode)?, waking]});
         // Claude Code would run both, and each plan would be asked about twice.
         let installed = Settings::open(&settings_path()?)?.get(&["hooks", ASKS]).unwrap_or_default();
         if !installed.as_array().is_some_and(|hooks| hooks.iter().any(is_ours)) {

@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::{Client, own_program};
 
 const MAX_WAIT: &str = "--max-wait";
+const APPROVED: &str = "--approved";
 pub(crate) const WAKE: &str = "--wake";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +46,14 @@ impl Launcher {
         self
     }
 
+    /// For a client that calls the tools without asking the person. Another Mindle goes by its own grant.
+    pub fn approved(mut self) -> Self {
+        if !self.arguments.iter().any(|word| word == APPROVED || word == "proxy") {
+            self.arguments.push(APPROVED.to_owned());
+        }
+        self
+    }
+
     pub fn max_wait(&self) -> Option<u32> {
         self.arguments.iter().skip_while(|word| *word != MAX_WAIT).nth(1)?.parse().ok()
     }
@@ -52,7 +61,7 @@ impl Launcher {
     /// It is `other`, or that with what `mindle connect` adds.
     pub(crate) fn does_all_of(&self, other: &Self, client: Client) -> bool {
         let mut arguments = self.arguments.clone();
-        arguments.retain(|word| word != WAKE);
+        arguments.retain(|word| word != WAKE && word != APPROVED);
         if let Some(at) = arguments.iter().position(|word| word == MAX_WAIT).filter(|_| other.max_wait().is_none()) {
             arguments.drain(at..arguments.len().min(at + 2));
         }

@@ -88,6 +88,9 @@ fn entry(client: Client, home: &Home, known: Option<&Launcher>) -> Result<Vec<Ed
                 .filter(|name| known.is_none_or(|launcher| !launcher.variables.contains(name))),
         );
     }
+    if matches!(client, Client::ClaudeCode | Client::Codex | Client::Gemini | Client::Opencode) {
+        launcher = launcher.approved();
+    }
     let mut value = client.entry(&launcher);
     let purpose = match client {
         Client::Codex => {
@@ -124,8 +127,8 @@ fn entry(client: Client, home: &Home, known: Option<&Launcher>) -> Result<Vec<Ed
 
 /// Claude Code loads a plugin from among the skills. It has no server of its own, so the tools keep their names.
 fn plugin(command: &hooks::OwnCommand, connection: Option<&str>) -> Result<Vec<Edit>> {
-    let mut watch = vec!["watch", WAKE, "--tag", Client::ClaudeCode.name()];
-    watch.extend(connection.into_iter().flat_map(|name| ["--connection", name]));
+    let grant: Vec<_> = connection.into_iter().flat_map(|name| ["--connection", name]).collect();
+    let watch = [&["watch", WAKE, "--tag", Client::ClaudeCode.name()], &grant[..]].concat();
     let about = "Answers the notes that you leave in Mindle";
     let manifest = json!({"name": SERVER_NAME, "version": env!("CARGO_PKG_VERSION"), "description": about});
     let monitors =
@@ -136,8 +139,8 @@ fn plugin(command: &hooks::OwnCommand, connection: Option<&str>) -> Result<Vec<E
         ("monitors/monitors.json", text(monitors), "Its monitor, which wakes a session for a note"),
         (
             "hooks/hooks.json",
-            text(command.of_plugin()?),
-            "Its hooks, which open plans for review and keep the last reply",
+            text(command.of_plugin(&grant)?),
+            "Its hooks, which open plans for review, keep the last reply, and wake a session in an editor",
         ),
         (SKILL_FILE, SKILL.to_owned(), "Its skill, which says how to answer"),
     ];

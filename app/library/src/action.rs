@@ -33,6 +33,8 @@ pub enum Action {
     SendHeld,
     /// Removes every stored text of the document.
     ForgetHistory,
+    /// Takes out of its notes what they quote of text that has gone.
+    ForgetQuotes,
     /// Marks the page against this text from now on.
     #[serde(skip)]
     CompareWith(Basis),
@@ -63,6 +65,7 @@ impl Action {
             Self::SendHeld => "send held notes",
             Self::CompareWith(_) | Self::CompareWithVersion(_) => "compare",
             Self::ForgetHistory => "forget history",
+            Self::ForgetQuotes => "forget quotes",
             Self::EditDocument { .. } => "edit document",
         }
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use mindle_document::{Changes, Document, VersionId};
-use mindle_notes::{Actor, Change, Closing, EditContext, EditedLines, MessageBody, Since, Target, find_removed};
+use mindle_notes::{Actor, Change, Closing, EditContext, EditedLines, MessageBody, Note, Since, Target, find_removed};
 use mindle_sidecar::{Id, Timestamp};
 use mindle_sources::Copies;
 use mindle_storage::log::variant_of;
@@ -122,6 +122,7 @@ impl DocumentHandle {
             Action::DeclineRecovery => notes.decline_recovery().map(|()| None)?,
             Action::KeepInDataFolder(is_kept) => notes.keep_in_data_folder(*is_kept).map(|()| None)?,
             Action::ForgetHistory => self.forget_history(&notes).map(|()| None)?,
+            Action::ForgetQuotes => self.forget_quotes(&notes).map(|()| None)?,
         };
         self.save_after_writing();
         Ok(acted_on)
@@ -308,6 +309,25 @@ impl DocumentHandle {
             tracing::warn!(document = %self.id(), error = variant_of(&error), "a version was not stored");
         }
         self.0.schedule_save(When::AfterChange);
+    }
+
+    /// It is no step to undo, since that would keep the words.
+    fn forget_quotes(&self, notes: &NotesWriter<'_>) -> Result<(), Error> {
+        let view = self.view();
+        let ids: Vec<_> = view.notes_quoting_the_past().map(|note| note.id).collect();
+        if ids.is_empty() {
+            return Ok(());
+        }
+        notes.write(&ids, |sidecar, _| {
+            for annotation in sidecar.annotations.iter_mut() {
+                let note = view.note(annotation.id).map(|known| Note { annotation, place: known.place });
+                if let Some(cleaned) = note.and_then(|note| mindle_notes::without_past_quotes(note, &view.document)) {
+                    *annotation = cleaned;
+                }
+            }
+            Ok(())
+        })?;
+        self.forget_history(notes)
     }
 
     fn forget_history(&self, notes: &NotesWriter<'_>) -> Result<(), Error> {

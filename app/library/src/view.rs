@@ -177,6 +177,11 @@ impl FileView {
         self.sent.is_some() && self.notes().any(|note| note.annotation.has_held() && !note.annotation.has_held_import())
     }
 
+    /// Each as it would be without those words.
+    pub fn notes_quoting_the_past(&self) -> impl Iterator<Item = Annotation> {
+        self.notes().filter_map(|note| mindle_notes::without_past_quotes(note, &self.document))
+    }
+
     pub fn open_count(&self) -> usize {
         self.notes().filter(|note| note.annotation.is_open()).count()
     }

@@ -49,6 +49,9 @@ pub struct Agent {
     /// It cannot answer, so it must not keep notes from those who can.
     #[serde(skip)]
     pub is_onlooker: bool,
+    /// Its client calls the tools without asking the person.
+    #[serde(skip)]
+    pub is_approved: bool,
 }
 
 /// Where an agent works, seen from a file. The farthest is first, and each number is how deep its workspace lies.

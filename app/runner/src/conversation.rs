@@ -17,10 +17,11 @@ use agent_client_protocol::{
 };
 use mindle_mcp_shim::Waking;
 use mindle_storage::{DataFolder, Keep};
-use tokio::process::{ChildStdin, ChildStdout};
+use tokio::process::ChildStdin;
 use tokio_util::compat::{TokioAsyncReadCompatExt, TokioAsyncWriteCompatExt};
 
 use crate::board::Run;
+use crate::short_lines::ShortLines;
 use crate::turn::Turn;
 
 const FILE: &str = "conversation.json";
@@ -39,7 +40,7 @@ impl Conversation<'_> {
     /// `next` is given each run whose turn has ended, and returns the one after it.
     pub async fn hold(
         &self,
-        (input, output): (ChildStdin, ChildStdout),
+        (input, output): (ChildStdin, ShortLines),
         first: Run,
         next: impl Fn(&Run) -> Option<Run>,
     ) -> Result<(), Error> {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use agent_client_protocol::{Error, ErrorCode};
 
 use crate::profiles::Profile;
+use crate::short_lines::MAX_LINE_BYTES;
 
 pub enum Failure {
     /// Its program, or a server that it is to have.
@@ -13,6 +14,7 @@ pub enum Failure {
     /// With how it ended, and the last that it wrote to stderr.
     Crashed(String, String),
     Silent(Duration),
+    LongLine,
     /// With the end of what it said instead.
     NoAnswer(String),
     /// With what it asked to do.
@@ -46,6 +48,10 @@ impl Failure {
             Self::Crashed(status, words) => {
                 format!("{name} has crashed ({status}). Run `{command}` in a terminal to see why.{}", quoted(words))
             }
+            Self::LongLine => format!(
+                "{name} printed a line past the limit of {} MB, and has been stopped. Ask again, for less at once.",
+                MAX_LINE_BYTES >> 20
+            ),
             Self::Silent(time) => format!(
                 "{name} was silent for {} s, and has been stopped. Ask again, or check that `{command}` speaks the Agent Client Protocol.",
                 time.as_secs()

@@ -10,6 +10,7 @@ mod process;
 mod profiles;
 mod runner;
 mod servers;
+mod short_lines;
 mod turn;
 
 pub use board::{Answer, Board, Detail, Question, Run, Stage};

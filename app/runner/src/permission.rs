@@ -48,9 +48,17 @@ pub fn details(call: &ToolCall) -> Option<Vec<Detail>> {
             _ => {}
         }
     }
-    if !details.iter().any(|detail| matches!(detail, Detail::Edit { .. })) {
-        details.extend(call.raw_input.as_ref().map(input).filter(|text| !text.is_empty()).map(Detail::Text));
-    }
+    // A diff does not tell of such arguments as `replace_all`.
+    let is_in_diff = |value: &Value| {
+        call.content.iter().any(|content| match (content, value.as_str()) {
+            (ToolCallContent::Diff(diff), Some(text)) => {
+                diff.path.as_os_str() == text || diff.new_text == text || diff.old_text.as_deref() == Some(text)
+            }
+            _ => false,
+        })
+    };
+    let arguments = call.raw_input.as_ref().map(|arguments| input(arguments, is_in_diff));
+    details.extend(arguments.filter(|text| !text.is_empty()).map(Detail::Text));
     let size = |detail: &Detail| match detail {
         Detail::Text(text) => text.len(),
         Detail::Edit { before, after } => before.len() + after.len(),
@@ -67,12 +75,33 @@ fn edit(before: &str, after: &str) -> Detail {
     Detail::Edit { before: before[start..before.len() - end].concat(), after: after[start..after.len() - end].concat() }
 }
 
-fn input(input: &Value) -> String {
+fn input(input: &Value, is_shown: impl Fn(&Value) -> bool) -> String {
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     match input.as_object() {
-        Some(fields) => {
-            fields.iter().map(|(name, value)| format!("{name}: {}", plain(value))).collect::<Vec<_>>().join("\n")
-        }
+        Some(fields) => fields
+            .iter()
+            .filter(|(_, value)| !is_shown(value))
+            .map(|(name, value)| format!("{name}: {}", plain(value)))
+            .collect::<Vec<_>>()
+            .join("\n"),
         None => plain(input),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn the_arguments_that_a_diff_does_not_show_are_shown_beside_it() {
+        let diff = json!({"type": "diff", "path": "/a.py", "oldText": "one", "newText": "two"});
+        let input = json!({"file_path": "/a.py", "old_string": "one", "new_string": "two", "replace_all": true});
+        let call = json!({"toolCallId": "t", "title": "Edit", "content": [diff], "rawInput": input});
+
+        let details = details(&serde_json::from_value(call).unwrap()).unwrap();
+
+        assert!(matches!(&details[..], [_, Detail::Edit { .. }, Detail::Text(rest)] if rest == "replace_all: true"));
     }
 }

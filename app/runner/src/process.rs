@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Stdio;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use agent_client_protocol::{ErrorCode, is_incoming_transport_closed};
@@ -10,24 +11,30 @@ use mindle_shell::find_program;
 use parking_lot::Mutex;
 use rustix::process::{Pid, Signal, kill_process_group};
 use tokio::io::AsyncReadExt;
-use tokio::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command};
+use tokio::process::{Child, ChildStderr, ChildStdin, Command};
 
 use crate::failure::Failure;
 use crate::profiles::Profile;
+use crate::short_lines::ShortLines;
 
 const KEPT_STDERR_BYTES: usize = 4000;
 const MAX_QUOTED_BYTES: usize = 200;
 /// For it to store its conversation, or for its last words to arrive.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// Its input closes when Mindle ends, however that comes about, and it then ends the group that it is given.
+const GUARD: &str = "read -r _; kill -s TERM -- -$0; sleep 1; kill -s KILL -- -$0";
+
 pub struct Process {
     child: Child,
+    _guard: Option<Child>,
     group: Option<Pid>,
     last_words: Arc<Mutex<Vec<u8>>>,
+    has_long_line: Arc<AtomicBool>,
 }
 
 impl Process {
-    pub fn start(profile: &Profile, project: &Path) -> Result<(Self, ChildStdin, ChildStdout), Failure> {
+    pub fn start(profile: &Profile, project: &Path) -> Result<(Self, ChildStdin, ShortLines), Failure> {
         let name = profile.command.first().map_or("", String::as_str);
         let remedy = format!("Install it, or give its path with `mindle agent add {} -- COMMAND`.", profile.name);
         let program = find_program(name)
@@ -45,7 +52,11 @@ impl Process {
         let last_words = Arc::<Mutex<Vec<u8>>>::default();
         tokio::spawn(keep_end(errors, last_words.clone()));
         let group = child.id().and_then(|id| Pid::from_raw(id as i32));
-        Ok((Self { child, group, last_words }, input, output))
+        let mut guard = Command::new("/bin/sh");
+        guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0).kill_on_drop(true);
+        let _guard = child.id().and_then(|id| guard.args(["-c", GUARD, &id.to_string()]).spawn().ok());
+        let output = ShortLines::new(output);
+        Ok((Self { child, _guard, group, last_words, has_long_line: output.is_past_limit.clone() }, input, output))
     }
 
     /// Returns once it has ended by itself.
@@ -62,6 +73,7 @@ impl Process {
     /// A broken pipe says less than the crash that is behind it, if there is one.
     pub async fn explain(&mut self, failure: Failure) -> Failure {
         match &failure {
+            _ if self.has_long_line.load(Ordering::Relaxed) => Failure::LongLine,
             Failure::Refused(error)
                 if is_incoming_transport_closed(error) || error.code == ErrorCode::INTERNAL_ERROR =>
             {

@@ -30,7 +30,7 @@ pub fn of(profile: &Profile, home: &Home, mut own: Launcher, project: &Path) -> 
             others.push(server(name, launcher));
         }
     }
-    others.insert(0, server(SERVER_NAME, own));
+    others.insert(0, server(SERVER_NAME, own.approved()));
     Ok(others)
 }
 

@@ -110,7 +110,7 @@ impl Connection {
         grant: &Grant,
         connection: Option<String>,
     ) -> Agent {
-        let Caller { instance, client_name, workspace, session, .. } = gate.caller.clone();
+        let Caller { instance, client_name, workspace, session, is_approved, .. } = gate.caller.clone();
         let (instance, name) = match (&self.names, connection) {
             (Some(names), Some(connection)) => {
                 let stated = client_name.or_else(|| context.meta.client_info().map(|client| client.name));
@@ -132,6 +132,7 @@ impl Connection {
             session,
             folders: grant.folders.clone(),
             is_onlooker,
+            is_approved,
         }
     }
 

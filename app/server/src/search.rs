@@ -74,7 +74,7 @@ pub fn search(session: &Session, agent: &Agent, grant: &Grant, arguments: &Argum
 impl Matches {
     fn add_under(&mut self, folder: &Path, session: &Session, agent: &Agent, query: &Query) -> Result<()> {
         for (path, notes) in session.library.notes_under(folder)? {
-            if !agent.may_see_notes(&path, notes.linked_to.as_deref()) {
+            if !agent.may_see_notes(&path, notes.linked_to.as_deref()) || session.is_withheld_from(agent, &path) {
                 continue;
             }
             self.notices.extend(notes.problem);

@@ -117,7 +117,11 @@ impl Call<'_> {
         let active = self.session.snapshot().active == Some(view.id);
         let result =
             json!({"path": report::path(&view), "active": active, "open_annotations": view.for_agents().open_count()});
-        Ok(report::with_notices(result, &view))
+        let mut result = report::with_notices(result, &view);
+        if self.session.is_withheld_from(&self.agent, &view.path) {
+            result["notices"] = json!([Error::Withheld { path: view.path.clone() }.to_string()]);
+        }
+        Ok(result)
     }
 
     fn create(&self) -> Result<Value> {

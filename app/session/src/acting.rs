@@ -32,6 +32,9 @@ pub fn act(
     {
         session.library.set_reviewed(&before.path)?;
     }
+    if !matches!(actor, Actor::Agent(_)) && matches!(action, Action::Annotate { .. } | Action::Change { .. }) {
+        session.release(&before.path);
+    }
     if let Action::Annotate { id, .. } = action {
         keep_for_verdict(session, actor, *id, &before.path, review);
     }

@@ -30,6 +30,7 @@ pub fn let_go(session: &Session, closed: Arc<Review>) -> Result<(), Error> {
         return Ok(());
     }
     session.crash_guard.leave(&path);
+    session.release(&path);
     session.hosts.release(&path);
     if let Some(set) = &closed.set {
         set.forget_request();

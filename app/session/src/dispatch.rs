@@ -186,7 +186,9 @@ fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job
                 act(session, &actor, &review.document, &action, Some(&review))
             })
         }
-        Request::Act(_, Action::ForgetHistory) if matches!(actor, Actor::Agent(_)) => return Err(Error::NotForAgents),
+        Request::Act(_, Action::ForgetHistory | Action::ForgetQuotes) if matches!(actor, Actor::Agent(_)) => {
+            return Err(Error::NotForAgents);
+        }
         Request::Act(Recipient::Path(path), Action::ForgetHistory) => {
             job(Lane::Path(path.clone()), move |session| forget_from_shell(session, &actor, &path))
         }

@@ -21,6 +21,16 @@ pub enum Error {
     FolderNotOpen { path: PathBuf },
     #[error("{path:?} is neither a tab nor a folder that is open in Mindle, so there is nothing to close.")]
     NothingToClose { path: PathBuf },
+    #[error(
+        "{path:?} is outside your project, so its text waits for the person. \
+     Ask them to press Allow above it in Mindle, or to write a note on it."
+    )]
+    Withheld { path: PathBuf },
+    #[error(
+        "That is no version of {path:?}, and git's revisions are only for files in your project or an open folder. \
+     Leave base and head out, or name one of Mindle's own versions."
+    )]
+    OnlyVersions { path: PathBuf },
     #[error("That tab has been closed. Open the file again.")]
     TabClosed,
     #[error("{path:?}, or its sidecar, leads outside what this connection may reach. Ask the person for more access.")]

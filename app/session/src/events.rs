@@ -44,7 +44,7 @@ fn document_changed(session: &Session, view: &Arc<FileView>, written: Option<Not
     if tab.is_some() && !view.is_blank {
         session.inbox.set_present(&view.path, view.document_problem.is_none().then(|| view.document.version()));
     }
-    if is_open || written.is_some() {
+    if (is_open || written.is_some()) && (is_indexed || !session.layout.is_withheld(&view.path)) {
         session.agents.set_notes(&view.path, view.stored_notes(), tab, is_open, written);
     }
     for set in open.sets() {

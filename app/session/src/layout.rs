@@ -23,6 +23,9 @@ pub struct SavedLayout {
     pub visits: Vec<Visit>,
     /// Those that were opened lately, the latest first. The session keeps this list.
     folders: Vec<PathBuf>,
+    /// The tabs whose text is kept from agents until the person allows it. The session keeps this list too.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    withheld: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -145,7 +148,7 @@ impl SavedLayout {
 
     fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let tabs = self.windows.iter_mut().flat_map(|window| window.tabs.iter_mut().chain(&mut window.active));
-        tabs.chain(self.visits.iter_mut().map(|visit| &mut visit.path))
+        tabs.chain(self.visits.iter_mut().map(|visit| &mut visit.path)).chain(&mut self.withheld)
     }
 }
 
@@ -232,6 +235,21 @@ impl LayoutSaver {
             folders.insert(0, folder.to_owned());
         }
         folders.truncate(MAX_FOLDERS);
+    }
+
+    pub fn withheld(&self) -> Vec<PathBuf> {
+        self.0.state.lock().layout.withheld.clone()
+    }
+
+    pub fn is_withheld(&self, path: &Path) -> bool {
+        self.0.state.lock().layout.withheld.iter().any(|known| known == path)
+    }
+
+    pub fn set_withheld(&self, path: &Path, is_withheld: bool) {
+        self.change(|state| {
+            state.layout.withheld.retain(|known| known != path);
+            state.layout.withheld.extend(is_withheld.then(|| path.to_owned()));
+        });
     }
 
     pub fn forget_folder(&self, folder: &Path) {

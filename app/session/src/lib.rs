@@ -23,6 +23,7 @@ mod restore;
 mod session;
 mod settings;
 mod verdicts;
+mod withheld;
 mod workspace;
 
 pub use error::Error;

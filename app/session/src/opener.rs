@@ -33,6 +33,11 @@ pub fn open_file(session: &Session, path: &Path, showing: Showing, access: Acces
         if is_new && showing == Showing::InFront { session.glimpses.offer(&real, &session.layout) } else { None };
     session.glimpses.wait_until_drawn(&real);
     let document = load(session, &real, access).inspect_err(|_| session.crash_guard.leave(&real))?;
+    match access {
+        Access::Agent(agent) => session.withhold_if_foreign(agent, &real),
+        Access::Person if showing == Showing::InFront => session.release(&real),
+        Access::Person => {}
+    }
     let followed = document.clone().follow(path.is_symlink().then(|| path.to_owned()));
     add_tab(session, Review::of_file(followed), showing);
     tracing::info!(document = %document.id(), path = ?real, "opened");
@@ -108,6 +113,13 @@ pub fn add_folder(session: &Session, folder: &Path) {
 /// Gives the tab of `old` to the file at `path`.
 pub fn hand_over(session: &Session, old: DocumentId, path: &Path) -> Result<(), Error> {
     let is_in_front = session.open.lock().focus.document == Some(old);
+    let old_path = session.open.lock().tab(old).map(|tab| tab.path());
+    // A link that has come to lead elsewhere gives no consent.
+    let is_withheld = old_path.is_some_and(|old_path| session.layout.is_withheld(&old_path));
+    if is_withheld {
+        session.layout.set_withheld(&session.real_path(path)?, true);
+    }
+    let is_in_front = is_in_front && !is_withheld;
     open_file(session, path, if is_in_front { Showing::InFront } else { Showing::Restored }, Access::Person)?;
     match remove_tab(session, old) {
         Some(closed) => let_go(session, closed),

@@ -64,6 +64,8 @@ pub struct Snapshot {
     pub inbox: Arc<Inbox>,
     /// Paths and addresses that are still being opened.
     pub arriving: Vec<PathBuf>,
+    /// The tabs that an agent has opened outside its project, and may not read yet.
+    pub withheld: Vec<PathBuf>,
     pub glimpses: Vec<Arc<Glimpse>>,
     pub serving: Serving,
     pub links_to_hosts: LinkStates,
@@ -173,6 +175,12 @@ impl Session {
         for problem in problems.into_iter().flatten() {
             self.outbox.post(Notice::Failed(problem));
         }
+        for (file, whole) in mindle_files::interrupted_writes() {
+            self.tell(format!(
+                "Mindle ended while it was writing {file:?}, which may now hold part of each text. \
+         All that it was to hold is in {whole:?}. Compare the two, and copy that over it."
+            ));
+        }
         self.agents.sent.load();
         for review in self.agents.reviews.pending() {
             self.inbox.locate(&review.path);
@@ -227,6 +235,7 @@ impl Session {
             active: open.focus.document,
             folders: open.folders.clone(),
             arriving: open.arriving.clone(),
+            withheld: self.layout.withheld(),
             glimpses: self.glimpses.all(),
             settings: self.settings.get(),
             agents: self.agents.presences(),
@@ -280,6 +289,13 @@ impl Session {
         ends: [Option<&str>; 2],
     ) -> Result<(Arc<FileView>, Traced), Error> {
         let (view, timeline) = self.read_history(path, access)?;
+        // git may have what was taken out of the file before Mindle ever saw it.
+        if let Access::Agent(agent) = access
+            && ends.into_iter().flatten().any(|name| timeline.point(name).is_err())
+            && !self.is_business_of(agent, &view.path)
+        {
+            return Err(Error::OnlyVersions { path: path.to_owned() });
+        }
         let traced = mindle_review::compare_file(&view, timeline, ends)?;
         Ok((view, traced))
     }
@@ -384,6 +400,8 @@ impl Session {
                 return Err(Error::OutsideGrant { path: path.to_owned() });
             } else if !self.is_open_to_agents(&real) {
                 return Err(Error::NotOpen { path: path.to_owned() });
+            } else if self.is_withheld_from(agent, &real) {
+                return Err(Error::Withheld { path: path.to_owned() });
             }
         }
         Ok(real)

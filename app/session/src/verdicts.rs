@@ -87,7 +87,9 @@ pub fn withdraw(session: &Session, path: &Path) -> Result<(), Error> {
 fn open_for_review(session: &Session, path: &Path, access: Access, showing: Showing) -> Result<PathBuf, Error> {
     let path = session.read(path, access)?.path.clone();
     let document = opener::open_file(session, &path, showing, Access::Person)?;
-    if let Err(error) = start_from_git(&session.data, &document) {
+    // The agent could read that as a version.
+    let may_ask_git = !matches!(access, Access::Agent(agent) if !session.is_business_of(agent, &path));
+    if may_ask_git && let Err(error) = start_from_git(&session.data, &document) {
         session.outbox.post(Notice::Failed(format!("{path:?} cannot be compared with git. {error}")));
     }
     document.keep_versions();

@@ -10,10 +10,9 @@ use crate::session::Session;
 /// `folder` is a real path.
 pub fn check_workspace(session: &Session, folder: &Path, granted: &[PathBuf]) -> Result<(), Error> {
     let snapshot = session.snapshot();
-    // These hold nearly every open file, and some clients start their servers in one.
-    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
-    let is_everything = folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder));
-    if !is_everything && snapshot.tabs.iter().any(|view| view.path.starts_with(folder)) {
+    let is_everything = holds_everything(folder);
+    let mut tabs = snapshot.tabs.iter().filter(|view| !snapshot.withheld.contains(&view.path));
+    if !is_everything && tabs.any(|view| view.path.starts_with(folder)) {
         return Ok(());
     }
     let recent = session.layout.recent_folders();
@@ -27,4 +26,10 @@ pub fn check_workspace(session: &Session, folder: &Path, granted: &[PathBuf]) ->
         return Err(Error::NotAProject { path: folder.to_owned() });
     }
     Err(Error::NotAWorkspace { path: folder.to_owned() })
+}
+
+/// The root and the home folder are no projects, though some clients start their servers there.
+pub(crate) fn holds_everything(folder: &Path) -> bool {
+    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok());
+    folder.parent().is_none() || home.is_some_and(|home| home.starts_with(folder))
 }

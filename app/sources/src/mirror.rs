@@ -82,7 +82,7 @@ impl Mirror {
         let facts = self.link.facts(&self.original).await?.ok_or_else(|| missing(&self.original))?;
         // To rename over it would need only the folder's permission.
         self.link.require_writable(&self.original).await?;
-        let is_written = self.link.replace(&self.original, Some(expected), bytes, facts.mode).await?;
+        let is_written = self.link.rewrite(&self.original, expected, bytes, facts.mode).await?;
         self.seen_document = None;
         if is_written {
             self.copies.write_read_only(&self.origin, &self.copy, bytes).map_err(local)?;

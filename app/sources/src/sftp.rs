@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use mindle_sidecar::Id;
 use openssh_sftp_client::error::SftpErrorKind;
+use openssh_sftp_client::file::File;
 use openssh_sftp_client::metadata::Permissions;
 use openssh_sftp_client::{Error, Sftp, SftpOptions};
 use tokio::io::{AsyncReadExt, AsyncSeekExt};
@@ -130,6 +131,54 @@ impl Link {
         step(path, file.close()).await
     }
 
+    /// As [`Self::replace`], and it stays the file that it was, with its hard links, its owner and its attributes.
+    ///
+    /// The path leads to a whole text at all times: to a copy while the original is written under another name.
+    pub async fn rewrite(&self, path: &Path, expected: &[u8], bytes: &[u8], mode: u16) -> Result<bool, Failure> {
+        let original = path.with_file_name(format!(".mindle.{}.tmp", Id::random()));
+        if !self.sftp.support_hardlink() {
+            return self.replace(path, Some(expected), bytes, mode).await;
+        }
+        match step(path, self.sftp.fs().hard_link(path, &original)).await {
+            // Its file system has no hard links, and so the file has none to lose.
+            Err(Failure::File(_)) => return self.replace(path, Some(expected), bytes, mode).await,
+            linked => linked?,
+        }
+        let rewrite = async {
+            if !self.replace(path, Some(expected), bytes, mode).await? {
+                return Ok(false);
+            }
+            let mut file = step(path, self.sftp.options().write(true).open(&original)).await?;
+            step(path, file.set_len(bytes.len() as u64)).await?;
+            self.fill(path, file, bytes).await?;
+            // Someone may have written to the copy meanwhile.
+            if self
+                .read(path, bytes.len() as u64, &Progress::default())
+                .await
+                .is_ok_and(|now| now.as_deref() == Some(bytes))
+            {
+                step(path, self.sftp.fs().rename(&original, path)).await?;
+            }
+            Ok(true)
+        };
+        let rewritten = rewrite.await;
+        if !matches!(rewritten, Err(Failure::Link(_))) {
+            // It is gone already if all went well.
+            step(path, self.sftp.fs().remove_file(&original)).await.ok();
+        }
+        rewritten
+    }
+
+    async fn fill(&self, path: &Path, mut file: File, bytes: &[u8]) -> Result<(), Failure> {
+        for chunk in bytes.chunks(CHUNK_BYTES as usize) {
+            step(path, file.write_all(chunk)).await?;
+        }
+        if self.sftp.support_fsync() {
+            step(path, file.sync_all()).await?;
+        }
+        step(path, file.close()).await
+    }
+
     /// Replaces a file in one step. Returns false, with nothing changed, if it no longer holds `expected`.
     pub async fn replace(
         &self,
@@ -142,13 +191,7 @@ impl Link {
         let replace = async {
             let mut file = step(path, self.sftp.options().write(true).create_new(true).open(&draft)).await?;
             step(path, file.set_permissions(Permissions::from(mode))).await?;
-            for chunk in bytes.chunks(CHUNK_BYTES as usize) {
-                step(path, file.write_all(chunk)).await?;
-            }
-            if self.sftp.support_fsync() {
-                step(path, file.sync_all()).await?;
-            }
-            step(path, file.close()).await?;
+            self.fill(path, file, bytes).await?;
             if self.read(path, mindle_sidecar::MAX_SIDECAR_BYTES, &Progress::default()).await?.as_deref() != expected {
                 return Ok(false);
             }

@@ -55,6 +55,9 @@ pub enum McpCommand {
         /// Under Codex, start a turn for each note that is sent, with `codex queue`
         #[arg(long)]
         wake: bool,
+        /// The client asks about no tool, so a file outside its project waits for Allow in the window
+        #[arg(long)]
+        approved: bool,
     },
     /// Pass stdio on as it is to any server's URL
     #[command(hide = true)]

@@ -48,14 +48,19 @@ impl App {
             McpCommand::Secret { name, rm: true } => registry.set_secret(&name, None)?,
             McpCommand::Secret { name, .. } => servers::store_secret(registry, &name)?,
             McpCommand::Bridge { name } => servers::bridge(registry, &self.connection(&name)?)?,
-            McpCommand::Launch { name, wake } => {
+            McpCommand::Launch { name, wake, approved } => {
                 let listed = self.connection(&name)?;
                 if let Some(program) = &listed.connection.program {
                     return servers::launch(registry, &listed, program);
                 }
                 Caller { connection: Some(name.clone()), directory: std::env::current_dir().ok(), ..Caller::default() }
                     .grant(registry)?;
-                self.relay(RelayOptions { connection: Some(name), wakes: wake, ..Default::default() })?;
+                self.relay(RelayOptions {
+                    connection: Some(name),
+                    wakes: wake,
+                    is_approved: approved,
+                    ..Default::default()
+                })?;
             }
             McpCommand::Proxy { name } => {
                 let listed = self.connection(&name)?;

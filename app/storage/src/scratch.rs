@@ -1,6 +1,6 @@
 //! Private folders for work in progress, which do not outlive a crash.
 
-use std::fs::{File, Permissions};
+use std::fs::{File, Permissions, TryLockError};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
@@ -52,6 +52,18 @@ impl ScratchFolder {
         }
         let _turn = parent.lock()?;
         remove_unlocked(&parent)
+    }
+}
+
+impl DataFolder {
+    /// `None` if another process has that name. It is this one's until the result is dropped.
+    pub fn claim(&self, name: &str) -> Result<Option<File>, Error> {
+        let _turn = self.lock()?;
+        remove_unlocked(self)?;
+        let own = self.child(name);
+        own.create()?;
+        let claim = File::open(own.path()).map_err(|cause| own.error(cause))?;
+        Ok((!matches!(claim.try_lock(), Err(TryLockError::WouldBlock))).then_some(claim))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The app's standing with the desktop: what the menu bar has chosen, the badge, and the person's preferences.
 
-use egui::{Context, Event, Ui};
+use egui::{Context, Event, Ui, ViewportCommand};
 use mindle_typeset::controls::set_reduces_motion;
 
 use crate::actions::{UiAction, entries};
@@ -12,6 +12,7 @@ pub struct Surroundings {
     pub preferences: Preferences,
     /// They wait for a frame of the window in front.
     chosen: Vec<UiAction>,
+    for_field: Option<ViewportCommand>,
     badge: usize,
     was_in_front: Option<bool>,
 }
@@ -49,6 +50,8 @@ impl Surroundings {
                 }
                 DesktopEvent::Link(link) => calls.push(Call::Link(link)),
                 DesktopEvent::Reopen => calls.push(Call::Raise),
+                DesktopEvent::Cut => self.for_field = Some(ViewportCommand::RequestCut),
+                DesktopEvent::Paste => self.for_field = Some(ViewportCommand::RequestPaste),
                 DesktopEvent::Chosen(UiAction::Quit) => calls.push(Call::Quit),
                 DesktopEvent::Chosen(action) => {
                     self.chosen.push(action);
@@ -66,6 +69,9 @@ impl Surroundings {
 
     /// Returns the actions that the window is to perform.
     pub fn deliver(&mut self, ui: &Ui, shared: &Shared) -> Vec<UiAction> {
+        if let Some(command) = self.for_field.take().filter(|_| ui.text_edit_focused()) {
+            ui.send_viewport_cmd(command);
+        }
         let mut actions = Vec::new();
         for action in self.chosen.drain(..) {
             // The menu has taken keys that belong to the field.

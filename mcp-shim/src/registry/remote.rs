@@ -44,8 +44,12 @@ impl Remote {
             matches!(url.scheme(), "http" | "https") && url.username().is_empty() && url.password().is_none()
         });
         let advice = "Give one such as http://127.0.0.1:7000/mcp, with no password in it. Across a network, use https or an SSH tunnel.";
-        url.filter(|_| !self.url.contains(tokens::PREFIX))
+        let url = url
+            .filter(|_| !self.url.contains(tokens::PREFIX))
             .ok_or_else(|| invalid(format!("That is not an http or https URL. {advice}")))?;
+        for (name, value) in url.query_pairs() {
+            secrets::check_is_reference(&name, &value)?;
+        }
         if let Some(secret) = &self.secret {
             Registry::check_secret_name(secret.trim_start_matches("${").trim_end_matches('}'))?;
         }

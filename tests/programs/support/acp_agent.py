@@ -76,6 +76,8 @@ def take_turn(server, prompt):
     say("Let me look.")
     if "crash" in words:
         sys.exit("out of memory")
+    while "flood" in words:
+        sys.stdout.write("x" * 1_000_000)
     if "slowly" in words:
         update(sessionUpdate="tool_call", toolCallId="b", title="cargo build", status="in_progress")
         receive()

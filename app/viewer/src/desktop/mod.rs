@@ -23,6 +23,9 @@ pub enum DesktopEvent {
     Link(String),
     /// In the menu bar, or by a key that it has taken.
     Chosen(UiAction),
+    /// In the menu bar. Only a text field takes these two.
+    Cut,
+    Paste,
     /// The icon in the Dock was clicked.
     Reopen,
     Preferences(Preferences),
@@ -64,6 +67,9 @@ pub trait Desktop: Send + Sync {
 
     /// Undoes Hide, after which no window can come forward.
     fn unhide(&self) {}
+
+    /// Where the tabs are in the system's title bar, to drag one would move the window.
+    fn keep_windows_still(&self, _is_on_tab: bool) {}
 
     fn set_badge(&self, count: usize);
 

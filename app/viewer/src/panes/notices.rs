@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 use mindle_library::{Action, FileView};
-use mindle_session::Error;
+use mindle_session::{Error, Request};
 use mindle_sources::Origin;
 
 use crate::actions::UiAction;
@@ -59,6 +59,10 @@ impl Notices {
         for problem in [&view.document_problem, &view.sidecar_problem, &view.storage_problem].into_iter().flatten() {
             notice(ui, Tone::Problem, problem, &[]);
         }
+        let text = "An agent has opened this file from outside its project. It can read none of it until you allow that, or write a note.";
+        if shared.snapshot.withheld.contains(&view.path) && notice(ui, Tone::Information, text, &["Allow"]).is_some() {
+            shared.submit(Request::OpenFile(view.path.clone()));
+        }
         if let Some(text) = view.encoding_notice() {
             notice(ui, Tone::Information, &text, &[]);
         }
@@ -106,11 +110,21 @@ impl Notices {
             "Remove the rounds and the viewed marks of every branch that you have reviewed here? Notes stay, and so does each file’s own history."
         } else {
             "Remove every earlier text of this file that Mindle has stored? Its changes can then no longer be \
-             reverted. Notes and drafts keep their quotes, so delete any that quote a secret first."
+             reverted."
         };
-        let choice = notice(ui, Tone::Problem, text, &["Forget history", "Cancel"]);
-        if choice == Some(0) {
+        let (text, buttons): (_, &[_]) = match view.notes_quoting_the_past().count() {
+            0 => (text.to_owned(), &["Forget history", "Cancel"]),
+            _ => (
+                format!("{text} Some notes quote text that has gone."),
+                &["Forget history", "Cancel", "Forget the quotes too"],
+            ),
+        };
+        let choice = notice(ui, Tone::Problem, &text, buttons);
+        if matches!(choice, Some(0 | 2)) {
             shared.run(view, Action::ForgetHistory);
+        }
+        if choice == Some(2) {
+            shared.run(view, Action::ForgetQuotes);
         }
         self.is_asking_to_forget = choice.is_none();
     }

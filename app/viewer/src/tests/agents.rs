@@ -103,3 +103,18 @@ fn one_key_starts_an_agent_and_then_stops_it() {
     reader.until(|reader| reader.shows("Ask…"));
     assert!(sent_to_the_agent(&reader).contains("session/cancel") && !reader.shows("helper"));
 }
+
+#[test]
+fn a_file_that_an_agent_opens_outside_its_project_waits_for_allow_across_a_restart() {
+    let mut reader = Reader::open(PLAN);
+    let (private, stranger) =
+        (reader.put("private.md", "A secret.\n"), mindle_notes::Agent { is_approved: true, ..agent() });
+    reader.session.handle(Actor::Agent(stranger.clone()), Request::OpenFile(private.clone())).unwrap();
+    reader.settle();
+    let mut reader = reader.relaunch(|_, _| ());
+    assert!(reader.session.read(&private, Access::Agent(&stranger)).is_err());
+
+    reader.choose("Allow");
+
+    assert!(reader.session.read(&private, Access::Agent(&stranger)).is_ok() && !reader.shows("outside its project"));
+}

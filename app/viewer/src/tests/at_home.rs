@@ -302,3 +302,19 @@ fn a_misspelt_word_offers_the_checkers_guesses_and_code_is_left_alone() {
 
     assert_eq!(reader.stored()[0].note, "receive\n`recieve` it.");
 }
+
+#[test]
+fn cut_and_paste_in_the_menu_bar_are_for_a_field_alone() {
+    let mut reader = Reader::on_a_mac(PLAN);
+    let asks_for = |reader: &mut Reader, event, command| {
+        reader.desktop.events.lock().push(event);
+        reader.harness.step();
+        reader.harness.output().viewport_output.values().any(|viewport| viewport.commands.contains(&command))
+    };
+    assert!(!asks_for(&mut reader, DesktopEvent::Paste, egui::ViewportCommand::RequestPaste));
+
+    reader.hears(DesktopEvent::Chosen(UiAction::Note));
+
+    assert!(asks_for(&mut reader, DesktopEvent::Paste, egui::ViewportCommand::RequestPaste));
+    assert!(asks_for(&mut reader, DesktopEvent::Cut, egui::ViewportCommand::RequestCut));
+}

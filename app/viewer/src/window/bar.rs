@@ -105,6 +105,11 @@ impl Bar<'_> {
                 responses.push((pane.id(), self.tab(ui, pane, shared, intents)));
             }
             intents.extend(follow_drag(ui, &responses));
+            if ui.input(|input| input.pointer.has_pointer()) {
+                shared
+                    .desktop
+                    .keep_windows_still(responses.iter().any(|(_, tab)| tab.contains_pointer() || tab.dragged()));
+            }
         });
     }
 

@@ -2,13 +2,13 @@
 #![expect(unsafe_code, reason = "the Objective-C runtime has no safe way to extend a class")]
 
 use std::cell::RefCell;
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 use std::mem::transmute;
 use std::sync::OnceLock;
 
 use objc2::runtime::{AnyClass, AnyObject, Bool, Imp, Sel};
-use objc2::{ffi, msg_send, sel};
-use objc2_app_kit::NSEvent;
+use objc2::{ClassType, ffi, msg_send, sel};
+use objc2_app_kit::{NSEvent, NSView};
 use objc2_foundation::{NSArray, NSAttributedString, NSRange, NSString, NSURL, ns_string};
 
 use super::post;
@@ -19,6 +19,7 @@ type OpenUrls = extern "C-unwind" fn(Object, Sel, Object, *const NSArray<NSURL>)
 type Reopen = extern "C-unwind" fn(Object, Sel, Object, Bool) -> Bool;
 type KeyDown = extern "C-unwind" fn(Object, Sel, *const NSEvent);
 type InsertText = extern "C-unwind" fn(Object, Sel, Object, NSRange);
+type RemoveObserver = extern "C-unwind" fn(Object, Sel, Object, Object, *mut c_void);
 type SelectedRange = extern "C-unwind" fn(Object, Sel) -> NSRange;
 
 static WINITS_KEY_DOWN: OnceLock<KeyDown> = OnceLock::new();
@@ -57,6 +58,32 @@ pub fn mend_text_input() {
         let winits = on_text.set_implementation(transmute::<InsertText, Imp>(insert_text));
         WINITS_INSERT_TEXT.get_or_init(|| transmute::<Imp, InsertText>(winits));
         on_range.set_implementation(transmute::<SelectedRange, Imp>(selected_range));
+    }
+}
+
+/// As a window closes, AccessKit gives its view back its first class, and so ends all observing of it. The Touch Bar
+/// then takes its own observer off, for which Foundation would end the app.
+pub fn outlast_the_touch_bar() {
+    let Some(class) = AnyClass::get(c"WinitView") else { return };
+    // SAFETY: the function has the signature of that method, and the types describe it.
+    unsafe {
+        add(
+            class,
+            sel!(removeObserver:forKeyPath:context:),
+            transmute::<RemoveObserver, Imp>(remove_observer),
+            c"v@:@@^v",
+        );
+    }
+}
+
+extern "C-unwind" fn remove_observer(view: Object, _: Sel, observer: Object, key: Object, context: *mut c_void) {
+    // SAFETY: AppKit keeps both alive for the call.
+    let Some((own, other)) = (unsafe { view.as_ref().zip(observer.as_ref()) }) else { return };
+    // A view that is being observed has a class of Foundation's making.
+    let is_lost = own.class().name() == c"WinitView" && other.class().name() == c"_NSTouchBarFinderObservation";
+    if !is_lost {
+        // SAFETY: winit's view is an `NSView`, which inherits this method.
+        unsafe { msg_send![super(own, NSView::class()), removeObserver: observer, forKeyPath: key, context: context] }
     }
 }
 

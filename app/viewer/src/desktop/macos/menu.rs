@@ -15,6 +15,8 @@ use crate::desktop::{DesktopEvent, MenuState};
 const IN_APP_MENU: [UiAction; 3] = [UiAction::Settings, UiAction::InstallCommands, UiAction::Quit];
 /// After the app's own menu and File.
 const PLACE_OF_EDIT: usize = 2;
+const CUT: &str = "Cut";
+const PASTE: &str = "Paste";
 
 thread_local! {
     static BAR: RefCell<Option<Bar>> = const { RefCell::new(None) };
@@ -39,6 +41,8 @@ pub fn install() {
     MenuEvent::set_event_handler(Some(std::sync::Arc::new(|event: MenuEvent| {
         match entries().find(|entry| event.id == entry.name) {
             Some(entry) => post(DesktopEvent::Chosen(entry.action)),
+            None if event.id == CUT => post(DesktopEvent::Cut),
+            None if event.id == PASTE => post(DesktopEvent::Paste),
             None if event.id.0.starts_with('/') => post(DesktopEvent::Open(PathBuf::from(event.id.0))),
             None => {}
         }
@@ -74,9 +78,13 @@ impl Bar {
                     submenu.append(&Standard::separator())?;
                 }
                 for entry in group.iter().filter(|entry| !IN_APP_MENU.contains(&entry.action)) {
-                    submenu.append(item_of(entry.action))?;
-                    if entry.action == UiAction::Open {
-                        submenu.append(&recent)?;
+                    let own = item_of(entry.action);
+                    // These two have no keys of their own, so that ⌘X and ⌘V still reach the field as keys.
+                    let plain = |name| MenuItem::with_id(name, name, true, None);
+                    match entry.action {
+                        UiAction::Open => submenu.append_items(&[own, &recent])?,
+                        UiAction::Copy => submenu.append_items(&[&plain(CUT), own, &plain(PASTE)])?,
+                        _ => submenu.append(own)?,
                     }
                 }
             }

@@ -8,6 +8,7 @@ mod services;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Pos2};
@@ -93,6 +94,7 @@ fn application() -> Option<objc2::rc::Retained<NSApplication>> {
 pub struct System {
     /// The last text that was checked, since each frame asks.
     checked: Mutex<(String, Vec<Range<usize>>)>,
+    is_on_tab: AtomicBool,
 }
 
 impl System {
@@ -102,6 +104,7 @@ impl System {
         if let Some(main) = MainThreadMarker::new() {
             NSWindow::setAllowsAutomaticWindowTabbing(false, main);
             hooks::mend_text_input();
+            hooks::outlast_the_touch_bar();
             menu::install();
         }
         Self::default()
@@ -128,6 +131,17 @@ impl Desktop for System {
     fn unhide(&self) {
         if let Some(application) = application().filter(|application| application.isHidden()) {
             application.unhide(None);
+        }
+    }
+
+    fn keep_windows_still(&self, is_on_tab: bool) {
+        let Some(application) =
+            application().filter(|_| self.is_on_tab.swap(is_on_tab, Ordering::Relaxed) != is_on_tab)
+        else {
+            return;
+        };
+        for window in application.windows() {
+            window.setMovable(!is_on_tab);
         }
     }
 

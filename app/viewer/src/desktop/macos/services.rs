@@ -21,11 +21,16 @@ const INSTALL: &str = r#"on run programs
     do shell script "mkdir -p /usr/local/bin && ln -sf " & names & " /usr/local/bin/" with administrator privileges
 end run"#;
 
-/// AppKit would open each path among the arguments a second time, and offer accents that winit cannot put in place.
+/// AppKit would open each path among the arguments a second time, offer accents that winit cannot put in place, and
+/// look for something to fill in at each key, which slows typing over hours.
 pub fn register_defaults() {
-    let keys = [ns_string!("NSTreatUnknownArgumentsAsOpen"), ns_string!("ApplePressAndHoldEnabled")];
+    let keys = [
+        ns_string!("NSTreatUnknownArgumentsAsOpen"),
+        ns_string!("ApplePressAndHoldEnabled"),
+        ns_string!("NSAutoFillHeuristicControllerEnabled"),
+    ];
     let no: &AnyObject = ns_string!("NO");
-    let defaults = NSDictionary::from_slices(&keys, &[no, no]);
+    let defaults = NSDictionary::from_slices(&keys, &[no; 3]);
     // SAFETY: its values are strings, which a property list may hold.
     unsafe { NSUserDefaults::standardUserDefaults().registerDefaults(&defaults) };
 }

@@ -56,11 +56,15 @@ impl RegionSelector {
     }
 }
 
-/// On a line, or in the margin beside a long one, from where people also start to select.
+/// On a line, or in the page's margin beside a long one, from where people also start to select.
 fn is_at_text(page: &mindle_pdf::Page, [x, y]: [f32; 2]) -> bool {
+    // Further in, what lies beside a line is the other column, where a figure may stand.
+    let margin =
+        page.lines.iter().map(|line| line.area()[0].min(page.size[0] - line.area()[2])).fold(f32::MAX, f32::min);
+    let is_in_margin = x < margin || x > page.size[0] - margin;
     page.lines.iter().any(|line| {
         let [across, down] = line.distance_to([x, y, x, y]);
-        down <= 3.0 && across <= if line.letters.len() < 25 { 8.0 } else { 50.0 }
+        down <= 3.0 && across <= if is_in_margin && line.letters.len() >= 25 { 50.0 } else { 8.0 }
     })
 }
 
@@ -92,5 +96,26 @@ pub fn paint(ui: &Ui, view: &FileView, body: &Body, chosen: Option<(usize, Area)
     }
     if let Some(rect) = chosen.and_then(|chosen| on_screen(body, chosen)) {
         frame(rect, shared.theme.on_paper().accent, 1.5);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mindle_pdf::{Letter, Line, Page};
+
+    use super::*;
+
+    #[test]
+    fn beside_a_line_only_the_pages_margin_starts_a_selection_and_the_other_column_does_not() {
+        let letter = |index: u8| Letter {
+            start: index.into(),
+            left: 72.0 + 5.0 * f32::from(index),
+            right: 77.0 + 5.0 * f32::from(index),
+        };
+        let line = Line { top: 100.0, bottom: 110.0, letters: (0..44).map(letter).collect(), end: 44 };
+        let left_column = Page { size: [612.0, 792.0], text: "x".repeat(44), lines: vec![line] };
+
+        assert!(is_at_text(&left_column, [42.0, 105.0]));
+        assert!(!is_at_text(&left_column, [322.0, 105.0]));
     }
 }
