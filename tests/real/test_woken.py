@@ -107,7 +107,9 @@ class InAnEditor(unittest.TestCase):
         self.assertEqual(len(scene.model.requests), asked)
         delays += [time_note(scene) for _ in range(NOTES // 2)]
 
-        print(f"\nin an editor: from note to request, median {statistics.median(delays):.2f} s, max {max(delays):.2f} s")
+        print(
+            f"\nin an editor: from note to request, median {statistics.median(delays):.2f} s, max {max(delays):.2f} s"
+        )
         self.assertEqual(list(scene.mindle.answers().values()), [1] * NOTES)
         client.stdin.close()
         self.assertEqual(client.wait(SETTLE_SECONDS), 0)
