@@ -1,9 +1,11 @@
 //! Differences between two texts, by lines and by words.
 
-use std::ops::Range;
+use std::ops::{Index, IndexMut, Range};
 
-use imara_diff::{Algorithm, Diff, InternedInput};
 use unicode_segmentation::UnicodeSegmentation;
+
+use crate::pair::Side;
+use crate::runs::{Sliding, runs_between};
 
 /// Larger texts are taken to be replaced whole.
 const MAX_WORD_DIFF_BYTES: usize = 200_000;
@@ -42,26 +44,26 @@ impl Difference {
         Self { before: start..end, after: start..to.len() - (from.len() - end) }
     }
 
-    pub(crate) fn start(&self) -> Self {
+    pub fn start(&self) -> Self {
         Self { before: self.before.start..self.before.start, after: self.after.start..self.after.start }
     }
 
-    pub(crate) fn end(&self) -> Self {
+    pub fn end(&self) -> Self {
         Self { before: self.before.end..self.before.end, after: self.after.end..self.after.end }
     }
 
     /// From the start of this to the end of `last`.
-    pub(crate) fn through(&self, last: &Self) -> Self {
+    pub fn through(&self, last: &Self) -> Self {
         Self { before: self.before.start..last.before.end, after: self.after.start..last.after.end }
     }
 
     /// What lies between this and `next`.
-    pub(crate) fn until(&self, next: &Self) -> Self {
+    pub fn until(&self, next: &Self) -> Self {
         Self { before: self.before.end..next.before.start, after: self.after.end..next.after.start }
     }
 
     /// From offsets into the two sides of `within`, to offsets into the whole texts.
-    pub(crate) fn shifted(&self, within: &Self) -> Self {
+    pub fn shifted(&self, within: &Self) -> Self {
         let shift = |range: &Range<usize>, by: usize| by + range.start..by + range.end;
         Self { before: shift(&self.before, within.before.start), after: shift(&self.after, within.after.start) }
     }
@@ -85,17 +87,31 @@ impl Difference {
     }
 }
 
+impl Index<Side> for Difference {
+    type Output = Range<usize>;
+
+    fn index(&self, side: Side) -> &Range<usize> {
+        if side == Side::Before { &self.before } else { &self.after }
+    }
+}
+
+impl IndexMut<Side> for Difference {
+    fn index_mut(&mut self, side: Side) -> &mut Range<usize> {
+        if side == Side::Before { &mut self.before } else { &mut self.after }
+    }
+}
+
 impl Splice {
-    pub(crate) fn taking(range: &Range<usize>, text: &str) -> Self {
+    pub fn taking(range: &Range<usize>, text: &str) -> Self {
         Self { range: range.clone(), text: text.to_owned() }
     }
 
-    pub(crate) fn removing(range: Range<usize>) -> Self {
+    pub fn removing(range: Range<usize>) -> Self {
         Self { range, text: String::new() }
     }
 
     /// Their ranges do not overlap.
-    pub(crate) fn apply_all(mut splices: Vec<Self>, text: &str) -> String {
+    pub fn apply_all(mut splices: Vec<Self>, text: &str) -> String {
         splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
         let mut result = String::with_capacity(text.len());
         let mut copied = 0;
@@ -118,15 +134,14 @@ pub fn line_differences(before: &str, after: &str) -> Vec<Difference> {
     let before = &before[middle.before];
     let after = &after[middle.after];
     let [old, new] = [before, after].map(line_starts);
-    let mut input = InternedInput::default();
-    input.update_before(old.windows(2).map(|line| &before[line[0]..line[1]]));
-    input.update_after(new.windows(2).map(|line| &after[line[0]..line[1]]));
-    let mut diff = Diff::compute(Algorithm::Histogram, &input);
-    diff.postprocess_lines(&input);
-    let bytes = |starts: &[usize], lines: Range<u32>| {
-        skipped + starts[lines.start as usize]..skipped + starts[lines.end as usize]
-    };
-    diff.hunks().map(|hunk| Difference { before: bytes(&old, hunk.before), after: bytes(&new, hunk.after) }).collect()
+    let runs = runs_between(&lines_of(before, &old), &lines_of(after, &new), Sliding::ByIndentation);
+    let bytes = |starts: &[usize], lines: Range<usize>| skipped + starts[lines.start]..skipped + starts[lines.end];
+    runs.into_iter().map(|run| Difference { before: bytes(&old, run.before), after: bytes(&new, run.after) }).collect()
+}
+
+/// Each with its end.
+pub(crate) fn lines_of<'a>(text: &'a str, starts: &[usize]) -> Vec<&'a str> {
+    starts.array_windows().map(|&[start, end]| &text[start..end]).collect()
 }
 
 /// With the end of the text after them. A line ends with LF, CRLF or CR.
@@ -177,11 +192,14 @@ pub(crate) fn exact_word_differences(before: &str, after: &str) -> Vec<Differenc
     let whole = Difference { before: 0..before.len(), after: 0..after.len() };
     let mut same = Vec::new();
     if before.len().max(after.len()) <= MAX_WORD_DIFF_BYTES {
-        let ([old, new], diff) = diff_words(before, after);
-        let kept_old = (0..).zip(&old).filter(|(index, _)| !diff.is_removed(*index));
-        let kept_new = (0..).zip(&new).filter(|(index, _)| !diff.is_added(*index));
-        for ((_, (old, word)), (_, (new, _))) in kept_old.zip(kept_new) {
-            same.push(Difference { before: *old..old + word.len(), after: *new..new + word.len() });
+        let ([old, new], runs) = diff_words(before, after);
+        let mut last = Difference::default();
+        for run in runs.into_iter().chain([Difference { before: old.len()..old.len(), after: new.len()..new.len() }]) {
+            let kept = last.until(&run);
+            for ((old, word), (new, _)) in old[kept.before].iter().zip(&new[kept.after]) {
+                same.push(Difference { before: *old..old + word.len(), after: *new..new + word.len() });
+            }
+            last = run;
         }
     }
     let mut found = Vec::new();
@@ -208,15 +226,12 @@ fn without_shared_space(old: &str, new: &str) -> Difference {
 }
 
 /// Each text's words and marks with their offsets, and which of them differ.
-fn diff_words<'a>(before: &'a str, after: &'a str) -> ([Vec<(usize, &'a str)>; 2], Diff) {
+fn diff_words<'a>(before: &'a str, after: &'a str) -> ([Vec<(usize, &'a str)>; 2], Vec<Difference>) {
     let [old, new] = [before, after]
         .map(|text| text.split_word_bound_indices().filter(|(_, word)| !word.trim().is_empty()).collect::<Vec<_>>());
-    let mut input = InternedInput::default();
-    input.update_before(old.iter().map(|(_, word)| *word));
-    input.update_after(new.iter().map(|(_, word)| *word));
-    let mut diff = Diff::compute(Algorithm::Histogram, &input);
-    diff.postprocess_no_heuristic(&input);
-    ([old, new], diff)
+    let [old_words, new_words] = [&old, &new].map(|words| words.iter().map(|(_, word)| *word).collect::<Vec<_>>());
+    let runs = runs_between(&old_words, &new_words, Sliding::Down);
+    ([old, new], runs)
 }
 
 /// White space is ignored, so that rewrapping is no change. An empty side lies just before the next word.
@@ -224,13 +239,13 @@ pub fn word_differences(before: &str, after: &str) -> Vec<Difference> {
     if before.len().max(after.len()) > MAX_WORD_DIFF_BYTES {
         return vec![Difference { before: 0..before.len(), after: 0..after.len() }];
     }
-    let ([old, new], diff) = diff_words(before, after);
-    let bytes = |words: &[(usize, &str)], range: Range<u32>, length: usize| {
-        let start = words.get(range.start as usize).map_or(length, |word| word.0);
-        start..words[range.start as usize..range.end as usize].last().map_or(start, |(at, word)| at + word.len())
+    let ([old, new], runs) = diff_words(before, after);
+    let bytes = |words: &[(usize, &str)], range: Range<usize>, length: usize| {
+        let start = words.get(range.start).map_or(length, |word| word.0);
+        start..words[range].last().map_or(start, |(at, word)| at + word.len())
     };
     let mut differences: Vec<Difference> = Vec::new();
-    for hunk in diff.hunks() {
+    for hunk in runs {
         let next =
             Difference { before: bytes(&old, hunk.before, before.len()), after: bytes(&new, hunk.after, after.len()) };
         let is_near = |last: &&mut Difference| {

@@ -58,6 +58,8 @@ pub struct Document {
     /// Those and the headings.
     pub(crate) blocks_by_name: OnceLock<std::collections::HashMap<String, usize>>,
     pub(crate) bare: OnceLock<Option<Box<Document>>>,
+    /// After a first entry of zeros, each task's block, and how many are ticked up to and with it.
+    pub(crate) ticks: OnceLock<Vec<(usize, usize)>>,
     version: OnceLock<VersionId>,
     line_starts: OnceLock<Vec<u32>>,
     folded: [[OnceLock<Folded>; 3]; 2],

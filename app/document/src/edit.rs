@@ -3,14 +3,17 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use imara_diff::{Algorithm, Diff, InternedInput};
-
 use crate::alignment::Alignment;
 use crate::anchor::{Candidate, Original, Pattern, Quote, overlap};
 use crate::diff::Difference;
 use crate::document::{Document, Layer, Passage};
 use crate::fold::contains_words;
+use crate::form::Form;
 use crate::new_words::NewWords;
+use crate::pair::Pair;
+use crate::runs::{Sliding, runs_between};
+use crate::sections::Rearrangement;
+use crate::source_map::SourceByte;
 
 /// More than this is not read again for each quote.
 const MAX_NEARBY_BYTES: usize = 32 << 10;
@@ -21,6 +24,7 @@ pub struct Edit {
     unchanged: [OnceLock<Vec<Stretch>>; 2],
     alignments: [OnceLock<Alignment>; 2],
     new_words: OnceLock<NewWords>,
+    rearrangement: OnceLock<Option<Rearrangement>>,
 }
 
 /// Whole lines that both texts have.
@@ -34,6 +38,7 @@ impl Edit {
             unchanged: Default::default(),
             alignments: Default::default(),
             new_words: OnceLock::new(),
+            rearrangement: OnceLock::new(),
         }
     }
 
@@ -109,6 +114,9 @@ impl Edit {
 
     /// Where a passage is now, or `None` if it is gone.
     pub fn follow(&self, passage: &Passage) -> Option<Passage> {
+        if let Some(with_its_section) = self.follow_section(passage) {
+            return Some(with_its_section);
+        }
         let layer = passage.layer;
         let range = &passage.range;
         let home = self.stretch_around(layer, range);
@@ -139,6 +147,25 @@ impl Edit {
         let searched = Pattern::new(&quote).find(&self.after, &is_free, Some(expected));
         let searched = searched.map(|found| found.range).or(unmoved.map(|passage| passage.range));
         self.after.choose(layer, &original, searched, carried)
+    }
+
+    /// Where sections have changed places, the diff may have paired a passage with its twin in another.
+    fn follow_section(&self, passage: &Passage) -> Option<Passage> {
+        let bodies = &self.rearrangement()?.same_bodies;
+        let source = self.before.source_range(passage);
+        let body = bodies.get(bodies.partition_point(|body| body.before.end < source.end.0))?;
+        let start = SourceByte(body.after.start + source.start.0.checked_sub(body.before.start)?);
+        let mut found = Passage::source(start.spanning(self.before.source_text(&source)));
+        if passage.layer == Layer::Reading {
+            found = Passage::reading(self.after.reading_range(&found));
+        }
+        (self.after.text(&found) == self.before.text(passage)).then_some(found)
+    }
+
+    pub(crate) fn rearrangement(&self) -> Option<&Rearrangement> {
+        let sources = Pair::new(self.before.source(), self.after.source());
+        let is_markdown = *self.after.form() == Form::Markdown;
+        self.rearrangement.get_or_init(|| is_markdown.then(|| Rearrangement::between(sources)).flatten()).as_ref()
     }
 
     pub(crate) fn alignment(&self, layer: Layer) -> &Alignment {
@@ -217,32 +244,26 @@ fn unchanged_lines(before: &str, after: &str) -> Vec<Stretch> {
     let middle = Difference::with_margin(before, after);
     let old = &before[middle.before.clone()];
     let new = &after[middle.after];
-    let mut input = InternedInput::default();
-    input.update_before(old.split('\n'));
-    input.update_after(new.split('\n'));
-    let mut diff = Diff::compute(Algorithm::Histogram, &input);
-    diff.postprocess_no_heuristic(&input);
+    let [old_lines, new_lines] = [old, new].map(|text| text.split('\n').collect::<Vec<_>>());
+    let runs = runs_between(&old_lines, &new_lines, Sliding::Down);
 
     // What was left out joins the first line and the last, which are unchanged if anything was.
     let [before_starts, after_starts] = [(old, before), (new, after)].map(|(part, whole)| {
         let starts = memchr::memchr_iter(b'\n', part.as_bytes()).map(|at| middle.before.start + at + 1);
         std::iter::once(0).chain(starts).chain([whole.len() + 1]).collect::<Vec<_>>()
     });
-    let before_end = input.before.len() as u32;
-    let after_end = input.after.len() as u32;
-    let changed = diff.hunks().map(|hunk| (hunk.before, hunk.after));
     let mut stretches = Vec::new();
-    let mut before_line = 0;
-    let mut after_line = 0;
-    for (removed, added) in changed.chain([(before_end..before_end, after_end..after_end)]) {
-        if before_line < removed.start as usize {
+    let mut last = Difference::default();
+    let ends = Difference { before: 0..old_lines.len(), after: 0..new_lines.len() }.end();
+    for run in runs.into_iter().chain([ends]) {
+        let Difference { before, after } = last.until(&run);
+        if !before.is_empty() {
             stretches.push(Stretch {
-                before: before_starts[before_line]..before_starts[removed.start as usize] - 1,
-                after: after_starts[after_line]..after_starts[added.start as usize] - 1,
+                before: before_starts[before.start]..before_starts[before.end] - 1,
+                after: after_starts[after.start]..after_starts[after.end] - 1,
             });
         }
-        before_line = removed.end as usize;
-        after_line = added.end as usize;
+        last = run;
     }
     stretches
 }

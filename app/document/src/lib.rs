@@ -25,8 +25,11 @@ mod new_words;
 mod pages;
 mod pair;
 mod retype;
+mod runs;
+mod sections;
 mod seen;
 mod source_map;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod version;
@@ -37,7 +40,7 @@ pub use block::{
     Style, Table,
 };
 pub use builder::LINES_PER_CODE_BLOCK;
-pub use changes::{Changes, Conflict, Deletion, Hunk, HunkKind, Merged, Pick};
+pub use changes::{Changes, Conflict, Deletion, Hunk, HunkKind, Merged, Pick, Splices, readable_differences};
 pub use decode::{Decoded, byte_order_mark, decode, encode_like, starts_with_escape};
 pub use diff::{
     Difference, Splice, exact_differences, line_starts, meet, with_line_ends_of, with_plain_line_ends, word_differences,
@@ -52,6 +55,8 @@ pub use markdown::BY_NAME;
 pub use new_words::NewWords;
 pub use pair::{Pair, Side};
 pub use retype::{ParagraphKind, Retyper, Retyping, Shape, Typed, escaped_markdown};
+pub use runs::{Sliding, hash_of, runs_between};
 pub use seen::with_seen_changes;
 pub use source_map::SourceByte;
+pub use tasks::{Progress, Task};
 pub use version::VersionId;

@@ -1,12 +1,10 @@
 //! What differs between two texts in whole lines, which is how changes to code are read.
 
 use std::borrow::Cow;
-use std::ops::Range;
-
-use imara_diff::{Algorithm, Diff, InternedInput};
 
 use crate::diff::{Difference, line_starts};
 use crate::pair::{Pair, Side};
+use crate::runs::{Sliding, runs_between};
 
 pub struct LineChanges {
     /// Of the earlier text and the later, each with its end after them.
@@ -19,14 +17,19 @@ impl LineChanges {
     /// With `ignores_space`, lines that differ in nothing else are the same.
     pub fn new(before: &str, after: &str, ignores_space: bool) -> Self {
         let starts = Pair::new(before, after).map(line_starts);
-        let mut input = InternedInput::default();
-        input.update_before(comparable_lines(before, &starts.before, ignores_space));
-        input.update_after(comparable_lines(after, &starts.after, ignores_space));
-        let mut diff = Diff::compute(Algorithm::Histogram, &input);
-        diff.postprocess_lines(&input);
-        let widened = |lines: Range<u32>| lines.start as usize..lines.end as usize;
-        let runs = diff.hunks().map(|hunk| Difference { before: widened(hunk.before), after: widened(hunk.after) });
-        Self { starts, runs: runs.collect() }
+        let old: Vec<_> = comparable_lines(before, &starts.before, ignores_space).collect();
+        let new: Vec<_> = comparable_lines(after, &starts.after, ignores_space).collect();
+        Self { runs: runs_between(&old, &new, Sliding::ByIndentation), starts }
+    }
+
+    /// The same texts, with their differences cut otherwise. These runs may follow one another with no line between.
+    pub fn with_runs(&self, runs: Vec<Difference>) -> Self {
+        Self { starts: self.starts.clone(), runs }
+    }
+
+    /// Of one text's lines, with its end after them.
+    pub fn starts(&self, side: Side) -> &[usize] {
+        &self.starts[side]
     }
 
     /// How many lines the earlier text and the later have.

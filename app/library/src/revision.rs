@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mindle_document::{
-    Changes, Document, Pair, Pick, SourceByte, Splice, VersionId, exact_differences, meet, with_line_ends_of,
+    Changes, Document, Hunk, Pair, Pick, SourceByte, Splice, VersionId, exact_differences, meet, with_line_ends_of,
     with_seen_changes,
 };
 
@@ -27,14 +27,15 @@ pub struct Revision {
 impl Revision {
     /// The other baselines take in whatever they have at that place.
     pub fn keeping(view: &FileView, changes: &Changes, pick: &Pick) -> Self {
-        let place = changes.place_of(pick);
+        let places = changes.places_of(pick);
+        let is_picked = |hunk: &&Hunk| places.iter().any(|place| meet(&hunk.source.after, place));
         let mut baselines = Vec::new();
         for (basis, baseline) in view.baselines.iter() {
             let Some(own) = &baseline.changes else { continue };
             let source = if *pick == Pick::All || baseline.document.source() == changes.before.source() {
                 changes.with_kept(pick)
             } else {
-                own.kept_in_place(own.hunks().iter().filter(|hunk| meet(&hunk.source.after, &place)))
+                own.kept_in_place(own.hunks().iter().filter(is_picked))
             };
             baselines.push((basis, source));
         }
@@ -57,7 +58,7 @@ impl Revision {
         let added = match stop.pick {
             Pick::All => (0..changes.hunks().len()).map(of_hunk).collect(),
             Pick::Hunk(index) => vec![of_hunk(index)],
-            Pick::Lines(_) => {
+            Pick::Lines(_) | Pick::Splices(_) => {
                 let undone = Changes::new(version_with(&view.document, source.clone()), view.document.clone());
                 (0..undone.hunks().len()).map(|index| UserEdit::revert(&undone, index, &stop.notes)).collect()
             }

@@ -6,7 +6,7 @@ use super::moves::{Move, around_moves};
 use super::ties::{Run, Tie, sort_out};
 use super::words::Sources;
 use crate::diff::Difference;
-use crate::document::Layer;
+
 use crate::edit::Edit;
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub struct Comparison {
 
 pub fn compare(edit: &Edit) -> Comparison {
     let sources = Sources { before: edit.before().source(), after: edit.after().source() };
-    let (in_place, mut runs) = sort_out(edit.before(), edit.after(), &edit.alignment(Layer::Reading).links);
+    let (in_place, mut runs) = sort_out(edit);
     let in_order = |runs: &[Run], side: fn(&Difference) -> &Range<usize>| {
         let mut ranges: Vec<_> = runs.iter().map(|run| side(&run.source).clone()).enumerate().collect();
         ranges.sort_by_key(|(_, range)| range.start);

@@ -6,6 +6,8 @@ use super::Hunk;
 use crate::block::{BlockKind, ObjectKind};
 use crate::diff::word_differences;
 use crate::document::{Document, Layer, Passage};
+use crate::source_map::SourceByte;
+use crate::tasks::Task;
 
 #[derive(Debug, PartialEq)]
 pub struct Deletion {
@@ -27,7 +29,13 @@ pub fn mark(hunk: &mut Hunk, before: &Document, after: &Document) {
         let at = reading_of(after, &super::grouping::to_line_end(after, &hunk.source.after)).start;
         hunk.reading = at..at;
     }
-    if hunk.moved.is_some() || hunk.is_spacing {
+    if hunk.moved.is_none() && !after.blocks().is_empty() {
+        hunk.task = task_of(hunk, before, after);
+        if hunk.is_spacing {
+            mark_indented_code(hunk, after);
+        }
+    }
+    if hunk.moved.is_some() || hunk.is_spacing || hunk.task.is_some() {
         return;
     }
     hunk.earlier = with_formula(before, &hunk.earlier);
@@ -48,6 +56,27 @@ pub fn mark(hunk: &mut Hunk, before: &Document, after: &Document) {
     }
     hunk.reading.start = hunk.deletions.iter().map(|deletion| deletion.at).fold(hunk.reading.start, usize::min);
     hunk.reading.end = hunk.deletions.iter().map(|deletion| deletion.at).fold(hunk.reading.end, usize::max);
+}
+
+fn task_of(hunk: &Hunk, before: &Document, after: &Document) -> Option<Task> {
+    let task = match (&before.source()[hunk.source.before.clone()], &after.source()[hunk.source.after.clone()]) {
+        (" ", "x" | "X") => Task::Done,
+        ("x" | "X", " ") => Task::Reopened,
+        _ => return None,
+    };
+    after.is_task_box(&hunk.source.after, after.block_at(hunk.reading.start)).then_some(task)
+}
+
+/// In code, indentation has a meaning, so the lines that have another are marked like new words.
+fn mark_indented_code(hunk: &mut Hunk, after: &Document) {
+    let [start, end] = [hunk.source.after.start, hunk.source.after.end].map(SourceByte);
+    let lines = after.lines(after.line_of(start), after.line_of(end));
+    let reading = after.trimmed(after.reading_range(&Passage::source(lines)));
+    let is_code = |at: usize| matches!(after.blocks()[after.block_at(at)].kind, BlockKind::Code(_));
+    if !reading.is_empty() && is_code(reading.start) && is_code(reading.end - 1) {
+        hunk.insertions.push(reading.clone());
+        hunk.reading = reading;
+    }
 }
 
 fn mark_words(hunk: &mut Hunk, before: &Document, after: &Document) {

@@ -16,13 +16,15 @@ use self::grouping::Grouping;
 pub use self::marks::Deletion;
 pub use self::merge::{Conflict, Merged};
 use self::moves::Move;
-pub use self::picks::Pick;
+pub use self::picks::{Pick, Splices};
+pub use self::words::readable_differences;
 use crate::diff::{Difference, Splice};
 use crate::document::Document;
 use crate::edit::Edit;
 use crate::line_changes::LineChanges;
 use crate::new_words::NewWords;
 use crate::source_map::SourceByte;
+use crate::tasks::Task;
 
 pub struct Changes {
     pub before: Arc<Document>,
@@ -30,7 +32,7 @@ pub struct Changes {
     edit: Arc<Edit>,
     found: OnceLock<Found>,
     /// As they are, and with white space ignored.
-    lines: [OnceLock<LineChanges>; 2],
+    lines: [OnceLock<Arc<LineChanges>>; 2],
     removed_words: OnceLock<NewWords>,
 }
 
@@ -66,6 +68,8 @@ pub struct Hunk {
     pub is_rewrite: bool,
     /// The page alone does not tell what differs, as with a link's target.
     pub shows_source: bool,
+    /// It only ticks a task's box, or clears it.
+    pub task: Option<Task>,
     /// Wraps and item numbers that follow from it, and are kept or reverted with it.
     incidental: Vec<Difference>,
     moved: Option<Move>,
@@ -88,6 +92,7 @@ impl Hunk {
             is_spacing: false,
             is_rewrite: false,
             shows_source: false,
+            task: None,
             incidental: Vec::new(),
             moved: None,
         }
@@ -208,11 +213,15 @@ impl Changes {
         Splice::apply_all(splices, self.after.source())
     }
 
+    /// The splices by which some changes that are no moves are kept and reverted together.
+    pub fn splices_of<'a>(&self, hunks: impl Iterator<Item = &'a Hunk>) -> Splices {
+        let sources = crate::Pair::new(self.before.source(), self.after.source());
+        Splices::of(sources, hunks.flat_map(Hunk::parts))
+    }
+
     /// The old source with all these changes made, but for any moves.
     pub fn kept_in_place<'a>(&self, hunks: impl Iterator<Item = &'a Hunk>) -> String {
-        let parts = hunks.filter(|hunk| hunk.moved.is_none()).flat_map(Hunk::parts);
-        let splices = parts.map(|part| Splice::taking(&part.before, &self.after.source()[part.after.clone()]));
-        Splice::apply_all(splices.collect(), self.before.source())
+        Splice::apply_all(self.splices_of(hunks.filter(|hunk| hunk.moved.is_none())).keeping, self.before.source())
     }
 
     fn undoing(&self, hunk: &Hunk) -> impl Iterator<Item = Splice> {
@@ -251,7 +260,8 @@ impl Changes {
 }
 
 impl Hunk {
-    fn parts(&self) -> impl Iterator<Item = &Difference> {
+    /// All that is kept or reverted with it, if it is no move.
+    pub fn parts(&self) -> impl Iterator<Item = &Difference> {
         std::iter::once(&self.source).chain(&self.incidental)
     }
 }

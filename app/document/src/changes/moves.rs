@@ -61,6 +61,10 @@ impl Remainder {
 
 /// The lesser of the breaks on its two sides goes with it, so that a list or a paragraph that it leaves stays whole.
 fn with_separator(source: &str, range: &Range<usize>, room: Range<usize>) -> Range<usize> {
+    // Whole sections have brought theirs.
+    if source[range.clone()].ends_with(['\r', '\n']) {
+        return range.clone();
+    }
     let lead = &source[room.start..range.start];
     let lead = &lead[lead.trim_end().len()..];
     let trail = &source[range.end..room.end];

@@ -1,10 +1,12 @@
 //! The part of some changes that the person keeps or reverts: a hunk of prose, or a run of lines.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Changes;
 use crate::diff::{Difference, Splice};
 use crate::line_changes::LineChanges;
+use crate::pair::Pair;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Pick {
@@ -13,6 +15,32 @@ pub enum Pick {
     Hunk(usize),
     /// Whole lines, as bytes of the two sources.
     Lines(Difference),
+    /// Several places at once, or one end of a move.
+    Splices(Arc<Splices>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Splices {
+    /// Of the old source.
+    pub keeping: Vec<Splice>,
+    /// Of the new source.
+    pub reverting: Vec<Splice>,
+}
+
+impl Splices {
+    pub fn of<'a>(sources: Pair<&str>, differences: impl IntoIterator<Item = &'a Difference>) -> Self {
+        let mut splices = Self::default();
+        for Difference { before, after } in differences {
+            splices.keeping.push(Splice::taking(before, &sources.after[after.clone()]));
+            splices.reverting.push(Splice::taking(after, &sources.before[before.clone()]));
+        }
+        splices
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.keeping.extend(other.keeping);
+        self.reverting.extend(other.reverting);
+    }
 }
 
 impl Changes {
@@ -23,6 +51,7 @@ impl Changes {
             Pick::Hunk(index) => self.kept(&self.hunks()[*index]),
             Pick::Lines(lines) => Splice::taking(&lines.before, &self.after.source()[lines.after.clone()])
                 .applied_to(self.before.source()),
+            Pick::Splices(splices) => Splice::apply_all(splices.keeping.clone(), self.before.source()),
         }
     }
 
@@ -33,21 +62,24 @@ impl Changes {
             Pick::Hunk(index) => self.reverted(&self.hunks()[*index]),
             Pick::Lines(lines) => Splice::taking(&lines.after, &self.before.source()[lines.before.clone()])
                 .applied_to(self.after.source()),
+            Pick::Splices(splices) => Splice::apply_all(splices.reverting.clone(), self.after.source()),
         }
     }
 
     /// Where the picked changes are in the new source.
-    pub fn place_of(&self, pick: &Pick) -> Range<usize> {
-        match pick {
+    pub fn places_of(&self, pick: &Pick) -> Vec<Range<usize>> {
+        let place = match pick {
             Pick::All => 0..self.after.source().len(),
             Pick::Hunk(index) => self.hunks()[*index].source.after.clone(),
             Pick::Lines(lines) => lines.after.clone(),
-        }
+            Pick::Splices(splices) => return splices.reverting.iter().map(|splice| splice.range.clone()).collect(),
+        };
+        vec![place]
     }
 
     /// With `ignores_space`, lines that differ in nothing else are the same.
-    pub fn lines(&self, ignores_space: bool) -> &LineChanges {
-        let compare = || LineChanges::new(self.before.source(), self.after.source(), ignores_space);
+    pub fn lines(&self, ignores_space: bool) -> &Arc<LineChanges> {
+        let compare = || Arc::new(LineChanges::new(self.before.source(), self.after.source(), ignores_space));
         self.lines[usize::from(ignores_space)].get_or_init(compare)
     }
 

@@ -1,15 +1,15 @@
 //! The alignment's links as ranges of source, sorted into those that have stayed in order and those that have moved.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::alignment::Link;
 use crate::block::BlockKind;
 use crate::diff::Difference;
-use crate::document::{Document, Passage};
-
-/// Less text than this, or text less alike, reads better as removed in one place and written in another.
-const MIN_MOVED_BYTES: usize = 24;
-const MIN_MOVED_LIKENESS: f32 = 0.5;
+use crate::document::{Document, Layer, Passage};
+use crate::edit::Edit;
+use crate::runs::heaviest_in_order;
+use crate::sections::{MIN_MOVED_BYTES, MIN_MOVED_LIKENESS};
 
 /// A link's source, with the markup that belongs to it.
 #[derive(Clone)]
@@ -24,7 +24,47 @@ pub struct Run {
     pub ties: Vec<Tie>,
 }
 
-pub fn sort_out(before: &Document, after: &Document, links: &[Link]) -> (Vec<Tie>, Vec<Run>) {
+/// The ties that have stayed in order, and the runs that have not. Whole sections go first, each compared by itself.
+pub fn sort_out(edit: &Edit) -> (Vec<Tie>, Vec<Run>) {
+    let Some(sections) = edit.rearrangement() else { return sort_out_sentences(edit) };
+    let mut in_place = Vec::new();
+    let mut runs = Vec::new();
+    for stretch in &sections.in_place {
+        let (ties, own_runs) = sort_out_within(edit, stretch);
+        in_place.extend(ties);
+        runs.extend(own_runs);
+    }
+    for moved in &sections.moved {
+        let [old, new] = [&edit.before().source()[moved.before.clone()], &edit.after().source()[moved.after.clone()]];
+        let [old_end, new_end] = [old, new].map(|text| text.trim_end().len());
+        let mut source = moved.clone();
+        if old[old_end..] != new[new_end..] {
+            source = Difference { before: 0..old_end, after: 0..new_end }.shifted(moved);
+        }
+        runs.push(Run { ties: sort_out_within(edit, &source).0, source });
+    }
+    (in_place, runs)
+}
+
+fn sort_out_within(edit: &Edit, within: &Difference) -> (Vec<Tie>, Vec<Run>) {
+    let [old, new] = [&edit.before().source()[within.before.clone()], &edit.after().source()[within.after.clone()]];
+    if old.trim_end() == new.trim_end() {
+        let link = Link { before: 0..0, after: 0..0, likeness: 1.0, is_unchanged: true, is_in_doubt: false };
+        return (Vec::from_iter(within.trimmed(edit.before().source()).map(|source| Tie { source, link })), Vec::new());
+    }
+    let [old, new] = [old, new].map(|text| Arc::new(edit.after().with_source(text.to_owned())));
+    let (mut ties, mut runs) = sort_out_sentences(&Edit::new(old, new));
+    for run in &mut runs {
+        run.source = run.source.shifted(within);
+    }
+    for tie in ties.iter_mut().chain(runs.iter_mut().flat_map(|run| &mut run.ties)) {
+        tie.source = tie.source.shifted(within);
+    }
+    (ties, runs)
+}
+
+fn sort_out_sentences(edit: &Edit) -> (Vec<Tie>, Vec<Run>) {
+    let (before, after, links) = (edit.before(), edit.after(), &edit.alignment(Layer::Reading).links);
     let mut ties: Vec<_> = links.iter().map(|link| tie(before, after, link)).collect();
     // Sentences within one picture's description have the same source.
     ties.retain(|tie| !tie.source.before.is_empty() && !tie.source.after.is_empty());
@@ -34,7 +74,8 @@ pub fn sort_out(before: &Document, after: &Document, links: &[Link]) -> (Vec<Tie
     ranked.sort_by_key(|(_, tie)| tie.source.before.start);
     ranked.dedup_by(|next, last| next.1.source.before.start < last.1.source.before.end);
 
-    let stays = heaviest_in_order(&ranked);
+    let weight = |link: &Link| 1 + (link.after.len() as f32 * link.likeness) as usize;
+    let stays = heaviest_in_order(&ranked.iter().map(|(rank, tie)| (*rank, weight(&tie.link))).collect::<Vec<_>>());
     let mut in_place = Vec::new();
     let mut runs: Vec<Run> = Vec::new();
     let mut next_in_run = None;
@@ -105,37 +146,6 @@ impl Bounds {
             room: first..last,
         }
     }
-}
-
-/// Which ties make up the most text that is in the same order in both. They are in the old order, with their new ranks.
-fn heaviest_in_order(ranked: &[(usize, Tie)]) -> Vec<bool> {
-    let count = ranked.iter().map(|(rank, _)| rank + 1).max().unwrap_or(0);
-    // A Fenwick tree over the ranks, of the heaviest chain that ends at or below each, and its last tie.
-    let mut tree: Vec<(usize, Option<usize>)> = vec![(0, None); count + 1];
-    let best_below = |tree: &[(usize, Option<usize>)], mut at: usize| {
-        let mut best = (0, None);
-        while at > 0 {
-            best = best.max(tree[at]);
-            at &= at - 1;
-        }
-        best
-    };
-    let mut previous = Vec::with_capacity(ranked.len());
-    for (index, (rank, tie)) in ranked.iter().enumerate() {
-        let (weight, last) = best_below(&tree, *rank);
-        previous.push(last);
-        let own = 1 + (tie.link.after.len() as f32 * tie.link.likeness) as usize;
-        let mut at = rank + 1;
-        while at <= count {
-            tree[at] = tree[at].max((weight + own, Some(index)));
-            at += at & at.wrapping_neg();
-        }
-    }
-    let mut stays = vec![false; ranked.len()];
-    for index in std::iter::successors(best_below(&tree, count).1, |&index| previous[index]) {
-        stays[index] = true;
-    }
-    stays
 }
 
 fn is_worth_calling_a_move(run: &Run, before: &Document) -> bool {

@@ -17,6 +17,11 @@ pub struct Sources<'a> {
     pub after: &'a str,
 }
 
+/// Every byte that differs between two texts, by lines and then by words.
+pub fn readable_differences(before: &str, after: &str) -> Vec<Difference> {
+    Sources { before, after }.by_lines(&Difference { before: 0..before.len(), after: 0..after.len() })
+}
+
 impl<'a> Sources<'a> {
     pub fn sides(self, of: &Difference) -> [&'a str; 2] {
         [&self.before[of.before.clone()], &self.after[of.after.clone()]]

@@ -19,7 +19,20 @@ pub fn front_matter(source: &str) -> Option<FrontMatter> {
         _ => return None,
     };
     // Without a first key, the dashes are a rule.
-    lines.clone().find(|line| !line.starts_with('#')).filter(|line| line.contains(signs))?;
+    let first = lines.clone().find(|line| !line.starts_with('#') && !line.trim().is_empty())?;
+    let (key, _) = first.split_once(signs)?;
+    // A rule has a blank line after it too, and a sentence may have a colon.
+    let is_field = |line: &str| {
+        let key = line.split_once(signs).map(|(key, _)| key.trim_end());
+        line.trim().is_empty()
+            || line.starts_with([' ', '\t', '#', '-', ']'])
+            || key.is_some_and(|key| key.chars().all(|sign| sign.is_alphanumeric() || "_-.\"".contains(sign)))
+    };
+    let mut fields = lines.clone().take_while(|line| !closers.contains(&line.trim_end()));
+    let starts_apart = lines.clone().take_while(|line| line != &first).any(|line| line.trim().is_empty());
+    if starts_apart && (key.starts_with([' ', '-']) || !fields.all(is_field)) {
+        return None;
+    }
     let mut end = fence.len();
     for line in lines {
         if closers.contains(&line.trim_end()) {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use crate::*;
 
-fn changes(before: &str, after: &str) -> Changes {
+pub(super) fn changes(before: &str, after: &str) -> Changes {
     let [before, after] = [before, after].map(|source| Arc::new(Document::from_markdown(source.into())));
     Changes::new(before, after)
 }
@@ -153,6 +153,34 @@ fn changes_are_marked_word_by_word_in_prose_tables_and_code() {
     for (before, after, wanted) in cases {
         assert_eq!(marked(before, after), wanted);
     }
+}
+
+#[test]
+fn lines_of_a_fenced_block_that_are_indented_anew_are_marked() {
+    let with = |indent: &str| format!("```py\nif ready:\n    start()\n{indent}send()\nstop()\n```\n");
+
+    assert_eq!(marked(&with("    "), &with("")), "if ready:\n    start()\n«send()»\nstop()");
+    assert_eq!(marked(&with(""), &with("    ")), "if ready:\n    start()\n    «send()»\nstop()");
+}
+
+#[test]
+fn a_change_that_only_ticks_a_box_is_a_task_and_counts_as_progress() {
+    let before = "- [ ] Build it\n- [x] Ship it\n  1. [ ] Tag\n\nSee a[ ] here.\n\n```\n- [ ] Example\n```\n";
+    let changes = changes(before, &before.replace("[x]", "[_]").replace("[ ]", "[x]").replace("[_]", "[ ]"));
+
+    let tasks: Vec<_> = changes.hunks().iter().map(|hunk| hunk.task).collect();
+
+    assert_eq!(tasks, [Some(Task::Done), Some(Task::Reopened), Some(Task::Done), None, None]);
+    assert_eq!(changes.after.progress(), Some(Progress { done: 2, total: 3 }));
+}
+
+#[test]
+fn front_matter_may_start_with_a_blank_line_where_a_rule_may_not_hold_prose() {
+    let has_front_matter = |source: &str| super::parse(source).front_matter().is_some();
+
+    assert!(has_front_matter("---\n\ntitle: Plan\ntags:\n  - a\n---\n\nText."));
+    assert!(!has_front_matter("---\n\nKeep this in mind: it is prose.\n\n---\n"));
+    assert!(!has_front_matter("---\n\nNote: one line.\n\nAnd a paragraph.\n\n---\n"));
 }
 
 #[test]
@@ -313,7 +341,7 @@ proptest! {
         prop_assert_eq!(&texts[0], &texts[1]);
         for hunk in changes.hunks() {
             let is_marked = !hunk.insertions.is_empty() || !hunk.deletions.is_empty();
-            prop_assert!(is_marked || hunk.shows_source || hunk.is_spacing || hunk.kind == HunkKind::Moved);
+            prop_assert!(is_marked || hunk.task.is_some() || hunk.shows_source || hunk.is_spacing || hunk.kind == HunkKind::Moved);
             for Deletion { at, text, .. } in &hunk.deletions {
                 prop_assert!(changes.after.reading().is_char_boundary(*at) && changes.before.reading().get(text.clone()).is_some());
             }

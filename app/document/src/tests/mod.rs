@@ -4,12 +4,13 @@ mod markdown;
 mod meaning;
 mod quotes;
 mod rewrites;
+mod sections;
 
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::{Document, Layer, Passage};
 
-fn seeded() -> Config {
+pub(crate) fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 

@@ -116,6 +116,11 @@ impl Flow {
             ContainerKind::Fold { .. } => {}
             _ if !is_first => {}
             ContainerKind::Item { number: count, checked: Some(is_checked) } => {
+                let start = self.document.blocks()[placed.index].text.start;
+                if self.hunks_near(&(start..start)).1.iter().any(|hunk| hunk.task.is_some()) {
+                    let ground = Rect::from_center_size(middle - vec2(1.0, 0.5), vec2(em, em) * 1.3);
+                    painter.rect_filled(ground, 6.0, theme.success.gamma_multiply(0.3));
+                }
                 self.paint_checkbox(painter, middle, *is_checked);
                 if let Some(count) = count {
                     number(count.to_string(), 1.0, gutter[1] - em * (0.45 + CHECKBOX_EMS));

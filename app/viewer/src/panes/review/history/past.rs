@@ -72,7 +72,7 @@ impl PastVersion {
             Pick::Lines(lines) => {
                 file.changes()?.hunks().iter().position(|hunk| hunk.source.after.end >= lines.after.start)?
             }
-            Pick::All => 0,
+            Pick::All | Pick::Splices(_) => 0,
         })
     }
 
