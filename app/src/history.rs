@@ -93,8 +93,9 @@ fn describe_folder(folder: &Path, scope: &str, answer: &Value) -> String {
     }
     for file in items(files) {
         let old_name = file.get("old_path").map(|path| format!("{} → ", name(path))).unwrap_or_default();
-        let title =
-            format!("== {old_name}{}  {}  {}", name(&file["path"]), text(&file["status"]), text(&file["remark"]));
+        let generated = if file["generated"] == true { ", generated" } else { "" };
+        let [status, remark] = ["status", "remark"].map(|name| text(&file[name]));
+        let title = format!("== {old_name}{}  {status}{generated}  {remark}", name(&file["path"]));
         parts.push(title.trim_end().to_owned());
         parts.extend(items(&file["changes"]).map(describe_change));
         parts.extend(items(&file["cleared_without_change"]).map(describe_cleared));
@@ -123,17 +124,23 @@ fn describe_version(version: &Value) -> String {
 }
 
 fn describe_change(change: &Value) -> String {
-    let notes: Vec<_> = items(&change["notes"]).map(text).collect();
-    let reason = match text(&change["by"]) {
-        _ if !notes.is_empty() => format!("for {}", notes.join(", ")),
-        "person" => String::new(),
+    let notes = items(&change["notes"]).map(text).collect::<Vec<_>>().join(", ");
+    let reason = match (text(&change["task"]), text(&change["tied_by"])) {
+        ("done", _) => "a task is ticked".to_owned(),
+        ("reopened", _) => "a task is no longer ticked".to_owned(),
+        (_, "agent") => format!("only the agent says that it is for {notes}"),
+        _ if !notes.is_empty() => format!("for {notes}"),
+        _ if change["by"] == "person" => String::new(),
         _ => "no note asked for it".to_owned(),
     };
-    let facts =
-        format!("line {}  {}  by {}  {reason}", change["start_line"], text(&change["kind"]), text(&change["by"]));
+    let end = |way: &str| change.get(way).map(|end| format!(" {way} {}:{}", text(&end["path"]), end["start_line"]));
+    let kind = format!("{}{}", text(&change["kind"]), end("from").or_else(|| end("to")).unwrap_or_default());
+    let repeat = change.get("repeat").map(|number| format!(", repeat {number}")).unwrap_or_default();
+    let facts = format!("line {}  {kind}{repeat}  by {}  {reason}", change["start_line"], text(&change["by"]));
     let mut lines = vec![facts.trim_end().replace('\n', " ")];
     if change["kind"] == "moved" {
-        lines.extend(text(&change["after"]).lines().next().map(|line| format!("    {line}")));
+        let first = ["after", "before"].into_iter().find_map(|side| text(&change[side]).lines().next());
+        lines.extend(first.map(|line| format!("    {line}")));
     } else {
         lines.extend(text(&change["before"]).lines().map(|line| format!("  - {line}")));
         lines.extend(text(&change["after"]).lines().map(|line| format!("  + {line}")));

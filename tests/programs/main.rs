@@ -49,6 +49,7 @@ mod ssh;
 mod started;
 mod structure;
 mod support;
+mod ties;
 mod tools;
 #[cfg(target_os = "linux")]
 mod versions;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mindle_library::{FileView, NotesWritten, StoredNotes};
 use mindle_notes::{Agent, EventKind, NoteEvent, events_from_outside, events_of_write};
-use mindle_sidecar::{Annotation, Sidecar};
+use mindle_sidecar::{Annotation, Id, Sidecar};
 use mindle_storage::DataFolder;
 
 use crate::documents::Document;
@@ -162,6 +162,11 @@ impl Agents {
     /// Forgets the closed files under a folder that were known only because notes were written on them.
     pub fn close_folder(&self, folder: &Path) {
         self.hub.state().documents.forget_closed(|path| path.starts_with(folder));
+    }
+
+    /// A note that was sent stays so in the file that it has moved to.
+    pub fn move_note(&self, note: Id, from: &Path, to: &Path) {
+        self.hub.state().sent.move_note(note, from, to);
     }
 
     pub fn rename_document(&self, from: &Path, to: &Path) {

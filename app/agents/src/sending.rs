@@ -110,6 +110,12 @@ impl Ledger {
         }
     }
 
+    pub fn move_note(&mut self, note: Id, from: &Path, to: &Path) {
+        if let Some(sending) = self.all.0.get(&note).filter(|sending| sending.path == from).cloned() {
+            self.set(note, Some(Sending { path: to.to_owned(), ..sending }));
+        }
+    }
+
     pub fn set(&mut self, note: Id, sending: Option<Sending>) {
         let all = Arc::make_mut(&mut self.all.0);
         if let Some(sending) = sending {

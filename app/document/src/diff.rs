@@ -225,8 +225,11 @@ fn without_shared_space(old: &str, new: &str) -> Difference {
     Difference { before: start..old.len(), after: start..new.len() }
 }
 
-/// Each text's words and marks with their offsets, and which of them differ.
-fn diff_words<'a>(before: &'a str, after: &'a str) -> ([Vec<(usize, &'a str)>; 2], Vec<Difference>) {
+/// A text's words and marks, with their offsets.
+type Words<'a> = Vec<(usize, &'a str)>;
+
+/// Those of each text, and which of them differ.
+fn diff_words<'a>(before: &'a str, after: &'a str) -> ([Words<'a>; 2], Vec<Difference>) {
     let [old, new] = [before, after]
         .map(|text| text.split_word_bound_indices().filter(|(_, word)| !word.trim().is_empty()).collect::<Vec<_>>());
     let [old_words, new_words] = [&old, &new].map(|words| words.iter().map(|(_, word)| *word).collect::<Vec<_>>());

@@ -141,7 +141,9 @@ impl Edit {
         }
         let is_free = |found: &Candidate| {
             let is_taken = home.is_none() && alignment.is_taken(&found.range, range);
-            !is_taken && !self.came_from_elsewhere(passage, found)
+            let is_likely =
+                || self.is_in_place_of(passage, &found.range) || self.after.is_borne_out(&quote, &found.range);
+            !is_taken && is_likely() && !self.came_from_elsewhere(passage, found)
         };
         let expected = start..self.carry_in(layer, range.end).max(start + 1);
         let searched = Pattern::new(&quote).find(&self.after, &is_free, Some(expected));
@@ -178,6 +180,13 @@ impl Edit {
         let stretches = self.unchanged(layer);
         let stretch = stretches.get(stretches.partition_point(|stretch| stretch.before.end < before.end));
         stretch.filter(|stretch| stretch.before.start <= before.start)
+    }
+
+    /// Whether a range of the new text lies between the same unchanged lines as the passage did.
+    fn is_in_place_of(&self, passage: &Passage, found: &Range<usize>) -> bool {
+        let stretches = self.unchanged(passage.layer);
+        let above = stretches.partition_point(|stretch| stretch.before.end <= passage.range.start);
+        above.abs_diff(stretches.partition_point(|stretch| stretch.after.end <= found.start)) <= 1
     }
 
     /// A line by itself may have been paired with its twin in another section.

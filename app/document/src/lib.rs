@@ -56,7 +56,7 @@ pub use new_words::NewWords;
 pub use pair::{Pair, Side};
 pub use retype::{ParagraphKind, Retyper, Retyping, Shape, Typed, escaped_markdown};
 pub use runs::{Sliding, hash_of, runs_between};
-pub use seen::with_seen_changes;
+pub use seen::{with_seen_changes, with_undone_edit};
 pub use source_map::SourceByte;
 pub use tasks::{Progress, Task};
 pub use version::VersionId;

@@ -13,6 +13,10 @@ pub enum Side {
 
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Before, Self::After];
+
+    pub fn other(self) -> Self {
+        if self == Self::Before { Self::After } else { Self::Before }
+    }
 }
 
 /// Something of the earlier text, and the same of the later.

@@ -24,6 +24,29 @@ pub fn with_seen_changes(seen: Pair<&str>, texts: Pair<&str>, form: &Form) -> St
     Splice::apply_all(splices, texts.before)
 }
 
+/// `text` with those parts of an edit made again that it has put back as they were, and how many they are.
+pub fn with_undone_edit(edit: Pair<&str>, text: &str) -> (String, usize) {
+    let since = exact_differences(edit.before, text);
+    let mut splices = Vec::new();
+    for change in exact_differences(edit.before, edit.after) {
+        let Some(place) = untouched(&change.before, &since) else { continue };
+        let [removed, added] = [&edit.before[change.before], &edit.after[change.after]];
+        let counts = |words: &str| [text, edit.after].map(|own| own.matches(words.trim()).count());
+        // Next to other edits, the diff may have found the very same lines a little further up or down.
+        let has_only_slid = match (removed.trim().is_empty(), added.trim().is_empty()) {
+            (true, false) => matches!(counts(added), [now, then] if now >= then),
+            (false, true) => matches!(counts(removed), [now, then] if now <= then),
+            _ => false,
+        };
+        splices.extend((!has_only_slid).then(|| Splice::taking(&place, added)));
+    }
+    let count = splices
+        .iter()
+        .filter(|splice| !(splice.text.trim().is_empty() && text[splice.range.clone()].trim().is_empty()))
+        .count();
+    (Splice::apply_all(splices, text), count)
+}
+
 /// Where a range has got to, unless one of the differences overlaps it. A mere place must not even lie at the edge of one.
 fn untouched(range: &Range<usize>, differences: &[Difference]) -> Option<Range<usize>> {
     let margin = usize::from(range.is_empty());

@@ -28,7 +28,7 @@ use mindle_sidecar::document_of;
 use mindle_typeset::look::Face;
 use mindle_typeset::media::Media;
 
-pub use self::changes::{change, changed_files, changes, history, name_of};
+pub use self::changes::{change, changed_files, changes, history, name_of, unasked};
 pub use self::figures::base_of;
 pub use self::import::{find_comments, is_commented_pdf};
 pub use self::json::{annotation, list, list_of_folder, without_nulls};

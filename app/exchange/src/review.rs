@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use mindle_document::{Changes, Document, Pair, line_starts};
+use mindle_document::{Document, line_starts};
 use mindle_library::{Comparison, FileView};
 use mindle_notes::Showing;
 use mindle_review::{ChangedFile, Ends};
@@ -35,11 +35,11 @@ pub fn review_as_document(
     ];
     parts.extend(noted.extract_if(.., |view| view.path == folder).flat_map(|view| notes_of(&view)));
     for index in 0..changes.count() {
-        let ChangedFile { path, old_path, status, comparison, remarks } = changes.file(index);
+        let ChangedFile { path, old_path, status, comparison, remarks, .. } = changes.file(index);
         let from = old_path.map(|old| format!(" from {}", name_of(&old))).unwrap_or_default();
         parts.push(format!("## {}", name_of(&path)));
         parts.push(format!("It is {status}{from}. {}", remarks.join(" ")));
-        parts.extend(comparison.iter().flat_map(|traced| listings_of(&traced.changes)));
+        parts.extend(comparison.iter().flat_map(|traced| listings_of(&traced.text)));
         parts.extend(noted.extract_if(.., |view| view.path == path).flat_map(|view| notes_of(&view)));
     }
     for left_out in changes.not_shown() {
@@ -57,8 +57,8 @@ pub fn review_as_document(
 }
 
 /// One for each group of runs whose contexts meet.
-fn listings_of(changes: &Changes) -> Vec<String> {
-    let sources = Pair::new(changes.before.source(), changes.after.source());
+fn listings_of(changes: &mindle_survey::ChangedText) -> Vec<String> {
+    let sources = changes.sources();
     let starts = sources.map(line_starts);
     let signed = |sign: char, source: &str, starts: &[usize], lines: std::ops::Range<usize>| -> String {
         lines
@@ -66,7 +66,7 @@ fn listings_of(changes: &Changes) -> Vec<String> {
             .collect()
     };
     let mut listings = Vec::new();
-    for runs in changes.lines(false).runs.chunk_by(|one, next| next.after.start - one.after.end <= 2 * CONTEXT) {
+    for runs in changes.lines().runs.chunk_by(|one, next| next.after.start - one.after.end <= 2 * CONTEXT) {
         let first = runs[0].after.start.saturating_sub(CONTEXT);
         let mut text = String::new();
         let mut next = first;

@@ -8,7 +8,8 @@ use mindle_sidecar::Id;
 use serde::{Deserialize, Serialize};
 
 use crate::baseline::Basis;
-use crate::comparison::{Comparison, Stop};
+use crate::comparison::Comparison;
+use crate::stops::Stop;
 
 /// The caller chooses the ids of new notes and replies, so that sending one twice adds it once.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -35,6 +36,9 @@ pub enum Action {
     ForgetHistory,
     /// Takes out of its notes what they quote of text that has gone.
     ForgetQuotes,
+    /// Ends the offer of [`crate::FileView::undone`].
+    #[serde(skip)]
+    LetUndoneEditsGo,
     /// Marks the page against this text from now on.
     #[serde(skip)]
     CompareWith(Basis),
@@ -64,6 +68,7 @@ impl Action {
             Self::KeepInDataFolder(_) => "move notes",
             Self::SendHeld => "send held notes",
             Self::CompareWith(_) | Self::CompareWithVersion(_) => "compare",
+            Self::LetUndoneEditsGo => "let edits go",
             Self::ForgetHistory => "forget history",
             Self::ForgetQuotes => "forget quotes",
             Self::EditDocument { .. } => "edit document",
@@ -83,6 +88,8 @@ pub enum DocumentEdit {
     Replace(Typed),
     /// Makes the file hold an earlier version.
     Restore(VersionId),
+    /// Makes the edits of [`crate::FileView::undone`] again.
+    BringBackUndone,
 }
 
 /// Puts `text` in place of a note's passage, which was shown as `passage`.

@@ -5,11 +5,13 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use mindle_document::{Changes, Document, Form, Pair, Pick};
-use mindle_notes::{Attribution, PlacedNotes, Since};
+use mindle_document::{Changes, Document, Form, Pair};
+use mindle_notes::{PlacedNotes, Since, claims_of};
 use mindle_sidecar::Id;
+use mindle_survey::{ChangedText, Claims, Surveyed, Told, survey};
 
 use crate::round::Round;
+use crate::stops::{Grain, Stop, stops_of};
 
 /// It never changes. Its parts are worked out when they are first wanted, or ahead by [`Comparison::prepare`].
 pub struct Comparison {
@@ -20,26 +22,11 @@ pub struct Comparison {
     notes: Arc<PlacedNotes>,
     round: Arc<Round>,
     since: Since,
-    attribution: OnceLock<Attribution>,
+    text: OnceLock<Arc<ChangedText>>,
+    claims: OnceLock<Claims>,
+    told: OnceLock<Arc<Told>>,
     /// By [`Grain`].
     stops: [OnceLock<Arc<[Stop]>>; 3],
-}
-
-/// How finely changes are stepped through, kept and reverted.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Grain {
-    Words,
-    Lines,
-    LinesIgnoringSpace,
-}
-
-/// One change as the person meets it.
-#[derive(Clone, Debug)]
-pub struct Stop {
-    pub pick: Pick,
-    pub notes: Vec<Id>,
-    /// No note asked for some of it.
-    pub is_unasked: bool,
 }
 
 impl std::fmt::Debug for Comparison {
@@ -56,8 +43,17 @@ impl Comparison {
         round: Arc<Round>,
         since: Since,
     ) -> Arc<Self> {
-        let texts = Pair::new(changes.as_ref().map_or(later, |changes| &changes.before).clone(), later.clone());
-        Arc::new(Self { texts, changes, notes, round, since, attribution: OnceLock::new(), stops: Default::default() })
+        Arc::new(Self {
+            texts: Pair::new(changes.as_ref().map_or(later, |changes| &changes.before).clone(), later.clone()),
+            changes,
+            notes,
+            round,
+            since,
+            text: OnceLock::new(),
+            claims: OnceLock::new(),
+            told: OnceLock::new(),
+            stops: Default::default(),
+        })
     }
 
     /// Of a text with no notes and nothing to compare it with.
@@ -71,30 +67,60 @@ impl Comparison {
         Self::new(&later, Some(changes), no_notes_on(&later), Arc::default(), Since::default())
     }
 
+    /// Gives a new one what a survey of several files has found in its two texts. Otherwise it surveys itself alone.
+    pub fn take_from_survey(&self, told: &Arc<Told>) {
+        self.told.get_or_init(|| told.clone());
+    }
+
     /// Does now what the window's thread would otherwise have to.
     pub fn prepare(&self) {
         self.stops(self.usual_grain());
-        self.cleared_without_change();
+        self.told();
     }
 
     pub fn usual_grain(&self) -> Grain {
         if matches!(self.texts.after.form(), Form::Code { .. }) { Grain::Lines } else { Grain::Words }
     }
 
-    /// The notes of each hunk.
-    pub fn attribution(&self) -> &Attribution {
-        self.attribution.get_or_init(|| {
-            let changes = self.changes.as_deref();
-            let mut attribution = Attribution::of(changes, self.notes.iter(), &self.round.answers, self.since);
-            if let Some(changes) = changes {
-                attribution.add_named(changes, self.round.named.iter().map(|named| &named.answer), self.since);
-            }
-            attribution
+    pub fn text(&self) -> &Arc<ChangedText> {
+        self.text.get_or_init(|| {
+            let unchanged = || Arc::new(Changes::new(self.texts.before.clone(), self.texts.after.clone()));
+            Arc::new(ChangedText::of_changes(self.changes.clone().unwrap_or_else(unchanged)))
         })
     }
 
+    pub fn claims(&self) -> &Claims {
+        self.claims.get_or_init(|| {
+            let answers = self.round.named.iter().map(|named| &named.answer).chain(&self.round.answers);
+            let mut claims =
+                claims_of(&self.texts.after, self.changes.as_deref(), self.notes.iter(), answers, self.since);
+            for claim in &mut claims.notes {
+                claim.has_moved_here = self.round.other_file_of(claim.note).is_some();
+            }
+            let remembered = self.round.remembered.iter().filter(|kept| self.notes.rank(kept.note).is_some());
+            Claims { remembered: remembered.cloned().collect(), ..claims }
+        })
+    }
+
+    pub fn told(&self) -> &Arc<Told> {
+        self.told.get_or_init(|| {
+            let claims = self.claims();
+            if self.changes.is_none() {
+                let cleared = claims.notes.iter().filter(|claim| claim.was_unchanged).map(|claim| claim.note);
+                return Arc::new(Told { cleared_without_change: cleared.collect(), ..Told::default() });
+            }
+            let file = Surveyed { path: Path::new(""), text: self.text(), claims, is_generated: false };
+            Arc::new(survey(&[file]).remove(0))
+        })
+    }
+
+    /// There is a note that may have asked for a change, whenever that was.
+    pub fn has_notes(&self) -> bool {
+        self.notes.iter().any(|note| !note.annotation.is_plain_highlight())
+    }
+
     pub fn cleared_without_change(&self) -> &[Id] {
-        if self.may_be_asked_for() { &self.attribution().cleared_without_change } else { &[] }
+        &self.told().cleared_without_change
     }
 
     /// The file that has a note which named lines of this one.
@@ -104,41 +130,15 @@ impl Comparison {
 
     /// From the top.
     pub fn stops(&self, grain: Grain) -> &Arc<[Stop]> {
-        self.stops[grain as usize].get_or_init(|| {
-            let Some(changes) = &self.changes else { return Arc::new([]) };
-            if grain == Grain::Words {
-                return (0..changes.hunks().len()).map(|hunk| self.stop(Pick::Hunk(hunk), [hunk])).collect();
-            }
-            let lines = changes.lines(grain == Grain::LinesIgnoringSpace);
-            let mut hunks = if self.may_be_asked_for() { changes.hunks_by_run(lines) } else { Vec::new() }.into_iter();
-            let stop = |run| self.stop(Pick::Lines(lines.bytes_of(run)), hunks.next().unwrap_or_default());
-            lines.runs.iter().map(stop).collect()
+        self.stops[grain as usize].get_or_init(|| match &self.changes {
+            Some(changes) => stops_of(changes, self.told(), grain),
+            None => Arc::new([]),
         })
     }
 
     /// All the changes as one, as in a file that is new or gone.
     pub fn whole(&self) -> Stop {
-        let count = if self.may_be_asked_for() { self.attribution().notes_of.len() } else { 0 };
-        self.stop(Pick::All, 0..count)
-    }
-
-    fn stop(&self, pick: Pick, hunks: impl IntoIterator<Item = usize>) -> Stop {
-        let mut stop = Stop { pick, notes: Vec::new(), is_unasked: false };
-        if self.may_be_asked_for() {
-            for notes in hunks.into_iter().map(|hunk| &self.attribution().notes_of[hunk]) {
-                stop.is_unasked |= notes.is_empty();
-                stop.notes.extend(notes);
-            }
-        }
-        stop.notes.sort();
-        stop.notes.dedup();
-        stop.is_unasked |= stop.notes.is_empty();
-        stop
-    }
-
-    /// Finding the hunks of code takes time, which only notes are worth.
-    fn may_be_asked_for(&self) -> bool {
-        self.notes.iter().len() > 0 || !self.round.named.is_empty()
+        Stop::of_all(self.told())
     }
 }
 

@@ -26,7 +26,7 @@ use crate::state::DocumentState;
 use crate::step::Step;
 use crate::text::Text;
 use crate::text_writer::{TextWriter, require_shown};
-use crate::timeline::{Timeline, Traced};
+use crate::timeline::Timeline;
 use crate::versions::{Maker, Verdict};
 use crate::view::{DocumentId, FileView};
 
@@ -123,6 +123,10 @@ impl DocumentHandle {
             Action::KeepInDataFolder(is_kept) => notes.keep_in_data_folder(*is_kept).map(|()| None)?,
             Action::ForgetHistory => self.forget_history(&notes).map(|()| None)?,
             Action::ForgetQuotes => self.forget_quotes(&notes).map(|()| None)?,
+            Action::LetUndoneEditsGo => {
+                self.0.update(DocumentState::let_undone_edits_go);
+                None
+            }
         };
         self.save_after_writing();
         Ok(acted_on)
@@ -162,7 +166,9 @@ impl DocumentHandle {
     fn compare_with(&self, view: &FileView, version: VersionId) -> Result<(), Error> {
         let timeline = self.timeline()?;
         let base = timeline.point(&version.to_string())?;
-        let Traced { changes, makers, .. } = timeline.compare(view, base, timeline.latest())?;
+        let changes = timeline.changes(view, base, timeline.latest())?;
+        let places = changes.hunks().iter().map(|hunk| hunk.source.after.clone());
+        let makers = timeline.makers(&changes, [base, timeline.latest()], places);
         let own = changes.hunks().iter().zip(&makers).filter(|(_, maker)| **maker == Maker::Person);
         let text = version_with(&changes.before, changes.kept_in_place(own.map(|(hunk, _)| hunk)));
         self.0.update(|state| {
@@ -268,9 +274,18 @@ impl DocumentHandle {
         let _turn = self.0.turn.lock();
         let view = self.refresh();
         let edits: Vec<_> = lines.iter().map(|&lines| EditedLines { path: view.path.clone(), lines }).collect();
-        let answer = closing(&view, &edits).answer_from_elsewhere(note, at);
+        let last = view.round.named.iter().map(|named| &named.answer).find(|answer| answer.note == note);
+        let answer = closing(&view, &edits).answer_naming(note, at, last);
         self.0.update(|state| Arc::make_mut(&mut state.round).add_named(NamedLines { file: file.to_owned(), answer }));
         self.keep_versions();
+    }
+
+    /// To be called before a change is kept or viewed, so that the rest of its fix stays tied to its note.
+    pub fn remember_fixes(&self, comparison: &Comparison) {
+        if !comparison.told().clues.is_empty() {
+            self.0.update(|state| Arc::make_mut(&mut state.round).remember(comparison.claims(), comparison.told()));
+            self.0.schedule_save(When::AfterChange);
+        }
     }
 
     /// For a file that is expected to change, perhaps while Mindle is not running.
@@ -357,7 +372,7 @@ fn in_earlier_text(view: &FileView, target: &Target) -> Result<Target, Error> {
 
 /// What a note is closed in. It is judged against the last verdict, whatever the page is compared with.
 fn closing<'a>(view: &'a FileView, edits: &'a [EditedLines]) -> Closing<'a> {
-    let changes = view.baselines.get(Basis::Verdict).unwrap_or(view.baselines.accepted()).changes.as_deref();
+    let changes = view.baselines.get(Basis::Verdict).unwrap_or(view.baselines.accepted()).changes.as_ref();
     Closing { path: &view.path, document: &view.document, changes, round: view.verdict_count(), edits }
 }
 

@@ -104,6 +104,8 @@ pub fn load(
         has_past: history.versions.len() > 1 || has_changed,
         committed: history.versions.iter().find(|version| version.cause == Cause::Committed).map(|version| version.id),
         storage_problem: None,
+        own_edits: Default::default(),
+        undone: None,
         is_view_stale: true,
     };
     if let Some(accepted) = accepted {

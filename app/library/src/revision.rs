@@ -9,8 +9,9 @@ use mindle_document::{
 
 use crate::action::Typed;
 use crate::baseline::{Basis, version_with};
-use crate::comparison::{Comparison, Stop};
+use crate::comparison::Comparison;
 use crate::error::Error;
+use crate::stops::{Grain, Stop};
 use crate::user_edit::{UserEdit, UserEditStep};
 use crate::versions::Cause;
 use crate::view::FileView;
@@ -54,13 +55,14 @@ impl Revision {
     /// `changes` are those of `comparison`.
     pub fn reverting(view: &FileView, comparison: &Comparison, changes: &Changes, stop: &Stop) -> Self {
         let source = changes.with_reverted(&stop.pick);
-        let of_hunk = |index: usize| UserEdit::revert(changes, index, &comparison.attribution().notes_of[index]);
+        let of_hunk = |own: &Stop| UserEdit::revert(changes, own.index, &Vec::from_iter(own.notes()));
         let added = match stop.pick {
-            Pick::All => (0..changes.hunks().len()).map(of_hunk).collect(),
-            Pick::Hunk(index) => vec![of_hunk(index)],
+            Pick::All => comparison.stops(Grain::Words).iter().map(of_hunk).collect(),
+            Pick::Hunk(_) => vec![of_hunk(stop)],
             Pick::Lines(_) | Pick::Splices(_) => {
                 let undone = Changes::new(version_with(&view.document, source.clone()), view.document.clone());
-                (0..undone.hunks().len()).map(|index| UserEdit::revert(&undone, index, &stop.notes)).collect()
+                let notes = Vec::from_iter(stop.notes());
+                (0..undone.hunks().len()).map(|index| UserEdit::revert(&undone, index, &notes)).collect()
             }
         };
         let user_edits = Some(UserEditStep { added, removed: Vec::new() });

@@ -4,15 +4,19 @@ use std::sync::Arc;
 
 use mindle_document::Document;
 use mindle_notes::{Answer, Since};
+use mindle_sidecar::{Id, Timestamp};
 use mindle_storage::{DataFolder, Keep};
+use mindle_survey::{Claims, Remembered, Told};
 use serde::{Deserialize, Serialize};
 
 use crate::baseline::Basis;
+
 use crate::user_edit::{ChangeRecord, UserEdit, UserEditStep};
 use crate::versions::{History, Verdict};
 
 pub const FILE: &str = "round.json";
 const MAX_ANSWERS: usize = 1000;
+const MAX_REMEMBERED: usize = 2000;
 const MAX_USER_EDITS: usize = 500;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +29,12 @@ pub struct Round {
     /// The oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub named: Vec<NamedLines>,
+    /// What the fixes showed that the person has kept or viewed since, the oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remembered: Vec<Remembered>,
+    /// The notes that have gone to another file with their passage, or have come from one, each with that file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub moved_notes: Vec<(Id, std::path::PathBuf)>,
 }
 
 /// Lines of this file that an agent named as `edits` when it cleared a note of another `file`.
@@ -54,6 +64,29 @@ impl Round {
         self.named.retain(|earlier| earlier.answer.note != named.answer.note);
         self.named.push(named);
         self.named.drain(..self.named.len().saturating_sub(MAX_ANSWERS));
+    }
+
+    pub(crate) fn other_file_of(&self, note: Id) -> Option<&std::path::Path> {
+        self.moved_notes.iter().find(|(own, _)| *own == note).map(|(_, file)| &**file)
+    }
+
+    pub(crate) fn add_moved_note(&mut self, note: Id, other_file: &std::path::Path) {
+        self.moved_notes.retain(|(own, _)| *own != note);
+        self.moved_notes.push((note, other_file.to_owned()));
+        self.moved_notes.drain(..self.moved_notes.len().saturating_sub(MAX_ANSWERS));
+    }
+
+    pub(crate) fn remember(&mut self, claims: &Claims, told: &Told) {
+        let now = Timestamp::now();
+        let closed: std::collections::HashMap<_, _> =
+            claims.notes.iter().map(|claim| (claim.note, claim.closed_at)).collect();
+        let clues = &told.clues;
+        let new: std::collections::HashSet<_> = clues.iter().map(|(note, clue)| (*note, clue)).collect();
+        self.remembered.retain(|known| !new.contains(&(known.note, &known.clue)));
+        for (note, clue) in clues.iter().cloned() {
+            self.remembered.push(Remembered { note, at: closed.get(&note).copied().flatten().unwrap_or(now), clue });
+        }
+        self.remembered.drain(..self.remembered.len().saturating_sub(MAX_REMEMBERED));
     }
 
     pub(crate) fn take_step(&mut self, step: &UserEditStep) {

@@ -22,6 +22,7 @@ use crate::round::{Milestones, Round};
 use crate::stamp::Stamp;
 use crate::step::HeldVersions;
 use crate::text_file::TextFile;
+use crate::undone::{OwnEdits, Undone};
 use crate::versions::{Cause, Maker};
 use crate::view::{DocumentId, FileView};
 
@@ -69,6 +70,8 @@ pub struct DocumentState {
     /// The version that was taken from git.
     pub committed: Option<VersionId>,
     pub storage_problem: Option<String>,
+    pub own_edits: OwnEdits,
+    pub undone: Option<Arc<Undone>>,
     pub is_view_stale: bool,
 }
 
@@ -95,8 +98,15 @@ impl DocumentState {
     /// `author` is asked only if there is a new text.
     pub fn refresh_text(&mut self, author: impl FnOnce(&Path) -> (Cause, Maker)) {
         let problem = self.file.problem.clone();
+        let earlier = self.document().clone();
         if self.file.refresh() {
             let (cause, by) = author(self.path());
+            if by == Maker::Person {
+                self.own_edits.add(earlier, self.document().clone());
+            }
+            if by != Maker::Person || self.undone.is_some() {
+                self.undone = self.own_edits.undone_in(self.document());
+            }
             self.add_unsaved(UnsavedVersion { document: self.document().clone(), at: Timestamp::now(), cause, by });
             self.pins.set_document(self.document().clone());
             self.baselines.follow(self.file.document());
@@ -207,6 +217,7 @@ impl DocumentState {
             vec![UnsavedVersion { document, at: Timestamp::now(), cause: Cause::Found, by: Maker::Outside }];
         self.accepted_before.clear();
         self.round = Arc::default();
+        self.let_undone_edits_go();
         self.milestones = Milestones::default();
         self.file.edit = None;
         self.pins.forget_earlier_texts();
@@ -214,6 +225,11 @@ impl DocumentState {
         self.keeps_versions = false;
         self.has_past = false;
         self.committed = None;
+    }
+
+    pub fn let_undone_edits_go(&mut self) {
+        self.own_edits = OwnEdits::default();
+        self.undone = None;
     }
 
     fn add_unsaved(&mut self, unsaved: UnsavedVersion) {
@@ -268,6 +284,7 @@ impl DocumentState {
             origin: self.origin.clone(),
             is_kept_in_data_folder: self.notes_file.is_kept_in_data_folder(),
             drafts: self.drafts.clone(),
+            undone: self.undone.clone(),
             sent: None,
         };
         view.with_view_for_agents(&self.pins)

@@ -58,6 +58,10 @@ impl<'a> TextWriter<'a> {
             DocumentEdit::Restore(version) => {
                 Revision::own(view, self.document.text_of(*version)?, Cause::Restored).unless_stand_in(view)?
             }
+            DocumentEdit::BringBackUndone => {
+                let undone = view.undone.as_ref().ok_or(Error::NothingTo("bring back"))?;
+                Revision::own(view, undone.restored.clone(), Cause::Edited)
+            }
             DocumentEdit::Accept(suggestions) => return self.accept(suggestions),
         };
         let step = self.write(revision)?;

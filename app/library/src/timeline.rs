@@ -6,6 +6,7 @@ use std::sync::Arc;
 use mindle_document::{Changes, Difference, Document, VersionId, exact_differences};
 use mindle_notes::Since;
 use mindle_sidecar::Timestamp;
+use mindle_survey::{ChangedText, Listed, Standing, Told};
 
 use crate::baseline::{Basis, version_with};
 use crate::comparison::Comparison;
@@ -50,22 +51,27 @@ pub enum Point {
     Foreign(usize),
 }
 
-/// A comparison, with who made each hunk.
+/// A file's changes as they are listed for agents and scripts.
+#[derive(Clone)]
 pub struct Traced {
-    pub comparison: Arc<Comparison>,
-    pub changes: Arc<Changes>,
-    pub makers: Vec<Maker>,
+    pub text: Arc<ChangedText>,
+    pub told: Arc<Told>,
+    /// For each of [`Told::list`]. `None` if Mindle has seen no save of the file.
+    pub makers: Option<Arc<[Maker]>>,
+    /// There is a use in saying that no note asked for a change.
+    pub flags_unasked: bool,
 }
 
 impl Traced {
-    /// Of a file that has neither notes nor versions.
-    pub fn of_texts(before: Arc<Document>, after: Arc<Document>) -> Self {
-        let changes = Arc::new(Changes::new(before, after));
-        Self {
-            makers: vec![Maker::Outside; changes.hunks().len()],
-            comparison: Comparison::without_notes(changes.clone()),
-            changes,
-        }
+    pub fn is_flagged(&self, listed: &Listed<'_>) -> bool {
+        self.flags_unasked && listed.standing() == Standing::Unasked
+    }
+
+    /// Those that are flagged, but for the person's own.
+    pub fn unasked(&self) -> impl Iterator<Item = Listed<'_>> {
+        let is_the_persons = |index: usize| self.makers.as_ref().is_some_and(|makers| makers[index] == Maker::Person);
+        let all = self.told.list(&self.text).enumerate();
+        all.filter(move |(index, listed)| self.is_flagged(listed) && !is_the_persons(*index)).map(|(_, listed)| listed)
     }
 }
 
@@ -136,18 +142,28 @@ impl Timeline {
         }
     }
 
-    /// The notes are those of `view`.
-    pub fn compare(&self, view: &FileView, base: Point, head: Point) -> Result<Traced, Error> {
+    pub(crate) fn changes(&self, view: &FileView, base: Point, head: Point) -> Result<Arc<Changes>, Error> {
         let before = self.text(base)?;
         let after = self.text(head)?;
         let is_known =
             |changes: &Arc<Changes>| Arc::ptr_eq(&changes.before, &before) && Arc::ptr_eq(&changes.after, &after);
         let known = view.baselines.accepted().changes.clone().filter(is_known);
-        let changes = known.unwrap_or_else(|| Arc::new(Changes::new(before, after.clone())));
-        let notes = self.document.notes_in(view, &after);
-        let comparison =
-            Comparison::new(&after, Some(changes.clone()), notes, view.round.clone(), self.since(view, base));
-        Ok(Traced { makers: self.makers(&changes, base, head), changes, comparison })
+        Ok(known.unwrap_or_else(|| Arc::new(Changes::new(before, after))))
+    }
+
+    /// The notes are those of `view`.
+    pub fn compare(&self, view: &FileView, base: Point, head: Point) -> Result<Arc<Comparison>, Error> {
+        let changes = self.changes(view, base, head)?;
+        let notes = self.document.notes_in(view, &changes.after);
+        Ok(Comparison::new(&changes.after, Some(changes.clone()), notes, view.round.clone(), self.since(view, base)))
+    }
+
+    /// `comparison` is between these `ends`.
+    pub fn trace(&self, comparison: &Comparison, ends: [Point; 2]) -> Traced {
+        let (text, told) = (comparison.text().clone(), comparison.told().clone());
+        let places = told.list(&text).map(|listed| listed.source.after);
+        let makers = comparison.changes.as_ref().map(|changes| self.makers(changes, ends, places).into());
+        Traced { text, told, makers, flags_unasked: comparison.has_notes() }
     }
 
     pub(crate) fn since(&self, view: &FileView, base: Point) -> Since {
@@ -161,8 +177,14 @@ impl Timeline {
         Since { round, at: Some(entry.verdicts.last().map_or(entry.at, |verdict| verdict.at)) }
     }
 
-    /// Goes back from the head, and gives each change to whoever last wrote at its place.
-    fn makers(&self, changes: &Changes, base: Point, head: Point) -> Vec<Maker> {
+    /// Goes back from the head, and gives each of some places in its source to whoever last wrote there.
+    pub fn makers(
+        &self,
+        changes: &Changes,
+        [base, head]: [Point; 2],
+        places: impl Iterator<Item = Range<usize>>,
+    ) -> Vec<Maker> {
+        let mut open: Vec<_> = places.enumerate().collect();
         let last = if let Point::Entry(index) = head { index } else { 0 };
         let first = match base {
             Point::Entry(index) => index,
@@ -175,11 +197,11 @@ impl Timeline {
         let latest = steps.iter().rfind(counts).map_or(Maker::Outside, |entry| entry.by.clone());
         // Against a foreign text, a change may be older than every version.
         let fallback = if matches!(base, Point::Foreign(_)) { Maker::Outside } else { latest };
-        let mut makers = vec![fallback.clone(); changes.hunks().len()];
+        let mut makers = vec![fallback.clone(); open.len()];
         if steps.iter().filter(counts).all(|entry| entry.by == fallback) {
             return makers;
         }
-        let mut open: Vec<_> = changes.hunks().iter().map(|hunk| hunk.source.after.clone()).enumerate().collect();
+
         let mut text = changes.after.source().to_owned();
         for index in (first + 1..=last).rev() {
             let Ok(earlier) = self.document.text_of(self.entries[index - 1].id) else { break };

@@ -80,6 +80,8 @@ pub struct FileView {
     pub offer: Option<Offer>,
     /// What was being typed when the file was last open.
     pub drafts: Arc<[Draft]>,
+    /// The person's own edits that a save from outside has taken back.
+    pub undone: Option<Arc<crate::undone::Undone>>,
     pub(crate) round: Arc<Round>,
     pub(crate) milestones: Milestones,
     pub(crate) placed: Arc<PlacedNotes>,
@@ -118,7 +120,7 @@ impl FileView {
     pub fn passage_when_closed(&self, id: Id) -> Option<&str> {
         let answer = self.round.answers.iter().rfind(|answer| answer.note == id)?;
         // An agent may also clear first and edit next.
-        let came_later = answer.is_unchanged && self.comparison.attribution().hunks_of(id).next().is_some();
+        let came_later = answer.is_unchanged && self.comparison.told().answers(id);
         (!came_later).then_some(&answer.reading)
     }
 
@@ -128,6 +130,11 @@ impl FileView {
             let elsewhere = answer.edits.iter().filter(|edited| edited.excerpt.is_none());
             elsewhere.map(move |edited| (answer, &edited.place))
         })
+    }
+
+    /// The file that a note has gone to with its passage, or else the one that it has come from.
+    pub fn other_file_of(&self, note: Id) -> Option<&Path> {
+        self.round.other_file_of(note)
     }
 
     /// The page and the part of it that a note is on, if it is on a region.

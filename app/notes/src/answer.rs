@@ -4,17 +4,15 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use mindle_document::{Document, VersionId, meet};
+use mindle_document::{Document, VersionId};
 use mindle_sidecar::{Id, Timestamp};
+use mindle_survey::Excerpt;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 
-/// How much source is kept on each side of a place, and how much of that must agree on one side.
-const MARGIN: usize = 60;
-const CONTEXT: usize = 32;
-/// On the other side, where a neighbour may have changed since.
-const EDGE: usize = 1;
+/// Of more than this, no agent has changed every line, so the start is enough to keep.
+const MAX_NAMED_BYTES: usize = 200_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Answer {
@@ -59,36 +57,26 @@ impl FromStr for EditedLines {
 }
 
 impl EditedLines {
+    pub(crate) fn source_in(&self, document: &Document) -> Range<usize> {
+        let Range { start, end } = document.lines(self.lines[0], self.lines[1]);
+        start.0..document.source().floor_char_boundary(end.0.min(start.0 + MAX_NAMED_BYTES))
+    }
+
     /// A relative path may start at the document's folder or at any above it.
     pub fn is_in(&self, document: &Path) -> bool {
         document.ends_with(self.path.strip_prefix(".").unwrap_or(&self.path))
     }
 }
 
-/// Some source with a little of what stood around it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Excerpt {
-    text: String,
-    inner: Range<usize>,
-}
-
-impl Excerpt {
-    pub(crate) fn of(document: &Document, range: Range<usize>) -> Self {
-        let outer = widened(document.source(), &range, [MARGIN; 2]);
-        Self { inner: range.start - outer.start..range.end - outer.start, text: document.source()[outer].to_owned() }
+impl Edited {
+    /// Where the lines are in a text of their file, unless they have been changed since.
+    pub(crate) fn find_in(&self, document: &Document) -> Option<Range<usize>> {
+        let excerpt = self.excerpt.as_ref()?;
+        let named = self.place.source_in(document);
+        if Excerpt::of(document.source(), named.clone()) == *excerpt {
+            Some(named)
+        } else {
+            excerpt.find_in(document.source())
+        }
     }
-
-    /// Whether a range of some later source stood here as it does there.
-    pub(crate) fn holds(&self, source: &str, range: &Range<usize>) -> bool {
-        [[CONTEXT, EDGE], [EDGE, CONTEXT]].into_iter().any(|context| {
-            let outer = widened(source, range, context);
-            let mut starts =
-                self.text.match_indices(&source[outer.clone()]).map(|(at, _)| at + range.start - outer.start);
-            starts.any(|start| meet(&(start..start + range.len()), &self.inner))
-        })
-    }
-}
-
-fn widened(source: &str, range: &Range<usize>, [before, after]: [usize; 2]) -> Range<usize> {
-    source.floor_char_boundary(range.start.saturating_sub(before))..source.ceil_char_boundary(range.end + after)
 }

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use mindle_document::{Changes, Decoded, Document, Form, LineChanges, Pair, VersionId, with_plain_line_ends};
 use mindle_library::{Comparison, DocumentHandle, DocumentId, FileView};
 use mindle_sidecar::Timestamp;
+use mindle_survey::{ChangedText, Told};
 
 use crate::entry::{Entry, Reader, Status};
 use crate::listing::Listing;
 use crate::page_images::{self, PageImages};
+use crate::surveying::MAX_FILE_BYTES;
 use crate::texts::{Counts, Texts, checked_out};
 use crate::viewed::{FileMarks, Viewed};
 
@@ -77,6 +79,19 @@ impl Compared {
         Some(Counts { added: lines.added(), removed: lines.removed() })
     }
 
+    /// What is shown of it, for a survey. `None` if that is no text, or too much.
+    pub fn text(&self, shows_all: bool) -> Option<ChangedText> {
+        let Pair { before: base, after: now } = self.texts.sources.as_ref()?;
+        let before = self.viewed_text.as_ref().filter(|_| !shows_all).map_or(base, |(text, _)| text);
+        (before.len() + now.len() <= MAX_FILE_BYTES)
+            .then(|| ChangedText::of_sources(self.texts.form.clone(), Pair::new(before.clone(), now.clone())))
+    }
+
+    /// When the text was that it is compared with, if that is not the base.
+    pub fn viewed_at(&self, shows_all: bool) -> Option<Timestamp> {
+        self.viewed_text.as_ref().filter(|_| !shows_all)?.1
+    }
+
     pub fn into_detail(
         self,
         entry: &Entry,
@@ -126,8 +141,15 @@ impl Detail {
         self.comparison.as_ref()?.changes.as_ref()
     }
 
-    pub(crate) fn with_notes_of(&self, set: DocumentId, handle: Option<&DocumentHandle>) -> Self {
+    /// `told` is from a survey of its two texts, if there has been one.
+    pub(crate) fn with_notes_of(
+        &self,
+        set: DocumentId,
+        handle: Option<&DocumentHandle>,
+        told: Option<&Arc<Told>>,
+    ) -> Self {
         let mut detail = self.clone();
+        detail.comparison = self.changes().cloned().map(Comparison::without_notes);
         if let Some(handle) = handle {
             let own = handle.view();
             let text = self.changes().map_or(&own.document, |changes| &changes.after);
@@ -136,6 +158,7 @@ impl Detail {
             detail.view = Some(Arc::new(view));
         }
         if let Some(comparison) = &detail.comparison {
+            told.inspect(|told| comparison.take_from_survey(told));
             comparison.prepare();
         }
         detail

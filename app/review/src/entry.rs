@@ -6,6 +6,7 @@ use std::sync::Arc;
 use mindle_document::VersionId;
 use mindle_files::{open_regular, read_at_most};
 use mindle_git::{Blobs, ChangeSet, ChangedPath, Filter, Kind, MAX_BLOB_BYTES, ObjectId};
+use mindle_survey::has_generated_name;
 
 use crate::error::Error;
 
@@ -40,6 +41,7 @@ pub struct Entry {
     pub status: Status,
     /// Why its sides do not tell all.
     pub problem: Option<String>,
+    /// By its name or its attributes. Its header may say so too.
     pub is_generated: bool,
     /// The working tree has it otherwise than the last commit.
     pub is_uncommitted: bool,
@@ -82,10 +84,10 @@ pub(crate) enum Place {
 impl Entry {
     pub(crate) fn new(path: PathBuf, status: Status, [before, after]: [Option<StoredSide>; 2]) -> Self {
         Self {
+            is_generated: has_generated_name(&path),
             path,
             status,
             problem: None,
-            is_generated: false,
             is_uncommitted: false,
             is_withdrawn: false,
             filter: None,
@@ -109,7 +111,7 @@ impl Entry {
             Some(StoredSide { kind: side.kind, id: side.id.as_str().to_owned(), place })
         };
         let entry = Self {
-            is_generated: changed.is_generated,
+            is_generated: changed.is_generated || has_generated_name(&changed.path),
             is_uncommitted: changed.is_uncommitted,
             filter: changed.filter,
             conflict: changed.conflict.as_ref().map(|conflict| Conflict { of_round: stored(&conflict.of_round) }),

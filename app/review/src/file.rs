@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use mindle_document::Pair;
 use mindle_library::{DocumentHandle, DocumentId, FollowedDocument, Library};
+use mindle_survey::{ChangedText, Told, has_generated_header};
 
 use crate::detail::{Compared, Detail};
 use crate::entry::{Entry, Reader, Status};
@@ -26,8 +28,15 @@ pub struct File {
     last_counts: Option<Counts>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Summary {
+    /// `None` if it is not surveyed with the others.
+    pub text: Option<Arc<ChangedText>>,
+    /// What the last survey has found in `text`.
+    pub told: Option<Arc<Told>>,
+    /// As [`Compared::viewed_at`].
+    pub viewed_at: Option<mindle_sidecar::Timestamp>,
+    has_generated_header: bool,
     pub viewed: Viewed,
     pub counts: Option<Counts>,
     pub all_counts: Option<Counts>,
@@ -37,9 +46,20 @@ pub struct Summary {
 
 impl Summary {
     pub fn of(compared: &Compared, shows_all: bool) -> Self {
-        let all_counts = compared.counts(true);
-        let counts = if compared.is_narrowed() && !shows_all { compared.counts(false) } else { all_counts };
-        Self { viewed: compared.viewed, counts, all_counts, accepted: compared.accepted }
+        let text = compared.text(shows_all).map(Arc::new);
+        let of_text = |text: &Arc<ChangedText>| Counts { added: text.lines().added(), removed: text.lines().removed() };
+        let counts = text.as_ref().map(of_text).or_else(|| compared.counts(shows_all));
+        let sources = compared.texts.sources.as_ref().map(|sources| sources.as_ref().map(String::as_str));
+        Self {
+            text,
+            told: None,
+            viewed_at: compared.viewed_at(shows_all),
+            has_generated_header: sources.is_some_and(has_generated_header),
+            viewed: compared.viewed,
+            counts,
+            all_counts: if compared.is_narrowed() && !shows_all { compared.counts(true) } else { counts },
+            accepted: compared.accepted,
+        }
     }
 }
 
@@ -75,7 +95,7 @@ impl File {
     }
 
     pub fn viewed(&self, record: &Record, listing: &Listing) -> Viewed {
-        self.summary.map_or_else(
+        self.summary.as_ref().map_or_else(
             || Viewed::by_content(&self.entry, record.marks.get(&self.entry.path), listing),
             |summary| summary.viewed,
         )
@@ -105,10 +125,36 @@ impl File {
         if self.detail.is_none() {
             let mut compared = Compared::of(&self.entry, &self.marks(library, record), listing, reader);
             compared.texts.remarks.extend(problem);
-            self.summary = Some(Summary::of(&compared, self.shows_all));
+            let summary = Summary::of(&compared, self.shows_all);
             let detail = compared.into_detail(&self.entry, listing, self.handle.as_ref(), self.shows_all);
-            self.detail = Some(Arc::new(detail.with_notes_of(set, self.handle.as_ref())));
+            let known = self.summary.replace(summary);
+            if let Some((summary, changes)) = self.summary.as_mut().zip(detail.changes()) {
+                // The file itself may have other line ends than git gives it.
+                let shown = Pair::new(changes.before.source(), changes.after.source());
+                let is_of_shown = |text: &Arc<ChangedText>| text.sources() == shown;
+                if let Some(known) = known.filter(|known| known.text.as_ref().is_some_and(is_of_shown)) {
+                    (summary.text, summary.told) = (known.text, known.told);
+                } else if self.entry.status == Status::Unchanged
+                    || summary.text.as_ref().is_some_and(|text| !is_of_shown(text))
+                {
+                    summary.text = Some(Arc::new(ChangedText::of_changes(changes.clone())));
+                }
+            }
+            self.detail = Some(Arc::new(detail.with_notes_of(set, self.handle.as_ref(), self.told())));
         }
+    }
+
+    pub fn told(&self) -> Option<&Arc<Told>> {
+        self.summary.as_ref()?.told.as_ref()
+    }
+
+    /// It has a text that no survey has seen.
+    pub fn awaits_survey(&self) -> bool {
+        self.summary.as_ref().is_none_or(|summary| summary.text.is_some() && summary.told.is_none())
+    }
+
+    pub fn is_generated(&self) -> bool {
+        self.entry.is_generated || self.summary.as_ref().is_some_and(|summary| summary.has_generated_header)
     }
 
     pub fn unload(&mut self) {
@@ -122,9 +168,8 @@ impl File {
     }
 
     pub fn take_in_notes(&mut self, set: DocumentId) {
-        if let Some(detail) = &mut self.detail {
-            *detail = Arc::new(detail.with_notes_of(set, self.handle.as_ref()));
-        }
+        let with_notes = |detail: &Arc<Detail>| Arc::new(detail.with_notes_of(set, self.handle.as_ref(), self.told()));
+        self.detail = self.detail.as_ref().map(with_notes);
     }
 
     pub fn has_open_notes(&self) -> bool {
@@ -136,8 +181,11 @@ impl File {
             entry: self.entry.clone(),
             viewed: self.viewed(record, listing),
             is_newer_than_request: record.asked.as_ref().is_some_and(|asked| asked.is_older_than(&self.entry)),
-            all_counts: self.summary.map_or(self.last_counts, |summary| summary.all_counts),
-            counts: self.summary.and_then(|summary| summary.counts),
+            all_counts: self.summary.as_ref().map_or(self.last_counts, |summary| summary.all_counts),
+            counts: self.summary.as_ref().and_then(|summary| summary.counts),
+            is_generated: self.is_generated(),
+            told: self.told().cloned(),
+            awaits_survey: self.awaits_survey(),
             detail: self.detail.clone(),
         }
     }

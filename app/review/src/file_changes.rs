@@ -13,7 +13,7 @@ use crate::error::Error;
 pub fn compare_file(view: &FileView, mut timeline: Timeline, [base, head]: [Option<&str>; 2]) -> Result<Traced, Error> {
     let base = base.map_or(Ok(Point::Accepted), |name| point(&mut timeline, view, name))?;
     let head = head.map_or(Ok(timeline.latest()), |name| point(&mut timeline, view, name))?;
-    Ok(timeline.compare(view, base, head)?)
+    Ok(timeline.trace(&*timeline.compare(view, base, head)?, [base, head]))
 }
 
 /// Mindle's own names come first. A revision that lacks the file gives an empty text.

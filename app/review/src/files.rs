@@ -100,7 +100,7 @@ impl Files {
     pub fn load(&mut self) {
         let mut unfolded = 0;
         for (path, file) in &mut self.by_path {
-            let is_folded = file.viewed(&self.record, &self.listing) == Viewed::Yes || file.entry.is_generated;
+            let is_folded = file.viewed(&self.record, &self.listing) == Viewed::Yes || file.is_generated();
             unfolded += usize::from(!is_folded);
             let is_first = !is_folded && unfolded <= LOADED_AT_FIRST;
             if file.is_noted || self.wanted.as_ref().map_or(is_first, |wanted| wanted.contains(path)) {

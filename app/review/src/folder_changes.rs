@@ -1,12 +1,13 @@
-//! The files that have changed under a folder, each compared only when it is asked for.
+//! The files that have changed under a folder, for the tools and the command line.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use mindle_document::{Decoded, Document, Form, Pair};
+use mindle_document::Pair;
 use mindle_git::{Commit, NotShown};
-use mindle_library::{FileView, Library, Timeline, Traced};
+use mindle_library::{Comparison, FileView, Library, Point, Timeline, Traced};
+use mindle_survey::{ChangedText, Claims, has_generated_header};
 
 use crate::detail::has_text;
 use crate::ends::Ends;
@@ -14,10 +15,14 @@ use crate::entry::{Entry, Reader, Status};
 use crate::error::Error;
 use crate::listing::Listing;
 use crate::standing::Standing;
+use crate::surveying::{self, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Member, are_noted_on_base, survey_all};
 use crate::texts::{Texts, checked_out};
 
 /// A file's time can be this far behind the clock.
 const CLOCK_TICK: std::time::Duration = std::time::Duration::from_millis(20);
+
+/// So many files that have notes and no changes are read for what those notes ask of other files.
+const MAX_UNCHANGED: usize = 200;
 
 /// Gives a file's notes and versions as the reader may have them, or why not.
 type ReadHistory<'a> = Box<dyn Fn(&Path) -> Result<(Arc<FileView>, Timeline), String> + 'a>;
@@ -35,6 +40,9 @@ pub struct Paging {
     folder: PathBuf,
     listing: Listing,
     reader: Reader,
+    /// What has been surveyed together, by the index of its entry. `None` until a file is asked for.
+    surveyed: Option<Vec<Option<ChangedFile>>>,
+    flags_unasked: Option<bool>,
     /// The same for as long as the files and their contents are.
     pub fingerprint: u64,
     /// In a folder that is no repository, the files that there is nothing to compare with.
@@ -54,6 +62,7 @@ impl Paging {
     }
 }
 
+#[derive(Clone)]
 pub struct ChangedFile {
     pub path: PathBuf,
     pub old_path: Option<PathBuf>,
@@ -61,6 +70,23 @@ pub struct ChangedFile {
     pub comparison: Option<Traced>,
     /// What happened to it that no change of its text shows.
     pub remarks: Vec<String>,
+    pub is_generated: bool,
+}
+
+/// A file that has been read, and is still to be told.
+struct ReadFile {
+    file: ChangedFile,
+    /// `None` if it is no text.
+    member: Option<Member>,
+    known: Option<Known>,
+}
+
+/// Of a file that Mindle has notes or versions of.
+struct Known {
+    view: Arc<FileView>,
+    comparison: Arc<Comparison>,
+    timeline: Timeline,
+    ends: [Point; 2],
 }
 
 impl<'a> FolderChanges<'a> {
@@ -86,6 +112,8 @@ impl<'a> FolderChanges<'a> {
             folder: folder.to_owned(),
             listing,
             reader: Reader::default(),
+            surveyed: None,
+            flags_unasked: None,
             fingerprint,
             without_versions,
             began,
@@ -130,35 +158,128 @@ impl<'a> FolderChanges<'a> {
 
     /// A file that cannot be compared says why, and spoils no other.
     pub fn file(&mut self, index: usize) -> ChangedFile {
-        let entry = self.paging.listing.entries[index].clone();
-        let Texts { form, sources, mut remarks, .. } = Texts::of(&entry, &mut self.paging.reader);
-        let comparison = sources.map(|sources| self.compare(&entry, form, sources, &mut remarks));
-        let old_path = entry.old_path().map(Path::to_owned);
-        ChangedFile { path: entry.path.clone(), old_path, status: entry.status.name(), comparison, remarks }
+        if self.paging.surveyed.is_none() {
+            self.paging.surveyed = Some(self.survey());
+        }
+        let surveyed = self.paging.surveyed.as_ref().and_then(|all| all.get(index)?.clone());
+        surveyed.unwrap_or_else(|| {
+            let read = self.read(index);
+            let told = survey_all(read.member.iter()).next();
+            read.told(told, self.flags_unasked())
+        })
     }
 
-    fn compare(&self, entry: &Entry, form: Form, sources: Pair<String>, remarks: &mut Vec<String>) -> Traced {
-        if self.paging.listing.is_of_working_tree() && entry.is_file() && self.library.may_know(&entry.path) {
-            match self.compare_with_notes(&entry.path, &sources) {
-                Ok(comparison) => return comparison,
+    /// Whether there is a use in saying that no note asked for a change. It reads only the files that have notes.
+    pub fn flags_unasked(&mut self) -> bool {
+        if let Some(known) = self.paging.flags_unasked {
+            return known;
+        }
+        let entries = &self.paging.listing.entries;
+        let noted: Vec<_> =
+            (0..entries.len()).filter(|&index| self.library.may_have_notes(&entries[index].path)).collect();
+        let mut known: Vec<_> = noted.into_iter().filter_map(|index| self.read(index).known).collect();
+        let is_since_verdict = self.paging.listing.ends == Ends::since_verdict();
+        if is_since_verdict && known.iter().all(|known| !known.comparison.has_notes()) {
+            known = self.unchanged_with_notes();
+        }
+        let flags = (is_since_verdict && known.iter().any(|known| known.comparison.has_notes()))
+            || are_noted_on_base(self.library, known.iter().map(|known| (&*known.view, &*known.comparison)));
+        *self.paging.flags_unasked.insert(flags)
+    }
+
+    fn survey(&mut self) -> Vec<Option<ChangedFile>> {
+        let mut read = Vec::new();
+        let mut room = MAX_TOTAL_BYTES;
+        while read.len() < self.count() && room > 0 {
+            let file = self.read(read.len());
+            let size = file.member.as_ref().map_or(0, |member| surveying::size_of(&member.text));
+            room -= if size <= MAX_FILE_BYTES { size.min(room) } else { 0 };
+            read.push((size <= MAX_FILE_BYTES).then_some(file));
+        }
+        // A note that asks for a test leaves its own file as it was.
+        let unchanged: Vec<_> = self.unchanged_with_notes().iter().map(|known| known.member(false)).collect();
+        let members = read.iter().flatten().filter_map(|file| file.member.as_ref()).chain(&unchanged);
+        let mut told = survey_all(members).collect::<Vec<_>>().into_iter();
+        let flags = self.flags_unasked();
+        let mut tell = |file: ReadFile| {
+            let own = file.member.as_ref().and_then(|_| told.next());
+            file.told(own, flags)
+        };
+        read.into_iter().map(|file| file.map(&mut tell)).collect()
+    }
+
+    fn unchanged_with_notes(&self) -> Vec<Known> {
+        let Paging { listing, folder, .. } = &self.paging;
+        if !listing.is_of_working_tree() || listing.entries.is_empty() {
+            return Vec::new();
+        }
+        let is_listed = |path: &PathBuf| listing.entries.binary_search_by(|entry| entry.path.cmp(path)).is_ok();
+        let noted = self.library.notes_under(folder).unwrap_or_default().into_iter();
+        let may_answer =
+            |note: &mindle_sidecar::Annotation| note.is_open() || note.resolution.resolved_at >= listing.base_time;
+        let noted = noted.filter(|(path, notes)| !is_listed(path) && notes.sidecar.annotations.iter().any(may_answer));
+        noted.take(MAX_UNCHANGED).filter_map(|(path, _)| self.compare_with_notes(&path, None).ok()).collect()
+    }
+
+    fn read(&mut self, index: usize) -> ReadFile {
+        let entry = self.paging.listing.entries[index].clone();
+        let Texts { form, sources, mut remarks, .. } = Texts::of(&entry, &mut self.paging.reader);
+        let has_header = |sources: &Pair<String>| has_generated_header(sources.as_ref().map(String::as_str));
+        let is_generated = entry.is_generated || sources.as_ref().is_some_and(has_header);
+        let mut known = None;
+        if sources.is_some() && self.may_know(&entry) {
+            match self.compare_with_notes(&entry.path, sources.as_ref()) {
+                Ok(own) => known = Some(own),
                 Err(error) => remarks.push(format!("Its changes are not tied to notes. {error}")),
             }
         }
-        let parsed =
-            |text: String| Document::from_decoded(form.clone(), Decoded { text: text.into(), is_lossy: false });
-        let Pair { before, after } = sources.map(parsed).map(Arc::new);
-        Traced::of_texts(before, after)
+        let member = known.as_ref().map(|known| known.member(is_generated)).or_else(|| {
+            let text = Arc::new(ChangedText::of_sources(form, sources?));
+            let claims = Claims { since: self.paging.listing.base_time, ..Claims::default() };
+            Some(Member { path: entry.path.clone(), text, claims, is_generated })
+        });
+        let old_path = entry.old_path().map(Path::to_owned);
+        let status = entry.status.name();
+        let file = ChangedFile { path: entry.path.clone(), old_path, status, comparison: None, remarks, is_generated };
+        ReadFile { file, member, known }
     }
 
-    fn compare_with_notes(&self, path: &Path, sources: &Pair<String>) -> Result<Traced, String> {
+    fn may_know(&self, entry: &Entry) -> bool {
+        let has_text = entry.is_file() || (entry.status == Status::Deleted && self.library.may_have_notes(&entry.path));
+        self.paging.listing.is_of_working_tree() && has_text && self.library.may_know(&entry.path)
+    }
+
+    /// With no `sources`, it has not changed.
+    fn compare_with_notes(&self, path: &Path, sources: Option<&Pair<String>>) -> Result<Known, String> {
         let (view, mut timeline) = (self.read_history)(path)?;
-        let base = timeline.add_foreign(checked_out(&view.document, &sources.before), self.paging.listing.base_time);
+        let before = sources.map_or(view.document.clone(), |sources| checked_out(&view.document, &sources.before));
+        let base = timeline.add_foreign(before, self.paging.listing.base_time);
         // With `working-tree-encoding`, git has the text and the disk does not.
-        let head = if has_text(&view.document, &sources.after) {
-            timeline.latest()
-        } else {
-            timeline.add_foreign(checked_out(&view.document, &sources.after), None)
+        let head = match sources.filter(|sources| !has_text(&view.document, &sources.after)) {
+            Some(sources) => timeline.add_foreign(checked_out(&view.document, &sources.after), None),
+            None => timeline.latest(),
         };
-        timeline.compare(&view, base, head).map_err(|error| error.to_string())
+        let comparison = timeline.compare(&view, base, head).map_err(|error| error.to_string())?;
+        Ok(Known { view, comparison, timeline, ends: [base, head] })
+    }
+}
+
+impl Known {
+    fn member(&self, is_generated: bool) -> Member {
+        let (text, claims) = (self.comparison.text().clone(), self.comparison.claims().clone());
+        Member { path: self.view.path.clone(), text, claims, is_generated }
+    }
+}
+
+impl ReadFile {
+    fn told(self, told: Option<Arc<mindle_survey::Told>>, flags_unasked: bool) -> ChangedFile {
+        let comparison = self.member.zip(told).map(|(member, told)| match self.known {
+            Some(Known { comparison, timeline, ends, .. }) => {
+                comparison.take_from_survey(&told);
+                Traced { flags_unasked, ..timeline.trace(&comparison, ends) }
+            }
+            None => Traced { text: member.text, told, makers: None, flags_unasked },
+        });
+        ChangedFile { comparison, ..self.file }
     }
 }

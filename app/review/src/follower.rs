@@ -19,7 +19,7 @@ const MAX_PARTIAL_LISTINGS: usize = 20;
 pub enum Signal {
     Paths(Vec<PathBuf>),
     Notes(PathBuf),
-    /// There may be lines to count.
+    /// There may be lines to count, or files to survey.
     Wake,
 }
 
@@ -30,6 +30,9 @@ pub enum Task<'a> {
     RefreshNotes(&'a Path),
     /// Answered with whether there are more.
     CountSome,
+    /// Answered with whether one is due, which this has then reserved.
+    ReserveSurvey,
+    Survey,
     Report(Error),
 }
 
@@ -63,6 +66,10 @@ impl Follower {
                 set.carry_out(Task::Report(panicked.into()));
                 false
             });
+            // On a thread of its own, so that a save does not wait for it.
+            if !has_more_to_count && set.carry_out(Task::ReserveSurvey) {
+                std::thread::spawn(move || set.carry_out(Task::Survey));
+            }
         }
     }
 

@@ -4,6 +4,7 @@
 //! [`OpenChangeSet`] keeps that in step with the disk, and a [`Record`] has the branch's viewed marks and rounds.
 //! Methods block; the window draws the last view.
 
+mod across_files;
 mod acting;
 mod asked;
 mod detail;
@@ -28,10 +29,12 @@ mod remarks;
 mod reverting;
 mod review;
 mod second_layout;
+mod set_survey;
 mod standing;
 mod state;
 mod store;
 mod subject;
+mod surveying;
 mod texts;
 mod ties;
 mod undo;
@@ -50,7 +53,7 @@ pub use listing::Listing;
 pub use mindle_git::{Commit, Fork, NotShown, Omission};
 pub use moves::follow_move;
 pub use name::ReviewName;
-pub use open_set::{OpenChangeSet, ShownFiles};
+pub use open_set::{OpenChangeSet, SetEvent, ShownFiles};
 pub use page_images::PageImages;
 pub use record::{Record, RevertedFile, Round};
 pub use review::{Review, ReviewAction, Shown};

@@ -23,6 +23,9 @@ impl Files {
         let seen = Texts::of(&entry, &mut self.reader).sources.filter(|_| entry.status != Status::Unknown);
         let comparison = self.loaded(path).and_then(|file| file.detail.as_ref()?.comparison.clone());
         let mut parts = Vec::new();
+        if let Some((handle, comparison)) = self.by_path[path].handle.as_ref().zip(comparison.as_ref()) {
+            handle.remember_fixes(comparison);
+        }
         // With no git, the accepted text is the base, and the file would leave the list.
         if let Some(comparison) = comparison.filter(|_| self.listing.git.is_some() && entry.status != Status::Unchanged)
         {

@@ -7,13 +7,14 @@ use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Weak};
 
 use mindle_document::{Changes, Document, VersionId};
-use mindle_library::{Comparison, DocumentHandle, FileSwap, Library, Stop, Verdict};
+use mindle_library::{Comparison, DocumentHandle, FileSwap, Library, Stop, Verdict, guarded};
 use mindle_sidecar::{Id, document_of};
+use mindle_survey::FileEdit;
 use parking_lot::Mutex;
 
 use crate::acting::Acting;
 use crate::asked::Asked;
-use crate::detail::Compared;
+use crate::detail::{Compared, Detail};
 use crate::ends::Ends;
 use crate::entry::Reader;
 use crate::error::Error;
@@ -41,6 +42,14 @@ pub struct ShownFiles {
     pub on_screen: BTreeSet<PathBuf>,
 }
 
+pub enum SetEvent {
+    NewView,
+    /// It comes after the new view, on the survey's own thread and with no lock held.
+    Surveyed(Arc<SetView>),
+    /// Something has failed that nobody is waiting to hear of.
+    Failed(Error),
+}
+
 /// Locks are taken in this order: `listing_turn`, `state`, the library's, `view`.
 pub struct OpenChangeSet {
     pub folder: PathBuf,
@@ -53,8 +62,7 @@ pub struct OpenChangeSet {
     view: Mutex<Arc<SetView>>,
     signals: Sender<Signal>,
     is_closed: AtomicBool,
-    /// Called for each new view, and with whatever has failed that nobody is waiting to hear of.
-    on_change: Box<dyn Fn(Option<Error>) + Send + Sync>,
+    on_change: Box<dyn Fn(SetEvent) + Send + Sync>,
 }
 
 impl OpenChangeSet {
@@ -63,7 +71,7 @@ impl OpenChangeSet {
         library: &Arc<Library>,
         folder: &Path,
         ends: Option<&Ends>,
-        on_change: impl Fn(Option<Error>) + Send + Sync + 'static,
+        on_change: impl Fn(SetEvent) + Send + Sync + 'static,
     ) -> Result<Arc<Self>, Error> {
         let store = RecordStore::of(library, folder)?;
         let record = store.load();
@@ -378,7 +386,7 @@ impl OpenChangeSet {
     }
 
     /// Returns whether it has found a change by looking at these paths alone.
-    fn list_again_for(&self, paths: &[PathBuf]) -> bool {
+    pub(crate) fn list_again_for(&self, paths: &[PathBuf]) -> bool {
         let turn = self.listing_turn.lock();
         let view = self.view();
         if !view.listing.is_of_working_tree() {
@@ -428,12 +436,55 @@ impl OpenChangeSet {
                     file.summary.get_or_insert(summary);
                 }
             }
+            state.files.limit_texts();
         });
         true
     }
 
+    fn reserve_survey(&self) -> bool {
+        let mut state = self.state.lock();
+        let is_counted = state.files.by_path.values().all(|file| file.summary.is_some());
+        let is_due = is_counted && !state.survey.is_running && state.is_survey_due();
+        state.survey.is_running |= is_due;
+        is_due
+    }
+
+    /// After a panic it stays reserved, since another try would end the same way.
+    fn survey(&self) {
+        let mut state = self.state.lock();
+        state.survey.is_outdated = false;
+        let survey = state.files.begin_survey();
+        drop(state);
+        match guarded(|| survey.run()) {
+            Ok(findings) => {
+                self.change(|state| {
+                    state.files.take_in(&findings);
+                    state.survey.is_noted_on_base = findings.is_noted_on_base;
+                    state.survey.is_running = false;
+                });
+                (self.on_change)(SetEvent::Surveyed(self.view()));
+            }
+            Err(panicked) => self.report(panicked.into()),
+        }
+    }
+
+    pub(crate) fn require_shown(&self, path: &Path, shown: &str) -> Result<(), Error> {
+        self.state.lock().files.as_shown(path, shown).map(drop)
+    }
+
+    /// The document and the comparison of a file that is about to be edited, if it still has these texts.
+    pub(crate) fn comparison_for(&self, edit: &FileEdit) -> Result<(Arc<Detail>, Option<DocumentHandle>), Error> {
+        self.change(|state| {
+            let file = state.files.loaded(&edit.path).ok_or(Error::Moved)?;
+            let is_same = |detail: &Arc<Detail>| {
+                detail.comparison.as_ref().is_some_and(|own| own.text().versions() == edit.versions)
+            };
+            Ok((file.detail.clone().filter(is_same).ok_or(Error::Moved)?, file.handle.clone()))
+        })
+    }
+
     fn report(&self, error: Error) {
-        (self.on_change)(Some(error));
+        (self.on_change)(SetEvent::Failed(error));
     }
 
     /// Changes the state, and publishes the result.
@@ -442,11 +493,14 @@ impl OpenChangeSet {
         let result = change(&mut state);
         state.settle();
         let view = Arc::new(state.view());
+        if view.is_being_surveyed && !state.survey.is_running {
+            self.signal(Signal::Wake);
+        }
         *self.view.lock() = view;
         for failure in state.failures.drain(..) {
             self.report(failure);
         }
-        (self.on_change)(None);
+        (self.on_change)(SetEvent::NewView);
         result
     }
 
@@ -472,6 +526,8 @@ impl Followed for OpenChangeSet {
             Task::ListOnly(paths) => return self.list_again_for(paths),
             Task::RefreshNotes(path) => self.change(|state| state.refresh_notes(path)),
             Task::CountSome => return self.count_some(),
+            Task::ReserveSurvey => return self.reserve_survey(),
+            Task::Survey => self.survey(),
             Task::Report(error) => self.report(error),
         }
         false

@@ -4,10 +4,12 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_library::{Action, DocumentEdit, DocumentHandle, DocumentId, FollowedDocument, Text, Verdict};
+use mindle_library::{Action, DocumentEdit, DocumentHandle, DocumentId, FollowedDocument, Stop, Text, Verdict};
 use mindle_sidecar::Id;
+use mindle_survey::FileEdit;
 use parking_lot::Mutex;
 
+use crate::across_files;
 use crate::acting::Acting;
 use crate::ends::Ends;
 use crate::error::Error;
@@ -36,6 +38,14 @@ pub enum ReviewAction {
     RevertFile {
         path: PathBuf,
         shown: String,
+    },
+    /// Keeps or reverts a move or a group, which is `stop` where the person meets it, in all of its files.
+    ActAcrossFiles {
+        stop: Box<Stop>,
+        /// The file that it was met in, and what was shown of that.
+        shown_in: (PathBuf, String),
+        edits: Vec<FileEdit>,
+        is_revert: bool,
     },
     TakeBack(Direction),
 }
@@ -99,6 +109,9 @@ impl Review {
     /// Acts on one of its documents, as a step to undo here. Returns the note that was acted on.
     pub fn act_on(&self, by: Acting<'_>, document: &DocumentHandle, action: &Action) -> Result<Option<Id>, Error> {
         let path = document.view().path.clone();
+        if let Action::EditDocument { edit: DocumentEdit::Keep(comparison, _), .. } = action {
+            document.remember_fixes(comparison);
+        }
         match (&self.set, action) {
             (Some(set), Action::EditDocument { shown, edit: DocumentEdit::Keep(comparison, stop) }) => {
                 self.record(set.keep(by, &path, *shown, comparison, stop)?);
@@ -130,6 +143,13 @@ impl Review {
                 self.record(self.set()?.mark_viewed(by, &path, &shown, is_viewed)?)
             }
             ReviewAction::ShowAll { path, shows_all } => self.set()?.show_all(&path, shows_all),
+            ReviewAction::ActAcrossFiles { stop, shown_in: (path, shown), edits, is_revert } => {
+                self.set()?.require_shown(&path, &shown)?;
+                let mut parts = Vec::new();
+                let done = across_files::act(self.set()?, by, &stop, &edits, is_revert, &mut parts);
+                self.record(parts);
+                done?;
+            }
             ReviewAction::RevertFile { path, shown } => {
                 self.record(vec![self.set()?.revert_file(&path, &shown)?]);
                 self.set()?.list_again();
@@ -185,7 +205,8 @@ impl Review {
             Inverse::Mark(path, mark) => self.set()?.set_mark(path, mark.clone()),
             Inverse::WholeFile(swap, reverted) => self.set()?.swap(swap, reverted.clone()),
         })?;
-        if parts.iter().any(|part| matches!(part, Inverse::WholeFile(..))) {
+        let documents = parts.iter().filter(|part| matches!(part, Inverse::Document(..))).count();
+        if parts.iter().any(|part| matches!(part, Inverse::WholeFile(..))) || (documents > 1 && self.set.is_some()) {
             self.set()?.list_again();
         }
         Ok(parts.into_iter().find_map(|part| match part {

@@ -17,6 +17,7 @@ use crate::moves;
 use crate::name::ReviewName;
 use crate::record::{Mark, Record, RevertedFile, can_be_stored};
 use crate::second_layout;
+use crate::set_survey::SurveyState;
 use crate::store::RecordStore;
 use crate::ties::tie_other_files;
 use crate::undo::Inverse;
@@ -35,6 +36,7 @@ pub struct SetState {
     pub has_switched: bool,
     /// Another branch may be checked out, though git has written nothing since the last listing, which failed.
     pub is_subject_in_doubt: bool,
+    pub survey: SurveyState,
     whole_view: Arc<FileView>,
     /// As the data folder has it, if it does.
     saved: Option<Record>,
@@ -77,6 +79,7 @@ impl SetState {
             problem: None,
             failures: Vec::new(),
             has_switched: false,
+            survey: SurveyState::default(),
             is_subject_in_doubt: false,
             commits: Arc::new([]),
             git_writes: None,
@@ -118,6 +121,7 @@ impl SetState {
         let known: BTreeSet<_> = self.files.by_path.keys().cloned().collect();
         self.failures.extend(self.files.set_listing(Arc::new(listing)));
         let new: Vec<_> = self.files.by_path.keys().filter(|path| !known.contains(*path)).cloned().collect();
+        self.survey.is_outdated |= known.len() + new.len() != self.files.by_path.len();
         let migrated = self.migrate(&new);
         self.failures.extend(migrated.err());
     }
@@ -188,7 +192,8 @@ impl SetState {
         }
         let Some(file) = self.files.by_path.get_mut(path) else { return };
         let accepted = self.files.library.accepted_of(path).map(|accepted| accepted.now);
-        if file.summary.is_some_and(|summary| summary.accepted != accepted) {
+        self.survey.is_outdated = true;
+        if file.summary.as_ref().is_some_and(|summary| summary.accepted != accepted) {
             file.outdate();
         }
         file.take_in_notes(self.files.whole.id());
@@ -247,6 +252,10 @@ impl SetState {
         self.failures.extend(saved.err());
     }
 
+    pub fn is_survey_due(&self) -> bool {
+        self.survey.is_outdated || self.files.by_path.values().any(|file| file.awaits_survey())
+    }
+
     pub fn view(&self) -> SetView {
         let Files { folder, listing, record, .. } = &self.files;
         let last = record.last_round().filter(|_| listing.ends == Ends::since_verdict());
@@ -281,6 +290,8 @@ impl SetState {
             name,
             chosen_base: record.base.clone(),
             has_changed_since_verdict,
+            is_noted_on_base: self.survey.is_noted_on_base,
+            is_being_surveyed: self.survey.is_running || self.is_survey_due(),
             commits: self.commits.clone(),
         }
     }

@@ -70,6 +70,10 @@ pub struct SetView {
     pub unplaced_rounds: Arc<[Round]>,
     /// The files with changes from before the last verdict that have never been viewed, if this scope leaves those out.
     pub never_viewed: Vec<PathBuf>,
+    /// Its changes have come about since its notes were written, and one of those has been closed.
+    pub is_noted_on_base: bool,
+    /// The ties, moves and groups of its files are not those of this moment yet.
+    pub is_being_surveyed: bool,
     /// The latest, the newest first.
     pub commits: Arc<[Commit]>,
 }
@@ -84,6 +88,11 @@ pub struct ReviewFile {
     pub all_counts: Option<Counts>,
     /// It has changed since the review was asked for.
     pub is_newer_than_request: bool,
+    pub is_generated: bool,
+    /// What the set's last survey has found in it, whether or not it is loaded.
+    pub told: Option<Arc<mindle_survey::Told>>,
+    /// Its changes are told as if it were alone, for now.
+    pub awaits_survey: bool,
     /// It has one while it is near the view, or has notes.
     pub detail: Option<Arc<Detail>>,
 }
@@ -108,6 +117,9 @@ impl ReviewFile {
             counts: None,
             all_counts: None,
             is_newer_than_request: false,
+            is_generated: false,
+            told: None,
+            awaits_survey: false,
             detail: Some(Arc::new(detail)),
         }
     }

@@ -21,7 +21,8 @@ const STALE_CURSOR: &str = "A file has changed since that page. Leave the cursor
 pub fn all_changes(session: &Session, path: &Path, ends: [Option<&str>; 2]) -> std::result::Result<Value, Error> {
     if !path.is_dir() {
         let (view, comparison) = session.compare_file(path, Access::Person, ends)?;
-        return Ok(export::changed_files(&view, &comparison, export::changes(&comparison).collect()));
+        let changes: Vec<_> = export::changes(&view.path, &comparison).collect();
+        return Ok(export::changed_files(&view, &comparison, changes.len(), changes));
     }
     let mut folder = session.changes_in(path, Access::Person, &ends_of(ends), None)?;
     let mut files = Vec::new();
@@ -56,7 +57,7 @@ pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments)
         return Ok(page);
     }
     let (view, comparison) = session.compare_file(path, access, names)?;
-    let ends = format!("{}-{}", comparison.changes.before.version(), comparison.changes.after.version());
+    let ends = format!("{}-{}", comparison.text.versions().before, comparison.text.versions().after);
     let mut skipped = 0;
     if let Some(cursor) = arguments.optional_text("cursor")? {
         let (count, its_ends) = cursor.split_once(':').ok_or(BAD_CURSOR)?;
@@ -65,11 +66,12 @@ pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments)
             return Err(STALE_CURSOR.into());
         }
     }
-    let overhead = export::changed_files(&view, &comparison, Vec::new());
-    let changes = page(export::changes(&comparison).skip(skipped), &overhead);
+    let total = comparison.told.list(&comparison.text).count();
+    let overhead = export::changed_files(&view, &comparison, total, Vec::new());
+    let changes = page(export::changes(&view.path, &comparison).skip(skipped), &overhead);
     let next = skipped.saturating_add(changes.len());
-    let mut result = export::changed_files(&view, &comparison, changes);
-    if next < comparison.makers.len() {
+    let mut result = export::changed_files(&view, &comparison, total, changes);
+    if next < total {
         result["next_cursor"] = format!("{next}:{ends}").into();
     }
     Ok(result)
@@ -128,15 +130,18 @@ fn page_of_folder(folder: &mut FolderChanges<'_>, cursor: Option<String>) -> Res
 }
 
 fn changes_of(file: &ChangedFile) -> impl Iterator<Item = Value> {
-    file.comparison.iter().flat_map(export::changes)
+    file.comparison.iter().flat_map(|traced| export::changes(&file.path, traced))
 }
 
 fn file_with(file: &ChangedFile, changes: Vec<Value>) -> Value {
-    let cleared = Vec::from_iter(file.comparison.iter().flat_map(|traced| traced.comparison.cleared_without_change()));
+    let cleared = Vec::from_iter(file.comparison.iter().flat_map(|traced| &traced.told.cleared_without_change));
     let path = file.path.to_string_lossy();
     let mut value = json!({"path": path, "status": file.status, "changes": changes, "cleared_without_change": cleared});
     if let Some(old_path) = &file.old_path {
         value["old_path"] = old_path.to_string_lossy().into();
+    }
+    if file.is_generated {
+        value["generated"] = true.into();
     }
     if !file.remarks.is_empty() {
         value["remark"] = file.remarks.join(" ").into();

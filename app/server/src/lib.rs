@@ -1,5 +1,6 @@
 //! MCP on the Unix socket and over HTTP: parse a call, check its grant, ask the session, format the result.
 
+mod accounting;
 mod blocking;
 mod changes;
 mod connection;

@@ -13,6 +13,7 @@ use mindle_session::{Access, Error, Outcome, Recipient, Request, Session};
 use mindle_sidecar::{AGENT, Author, Id, ReactionKind};
 use serde_json::{Value, json};
 
+use crate::accounting::Account;
 use crate::connection::Host;
 use crate::filter::query_of;
 use crate::paging::page;
@@ -153,7 +154,13 @@ impl Call<'_> {
             }
             edits.push(place);
         }
-        self.add_message("summary", |message, words| Change::Clear { message, summary: words.text, edits })
+        let mut result =
+            self.add_message("summary", |message, words| Change::Clear { message, summary: words.text, edits })?;
+        let note = self.arguments.text("id")?.parse().ok();
+        let account = Account::around(self.session, self.access(), &document);
+        account.add_to(&mut result, note);
+        account.take_notes_along(self.session);
+        Ok(result)
     }
 
     fn react(&self) -> Result<Value> {
@@ -222,7 +229,7 @@ impl Call<'_> {
         let message = self.arguments.optional_text("message")?.unwrap_or_default();
         let requester = Requester::Agent(self.agent.clone());
         let ends = Ends { base: self.arguments.optional_text("base")?, head: self.arguments.optional_text("head")? };
-        self.ask(Request::AskForReview { id, path: self.path()?, ends, requester, message })?;
+        self.ask(Request::AskForReview { id, path: self.path()?, ends: ends.clone(), requester, message })?;
         let needs_allowing =
             self.session.agents.reviews.pending().iter().any(|review| review.id == id && review.needs_allowing);
         let first = if needs_allowing {
@@ -230,9 +237,10 @@ impl Call<'_> {
         } else {
             ""
         };
-        Ok(
-            json!({"review_id": id, "message": format!("{first}Call wait_for_annotation_event until review_submitted arrives.")}),
-        )
+        let message = format!("{first}Call wait_for_annotation_event until review_submitted arrives.");
+        let mut result = json!({"review_id": id, "message": message});
+        Account::of_request(self.session, self.access(), &self.path()?, &ends).add_to(&mut result, None);
+        Ok(result)
     }
 
     fn words(&self, name: &str) -> Result<MessageBody> {

@@ -120,8 +120,7 @@ fn keep_for_verdict(session: &Session, actor: &Actor, note: Id, path: &Path, rev
 /// Where a note on code goes must not depend on which tabs are open.
 fn is_in_review(session: &Session, view: &FileView) -> bool {
     let would_get_sidecar = !view.is_prose() && !view.is_copy && !view.sidecar_path.exists();
-    let is_listed = session.open.lock().lists(&view.path);
-    is_listed || (would_get_sidecar && is_under_review(&session.data, &view.path))
+    session.is_listed(&view.path) || (would_get_sidecar && is_under_review(&session.data, &view.path))
 }
 
 /// All that is known of a path's past outside the library.

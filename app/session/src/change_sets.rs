@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mindle_library::{Action, DocumentHandle, FileView};
 use mindle_notes::{Target, find_removed};
-use mindle_review::{Ends, OpenChangeSet, RecordStore, Review, SetView};
+use mindle_review::{Ends, OpenChangeSet, RecordStore, Review, SetEvent, SetView};
 
 use crate::error::Error;
 use crate::notice::Notice;
@@ -25,9 +25,11 @@ pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showi
         return Ok(set.whole.view());
     }
     let outbox = session.outbox.clone();
-    let on_change = move |failure: Option<mindle_review::Error>| match failure {
-        Some(error) => outbox.post(Notice::Failed(error.to_string())),
-        None => outbox.announce(),
+    let me = session.me.clone();
+    let on_change = move |event: SetEvent| match event {
+        SetEvent::NewView => outbox.announce(),
+        SetEvent::Surveyed(set) => me.upgrade().map_or((), |session| session.follow_moves_in(&set)),
+        SetEvent::Failed(error) => outbox.post(Notice::Failed(error.to_string())),
     };
     let ends = ends.or((showing != Showing::Restored).then(Ends::default));
     let set = OpenChangeSet::open(&session.library, folder, ends.as_ref(), on_change)?;

@@ -194,9 +194,18 @@ fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job
         }
         Request::Act(Recipient::Path(path), action) => job(Lane::Path(path.clone()), move |session| {
             let real = session.reachable_path(&path, Access::of(&actor))?;
-            let is_listed = session.open.lock().lists(&real);
-            let document =
-                if is_listed { session.library.load_for_notes(&real) } else { session.library.load_to_keep(&real) }?;
+            let load = |real: &Path| match session.is_listed(real) {
+                true => session.library.load_for_notes(real),
+                false => session.library.load_to_keep(real),
+            };
+            let mut document = load(&real)?;
+            // An agent knows a note by the file in which it was sent, and may have moved its passage since.
+            let view = document.refresh();
+            if let Action::Change { id, .. } = &action
+                && let Some(later) = view.other_file_of(*id).filter(|_| view.note(*id).is_none())
+            {
+                document = load(&session.reachable_path(later, Access::of(&actor))?)?;
+            }
             act(session, &actor, &document, &action, None)
         }),
         Request::SaveDrafts(Recipient::InSet(id, path), drafts) => {

@@ -42,7 +42,10 @@ fn document_changed(session: &Session, view: &Arc<FileView>, written: Option<Not
         session.inbox.set_notes(&view.path, Some(&view.stored_notes()));
     }
     if tab.is_some() && !view.is_blank {
-        session.inbox.set_present(&view.path, view.document_problem.is_none().then(|| view.document.version()));
+        session.inbox.set_present(
+            &view.path,
+            view.document_problem.is_none().then(|| (view.document.version(), view.document.progress())),
+        );
     }
     if (is_open || written.is_some()) && (is_indexed || !session.layout.is_withheld(&view.path)) {
         session.agents.set_notes(&view.path, view.stored_notes(), tab, is_open, written);

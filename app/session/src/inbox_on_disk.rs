@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use mindle_document::VersionId;
 
 use crate::error::Error;
-use crate::inbox::{Inbox, Item, Place, version_of};
+use crate::inbox::{Inbox, Item, Place, present_of};
 use crate::session::Session;
 
 /// Of a real folder, or else of all that is open, or that was when the app last quit.
@@ -49,7 +49,7 @@ pub fn read_inbox(session: &Session, folder: Option<&Path>) -> Result<Inbox, Err
     for (path, version) in seen {
         let is_listed =
             open.iter().any(|open| path.starts_with(open)) && reviews.iter().all(|review| review.path != path);
-        if is_listed && version_of(&session.library, &path).is_some_and(|present| present != version) {
+        if is_listed && present_of(&session.library, &path).is_some_and(|(present, _)| present != version) {
             items.push(Item::of_change(&path));
         }
     }

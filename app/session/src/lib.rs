@@ -14,6 +14,7 @@ mod glimpse;
 mod inbox;
 mod inbox_on_disk;
 mod layout;
+mod moved_notes;
 mod notice;
 mod open;
 mod opener;

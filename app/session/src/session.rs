@@ -197,9 +197,9 @@ impl Session {
         let Some(session) = self.me.upgrade().filter(|_| !seen.is_empty()) else { return };
         self.queues.push(Lane::Inbox, move || {
             for path in seen.iter().filter(|path| session.open.lock().tab_at(path).is_none()) {
-                let version =
-                    inbox::version_of(&session.library, path).filter(|_| session.open.lock().is_open_to_agents(path));
-                session.inbox.set_present(path, version);
+                let present =
+                    inbox::present_of(&session.library, path).filter(|_| session.open.lock().is_open_to_agents(path));
+                session.inbox.set_present(path, present);
             }
             session.outbox.announce();
         });
@@ -316,6 +316,17 @@ impl Session {
         Ok(FolderChanges::of(&self.library, &folder, ends, earlier, Box::new(read_history))?)
     }
 
+    /// The folder in whose changes a file's are shown: that of a change set, or else the most of its project that is open.
+    pub fn folder_under_review(&self, file: &Path, access: Access<'_>) -> Option<PathBuf> {
+        let real = self.reachable_path(file, access).ok()?;
+        let of_set = self.open.lock().tabs.iter().find(|tab| tab.lists(&real)).map(|tab| tab.path());
+        let top = mindle_git::root_of(&real);
+        let within_project =
+            real.ancestors().skip(1).take_while(|folder| top.is_some_and(|top| folder.starts_with(top)));
+        let is_reachable = |folder: &PathBuf| self.reachable_path(folder, access).is_ok();
+        of_set.filter(is_reachable).or_else(|| within_project.map(Path::to_owned).take_while(is_reachable).last())
+    }
+
     fn load(&self, path: &Path, access: Access<'_>) -> Result<(DocumentHandle, Arc<FileView>), Error> {
         let document = self.document_at(&self.reachable_path(path, access)?)?;
         let view = access.admit(&document.view())?;
@@ -323,17 +334,28 @@ impl Session {
         let unreadable = view
             .document_problem
             .as_ref()
-            .filter(|_| !self.library.is_reviewed(&view.path) && !self.open.lock().lists(&view.path));
+            .filter(|_| !self.library.is_reviewed(&view.path) && !self.is_listed(&view.path));
         match unreadable.or(view.sidecar_problem.as_ref()) {
             Some(problem) => Err(mindle_library::Error::Unavailable(problem.clone()).into()),
             None => Ok((document, view)),
         }
     }
 
+    /// A change set lists it, or would if one were open: it has notes, and has been deleted from a working tree.
+    ///
+    /// A note may ask for just that, and must still be there to clear.
+    pub(crate) fn is_listed(&self, real: &Path) -> bool {
+        let open = self.open.lock();
+        let (is_listed, has_tab) = (open.lists(real), open.tab_at(real).is_some());
+        drop(open);
+        let is_gone = || real.symlink_metadata().is_err() && self.library.may_have_notes(real);
+        is_listed
+            || (!has_tab && is_gone() && mindle_git::root_of(real).is_some() && self.library.later_path(real).is_none())
+    }
+
     /// At a real path. What a change set lists need have no text.
     pub(crate) fn document_at(&self, real: &Path) -> Result<DocumentHandle, Error> {
-        let is_listed = self.open.lock().lists(real);
-        Ok(if is_listed { self.library.load_for_notes(real) } else { self.library.load(real) }?)
+        Ok(if self.is_listed(real) { self.library.load_for_notes(real) } else { self.library.load(real) }?)
     }
 
     /// The folder and each file under it whose notes `is_wanted`, or why that cannot be read.
@@ -392,9 +414,11 @@ impl Session {
     }
 
     pub(crate) fn reachable_path(&self, path: &Path, access: Access<'_>) -> Result<PathBuf, Error> {
-        let real = self
-            .real_path(path)
-            .or_else(|error| if self.open.lock().lists(path) { Ok(path.to_owned()) } else { Err(error) })?;
+        let real = self.real_path(path).or_else(|error| {
+            let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
+            let real = folder.zip(path.file_name()).map_or(path.to_owned(), |(folder, name)| folder.join(name));
+            if self.is_listed(&real) { Ok(real) } else { Err(error) }
+        })?;
         if let Access::Agent(agent) = access {
             if !agent.may_see(&real) {
                 return Err(Error::OutsideGrant { path: path.to_owned() });

@@ -76,6 +76,7 @@ pub enum UiAction {
     PreviousChange,
     KeepChange,
     RevertChange,
+    ToggleGroup,
     KeepAll,
     RevertAll,
     ToggleChanges,
@@ -262,6 +263,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::CompareWithAccepted, "Compare with Accepted Text", &[]),
             ],
             &[
+                entry(UiAction::ToggleGroup, "Open or Close Repeated Edits", &[]),
                 entry(UiAction::KeepChange, "Keep Change", &[command(Key::Y)]),
                 entry(UiAction::RevertChange, "Revert Change", &[command(Key::U)]),
                 entry(

@@ -7,6 +7,7 @@ mod align;
 mod choice;
 mod exact;
 mod judge;
+mod neighbours;
 mod samples;
 mod search;
 mod words;
@@ -87,7 +88,7 @@ impl Document {
         let passage = self.choose(layer, &Original { text: &excerpt, range: own.clone() }, searched, carried)?;
         // Of passages that were alike in every way, nothing tells which one is left.
         let is_guess = quote.occurrence.is_some() && self.fits(quote, &passage);
-        (!is_guess).then_some(passage)
+        (!is_guess && self.is_borne_out(quote, &passage.range)).then_some(passage)
     }
 
     /// Finds a quote as if the document had only that page.

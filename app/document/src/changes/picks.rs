@@ -83,8 +83,12 @@ impl Changes {
         self.lines[usize::from(ignores_space)].get_or_init(compare)
     }
 
-    /// For each run of `lines`, the hunks whose words it has. A hunk of white space alone goes to the nearest run.
-    pub fn hunks_by_run(&self, lines: &LineChanges) -> Vec<Vec<usize>> {
+    /// For each run of `lines`, the `differences` whose words it has. One of white space alone goes to the nearest run.
+    pub fn by_run<'a>(
+        &self,
+        lines: &LineChanges,
+        differences: impl Iterator<Item = &'a Difference>,
+    ) -> Vec<Vec<usize>> {
         let runs: Vec<_> = lines.runs.iter().map(|run| lines.bytes_of(run)).collect();
         let overlapping = |words: Range<usize>, side: fn(&Difference) -> &Range<usize>| {
             let first = runs.partition_point(|run| side(run).end <= words.start);
@@ -92,12 +96,12 @@ impl Changes {
             first..if words.is_empty() { first } else { first + count }
         };
         let mut hunks = vec![Vec::new(); runs.len()];
-        for (index, hunk) in self.hunks().iter().enumerate() {
-            let removed = overlapping(trimmed(self.before.source(), &hunk.source.before), |run| &run.before);
-            let added = overlapping(trimmed(self.after.source(), &hunk.source.after), |run| &run.after);
+        for (index, source) in differences.enumerate() {
+            let removed = overlapping(trimmed(self.before.source(), &source.before), |run| &run.before);
+            let added = overlapping(trimmed(self.after.source(), &source.after), |run| &run.after);
             let mut own: Vec<_> = removed.chain(added).collect();
             if own.is_empty() {
-                let at = hunk.source.after.start;
+                let at = source.after.start;
                 let next = runs.partition_point(|run| run.after.end < at);
                 let distance = |run: &usize| at.abs_diff(at.clamp(runs[*run].after.start, runs[*run].after.end));
                 own.extend((next.saturating_sub(1)..runs.len().min(next + 1)).min_by_key(distance));
@@ -159,7 +163,7 @@ mod tests {
         fn every_hunk_is_in_a_run(before in LINES, after in LINES) {
             let changes = changes(&before, &after);
 
-            let by_run = changes.hunks_by_run(changes.lines(false)).concat();
+            let by_run = changes.by_run(changes.lines(false), changes.hunks().iter().map(|hunk| &hunk.source)).concat();
 
             prop_assert!((0..changes.hunks().len()).all(|hunk| by_run.contains(&hunk)));
         }

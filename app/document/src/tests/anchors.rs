@@ -210,3 +210,29 @@ proptest! {
         prop_assert_eq!(changes.reverted(&changes.hunks()[0]), before.source());
     }
 }
+
+#[test]
+fn a_note_on_a_deleted_line_of_code_does_not_jump_to_its_twin_in_another_function() {
+    let function = |name: &str, call: &str| {
+        format!(
+            "func {name}(id string) error {{\n\titem, err := {call}(ctx, id)\n\tif err != nil {{\n\
+             \t\treturn fmt.Errorf(\"failed to {name} the item: %w\", err)\n\t}}\n\treturn store_{name}(item)\n}}\n\n"
+        )
+    };
+    let code = |text: String| {
+        Document::from_decoded(
+            crate::Form::Code { language: "go".into() },
+            crate::Decoded { text: text.into(), is_lossy: false },
+        )
+    };
+    let [create, update, close] =
+        [function("create", "generate"), function("update", "fetch"), function("close", "find")];
+    let rest = "// The rest of the file is long enough to lie between any two of its functions.\n".repeat(4);
+    let before = code([&*create, &rest, &update, &close].concat());
+    let start = create.len() + rest.len() + update.find("if err").unwrap();
+    let quote = before.quote(&Passage::reading(start..start + "if err != nil {".len()));
+
+    assert_eq!(code(create.clone()).locate(&quote), None);
+    let renamed = code([&*create, &rest, &update.replace("fetch", "load"), &close].concat());
+    assert_eq!(renamed.locate(&quote).map(|found| found.range.start), Some(start - 1));
+}

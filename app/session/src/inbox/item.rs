@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use mindle_agents::Awaiting;
+use mindle_document::Progress;
 use mindle_library::StoredNotes;
 use mindle_notes::{Turn, open_choices, opening_words, posts};
 use mindle_sidecar::{Extras, Id, Timestamp};
@@ -72,6 +73,8 @@ pub struct Item {
     pub needs_allowing: bool,
     /// It is an agent's answer to a note that it has cleared, and waits only to be seen.
     pub is_cleared: bool,
+    /// Of the tasks in a file that has changed or waits for a verdict.
+    pub progress: Option<Progress>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -114,6 +117,7 @@ impl Item {
             place: None,
             needs_allowing: false,
             is_cleared: false,
+            progress: None,
         }
     }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_agents::Awaiting;
-use mindle_document::VersionId;
+use mindle_document::{Progress, VersionId};
 use mindle_library::{Library, StoredNotes};
 use mindle_notes::{opening_words, posts};
 use mindle_sidecar::Id;
@@ -69,13 +69,15 @@ impl Tracker {
         self.0.lock().places.insert(path.to_owned(), place);
     }
 
-    pub(crate) fn set_present(&self, path: &Path, version: Option<VersionId>) {
+    pub(crate) fn set_present(&self, path: &Path, present: Option<(VersionId, Option<Progress>)>) {
         let mut state = self.0.lock();
-        if state.present.get(path).map(|(known, _)| *known) == version {
+        if state.present.get(path).map(|(known, _)| *known) == present.map(|(version, _)| version) {
             return;
         }
-        match version {
-            Some(version) => state.present.insert(path.to_owned(), (version, Item::of_change(path))),
+        match present {
+            Some((version, progress)) => {
+                state.present.insert(path.to_owned(), (version, Item { progress, ..Item::of_change(path) }))
+            }
             None => state.present.remove(path),
         };
         state.inbox = None;
@@ -133,6 +135,9 @@ impl Tracker {
                 items.push(item.clone());
             }
         }
+        for item in items.iter_mut().filter(|item| item.kind == Kind::Review) {
+            item.progress = state.present.get(&item.path).and_then(|(_, changed)| changed.progress);
+        }
         state.reviews = asked;
         state.inbox.insert(Arc::new(Inbox::new(items))).clone()
     }
@@ -155,8 +160,8 @@ impl Tracker {
     }
 }
 
-/// `None` if the file is gone, or cannot be read.
-pub fn version_of(library: &Library, path: &Path) -> Option<VersionId> {
+/// A file's text and how far its tasks have got. `None` if it is gone, or cannot be read.
+pub fn present_of(library: &Library, path: &Path) -> Option<(VersionId, Option<Progress>)> {
     let view = library.load(path).ok()?.view();
-    view.document_problem.is_none().then(|| view.document.version())
+    view.document_problem.is_none().then(|| (view.document.version(), view.document.progress()))
 }

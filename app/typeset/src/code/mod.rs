@@ -3,13 +3,14 @@
 mod paint;
 mod rows;
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::sync::Arc;
 
 use egui::{Context, Pos2, Rect, vec2};
 use mindle_document::{
-    BlockKind, Changes, Decoded, Difference, Document, Form, LineChanges, Pair, Side, exact_differences,
+    BlockKind, Decoded, Difference, Document, Form, LineChanges, Pair, Passage, Side, SourceByte, exact_differences,
 };
 
 pub use self::rows::{Cell, Row, Rows};
@@ -30,13 +31,34 @@ pub struct CodeOptions {
     pub ignores_space: bool,
 }
 
+/// The runs that two texts are shown in.
+#[derive(Clone)]
+pub struct Runs {
+    pub lines: Arc<LineChanges>,
+    /// Those that have only moved here or away, each with what was edited on the way.
+    pub moved: BTreeMap<usize, Vec<MovedEdit>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct MovedEdit {
+    /// In the later source.
+    pub place: Range<usize>,
+    pub removed: String,
+}
+
+impl PartialEq for Runs {
+    fn eq(&self, other: &Self) -> bool {
+        (Arc::ptr_eq(&self.lines, &other.lines) || self.lines.runs == other.lines.runs) && self.moved == other.moved
+    }
+}
+
 pub struct CodeChanges {
     /// As code, also if they are Markdown.
     pub documents: Pair<Arc<Document>>,
     pub rows: Rows,
     pub options: CodeOptions,
     pub typography: Typography,
-    changes: Arc<Changes>,
+    runs: Runs,
     tokens: Pair<Option<Tokens>>,
     /// How many of the two texts had their colours when the layouts were made.
     colored: usize,
@@ -48,14 +70,14 @@ pub struct CodeChanges {
 type RowLayout = Pair<Option<Arc<BlockLayout>>>;
 
 impl CodeChanges {
-    pub fn new(changes: Arc<Changes>, options: CodeOptions, typography: Typography) -> Self {
-        let documents = Pair::new(&changes.before, &changes.after).map(as_code);
+    pub fn new(texts: Pair<&Arc<Document>>, runs: Runs, options: CodeOptions, typography: Typography) -> Self {
+        let documents = texts.map(as_code);
         Self {
-            rows: Rows::new(documents.clone(), changes.lines(options.ignores_space), options.is_side_by_side),
+            rows: Rows::new(documents.clone(), &runs.lines, options.is_side_by_side),
             documents,
             options,
             typography,
-            changes,
+            runs,
             tokens: Pair::default(),
             colored: 0,
             layouts: HashMap::new(),
@@ -64,7 +86,40 @@ impl CodeChanges {
     }
 
     pub fn lines(&self) -> &LineChanges {
-        self.changes.lines(self.options.ignores_space)
+        &self.runs.lines
+    }
+
+    pub fn is_moved(&self, run: usize) -> bool {
+        self.runs.moved.contains_key(&run)
+    }
+
+    pub fn moved_rows_in(&self, rows: &Range<usize>) -> usize {
+        let moved = self.runs.moved.keys().map(|&run| &self.rows.of_runs[run]);
+        moved.map(|own| own.end.min(rows.end).saturating_sub(own.start.max(rows.start))).sum()
+    }
+
+    /// The edits in a row of moved lines, each with its range of the later reading text and what it has removed.
+    fn edits_in(&self, row: &Row) -> Vec<(Range<usize>, Cow<'_, str>)> {
+        let Some((run, cell)) = row.run.zip(row.cells.after.as_ref()) else { return Vec::new() };
+        let document = &self.documents.after;
+        let source = document.source_range(&Passage::reading(cell.text.clone()));
+        let is_last = cell.line == self.lines().runs[run].after.end;
+        let edits = self.runs.moved.get(&run).map_or(&[][..], Vec::as_slice);
+        let mut own = Vec::new();
+        for MovedEdit { place, removed } in &edits[edits.partition_point(|edit| edit.place.end < source.start.0)..] {
+            let reading = document.reading_range(&Passage::source(SourceByte(place.start)..SourceByte(place.end)));
+            if place.start > source.end.0 {
+                // Lines that stood at the very end of the move have no row below them.
+                own.extend(is_last.then(|| (cell.text.end..cell.text.end, format!("\n{}", removed.trim_end()).into())));
+                break;
+            } else if place.start >= source.start.0 {
+                let start = reading.start.clamp(cell.text.start, cell.text.end);
+                own.push((start..if place.is_empty() { start } else { reading.end }, removed.replace('\r', "").into()));
+            } else if place.end > source.start.0 {
+                own.push((reading, "".into()));
+            }
+        }
+        own
     }
 
     /// To be called in each frame before any layout is asked for.
@@ -146,8 +201,14 @@ impl CodeChanges {
             look: Look::plain(self.face().size(self.face().size * 0.78), theme.alert(mindle_document::Alert::Warning)),
             origin: None,
         });
-        let text =
-            TextLayout::with_ghosts(ctx, paragraph, end.as_slice(), (self.column_width() - indent - 8.0).max(40.0));
+        let edits = if side == Side::After { self.edits_in(&self.rows.get(row)) } else { Vec::new() };
+        let removed = edits.iter().filter(|(_, removed)| !removed.is_empty());
+        let struck = theme.deleted(self.face());
+        let ghosts: Vec<_> = removed
+            .map(|(range, text)| Ghost { at: range.start, text, look: struck, origin: None })
+            .chain(end)
+            .collect();
+        let text = TextLayout::with_ghosts(ctx, paragraph, &ghosts, (self.column_width() - indent - 8.0).max(40.0));
         let height = text.size.y;
         Some(Arc::new(BlockLayout { height, indent, texts: vec![(vec2(indent, 0.0), text)], ..BlockLayout::default() }))
     }

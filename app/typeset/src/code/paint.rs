@@ -29,9 +29,10 @@ impl CodeChanges {
             let Some(cell) = &row.cells[side] else { continue };
             let mut sign = "";
             let mut ink = theme.muted.gamma_multiply(0.75);
-            if row.run.is_some() {
+            let edits = if side == Side::After { self.edits_in(&row) } else { Vec::new() };
+            if let Some(run) = row.run {
                 sign = if side == Side::Before { "−" } else { "+" };
-                ink = ink_of(theme, side);
+                ink = if self.is_moved(run) && edits.is_empty() { theme.accent } else { ink_of(theme, side) };
                 ui.painter().rect_filled(placed.rect, 0.0, theme.page.lerp_to_gamma(ink, LINE_STRENGTH));
             }
             if !cell.goes_on {
@@ -42,7 +43,7 @@ impl CodeChanges {
             let mut own: Vec<_> = marks.iter().filter(|mark| is_near(&mark.range)).cloned().collect();
             // These let a highlight show through, so that a note does not hide what has changed.
             let words = row.run.and_then(|run| self.words.get(&run)).map_or(&[][..], |words| &words[side]);
-            for range in words.iter().filter(|range| is_near(range)) {
+            for range in words.iter().chain(edits.iter().map(|(range, _)| range)).filter(|range| is_near(range)) {
                 own.push(Mark { range: range.clone(), fill: ink.gamma_multiply(WORD_STRENGTH), underline: None });
             }
             placed.paint_text(ui.painter(), reading, &own);

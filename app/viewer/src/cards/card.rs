@@ -158,7 +158,7 @@ impl<'a> Card<'a> {
         let theme = self.file.shared.theme;
         let comparison = &self.file.view.comparison;
         let stops = comparison.stops(comparison.usual_grain());
-        let text = match stops.iter().filter(|stop| stop.notes.contains(&id)).count() {
+        let text = match stops.iter().filter(|stop| stop.notes().any(|note| note == id)).count() {
             0 if comparison.cleared_without_change().contains(&id) => {
                 let ink = theme.alert(Alert::Warning);
                 wrapped(ui, "Cleared with no change at its passage or named for it.", Face::SMALL.weight(520.0), ink);

@@ -3,6 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Align2, Color32, Id, Rangef, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, pos2};
 use mindle_document::{Alert, Hunk, HunkKind, Pair};
+use mindle_survey::Standing;
 use mindle_typeset::flow::Sheet;
 use mindle_typeset::look::{Face, Theme};
 
@@ -11,7 +12,7 @@ pub struct ChangeMark {
     pub x: f32,
     pub heights: Rangef,
     pub is_current: bool,
-    pub is_unasked: bool,
+    pub standing: Standing,
 }
 
 impl ChangeMark {
@@ -22,7 +23,7 @@ impl ChangeMark {
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Change {}", self.index + 1)));
         let strength = if self.is_current {
             1.0
-        } else if response.hovered() || self.is_unasked {
+        } else if response.hovered() || self.standing != Standing::Asked {
             0.65
         } else {
             0.3
@@ -52,7 +53,7 @@ impl ChangeMark {
 
     fn ink(&self, ui: &Ui) -> Color32 {
         let theme = Theme::of(ui);
-        if self.is_unasked { theme.alert(Alert::Warning) } else { theme.accent }
+        if self.standing != Standing::Asked { theme.alert(Alert::Warning) } else { theme.accent }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::Ui;
-use mindle_library::{Action, FileView};
+use mindle_library::{Action, DocumentEdit, FileView};
 use mindle_session::{Error, Request};
 use mindle_sources::Origin;
 
@@ -71,6 +71,9 @@ impl Notices {
         {
             shared.run(view, if choice == 0 { Action::Recover } else { Action::DeclineRecovery });
         }
+        for own in files.views().filter(|own| own.undone.is_some()) {
+            show_undone_edits(ui, own, &files.name_of(&own.path), shared);
+        }
         if let Some(problem) = &self.problem
             && notice(ui, Tone::Problem, problem, &["Dismiss"]).is_some()
         {
@@ -134,6 +137,25 @@ impl Notices {
         let choice = notice(ui, Tone::Problem, self.refusal.as_ref()?, buttons)?;
         self.refusal = None;
         if choice + 1 == buttons.len() { None } else { Some(Intent::Act(UiAction::NextChange)) }
+    }
+}
+
+fn show_undone_edits(ui: &mut Ui, view: &FileView, name: &str, shared: &Shared) {
+    let edits = match view.undone.as_ref().map_or(0, |undone| undone.count) {
+        1 => "one of your edits".to_owned(),
+        count => format!("{count} of your edits"),
+    };
+    match notice(
+        ui,
+        Tone::Problem,
+        &format!("A save from outside has undone {edits} in {name}."),
+        &["Bring back", "Let go"],
+    ) {
+        // It writes only the person's own words, so it need not wait for the file to be on screen.
+        Some(0) => shared
+            .run(view, Action::EditDocument { shown: view.document.version(), edit: DocumentEdit::BringBackUndone }),
+        Some(_) => shared.run(view, Action::LetUndoneEditsGo),
+        None => {}
     }
 }
 

@@ -154,6 +154,7 @@ impl Reader {
         for _ in 0..3 {
             self.until(|reader| !Media::of(&reader.harness.ctx).is_busy());
             self.viewer().finish();
+            self.until(|reader| reader.session.snapshot().sets().all(|set| !set.is_being_surveyed));
         }
         self.harness.run();
     }

@@ -307,3 +307,32 @@ fn discard_mine_gives_up_only_the_words_in_conflict_and_undo_brings_them_back() 
     reader.press(COMMAND, Key::Z);
     assert_eq!((reader.on_disk(), reader.change_count()), (theirs, 1));
 }
+
+#[test]
+fn a_save_from_a_stale_copy_is_said_to_undo_the_persons_edits_and_they_come_back() {
+    let source = "# Plan\n\n- [ ] Build it\n\nIt takes a week.\n";
+    let mut reader = Reader::open(source);
+    reader.press(COMMAND, Key::E);
+    reader.retype(&source.replace("Build it", "Build and test it"));
+    reader.press(COMMAND, Key::S);
+    reader.rewrite(&reader.on_disk().replace("week", "month"));
+    assert!(!reader.shows("has undone"));
+
+    reader.rewrite(&source.replace("week", "day"));
+    assert!(reader.shows("A save from outside has undone one of your edits"));
+    reader.choose("Bring back");
+
+    assert_eq!(reader.on_disk(), "# Plan\n\n- [ ] Build and test it\n\nIt takes a day.\n");
+    assert_eq!((reader.shows("has undone"), reader.change_count()), (false, 1));
+}
+
+#[test]
+fn ticked_tasks_are_progress_in_the_tab_and_are_not_flagged() {
+    let source = "# Plan\n\nSoon.\n\n## Build\n\n- [ ] One\n- [ ] Two\n\n## Ship\n\n- [ ] Three\n";
+    let mut reader = Reader::open(source);
+    reader.add_note("Soon", "When?");
+
+    reader.rewrite(&source.replacen("[ ]", "[x]", 2));
+
+    assert!(reader.shows("2/3 tasks done") && reader.shows("2 changes") && !reader.shows("no note asked for"));
+}

@@ -123,7 +123,10 @@ impl Bar<'_> {
         let is_asked = shared.reviews_of(pane.view()).next().is_some();
         let has_news = pane.news().next().is_some() || (is_asked && !is_active);
         let lead = if has_news { 23.0 } else { 11.0 };
-        let rect = ui.allocate_space(vec2(lead + galley.size().x + 29.0, 28.0)).1;
+        let progress = pane.view().document.progress().map(|progress| progress.to_string());
+        let tasks = progress.as_ref().map(|text| ui.painter().layout_job(Face::SMALL.job(text, theme.muted)));
+        let width = galley.size().x + tasks.as_ref().map_or(0.0, |tasks| tasks.size().x + 6.0);
+        let rect = ui.allocate_space(vec2(lead + width + 29.0, 28.0)).1;
         let response = ui.interact(rect, ui.scope_id().with(pane.id()), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::selected(Role::Tab, true, is_active, &name));
 
@@ -136,6 +139,15 @@ impl Bar<'_> {
         }
         let corner = pos2(rect.left() + lead, rect.center().y - galley.size().y / 2.0);
         ui.painter().galley(corner, galley, if is_active { theme.text } else { theme.muted });
+        if let Some((tasks, progress)) = tasks.zip(progress) {
+            let place = Rect::from_min_size(
+                pos2(corner.x + width - tasks.size().x, rect.center().y - tasks.size().y / 2.0),
+                tasks.size(),
+            );
+            let label = ui.interact(place, response.id.with("tasks"), Sense::hover());
+            label.widget_info(|| WidgetInfo::labeled(Role::Label, true, format!("{progress} tasks done")));
+            ui.painter().galley(place.min, tasks, theme.muted);
+        }
         paint_focus(ui, &response, 7.0);
         if is_active {
             // Only when it comes to the front or its room changes, so that the strip can be scrolled away from it.

@@ -1,13 +1,15 @@
 //! The text of one file: a page as it is read, or rows of changed source. Its units are blocks or rows.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use egui::{Context, Id, Rect, Ui, pos2, vec2};
-use mindle_document::{Changes, Document, Form, Pair, Passage, Side};
+use mindle_document::{Changes, Document, Form, LineChanges, Pair, Passage, Side};
 use mindle_library::{Comparison, Grain};
 use mindle_review::Status;
-use mindle_typeset::code::{CodeChanges, CodeOptions};
+use mindle_survey::Told;
+use mindle_typeset::code::{CodeChanges, CodeOptions, MovedEdit, Runs};
 use mindle_typeset::flow::{Flow, Mark, Paper, Sheet};
 use mindle_typeset::links::Base;
 use mindle_typeset::look::Theme;
@@ -28,8 +30,8 @@ pub struct Shape {
     pub side: Side,
     /// `None` for a flow.
     rows: Option<CodeOptions>,
-    /// Nothing is known of what the file held, so none of its lines is marked as new.
-    is_unknown: bool,
+    /// For the rows of a text whose changes are marked.
+    runs: Option<Runs>,
 }
 
 pub struct Body {
@@ -55,20 +57,23 @@ impl Shape {
             Form::Code { .. } => changes.is_some(),
             Form::Pages => false,
         };
-        let is_side_by_side = style.options.is_side_by_side && !is_whole && changes.is_some();
+        let is_unknown = is_whole && *status == Status::Unknown;
+        let runs = changes
+            .as_ref()
+            .filter(|_| has_rows && !is_unknown)
+            .map(|changes| runs_of(changes, comparison.told(), style));
+        // What has only moved into a new file, or out of a deleted one, is folded like any other move.
+        let is_whole = is_whole && runs.as_ref().is_none_or(|runs| runs.moved.is_empty());
+        let has_two_sides = comparison.texts.iter().all(|text| !text.source().is_empty());
+        let is_side_by_side = style.options.is_side_by_side && has_two_sides && !is_whole && changes.is_some();
         let rows = has_rows.then_some(CodeOptions { is_side_by_side, ..style.options });
-        Self {
-            texts: comparison.texts.clone(),
-            changes,
-            is_whole,
-            side,
-            rows,
-            is_unknown: is_whole && *status == Status::Unknown,
-        }
+        Self { texts: comparison.texts.clone(), changes, is_whole, side, rows, runs }
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
-        self.has_flow_like(other) && self.changes.as_ref().map(Arc::as_ptr) == other.changes.as_ref().map(Arc::as_ptr)
+        self.has_flow_like(other)
+            && self.changes.as_ref().map(Arc::as_ptr) == other.changes.as_ref().map(Arc::as_ptr)
+            && self.runs == other.runs
     }
 
     fn has_flow_like(&self, other: &Self) -> bool {
@@ -92,9 +97,18 @@ impl Body {
         let kind = match shape.rows {
             None => Kind::Flow(Box::new(Flow::new(own.clone(), base, style.flow(own.form()))), Estimates::default()),
             Some(options) => {
-                let changes = shape.changes.clone().filter(|_| !shape.is_unknown);
-                let changes = changes.unwrap_or_else(|| Arc::new(Changes::new(own.clone(), own.clone())));
-                Kind::Rows(Box::new(CodeChanges::new(changes, options, style.code)))
+                // With nothing known of what the file held, none of its lines is marked as new.
+                let unmarked = || Runs {
+                    lines: Arc::new(LineChanges::new(own.source(), own.source(), false)),
+                    moved: BTreeMap::new(),
+                };
+                let texts = if shape.runs.is_some() { shape.texts.as_ref() } else { Pair::new(own, own) };
+                Kind::Rows(Box::new(CodeChanges::new(
+                    texts,
+                    shape.runs.clone().unwrap_or_else(unmarked),
+                    options,
+                    style.code,
+                )))
             }
         };
         let mut body = Self { shape, kind, sheets: Pair::default() };
@@ -375,6 +389,23 @@ impl Body {
             }
         }
     }
+}
+
+fn runs_of(changes: &Changes, told: &Told, style: &Style) -> Runs {
+    let Some(lines) = told.lines.clone().filter(|_| !style.options.ignores_space) else {
+        return Runs { lines: changes.lines(style.options.ignores_space).clone(), moved: BTreeMap::new() };
+    };
+    let mut moved = BTreeMap::new();
+    for (run, own) in told.changes.iter().filter_map(|change| Some((change.index, change.moved()?))) {
+        let edit = |index: usize| MovedEdit {
+            place: own.edits[index].after.clone(),
+            removed: own.sides_of(index)[0].to_owned(),
+        };
+        let has_arrived = !lines.runs[run].after.is_empty();
+        moved.insert(run, (0..own.edits.len()).filter(|_| has_arrived).map(edit).collect());
+    }
+    moved.extend(told.left_within_file.iter().map(|&run| (run, Vec::new())));
+    Runs { lines, moved }
 }
 
 /// Far below its header, a deleted document would look like one that stays.

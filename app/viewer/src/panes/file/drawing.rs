@@ -257,9 +257,9 @@ impl FilePane {
     }
 
     fn show_fold(&mut self, ui: &mut Ui, style: &Style, units: Range<usize>, room: Rect) {
-        let Some(body) = self.body() else { return };
+        let Some(Text { body, stops, .. }) = self.shown_text() else { return };
         let theme = Theme::of(ui);
-        let name = name_of_fold(body, units.clone());
+        let name = name_of_fold(body, stops, units.clone());
         let (beyond, indent) = if body.flow().is_some() { (6.0, 6.0) } else { (0.0, 12.0) };
         let left = style.left_of(ui.max_rect().center().x, body.width());
         let rect = Rect::from_x_y_ranges(

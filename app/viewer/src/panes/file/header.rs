@@ -111,7 +111,7 @@ pub fn summary(row: &ReviewFile, theme: &Theme) -> Vec<(String, Color32)> {
     let status = match row.entry.status {
         _ if row.entry.problem.is_some() => Some(("not shown", theme.danger)),
         Status::Deleted => Some(("deleted", theme.danger)),
-        _ if row.entry.is_generated => Some(("generated", theme.muted)),
+        _ if row.is_generated => Some(("generated", theme.muted)),
         Status::Added => Some(("new", theme.success)),
         Status::Renamed { .. } => Some(("renamed", theme.muted)),
         Status::Unknown => Some(("no version", theme.muted)),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use mindle_document::BlockKind;
 
 use super::body::{Body, Kind};
+use super::stops::Stops;
 
 pub const FOLD_HEIGHT: f32 = 30.0;
 /// How many unchanged rows are shown on each side of a change, and how many blocks.
@@ -156,7 +157,22 @@ fn has_removed_above(body: &Body, unit: usize) -> bool {
     hunks.iter().any(|hunk| hunk.deletions.iter().any(|deletion| deletion.is_whole)) || changes.moves().next().is_some()
 }
 
-pub fn name_of_fold(body: &Body, units: Range<usize>) -> String {
+pub fn name_of_fold(body: &Body, stops: &Stops, units: Range<usize>) -> String {
+    let is_inside = |index: &usize| stops.is_folded(*index) && units.contains(&stops.units_of(body, *index).start);
+    let repeats = (0..stops.all.len()).filter(is_inside).count();
+    let moved = match &body.kind {
+        Kind::Rows(code) => code.moved_rows_in(&units),
+        Kind::Flow(..) => 0,
+    };
+    let noun = if body.flow().is_some() { "paragraphs" } else { "lines" };
+    let edits = if repeats == 1 { "1 repeated edit".to_owned() } else { format!("{repeats} repeated edits") };
+    match (moved, units.len() - moved) {
+        (0, _) if repeats == 0 => {}
+        (0, _) => return format!("{edits} among unchanged {noun}"),
+        (_, 0) => return format!("{moved} moved lines"),
+        (_, others) if repeats == 0 => return format!("{moved} moved lines and {others} unchanged"),
+        _ => return format!("{moved} moved lines and {edits} among unchanged lines"),
+    }
     match &body.kind {
         Kind::Flow(flow, _) => {
             let document = &flow.document;

@@ -21,6 +21,7 @@ pub mod text;
 pub mod verbs;
 pub mod zoom;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
@@ -30,6 +31,7 @@ use mindle_document::{Changes, Side};
 use mindle_library::FileView;
 use mindle_review::{ReviewFile, Status, Viewed};
 use mindle_sidecar::Author;
+use mindle_survey::Standing;
 use mindle_typeset::links::Base;
 
 use self::body::{Body, Shape};
@@ -39,7 +41,7 @@ use self::on_screen::OnScreen;
 use self::passages::Passage;
 use self::preamble::Preamble;
 use self::seen::Seen;
-use self::stops::Stops;
+
 use self::style::Style;
 use self::text::Text;
 use crate::panes::notes::FileNotes;
@@ -57,7 +59,8 @@ pub struct FilePane {
     /// Of the entry's content. `None` for a file that has joined the set since it was first shown.
     pub seen: Seen<Option<String>>,
     pub on_screen: OnScreen,
-    pub has_unasked: bool,
+    /// Those that its changes have, leaving out repeated edits that are folded.
+    pub standings: BTreeSet<Standing>,
     /// It has one while it is loaded, once it has been unfolded near the view.
     pub text: Option<Text>,
     pub items: Items,
@@ -83,7 +86,7 @@ impl FilePane {
             notes: row.view().map(|view| FileNotes::new(view)).unwrap_or_default(),
             seen,
             on_screen: OnScreen::default(),
-            has_unasked: has_unasked(row),
+            standings: standings_of(row),
             text: None,
             items: Items::default(),
             editor: SourceEditor::default(),
@@ -126,8 +129,14 @@ impl FilePane {
         Some(&self.shown_text()?.body)
     }
 
+    /// The key of the group of repeated edits that its current change is in.
+    pub fn current_group(&self) -> Option<u64> {
+        let stops = &self.shown_text()?.stops;
+        Some(stops.all[stops.current?].change()?.repeat.as_ref()?.group.key)
+    }
+
     pub fn is_folded(&self) -> bool {
-        self.fold_choice.unwrap_or(self.row.viewed == Viewed::Yes || self.row.entry.is_generated)
+        self.fold_choice.unwrap_or(self.row.viewed == Viewed::Yes || self.row.is_generated)
     }
 
     pub fn set_folded(&mut self, is_folded: bool) {
@@ -202,6 +211,12 @@ impl FilePane {
         if has_changed || has_other_text || old.entry.is_withdrawn != row.entry.is_withdrawn {
             self.on_screen.reset();
         }
+        if old.is_generated != row.is_generated {
+            self.outdate();
+        }
+        if old.told.as_ref().map(Arc::as_ptr) != row.told.as_ref().map(Arc::as_ptr) {
+            self.standings = standings_of(row);
+        }
         if has_changed || old.viewed != row.viewed {
             self.fold_choice = None;
             self.outdate();
@@ -209,7 +224,7 @@ impl FilePane {
         if old.detail.as_ref().map(Arc::as_ptr) == row.detail.as_ref().map(Arc::as_ptr) {
             return None;
         }
-        self.has_unasked = has_unasked(row);
+        self.standings = standings_of(row);
         self.outdate();
         let Some((old, new)) = old.view().zip(row.view()) else {
             self.notes = row.view().map_or_else(|| std::mem::take(&mut self.notes), |view| FileNotes::new(view));
@@ -277,6 +292,9 @@ impl FilePane {
             Some(text) => text.take_in_notes(&self.row),
             None => self.text.insert(Text::new(Body::new(shape, base, style))).take_in_notes(&self.row),
         }
+        if let Some(text) = &mut self.text {
+            text.stops.open_group = style.open_group;
+        }
     }
 
     fn folds(&self) -> Vec<Range<usize>> {
@@ -296,7 +314,8 @@ impl FilePane {
             .iter()
             .filter(|range| range.end <= length)
             .map(|range| body.units_of(side, &body.as_shown(side, range.clone())));
-        items::folds_of(body, (0..stops.all.len()).map(|index| Stops::units_of(body, index)), opened.chain(noted))
+        let to_read = (0..stops.all.len()).filter(|&index| !stops.is_folded(index));
+        items::folds_of(body, to_read.map(|index| stops.units_to_read(body, index)), opened.chain(noted))
     }
 
     /// Of its notes and its drafts.
@@ -368,6 +387,10 @@ impl FilePane {
     }
 }
 
-fn has_unasked(row: &ReviewFile) -> bool {
-    row.comparison().is_none_or(|comparison| comparison.whole().is_unasked)
+fn standings_of(row: &ReviewFile) -> BTreeSet<Standing> {
+    let told = row.told.as_ref().or_else(|| Some(row.comparison()?.told()));
+    // A picture or a change of mode has no text that a note could be tied to.
+    let Some(told) = told.filter(|told| !told.changes.is_empty()) else { return BTreeSet::from([Standing::Unasked]) };
+    let shown = told.changes.iter().filter(|change| change.repeat.as_ref().is_none_or(|repeat| !repeat.is_folded));
+    shown.map(|change| change.standing()).collect()
 }

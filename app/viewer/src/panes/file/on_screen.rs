@@ -7,7 +7,7 @@ use mindle_document::Side;
 
 use super::body::{Body, Kind};
 use super::items::{Item, Items};
-use super::stops::Stops;
+
 use super::text::Text;
 
 /// Of the text that a change has removed, enough to tell it from another at the same place.
@@ -59,7 +59,7 @@ impl OnScreen {
         }
         let Text { body, stops, .. } = text?;
         while self.next.0 < stops.all.len() {
-            let mut units = Stops::units_of(body, self.next.0);
+            let mut units = stops.units_to_read(body, self.next.0);
             units.start = units.start.max(self.next.1);
             if let Some(unit) = units.find(|&unit| !self.units.contains(&print_of(body, unit))) {
                 self.next.1 = unit;

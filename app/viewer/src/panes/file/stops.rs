@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use egui::{Id, Pos2, Rangef, Rect, Ui};
-use mindle_document::{Hunk, HunkKind, Pair, Pick, Side};
-use mindle_library::{Comparison, Stop};
+use mindle_document::{Hunk, HunkKind, Pair, Passage, Pick, Side, SourceByte};
+use mindle_library::{Comparison, Grain, Stop};
+use mindle_survey::{Change, Group, Kind as ChangeKind, Repeat, Standing};
 
 use super::body::{Body, Kind};
 use crate::panes::change_mark::{ChangeMark, rects_of};
@@ -16,6 +17,8 @@ pub struct Stops {
     pub all: Arc<[Stop]>,
     /// The one that Keep and Revert act on. It is always one that is in view.
     pub current: Option<usize>,
+    /// As [`super::style::Style::open_group`].
+    pub open_group: Option<u64>,
 }
 
 impl Stops {
@@ -28,25 +31,53 @@ impl Stops {
         }
     }
 
-    /// From the top, or with `unasked_first` those that no note asked for and then the others.
-    pub fn order(&self, unasked_first: bool) -> Vec<usize> {
-        let mut order: Vec<_> = (0..self.all.len()).collect();
-        order.sort_by_key(|&index| unasked_first && !self.all[index].is_unasked);
+    /// The group that it stands for while that is closed, and that Keep and Revert then act on.
+    pub fn group_of(&self, index: usize) -> Option<&Arc<Group>> {
+        self.in_closed_group(index).filter(|repeat| !repeat.is_folded).map(|repeat| &repeat.group)
+    }
+
+    /// It is a later edit of a group that is closed.
+    pub fn is_folded(&self, index: usize) -> bool {
+        self.in_closed_group(index).is_some_and(|repeat| repeat.is_folded)
+    }
+
+    fn in_closed_group(&self, index: usize) -> Option<&Repeat> {
+        self.all[index].change()?.repeat.as_ref().filter(|repeat| self.open_group != Some(repeat.group.key))
+    }
+
+    /// Those that are not folded: from the top, or with `by_standing` those that no note asked for and then the others.
+    pub fn order(&self, by_standing: bool) -> Vec<usize> {
+        let mut order: Vec<_> = (0..self.all.len()).filter(|&index| !self.is_folded(index)).collect();
+        order.sort_by_key(|&index| by_standing.then_some(self.all[index].standing));
         order
     }
 
     /// Of the current one, in [`Stops::order`].
-    pub fn rank(&self, unasked_first: bool) -> Option<usize> {
-        let key = |index: usize| (unasked_first && !self.all[index].is_unasked, index);
+    pub fn rank(&self, by_standing: bool) -> Option<usize> {
+        let key = |index: usize| (by_standing.then_some(self.all[index].standing), index);
         let current = key(self.current?);
-        Some((0..self.all.len()).filter(|&index| key(index) < current).count())
+        Some((0..self.all.len()).filter(|&index| key(index) < current && !self.is_folded(index)).count())
     }
 
-    pub fn units_of(body: &Body, index: usize) -> Range<usize> {
+    pub fn units_of(&self, body: &Body, index: usize) -> Range<usize> {
+        let stop = &self.all[index];
         match (&body.kind, hunk_of(body, index)) {
             (_, Some(hunk)) => body.units_of(Side::After, &hunk.reading),
-            (Kind::Rows(code), _) if !body.shape.is_whole => code.rows.of_runs[index].clone(),
+            (Kind::Rows(_), _) if let Some(range) = inside_move(body, stop) => body.units_of(Side::After, &range),
+            (Kind::Rows(code), _) if !body.shape.is_whole => code.rows.of_runs[stop.index].clone(),
             _ => 0..body.unit_count(),
+        }
+    }
+
+    /// Those of its units that have to be read. For lines that have only moved, their start tells enough.
+    pub fn units_to_read(&self, body: &Body, index: usize) -> Range<usize> {
+        let (stop, units) = (&self.all[index], self.units_of(body, index));
+        match &body.kind {
+            _ if self.is_folded(index) => units.start..units.start,
+            Kind::Rows(code) if code.is_moved(stop.index) && inside_move(body, stop).is_none() => {
+                units.start..units.start + 1
+            }
+            _ => units,
         }
     }
 
@@ -54,7 +85,10 @@ impl Stops {
     pub fn passage(&self, body: &Body) -> Option<(Side, Range<usize>)> {
         let index = self.current.filter(|_| !body.shape.is_whole)?;
         let sides = match (&body.kind, hunk_of(body, index)) {
-            (Kind::Rows(code), _) => Pair::from_fn(|side| code.text_of_run(side, index)),
+            (Kind::Rows(_), _) if let Some(range) = inside_move(body, &self.all[index]) => {
+                Pair::new(None, Some(body.document(Side::After).sentences_around(&range)))
+            }
+            (Kind::Rows(code), _) => Pair::from_fn(|side| code.text_of_run(side, self.all[index].index)),
             (_, hunk) => Pair::new(Some(hunk?.earlier.clone()), Some(hunk?.reading.clone())),
         };
         let trimmed = |side: Side| Some((side, body.document(side).trimmed(sides[side].clone()?)));
@@ -64,11 +98,10 @@ impl Stops {
     /// Its source as it was and as it is, with where that starts now. By these it is known among other changes.
     pub fn sources_of<'a>(&self, body: &'a Body, index: usize) -> (Pair<&'a str>, usize) {
         let Pair { before, after } = body.shape.texts.as_ref().map(|text| text.source());
-        let ranges = match (&self.all[index].pick, hunk_of(body, index)) {
-            (Pick::Lines(lines), _) => lines,
-            (_, Some(hunk)) => &hunk.source,
-            _ => return (Pair::new(before, after), 0),
-        };
+        let Stop { source: ranges, pick, .. } = &self.all[index];
+        if *pick == Pick::All {
+            return (Pair::new(before, after), 0);
+        }
         (Pair::new(&before[ranges.before.clone()], &after[ranges.after.clone()]), ranges.after.start)
     }
 
@@ -103,6 +136,7 @@ impl Stops {
             let away = match hunk {
                 // Further out, so that the bars of the changes inside it can be seen.
                 Some(hunk) if hunk.kind == HunkKind::Moved => 18.0,
+                None if self.all[index].change().is_some_and(|change| change.moved().is_some()) => 8.0,
                 _ if body.flow().is_some() => 13.0,
                 _ => 4.0,
             };
@@ -111,10 +145,13 @@ impl Stops {
                 x: left - away,
                 heights: rects.iter().copied().fold(Rect::NOTHING, Rect::union).y_range(),
                 is_current: self.current == Some(index),
-                is_unasked: tells_unasked && self.all[index].is_unasked,
+                standing: if tells_unasked { self.all[index].standing } else { Standing::Asked },
             };
             let sign = left - if body.flow().is_some() { 27.0 } else { 12.0 };
-            if mark.is_unasked && sign - 7.0 > ui.max_rect().left() && (mark.heights.min - last_sign).abs() > 12.0 {
+            if mark.standing == Standing::Unasked
+                && sign - 7.0 > ui.max_rect().left()
+                && (mark.heights.min - last_sign).abs() > 12.0
+            {
                 last_sign = mark.heights.min;
                 mark.paint_question_mark(ui, sign);
             }
@@ -127,6 +164,11 @@ impl Stops {
             }
         }
         is_chosen
+    }
+
+    /// One, or a move with the edits inside it.
+    pub fn in_run(&self, run: usize) -> Range<usize> {
+        self.all.partition_point(|stop| stop.index < run)..self.all.partition_point(|stop| stop.index <= run)
     }
 
     /// Those that are on screen within these heights, from the top, each with what it covers there.
@@ -144,7 +186,11 @@ impl Stops {
                     .sheets
                     .iter()
                     .flat_map(|sheet| &sheet.blocks)
-                    .filter_map(|placed| Some((code.rows.run_of(placed.index)?, placed.rect)))
+                    .flat_map(|placed| {
+                        let stops = code.rows.run_of(placed.index).map_or(0..0, |run| self.in_run(run));
+                        let own = stops.filter(move |&stop| self.units_of(body, stop).contains(&placed.index));
+                        own.map(|stop| (stop, placed.rect))
+                    })
                     .collect();
                 placed.sort_by_key(|(run, _)| *run);
                 placed
@@ -159,6 +205,14 @@ impl Stops {
         });
         found
     }
+}
+
+/// For an edit inside lines that have moved, its range of the later text as it is shown.
+fn inside_move(body: &Body, stop: &Stop) -> Option<Range<usize>> {
+    let is_inside =
+        matches!(stop.changes[..], [Change { kind: ChangeKind::InMove(..), .. }]) && body.shape.grain() == Grain::Lines;
+    let source = SourceByte(stop.source.after.start)..SourceByte(stop.source.after.end);
+    is_inside.then(|| body.document(Side::After).reading_range(&Passage::source(source)))
 }
 
 pub fn hunk_of(body: &Body, index: usize) -> Option<&Hunk> {

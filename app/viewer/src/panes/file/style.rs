@@ -22,6 +22,8 @@ pub struct Style {
     pub code: Typography,
     pub options: CodeOptions,
     pub hides_changes: bool,
+    /// The key of the group of repeated edits that the person has opened.
+    pub open_group: Option<u64>,
 }
 
 pub fn has_room_for_two_columns(width: f32) -> bool {
@@ -48,6 +50,7 @@ impl Style {
             options: CodeOptions { is_side_by_side, ignores_space: settings.folds_white_space },
             // A set is nothing but its changes.
             hides_changes: is_alone && settings.hides_changes,
+            open_group: None,
         }
     }
 

@@ -23,6 +23,9 @@ pub fn mark_viewed(file: &FilePane, is_viewed: bool) -> Result<FileCommand, Advi
 /// With `is_all`, every change of the file, and otherwise the current one.
 pub fn keep(file: &FilePane, is_all: bool, is_alone: bool) -> Result<FileCommand, Advice> {
     let stop = if is_all { None } else { Some(current(file)?) };
+    if let Some(command) = stop.as_ref().and_then(|stop| in_several_places(file, stop, false)) {
+        return Ok(command);
+    }
     // The last change takes with it whatever else has happened to the file.
     if !is_alone
         && (is_all || file.view().is_none() || file.text.as_ref().is_some_and(|text| text.stops.all.len() == 1))
@@ -45,6 +48,9 @@ pub fn revert(file: &FilePane, is_all: bool) -> Result<FileCommand, Advice> {
     if *status == Status::Unchanged {
         return Err("This file has no changes to revert.");
     }
+    if let Some(command) = stop.as_ref().and_then(|stop| in_several_places(file, stop, true)) {
+        return Ok(command);
+    }
     let is_whole = file.body().is_none_or(|body| body.shape.is_whole);
     let is_only_text = detail.is_narrowed || (*status == Status::Modified && detail.remarks.is_empty());
     if is_whole || (is_all && !(is_only_text && detail.is_in_file)) {
@@ -57,6 +63,25 @@ pub fn revert(file: &FilePane, is_all: bool) -> Result<FileCommand, Advice> {
     }
     let comparison = file.row.comparison().filter(|_| file.changes().is_some()).ok_or(NO_CHANGES)?;
     Ok(FileCommand::OnText(DocumentEdit::Revert(comparison.clone(), stop.unwrap_or_else(|| comparison.whole()))))
+}
+
+/// For the current change, if it is a move of lines, an edit inside one, or a group that is closed.
+fn in_several_places(file: &FilePane, stop: &Stop, is_revert: bool) -> Option<FileCommand> {
+    let stops = &file.shown_text()?.stops;
+    let edits = stops.group_of(stops.current?).map(|group| group.edits.clone()).or_else(|| stop.change()?.edits())?;
+    // A file that was surveyed alone has no path.
+    if let [edit] = &edits[..]
+        && edit.path != file.path()
+    {
+        let edit_of = if is_revert { DocumentEdit::Revert } else { DocumentEdit::Keep };
+        return Some(FileCommand::OnText(edit_of(file.row.comparison()?.clone(), stop.with_edit(edit))));
+    }
+    Some(FileCommand::OnReview(ReviewAction::ActAcrossFiles {
+        stop: Box::new(stop.clone()),
+        shown_in: (file.path().to_owned(), shown(file)),
+        edits,
+        is_revert,
+    }))
 }
 
 fn current(file: &FilePane) -> Result<Stop, Advice> {

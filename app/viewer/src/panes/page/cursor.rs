@@ -6,11 +6,13 @@ use std::sync::Arc;
 use egui::Context;
 use mindle_document::Changes;
 use mindle_sidecar::Id;
+use mindle_survey::Standing;
 
+use super::passes::Pass;
 use super::{Aim, Jump, Page};
 use crate::panes::Advice;
 use crate::panes::file::items::Item;
-use crate::panes::file::stops::Stops;
+
 use crate::panes::file::verbs::NO_CHANGES;
 use crate::panes::file::{FilePane, header};
 
@@ -20,6 +22,7 @@ pub struct Cursor {
     /// The person is going through the changes of a file that is alone, so one that scrolls into view becomes the current one.
     pub(super) is_reviewing: bool,
     pub dealt_with: Option<DealtWith>,
+    pub(super) pass: Option<Pass>,
 }
 
 /// A change that is being kept or reverted. Whichever has its rank next takes its turn.
@@ -93,13 +96,19 @@ impl Page {
             self.go_to_stop(own, Jump::At(first));
             return Ok(());
         }
+        let has = |file: &FilePane, standing| file.is_due() && file.standings.contains(&standing);
+        let standing = [Standing::Unasked, Standing::Claimed]
+            .into_iter()
+            .find(|&own| self.files.all.iter().any(|file| has(file, own)));
+        let standing = standing.ok_or("A note asked for every change that is left.")?;
         let is_done = stops.is_some_and(|stops| {
-            stops.current.is_some_and(|at| !stops.all[at + 1..].iter().any(|stop| stop.is_unasked))
+            stops.current.is_some_and(|at| !stops.all[at + 1..].iter().any(|stop| stop.standing == standing))
         });
         let count = self.files.all.len();
         let mut indexes = (own + usize::from(is_done)..).take(count).map(|index| index % count);
-        let found = indexes.find(|&index| self.files.all[index].has_unasked && self.files.all[index].is_due());
-        self.go_to_stop(found.ok_or("A note asked for every change that is left.")?, Jump::NextUnasked);
+        let found = indexes.find(|&index| has(&self.files.all[index], standing)).unwrap_or(own);
+        self.enter_pass(standing);
+        self.go_to_stop(found, Jump::Next(standing));
         Ok(())
     }
 
@@ -116,6 +125,11 @@ impl Page {
 
     pub fn step(&mut self, is_forward: bool) -> Result<(), Advice> {
         let index = self.current_file().ok_or(NO_CHANGES)?;
+        let current = self.files.all[index].shown_text().and_then(|text| text.stops.current);
+        let next = current.map_or(if is_forward { usize::MAX } else { 0 }, |stop| stop + usize::from(is_forward));
+        if self.step_in_passes(index, next, is_forward) {
+            return Ok(());
+        }
         let (file, is_alone) = (&self.files.all[index], self.files.is_alone());
         let mut stop = None;
         if let Some(text) = file.shown_text() {
@@ -124,12 +138,12 @@ impl Page {
             let top =
                 if let (true, Item::Unit(unit)) = (self.scroll.top.0 == index, self.scroll.top.1) { unit } else { 0 };
             // Those that no note asked for come first wherever the person is reading.
-            let is_mixed = is_alone && text.stops.all.windows(2).any(|pair| pair[0].is_unasked != pair[1].is_unasked);
+            let is_mixed = is_alone && text.stops.all.windows(2).any(|pair| pair[0].standing != pair[1].standing);
             let ahead = || {
                 if is_mixed {
                     0
                 } else {
-                    (0..order.len()).take_while(|&stop| Stops::units_of(&text.body, stop).end <= top).count()
+                    order.iter().take_while(|&&stop| text.stops.units_of(&text.body, stop).end <= top).count()
                 }
             };
             let next = if is_forward {
@@ -144,7 +158,11 @@ impl Page {
             Some(stop) => (index, stop),
             None if is_alone => return Err(NO_CHANGES),
             None => {
-                let next = self.next_due(is_forward).or(file.is_due().then_some(index));
+                // A file that has nothing but folded repeats has no change to step to.
+                let has_stops =
+                    |index: &usize| self.files.all[*index].is_due() && !self.files.all[*index].standings.is_empty();
+                let next = self.other_files(index, is_forward).chain([index]).find(has_stops);
+                let next = next.or_else(|| self.next_due(is_forward)).or(file.is_due().then_some(index));
                 (next.ok_or("You have viewed every file.")?, if is_forward { 0 } else { usize::MAX })
             }
         };
@@ -169,6 +187,10 @@ impl Page {
         let is_done = |dealt_with: &mut DealtWith| {
             !is_same_file || file.changes().is_none_or(|now| !Arc::ptr_eq(now, &dealt_with.changes))
         };
+        // Until then its changes are told as if it were alone, and so may be counted otherwise.
+        if file.row.awaits_survey {
+            return;
+        }
         let Some(DealtWith { rank, count, .. }) = self.cursor.dealt_with.take_if(is_done) else { return };
         file.prepare(ctx, &self.style);
         let is_due = file.is_due();
@@ -177,8 +199,14 @@ impl Page {
             if (1..count).contains(&order.len()) {
                 self.go_to_stop(index, Jump::At(order[rank % order.len()]));
             }
-        } else if is_due && (rank < order.len() || !is_same_file) {
-            self.go_to_stop(index, Jump::At(if is_same_file { rank } else { 0 }));
+            return;
+        }
+        let next = if is_same_file { order.get(rank).copied() } else { Some(0) }.filter(|_| is_due);
+        if self.is_in_pass() && self.step_in_passes(index, next.unwrap_or(usize::MAX), true) {
+            return;
+        }
+        if let Some(next) = next {
+            self.go_to_stop(index, Jump::At(next));
         } else if let Some(next) = self.next_due(true) {
             self.go_to_stop(next, Jump::At(0));
         }

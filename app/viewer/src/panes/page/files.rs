@@ -8,6 +8,7 @@ use mindle_library::FileView;
 use mindle_review::{Ends, ReviewFile, SetView, Viewed};
 use mindle_session::Visit;
 use mindle_sidecar::{Author, Id, Timestamp};
+use mindle_survey::Standing;
 
 use crate::panes::file::FilePane;
 use crate::panes::file::header::name_in;
@@ -142,7 +143,14 @@ impl Files {
     pub fn tells_unasked(&self, file: &FilePane) -> bool {
         let Some(set) = &self.set else { return self.has_notes };
         let is_since_verdict = self.has_notes && set.listing.ends == Ends::since_verdict();
-        file.is_due() && (is_since_verdict || (self.has_cleared_notes && file.row.viewed == Viewed::InPart))
+        let is_later_round =
+            is_since_verdict || set.is_noted_on_base || (self.has_cleared_notes && file.row.viewed == Viewed::InPart);
+        file.is_due() && is_later_round && !file.row.awaits_survey
+    }
+
+    /// It has a change that is flagged so.
+    pub fn has_flagged(&self, file: &FilePane, standing: Standing) -> bool {
+        file.standings.contains(&standing) && self.tells_unasked(file)
     }
 
     /// The notes that an agent has cleared, for which nothing has changed.

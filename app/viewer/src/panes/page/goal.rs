@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use egui::Context;
 use mindle_document::Side;
 use mindle_sidecar::Id;
+use mindle_survey::Standing;
 
 use super::Page;
 use super::walk::{Key, Walk};
@@ -55,7 +56,10 @@ pub enum Aim {
 pub enum Jump {
     /// Any past the last stands for the last.
     At(usize),
-    NextUnasked,
+    /// The first or the last of that standing.
+    First(Standing),
+    Last(Standing),
+    Next(Standing),
     NextAnswering(Id),
 }
 
@@ -238,12 +242,18 @@ impl Page {
 
     fn reveal_stop(&mut self, ctx: &Context, index: usize, jump: Jump) -> Option<()> {
         let text = self.files.all[index].text.as_mut()?;
-        let Stops { all, current } = &text.stops;
+        let Stops { all, current, .. } = &text.stops;
         let mut onwards = (current.map_or(0, |current| current + 1)..).take(all.len()).map(|stop| stop % all.len());
+        let order = text.stops.order(false);
+        let stands = |stop: &usize, standing: Standing| all[*stop].standing == standing && !text.stops.is_folded(*stop);
         let stop = match jump {
-            Jump::At(stop) => all.len().checked_sub(1).map(|last| stop.min(last)),
-            Jump::NextUnasked => onwards.find(|&stop| all[stop].is_unasked),
-            Jump::NextAnswering(note) => onwards.find(|&stop| all[stop].notes.contains(&note)),
+            Jump::At(stop) => order.get(order.partition_point(|&own| own < stop)).or(order.last()).copied(),
+            Jump::First(standing) => order.into_iter().find(|stop| stands(stop, standing)),
+            Jump::Last(standing) => order.into_iter().rfind(|stop| stands(stop, standing)),
+            Jump::Next(standing) => onwards.find(|stop| stands(stop, standing)),
+            Jump::NextAnswering(note) => {
+                onwards.find(|&stop| all[stop].notes().any(|own| own == note) && !text.stops.is_folded(stop))
+            }
         };
         let mut item = Item::Header;
         if let Some(stop) = stop {
@@ -251,7 +261,7 @@ impl Page {
             if let Some(range) = hunk_of(&text.body, stop).map(|hunk| hunk.reading.clone()) {
                 return self.reveal(ctx, index, Side::After, range);
             } else if !text.body.shape.is_whole {
-                item = Item::Unit(Stops::units_of(&text.body, stop).start);
+                item = Item::Unit(text.stops.units_of(&text.body, stop).start);
             }
         } else if self.files.is_alone() {
             return None;

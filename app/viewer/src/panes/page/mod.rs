@@ -6,6 +6,7 @@ pub mod files;
 mod find;
 mod find_bar;
 mod goal;
+mod passes;
 mod scrollbar;
 mod set_texts;
 mod text_size;
@@ -51,6 +52,8 @@ pub struct Page {
     pub set_texts: SetTexts,
     /// An earlier version, or a file that is still being read.
     pub is_read_only: bool,
+    /// As [`Style::open_group`].
+    pub open_group: Option<u64>,
     goal: Option<Goal>,
     style: Style,
     ticks: Option<Ticks>,
@@ -70,6 +73,7 @@ impl Page {
             zoom: None,
             set_texts: SetTexts::default(),
             is_read_only: false,
+            open_group: None,
             goal: None,
             style: Style::new(shared, set.is_none(), 0.0, shared.settings().text_percent, 1.0),
             ticks: None,
@@ -138,7 +142,8 @@ impl Page {
     pub fn prepare(&mut self, ctx: &Context, shared: &Shared) {
         let percent = self.size.percent(shared.settings());
         let width = self.scroll.viewport.width().max(0.0);
-        let style = Style::new(shared, self.files.is_alone(), width, percent, ctx.pixels_per_point());
+        let mut style = Style::new(shared, self.files.is_alone(), width, percent, ctx.pixels_per_point());
+        style.open_group = self.open_group;
         if style != self.style {
             self.keep_place();
             self.style = style;

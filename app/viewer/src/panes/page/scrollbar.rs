@@ -10,7 +10,7 @@ use super::walk::Walk;
 use super::{Aim, Page};
 use crate::panes::file::FilePane;
 use crate::panes::file::items::Item;
-use crate::panes::file::stops::Stops;
+
 use crate::shared::Shared;
 
 /// More ticks of a kind would paint the whole scrollbar.
@@ -120,7 +120,7 @@ impl Page {
         let Some(text) = file.shown_text() else { return ticks };
         // A set is nothing but changes.
         let stops = thinned(if self.files.is_alone() { text.stops.all.len() } else { 0 });
-        ticks.extend(stops.map(|stop| (Stops::units_of(&text.body, stop).start, shared.theme.success)));
+        ticks.extend(stops.map(|stop| (text.stops.units_of(&text.body, stop).start, shared.theme.success)));
         let matches =
             thinned(if self.find.is_open { text.matches().len() } else { 0 }).map(|index| &text.matches()[index]);
         ticks.extend(matches.map(|found| (text.body.unit_at(found.side, found.range.start), shared.theme.text)));

@@ -135,6 +135,10 @@ impl ReviewPane {
             ),
             NextChange | PreviousChange | FirstChange | KeepChange | RevertChange | KeepAll | RevertAll
             | UnfoldLines => unless(has_changes, NO_CHANGES),
+            ToggleGroup => unless(
+                page.file().is_some_and(|file| file.current_group().is_some()) || page.open_group.is_some(),
+                "Go to an edit that is made many times over first.",
+            ),
             SideBySide | FoldWhiteSpace if !has_rows => {
                 Some("That applies to changes of code, and of Markdown as source.")
             }

@@ -8,21 +8,22 @@ use lucide_icons::Icon;
 use mindle_document::Alert;
 use mindle_library::{Action, Basis, FileView, Stop};
 use mindle_sidecar::Id;
-use mindle_typeset::look::{Face, Theme};
+use mindle_survey::Standing;
+use mindle_typeset::look::Theme;
 
 use super::count_of_files;
 use super::history::{Versions, title_of};
+use super::reason::reason;
 use crate::actions::UiAction;
-use crate::cards::first_words;
+
 use crate::panes::file::FilePane;
-use crate::panes::file::stops::hunk_of;
+
 use crate::panes::page::Page;
 use crate::shared::Shared;
-use crate::widgets::{Button, IconButton, MenuItem, bottom_bar, label, menu, menu_heading, row};
+use crate::widgets::{Button, IconButton, MenuItem, bottom_bar, menu, menu_heading, row};
 
 /// Below this, the count of a file that is alone gets a row of its own.
 const WIDTH_FOR_ONE_ROW: f32 = 1040.0;
-const FACE: Face = Face::UI.size(12.5);
 
 pub enum BarIntent {
     Act(UiAction),
@@ -128,15 +129,18 @@ fn stops_of(file: &FilePane) -> &[Stop] {
 pub fn steps(ui: &mut Ui, page: &Page) -> Option<UiAction> {
     let (file, is_alone) = (page.file()?, page.files.is_alone());
     let rank = file.shown_text().and_then(|text| text.stops.rank(is_alone));
-    let title = match (rank, is_alone) {
-        (Some(rank), true) => format!("{} of {}", rank + 1, stops_of(file).len()),
-        (Some(rank), false) => format!(
-            "{} of {} in {}",
-            rank + 1,
-            stops_of(file).len(),
-            file.path().file_name().unwrap_or_default().display()
-        ),
-        (None, true) => match stops_of(file).len() {
+    let count = match file.shown_text().filter(|text| text.body.shape.changes.is_some()) {
+        Some(text) => (0..text.stops.all.len()).filter(|&stop| !text.stops.is_folded(stop)).count(),
+        None => stops_of(file).len(),
+    };
+    let is_folded =
+        file.shown_text().is_some_and(|text| text.stops.current.is_some_and(|stop| text.stops.is_folded(stop)));
+    let title = match (rank.filter(|_| !is_folded), is_alone) {
+        (Some(rank), true) => format!("{} of {count}", rank + 1),
+        (Some(rank), false) => {
+            format!("{} of {count} in {}", rank + 1, file.path().file_name().unwrap_or_default().display())
+        }
+        (None, true) => match count {
             0 => "No changes".to_owned(),
             1 => "1 change".to_owned(),
             count => format!("{count} changes"),
@@ -166,14 +170,22 @@ pub fn steps(ui: &mut Ui, page: &Page) -> Option<UiAction> {
 fn warnings(ui: &mut Ui, page: &Page, file: &FilePane) -> Option<BarIntent> {
     let files = &page.files;
     let ink = Theme::of(ui).alert(Alert::Warning);
-    let (unasked, what) = if files.is_alone() {
-        (stops_of(file).iter().filter(|stop| stop.is_unasked && files.tells_unasked(file)).count(), "")
-    } else {
-        (files.all.iter().filter(|file| file.has_unasked && files.tells_unasked(file)).count(), " with changes")
-    };
     let mut chosen = None;
-    if unasked > 0 && ui.add(Button::quiet(&format!("{unasked}{what} that no note asked for")).color(ink)).clicked() {
-        chosen = Some(BarIntent::Act(UiAction::FirstChange));
+    for (standing, words) in
+        [(Standing::Unasked, "no note asked for"), (Standing::Claimed, "only the agent ties to a note")]
+    {
+        let is_flagged = |stop: &&Stop| {
+            stop.standing == standing
+                && stop.change().and_then(|change| change.repeat.as_ref()).is_none_or(|repeat| !repeat.is_folded)
+        };
+        let (count, what) = if files.is_alone() {
+            (stops_of(file).iter().filter(|_| files.tells_unasked(file)).filter(is_flagged).count(), "")
+        } else {
+            (files.all.iter().filter(|file| files.has_flagged(file, standing)).count(), " with changes")
+        };
+        if count > 0 && ui.add(Button::quiet(&format!("{count}{what} that {words}")).color(ink)).clicked() {
+            chosen = Some(BarIntent::Act(UiAction::FirstChange));
+        }
     }
     let cleared = files.cleared_without_change();
     let noun = if cleared.len() == 1 { "note" } else { "notes" };
@@ -184,43 +196,6 @@ fn warnings(ui: &mut Ui, page: &Page, file: &FilePane) -> Option<BarIntent> {
         let id = cleared[next % cleared.len()];
         chosen =
             files.views().find(|view| view.note(id).is_some()).map(|view| BarIntent::ShowNote(view.path.clone(), id));
-    }
-    chosen
-}
-
-/// What is known of the current change's place. It claims nothing about whether the change is right.
-fn reason(ui: &mut Ui, page: &Page, file: &FilePane, index: usize) -> Option<BarIntent> {
-    let theme = Theme::of(ui);
-    let text = file.shown_text()?;
-    let stop = &text.stops.all[index];
-    ui.add_space(8.0);
-    if hunk_of(&text.body, index).is_some_and(|hunk| hunk.is_spacing) {
-        label(ui, "Only spacing or line breaks differ here. ", FACE, theme.muted);
-    }
-    let tells_unasked = page.files.tells_unasked(file);
-    if stop.is_unasked && (tells_unasked || page.files.is_alone()) {
-        let what = if stop.notes.is_empty() { "this change" } else { "part of this change" };
-        label(
-            ui,
-            &format!("No note asked for {what}."),
-            FACE,
-            if tells_unasked { theme.alert(Alert::Warning) } else { theme.muted },
-        );
-        ui.add_space(12.0);
-    }
-    if !stop.notes.is_empty() {
-        label(ui, "Changed for", FACE, theme.muted);
-    }
-    let mut chosen = None;
-    for &id in stop.notes.iter().take(3) {
-        let here = page.files.views().find_map(|view| Some((first_words(view.note(id)?.annotation), &*view.path)));
-        let elsewhere =
-            || file.row.comparison()?.file_of(id).map(|path| (format!("a note in {}", page.files.name_of(path)), path));
-        if let Some((words, path)) = here.or_else(elsewhere)
-            && ui.add(Button::quiet(&words).icon(Icon::MessageSquareText).color(theme.text)).clicked()
-        {
-            chosen = Some(BarIntent::ShowNote(path.to_owned(), id));
-        }
     }
     chosen
 }
@@ -240,9 +215,12 @@ fn verbs(ui: &mut Ui, page: &Page, file: &FilePane, are_hidden: bool) -> Option<
         let has_changes = file.changes().is_some() && !are_hidden;
         verbs.extend([("Revert all", UiAction::RevertAll, has_changes), ("Keep all", UiAction::KeepAll, has_changes)]);
     }
+    let group = file.shown_text().and_then(|text| text.stops.group_of(text.stops.current?));
+    let [revert, keep] =
+        ["Revert", "Keep"].map(|verb| group.map_or(verb.to_owned(), |group| format!("{verb} {}", group.count)));
     verbs.extend([
-        ("Revert", UiAction::RevertChange, has_current && can_revert),
-        ("Keep", UiAction::KeepChange, has_current),
+        (&*revert, UiAction::RevertChange, has_current && can_revert),
+        (&*keep, UiAction::KeepChange, has_current),
     ]);
     for (name, action, is_enabled) in verbs {
         if ui.add_enabled(is_enabled, Button::quiet(name)).on_hover_text(action.keys().unwrap_or_default()).clicked() {

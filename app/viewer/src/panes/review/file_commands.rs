@@ -41,6 +41,7 @@ impl ReviewPane {
                 }
                 shared.act_on_review(tab, ReviewAction::ShowAll { path: file.path().to_owned(), shows_all });
             }
+            ToggleGroup => self.page.open_group = file.current_group().filter(|own| Some(*own) != self.page.open_group),
             LoadImages => load_web_images(ctx, file)?,
             Note | NoteOnFile if file.row.entry.is_symlink() => self.start_note_on_set(),
             Note | NoteOnFile | Suggest | Highlight => {

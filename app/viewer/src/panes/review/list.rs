@@ -5,6 +5,7 @@ use egui::{Align, Color32, Layout, Rect, ScrollArea, Sense, Ui, WidgetInfo, pos2
 use lucide_icons::Icon;
 use mindle_document::Alert;
 use mindle_review::{Status, Viewed};
+use mindle_survey::Standing;
 use mindle_typeset::look::{Face, Theme};
 
 use crate::panes::file::FilePane;
@@ -111,8 +112,11 @@ fn state_of(files: &Files, file: &FilePane, theme: &Theme) -> (Icon, Color32, &'
     match file.row.viewed {
         Viewed::Yes => (Icon::Check, theme.accent, "viewed"),
         _ if !file.is_due() => (Icon::Minus, faint, "unchanged"),
-        _ if file.has_unasked && files.tells_unasked(file) => {
+        _ if files.has_flagged(file, Standing::Unasked) => {
             (Icon::CircleQuestionMark, theme.alert(Alert::Warning), "with a change that no note asked for")
+        }
+        _ if files.has_flagged(file, Standing::Claimed) => {
+            (Icon::CircleDotDashed, theme.alert(Alert::Warning), "with a change that only the agent ties to a note")
         }
         _ if !file.seen.is_settled() => (Icon::CircleDot, theme.accent, "changed while out of view"),
         Viewed::InPart => (Icon::CircleDashed, theme.accent, "viewed in part"),

@@ -10,6 +10,7 @@ mod file_commands;
 mod history;
 mod list;
 mod notes_panel;
+mod reason;
 mod scope;
 mod set_notices;
 

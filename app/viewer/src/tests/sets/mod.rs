@@ -10,6 +10,7 @@ mod model;
 mod notes;
 mod reading;
 mod rounds;
+mod told_once;
 mod whole_files;
 mod writing;
 

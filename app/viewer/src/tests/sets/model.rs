@@ -150,7 +150,7 @@ impl Model {
             }
             Step::Revert(presses) if let Some((index, removed)) = self.step_to_change(&mut reader, presses) => {
                 let stops = &reader.current_file().shown_text().unwrap().stops;
-                let mut reopened = stops.all[stops.current.unwrap()].notes.clone();
+                let mut reopened = stops.all[stops.current.unwrap()].notes().collect::<Vec<_>>();
                 reopened.retain(|id| self.notes.contains(&(*id, index, false)));
                 reader.key(COMMAND, Key::U);
                 self.set_by_person(index, removed, reopened);
@@ -240,7 +240,7 @@ fn in_window(reader: &Reader, tab: &Path) -> Vec<Told> {
         (
             word_in(&comparison.texts.before.source()[lines.before.clone()]),
             word_in(&comparison.texts.after.source()[lines.after.clone()]),
-            stop.notes.clone(),
+            Vec::from_iter(std::collections::BTreeSet::from_iter(stop.notes())),
         )
     };
     comparison.stops(Grain::Lines).iter().map(told).collect()
@@ -252,7 +252,7 @@ fn in_tool(traced: &Traced) -> Vec<Told> {
         notes.sort();
         (change["before"].as_str().unwrap().to_owned(), change["after"].as_str().unwrap().to_owned(), notes)
     };
-    mindle_exchange::changes(traced).map(told).collect()
+    mindle_exchange::changes(Path::new(""), traced).map(told).collect()
 }
 
 fn any_step() -> impl Strategy<Value = Step> {

@@ -69,7 +69,8 @@ fn keys_step_through_every_change_of_every_file_that_is_not_viewed_and_load_them
     let text = numbered(60);
     let mut project = Project::with(&names.iter().map(|name| (name.as_str(), text.as_str())).collect::<Vec<_>>());
     for name in &names {
-        project = project.saving(name, text.replace("= 10", "= 0").replace("= 50", "= 0"));
+        project =
+            project.saving(name, text.replace("= 10", &format!("= '{name}'")).replace("= 50", &format!("= '{name}'")));
     }
     let mut reader = project.review();
     reader.key(ALT, Key::ArrowDown);

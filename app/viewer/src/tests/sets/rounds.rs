@@ -76,7 +76,7 @@ fn the_next_round_has_only_what_is_new_and_tells_which_changes_no_note_asked_for
         "your last verdict → working tree",
         "10− step_10 = a",
         "a.py, with a change that no note asked for",
-        "c.py, not viewed",
+        "c.py, with a change that only the agent ties to a note",
         "d.py, with a change that no note asked for",
         "This leaves out earlier changes that you have never viewed, in 1 file: b.py.",
     ] {
@@ -85,9 +85,18 @@ fn the_next_round_has_only_what_is_new_and_tells_which_changes_no_note_asked_for
     let mut reasons = Vec::new();
     for _ in 0..4 {
         reader.key(COMMAND, Key::J);
-        reasons.push([reader.shows("“Use a number”"), reader.shows("No note asked for this change")]);
+        let said = ["No note asked for this change", "Only the agent says that this is for", "Changed for"];
+        reasons.push((reader.current().0, said.iter().position(|words| reader.shows(words)).unwrap()));
     }
-    assert_eq!(reasons, [[true, false], [false, true], [true, false], [false, true]]);
+    assert_eq!(
+        reasons,
+        [("a.py", 0), ("d.py", 0), ("c.py", 1), ("a.py", 2)].map(|(name, said)| (name.to_owned(), said))
+    );
+    for change in [Change::Reopen, Change::Resolve { on_behalf_of: None }] {
+        act(&reader.session, person(), &reader.path.join("a.py"), Action::change(id, change));
+    }
+    reader.take_in_the_page();
+    assert!(reader.shows("c.py, with a change that only the agent ties to a note") && reader.shows("Changed for"));
 }
 
 #[test]

@@ -217,6 +217,9 @@ fn show_item(ui: &mut Ui, item: &Item, shared: &Shared) -> String {
         ItemKind::Problem => item.words.replace(&format!("{:?}", path_beside(&item.path)), "Its sidecar"),
         _ => item.words.clone(),
     };
+    if let Some(progress) = item.progress {
+        words = format!("{progress} · {words}");
+    }
     for (index, choice) in item.choices.iter().enumerate() {
         words += &format!("  [{} {choice}]", index + 1);
     }

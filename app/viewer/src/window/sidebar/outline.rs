@@ -2,7 +2,7 @@
 
 use egui::{Rect, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
-use mindle_document::{BlockKind, Document};
+use mindle_document::{BlockKind, Document, Progress};
 use mindle_library::DocumentId;
 use mindle_pdf::Heading;
 use mindle_typeset::look::{Face, Theme};
@@ -125,8 +125,17 @@ impl<'a> Headings<'a> {
         };
         let depth = self.level(index).saturating_sub(self.top_level).min(6);
         let color = if is_current || depth == 0 { theme.text } else { theme.muted };
-        let item = MenuItem::new(&title).depth(depth).lit(is_current).color(color);
+        let progress = self.progress_under(index).map(|progress| progress.to_string());
+        let item = MenuItem::new(&title).detail(progress).depth(depth).lit(is_current).color(color);
         ui.add(item.tallies(tallies(self, index, theme).into_iter().flatten())).clicked().then_some(destination)
+    }
+
+    /// Of the tasks in its section, with those under lesser headings.
+    fn progress_under(&self, index: usize) -> Option<Progress> {
+        self.document.progress()?;
+        let headings = self.document.headings();
+        let next = (index + 1..headings.len()).find(|&next| self.level(next) <= self.level(index));
+        self.document.progress_in(headings[index]..next.map_or(usize::MAX, |next| headings[next]))
     }
 
     /// The last that is above a height on screen.

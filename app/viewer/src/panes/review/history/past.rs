@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Context, Frame, Rect, Ui};
 use lucide_icons::Icon;
-use mindle_document::{Pick, Side};
+use mindle_document::Side;
 use mindle_library::{Entry, FileView, Maker};
 use mindle_review::ReviewFile;
 use mindle_typeset::look::Face;
@@ -24,7 +24,7 @@ pub struct PastVersion {
     /// What it is compared with.
     base: Option<Entry>,
     asked: Pending<(Arc<FileView>, Vec<Maker>)>,
-    /// With the maker of each hunk.
+    /// With the maker of each change.
     loaded: Option<Result<(Page, Vec<Maker>), String>>,
 }
 
@@ -33,9 +33,12 @@ impl PastVersion {
         let asked = Pending::default();
         let names = [base.as_ref().unwrap_or(&entry), &entry].map(|entry| entry.id.to_string());
         work_out(ctx, &file, shared, &asked, move |view, timeline| {
-            let traced = timeline.compare(view, timeline.point(&names[0])?, timeline.point(&names[1])?)?;
-            traced.comparison.prepare();
-            Ok((Arc::new(view.with_only(traced.comparison)), traced.makers))
+            let ends = [timeline.point(&names[0])?, timeline.point(&names[1])?];
+            let comparison = timeline.compare(view, ends[0], ends[1])?;
+            comparison.prepare();
+            let places = comparison.told().changes.iter().map(|change| change.source.after.clone());
+            let makers = comparison.changes.as_ref().map(|changes| timeline.makers(changes, ends, places));
+            Ok((Arc::new(view.with_only(comparison)), makers.unwrap_or_default()))
         });
         Self { entry, file, base, asked, loaded: None }
     }
@@ -62,18 +65,14 @@ impl PastVersion {
         }));
     }
 
-    /// Of the current change, or of the first hunk in its lines.
+    /// Of the current change, or of its first part.
     fn maker(&self) -> Option<&Maker> {
         let (page, makers) = self.loaded.as_ref()?.as_ref().ok()?;
         let file = page.file()?;
         let stops = &file.shown_text()?.stops;
-        makers.get(match &stops.all[stops.current?].pick {
-            Pick::Hunk(hunk) => *hunk,
-            Pick::Lines(lines) => {
-                file.changes()?.hunks().iter().position(|hunk| hunk.source.after.end >= lines.after.start)?
-            }
-            Pick::All | Pick::Splices(_) => 0,
-        })
+        let own = stops.all[stops.current?].changes.first();
+        let changes = &file.row.comparison()?.told().changes;
+        makers.get(changes.iter().position(|change| own.is_none_or(|own| own.source == change.source))?)
     }
 
     pub fn show_page(&mut self, ui: &mut Ui, shared: &Shared) {

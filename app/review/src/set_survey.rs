@@ -1,0 +1,85 @@
+//! Surveying the files of an open set together, while the set's lock is free.
+
+use std::sync::Arc;
+
+use mindle_survey::{Claims, Told};
+
+use crate::detail::Detail;
+use crate::files::Files;
+use crate::surveying::{self, MAX_TOTAL_BYTES, Member, are_noted_on_base, survey_all};
+
+#[derive(Default)]
+pub struct SurveyState {
+    /// Something has changed that the files' own texts do not tell of: a note, or which files there are.
+    pub is_outdated: bool,
+    pub is_running: bool,
+    pub is_noted_on_base: bool,
+}
+
+/// The files as they were when a survey began.
+pub struct SetSurvey {
+    library: Arc<mindle_library::Library>,
+    files: Vec<(Member, Option<Arc<Detail>>)>,
+}
+
+pub struct Findings {
+    files: Vec<(Member, Arc<Told>)>,
+    pub is_noted_on_base: bool,
+}
+
+impl Files {
+    /// Lets go of the texts that are past the limit, each of which is then told by itself.
+    pub fn limit_texts(&mut self) {
+        let mut total = 0;
+        for summary in self.by_path.values_mut().filter_map(|file| file.summary.as_mut()) {
+            total += summary.text.as_deref().map_or(0, surveying::size_of);
+            if total > MAX_TOTAL_BYTES {
+                (summary.text, summary.told) = (None, None);
+            }
+        }
+    }
+
+    pub fn begin_survey(&self) -> SetSurvey {
+        let mut files = Vec::new();
+        for (path, file) in &self.by_path {
+            let Some((summary, text)) = file.summary.as_ref().and_then(|own| Some((own, own.text.clone()?))) else {
+                continue;
+            };
+            let claims = Claims { since: summary.viewed_at.or(self.listing.base_time), ..Claims::default() };
+            files.push((
+                Member { path: path.clone(), text, claims, is_generated: file.is_generated() },
+                file.detail.clone(),
+            ));
+        }
+        SetSurvey { library: self.library.clone(), files }
+    }
+
+    /// A file that has changed meanwhile waits for the next.
+    pub fn take_in(&mut self, findings: &Findings) {
+        for (member, told) in &findings.files {
+            let Some(file) = self.by_path.get_mut(&member.path) else { continue };
+            let is_same = |text: &Arc<_>| Arc::ptr_eq(text, &member.text);
+            if let Some(summary) = file.summary.as_mut().filter(|own| own.text.as_ref().is_some_and(is_same)) {
+                summary.told = Some(told.clone());
+                file.take_in_notes(self.whole.id());
+            }
+        }
+    }
+}
+
+impl SetSurvey {
+    pub fn run(mut self) -> Findings {
+        for (member, detail) in &mut self.files {
+            if let Some(comparison) =
+                detail.as_ref().filter(|own| own.view.is_some()).and_then(|own| own.comparison.as_ref())
+            {
+                member.claims = comparison.claims().clone();
+            }
+        }
+        let details = self.files.iter().filter_map(|(_, detail)| detail.as_deref());
+        let noted = details.filter_map(|detail| detail.view.as_deref().zip(detail.comparison.as_deref()));
+        let is_noted_on_base = are_noted_on_base(&self.library, noted);
+        let told: Vec<_> = survey_all(self.files.iter().map(|(member, _)| member)).collect();
+        Findings { files: self.files.into_iter().map(|(member, _)| member).zip(told).collect(), is_noted_on_base }
+    }
+}
