@@ -57,9 +57,16 @@ impl Window {
     }
 
     pub fn run_until_set_shows(&mut self, source: &str) {
-        while !self.headless.shows(source) {
-            self.frame(Vec::new());
+        self.run_until(|_, window| window.shows(source));
+    }
+
+    /// Returns the longest frame.
+    pub fn run_until(&mut self, is_done: impl Fn(&Session, &Headless) -> bool) -> Duration {
+        let mut longest = self.frame(Vec::new());
+        while !is_done(&self.session, &self.headless) {
+            longest = longest.max(self.frame(Vec::new()));
         }
+        longest
     }
 
     pub fn run_until_set_lists(&mut self, files: usize) {

@@ -17,6 +17,7 @@ mod project;
 mod report;
 mod screen;
 mod sets;
+mod survey;
 
 use anyhow::{Result, bail};
 
@@ -24,7 +25,7 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 20] = [
+const PARTS: [(&str, Part); 21] = [
     ("launch", launch::run),
     ("second", launch::second),
     ("pdf", launch::pdf),
@@ -35,6 +36,7 @@ const PARTS: [(&str, Part); 20] = [
     ("sets", sets::run),
     ("set-frames", sets::frames),
     ("branches", branches::run),
+    ("survey", survey::run),
     ("project", project::run),
     ("wake", agents::wake),
     ("helper", agents::helper),

@@ -1,0 +1,95 @@
+//! What it costs to find the moves, groups and ties of real commits, and to compare texts that are hard to compare.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use mindle_session::Request;
+
+use crate::corpus::Dice;
+use crate::frames::Window;
+use crate::lab::{Lab, PROJECT};
+use crate::report::{Goal, Samples, row};
+use crate::sets::git;
+
+/// Two of this project's releases.
+const COMMITS: [&str; 2] = ["4ce6d9d", "4fb4aa2"];
+const FILES: usize = 500;
+const NOTES: usize = 20;
+const RUNS: usize = 5;
+
+pub fn run(lab: &Lab) -> Result<()> {
+    let folder = between_releases(lab)?;
+    let mut times = [Vec::new(), Vec::new()];
+    for _ in 0..RUNS {
+        let mut window = Window::after(lab, Request::OpenChanges(folder.clone()))?;
+        window.run_until(|session, _| session.snapshot().sets().any(|set| !set.rows.is_empty()));
+        let listed = Instant::now();
+        times[1].push(window.run_until(|session, _| session.snapshot().sets().all(|set| !set.is_being_surveyed)));
+        times[0].push(listed.elapsed());
+        window.session.finish();
+    }
+    let [survey, frame] = times.map(Samples::times);
+    row("moves, groups and ties of 500 real files with 20 notes, after the list", &survey, None, Goal::Under(1000.0));
+    row("the longest frame meanwhile", &frame, None, Goal::Under(16.0));
+    for name in ["rows.md", "rows.py"] {
+        let what = format!("the longest frame while 600 KB of repeated lines are compared, {name}");
+        row(&what, &repeated_lines(lab, name)?, None, Goal::Under(16.0));
+    }
+    Ok(())
+}
+
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.output()?;
+    ensure!(output.status.success(), "{command:?} failed");
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// The earlier release, with some files as the later has them, and a resolved note in a few of those.
+fn between_releases(lab: &Lab) -> Result<PathBuf> {
+    let (folder, home) = (lab.new_folder()?.canonicalize()?, lab.new_folder()?);
+    git(&folder, &["clone", "--shared", "--no-checkout", PROJECT, "."])?;
+    git(&folder, &["checkout", "-B", "main", COMMITS[0]])?;
+    git(&folder, &["remote", "remove", "origin"])?;
+    let differing = ["diff", "--name-only", "--no-renames", COMMITS[0], COMMITS[1], "--", "*.rs", "*.md"];
+    let names = output_of(Command::new("git").current_dir(&folder).args(differing))?;
+    let names: Vec<_> = names.lines().take(FILES).collect();
+    git(&folder, &[&["restore", "--source", COMMITS[1], "--"], &names[..]].concat())?;
+    let paths = names.iter().map(|name| folder.join(name)).filter(|path| path.exists());
+    for path in paths.step_by(FILES / NOTES / 2).take(NOTES) {
+        add_resolved_note(lab, &home, &path)?;
+    }
+    Ok(folder)
+}
+
+fn add_resolved_note(lab: &Lab, home: &Path, path: &Path) -> Result<()> {
+    let text = fs::read_to_string(path)?;
+    let is_one_of_a_kind = |line: &&str| line.len() > 20 && text.matches(line).count() == 1;
+    let Some(quote) = text.lines().map(str::trim).rfind(is_one_of_a_kind) else { return Ok(()) };
+    let note = [&format!("--text={quote}"), "--note=Mend this"];
+    let id = output_of(lab.program("mindle", home).arg("annotate").arg(path).args(note))?;
+    output_of(lab.program("mindle", home).arg("resolve").arg(path).arg(id.trim())).map(drop)
+}
+
+/// Each save has the same few lines in another order.
+fn repeated_lines(lab: &Lab, name: &str) -> Result<Samples> {
+    let text_of = |seed: usize| {
+        let mut dice = Dice(seed as u64);
+        (0..60_000).map(|_| format!("- row = {}\n", dice.below(4))).collect::<String>()
+    };
+    let path = lab.new_folder()?.canonicalize()?.join(name);
+    fs::write(&path, text_of(0))?;
+    let mut window = Window::open(lab, &path)?;
+    let mut times = Vec::new();
+    for seed in 1..=RUNS {
+        let text = text_of(seed);
+        fs::write(&path, &text)?;
+        let until_shown = window.run_until(|_, window| window.shows(&text));
+        let start = Instant::now();
+        times.push(until_shown.max(window.run_until(|_, _| start.elapsed() > Duration::from_millis(500))));
+    }
+    window.session.finish();
+    Ok(Samples::times(times))
+}
