@@ -43,6 +43,9 @@ impl<T: AsRef<[u8]>> Sequences<'_, T> {
         let (old, new) = (&self.old[within.before.clone()], &self.new[within.after.clone()]);
         let is_same = |(one, other): &(&T, &T)| one.as_ref() == other.as_ref();
         let shared_start = old.iter().zip(new).take_while(is_same).count();
+        if shared_start == old.len().max(new.len()) {
+            return;
+        }
         let shared_end = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
         if old.len().min(new.len()) <= COMPARED_WHOLE + shared_start + shared_end {
             return self.compare_whole(&within, runs);
@@ -124,7 +127,7 @@ pub fn hash_of<T: Hash + ?Sized>(value: &T) -> u64 {
 
 /// The two indices of each key that both lists have once, in the old one's order.
 pub(crate) fn unique_pairs<K: Hash + Eq>(old: &[K], new: &[K]) -> Vec<(usize, usize)> {
-    let mut seen: FxHashMap<&K, [(usize, usize); 2]> = FxHashMap::default();
+    let mut seen = FxHashMap::<&K, [(usize, usize); 2]>::with_capacity_and_hasher(old.len(), Default::default());
     for (side, keys) in [old, new].into_iter().enumerate() {
         for (index, key) in keys.iter().enumerate() {
             let (count, last) = &mut seen.entry(key).or_default()[side];
@@ -140,6 +143,9 @@ pub(crate) fn unique_pairs<K: Hash + Eq>(old: &[K], new: &[K]) -> Vec<(usize, us
 ///
 /// They come in the old order, each with its rank in the new one and its weight.
 pub(crate) fn heaviest_in_order(ranked: &[(usize, usize)]) -> Vec<bool> {
+    if ranked.is_sorted_by(|one, next| one.0 < next.0) {
+        return vec![true; ranked.len()];
+    }
     let count = ranked.iter().map(|(rank, _)| rank + 1).max().unwrap_or(0);
     // A Fenwick tree over the ranks, of the heaviest chain that ends at or below each, and its last item.
     let mut tree: Vec<(usize, Option<usize>)> = vec![(0, None); count + 1];

@@ -166,7 +166,7 @@ impl Pieces {
                 .key
                 .and_then(|key| groups.get(&key))
                 .map(|group| Repeat { group: group.clone(), is_folded: false });
-            let task = hunk.and_then(|hunk| hunk.task).or_else(|| task_in(file, &source).filter(|_| self.are_lines));
+            let task = hunk.and_then(|hunk| hunk.task).or_else(|| self.are_lines.then(|| task_in(file, &source))?);
             changes.push(Change { repeat, task, ..Change::new(source.clone(), kind.clone(), index) });
             if let Kind::Arrived(moved) = kind {
                 for (number, edit) in moved.edits.iter().enumerate() {
@@ -186,7 +186,9 @@ impl Pieces {
 
 /// For Markdown that is told by its lines: what they do to tasks' boxes, if that is all that they do.
 fn task_in(file: &Surveyed<'_>, source: &Difference) -> Option<mindle_document::Task> {
-    let hunks = file.text.prose()?.hunks().iter().filter(|hunk| source.after.contains(&hunk.source.after.start));
+    let all = file.text.prose()?.hunks();
+    let rest = &all[all.partition_point(|hunk| hunk.source.after.start < source.after.start)..];
+    let hunks = rest.iter().take_while(|hunk| hunk.source.after.start < source.after.end);
     let tasks: Vec<_> = hunks.map(|hunk| hunk.task).collect();
     let is_all = source.before.len() == source.after.len() && tasks.array_windows().all(|[one, next]| one == next);
     *tasks.first().filter(|_| is_all)?

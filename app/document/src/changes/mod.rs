@@ -41,6 +41,8 @@ struct Found {
     /// For each hunk, the furthest that it or any before it reaches. A move holds the changes inside it.
     reaches: Vec<usize>,
     moves: Vec<usize>,
+    /// Each move's [`Changes::left_by`] and its index, in that order.
+    departures: Vec<(usize, usize)>,
     same: Vec<Difference>,
 }
 
@@ -153,6 +155,13 @@ impl Changes {
         self.found().moves.iter().map(|&index| (index, &self.hunks()[index]))
     }
 
+    /// The moves that have left some places of the new reading text, each with its index.
+    pub fn moves_from(&self, places: &Range<usize>) -> impl Iterator<Item = (usize, &Hunk)> {
+        let all = &self.found().departures;
+        let [first, end] = [places.start, places.end].map(|place| all.partition_point(|(at, _)| *at < place));
+        all[first..end.max(first)].iter().map(|&(_, index)| (index, &self.hunks()[index]))
+    }
+
     /// The first and the last line of the new source that it is on, without the blank ones around it.
     pub fn lines_of(&self, hunk: &Hunk) -> [usize; 2] {
         let text = self.sides(hunk)[1];
@@ -253,8 +262,11 @@ impl Changes {
             for hunk in &hunks {
                 reaches.push(hunk.reading.end.max(reaches.last().copied().unwrap_or(0)));
             }
-            let moves = (0..hunks.len()).filter(|&index| hunks[index].moved.is_some()).collect();
-            Found { hunks, reaches, moves, same: comparison.same }
+            let moves: Vec<_> = (0..hunks.len()).filter(|&index| hunks[index].moved.is_some()).collect();
+            let mut departures: Vec<_> =
+                moves.iter().filter_map(|&index| Some((self.left_by(&hunks[index])?, index))).collect();
+            departures.sort_unstable();
+            Found { hunks, reaches, moves, departures, same: comparison.same }
         })
     }
 }

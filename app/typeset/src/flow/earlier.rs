@@ -43,19 +43,17 @@ impl Flow {
                 self.add_removed(ctx, &changes, number, deletion, layout);
             }
         }
-        for (number, hunk) in changes.moves() {
-            if changes.left_by(hunk).is_some_and(|at| places.contains(&at)) {
-                let start = start_of(&changes.before.reading()[hunk.earlier.clone()]);
-                let (arrow, way) = if has_moved_down(&changes, hunk) { ('↓', "down") } else { ('↑', "up") };
-                layout.height += self.typography.em(0.7);
-                self.add_label(
-                    ctx,
-                    number,
-                    &format!("{arrow} “{start}” has moved {way} from here"),
-                    ExtraKind::Label,
-                    layout,
-                );
-            }
+        for (number, hunk) in changes.moves_from(&places) {
+            let start = start_of(&changes.before.reading()[hunk.earlier.clone()]);
+            let (arrow, way) = if has_moved_down(&changes, hunk) { ('↓', "down") } else { ('↑', "up") };
+            layout.height += self.typography.em(0.7);
+            self.add_label(
+                ctx,
+                number,
+                &format!("{arrow} “{start}” has moved {way} from here"),
+                ExtraKind::Label,
+                layout,
+            );
         }
     }
 
