@@ -91,6 +91,12 @@ fn describe_folder(folder: &Path, scope: &str, answer: &Value) -> String {
     if !latest.is_empty() {
         parts.push(format!("To see one of the latest commits, add:\n{}", latest.join("\n")));
     }
+    let stated = |fact: &Value| {
+        let line = fact.get("line").map(|line| format!(":{line}")).unwrap_or_default();
+        format!("! {}{line}  {}{}", name(&fact["path"]), text(&fact["text"]), text(&fact["reason"]))
+    };
+    let facts = items(&answer["facts"]).filter(|fact| fact["dismissed"] != true).chain(items(&answer["not_examined"]));
+    parts.extend(Some(facts.map(stated).collect::<Vec<_>>().join("\n")).filter(|facts| !facts.is_empty()));
     for file in items(files) {
         let old_name = file.get("old_path").map(|path| format!("{} → ", name(path))).unwrap_or_default();
         let generated = if file["generated"] == true { ", generated" } else { "" };

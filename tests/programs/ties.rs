@@ -181,6 +181,27 @@ fn ticked_tasks_groups_holders_and_generated_files_are_named() {
 }
 
 #[test]
+fn agents_and_scripts_get_the_same_facts() {
+    let mut project = Project::with(&[("test_a.py", "def test_a():\n    assert a\n"), ("package.json", "{}")]);
+    project.edit("test_a.py", "def test_a():\n    assert a\n", "x = 1  # noqa\n");
+    project.edit("package.json", "{}", "{");
+    project.home.write("project/.github/workflows/a.yml", "on: push\n");
+    let path = |name: &str| project.root.join(name);
+    let facts = json!([
+        {"kind": "test_removed", "text": "The test test_a is removed.", "path": path("test_a.py"), "line": 1, "side": "before"},
+        {"kind": "ci_changed", "text": "What CI runs has changed.", "path": path(".github/workflows/a.yml")},
+        {"kind": "check_suppressed", "text": "A check is suppressed: noqa", "path": path("test_a.py"), "line": 1, "side": "after"},
+    ]);
+
+    let answer = project.agent.call("get_changes", json!({"path": project.root}));
+
+    assert_eq!((&answer["facts"], &answer["not_examined"][0]["path"]), (&facts, &json!(path("package.json"))));
+    let printed: Value = serde_json::from_str(&project.home.run(&["changes", "project", "--json"])).unwrap();
+    assert_eq!(printed["facts"], facts);
+    assert_says(&project.home.run(&["changes", "project"]), &["! test_a.py:1  The test test_a is removed."]);
+}
+
+#[test]
 fn nothing_is_flagged_in_the_work_that_the_notes_were_written_on() {
     let mut project = Project::with(&[("a.py", &steps(40))]);
     project.edit("a.py", "= 30\n", "= 0\n");

@@ -32,6 +32,8 @@ pub struct File {
 pub struct Summary {
     /// `None` if it is not surveyed with the others.
     pub text: Option<Arc<ChangedText>>,
+    /// With what has been viewed, if `text` leaves that out.
+    pub whole_text: Option<Arc<ChangedText>>,
     /// What the last survey has found in `text`.
     pub told: Option<Arc<Told>>,
     /// As [`Compared::viewed_at`].
@@ -50,14 +52,16 @@ impl Summary {
         let of_text = |text: &Arc<ChangedText>| Counts { added: text.lines().added(), removed: text.lines().removed() };
         let counts = text.as_ref().map(of_text).or_else(|| compared.counts(shows_all));
         let sources = compared.texts.sources.as_ref().map(|sources| sources.as_ref().map(String::as_str));
+        let is_narrowed = compared.is_narrowed() && !shows_all;
         Self {
             text,
+            whole_text: is_narrowed.then(|| compared.text(true)).flatten().map(Arc::new),
             told: None,
             viewed_at: compared.viewed_at(shows_all),
             has_generated_header: sources.is_some_and(has_generated_header),
             viewed: compared.viewed,
             counts,
-            all_counts: if compared.is_narrowed() && !shows_all { compared.counts(true) } else { counts },
+            all_counts: if is_narrowed { compared.counts(true) } else { counts },
             accepted: compared.accepted,
         }
     }

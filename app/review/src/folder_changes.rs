@@ -14,7 +14,9 @@ use crate::ends::Ends;
 use crate::entry::{Entry, Reader, Status};
 use crate::error::Error;
 use crate::listing::Listing;
+use crate::overview::facts_of;
 use crate::standing::Standing;
+use crate::store::RecordStore;
 use crate::surveying::{self, MAX_FILE_BYTES, MAX_TOTAL_BYTES, Member, are_noted_on_base, survey_all};
 use crate::texts::{Texts, checked_out};
 
@@ -28,7 +30,7 @@ const MAX_UNCHANGED: usize = 200;
 type ReadHistory<'a> = Box<dyn Fn(&Path) -> Result<(Arc<FileView>, Timeline), String> + 'a>;
 
 pub struct FolderChanges<'a> {
-    library: &'a Library,
+    library: &'a Arc<Library>,
     read_history: ReadHistory<'a>,
     pub paging: Paging,
     /// It goes on from an earlier page, and git has not been asked again.
@@ -156,11 +158,31 @@ impl<'a> FolderChanges<'a> {
         self.paging.listing.entries.len()
     }
 
-    /// A file that cannot be compared says why, and spoils no other.
-    pub fn file(&mut self, index: usize) -> ChangedFile {
+    pub fn facts(&mut self) -> mindle_facts::Facts {
+        self.survey_once();
+        let Paging { folder, listing, surveyed, .. } = &self.paging;
+        let files = listing.entries.iter().enumerate().map(|(index, entry)| {
+            let file = surveyed.as_ref().and_then(|all| all.get(index)?.as_ref());
+            let text = file.and_then(|file| Some(&*file.comparison.as_ref()?.text));
+            (&*entry.path, text, file.is_some_and(|file| file.is_generated))
+        });
+        facts_of(folder, files)
+    }
+
+    /// The keys of the facts that the person has dismissed on this branch.
+    pub fn dismissed_facts(&self) -> Result<Vec<mindle_document::VersionId>, Error> {
+        Ok(RecordStore::of(self.library, &self.paging.folder)?.load().dismissed_facts)
+    }
+
+    fn survey_once(&mut self) {
         if self.paging.surveyed.is_none() {
             self.paging.surveyed = Some(self.survey());
         }
+    }
+
+    /// A file that cannot be compared says why, and spoils no other.
+    pub fn file(&mut self, index: usize) -> ChangedFile {
+        self.survey_once();
         let surveyed = self.paging.surveyed.as_ref().and_then(|all| all.get(index)?.clone());
         surveyed.unwrap_or_else(|| {
             let read = self.read(index);

@@ -453,19 +453,36 @@ impl OpenChangeSet {
     fn survey(&self) {
         let mut state = self.state.lock();
         state.survey.is_outdated = false;
-        let survey = state.files.begin_survey();
+        let (survey, whole) = (state.files.begin_survey(), state.files.whole_files());
         drop(state);
-        match guarded(|| survey.run()) {
-            Ok(findings) => {
+        // Keep and Revert wait for the ties, so those are not held back for the overview.
+        let overview = guarded(|| survey.run()).and_then(|findings| {
+            self.change(|state| {
+                state.files.take_in(&findings);
+                state.survey.is_noted_on_base = findings.is_noted_on_base;
+            });
+            guarded(|| whole.overview(&findings))
+        });
+        match overview {
+            Ok(overview) => {
                 self.change(|state| {
-                    state.files.take_in(&findings);
-                    state.survey.is_noted_on_base = findings.is_noted_on_base;
+                    if state.files.listing.ends == whole.listing.ends {
+                        state.survey.overview = Arc::new(overview);
+                    }
                     state.survey.is_running = false;
                 });
                 (self.on_change)(SetEvent::Surveyed(self.view()));
             }
             Err(panicked) => self.report(panicked.into()),
         }
+    }
+
+    pub(crate) fn dismiss_fact(&self, key: VersionId, is_dismissed: bool) {
+        self.change(|state| {
+            let dismissed = &mut state.files.record.dismissed_facts;
+            dismissed.retain(|own| *own != key);
+            dismissed.extend(is_dismissed.then_some(key));
+        });
     }
 
     pub(crate) fn require_shown(&self, path: &Path, shown: &str) -> Result<(), Error> {

@@ -30,6 +30,9 @@ pub struct Record {
     /// Since the last verdict.
     pub reverted: Vec<RevertedFile>,
     pub marks: BTreeMap<PathBuf, Mark>,
+    /// The [`crate::Fact::key`] of each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dismissed_facts: Vec<VersionId>,
     /// The oldest first.
     pub rounds: Vec<Round>,
     /// Verdicts on this folder from before they named a branch, whose branch cannot be told. They are only to be read.
@@ -117,6 +120,7 @@ impl Record {
             noted: BTreeSet::new(),
             reverted: Vec::new(),
             marks: BTreeMap::new(),
+            dismissed_facts: Vec::new(),
             rounds: Vec::new(),
             unplaced_rounds: Vec::new(),
         }

@@ -47,6 +47,11 @@ pub enum ReviewAction {
         edits: Vec<FileEdit>,
         is_revert: bool,
     },
+    /// For this round and all later ones, or no longer.
+    DismissFact {
+        key: mindle_document::VersionId,
+        is_dismissed: bool,
+    },
     TakeBack(Direction),
 }
 
@@ -142,6 +147,7 @@ impl Review {
             ReviewAction::MarkViewed { path, shown, is_viewed } => {
                 self.record(self.set()?.mark_viewed(by, &path, &shown, is_viewed)?)
             }
+            ReviewAction::DismissFact { key, is_dismissed } => self.set()?.dismiss_fact(key, is_dismissed),
             ReviewAction::ShowAll { path, shows_all } => self.set()?.show_all(&path, shows_all),
             ReviewAction::ActAcrossFiles { stop, shown_in: (path, shown), edits, is_revert } => {
                 self.set()?.require_shown(&path, &shown)?;

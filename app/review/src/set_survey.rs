@@ -1,11 +1,15 @@
 //! Surveying the files of an open set together, while the set's lock is free.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use mindle_survey::{Claims, Told};
+use mindle_survey::{ChangedText, Claims, Told};
 
 use crate::detail::Detail;
+use crate::entry::Status;
 use crate::files::Files;
+use crate::listing::Listing;
+use crate::overview::{MAX_COMMITS, Overview, add_flagged, facts_of};
 use crate::surveying::{self, MAX_TOTAL_BYTES, Member, are_noted_on_base, survey_all};
 
 #[derive(Default)]
@@ -14,6 +18,14 @@ pub struct SurveyState {
     pub is_outdated: bool,
     pub is_running: bool,
     pub is_noted_on_base: bool,
+    pub overview: Arc<Overview>,
+}
+
+/// All the files that differ, each with its whole texts and whether it is generated, as they were when a survey began.
+pub struct WholeFiles {
+    folder: PathBuf,
+    pub listing: Arc<Listing>,
+    files: Vec<(PathBuf, Option<Arc<ChangedText>>, bool)>,
 }
 
 /// The files as they were when a survey began.
@@ -34,7 +46,7 @@ impl Files {
         for summary in self.by_path.values_mut().filter_map(|file| file.summary.as_mut()) {
             total += summary.text.as_deref().map_or(0, surveying::size_of);
             if total > MAX_TOTAL_BYTES {
-                (summary.text, summary.told) = (None, None);
+                (summary.text, summary.whole_text, summary.told) = (None, None, None);
             }
         }
     }
@@ -54,6 +66,16 @@ impl Files {
         SetSurvey { library: self.library.clone(), files }
     }
 
+    pub fn whole_files(&self) -> WholeFiles {
+        let differing =
+            self.by_path.iter().filter(|(_, file)| ![Status::Unchanged, Status::Unknown].contains(&file.entry.status));
+        let files = differing.map(|(path, file)| {
+            let text = file.summary.as_ref().and_then(|own| own.whole_text.clone().or_else(|| own.text.clone()));
+            (path.clone(), text, file.is_generated())
+        });
+        WholeFiles { folder: self.folder.clone(), listing: self.listing.clone(), files: files.collect() }
+    }
+
     /// A file that has changed meanwhile waits for the next.
     pub fn take_in(&mut self, findings: &Findings) {
         for (member, told) in &findings.files {
@@ -64,6 +86,21 @@ impl Files {
                 file.take_in_notes(self.whole.id());
             }
         }
+    }
+}
+
+impl WholeFiles {
+    pub fn overview(&self, findings: &Findings) -> Overview {
+        let files = self.files.iter().map(|(path, text, is_generated)| (&**path, text.as_deref(), *is_generated));
+        let mut flagged = Vec::new();
+        if findings.files.iter().any(|(member, _)| !member.claims.notes.is_empty()) {
+            for (member, told) in &findings.files {
+                add_flagged(&mut flagged, &member.path, &member.text, told);
+            }
+        }
+        // The listing tells of whatever is wrong with the repository.
+        let commits = self.listing.git.as_ref().and_then(|set| set.commits(MAX_COMMITS).ok()).unwrap_or_default();
+        Overview { facts: facts_of(&self.folder, files), flagged, commits }
     }
 }
 

@@ -94,6 +94,8 @@ impl SetState {
         self.store = store;
         if record.id != self.files.record.id {
             self.has_switched = true;
+            self.survey.overview = Arc::default();
+            self.survey.is_outdated = true;
             self.files.record = record;
             self.files.by_path.clear();
             self.files.whole.refresh();
@@ -116,7 +118,13 @@ impl SetState {
             self.files.whole.refresh();
             self.whole_view = view_of_whole(&self.files.whole);
         }
-        self.fingerprint = listing.fingerprint(&self.files.folder);
+        let earlier = std::mem::replace(&mut self.fingerprint, listing.fingerprint(&self.files.folder));
+        if listing.ends != self.files.listing.ends {
+            self.survey.overview = Arc::default();
+        }
+        self.survey.is_outdated |= earlier != self.fingerprint
+            || listing.ends != self.files.listing.ends
+            || listing.commit() != self.files.listing.commit();
         self.files.record.ends = listing.ends.clone();
         let known: BTreeSet<_> = self.files.by_path.keys().cloned().collect();
         self.failures.extend(self.files.set_listing(Arc::new(listing)));
@@ -293,6 +301,8 @@ impl SetState {
             is_noted_on_base: self.survey.is_noted_on_base,
             is_being_surveyed: self.survey.is_running || self.is_survey_due(),
             commits: self.commits.clone(),
+            overview: self.survey.overview.clone(),
+            dismissed_facts: record.dismissed_facts.iter().copied().collect(),
         }
     }
 }

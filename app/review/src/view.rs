@@ -76,6 +76,9 @@ pub struct SetView {
     pub is_being_surveyed: bool,
     /// The latest, the newest first.
     pub commits: Arc<[Commit]>,
+    /// From the last survey of this scope.
+    pub overview: Arc<crate::Overview>,
+    pub dismissed_facts: std::collections::HashSet<mindle_document::VersionId>,
 }
 
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use mindle_exchange::{self as export, without_nulls};
 use mindle_mcp_shim::Arguments;
-use mindle_review::{ChangedFile, Commit, Ends, FolderChanges, NotShown};
+use mindle_review::{ChangedFile, Commit, Ends, Fact, FolderChanges, MAX_COMMITS, NotShown, Unexamined};
 use mindle_session::{Access, Error, Session};
 use serde_json::{Value, json};
 
@@ -13,7 +13,7 @@ use crate::tools::{BAD_CURSOR, Result};
 
 /// For each list that stands beside the files of a page.
 const LIST_BUDGET: usize = 4_000;
-const MAX_COMMITS: usize = 1_000;
+
 const LATEST_COMMITS: usize = 5;
 const STALE_CURSOR: &str = "A file has changed since that page. Leave the cursor out to start from the first.";
 
@@ -31,7 +31,7 @@ pub fn all_changes(session: &Session, path: &Path, ends: [Option<&str>; 2]) -> s
         files.push(file_with(&file, changes_of(&file).collect()));
     }
     let mut result = heading_of(&folder);
-    add_lists(&mut result, &folder, usize::MAX)?;
+    add_lists(&mut result, &mut folder, usize::MAX)?;
     result["files"] = files.into();
     Ok(result)
 }
@@ -162,8 +162,19 @@ fn heading_of(folder: &FolderChanges<'_>) -> Value {
     }))
 }
 
+fn fact(fact: &Fact, is_dismissed: bool) -> Value {
+    without_nulls(json!({
+        "kind": fact.kind.name(),
+        "text": fact.text,
+        "path": fact.path.to_string_lossy(),
+        "line": fact.line.map(|(_, line)| line),
+        "side": fact.side_name(),
+        "dismissed": is_dismissed.then_some(true),
+    }))
+}
+
 /// `room` is for each. One that is cut has its total beside it.
-fn add_lists(result: &mut Value, folder: &FolderChanges<'_>, room: usize) -> std::result::Result<(), Error> {
+fn add_lists(result: &mut Value, folder: &mut FolderChanges<'_>, room: usize) -> std::result::Result<(), Error> {
     let mut add = |name: &str, items: Vec<Value>, has_total: bool| {
         let total = items.len();
         let page = page_within(items.into_iter(), room);
@@ -172,6 +183,13 @@ fn add_lists(result: &mut Value, folder: &FolderChanges<'_>, room: usize) -> std
         }
         result[name] = page.into();
     };
+    let facts = folder.facts();
+    let dismissed = if facts.all.is_empty() { Vec::new() } else { folder.dismissed_facts()? };
+    add("facts", facts.all.iter().map(|own| fact(own, dismissed.contains(&own.key))).collect(), false);
+    if !facts.unexamined.is_empty() {
+        let file = |Unexamined { path, reason }: &Unexamined| json!({"path": path.to_string_lossy(), "reason": reason});
+        add("not_examined", facts.unexamined.iter().map(file).collect(), false);
+    }
     let commit = |Commit { id, subject, body }: &Commit| json!({"id": id.as_str(), "subject": subject, "body": body});
     if let Some(commits) = folder.commits(MAX_COMMITS)? {
         add("commits", commits.iter().map(commit).collect(), false);

@@ -24,6 +24,7 @@ pub use listing::Listed;
 pub use moves::Move;
 pub use text::ChangedText;
 pub use ties::Clue;
+pub use tokens::{bag_of, likeness, words};
 pub use told::{Change, Departure, FileEdit, Group, Kind, Reason, Repeat, Standing, Tie, Told};
 
 /// One of the files that are surveyed together.

@@ -122,7 +122,12 @@ impl ChangedText {
         self.language().is_none_or(|own| own.starts_with("py") || ["yaml", "yml", "makefile"].contains(&own))
     }
 
-    pub(crate) fn outline(&self, side: Side) -> Option<&Outline> {
+    pub fn has_grammar(&self) -> bool {
+        self.language().is_some_and(mindle_syntax::has_grammar)
+    }
+
+    /// It parses the text if nobody has yet.
+    pub fn outline(&self, side: Side) -> Option<&Outline> {
         let language = self.language()?;
         self.outlines[side].get_or_init(|| Outline::of(language, self.sources()[side])).as_ref()
     }

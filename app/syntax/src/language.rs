@@ -27,6 +27,7 @@ pub enum Role {
     Call,
     Import,
     Comment,
+    String,
     Reference,
 }
 
@@ -77,6 +78,14 @@ impl Language {
             | "shorthand_property_identifier_pattern"
             | "private_property_identifier" => Role::Reference,
             "comment" | "line_comment" | "block_comment" | "multiline_comment" => Role::Comment,
+            "string"
+            | "template_string"
+            | "regex"
+            | "string_literal"
+            | "raw_string_literal"
+            | "interpreted_string_literal"
+            | "line_string_literal"
+            | "multi_line_string_literal" => Role::String,
             // A string that stands alone is a docstring.
             "expression_statement"
                 if self == Self::Python

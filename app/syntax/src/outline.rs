@@ -20,6 +20,12 @@ pub struct Outline {
     pub references: Vec<Range<usize>>,
     pub imports: Vec<Range<usize>>,
     pub comments: Vec<Range<usize>>,
+    /// Only the outermost, with any code that is inside.
+    pub strings: Vec<Range<usize>>,
+    /// Those that catch an error and do nothing. A comment is nothing.
+    pub empty_handlers: Vec<Range<usize>>,
+    /// The parser has given up on some of it.
+    pub has_errors: bool,
 }
 
 #[derive(Debug)]
@@ -42,6 +48,11 @@ pub enum DefinitionKind {
     Type,
     /// Also a suite of tests.
     Module,
+}
+
+/// `language` is as for [`Outline::of`].
+pub fn has_grammar(language: &str) -> bool {
+    Language::named(language).is_some()
 }
 
 impl Outline {
@@ -79,6 +90,10 @@ impl Outline {
 
     pub fn is_in_import(&self, offset: usize) -> bool {
         holds(&self.imports, offset)
+    }
+
+    pub fn is_in_string(&self, offset: usize) -> bool {
+        holds(&self.strings, offset)
     }
 
     pub fn is_in_comment(&self, offset: usize) -> bool {

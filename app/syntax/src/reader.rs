@@ -2,6 +2,7 @@
 
 use tree_sitter::{Node, Tree};
 
+use crate::handlers::empty_handler;
 use crate::language::{Language, Role};
 use crate::outline::{Definition, DefinitionKind, Outline};
 
@@ -17,7 +18,7 @@ struct Level {
 }
 
 pub fn read(language: Language, text: &str, tree: &Tree) -> Outline {
-    let mut outline = Outline::default();
+    let mut outline = Outline { has_errors: tree.root_node().has_error(), ..Outline::default() };
     let mut cursor = tree.walk();
     let mut levels = vec![Level::default()];
     while let Some(level) = levels.last_mut() {
@@ -38,7 +39,14 @@ pub fn read(language: Language, text: &str, tree: &Tree) -> Outline {
         if !is_comment && node.is_named() {
             level.last_row = Some(node.end_position().row);
         }
+        if node.is_named() && !matches!(role, Some(Role::Reference)) {
+            outline.empty_handlers.extend(empty_handler(node, text));
+        }
         match role {
+            Some(Role::String) => {
+                let is_outermost = outline.strings.last().is_none_or(|last| last.end <= node.start_byte());
+                outline.strings.extend(is_outermost.then(|| node.byte_range()));
+            }
             Some(Role::Reference) => outline.references.push(node.byte_range()),
             Some(Role::Import) => outline.imports.push(node.byte_range()),
             Some(Role::Comment) => outline.comments.push(node.byte_range()),
