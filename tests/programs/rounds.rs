@@ -166,6 +166,26 @@ fn a_verdict_tells_what_was_reverted_and_written_and_the_history_outlives_the_ap
     assert_says(&home.fail(&["history", "plan.md", "--show", second]), &["damaged"]);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn an_agent_is_told_that_its_save_has_undone_the_persons_edit() {
+    let home = Home::new();
+    let screen = Screen::new();
+    let plan = home.write("plan.md", JOBS);
+    let _app = screen.open(&home, home.mindle().arg(&plan), "plan.md");
+    Cover::new(&screen).wait_until_drawn(&screen, &home, &plan);
+    let mut agent = home.agent("claude-code");
+    screen.edit("Logs are", "Logs are kept for a month.");
+    eventually("it is saved", || fs::read_to_string(&plan).unwrap().contains("month"));
+
+    fs::write(&plan, JOBS.replace("30", "90")).unwrap();
+
+    assert_says(
+        &agent.call("request_review", json!({"path": plan}))["notices"].to_string(),
+        &["has undone the person's"],
+    );
+}
+
 #[test]
 fn a_note_on_removed_text_has_the_old_lines_until_the_text_is_back() {
     let home = Home::new();

@@ -60,7 +60,11 @@ impl<'a> TextWriter<'a> {
             }
             DocumentEdit::BringBackUndone => {
                 let undone = view.undone.as_ref().ok_or(Error::NothingTo("bring back"))?;
-                Revision::own(view, undone.restored.clone(), Cause::Edited)
+                // The next verdict has these edits already.
+                Revision {
+                    user_edits: Some(UserEditStep::default()),
+                    ..Revision::own(view, undone.restored.clone(), Cause::Edited)
+                }
             }
             DocumentEdit::Accept(suggestions) => return self.accept(suggestions),
         };

@@ -1,5 +1,6 @@
 //! What an agent is told as it clears a note or asks for a review: the changes that no note accounts for yet.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use mindle_exchange as export;
@@ -56,8 +57,8 @@ impl Account {
         session.follow_departures(self.0.iter().flat_map(|(_, traced)| &traced.told.departures));
     }
 
-    /// Adds `unasked`, and `notices` on the `edits` that count for nothing: those of one `note`, or else of all.
-    pub fn add_to(&self, result: &mut Value, note: Option<Id>) {
+    /// Adds `unasked`, and `notices` on undone edits, and on the `edits` that count for nothing: of one `note`, or else of all.
+    pub fn add_to(&self, session: &Session, result: &mut Value, note: Option<Id>) {
         let listed = page_within(self.0.iter().flat_map(|(path, traced)| export::unasked(path, traced)), BUDGET);
         let total: usize = self.0.iter().map(|(_, traced)| traced.unasked().count()).sum();
         if listed.len() < total {
@@ -70,10 +71,19 @@ impl Account {
                 traced.told.too_wide.iter().filter(|(own, _)| note.is_none_or(|note| note == *own))
             {
                 notices.push(Value::from(format!(
-                    "The edit {}:{first}-{last} is too wide to count. Name each run of changed lines by itself, with no lines to spare.",
+                    "The edit {}:{first}-{last} is too wide to count. Name each run of changed lines by itself.",
                     path.display()
                 )));
             }
+        }
+        let snapshot = session.snapshot();
+        let views = snapshot.tabs.iter().flat_map(|tab| tab.files()).filter_map(|file| file.view());
+        let undone: BTreeSet<_> = views.filter(|view| view.undone.is_some()).map(|view| &view.path).collect();
+        for path in undone.into_iter().filter(|path| self.0.iter().any(|(own, _)| own == *path)) {
+            notices.push(Value::from(format!(
+                "A save has undone the person's own edits in {}. Read a file again before you write it. They are offered their edits back.",
+                path.display()
+            )));
         }
         if !notices.is_empty() {
             result["notices"] = page_within(notices.into_iter(), BUDGET).into();

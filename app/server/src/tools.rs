@@ -158,7 +158,7 @@ impl Call<'_> {
             self.add_message("summary", |message, words| Change::Clear { message, summary: words.text, edits })?;
         let note = self.arguments.text("id")?.parse().ok();
         let account = Account::around(self.session, self.access(), &document);
-        account.add_to(&mut result, note);
+        account.add_to(self.session, &mut result, note);
         account.take_notes_along(self.session);
         Ok(result)
     }
@@ -239,7 +239,7 @@ impl Call<'_> {
         };
         let message = format!("{first}Call wait_for_annotation_event until review_submitted arrives.");
         let mut result = json!({"review_id": id, "message": message});
-        Account::of_request(self.session, self.access(), &self.path()?, &ends).add_to(&mut result, None);
+        Account::of_request(self.session, self.access(), &self.path()?, &ends).add_to(self.session, &mut result, None);
         Ok(result)
     }
 

@@ -111,7 +111,9 @@ pub enum Reason {
     Tests(String),
     /// It is a comment in this function, which holds the passage.
     CommentIn(String),
-    /// It stands right beside a change that is tied in one of those four ways.
+    /// It gives a heading another's number, on a page whose sections have been moved for the note.
+    Renumbers,
+    /// It stands right beside a change that is tied in one of those ways.
     BesideFollower,
     Agent,
 }
@@ -188,9 +190,12 @@ impl Reason {
     pub fn name(&self) -> &'static str {
         match self {
             Self::AtPassage | Self::MovesPassage | Self::Beside | Self::Nearest | Self::WholeFile => "place",
-            Self::SameEdit | Self::SameName(_) | Self::Tests(_) | Self::CommentIn(_) | Self::BesideFollower => {
-                "follows"
-            }
+            Self::SameEdit
+            | Self::SameName(_)
+            | Self::Tests(_)
+            | Self::CommentIn(_)
+            | Self::Renumbers
+            | Self::BesideFollower => "follows",
             Self::Agent => "agent",
         }
     }

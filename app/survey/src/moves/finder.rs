@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Block;
 use super::lines::Lines;
 use crate::Surveyed;
-use crate::tokens::{bag_of, letters_in, likeness, words};
+use crate::tokens::{bag_of, indentation_of, letters_in, likeness, words};
 
 /// Less than this is the same by chance as often as not: so many lines with words, and so many letters in them.
 const LEAST: Size = Size { lines: 2, letters: 40 };
@@ -304,7 +304,21 @@ impl<'a> Finder<'a> {
         let next = pairs.take_while(|lines| self.are_free(stretch.files, *lines)).find(|lines| !is_blank(lines))?;
         let bags = self.words_at(stretch.files, next)?.map(|line| bag_of(words(line)));
         let is_alike = likeness(&bags.before, &bags.after) >= EDITED_LINE_LIKENESS;
-        (is_alike && self.are_changed(stretch.files, next)).then_some(next)
+        let is_head = direction == UP && self.are_heads_of(stretch, next);
+        ((is_alike || is_head) && self.are_changed(stretch.files, next)).then_some(next)
+    }
+
+    /// Both lines open a function of which the stretch is the body. It belongs with that, however much it was edited.
+    fn are_heads_of(&self, stretch: &Stretch, lines: Pair<usize>) -> bool {
+        Side::BOTH.into_iter().all(|side| {
+            let text = self.file(stretch.files[side]).text;
+            let depth = |line: usize| indentation_of(text.line(side, line)).len();
+            let names_function = || {
+                let holder = text.outline(side)?.around(text.lines().starts(side)[stretch.lines[side].start]).next()?;
+                Some(text.line_at(side, holder.signature.start) == lines[side])
+            };
+            depth(lines[side]) < depth(stretch.lines[side].start) && names_function() == Some(true)
+        })
     }
 
     /// The diff often leaves a function's last brace behind, as that of the function above it.

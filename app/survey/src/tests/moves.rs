@@ -163,3 +163,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_function_moves_with_its_first_line_however_much_that_is_edited() {
+    let body = "    used = read_all_the_ids(package)\n    highest = max(used, default=0)\n    return first_free_after(highest)\n";
+    let (old, new) = (format!("def _next(self):\n{body}"), format!("def free_id(comments: Comments) -> int:\n{body}"));
+
+    let told = Project::of(&[("a.py", &old, ""), ("b.py", "", &new)]).told();
+
+    assert_eq!(told[0].changes.len(), 1);
+    assert_eq!(told[0].changes[0].moved().unwrap().texts, Pair::new(old, new));
+}

@@ -124,3 +124,37 @@ fn a_note_on_the_whole_file_takes_its_changes_and_none_of_another() {
 
     assert_eq!(project.ties(), ["a.py replaced 1 > 2 WholeFile", "b.py replaced 3 > 4 UNASKED"]);
 }
+
+#[test]
+fn a_check_that_is_weakened_right_beside_a_renamed_name_stays_flagged() {
+    let check = "    return wrap(comment_elm) if comment_elm is not None else None\n";
+    for between in [String::new(), format!("{PADDING}def get():\n    comment_elm = find()\n")] {
+        let before = format!("def add():\n    comment_elm = new()\n    wait()\n{between}{check}");
+        let after = before.replace("comment_elm", "ct_comment").replace(" is not None", "");
+
+        let ties =
+            Project::of(&[("a.py", &before, &after)]).noting(0, "comment_elm = new()", "ct_comment = new()").ties();
+
+        let flagged: Vec<_> = ties.iter().filter(|tie| tie.ends_with("UNASKED")).collect();
+        assert_eq!(flagged, ["a.py replaced comment_elm is not None > ct_comment UNASKED"], "{ties:#?}");
+    }
+}
+
+#[test]
+fn headings_that_swap_their_numbers_go_with_the_move_and_another_number_does_not() {
+    let [build, ship] = [
+        "Build the queue, with all of its workers.",
+        "Ship it to every region at once, on a Friday, and then watch it closely.",
+    ];
+    let before = format!(
+        "## Task 1: Build\n\n{build}\n\n## Task 2: Ship\n\n{ship}\n\n## Wait 30 days\n\nThen remove the old one.\n"
+    );
+    let after = format!(
+        "## Task 1: Ship\n\n{ship}\n\n## Task 2: Build\n\n{build}\n\n## Wait 3 days\n\nThen remove the old one.\n"
+    );
+
+    let ties = Project::of(&[("plan.md", &before, &after)]).noting(0, build, build).ties();
+
+    let flagged: Vec<_> = ties.iter().filter(|tie| tie.ends_with("UNASKED")).collect();
+    assert_eq!(flagged, ["plan.md replaced 30 > 3 UNASKED"], "{ties:#?}");
+}

@@ -89,17 +89,24 @@ impl<'a> Reading<'a> {
     }
 }
 
+fn print_of(words: &str) -> u64 {
+    hash_of(&Vec::from_iter(words.split_whitespace()))
+}
+
+pub fn clue_of_edit(edit: Pair<&str>) -> Clue {
+    Clue::Edit(hash_of(&[print_of(edit.before), print_of(edit.after)]))
+}
+
 /// The edits of one part, each with the clues that it would be known by, and with its size.
 pub fn edits_of(part: &Part<'_>) -> Vec<(Vec<Clue>, usize)> {
     let edits = edits_between(part.sides).into_iter().filter(|edit| guard::has_meaning(*edit));
     let is_replaced_by_phrase = words(part.sides.before).next().is_some() && words(part.sides.after).nth(1).is_some();
     let became = is_replaced_by_phrase.then(|| Clue::Became(hash_of(part.sides.after.trim())));
     let known_by = |edit: Pair<&str>| {
-        let prints = edit.map(|side| hash_of(&Vec::from_iter(side.split_whitespace())));
-        let mut clues = vec![Clue::Edit(hash_of(&[prints.before, prints.after]))];
+        let mut clues = vec![clue_of_edit(edit)];
         // Part of a name, or one word, says little of why it went.
         let is_a_phrase = letters_in(edit.before) >= LEAST_REMOVED_LETTERS && words(edit.before).nth(1).is_some();
-        clues.extend(is_a_phrase.then_some(Clue::Removed(prints.before)));
+        clues.extend(is_a_phrase.then_some(Clue::Removed(print_of(edit.before))));
         clues.extend(became.clone());
         (clues, edit.iter().map(|side| side.trim().len()).sum())
     };

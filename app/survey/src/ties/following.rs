@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mindle_document::{Difference, Side, meet};
+use mindle_document::{Difference, Pair, Side, meet};
 use mindle_sidecar::{Id, Timestamp};
 use mindle_syntax::DefinitionKind;
 use rayon::prelude::*;
@@ -44,6 +44,8 @@ pub struct Leads {
     /// For each file, the passages and the fixes in it, from the top.
     places: FxHashMap<usize, Vec<Lead>>,
     closed_at: FxHashMap<Id, Option<Timestamp>>,
+    /// Those of the fixes at notes. They are known at every step.
+    edits: FxHashSet<Clue>,
 }
 
 /// What is found for one change.
@@ -115,6 +117,7 @@ impl Leads {
     }
 
     fn add(&mut self, clue: Clue, lead: Lead) {
+        self.edits.extend(matches!(clue, Clue::Edit(_)).then(|| clue.clone()));
         let Clue::Words(bag) = clue else { return push_few(self.by_clue.entry(clue).or_default(), lead) };
         for &word in &bag {
             push_few(self.bags_by_word.entry(word).or_default(), self.bags.len());
@@ -133,7 +136,7 @@ impl Leads {
                 .enumerate()
                 .map(|(index, (file, told))| self.tie_in(file, index, told))
                 .collect();
-            self = Self { closed_at: self.closed_at, ..Self::default() };
+            self = Self { closed_at: self.closed_at, edits: self.edits, ..Self::default() };
             for (index, changes) in tied.into_iter().enumerate().filter(|_| step < STEPS) {
                 for change in changes.into_iter().map(|change| &all[index].changes[change]) {
                     let mut clues = clues::clues_of(&all[index], change, files[index].text, false);
@@ -395,8 +398,8 @@ impl<'a, 'r> Search<'a, 'r> {
     }
 
     /// The ties, and the parts that they leave unaccounted for. `None` if that is all of them.
-    fn settle(self, told: &Told) -> Option<(Vec<Tie>, Vec<Difference>)> {
-        let Found { ties, names, same_parts } = self.found;
+    fn settle(mut self, told: &Told) -> Option<(Vec<Tie>, Vec<Difference>)> {
+        let Found { ties, names, same_parts } = std::mem::take(&mut self.found);
         if ties.is_empty() && same_parts.is_empty() {
             return None;
         }
@@ -407,6 +410,14 @@ impl<'a, 'r> Search<'a, 'r> {
         };
         let quiet = guard::quiet_parts(told, self.change, text).into_iter().filter(|part| !is_accounted_for(part));
         let mut apart: Vec<_> = quiet.map(|part| part.source).collect();
+        for part in self.reading.parts.iter().filter(|part| !same_parts.contains(&part.source)) {
+            let is_rename = |edit: Pair<&str>| {
+                self.leads.edits.contains(&clues::clue_of_edit(edit)) || guard::is_renamed_in(text, edit)
+            };
+            if !apart.contains(&part.source) && guard::is_quiet_beside_a_rename(part.sides, is_rename) {
+                apart.push(part.source.clone());
+            }
+        }
         let is_own = |part: &guard::Part<'_>| {
             guard::has_meaning(part.sides)
                 && !apart.iter().any(|own| meet(&own.after, &part.source.after) && *own == part.source)

@@ -4,8 +4,11 @@ use mindle_document::{Difference, Pair, Side};
 use mindle_syntax::DefinitionKind;
 
 use crate::text::ChangedText;
-use crate::tokens::{edits_between, is_name, words};
+use crate::tokens::{edits_between, is_name, tokens, words};
 use crate::told::{Change, Kind, Told};
+
+/// Among more, two that come and go may have nothing to do with each other.
+const MOST_NAMES_BESIDE_A_RENAME: usize = 2;
 
 /// A part of a change, with its two texts.
 pub struct Part<'a> {
@@ -36,6 +39,7 @@ pub fn quiet_parts<'a>(told: &Told, change: &'a Change, text: &'a ChangedText) -
     let is_rewrite = matches!(change.kind, Kind::Edit) && lines.after > 0 && lines.before != lines.after;
     let mut parts = parts_of(told, change, text);
     parts.retain(|part| match is_rewrite {
+        _ if is_quiet_beside_a_rename(part.sides, |edit| is_renamed_in(text, edit)) => true,
         _ if takes_code_out(text, change, part) => {
             !is_rewrite || part.source == change.source || has_no_code(text, Side::After, &change.source)
         }
@@ -94,6 +98,24 @@ fn is_quiet(sides: Pair<&str>) -> bool {
     let only_adds_punctuation = sides.before.trim().is_empty()
         && !sides.after.contains(|sign: char| sign.is_alphanumeric() || "=!<>&|#/-".contains(sign));
     (added.is_empty() && !only_adds_punctuation) || (added.len() == 1 && removed == 1)
+}
+
+/// The file has lost the one name, and gained the other, in more than one place.
+pub fn is_renamed_in(text: &ChangedText, names: Pair<&str>) -> bool {
+    Side::BOTH.into_iter().all(|side| text.count_of(side, names[side]) >= text.count_of(side.other(), names[side]) + 2)
+}
+
+/// It holds a rename, and what is left without that is an edit that a reader must not miss.
+pub fn is_quiet_beside_a_rename(sides: Pair<&str>, is_rename: impl Fn(Pair<&str>) -> bool) -> bool {
+    let names = |side| words(side).filter(|word| is_name(word));
+    if names(sides.after).nth(MOST_NAMES_BESIDE_A_RENAME).is_some() {
+        return false;
+    }
+    let mut pairs = names(sides.before).flat_map(|old| names(sides.after).map(move |new| Pair::new(old, new)));
+    pairs.find(|pair| pair.before != pair.after && is_rename(*pair)).is_some_and(|rename| {
+        let renamed = |token| if token == rename.before { rename.after } else { token };
+        is_quiet(Pair::new(&tokens(sides.before).map(renamed).collect::<String>(), sides.after))
+    })
 }
 
 /// There is more to it than white space and brackets.

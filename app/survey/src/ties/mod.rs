@@ -49,6 +49,7 @@ pub fn tie(files: &[Surveyed<'_>], all: &mut [Told]) {
     }
     place::tie_around_followers(files, all);
     for (file, told) in files.iter().zip(&mut *all) {
+        prose::tie_renumbering(file, told);
         place::tie_spacing_in_moves(file, told);
         place::tie_to_whole_file(file, told);
     }

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use mindle_document::{Changes, Document, Hunk, HunkKind, Passage, SourceByte, meet};
+use mindle_document::{BlockKind, Changes, Document, Hunk, HunkKind, Passage, Side, SourceByte, meet};
 
+use crate::Surveyed;
 use crate::claim::Claim;
+use crate::told::{Reason, Told};
 
 /// So many blocks may lie between a note and new text that is the only thing to have come of it.
 const NEAREST_BLOCKS: usize = 4;
@@ -85,6 +87,31 @@ pub fn added_below(changes: &Changes, claim: &Claim) -> Option<usize> {
         .min(document.blocks().len() - 1);
     let below = passage.end..document.blocks()[last].text.end;
     near(changes, &below, |hunk| is_new_text(document, hunk) && below.contains(&hunk.reading.start)).first().copied()
+}
+
+/// Headings that have only swapped their numbers among themselves go with the move that has made them do so.
+pub fn tie_renumbering(file: &Surveyed<'_>, told: &mut Told) {
+    let Some(changes) = file.text.prose().filter(|_| told.lines.is_none()) else { return };
+    let Some(note) = changes.moves().find_map(|(index, _)| Some(told.changes[index].ties.first()?.note)) else {
+        return;
+    };
+    let numbers_of = |hunk: &Hunk| file.text.sides(&hunk.source).map(|side| side.trim_matches([' ', ':', '.', ')']));
+    let is_renumbering = |(_, hunk): &(usize, &Hunk)| {
+        let is_number = |side: &&str| !side.is_empty() && side.chars().all(|sign| sign.is_ascii_digit() || sign == '.');
+        numbers_of(hunk).iter().all(is_number)
+            && matches!(changes.after.blocks()[changes.after.block_at(hunk.reading.start)].kind, BlockKind::Heading(_))
+    };
+    let hunks: Vec<_> = changes.hunks().iter().enumerate().filter(is_renumbering).collect();
+    let [old, new] = Side::BOTH
+        .map(|side| hunks.iter().map(|(_, hunk)| numbers_of(hunk)[side]).collect::<rustc_hash::FxHashSet<_>>());
+    for (index, hunk) in hunks {
+        if told.changes[index].ties.is_empty()
+            && old.contains(numbers_of(hunk).after)
+            && new.contains(numbers_of(hunk).before)
+        {
+            told.changes[index].tie(note, Reason::Renumbers);
+        }
+    }
 }
 
 /// As opposed to a few words in a sentence or a diagram that was there already.

@@ -158,6 +158,7 @@ impl<'a> Card<'a> {
         let theme = self.file.shared.theme;
         let comparison = &self.file.view.comparison;
         let stops = comparison.stops(comparison.usual_grain());
+        let place = if self.file.view.in_set.is_some() { " here" } else { "" };
         let text = match stops.iter().filter(|stop| stop.notes().any(|note| note == id)).count() {
             0 if comparison.cleared_without_change().contains(&id) => {
                 let ink = theme.alert(Alert::Warning);
@@ -165,8 +166,8 @@ impl<'a> Card<'a> {
                 return;
             }
             0 => return,
-            1 => "Go to its change".to_owned(),
-            count => format!("Go to its {count} changes"),
+            1 => format!("Go to its change{place}"),
+            count => format!("Go to its {count} changes{place}"),
         };
         if ui.add(Button::quiet(&text).icon(Icon::Diff).color(theme.accent)).clicked() {
             self.intents.push(CardIntent::ShowChange);

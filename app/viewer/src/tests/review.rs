@@ -324,6 +324,9 @@ fn a_save_from_a_stale_copy_is_said_to_undo_the_persons_edits_and_they_come_back
 
     assert_eq!(reader.on_disk(), "# Plan\n\n- [ ] Build and test it\n\nIt takes a day.\n");
     assert_eq!((reader.shows("has undone"), reader.change_count()), (false, 1));
+    reader.take_in_the_page();
+    reader.press(SHIFTED, Key::R);
+    assert_eq!(reader.session.library.history_of(&reader.path).unwrap().verdicts[0].edited.len(), 1);
 }
 
 #[test]

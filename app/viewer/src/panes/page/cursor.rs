@@ -126,7 +126,7 @@ impl Page {
     pub fn step(&mut self, is_forward: bool) -> Result<(), Advice> {
         let index = self.current_file().ok_or(NO_CHANGES)?;
         let current = self.files.all[index].shown_text().and_then(|text| text.stops.current);
-        let next = current.map_or(if is_forward { usize::MAX } else { 0 }, |stop| stop + usize::from(is_forward));
+        let next = current.map_or(0, |stop| stop + usize::from(is_forward));
         if self.step_in_passes(index, next, is_forward) {
             return Ok(());
         }

@@ -41,9 +41,9 @@ pub fn reason(ui: &mut Ui, page: &Page, file: &FilePane, index: usize) -> Option
     }
     if let Some(group) = stop.change().and_then(|change| change.repeat.as_ref()).map(|repeat| &repeat.group) {
         let files =
-            if group.edits.len() > 1 { format!(", in {}", count_of_files(group.edits.len())) } else { String::new() };
+            if group.edits.len() > 1 { format!(" of {}", count_of_files(group.edits.len())) } else { String::new() };
         let sign = if page.open_group == Some(group.key) { Icon::ChevronDown } else { Icon::ChevronRight };
-        let words = format!("The same edit {} times{files}", group.count);
+        let words = format!("The same edit in {} places{files}", group.count);
         if ui.add(Button::quiet(&words).icon(sign).color(theme.text)).clicked() {
             chosen = Some(BarIntent::Act(UiAction::ToggleGroup));
         }
@@ -113,6 +113,7 @@ fn evidence_of(reason: &Reason) -> Option<String> {
         Reason::Nearest => "It is the nearest change to the note.".to_owned(),
         Reason::WholeFile => "The note is on this whole file.".to_owned(),
         Reason::SameEdit => "It is like the edit at the note.".to_owned(),
+        Reason::Renumbers => "It numbers a heading anew, after the move.".to_owned(),
         Reason::SameName(name) => format!("It shares “{name}” with that fix."),
         Reason::Tests(name) => format!("It is a test that names “{name}”."),
         Reason::CommentIn(name) => format!("It is a comment in “{name}”."),
