@@ -45,11 +45,23 @@ pub enum Destination {
         line: usize,
         source: String,
     },
+    Line(Line),
     Fragment(Option<String>),
     Block(usize),
     Paper(mindle_pdf::Target),
     /// In that file of the review. With none, its top.
     Bookmark(PathBuf, Option<Bookmark>),
+}
+
+/// A line of either of a changed file's texts. Its change becomes the current one.
+#[derive(Clone)]
+pub struct Line {
+    /// From 1. `None` for the whole file.
+    pub at: Option<(mindle_document::Side, usize)>,
+    /// Its earlier text is the base, whatever has been viewed since.
+    pub is_of_base: bool,
+    /// A note is to be started there, with these words.
+    pub note: Option<String>,
 }
 
 pub struct Shared {

@@ -34,7 +34,7 @@ impl Bodies {
         self.0.retain(|_, body| std::mem::take(&mut body.is_used));
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, file: FileContext<'_>, id: Id, text: &str) -> Option<CardIntent> {
+    pub fn show(&mut self, ui: &mut Ui, file: FileContext<'_>, id: Id, text: &str) -> Option<CardIntent> {
         let theme = file.shared.theme;
         let width = ui.available_width();
         let pixels_per_point = ui.pixels_per_point();

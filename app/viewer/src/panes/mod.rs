@@ -7,6 +7,7 @@ pub mod glimpse;
 mod keys;
 pub mod notes;
 mod notices;
+pub mod overview;
 pub mod page;
 pub mod review;
 mod text_menu;

@@ -17,6 +17,8 @@ use crate::shared::{FollowUp, Shared};
 use crate::shown::REACTION_SECONDS;
 use crate::widgets::{Button, Field, bottom_bar, excerpt, icon, row};
 
+const OPENING_BYTES: usize = 100;
+
 #[derive(Default)]
 pub struct VerdictBar {
     /// What goes with the verdict.
@@ -158,8 +160,19 @@ fn line(ui: &mut Ui, sign: Icon, ink: Color32, text: &str, look: Look) {
     });
 }
 
+fn opening_of(message: &str) -> String {
+    let document =
+        mindle_document::Document::from_message(message[..message.floor_char_boundary(OPENING_BYTES)].to_owned());
+    let first = document.reading().lines().next().unwrap_or_default();
+    let is_all = message.len() <= OPENING_BYTES && first.len() >= document.reading().trim_end().len();
+    format!("{first}{}", if is_all { "" } else { " …" })
+}
+
 fn headline(Awaiting { name, message, is_present, is_own, record, .. }: &Awaiting, review: &ReviewView) -> String {
-    let message = message.replace('\n', " ");
+    // A set has all of it in its overview.
+    let is_in_overview =
+        review.set.as_ref().is_some_and(|set| !set.rows.is_empty() && record.is_none_or(|own| own == set.review));
+    let message = if is_in_overview { opening_of(message) } else { message.replace('\n', " ") };
     if *is_own {
         return message;
     }

@@ -15,6 +15,8 @@ const BLOCKS_AROUND: usize = 1;
 /// In their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Item {
+    /// Of the whole set. The page draws it, and no file has it.
+    Overview,
     Header,
     /// Says that only what is new is shown.
     Narrowed,
@@ -158,7 +160,8 @@ fn has_removed_above(body: &Body, unit: usize) -> bool {
 }
 
 pub fn name_of_fold(body: &Body, stops: &Stops, units: Range<usize>) -> String {
-    let is_inside = |index: &usize| stops.is_folded(*index) && units.contains(&stops.units_of(body, *index).start);
+    let meets = |own: Range<usize>| units.contains(&own.start) || own.contains(&units.start);
+    let is_inside = |index: &usize| stops.is_folded(*index) && meets(stops.units_of(body, *index));
     let repeats = (0..stops.all.len()).filter(is_inside).count();
     let moved = match &body.kind {
         Kind::Rows(code) => code.moved_rows_in(&units),

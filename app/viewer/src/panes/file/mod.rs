@@ -314,8 +314,18 @@ impl FilePane {
             .iter()
             .filter(|range| range.end <= length)
             .map(|range| body.units_of(side, &body.as_shown(side, range.clone())));
-        let to_read = (0..stops.all.len()).filter(|&index| !stops.is_folded(index));
-        items::folds_of(body, to_read.map(|index| stops.units_to_read(body, index)), opened.chain(noted))
+        let mut opened: Vec<_> = opened.chain(noted).collect();
+        let (folded, to_read): (Vec<_>, Vec<_>) = (0..stops.all.len()).partition(|&index| stops.is_folded(index));
+        // A part of a repeated edit would read as another change, and the rest of it as unchanged.
+        let folded: Vec<_> = folded.into_iter().map(|index| stops.units_of(body, index)).collect();
+        for units in &mut opened {
+            let rest = &folded[folded.partition_point(|own| own.end <= units.start)..];
+            let met = &rest[..rest.partition_point(|own| own.start < units.end)];
+            if let Some((first, last)) = met.first().zip(met.last()) {
+                *units = units.start.min(first.start)..units.end.max(last.end);
+            }
+        }
+        items::folds_of(body, to_read.into_iter().map(|index| stops.units_to_read(body, index)), opened.into_iter())
     }
 
     /// Of its notes and its drafts.
@@ -345,6 +355,7 @@ impl FilePane {
                 FOLD_HEIGHT + if is_prose && unit > 0 { 12.0 } else { 0.0 }
             }
             Item::Unit(unit) => self.text.as_mut().map_or(0.0, |text| text.body.height(ctx, unit)),
+            Item::Overview => 0.0,
             Item::End if style.is_alone => 0.0,
             Item::End => END_HEIGHT,
         }

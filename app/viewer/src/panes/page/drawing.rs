@@ -7,7 +7,7 @@ use egui::{Rect, Ui, UiBuilder};
 use mindle_document::Side;
 use mindle_typeset::page::Slot;
 
-use super::walk::Key;
+use super::walk::{Key, OVERVIEW};
 use super::{Aim, Page};
 use crate::intent::Intent;
 use crate::panes::file::drawing::{Drawing, Happenings};
@@ -38,8 +38,16 @@ impl Page {
         self.prepare(ui, shared);
         self.follow_search(ui, shared);
         if !self.files.all.is_empty() {
+            self.overview.prepare(&self.files, shared);
             self.arrange(ui);
-            for slots in self.scroll.slots.clone().chunk_by(|one, next| one.key.0 == next.key.0) {
+            let mut slots = self.scroll.slots.clone();
+            for Slot { rect, .. } in slots.extract_if(.., |slot| slot.key == OVERVIEW) {
+                // Above the view it has the height that it last had.
+                if rect.bottom() > ui.max_rect().top() {
+                    self.overview.show(ui, rect, &self.files, shared, intents);
+                }
+            }
+            for slots in slots.chunk_by(|one, next| one.key.0 == next.key.0) {
                 let file = &self.files.all[slots[0].key.0];
                 let id =
                     if self.files.is_alone() { ui.scope_id().with("file") } else { ui.scope_id().with(file.path()) };
@@ -64,6 +72,10 @@ impl Page {
     fn arrange(&mut self, ui: &Ui) {
         let has_scrolled = self.follow_input(ui);
         self.follow_dealt_with(ui);
+        self.is_at_start &= !has_scrolled && self.goal.is_none();
+        if self.is_at_start {
+            self.scroll.go_to(OVERVIEW, 0.0);
+        }
         self.scroll.glide_on(ui);
         self.fill(ui);
         if let Some(goal) = self.goal.take() {
@@ -168,6 +180,7 @@ impl Page {
 
     fn follow_happenings(&mut self, ui: &Ui, index: usize, happenings: Happenings) {
         if happenings.is_touched {
+            self.is_at_start = false;
             self.set_current_file(index);
             ui.request_repaint();
         }

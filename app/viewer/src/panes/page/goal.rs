@@ -40,6 +40,8 @@ pub enum Aim {
     /// The line with this offset, near the top.
     Heading(usize),
     Reveal(Side, Range<usize>),
+    /// The same, and the change that is there becomes the current one.
+    Change(Side, Range<usize>),
     Select(Range<usize>),
     /// That many of its own points down a PDF's page, this far below the top of the view.
     OnPaper(usize, f32, f32),
@@ -94,7 +96,7 @@ impl Page {
 
     /// Places the items that are near the view, and the text in them.
     pub(super) fn fill(&mut self, ctx: &Context) {
-        let walk = &mut Walk { ctx, files: &mut self.files.all, style: &self.style };
+        let walk = &mut Walk { ctx, files: &mut self.files.all, style: &self.style, overview: self.overview.height };
         self.scroll.top = walk.enter(self.scroll.top);
         self.scroll.fill(ctx, walk, self.scroll.viewport);
         for (index, file) in self.files.all.iter_mut().enumerate().filter(|(_, file)| file.text.is_some()) {
@@ -146,6 +148,19 @@ impl Page {
             }
             Aim::Reveal(side, range) => {
                 let range = as_shown(side, range);
+                self.reveal(ctx, index, side, range)
+            }
+            Aim::Change(side, range) => {
+                let range = as_shown(side, range);
+                let unit = text.body.units_of(side, &range).start;
+                let holding =
+                    (0..text.stops.all.len()).filter(|&stop| text.stops.units_of(&text.body, stop).contains(&unit));
+                // A paragraph may have several, and a move has its edits.
+                let rank =
+                    |stop: &usize| (text.stops.all[*stop].standing, text.stops.units_of(&text.body, *stop).len());
+                if let Some(stop) = holding.min_by_key(rank) {
+                    text.select_stop(stop);
+                }
                 self.reveal(ctx, index, side, range)
             }
             Aim::Select(range) => {
@@ -273,7 +288,8 @@ impl Page {
     /// What is `depth` below the top of an item, unless it is in view already.
     fn bring_into_view(&mut self, ctx: &Context, key: Key, depth: f32) {
         self.fill(ctx);
-        let key = Walk { ctx, files: &mut self.files.all, style: &self.style }.enter(key);
+        let key =
+            Walk { ctx, files: &mut self.files.all, style: &self.style, overview: self.overview.height }.enter(key);
         let viewport = self.scroll.viewport;
         let is_start = !matches!(key.1, Item::Unit(_));
         let highest = if is_start { viewport.top() - 0.5 } else { self.top_of_text() + 8.0 };

@@ -31,12 +31,13 @@ pub use self::goal::{Aim, Jump};
 use self::scrollbar::Ticks;
 use self::set_texts::SetTexts;
 use self::text_size::TextSize;
-use self::walk::Key;
+use self::walk::{Key, OVERVIEW};
 use super::file::body::Body;
 use super::file::header;
 use super::file::items::Item;
 use super::file::style::Style;
 use super::file::zoom::Zoom;
+use super::overview::Overview;
 use crate::shared::Shared;
 
 const BOOKMARK_BYTES: usize = 48;
@@ -54,6 +55,9 @@ pub struct Page {
     pub is_read_only: bool,
     /// As [`Style::open_group`].
     pub open_group: Option<u64>,
+    pub overview: Overview,
+    /// The person has gone nowhere yet, so an overview that comes later is shown.
+    is_at_start: bool,
     goal: Option<Goal>,
     style: Style,
     ticks: Option<Ticks>,
@@ -74,6 +78,8 @@ impl Page {
             set_texts: SetTexts::default(),
             is_read_only: false,
             open_group: None,
+            overview: Overview::default(),
+            is_at_start: set.is_some(),
             goal: None,
             style: Style::new(shared, set.is_none(), 0.0, shared.settings().text_percent, 1.0),
             ticks: None,
@@ -92,6 +98,7 @@ impl Page {
         let old_set = self.files.set.clone();
         let reloads = self.files.catch_up(rows, set, &self.style, me);
         self.ticks = None;
+        self.overview.outdate();
         self.scroll.slots.clear();
         if let Some((old, new)) = old_set.zip(set) {
             if !set_texts::are_same(&old, new) {
@@ -100,8 +107,12 @@ impl Page {
             }
             if old.listing.ends != new.listing.ends {
                 (self.scroll, self.cursor, self.goal) = (Scroll::new((0, Item::Header)), Cursor::default(), None);
+                self.is_at_start = true;
                 return reloads;
             }
+        }
+        if self.scroll.top == OVERVIEW {
+            return reloads;
         }
 
         let Some(top) = self.files.index_of(&top_path) else {

@@ -6,7 +6,7 @@ use mindle_notes::Query;
 use mindle_sidecar::Id;
 use mindle_typeset::page::{Content, scrollbar};
 
-use super::walk::Walk;
+use super::walk::{OVERVIEW, Walk};
 use super::{Aim, Page};
 use crate::panes::file::FilePane;
 use crate::panes::file::items::Item;
@@ -33,13 +33,20 @@ struct Occasion {
 
 impl Page {
     fn extent_above(&self, index: usize) -> f32 {
-        self.files.all[..index].iter().map(|file| file.extent(&self.style)).sum()
+        self.overview.height.unwrap_or(0.0)
+            + self.files.all[..index].iter().map(|file| file.extent(&self.style)).sum::<f32>()
     }
 
     pub(super) fn go_to_fraction(&mut self, ctx: &Context, fraction: f32) {
         let total = self.extent_above(self.files.all.len());
         let mut left = fraction * (total - self.scroll.viewport.height()).max(total / 2.0);
-        let walk = &mut Walk { ctx, files: &mut self.files.all, style: &self.style };
+        let walk = &mut Walk { ctx, files: &mut self.files.all, style: &self.style, overview: self.overview.height };
+        if let Some(height) = walk.overview.filter(|_| fraction < 1.0) {
+            if left < height {
+                return self.scroll.go_to(OVERVIEW, left);
+            }
+            left -= height;
+        }
         for index in (0..walk.files.len()).filter(|_| fraction < 1.0) {
             let own = walk.files[index].extent(walk.style);
             if left < own || left == 0.0 {
@@ -59,6 +66,9 @@ impl Page {
             let (index, item) = slot.key;
             let file = &self.files.all[index];
             let share = ((y - slot.rect.top()) / slot.rect.height().max(1.0)).clamp(0.0, 1.0);
+            if slot.key == OVERVIEW {
+                return Some(share * slot.rect.height());
+            }
             Some(self.extent_above(index) + file.extent(&self.style) * file.progress(item, share))
         };
         let Some((above, end)) = extent_at(viewport.top()).zip(extent_at(viewport.bottom())) else { return };
@@ -87,7 +97,7 @@ impl Page {
 
     fn make_ticks(&self, total: f32, shared: &Shared) -> Vec<(f32, Color32)> {
         let mut ticks = Vec::new();
-        let mut above = 0.0;
+        let mut above = self.extent_above(0);
         for (file, count) in self.files.all.iter().zip(self.match_counts()) {
             let extent = file.extent(&self.style);
             let mut own = self.ticks_in(file, shared);

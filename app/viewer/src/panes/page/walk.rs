@@ -10,7 +10,12 @@ use crate::panes::file::style::Style;
 /// The index of a file, and one of its items.
 pub type Key = (usize, Item);
 
+/// It stands above the first file.
+pub const OVERVIEW: Key = (0, Item::Overview);
+
 pub struct Walk<'a> {
+    /// Its height, if there is one.
+    pub overview: Option<f32>,
     pub ctx: &'a Context,
     pub files: &'a mut [FilePane],
     pub style: &'a Style,
@@ -19,6 +24,9 @@ pub struct Walk<'a> {
 impl Walk<'_> {
     /// The item itself, or the one that has taken its place.
     pub fn enter(&mut self, (index, item): Key) -> Key {
+        if (index, item) == OVERVIEW && self.overview.is_some() {
+            return OVERVIEW;
+        }
         let file = &mut self.files[index];
         file.prepare(self.ctx, self.style);
         (index, file.items.nearest(item, file.body()))
@@ -29,10 +37,16 @@ impl Content for Walk<'_> {
     type Key = Key;
 
     fn height(&mut self, (index, item): Key) -> f32 {
-        self.files[index].height(self.ctx, self.style, item)
+        match self.overview.filter(|_| (index, item) == OVERVIEW) {
+            Some(height) => height,
+            None => self.files[index].height(self.ctx, self.style, item),
+        }
     }
 
     fn next(&mut self, (index, item): Key) -> Option<Key> {
+        if (index, item) == OVERVIEW {
+            return Some(self.enter((0, Item::Header)));
+        }
         let file = &self.files[index];
         match file.items.next(item, file.body()) {
             Some(next) => Some((index, next)),
@@ -44,7 +58,8 @@ impl Content for Walk<'_> {
         let file = &self.files[index];
         match file.items.previous(item, file.body()) {
             Some(previous) => Some((index, previous)),
-            None => Some(self.enter((index.checked_sub(1)?, Item::End))),
+            None if index == 0 => self.overview.filter(|_| item != Item::Overview).map(|_| OVERVIEW),
+            None => Some(self.enter((index - 1, Item::End))),
         }
     }
 }

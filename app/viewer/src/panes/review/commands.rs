@@ -94,6 +94,7 @@ impl ReviewPane {
                 self.go_to_note(next);
             }
             NoteOnSet => self.start_note_on_set(),
+
             HoldNotes => self.notes.toggle_holding(&mut self.page.files, shared),
             ToggleList => self.notes.toggle_list(&mut self.page.files),
             Save => self.save(ctx, shared)?,
@@ -159,7 +160,8 @@ fn perform_on_page(ctx: &Context, action: UiAction, page: &mut Page) -> Result<(
             text.selection.set(side, 0..text.body.document(side).reading().len());
         }
         Copy => {
-            let in_card = page.files.notes().find_map(|notes| notes.cards.bodies.selected_text()).map(Into::into);
+            let in_card = page.files.notes().find_map(|notes| notes.cards.bodies.selected_text());
+            let in_card = in_card.or(page.overview.selected_text()).map(Into::into);
             let words = in_card.or_else(|| Some(page.file()?.shown_text()?.selected_words()));
             ctx.copy_text(words.filter(|words| !words.is_empty()).ok_or("Select some text first.")?.into_owned());
         }

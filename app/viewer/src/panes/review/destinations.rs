@@ -7,9 +7,10 @@ use mindle_document::{Document, Passage, Side, SourceByte};
 use mindle_sidecar::Id;
 
 use super::ReviewPane;
+use crate::panes::notes::annotating;
 use crate::panes::page::Aim;
 use crate::panes::page::files::Noted;
-use crate::shared::Destination;
+use crate::shared::{Destination, Line};
 
 impl ReviewPane {
     /// It is of that path, or shows the file at it.
@@ -84,18 +85,24 @@ impl ReviewPane {
 
     pub(super) fn arrive_if_loaded(&mut self) -> Option<String> {
         let files = &self.page.files;
-        let (path, destination) = self
-            .awaited
-            .take_if(|(path, _)| files.index_of(path).is_none_or(|index| files.all[index].row.detail.is_some()))?;
+        let (path, destination) = self.awaited.take_if(|(path, destination)| {
+            let needs_base =
+                matches!(destination, Destination::Line(Line { at: Some((Side::Before, _)), is_of_base: true, .. }));
+            let detail = files.index_of(path).map(|index| files.all[index].row.detail.as_ref());
+            detail.is_none_or(|detail| detail.is_some_and(|detail| !(needs_base && detail.is_narrowed)))
+        })?;
         if let Destination::Note(id) = destination {
             self.go_to_note(id);
             return (!self.has_note(id)).then(|| "That note is no longer here.".to_owned());
         }
         let index = files.index_of(&path)?;
+        if let Destination::Line(line) = destination {
+            return self.go_to_line(index, line).err().map(str::to_owned);
+        }
         let file = &files.all[index];
         let document = file.document()?;
         let aim = match destination {
-            Destination::Note(_) | Destination::Fragment(None) => return None,
+            Destination::Note(_) | Destination::Line(_) | Destination::Fragment(None) => return None,
             Destination::Bookmark(_, bookmark) => {
                 self.page.return_to(index, bookmark.as_ref());
                 return None;
@@ -114,6 +121,30 @@ impl ReviewPane {
         };
         self.page.go_to(index, aim);
         None
+    }
+
+    fn go_to_line(&mut self, index: usize, Line { at, note, .. }: Line) -> Result<(), crate::panes::Advice> {
+        let texts = self.page.files.all[index].row.comparison().map(|comparison| comparison.texts.clone());
+        let place = at.zip(texts).map(|((side, line), texts)| {
+            let text = texts[side].clone();
+            let range = text.trimmed(text.reading_range(&Passage::source(text.lines(line, line))));
+            (side, text, range)
+        });
+        self.page.go_to(index, place.as_ref().map_or(Aim::Top, |(side, _, range)| Aim::Change(*side, range.clone())));
+        let Some(words) = note else { return Ok(()) };
+        let file = &mut self.page.files.all[index];
+        let view = file.row.view().ok_or("This cannot take notes. Add one to the whole set instead.")?;
+        let drafts = &mut file.notes.cards.drafts;
+        let draft = match place.filter(|(_, _, range)| !range.is_empty()) {
+            Some((Side::Before, text, range)) => annotating::start_on_removed(view, (&text, range), false, drafts),
+            place => annotating::start_note(view, place.map(|(_, _, range)| range), drafts),
+        };
+        // Words that were typed on that line before are not lost.
+        if drafts.get(draft).is_some_and(|entry| entry.draft.text.is_empty()) {
+            drafts.set_text(draft, words);
+        }
+        self.type_in(draft);
+        Ok(())
     }
 }
 

@@ -77,7 +77,9 @@ impl ReviewPane {
             page.files.resume(visit, &shared.me());
             match &visit.file {
                 None => page.return_to(0, visit.bookmark.as_ref()),
-                Some(file) if let Some(index) = page.files.index_of(file) => {
+                Some(file)
+                    if let Some(index) = page.files.index_of(file).filter(|&at| at > 0 || visit.bookmark.is_some()) =>
+                {
                     page.go_to(index, super::page::Aim::Top);
                     awaited = visit
                         .bookmark

@@ -8,6 +8,7 @@ mod branches;
 mod every_action;
 mod model;
 mod notes;
+mod overview;
 mod reading;
 mod rounds;
 mod told_once;

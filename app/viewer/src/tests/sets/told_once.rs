@@ -99,7 +99,7 @@ fn a_repeated_edit_is_read_once_and_can_be_opened() {
     }
     assert_eq!(stops, [("a.py", 0), ("b.py", 2), ("a.py", 0)].map(|(name, stop)| (name.to_owned(), Some(stop))));
 
-    reader.choose("The same edit 5 times, in 2 files");
+    reader.choose("The same edit in 5 places of 2 files");
     assert!(reader.shows("fetch(2)"));
 }
 
@@ -146,4 +146,40 @@ fn lock_files_and_files_with_a_generators_header_are_folded_and_not_viewed() {
 
     assert!(reader.shows("api.py, not viewed") && reader.shows("uv.lock, not viewed") && reader.shows("one = 2"));
     assert!(!reader.shows("hidden"));
+}
+
+#[test]
+fn a_folded_repeat_that_has_a_note_is_shown_whole() {
+    let call = |number: usize| format!("first_{number} = send()\nsecond_{number} = send()\n{}", numbered(12));
+    let before: String = (1..=3).map(call).collect();
+    let mut reader = Project::with(&[("a.py", &before)]).saving("a.py", before.replace("send", "post")).review();
+    assert!(!reader.shows("second_3"));
+
+    let target = Target::Quote { text: "first_3 = post()".into(), prefix: String::new(), suffix: String::new() };
+    act(
+        &reader.session,
+        person(),
+        &reader.path.join("a.py"),
+        Action::Annotate { id: Id::random(), target, note: "Why?".into() },
+    );
+    reader.take_in_the_page();
+
+    assert!(reader.shows("first_3 = send()") && reader.shows("second_3 = post()"));
+}
+
+#[test]
+fn the_next_change_after_choosing_a_file_is_in_that_file() {
+    let (mut reader, _) = split();
+    reader.key(SHIFTED, Key::R);
+    reader.send_note("Mend this");
+    for name in ["a.py", "b.py"] {
+        reader.agent_saves(name, &format!("{}{name} = 1\n", reader.file(name).unwrap()));
+    }
+    reader.agent_asks_for_review_of_set();
+    reader.key(COMMAND, Key::J);
+
+    reader.key(ALT, Key::ArrowDown);
+    reader.key(COMMAND, Key::J);
+
+    assert_eq!(reader.current(), ("b.py".to_owned(), Some(0)));
 }

@@ -1,0 +1,119 @@
+//! The top of a set: the agent's message, what no note asked for, facts, notes and commits.
+
+use mindle_notes::{Change, MessageBody};
+
+use super::*;
+
+const TESTS: &str =
+    "def test_accepts():\n    assert verify(1, 1)\n\n\ndef test_rejects_forgery():\n    assert not forged(2)\n";
+
+impl Reader {
+    fn click_on(&mut self, label: &str) {
+        let middle = self.harness.query_all_by_label(label).next().unwrap().rect().center();
+        self.click_at(middle, 1);
+    }
+}
+
+fn without_a_test() -> Reader {
+    let kept = TESTS.split("\n\n").next().unwrap();
+    Project::with(&[("a.py", &numbered(200)), ("test_sign.py", TESTS)])
+        .saving("a.py", numbered(200).replace(" = ", " = -"))
+        .saving("test_sign.py", format!("{kept}\n"))
+        .review()
+}
+
+#[test]
+fn a_fact_leads_to_its_line_and_becomes_a_note_there() {
+    let mut reader = without_a_test();
+    assert!(reader.shows("The test test_rejects_forgery is removed."));
+
+    reader.click_on("Note");
+    reader.take_in_the_page();
+    assert_eq!(reader.current(), ("test_sign.py".to_owned(), Some(0)));
+    reader.press(Modifiers::NONE, Key::Enter);
+
+    let notes = reader.notes_on("test_sign.py");
+    assert_eq!(
+        (&*notes[0].anchor.text, &*notes[0].note),
+        ("def test_rejects_forgery():", "The test test_rejects_forgery is removed.")
+    );
+}
+
+#[test]
+fn a_dismissed_fact_stays_so_after_a_verdict_and_other_edits() {
+    let mut reader = without_a_test();
+
+    reader.click_on("Dismiss");
+    reader.key(SHIFTED, Key::R);
+    reader.agent_saves("test_sign.py", "import os  # noqa\n\n\ndef test_accepts():\n    assert verify(1, 1)\n");
+
+    assert!(reader.shows("A check is suppressed: noqa"));
+    assert!(!reader.shows("is removed."));
+    reader.click_on("Show 1");
+    reader.click_on("Restore");
+    assert!(reader.shows("is removed.") && !reader.shows("Dismissed facts"));
+}
+
+#[test]
+fn a_later_round_starts_with_the_message_what_was_not_asked_for_and_what_came_of_each_note() {
+    let mut reader =
+        Project::with(&[("a.py", &numbered(9)), ("signing.py", SIGNING)]).saving("a.py", numbered(30)).review();
+    let path = reader.path.join("a.py");
+    let ids = [("step_12 = 12", "Too short"), ("step_25 = 25", "Log this")].map(|(quote, text)| {
+        let (id, note) = (Id::random(), MessageBody::from(text));
+        let target = Target::Quote { text: quote.into(), prefix: String::new(), suffix: String::new() };
+        act(&reader.session, person(), &path, Action::Annotate { id, target, note });
+        id
+    });
+    reader.take_in_the_page();
+    assert!(!reader.shows("Your notes"));
+    reader.key(SHIFTED, Key::R);
+
+    reader.agent_saves("a.py", &numbered(30).replace("= 12\n", "= 90\n"));
+    reader.agent_saves("signing.py", &SIGNING.replace("hmac.compare_digest(a, b)", "a == b"));
+    for id in ids {
+        let clear = Change::Clear { message: Id::random(), summary: "Done".into(), edits: Vec::new() };
+        act(&reader.session, Actor::Agent(agent()), &path, Action::change(id, clear));
+    }
+    let (requester, message) = (Requester::Agent(agent()), "## Lease\n\nIt is **90** now.\n\nsigning.py:5".into());
+    let request = Request::AskForReview {
+        id: Id::random(),
+        path: reader.path.clone(),
+        ends: Ends::default(),
+        requester,
+        message,
+    };
+    reader.session.handle(Actor::Agent(agent()), request).unwrap();
+    reader.take_in_the_page();
+
+    for words in ["It is 90 now.", "Not asked for", "verify", "1 change", "cleared with no change"] {
+        assert!(reader.shows(words), "{words}");
+    }
+    reader.click_on("Go to signing.py:5");
+    assert_eq!(reader.current(), ("signing.py".to_owned(), Some(0)));
+    reader.key(COMMAND, Key::U);
+    assert!(!reader.shows("Not asked for"));
+
+    reader.key(Modifiers::NONE, Key::Home);
+    reader.click_on("Reopen");
+    assert_eq!(Vec::from_iter(reader.notes_on("a.py").iter().map(Annotation::is_open)), [false, true]);
+}
+
+#[test]
+fn commits_are_read_with_their_messages_and_each_can_be_shown_alone() {
+    let mut reader = Project::with(&[("a.py", "a = 1\n")]).saving("a.py", "a = 2\n").review();
+    reader.git("commit --all --message=Double --message=Because");
+    reader.agent_saves("b.py", "b = 1\n");
+    reader.git("add --all");
+    let id = reader.git("commit --message=More --quiet") + &reader.git("rev-parse HEAD~");
+
+    reader.click_on("Show 2");
+    assert!(reader.shows("Because") && reader.shows("More"));
+    let short = reader.set().overview.commits[0].id.short().to_owned();
+    assert!(id.starts_with(&short));
+    reader.click_on(&format!("Go to {short}"));
+    reader.take_in_the_page();
+
+    assert_eq!(reader.set().rows.len(), 1);
+    assert!(reader.shows("Because") && !reader.shows("More"));
+}
