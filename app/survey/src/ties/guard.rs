@@ -4,7 +4,7 @@ use mindle_document::{Difference, Pair, Side};
 use mindle_syntax::DefinitionKind;
 
 use crate::text::ChangedText;
-use crate::tokens::{edits_between, is_name, tokens, words};
+use crate::tokens::{bag_of, edits_between, is_name, tokens, words};
 use crate::told::{Change, Kind, Told};
 
 /// Among more, two that come and go may have nothing to do with each other.
@@ -114,7 +114,10 @@ pub fn is_quiet_beside_a_rename(sides: Pair<&str>, is_rename: impl Fn(Pair<&str>
     let mut pairs = names(sides.before).flat_map(|old| names(sides.after).map(move |new| Pair::new(old, new)));
     pairs.find(|pair| pair.before != pair.after && is_rename(*pair)).is_some_and(|rename| {
         let renamed = |token| if token == rename.before { rename.after } else { token };
-        is_quiet(Pair::new(&tokens(sides.before).map(renamed).collect::<String>(), sides.after))
+        let before: String = tokens(sides.before).map(renamed).collect();
+        let marks = |side| bag_of(tokens(side).filter(|token| has_meaning(Pair::new(token, "")) && *token != "."));
+        // A method that has become a function has the same words in another order.
+        is_quiet(Pair::new(&before, sides.after)) && marks(&before) != marks(sides.after)
     })
 }
 
