@@ -188,7 +188,7 @@ fn agents_and_scripts_get_the_same_facts() {
     project.home.write("project/.github/workflows/a.yml", "on: push\n");
     let path = |name: &str| project.root.join(name);
     let facts = json!([
-        {"kind": "test_removed", "text": "The test test_a is removed.", "path": path("test_a.py"), "line": 1, "side": "before"},
+        {"kind": "test_removed", "text": "The test “test_a” is removed.", "path": path("test_a.py"), "line": 1, "side": "before"},
         {"kind": "ci_changed", "text": "What CI runs has changed.", "path": path(".github/workflows/a.yml")},
         {"kind": "check_suppressed", "text": "A check is suppressed: noqa", "path": path("test_a.py"), "line": 1, "side": "after"},
     ]);
@@ -198,7 +198,7 @@ fn agents_and_scripts_get_the_same_facts() {
     assert_eq!((&answer["facts"], &answer["not_examined"][0]["path"]), (&facts, &json!(path("package.json"))));
     let printed: Value = serde_json::from_str(&project.home.run(&["changes", "project", "--json"])).unwrap();
     assert_eq!(printed["facts"], facts);
-    assert_says(&project.home.run(&["changes", "project"]), &["! test_a.py:1  The test test_a is removed."]);
+    assert_says(&project.home.run(&["changes", "project"]), &["! test_a.py:1  The test “test_a” is removed."]);
 }
 
 #[test]

@@ -58,7 +58,7 @@ pub fn add(files: &[Examined<'_>], facts: &mut Facts) {
             // One that was rewritten, or merged with others, cannot be compared line by line.
             Some(heir) => all_pairs.extend((heir.name == test.name).then_some(Pair::new(test, heir))),
             None => {
-                let text = format!("The test {} is removed.", quote_of(test.name));
+                let text = format!("The test “{}” is removed.", quote_of(test.name));
                 facts.all.push(files[test.file].fact(
                     Kind::TestRemoved,
                     Some((Side::Before, test.line)),
@@ -173,7 +173,7 @@ fn newly_skipped(files: &[Examined<'_>], pairs: &[Pair<&TestCase<'_>>]) -> Vec<F
     }
     let fact = |((file, line), names): ((usize, usize), Vec<&str>)| {
         let text = match names[..] {
-            [name] => format!("The test {} may now be skipped, or fail unnoticed.", quote_of(name)),
+            [name] => format!("The test “{}” may now be skipped, or fail unnoticed.", quote_of(name)),
             _ => format!("{} tests may now be skipped, or fail unnoticed.", names.len()),
         };
         files[file].fact(Kind::TestSkipped, Some((Side::After, line)), names[0], text)
@@ -216,8 +216,12 @@ fn fewer_assertions(files: &[Examined<'_>], tests: Pair<&TestCase<'_>>, added: &
         best.filter(|_| gone.len() > 1).map(|index| gone.remove(index));
     }
     let name = tests.before.name;
-    let text =
-        format!("The test {} has fewer assertions: {}, where it had {}.", quote_of(name), counts.after, counts.before);
+    let text = format!(
+        "The test “{}” has fewer assertions: {}, where it had {}.",
+        quote_of(name),
+        counts.after,
+        counts.before
+    );
     let subject = format!("{name} {}", counts.after);
     Some(files[tests.before.file].fact(
         Kind::AssertionRemoved,

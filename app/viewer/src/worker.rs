@@ -67,6 +67,7 @@ pub enum Lane {
     History,
     Search,
     Agents,
+    Parsing,
 }
 
 #[derive(Clone)]

@@ -13,6 +13,8 @@ const CLICK_RADIUS: f32 = 4.0;
 #[derive(Default)]
 pub struct Selector {
     pub range: Range<usize>,
+    /// A press takes a whole line, as a third one does.
+    pub takes_lines: bool,
     /// What the first press took, which a drag or a shift-click extends.
     origin: Range<usize>,
     press: Option<Press>,
@@ -108,6 +110,7 @@ impl Selector {
                 time - last.time < MULTI_CLICK_SECONDS && last.position.distance(position) < CLICK_RADIUS
             };
             let clicks = self.press.filter(is_near).map_or(1, |last| (last.clicks + 1).min(3));
+            let clicks = if self.takes_lines { 3 } else { clicks };
             if !extends {
                 self.origin = unit(clicks);
                 self.range = unit(clicks);

@@ -1,28 +1,23 @@
 //! Draws a file's items, and follows the pointer in them.
 
-use std::ops::Range;
-
-use egui::accesskit::{self, Role};
-use egui::{Align, CursorIcon, Layout, Rangef, Rect, Response, Sense, Ui, WidgetInfo, vec2};
-use lucide_icons::Icon;
-use mindle_document::{Pair, Side};
-use mindle_notes::Place;
-use mindle_sidecar::Id;
-use mindle_typeset::flow::{FigureIntent, Gesture, Mark};
-use mindle_typeset::look::{Face, Theme};
-
-use super::items::{Item, name_of_fold};
+use super::items::Item;
 use super::style::{SIDES, Style};
 use super::text::Text;
 use super::zoom::Zoom;
-use super::{FilePane, editor, header, passages, pointer, regions};
+use super::{FilePane, editor, gutter, header, passages, pointer, regions};
 use crate::actions::UiAction;
 use crate::cards::FileContext;
 use crate::intent::Intent;
 use crate::panes::bubble::{COPY, HIGHLIGHT, NOTE, SUGGEST, offer};
 use crate::panes::text_menu::TextMenu;
 use crate::shared::Shared;
-use crate::widgets::{icon, label, region};
+use egui::accesskit::{self, Role};
+use egui::{Rangef, Rect, Response, Sense, Ui, WidgetInfo};
+use lucide_icons::Icon;
+use mindle_document::{Pair, Side};
+use mindle_notes::Place;
+use mindle_sidecar::Id;
+use mindle_typeset::flow::{FigureIntent, Gesture, Mark};
 
 /// How far beyond the view a screen reader can get before it asks for a block to be scrolled to.
 const DESCRIBED_BLOCKS: usize = 300;
@@ -82,7 +77,7 @@ impl FilePane {
                     happenings.ask(action)
                 }
                 Item::Unit(unit) if let Some(units) = self.items.fold_at(unit) => {
-                    self.show_fold(ui, drawing.style, units, rect)
+                    self.show_fold(ui, drawing, units, rect)
                 }
                 _ => {}
             }
@@ -126,6 +121,9 @@ impl FilePane {
         pointer::show_link_target(ui, &response, text);
         let Some(view) = view else { return };
 
+        if gutter::show_plus(ui, &response, text) {
+            happenings.ask(UiAction::Note);
+        }
         let (side, _) = text.selection.whole();
         let menu = TextMenu {
             view: Some(&**view).filter(|_| side == Side::After),
@@ -254,33 +252,6 @@ impl FilePane {
         }
         choices.push(COPY);
         offer(ui, &rects, &choices)
-    }
-
-    fn show_fold(&mut self, ui: &mut Ui, style: &Style, units: Range<usize>, room: Rect) {
-        let Some(Text { body, stops, .. }) = self.shown_text() else { return };
-        let theme = Theme::of(ui);
-        let name = name_of_fold(body, stops, units.clone());
-        let (beyond, indent) = if body.flow().is_some() { (6.0, 6.0) } else { (0.0, 12.0) };
-        let left = style.left_of(ui.max_rect().center().x, body.width());
-        let rect = Rect::from_x_y_ranges(
-            left - beyond..=left + body.width() + beyond,
-            room.bottom() - 27.0..=room.bottom() - 3.0,
-        );
-        let response = ui.interact(rect, ui.scope_id().with(("fold", units.start)), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Show {name}")));
-        ui.painter().rect_filled(rect, 5.0, theme.wash.gamma_multiply(if response.hovered() { 1.0 } else { 0.45 }));
-        let ui = &mut region(
-            ui,
-            &units.start.to_string(),
-            rect.shrink2(vec2(indent, 0.0)),
-            Layout::left_to_right(Align::Center),
-        );
-        icon(ui, Icon::UnfoldVertical, 12.0, theme.muted);
-        label(ui, &name, Face::UI.size(12.0), theme.muted);
-        if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
-            self.open(units);
-            ui.request_repaint();
-        }
     }
 }
 

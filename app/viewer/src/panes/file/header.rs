@@ -16,7 +16,15 @@ pub const COUNT_FACE: Face = Face::UI.size(12.0);
 /// Below this, the buttons show only while the pointer is on it.
 const WIDTH_FOR_BUTTONS: f32 = 520.0;
 
-pub fn show(ui: &mut Ui, rect: Rect, set: &SetView, file: &FilePane, is_current: bool) -> Option<UiAction> {
+/// `holder` is the function that the line right below it is in.
+pub fn show(
+    ui: &mut Ui,
+    rect: Rect,
+    set: &SetView,
+    file: &FilePane,
+    holder: Option<String>,
+    is_current: bool,
+) -> Option<UiAction> {
     let theme = Theme::of(ui);
     let name = name_in(set, file.path());
     let ground = ui.interact(rect, ui.scope_id().with("header"), Sense::CLICK | Sense::DRAG);
@@ -49,6 +57,9 @@ pub fn show(ui: &mut Ui, rect: Rect, set: &SetView, file: &FilePane, is_current:
         let ink = if file.row.viewed == Viewed::Yes { theme.muted } else { theme.text };
         let face = Face::UI.weight(560.0);
         label(ui, &with_end_kept(ui, &title, face), face, ink);
+        if let Some(holder) = holder.filter(|_| ui.available_width() > 40.0) {
+            label(ui, &format!("› {holder}"), COUNT_FACE, theme.muted);
+        }
     });
     chosen.or(ground.clicked().then_some(UiAction::FoldFile))
 }

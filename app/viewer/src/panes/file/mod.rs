@@ -1,8 +1,11 @@
 //! One file of a review, and what the person has done with it on screen.
 
 pub mod body;
+mod definitions;
 pub mod drawing;
 pub mod editor;
+mod fold;
+mod gutter;
 pub mod header;
 pub mod items;
 pub mod matches;
@@ -69,6 +72,7 @@ pub struct FilePane {
     /// Where its pictures are, if it has no view that says so.
     pub base: Option<Base>,
     preamble: Preamble,
+    definitions: definitions::Definitions,
     fold_choice: Option<bool>,
     folds_unchanged: bool,
     /// What the person has unfolded of the unchanged text, as ranges of the file's own.
@@ -93,6 +97,7 @@ impl FilePane {
             shows_source: false,
             base: None,
             preamble: Preamble::default(),
+            definitions: Default::default(),
             fold_choice: None,
             folds_unchanged: !is_alone,
             opened: Vec::new(),
@@ -230,6 +235,7 @@ impl FilePane {
             self.notes = row.view().map_or_else(|| std::mem::take(&mut self.notes), |view| FileNotes::new(view));
             self.text = None;
             self.preamble = Preamble::default();
+            self.definitions = Default::default();
             return None;
         };
         let positions = PositionMap::between(old, new);

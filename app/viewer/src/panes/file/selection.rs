@@ -57,6 +57,8 @@ impl Selection {
         if side != self.side && ui.input(|input| input.pointer.any_pressed()) {
             *self = Self { side, selector: Selector::default() };
         }
+        self.selector.takes_lines =
+            response.hover_pos().is_some_and(|pointer| super::gutter::is_on_number(body, pointer));
         let gesture = self.selector.track(ui, response, body.document(side), &body.sheets[side]);
         if gesture.is_some() || self.is_held() {
             self.confine(body);

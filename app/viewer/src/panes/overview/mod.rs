@@ -5,6 +5,7 @@ mod notes;
 mod rows;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use egui::{Align, Layout, Rect, Ui};
 use lucide_icons::Icon;
@@ -35,6 +36,8 @@ pub struct Overview {
     messages: Messages,
     /// The sections of which the person wants to see all.
     opened: HashSet<Section>,
+    /// The last that had several commits, among which the person steps while one is shown alone.
+    of_branch: Arc<mindle_review::Overview>,
 }
 
 /// Each has indexes into the set's own [`mindle_review::Overview`].
@@ -82,6 +85,9 @@ impl Overview {
         let Some(set) = &files.set else { return };
         let Lists { unasked, claimed, notes, .. } = self.lists.get_or_insert_with(|| Lists::of(files, set));
         let own = &set.overview;
+        if own.commits.len() > 1 {
+            self.of_branch = own.clone();
+        }
         let counts = [
             unasked.len(),
             claimed.len(),
@@ -116,7 +122,12 @@ impl Overview {
         drawing.flagged(ui, Section::Claimed, &lists.claimed);
         drawing.facts(ui, lists);
         drawing.notes(ui, &lists.notes);
-        drawing.commits(ui, &set.overview.commits);
+        match &set.overview.commits[..] {
+            [commit] if set.listing.ends == Ends::of_commit(commit) => {
+                drawing.one_commit(ui, commit, &self.of_branch.commits)
+            }
+            commits => drawing.commits(ui, commits),
+        }
         let needed = (ui.cursor().top() - top + 2.0 * PADDING).round();
         if self.height.replace(needed) != Some(needed) {
             ui.request_discard("the overview has another height");
@@ -234,23 +245,51 @@ impl Drawing<'_> {
 
     fn commits(&mut self, ui: &mut Ui, commits: &[Commit]) {
         let shown = Section::Commits.show_heading(ui, commits.len(), self.opened);
-        let is_one_commit = matches!(commits, [commit] if self.set.listing.ends == Ends::of_commit(commit));
-        for (index, commit) in commits.iter().enumerate().take(shown.max(usize::from(is_one_commit))) {
-            let (id, ink) = ((Section::Commits, index), self.shared.theme.muted);
-            let row = Row {
-                id,
-                sign: Icon::GitCommitHorizontal,
-                ink,
-                place: commit.id.short(),
-                within: None,
-                words: &commit.subject,
-                is_code: false,
-            };
-            if row.show(ui, &[]).is_some() && !is_one_commit {
-                self.shared.act_on_review(self.set.whole.id, ReviewAction::Compare(Ends::of_commit(commit)));
+        for (index, commit) in commits.iter().enumerate().take(shown) {
+            if self.commit(ui, index, commit, None, &[]).is_some() {
+                self.compare(Ends::of_commit(commit));
             }
-            rows::show_body(ui, &commit.body);
         }
+    }
+
+    /// `branch` has those that the person has come from.
+    fn one_commit(&mut self, ui: &mut Ui, commit: &Commit, branch: &[Commit]) {
+        let index = branch.iter().position(|own| own.id == commit.id);
+        let beside = |step: isize| Some(Ends::of_commit(branch.get(index?.checked_add_signed(step)?)?));
+        let ways = [("Whole branch", Some(Ends::default())), ("Next", beside(1)), ("Previous", beside(-1))];
+        let (names, mut ends): (Vec<_>, Vec<_>) =
+            ways.into_iter().filter_map(|(name, ends)| Some((name, ends?))).unzip();
+        let rank = index.map(|index| format!("{} of {}", index + 1, branch.len()));
+        if let Some(Some(button)) = self.commit(ui, 0, commit, rank.as_deref(), &names) {
+            self.compare(ends.swap_remove(button));
+        }
+    }
+
+    fn commit(
+        &self,
+        ui: &mut Ui,
+        index: usize,
+        commit: &Commit,
+        within: Option<&str>,
+        buttons: &[&str],
+    ) -> Option<Option<usize>> {
+        let (id, ink) = ((Section::Commits, index), self.shared.theme.muted);
+        let row = Row {
+            id,
+            sign: Icon::GitCommitHorizontal,
+            ink,
+            place: commit.id.short(),
+            within,
+            words: &commit.subject,
+            is_code: false,
+        };
+        let clicked = row.show(ui, buttons);
+        rows::show_body(ui, &commit.body);
+        clicked
+    }
+
+    fn compare(&self, ends: Ends) {
+        self.shared.act_on_review(self.set.whole.id, ReviewAction::Compare(ends));
     }
 }
 

@@ -168,8 +168,13 @@ impl Page {
             let top = if slots[0].key.1 == Item::Header { area.top().max(viewport.top()) } else { viewport.top() };
             let top = top.min(area.bottom() - header::HEIGHT).max(area.top());
             let band = Rect::from_x_y_ranges(viewport.x_range(), top..=top + header::HEIGHT);
+            let file = &mut self.files.all[index];
+            let holder = match slots.iter().find(|slot| slot.rect.bottom() > band.bottom()).map(|slot| slot.key.1) {
+                Some(Item::Unit(unit)) if file.items.fold_at(unit).is_none() => file.holder_of(ui, shared, unit),
+                _ => None,
+            };
             if let Some(action) =
-                header::show(ui, band, set, &self.files.all[index], self.current_file() == Some(index))
+                header::show(ui, band, set, &self.files.all[index], holder, self.current_file() == Some(index))
             {
                 happenings.ask(action);
             }

@@ -197,7 +197,7 @@ fn a_source_files_tab_folds_unchanged_lines_and_goes_side_by_side() {
     assert!(reader.is_in_view("step_12"));
 
     reader.press(COMMAND, Key::Semicolon);
-    assert!(reader.shows("Show 55 unchanged lines"));
+    assert!(reader.shows("Show 20 of 55 unchanged lines"));
 
     let left = reader.rect_of("two").left();
     reader.press(COMMAND, Key::Backslash);

@@ -2,6 +2,7 @@
 
 mod across_files;
 mod approving;
+mod as_an_editor;
 mod beside_a_tab;
 mod branch_model;
 mod branches;

@@ -8,7 +8,7 @@ const TESTS: &str =
     "def test_accepts():\n    assert verify(1, 1)\n\n\ndef test_rejects_forgery():\n    assert not forged(2)\n";
 
 impl Reader {
-    fn click_on(&mut self, label: &str) {
+    pub fn click_on(&mut self, label: &str) {
         let middle = self.harness.query_all_by_label(label).next().unwrap().rect().center();
         self.click_at(middle, 1);
     }
@@ -25,7 +25,7 @@ fn without_a_test() -> Reader {
 #[test]
 fn a_fact_leads_to_its_line_and_becomes_a_note_there() {
     let mut reader = without_a_test();
-    assert!(reader.shows("The test test_rejects_forgery is removed."));
+    assert!(reader.shows("The test “test_rejects_forgery” is removed."));
 
     reader.click_on("Note");
     reader.take_in_the_page();
@@ -35,7 +35,7 @@ fn a_fact_leads_to_its_line_and_becomes_a_note_there() {
     let notes = reader.notes_on("test_sign.py");
     assert_eq!(
         (&*notes[0].anchor.text, &*notes[0].note),
-        ("def test_rejects_forgery():", "The test test_rejects_forgery is removed.")
+        ("def test_rejects_forgery():", "The test “test_rejects_forgery” is removed.")
     );
 }
 
@@ -116,4 +116,7 @@ fn commits_are_read_with_their_messages_and_each_can_be_shown_alone() {
 
     assert_eq!(reader.set().rows.len(), 1);
     assert!(reader.shows("Because") && !reader.shows("More"));
+    reader.click_on("Next");
+    reader.take_in_the_page();
+    assert!(reader.shows("2 of 2") && reader.shows("More") && !reader.shows("Because"));
 }
