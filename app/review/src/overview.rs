@@ -17,6 +17,8 @@ pub struct Overview {
     pub facts: Facts,
     /// By path, and then from the top. It is empty in a set with no notes.
     pub flagged: Vec<Flagged>,
+    /// The files that differ, as they are best read. `None` until they have been surveyed.
+    pub order: Option<Vec<PathBuf>>,
     /// The branch's own, the oldest first.
     pub commits: Vec<Commit>,
 }

@@ -100,7 +100,9 @@ impl WholeFiles {
         }
         // The listing tells of whatever is wrong with the repository.
         let commits = self.listing.git.as_ref().and_then(|set| set.commits(MAX_COMMITS).ok()).unwrap_or_default();
-        Overview { facts: facts_of(&self.folder, files), flagged, commits }
+        let order = mindle_survey::reading_order(&files.clone().collect::<Vec<_>>());
+        let order = Some(order.into_iter().map(|index| self.files[index].0.clone()).collect());
+        Overview { facts: facts_of(&self.folder, files), flagged, order, commits }
     }
 }
 

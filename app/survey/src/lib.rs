@@ -6,6 +6,7 @@ mod excerpt;
 mod generated;
 mod listing;
 mod moves;
+mod order;
 mod pieces;
 mod repeats;
 #[cfg(test)]
@@ -22,6 +23,7 @@ pub use excerpt::Excerpt;
 pub use generated::{has_generated_header, has_generated_name};
 pub use listing::Listed;
 pub use moves::Move;
+pub use order::reading_order;
 pub use text::ChangedText;
 pub use ties::Clue;
 pub use tokens::{bag_of, likeness, words};

@@ -1,4 +1,5 @@
 mod moves;
+mod order;
 mod repeats;
 mod ties;
 
