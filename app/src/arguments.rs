@@ -229,6 +229,11 @@ pub enum Command {
         #[arg(long)]
         quotes: bool,
     },
+    /// Open a file in the editor from Settings, or else in VISUAL or the system's own
+    OpenInEditor {
+        #[arg(value_name = "PATH[:LINE]")]
+        place: PathBuf,
+    },
     /// Print the script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
     /// Write the man pages and the grammars' licences into a folder

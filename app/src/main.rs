@@ -5,6 +5,7 @@ mod arguments;
 mod connect;
 mod detach;
 mod documents;
+mod editor;
 mod export;
 mod generated;
 mod history;
@@ -109,6 +110,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
             app.act(&file, if decline { Action::DeclineRecovery } else { Action::Recover })
         }
         Command::Keep { file, beside } => app.act(&file, Action::KeepInDataFolder(!beside)),
+        Command::OpenInEditor { place } => editor::open(&app, &place),
         Command::Close { path } => app.close(&path),
         Command::Forget { file, quotes } => app.forget(&file, quotes),
         Command::Merge { files, .. } => match &files[..] {

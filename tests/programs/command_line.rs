@@ -1,4 +1,5 @@
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
@@ -92,4 +93,23 @@ fn with_no_display_it_points_to_serve() {
 
     assert_says(&home.fail(&["plan.md"]), &["no display", "mindle serve"]);
     assert!(!home.socket().exists());
+}
+
+#[test]
+fn an_editor_gets_a_strange_path_as_one_argument_and_its_line_as_it_expects_that() {
+    let home = Home::new();
+    let file = home.write("-a $(touch b).py", "a = 1\n");
+    for (editor, wanted) in [("code", "[--goto][PATH:7]"), ("zed", "[PATH:7]"), ("gedit", "[+7][PATH]")] {
+        let program = home.write(editor, "#!/bin/sh\nprintf '[%s]' \"$@\" > \"$0.heard\"\n");
+        std::fs::set_permissions(&program, std::fs::Permissions::from_mode(0o755)).unwrap();
+
+        let status = home.mindle().env("VISUAL", &program).args(["open-in-editor", "./-a $(touch b).py:7"]).status();
+
+        assert!(status.unwrap().success());
+        assert_eq!(
+            std::fs::read_to_string(program.with_extension("heard")).unwrap(),
+            wanted.replace("PATH", file.to_str().unwrap())
+        );
+    }
+    assert_says(&home.fail(&["open-in-editor", "gone.py:3"]), &["no file \"gone.py\""]);
 }

@@ -24,6 +24,10 @@ pub struct Settings {
     /// For code in a change set.
     pub is_side_by_side: bool,
     pub folds_white_space: bool,
+    /// A change set has its files by name, and not in an order for reading.
+    pub sorts_by_name: bool,
+    /// The command that opens a file. If it is empty, that is `VISUAL`, or else the system's choice.
+    pub editor: String,
     /// The list of notes has a line for each.
     pub has_compact_list: bool,
     pub notifies: bool,
@@ -83,6 +87,8 @@ impl Default for Settings {
             hides_changes: false,
             is_side_by_side: false,
             folds_white_space: false,
+            sorts_by_name: false,
+            editor: String::new(),
             has_compact_list: false,
             notifies: true,
             is_letter_paper: false,

@@ -1,5 +1,7 @@
 //! Running installed programs as the person's shell would. An app that is started from the Dock lacks its environment.
 
+pub mod editor;
+
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{BufRead, BufReader};
