@@ -312,7 +312,9 @@ const DEFINITIONS: &[Definition] = &[
         name: "request_review",
         effect: Effect::Adds,
         description: "Ask the person to approve a file, such as a plan, or all your changes in a folder, \
-            before you go on. It returns at once, with the changes that no note accounts for in unasked. Then call \
+            before you go on. It returns at once, with the changes that no note accounts for in unasked. \
+            For a folder, write the message in Markdown, and name its files as path or path:line under headings: \
+            the person reads them as chapters in that order, and is told which files you did not mention. Then call \
             wait_for_annotation_event until a review_submitted event arrives, with the open annotations, for a folder each with its path. \
             A note may be sent ahead while the person is still reading: answer it, but hold your edits until the verdict. Its verdict is \
             approved (go on), changes_requested (deal with the notes, then ask again) or dismissed (not approved). \

@@ -51,6 +51,16 @@ impl Phrase {
         RegexMatcherBuilder::new().case_insensitive(true).build(&pattern).ok().map(Self)
     }
 
+    /// Exactly that word, and no longer one that holds it.
+    pub fn word(word: &str) -> Option<Self> {
+        RegexMatcherBuilder::new()
+            .line_terminator(Some(b'\n'))
+            .word(true)
+            .build(&regex_syntax::escape(word))
+            .ok()
+            .map(Self)
+    }
+
     /// Tells of each file's hits as they are found, from several threads, until `is_unwanted` is set.
     pub fn search(&self, files: &Files, is_unwanted: &AtomicBool, found: impl Fn(Vec<Hit>) + Sync) {
         let next = AtomicUsize::new(0);

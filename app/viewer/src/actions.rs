@@ -77,6 +77,9 @@ pub enum UiAction {
     KeepChange,
     RevertChange,
     ToggleGroup,
+    ShowDefinition,
+    OpenInEditor,
+    SortByName,
     KeepAll,
     RevertAll,
     ToggleChanges,
@@ -211,12 +214,22 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::SelectAll, "Select All", &[command(Key::A)]),
                 entry(UiAction::EditSource, "Edit Source", &[command(Key::E)]),
                 entry(UiAction::Save, "Save Edit", &[command(Key::S)]),
+                entry(
+                    UiAction::OpenInEditor,
+                    "Open in Editor",
+                    &[keys(Modifiers::COMMAND.plus(Modifiers::ALT), Key::E)],
+                ),
             ],
             &[
                 entry(UiAction::Find, "Find…", &[command(Key::F)]),
                 entry(UiAction::FindNext, "Find Next", &[command(Key::G)]),
                 entry(UiAction::FindPrevious, "Find Previous", &[shifted(Key::G)]),
                 entry(UiAction::FindInProject, "Find in Project…", &[]),
+                entry(
+                    UiAction::ShowDefinition,
+                    "Show Definition and References",
+                    &[keys(Modifiers::COMMAND.plus(Modifiers::ALT), Key::J)],
+                ),
             ],
         ],
     },
@@ -318,6 +331,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::ShowSource, "Markdown as Source", &[command(Key::Slash)]),
                 entry(UiAction::SideBySide, "Side by Side", &[command(Key::Backslash)]),
                 entry(UiAction::FoldWhiteSpace, "Fold Changes of White Space", &[]),
+                entry(UiAction::SortByName, "Sort Files by Name", &[]),
             ],
         ],
     },
@@ -468,9 +482,12 @@ impl UiAction {
     pub fn needs_file(self) -> bool {
         use UiAction::*;
         let is_for_notes = matches!(self, Note | NoteOnFile | Highlight | Suggest | Reattach | ImportComments);
-        let is_for_files =
-            matches!(self, NextFile | PreviousFile | FoldFile | ShowViewedChanges | OpenInTab | FirstChange);
-        let is_for_text = matches!(self, EditSource | EarlierVersion | OpenSelection | LoadImages);
+        let is_for_files = matches!(
+            self,
+            NextFile | PreviousFile | FoldFile | ShowViewedChanges | OpenInTab | FirstChange | ToggleGroup
+        );
+        let is_for_text =
+            matches!(self, EditSource | EarlierVersion | OpenSelection | LoadImages | ShowDefinition | OpenInEditor);
         is_for_notes
             || is_for_files
             || is_for_text

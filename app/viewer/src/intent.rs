@@ -19,6 +19,8 @@ pub enum Intent {
     /// To a place in a file, in the review that is in front if that has the file. Back returns here.
     GoTo(PathBuf, crate::shared::Destination),
     FindInProject(String),
+    /// Its definitions and its references.
+    ShowName(crate::panes::file::in_hand::Name),
     CloseFolder(PathBuf),
     /// With the file that has it.
     FollowLink(Arc<FileView>, String),

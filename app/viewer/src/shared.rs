@@ -130,6 +130,15 @@ impl Shared {
         });
     }
 
+    pub fn open_in_editor(&self, path: PathBuf, line: usize) {
+        let editor = self.settings().editor.clone();
+        self.worker.apart(move |worker| {
+            if let Err(problem) = mindle_shell::editor::open(&editor, &path, Some(line), false) {
+                worker.report(Report::Failed(problem));
+            }
+        });
+    }
+
     /// The latest first.
     pub fn recent_files(&self) -> Vec<PathBuf> {
         self.layout.recent_files().take(MAX_RECENT).cloned().collect()

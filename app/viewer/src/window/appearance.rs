@@ -28,6 +28,7 @@ pub fn perform(action: UiAction, document: Option<&mut ReviewPane>, shared: &mut
         UiAction::Column(column) => settings.column = column,
         UiAction::ToggleChanges => settings.hides_changes = !settings.hides_changes,
         UiAction::SideBySide => settings.is_side_by_side = !settings.is_side_by_side,
+        UiAction::SortByName => settings.sorts_by_name = !settings.sorts_by_name,
         UiAction::FoldWhiteSpace => settings.folds_white_space = !settings.folds_white_space,
         _ => return false,
     }

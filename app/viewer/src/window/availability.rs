@@ -65,6 +65,7 @@ pub fn is_checked(action: UiAction, window: &Window, shared: &Shared) -> Option<
         UiAction::CompactList => settings.has_compact_list,
         UiAction::ToggleChanges => !settings.hides_changes,
         UiAction::SideBySide => settings.is_side_by_side,
+        UiAction::SortByName => settings.sorts_by_name,
         UiAction::FoldWhiteSpace => settings.folds_white_space,
         UiAction::Column(width) => settings.column == width,
         _ => return None,

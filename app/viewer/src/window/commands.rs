@@ -9,7 +9,6 @@ use mindle_session::{Panels, Request, SidebarPage};
 use super::address::AddressDialog;
 use super::dialog::Dialog;
 use super::links::{self, Link};
-use super::lists::MatchList;
 use super::palette::Palette;
 use super::settings::SettingsSheet;
 use super::{Window, appearance, availability, export, file_dialog, import};
@@ -61,7 +60,8 @@ impl Window {
                 self.trail.leave(self.tabs.front());
                 self.go_to(&path, destination, shared);
             }
-            Intent::FindInProject(query) => self.lists.matches = Some(MatchList::new(query, shared)),
+            Intent::FindInProject(query) => self.lists.find(query, shared),
+            Intent::ShowName(name) => self.lists.show_name(ctx, name, self.tabs.front(), shared),
             Intent::CloseFolder(folder) => {
                 shared.submit(Request::CloseFolder(folder));
             }
@@ -91,7 +91,7 @@ impl Window {
             }
             UiAction::Inbox if self.panels.shows_inbox && self.lists.matches.is_none() => self.close_list(),
             UiAction::Inbox => self.show_inbox(None),
-            UiAction::FindInProject => self.lists.matches = Some(MatchList::new(String::new(), shared)),
+            UiAction::FindInProject => self.lists.find(String::new(), shared),
             UiAction::CompactList => shared.change_settings(|settings| settings.has_compact_list ^= true),
             UiAction::ToggleFiles | UiAction::ToggleOutline | UiAction::ToggleHistory if self.has_list() => {
                 self.close_list();

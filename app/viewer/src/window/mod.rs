@@ -17,6 +17,7 @@ mod lists;
 mod menus;
 mod messages;
 mod name_dialog;
+mod name_search;
 mod palette;
 mod panels;
 mod search;

@@ -60,6 +60,10 @@ impl Scope {
         });
         scope
     }
+    /// It waits until they are listed.
+    pub fn files(&self) -> &Files {
+        self.0.wait()
+    }
 }
 
 impl Search {
@@ -76,7 +80,7 @@ impl Search {
                 change(&mut results.lock());
                 wake(&ctx);
             };
-            let files = scope.0.wait();
+            let files = scope.files();
             let mut names = Some(files.named(&query, MAX_NAMES));
             publish(&mut |results| results.names = names.take());
             if let Some(phrase) = Phrase::new(&query).filter(|_| query.len() >= MIN_PHRASE_BYTES) {

@@ -158,6 +158,14 @@ impl FilePane {
         }
         match gesture {
             Some(Gesture::Pressed) => ui.memory_mut(|memory| memory.stop_text_input()),
+            Some(Gesture::Clicked(Some(offset)))
+                if ui.input(|input| input.modifiers.command)
+                    && matches!(text.body.shape.texts.after.form(), mindle_document::Form::Code { .. }) =>
+            {
+                let (side, _) = text.selection.whole();
+                text.selection.set(side, offset..offset);
+                happenings.ask(UiAction::ShowDefinition);
+            }
             Some(Gesture::Clicked(offset)) if let Some(position) = ui.input(|input| input.pointer.interact_pos()) => {
                 happenings.has_chosen_stop = text.stops.click(&text.body, position);
                 if !happenings.has_chosen_stop && !drawing.style.is_alone {

@@ -7,6 +7,7 @@ pub mod editor;
 mod fold;
 mod gutter;
 pub mod header;
+pub mod in_hand;
 pub mod items;
 pub mod matches;
 pub mod noting;

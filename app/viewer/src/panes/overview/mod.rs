@@ -1,6 +1,6 @@
 //! The top of a set's scroll: what was done, what has come of the person's notes, and what they must not miss.
 
-mod message;
+pub mod message;
 mod notes;
 mod rows;
 

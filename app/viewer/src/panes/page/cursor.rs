@@ -19,6 +19,8 @@ use crate::panes::file::{FilePane, header};
 #[derive(Default)]
 pub struct Cursor {
     path: PathBuf,
+    /// Where that file was when the files last changed.
+    index: usize,
     /// The person is going through the changes of a file that is alone, so one that scrolls into view becomes the current one.
     pub(super) is_reviewing: bool,
     pub dealt_with: Option<DealtWith>,
@@ -36,7 +38,13 @@ pub struct DealtWith {
 impl Page {
     /// `None` if there are no files.
     pub fn current_file(&self) -> Option<usize> {
-        self.files.near(&self.cursor.path)
+        let last = self.files.all.len().checked_sub(1)?;
+        Some(self.files.index_of(&self.cursor.path).unwrap_or(self.cursor.index.min(last)))
+    }
+
+    /// If the current file has left the set, the one that has its `index` now takes its turn.
+    pub(super) fn take_the_place_of(&mut self, index: Option<usize>) {
+        self.cursor.index = index.unwrap_or(0);
     }
 
     pub fn file(&self) -> Option<&FilePane> {

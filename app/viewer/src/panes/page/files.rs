@@ -10,6 +10,7 @@ use mindle_session::Visit;
 use mindle_sidecar::{Author, Id, Timestamp};
 use mindle_survey::Standing;
 
+use super::order::Order;
 use crate::panes::file::FilePane;
 use crate::panes::file::header::name_in;
 use crate::panes::file::style::Style;
@@ -19,7 +20,11 @@ use crate::position_map::PositionMap;
 pub struct Files {
     /// `None` for a review of one file.
     pub set: Option<Arc<SetView>>,
+    /// In their `order`.
     pub all: Vec<FilePane>,
+    pub order: Order,
+    /// Their indexes, by path.
+    by_path: Vec<usize>,
     /// The notes on the whole set.
     pub whole: FileNotes,
     /// What the person had seen of the notes when the review was last open. Each file takes it in as it is first loaded.
@@ -48,6 +53,8 @@ impl Files {
     pub fn new(rows: &[ReviewFile], set: Option<&Arc<SetView>>) -> Self {
         let mut files = Self {
             all: rows.iter().map(|row| FilePane::new(row, set.is_none())).collect(),
+            order: Order::default(),
+            by_path: (0..rows.len()).collect(),
             whole: set.map(|set| FileNotes::new(&set.whole)).unwrap_or_default(),
             set: set.cloned(),
             last_visit: None,
@@ -74,6 +81,7 @@ impl Files {
     ) -> Vec<Reload> {
         self.seen_earlier = self.seen_until();
         let mut reloads = Vec::new();
+        self.put_by_path();
         let mut earlier = std::mem::take(&mut self.all).into_iter().peekable();
         for (index, row) in rows.iter().enumerate() {
             // A file that is alone stays the same one when it is renamed.
@@ -91,6 +99,10 @@ impl Files {
             }));
             self.all.push(file);
         }
+        self.put_in_order();
+        for reload in &mut reloads {
+            reload.index = self.by_path[reload.index];
+        }
         if let Some((old, new)) = std::mem::replace(&mut self.set, set.cloned()).zip(set) {
             if !Arc::ptr_eq(&old.whole, &new.whole) {
                 self.whole.catch_up(&old.whole, &new.whole, &PositionMap::between(&old.whole, &new.whole), me);
@@ -102,6 +114,28 @@ impl Files {
         self.survey_notes();
         self.resume_loaded(me);
         reloads
+    }
+
+    pub fn set_order(&mut self, order: Order) {
+        self.order = order;
+        self.put_by_path();
+        self.put_in_order();
+    }
+
+    fn put_by_path(&mut self) {
+        let mut files: Vec<_> = std::mem::take(&mut self.all).into_iter().map(Some).collect();
+        self.all = self.by_path.iter().filter_map(|&index| files[index].take()).collect();
+    }
+
+    /// They are by path to begin with.
+    fn put_in_order(&mut self) {
+        let mut files: Vec<_> = std::mem::take(&mut self.all).into_iter().enumerate().collect();
+        files.sort_by_cached_key(|(_, file)| self.order.rank_of(file.path()));
+        self.by_path = vec![0; files.len()];
+        for (index, (rank_by_path, file)) in files.into_iter().enumerate() {
+            self.by_path[rank_by_path] = index;
+            self.all.push(file);
+        }
     }
 
     pub fn resume(&mut self, visit: &Visit, me: &Author) {
@@ -159,10 +193,10 @@ impl Files {
         views.flat_map(|view| view.comparison.cleared_without_change()).copied().collect()
     }
 
-    /// The index of the file at `path`, or of the one that has taken its place.
+    /// The index of the file at `path`, or of the next by name.
     pub fn near(&self, path: &Path) -> Option<usize> {
-        let last = self.all.len().checked_sub(1)?;
-        Some(self.all.partition_point(|file| file.path() < path).min(last))
+        let next = self.by_path.partition_point(|&index| self.all[index].path() < path);
+        self.by_path.get(next).or(self.by_path.last()).copied()
     }
 
     /// A file that is alone answers to its earlier names too.

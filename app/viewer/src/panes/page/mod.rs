@@ -6,6 +6,7 @@ pub mod files;
 mod find;
 mod find_bar;
 mod goal;
+mod order;
 mod passes;
 mod scrollbar;
 mod set_texts;
@@ -96,6 +97,7 @@ impl Page {
         let (top_path, place, bookmark) = (self.top_path(), self.place(), self.bookmark());
         let old_shape = self.top_body().map(|body| body.shape.clone());
         let old_set = self.files.set.clone();
+        let (old_top, old_current) = (self.scroll.top.0, self.current_file());
         let reloads = self.files.catch_up(rows, set, &self.style, me);
         self.ticks = None;
         self.overview.outdate();
@@ -108,15 +110,17 @@ impl Page {
             if old.listing.ends != new.listing.ends {
                 (self.scroll, self.cursor, self.goal) = (Scroll::new((0, Item::Header)), Cursor::default(), None);
                 self.is_at_start = true;
+                self.files.set_order(Default::default());
                 return reloads;
             }
         }
+        self.take_the_place_of(old_current);
         if self.scroll.top == OVERVIEW {
             return reloads;
         }
 
         let Some(top) = self.files.index_of(&top_path) else {
-            self.scroll.go_to((self.files.near(&top_path).unwrap_or(0), Item::Header), 0.0);
+            self.scroll.go_to((old_top.min(self.files.all.len().saturating_sub(1)), Item::Header), 0.0);
             return reloads;
         };
         self.scroll.top.0 = top;
@@ -151,6 +155,7 @@ impl Page {
 
     /// Takes in the settings, and makes the current file ready to be acted on.
     pub fn prepare(&mut self, ctx: &Context, shared: &Shared) {
+        self.follow_order(shared);
         let percent = self.size.percent(shared.settings());
         let width = self.scroll.viewport.width().max(0.0);
         let mut style = Style::new(shared, self.files.is_alone(), width, percent, ctx.pixels_per_point());

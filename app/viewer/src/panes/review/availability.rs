@@ -156,7 +156,13 @@ impl ReviewPane {
                 file.row.is_in_file() || self.history.past.is_some(),
                 "This is not the text that the file holds now. Open the file in a tab.",
             ),
-            OpenInTab => unless(file.row.entry.is_file() || file.row.is_in_file(), "There is no such file now."),
+            ShowDefinition => unless(file.selected_name().is_some(), "Click a name in the code first."),
+            OpenInEditor if self.review.is_copy || form == Some(&Form::Pages) => {
+                Some("That is for a text file of your own.")
+            }
+            OpenInTab | OpenInEditor => {
+                unless(file.row.entry.is_file() || file.row.is_in_file(), "There is no such file now.")
+            }
             _ => None,
         }
     }

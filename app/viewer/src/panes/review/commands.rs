@@ -34,6 +34,7 @@ impl ReviewPane {
             UiAction::OpenSelection if self.page.edited_file().is_some() => self.save(ctx, shared),
             UiAction::OpenSelection => return self.open_selection(ctx),
             UiAction::OpenInTab => return self.page.file().map(|file| Intent::Visit(file.path().to_owned())),
+            UiAction::ShowDefinition => return self.page.file()?.selected_name().map(Intent::ShowName),
             UiAction::EditSource => return self.start_editing(shared).err().map(Intent::Say),
             _ => self.try_action(ctx, action, shared),
         };

@@ -23,7 +23,8 @@ impl ReviewPane {
         use UiAction::*;
         let index = self.page.current_file().ok_or(NO_TEXT)?;
         let (tab, is_alone, last) = (self.id(), self.set().is_none(), self.page.files.all.len() - 1);
-        let is_at_top = self.page.top_offset(index) == 0;
+        let top = self.page.top_offset(index);
+        let is_at_top = top == 0;
         let file = &mut self.page.files.all[index];
         match action {
             NextFile if index == last => return Err("This is the last file."),
@@ -43,6 +44,7 @@ impl ReviewPane {
             }
             ToggleGroup => self.page.open_group = file.current_group().filter(|own| Some(*own) != self.page.open_group),
             LoadImages => load_web_images(ctx, file)?,
+            OpenInEditor => shared.open_in_editor(file.path().to_owned(), file.line_in_hand(is_alone, top)),
             Note | NoteOnFile if file.row.entry.is_symlink() => self.start_note_on_set(),
             Note | NoteOnFile | Suggest | Highlight => {
                 if let Some((zoom, text)) = self.page.zoom.take_if(|_| action == Note).zip(file.text.as_mut()) {

@@ -54,6 +54,7 @@ pub struct ReviewPane {
     pub sidebar: (Option<bool>, SidebarPage),
     /// When it came to the front without the person's asking.
     pub came_forward_at: Option<f64>,
+    list: list::FileList,
     scope: ScopeBar,
     verdict: VerdictBar,
     notices: Notices,
@@ -95,6 +96,7 @@ impl ReviewPane {
             history: History::default(),
             sidebar: (None, SidebarPage::Files),
             came_forward_at: None,
+            list: list::FileList::default(),
             scope: ScopeBar::default(),
             verdict: VerdictBar::default(),
             notices: Notices::default(),
@@ -275,10 +277,10 @@ impl ReviewPane {
     }
 
     /// The files of a set.
-    pub fn show_list(&mut self, ui: &mut Ui) {
-        if let Some(index) = list::show(ui, &self.page) {
+    pub fn show_list(&mut self, ui: &mut Ui, shared: &Shared) {
+        self.page.prepare(ui, shared);
+        if self.list.show(ui, &mut self.page, shared) {
             self.history.past = None;
-            self.page.go_to(index, super::page::Aim::Top);
         }
     }
 

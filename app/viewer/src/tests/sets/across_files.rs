@@ -15,11 +15,14 @@ fn with_prose_and_code() -> Reader {
         ("other.md", "# Other\n"),
         ("box.svg", &svg(200, 90)),
     ]);
-    project
+    let mut reader = project
         .saving("a.md", GUIDE)
         .saving("b.py", numbered(60).replace("= 2\n", "= two\n"))
         .saving("plan.md", plan("nine"))
-        .review()
+        .review();
+    reader.viewer().shared.asked.borrow_mut().push(crate::actions::UiAction::SortByName);
+    reader.take_in_the_page();
+    reader
 }
 
 #[test]

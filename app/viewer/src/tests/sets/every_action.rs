@@ -56,7 +56,8 @@ fn check(start: impl Fn() -> Reader, disabled: &[UiAction], idle: &[UiAction]) {
     let mut reader = start();
     let is_for_tab =
         |action: &UiAction| action.needs_tab() || matches!(action, LargerText | ToggleOutline | ToggleHistory);
-    for action in entries().map(|entry| entry.action).filter(is_for_tab) {
+    // It would start another program.
+    for action in entries().map(|entry| entry.action).filter(|action| is_for_tab(action) && *action != OpenInEditor) {
         let reason = reader.viewer().windows[0].why_not(action, &reader.viewer().shared);
         match (reader.attempt(action), reason) {
             (outcome, Some(reason)) => {
@@ -91,8 +92,9 @@ const OF_SETS: [UiAction; 10] = [
     ShowViewedChanges,
     OpenInTab,
 ];
-/// No verdict has been given, nothing is being edited, and no earlier version is open.
-const NOT_YET: [UiAction; 6] = [CompareWithVerdict, CompareWithAccepted, Save, LaterVersion, BackToNow, RestoreVersion];
+/// No verdict has been given, nothing is being edited, and no earlier version is open, and no edit is repeated.
+const NOT_YET: [UiAction; 7] =
+    [CompareWithVerdict, CompareWithAccepted, Save, LaterVersion, BackToNow, RestoreVersion, ToggleGroup];
 /// The person has done nothing yet, no agent can be started, and there are no images on the web.
 const IDLE: [UiAction; 4] = [Undo, Redo, AskAgent, LoadImages];
 
@@ -121,7 +123,7 @@ fn in_a_markdown_file() {
 
     check(
         start,
-        &[&OF_SETS[..], &NOT_YET, &[GoToPage, SideBySide, FoldWhiteSpace]].concat(),
+        &[&OF_SETS[..], &NOT_YET, &[GoToPage, SideBySide, FoldWhiteSpace, ShowDefinition]].concat(),
         &[&IDLE[..], &[OpenSelection]].concat(),
     );
 }
@@ -157,8 +159,17 @@ fn in_a_pdf() {
         SideBySide,
         FoldWhiteSpace,
     ];
-    let on_source =
-        [EditSource, ShowSource, AcceptSuggestion, AcceptAll, EarlierVersion, ExportDocx, ExportHtml, ExportPlainPdf];
+    let on_source = [
+        EditSource,
+        ShowSource,
+        AcceptSuggestion,
+        AcceptAll,
+        EarlierVersion,
+        ExportDocx,
+        ExportHtml,
+        ExportPlainPdf,
+        ShowDefinition,
+    ];
     check(start, &[&OF_SETS[..], &NOT_YET, &on_changes, &on_source].concat(), &[&IDLE[..], &[OpenSelection]].concat());
 }
 
@@ -173,5 +184,5 @@ fn in_a_set() {
 
     // The current file is the first, and has one version and no viewed part.
     let idle = [&IDLE[..], &[PreviousFile, EarlierVersion, ShowViewedChanges]].concat();
-    check(start, &[&NOT_YET[..], &[GoToPage, ToggleChanges, CompareBranch]].concat(), &idle);
+    check(start, &[&NOT_YET[..], &[GoToPage, ToggleChanges, CompareBranch, ShowDefinition]].concat(), &idle);
 }

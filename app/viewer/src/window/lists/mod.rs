@@ -2,6 +2,7 @@
 
 mod inbox;
 mod matches;
+mod names;
 mod rows;
 
 use std::path::PathBuf;
@@ -10,8 +11,11 @@ use egui::Ui;
 use mindle_session::RequestId;
 
 pub use self::inbox::InboxList;
-pub use self::matches::MatchList;
+use self::matches::MatchList;
+use self::names::NameList;
 use super::tabs::Tabs;
+use crate::panes::file::in_hand::Name;
+use crate::panes::review::ReviewPane;
 use crate::shared::{Destination, Shared};
 
 /// What a list asks of the window.
@@ -26,8 +30,13 @@ pub enum ListIntent {
 pub struct Lists {
     pub inbox: InboxList,
     /// It takes the inbox's place while it is there.
-    pub matches: Option<MatchList>,
+    pub matches: Option<Matches>,
     pub previews: Previews,
+}
+
+pub enum Matches {
+    OfPhrase(MatchList),
+    OfName(NameList),
 }
 
 /// The tabs that were opened only to show an item. Each closes when the next is shown.
@@ -42,9 +51,19 @@ pub struct Previews {
 impl Lists {
     pub fn show(&mut self, ui: &mut Ui, shared: &Shared) -> Option<ListIntent> {
         match &mut self.matches {
-            Some(matches) => matches.show(ui, shared),
+            Some(Matches::OfPhrase(list)) => list.show(ui, shared),
+            Some(Matches::OfName(list)) => list.show(ui, shared),
             None => self.inbox.show(ui, shared),
         }
+    }
+
+    pub fn find(&mut self, query: String, shared: &Shared) {
+        self.matches = Some(Matches::OfPhrase(MatchList::new(query, shared)));
+    }
+
+    /// `pane` has the changes that the references are marked by.
+    pub fn show_name(&mut self, ctx: &egui::Context, name: Name, pane: Option<&ReviewPane>, shared: &Shared) {
+        self.matches = Some(Matches::OfName(NameList::new(ctx, name, pane, shared)));
     }
 }
 

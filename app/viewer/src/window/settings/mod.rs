@@ -20,6 +20,7 @@ pub struct SettingsSheet {
     name: String,
     /// One on each line.
     presets: String,
+    editor: String,
     agents: Option<Box<AgentsPage>>,
 }
 
@@ -28,6 +29,7 @@ impl SettingsSheet {
         Self {
             name: shared.name().unwrap_or_default().to_owned(),
             presets: shared.settings().presets.join("\n"),
+            editor: shared.settings().editor.clone(),
             agents: None,
         }
     }
@@ -74,6 +76,11 @@ impl SettingsSheet {
             shared.change_settings(|settings| settings.notifies = notifies);
         }
         wrapped(ui, "When something waits on you, and Mindle is not in front.", Face::SMALL, shared.theme.muted);
+        let field = Field::line(ui.scope_id().with("editor"), &mut self.editor, "Its command, such as code or zed");
+        let of_editor = setting(ui, "Editor", |ui| field.boxed(ui));
+        if of_editor.response.changed() {
+            shared.change_settings(|settings| settings.editor = self.editor.trim().to_owned());
+        }
         let field = Field {
             rows: Some(4),
             is_editor: true,
@@ -86,7 +93,7 @@ impl SettingsSheet {
         }
         let advice = "One note on each line. With text selected, 1 sends the first, and so on up to 9.";
         wrapped(ui, advice, Face::SMALL, shared.theme.muted);
-        typed.is_escaped
+        typed.is_escaped || of_editor.is_escaped
     }
 
     /// Returns whether it stays open.

@@ -64,7 +64,7 @@ impl Sidebar {
     pub fn show(&mut self, ui: &mut Ui, side: SidebarPage, tabs: &mut Tabs, shared: &Shared) -> Option<Intent> {
         match side {
             SidebarPage::Files if let Some(pane) = tabs.front_mut().filter(|pane| pane.set().is_some()) => {
-                pane.show_list(ui);
+                pane.show_list(ui, shared);
                 None
             }
             SidebarPage::Files => self.files.show(ui, &self.folders, tabs, shared),
