@@ -1,5 +1,8 @@
 //! The top of a set's scroll: what was done, what has come of the person's notes, and what they must not miss.
 
+mod commits;
+mod facts;
+mod flagged;
 pub mod message;
 mod notes;
 mod rows;
@@ -8,18 +11,16 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use egui::{Align, Layout, Rect, Ui};
-use lucide_icons::Icon;
-use mindle_document::{Alert, Side};
-use mindle_review::{Commit, Ends, Fact, Flagged, ReviewAction, SetView, Viewed};
+use mindle_review::{Ends, Flagged, SetView};
 use mindle_survey::Standing;
 
 use self::message::Messages;
 use self::notes::Answered;
-use self::rows::{Row, Section};
+use self::rows::Section;
 use super::file::style::SIDES;
 use super::page::files::Files;
 use crate::intent::Intent;
-use crate::shared::{Destination, Line, Shared};
+use crate::shared::Shared;
 use crate::widgets::region;
 
 const MAX_WIDTH: f32 = 900.0;
@@ -140,167 +141,4 @@ impl Drawing<'_> {
         let name = self.files.name_of(path);
         line.map_or(name.clone(), |line| format!("{name}:{line}"))
     }
-
-    fn flagged(&mut self, ui: &mut Ui, section: Section, indexes: &[usize]) {
-        let sign = if section == Section::Unasked { Icon::CircleQuestionMark } else { Icon::CircleDotDashed };
-        let ink = self.shared.theme.alert(Alert::Warning);
-        let shown = section.show_heading(ui, indexes.len(), self.opened);
-        for &index in &indexes[..shown] {
-            let own = &self.set.overview.flagged[index];
-            let (place, words) = (self.place(&own.path, Some(own.line.1)), words_of(own));
-            let row = Row {
-                id: (section, index),
-                sign,
-                ink,
-                place: &place,
-                within: own.within.as_deref(),
-                words: &words,
-                is_code: true,
-            };
-            if row.show(ui, &[]).is_some() {
-                let line = Line { at: Some(own.line), is_of_base: false, note: None };
-                self.intents.push(Intent::GoTo(own.path.clone(), Destination::Line(line)));
-            }
-        }
-    }
-
-    fn facts(&mut self, ui: &mut Ui, lists: &Lists) {
-        let (theme, facts) = (self.shared.theme, &self.set.overview.facts);
-        for (section, indexes) in [(Section::Facts, &lists.facts), (Section::Dismissed, &lists.dismissed)] {
-            let unexamined = if section == Section::Facts { &facts.unexamined[..] } else { &[] };
-            let shown = section.show_heading(ui, indexes.len() + unexamined.len(), self.opened);
-            for &index in indexes.iter().take(shown) {
-                self.fact(ui, (section, index), &facts.all[index]);
-            }
-            for (index, file) in unexamined.iter().enumerate().take(shown.saturating_sub(indexes.len())) {
-                let (id, place) = ((section, facts.all.len() + index), self.place(&file.path, None));
-                let row = Row {
-                    id,
-                    sign: Icon::CircleDashed,
-                    ink: theme.muted,
-                    place: &place,
-                    within: None,
-                    words: file.reason,
-                    is_code: false,
-                };
-                if row.show(ui, &[]).is_some() {
-                    self.intents.push(Intent::GoTo(file.path.clone(), Destination::Fragment(None)));
-                }
-            }
-        }
-    }
-
-    fn fact(&mut self, ui: &mut Ui, id: (Section, usize), fact: &Fact) {
-        let (tab, is_dismissed) = (self.set.whole.id, id.0 == Section::Dismissed);
-        let place = self.place(&fact.path, fact.line.map(|(_, line)| line));
-        let row = Row {
-            id,
-            sign: Icon::Info,
-            ink: self.shared.theme.muted,
-            place: &place,
-            within: None,
-            words: &fact.text,
-            is_code: false,
-        };
-        let note = match row.show(ui, if is_dismissed { &["Restore"] } else { &["Dismiss", "Note"] }) {
-            None => return,
-            Some(Some(0)) => {
-                return self
-                    .shared
-                    .act_on_review(tab, ReviewAction::DismissFact { key: fact.key, is_dismissed: !is_dismissed });
-            }
-            Some(button) => button.map(|_| fact.text.clone()),
-        };
-        let is_narrowed =
-            self.files.index_of(&fact.path).is_some_and(|at| self.files.all[at].row.viewed == Viewed::InPart);
-        if is_narrowed && matches!(fact.line, Some((Side::Before, _))) {
-            self.shared.act_on_review(tab, ReviewAction::ShowAll { path: fact.path.clone(), shows_all: true });
-        }
-        self.intents
-            .push(Intent::GoTo(fact.path.clone(), Destination::Line(Line { at: fact.line, is_of_base: true, note })));
-    }
-
-    fn notes(&mut self, ui: &mut Ui, notes: &[Answered]) {
-        let shown = Section::Notes.show_heading(ui, notes.len(), self.opened);
-        for (index, note) in notes[..shown].iter().enumerate() {
-            let (sign, ink, outcome) = note.outcome.told(self.shared.theme);
-            let is_on_set = note.view.path == self.set.folder;
-            let place = if is_on_set { "the whole set".to_owned() } else { self.place(&note.view.path, note.line) };
-            let row = Row {
-                id: (Section::Notes, index),
-                sign,
-                ink,
-                place: &place,
-                within: Some(&outcome),
-                words: &note.words,
-                is_code: false,
-            };
-            match row.show(ui, if note.is_open { &[] } else { &["Reopen"] }) {
-                Some(Some(_)) => self.shared.change(&note.view, note.id, mindle_notes::Change::Reopen),
-                Some(None) => self.intents.push(Intent::GoTo(note.view.path.clone(), Destination::Note(note.id))),
-                None => {}
-            }
-        }
-    }
-
-    fn commits(&mut self, ui: &mut Ui, commits: &[Commit]) {
-        let shown = Section::Commits.show_heading(ui, commits.len(), self.opened);
-        for (index, commit) in commits.iter().enumerate().take(shown) {
-            if self.commit(ui, index, commit, None, &[]).is_some() {
-                self.compare(Ends::of_commit(commit));
-            }
-        }
-    }
-
-    /// `branch` has those that the person has come from.
-    fn one_commit(&mut self, ui: &mut Ui, commit: &Commit, branch: &[Commit]) {
-        let index = branch.iter().position(|own| own.id == commit.id);
-        let beside = |step: isize| Some(Ends::of_commit(branch.get(index?.checked_add_signed(step)?)?));
-        let ways = [("Whole branch", Some(Ends::default())), ("Next", beside(1)), ("Previous", beside(-1))];
-        let (names, mut ends): (Vec<_>, Vec<_>) =
-            ways.into_iter().filter_map(|(name, ends)| Some((name, ends?))).unzip();
-        let rank = index.map(|index| format!("{} of {}", index + 1, branch.len()));
-        if let Some(Some(button)) = self.commit(ui, 0, commit, rank.as_deref(), &names) {
-            self.compare(ends.swap_remove(button));
-        }
-    }
-
-    fn commit(
-        &self,
-        ui: &mut Ui,
-        index: usize,
-        commit: &Commit,
-        within: Option<&str>,
-        buttons: &[&str],
-    ) -> Option<Option<usize>> {
-        let (id, ink) = ((Section::Commits, index), self.shared.theme.muted);
-        let row = Row {
-            id,
-            sign: Icon::GitCommitHorizontal,
-            ink,
-            place: commit.id.short(),
-            within,
-            words: &commit.subject,
-            is_code: false,
-        };
-        let clicked = row.show(ui, buttons);
-        rows::show_body(ui, &commit.body);
-        clicked
-    }
-
-    fn compare(&self, ends: Ends) {
-        self.shared.act_on_review(self.set.whole.id, ReviewAction::Compare(ends));
-    }
-}
-
-fn words_of(Flagged { words, is_move, count, .. }: &Flagged) -> String {
-    let words = match (words.before.is_empty(), words.after.is_empty()) {
-        (true, true) => "only white space".to_owned(),
-        (_, false) if *is_move => format!("moved: {}", words.after),
-        _ if *is_move => format!("moved: {}", words.before),
-        (true, false) => format!("+ {}", words.after),
-        (false, true) => format!("− {}", words.before),
-        (false, false) => format!("{} → {}", words.before, words.after),
-    };
-    if *count > 1 { format!("in {count} places: {words}") } else { words }
 }

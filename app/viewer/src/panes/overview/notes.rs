@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::Color32;
+use egui::{Color32, Ui};
 use lucide_icons::Icon;
 use mindle_document::Alert;
 use mindle_library::FileView;
@@ -13,8 +13,12 @@ use mindle_sidecar::{Annotation, Id};
 use mindle_survey::Kind;
 use mindle_typeset::look::Theme;
 
+use super::Drawing;
+use super::rows::{Row, Section};
 use crate::cards::first_words;
+use crate::intent::Intent;
 use crate::panes::page::files::Files;
+use crate::shared::Destination;
 
 pub struct Answered {
     pub id: Id,
@@ -86,4 +90,29 @@ pub fn answered_in(files: &Files, set: &SetView) -> Vec<Answered> {
     }
     all.sort_by_key(|note| note.outcome.min(Outcome::Changed(0)));
     all
+}
+
+impl Drawing<'_> {
+    pub(super) fn notes(&mut self, ui: &mut Ui, notes: &[Answered]) {
+        let shown = Section::Notes.show_heading(ui, notes.len(), self.opened);
+        for (index, note) in notes[..shown].iter().enumerate() {
+            let (sign, ink, outcome) = note.outcome.told(self.shared.theme);
+            let is_on_set = note.view.path == self.set.folder;
+            let place = if is_on_set { "the whole set".to_owned() } else { self.place(&note.view.path, note.line) };
+            let row = Row {
+                id: (Section::Notes, index),
+                sign,
+                ink,
+                place: &place,
+                within: Some(&outcome),
+                words: &note.words,
+                is_code: false,
+            };
+            match row.show(ui, if note.is_open { &[] } else { &["Reopen"] }) {
+                Some(Some(_)) => self.shared.change(&note.view, note.id, mindle_notes::Change::Reopen),
+                Some(None) => self.intents.push(Intent::GoTo(note.view.path.clone(), Destination::Note(note.id))),
+                None => {}
+            }
+        }
+    }
 }

@@ -1,0 +1,69 @@
+//! The facts, and the files that could not be examined for any.
+
+use egui::Ui;
+use lucide_icons::Icon;
+use mindle_document::Side;
+use mindle_review::{Fact, ReviewAction, Viewed};
+
+use super::rows::{Row, Section};
+use super::{Drawing, Lists};
+use crate::intent::Intent;
+use crate::shared::{Destination, Line};
+
+impl Drawing<'_> {
+    pub(super) fn facts(&mut self, ui: &mut Ui, lists: &Lists) {
+        let (theme, facts) = (self.shared.theme, &self.set.overview.facts);
+        for (section, indexes) in [(Section::Facts, &lists.facts), (Section::Dismissed, &lists.dismissed)] {
+            let unexamined = if section == Section::Facts { &facts.unexamined[..] } else { &[] };
+            let shown = section.show_heading(ui, indexes.len() + unexamined.len(), self.opened);
+            for &index in indexes.iter().take(shown) {
+                self.fact(ui, (section, index), &facts.all[index]);
+            }
+            for (index, file) in unexamined.iter().enumerate().take(shown.saturating_sub(indexes.len())) {
+                let (id, place) = ((section, facts.all.len() + index), self.place(&file.path, None));
+                let row = Row {
+                    id,
+                    sign: Icon::CircleDashed,
+                    ink: theme.muted,
+                    place: &place,
+                    within: None,
+                    words: file.reason,
+                    is_code: false,
+                };
+                if row.show(ui, &[]).is_some() {
+                    self.intents.push(Intent::GoTo(file.path.clone(), Destination::Fragment(None)));
+                }
+            }
+        }
+    }
+
+    fn fact(&mut self, ui: &mut Ui, id: (Section, usize), fact: &Fact) {
+        let (tab, is_dismissed) = (self.set.whole.id, id.0 == Section::Dismissed);
+        let place = self.place(&fact.path, fact.line.map(|(_, line)| line));
+        let row = Row {
+            id,
+            sign: Icon::Info,
+            ink: self.shared.theme.muted,
+            place: &place,
+            within: None,
+            words: &fact.text,
+            is_code: false,
+        };
+        let note = match row.show(ui, if is_dismissed { &["Restore"] } else { &["Dismiss", "Note"] }) {
+            None => return,
+            Some(Some(0)) => {
+                return self
+                    .shared
+                    .act_on_review(tab, ReviewAction::DismissFact { key: fact.key, is_dismissed: !is_dismissed });
+            }
+            Some(button) => button.map(|_| fact.text.clone()),
+        };
+        let is_narrowed =
+            self.files.index_of(&fact.path).is_some_and(|at| self.files.all[at].row.viewed == Viewed::InPart);
+        if is_narrowed && matches!(fact.line, Some((Side::Before, _))) {
+            self.shared.act_on_review(tab, ReviewAction::ShowAll { path: fact.path.clone(), shows_all: true });
+        }
+        self.intents
+            .push(Intent::GoTo(fact.path.clone(), Destination::Line(Line { at: fact.line, is_of_base: true, note })));
+    }
+}
