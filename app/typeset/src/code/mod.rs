@@ -16,7 +16,8 @@ use mindle_document::{
 pub use self::rows::{Cell, Row, Rows};
 use crate::flow::{BlockLayout, Placed, Typography};
 use crate::look::Face;
-use crate::media::{Media, Tokens};
+
+use crate::media::Colors;
 use crate::text::{Ghost, Look, Paragraph, Span, TextLayout};
 
 const MAX_LAYOUTS: usize = 1000;
@@ -59,9 +60,9 @@ pub struct CodeChanges {
     pub options: CodeOptions,
     pub typography: Typography,
     runs: Runs,
-    tokens: Pair<Option<Tokens>>,
-    /// How many of the two texts had their colours when the layouts were made.
-    colored: usize,
+    colors: Pair<Colors>,
+    /// How far those had come when the layouts were made.
+    colored: Pair<usize>,
     layouts: HashMap<usize, RowLayout>,
     /// For each run, the words that differ in each reading text.
     words: HashMap<usize, Pair<Vec<Range<usize>>>>,
@@ -78,8 +79,8 @@ impl CodeChanges {
             options,
             typography,
             runs,
-            tokens: Pair::default(),
-            colored: 0,
+            colors: Pair::default(),
+            colored: Pair::default(),
             layouts: HashMap::new(),
             words: HashMap::new(),
         }
@@ -124,7 +125,7 @@ impl CodeChanges {
 
     /// To be called in each frame before any layout is asked for.
     pub fn catch_up(&mut self, typography: Typography) {
-        let colored = self.tokens.iter().flatten().filter(|tokens| tokens.get().is_some()).count();
+        let colored = self.colors.as_ref().map(Colors::progress);
         if colored != self.colored || typography != self.typography || self.layouts.len() > MAX_LAYOUTS {
             self.layouts.clear();
         }
@@ -185,11 +186,8 @@ impl CodeChanges {
         if let Form::Code { language } = document.form()
             && !language.is_empty()
         {
-            let start = || Media::of(ctx).tokens(ctx, language, document.reading());
-            let tokens = self.tokens[side].get_or_insert_with(start).get().map_or(&[][..], Vec::as_slice);
-            let tokens = &tokens[tokens.partition_point(|(token, _)| token.end <= range.start)..];
-            let own = tokens.iter().take_while(|(token, _)| token.start < range.end);
-            paragraph.restyle(own.cloned().collect(), |span, token| span.look.color = theme.token(*token));
+            let tokens = self.colors[side].of_lines(ctx, language, document.reading(), &range);
+            paragraph.restyle(tokens, |span, token| span.look.color = theme.token(*token));
         }
         if let Some(run) = self.rows.get(row).run {
             self.find_words_once(run);

@@ -16,7 +16,6 @@ const SMALLEST_PICTURE: f32 = 0.7;
 impl Flow {
     pub(super) fn lay_out_listing(&mut self, ctx: &Context, index: usize, number: usize, layout: &mut BlockLayout) {
         let document = self.document.clone();
-        let media = self.media(ctx);
         let block = &document.blocks()[index];
         let listing = document.listing(number);
         if listing.is_picture() {
@@ -30,13 +29,12 @@ impl Flow {
         let mut paragraph = self.typography.paragraph(&document, block, block.text.clone(), self.base_look(block));
         if !listing.language.is_empty() {
             let code = document.listing_text(listing);
-            let start = || media.tokens(ctx, &listing.language, &document.reading()[code.clone()]);
-            let tokens = self.tokens.entry(number).or_insert_with(start).get().map_or(&[][..], Vec::as_slice);
-            let tokens =
-                tokens[tokens.partition_point(|(range, _)| code.start + range.end <= block.text.start)..].iter();
-            let tokens = tokens.map(|(range, token)| (code.start + range.start..code.start + range.end, *token));
+            let lines = block.text.start - code.start..block.text.end - code.start;
+            let colors = self.colors.entry(number).or_default();
+            let tokens = colors.of_lines(ctx, &listing.language, &document.reading()[code.clone()], &lines);
+            let own =
+                tokens.into_iter().map(|(range, token)| (code.start + range.start..code.start + range.end, token));
             let theme = self.typography.theme;
-            let own = tokens.take_while(|(range, _)| range.start < block.text.end);
             paragraph.restyle(own.collect(), |span, token| span.look.color = theme.token(*token));
         }
         if let Some(gutter) = self.gutter() {

@@ -31,7 +31,7 @@ pub use self::select::{Gesture, Selector};
 pub use self::sheet::{Mark, Placed, Sheet};
 pub use self::typography::{Medium, TextStyle, Typography};
 use crate::links::Base;
-use crate::media::{Media, Slot, Tokens};
+use crate::media::{Colors, Media, Slot};
 
 /// How many laid-out blocks are kept. A few screens are in use at any time.
 const MAX_LAYOUTS: usize = 600;
@@ -55,7 +55,7 @@ pub struct Flow {
     /// How often more has been asked for of the removed text that starts at each offset.
     unfolded: HashMap<usize, usize>,
     layouts: HashMap<usize, Arc<BlockLayout>>,
-    tokens: HashMap<usize, Tokens>,
+    colors: HashMap<usize, Colors>,
     /// The pictures of the PDF pages that are in or near the view.
     pub papers: HashMap<usize, Arc<Slot>>,
     /// That of the media when layouts first used any.
@@ -86,7 +86,7 @@ impl Flow {
             is_removed: false,
             unfolded: HashMap::new(),
             layouts: HashMap::new(),
-            tokens: HashMap::new(),
+            colors: HashMap::new(),
             papers: HashMap::new(),
             generation: Cell::new(None),
             column_widths: HashMap::new(),
@@ -153,7 +153,7 @@ impl Flow {
     pub fn forget_far_from(&mut self, index: usize) {
         if self.layouts.len() > MAX_LAYOUTS {
             self.layouts.retain(|other, _| other.abs_diff(index) < MAX_LAYOUTS / 3);
-            self.tokens.clear();
+            self.colors.clear();
             if let Some(earlier) = &mut self.earlier {
                 earlier.forget_layouts();
             }

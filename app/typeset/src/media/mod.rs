@@ -1,5 +1,6 @@
 //! Pictures and syntax colours, made on other threads when first asked for and then kept.
 
+mod colors;
 mod slot;
 mod workers;
 
@@ -16,6 +17,7 @@ use mindle_media::{Cancel, Palette, Token};
 use parking_lot::Mutex;
 use rayon::ThreadPool;
 
+pub use self::colors::Colors;
 pub use self::slot::{MAX_PIXELS_A_SIDE, Progress, Slot, guarded};
 use crate::controls::wake;
 
@@ -49,16 +51,19 @@ pub enum Source {
     Page,
 }
 
-pub type Tokens = Arc<Coloring>;
+/// Longer code is coloured on threads of its own, so that it holds up nothing short.
+const MAX_SHORT_CODE_BYTES: usize = 4_000;
 
-#[derive(Default)]
-pub struct Coloring {
+type Tokens = Arc<Coloring>;
+
+struct Coloring {
+    is_short: bool,
     tokens: OnceLock<Vec<(Range<usize>, Token)>>,
     cancel: Cancel,
 }
 
 impl Coloring {
-    pub fn get(&self) -> Option<&Vec<(Range<usize>, Token)>> {
+    fn get(&self) -> Option<&Vec<(Range<usize>, Token)>> {
         self.tokens.get()
     }
 }
@@ -157,7 +162,12 @@ impl Media {
         }
     }
 
-    pub fn tokens(self: &Arc<Self>, ctx: &Context, language: &str, code: &str) -> Tokens {
+    /// Whether all the code that has been laid out has some colours, if not yet its final ones.
+    pub fn has_first_colors(&self) -> bool {
+        self.tokens.lock().values().all(|tokens| !tokens.is_short || tokens.get().is_some())
+    }
+
+    fn tokens(self: &Arc<Self>, ctx: &Context, language: &str, code: &str) -> Tokens {
         let mut known = self.tokens.lock();
         if known.len() > MAX_KEPT {
             known.retain(|_, tokens| Arc::strong_count(tokens) > 1);
@@ -165,11 +175,13 @@ impl Media {
         let code = &code[..code.floor_char_boundary(MAX_COLORED_BYTES)];
         let start = || {
             let code = code.to_owned();
-            let tokens = Tokens::default();
+            let is_short = code.len() <= MAX_SHORT_CODE_BYTES;
+            let tokens = Arc::new(Coloring { is_short, tokens: OnceLock::new(), cancel: Cancel::default() });
             let language = language.to_ascii_lowercase();
             let result = Arc::downgrade(&tokens);
             let cancel = tokens.cancel.clone();
-            self.spawn(&workers::FOR_COLORS, ctx, move || {
+            let pool = if is_short { &workers::FOR_SHORT_CODE } else { &workers::FOR_LONG_CODE };
+            self.spawn(pool, ctx, move || {
                 let found = mindle_media::tokens(&language, &code, &cancel);
                 result.upgrade().is_some_and(|result| result.tokens.set(found).is_ok())
             });

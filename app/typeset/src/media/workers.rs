@@ -11,8 +11,10 @@ const THREADS: usize = 3;
 
 pub static FOR_PICTURES: LazyLock<ThreadPool> = LazyLock::new(|| pool(THREADS));
 
+pub static FOR_SHORT_CODE: LazyLock<ThreadPool> = LazyLock::new(|| pool(1));
+
 /// Scrolling through code keeps these busy all the time, so they leave the window a core.
-pub static FOR_COLORS: LazyLock<ThreadPool> = LazyLock::new(|| {
+pub static FOR_LONG_CODE: LazyLock<ThreadPool> = LazyLock::new(|| {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     pool((cores - 1).clamp(1, THREADS))
 });
