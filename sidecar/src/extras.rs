@@ -5,7 +5,9 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::values::Unknown;
+use crate::values::{Timestamp, Unknown};
+
+const ACCEPTED: &str = "accepted";
 
 const BRANCH: &str = "branch";
 const CHOICES: &str = "choices";
@@ -41,6 +43,9 @@ pub trait Extras {
     /// The git branch whose code it is on. Only notes in the data folder have one.
     fn branch(&self) -> Option<&str>;
     fn set_branch(&mut self, name: &str);
+    /// When an agent resolved it, if a person has accepted that answer. A later answer has another time.
+    fn accepted(&self) -> Option<Timestamp>;
+    fn set_accepted(&mut self, resolved_at: Option<Timestamp>);
 }
 
 impl Extras for Unknown {
@@ -50,6 +55,17 @@ impl Extras for Unknown {
 
     fn set_branch(&mut self, name: &str) {
         self.insert(BRANCH.to_owned(), name.into());
+    }
+
+    fn accepted(&self) -> Option<Timestamp> {
+        Timestamp::deserialize(self.get(ACCEPTED)?).ok()
+    }
+
+    fn set_accepted(&mut self, resolved_at: Option<Timestamp>) {
+        match resolved_at.and_then(|time| serde_json::to_value(time).ok()) {
+            Some(time) => self.insert(ACCEPTED.to_owned(), time),
+            None => self.remove(ACCEPTED),
+        };
     }
     fn imported_from(&self) -> Option<&str> {
         self.get(IMPORTED_FROM)?.as_str()

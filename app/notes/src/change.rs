@@ -60,6 +60,8 @@ pub enum Change {
     Resolve {
         on_behalf_of: Option<String>,
     },
+    /// The person is content with what an agent has cleared the note with.
+    AcceptAnswer,
     Dismiss,
     /// Refuses a suggestion, and says so in the reply with the id `reply`.
     Decline {

@@ -88,6 +88,7 @@ impl Editor<'_> {
                 let alias = on_behalf_of.as_deref().map(within_limit).transpose()?;
                 self.close(&mut note, Status::Resolved, alias);
             }
+            Change::AcceptAnswer => note.unknown.set_accepted(note.resolution.resolved_at),
             Change::Dismiss => self.close(&mut note, Status::Wontfix, None),
             Change::Decline { message, reply, is_held } => {
                 note.suggestion_mut(*message).ok_or(Error::NothingTo("decline"))?.outcome =
@@ -289,6 +290,7 @@ fn reopen(note: &mut Annotation, author: &Author) {
     if !note.is_open() {
         let reopened = Some(note.stamp(author.clone()));
         note.resolution = Resolution { status: Some(Status::Open), reopened, ..Resolution::default() };
+        note.unknown.set_accepted(None);
     }
 }
 
