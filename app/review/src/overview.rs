@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use mindle_document::{Pair, Side};
+use mindle_document::{Difference, Pair, Side, VersionId};
 use mindle_facts::{Examined, Facts, examine};
 use mindle_git::Commit;
-use mindle_survey::{ChangedText, Listed, Standing, Told};
+use mindle_library::Comparison;
+use mindle_survey::{ChangedText, Kind, Listed, Standing, Told};
 
 pub const MAX_COMMITS: usize = 1_000;
 /// No more files are parsed only to name the function of a change.
@@ -36,6 +37,21 @@ pub struct Flagged {
     pub is_move: bool,
     /// How often the same edit is made, which is listed only once.
     pub count: usize,
+    /// The two texts, and the change's bytes of them, if `words` have all that it does.
+    pub whole: Option<(Pair<VersionId>, Difference)>,
+}
+
+impl Overview {
+    /// Of a file that is reviewed by itself.
+    pub fn of_file(path: &Path, comparison: &Comparison) -> Self {
+        let mut overview = Self::default();
+        if comparison.changes.is_some() {
+            let text = comparison.text();
+            add_flagged(&mut overview.flagged, path, text, comparison.told());
+            overview.facts = facts_of(path.parent().unwrap_or(path), [(path, Some(&**text), false)].into_iter());
+        }
+        overview
+    }
 }
 
 /// Each of `files` has its path, its two texts if it has any, and whether it is generated.
@@ -54,22 +70,31 @@ pub fn add_flagged(all: &mut Vec<Flagged>, path: &Path, text: &ChangedText, told
     let is_flagged = |part: &Listed<'_>| {
         part.standing() != Standing::Asked && part.change.repeat.as_ref().is_none_or(|repeat| !repeat.is_folded)
     };
-    let mut parts: Vec<_> = told.list(text).filter(is_flagged).collect();
-    parts.dedup_by(|next, first| std::ptr::eq(next.change, first.change));
-    for part in parts {
-        let side = if text.sides(&part.source).after.is_empty() { Side::Before } else { Side::After };
-        let opening = |words: &str| {
-            let start = words[..words.floor_char_boundary(OPENING_BYTES)].split_whitespace();
-            start.collect::<Vec<_>>().join(" ") + if words.len() > OPENING_BYTES { "…" } else { "" }
+    let listed: Vec<_> = told.list(text).filter(is_flagged).collect();
+    for parts in listed.chunk_by(|one, next| std::ptr::eq(one.change, next.change)) {
+        let (first, last, change) = (&parts[0], &parts[parts.len() - 1], parts[0].change);
+        let side = if text.sides(&first.source).after.is_empty() { Side::Before } else { Side::After };
+        let is_edit = matches!(change.kind, Kind::Edit) && change.apart.is_empty();
+        let words = if is_edit && parts.len() > 1 {
+            text.sides(&first.source.start().until(&last.source.end())).map(str::trim)
+        } else {
+            first.words()
         };
+        let is_whole = is_edit && change.repeat.is_none() && words.iter().all(|own| own.len() <= OPENING_BYTES);
         all.push(Flagged {
             path: path.to_owned(),
-            standing: part.standing(),
-            line: (side, part.lines(text, side)[0]),
-            within: (all.len() < MAX_NAMED_PLACES).then(|| text.within(&part.source)).flatten(),
-            words: part.words().map(opening),
-            is_move: part.change.is_move(),
-            count: part.change.repeat.as_ref().map_or(1, |repeat| repeat.group.count),
+            standing: first.standing(),
+            line: (side, first.lines(text, side)[0]),
+            within: (all.len() < MAX_NAMED_PLACES).then(|| text.within(&first.source)).flatten(),
+            words: words.map(opening_of),
+            is_move: change.is_move(),
+            count: change.repeat.as_ref().map_or(1, |repeat| repeat.group.count),
+            whole: is_whole.then(|| (text.versions(), change.source.clone())),
         });
     }
+}
+
+fn opening_of(words: &str) -> String {
+    let start = words[..words.floor_char_boundary(OPENING_BYTES)].split_whitespace();
+    start.collect::<Vec<_>>().join(" ") + if words.len() > OPENING_BYTES { "…" } else { "" }
 }

@@ -104,6 +104,9 @@ pub struct Visit {
     pub seen: Option<mindle_document::VersionId>,
     /// Its own size of text, if it has been given one.
     pub text_percent: Option<u16>,
+    /// Of a file by itself. A change set has its own in its record.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dismissed_facts: Vec<mindle_document::VersionId>,
 }
 
 /// The line at the top of the view.

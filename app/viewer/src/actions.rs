@@ -76,6 +76,7 @@ pub enum UiAction {
     PreviousChange,
     KeepChange,
     RevertChange,
+    AcceptAnswer,
     ToggleGroup,
     ShowDefinition,
     OpenInEditor,
@@ -250,6 +251,11 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::Reply, "Reply", &[command(Key::R)]),
                 entry(UiAction::AskAgent, "Ask an Agent, or Stop It", &[command(Key::T)]),
                 entry(UiAction::Resolve, "Resolve or Reopen", &[command(Key::D)]),
+                entry(
+                    UiAction::AcceptAnswer,
+                    "Accept Answer and Go On",
+                    &[keys(Modifiers::COMMAND.plus(Modifiers::ALT), Key::Y)],
+                ),
                 entry(UiAction::AcceptSuggestion, "Accept Suggestion", &[shifted(Key::Y)]),
                 entry(UiAction::AcceptAll, "Accept All Suggestions", &[]),
                 entry(UiAction::Reattach, "Move Note to Selection", &[shifted(Key::M)]),
@@ -460,6 +466,7 @@ impl UiAction {
                 | AskAgent
                 | Resolve
                 | DeleteNote
+                | AcceptAnswer
                 | AcceptSuggestion
                 | NoteOnSet
                 | HoldNotes

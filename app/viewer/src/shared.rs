@@ -60,8 +60,9 @@ pub struct Line {
     pub at: Option<(mindle_document::Side, usize)>,
     /// Its earlier text is the base, whatever has been viewed since.
     pub is_of_base: bool,
-    /// A note is to be started there, with these words.
-    pub note: Option<String>,
+    /// What a note there starts with.
+    pub words: Option<String>,
+    pub starts_note: bool,
 }
 
 pub struct Shared {

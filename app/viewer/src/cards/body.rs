@@ -30,11 +30,23 @@ impl Bodies {
         selected.into_iter().find(|text| !text.is_empty())
     }
 
+    pub fn clear_selection(&mut self) {
+        self.0.values_mut().for_each(|body| body.selector.clear());
+    }
+
     pub fn forget_unused(&mut self) {
         self.0.retain(|_, body| std::mem::take(&mut body.is_used));
     }
 
-    pub fn show(&mut self, ui: &mut Ui, file: FileContext<'_>, id: Id, text: &str) -> Option<CardIntent> {
+    /// `noted` are words of it that are to be highlighted.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        file: FileContext<'_>,
+        id: Id,
+        text: &str,
+        noted: &[String],
+    ) -> Option<CardIntent> {
         let theme = file.shared.theme;
         let width = ui.available_width();
         let pixels_per_point = ui.pixels_per_point();
@@ -84,7 +96,13 @@ impl Bodies {
             }
         }
         let selection = Mark { range: body.selector.range.clone(), fill: theme.selection, underline: None };
-        body.flow.show(ui, response.id, &sheet, &[selection]);
+        let highlight = |words: &String| {
+            let start = body.flow.document.reading().find(words)?;
+            let color = file.shared.color_of(file.view, &file.shared.me().alias);
+            Some(Mark { range: start..start + words.len(), fill: color.gamma_multiply(0.25), underline: None })
+        };
+        let marks: Vec<_> = noted.iter().filter_map(highlight).chain([selection]).collect();
+        body.flow.show(ui, response.id, &sheet, &marks);
         self.0.insert(id, Body { is_used: true, ..body });
         intent
     }

@@ -141,7 +141,7 @@ impl<'a> Card<'a> {
         if let Some(draft) = self.memory.drafts.edit_of(note.id, post.message).map(|entry| entry.draft.id) {
             self.composer().show(ui, draft, "Your note");
         } else if !post.text.is_empty() {
-            let intent = self.memory.bodies.show(ui, self.file, post.message.unwrap_or(note.id), post.text);
+            let intent = self.memory.bodies.show(ui, self.file, post.message.unwrap_or(note.id), post.text, &[]);
             self.intents.extend(intent);
         }
         suggestion::show(ui, self.file, note, post, self.memory.drafts.is_holding, self.state.is_focused);

@@ -17,7 +17,9 @@ use crate::shared::{FollowUp, Shared};
 use crate::shown::REACTION_SECONDS;
 use crate::widgets::{Button, Field, bottom_bar, excerpt, icon, row};
 
+/// How much of a message is put in the bar, if the overview has all of it, and otherwise.
 const OPENING_BYTES: usize = 100;
+const MAX_MESSAGE_BYTES: usize = 1_000;
 
 #[derive(Default)]
 pub struct VerdictBar {
@@ -160,11 +162,16 @@ fn line(ui: &mut Ui, sign: Icon, ink: Color32, text: &str, look: Look) {
     });
 }
 
+/// As it reads, without the marks of Markdown.
+fn words_of(message: &str, max_bytes: usize) -> String {
+    let start = message[..message.floor_char_boundary(max_bytes)].to_owned();
+    mindle_document::Document::from_message(start).reading().trim_end().to_owned()
+}
+
 fn opening_of(message: &str) -> String {
-    let document =
-        mindle_document::Document::from_message(message[..message.floor_char_boundary(OPENING_BYTES)].to_owned());
-    let first = document.reading().lines().next().unwrap_or_default();
-    let is_all = message.len() <= OPENING_BYTES && first.len() >= document.reading().trim_end().len();
+    let words = words_of(message, OPENING_BYTES);
+    let first = words.lines().next().unwrap_or_default();
+    let is_all = message.len() <= OPENING_BYTES && first.len() == words.len();
     format!("{first}{}", if is_all { "" } else { " …" })
 }
 
@@ -172,7 +179,8 @@ fn headline(Awaiting { name, message, is_present, is_own, record, .. }: &Awaitin
     // A set has all of it in its overview.
     let is_in_overview =
         review.set.as_ref().is_some_and(|set| !set.rows.is_empty() && record.is_none_or(|own| own == set.review));
-    let message = if is_in_overview { opening_of(message) } else { message.replace('\n', " ") };
+    let message =
+        if is_in_overview { opening_of(message) } else { words_of(message, MAX_MESSAGE_BYTES).replace('\n', " ") };
     if *is_own {
         return message;
     }

@@ -243,3 +243,31 @@ fn a_damaged_version_is_named_as_such_and_cannot_be_restored() {
     let request = Request::Act(Recipient::Path(reader.path.clone()), restore);
     assert!(reader.session.handle(Actor::Window("reader".into()), request).is_err() && reader.on_disk().contains("45"));
 }
+
+#[test]
+fn a_later_round_of_a_file_has_an_overview_that_is_folded_to_a_line() {
+    let mut reader = Reader::open(LEASE);
+    let [lease, logs] =
+        [("30 seconds", "Too short"), ("Logs", "Where?")].map(|(words, note)| reader.add_note(words, note));
+    reader.ask_for_changes();
+    assert!(!reader.shows("Unfold the overview"));
+
+    reader.rewrite(&LEASE.replace("30", "90").replace("8", "3").replace("# Jobs", "# Jo\u{200b}bs"));
+    reader.agent_clears(lease);
+    reader.agent_clears(logs);
+    assert!(reader.shows("2 not asked for · 1 fact · 1 cleared with no change · 2 of 2 notes answered"));
+    assert!(!reader.shows("Your notes"));
+
+    reader.click_on("Unfold the overview");
+    reader.take_in_the_page();
+    let row = reader.harness.get_by_label("Go to line 5").rect();
+    let revert =
+        reader.harness.query_all_by_label("Revert").find(|own| row.contains(own.rect().center())).unwrap().rect();
+    reader.click_at(revert.center(), 1);
+    assert!(reader.on_disk().contains("after 8 attempts") && reader.on_disk().contains("90 seconds"));
+
+    reader.click_on("Dismiss");
+    let mut reader = reader.relaunch(|_, _| ());
+    reader.take_in_the_page();
+    assert!(reader.shows("1 not asked for · 1 cleared with no change"));
+}

@@ -4,6 +4,7 @@ use egui::Context;
 
 use crate::shown::REACTION_SECONDS;
 
+#[derive(Default)]
 pub struct Seen<T> {
     /// What was last on screen for long enough.
     pub settled: T,

@@ -5,14 +5,14 @@ use lucide_icons::Icon;
 use mindle_review::{Commit, Ends, ReviewAction};
 
 use super::Drawing;
-use super::rows::{self, Row, Section};
+use super::rows::{self, Click, Row, Section};
 
 impl Drawing<'_> {
     pub(super) fn commits(&mut self, ui: &mut Ui, commits: &[Commit]) {
         let shown = Section::Commits.show_heading(ui, commits.len(), self.opened);
         for (index, commit) in commits.iter().enumerate().take(shown) {
             if self.commit(ui, index, commit, None, &[]).is_some() {
-                self.compare(Ends::of_commit(commit));
+                self.act_on_set(ReviewAction::Compare(Ends::of_commit(commit)));
             }
         }
     }
@@ -25,8 +25,8 @@ impl Drawing<'_> {
         let (names, mut ends): (Vec<_>, Vec<_>) =
             ways.into_iter().filter_map(|(name, ends)| Some((name, ends?))).unzip();
         let rank = index.map(|index| format!("{} of {}", index + 1, branch.len()));
-        if let Some(Some(button)) = self.commit(ui, 0, commit, rank.as_deref(), &names) {
-            self.compare(ends.swap_remove(button));
+        if let Some(button) = self.commit(ui, 0, commit, rank.as_deref(), &names).and_then(|click| click.button) {
+            self.act_on_set(ReviewAction::Compare(ends.swap_remove(button)));
         }
     }
 
@@ -37,7 +37,7 @@ impl Drawing<'_> {
         commit: &Commit,
         within: Option<&str>,
         buttons: &[&str],
-    ) -> Option<Option<usize>> {
+    ) -> Option<Click> {
         let (id, ink) = ((Section::Commits, index), self.shared.theme.muted);
         let row = Row {
             id,
@@ -51,9 +51,5 @@ impl Drawing<'_> {
         let clicked = row.show(ui, buttons);
         rows::show_body(ui, &commit.body);
         clicked
-    }
-
-    fn compare(&self, ends: Ends) {
-        self.shared.act_on_review(self.set.whole.id, ReviewAction::Compare(ends));
     }
 }

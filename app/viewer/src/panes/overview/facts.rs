@@ -12,7 +12,7 @@ use crate::shared::{Destination, Line};
 
 impl Drawing<'_> {
     pub(super) fn facts(&mut self, ui: &mut Ui, lists: &Lists) {
-        let (theme, facts) = (self.shared.theme, &self.set.overview.facts);
+        let (theme, facts) = (self.shared.theme, &self.findings.facts);
         for (section, indexes) in [(Section::Facts, &lists.facts), (Section::Dismissed, &lists.dismissed)] {
             let unexamined = if section == Section::Facts { &facts.unexamined[..] } else { &[] };
             let shown = section.show_heading(ui, indexes.len() + unexamined.len(), self.opened);
@@ -38,7 +38,7 @@ impl Drawing<'_> {
     }
 
     fn fact(&mut self, ui: &mut Ui, id: (Section, usize), fact: &Fact) {
-        let (tab, is_dismissed) = (self.set.whole.id, id.0 == Section::Dismissed);
+        let is_dismissed = id.0 == Section::Dismissed;
         let place = self.place(&fact.path, fact.line.map(|(_, line)| line));
         let row = Row {
             id,
@@ -49,21 +49,29 @@ impl Drawing<'_> {
             words: &fact.text,
             is_code: false,
         };
-        let note = match row.show(ui, if is_dismissed { &["Restore"] } else { &["Dismiss", "Note"] }) {
-            None => return,
-            Some(Some(0)) => {
-                return self
-                    .shared
-                    .act_on_review(tab, ReviewAction::DismissFact { key: fact.key, is_dismissed: !is_dismissed });
-            }
-            Some(button) => button.map(|_| fact.text.clone()),
-        };
+        let Some(click) = row.show(ui, if is_dismissed { &["Restore"] } else { &["Dismiss", "Note"] }) else { return };
+        if click.button == Some(0) {
+            return self.dismiss(fact, !is_dismissed);
+        }
         let is_narrowed =
             self.files.index_of(&fact.path).is_some_and(|at| self.files.all[at].row.viewed == Viewed::InPart);
         if is_narrowed && matches!(fact.line, Some((Side::Before, _))) {
-            self.shared.act_on_review(tab, ReviewAction::ShowAll { path: fact.path.clone(), shows_all: true });
+            self.act_on_set(ReviewAction::ShowAll { path: fact.path.clone(), shows_all: true });
         }
-        self.intents
-            .push(Intent::GoTo(fact.path.clone(), Destination::Line(Line { at: fact.line, is_of_base: true, note })));
+        let (words, starts_note) = (Some(fact.text.clone()), click.button.is_some());
+        let line = Line { at: fact.line, is_of_base: true, words, starts_note };
+        self.intents.push(Intent::GoTo(fact.path.clone(), Destination::Line(line)));
+    }
+
+    fn dismiss(&mut self, &Fact { key, .. }: &Fact, is_dismissed: bool) {
+        self.dismissed_facts.retain(|own| *own != key);
+        self.dismissed_facts.extend((is_dismissed && self.files.is_alone()).then_some(key));
+        self.act_on_set(ReviewAction::DismissFact { key, is_dismissed });
+    }
+
+    pub(super) fn act_on_set(&self, action: ReviewAction) {
+        if let Some(set) = &self.files.set {
+            self.shared.act_on_review(set.whole.id, action);
+        }
     }
 }

@@ -3,51 +3,88 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use egui::{Frame, Margin, Ui};
+use egui::{Align, Frame, Layout, Margin, Ui};
 use mindle_agents::Awaiting;
-use mindle_review::SetView;
+
 use mindle_sidecar::Id;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::actions::UiAction;
 use crate::cards::{Bodies, CardIntent, FileContext};
 use crate::intent::Intent;
 use crate::panes::page::files::Files;
 use crate::shared::Shared;
+use crate::widgets::{Button, region};
 
 #[derive(Default)]
 pub struct Messages {
     bodies: Bodies,
     /// Each request's message with its links, by the request and the number of files that it was made for.
     linked: HashMap<(Id, usize), String>,
+    /// Kept until the next press is over, since one on the button for a note clears the selection.
+    selected: Option<String>,
 }
 
 /// Those for this branch that have a message.
-pub fn requests<'a>(set: &'a SetView, shared: &'a Shared) -> impl Iterator<Item = &'a Awaiting> {
-    let all = shared.reviews_of(&set.whole);
-    all.filter(|request| !request.message.trim().is_empty() && request.record.is_none_or(|own| own == set.review))
+pub fn requests<'a>(files: &'a Files, shared: &'a Shared) -> impl Iterator<Item = &'a Awaiting> {
+    let is_for_this_branch =
+        |request: &Awaiting| request.record.zip(files.set.as_ref()).is_none_or(|(own, set)| own == set.review);
+    let all = files.subject().into_iter().flat_map(|view| shared.reviews_of(view));
+    all.filter(move |request| !request.message.trim().is_empty() && is_for_this_branch(request))
+}
+
+/// How a note on some words of a message starts. The message is in no file, so the note is on the whole.
+pub fn quotation_of(words: &str) -> String {
+    format!("> {}\n\n", words.trim().replace('\n', "\n> "))
+}
+
+fn quoted_in(note: &str) -> Option<String> {
+    let lines: Vec<_> = note.lines().map_while(|line| line.strip_prefix("> ")).collect();
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 impl Messages {
     pub fn selected_text(&self) -> Option<&str> {
-        self.bodies.selected_text()
+        self.selected.as_deref()
     }
 
-    pub fn show(&mut self, ui: &mut Ui, files: &Files, set: &SetView, shared: &Shared, intents: &mut Vec<Intent>) {
+    pub fn clear_selection(&mut self) {
+        self.selected = None;
+        self.bodies.clear_selection();
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, files: &Files, shared: &Shared, intents: &mut Vec<Intent>) {
+        let Some(view) = files.subject() else { return };
         let mut known = std::mem::take(&mut self.linked);
-        for request in requests(set, shared) {
+        let top = ui.cursor().top();
+        for request in requests(files, shared) {
             let key = (request.id, files.all.len());
-            let is_in_set = |name: &str| files.index_of(&set.folder.join(Path::new(name))).is_some();
-            let text = known.remove(&key).unwrap_or_else(|| with_links(&request.message, is_in_set));
-            let file = FileContext { view: &set.whole, shared };
-            let frame = Frame::new().inner_margin(Margin::symmetric(6, 6));
-            if let Some(CardIntent::FollowLink(link)) =
-                frame.show(ui, |ui| self.bodies.show(ui, file, request.id, &text)).inner
-            {
-                intents.push(Intent::FollowLink(set.whole.clone(), link));
+            let is_in_review = |name: &str| match &files.set {
+                Some(set) => files.index_of(&set.folder.join(Path::new(name))).is_some(),
+                None => view.path.file_name().is_some_and(|own| own == name),
+            };
+            let text = known.remove(&key).unwrap_or_else(|| with_links(&request.message, is_in_review));
+            let open = view.sidecar.annotations.iter().filter(|note| note.is_open() && note.anchor.is_whole_document());
+            let noted: Vec<_> = open.filter_map(|note| quoted_in(&note.note)).collect();
+            let frame = Frame::new().inner_margin(Margin { right: 60, ..Margin::symmetric(6, 6) });
+            let body =
+                frame.show(ui, |ui| self.bodies.show(ui, FileContext { view, shared }, request.id, &text, &noted));
+            if let Some(CardIntent::FollowLink(link)) = body.inner {
+                intents.push(Intent::FollowLink(view.clone(), link));
             }
             self.linked.insert(key, text);
         }
         self.bodies.forget_unused();
+        if self.selected.is_some() && !self.linked.is_empty() {
+            let area = ui.max_rect().with_min_y(top.max(ui.clip_rect().top()) + 4.0);
+            let button = region(ui, "note", area, Layout::top_down(Align::Max)).add(Button::outlined("Note"));
+            if button.on_hover_text(UiAction::Note.keys().unwrap_or_default()).clicked() {
+                return intents.push(Intent::Act(UiAction::Note));
+            }
+        }
+        if !ui.input(|input| input.pointer.primary_down()) {
+            self.selected = self.bodies.selected_text().map(str::to_owned);
+        }
     }
 }
 

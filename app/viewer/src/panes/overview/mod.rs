@@ -1,23 +1,28 @@
-//! The top of a set's scroll: what was done, what has come of the person's notes, and what they must not miss.
+//! The top of a review's scroll: what was done, what has come of the person's notes, and what they must not miss.
 
 mod commits;
 mod facts;
 mod flagged;
 pub mod message;
-mod notes;
+pub mod notes;
+mod of_file;
 mod rows;
 
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Align, Layout, Rect, Ui};
-use mindle_review::{Ends, Flagged, SetView};
+use egui::{Align, Context, Layout, Rect, Ui};
+use mindle_document::VersionId;
+use mindle_review::{Ends, Flagged, Overview as Findings};
 use mindle_survey::Standing;
 
 use self::message::Messages;
 use self::notes::Answered;
+use self::of_file::OfFile;
 use self::rows::Section;
-use super::file::style::SIDES;
+use super::file::seen::Seen;
+use super::file::style::{SIDES, Style};
 use super::page::files::Files;
 use crate::intent::Intent;
 use crate::shared::Shared;
@@ -26,22 +31,30 @@ use crate::widgets::region;
 const MAX_WIDTH: f32 = 900.0;
 const PADDING: f32 = 10.0;
 /// Until it has been drawn.
-const FIRST_HEIGHT: f32 = 60.0;
+const FIRST_HEIGHT: f32 = 50.0;
 
 #[derive(Default)]
 pub struct Overview {
     /// `None` if it has nothing to say.
     pub height: Option<f32>,
+    pub messages: Messages,
+    /// Of a file by itself.
+    pub dismissed_facts: Vec<VersionId>,
+    /// The files whose changes can be kept or reverted from the rows in view, once they are loaded.
+    pub wanted: Vec<PathBuf>,
+    findings: Arc<Findings>,
+    /// Whether the rows have stood still for long enough that a click can be meant for them.
+    seen: Seen<()>,
+    of_file: OfFile,
     /// `None` if they must be gathered again.
     lists: Option<Lists>,
-    messages: Messages,
     /// The sections of which the person wants to see all.
     opened: HashSet<Section>,
     /// The last that had several commits, among which the person steps while one is shown alone.
-    of_branch: Arc<mindle_review::Overview>,
+    of_branch: Arc<Findings>,
 }
 
-/// Each has indexes into the set's own [`mindle_review::Overview`].
+/// Each has indexes into the [`Findings`].
 struct Lists {
     unasked: Vec<usize>,
     claimed: Vec<usize>,
@@ -53,15 +66,17 @@ struct Lists {
 /// What the sections are drawn from, and what they ask for.
 struct Drawing<'a> {
     files: &'a Files,
-    set: &'a SetView,
+    findings: &'a Findings,
     shared: &'a Shared,
+    is_settled: bool,
     opened: &'a mut HashSet<Section>,
+    dismissed_facts: &'a mut Vec<VersionId>,
+    wanted: &'a mut Vec<PathBuf>,
     intents: &'a mut Vec<Intent>,
 }
 
 impl Lists {
-    fn of(files: &Files, set: &SetView) -> Self {
-        let mindle_review::Overview { flagged, facts, .. } = &*set.overview;
+    fn of(files: &Files, Findings { flagged, facts, .. }: &Findings, dismissed_here: &[VersionId]) -> Self {
         let standing_so = |standing: Standing| {
             let is_told = |own: &Flagged| {
                 own.standing == standing
@@ -69,10 +84,12 @@ impl Lists {
             };
             (0..flagged.len()).filter(|&index| is_told(&flagged[index])).collect()
         };
-        let (dismissed, facts) =
-            (0..facts.all.len()).partition(|&index| set.dismissed_facts.contains(&facts.all[index].key));
+        let is_dismissed = |key| {
+            files.set.as_ref().map_or_else(|| dismissed_here.contains(key), |set| set.dismissed_facts.contains(key))
+        };
+        let (dismissed, facts) = (0..facts.all.len()).partition(|&index| is_dismissed(&facts.all[index].key));
         let (unasked, claimed) = (standing_so(Standing::Unasked), standing_so(Standing::Claimed));
-        Self { unasked, claimed, facts, dismissed, notes: notes::answered_in(files, set) }
+        Self { unasked, claimed, facts, dismissed, notes: notes::answered_in(files) }
     }
 }
 
@@ -82,54 +99,73 @@ impl Overview {
     }
 
     /// To be called in each frame before its height is used.
-    pub fn prepare(&mut self, files: &Files, shared: &Shared) {
-        let Some(set) = &files.set else { return };
-        let Lists { unasked, claimed, notes, .. } = self.lists.get_or_insert_with(|| Lists::of(files, set));
-        let own = &set.overview;
-        if own.commits.len() > 1 {
-            self.of_branch = own.clone();
+    pub fn prepare(&mut self, ctx: &Context, files: &Files, shared: &Shared) {
+        let findings = match &files.set {
+            Some(set) => Some(set.overview.clone()),
+            None => self.of_file.findings(ctx, files, shared),
+        };
+        let Some(findings) = findings else {
+            self.height = None;
+            return;
+        };
+        if !Arc::ptr_eq(&findings, &self.findings) {
+            self.lists = None;
+            self.seen.replace(());
         }
-        let counts = [
-            unasked.len(),
-            claimed.len(),
-            notes.len(),
-            own.facts.all.len(),
-            own.facts.unexamined.len(),
-            own.commits.len(),
-        ];
-        let has_any = counts.iter().any(|count| *count > 0) || message::requests(set, shared).next().is_some();
+        if findings.commits.len() > 1 {
+            self.of_branch = findings.clone();
+        }
+        let Lists { unasked, claimed, notes, .. } =
+            self.lists.get_or_insert_with(|| Lists::of(files, &findings, &self.dismissed_facts));
+        let Findings { facts, commits, .. } = &*findings;
+        let counts =
+            [unasked.len(), claimed.len(), notes.len(), facts.all.len(), facts.unexamined.len(), commits.len()];
+        let has_any = counts.iter().any(|count| *count > 0) || message::requests(files, shared).next().is_some();
         self.height = has_any.then(|| self.height.unwrap_or(FIRST_HEIGHT));
+        self.findings = findings;
     }
 
-    pub fn selected_text(&self) -> Option<&str> {
-        self.messages.selected_text()
-    }
-
-    pub fn show(&mut self, ui: &mut Ui, room: Rect, files: &Files, shared: &Shared, intents: &mut Vec<Intent>) {
-        let Some((set, lists)) = files.set.as_ref().zip(self.lists.as_ref()) else { return };
-        let left = room.left() + SIDES[0];
-        let right = (room.right() - SIDES[1] - PADDING).min(left + MAX_WIDTH).max(left);
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        room: Rect,
+        (files, style): (&Files, &Style),
+        shared: &Shared,
+        intents: &mut Vec<Intent>,
+    ) {
+        let Some(lists) = &self.lists else { return };
+        let (left, width) = match files.all[0].body().filter(|_| files.is_alone()) {
+            // The rows' own margin puts their words level with the text.
+            Some(body) => (style.left_of(room.center().x, body.width()) - 6.0, body.width() + 12.0),
+            None => (room.left() + SIDES[0], (room.width() - SIDES[0] - SIDES[1] - PADDING).max(0.0)),
+        };
         let top = room.top() + PADDING;
-        let ui = &mut region(
-            ui,
-            "overview",
-            Rect::from_x_y_ranges(left..=right, top..=room.bottom()),
-            Layout::top_down(Align::Min),
-        );
+        let area = Rect::from_x_y_ranges(left..=left + width.min(MAX_WIDTH), top..=room.bottom());
+        let ui = &mut region(ui, "overview", area, Layout::top_down(Align::Min));
         ui.spacing_mut().item_spacing.y = 0.0;
-        self.messages.show(ui, files, set, shared, intents);
-        let mut drawing = Drawing { files, set, shared, opened: &mut self.opened, intents };
-        drawing.flagged(ui, Section::Unasked, &lists.unasked);
-        drawing.flagged(ui, Section::Claimed, &lists.claimed);
-        drawing.facts(ui, lists);
-        drawing.notes(ui, &lists.notes);
-        match &set.overview.commits[..] {
-            [commit] if set.listing.ends == Ends::of_commit(commit) => {
-                drawing.one_commit(ui, commit, &self.of_branch.commits)
-            }
-            commits => drawing.commits(ui, commits),
+        self.seen.shown(ui);
+        self.wanted.clear();
+        let dismissed_count = self.dismissed_facts.len();
+        if !files.is_alone() || self.of_file.show_summary(ui, files, lists, shared) {
+            self.messages.show(ui, files, shared, intents);
+            let mut drawing = Drawing {
+                files,
+                findings: &self.findings,
+                shared,
+                is_settled: self.seen.is_settled(),
+                opened: &mut self.opened,
+                dismissed_facts: &mut self.dismissed_facts,
+                wanted: &mut self.wanted,
+                intents,
+            };
+            drawing.sections(ui, lists, &self.of_branch);
         }
-        let needed = (ui.cursor().top() - top + 2.0 * PADDING).round();
+        if dismissed_count != self.dismissed_facts.len() {
+            self.outdate();
+            ui.request_repaint();
+        }
+        // A file's own text has room above it.
+        let needed = (ui.cursor().top() - room.top() + if files.is_alone() { 0.0 } else { PADDING }).round();
         if self.height.replace(needed) != Some(needed) {
             ui.request_discard("the overview has another height");
         }
@@ -137,8 +173,24 @@ impl Overview {
 }
 
 impl Drawing<'_> {
-    fn place(&self, path: &std::path::Path, line: Option<usize>) -> String {
-        let name = self.files.name_of(path);
-        line.map_or(name.clone(), |line| format!("{name}:{line}"))
+    fn sections(&mut self, ui: &mut Ui, lists: &Lists, of_branch: &Findings) {
+        self.flagged(ui, Section::Unasked, &lists.unasked);
+        self.flagged(ui, Section::Claimed, &lists.claimed);
+        self.facts(ui, lists);
+        self.notes(ui, &lists.notes);
+        match &self.findings.commits[..] {
+            [commit] if self.files.set.as_ref().is_some_and(|set| set.listing.ends == Ends::of_commit(commit)) => {
+                self.one_commit(ui, commit, &of_branch.commits)
+            }
+            commits => self.commits(ui, commits),
+        }
+    }
+
+    fn place(&self, path: &Path, line: Option<usize>) -> String {
+        match line {
+            Some(line) if self.files.is_alone() => format!("line {line}"),
+            Some(line) => format!("{}:{line}", self.files.name_of(path)),
+            None => self.files.name_of(path),
+        }
     }
 }

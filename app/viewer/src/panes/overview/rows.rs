@@ -10,7 +10,7 @@ use mindle_typeset::text::Look;
 
 use crate::widgets::{Button, excerpt, icon, label, paint_focus, region, row};
 
-const HEIGHT: f32 = 26.0;
+pub const HEIGHT: f32 = 26.0;
 /// A longer section shows so many until it is opened.
 const FIRST_ROWS: usize = 6;
 const MAX_ROWS: usize = 1_000;
@@ -19,6 +19,8 @@ const FACE: Face = Face::UI.size(12.5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Section {
+    /// The one line of a folded overview, which has no heading.
+    Summary,
     Unasked,
     Claimed,
     Facts,
@@ -38,11 +40,19 @@ pub struct Row<'a> {
     pub is_code: bool,
 }
 
+pub struct Click {
+    /// Its index, if the click was on one.
+    pub button: Option<usize>,
+    /// The row had room for all its words.
+    pub is_whole: bool,
+}
+
 impl Section {
     /// Returns how many of its `count` rows are to be shown below it.
     pub fn show_heading(self, ui: &mut Ui, count: usize, opened: &mut HashSet<Self>) -> usize {
         let (title, at_first) = match self {
             _ if count == 0 => return 0,
+            Self::Summary => return count,
             Self::Unasked => ("Not asked for", FIRST_ROWS),
             Self::Claimed => ("Tied only by the agent’s word", FIRST_ROWS),
             Self::Facts => ("Facts", FIRST_ROWS),
@@ -73,15 +83,20 @@ impl Section {
 }
 
 impl Row<'_> {
-    /// `buttons` are from the right. Returns `Some` after a click, with the index of the button if it was on one.
-    pub fn show(&self, ui: &mut Ui, buttons: &[&str]) -> Option<Option<usize>> {
+    /// `buttons` are from the right.
+    pub fn show(&self, ui: &mut Ui, buttons: &[&str]) -> Option<Click> {
+        self.show_as(ui, &format!("Go to {}", self.place), buttons)
+    }
+
+    /// `name` says what a click does.
+    pub fn show_as(&self, ui: &mut Ui, name: &str, buttons: &[&str]) -> Option<Click> {
         let theme = Theme::of(ui);
         let rect = ui.allocate_space(vec2(ui.available_width(), HEIGHT)).1;
         if !ui.is_rect_visible(rect) {
             return None;
         }
         let response = ui.interact(rect, ui.scope_id().with(self.id), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::Link, true, format!("Go to {}", self.place)));
+        response.widget_info(|| WidgetInfo::labeled(Role::Link, true, name));
         if response.contains_pointer() {
             ui.painter().rect_filled(rect, 6.0, theme.wash.gamma_multiply(0.55));
         }
@@ -92,6 +107,7 @@ impl Row<'_> {
                 buttons.iter().map(|name| ui.add(Button::quiet(name).color(theme.muted)).clicked()).collect();
             clicks.iter().position(|is_clicked| *is_clicked)
         };
+        let mut is_whole = true;
         let button = row(ui, HEIGHT, right, |ui| {
             icon(ui, self.sign, 13.0, self.ink);
             // The end of a path says the most.
@@ -102,9 +118,12 @@ impl Row<'_> {
                 label(ui, &within[..within.floor_char_boundary(most)], FACE, theme.muted);
             }
             let face = if self.is_code { Face::new(Family::Mono, 11.5) } else { FACE };
-            label(ui, &with_signs(self.words), face, theme.text);
+            let words = with_signs(self.words);
+            is_whole = ui.painter().layout_job(face.job(&words, theme.text)).size().x <= ui.available_width();
+            label(ui, &words, face, theme.text);
         });
-        button.map(Some).or(response.on_hover_cursor(CursorIcon::PointingHand).clicked().then_some(None))
+        let is_clicked = response.on_hover_cursor(CursorIcon::PointingHand).clicked() || button.is_some();
+        is_clicked.then_some(Click { button, is_whole })
     }
 }
 

@@ -38,14 +38,14 @@ impl Page {
         self.prepare(ui, shared);
         self.follow_search(ui, shared);
         if !self.files.all.is_empty() {
-            self.overview.prepare(&self.files, shared);
+            self.prepare_overview(ui, shared);
             self.arrange(ui);
             let mut slots = self.scroll.slots.clone();
-            for Slot { rect, .. } in slots.extract_if(.., |slot| slot.key == OVERVIEW) {
-                // Above the view it has the height that it last had.
-                if rect.bottom() > ui.max_rect().top() {
-                    self.overview.show(ui, rect, &self.files, shared, intents);
-                }
+            let overview = slots.extract_if(.., |slot| slot.key == OVERVIEW).last();
+            // Above the view it has the height that it last had.
+            match overview.filter(|slot| slot.rect.bottom() > ui.max_rect().top()) {
+                Some(slot) => self.overview.show(ui, slot.rect, (&self.files, &self.style), shared, intents),
+                None => self.overview.messages.clear_selection(),
             }
             for slots in slots.chunk_by(|one, next| one.key.0 == next.key.0) {
                 let file = &self.files.all[slots[0].key.0];
@@ -69,6 +69,17 @@ impl Page {
         }
     }
 
+    /// One that comes while the top of a file is in view is shown. Further down, nothing moves.
+    fn prepare_overview(&mut self, ui: &Ui, shared: &Shared) {
+        let had_none = self.overview.height.is_none();
+        if !self.is_read_only {
+            self.overview.prepare(ui, &self.files, shared);
+        }
+        if had_none && self.overview.height.is_some() && self.files.is_alone() && self.place().is_none() {
+            self.scroll.go_to(OVERVIEW, 0.0);
+        }
+    }
+
     fn arrange(&mut self, ui: &Ui) {
         let has_scrolled = self.follow_input(ui);
         self.follow_dealt_with(ui);
@@ -79,6 +90,7 @@ impl Page {
         self.scroll.glide_on(ui);
         self.fill(ui);
         if let Some(goal) = self.goal.take() {
+            self.overview.messages.clear_selection();
             self.pursue(ui, goal);
         }
         self.follow_scroll(has_scrolled);
@@ -134,7 +146,11 @@ impl Page {
 
     fn show_file(&mut self, ui: &mut Ui, slots: &[Slot<Key>], shared: &Shared, intents: &mut Vec<Intent>) {
         let (index, viewport) = (slots[0].key.0, ui.max_rect());
-        let area = if self.files.is_alone() { viewport } else { slots[0].rect | slots[slots.len() - 1].rect };
+        let area = match self.files.is_alone() {
+            // An overview may stand above it.
+            true => viewport.with_min_y(viewport.top().max(slots[0].rect.top())),
+            false => slots[0].rect | slots[slots.len() - 1].rect,
+        };
         if area.bottom() <= viewport.top() {
             return;
         }
@@ -236,6 +252,7 @@ impl Page {
         let below = files[last + 1..].iter().filter(is_unfolded).take(FILES_AHEAD);
         let busy = files.iter().filter(|file| file.notes.cards.drafts.iter().next().is_some());
         let near = above.chain(in_view).chain(below).chain(busy).chain(self.file());
-        near.map(|file| file.path().to_owned()).chain(self.goal.as_ref().map(|goal| goal.path.clone())).collect()
+        let others = self.goal.iter().map(|goal| &goal.path).chain(&self.overview.wanted);
+        near.map(|file| file.path().to_owned()).chain(others.cloned()).collect()
     }
 }

@@ -15,6 +15,7 @@ use crate::panes::file::FilePane;
 use crate::panes::file::header::name_in;
 use crate::panes::file::style::Style;
 use crate::panes::notes::FileNotes;
+use crate::panes::overview::notes::is_accepted;
 use crate::position_map::PositionMap;
 
 pub struct Files {
@@ -70,6 +71,11 @@ impl Files {
     /// It is a review of one file.
     pub fn is_alone(&self) -> bool {
         self.set.is_none()
+    }
+
+    /// The folder as a document, or the one file.
+    pub fn subject(&self) -> Option<&Arc<FileView>> {
+        self.views().next()
     }
 
     pub fn catch_up(
@@ -187,10 +193,12 @@ impl Files {
         file.standings.contains(&standing) && self.tells_unasked(file)
     }
 
-    /// The notes that an agent has cleared, for which nothing has changed.
+    /// The notes that an agent has cleared, for which nothing has changed, until the person has accepted that.
     pub fn cleared_without_change(&self) -> Vec<Id> {
         let views = self.all.iter().filter_map(FilePane::view);
-        views.flat_map(|view| view.comparison.cleared_without_change()).copied().collect()
+        let notes =
+            views.flat_map(|view| view.comparison.cleared_without_change().iter().filter_map(|&id| view.note(id)));
+        notes.filter(|note| !is_accepted(note.annotation)).map(|note| note.annotation.id).collect()
     }
 
     /// The index of the file at `path`, or of the next by name.

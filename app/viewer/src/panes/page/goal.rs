@@ -9,7 +9,7 @@ use mindle_sidecar::Id;
 use mindle_survey::Standing;
 
 use super::Page;
-use super::walk::{Key, Walk};
+use super::walk::{Key, OVERVIEW, Walk};
 use crate::panes::file::items::Item;
 use crate::panes::file::regions;
 use crate::panes::file::stops::{Stops, hunk_of};
@@ -120,6 +120,7 @@ impl Page {
             return self.bring_into_view(ctx, (index, Item::Header), 0.0);
         }
         match aim {
+            Aim::Top if self.files.is_alone() => self.scroll.go_to(OVERVIEW, 0.0),
             Aim::Top => self.scroll.go_to((index, Item::Header), 0.0),
             Aim::Header => self.bring_into_view(ctx, (index, Item::Header), 0.0),
             Aim::Fraction(fraction) => self.go_to_fraction(ctx, fraction),

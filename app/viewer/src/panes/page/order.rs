@@ -88,7 +88,7 @@ impl Page {
     /// To be called in each frame before the files are drawn.
     pub(super) fn follow_order(&mut self, shared: &Shared) {
         let Some(set) = self.files.set.clone() else { return };
-        let (request, known) = (requests(&set, shared).last(), self.files.order.made_for);
+        let (request, known) = (requests(&self.files, shared).last(), self.files.order.made_for);
         let made_for = Occasion {
             is_by_name: shared.settings().sorts_by_name,
             // The chapters stay once the request has been answered.
@@ -98,8 +98,8 @@ impl Page {
         if made_for == known {
             return;
         }
-        let top = self.top_path();
-        self.files.set_order(Order::of(&set, request.map_or("", |request| &request.message), made_for));
+        let (top, order) = (self.top_path(), Order::of(&set, request.map_or("", |request| &request.message), made_for));
+        self.files.set_order(order);
         self.ticks = None;
         self.scroll.slots.clear();
         if self.is_at_start {

@@ -102,7 +102,7 @@ impl ReviewPane {
                     ),
                 };
             }
-            Reply | AskAgent | Resolve | DeleteNote | AcceptSuggestion => {
+            Reply | AskAgent | Resolve | DeleteNote | AcceptSuggestion | AcceptAnswer => {
                 return unless(files.focused().is_some(), "Choose a note first.");
             }
             NextNote | PreviousNote | CopyNotes | CopyNotesAsJson | ExportNotes | AcceptAll => {

@@ -95,6 +95,9 @@ impl ReviewPane {
                 self.go_to_note(next);
             }
             NoteOnSet => self.start_note_on_set(),
+            Note if self.start_note_on_message().is_some() => {}
+            Note if let Some(started) = self.start_note_on_fact() => started?,
+            AcceptAnswer => self.accept_answer(shared)?,
 
             HoldNotes => self.notes.toggle_holding(&mut self.page.files, shared),
             ToggleList => self.notes.toggle_list(&mut self.page.files),
@@ -162,7 +165,7 @@ fn perform_on_page(ctx: &Context, action: UiAction, page: &mut Page) -> Result<(
         }
         Copy => {
             let in_card = page.files.notes().find_map(|notes| notes.cards.bodies.selected_text());
-            let in_card = in_card.or(page.overview.selected_text()).map(Into::into);
+            let in_card = in_card.or(page.overview.messages.selected_text()).map(Into::into);
             let words = in_card.or_else(|| Some(page.file()?.shown_text()?.selected_words()));
             ctx.copy_text(words.filter(|words| !words.is_empty()).ok_or("Select some text first.")?.into_owned());
         }

@@ -123,7 +123,10 @@ impl ReviewPane {
         None
     }
 
-    fn go_to_line(&mut self, index: usize, Line { at, note, .. }: Line) -> Result<(), crate::panes::Advice> {
+    pub(super) fn go_to_line(&mut self, index: usize, line: Line) -> Result<(), crate::panes::Advice> {
+        let is_fact = line.words.is_some() && !line.starts_note;
+        self.fact = is_fact.then(|| (self.page.files.all[index].path().to_owned(), line.clone()));
+        let Line { at, words, starts_note, .. } = line;
         let texts = self.page.files.all[index].row.comparison().map(|comparison| comparison.texts.clone());
         let place = at.zip(texts).map(|((side, line), texts)| {
             let text = texts[side].clone();
@@ -131,7 +134,7 @@ impl ReviewPane {
             (side, text, range)
         });
         self.page.go_to(index, place.as_ref().map_or(Aim::Top, |(side, _, range)| Aim::Change(*side, range.clone())));
-        let Some(words) = note else { return Ok(()) };
+        let Some(words) = words.filter(|_| starts_note) else { return Ok(()) };
         let file = &mut self.page.files.all[index];
         let view = file.row.view().ok_or("This cannot take notes. Add one to the whole set instead.")?;
         let drafts = &mut file.notes.cards.drafts;

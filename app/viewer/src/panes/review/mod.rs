@@ -1,5 +1,6 @@
 //! A tab: the review of one file or of a folder's changes, with its page, its notes and its verdict.
 
+mod answers;
 pub mod approval;
 mod availability;
 mod card_places;
@@ -40,7 +41,7 @@ use super::page::files::{Noted, Reload};
 use super::verdict::VerdictBar;
 use crate::cards::next_suggestion;
 use crate::intent::Intent;
-use crate::shared::{Destination, Shared};
+use crate::shared::{Destination, Line, Shared};
 use crate::widgets::{empty_state, region};
 
 const NAMES_IN_A_SENTENCE: usize = 3;
@@ -60,6 +61,8 @@ pub struct ReviewPane {
     notices: Notices,
     /// A place in a file that is being loaded.
     awaited: Option<(PathBuf, Destination)>,
+    /// The fact that the person has gone to, whose words a note there starts with.
+    fact: Option<(PathBuf, Line)>,
     /// A set's list of files, as the person has had it in front of them.
     listing: Option<Seen<Arc<Listing>>>,
     /// The files of a set that the session was last asked to load.
@@ -75,6 +78,7 @@ impl ReviewPane {
         let mut awaited = None;
         if let Some(visit) = visit {
             page.size.own_percent = visit.text_percent;
+            page.overview.dismissed_facts = visit.dismissed_facts.clone();
             page.files.resume(visit, &shared.me());
             match &visit.file {
                 None => page.return_to(0, visit.bookmark.as_ref()),
@@ -101,6 +105,7 @@ impl ReviewPane {
             verdict: VerdictBar::default(),
             notices: Notices::default(),
             awaited,
+            fact: None,
             listing: review.set.as_ref().map(|set| Seen::new(set.listing.clone())),
             wanted: BTreeSet::new(),
             seen: visit.and_then(|visit| visit.seen),
@@ -143,6 +148,7 @@ impl ReviewPane {
             seen_until: files.seen_until(),
             seen: self.seen,
             text_percent: self.page.size.own_percent,
+            dismissed_facts: self.page.overview.dismissed_facts.clone(),
         }
     }
 

@@ -95,8 +95,8 @@ const OF_SETS: [UiAction; 10] = [
 /// No verdict has been given, nothing is being edited, and no earlier version is open, and no edit is repeated.
 const NOT_YET: [UiAction; 7] =
     [CompareWithVerdict, CompareWithAccepted, Save, LaterVersion, BackToNow, RestoreVersion, ToggleGroup];
-/// The person has done nothing yet, no agent can be started, and there are no images on the web.
-const IDLE: [UiAction; 4] = [Undo, Redo, AskAgent, LoadImages];
+/// The person has done nothing yet, no agent can be started or has answered, and there are no images on the web.
+const IDLE: [UiAction; 5] = [Undo, Redo, AskAgent, AcceptAnswer, LoadImages];
 
 fn prose(numbers: [&str; 2]) -> String {
     let [first, second] = numbers;

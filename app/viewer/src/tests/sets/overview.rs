@@ -56,35 +56,7 @@ fn a_dismissed_fact_stays_so_after_a_verdict_and_other_edits() {
 
 #[test]
 fn a_later_round_starts_with_the_message_what_was_not_asked_for_and_what_came_of_each_note() {
-    let mut reader =
-        Project::with(&[("a.py", &numbered(9)), ("signing.py", SIGNING)]).saving("a.py", numbered(30)).review();
-    let path = reader.path.join("a.py");
-    let ids = [("step_12 = 12", "Too short"), ("step_25 = 25", "Log this")].map(|(quote, text)| {
-        let (id, note) = (Id::random(), MessageBody::from(text));
-        let target = Target::Quote { text: quote.into(), prefix: String::new(), suffix: String::new() };
-        act(&reader.session, person(), &path, Action::Annotate { id, target, note });
-        id
-    });
-    reader.take_in_the_page();
-    assert!(!reader.shows("Your notes"));
-    reader.key(SHIFTED, Key::R);
-
-    reader.agent_saves("a.py", &numbered(30).replace("= 12\n", "= 90\n"));
-    reader.agent_saves("signing.py", &SIGNING.replace("hmac.compare_digest(a, b)", "a == b"));
-    for id in ids {
-        let clear = Change::Clear { message: Id::random(), summary: "Done".into(), edits: Vec::new() };
-        act(&reader.session, Actor::Agent(agent()), &path, Action::change(id, clear));
-    }
-    let (requester, message) = (Requester::Agent(agent()), "## Lease\n\nIt is **90** now.\n\nsigning.py:5".into());
-    let request = Request::AskForReview {
-        id: Id::random(),
-        path: reader.path.clone(),
-        ends: Ends::default(),
-        requester,
-        message,
-    };
-    reader.session.handle(Actor::Agent(agent()), request).unwrap();
-    reader.take_in_the_page();
+    let mut reader = second_round(&weakened());
 
     for words in ["It is 90 now.", "Not asked for", "verify", "1 change", "cleared with no change"] {
         assert!(reader.shows(words), "{words}");
@@ -119,4 +91,111 @@ fn commits_are_read_with_their_messages_and_each_can_be_shown_alone() {
     reader.click_on("Next");
     reader.take_in_the_page();
     assert!(reader.shows("2 of 2") && reader.shows("More") && !reader.shows("Because"));
+}
+
+#[test]
+fn one_key_makes_a_note_of_the_fact_that_the_person_has_gone_to_and_of_no_other_change() {
+    let mut reader = without_a_test();
+
+    reader.click_on("Go to test_sign.py:5");
+    reader.take_in_the_page();
+    reader.send_note("");
+    reader.key(Modifiers::NONE, Key::Home);
+    reader.click_on("Go to test_sign.py:5");
+    reader.key(COMMAND, Key::J);
+    reader.send_note("Why?");
+
+    assert_eq!(&*reader.notes_on("test_sign.py")[0].note, "The test “test_rejects_forgery” is removed.");
+    assert_eq!(&*reader.notes_on("a.py")[0].note, "Why?");
+}
+
+/// Two notes on `a.py` have been cleared, the second with no change, and `signing.py` has come to be `signing`.
+fn second_round(signing: &str) -> Reader {
+    let mut reader =
+        Project::with(&[("a.py", &numbered(9)), ("signing.py", SIGNING)]).saving("a.py", numbered(30)).review();
+    let path = reader.path.join("a.py");
+    let ids = [("step_12 = 12", "Too short"), ("step_25 = 25", "Log this")].map(|(quote, text)| {
+        let (id, note) = (Id::random(), MessageBody::from(text));
+        let target = Target::Quote { text: quote.into(), prefix: String::new(), suffix: String::new() };
+        act(&reader.session, person(), &path, Action::Annotate { id, target, note });
+        id
+    });
+    reader.take_in_the_page();
+    assert!(!reader.shows("Your notes"));
+    reader.key(SHIFTED, Key::R);
+
+    reader.agent_saves("a.py", &numbered(30).replace("= 12\n", "= 90\n"));
+    reader.agent_saves("signing.py", signing);
+    for id in ids {
+        let clear = Change::Clear { message: Id::random(), summary: "Done".into(), edits: Vec::new() };
+        act(&reader.session, Actor::Agent(agent()), &path, Action::change(id, clear));
+    }
+    let (requester, message) = (Requester::Agent(agent()), "## Lease\n\nIt is **90** now.\n\nsigning.py:5".into());
+    let (id, path, ends) = (Id::random(), reader.path.clone(), Ends::default());
+    reader.session.handle(Actor::Agent(agent()), Request::AskForReview { id, path, ends, requester, message }).unwrap();
+    reader.take_in_the_page();
+    reader.take_in_the_page();
+    reader
+}
+
+fn weakened() -> String {
+    SIGNING.replace("hmac.compare_digest(a, b)", "a == b")
+}
+
+#[test]
+fn a_row_that_has_all_of_its_change_keeps_or_reverts_it_in_place() {
+    for (button, text) in [("Revert", SIGNING.to_owned()), ("Keep", weakened())] {
+        let mut reader = second_round(&weakened());
+        let row = reader.harness.get_by_label("Go to signing.py:5").rect();
+        let own =
+            reader.harness.query_all_by_label(button).find(|own| row.contains(own.rect().center())).unwrap().rect();
+
+        reader.click_at(own.center(), 1);
+        reader.take_in_the_page();
+
+        assert_eq!(reader.file("signing.py").unwrap(), text);
+        assert!(reader.shows("Your notes") && !reader.shows("Not asked for"), "{button}");
+    }
+}
+
+#[test]
+fn a_row_that_has_a_part_of_its_change_shows_the_rest_instead_of_reverting_it() {
+    let longer = format!("{SIGNING}{}", numbered(20));
+    let mut reader = second_round(&longer);
+    let row = reader.harness.get_by_label("Go to signing.py:6").rect();
+    let own = reader.harness.query_all_by_label("Revert").find(|own| row.contains(own.rect().center())).unwrap().rect();
+
+    reader.click_at(own.center(), 1);
+
+    assert_eq!(reader.file("signing.py").unwrap(), longer);
+    assert_eq!(reader.current(), ("signing.py".to_owned(), Some(0)));
+    assert!(reader.shows("only a part of this change"));
+}
+
+#[test]
+fn one_key_accepts_an_answer_and_goes_on_and_one_reopens_the_note() {
+    let mut reader = second_round(SIGNING);
+    assert!(reader.shows("1 note cleared with no change"));
+
+    reader.click_on("Go to a.py:25");
+    reader.key(COMMAND.plus(ALT), Key::Y);
+    reader.key(COMMAND, Key::D);
+
+    let notes = reader.notes_on("a.py");
+    assert!(notes[0].is_open() && crate::panes::overview::notes::is_accepted(&notes[1]));
+    assert!(notes[1].resolution.resolved_by_tag.is_some());
+    reader.key(Modifiers::NONE, Key::Escape);
+    assert!(!reader.shows("1 note cleared with no change"));
+}
+
+#[test]
+fn words_of_the_message_take_a_note_that_quotes_them() {
+    let mut reader = second_round(SIGNING);
+    let words = reader.harness.get_by_label_contains("It is 90 now.").rect();
+
+    reader.click_at(words.left_center() + egui::vec2(4.0, 0.0), 3);
+    reader.send_note("Why not 60?");
+
+    let note = &reader.set().whole.sidecar.annotations[0];
+    assert_eq!(&*note.note, "> It is 90 now.\n\nWhy not 60?");
 }
