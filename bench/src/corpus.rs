@@ -93,8 +93,8 @@ pub fn repetitive(bytes: usize) -> String {
     text
 }
 
-/// One file after another under one title, with only the newest version of each package.
-pub fn of_dependencies(project: &Path, bytes: usize) -> Result<String> {
+/// With only the newest version of each package.
+pub fn folders_of_dependencies(project: &Path) -> Result<Vec<PathBuf>> {
     let metadata =
         Command::new("cargo").args(["metadata", "--locked", "--format-version=1"]).current_dir(project).output()?;
     let metadata: Value = serde_json::from_slice(&metadata.stdout)?;
@@ -102,12 +102,14 @@ pub fn of_dependencies(project: &Path, bytes: usize) -> Result<String> {
     let folder_of = |package: &Value| {
         Some((package["name"].to_string(), Path::new(package["manifest_path"].as_str()?).parent()?.to_owned()))
     };
-    let (folders, mut text) = (
-        packages.filter_map(folder_of).collect::<BTreeMap<_, PathBuf>>(),
-        "# What the dependencies say\n\n".to_owned(),
-    );
+    Ok(packages.filter_map(folder_of).collect::<BTreeMap<_, _>>().into_values().collect())
+}
+
+/// One file after another under one title.
+pub fn of_dependencies(project: &Path, bytes: usize) -> Result<String> {
+    let mut text = "# What the dependencies say\n\n".to_owned();
     let mut seen = std::collections::HashSet::new();
-    for folder in folders.values() {
+    for folder in folders_of_dependencies(project)? {
         let mut files: Vec<_> = folder.read_dir()?.flatten().map(|entry| entry.path()).collect();
         files.sort();
         let documents = files.iter().filter(|path| path.extension().is_some_and(|extension| extension == "md"));

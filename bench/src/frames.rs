@@ -24,7 +24,7 @@ type Activity = fn(&mut Window) -> Result<Vec<Duration>>;
 
 pub struct Window {
     pub session: std::sync::Arc<Session>,
-    headless: Headless,
+    pub headless: Headless,
     size: Vec2,
 }
 

@@ -10,6 +10,7 @@ mod exchange;
 mod frames;
 mod lab;
 mod launch;
+mod overview;
 mod pages;
 mod placing;
 mod process;
@@ -25,7 +26,7 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 21] = [
+const PARTS: [(&str, Part); 23] = [
     ("launch", launch::run),
     ("second", launch::second),
     ("pdf", launch::pdf),
@@ -37,6 +38,8 @@ const PARTS: [(&str, Part); 21] = [
     ("set-frames", sets::frames),
     ("branches", branches::run),
     ("survey", survey::run),
+    ("first-view", overview::first_view),
+    ("overview", overview::run),
     ("project", project::run),
     ("wake", agents::wake),
     ("helper", agents::helper),

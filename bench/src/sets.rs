@@ -18,7 +18,7 @@ const FILES: usize = 20_000;
 const CHANGED: usize = 500;
 const ROUNDS: usize = 5;
 /// Below the first file's header, where the window has nothing else.
-const CODE_ROWS: std::ops::Range<usize> = 150..290;
+pub const CODE_ROWS: std::ops::Range<usize> = 150..290;
 /// A flick, in points a frame.
 const SPEED: f32 = 200.0;
 
@@ -91,14 +91,14 @@ pub fn frames(lab: &Lab) -> Result<()> {
     Ok(())
 }
 
-fn review(lab: &Lab, home: &Path, folder: &Path) -> Command {
+pub fn review(lab: &Lab, home: &Path, folder: &Path) -> Command {
     let mut command = lab.program("mindle", home);
     command.arg("review").arg(folder).stdout(Stdio::null());
     command
 }
 
 /// The app with one short document, and the home that it runs in.
-fn running_app(lab: &Lab, screen: &Screen) -> Result<(Process, PathBuf)> {
+pub fn running_app(lab: &Lab, screen: &Screen) -> Result<(Process, PathBuf)> {
     let home = lab.new_folder()?;
     let document = lab.document("# A title of several words\n", 0)?;
     let (_, app) = screen.launch(lab.program("mindle", &home).arg(document), TITLE_ROWS)?;

@@ -22,6 +22,7 @@ const RUNS: usize = 5;
 
 pub fn run(lab: &Lab) -> Result<()> {
     let folder = between_releases(lab)?;
+    add_notes(lab, &folder)?;
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..RUNS {
         let mut window = Window::after(lab, Request::OpenChanges(folder.clone()))?;
@@ -41,27 +42,36 @@ pub fn run(lab: &Lab) -> Result<()> {
     Ok(())
 }
 
-fn output_of(command: &mut Command) -> Result<String> {
+pub fn output_of(command: &mut Command) -> Result<String> {
     let output = command.output()?;
     ensure!(output.status.success(), "{command:?} failed");
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// The earlier release, with some files as the later has them, and a resolved note in a few of those.
-fn between_releases(lab: &Lab) -> Result<PathBuf> {
-    let (folder, home) = (lab.new_folder()?.canonicalize()?, lab.new_folder()?);
+/// The earlier release, with some files as the later has them.
+pub fn between_releases(lab: &Lab) -> Result<PathBuf> {
+    let folder = lab.new_folder()?.canonicalize()?;
     git(&folder, &["clone", "--shared", "--no-checkout", PROJECT, "."])?;
     git(&folder, &["checkout", "-B", "main", COMMITS[0]])?;
     git(&folder, &["remote", "remove", "origin"])?;
-    let differing = ["diff", "--name-only", "--no-renames", COMMITS[0], COMMITS[1], "--", "*.rs", "*.md"];
-    let names = output_of(Command::new("git").current_dir(&folder).args(differing))?;
-    let names: Vec<_> = names.lines().take(FILES).collect();
-    git(&folder, &[&["restore", "--source", COMMITS[1], "--"], &names[..]].concat())?;
-    let paths = names.iter().map(|name| folder.join(name)).filter(|path| path.exists());
-    for path in paths.step_by(FILES / NOTES / 2).take(NOTES) {
-        add_resolved_note(lab, &home, &path)?;
-    }
+    let names = differing_in(&folder)?;
+    git(
+        &folder,
+        &[&["restore", "--source", COMMITS[1], "--"], &Vec::from_iter(names.iter().map(String::as_str))[..]].concat(),
+    )?;
     Ok(folder)
+}
+
+fn differing_in(folder: &Path) -> Result<Vec<String>> {
+    let differing = ["diff", "--name-only", "--no-renames", COMMITS[0], COMMITS[1], "--", "*.rs", "*.md"];
+    let names = output_of(Command::new("git").current_dir(folder).args(differing))?;
+    Ok(names.lines().take(FILES).map(str::to_owned).collect())
+}
+
+fn add_notes(lab: &Lab, folder: &Path) -> Result<()> {
+    let home = lab.new_folder()?;
+    let paths = differing_in(folder)?.into_iter().map(|name| folder.join(name)).filter(|path| path.exists());
+    paths.step_by(FILES / NOTES / 2).take(NOTES).try_for_each(|path| add_resolved_note(lab, &home, &path))
 }
 
 fn add_resolved_note(lab: &Lab, home: &Path, path: &Path) -> Result<()> {

@@ -4,6 +4,8 @@ use egui::{Context, Event, Pos2, RawInput, Rect, Vec2};
 use mindle_typeset::media::Media;
 
 use crate::Launch;
+use crate::intent::Intent;
+use crate::panes::file::in_hand::Name;
 use crate::panes::file::items::Item;
 use crate::panes::page::Page;
 use crate::viewer::Viewer;
@@ -37,6 +39,27 @@ impl Headless {
     /// Whether the page has this source, with all its pictures and colours.
     pub fn has_drawn(&self, source: &str) -> bool {
         self.shows(source) && !Media::of(&self.ctx).is_busy()
+    }
+
+    /// The same, but that the colours of a long text may be the first ones.
+    pub fn has_first_colors(&self, source: &str) -> bool {
+        self.shows(source) && Media::of(&self.ctx).has_first_colors()
+    }
+
+    /// As a ⌘-click on that name in the current file does.
+    pub fn show_name(&mut self, name: &str) {
+        let Some((file, document)) = self.page().and_then(|page| page.file().zip(page.file()?.document())) else {
+            return;
+        };
+        let name =
+            Name { name: name.to_owned(), replaced: None, path: file.path().to_owned(), document: document.clone() };
+        let Viewer { windows, shared, .. } = &mut self.viewer;
+        windows[0].follow_intent(&self.ctx, Intent::ShowName(name), shared);
+    }
+
+    /// How many definitions of that name are listed, and its references once they all are.
+    pub fn found_of_name(&self) -> (usize, Option<usize>) {
+        self.viewer.windows[0].lists.found_of_name()
     }
 
     /// Whether a file with this source is in view.

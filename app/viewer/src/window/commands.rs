@@ -43,7 +43,7 @@ impl Window {
         }
     }
 
-    fn follow_intent(&mut self, ctx: &Context, intent: Intent, shared: &mut Shared) {
+    pub fn follow_intent(&mut self, ctx: &Context, intent: Intent, shared: &mut Shared) {
         match intent {
             Intent::Act(action) => self.perform(ctx, action, shared),
             Intent::ShowTab(document) => self.tabs.activate(document),

@@ -65,7 +65,7 @@ pub struct Window {
     /// In the last frame.
     width: f32,
     sidebar: Sidebar,
-    lists: Lists,
+    pub lists: Lists,
     trail: Trail,
     dialog: Option<Dialog>,
     name_dialog: NameDialog,

@@ -61,6 +61,12 @@ impl Lists {
         self.matches = Some(Matches::OfPhrase(MatchList::new(query, shared)));
     }
 
+    pub fn found_of_name(&self) -> (usize, Option<usize>) {
+        let Some(Matches::OfName(list)) = &self.matches else { return (0, None) };
+        let found = list.search.found();
+        (found.definitions.len(), found.is_done.then_some(found.uses.len()))
+    }
+
     /// `pane` has the changes that the references are marked by.
     pub fn show_name(&mut self, ctx: &egui::Context, name: Name, pane: Option<&ReviewPane>, shared: &Shared) {
         self.matches = Some(Matches::OfName(NameList::new(ctx, name, pane, shared)));

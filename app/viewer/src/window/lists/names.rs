@@ -23,7 +23,7 @@ const CODE_FACE: Face = Face::new(Family::Mono, 11.5);
 
 pub struct NameList {
     name: Name,
-    search: NameSearch,
+    pub(super) search: NameSearch,
     /// Of each file of the review, as it is on disk.
     changes: HashMap<PathBuf, Arc<LineChanges>>,
     /// With how much had been found when they were made.
