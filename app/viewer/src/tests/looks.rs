@@ -66,3 +66,11 @@ fn a_change_set_looks_as_it_did() {
 
     reader.harness.snapshot_options("change-set", &options());
 }
+
+#[test]
+fn an_overview_looks_as_it_did() {
+    use sets::overview::{second_round, weakened};
+    let mut reader = second_round(&weakened().replace("import hmac", "import hmac  # noqa: F401"));
+
+    reader.harness.snapshot_options("overview", &options());
+}

@@ -9,7 +9,7 @@ mod branches;
 mod every_action;
 mod model;
 mod notes;
-mod overview;
+pub mod overview;
 mod reading;
 mod rounds;
 mod told_once;

@@ -110,7 +110,7 @@ fn one_key_makes_a_note_of_the_fact_that_the_person_has_gone_to_and_of_no_other_
 }
 
 /// Two notes on `a.py` have been cleared, the second with no change, and `signing.py` has come to be `signing`.
-fn second_round(signing: &str) -> Reader {
+pub fn second_round(signing: &str) -> Reader {
     let mut reader =
         Project::with(&[("a.py", &numbered(9)), ("signing.py", SIGNING)]).saving("a.py", numbered(30)).review();
     let path = reader.path.join("a.py");
@@ -138,7 +138,7 @@ fn second_round(signing: &str) -> Reader {
     reader
 }
 
-fn weakened() -> String {
+pub fn weakened() -> String {
     SIGNING.replace("hmac.compare_digest(a, b)", "a == b")
 }
 
