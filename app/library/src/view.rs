@@ -195,7 +195,8 @@ impl FileView {
 
     /// Where its relative links start: beside it, or for a plan where its agent works.
     pub fn link_folder(&self) -> &Path {
-        self.link_folder.as_deref().unwrap_or(self.folder())
+        // A change set's own document is its folder.
+        self.link_folder.as_deref().unwrap_or(if self.in_set == Some(self.id) { &self.path } else { self.folder() })
     }
 
     pub fn folder(&self) -> &Path {

@@ -34,7 +34,7 @@ pub fn act(
         }
         files.push((edit, detail.comparison.clone().ok_or(Error::Moved)?, handle));
     }
-    let mut result = Ok(());
+    let (mut result, before) = (Ok(()), set.view());
     // Moved lines are put back before they are taken away, so that a failure between the two loses nothing.
     for (edit, comparison, handle) in files {
         let (shown, stop) = (edit.versions.after, stop.with_edit(edit));
@@ -47,6 +47,9 @@ pub fn act(
                 .map_err(Error::from);
             parts.extend(steps.into_inner().into_iter().map(|step| Inverse::Document(document.clone(), step.into())));
             set.hold(&edit.path);
+            if result.is_ok() {
+                set.take_own_edit(&before, document);
+            }
         } else {
             handle.inspect(|document| document.remember_fixes(&comparison));
             result = set.keep(by, &edit.path, shown, &comparison, &stop).map(|kept| parts.extend(kept));

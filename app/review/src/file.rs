@@ -11,7 +11,7 @@ use crate::entry::{Entry, Reader, Status};
 use crate::listing::Listing;
 use crate::record::Record;
 use crate::texts::Counts;
-use crate::view::ReviewFile;
+use crate::view::{ReviewFile, SetView};
 use crate::viewed::{FileMarks, Viewed};
 
 pub struct File {
@@ -20,6 +20,10 @@ pub struct File {
     pub shows_all: bool,
     /// It stays loaded, for its notes or its undo.
     pub is_noted: bool,
+    /// The texts that the person's edits in this set have made of one that was no news to them.
+    own_texts: Vec<mindle_document::VersionId>,
+    /// It was as the last commit has it when they first edited it.
+    was_committed: bool,
     pub handle: Option<DocumentHandle>,
     pub summary: Option<Summary>,
     pub detail: Option<Arc<Detail>>,
@@ -73,6 +77,8 @@ impl File {
             is_noted: !entry.is_symlink() && library.may_have_ties(&entry.path),
             entry,
             shows_all: false,
+            own_texts: Vec::new(),
+            was_committed: false,
             handle: None,
             summary: None,
             detail: None,
@@ -180,11 +186,32 @@ impl File {
         self.handle.as_ref().is_some_and(|handle| handle.view().open_count() > 0)
     }
 
+    fn has_own_text(&self) -> bool {
+        let now =
+            self.detail.as_ref().and_then(|detail| detail.comparison.as_ref()).map(|own| own.texts.after.version());
+        now.is_some_and(|now| self.own_texts.contains(&now))
+    }
+
+    pub fn is_newer_than_request(&self, record: &Record) -> bool {
+        let is_newer = record.asked.as_ref().is_some_and(|asked| asked.is_older_than(&self.entry));
+        is_newer && (self.own_texts.is_empty() || !self.has_own_text())
+    }
+
+    /// `before` is the set from before the edit.
+    pub fn take_own_edit(&mut self, before: &SetView, made: mindle_document::VersionId) {
+        let path = &self.entry.path;
+        self.was_committed |= before.listing.commit().is_some() && !before.listing.is_uncommitted(path);
+        let was_news = before.rows.iter().any(|row| row.entry.path == *path && row.is_newer_than_request);
+        self.own_texts.extend((!was_news).then_some(made));
+    }
+
     pub fn row(&self, record: &Record, listing: &Listing) -> ReviewFile {
         ReviewFile {
             entry: self.entry.clone(),
             viewed: self.viewed(record, listing),
-            is_newer_than_request: record.asked.as_ref().is_some_and(|asked| asked.is_older_than(&self.entry)),
+            is_newer_than_request: self.is_newer_than_request(record),
+            has_own_text: !self.own_texts.is_empty() && self.has_own_text(),
+            is_edited_over_commit: self.was_committed && listing.is_uncommitted(&self.entry.path),
             all_counts: self.summary.as_ref().map_or(self.last_counts, |summary| summary.all_counts),
             counts: self.summary.as_ref().and_then(|summary| summary.counts),
             is_generated: self.is_generated(),

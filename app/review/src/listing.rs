@@ -1,5 +1,6 @@
 //! Which files under a folder differ between two ends, from git or else from Mindle's own versions.
 
+use std::collections::BTreeSet;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,6 +29,8 @@ pub struct Listing {
     pub entries: Vec<Arc<Entry>>,
     /// With the verdicts before it, it shows all that the branch does.
     pub covers_branch: bool,
+    /// It follows each save, which `git` does not.
+    pub(crate) uncommitted: BTreeSet<PathBuf>,
     pub(crate) git: Option<Arc<ChangeSet>>,
 }
 
@@ -55,6 +58,7 @@ impl Listing {
                 base_time: verdict.map(|round| round.at),
                 entries: own_versions::entries(library, folder, past.last.as_ref(), is_since_verdict)?,
                 covers_branch: true,
+                uncommitted: BTreeSet::new(),
                 git: None,
             });
         }
@@ -70,6 +74,7 @@ impl Listing {
         Ok(Self {
             ends: ends.clone(),
             scope: set.scope.name.clone(),
+            uncommitted: set.uncommitted.clone(),
             base_time: match since {
                 None => set.repository.time_of(&set.scope.base)?.map(Timestamp::from),
                 since => since,
@@ -111,7 +116,11 @@ impl Listing {
 
     /// The files that its later end has otherwise than that commit.
     pub fn uncommitted(&self) -> impl Iterator<Item = &Path> {
-        self.git.iter().flat_map(|set| &set.uncommitted).map(PathBuf::as_path)
+        self.uncommitted.iter().map(PathBuf::as_path)
+    }
+
+    pub(crate) fn is_uncommitted(&self, path: &Path) -> bool {
+        self.uncommitted.contains(path)
     }
 
     /// Fails if a file's earlier side is nothing to go back to.
@@ -144,7 +153,10 @@ impl Listing {
         }
         entries.extend(entries_of(&part));
         entries.sort_by(|one, other| one.path.cmp(&other.path));
-        Some(Self { entries, ..self.clone() })
+        let mut listing = Self { entries, ..self.clone() };
+        listing.uncommitted.retain(|own| !within.iter().any(|path| own.starts_with(path)));
+        listing.uncommitted.extend(part.uncommitted.iter().cloned());
+        Some(listing)
     }
 
     /// It would be shown the same.

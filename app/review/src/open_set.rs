@@ -190,6 +190,16 @@ impl OpenChangeSet {
         self.change(|state| state.hold(path));
     }
 
+    /// The person has just edited that document. `before` is the set from before they did.
+    pub(crate) fn take_own_edit(&self, before: &SetView, document: &DocumentHandle) {
+        let view = document.view();
+        self.change(|state| {
+            if let Some(file) = state.files.by_path.get_mut(&view.path) {
+                file.take_own_edit(before, view.document.version());
+            }
+        });
+    }
+
     pub(crate) fn want(&self, paths: Vec<PathBuf>) {
         self.change(|state| state.files.wanted = Some(paths.into_iter().collect()));
     }

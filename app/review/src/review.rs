@@ -127,8 +127,13 @@ impl Review {
             }
             _ => {}
         }
-        let steps = RefCell::new(Vec::new());
+        let (steps, before) = (RefCell::new(Vec::new()), self.set.as_ref().map(|set| (set, set.view())));
         let acted_on = document.act(by.actor, action, by.context, &|step| steps.borrow_mut().push(step));
+        if let Some((set, before)) =
+            before.filter(|_| acted_on.is_ok() && matches!(action, Action::EditDocument { .. }))
+        {
+            set.take_own_edit(&before, document);
+        }
         for step in steps.into_inner() {
             self.record(vec![Inverse::Document(document.clone(), step.into())]);
             if let Some(set) = &self.set {

@@ -167,8 +167,12 @@ impl SetState {
     pub fn clear(&mut self) {
         self.files.by_path.clear();
         self.files.reader = Reader::default();
-        self.files.listing =
-            Arc::new(Listing { entries: Vec::new(), git: None, ..Listing::clone(&self.files.listing) });
+        self.files.listing = Arc::new(Listing {
+            entries: Vec::new(),
+            uncommitted: Default::default(),
+            git: None,
+            ..Listing::clone(&self.files.listing)
+        });
     }
 
     pub fn has_git_moved(&self) -> bool {

@@ -91,6 +91,10 @@ pub struct ReviewFile {
     pub all_counts: Option<Counts>,
     /// It has changed since the review was asked for.
     pub is_newer_than_request: bool,
+    /// It holds what the person's own edit here has made of it.
+    pub has_own_text: bool,
+    /// They have reverted or edited what the last commit still has.
+    pub is_edited_over_commit: bool,
     pub is_generated: bool,
     /// What the set's last survey has found in it, whether or not it is loaded.
     pub told: Option<Arc<mindle_survey::Told>>,
@@ -120,6 +124,8 @@ impl ReviewFile {
             counts: None,
             all_counts: None,
             is_newer_than_request: false,
+            has_own_text: false,
+            is_edited_over_commit: false,
             is_generated: false,
             told: None,
             awaits_survey: false,
