@@ -99,6 +99,7 @@ pub enum UiAction {
     FoldWhiteSpace,
     NoteOnFile,
     NoteOnSet,
+    FinishReview,
     Approve,
     RequestChanges,
     NextNote,
@@ -299,6 +300,7 @@ pub const MENUS: &[Menu] = &[
             ],
             &[
                 entry(UiAction::HoldNotes, "Hold or Send Notes", &[shifted(Key::B)]),
+                entry(UiAction::FinishReview, "Finish Review…", &[]),
                 entry(UiAction::Approve, "Approve", &[shifted(Key::Enter)]),
                 entry(UiAction::RequestChanges, "Request Changes", &[shifted(Key::R)]),
             ],
@@ -481,7 +483,7 @@ impl UiAction {
             CompareBranch | CompareUncommitted | CompareStaged | CompareWithVerdict | CompareWithAccepted
         );
         let is_for_history = matches!(self, LaterVersion | BackToNow | ForgetHistory | Undo | Redo);
-        let is_other = matches!(self, Copy | Save | GoToPage | Approve | RequestChanges);
+        let is_other = matches!(self, Copy | Save | GoToPage | FinishReview | Approve | RequestChanges);
         self.needs_file() || is_for_notes || exports || compares || is_for_history || is_other
     }
 

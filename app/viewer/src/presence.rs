@@ -36,14 +36,19 @@ pub fn show(ui: &mut Ui, shared: &Shared, is_narrow: bool) {
         menu(&ui.add(button), 340.0, |ui| list_runs(ui, &started, shared));
         return;
     }
+    // The review's own bar says what it is doing.
+    let waiting = shared.snapshot.reviews.iter().find(|request| request.is_present && !request.is_own);
     let text = match present[..] {
+        [] | [_] if let Some(request) = waiting => {
+            present.first().map_or(&*request.name, |agent| name(agent)).to_owned()
+        }
         [] if is_narrow => "No agent".to_owned(),
         [] => "No agent is listening".to_owned(),
         [agent] if is_narrow => name(agent).to_owned(),
         [agent] => format!("{} is {}", name(agent), doing(agent)),
         _ => format!("{} agents", present.len()),
     };
-    let button = if present.is_empty() {
+    let button = if present.is_empty() && waiting.is_none() {
         Button::quiet(&text).icon(Icon::CircleDashed)
     } else {
         Button::quiet(&text).icon(Icon::CircleDot).color(theme.success)

@@ -40,6 +40,8 @@ pub enum FollowUp {
 pub enum Destination {
     Note(Id),
     FirstChange,
+    /// So far down it.
+    Overview(f32),
     /// Some source that starts on that line.
     Source {
         line: usize,

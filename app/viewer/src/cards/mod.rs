@@ -73,9 +73,10 @@ pub enum CardIntent {
 
 /// What stands for a note where there is no room for its card.
 pub fn first_words(note: &Annotation) -> String {
-    let words = note.note.split_whitespace().take(12).collect::<Vec<_>>().join(" ");
+    let own = note.note.lines().skip_while(|line| line.starts_with("> "));
+    let words = own.flat_map(str::split_whitespace).take(12).collect::<Vec<_>>().join(" ");
     if words.is_empty() {
-        "a suggestion".to_owned()
+        if note.note.trim().is_empty() { "a suggestion" } else { "a quotation" }.to_owned()
     } else {
         format!("“{}”", &words[..words.floor_char_boundary(90)])
     }

@@ -1,6 +1,6 @@
-//! The bar that says who is waiting for a verdict and what has come of the last, and gives one.
+//! The end of the bar that says who is waiting and what has come of the last verdict, and the sheet that gives one.
 
-use egui::{Color32, Frame, Rect, Ui};
+use egui::{Align2, Area, Color32, Rect, ScrollArea, Ui, vec2};
 use lucide_icons::Icon;
 use mindle_agents::{Awaiting, Decision};
 use mindle_document::{Alert, VersionId};
@@ -15,14 +15,17 @@ use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::{FollowUp, Shared};
 use crate::shown::REACTION_SECONDS;
-use crate::widgets::{Button, Field, bottom_bar, excerpt, icon, row};
+use crate::widgets::{Button, Field, excerpt, floating, icon, label, row};
 
-/// How much of a message is put in the bar, if the overview has all of it, and otherwise.
-const OPENING_BYTES: usize = 100;
-const MAX_MESSAGE_BYTES: usize = 1_000;
+const SHEET_WIDTH: f32 = 380.0;
+/// In a narrower bar, who is waiting is said only in the sheet.
+const WIDTH_FOR_STATUS: f32 = 760.0;
 
 #[derive(Default)]
-pub struct VerdictBar {
+pub struct Verdict {
+    /// The person has opened the sheet.
+    is_open: bool,
+    wants_keyboard: bool,
     /// What goes with the verdict.
     message: String,
     /// What the person has been told at a first press of Approve, and when.
@@ -33,7 +36,7 @@ pub struct VerdictBar {
     approved: Option<VersionId>,
 }
 
-impl VerdictBar {
+impl Verdict {
     pub fn give(&mut self, decision: Decision, view: &FileView, shown: Option<Shown>, shared: &Shared) {
         let ids = shared.reviews_of(view).map(|review| review.id).collect();
         if let Some(shown) = shown {
@@ -64,90 +67,129 @@ impl VerdictBar {
         self.asked.is_some()
     }
 
-    /// Returns whether it was.
-    pub fn stop_asking(&mut self) -> bool {
-        self.asked.take().is_some()
+    pub fn stop_asking(&mut self) {
+        self.asked = None;
     }
 
-    /// It stands below the page, so that the text does not move. Returns the room that is left.
-    ///
-    /// `cautions` are what the person should know before they approve, or while it is asking what they are to confirm.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        area: Rect,
-        review: &ReviewView,
-        cautions: &[(Icon, String)],
-        shared: &Shared,
-        intents: &mut Vec<Intent>,
-    ) -> Rect {
-        let theme = shared.theme;
-        let requests: Vec<_> = shared.reviews_of(review).collect();
-        let is_open =
+    /// Returns whether the sheet was open. The message stays.
+    pub fn close(&mut self) -> bool {
+        std::mem::take(&mut self.is_open) | self.asked.take().is_some()
+    }
+
+    pub fn toggle(&mut self) {
+        (self.is_open, self.wants_keyboard) = (!self.close(), true);
+    }
+
+    /// Somebody waits for one, or there is work that has had none.
+    fn is_due(&self, review: &ReviewView, shared: &Shared) -> bool {
+        let has_work =
             review.set.as_ref().is_some_and(|set| !set.rows.is_empty() && set.has_changed_since_verdict != Some(false));
-        let has_buttons = !requests.is_empty() || is_open || self.is_asking();
-        let outcome = match &review.set {
-            Some(set) => outcome_of(set),
-            None => (self.approved == Some(review.document.version()) && requests.is_empty())
-                .then(|| (Decision::Approved, "You have approved this text.".to_owned())),
-        };
-        if !has_buttons {
-            self.message.clear();
-            if outcome.is_none() {
-                return area;
-            }
-        }
-        let content = |ui: &mut Ui| {
-            for request in requests.iter().take(3).filter(|request| !request.is_own || !request.message.is_empty()) {
-                let look = Look::plain(Face::UI.weight(480.0), theme.text);
-                line(
-                    ui,
-                    Icon::Hourglass,
-                    if request.is_present { theme.accent } else { theme.muted },
-                    &headline(request, review),
-                    look,
-                );
-            }
-            if let Some((decision, text)) = &outcome {
-                let (sign, ink) = if *decision == Decision::Approved && !is_open {
-                    (Icon::CircleCheck, theme.success)
-                } else {
-                    (Icon::History, theme.muted)
-                };
-                line(ui, sign, ink, text, Look::plain(Face::UI, if has_buttons { theme.muted } else { theme.text }));
-            }
-            if has_buttons {
-                let ink = if self.is_asking() { theme.alert(Alert::Warning) } else { theme.muted };
-                for (sign, text) in cautions {
-                    line(ui, *sign, ink, text, Look::plain(Face::UI, if self.is_asking() { theme.text } else { ink }));
-                }
-                self.show_buttons(ui, !cautions.is_empty(), intents);
-            }
-        };
-        bottom_bar(ui, "verdict", area, |ui| {
-            Frame::new().inner_margin([16, 10]).show(ui, content);
-        })
+        has_work || shared.reviews_of(review).next().is_some()
     }
 
-    fn show_buttons(&mut self, ui: &mut Ui, has_cautions: bool, intents: &mut Vec<Intent>) {
-        let approve = if self.is_asking() && has_cautions { "Approve anyway" } else { "Approve" };
-        let buttons = |ui: &mut Ui| {
-            for (button, action) in [
+    fn outcome(&self, review: &ReviewView) -> Option<(Decision, String)> {
+        match &review.set {
+            Some(set) => outcome_of(set),
+            None => (self.approved == Some(review.document.version()))
+                .then(|| (Decision::Approved, "You have approved this text.".to_owned())),
+        }
+    }
+
+    pub fn needs_bar(&self, review: &ReviewView, shared: &Shared) -> bool {
+        self.is_open || self.is_asking() || self.is_due(review, shared) || self.outcome(review).is_some()
+    }
+
+    /// From the right.
+    pub fn show_in_bar(&self, ui: &mut Ui, review: &ReviewView, shared: &Shared) -> Option<UiAction> {
+        let (theme, is_due, width) = (shared.theme, self.is_due(review, shared), ui.available_width());
+        let request = shared.reviews_of(review).find(|request| !request.is_own);
+        let outcome = self.outcome(review);
+        let is_done = !is_due && outcome.as_ref().is_some_and(|(decision, _)| *decision == Decision::Approved);
+        let (button, action) = match is_done {
+            true => (Button::outlined("Close"), UiAction::CloseTab),
+            false => (Button::primary("Finish review"), UiAction::FinishReview),
+        };
+        let is_clicked =
+            (is_due || is_done) && ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked();
+        let status = request.map(|request| headline(request, review)).or(outcome.map(|(_, words)| words));
+        if let Some(words) = status.filter(|_| !is_due || width >= WIDTH_FOR_STATUS) {
+            ui.add_space(8.0);
+            let room = vec2(width * if is_due { 0.3 } else { 0.6 }, ui.available_height());
+            let status =
+                |ui: &mut Ui| label(ui, &words, Face::UI.size(12.5), if is_due { theme.muted } else { theme.text });
+            ui.allocate_ui(room, status);
+        }
+        is_clicked.then_some(action)
+    }
+
+    /// Above the right end of `bar`. `remarks` are what goes with the verdict and what the person should know first, or while
+    /// it is asking what they are to confirm.
+    pub fn show_sheet(
+        &mut self,
+        ui: &Ui,
+        bar: Rect,
+        review: &ReviewView,
+        remarks: &[(Icon, String)],
+        shared: &Shared,
+    ) -> Option<Intent> {
+        let theme = shared.theme;
+        let content = |ui: &mut Ui| {
+            ui.set_width(SHEET_WIDTH.min(bar.width() - 44.0));
+            ui.spacing_mut().item_spacing.y = 8.0;
+            for request in shared.reviews_of(review).filter(|request| !request.is_own).take(3) {
+                let ink = if request.is_present { theme.accent } else { theme.muted };
+                line(ui, Icon::Hourglass, ink, &headline(request, review), theme.text);
+            }
+            self.show_message(ui);
+            if let Some((_, words)) = self.outcome(review) {
+                line(ui, Icon::History, theme.muted, &words, theme.muted);
+            }
+            let inks =
+                if self.is_asking() { (theme.alert(Alert::Warning), theme.text) } else { (theme.muted, theme.muted) };
+            for (sign, words) in remarks {
+                line(ui, *sign, inks.0, words, inks.1);
+            }
+            let approve = if self.is_asking() && !remarks.is_empty() { "Approve anyway" } else { "Approve" };
+            let verdicts = [
                 (Button::primary(approve), UiAction::Approve),
                 (Button::outlined("Request changes"), UiAction::RequestChanges),
-            ] {
-                if ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked() {
-                    intents.push(Intent::Act(action));
-                }
-            }
+            ];
+            let buttons = |ui: &mut Ui| {
+                verdicts.map(|(button, action)| {
+                    ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked().then_some(action)
+                })
+            };
+            row(ui, 28.0, buttons, |_| ()).into_iter().flatten().next().map(Intent::Act)
         };
-        row(ui, 30.0, buttons, |ui| {
-            let field = Field::line(message_field(), &mut self.message, "Add a message, if you like");
-            let typed = field.boxed(ui);
-            if typed.is_escaped || typed.is_submitted {
-                typed.response.surrender_focus();
-            }
-        });
+        let area = Area::new(ui.scope_id().with("verdict")).pivot(Align2::RIGHT_BOTTOM).fade_in(false);
+        area.fixed_pos(bar.right_top() - vec2(8.0, 6.0))
+            .show(ui, |ui| floating(theme, 14).show(ui, content).inner)
+            .inner
+    }
+
+    pub fn has_sheet(&self) -> bool {
+        self.is_open || self.is_asking()
+    }
+
+    fn show_message(&mut self, ui: &mut Ui) {
+        if ui.is_sizing_pass() {
+            ui.request_discard("the message must have the keyboard before the next key");
+        } else if !ui.input(|input| input.pointer.any_click())
+            && std::mem::take(&mut self.wants_keyboard)
+            && self.is_open
+        {
+            Field::focus(ui, message_field(), &self.message, false);
+        }
+        let field = Field::line(message_field(), &mut self.message, "Add a message, if you like");
+        let field = Field { rows: Some(3), is_editor: true, ..field };
+        let typed =
+            ScrollArea::vertical().max_height(200.0).min_scrolled_height(200.0).show(ui, |ui| field.boxed(ui)).inner;
+        if typed.is_escaped || typed.is_submitted {
+            typed.response.surrender_focus();
+        }
+        if typed.is_escaped {
+            self.close();
+        }
     }
 }
 
@@ -155,37 +197,17 @@ pub fn message_field() -> egui::Id {
     egui::Id::unique("verdict message")
 }
 
-fn line(ui: &mut Ui, sign: Icon, ink: Color32, text: &str, look: Look) {
+fn line(ui: &mut Ui, sign: Icon, ink: Color32, words: &str, ink_of_words: Color32) {
     ui.horizontal_top(|ui| {
         icon(ui, sign, 14.0, ink);
-        excerpt(ui, text, look, 3);
+        excerpt(ui, words, Look::plain(Face::UI, ink_of_words), 4);
     });
 }
 
-/// As it reads, without the marks of Markdown.
-fn words_of(message: &str, max_bytes: usize) -> String {
-    let start = message[..message.floor_char_boundary(max_bytes)].to_owned();
-    mindle_document::Document::from_message(start).reading().trim_end().to_owned()
-}
-
-fn opening_of(message: &str) -> String {
-    let words = words_of(message, OPENING_BYTES);
-    let first = words.lines().next().unwrap_or_default();
-    let is_all = message.len() <= OPENING_BYTES && first.len() == words.len();
-    format!("{first}{}", if is_all { "" } else { " …" })
-}
-
-fn headline(Awaiting { name, message, is_present, is_own, record, .. }: &Awaiting, review: &ReviewView) -> String {
-    // A set has all of it in its overview.
-    let is_in_overview =
-        review.set.as_ref().is_some_and(|set| !set.rows.is_empty() && record.is_none_or(|own| own == set.review));
-    let message =
-        if is_in_overview { opening_of(message) } else { words_of(message, MAX_MESSAGE_BYTES).replace('\n', " ") };
-    if *is_own {
-        return message;
-    }
+fn headline(Awaiting { name, is_present, record, .. }: &Awaiting, review: &ReviewView) -> String {
     // A plan is a copy, whose own path tells nothing.
-    let project = review.link_folder().file_name().filter(|_| review.link_folder() != review.folder());
+    let project =
+        review.link_folder().file_name().filter(|_| review.is_copy && review.link_folder() != review.folder());
     let name = project.map_or(name.clone(), |project| format!("{name}, in {},", project.display()));
     let state = match review.set.as_ref().zip(*record) {
         Some((set, record)) if set.review != record => {
@@ -194,5 +216,5 @@ fn headline(Awaiting { name, message, is_present, is_own, record, .. }: &Awaitin
         _ if *is_present => "is waiting for your review",
         _ => "has gone for now, and will get your review when it is back",
     };
-    format!("{name} {state}{}{message}", if message.is_empty() { "." } else { ": " })
+    format!("{name} {state}")
 }

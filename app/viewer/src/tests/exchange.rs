@@ -88,6 +88,7 @@ fn a_verdict_sends_ones_own_held_notes_and_no_imported_ones() {
     super::act(&reader.session, super::person(), &reader.path, own);
     reader.agent_asks_for_review();
 
+    reader.choose("Finish review");
     reader.choose("Request changes");
 
     let stored = reader.stored();

@@ -38,7 +38,7 @@ fn the_window_looks_as_it_did() {
     // Other scripts are drawn by the system's fonts, which differ.
     let everything = include_str!("../../../../tests/fixtures/everything.md").replace(" :rocket:", "");
     reader.rewrite(&(everything.split("## Scripts").next().unwrap().to_owned() + "[^burst]: For each token."));
-    reader.choose("Keep all");
+    reader.command("Keep All Changes");
     let options = options();
 
     let id = reader.agent_notes("100 requests", "Is that for each **user**?");

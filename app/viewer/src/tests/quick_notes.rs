@@ -79,7 +79,7 @@ fn an_image_and_a_diagram_take_notes() {
         let mut reader = Reader::open("");
         reader.put("flow.svg", &svg(300, 200));
         reader.rewrite(&format!("Above.\n\n{source}\n\nBelow.\n"));
-        reader.choose("Keep all");
+        reader.command("Keep All Changes");
 
         reader.choose("Note on this picture");
         reader.write("Wrong way round");

@@ -41,6 +41,7 @@ fn changes_outlive_a_restart_and_are_kept_or_reverted_one_by_one_with_undo() {
     reader.choose("Revert");
     assert_eq!((reader.on_disk(), reader.change_count()), (edited.replace("ten", "twenty"), 1));
 
+    reader.choose("since you last accepted");
     reader.choose("Revert all");
     assert_eq!((reader.on_disk(), reader.change_count()), (PLAN.replace("100", "60"), 0));
     for _ in 0..3 {
@@ -71,7 +72,7 @@ fn accepting_writes_the_passage_alone_in_the_files_own_encoding_and_can_be_undon
     std::fs::set_permissions(&reader.path, PermissionsExt::from_mode(0o640)).unwrap();
     reader.agent_suggests("100", "sixty\nor so");
     reader.take_in_the_page();
-    reader.choose("Keep all");
+    reader.command("Keep All Changes");
 
     reader.choose("Accept");
     assert_eq!(std::fs::read(&reader.path).unwrap(), utf16("Café allows **sixty\r\nor so** now.\r\n\r\nOdd end\n"));

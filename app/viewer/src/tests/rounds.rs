@@ -202,8 +202,10 @@ fn a_version_from_the_history_is_read_with_its_changes_and_restored_with_undo() 
     let [second, third] = [LEASE.replace("30", "90"), LEASE.replace("30", "45").replace("8", "3")];
     reader.rewrite(&second);
     reader.agent_asks_for_review();
-    reader.choose("Add a message, if you like");
+    reader.choose("Finish review");
     reader.write("Shorter, please");
+    reader.press(Modifiers::NONE, Key::Enter);
+    reader.write("And plainer");
     reader.choose("Request changes");
     reader.rewrite(&third);
     reader.agent_asks_for_review();

@@ -46,7 +46,11 @@ pub fn marked(
 pub fn one_marked_line(ui: &mut Ui, text: &str, range: Range<usize>) -> Response {
     let theme = Theme::of(ui);
     let room = (ui.available_width() / 7.0) as usize;
-    let from = if range.end > room { text.ceil_char_boundary(range.start.saturating_sub(10)) } else { 0 };
+    let from = if range.end > room {
+        text.ceil_char_boundary(range.start.saturating_sub(room.saturating_sub(range.len() + 2).min(10)))
+    } else {
+        0
+    };
     let lead = if from > 0 { "…" } else { "" };
     let range = range.start - from + lead.len()..range.end - from + lead.len();
     let look = Look::plain(Face::UI, theme.text);

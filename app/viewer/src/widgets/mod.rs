@@ -50,10 +50,10 @@ pub fn region(ui: &mut Ui, name: &str, rect: Rect, layout: Layout) -> Ui {
 pub fn bottom_bar(ui: &mut Ui, name: &str, area: Rect, content: impl FnOnce(&mut Ui)) -> Rect {
     let theme = Theme::of(ui);
     let id = ui.scope_id().with(name);
-    let height = ui.data(|data| data.get_temp(id)).unwrap_or(36.0);
+    let height = ui.data(|data| data.get_temp(id)).unwrap_or(0.0);
     let (rest, bar) = area.split_top_bottom_at_y(area.bottom() - height);
     ui.painter().rect_filled(bar, 0.0, theme.chrome);
-    ui.painter().hline(bar.x_range(), bar.top() + 0.5, theme.line());
+    ui.painter().with_clip_rect(bar).hline(bar.x_range(), bar.top() + 0.5, theme.line());
     let needed = region(ui, name, bar, Layout::top_down(Align::Min)).scope(content).response.rect.height();
     if (needed - height).abs() > 0.5 {
         ui.data_mut(|data| data.insert_temp(id, needed));

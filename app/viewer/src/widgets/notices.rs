@@ -36,7 +36,7 @@ pub fn notice(ui: &mut Ui, tone: Tone, text: &str, buttons: &[&str]) -> Option<u
             });
         });
     });
-    ui.painter().hline(ui.max_rect().x_range(), strip.response.rect.bottom() - 0.5, theme.line());
+    ui.painter().hline(ui.max_rect().x_range(), strip.response.rect.top() + 0.5, theme.line());
     pressed
 }
 

@@ -61,7 +61,10 @@ impl Window {
                 self.go_to(&path, destination, shared);
             }
             Intent::FindInProject(query) => self.lists.find(query, shared),
-            Intent::ShowName(name) => self.lists.show_name(ctx, name, self.tabs.front(), shared),
+            Intent::ShowName(name) => {
+                self.trail.leave(self.tabs.front());
+                self.lists.show_name(ctx, name, self.tabs.front(), shared);
+            }
             Intent::CloseFolder(folder) => {
                 shared.submit(Request::CloseFolder(folder));
             }

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{Frame, Rect, Ui};
+use egui::{Align2, Area, Order, Rect, Ui, vec2};
 use mindle_session::{Request, Snapshot};
 use mindle_sources::Origin;
 use mindle_typeset::look::{Face, Theme};
 
 use crate::shared::{Destination, FollowUp, Shared};
-use crate::widgets::{Tone, bottom_bar, notice, wrapped};
+use crate::widgets::{Tone, floating, notice, wrapped};
 
 const MAX_QUESTIONS: usize = 3;
 const TOAST_TIME: Duration = Duration::from_secs(4);
@@ -73,17 +73,20 @@ impl Messages {
         }
     }
 
-    /// It takes its room from the bottom of `area`, so that it covers nothing. Returns the rest.
-    pub(super) fn show_toast(&mut self, ui: &mut Ui, area: Rect) -> Rect {
-        let Some(toast) = &self.toast else { return area };
-        let Some(time_left) = toast.until.checked_duration_since(Instant::now()) else {
-            self.toast = None;
-            return area;
-        };
-        ui.request_repaint_after(time_left);
-        bottom_bar(ui, "toast", area, |ui| {
-            let text = |ui: &mut Ui| wrapped(ui, &toast.text, Face::UI, Theme::of(ui).text);
-            Frame::new().inner_margin([16, 8]).show(ui, |ui| ui.vertical_centered(text));
-        })
+    /// It floats over the foot of `area`, and lets clicks through.
+    pub(super) fn show_toast(&mut self, ui: &Ui, area: Rect) {
+        self.toast.take_if(|toast| toast.until <= Instant::now());
+        let Some(Toast { text, until }) = &self.toast else { return };
+        ui.request_repaint_after(until.saturating_duration_since(Instant::now()));
+        let theme = Theme::of(ui);
+        let width = ui.painter().layout_job(Face::UI.job(text, theme.text)).size().x + 2.0;
+        let toast = Area::new(ui.scope_id().with(("toast", text))).order(Order::Foreground).interactable(false);
+        let toast = toast.pivot(Align2::CENTER_BOTTOM).fixed_pos(area.center_bottom() - vec2(0.0, 12.0)).fade_in(false);
+        toast.show(ui, |ui| {
+            floating(theme, [14, 8]).show(ui, |ui| {
+                ui.set_width(width.min(area.width() - 60.0).min(640.0));
+                wrapped(ui, text, Face::UI, theme.text)
+            })
+        });
     }
 }

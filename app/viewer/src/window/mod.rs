@@ -50,10 +50,10 @@ use crate::cards::is_picture;
 use crate::desktop::MenuState;
 use crate::intent::Intent;
 use crate::shared::{Destination, FollowUp, Shared};
-use crate::widgets::region;
+use crate::widgets::{bottom_bar, region};
 use crate::worker::{Errand, Found};
 
-pub const BAR_HEIGHT: f32 = 42.0;
+pub const BAR_HEIGHT: f32 = 38.0;
 
 pub struct Window {
     pub frame: SystemFrame,
@@ -290,14 +290,7 @@ impl Window {
         let bar = Bar { window: self, panels: self.panels_now() };
         bar.show(&mut region(ui, "bar", top, Layout::top_down(Align::Min)), shared, &mut intents);
 
-        let strips = &mut region(ui, "notices", below, Layout::top_down(Align::Min));
-        strips.spacing_mut().item_spacing.y = 0.0;
-        self.messages.show_strips(strips, shared);
-        if let Some(pane) = self.tabs.front_mut() {
-            intents.extend(crate::welcome::offer_to_connect(strips, pane.view(), shared));
-            pane.show_notices(strips, shared, &mut intents);
-        }
-        self.show_panes(ui, below.with_min_y(strips.cursor().top()), shared, &mut intents);
+        self.show_panes(ui, below, shared, &mut intents);
         if let Some(dialog) = &mut self.dialog
             && !dialog.show(ui, shared, &mut intents)
         {
@@ -325,22 +318,31 @@ impl Window {
             self.set_panels(panels);
             rest
         };
-        if let Some(pane) = &mut self.tabs.glimpse {
-            let area = pane.show_bar(ui, area, shared);
-            let area = self.messages.show_toast(ui, area);
-            panels::show_glimpse(ui, area, &mut self.panels, pane, shared);
-            return;
-        }
-        match self.tabs.front_mut() {
-            Some(pane) => {
-                let area = pane.show_bars(ui, area, shared, intents);
-                let area = self.messages.show_toast(ui, area);
-                panels::show_review(ui, area, &mut self.panels, pane, shared, intents);
-            }
+        let (area, bar) = match &mut self.tabs.glimpse {
+            Some(pane) => (pane.show_bar(ui, area, shared), None),
             None => {
-                self.messages.show_toast(ui, area);
-                intents.extend(panels::show_nothing_open(ui, area, shared));
+                self.tabs.front_mut().map_or((area, None), |pane| pane.make_room_for_bar(ui, area, shared, intents))
             }
+        };
+        // Below the page, so that the text stays where it is.
+        let area = bottom_bar(ui, "notices", area, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            self.messages.show_strips(ui, shared);
+            if let Some(pane) = self.tabs.front_mut() {
+                intents.extend(crate::welcome::offer_to_connect(ui, pane.view(), shared));
+                pane.show_notices(ui, shared, intents);
+            }
+        });
+        self.messages.show_toast(ui, area);
+        if let Some(pane) = &mut self.tabs.glimpse {
+            return panels::show_glimpse(ui, area, &mut self.panels, pane, shared);
+        }
+        let Some(pane) = self.tabs.front_mut() else {
+            return intents.extend(panels::show_nothing_open(ui, area, shared));
+        };
+        panels::show_review(ui, area, &mut self.panels, pane, shared, intents);
+        if let Some(bar) = bar {
+            pane.show_bar(ui, bar, shared, intents);
         }
     }
 

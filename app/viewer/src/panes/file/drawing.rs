@@ -4,7 +4,7 @@ use super::items::Item;
 use super::style::{SIDES, Style};
 use super::text::Text;
 use super::zoom::Zoom;
-use super::{FilePane, editor, gutter, header, passages, pointer, regions};
+use super::{FilePane, editor, gutter, header, passages, pointer, regions, verbs};
 use crate::actions::UiAction;
 use crate::cards::FileContext;
 use crate::intent::Intent;
@@ -28,6 +28,7 @@ pub struct Drawing<'a> {
     pub style: &'a Style,
     /// An earlier version, which takes no notes.
     pub is_read_only: bool,
+    pub can_revert: bool,
     pub is_finding: bool,
     pub tells_unasked: bool,
     /// A change that scrolls into view becomes the current one.
@@ -81,6 +82,12 @@ impl FilePane {
                 }
                 _ => {}
             }
+        }
+        let top = area.top().max(viewport.top()) + if drawing.style.is_alone { 0.0 } else { header::HEIGHT };
+        if let Some(text) = self.shown_text().filter(|text| !drawing.is_read_only && !text.has_selection())
+            && let Some(action) = verbs::offer(ui, text, Rangef::new(top, viewport.bottom()), drawing.can_revert)
+        {
+            happenings.ask(action);
         }
         happenings
     }

@@ -65,7 +65,11 @@ impl FilePane {
         // The difference may be a part of the name, or have more words around it.
         let start = difference.before.start + own.start.saturating_sub(difference.after.start);
         let replaced = &before[name_at(before, start).filter(|_| start < difference.before.end)?];
-        (*replaced != after[own]).then(|| replaced.to_owned())
+        // A line that differs in more has not only been given a new name.
+        let line = after[..own.start].rsplit('\n').next()?.to_owned() + after[own.start..].lines().next()?;
+        let as_it_was = line.replace(&after[own.clone()], replaced);
+        (*replaced != after[own] && before.lines().any(|old| old.trim() == as_it_was.trim()))
+            .then(|| replaced.to_owned())
     }
 
     /// In the later text, from 1: that of the selection, or else of the current change, or else the one at the offset `top`.

@@ -210,6 +210,9 @@ impl FilePane {
         if has_changed {
             self.seen.replace(Some(row.entry.content.clone()));
         }
+        if row.has_own_text && (has_changed || !old.has_own_text) {
+            self.seen.settle();
+        }
         let has_other_text = old.view().zip(row.view()).is_some_and(|(old, new)| {
             style.is_alone
                 && (!Arc::ptr_eq(&old.document, &new.document) || old.baselines.basis() != new.baselines.basis())

@@ -166,6 +166,13 @@ impl Stops {
         is_chosen
     }
 
+    /// All of the current one that is on screen.
+    pub fn rect_of_current(&self, body: &Body, heights: Rangef) -> Option<Rect> {
+        let current = self.current?;
+        let (_, rects) = self.in_view(body, heights).into_iter().find(|(index, _)| *index == current)?;
+        rects.into_iter().reduce(Rect::union)
+    }
+
     /// One, or a move with the edits inside it.
     pub fn in_run(&self, run: usize) -> Range<usize> {
         self.all.partition_point(|stop| stop.index < run)..self.all.partition_point(|stop| stop.index <= run)

@@ -1,16 +1,59 @@
 //! Viewing, keeping and reverting: what each comes to for a file, as it has been shown.
 
+use egui::{Align, Layout, Rangef, Rect, Ui, pos2, vec2};
 use mindle_library::{DocumentEdit, Stop};
 use mindle_review::{ReviewAction, Status};
 
 use super::FilePane;
+use super::text::Text;
+use crate::actions::UiAction;
 use crate::panes::Advice;
+use crate::widgets::{Button, floating, region};
+
+const BUTTONS_SIZE: egui::Vec2 = vec2(190.0, 30.0);
+/// With less beside the text, the buttons stand above the change.
+const ROOM_BESIDE: f32 = 140.0;
 
 pub const NO_CHANGES: Advice = "Nothing has changed since the text that this page is compared with.";
 
 pub enum FileCommand {
     OnReview(ReviewAction),
     OnText(DocumentEdit),
+}
+
+/// Keep and Revert, beside the current change as far as that is within `heights`.
+pub fn offer(ui: &mut Ui, Text { stops, body, .. }: &Text, heights: Rangef, can_revert: bool) -> Option<UiAction> {
+    let change = stops.rect_of_current(body, heights)?;
+    let right =
+        body.sheets.iter().flat_map(|sheet| &sheet.blocks).map(|placed| placed.rect.right()).reduce(f32::max)?;
+    let (left, top, side) = if ui.max_rect().right() - right >= ROOM_BESIDE {
+        (right + 12.0, change.top() - 2.0, Align::Min)
+    } else if change.top() - BUTTONS_SIZE.y >= heights.min {
+        (right - BUTTONS_SIZE.x, change.top() - BUTTONS_SIZE.y, Align::Max)
+    } else {
+        (right - BUTTONS_SIZE.x, change.bottom(), Align::Max)
+    };
+    let room = Rect::from_min_size(pos2(left, top.min(heights.max - BUTTONS_SIZE.y).max(heights.min)), BUTTONS_SIZE);
+    let layout = if side == Align::Min { Layout::left_to_right(Align::Min) } else { Layout::right_to_left(Align::Min) };
+    let ui = &mut region(ui, "verbs", room, layout);
+    let mut verbs = vec![("Keep", UiAction::KeepChange)];
+    verbs.extend(can_revert.then_some(("Revert", UiAction::RevertChange)));
+    if side == Align::Max {
+        verbs.reverse();
+    }
+    let (theme, group) = (mindle_typeset::look::Theme::of(ui), stops.group_of(stops.current?));
+    let buttons = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let mut chosen = None;
+        for (verb, action) in verbs {
+            let name = group.map_or(verb.to_owned(), |group| format!("{verb} {}", group.count));
+            let button =
+                ui.add(Button::quiet(&name).color(theme.text)).on_hover_text(action.keys().unwrap_or_default());
+            chosen = chosen.or(button.clicked().then_some(action));
+        }
+        chosen
+    };
+    floating(theme, 0).shadow(egui::Shadow::NONE).corner_radius(7).show(ui, buttons).inner
 }
 
 pub fn mark_viewed(file: &FilePane, is_viewed: bool) -> Result<FileCommand, Advice> {

@@ -24,7 +24,7 @@ use crate::cards::{CardMemory, Drafts, FileContext};
 use crate::position_map::PositionMap;
 use crate::shared::Shared;
 
-pub const HEADER_HEIGHT: f32 = 40.0;
+pub const HEADER_HEIGHT: f32 = 28.0;
 const CARD_GAP: f32 = 10.0;
 
 /// The page and the part of it that a note or a draft is on, if it is on a region.

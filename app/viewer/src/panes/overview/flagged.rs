@@ -41,7 +41,7 @@ impl Drawing<'_> {
                 continue;
             };
             if button.is_some() && !self.is_settled {
-                self.intents.push(Intent::say("This list has just changed, so nothing was done."));
+                self.intents.push(Intent::say("This list has just changed. Look at it before you press again."));
             } else if button.filter(|_| is_whole).and_then(|at| self.settle(own, can_revert && at == 0)).is_none() {
                 let line = Line { at: Some(own.line), is_of_base: false, words: None, starts_note: false };
                 self.intents.push(Intent::GoTo(own.path.clone(), Destination::Line(line)));

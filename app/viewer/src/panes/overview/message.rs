@@ -1,7 +1,6 @@
 //! What the agent has said with its request, as Markdown whose places lead into the review.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use egui::{Align, Frame, Layout, Margin, Ui};
 use mindle_agents::Awaiting;
@@ -59,11 +58,10 @@ impl Messages {
         let top = ui.cursor().top();
         for request in requests(files, shared) {
             let key = (request.id, files.all.len());
-            let is_in_review = |name: &str| match &files.set {
-                Some(set) => files.index_of(&set.folder.join(Path::new(name))).is_some(),
-                None => view.path.file_name().is_some_and(|own| own == name),
-            };
-            let text = known.remove(&key).unwrap_or_else(|| with_links(&request.message, is_in_review));
+            let text = known.remove(&key).unwrap_or_else(|| {
+                let names: Vec<_> = files.all.iter().map(|file| files.name_of(file.path())).collect();
+                with_links(&request.message, &names)
+            });
             let open = view.sidecar.annotations.iter().filter(|note| note.is_open() && note.anchor.is_whole_document());
             let noted: Vec<_> = open.filter_map(|note| quoted_in(&note.note)).collect();
             let frame = Frame::new().inner_margin(Margin { right: 60, ..Margin::symmetric(6, 6) });
@@ -88,8 +86,16 @@ impl Messages {
     }
 }
 
-/// Makes a link of each word that names a file of the set, with or without its line, unless it is in a fence or a link.
-fn with_links(message: &str, is_in_set: impl Fn(&str) -> bool) -> String {
+/// Makes a link of each word that names one of `names`, or by its end only one, or a line of any other path. Fences and links
+/// are left alone.
+fn with_links(message: &str, names: &[String]) -> String {
+    let mut by_end = HashMap::new();
+    for name in names {
+        for (at, _) in name.match_indices('/') {
+            by_end.entry(&name[at + 1..]).and_modify(|own| *own = None).or_insert(Some(name.as_str()));
+        }
+    }
+    by_end.extend(names.iter().map(|name| (name.as_str(), Some(name.as_str()))));
     let mut linked = String::new();
     let mut is_fenced = false;
     for line in message.split_inclusive('\n') {
@@ -104,7 +110,9 @@ fn with_links(message: &str, is_in_set: impl Fn(&str) -> bool) -> String {
             if is_free
                 && name.contains(['.', '/'])
                 && line.chars().all(|sign| sign.is_ascii_digit() || sign == '-')
-                && is_in_set(name)
+                && let Some(name) = by_end.get(name).copied().unwrap_or_else(|| {
+                    Some(name).filter(|name| !line.is_empty() && name.contains('/') && !name.starts_with('/'))
+                })
             {
                 let fragment = if line.is_empty() { String::new() } else { format!("#L{line}") };
                 let target = utf8_percent_encode(name, NON_ALPHANUMERIC);
@@ -124,9 +132,10 @@ fn with_links(message: &str, is_in_set: impl Fn(&str) -> bool) -> String {
 mod tests {
     #[test]
     fn a_place_becomes_a_link_unless_it_is_in_one_or_in_code() {
-        let linked = |message: &str| super::with_links(message, |name| name == "a/b.py");
+        let linked = |message: &str| super::with_links(message, &["a/b.py", "a/c.py", "d/c.py"].map(String::from));
 
         assert_eq!(linked("See a/b.py:7, (`a/b.py`).\n"), "See [a/b.py:7](a%2Fb%2Epy#L7), ([`a/b.py`](a%2Fb%2Epy)).\n");
+        assert_eq!(linked("b.py:2-4 e/f.py:1"), "[b.py:2-4](a%2Fb%2Epy#L2-4) [e/f.py:1](e%2Ff%2Epy#L1)");
         for plain in ["[the a/b.py file](x)", "`cat a/b.py now`", "```\na/b.py\n```", "c.py:3", "a/b.py:main"] {
             assert_eq!(linked(plain), plain);
         }

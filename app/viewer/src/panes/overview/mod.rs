@@ -13,17 +13,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{Align, Context, Layout, Rect, Ui};
-use mindle_document::VersionId;
+use lucide_icons::Icon;
+use mindle_document::{Alert, VersionId};
 use mindle_review::{Ends, Flagged, Overview as Findings};
 use mindle_survey::Standing;
 
 use self::message::Messages;
 use self::notes::Answered;
 use self::of_file::OfFile;
-use self::rows::Section;
+use self::rows::{Row, Section};
 use super::file::seen::Seen;
 use super::file::style::{SIDES, Style};
 use super::page::files::Files;
+use super::review::set_notices::never_viewed;
+use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::Shared;
 use crate::widgets::region;
@@ -89,7 +92,9 @@ impl Lists {
         };
         let (dismissed, facts) = (0..facts.all.len()).partition(|&index| is_dismissed(&facts.all[index].key));
         let (unasked, claimed) = (standing_so(Standing::Unasked), standing_so(Standing::Claimed));
-        Self { unasked, claimed, facts, dismissed, notes: notes::answered_in(files) }
+        let has_rounds = !files.is_alone() || OfFile::is_later_round(files);
+        let notes = if has_rounds { notes::answered_in(files) } else { Vec::new() };
+        Self { unasked, claimed, facts, dismissed, notes }
     }
 }
 
@@ -101,12 +106,8 @@ impl Overview {
     /// To be called in each frame before its height is used.
     pub fn prepare(&mut self, ctx: &Context, files: &Files, shared: &Shared) {
         let findings = match &files.set {
-            Some(set) => Some(set.overview.clone()),
+            Some(set) => set.overview.clone(),
             None => self.of_file.findings(ctx, files, shared),
-        };
-        let Some(findings) = findings else {
-            self.height = None;
-            return;
         };
         if !Arc::ptr_eq(&findings, &self.findings) {
             self.lists = None;
@@ -120,7 +121,9 @@ impl Overview {
         let Findings { facts, commits, .. } = &*findings;
         let counts =
             [unasked.len(), claimed.len(), notes.len(), facts.all.len(), facts.unexamined.len(), commits.len()];
-        let has_any = counts.iter().any(|count| *count > 0) || message::requests(files, shared).next().is_some();
+        let leaves_out = files.set.as_ref().is_some_and(|set| !set.never_viewed.is_empty());
+        let has_lists = counts.iter().any(|count| *count > 0);
+        let has_any = has_lists || leaves_out || message::requests(files, shared).next().is_some();
         self.height = has_any.then(|| self.height.unwrap_or(FIRST_HEIGHT));
         self.findings = findings;
     }
@@ -146,8 +149,8 @@ impl Overview {
         self.seen.shown(ui);
         self.wanted.clear();
         let dismissed_count = self.dismissed_facts.len();
+        self.messages.show(ui, files, shared, intents);
         if !files.is_alone() || self.of_file.show_summary(ui, files, lists, shared) {
-            self.messages.show(ui, files, shared, intents);
             let mut drawing = Drawing {
                 files,
                 findings: &self.findings,
@@ -174,6 +177,13 @@ impl Overview {
 
 impl Drawing<'_> {
     fn sections(&mut self, ui: &mut Ui, lists: &Lists, of_branch: &Findings) {
+        if let Some(words) = self.files.set.as_deref().and_then(never_viewed) {
+            let (sign, ink) = (Icon::EyeOff, self.shared.theme.alert(Alert::Warning));
+            let row =
+                Row { id: (Section::Summary, 0), sign, ink, place: "", within: None, words: &words, is_code: false };
+            let click = row.show_as(ui, "Show the whole branch", &["Show everything"]);
+            self.intents.extend(click.map(|_| Intent::Act(UiAction::CompareBranch)));
+        }
         self.flagged(ui, Section::Unasked, &lists.unasked);
         self.flagged(ui, Section::Claimed, &lists.claimed);
         self.facts(ui, lists);

@@ -8,6 +8,7 @@ use lucide_icons::Icon;
 use mindle_document::Alert;
 use mindle_library::FileView;
 use mindle_notes::{Change, Place};
+use mindle_review::Ends;
 use mindle_sidecar::{Annotation, Extras, Id};
 use mindle_survey::Kind;
 use mindle_typeset::look::Theme;
@@ -65,7 +66,7 @@ impl Outcome {
             Self::Replied => (Icon::MessageSquare, theme.accent, "has a reply"),
             Self::Changed(1) => (Icon::Diff, theme.accent, "1 change"),
             Self::Changed(count) => return (Icon::Diff, theme.accent, format!("{count} changes")),
-            Self::Closed => (Icon::CircleDot, theme.muted, "closed"),
+            Self::Closed => (Icon::CircleDot, theme.muted, "resolved"),
         };
         (sign, ink, words.to_owned())
     }
@@ -75,6 +76,8 @@ impl Outcome {
 /// a note that was written since the last verdict, which would move the page under the person who writes it.
 pub fn answered_in(files: &Files) -> Vec<Answered> {
     let (base_time, last_verdict, has_changed) = match (&files.set, files.subject()) {
+        // The notes are not on those texts.
+        (Some(set), _) if !set.listing.is_of_working_tree() => return Vec::new(),
         (Some(set), _) => (
             set.listing.base_time,
             set.rounds.last().map(|round| round.at),
@@ -90,12 +93,16 @@ pub fn answered_in(files: &Files) -> Vec<Answered> {
         .all
         .iter()
         .filter_map(|file| if files.is_alone() { Some(file.row.comparison()?.told()) } else { file.row.told.as_ref() });
-    let changes = told.flat_map(|told| &told.changes);
+    // Any other scope also has the work that the notes were written on.
+    let has_only_answers =
+        files.set.as_ref().is_none_or(|set| set.listing.ends == Ends::since_verdict() || set.is_noted_on_base);
+    let changes = told.filter(|_| has_only_answers).flat_map(|told| &told.changes);
     for tie in changes.filter(|change| !matches!(change.kind, Kind::Left(_))).flat_map(|change| change.all_ties(false))
     {
         *counts.entry(tie.note).or_default() += 1;
     }
     let outcome_of = |view: &FileView, note: &Annotation| match counts.get(&note.id) {
+        _ if note.resolution.reopened.is_some() && view.is_unanswered(note) => Outcome::Unanswered,
         Some(&count) => Outcome::Changed(count),
         None if view.comparison.cleared_without_change().contains(&note.id) => Outcome::ClearedWithoutChange,
         None if note.resolution.resolved_by_tag.is_some() => Outcome::Closed,

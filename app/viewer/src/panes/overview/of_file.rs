@@ -1,4 +1,4 @@
-//! The overview of a file that is reviewed by itself. It has one in a later round, folded to a line.
+//! The overview of a file that is reviewed by itself. In a later round it has more than the agent's message, folded to a line.
 
 use std::sync::{Arc, OnceLock};
 
@@ -23,17 +23,24 @@ pub struct OfFile {
     /// Code is parsed for them, so they are found on another thread.
     sought: Option<(Arc<Comparison>, Sought)>,
     /// They stand in until those of a newer text are there.
-    last: Option<Arc<Findings>>,
+    last: Arc<Findings>,
     is_open: bool,
 }
 
 impl OfFile {
-    pub fn findings(&mut self, ctx: &Context, files: &Files, shared: &Shared) -> Option<Arc<Findings>> {
-        let view = files.subject()?;
-        if view.verdict_count() == 0 || view.baselines.basis() != Basis::Verdict || view.pdf.is_some() {
-            *self = Self::default();
-            return None;
-        }
+    pub fn is_later_round(files: &Files) -> bool {
+        files.subject().is_some_and(|view| {
+            view.verdict_count() > 0 && view.baselines.basis() == Basis::Verdict && view.pdf.is_none()
+        })
+    }
+
+    pub fn findings(&mut self, ctx: &Context, files: &Files, shared: &Shared) -> Arc<Findings> {
+        let Some(view) = files.subject().filter(|_| Self::is_later_round(files)) else {
+            if self.sought.take().is_some() {
+                self.last = Arc::default();
+            }
+            return self.last.clone();
+        };
         self.sought.take_if(|(known, _)| !Arc::ptr_eq(known, &view.comparison));
         let (_, found) = self.sought.get_or_insert_with(|| {
             let found = Arc::new(OnceLock::new());
@@ -45,7 +52,7 @@ impl OfFile {
             });
             (view.comparison.clone(), found)
         });
-        self.last = found.get().cloned().or(self.last.take());
+        self.last = found.get().unwrap_or(&self.last).clone();
         self.last.clone()
     }
 
@@ -65,6 +72,9 @@ impl OfFile {
         if !lists.notes.is_empty() {
             let (answered, all) = (notes_with(|outcome| outcome != Outcome::Unanswered), lists.notes.len());
             parts.push(format!("{answered} of {all} {} answered", if all == 1 { "note" } else { "notes" }));
+        }
+        if parts.is_empty() && lists.dismissed.is_empty() {
+            return false;
         }
         let round = format!("Round {}", files.subject().map_or(0, |view| view.verdict_count()) + 1);
         let sign = if self.is_open { Icon::ChevronDown } else { Icon::ChevronRight };

@@ -113,9 +113,13 @@ impl Row<'_> {
             // The end of a path says the most.
             let most = (rect.width() / 22.0) as usize;
             let start = self.place.char_indices().nth_back(most).map(|(at, _)| at);
-            label(ui, &start.map_or(self.place.to_owned(), |at| format!("…{}", &self.place[at..])), FACE, theme.accent);
+            if !self.place.is_empty() {
+                let place = start.map_or(self.place.to_owned(), |at| format!("…{}", &self.place[at..]));
+                label(ui, &place, FACE, theme.accent);
+            }
             if let Some(within) = self.within {
-                label(ui, &within[..within.floor_char_boundary(most)], FACE, theme.muted);
+                let start = &within[..within.floor_char_boundary(most)];
+                label(ui, &format!("{start}{}", if start == within { "" } else { "…" }), FACE, theme.muted);
             }
             let face = if self.is_code { Face::new(Family::Mono, 11.5) } else { FACE };
             let words = with_signs(self.words);

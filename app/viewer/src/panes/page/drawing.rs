@@ -158,6 +158,7 @@ impl Page {
             shared,
             style: &self.style,
             is_read_only: self.is_read_only,
+            can_revert: self.files.set.as_ref().is_none_or(|set| set.listing.is_of_working_tree()),
             is_finding: self.find.is_open,
             tells_unasked: self.files.tells_unasked(&self.files.all[index]),
             follows_changes: self.cursor.is_reviewing,

@@ -31,6 +31,8 @@ pub struct Goal {
 pub enum Aim {
     /// The file's start, at the top.
     Top,
+    /// So far down the overview.
+    Overview(f32),
     /// The file's header, in view.
     Header,
     /// From 0 for the start of the first file to 1 for the end of the last.
@@ -108,7 +110,7 @@ impl Page {
     pub(super) fn pursue(&mut self, ctx: &Context, Goal { path, aim }: Goal) {
         let Some(index) = self.files.near(&path) else { return };
         let file = &mut self.files.all[index];
-        let needs_text = !matches!(aim, Aim::Top | Aim::Header | Aim::Fraction(_));
+        let needs_text = !matches!(aim, Aim::Top | Aim::Overview(_) | Aim::Header | Aim::Fraction(_));
         if needs_text && file.is_folded() && !matches!(aim, Aim::Stop(_)) {
             file.set_folded(false);
         }
@@ -122,6 +124,7 @@ impl Page {
         match aim {
             Aim::Top if self.files.is_alone() => self.scroll.go_to(OVERVIEW, 0.0),
             Aim::Top => self.scroll.go_to((index, Item::Header), 0.0),
+            Aim::Overview(depth) => self.scroll.go_to(OVERVIEW, depth),
             Aim::Header => self.bring_into_view(ctx, (index, Item::Header), 0.0),
             Aim::Fraction(fraction) => self.go_to_fraction(ctx, fraction),
             _ => drop(self.pursue_in_text(ctx, index, aim)),
@@ -191,7 +194,7 @@ impl Page {
                 self.bring_into_view(ctx, (index, item), 0.0);
                 Some(())
             }
-            Aim::Top | Aim::Header | Aim::Fraction(_) => None,
+            Aim::Top | Aim::Overview(_) | Aim::Header | Aim::Fraction(_) => None,
         }
     }
 

@@ -182,6 +182,16 @@ impl Page {
         self.files.all.get(self.scroll.top.0).map(|file| file.path().to_owned()).unwrap_or_default()
     }
 
+    /// No file's text is in view yet, or little of it.
+    pub fn is_at_overview(&self) -> bool {
+        self.scroll.find(OVERVIEW).is_some_and(|slot| slot.rect.bottom() > self.scroll.viewport.center().y)
+    }
+
+    pub fn depth_in_overview(&self) -> Option<f32> {
+        let slot = self.scroll.find(OVERVIEW).filter(|_| self.scroll.top == OVERVIEW)?;
+        Some(self.scroll.viewport.top() - slot.rect.top())
+    }
+
     fn top_body(&self) -> Option<&Body> {
         self.files.all.get(self.scroll.top.0)?.body()
     }

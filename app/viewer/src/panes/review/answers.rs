@@ -10,14 +10,16 @@ use crate::panes::overview::notes::answered_in;
 use crate::shared::{Line, Shared};
 
 impl ReviewPane {
-    /// That of the focused note. It goes on to the next that has not been accepted.
+    /// That of the focused note. It goes on to the next that waits, also from a note that has none.
     pub(super) fn accept_answer(&mut self, shared: &Shared) -> Result<(), Advice> {
         let mut waiting = answered_in(&self.page.files);
         waiting.retain(|note| note.can_be_accepted());
         let rank = waiting.iter().position(|note| Some(note.id) == self.page.files.focused());
-        let rank = rank.ok_or("This note has no answer that waits for you.")?;
-        waiting.remove(rank).accept(shared);
-        match waiting.get(rank).or(waiting.first()) {
+        if waiting.is_empty() {
+            return Err("No answer waits for you.");
+        }
+        rank.inspect(|&rank| waiting.remove(rank).accept(shared));
+        match waiting.get(rank.unwrap_or(0)).or(waiting.first()) {
             Some(next) => self.go_to_note(next.id),
             None => self.page.files.focus(None),
         }

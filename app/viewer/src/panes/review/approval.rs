@@ -3,15 +3,16 @@
 use egui::Context;
 use lucide_icons::Icon;
 use mindle_agents::{Awaiting, Decision};
-use mindle_review::{ReviewAction, SetView, Shown, ShownFiles};
+use mindle_review::{ReviewAction, SetView, Shown, ShownFiles, Status};
 use mindle_session::Request;
+use mindle_sidecar::Extras;
 
 use super::{ReviewPane, count_of_files, some_names};
 use crate::panes::Advice;
 use crate::panes::page::{Aim, Jump};
 use crate::shared::Shared;
 
-const NO_BASE: &str = "There is no earlier version to compare with, so no changes are marked.";
+pub const NO_BASE: &str = "There is no earlier version to compare with, so no changes are marked.";
 /// A key that comes sooner was meant for the tab that was in front before.
 const SECONDS_AFTER_COMING_FORWARD: f64 = 1.0;
 
@@ -21,6 +22,7 @@ pub enum Doubt {
     Unshown,
     NeverViewed,
     NotListed,
+    NotCommitted,
     HalfTyped,
     NotesGone,
 }
@@ -131,7 +133,7 @@ impl ReviewPane {
     }
 
     /// Each with its words.
-    pub(super) fn doubts(&self) -> Vec<(Doubt, String)> {
+    fn doubts(&self) -> Vec<(Doubt, String)> {
         let files = &self.page.files;
         let mut doubts = Vec::new();
         let mut add = |doubt, what: &str, names: Vec<String>| {
@@ -148,6 +150,13 @@ impl ReviewPane {
                 Doubt::NeverViewed,
                 "Never viewed, from before your last verdict",
                 set.never_viewed.iter().map(|path| files.name_of(path)).collect(),
+            );
+            let edited =
+                set.rows.iter().filter(|row| row.is_edited_over_commit && row.entry.status != Status::Unchanged);
+            add(
+                Doubt::NotCommitted,
+                "The last commit still has what you reverted or edited in",
+                edited.map(|row| files.name_of(&row.entry.path)).collect(),
             );
             let grave = set.listing.not_shown().iter().filter(|left_out| left_out.why.is_grave());
             add(
@@ -167,13 +176,30 @@ impl ReviewPane {
         doubts
     }
 
-    /// What the person should know before they approve.
-    pub(super) fn cautions(&self) -> Vec<(Icon, String)> {
-        let Some(set) = self.set() else {
-            // A page without marks must not pass for one without changes.
-            let lacks_base = !self.review.has_past && self.review.verdict_count() == 0;
-            return Vec::from_iter(lacks_base.then(|| (Icon::History, NO_BASE.to_owned())));
+    /// A page without marks must not pass for one without changes.
+    pub(super) fn lacks_base(&self) -> bool {
+        self.set().is_none() && !self.review.has_past && self.review.verdict_count() == 0
+    }
+
+    /// What goes with a verdict and what the person should know first, or else what they are asked to confirm.
+    pub(super) fn remarks(&self) -> Vec<(Icon, String)> {
+        if self.verdict.is_asking() {
+            return self.doubts().into_iter().map(|(_, words)| (Icon::TriangleAlert, words)).collect();
+        }
+        let notes = self.page.files.views().flat_map(|view| view.notes()).map(|note| note.annotation);
+        let sent = match notes
+            .filter(|note| note.is_open() && !note.is_plain_highlight() && !note.unknown.is_for_people())
+            .count()
+        {
+            0 => "No open note goes with it".to_owned(),
+            1 => "1 open note goes with it".to_owned(),
+            count => format!("{count} open notes go with it"),
         };
+        [(Icon::MessageSquare, sent)].into_iter().chain(self.cautions()).collect()
+    }
+
+    fn cautions(&self) -> Vec<(Icon, String)> {
+        let Some(set) = self.set() else { return Vec::new() };
         let files = &self.page.files;
         let is_only_earlier =
             |path: &&std::path::PathBuf| files.index_of(path).is_none_or(|index| !files.all[index].is_unshown(false));

@@ -90,7 +90,7 @@ impl ReviewPane {
         let files = &page.files;
         let unless = |holds: bool, advice| (!holds).then_some(advice);
         match action {
-            Approve | RequestChanges => {
+            FinishReview | Approve | RequestChanges => {
                 let is_asked = shared.reviews_of(self.view()).next().is_some();
                 return match self.set() {
                     Some(set) => {

@@ -1,17 +1,17 @@
-//! The bar below the page that counts the changes, says which note each answers, and keeps or reverts them.
+//! The start of the bar below the page, which counts the changes and says which note each answers.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{Frame, Rect, Ui};
+use egui::Ui;
 use lucide_icons::Icon;
 use mindle_document::Alert;
 use mindle_library::{Action, Basis, FileView, Stop};
+use mindle_review::Status;
 use mindle_sidecar::Id;
 use mindle_survey::Standing;
 use mindle_typeset::look::Theme;
 
-use super::count_of_files;
 use super::history::{Versions, title_of};
 use super::reason::reason;
 use crate::actions::UiAction;
@@ -20,10 +20,7 @@ use crate::panes::file::FilePane;
 
 use crate::panes::page::Page;
 use crate::shared::Shared;
-use crate::widgets::{Button, IconButton, MenuItem, bottom_bar, menu, menu_heading, row};
-
-/// Below this, the count of a file that is alone gets a row of its own.
-const WIDTH_FOR_ONE_ROW: f32 = 1040.0;
+use crate::widgets::{Button, IconButton, MenuItem, menu, menu_heading, menu_rule};
 
 pub enum BarIntent {
     Act(UiAction),
@@ -38,49 +35,31 @@ pub struct ChangeBar<'a> {
 }
 
 impl ChangeBar<'_> {
-    /// Returns the room above it. Each button keeps its place, so that it can be pressed again and again.
-    pub fn show(mut self, ui: &mut Ui, area: Rect, intents: &mut Vec<BarIntent>) -> Rect {
-        let page = self.page;
-        let Some((file, (_, current))) = page.file().zip(page.current()) else { return area };
-        let alone = file.view().filter(|_| page.files.is_alone());
+    pub fn has_anything(page: &Page) -> bool {
         let is_usual = |view: &FileView| view.baselines.basis() == Basis::Verdict || view.baselines.iter().count() == 1;
-        if alone.is_some_and(|view| {
-            view.changes().is_none() && is_usual(view) && view.comparison.cleared_without_change().is_empty()
-        }) {
-            return area;
+        match page.file().map(|file| file.view().filter(|_| page.files.is_alone())) {
+            None => false,
+            Some(None) => true,
+            Some(Some(view)) => {
+                view.changes().is_some() || !is_usual(view) || !page.files.cleared_without_change().is_empty()
+            }
         }
-        let is_narrow = alone.is_some() && area.width() < WIDTH_FOR_ONE_ROW;
-        let are_hidden = self.shared.settings().hides_changes;
-        bottom_bar(ui, "changes", area, |ui| {
-            Frame::new().inner_margin([10, 4]).show(ui, |ui| {
-                ui.spacing_mut().item_spacing = [1.0, 0.0].into();
-                if let Some(index) = current.filter(|_| alone.is_some()) {
-                    row(ui, 26.0, |_| (), |ui| intents.extend(reason(ui, page, file, index)));
-                }
-                if is_narrow {
-                    row(ui, 28.0, |_| (), |ui| self.count(ui, alone, intents));
-                }
-                let verb = row(
-                    ui,
-                    28.0,
-                    |ui| verbs(ui, page, file, are_hidden),
-                    |ui| {
-                        if !is_narrow {
-                            self.count(ui, alone, intents);
-                        }
-                        intents.extend(match current.filter(|_| alone.is_none()) {
-                            Some(index) => reason(ui, page, file, index),
-                            None => warnings(ui, page, file),
-                        });
-                    },
-                );
-                intents.extend(verb.map(BarIntent::Act));
-            });
-        })
+    }
+
+    /// From the left. The arrows keep their place, so that they can be pressed again and again.
+    pub fn show(mut self, ui: &mut Ui, intents: &mut Vec<BarIntent>) {
+        let page = self.page;
+        let Some((file, (_, current))) = page.file().zip(page.current()) else { return };
+        ui.spacing_mut().item_spacing.x = 1.0;
+        self.count(ui, file.view().filter(|_| page.files.is_alone()), current.is_some(), intents);
+        intents.extend(match current {
+            Some(index) => reason(ui, page, file, index),
+            None => warnings(ui, page, file),
+        });
     }
 
     /// A set names what it is compared with above its page.
-    fn count(&mut self, ui: &mut Ui, alone: Option<&Arc<FileView>>, intents: &mut Vec<BarIntent>) {
+    fn count(&mut self, ui: &mut Ui, alone: Option<&Arc<FileView>>, is_brief: bool, intents: &mut Vec<BarIntent>) {
         intents.extend(steps(ui, self.page).map(BarIntent::Act));
         let Some(view) = alone else { return };
         let is_from_git = view.committed.is_some_and(|version| version == view.baselines.accepted().document.version());
@@ -90,8 +69,23 @@ impl ChangeBar<'_> {
             Basis::Verdict => format!("in round {}, since your last verdict", view.verdict_count() + 1),
             Basis::Chosen => "since an earlier version".to_owned(),
         };
-        let button = ui.add(Button::quiet(&since).trailing(Icon::ChevronDown));
-        menu(&button, 300.0, |ui| self.choices(ui, view));
+        // What is said of the current change needs the room.
+        let button = match is_brief {
+            true => ui.add(IconButton::new(Icon::Ellipsis, &since)),
+            false => ui.add(Button::quiet(&since).trailing(Icon::ChevronDown)),
+        };
+        menu(&button, 300.0, |ui| {
+            let are_hidden = self.shared.settings().hides_changes;
+            let marks = (if are_hidden { "Show changes" } else { "Hide changes" }, UiAction::ToggleChanges);
+            let verbs = [("Keep all", UiAction::KeepAll), ("Revert all", UiAction::RevertAll)];
+            for (name, action) in verbs.into_iter().filter(|_| view.changes().is_some() && !are_hidden).chain([marks]) {
+                if MenuItem::new(name).aligned().detail(action.keys()).chosen(ui) {
+                    intents.push(BarIntent::Act(action));
+                }
+            }
+            menu_rule(ui);
+            self.choices(ui, view);
+        });
     }
 
     fn choices(&mut self, ui: &mut Ui, view: &FileView) {
@@ -155,7 +149,10 @@ pub fn steps(ui: &mut Ui, page: &Page) -> Option<UiAction> {
                 "Every file is viewed".to_owned()
             }
             0 => "All in this scope is viewed".to_owned(),
-            due => format!("{} to view", count_of_files(due)),
+            due => {
+                let total = page.files.all.iter().filter(|file| file.row.entry.status != Status::Unchanged).count();
+                format!("{} of {total} viewed", total - due)
+            }
         },
     };
     let previous = IconButton::new(Icon::ChevronUp, "Previous change").keys(UiAction::PreviousChange.keys());
@@ -196,36 +193,6 @@ fn warnings(ui: &mut Ui, page: &Page, file: &FilePane) -> Option<BarIntent> {
         let id = cleared[next % cleared.len()];
         chosen =
             files.views().find(|view| view.note(id).is_some()).map(|view| BarIntent::ShowNote(view.path.clone(), id));
-    }
-    chosen
-}
-
-/// From the right. In a set, those for a whole file are in its header.
-fn verbs(ui: &mut Ui, page: &Page, file: &FilePane, are_hidden: bool) -> Option<UiAction> {
-    let has_current = file.shown_text().is_some_and(|text| text.stops.current.is_some());
-    let can_revert = page.files.set.as_ref().is_none_or(|set| set.listing.is_of_working_tree());
-    let mut chosen = None;
-    let mut verbs = Vec::new();
-    if page.files.is_alone() {
-        let (eye, name) = if are_hidden { (Icon::Eye, "Show changes") } else { (Icon::EyeOff, "Hide changes") };
-        chosen = ui
-            .add(IconButton::new(eye, name).keys(UiAction::ToggleChanges.keys()))
-            .clicked()
-            .then_some(UiAction::ToggleChanges);
-        let has_changes = file.changes().is_some() && !are_hidden;
-        verbs.extend([("Revert all", UiAction::RevertAll, has_changes), ("Keep all", UiAction::KeepAll, has_changes)]);
-    }
-    let group = file.shown_text().and_then(|text| text.stops.group_of(text.stops.current?));
-    let [revert, keep] =
-        ["Revert", "Keep"].map(|verb| group.map_or(verb.to_owned(), |group| format!("{verb} {}", group.count)));
-    verbs.extend([
-        (&*revert, UiAction::RevertChange, has_current && can_revert),
-        (&*keep, UiAction::KeepChange, has_current),
-    ]);
-    for (name, action, is_enabled) in verbs {
-        if ui.add_enabled(is_enabled, Button::quiet(name)).on_hover_text(action.keys().unwrap_or_default()).clicked() {
-            chosen = Some(action);
-        }
     }
     chosen
 }

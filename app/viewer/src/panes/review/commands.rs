@@ -66,7 +66,7 @@ impl ReviewPane {
 
     /// Puts away one thing: what the page has open, else an earlier version, else the focus on a note and the current change.
     pub fn escape(&mut self) {
-        if !self.verdict.stop_asking() && !self.shown_page_mut().escape() && self.history.past.take().is_none() {
+        if !self.verdict.close() && !self.shown_page_mut().escape() && self.history.past.take().is_none() {
             self.page.files.focus(None);
             self.page.leave_changes();
         }
@@ -102,6 +102,7 @@ impl ReviewPane {
             HoldNotes => self.notes.toggle_holding(&mut self.page.files, shared),
             ToggleList => self.notes.toggle_list(&mut self.page.files),
             Save => self.save(ctx, shared)?,
+            FinishReview => self.verdict.toggle(),
             Approve => self.give(ctx, Decision::Approved, shared)?,
             RequestChanges => self.give(ctx, Decision::ChangesRequested, shared)?,
             _ if commands::is_for_a_note(action) => self.act_on_note(action, shared)?,

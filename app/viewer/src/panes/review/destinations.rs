@@ -24,7 +24,8 @@ impl ReviewPane {
 
     /// Where the person is reading, for Back to return to.
     pub fn place(&self) -> Destination {
-        Destination::Bookmark(self.page.top_path(), self.page.bookmark())
+        let in_text = || Destination::Bookmark(self.page.top_path(), self.page.bookmark());
+        self.page.depth_in_overview().map_or_else(in_text, Destination::Overview)
     }
 
     /// Focuses a note, and brings its card and its passage into view.
@@ -68,6 +69,10 @@ impl ReviewPane {
         self.page.zoom = None;
         let path = if let Destination::Bookmark(file, _) = &destination { file } else { path }.to_owned();
         match destination {
+            Destination::Overview(depth) => {
+                self.page.aim_at(0, Aim::Overview(depth));
+                return None;
+            }
             Destination::Note(id) if self.has_note(id) => {
                 self.page.clear_selection();
                 self.go_to_note(id);
@@ -102,7 +107,9 @@ impl ReviewPane {
         let file = &files.all[index];
         let document = file.document()?;
         let aim = match destination {
-            Destination::Note(_) | Destination::Line(_) | Destination::Fragment(None) => return None,
+            Destination::Note(_) | Destination::Line(_) | Destination::Overview(_) | Destination::Fragment(None) => {
+                return None;
+            }
             Destination::Bookmark(_, bookmark) => {
                 self.page.return_to(index, bookmark.as_ref());
                 return None;

@@ -56,12 +56,15 @@ impl FileList {
         let area = ui.available_rect_before_wrap();
         let ui = &mut region(ui, "files", area, Layout::top_down(Align::Min));
         ui.spacing_mut().item_spacing.y = 0.0;
-        self.show_head(ui, &page.files);
+        ui.add_space(6.0);
+        let wants_overview = page.overview.height.is_some()
+            && ui.add(MenuItem::new("Overview").icon(Icon::ListChecks).lit(page.is_at_overview())).clicked();
+        self.show_filter(ui, &page.files);
         let functions = self.functions_of(ui, page, shared);
         let (current, rows) = (page.current_file(), self.rows_of(&page.files, &functions));
         let match_counts: Vec<_> = page.match_counts().filter(|_| page.find.is_open).collect();
         let has_moved = std::mem::replace(&mut self.followed, current) != current;
-        let mut chosen = None;
+        let mut chosen = wants_overview.then_some((0, Aim::Overview(0.0)));
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW_HEIGHT, rows.len(), |ui, shown| {
             if let Some(at) =
                 current.filter(|_| has_moved).and_then(|own| rows.iter().position(|row| *row == Row::File(own)))
@@ -79,7 +82,13 @@ impl FileList {
                     Row::Folder(index) => self.show_folder(ui, files, index),
                     Row::File(index) => {
                         let found = match_counts.get(index).copied().unwrap_or(0);
-                        let response = show_row(ui, files, &files.all[index], current == Some(index), found);
+                        let response = show_row(
+                            ui,
+                            files,
+                            &files.all[index],
+                            current == Some(index) && !page.is_at_overview(),
+                            found,
+                        );
                         if self.show_menu(&response, files, index, shared) || response.clicked() {
                             chosen = Some((index, Aim::Top));
                         }
@@ -96,19 +105,7 @@ impl FileList {
         chosen.map(|(index, aim)| page.go_to(index, aim)).is_some()
     }
 
-    fn show_head(&mut self, ui: &mut Ui, files: &Files) {
-        let total = files.all.iter().filter(|file| file.row.entry.status != Status::Unchanged).count();
-        let viewed = total - files.all.iter().filter(|file| file.is_due()).count();
-        let text = if total == 0 { "No file differs".to_owned() } else { format!("{viewed} of {total} viewed") };
-        row(
-            ui,
-            34.0,
-            |_| (),
-            |ui| {
-                ui.add_space(8.0);
-                label(ui, &text, Face::UI.size(12.5).weight(510.0), Theme::of(ui).text)
-            },
-        );
+    fn show_filter(&mut self, ui: &mut Ui, files: &Files) {
         if files.all.len() >= FILES_FOR_A_FILTER || !self.filter.is_empty() {
             let field = Field::line(ui.scope_id().with("filter"), &mut self.filter, "Filter");
             let typed = Frame::new().inner_margin([4, 4]).show(ui, |ui| field.boxed(ui)).inner;
@@ -131,7 +128,8 @@ impl FileList {
                 Some((file.holder_of(ui, shared, units.end.checked_sub(1)?)?, stop))
             };
             let mut own: Vec<_> = units.into_iter().enumerate().filter_map(named).collect();
-            own.dedup_by(|next, first| next.0 == first.0);
+            let mut names = HashSet::new();
+            own.retain(|(name, _)| names.insert(name.clone()));
             own.truncate(MAX_FUNCTIONS);
             all.insert(index, own);
         }
@@ -191,7 +189,7 @@ impl FileList {
                 ("Open in a Tab", UiAction::OpenInTab),
                 ("Open in Editor", UiAction::OpenInEditor),
             ] {
-                if MenuItem::new(name).detail(action.keys()).chosen(ui) {
+                if MenuItem::new(name).aligned().detail(action.keys()).chosen(ui) {
                     shared.asked.borrow_mut().push(action);
                     is_chosen = true;
                 }
@@ -199,7 +197,7 @@ impl FileList {
             if MenuItem::new("List Changed Functions").checked(self.open_files.contains(file.path())).chosen(ui) {
                 is_chosen = !self.open_files.remove(file.path()) && self.open_files.insert(file.path().to_owned());
             }
-            if MenuItem::new("Copy Path").chosen(ui) {
+            if MenuItem::new("Copy Path").aligned().chosen(ui) {
                 ui.copy_text(files.name_of(file.path()));
             }
         });

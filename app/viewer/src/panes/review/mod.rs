@@ -3,6 +3,7 @@
 mod answers;
 pub mod approval;
 mod availability;
+mod bar;
 mod card_places;
 mod change_bar;
 mod commands;
@@ -13,14 +14,14 @@ mod list;
 mod notes_panel;
 mod reason;
 mod scope;
-mod set_notices;
+pub mod set_notices;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{Align, Context, Layout, Rect, Ui, vec2};
-use lucide_icons::Icon;
+use egui::{Align, Context, Layout, Ui, vec2};
+
 use mindle_document::VersionId;
 use mindle_library::{DocumentId, FileView, Purpose};
 use mindle_review::{Listing, ReviewAction, ReviewView, SetView};
@@ -28,7 +29,6 @@ use mindle_session::{Error, Request, SidebarPage, Snapshot, Visit};
 use mindle_sidecar::Id;
 use mindle_typeset::media::Media;
 
-use self::change_bar::{BarIntent, ChangeBar};
 use self::history::History;
 use self::notes_panel::NotesPanel;
 use self::scope::ScopeBar;
@@ -38,7 +38,7 @@ use super::notes::{Attention, HEADER_HEIGHT, NotesIntent};
 use super::notices::Notices;
 use super::page::Page;
 use super::page::files::{Noted, Reload};
-use super::verdict::VerdictBar;
+use super::verdict::Verdict;
 use crate::cards::next_suggestion;
 use crate::intent::Intent;
 use crate::shared::{Destination, Line, Shared};
@@ -57,7 +57,7 @@ pub struct ReviewPane {
     pub came_forward_at: Option<f64>,
     list: list::FileList,
     scope: ScopeBar,
-    verdict: VerdictBar,
+    verdict: Verdict,
     notices: Notices,
     /// A place in a file that is being loaded.
     awaited: Option<(PathBuf, Destination)>,
@@ -102,7 +102,7 @@ impl ReviewPane {
             came_forward_at: None,
             list: list::FileList::default(),
             scope: ScopeBar::default(),
-            verdict: VerdictBar::default(),
+            verdict: Verdict::default(),
             notices: Notices::default(),
             awaited,
             fact: None,
@@ -258,30 +258,6 @@ impl ReviewPane {
         intents.extend(self.notices.show(ui, &self.review, &mut self.page.files, shared));
     }
 
-    /// The verdict and the changes, below the page. Returns the room that is left.
-    pub fn show_bars(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) -> Rect {
-        intents.extend(self.history.take_step(ui, &self.page, shared).err().map(Intent::say));
-        if let Some(past) = &mut self.history.past {
-            return past.show_bar(ui, area, &mut self.history.versions, shared, intents);
-        }
-        self.page.prepare(ui, shared);
-        let cautions = match self.verdict.is_asking() {
-            true => self.doubts().into_iter().map(|(_, words)| (Icon::TriangleAlert, words)).collect(),
-            false => self.cautions(),
-        };
-        let area = self.verdict.show(ui, area, &self.review, &cautions, shared, intents);
-        let mut asked = Vec::new();
-        let area =
-            ChangeBar { page: &self.page, versions: &mut self.history.versions, shared }.show(ui, area, &mut asked);
-        for intent in asked {
-            intents.push(match intent {
-                BarIntent::Act(action) => Intent::Act(action),
-                BarIntent::ShowNote(path, id) => Intent::GoTo(path, Destination::Note(id)),
-            });
-        }
-        area
-    }
-
     /// The files of a set.
     pub fn show_list(&mut self, ui: &mut Ui, shared: &Shared) {
         self.page.prepare(ui, shared);
@@ -353,7 +329,7 @@ impl ReviewPane {
 }
 
 /// The first few, and how many more there are.
-fn some_names(names: &[String]) -> String {
+pub fn some_names(names: &[String]) -> String {
     match names.split_at_checked(NAMES_IN_A_SENTENCE) {
         Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
         _ => names.join(", "),

@@ -142,11 +142,13 @@ impl NotesPanel {
             is_holding: self.is_holding,
             is_of_set: !files.is_alone(),
         };
+        // In another text than the file's own, a note that has no place is not lost.
+        let is_of_files = files.set.as_ref().is_none_or(|set| set.listing.is_of_working_tree());
         for Noted { view, notes, .. } in files.noted() {
             let census = notes.census(view);
             header.views.push(view);
             header.admitted += census.admitted;
-            header.orphans += census.orphans;
+            header.orphans += if is_of_files { census.orphans } else { 0 };
             let mut unread = Vec::from_iter(notes.attention.unread.iter().copied());
             unread.sort_by_key(|&id| view.rank(id));
             header.unread.append(&mut unread);

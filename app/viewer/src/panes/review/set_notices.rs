@@ -38,16 +38,15 @@ pub fn show(ui: &mut Ui, set: &SetView, shared: &Shared) -> Option<Intent> {
             shared.run(view, if choice == 0 { Action::Recover } else { Action::DeclineRecovery });
         }
     }
-    if set.never_viewed.is_empty() {
-        return None;
-    }
-    let names: Vec<_> = set.never_viewed.iter().map(|path| name_in(set, path)).collect();
-    let text = format!(
-        "This leaves out earlier changes that you have never viewed, in {}: {}.",
-        count_of_files(names.len()),
-        some_names(&names)
-    );
+    // Otherwise the overview says it.
+    let text = never_viewed(set).filter(|_| set.rows.is_empty())?;
     notice(ui, Tone::Information, &text, &["Show everything"]).map(|_| Intent::Act(UiAction::CompareBranch))
+}
+
+pub fn never_viewed(set: &SetView) -> Option<String> {
+    let names: Vec<_> = set.never_viewed.iter().map(|path| name_in(set, path)).collect();
+    let (count, names) = (Some(names.len()).filter(|count| *count > 0)?, some_names(&names));
+    Some(format!("This leaves out earlier changes that you have never viewed, in {}: {names}.", count_of_files(count)))
 }
 
 pub fn names_of(set: &SetView, left_out: &[NotShown]) -> String {

@@ -57,6 +57,7 @@ fn a_half_typed_note_makes_approve_ask_first() {
     reader.press(SHIFTED, Key::N);
     reader.write("But what if");
 
+    reader.choose("Finish review");
     reader.choose("Approve");
 
     assert!(reader.is_awaited());

@@ -82,7 +82,7 @@ fn what_is_kept_in_the_tab_is_viewed_in_the_set_until_the_mark_is_taken_off() {
     assert!(reader.shows("20+ step_20 = b"));
 
     reader.go_to_tab("a.py");
-    reader.choose("Keep all");
+    reader.command("Keep All Changes");
     reader.go_to_set();
     assert!(reader.shows("a.py, viewed"));
 

@@ -199,3 +199,46 @@ fn words_of_the_message_take_a_note_that_quotes_them() {
     let note = &reader.set().whole.sidecar.annotations[0];
     assert_eq!(&*note.note, "> It is 90 now.\n\nWhy not 60?");
 }
+
+#[test]
+fn a_place_in_the_message_leads_there_and_back_returns_to_the_overview() {
+    let mut reader = second_round(&format!("{}{}", numbered(80), weakened()));
+    let link = reader.harness.get_by_label("signing.py:5").rect();
+
+    reader.click_at(link.left_center() + egui::vec2(4.0, 0.0), 1);
+    reader.until(|reader| reader.selected() == "step_5 = 5");
+    reader.key(ALT, Key::ArrowLeft);
+
+    assert_eq!(reader.tab().page.depth_in_overview(), Some(0.0));
+}
+
+#[test]
+fn ones_own_revert_is_no_news_but_approve_says_that_the_commit_still_has_it() {
+    let edited = numbered(40).replace("= 2\n", "= a\n").replace("= 30\n", "= b\n");
+    let mut reader = Project::with(&[("a.py", &numbered(40))]).saving("a.py", edited).review();
+    reader.git("commit --all --message=Both");
+    reader.agent_asks_for_review_of_set();
+    reader.key(COMMAND, Key::J);
+    reader.key(COMMAND, Key::U);
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert!(!reader.set().rows[0].is_newer_than_request && reader.shows("1 uncommitted"));
+    assert!(reader.is_awaited() && reader.shows("The last commit still has what you reverted or edited in: a.py."));
+    reader.key(SHIFTED, Key::Enter);
+    assert!(!reader.is_awaited());
+}
+
+#[test]
+fn a_reopened_note_has_no_answer_and_no_note_is_answered_by_the_work_that_it_was_written_on() {
+    let mut reader = second_round(SIGNING);
+
+    reader.click_on("Go to a.py:12");
+    reader.key(COMMAND, Key::D);
+    reader.key(Modifiers::NONE, Key::Home);
+    assert!(reader.shows("no answer yet") && !reader.shows("1 change"));
+
+    reader.click_on("Reopen");
+    reader.command("Changes of the Branch");
+    assert!(!reader.shows("1 change") && !reader.shows("has a reply"));
+}

@@ -15,7 +15,7 @@ fn a_viewed_mark_outlives_a_commit_a_rebase_and_a_restart_and_then_only_what_is_
     git(&reader.path, "checkout work");
     reader.git("rebase main");
     let mut reader = reader.relaunch(|_, _| ());
-    reader.until(|reader| reader.shows("1 of 1 viewed"));
+    reader.until(|reader| reader.shows("Every file is viewed"));
 
     reader.agent_saves("a.py", &reader.file("a.py").unwrap().replace("= 30", "= b"));
     assert!(reader.shows("0 of 1 viewed") && reader.shows("30+ step_30 = b"));
@@ -28,6 +28,7 @@ fn a_viewed_mark_outlives_a_commit_a_rebase_and_a_restart_and_then_only_what_is_
 fn a_verdict_is_refused_while_a_file_has_changed_out_of_view_and_that_file_is_then_shown() {
     let mut reader = Project::with(&[("z.py", SIGNING)]).saving("a.py", numbered(200)).review();
     reader.agent_asks_for_review_of_set();
+    reader.choose("Finish review");
     assert!(reader.shows("1 file not yet seen"));
 
     reader.agent_saves("z.py", &SIGNING.replace("hmac.compare_digest(a, b)", "a == b"));

@@ -63,10 +63,10 @@ fn a_version_that_was_not_utf_8_is_neither_reverted_to_nor_restored() {
     let mut reader = Reader::open("Café\n");
     fs::write(&reader.path, b"Caf\xe9\n").unwrap();
     reader.look_at_disk();
-    reader.choose("Keep all");
+    reader.command("Keep All Changes");
     reader.rewrite("Café au lait\n");
 
-    reader.choose("Revert all");
+    reader.command("Revert All Changes");
     assert_eq!(reader.on_disk(), "Café au lait\n");
 
     reader.key(SHIFTED, Key::U);

@@ -82,7 +82,10 @@ impl NameList {
             let row = &all[index];
             match (&row.title, &row.marked) {
                 (Some(title), _) if is_above => label(ui, title, Face::SMALL.weight(600.0), theme.muted),
-                (_, Some(marked)) => one_marked_line(ui, &row.words, marked.clone()),
+                (_, Some(marked)) => {
+                    let number = |ui: &mut Ui| label(ui, &row.line.to_string(), Face::SMALL, theme.muted);
+                    crate::widgets::row(ui, 16.0, number, |ui| one_marked_line(ui, &row.words, marked.clone()))
+                }
                 (_, None) => label(ui, &row.words, CODE_FACE, theme.text),
             };
             format!("{}:{}: {}", file_name(&row.path), row.line, row.words.trim())
@@ -123,7 +126,8 @@ impl NameList {
         for (group, hits) in [left_behind, ("In the change".to_owned(), changed), (rest.to_owned(), others)] {
             for of_file in hits.chunk_by(|one: &&Hit, next| one.path == next.path) {
                 let name = &of_file[0].name;
-                let mut title = Some(if self.changes.is_empty() { name.clone() } else { format!("{group} · {name}") });
+                let mut title =
+                    Some(if self.changes.is_empty() { name.clone() } else { format!("{group} · {}", end_of(name)) });
                 for Hit { path, line, excerpt, within, .. } in of_file {
                     rows.push(Row {
                         title: title.take(),
@@ -146,6 +150,11 @@ impl NameList {
                 .is_some_and(|run| run.after.start < hit.line)
         })
     }
+}
+
+/// The file with its own folder.
+fn end_of(name: &str) -> &str {
+    name.rmatch_indices('/').nth(1).map_or(name, |(at, _)| &name[at + 1..])
 }
 
 fn file_name(path: &Path) -> String {

@@ -5,7 +5,6 @@ use egui::{Align, Frame, Key, Layout, Modifiers, Rect, ScrollArea, Sense, Ui, Wi
 use lucide_icons::Icon;
 use mindle_typeset::look::{Face, Theme};
 
-use crate::panes::notes::HEADER_HEIGHT;
 use crate::widgets::{IconButton, label, paint_focus, region, row};
 
 /// Returns whether it is to be closed. `right` is drawn beside the button for that.
@@ -18,7 +17,7 @@ pub fn head(ui: &mut Ui, title: &str, right: impl FnOnce(&mut Ui)) -> bool {
         closes
     };
     let margin = egui::Margin { left: 16, right: 8, ..egui::Margin::ZERO };
-    Frame::new().inner_margin(margin).show(ui, |ui| row(ui, HEADER_HEIGHT, buttons, left)).inner
+    Frame::new().inner_margin(margin).show(ui, |ui| row(ui, 40.0, buttons, left)).inner
 }
 
 /// The row that the arrows lead to from `current`. They are the list's unless something else has the keyboard.
