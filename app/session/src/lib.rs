@@ -35,5 +35,5 @@ pub use layout::{Bookmark, Panels, SavedLayout, SidebarPage, Visit, WindowState}
 pub use notice::Notice;
 pub use request::{Focus, Outcome, Recipient, Request, RequestId};
 pub use session::{Access, Serving, Session, Snapshot};
-pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name};
+pub use settings::{ColumnWidth, FontChoice, Settings, ThemeChoice, check_name, guess_name};
 pub use workspace::check_workspace;

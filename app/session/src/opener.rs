@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 
-use mindle_library::{DocumentHandle, DocumentId, FileView, first_document};
+use mindle_library::{DocumentHandle, DocumentId, FileView};
 use mindle_review::Review;
 use mindle_sources::{Origin, Progress};
 
@@ -80,12 +80,11 @@ pub fn open_any(session: &Session, path: &Path) -> Result<Option<Arc<FileView>>,
         return Ok(Some(open_file(session, path, Showing::InFront, Access::Person)?.view()));
     }
     let folder = session.real_path(path)?;
-    let first = first_document(&folder).map_err(|cause| mindle_library::Error::reading(path, cause))?;
+    folder.read_dir().map_err(|cause| mindle_library::Error::reading(path, cause))?;
     add_folder(session, &folder);
     session.layout.note_folder(&folder);
     session.outbox.post(Notice::ShowFolder(folder));
-    let Some(first) = first else { return Ok(None) };
-    Ok(Some(open_file(session, &first, Showing::InFront, Access::Person)?.view()))
+    Ok(None)
 }
 
 pub fn open_origin(session: &Session, origin: &Origin, progress: &Arc<Progress>) -> Result<Arc<FileView>, Error> {

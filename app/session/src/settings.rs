@@ -33,7 +33,7 @@ pub struct Settings {
     pub notifies: bool,
     /// For exports, in place of A4.
     pub is_letter_paper: bool,
-    /// Notes that a digit puts on the selection.
+    /// Notes that one key puts on the selection.
     pub presets: Vec<String>,
     /// The window serves MCP over HTTP on this port.
     pub http_port: Option<u16>,
@@ -47,10 +47,10 @@ pub struct Settings {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ThemeChoice {
-    #[default]
     Sepia,
     Light,
     Dark,
+    #[default]
     #[serde(other)]
     System,
 }
@@ -157,4 +157,14 @@ pub fn check_name(name: &str) -> Result<String, &'static str> {
         _ if name.chars().count() > MAX_NAME_CHARS => Err("That name is too long. Choose a shorter one."),
         _ => Ok(name),
     }
+}
+
+/// For a person who has given none: git's, or else their login.
+pub fn guess_name() -> String {
+    let names = [mindle_git::persons_name(), std::env::var("USER").ok()];
+    names
+        .into_iter()
+        .flatten()
+        .find_map(|name| check_name(&name).ok())
+        .unwrap_or_else(|| mindle_sidecar::USER.to_owned())
 }
