@@ -2,7 +2,8 @@
 
 use mindle_sidecar::{AGENT, Sidecar, fingerprint};
 
-pub const PEOPLE_COLORS: [&str; 7] = ["#D9962B", "#3E9B6E", "#C9527C", "#2E9AA6", "#3F7FBF", "#8A9A2A", "#C4573F"];
+/// None is red or green, which mean removed and added.
+pub const PEOPLE_COLORS: [&str; 7] = ["#D9962B", "#3F7FBF", "#C2559E", "#2E9AA6", "#5F66C9", "#B8A619", "#96704F"];
 const AGENT_COLOR: &str = "#8A63C7";
 
 /// An author's colour: the one that the sidecar gives, else the one that their first write will get.

@@ -7,9 +7,24 @@ use egui::Context;
 use mindle_document::{Changes, Hunk, HunkKind};
 
 use super::Flow;
-use crate::text::{Ghost, Paragraph, TextLayout};
+use crate::text::{Ghost, Look, Paragraph, TextLayout};
+
+/// A part of a suggestion: some words of the text, and what is proposed in their place.
+#[derive(PartialEq)]
+pub struct Proposal {
+    pub range: Range<usize>,
+    pub words: String,
+}
 
 impl Flow {
+    pub fn set_proposals(&mut self, mut proposals: Vec<Proposal>) {
+        proposals.sort_by_key(|proposal| proposal.range.start);
+        proposals.dedup_by(|next, first| next.range.start < first.range.end);
+        if proposals != self.proposals {
+            self.proposals = proposals;
+            self.forget_layouts();
+        }
+    }
     pub fn set_changes(&mut self, changes: Option<&Arc<Changes>>) {
         let is_same = self.changes.as_ref().map(Arc::as_ptr) == changes.map(Arc::as_ptr);
         if is_same {
@@ -65,6 +80,19 @@ impl Flow {
                 let origin = Some(deletion.text.start);
                 ghosts.push(Ghost { at: deletion.at, text: &earlier[deletion.text.clone()], look, origin });
             }
+        }
+        // In neither red nor green, since nothing has been removed or added yet.
+        let near = &self.proposals[self.proposals.partition_point(|own| own.range.end < range.start)..];
+        let near = &near[..near.partition_point(|own| own.range.start <= range.end)];
+        paragraph
+            .restyle(near.iter().map(|own| (own.range.clone(), ())).collect(), |span, ()| span.look.is_struck = true);
+        for Proposal { range: own, words } in
+            near.iter().filter(|own| !own.words.is_empty() && own.range.end <= range.end)
+        {
+            let neighbour = paragraph.spans.iter().find(|span| own.end <= span.range.end);
+            let face = neighbour.map_or(self.typography.body, |span| span.look.face);
+            let look = Look { ground: Some(theme.tint(theme.accent)), ..Look::plain(face, theme.accent) };
+            ghosts.push(Ghost { at: own.end, text: words, look, origin: None });
         }
         ghosts.sort_by_key(|ghost| ghost.at);
         TextLayout::with_ghosts(ctx, paragraph, &ghosts, width)

@@ -23,6 +23,7 @@ use egui::Context;
 use mindle_document::{Changes, Document};
 
 pub use self::block::BlockLayout;
+pub use self::changes::Proposal;
 pub use self::controls::FigureIntent;
 pub use self::earlier::{Extra, ExtraKind};
 pub use self::paper::Paper;
@@ -48,6 +49,8 @@ pub struct Flow {
     pub has_folded: bool,
 
     changes: Option<Arc<Changes>>,
+    /// From the top.
+    proposals: Vec<Proposal>,
     /// Sets the blocks that the changes have removed.
     earlier: Option<Box<Flow>>,
     /// This is that flow.
@@ -82,6 +85,7 @@ impl Flow {
             opened: HashSet::new(),
             has_folded: false,
             changes: None,
+            proposals: Vec::new(),
             earlier: None,
             is_removed: false,
             unfolded: HashMap::new(),

@@ -62,7 +62,8 @@ impl Typography {
         let (column, side) = match form {
             Form::Markdown => (column, (page_width * 0.06).clamp(22.0, 48.0)),
             // Code has long lines, and paper has margins of its own.
-            Form::Code { .. } | Form::Pages => (column + 240.0, 22.0),
+            Form::Code { .. } => (page_width, 22.0),
+            Form::Pages => (column + 240.0, 22.0),
         };
         let room = (page_width - 2.0 * side).max(120.0).floor();
         let paper_width = (column.min(room) * zoom).floor();

@@ -32,6 +32,7 @@ pub struct Theme {
     blue: Color32,
     purple: Color32,
     amber: Color32,
+    teal: Color32,
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -59,6 +60,7 @@ impl Theme {
         blue: rgb(0x245e8c),
         purple: rgb(0x7b4296),
         amber: rgb(0x83590a),
+        teal: rgb(0x11636e),
     };
 
     pub const LIGHT: Self = Self {
@@ -81,6 +83,7 @@ impl Theme {
         blue: rgb(0x1a5aad),
         purple: rgb(0x7a3cb8),
         amber: rgb(0x845400),
+        teal: rgb(0x0b6474),
     };
 
     pub const DARK: Self = Self {
@@ -103,6 +106,7 @@ impl Theme {
         blue: rgb(0x8dbcf2),
         purple: rgb(0xcba6f2),
         amber: rgb(0xe5c07b),
+        teal: rgb(0x7fd0de),
     };
 
     /// The colour is taken towards the text's until a link in it can be read.
@@ -192,17 +196,18 @@ impl Theme {
         match token {
             Token::Comment => self.muted,
             Token::Keyword => self.purple,
-            Token::String | Token::Inserted => self.success,
-            Token::Constant | Token::Deleted => self.danger,
+            Token::String => self.teal,
+            Token::Inserted => self.success,
+            Token::Deleted => self.danger,
             Token::Function => self.blue,
-            Token::Type => self.amber,
+            Token::Type | Token::Constant => self.amber,
         }
     }
 
     pub fn alert(&self, alert: Alert) -> Color32 {
         match alert {
             Alert::Note => self.blue,
-            Alert::Tip => self.success,
+            Alert::Tip => self.teal,
             Alert::Important => self.purple,
             Alert::Warning => self.amber,
             Alert::Caution => self.danger,
@@ -235,14 +240,11 @@ impl Theme {
 
     /// The author's hue, at a lightness on which every colour of text can still be read.
     pub fn highlight_fill(&self, author: Color32) -> Color32 {
-        let brightest = author.r().max(author.g()).max(author.b());
-        let [r, g, b, _] = author.to_array().map(|channel| channel.saturating_add(u8::MAX - brightest));
-        let vivid = Color32::from_rgb(r, g, b);
         let ground = if self.is_dark { self.page } else { self.raised };
-        let is_legible = |fill: &Color32| [self.muted, self.accent].iter().all(|ink| contrast(*ink, *fill) >= 4.55);
-        let fill = |step: u8| vivid.lerp_to_gamma(ground, f32::from(step) / 50.0);
-        let steps: [u8; 50] = std::array::from_fn(|step| step as u8);
-        fill(steps.partition_point(|&step| !is_legible(&fill(step))) as u8)
+        let inks = [self.muted, self.accent, self.danger, self.success, self.amber, self.teal];
+        let is_legible = |fill: &Color32| inks.iter().all(|ink| contrast(*ink, *fill) >= 4.55);
+        let mut fills = (0..=30u8).rev().map(|step| ground.lerp_to_gamma(author, f32::from(step) / 100.0));
+        fills.find(is_legible).unwrap_or(ground)
     }
 }
 
@@ -289,6 +291,7 @@ mod tests {
                     theme.blue,
                     theme.purple,
                     theme.amber,
+                    theme.teal,
                 ] {
                     assert!(contrast(ink, ground) >= 4.5, "{ink:?} on {ground:?}: {}", contrast(ink, ground));
                 }
