@@ -116,6 +116,12 @@ pub enum UiAction {
     SmallerText,
     NormalText,
     Column(ColumnWidth),
+    /// Puts the preset note with that index on the selection.
+    Preset(usize),
+    ToggleCaret,
+    NextPart,
+    PreviousPart,
+    ShowLetters,
 }
 
 pub struct Entry {
@@ -214,6 +220,7 @@ pub const MENUS: &[Menu] = &[
             &[
                 entry(UiAction::Copy, "Copy", &[command(Key::C)]),
                 entry(UiAction::SelectAll, "Select All", &[command(Key::A)]),
+                entry(UiAction::ToggleCaret, "Select with a Caret", &[keys(Modifiers::NONE, Key::F7)]),
                 entry(UiAction::EditSource, "Edit Source", &[command(Key::E)]),
                 entry(UiAction::Save, "Save Edit", &[command(Key::S)]),
                 entry(
@@ -379,6 +386,10 @@ pub const MENUS: &[Menu] = &[
         groups: &[
             &[entry(UiAction::Palette, "Command Palette…", &[command(Key::K)])],
             &[
+                entry(UiAction::NextPart, "Next Part of the Window", &[keys(Modifiers::NONE, Key::F6)]),
+                entry(UiAction::PreviousPart, "Previous Part of the Window", &[keys(Modifiers::SHIFT, Key::F6)]),
+            ],
+            &[
                 entry(UiAction::OpenSelection, "Open Selected Link or Picture", &[command(Key::Enter)]),
                 entry(UiAction::GoToPage, "Go to Page…", &[keys(Modifiers::COMMAND.plus(Modifiers::ALT), Key::G)]),
                 entry(UiAction::Back, "Back", &[command(Key::ArrowLeft), keys(Modifiers::ALT, Key::ArrowLeft)])
@@ -413,6 +424,7 @@ pub const MENUS: &[Menu] = &[
         groups: &[
             &[
                 entry(UiAction::Help, "Mindle Help", &[]),
+                entry(UiAction::ShowLetters, "Keys for Reviewing", &[]),
                 entry(UiAction::ShowKeys, "Keyboard Shortcuts", &[]),
                 entry(UiAction::Welcome, "Welcome Page", &[]),
             ],
@@ -421,6 +433,27 @@ pub const MENUS: &[Menu] = &[
     },
 ];
 
+/// They act while nothing is being typed. None writes a file or gives a verdict.
+pub const LETTERS: [(char, UiAction); 14] = [
+    ('j', UiAction::NextChange),
+    ('k', UiAction::PreviousChange),
+    ('n', UiAction::NextFile),
+    ('p', UiAction::PreviousFile),
+    ('v', UiAction::ToggleViewed),
+    ('c', UiAction::Note),
+    (']', UiAction::NextNote),
+    ('[', UiAction::PreviousNote),
+    ('r', UiAction::Reply),
+    ('d', UiAction::ShowDefinition),
+    ('s', UiAction::ToggleCaret),
+    ('/', UiAction::Find),
+    ('f', UiAction::FinishReview),
+    ('?', UiAction::ShowLetters),
+];
+
+const DIGITS: [Key; mindle_notes::MAX_CHOICES] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+
 pub fn entries() -> impl Iterator<Item = &'static Entry> {
     MENUS.iter().flat_map(|menu| menu.groups).flat_map(|group| *group)
 }
@@ -428,14 +461,32 @@ pub fn entries() -> impl Iterator<Item = &'static Entry> {
 impl UiAction {
     /// Its keys as this system writes them.
     pub fn keys(self) -> Option<String> {
+        if let Self::Preset(index) = self {
+            return Some(spell(&keys(Modifiers::ALT, *DIGITS.get(index)?), cfg!(target_os = "macos")));
+        }
         entries().find(|entry| entry.action == self)?.keys(cfg!(target_os = "macos"))
+    }
+
+    pub fn name(self) -> &'static str {
+        entries().find(|entry| entry.action == self).map_or("", |entry| entry.name)
+    }
+
+    pub fn of_letter(letter: char) -> Option<Self> {
+        LETTERS.iter().find(|(own, _)| *own == letter).map(|(_, action)| *action)
+    }
+
+    /// Its letter may be held down.
+    pub fn only_steps(self) -> bool {
+        use UiAction::*;
+        matches!(self, NextChange | PreviousChange | NextFile | PreviousFile | NextNote | PreviousNote)
     }
 
     /// While a text field has the keyboard, these keys are the field's.
     pub fn is_for_text(self) -> bool {
         use UiAction::*;
         let edits = matches!(self, Undo | Redo | Copy | SelectAll | DeleteNote | RevertAll | OpenSelection);
-        edits || matches!(self, Back | Forward | NextFile | PreviousFile)
+        // The keys of the first two make text bold and italic.
+        edits || matches!(self, ToggleViewed | ToggleOutline | Back | Forward | NextFile | PreviousFile | Preset(_))
     }
 
     /// It reads the page, or changes how that looks, so it works on an earlier version too.
@@ -454,6 +505,7 @@ impl UiAction {
                 | SideBySide
                 | FoldWhiteSpace
                 | ToggleChanges
+                | ToggleCaret
         )
     }
 
@@ -490,7 +542,8 @@ impl UiAction {
     /// It concerns the current file of a review.
     pub fn needs_file(self) -> bool {
         use UiAction::*;
-        let is_for_notes = matches!(self, Note | NoteOnFile | Highlight | Suggest | Reattach | ImportComments);
+        let is_for_notes =
+            matches!(self, Note | Preset(_) | NoteOnFile | Highlight | Suggest | Reattach | ImportComments);
         let is_for_files = matches!(
             self,
             NextFile | PreviousFile | FoldFile | ShowViewedChanges | OpenInTab | FirstChange | ToggleGroup
@@ -535,9 +588,14 @@ impl UiAction {
     }
 
     fn of_event(event: &Event) -> Option<Self> {
-        let Event::Key { key, pressed: true, modifiers, .. } = event else {
+        let Event::Key { key, physical_key, pressed: true, modifiers, repeat } = event else {
             return matches!(event, Event::Copy).then_some(Self::Copy);
         };
+        // By its place, since with ⌥ a digit's key types another character.
+        let digit = DIGITS.iter().position(|digit| *digit == physical_key.unwrap_or(*key));
+        if let Some(index) = digit.filter(|_| modifiers.matches_exact(Modifiers::ALT) && !repeat) {
+            return Some(Self::Preset(index));
+        }
         let is_pressed =
             |shortcut: &KeyboardShortcut| shortcut.logical_key == *key && modifiers.matches_exact(shortcut.modifiers);
         entries().find(|entry| entry.shortcuts.iter().any(is_pressed)).map(|entry| entry.action)
@@ -571,16 +629,30 @@ mod tests {
     #[test]
     fn the_manual_lists_every_action_with_its_keys() {
         let keys = |entry: &Entry, is_mac| entry.keys(is_mac).unwrap_or_default();
-        let rows =
-            entries().map(|entry| format!("| {} | {} | {} |\n", entry.name, keys(entry, true), keys(entry, false)));
+        let letter =
+            |entry: &Entry| LETTERS.iter().filter(|own| own.1 == entry.action).map(|own| own.0).collect::<String>();
+        let rows = entries()
+            .map(|own| format!("| {} | {} | {} | {} |\n", own.name, keys(own, true), keys(own, false), letter(own)));
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/keys.md");
         let manual = std::fs::read_to_string(path).unwrap();
         let prose = manual.split("| action |").next().unwrap();
-        let wanted = format!("{prose}| action | Mac | Linux |\n|---|---|---|\n{}", rows.collect::<String>());
+        let wanted =
+            format!("{prose}| action | Mac | Linux | letter |\n|---|---|---|---|\n{}", rows.collect::<String>());
         if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
             return std::fs::write(path, wanted).unwrap();
         }
         assert_eq!(manual, wanted, "run with UPDATE_SNAPSHOTS=1");
+    }
+
+    #[test]
+    fn no_letter_writes_a_file_or_gives_a_verdict() {
+        for (letter, action) in LETTERS {
+            let writes = action.settles_text() && action != UiAction::ToggleViewed;
+            assert!(
+                !writes && ![UiAction::Approve, UiAction::RequestChanges, UiAction::Save].contains(&action),
+                "{letter}"
+            );
+        }
     }
 
     #[test]

@@ -13,6 +13,7 @@ pub struct Pacer {
     is_composing: bool,
     is_after_return: bool,
     is_control_click: bool,
+    is_typing: bool,
 }
 
 impl Pacer {
@@ -69,10 +70,16 @@ impl Plugin for Pacer {
             }
             _ => queue.iter().position(is_turning_point).map_or(queue.len(), |before| before.max(1)),
         };
+        // Outside a field, each letter is an action.
+        let first_letter = queue.iter().position(|event| matches!(event, Event::Text(_)));
+        let count = first_letter.filter(|_| !self.is_typing).map_or(count, |at| count.min(at + 1));
         input.events.extend(queue.drain(..count));
     }
 
     fn on_end_pass(&mut self, ui: &mut Ui) {
+        if ui.input(|input| input.focused) {
+            self.is_typing = ui.text_edit_focused();
+        }
         if self.queues.get(&ui.viewport_id()).is_some_and(|queue| !queue.is_empty()) {
             ui.request_repaint();
         }

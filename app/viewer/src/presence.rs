@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, shared: &Shared, is_narrow: bool) {
         let text = if is_narrow { run.agent.clone() } else { runs::headline(run) };
         let button = match (run.is_over(), run.questions.is_empty()) {
             (true, _) => Button::quiet(&text).icon(Icon::TriangleAlert).color(theme.danger),
-            (false, true) => Button::quiet(&text).icon(Icon::Sparkles).color(theme.success),
+            (false, true) => Button::quiet(&text).icon(Icon::Sparkles).color(theme.accent),
             (false, false) => Button::primary(&text).icon(Icon::Hand),
         };
         menu(&ui.add(button), 340.0, |ui| list_runs(ui, &started, shared));
@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, shared: &Shared, is_narrow: bool) {
     let button = if present.is_empty() && waiting.is_none() {
         Button::quiet(&text).icon(Icon::CircleDashed)
     } else {
-        Button::quiet(&text).icon(Icon::CircleDot).color(theme.success)
+        Button::quiet(&text).icon(Icon::CircleDot).color(theme.accent)
     };
     menu(&ui.add(button), 340.0, |ui| how_to_connect(ui, shared));
 }

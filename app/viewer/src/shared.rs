@@ -1,6 +1,6 @@
 //! What every part of the window needs: the session as it was when the frame began, and the way to ask it things.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use mindle_library::{Action, DocumentEdit, DocumentId, Draft, FileView, Text};
 use mindle_notes::{Actor, Change, color_in};
 use mindle_review::ReviewAction;
 use mindle_session::{Bookmark, Recipient, Request, RequestId, SavedLayout, Session, Settings, Snapshot};
-use mindle_sidecar::{Author, Id, USER};
+use mindle_sidecar::{Author, Id};
 use mindle_sources::{Link, LinkTarget};
 use mindle_typeset::look::Theme;
 
@@ -77,6 +77,8 @@ pub struct Shared {
     pub asked: RefCell<Vec<crate::actions::UiAction>>,
     /// The name for this run only.
     pub user: Option<String>,
+    /// It stands in until they have signed a note with it, or given another.
+    pub guessed_name: OnceCell<String>,
     pub home: Home,
     pub theme: &'static Theme,
     /// As it was last reported to the session.
@@ -90,16 +92,29 @@ impl Shared {
         &self.snapshot.settings
     }
 
-    pub fn name(&self) -> Option<&str> {
-        self.user.as_deref().or(self.settings().name.as_deref())
+    pub fn name(&self) -> &str {
+        let given = self.user.as_deref().or(self.settings().name.as_deref());
+        given.unwrap_or_else(|| self.guessed_name.get_or_init(mindle_session::guess_name))
+    }
+
+    pub fn is_name_guessed(&self) -> bool {
+        self.user.is_none() && self.settings().name.is_none()
+    }
+
+    /// Once a note has it, it must not change with git's.
+    pub fn keep_guessed_name(&mut self) {
+        if self.is_name_guessed() {
+            let name = self.name().to_owned();
+            self.change_settings(|settings| settings.name = Some(name));
+        }
     }
 
     pub fn me(&self) -> Author {
-        Author::person(self.name().unwrap_or(USER))
+        Author::person(self.name())
     }
 
     pub fn color_of(&self, view: &FileView, alias: &str) -> Color32 {
-        let chosen = self.settings().color.as_deref().filter(|_| self.name() == Some(alias));
+        let chosen = self.settings().color.as_deref().filter(|_| self.name() == alias);
         self.theme.author(chosen.unwrap_or_else(|| color_in(&view.sidecar, alias)))
     }
 
@@ -154,12 +169,18 @@ impl Shared {
         match (self.snapshot.sets().find(|set| set.folder == item.path), &item.place) {
             (Some(set), _) => set.name.to_string(),
             _ if item.needs_allowing => item.path.display().to_string(),
-            (None, Some(place)) => format!("{} · {place}", name_of(&item.path)),
+            (None, Some(place)) => format!("{place} · {}", name_of(&item.path)),
             (None, None) => match folders.iter().find(|folder| item.path.starts_with(folder) && folders.len() > 1) {
                 Some(folder) => format!("{} · {}", name_of(folder), name_of(&item.path)),
                 None => name_of(&item.path),
             },
         }
+    }
+
+    /// The innermost open folder or change set that holds it.
+    pub fn project_of(&self, path: &Path) -> Option<&Path> {
+        let folders = self.snapshot.folders.iter().chain(self.snapshot.sets().map(|set| &set.folder));
+        folders.filter(|folder| path.starts_with(folder)).max().map(PathBuf::as_path)
     }
 
     /// `None` for a copy, whose folder is named by a hash.

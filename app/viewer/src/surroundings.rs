@@ -68,7 +68,7 @@ impl Surroundings {
     }
 
     /// Returns the actions that the window is to perform.
-    pub fn deliver(&mut self, ui: &Ui, shared: &Shared) -> Vec<UiAction> {
+    pub fn deliver(&mut self, ui: &Ui) -> Vec<UiAction> {
         if let Some(command) = self.for_field.take().filter(|_| ui.text_edit_focused()) {
             ui.send_viewport_cmd(command);
         }
@@ -77,7 +77,7 @@ impl Surroundings {
             // The menu has taken keys that belong to the field.
             if action.is_for_text() && ui.text_edit_focused() {
                 ui.input_mut(|input| input.events.extend(key_event(action)));
-            } else if shared.name().is_some() {
+            } else {
                 actions.push(action);
             }
         }

@@ -77,6 +77,7 @@ impl Viewer {
             desktop,
             asked: Default::default(),
             user,
+            guessed_name: Default::default(),
             home,
             theme,
             shown: Default::default(),
@@ -139,7 +140,7 @@ impl Viewer {
         self.shared.theme.apply(ui);
         let Some(window) = self.windows.iter_mut().find(|window| window.frame.id == ui.viewport_id()) else { return };
         let is_front = window.frame.id == self.front;
-        let chosen = if is_front { self.surroundings.deliver(ui, &self.shared) } else { Vec::new() };
+        let chosen = if is_front { self.surroundings.deliver(ui) } else { Vec::new() };
         self.shared.shown.get_mut().begin_frame(ui);
         let for_the_app = window.show(ui, chosen, &mut self.shared);
         self.shared.shown.get_mut().end_frame(ui);

@@ -9,9 +9,11 @@ use mindle_sidecar::{Annotation, Timestamp};
 use mindle_typeset::look::Face;
 
 use super::{FileContext, note_menu, reactions};
-use crate::widgets::{IconButton, chip, context_menu, label, menu, row};
+use crate::widgets::{IconButton, chip, context_menu, label, menu, paint_icon, row};
 
 pub struct Byline {
+    /// How the note stands, with that in words.
+    pub sign: Option<(Icon, String)>,
     pub is_unread: bool,
     pub shows_buttons: bool,
     pub is_right_clicked: bool,
@@ -23,15 +25,18 @@ impl Byline {
         let buttons = |ui: &mut Ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             let name = if post.message.is_some() { "Reply actions" } else { "Note actions" };
-            let more = ui.add(IconButton::new(Icon::Ellipsis, name).small().hidden(!self.shows_buttons));
-            let react = ui.add(IconButton::new(Icon::SmilePlus, "React").small().hidden(!self.shows_buttons));
-            (more, react)
+            if !self.shows_buttons {
+                return None;
+            }
+            let more = ui.add(IconButton::new(Icon::Ellipsis, name).small());
+            let is_shared = note_menu::has_extras(ui, file, note);
+            Some((more, is_shared.then(|| ui.add(IconButton::new(Icon::SmilePlus, "React").small()))))
         };
-        let (more, react) = row(ui, 22.0, buttons, |ui| self.author(ui, file, post));
+        let Some((more, react)) = row(ui, 22.0, buttons, |ui| self.author(ui, file, post)) else { return false };
         let mut wants_edit = false;
         menu(&more, 220.0, |ui| wants_edit = note_menu::show(ui, file, note, post));
         context_menu(&more, self.is_right_clicked, 220.0, |ui| wants_edit = note_menu::show(ui, file, note, post));
-        menu(&react, 112.0, |ui| reactions::offer(ui, file, note.id, post));
+        react.inspect(|react| menu(react, 112.0, |ui| reactions::offer(ui, file, note.id, post)));
         wants_edit
     }
 
@@ -46,6 +51,12 @@ impl Byline {
         }
         let exact = post.at.utc().with_timezone(&Local).format("%-d %B %Y, %H:%M").to_string();
         label(ui, &age(post.at), Face::SMALL, theme.muted).on_hover_text(exact);
+        if let Some((sign, words)) = &self.sign {
+            let (rect, response) = ui.allocate_exact_size([14.0, 14.0].into(), Sense::hover());
+            response.widget_info(|| WidgetInfo::labeled(Role::Label, true, words));
+            paint_icon(ui.painter(), rect.center(), *sign, 12.0, theme.muted);
+            response.on_hover_text(words);
+        }
         if self.is_unread {
             let (rect, dot) = ui.allocate_exact_size([7.0, 7.0].into(), Sense::hover());
             dot.widget_info(|| WidgetInfo::labeled(Role::Label, true, "Unread"));

@@ -1,4 +1,4 @@
-//! Answers that are one key or one click: those that an agent offers, and the person's own preset notes.
+//! Answers that are one key or one click, which an agent offers with its question.
 
 use egui::accesskit::Role;
 use egui::{Align, CursorIcon, Layout, Sense, StrokeKind, Ui, UiBuilder, WidgetInfo, vec2};
@@ -44,21 +44,5 @@ fn offer(ui: &mut Ui, choices: &[&str]) -> Option<usize> {
             clicked = Some(index);
         }
     }
-    clicked
-}
-
-/// Below a note that has no words yet. Returns the one that was clicked.
-pub fn offer_presets<'a>(ui: &mut Ui, presets: &'a [String]) -> Option<&'a String> {
-    let mut clicked = None;
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing = [4.0, 4.0].into();
-        for (index, preset) in presets.iter().take(mindle_notes::MAX_CHOICES).enumerate() {
-            let short = &preset[..preset.floor_char_boundary(24)];
-            let button = ui.add(crate::widgets::Button::outlined(short).color(Theme::of(ui).muted));
-            if button.on_hover_text(format!("With text selected, press {}", index + 1)).clicked() {
-                clicked = Some(preset);
-            }
-        }
-    });
     clicked
 }

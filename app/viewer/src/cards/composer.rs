@@ -8,7 +8,7 @@ use mindle_sidecar::{Annotation, Id};
 use mindle_typeset::look::Face;
 
 use super::body::BODY_FACE;
-use super::{CardIntent, Drafts, FileContext, Keyboard, SOURCE_FACE, choices, mentions, passage, pictures, spelling};
+use super::{CardIntent, Drafts, FileContext, Keyboard, SOURCE_FACE, mentions, passage, pictures, spelling};
 use crate::widgets::{Button, Field, Typed, label, row, wrapped};
 
 const MAX_FIELD_HEIGHT: f32 = 220.0;
@@ -25,7 +25,7 @@ pub struct Composer<'a> {
 
 impl Composer<'_> {
     /// The whole card of a note that is still a draft.
-    pub fn new_note(&mut self, ui: &mut Ui) {
+    pub fn new_note(&mut self, ui: &mut Ui, is_beside: bool) {
         let Some(entry) = self.drafts.get(self.card) else { return };
         let FileContext { view, shared } = self.file;
         let me = shared.me();
@@ -34,9 +34,14 @@ impl Composer<'_> {
             label(ui, &me.alias, Face::STRONG.size(12.5), color.lerp_to_gamma(shared.theme.text, 0.45));
             label(ui, "draft", Face::SMALL, shared.theme.muted);
         };
-        row(ui, 22.0, |_| (), byline);
+        // The name was only a guess, and it is about to be signed with for the first time.
+        let offer = |ui: &mut Ui| shared.is_name_guessed() && ui.add(Button::quiet("Change name…")).clicked();
+        if row(ui, 22.0, offer, byline) {
+            shared.asked.borrow_mut().push(crate::actions::UiAction::Settings);
+        }
         match &entry.draft.purpose {
             _ if entry.draft.region.is_some() => passage::region(ui, view, view.document.block_at(entry.range.start)),
+            Purpose::Note(Target::Selection { .. }) if is_beside && !entry.range.is_empty() => {}
             Purpose::Note(Target::Selection { document, range }) => {
                 passage::quote_from(ui, document, range.clone(), color, 3);
             }
@@ -104,8 +109,6 @@ impl Composer<'_> {
             self.take_in_pictures(ui, draft, draft);
         }
         let Some(entry) = self.drafts.get(draft) else { return };
-        let takes_preset =
-            matches!(entry.draft.purpose, Purpose::Note(Target::Selection { .. })) && !entry.draft.is_suggestion;
         let mut text = entry.draft.text.clone();
         let is_edit = entry.draft.note().is_some();
         let (face, hint, verb) = if entry.draft.is_suggestion {
@@ -117,15 +120,7 @@ impl Composer<'_> {
             wrapped(ui, &text, BODY_FACE, self.file.shared.theme.muted);
             return;
         }
-        let mut typed = self.field(ui, Field { face, rows: Some(2), ..Field::line(field_id(draft), &mut text, hint) });
-        if takes_preset
-            && text.is_empty()
-            && let Some(preset) = choices::offer_presets(ui, &self.file.shared.settings().presets)
-        {
-            text.clone_from(preset);
-            typed.response.mark_changed();
-            typed.is_submitted = true;
-        }
+        let typed = self.field(ui, Field { face, rows: Some(2), ..Field::line(field_id(draft), &mut text, hint) });
         if typed.response.changed() {
             self.drafts.set_text(draft, text);
         }

@@ -12,9 +12,10 @@ use mindle_typeset::look::Face;
 use super::FileContext;
 use crate::presence::how_to_connect;
 use crate::runs;
-use crate::widgets::{Button, icon, label, menu, menu_rule, wrapped};
+use crate::widgets::{Button, icon, label, menu, menu_rule, row, wrapped};
 
-pub fn show(ui: &mut Ui, file @ FileContext { view, shared }: FileContext<'_>, note: &Annotation, is_focused: bool) {
+/// A card at rest has only a started agent's progress, and an offer that is the note's one way to an agent.
+pub fn show(ui: &mut Ui, file @ FileContext { view, shared }: FileContext<'_>, note: &Annotation, is_at_rest: bool) {
     let run = shared.runner.board.run_of(note.id);
     if let Some(run) = run.as_ref().filter(|run| !run.is_over() || view.is_unanswered(note)) {
         runs::show(ui, run, shared);
@@ -22,32 +23,49 @@ pub fn show(ui: &mut Ui, file @ FileContext { view, shared }: FileContext<'_>, n
             return;
         }
     }
-    let assignee = assignee_of(view, note);
-    let listener = listener_for(file, note);
-    let (sign, text) = match (shared.snapshot.receipts.get(&note.id), listener) {
+    let Some((sign, text)) = state_of(file, note) else { return };
+    let has_gone_out = note.has_held() || shared.snapshot.receipts.contains_key(&note.id);
+    let (is_waiting, listener) =
+        (!note.has_held() && shared.snapshot.waiting_notes.contains_key(&note.id), listener_for(file, note));
+    match listener.filter(|_| !has_gone_out && !is_waiting) {
+        Some(agent) if shared.snapshot.sendings.of(&view.path, note).is_none() => {
+            return offer_to_send(ui, file, note, agent);
+        }
+        _ if is_at_rest && run.is_none() => return,
+        None if !has_gone_out && !is_waiting => return offer_to_ask(ui, file, note, assignee_of(view, note)),
+        _ => {}
+    }
+    let send_now = |ui: &mut Ui| is_waiting && ui.add(Button::quiet("Send Now").color(shared.theme.accent)).clicked();
+    let state = |ui: &mut Ui| {
+        icon(ui, sign, 12.0, shared.theme.muted);
+        label(ui, &text, Face::SMALL, shared.theme.muted)
+    };
+    if row(ui, if is_waiting { 26.0 } else { 16.0 }, send_now, state) {
+        shared.submit(Request::SendNote { path: view.path.clone(), note: note.id });
+    }
+    // Whoever had it has gone.
+    if shared.snapshot.agents.is_empty() && !note.has_held() && !is_waiting {
+        offer_to_ask(ui, file, note, assignee_of(view, note));
+    }
+}
+
+/// `None` if it awaits no answer.
+pub fn state_of(file @ FileContext { view, shared }: FileContext<'_>, note: &Annotation) -> Option<(Icon, String)> {
+    Some(match (shared.snapshot.receipts.get(&note.id), listener_for(file, note)) {
         _ if note.has_held() => (Icon::Pause, "Held until you send it".to_owned()),
-        _ if !view.is_unanswered(note) => return,
-        _ if shared.snapshot.waiting_notes.contains_key(&note.id) => return offer_to_send_now(ui, file, note),
+        _ if !view.is_unanswered(note) => return None,
+        _ if shared.snapshot.waiting_notes.contains_key(&note.id) => {
+            (Icon::Hourglass, "Goes with your verdict".to_owned())
+        }
         (Some(tags), _) => {
             let names: Vec<_> = tags.iter().map(|tag| tag.as_deref().unwrap_or("an agent")).collect();
             (Icon::CheckCheck, format!("Delivered to {}", names.join(", ")))
         }
-        (None, Some(agent)) if shared.snapshot.sendings.of(&view.path, note).is_none() => {
-            offer_to_send(ui, file, note, agent);
-            return;
+        (None, Some(agent)) if shared.snapshot.sendings.of(&view.path, note).is_some() => {
+            (Icon::Clock, format!("Waiting for {}", agent.tag.as_deref().unwrap_or("an agent")))
         }
-        (None, Some(agent)) => (Icon::Clock, format!("Waiting for {}", agent.tag.as_deref().unwrap_or("an agent"))),
-        (None, None) if !is_focused && run.is_none() => (Icon::CircleDashed, "Not delivered".to_owned()),
-        (None, None) => return offer_to_ask(ui, file, note, assignee),
-    };
-    ui.horizontal(|ui| {
-        icon(ui, sign, 12.0, shared.theme.muted);
-        label(ui, &text, Face::SMALL, shared.theme.muted);
-    });
-    // Whoever had it has gone.
-    if is_focused && shared.snapshot.agents.is_empty() && !note.has_held() {
-        offer_to_ask(ui, file, note, assignee);
-    }
+        (None, _) => (Icon::CircleDashed, "Not delivered".to_owned()),
+    })
 }
 
 /// Sends a note again to the agent that listens, or else starts one; or stops the one that was started.
@@ -82,16 +100,6 @@ fn listener_for<'a>(FileContext { view, shared }: FileContext<'a>, note: &Annota
         is_there && agent.activity != Activity::Idle && assignee.is_none_or(|name| agent.tag.as_deref() == Some(name))
     };
     shared.snapshot.agents.iter().filter(may_have).min_by_key(|agent| agent.is_asleep)
-}
-
-fn offer_to_send_now(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: &Annotation) {
-    ui.horizontal(|ui| {
-        icon(ui, Icon::Hourglass, 12.0, shared.theme.muted);
-        label(ui, "Goes with your verdict", Face::SMALL, shared.theme.muted);
-        if ui.add(Button::quiet("Send Now").color(shared.theme.accent)).clicked() {
-            shared.submit(Request::SendNote { path: view.path.clone(), note: note.id });
-        }
-    });
 }
 
 /// For a note that came from elsewhere, which wakes nobody by itself.

@@ -27,7 +27,7 @@ pub use self::delivery::ask_or_stop;
 pub use self::drafts::Drafts;
 pub use self::passage::quote;
 pub use self::pictures::is_picture;
-pub use self::suggestion::{SOURCE_FACE, acceptance, acceptances, next_suggestion};
+pub use self::suggestion::{SOURCE_FACE, acceptance, acceptances, next_suggestion, proposal};
 use crate::shared::Shared;
 
 /// The file that a card belongs to.

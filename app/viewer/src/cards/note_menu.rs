@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::Ui;
 use lucide_icons::Icon;
 use mindle_notes::{Change, Post};
-use mindle_sidecar::{Annotation, LABELS, USER};
+use mindle_sidecar::{AGENT, Annotation, LABELS, USER};
 use mindle_sources::Link;
 
 use super::FileContext;
@@ -32,11 +32,31 @@ pub fn show(ui: &mut Ui, file: FileContext<'_>, note: &Annotation, post: &Post<'
     if MenuItem::new("Delete").icon(Icon::Trash2).color(file.shared.theme.danger).chosen(ui) {
         file.change(note.id, Change::Delete { message: post.message });
     }
-    if is_note {
+    if !has_extras(ui, file, note) {
+        menu_rule(ui);
+        if ui.add(MenuItem::new("Label, assign or react…").icon(Icon::Tag)).clicked() {
+            ui.data_mut(|data| data.insert_temp(asked_for_extras(), true));
+        }
+    } else if is_note {
         assignees(ui, file, note);
         labels(ui, file, note);
     }
     wants_edit
+}
+
+/// Whether labels, assignees and reactions are offered. One person with one agent seldom has a use for them.
+pub fn has_extras(ui: &Ui, file: FileContext<'_>, note: &Annotation) -> bool {
+    let is_used =
+        |note: &Annotation| !note.labels.is_empty() || note.assignee().is_some() || !note.reactions.is_empty();
+    let sidecar = &file.view.sidecar;
+    ui.data(|data| data.get_temp(asked_for_extras())).unwrap_or(false)
+        || is_used(note)
+        || sidecar.collaborators().any(|(alias, _)| alias != AGENT && *alias != file.shared.me().alias)
+        || sidecar.annotations.iter().any(is_used)
+}
+
+fn asked_for_extras() -> egui::Id {
+    egui::Id::unique("asked for labels, assignees and reactions")
 }
 
 fn assignees(ui: &mut Ui, file: FileContext<'_>, note: &Annotation) {

@@ -10,12 +10,13 @@ use mindle_notes::{Note, Place};
 use mindle_typeset::look::{Face, Family, Theme};
 use mindle_typeset::text::Look;
 
-use super::{FileContext, SOURCE_FACE};
+use super::{CardState, FileContext, SOURCE_FACE};
 use crate::widgets::{excerpt, icon, label, word_diff, wrapped};
 
 const QUOTE_FACE: Face = Face::new(Family::Serif, 13.5);
 
-pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: Note<'_>, is_focused: bool) {
+pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: Note<'_>, state: CardState) {
+    let is_focused = state.is_focused;
     let theme = shared.theme;
     let anchor = &note.annotation.anchor;
     let color = shared.color_of(view, note.annotation.alias());
@@ -44,6 +45,8 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
                 if now.is_empty() { "Removed since".to_owned() } else { format!("Changed since: {}", one_line(now)) };
             excerpt(ui, &since, Look::plain(Face::SMALL.weight(520.0), theme.alert(Alert::Warning)), lines);
         }
+        Place::Passage { reading, is_edited, .. }
+            if state.is_beside && !reading.is_empty() && !(*is_edited && is_focused) => {}
         Place::Passage { is_edited: true, .. } if is_cleared && !anchor.in_source => {
             before_and_after(ui, anchor.first_quote(), now);
         }
@@ -69,11 +72,16 @@ pub fn show(ui: &mut Ui, FileContext { view, shared }: FileContext<'_>, note: No
         Place::Orphaned => {
             quote(ui, &anchor.text, theme.hairline, lines);
             ui.horizontal(|ui| {
-                icon(ui, Icon::Unlink, 12.0, theme.danger);
-                label(ui, "Orphaned: this passage is gone", Face::SMALL.weight(520.0), theme.danger);
+                icon(ui, Icon::Unlink, 12.0, theme.alert(Alert::Warning));
+                label(
+                    ui,
+                    "Orphaned: its passage is no longer there",
+                    Face::SMALL.weight(520.0),
+                    theme.alert(Alert::Warning),
+                );
             });
             if note.annotation.is_open() && is_focused {
-                wrapped(ui, "Select the text that replaced it, and choose Reattach.", Face::SMALL, theme.muted);
+                wrapped(ui, "Select the text that replaced it, and choose Move note here.", Face::SMALL, theme.muted);
             }
         }
     }

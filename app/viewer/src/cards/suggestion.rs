@@ -1,11 +1,13 @@
 //! A suggestion on a card, as a difference from the passage as it is now.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
+use mindle_document::Alert;
 use mindle_library::{Acceptance, DocumentEdit, FileView};
-use mindle_notes::{Change, Place, Post, is_applied, posts};
+use mindle_notes::{Change, Note, Place, Post, is_applied, posts};
 use mindle_sidecar::{Annotation, Author, Id, Suggestion};
 use mindle_typeset::look::{Face, Family};
 
@@ -33,17 +35,21 @@ pub fn show(
     frame.show(ui, |ui| word_diff(ui, passage.unwrap_or(&suggestion.replaces), &suggestion.text, SOURCE_FACE));
     if let Some(outcome) = &suggestion.outcome {
         let is_accepted = outcome == Suggestion::ACCEPTED;
-        let (text, color) = if is_accepted { ("Accepted", theme.success) } else { ("Declined", theme.muted) };
+        let (text, color) = if is_accepted { ("Accepted", theme.accent) } else { ("Declined", theme.muted) };
         label(ui, text, Face::SMALL, color);
     } else if is_applied {
-        label(ui, "Applied in the file", Face::SMALL, theme.success);
+        label(ui, "Applied in the file", Face::SMALL, theme.accent);
     }
     let Some(passage) = passage else { return };
     if passage != suggestion.replaces {
-        wrapped(ui, "The passage has changed since this was suggested.", Face::SMALL, theme.danger);
+        wrapped(ui, "The passage has changed since this was suggested.", Face::SMALL, theme.alert(Alert::Warning));
+    }
+    // One's own is for the agent to take up.
+    if post.author == file.shared.me() {
+        return;
     }
     ui.horizontal(|ui| {
-        if ui.add(Button::outlined("Accept").icon(Icon::Check).color(theme.success)).clicked()
+        if ui.add(Button::outlined("Accept").icon(Icon::Check)).clicked()
             && let Some(acceptance) = acceptance_of(file.view, note, post)
         {
             file.shared.edit_document(file.view, DocumentEdit::Accept(vec![acceptance]));
@@ -56,6 +62,11 @@ pub fn show(
             file.shared.edit_document(file.view, DocumentEdit::Accept(all));
         }
     });
+}
+
+/// The passage of a note whose latest suggestion waits, as a range of the reading text, with the source that is proposed.
+pub fn proposal(view: &FileView, note: Note<'_>) -> Option<(Range<usize>, String)> {
+    Some((note.reading()?, acceptance(view, note.annotation)?.text))
 }
 
 /// What accepts the latest suggestion on a note.

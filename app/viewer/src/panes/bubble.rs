@@ -2,10 +2,11 @@
 
 use egui::{Align2, Area, Rect, Ui, pos2};
 use lucide_icons::Icon;
+use mindle_notes::MAX_CHOICES;
 use mindle_typeset::look::Theme;
 
 use crate::actions::UiAction;
-use crate::widgets::{Button, IconButton, floating};
+use crate::widgets::{Button, IconButton, MenuItem, floating, menu_with_id};
 
 pub type Choice = (UiAction, &'static str, Icon);
 
@@ -15,9 +16,10 @@ pub const SUGGEST: Choice = (UiAction::Suggest, "Suggest", Icon::Replace);
 pub const COPY: Choice = (UiAction::Copy, "Copy", Icon::Copy);
 
 /// `rects` are the selection's.
-pub fn offer(ui: &Ui, rects: &[Rect], choices: &[Choice]) -> Option<UiAction> {
+pub fn offer(ui: &Ui, rects: &[Rect], choices: &[Choice], presets: &[String]) -> Option<UiAction> {
     // A right-click's menu offers the same.
-    if egui::Popup::is_any_open(ui) {
+    let own_menu = egui::Id::unique("presets");
+    if egui::Popup::is_any_open(ui) && !egui::Popup::is_id_open(ui, own_menu) {
         return None;
     }
     let theme = Theme::of(ui);
@@ -37,7 +39,7 @@ pub fn offer(ui: &Ui, rects: &[Rect], choices: &[Choice]) -> Option<UiAction> {
                 ui.spacing_mut().item_spacing.x = 1.0;
                 for &(action, name, icon) in choices {
                     // In a narrow page, the icons must do.
-                    let is_roomy = viewport.width() > 86.0 * choices.len() as f32;
+                    let is_roomy = viewport.width() > 86.0 * choices.len() as f32 + 30.0;
                     let button = if is_roomy {
                         ui.add(Button::quiet(name).icon(icon).color(theme.text))
                             .on_hover_text(action.keys().unwrap_or_default())
@@ -47,6 +49,15 @@ pub fn offer(ui: &Ui, rects: &[Rect], choices: &[Choice]) -> Option<UiAction> {
                     if button.clicked() {
                         chosen = Some(action);
                     }
+                }
+                if !presets.is_empty() {
+                    let button = ui.add(IconButton::new(Icon::ChevronDown, "Preset notes"));
+                    menu_with_id(&button, own_menu, 220.0, |ui| {
+                        for (action, preset) in (0..MAX_CHOICES).map(UiAction::Preset).zip(presets) {
+                            chosen =
+                                chosen.or(MenuItem::new(preset).detail(action.keys()).chosen(ui).then_some(action));
+                        }
+                    });
                 }
             });
         });

@@ -20,39 +20,46 @@ pub struct Presses {
 
 #[derive(Clone, Copy)]
 pub struct Step {
-    unit: Unit,
-    is_forward: bool,
+    pub unit: Unit,
+    pub is_forward: bool,
+    /// The selection's other end stays.
+    pub extends: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Unit {
+pub enum Unit {
     Character,
     Word,
+    /// As it is on screen, so the text alone can only tell its paragraph.
+    Line,
     Paragraph,
 }
 
 impl Presses {
     /// Takes them out of the input, unless something else has the keyboard.
-    pub fn take(ui: &Ui) -> Self {
+    pub fn take(ui: &Ui, has_caret: bool) -> Self {
         let mut presses = Self::default();
         if ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()) {
-            presses.take_steps(ui);
+            presses.take_steps(ui, has_caret);
             presses.take_scrolling(ui);
         }
         presses
     }
 
-    fn take_steps(&mut self, ui: &Ui) {
-        let sideways = [Key::ArrowLeft, Key::ArrowRight];
+    fn take_steps(&mut self, ui: &Ui, has_caret: bool) {
+        let (sideways, upright) = ([Key::ArrowLeft, Key::ArrowRight], [Key::ArrowUp, Key::ArrowDown]);
         let moves = [
             (Modifiers::SHIFT | BY_WORD, sideways, Unit::Word),
             (Modifiers::SHIFT, sideways, Unit::Character),
-            (Modifiers::SHIFT, [Key::ArrowUp, Key::ArrowDown], Unit::Paragraph),
+            (Modifiers::SHIFT, upright, if has_caret { Unit::Line } else { Unit::Paragraph }),
+            (BY_WORD, sideways, Unit::Word),
+            (Modifiers::NONE, sideways, Unit::Character),
+            (Modifiers::NONE, upright, Unit::Line),
         ];
-        for (modifiers, keys, unit) in moves {
+        for (modifiers, keys, unit) in moves.into_iter().filter(|(modifiers, ..)| has_caret || modifiers.shift) {
             for (key, is_forward) in keys.into_iter().zip([false, true]) {
                 for _ in 0..ui.input_mut(|input| input.count_and_consume_key(modifiers, key)) {
-                    self.steps.push(Step { unit, is_forward });
+                    self.steps.push(Step { unit, is_forward, extends: modifiers.shift });
                 }
             }
         }
@@ -93,8 +100,8 @@ impl Step {
                 offset + after.unicode_word_indices().next().map_or(after.len(), |(at, word)| at + word.len())
             }
             (Unit::Word, false) => before.unicode_word_indices().next_back().map_or(0, |(at, _)| at),
-            (Unit::Paragraph, true) => document.paragraph_at(next_word()).end.max(offset),
-            (Unit::Paragraph, false) => document.paragraph_at(next_word()).start.min(offset),
+            (Unit::Line | Unit::Paragraph, true) => document.paragraph_at(next_word()).end.max(offset),
+            (Unit::Line | Unit::Paragraph, false) => document.paragraph_at(next_word()).start.min(offset),
         }
     }
 }

@@ -8,10 +8,10 @@ use super::*;
 #[test]
 fn a_connection_is_made_shows_its_token_once_and_is_revoked() {
     let mut reader = Reader::open(PLAN);
-    reader.harness.set_size([1100.0, 1300.0].into());
+    reader.harness.set_size([1100.0, 1800.0].into());
     let registry = Registry::in_folder(&reader.viewer().shared.home.data);
     reader.press(COMMAND, Key::Comma);
-    for name in ["Agents", "New connection", "Such as reviewer"] {
+    for name in ["Agents", "Advanced", "New connection", "Such as reviewer"] {
         reader.choose(name);
     }
     reader.write("onlooker");

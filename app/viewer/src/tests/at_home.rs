@@ -151,9 +151,10 @@ fn the_systems_accent_and_reduced_motion_are_followed() {
     let mut reader = Reader::open(&long_document());
     let green = Color32::from_rgb(0, 110, 0);
     reader.hears(DesktopEvent::Preferences(Preferences { accent: Some(green), reduces_motion: true }));
-    assert_eq!(reader.viewer().shared.theme, &Theme::SEPIA);
-    reader.press(SHIFTED, Key::T);
     assert_eq!(reader.viewer().shared.theme.accent, green);
+    reader.press(SHIFTED, Key::T);
+    reader.press(SHIFTED, Key::T);
+    assert_eq!(reader.viewer().shared.theme, &Theme::SEPIA);
 
     reader.harness.key_press(Key::PageDown);
     reader.harness.step();

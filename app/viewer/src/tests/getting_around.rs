@@ -63,7 +63,7 @@ fn the_palette_reaches_actions_and_headings() {
     }
 
     assert!(reader.is_in_view("Far away"));
-    assert_eq!(reader.session.settings().theme, ThemeChoice::Light);
+    assert_eq!(reader.session.settings().theme, ThemeChoice::Dark);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn settings_are_kept_with_the_person_and_their_colour_reaches_the_next_note() {
     let mut reader = Reader::open(PLAN);
 
     reader.press(COMMAND, Key::Comma);
-    for name in ["OpenDyslexic", "Bionic", "Teal", "Close settings"] {
+    for name in ["OpenDyslexic", "Bionic reading", "Teal", "Close settings"] {
         reader.choose(name);
     }
     assert!(!mindle_sidecar::path_beside(&reader.path).exists());

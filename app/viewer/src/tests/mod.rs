@@ -17,6 +17,7 @@ mod other_forms;
 mod panel;
 mod papers;
 mod quick_notes;
+mod quiet;
 mod refusals;
 mod reloads;
 mod review;

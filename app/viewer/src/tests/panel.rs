@@ -5,15 +5,17 @@ use mindle_sidecar::{ReactionKind, Status};
 use super::*;
 
 #[test]
-fn the_name_is_asked_once_and_signs_the_notes() {
+fn a_guessed_name_can_be_changed_at_the_first_note_and_is_kept_from_then_on() {
     let mut reader = Reader::open_as(PLAN, None);
+    reader.drag("gateway", "gateway");
+    reader.press(SHIFTED, Key::N);
+    assert!(reader.shows("Change name…") && reader.session.settings().name.is_none());
 
-    reader.write("  first  reader ");
+    reader.write("Which?");
     reader.press(Modifiers::NONE, Key::Enter);
-    reader.add_note("gateway", "Which?");
 
-    assert_eq!(reader.stored()[0].alias(), "first reader");
-    assert_eq!(Session::new(reader.folder.path().join("data")).settings().name.as_deref(), Some("first reader"));
+    assert_eq!(reader.stored()[0].alias(), mindle_session::guess_name());
+    assert_eq!(Session::new(reader.folder.path().join("data")).settings().name, Some(mindle_session::guess_name()));
 }
 
 #[test]
@@ -47,7 +49,7 @@ fn a_card_stands_level_with_its_passage_and_each_leads_to_the_other() {
     let near = reader.agent_notes("Paragraph 6 ends", "Near");
     let far = reader.agent_notes("Paragraph 300", "Far");
     let passage = reader.rect_of("Paragraph 6 ends");
-    assert!((reader.harness.get_by_label("Note actions").rect().center().y - passage.center().y).abs() < 12.0);
+    assert!((reader.harness.get_by_label("Card").rect().top() - passage.top()).abs() < 12.0);
 
     reader.click_at(passage.center(), 1);
     assert_eq!(reader.current_file().notes.attention.focused, Some(near));
@@ -62,6 +64,10 @@ fn a_card_stands_level_with_its_passage_and_each_leads_to_the_other() {
 fn a_note_is_edited_labelled_assigned_and_reacted_to_from_its_card() {
     let mut reader = Reader::open(PLAN);
     reader.add_note("gateway", "Which");
+    assert!(!reader.shows("React"));
+    reader.choose("Note actions");
+    reader.choose("Label, assign or react…");
+    reader.press(Modifiers::NONE, Key::Escape);
 
     for (role, choice) in
         [(Role::MenuItemCheckBox, "blocker"), (Role::MenuItemCheckBox, "reader"), (Role::MenuItem, "Edit")]
@@ -92,6 +98,7 @@ fn a_resolved_note_leaves_the_margin_and_is_reopened_from_the_filter() {
     assert!(!reader.shows("Which?") && reader.shows("Nothing is waiting"));
     reader.choose("Open 0");
     reader.choose("Resolved");
+    reader.choose("Which?");
     reader.choose("Reopen");
 
     assert_eq!(*reader.stored()[0].status(), Status::Open);
@@ -109,6 +116,7 @@ fn a_note_that_an_agent_clears_stays_until_it_has_been_read() {
     ));
 
     assert!(reader.shows("Renamed."));
+    reader.choose("Renamed.");
     reader.choose("Hide");
     assert!(!reader.shows("Renamed."));
 }
@@ -234,6 +242,8 @@ fn code_is_quoted_on_a_card_with_its_lines() {
     reader.agent_notes("retry 3\necho", "Both?");
     reader.agent_notes("a minute.\nPlan", "And these?");
 
+    assert!(!reader.shows("a minute. Plan"));
+    reader.press(COMMAND, Key::L);
     assert!(reader.shows("a minute. Plan"));
     assert!(reader.harness.query_by_label("retry 3\necho").is_some());
 }

@@ -20,15 +20,17 @@ fn a_click_sends_a_choice_once_and_then_the_choices_are_gone() {
 }
 
 #[test]
-fn a_digit_puts_a_preset_note_on_the_selection_and_is_a_digit_in_a_field() {
+fn a_preset_note_takes_a_modifier_or_the_bubble_and_never_a_digit_alone() {
     let mut reader = Reader::open(PLAN);
     reader.drag("Backups", "night");
-    reader.write("2");
     reader.write("1");
-    reader.add_note("gateway", "1");
+    reader.press(Modifiers::ALT, Key::Num2);
+    reader.drag("gateway", "gateway");
+    reader.choose("Preset notes");
+    reader.choose("Shorter");
 
     let notes = Vec::from_iter(reader.stored().into_iter().map(|note| (note.anchor.text, note.note)));
-    assert_eq!(notes, [("Backups run every night".into(), "Why?".into()), ("gateway".into(), "1".into())]);
+    assert_eq!(notes, [("Backups run every night".into(), "Why?".into()), ("gateway".into(), "Shorter".into())]);
 }
 
 #[test]

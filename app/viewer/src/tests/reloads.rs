@@ -68,7 +68,7 @@ fn an_edited_passage_shows_what_it_was_and_an_orphan_is_reattached_by_selecting(
     reader.rewrite(&PLAN.replace("\nBackups run every night.\n", ""));
     assert!(reader.shows("Orphaned") && reader.shows("Backups run every night"));
     reader.drag("echo", "done");
-    reader.choose("Reattach");
+    reader.choose("Move note here");
 
     assert_eq!(reader.stored()[0].anchor.text, "echo done");
     assert!(!reader.shows("Orphaned"));

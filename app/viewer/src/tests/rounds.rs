@@ -68,8 +68,7 @@ fn the_bar_counts_what_no_note_asked_for_and_steps_to_that_first() {
     reader.agent_clears(lease);
     reader.agent_clears(logs);
 
-    for text in ["2 changes", "1 that no note asked for", "1 note cleared with no change", "Cleared with no change at"]
-    {
+    for text in ["2 changes", "1 that no note asked for", "1 note cleared with no change", "Cleared with no change"] {
         assert!(reader.shows(text), "{text}");
     }
     reader.press(COMMAND, Key::J);

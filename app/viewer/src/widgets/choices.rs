@@ -33,6 +33,18 @@ pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, current: T, choices: &[(T, &st
     pressed
 }
 
+/// Returns what it has been switched to.
+pub fn switch(ui: &mut Ui, name: &str, is_on: bool) -> Option<bool> {
+    let theme = Theme::of(ui);
+    let (rect, response) = ui.allocate_exact_size(vec2(36.0, 20.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::Switch, true, is_on, name));
+    ui.painter().rect_filled(rect, 10.0, if is_on { theme.accent } else { theme.muted.gamma_multiply(0.45) });
+    let knob = if is_on { rect.right_center() - vec2(10.0, 0.0) } else { rect.left_center() + vec2(10.0, 0.0) };
+    ui.painter().circle_filled(knob, 8.0, if theme.is_dark && !is_on { theme.text } else { theme.on_accent });
+    paint_focus(ui, &response.clone().with_new_rect(rect.expand(3.0)), 13.0);
+    response.clicked().then_some(!is_on)
+}
+
 pub fn swatch(ui: &mut Ui, color: Color32, name: &str, is_chosen: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(28.0, 28.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, is_chosen, name));

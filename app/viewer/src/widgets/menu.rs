@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use egui::accesskit::Role;
 use egui::{Color32, Popup, PopupCloseBehavior, Response, Sense, Ui, Widget, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
@@ -12,6 +14,11 @@ pub const ITEM_HEIGHT: f32 = 26.0;
 /// The menu that `button` opens. It stays open until an item calls `ui.close()`.
 pub fn menu(button: &Response, width: f32, items: impl FnOnce(&mut Ui)) {
     show(Popup::menu(button).gap(4.0), width, items);
+}
+
+/// The same, for an owner that must know whether it is the one that is open.
+pub fn menu_with_id(button: &Response, id: egui::Id, width: f32, items: impl FnOnce(&mut Ui)) {
+    show(Popup::menu(button).id(id).gap(4.0), width, items);
 }
 
 /// The same at the pointer, from the frame in which it `opens`.
@@ -60,6 +67,7 @@ pub struct MenuItem<'a> {
     is_checked: Option<bool>,
     has_room_for_tick: bool,
     is_lit: bool,
+    bold: Range<usize>,
     depth: usize,
     color: Option<Color32>,
 }
@@ -74,6 +82,7 @@ impl<'a> MenuItem<'a> {
             is_checked: None,
             has_room_for_tick: false,
             is_lit: false,
+            bold: 0..0,
             depth: 0,
             color: None,
         }
@@ -104,6 +113,12 @@ impl<'a> MenuItem<'a> {
 
     pub fn lit(self, is_lit: bool) -> Self {
         Self { is_lit, ..self }
+    }
+
+    /// The first place that has these letters, in either case, is set in bold.
+    pub fn matching(self, letters: &str) -> Self {
+        let start = self.text.to_ascii_lowercase().find(&letters.to_ascii_lowercase());
+        Self { bold: start.map_or(0..0, |start| start..start + letters.len()), ..self }
     }
 
     /// Its level in a tree.
@@ -168,7 +183,11 @@ impl Widget for MenuItem<'_> {
         }
         let color = self.color.unwrap_or(theme.text);
         if self.text.is_ascii() {
-            let galley = fitted(self.text, Face::UI, right - left - 6.0);
+            let mut job = Face::UI.job(&self.text[..self.bold.start], Color32::PLACEHOLDER);
+            job.append(&self.text[self.bold.clone()], 0.0, Face::UI.weight(680.0).format(Color32::PLACEHOLDER));
+            job.append(&self.text[self.bold.end..], 0.0, Face::UI.format(Color32::PLACEHOLDER));
+            job.wrap = egui::text::TextWrapping::truncate_at_width(right - left - 6.0);
+            let galley = ui.painter().layout_job(job);
             ui.painter().galley(pos2(left, middle - galley.size().y / 2.0), galley, color);
         } else {
             // egui would reverse the order of right-to-left words.

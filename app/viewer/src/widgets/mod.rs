@@ -15,11 +15,11 @@ pub use mindle_typeset::controls::{IconButton, paint_focus, paint_icon};
 use mindle_typeset::look::{Face, Theme};
 
 pub use self::buttons::Button;
-pub use self::choices::{choice, segments, setting, swatch};
+pub use self::choices::{choice, segments, setting, swatch, switch};
 pub use self::diff::{marked, one_marked_line, word_diff};
 pub use self::field::{Field, Typed};
 pub use self::labels::{chip, copyable, excerpt, label, pill, wrapped};
-pub use self::menu::{ITEM_HEIGHT, MenuItem, Tally, context_menu, menu, menu_heading, menu_rule};
+pub use self::menu::{ITEM_HEIGHT, MenuItem, Tally, context_menu, menu, menu_heading, menu_rule, menu_with_id};
 pub use self::notices::{Tone, empty_state, notice};
 
 pub fn icon(ui: &mut Ui, icon: Icon, size: f32, color: Color32) {
@@ -44,6 +44,16 @@ pub fn region(ui: &mut Ui, name: &str, rect: Rect, layout: Layout) -> Ui {
     let mut child = ui.new_child(builder);
     child.shrink_clip_rect(rect);
     child
+}
+
+/// The same, lying over whatever is there.
+pub fn overlay(ui: &Ui, name: &str, rect: Rect, fill: Color32, content: impl FnOnce(&mut Ui)) {
+    egui::Area::new(ui.scope_id().with(name)).fixed_pos(rect.min).constrain(false).fade_in(false).show(ui, |ui| {
+        ui.set_min_size(rect.size());
+        ui.painter().add(Theme::of(ui).lift(18).as_shape(rect, 0));
+        ui.painter().rect_filled(rect, 0.0, fill);
+        content(&mut region(ui, name, rect, Layout::top_down(Align::Min)));
+    });
 }
 
 /// A bar along the bottom of `area`, as tall as its content. Returns the room above it, where no text has moved.

@@ -9,7 +9,7 @@ use crate::actions::UiAction;
 use crate::panes::review::ReviewPane;
 use crate::shared::Shared;
 use crate::style::step_text;
-use crate::widgets::{IconButton, choice, label, setting};
+use crate::widgets::{IconButton, choice, label, setting, switch};
 
 /// Returns whether the action is one that changes the look. The size of text is that of the document, if there is one.
 pub fn perform(action: UiAction, document: Option<&mut ReviewPane>, shared: &mut Shared) -> bool {
@@ -48,7 +48,8 @@ pub fn show(ui: &mut Ui, document: Option<&ReviewPane>, shared: &mut Shared) {
     choice(ui, "Theme", &mut settings.theme, &[(Sepia, "Sepia"), (Light, "Light"), (Dark, "Dark"), (System, "System")]);
     choice(ui, "Font", &mut settings.font, &[(Serif, "Serif"), (Sans, "Sans"), (OpenDyslexic, "OpenDyslexic")]);
     choice(ui, "Column", &mut settings.column, &[(Narrow, "Narrow"), (Medium, "Medium"), (Wide, "Wide")]);
-    choice(ui, "Reading", &mut settings.is_bionic, &[(false, "Plain"), (true, "Bionic")]);
+    settings.is_bionic =
+        setting(ui, "Bionic", |ui| switch(ui, "Bionic reading", settings.is_bionic)).unwrap_or(settings.is_bionic);
     setting(ui, "Text size", |ui| {
         let steps =
             [(Icon::Minus, "Smaller text", UiAction::SmallerText), (Icon::Plus, "Larger text", UiAction::LargerText)];

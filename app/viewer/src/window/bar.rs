@@ -17,7 +17,7 @@ use crate::intent::Intent;
 use crate::panes::review::ReviewPane;
 use crate::presence;
 use crate::shared::Shared;
-use crate::widgets::{Button, IconButton, context_menu, menu, paint_focus, row};
+use crate::widgets::{Button, IconButton, MenuItem, context_menu, menu, paint_focus, row};
 
 /// Room for the window's own buttons, which macOS draws over the content.
 const TRAFFIC_LIGHTS: i8 = if cfg!(target_os = "macos") { 80 } else { 8 };
@@ -58,7 +58,10 @@ impl Bar<'_> {
     /// Returns the button for the appearance.
     fn right_end(&self, ui: &mut Ui, is_narrow: bool, shared: &Shared, intents: &mut Vec<Intent>) -> Response {
         ui.spacing_mut().item_spacing.x = 2.0;
-        let notes = IconButton::new(Icon::PanelRight, "Notes panel").on(self.panels.shows_notes);
+        let is_shown =
+            |pane: &ReviewPane| !pane.has_no_notes() && (pane.notes.is_list || !super::panels::is_narrow(ui));
+        let is_on = self.panels.shows_notes && self.window.tabs.front().is_some_and(is_shown);
+        let notes = IconButton::new(Icon::PanelRight, "Notes panel").on(is_on);
         intents.extend(action_button(ui, notes, UiAction::ToggleNotes, true));
         intents.extend(action_button(ui, IconButton::new(Icon::Search, "Find in document"), UiAction::Find, true));
         let appearance = ui.add(IconButton::new(Icon::ALargeSmall, "Appearance"));
@@ -99,7 +102,11 @@ impl Bar<'_> {
         }
         ui.add_space(4.0);
         ui.style_mut().always_scroll_the_only_direction = true;
-        ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
+        let key = ui.scope_id().with("tabs overflow");
+        let overflows = ui.data(|data| data.get_temp(key)).unwrap_or(false);
+        let room = ui.available_width();
+        let strip = ScrollArea::horizontal().max_width(room - if overflows { 32.0 } else { 0.0 });
+        let strip = strip.scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
             let mut responses = Vec::new();
             for pane in self.window.tabs.iter() {
                 responses.push((pane.id(), self.tab(ui, pane, shared, intents)));
@@ -111,6 +118,19 @@ impl Bar<'_> {
                     .keep_windows_still(responses.iter().any(|(_, tab)| tab.contains_pointer() || tab.dragged()));
             }
         });
+        if overflows != (strip.content_size.x > room) {
+            ui.data_mut(|data| data.insert_temp(key, !overflows));
+            ui.request_repaint();
+        }
+        if overflows {
+            menu(&ui.add(IconButton::new(Icon::ChevronsRight, "All tabs")), 320.0, |ui| {
+                for pane in self.window.tabs.iter() {
+                    let name = self.window.tabs.name_of(pane);
+                    let item = MenuItem::new(&name).checked(self.window.tabs.active_id() == Some(pane.id()));
+                    intents.extend(item.chosen(ui).then_some(Intent::ShowTab(pane.id())));
+                }
+            });
+        }
     }
 
     fn tab(&self, ui: &mut Ui, pane: &ReviewPane, shared: &Shared, intents: &mut Vec<Intent>) -> Response {

@@ -9,7 +9,7 @@ use mindle_session::{Panels, Request, SidebarPage};
 use super::address::AddressDialog;
 use super::dialog::Dialog;
 use super::links::{self, Link};
-use super::palette::Palette;
+use super::palette::{LIKELY, Palette};
 use super::settings::SettingsSheet;
 use super::{Window, appearance, availability, export, file_dialog, import};
 use crate::actions::UiAction;
@@ -86,7 +86,9 @@ impl Window {
         match action {
             UiAction::Palette if matches!(closed, Some(Dialog::Palette(_))) => {}
             UiAction::Palette => {
-                let palette = Palette::new(self.tabs.front().and_then(|pane| pane.file_view()), shared);
+                let possible: Vec<_> =
+                    LIKELY.into_iter().filter(|&own| availability::why_not(own, self, shared).is_none()).collect();
+                let palette = Palette::new(self.tabs.front().and_then(|pane| pane.file_view()), &possible, shared);
                 self.dialog = Some(Dialog::Palette(palette.into()));
             }
             UiAction::GoToPage if let Some(pane) = self.tabs.front() => {
@@ -135,7 +137,8 @@ impl Window {
             UiAction::ToggleFiles => self.toggle_sidebar(SidebarPage::Files),
             UiAction::ToggleOutline => self.toggle_sidebar(SidebarPage::Outline),
             UiAction::ToggleHistory => self.toggle_sidebar(SidebarPage::History),
-            UiAction::ToggleNotes => self.panels.shows_notes = !self.panels.shows_notes,
+            UiAction::ToggleNotes => self.toggle_notes(ctx),
+            UiAction::ShowLetters => self.dialog = Some(Dialog::Letters),
             UiAction::NextTab => self.tabs.step(true),
             UiAction::PreviousTab => self.tabs.step(false),
             UiAction::CloseTab if let Some(document) = self.tabs.active_id() => self.tabs.close(document, shared),
@@ -153,10 +156,19 @@ impl Window {
         let Some(pane) = self.tabs.front_mut() else { return };
         if matches!(
             action,
-            Note | NoteOnFile | NoteOnSet | Suggest | HoldNotes | Reply | NextNote | PreviousNote | ToggleList
+            Note | Preset(_)
+                | NoteOnFile
+                | NoteOnSet
+                | Suggest
+                | HoldNotes
+                | Reply
+                | NextNote
+                | PreviousNote
+                | ToggleList
         ) {
             self.panels.shows_notes = true;
         }
+        pane.notes.is_wanted_empty |= action == HoldNotes;
         if matches!(action, NextChange | PreviousChange | FirstChange)
             && pane.set().is_none()
             && shared.settings().hides_changes
@@ -209,6 +221,17 @@ impl Window {
         if let Some(path) = view.map(|view| &view.path).or(self.sidebar.folders().first()) {
             shared.submit(Request::OpenChanges(path.clone()));
         }
+    }
+
+    /// A window with no room for a margin has the list in its place.
+    fn toggle_notes(&mut self, ctx: &Context) {
+        let Some(pane) = self.tabs.front_mut() else { return self.panels.shows_notes ^= true };
+        if super::panels::is_narrow(ctx) {
+            self.panels.shows_notes = true;
+            return pane.notes.toggle_list(&mut pane.page.files);
+        }
+        self.panels.shows_notes = !self.panels.shows_notes || pane.has_no_notes();
+        pane.notes.is_wanted_empty = self.panels.shows_notes;
     }
 
     fn toggle_sidebar(&mut self, side: SidebarPage) {

@@ -111,7 +111,7 @@ fn show_client(ui: &mut Ui, client: Client, state: &State, shared: &Shared) {
     ui.spacing_mut().item_spacing.y = 3.0;
     let (sign, color) = match state {
         State::Due(_) => (Icon::CircleDashed, theme.muted),
-        State::Connected(_) => (Icon::CircleCheck, theme.success),
+        State::Connected(_) => (Icon::CircleCheck, theme.accent),
         State::Failed(_) => (Icon::TriangleAlert, theme.danger),
     };
     ui.horizontal(|ui| {

@@ -18,6 +18,7 @@ pub enum Dialog {
     Path(PathDialog),
     Connect(ConnectDialog),
     Import(Box<Found>),
+    Letters,
 }
 
 impl Dialog {
@@ -25,6 +26,7 @@ impl Dialog {
     pub fn show(&mut self, ui: &Ui, shared: &mut Shared, intents: &mut Vec<Intent>) -> bool {
         match self {
             Self::Palette(palette) => palette.show(ui, shared, intents),
+            Self::Letters => super::letters::show(ui, intents),
             Self::Settings(sheet) => sheet.show(ui, shared),
             Self::Connect(dialog) => dialog.show(ui, shared),
             Self::Import(found) => super::import::show(ui, found, shared, intents),

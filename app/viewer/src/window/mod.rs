@@ -12,14 +12,16 @@ mod export;
 mod file_dialog;
 mod frame;
 mod import;
+mod letters;
 mod links;
 mod lists;
 mod menus;
 mod messages;
-mod name_dialog;
+
 mod name_search;
 mod palette;
 mod panels;
+mod parts;
 mod search;
 mod settings;
 mod sidebar;
@@ -41,7 +43,7 @@ use self::file_dialog::PathDialog;
 pub use self::frame::{SystemFrame, builder_of};
 use self::lists::{ListIntent, Lists};
 use self::messages::Messages;
-use self::name_dialog::NameDialog;
+use self::parts::{Part, Parts};
 use self::sidebar::Sidebar;
 use self::tabs::Tabs;
 use self::trail::Trail;
@@ -68,7 +70,7 @@ pub struct Window {
     pub lists: Lists,
     trail: Trail,
     dialog: Option<Dialog>,
-    name_dialog: NameDialog,
+    parts: Parts,
     clipboard: ClipboardWait,
 }
 
@@ -88,7 +90,7 @@ impl Window {
             lists: Lists::default(),
             trail: Trail::default(),
             dialog: None,
-            name_dialog: NameDialog::default(),
+            parts: Parts::default(),
             clipboard: ClipboardWait::default(),
         }
     }
@@ -174,7 +176,7 @@ impl Window {
     fn panels_now(&self) -> Panels {
         let mut panels = self.panels;
         if let Some((is_shown, side)) = self.tabs.front().filter(|pane| pane.set().is_some()).map(|pane| pane.sidebar) {
-            panels.shows_sidebar = is_shown.unwrap_or(self.width >= panels::WIDTH_FOR_LIST);
+            panels.shows_sidebar = is_shown.unwrap_or(self.width >= panels::WIDTH_FOR_PANELS);
             panels.set_side(side);
         }
         panels
@@ -277,13 +279,14 @@ impl Window {
     pub fn show(&mut self, ui: &mut Ui, mut chosen: Vec<UiAction>, shared: &mut Shared) -> Vec<UiAction> {
         let mut for_the_app = Vec::new();
         self.width = ui.max_rect().width();
-        if shared.name().is_some() {
-            chosen.extend(UiAction::pressed(ui));
-        }
+        chosen.extend(UiAction::pressed(ui));
+        let is_for_parts = |action: &mut UiAction| matches!(action, UiAction::NextPart | UiAction::PreviousPart);
+        let step = chosen.extract_if(.., is_for_parts).last();
+        self.parts.begin_frame(ui, step.map(|action| action == UiAction::NextPart));
+        chosen.extend(self.follow_plain_keys(ui, shared));
         let by_keys = chosen.into_iter().map(|action| unless_typing(ui, action)).collect();
         self.carry_out(ui, by_keys, shared, &mut for_the_app);
         let mut intents = self.follow_system(ui, shared);
-        self.follow_plain_keys(ui, shared);
 
         let whole = ui.max_rect();
         let (top, below) = whole.split_top_bottom_at_y(whole.top() + BAR_HEIGHT);
@@ -298,17 +301,21 @@ impl Window {
             ui.request_repaint();
         }
 
-        self.name_dialog.show(ui, shared);
-
         intents.extend(shared.asked.take().into_iter().map(Intent::Act));
         self.carry_out(ui, intents, shared, &mut for_the_app);
         self.tabs.save_drafts(shared);
+        if shared.follow_ups.borrow().values().any(|own| matches!(own, FollowUp::DraftSent(..))) {
+            shared.keep_guessed_name();
+        }
         let glimpsed = self.tabs.glimpse.as_ref().map(|pane| pane.name());
         self.frame.set_title(ui, glimpsed.or(self.tabs.front().map(|pane| pane.name())));
         for_the_app
     }
 
     fn show_panes(&mut self, ui: &mut Ui, area: Rect, shared: &Shared, intents: &mut Vec<Intent>) {
+        if self.has_list() || self.panels_now().shows_sidebar {
+            self.parts.enter(ui, Part::Sidebar);
+        }
         let area = if self.has_list() {
             self.show_list(ui, area, shared, intents)
         } else {
@@ -335,13 +342,14 @@ impl Window {
         });
         self.messages.show_toast(ui, area);
         if let Some(pane) = &mut self.tabs.glimpse {
-            return panels::show_glimpse(ui, area, &mut self.panels, pane, shared);
+            return pane.show_page(&mut region(ui, "glimpse", area, Layout::top_down(Align::Min)), shared);
         }
         let Some(pane) = self.tabs.front_mut() else {
             return intents.extend(panels::show_nothing_open(ui, area, shared));
         };
-        panels::show_review(ui, area, &mut self.panels, pane, shared, intents);
+        panels::show_review(ui, area, &mut self.panels, (pane, &mut self.parts), shared, intents);
         if let Some(bar) = bar {
+            self.parts.enter(ui, Part::Bar);
             pane.show_bar(ui, bar, shared, intents);
         }
     }
@@ -366,26 +374,31 @@ impl Window {
         rest
     }
 
-    /// Escape and the digits, while nothing is being typed.
-    fn follow_plain_keys(&mut self, ui: &Ui, shared: &Shared) {
-        let has_dialog = shared.name().is_none() || self.dialog.is_some();
-        let is_free = !egui::Popup::is_any_open(ui) && !ui.text_edit_focused() && !has_dialog;
-        let Some(pane) = self.tabs.front_mut().filter(|_| is_free) else { return };
+    /// Escape, digits and letters, while nothing is being typed. Returns the action of a letter.
+    fn follow_plain_keys(&mut self, ui: &Ui, shared: &Shared) -> Option<UiAction> {
+        if egui::Popup::is_any_open(ui) || ui.text_edit_focused() || self.dialog.is_some() {
+            return None;
+        }
+        // By the character, since on some keyboards a digit takes Shift.
+        let (typed, is_repeat) = ui.input_mut(|input| {
+            let is_repeat = input.events.iter().any(|event| matches!(event, Event::Key { repeat: true, .. }));
+            let is_plain = !input.modifiers.command && !input.modifiers.alt;
+            let is_letter = |event: &mut Event| is_plain && matches!(event, Event::Text(text) if text != " ");
+            let typed = input.events.extract_if(.., is_letter).last();
+            (
+                typed.and_then(|event| if let Event::Text(text) = event { text.parse::<char>().ok() } else { None }),
+                is_repeat,
+            )
+        });
+        let action = typed.and_then(UiAction::of_letter).filter(|action| !is_repeat || action.only_steps());
+        let Some(pane) = self.tabs.front_mut().filter(|_| !self.lists.previews.is_busy()) else { return action };
         if ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {
             pane.escape();
         }
-        // By the character, since on some keyboards a digit takes Shift. One that is held down counts once.
-        let digit = ui.input(|input| {
-            let is_repeat = input.events.iter().any(|event| matches!(event, Event::Key { repeat: true, .. }));
-            let typed = input
-                .events
-                .iter()
-                .find_map(|event| if let Event::Text(text) = event { text.parse::<usize>().ok() } else { None });
-            typed.filter(|_| !is_repeat && !input.modifiers.command && !input.modifiers.alt)
-        });
-        if let Some(index) = digit.and_then(|digit| digit.checked_sub(1)).filter(|_| !self.lists.previews.is_busy()) {
-            pane.press_digit(index, shared);
+        if let Some(index) = typed.filter(|_| !is_repeat).and_then(|digit| digit.to_digit(10)?.checked_sub(1)) {
+            pane.choose_answer(index as usize, shared);
         }
+        action
     }
 
     fn follow_system(&mut self, ui: &Ui, shared: &Shared) -> Vec<Intent> {

@@ -4,13 +4,14 @@ use egui::{Align, CursorIcon, Frame, Layout, Margin, Rangef, Rect, Sense, Ui};
 use mindle_session::{Panels, SidebarPage};
 use mindle_typeset::look::Theme;
 
+use super::parts::{Part, Parts};
 use super::sidebar::recent_files;
-use crate::actions::UiAction;
+
 use crate::intent::Intent;
-use crate::panes::glimpse::GlimpsePane;
+
 use crate::panes::review::ReviewPane;
 use crate::shared::Shared;
-use crate::widgets::{Button, empty_state, region, segments};
+use crate::widgets::{empty_state, overlay, region, segments};
 
 const NOTES_WIDTHS: Rangef = Rangef { min: 250.0, max: 640.0 };
 const SIDEBAR_WIDTHS: Rangef = Rangef { min: 190.0, max: 480.0 };
@@ -19,8 +20,12 @@ const MAX_NOTES_SHARE: f32 = 0.35;
 /// The panels give way before the page gets narrower than this.
 const MIN_PAGE_WIDTH: f32 = 340.0;
 
-/// In a narrower window, a change set's sidebar is shown only on request.
-pub const WIDTH_FOR_LIST: f32 = 900.0;
+/// In a narrower window the panels lie over the page, cards are popovers, and a change set's sidebar is shown only on request.
+pub const WIDTH_FOR_PANELS: f32 = 900.0;
+
+pub fn is_narrow(ctx: &egui::Context) -> bool {
+    ctx.content_rect().width() < WIDTH_FOR_PANELS
+}
 
 /// Returns the room that is left.
 pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl FnOnce(&mut Ui, SidebarPage)) -> Rect {
@@ -28,9 +33,7 @@ pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl 
         return area;
     }
     let (sidebar, rest) = area.split_left_right_at_x(area.left() + sidebar_width(area, panels));
-    let inside = &mut region(ui, "sidebar", sidebar, Layout::top_down(Align::Min));
-    inside.painter().rect_filled(sidebar, 0.0, Theme::of(ui).chrome);
-    Frame::new().inner_margin(Margin { bottom: 0, ..8.into() }).show(inside, |ui| {
+    let pages = |ui: &mut Ui| {
         let sides =
             [(SidebarPage::Files, "Files"), (SidebarPage::Outline, "Outline"), (SidebarPage::History, "History")];
         if let Some(side) = segments(ui, panels.side(), &sides) {
@@ -38,7 +41,14 @@ pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl 
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         content(ui, panels.side());
-    });
+    };
+    let inset = |ui: &mut Ui| drop(Frame::new().inner_margin(Margin { bottom: 0, ..8.into() }).show(ui, pages));
+    if is_narrow(ui) {
+        overlay(ui, "sidebar", sidebar, Theme::of(ui).chrome, inset);
+        return area;
+    }
+    ui.painter().rect_filled(sidebar, 0.0, Theme::of(ui).chrome);
+    inset(&mut region(ui, "sidebar", sidebar, Layout::top_down(Align::Min)));
     resize_sidebar(ui, sidebar, panels);
     rest.with_min_x(rest.left() + 5.0)
 }
@@ -59,26 +69,30 @@ pub fn show_review(
     ui: &mut Ui,
     area: Rect,
     panels: &mut Panels,
-    pane: &mut ReviewPane,
+    (pane, parts): (&mut ReviewPane, &mut Parts),
     shared: &Shared,
     intents: &mut Vec<Intent>,
 ) {
     let ui = &mut region(ui, &pane.id().to_string(), area, Layout::top_down(Align::Min));
-    let notes = room_for_notes(area, panels, pane.has_no_notes()).filter(|_| pane.history.past.is_none());
-    let page = area.with_max_x(notes.map_or(area.right(), |notes| notes.left()));
-    pane.show_page(&mut region(ui, "page", page, Layout::top_down(Align::Min)), shared, intents);
-    if let Some(notes) = notes {
-        show_notes(ui, notes, panels, |ui| pane.show_notes(ui, shared, intents));
+    let has_notes = panels.shows_notes && !pane.has_no_notes() && pane.history.past.is_none();
+    let width = panels.notes_width.min(area.width() * MAX_NOTES_SHARE).max(NOTES_WIDTHS.min).round();
+    let (beside, notes) = area.split_left_right_at_x(area.right() - width);
+    let has_margin = has_notes && !is_narrow(ui);
+    let page = &mut region(ui, "page", if has_margin { beside } else { area }, Layout::top_down(Align::Min));
+    parts.enter(ui, Part::Page);
+    pane.show_page(page, shared, intents);
+    if has_notes {
+        parts.enter(ui, Part::Notes);
     }
-}
-
-/// With the room that its tab will have, so that the pages stay where they are.
-pub fn show_glimpse(ui: &mut Ui, area: Rect, panels: &mut Panels, pane: &mut GlimpsePane, shared: &Shared) {
-    let notes = room_for_notes(area, panels, true);
-    let page = area.with_max_x(notes.map_or(area.right(), |notes| notes.left()));
-    pane.show_page(&mut region(ui, "glimpse", page, Layout::top_down(Align::Min)), shared);
-    if let Some(notes) = notes {
-        show_notes(ui, notes, panels, |_| ());
+    if has_margin {
+        pane.show_notes(&mut region(ui, "notes", notes, Layout::top_down(Align::Min)), false, shared, intents);
+        if let Some(x) = divider(ui, "notes", notes.left(), notes.y_range()) {
+            panels.notes_width = NOTES_WIDTHS.clamp(notes.right() - x);
+        }
+    } else if has_notes && pane.notes.is_list {
+        overlay(ui, "notes", notes, shared.theme.page, |ui| pane.show_notes(ui, false, shared, intents));
+    } else if has_notes {
+        pane.show_notes(page, true, shared, intents);
     }
 }
 
@@ -93,27 +107,13 @@ fn resize_sidebar(ui: &Ui, sidebar: Rect, panels: &mut Panels) {
     }
 }
 
-fn room_for_notes(area: Rect, panels: &Panels, is_empty: bool) -> Option<Rect> {
-    // In a narrow window an empty panel would only squeeze the page.
-    let is_narrow = area.width() < 2.0 * MIN_PAGE_WIDTH + NOTES_WIDTHS.min;
-    let width = panels.notes_width.min(area.width() * MAX_NOTES_SHARE).max(NOTES_WIDTHS.min).round();
-    (panels.shows_notes && !(is_narrow && is_empty)).then(|| area.with_min_x(area.right() - width))
-}
-
-fn show_notes(ui: &mut Ui, room: Rect, panels: &mut Panels, content: impl FnOnce(&mut Ui)) {
-    content(&mut region(ui, "notes", room, Layout::top_down(Align::Min)));
-    if let Some(x) = divider(ui, "notes", room.left(), room.y_range()) {
-        panels.notes_width = NOTES_WIDTHS.clamp(room.right() - x);
-    }
-}
-
 pub fn show_nothing_open(ui: &mut Ui, area: Rect, shared: &Shared) -> Option<Intent> {
     let ui = &mut region(ui, "empty", area, Layout::top_down(Align::Center));
-    empty_state(ui, "Nothing is open", "Drop a Markdown file here, or choose one.");
-    let opens = ui.add(Button::primary("Open a file…")).clicked();
+    empty_state(ui, "Nothing is open", "Drop a file here, or choose one.");
+    let chosen = crate::welcome::show_buttons(ui, shared);
     ui.add_space(18.0);
     let recent = ui.allocate_ui([320.0, 0.0].into(), |ui| recent_files(ui, shared, |_| false, 5)).inner;
-    if opens { Some(Intent::Act(UiAction::Open)) } else { recent }
+    chosen.or(recent)
 }
 
 /// A hairline between two panels. Returns where it has been dragged to.

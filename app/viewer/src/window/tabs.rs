@@ -1,5 +1,6 @@
 //! Which tabs a window has, in what order, and which is in front.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use egui::Context;
@@ -212,7 +213,16 @@ impl Tabs {
             _ if twins == 1 => pane.name(),
             Some(origin) => format!("{}: {}", origin.host(), view.name()),
             None if view.is_copy && !view.document.blocks().is_empty() => view.document.title_of(0),
-            None => format!("{}/{}", view.folder().file_name().unwrap_or_default().display(), view.name()),
+            None => {
+                // The nearest folder in which it parts from all its twins.
+                let others = self.iter().filter(|other| other.id() != pane.id()).map(|other| &other.view().path);
+                let others: Vec<_> = others.filter(|other| other.file_name() == view.path.file_name()).collect();
+                let is_own = |(depth, name): &(usize, &OsStr)| {
+                    others.iter().all(|other| other.iter().nth_back(*depth) != Some(name))
+                };
+                let folder = view.path.iter().rev().enumerate().skip(1).find(is_own).map(|(_, name)| name);
+                format!("{}/{}", folder.or(view.folder().file_name()).unwrap_or_default().display(), view.name())
+            }
         }
     }
 

@@ -150,7 +150,7 @@ impl FilePane {
         }
         if !drawing.is_finding
             && self.notes.cards.drafts.source_edit().is_none()
-            && let Some(action) = self.show_bubble(ui)
+            && let Some(action) = self.show_bubble(ui, &shared.settings().presets)
         {
             happenings.ask(action);
         }
@@ -235,22 +235,23 @@ impl FilePane {
     }
 
     /// What can be done with the selection.
-    fn show_bubble(&self, ui: &Ui) -> Option<UiAction> {
+    fn show_bubble(&self, ui: &Ui, presets: &[String]) -> Option<UiAction> {
         let (text, view) = self.text.as_ref().filter(|text| !text.selection.is_held()).zip(self.view())?;
         let body = &text.body;
         let Some((side, range)) = text.selection.get(body) else {
             let rect = regions::on_screen(body, text.region.chosen?).filter(|rect| ui.is_rect_visible(*rect))?;
-            return offer(ui, &[rect], &[NOTE]);
+            return offer(ui, &[rect], &[NOTE], presets);
         };
         let rects: Vec<_> = body.sheets[side].rects(&range, ui.max_rect().y_range()).collect();
         if side == Side::Before {
-            return offer(ui, &rects, &[NOTE, SUGGEST, COPY]);
+            return offer(ui, &rects, &[NOTE, SUGGEST, COPY], &[]);
         }
         let open_note =
             self.notes.attention.focused.and_then(|id| view.note(id)).filter(|note| note.annotation.is_open());
         let mut choices = match open_note.map(|note| note.place) {
-            Some(Place::Orphaned) => vec![(UiAction::Reattach, "Reattach", Icon::Link)],
-            Some(Place::Passage { is_edited: true, .. }) => vec![(UiAction::Reattach, "Move note here", Icon::Link)],
+            Some(Place::Orphaned | Place::Passage { is_edited: true, .. }) => {
+                vec![(UiAction::Reattach, "Move note here", Icon::Link)]
+            }
             _ => Vec::new(),
         };
         choices.extend([HIGHLIGHT, NOTE, SUGGEST]);
@@ -266,7 +267,7 @@ impl FilePane {
             choices.push((UiAction::OpenSelection, "Zoom", Icon::Maximize2));
         }
         choices.push(COPY);
-        offer(ui, &rects, &choices)
+        offer(ui, &rects, &choices, presets)
     }
 }
 

@@ -73,11 +73,11 @@ impl FilePane {
     }
 
     /// In the later text, from 1: that of the selection, or else of the current change, or else the one at the offset `top`.
-    pub fn line_in_hand(&self, is_alone: bool, top: usize) -> usize {
+    pub fn line_in_hand(&self, top: usize) -> usize {
         let Some(text) = self.shown_text() else { return 1 };
         let clicked = Some(text.selection.whole()).filter(|(_, range)| range.start > top && range.is_empty());
         let clicked = clicked.map(|(side, range)| (side, text.body.as_in_file(side, range)));
-        let offset = match self.subject_of_note(is_alone).or(clicked) {
+        let offset = match self.subject_of_note().or(clicked) {
             Some((Side::After, range)) => range.start,
             Some((side, range)) => text.body.start_of(text.body.unit_at(side, text.body.as_shown(side, range).start)),
             None => top,

@@ -344,11 +344,10 @@ impl FilePane {
         self.text.iter().flat_map(|text| text.of_notes.iter().cloned()).chain(self.text.iter().flat_map(of_text))
     }
 
-    /// The selection, or else in a set the current change, as a range of the file's own text.
-    pub fn subject_of_note(&self, is_alone: bool) -> Option<(Side, Range<usize>)> {
+    /// The selection, or else the current change, as a range of the file's own text.
+    pub fn subject_of_note(&self) -> Option<(Side, Range<usize>)> {
         let text = self.shown_text()?;
-        let (side, range) =
-            text.selection.get(&text.body).or_else(|| text.stops.passage(&text.body).filter(|_| !is_alone))?;
+        let (side, range) = text.selection.get(&text.body).or_else(|| text.stops.passage(&text.body))?;
         Some((side, text.body.shape.texts[side].trimmed(text.body.as_in_file(side, range))))
     }
 

@@ -10,9 +10,9 @@ use crate::panes::notes::annotating;
 use crate::shared::Shared;
 
 /// On [`FilePane::subject_of_note`], or else on a region, or else on the whole file. Returns the draft, if there is one.
-pub fn start(action: UiAction, file: &mut FilePane, is_alone: bool, shared: &Shared) -> Result<Option<Id>, Advice> {
+pub fn start(action: UiAction, file: &mut FilePane, shared: &Shared) -> Result<Option<Id>, Advice> {
     let view = &file.view().cloned().ok_or("This cannot take notes. Add one to the whole set instead.")?;
-    let subject = file.subject_of_note(is_alone).filter(|_| action != UiAction::NoteOnFile);
+    let subject = file.subject_of_note().filter(|_| action != UiAction::NoteOnFile);
     let region = file.text.as_ref().and_then(|text| text.region.chosen).filter(|_| action == UiAction::Note);
     let drafts = &mut file.notes.cards.drafts;
     let draft = match (action, subject) {

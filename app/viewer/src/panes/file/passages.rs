@@ -3,16 +3,18 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use mindle_document::{Pair, Side};
+use mindle_document::{Difference, Pair, Side, word_differences};
 use mindle_library::{FileView, Purpose};
 use mindle_notes::{Note, Place, Target};
 use mindle_sidecar::Id;
-use mindle_typeset::flow::Mark;
+use mindle_typeset::flow::{Mark, Proposal};
 use mindle_typeset::look::Theme;
 
 use super::body::Body;
-use crate::cards::{Drafts, FileContext};
+use crate::cards::{Drafts, FileContext, proposal};
 use crate::panes::notes::FileNotes;
+
+const MAX_PROPOSED_BYTES: usize = 1_000;
 
 #[derive(Clone)]
 pub struct Passage {
@@ -62,6 +64,23 @@ pub fn of_drafts(body: &Body, drafts: &Drafts) -> Vec<Passage> {
         passages.push(Passage { id: entry.draft.id, side, range: body.as_shown(side, range) });
     }
     passages
+}
+
+/// What the suggestions that wait would make of the words on the page. Only the card has a long one, and its source.
+pub fn proposals(view: &FileView) -> Vec<Proposal> {
+    let mut all = Vec::new();
+    for (range, source) in view.notes().filter_map(|note| proposal(view, note)) {
+        if range.len().max(source.len()) > MAX_PROPOSED_BYTES || view.pdf.is_some() {
+            continue;
+        }
+        let (passage, proposed) = (&view.document.reading()[range.clone()], view.document.with_source(source));
+        let proposed = proposed.reading().trim_end();
+        all.extend(word_differences(passage, proposed).into_iter().map(|Difference { before, after }| Proposal {
+            range: range.start + before.start..range.start + before.end,
+            words: proposed[after].to_owned(),
+        }));
+    }
+    all
 }
 
 /// Of those that are on screen. Later ones cover earlier ones.

@@ -7,7 +7,6 @@ use mindle_document::Side;
 use mindle_typeset::flow::{Gesture, Selector};
 
 use super::body::{Body, Kind};
-use crate::panes::keys::Step;
 
 #[derive(Default)]
 pub struct Selection {
@@ -45,9 +44,9 @@ impl Selection {
     }
 
     /// Returns where its free end is now.
-    pub fn extend(&mut self, body: &Body, step: Step) -> usize {
+    pub fn extend(&mut self, body: &Body, step: impl Fn(usize) -> usize) -> usize {
         let end = self.selector.range.end;
-        self.selector.extend(|offset| step.from(body.document(self.side), offset));
+        self.selector.extend(step);
         self.confine(body);
         if self.selector.range.end == end { self.selector.range.start } else { self.selector.range.end }
     }

@@ -73,6 +73,10 @@ impl Text {
     pub fn take_in_notes(&mut self, row: &ReviewFile) {
         self.stops.all = row.comparison().map(|comparison| Stops::of(&self.body, comparison)).unwrap_or_default();
         self.of_notes = row.view().map(|view| passages::of_notes(&self.body, view)).unwrap_or_default();
+        let is_later_text = self.body.shape.side == Side::After;
+        if let Some((flow, view)) = self.body.flow_mut().zip(row.view()).filter(|_| is_later_text) {
+            flow.set_proposals(passages::proposals(view));
+        }
     }
 
     pub fn select_stop(&mut self, index: usize) {

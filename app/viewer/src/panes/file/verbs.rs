@@ -1,6 +1,6 @@
 //! Viewing, keeping and reverting: what each comes to for a file, as it has been shown.
 
-use egui::{Align, Layout, Rangef, Rect, Ui, pos2, vec2};
+use egui::{Align2, Area, Rangef, Ui, pos2};
 use mindle_library::{DocumentEdit, Stop};
 use mindle_review::{ReviewAction, Status};
 
@@ -8,9 +8,9 @@ use super::FilePane;
 use super::text::Text;
 use crate::actions::UiAction;
 use crate::panes::Advice;
-use crate::widgets::{Button, floating, region};
+use crate::widgets::{Button, floating};
 
-const BUTTONS_SIZE: egui::Vec2 = vec2(190.0, 30.0);
+const BUTTONS_HEIGHT: f32 = 30.0;
 /// With less beside the text, the buttons stand above the change.
 const ROOM_BESIDE: f32 = 140.0;
 
@@ -22,25 +22,20 @@ pub enum FileCommand {
 }
 
 /// Keep and Revert, beside the current change as far as that is within `heights`.
-pub fn offer(ui: &mut Ui, Text { stops, body, .. }: &Text, heights: Rangef, can_revert: bool) -> Option<UiAction> {
+pub fn offer(ui: &Ui, Text { stops, body, .. }: &Text, heights: Rangef, can_revert: bool) -> Option<UiAction> {
     let change = stops.rect_of_current(body, heights)?;
     let right =
         body.sheets.iter().flat_map(|sheet| &sheet.blocks).map(|placed| placed.rect.right()).reduce(f32::max)?;
-    let (left, top, side) = if ui.max_rect().right() - right >= ROOM_BESIDE {
-        (right + 12.0, change.top() - 2.0, Align::Min)
-    } else if change.top() - BUTTONS_SIZE.y >= heights.min {
-        (right - BUTTONS_SIZE.x, change.top() - BUTTONS_SIZE.y, Align::Max)
+    let (pivot, x, top) = if ui.max_rect().right() - right >= ROOM_BESIDE {
+        (Align2::LEFT_TOP, right + 12.0, change.top() - 2.0)
+    } else if change.top() - BUTTONS_HEIGHT >= heights.min {
+        (Align2::RIGHT_TOP, right, change.top() - BUTTONS_HEIGHT)
     } else {
-        (right - BUTTONS_SIZE.x, change.bottom(), Align::Max)
+        (Align2::RIGHT_TOP, right, change.bottom())
     };
-    let room = Rect::from_min_size(pos2(left, top.min(heights.max - BUTTONS_SIZE.y).max(heights.min)), BUTTONS_SIZE);
-    let layout = if side == Align::Min { Layout::left_to_right(Align::Min) } else { Layout::right_to_left(Align::Min) };
-    let ui = &mut region(ui, "verbs", room, layout);
+    let corner = pos2(x, top.min(heights.max - BUTTONS_HEIGHT).max(heights.min));
     let mut verbs = vec![("Keep", UiAction::KeepChange)];
     verbs.extend(can_revert.then_some(("Revert", UiAction::RevertChange)));
-    if side == Align::Max {
-        verbs.reverse();
-    }
     let (theme, group) = (mindle_typeset::look::Theme::of(ui), stops.group_of(stops.current?));
     let buttons = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
@@ -53,7 +48,10 @@ pub fn offer(ui: &mut Ui, Text { stops, body, .. }: &Text, heights: Rangef, can_
         }
         chosen
     };
-    floating(theme, 0).shadow(egui::Shadow::NONE).corner_radius(7).show(ui, buttons).inner
+    let frame = floating(theme, 0).shadow(egui::Shadow::NONE).corner_radius(7);
+    let area = Area::new(egui::Id::unique(("verbs", group.map(|group| group.count), can_revert)));
+    let area = area.pivot(pivot).fixed_pos(corner).constrain_to(ui.max_rect()).fade_in(false);
+    area.show(ui, |ui| frame.show(ui, |ui| ui.horizontal(buttons).inner).inner).inner
 }
 
 pub fn mark_viewed(file: &FilePane, is_viewed: bool) -> Result<FileCommand, Advice> {

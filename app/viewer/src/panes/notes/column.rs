@@ -14,7 +14,7 @@ use crate::cards::{Card, CardIntent, CardMemory, CardState, FileContext};
 use crate::widgets::{icon, wrapped};
 
 /// For a card that has not been drawn yet.
-const USUAL_HEIGHT: f32 = 130.0;
+const USUAL_HEIGHT: f32 = 60.0;
 
 /// Of each card, when it was last drawn.
 pub type Heights = HashMap<Id, f32>;
@@ -33,13 +33,14 @@ impl Column<'_> {
         self.heights.get(&id).copied().unwrap_or(USUAL_HEIGHT)
     }
 
-    pub fn show_card(&mut self, ui: &mut Ui, id: Id, rect: Rect) {
+    pub fn show_card(&mut self, ui: &mut Ui, id: Id, rect: Rect, is_beside: bool) {
         let state = CardState {
             id,
             rect,
             max_height: self.max_height,
             is_focused: self.attention.focused == Some(id),
             is_unread: self.attention.unread.contains(&id),
+            is_beside,
             can_hide: self.attention.filter.is_default(),
         };
         let (height, intents) = Card::new(self.file, self.memory, state).show(ui);

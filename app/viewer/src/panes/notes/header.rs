@@ -76,10 +76,10 @@ impl Header<'_> {
             intent = Some(HeaderIntent::GoTo(first));
         }
         let orphans = self.orphans;
-        let name = if ui.available_width() < 96.0 { format!("{orphans} gone") } else { format!("{orphans} orphaned") };
+        let name = format!("{orphans} orphaned");
         if orphans > 0
             && filter.showing != Showing::Orphaned
-            && ui.add(Button::quiet(&name).color(theme.danger)).clicked()
+            && ui.add(Button::quiet(&name).color(theme.alert(mindle_document::Alert::Warning))).clicked()
         {
             intent = Some(HeaderIntent::ShowOnly(Showing::Orphaned));
         }

@@ -57,7 +57,7 @@ fn show_section(ui: &mut Ui, Section { title, column, cards }: &mut Section<'_>,
         let gap = if is_compact { CARD_GAP / 2.0 } else { 0.0 };
         let rect = room(y + gap, column.height_of(id));
         if ui.is_rect_visible(rect) || [target, column.memory.keyboard.held_by].contains(&Some(id)) {
-            column.show_card(ui, id, rect);
+            column.show_card(ui, id, rect, false);
         }
         if target == Some(id) {
             ui.scroll_to_rect(room(y + gap, column.height_of(id)).expand(8.0), None);
@@ -78,7 +78,7 @@ fn show_line(ui: &mut Ui, rect: Rect, column: &Column<'_>, Note { annotation: no
     }
     paint_focus(ui, &response, 6.0);
     let (sign, ink) = match Turn::of(&column.file.view.sidecar, note) {
-        _ if !note.is_open() => (Icon::CircleCheck, theme.success),
+        _ if !note.is_open() => (Icon::CircleCheck, theme.accent),
         Some((Turn::Unanswered, _)) => (Icon::Clock, theme.muted),
         Some(_) => (Icon::Inbox, theme.accent),
         None if note.has_held() => (Icon::Pause, theme.muted),

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use egui::{Align, Layout, Rect, Ui, pos2, vec2};
+use egui::{Align, Area, Layout, Rect, Ui, pos2, vec2};
 use lucide_icons::Icon;
 use mindle_sidecar::Id;
 
@@ -13,6 +13,10 @@ use crate::widgets::{Button, region};
 /// From a card's top to the line in it that should be level with the passage.
 const LEAD: f32 = 8.0;
 
+const POPOVER_WIDTH: f32 = 340.0;
+/// The height of the tallest line that a popover leaves in sight.
+const LINE: f32 = 34.0;
+
 /// How far below its passage the focused card may stand.
 const SLACK: f32 = 120.0;
 
@@ -22,6 +26,8 @@ pub struct Wanted {
     pub column: usize,
     pub id: Id,
     pub y: f32,
+    /// That is its passage, and not only its file.
+    pub is_beside: bool,
 }
 
 struct Slot {
@@ -33,6 +39,7 @@ struct Slot {
     top: f32,
     height: f32,
     is_passage_in_view: bool,
+    is_beside: bool,
 }
 
 #[derive(Default)]
@@ -56,7 +63,7 @@ impl Margin {
             let corner = pos2(area.left() + 12.0, (slot.wanted + displacement).round());
             let rect = Rect::from_min_size(corner, vec2(area.width() - 24.0, slot.height));
             if rect.intersects(area) || is_typed_in {
-                columns[slot.column].show_card(ui, slot.id, rect);
+                columns[slot.column].show_card(ui, slot.id, rect, slot.is_beside);
             }
             if rect.intersects(area.expand(area.height())) {
                 self.displacements.insert(slot.id, displacement);
@@ -76,15 +83,34 @@ impl Margin {
     }
 }
 
+/// In a window with no room for a margin: only the card that has the focus, below its passage or else above it.
+pub fn show_popover(ui: &Ui, columns: &mut [Column<'_>], cards: &[Wanted], viewport: Rect) {
+    let is_wanted = |card: &&Wanted| {
+        let Column { attention, memory, .. } = &columns[card.column];
+        let is_typed_in = memory.keyboard.wanted_by.or(memory.keyboard.held_by) == Some(card.id);
+        is_typed_in || (attention.focused == Some(card.id) && viewport.y_range().expand(LINE).contains(card.y))
+    };
+    let Some(&Wanted { column, id, y, is_beside }) = cards.iter().find(is_wanted) else { return };
+    let size = vec2(POPOVER_WIDTH.min(viewport.width() - 24.0), columns[column].height_of(id));
+    let top = if y + LINE + size.y <= viewport.bottom() { y + LINE } else { y - size.y - 6.0 };
+    let top = top.min(viewport.bottom() - size.y - 6.0).max(viewport.top() + 6.0).round();
+    let rect = Rect::from_min_size(pos2(viewport.right() - size.x - 12.0, top), size);
+    Area::new(ui.scope_id().with("popover")).fixed_pos(rect.min).constrain(false).fade_in(false).show(ui, |ui| {
+        ui.set_min_size(size);
+        columns[column].show_card(ui, id, rect, is_beside);
+    });
+}
+
 fn arrange(columns: &[Column<'_>], cards: &[Wanted], area: Rect, viewport: Rect) -> Vec<Slot> {
     let mut slots = Vec::new();
-    for &Wanted { column, id, y } in cards {
+    for &Wanted { column, id, y, is_beside } in cards {
         let keyboard = &columns[column].memory.keyboard;
         slots.push(Slot {
             column,
             id,
             is_typed_in: keyboard.wanted_by.or(keyboard.held_by) == Some(id),
             is_focused: columns[column].attention.focused == Some(id),
+            is_beside,
             wanted: y - LEAD,
             top: y - LEAD,
             height: columns[column].height_of(id),

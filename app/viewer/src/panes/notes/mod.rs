@@ -19,13 +19,13 @@ use mindle_sidecar::{Author, Id};
 pub use self::attention::Attention;
 pub use self::census::Census;
 pub use self::column::{Column, show_empty_state};
-pub use self::margin::{Margin, Wanted};
+pub use self::margin::{Margin, Wanted, show_popover};
 use crate::cards::{CardMemory, Drafts, FileContext};
 use crate::position_map::PositionMap;
 use crate::shared::Shared;
 
 pub const HEADER_HEIGHT: f32 = 28.0;
-const CARD_GAP: f32 = 10.0;
+const CARD_GAP: f32 = 6.0;
 
 /// The page and the part of it that a note or a draft is on, if it is on a region.
 pub fn region_of(view: &FileView, drafts: &Drafts, id: Id) -> Option<(usize, mindle_pdf::Area)> {

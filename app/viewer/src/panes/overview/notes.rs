@@ -146,7 +146,7 @@ impl Drawing<'_> {
         for (index, note) in notes[..shown].iter().enumerate() {
             let (sign, ink, outcome) = note.outcome.told(self.shared.theme);
             let (sign, ink) =
-                if note.is_accepted { (Icon::CircleCheck, self.shared.theme.success) } else { (sign, ink) };
+                if note.is_accepted { (Icon::CircleCheck, self.shared.theme.accent) } else { (sign, ink) };
             let is_on_set = self.files.set.as_ref().is_some_and(|set| note.view.path == set.folder);
             let place = if is_on_set { "the whole set".to_owned() } else { self.place(&note.view.path, note.line) };
             let row = Row {

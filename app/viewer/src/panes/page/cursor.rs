@@ -227,7 +227,7 @@ impl Page {
         let is_in_view = own >= top && self.scroll.slots.iter().any(|slot| slot.key.0 == own);
         let file = &self.files.all[own];
         let has_choice =
-            file.subject_of_note(false).is_some() || file.text.as_ref().is_some_and(|text| text.selection.is_held());
+            file.subject_of_note().is_some() || file.text.as_ref().is_some_and(|text| text.selection.is_held());
         let is_edited = file.notes.cards.drafts.source_edit().is_some();
         self.set_current_file(if is_edited || (is_in_view && (has_choice || !has_scrolled)) { own } else { top });
     }

@@ -13,7 +13,7 @@ use crate::intent::Intent;
 use crate::panes::file::drawing::{Drawing, Happenings};
 use crate::panes::file::items::Item;
 use crate::panes::file::{FilePane, header};
-use crate::panes::keys::{Presses, Step};
+use crate::panes::keys::Presses;
 use crate::panes::wheel;
 use crate::shared::Shared;
 
@@ -58,6 +58,7 @@ impl Page {
                     intents,
                 );
             }
+            self.paint_caret(ui);
             self.show_scrollbar(ui, shared);
             self.show_editor(ui, shared);
         }
@@ -98,9 +99,9 @@ impl Page {
 
     /// Returns whether the person has scrolled.
     fn follow_input(&mut self, ui: &Ui) -> bool {
-        let presses = Presses::take(ui);
+        let presses = Presses::take(ui, self.has_caret);
         for step in presses.steps {
-            self.extend_selection(step);
+            self.take_step(step);
         }
         let text = self.file_mut().and_then(|file| file.text.as_mut());
         let distance = wheel::distance(ui, text.as_ref().is_some_and(|text| text.selection.is_held()));
@@ -121,27 +122,6 @@ impl Page {
         distance != 0.0
             || self.scroll.is_gliding()
             || self.goal.as_ref().is_some_and(|goal| matches!(goal.aim, Aim::Fraction(_)))
-    }
-
-    /// With nothing selected it starts at a click in view, or else at the current change of a set, or at the first line in view.
-    fn extend_selection(&mut self, step: Step) -> Option<()> {
-        let index = self.current_file()?;
-        let (top, is_alone) = (self.top_offset(index), self.files.is_alone());
-        let file = &mut self.files.all[index];
-        let text = file.text.as_mut()?;
-        let own_side = text.body.shape.side;
-        let top = text.body.as_shown(own_side, top..top).start;
-        let (_, range) = text.selection.whole();
-        if range.is_empty() && !(top.max(1)..=text.body.sheet().range().end).contains(&range.start) {
-            let (side, range) = text.stops.passage(&text.body).filter(|_| !is_alone).unwrap_or((own_side, top..top));
-            text.selection.set(side, range.start..range.start);
-        }
-        let end = text.selection.extend(&text.body, step);
-        let (side, range) = text.selection.whole();
-        let (units, end) = (text.body.units_of(side, &range), text.body.as_in_file(side, end..end));
-        file.open(units);
-        self.aim_at(index, Aim::Reveal(side, end));
-        Some(())
     }
 
     fn show_file(&mut self, ui: &mut Ui, slots: &[Slot<Key>], shared: &Shared, intents: &mut Vec<Intent>) {

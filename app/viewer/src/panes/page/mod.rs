@@ -1,5 +1,6 @@
 //! The files of a review in one scroll, with the place in them, the current change and the search.
 
+mod caret;
 mod cursor;
 mod drawing;
 pub mod files;
@@ -57,6 +58,8 @@ pub struct Page {
     /// As [`Style::open_group`].
     pub open_group: Option<u64>,
     pub overview: Overview,
+    /// The arrows move a caret.
+    pub has_caret: bool,
     /// The person has gone nowhere yet, so an overview that comes later is shown.
     is_at_start: bool,
     goal: Option<Goal>,
@@ -80,6 +83,7 @@ impl Page {
             is_read_only: false,
             open_group: None,
             overview: Overview::default(),
+            has_caret: false,
             is_at_start: set.is_some(),
             goal: None,
             style: Style::new(shared, set.is_none(), 0.0, shared.settings().text_percent, 1.0),
@@ -240,7 +244,7 @@ impl Page {
         self.aim_at(index, aim);
     }
 
-    /// Puts away a zoomed picture, else the find bar, else the selection. Returns whether there was any.
+    /// Puts away a zoomed picture, else the find bar, else the selection, else the caret. Returns whether there was any.
     pub fn escape(&mut self) -> bool {
         if self.zoom.take().is_some() || std::mem::take(&mut self.find.is_open) {
             return true;
@@ -249,5 +253,6 @@ impl Page {
         text.filter(|text| text.has_selection() || text.region.chosen.is_some())
             .map(|text| text.clear_selection())
             .is_some()
+            || std::mem::take(&mut self.has_caret)
     }
 }

@@ -125,7 +125,7 @@ impl ReviewPane {
             || (file.changes().is_some() && (file.shows_source || matches!(form, Some(Form::Code { .. }))));
         match action {
             Highlight | Suggest => {
-                unless(file.subject_of_note(files.is_alone()).is_some() || has_selection(), "Select some text first.")
+                unless(file.subject_of_note().is_some() || has_selection(), "Select some text first.")
             }
             Reattach if files.focused().is_none() => Some("Choose a note first."),
             Reattach => unless(has_selection(), "Select some text first."),

@@ -19,6 +19,8 @@ pub struct CardPlace {
     pub file: Option<usize>,
     pub id: Id,
     pub y: f32,
+    /// That is its passage, and not only its file.
+    pub is_beside: bool,
 }
 
 /// Of each card that may be in view, or that is being typed in.
@@ -31,7 +33,12 @@ pub fn places_of_cards(page: &Page) -> Vec<CardPlace> {
     };
     if let Some(set) = &page.files.set {
         let cards = page.files.whole.cards(&set.whole, false, 0..usize::MAX);
-        places.extend(cards.into_iter().map(|(id, _)| CardPlace { file: None, id, y: at_start(0, &set.whole, id) }));
+        places.extend(cards.into_iter().map(|(id, _)| CardPlace {
+            file: None,
+            id,
+            y: at_start(0, &set.whole, id),
+            is_beside: false,
+        }));
     }
     let slots = &page.scroll.slots;
     let near = slots.first().zip(slots.last()).map_or(0..0, |(first, last)| first.key.0..last.key.0 + 1);
@@ -51,7 +58,9 @@ pub fn places_of_cards(page: &Page) -> Vec<CardPlace> {
         ) {
             // In a file's own tab, an orphan is only in the list.
             let without_passage = || (offset.is_some() || !page.files.is_alone()).then(|| at_start(index, view, id));
-            places.extend(y_in_text(file, view, id, offset).or_else(without_passage).map(|y| CardPlace {
+            let in_text = y_in_text(file, view, id, offset);
+            places.extend(in_text.or_else(without_passage).map(|y| CardPlace {
+                is_beside: in_text.is_some() && !file.is_folded(),
                 file: Some(index),
                 id,
                 y,
@@ -83,6 +92,12 @@ fn start_of(page: &Page, index: usize) -> f32 {
     let viewport = page.scroll.viewport;
     match (page.scroll.find((index, Item::Header)), page.scroll.find((index, Item::Lead))) {
         _ if page.files.all.is_empty() => viewport.top() + 10.0,
+        // Beside the message, which the notes on the whole may be about.
+        _ if index == 0
+            && let Some(depth) = page.depth_in_overview() =>
+        {
+            viewport.top() + 10.0 - depth
+        }
         (Some(header), _) => header.rect.top() + 10.0,
         (None, Some(lead)) => lead.rect.bottom(),
         _ if index <= page.scroll.top.0 => viewport.top() - FAR,

@@ -11,6 +11,7 @@ use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::panes::Advice;
 use crate::panes::file::noting;
+use crate::panes::file::text::Text;
 use crate::panes::notes::{annotating, commands};
 use crate::panes::page::Page;
 use crate::panes::page::files::Noted;
@@ -41,27 +42,25 @@ impl ReviewPane {
         result.err().map(Intent::say)
     }
 
-    /// Puts a preset note on the selection, or else sends an answer that the focused note offers.
-    pub fn press_digit(&mut self, index: usize, shared: &Shared) {
-        if self.history.past.is_some() || self.page.zoom.is_some() {
-            return;
-        }
-        let file = self.page.file_mut();
-        if let Some(file) = file.filter(|file| {
-            file.shown_text().is_some_and(|text| text.selected_in_file().is_some() || text.region.chosen.is_some())
-        }) {
-            if index < shared.settings().presets.len()
-                && let Ok(Some(draft)) = noting::start(UiAction::Note, file, true, shared)
-                && let Some(view) = file.row.view()
-            {
-                annotating::send_preset(index, view, &mut file.notes.cards.drafts, draft, shared);
-                self.page.find.is_open = false;
-            }
-        } else if let Some(Noted { view, notes, .. }) =
-            self.page.files.focused().and_then(|id| self.page.files.owner_of(id))
-        {
+    /// Sends one of the answers that the focused note offers.
+    pub fn choose_answer(&mut self, index: usize, shared: &Shared) {
+        let is_in_sight = self.history.past.is_none() && self.page.zoom.is_none();
+        let focused = self.page.files.focused().filter(|_| is_in_sight);
+        if let Some(Noted { view, notes, .. }) = focused.and_then(|id| self.page.files.owner_of(id)) {
             commands::choose_answer(index, view, notes, shared);
         }
+    }
+
+    fn send_preset(&mut self, index: usize, shared: &Shared) -> Result<(), Advice> {
+        shared.settings().presets.get(index).ok_or("You have no such preset note. Add one in Settings.")?;
+        let has_choice = |text: &Text| text.selected_in_file().is_some() || text.region.chosen.is_some();
+        let file = self.page.file_mut().filter(|file| file.shown_text().is_some_and(has_choice));
+        let file = file.ok_or("Select some text first.")?;
+        if let Some((draft, view)) = noting::start(UiAction::Note, file, shared)?.zip(file.row.view()) {
+            annotating::send_preset(index, view, &mut file.notes.cards.drafts, draft, shared);
+        }
+        self.page.find.is_open = false;
+        Ok(())
     }
 
     /// Puts away one thing: what the page has open, else an earlier version, else the focus on a note and the current change.
@@ -97,6 +96,7 @@ impl ReviewPane {
             NoteOnSet => self.start_note_on_set(),
             Note if self.start_note_on_message().is_some() => {}
             Note if let Some(started) = self.start_note_on_fact() => started?,
+            Preset(index) => self.send_preset(index, shared)?,
             AcceptAnswer => self.accept_answer(shared)?,
 
             HoldNotes => self.notes.toggle_holding(&mut self.page.files, shared),
@@ -154,6 +154,7 @@ fn perform_on_page(ctx: &Context, action: UiAction, page: &mut Page) -> Result<(
     match action {
         NextChange | PreviousChange => page.step(action == NextChange)?,
         Find => page.open_find(),
+        ToggleCaret => page.toggle_caret(),
         FindNext | FindPrevious => page.step_to_match(action == FindNext),
         SelectAll => {
             let text = page

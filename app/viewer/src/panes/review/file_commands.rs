@@ -44,13 +44,13 @@ impl ReviewPane {
             }
             ToggleGroup => self.page.open_group = file.current_group().filter(|own| Some(*own) != self.page.open_group),
             LoadImages => load_web_images(ctx, file)?,
-            OpenInEditor => shared.open_in_editor(file.path().to_owned(), file.line_in_hand(is_alone, top)),
+            OpenInEditor => shared.open_in_editor(file.path().to_owned(), file.line_in_hand(top)),
             Note | NoteOnFile if file.row.entry.is_symlink() => self.start_note_on_set(),
             Note | NoteOnFile | Suggest | Highlight => {
                 if let Some((zoom, text)) = self.page.zoom.take_if(|_| action == Note).zip(file.text.as_mut()) {
                     text.selection.set(text.body.shape.side, zoom.text);
                 }
-                if let Some(draft) = noting::start(action, file, is_alone, shared)? {
+                if let Some(draft) = noting::start(action, file, shared)? {
                     self.type_in(draft);
                 }
             }
@@ -95,10 +95,9 @@ impl ReviewPane {
     /// On the selection, or else in a set on the current change, or else on the whole file.
     pub(super) fn start_editing(&mut self, shared: &Shared) -> Result<(), String> {
         let index = self.page.current_file().ok_or(NO_TEXT)?;
-        let (top, is_alone) = (self.page.top_offset(index), self.set().is_none());
+        let top = self.page.top_offset(index);
         let file = &mut self.page.files.all[index];
-        let selection =
-            file.subject_of_note(is_alone).filter(|(side, range)| *side == Side::After && !range.is_empty());
+        let selection = file.subject_of_note().filter(|(side, range)| *side == Side::After && !range.is_empty());
         file.editor.start(
             file.row.view().ok_or(NO_TEXT)?,
             selection.map(|(_, range)| range),

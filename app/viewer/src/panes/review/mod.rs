@@ -163,7 +163,10 @@ impl ReviewPane {
 
     /// Whether the notes panel would have nothing in it.
     pub fn has_no_notes(&self) -> bool {
-        self.page.files.views().all(|view| view.notes().len() == 0) && !self.has_drafts() && !self.notes.is_list
+        self.page.files.views().all(|view| view.notes().len() == 0)
+            && !self.has_drafts()
+            && !self.notes.is_list
+            && !self.notes.is_wanted_empty
     }
 
     /// Returns whether the session still has it. `shared` still has the snapshot before this one.
@@ -312,8 +315,8 @@ impl ReviewPane {
         }
     }
 
-    pub fn show_notes(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
-        for intent in self.notes.show(ui, &mut self.page, shared, intents) {
+    pub fn show_notes(&mut self, ui: &mut Ui, is_popover: bool, shared: &Shared, intents: &mut Vec<Intent>) {
+        for intent in self.notes.show(ui, &mut self.page, is_popover, shared, intents) {
             match intent {
                 NotesIntent::ShowPassage(id) => self.go_to_note(id),
                 NotesIntent::ShowChange(id)

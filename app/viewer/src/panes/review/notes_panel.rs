@@ -1,6 +1,6 @@
 //! The cards of all the files of a review, in one margin or in one list.
 
-use egui::{Align, Layout, Ui, vec2};
+use egui::{Align, Layout, Rect, Ui, vec2};
 use mindle_library::Action;
 use mindle_notes::{Query, Showing};
 
@@ -10,7 +10,7 @@ use crate::cards::FileContext;
 use crate::intent::Intent;
 use crate::panes::notes::header::{Header, HeaderIntent};
 use crate::panes::notes::list::{self, Section};
-use crate::panes::notes::{Column, HEADER_HEIGHT, Margin, NotesIntent, Wanted, show_empty_state};
+use crate::panes::notes::{Column, HEADER_HEIGHT, Margin, NotesIntent, Wanted, show_empty_state, show_popover};
 use crate::panes::page::Page;
 use crate::panes::page::files::{Files, Noted};
 use crate::shared::Shared;
@@ -19,6 +19,8 @@ use crate::widgets::region;
 #[derive(Default)]
 pub struct NotesPanel {
     pub is_list: bool,
+    /// The person has asked for the margin though it is empty.
+    pub is_wanted_empty: bool,
     /// New notes are held back from agents.
     is_holding: bool,
     filter: Query,
@@ -66,31 +68,70 @@ impl NotesPanel {
         self.apply_to(files);
     }
 
-    /// Returns what the cards ask of the pane.
+    /// Returns what the cards ask of the pane. With `is_popover` there is no panel, and `ui` is the page's.
     pub fn show(
         &mut self,
         ui: &mut Ui,
         page: &mut Page,
+        is_popover: bool,
         shared: &Shared,
         intents: &mut Vec<Intent>,
     ) -> Vec<NotesIntent> {
-        let (top, rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + HEADER_HEIGHT);
         let mut asked = Vec::new();
         let focused = page.files.focused();
-        match self.show_header(
-            &mut region(ui, "header", top.shrink2(vec2(8.0, 0.0)), Layout::top_down(Align::Min)),
-            &mut page.files,
-        ) {
+        let (top, rest) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().top() + HEADER_HEIGHT);
+        let mut header = region(ui, "header", top.shrink2(vec2(8.0, 0.0)), Layout::top_down(Align::Min));
+        let mut of_panel = (!is_popover).then(|| self.show_ground(ui, rest, page, shared, intents));
+        let ui = of_panel.as_mut().unwrap_or(ui);
+        let mut take_intents = |column: &mut Column<'_>| {
+            for intent in column.intents.drain(..) {
+                match intent {
+                    NotesIntent::FollowLink(link) => {
+                        intents.push(Intent::FollowLink(column.file.view.clone().into(), link))
+                    }
+                    other => asked.push(other),
+                }
+            }
+        };
+        if self.is_list {
+            show_list(ui, &mut page.files, shared, &mut take_intents);
+        } else {
+            self.show_margin(ui, page, is_popover, shared, &mut take_intents);
+        }
+        // After the cards, so that the keyboard comes to those first.
+        match of_panel.and_then(|_| self.show_header(&mut header, &mut page.files)) {
             Some(HeaderIntent::Act(action)) => intents.push(Intent::Act(action)),
             Some(HeaderIntent::GoTo(id)) => asked.push(NotesIntent::ShowPassage(id)),
             Some(HeaderIntent::ShowOnly(showing)) => {
                 self.filter.showing = showing;
                 self.is_list |= showing == Showing::Orphaned;
                 page.files.focus(None);
+                header.request_repaint();
             }
             None => {}
         }
-        let ui = &mut region(ui, "cards", rest, Layout::top_down(Align::Min));
+        let newly_focused =
+            page.files.notes().filter_map(|notes| notes.attention.focused).find(|&id| Some(id) != focused);
+        if newly_focused.is_some() {
+            page.files.unfocus_all_but(newly_focused);
+        }
+        if page.files.focused() != focused {
+            header.request_repaint();
+        }
+        asked
+    }
+
+    /// What the panel has below its header, but for the cards. Returns their room.
+    fn show_ground(
+        &mut self,
+        ui: &mut Ui,
+        rest: Rect,
+        page: &mut Page,
+        shared: &Shared,
+        intents: &mut Vec<Intent>,
+    ) -> Ui {
+        let mut cards = region(ui, "cards", rest, Layout::top_down(Align::Min));
+        let ui = &mut cards;
         if self.is_list && list::search_field(ui, &mut self.filter.words, shared.settings().has_compact_list) {
             intents.push(Intent::Act(UiAction::CompactList));
         }
@@ -106,30 +147,7 @@ impl NotesPanel {
         if !page.files.noted().any(has_card) {
             show_empty_state(ui, &self.filter, page.files.views().any(|view| view.notes().len() > 0));
         }
-        let mut take_intents = |column: &mut Column<'_>| {
-            for intent in column.intents.drain(..) {
-                match intent {
-                    NotesIntent::FollowLink(link) => {
-                        intents.push(Intent::FollowLink(column.file.view.clone().into(), link))
-                    }
-                    other => asked.push(other),
-                }
-            }
-        };
-        if self.is_list {
-            show_list(ui, &mut page.files, shared, &mut take_intents);
-        } else {
-            self.show_margin(ui, page, shared, &mut take_intents);
-        }
-        let newly_focused =
-            page.files.notes().filter_map(|notes| notes.attention.focused).find(|&id| Some(id) != focused);
-        if newly_focused.is_some() {
-            page.files.unfocus_all_but(newly_focused);
-        }
-        if page.files.focused() != focused {
-            ui.request_repaint();
-        }
-        asked
+        cards
     }
 
     fn show_header(&mut self, ui: &mut Ui, files: &mut Files) -> Option<HeaderIntent> {
@@ -160,11 +178,12 @@ impl NotesPanel {
         &mut self,
         ui: &mut Ui,
         page: &mut Page,
+        is_popover: bool,
         shared: &Shared,
         take_intents: impl FnMut(&mut Column<'_>),
     ) {
         let places = places_of_cards(page);
-        let max_height = (ui.max_rect().height() - 24.0).max(200.0);
+        let max_height = (ui.max_rect().height() * if is_popover { 0.6 } else { 1.0 } - 24.0).max(200.0);
         let mut columns = Vec::new();
         let mut cards = Vec::new();
         for Noted { file, view, notes } in page.files.noted() {
@@ -172,11 +191,16 @@ impl NotesPanel {
                 column: columns.len(),
                 id: place.id,
                 y: place.y,
+                is_beside: place.is_beside,
             }));
             columns.push(notes.column(FileContext { view, shared }, max_height));
         }
         cards.sort_by(|one, other| one.y.total_cmp(&other.y));
-        page.scroll.scroll_by(self.margin.show(ui, &mut columns, &cards, page.scroll.viewport));
+        if is_popover {
+            show_popover(ui, &mut columns, &cards, page.scroll.viewport);
+        } else {
+            page.scroll.scroll_by(self.margin.show(ui, &mut columns, &cards, page.scroll.viewport));
+        }
         columns.iter_mut().for_each(take_intents);
     }
 }

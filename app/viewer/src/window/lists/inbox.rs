@@ -16,7 +16,7 @@ use crate::cards::age;
 use crate::shared::{Destination, Shared};
 use crate::widgets::{Button, MenuItem, empty_state, excerpt, icon, label, menu, row};
 
-const ROW_HEIGHT: f32 = 46.0;
+const ROW_HEIGHT: f32 = 84.0;
 const TITLE_HEIGHT: f32 = 34.0;
 
 #[derive(Default)]
@@ -193,22 +193,33 @@ fn show_item(ui: &mut Ui, item: &Item, shared: &Shared) -> String {
         ItemKind::Suggestion => (Icon::Pencil, "Suggestion", theme.accent),
         ItemKind::Reply if item.is_cleared => (Icon::Check, "Cleared", theme.accent),
         ItemKind::Reply => (Icon::Reply, "Reply", theme.accent),
-        ItemKind::Changed => (Icon::Diff, "Changed", theme.success),
+        ItemKind::Changed => (Icon::Diff, "Changed", theme.accent),
         ItemKind::Unanswered => (Icon::Clock, "Note", theme.muted),
     };
     let place = shared.place_of(item);
+    let (project, name) = place
+        .rsplit_once(" · ")
+        .filter(|_| item.kind != ItemKind::Review || item.place.is_some())
+        .unwrap_or(("", &place));
+    let (title, file) = if project.is_empty() { (name, "") } else { (project, name) };
+    let when = |ui: &mut Ui| label(ui, &age(item.at), Face::SMALL, theme.muted);
+    row(ui, 18.0, when, |ui| label(ui, title, Face::STRONG, theme.text));
+    let answers = |ui: &mut Ui| {
+        let Some(id) = item.id.filter(|_| item.needs_allowing) else { return };
+        for (name, is_allowed, ink) in [("Allow", true, theme.accent), ("Dismiss", false, theme.muted)] {
+            if ui.add(Button::quiet(name).color(ink)).clicked() {
+                shared.submit(Request::AllowReview { id, is_allowed });
+            }
+        }
+    };
+    // The file comes before the agent, so that it is the agent's name that a narrow list cuts.
     let by = if item.kind.waits_on_person() { &item.by[..] } else { "" };
-    let when = format!("{by}  {}", age(item.at));
-    row(
-        ui,
-        18.0,
-        |ui| label(ui, when.trim(), Face::SMALL, theme.muted),
-        |ui| {
-            icon(ui, sign, 13.0, ink);
-            label(ui, kind, Face::SMALL.weight(600.0), ink);
-            label(ui, &place, Face::SMALL, theme.muted)
-        },
-    );
+    let about: Vec<_> = [file, by].into_iter().filter(|part| !part.is_empty()).collect();
+    row(ui, 18.0, answers, |ui| {
+        icon(ui, sign, 13.0, ink);
+        label(ui, kind, Face::SMALL.weight(600.0), ink);
+        label(ui, &about.join(" · "), Face::SMALL, theme.muted)
+    });
     let mut words = match item.kind {
         ItemKind::Changed => "It has changed since you looked".to_owned(),
         ItemKind::Review if item.needs_allowing => "This folder is not open".to_owned(),
@@ -223,23 +234,12 @@ fn show_item(ui: &mut Ui, item: &Item, shared: &Shared) -> String {
     for (index, choice) in item.choices.iter().enumerate() {
         words += &format!("  [{} {choice}]", index + 1);
     }
-    let answers = |ui: &mut Ui| {
-        let Some(id) = item.id.filter(|_| item.needs_allowing) else { return };
-        for (name, is_allowed, ink) in [("Allow", true, theme.accent), ("Dismiss", false, theme.muted)] {
-            if ui.add(Button::quiet(name).color(ink)).clicked() {
-                shared.submit(Request::AllowReview { id, is_allowed });
-            }
-        }
-    };
-    row(ui, 18.0, answers, |ui| {
-        ui.add_space(19.0);
-        excerpt(
-            ui,
-            &words,
-            Look::plain(Face::UI, if item.kind.waits_on_person() { theme.text } else { theme.muted }),
-            1,
-        )
-    });
+    excerpt(
+        ui,
+        &words,
+        Look::plain(Face::UI.size(12.5), if item.kind.waits_on_person() { theme.text } else { theme.muted }),
+        2,
+    );
     format!("{kind} in {place}: {words}")
 }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use lucide_icons::Icon;
+use mindle_document::{Document, Form};
 use mindle_finder::{Hit, NameMatch};
 use mindle_library::FileView;
 use mindle_pdf::{Pdf, Target};
@@ -23,6 +24,44 @@ pub struct Choice {
     pub detail: Option<String>,
     pub icon: Icon,
     pub intent: Intent,
+}
+
+/// What a person most often wants next, in this order, as far as it can be done now.
+pub const LIKELY: [UiAction; 12] = [
+    UiAction::Reply,
+    UiAction::Resolve,
+    UiAction::Note,
+    UiAction::FirstChange,
+    UiAction::NextNote,
+    UiAction::FinishReview,
+    UiAction::EditSource,
+    UiAction::ReviewChanges,
+    UiAction::Open,
+    UiAction::OpenFolder,
+    UiAction::Inbox,
+    UiAction::Connect,
+];
+const MAX_LIKELY: usize = 5;
+
+impl Choice {
+    pub fn group(&self) -> &'static str {
+        match &self.intent {
+            Intent::Act(_) => "Commands",
+            Intent::GoTo(_, Destination::Note(_)) => "Notes",
+            Intent::GoTo(_, Destination::Source { .. }) => "In the text",
+            Intent::GoTo(_, Destination::Block(_) | Destination::Paper(_)) => "In this document",
+            _ => "Files and reviews",
+        }
+    }
+}
+
+/// For a palette in which nothing is typed. `possible` are those of [`LIKELY`] that can be done now.
+pub fn at_first(at_hand: &[Choice], possible: &[UiAction]) -> Vec<Choice> {
+    let of_action =
+        |action: &UiAction| at_hand.iter().find(|own| matches!(own.intent, Intent::Act(it) if it == *action));
+    let places = at_hand.iter().take_while(|own| !matches!(own.intent, Intent::Act(_)));
+    let headings = at_hand.iter().filter(|own| own.group() == "In this document");
+    places.chain(possible.iter().filter_map(of_action).take(MAX_LIKELY)).chain(headings).cloned().collect()
 }
 
 /// The other reviews of folders and a few recent files, then the actions, the headings of `active` and the other recent files.
@@ -87,7 +126,13 @@ pub fn pages_called(path: &Path, pdf: &Pdf, name: &str) -> Vec<Choice> {
 /// Returns them, and whether the first will stay first whatever else is found.
 ///
 /// What has the very words comes first, names before texts, and what has only the letters last.
-pub fn ranked(at_hand: &[Choice], query: &str, found: &Results, active: Option<&Path>) -> (Vec<Choice>, bool) {
+pub fn ranked(
+    at_hand: &[Choice],
+    query: &str,
+    found: &Results,
+    active: Option<&Path>,
+    shared: &Shared,
+) -> (Vec<Choice>, bool) {
     let query = query.trim().to_lowercase();
     let mut by_rank = [const { Vec::new() }; 3];
     for choice in at_hand {
@@ -109,18 +154,24 @@ pub fn ranked(at_hand: &[Choice], query: &str, found: &Results, active: Option<&
     let is_settled = !choices.is_empty() || found.is_done;
 
     let is_here = |hit: &&Hit| Some(hit.path.as_path()) == active;
-    choices.extend(found.hits.iter().filter(|hit| hit.is_heading && !is_here(hit)).take(MAX_OF_A_KIND).map(of_hit));
+    let own_project = active.and_then(|path| shared.project_of(path));
+    let other_project =
+        |hit: &Hit| shared.project_of(&hit.path).filter(|own| active.is_some() && Some(*own) != own_project);
+    let of_hit = |hit: &Hit| of_hit(hit, other_project(hit));
+    let mut hits: Vec<_> = found.hits.iter().filter(|hit| !(hit.is_heading && is_here(hit))).collect();
+    hits.sort_by_cached_key(|hit| (other_project(hit).is_some(), !hit.is_heading, !is_here(hit)));
     for note in found.notes.iter().take(MAX_OF_A_KIND) {
         let icon = if note.is_open { Icon::MessageSquareText } else { Icon::CircleCheck };
         let intent = Intent::GoTo(note.path.clone(), Destination::Note(note.id));
         choices.push(Choice { name: note.words.clone(), detail: Some(name_of(&note.path)), icon, intent });
     }
-    let texts = found.hits.iter().filter(|hit| !hit.is_heading);
-    choices
-        .extend(texts.clone().filter(is_here).chain(texts.filter(|hit| !is_here(hit))).take(MAX_OF_A_KIND).map(of_hit));
+    choices.extend(hits.into_iter().take(2 * MAX_OF_A_KIND).map(of_hit));
     choices.extend(loose.into_iter().map(of_name));
     let is_listed = |choice: &Choice| matches!(&choice.intent, Intent::Open(path) if listed.contains(path));
     choices.extend(with_letters.into_iter().filter(|choice| !is_listed(choice)));
+    // Each group stands where its best does.
+    let groups: Vec<_> = choices.iter().map(Choice::group).collect();
+    choices.sort_by_cached_key(|choice| groups.iter().position(|group| *group == choice.group()));
     (choices, is_settled)
 }
 
@@ -128,10 +179,18 @@ fn of_file(path: &Path, detail: Option<String>) -> Choice {
     Choice { name: name_of(path), detail, icon: Icon::FileText, intent: Intent::Open(path.to_owned()) }
 }
 
-fn of_hit(hit: &Hit) -> Choice {
+/// `project` is its own, if that is not the one in front.
+fn of_hit(hit: &Hit, project: Option<&Path>) -> Choice {
     let intent = Intent::GoTo(hit.path.clone(), Destination::Source { line: hit.line, source: hit.source.clone() });
     let icon = if hit.is_heading { Icon::Hash } else { Icon::TextSearch };
-    Choice { name: hit.excerpt.clone(), detail: Some(format!("{}:{}", name_of(&hit.path), hit.line)), icon, intent }
+    let is_markdown = Form::of(&hit.path, &[]) == Form::Markdown;
+    let words =
+        is_markdown.then(|| Document::from_message(hit.excerpt.clone()).reading().trim().replace(['\n', '\t'], " "));
+    // What was found may be in the marks, such as a link's address.
+    let name =
+        words.filter(|words| words.contains(&hit.excerpt[hit.within.clone()])).unwrap_or_else(|| hit.excerpt.clone());
+    let project = project.map(|folder| format!("{} · ", name_of(folder))).unwrap_or_default();
+    Choice { name, detail: Some(format!("{project}{}:{}", name_of(&hit.path), hit.line)), icon, intent }
 }
 
 fn name_of(path: &Path) -> String {

@@ -12,16 +12,19 @@ use mindle_pdf::Pdf;
 use mindle_typeset::look::{Face, Theme};
 
 use self::choices::Choice;
+pub use self::choices::LIKELY;
 use super::search::{Scope, Search};
+use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::Shared;
-use crate::widgets::{Field, ITEM_HEIGHT, MenuItem, dialog, icon, label, menu_rule};
+use crate::widgets::{Field, ITEM_HEIGHT, MenuItem, dialog, icon, label, menu_heading, menu_rule};
 
 const MAX_ROWS: usize = 12;
 
 pub struct Palette {
     query: String,
     at_hand: Vec<Choice>,
+    at_first: Vec<Choice>,
     active: Option<PathBuf>,
     pdf: Option<Arc<Pdf>>,
     /// It offers nothing but that PDF's pages.
@@ -36,11 +39,13 @@ pub struct Palette {
 }
 
 impl Palette {
-    pub fn new(active: Option<&Arc<FileView>>, shared: &Shared) -> Self {
+    /// `possible` are those of [`LIKELY`] that can be done now.
+    pub fn new(active: Option<&Arc<FileView>>, possible: &[UiAction], shared: &Shared) -> Self {
         let at_hand = choices::at_hand(active, shared);
         Self {
             query: String::new(),
-            shown: at_hand.clone(),
+            shown: Vec::new(),
+            at_first: choices::at_first(&at_hand, possible),
             at_hand,
             active: active.map(|view| view.path.clone()),
             pdf: active.and_then(|view| view.pdf.clone()),
@@ -53,7 +58,7 @@ impl Palette {
     }
 
     pub fn for_pages(view: &Arc<FileView>, shared: &Shared) -> Self {
-        Self { is_for_pages: true, ..Self::new(Some(view), shared) }
+        Self { is_for_pages: true, ..Self::new(Some(view), &[], shared) }
     }
 
     /// Returns whether it stays open.
@@ -100,13 +105,13 @@ impl Palette {
             self.is_submitted = false;
         }
         self.is_submitted |= typed.is_submitted;
-        let is_settled = self.take_in_results();
+        let is_settled = self.take_in_results(shared);
         menu_rule(ui);
         let mut chosen = None;
         if let Some(last) = self.shown.len().checked_sub(1) {
             self.current = (self.current.min(last) + down + up * last) % self.shown.len();
             let is_picked = self.is_submitted && (is_settled || self.current > 0);
-            let rows = (((room.y * 0.88 - 120.0) / ITEM_HEIGHT) as usize).clamp(1, MAX_ROWS);
+            let rows = (((room.y * 0.88 - 220.0) / ITEM_HEIGHT) as usize).clamp(1, MAX_ROWS);
             chosen = self.show_rows(ui, rows).or(is_picked.then_some(self.current));
         } else {
             let text = match self.pdf.as_ref().filter(|_| self.is_for_pages) {
@@ -123,7 +128,7 @@ impl Palette {
     }
 
     /// Returns whether the first choice will stay first.
-    fn take_in_results(&mut self) -> bool {
+    fn take_in_results(&mut self, shared: &Shared) -> bool {
         // Among commands, a letter is not meant as a page's label.
         let name = Some(self.query.trim()).filter(|name| self.is_for_pages || name.parse::<usize>().is_ok());
         let pdf = self.active.as_ref().zip(self.pdf.as_ref());
@@ -133,12 +138,10 @@ impl Palette {
             return true;
         }
         let Some(found) = self.search.as_ref().map(Search::results) else {
-            if self.shown.len() != self.at_hand.len() {
-                self.shown.clone_from(&self.at_hand);
-            }
+            self.shown.clone_from(&self.at_first);
             return true;
         };
-        let (ranked, is_settled) = choices::ranked(&self.at_hand, &self.query, &found, self.active.as_deref());
+        let (ranked, is_settled) = choices::ranked(&self.at_hand, &self.query, &found, self.active.as_deref(), shared);
         let is_settled = is_settled || !pages.is_empty();
         if is_settled || found.names.is_some() {
             self.shown = [pages, ranked].concat();
@@ -148,9 +151,13 @@ impl Palette {
 
     /// Returns the index of the one that was clicked.
     fn show_rows(&self, ui: &mut Ui, rows: usize) -> Option<usize> {
-        let mut clicked = None;
+        let (mut clicked, mut group) = (None, "");
         for (index, choice) in self.shown.iter().enumerate().skip((self.current + 1).saturating_sub(rows)).take(rows) {
-            let item = MenuItem::new(&choice.name).icon(choice.icon).detail(choice.detail.clone());
+            if std::mem::replace(&mut group, choice.group()) != group && !self.is_for_pages {
+                menu_heading(ui, group);
+            }
+            let item =
+                MenuItem::new(&choice.name).matching(self.query.trim()).icon(choice.icon).detail(choice.detail.clone());
             if ui.add(item.lit(index == self.current)).clicked() {
                 clicked = Some(index);
             }

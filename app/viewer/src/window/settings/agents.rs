@@ -8,12 +8,12 @@ use mindle_typeset::look::Face;
 use super::connections::Connections;
 use crate::presence::{list_agents, offer_to_connect};
 use crate::shared::Shared;
-use crate::widgets::{Button, Field, MenuItem, copyable, icon, label, menu, menu_rule, segments, setting, wrapped};
+use crate::widgets::{Button, Field, MenuItem, copyable, icon, label, menu, menu_rule, setting, switch, wrapped};
 
 const USUAL_PORT: u16 = 7465;
 
 pub struct AgentsPage {
-    shows_entry: bool,
+    shows_all: bool,
     client: Client,
     /// The connection that the client's configuration names.
     connection: Option<String>,
@@ -27,7 +27,7 @@ impl AgentsPage {
     pub fn new(shared: &Shared) -> Self {
         let port = shared.settings().http_port.unwrap_or(USUAL_PORT).to_string();
         Self {
-            shows_entry: false,
+            shows_all: false,
             client: Client::default(),
             connection: None,
             snippet: None,
@@ -39,18 +39,24 @@ impl AgentsPage {
     /// Returns whether Escape was pressed in a field.
     pub fn show(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
         ui.spacing_mut().item_spacing.y = 8.0;
-        let socket = shared.snapshot.serving.socket.as_ref().map(|path| format!("Serving at {}", path.display()));
-        status(ui, socket.ok_or("Not serving. Run `mindle mcp check` to see why.".to_owned()), shared);
+        if shared.snapshot.serving.socket.is_none() {
+            status(ui, Err("Not serving. Run `mindle mcp check` to see why.".to_owned()), shared);
+        }
         list_agents(ui, shared);
         if shared.snapshot.agents.is_empty() {
             label(ui, "No agent is connected.", Face::UI, shared.theme.muted);
         }
         offer_to_connect(ui, shared);
-        let sign = if self.shows_entry { Icon::ChevronDown } else { Icon::ChevronRight };
-        self.shows_entry ^= ui.add(Button::quiet("Add one client by hand").icon(sign)).clicked();
-        if self.shows_entry {
-            self.show_client(ui, shared);
+        let sign = if self.shows_all { Icon::ChevronDown } else { Icon::ChevronRight };
+        self.shows_all ^= ui.add(Button::quiet("Advanced").icon(sign)).clicked();
+        if !self.shows_all {
+            return false;
         }
+        if let Some(path) = &shared.snapshot.serving.socket {
+            status(ui, Ok(format!("Serving at {}", path.display())), shared);
+        }
+        heading(ui, "Add one client by hand", shared);
+        self.show_client(ui, shared);
         heading(ui, "Connections", shared);
         self.connections.show(ui, shared);
         heading(ui, "HTTP", shared);
@@ -118,8 +124,7 @@ impl AgentsPage {
         let (typed, switched) = setting(ui, "Port", |ui| {
             let field = |ui: &mut Ui| Field::line(ui.scope_id().with("port"), &mut self.port, "Port").boxed(ui);
             let typed = ui.allocate_ui([80.0, 28.0].into(), field).inner;
-            let switch = |ui: &mut Ui| segments(ui, was_on, &[(false, "Off"), (true, "On")]);
-            (typed, ui.allocate_ui([120.0, 28.0].into(), switch).inner)
+            (typed, switch(ui, "Serve HTTP", was_on))
         });
         let is_done = typed.is_submitted || typed.response.lost_focus();
         let port = self.port.trim().parse().ok().filter(|&port| port > 0);
@@ -144,7 +149,7 @@ fn heading(ui: &mut Ui, text: &str, shared: &Shared) {
 
 fn status(ui: &mut Ui, state: Result<String, String>, shared: &Shared) {
     let (sign, color) = if state.is_ok() {
-        (Icon::CircleCheck, shared.theme.success)
+        (Icon::CircleCheck, shared.theme.accent)
     } else {
         (Icon::TriangleAlert, shared.theme.danger)
     };

@@ -11,10 +11,11 @@ use mindle_typeset::look::Face;
 
 use self::agents::AgentsPage;
 use super::appearance;
+use crate::actions::UiAction;
 use crate::shared::Shared;
-use crate::widgets::{Field, IconButton, dialog, label, menu_rule, row, segments, setting, swatch, wrapped};
+use crate::widgets::{Field, IconButton, dialog, label, menu_rule, row, segments, setting, swatch, switch, wrapped};
 
-const COLOR_NAMES: [&str; PEOPLE_COLORS.len()] = ["Amber", "Green", "Pink", "Teal", "Blue", "Olive", "Red"];
+const COLOR_NAMES: [&str; PEOPLE_COLORS.len()] = ["Amber", "Blue", "Pink", "Teal", "Indigo", "Yellow", "Brown"];
 
 pub struct SettingsSheet {
     name: String,
@@ -27,7 +28,7 @@ pub struct SettingsSheet {
 impl SettingsSheet {
     pub fn new(shared: &Shared) -> Self {
         Self {
-            name: shared.name().unwrap_or_default().to_owned(),
+            name: shared.name().to_owned(),
             presets: shared.settings().presets.join("\n"),
             editor: shared.settings().editor.clone(),
             agents: None,
@@ -47,17 +48,24 @@ impl SettingsSheet {
             Err(problem) => {
                 wrapped(ui, problem, Face::SMALL, theme.danger);
             }
-            Ok(name) if shared.name() != Some(&name) => {
+            Ok(name) if shared.name() != name => {
                 shared.user = None;
                 shared.change_settings(|settings| settings.name = Some(name));
             }
             Ok(_) => {}
         }
         setting(ui, "Colour", |ui| {
+            let any = shared.settings().color.is_none();
+            if swatch(ui, theme.muted, "One that is free in each file", any)
+                .on_hover_text("One that is free in each file")
+                .clicked()
+            {
+                shared.change_settings(|settings| settings.color = None);
+            }
             for (hex, name) in PEOPLE_COLORS.into_iter().zip(COLOR_NAMES) {
                 let is_chosen = shared.settings().color.as_deref() == Some(hex);
                 if swatch(ui, theme.author(hex), name, is_chosen).clicked() {
-                    shared.change_settings(|settings| settings.color = (!is_chosen).then(|| hex.to_owned()));
+                    shared.change_settings(|settings| settings.color = Some(hex.to_owned()));
                 }
             }
         });
@@ -67,12 +75,14 @@ impl SettingsSheet {
 
     /// Returns whether Escape was pressed in a field.
     fn notes(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
-        let sizes = |ui: &mut Ui| segments(ui, shared.settings().is_letter_paper, &[(false, "A4"), (true, "Letter")]);
+        let sizes = |ui: &mut Ui| {
+            ui.set_max_width(150.0);
+            segments(ui, shared.settings().is_letter_paper, &[(false, "A4"), (true, "Letter")])
+        };
         if let Some(is_letter) = setting(ui, "Export on", sizes) {
             shared.change_settings(|settings| settings.is_letter_paper = is_letter);
         }
-        let switch = |ui: &mut Ui| segments(ui, shared.settings().notifies, &[(false, "Off"), (true, "On")]);
-        if let Some(notifies) = setting(ui, "Notify", switch) {
+        if let Some(notifies) = setting(ui, "Notify", |ui| switch(ui, "Notifications", shared.settings().notifies)) {
             shared.change_settings(|settings| settings.notifies = notifies);
         }
         wrapped(ui, "When something waits on you, and Mindle is not in front.", Face::SMALL, shared.theme.muted);
@@ -91,8 +101,9 @@ impl SettingsSheet {
             let lines = self.presets.lines().map(str::trim).filter(|line| !line.is_empty());
             shared.change_settings(|settings| settings.presets = lines.map(str::to_owned).collect());
         }
-        let advice = "One note on each line. With text selected, 1 sends the first, and so on up to 9.";
-        wrapped(ui, advice, Face::SMALL, shared.theme.muted);
+        let keys = UiAction::Preset(0).keys().unwrap_or_default();
+        let advice = format!("One note on each line. With text selected, {keys} sends the first, and so on up to 9.");
+        wrapped(ui, &advice, Face::SMALL, shared.theme.muted);
         typed.is_escaped || of_editor.is_escaped
     }
 

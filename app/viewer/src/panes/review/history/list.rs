@@ -89,7 +89,7 @@ fn describe(ui: &mut Ui, entry: &Entry, is_current: bool) {
 fn describe_verdict(ui: &mut Ui, is_approval: bool, message: &str) {
     let theme = Theme::of(ui);
     let (text, ink) =
-        if is_approval { ("Approved", theme.success) } else { ("Changes requested", theme.alert(Alert::Warning)) };
+        if is_approval { ("Approved", theme.accent) } else { ("Changes requested", theme.alert(Alert::Warning)) };
     label(ui, text, Face::SMALL.weight(540.0), ink);
     if !message.is_empty() {
         excerpt(ui, message, Look::plain(Face::UI.size(12.5), theme.muted), 8);
