@@ -172,6 +172,11 @@ impl FileView {
         unanswered(&self.sidecar, note).is_some()
     }
 
+    /// What the person has reverted and what they have written since the last verdict.
+    pub fn user_edits(&self) -> [Vec<crate::ChangeRecord>; 2] {
+        self.round.user_edits_in(&self.document)
+    }
+
     pub fn held_count(&self) -> usize {
         if self.sent.is_none() {
             return 0;

@@ -165,7 +165,7 @@ impl Connection {
         wait.is_in_background = caller.is_in_background;
         let delivery = Arc::new(wait.delivery(deadline).await);
         let (result, verdict_count, last_event_id) = if report::needs_disk(&delivery) {
-            let delivery = delivery.clone();
+            let (delivery, agent) = (delivery.clone(), agent.clone());
             self.blocking(move |host| Ok(report::delivery(&host.session, &agent, &delivery))).await?
         } else {
             report::delivery(&self.host.session, &agent, &delivery)
@@ -177,7 +177,9 @@ impl Connection {
             };
             self.blocking(save).await?;
         }
-        Ok(result)
+        // No model reads a wait in the background, and a verdict has its own list.
+        let is_read = !caller.is_in_background && verdict_count == 0;
+        Ok(if is_read { report::with_person_edits(result, &self.host.session, &agent, None) } else { result })
     }
 
     async fn begin_wait(

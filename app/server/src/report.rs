@@ -138,3 +138,27 @@ pub fn delivery(session: &Session, agent: &Agent, delivery: &Delivery) -> (Value
     }
     (result, verdict_count, last_event_id)
 }
+
+/// Adds `person_edits`, if there are any that the agent has not been told of. The rest come with its next call.
+pub fn with_person_edits(
+    mut result: Value,
+    session: &Session,
+    agent: &Agent,
+    within: Option<&std::path::Path>,
+) -> Value {
+    const MOST: usize = 5;
+    let start = |text: &str| {
+        let end = text.floor_char_boundary(160);
+        format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+    };
+    let told = |mindle_session::PersonEdit { path, is_revert, change }| {
+        // A revert is recorded as the change that it took back.
+        let [was, now] = if is_revert { [change.after, change.before] } else { [change.before, change.after] };
+        json!({"path": path.to_string_lossy(), "start_line": change.lines[0], "before": start(&was), "after": start(&now)})
+    };
+    let edits: Vec<_> = session.take_untold_edits(agent, within, MOST).into_iter().map(told).collect();
+    if !edits.is_empty() {
+        result["person_edits"] = edits.into();
+    }
+    result
+}

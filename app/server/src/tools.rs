@@ -33,8 +33,10 @@ pub fn call(host: &Host, agent: Agent, grant: &Grant, tool: Tool, arguments: &Ar
     let call = Call { session: &host.session, agent, arguments };
     match tool {
         Tool::ListOpenFiles => call.list_open_files(),
-        Tool::GetAnnotations => call.get_annotations(),
-        Tool::GetChanges => crate::changes::get_changes(call.session, call.access(), arguments),
+        Tool::GetAnnotations => call.with_person_edits(call.get_annotations()?),
+        Tool::GetChanges => {
+            call.with_person_edits(crate::changes::get_changes(call.session, call.access(), arguments)?)
+        }
         Tool::GetCollaborators => call.get_collaborators(),
         Tool::SearchAnnotations => crate::search::search(call.session, &call.agent, grant, arguments),
         Tool::OpenFile => call.open_file(),
@@ -54,6 +56,11 @@ pub fn call(host: &Host, agent: Agent, grant: &Grant, tool: Tool, arguments: &Ar
 }
 
 impl Call<'_> {
+    fn with_person_edits(&self, result: Value) -> Result<Value> {
+        let path = self.path()?;
+        Ok(report::with_person_edits(result, self.session, &self.agent, Some(&path.canonicalize().unwrap_or(path))))
+    }
+
     fn list_open_files(&self) -> Result<Value> {
         self.ask(Request::Refresh)?;
         let mut snapshot = self.session.snapshot();

@@ -113,6 +113,7 @@ pub struct Session {
     pub(crate) open: Mutex<OpenSet>,
     /// Read from when a review's tab opens until the review is stored, so that a withdrawal can wait for that.
     pub(crate) asking: RwLock<()>,
+    pub(crate) told_edits: crate::person_edits::ToldEdits,
     pub(crate) settings: SettingsStore,
     pub(crate) layout: LayoutSaver,
     pub(crate) crash_guard: CrashGuard,
@@ -155,6 +156,7 @@ impl Session {
             hosts: hosts.clone(),
             open: Mutex::default(),
             asking: RwLock::default(),
+            told_edits: Default::default(),
             settings: SettingsStore::load(data.clone()),
             layout: LayoutSaver::new(data.clone()),
             crash_guard: CrashGuard::new(data.clone()),
