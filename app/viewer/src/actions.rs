@@ -221,7 +221,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::Copy, "Copy", &[command(Key::C)]),
                 entry(UiAction::SelectAll, "Select All", &[command(Key::A)]),
                 entry(UiAction::ToggleCaret, "Select with a Caret", &[keys(Modifiers::NONE, Key::F7)]),
-                entry(UiAction::EditSource, "Edit Source", &[command(Key::E)]),
+                entry(UiAction::EditSource, "Edit", &[command(Key::E)]),
                 entry(UiAction::Save, "Save Edit", &[command(Key::S)]),
                 entry(
                     UiAction::OpenInEditor,

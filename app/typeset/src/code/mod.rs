@@ -258,7 +258,7 @@ impl CodeChanges {
         (kept * 6 >= old.len().min(new.len())).then_some(words)
     }
 
-    fn face(&self) -> Face {
+    pub fn face(&self) -> Face {
         let face = self.typography.face(BlockKind::Code(0));
         face.size(face.size - 0.5)
     }
@@ -272,7 +272,7 @@ impl CodeChanges {
     }
 
     /// The room for a line's number and its sign.
-    fn gutter(&self) -> f32 {
+    pub fn gutter(&self) -> f32 {
         let Pair { before: old, after: new } = self.lines().line_counts();
         let digits = old.max(new).max(100).ilog10() + 1;
         ((digits + 4) as f32 * DIGIT * self.face().size).round()

@@ -215,7 +215,8 @@ impl Composer<'_> {
 
         let text = field.text;
         let area = ScrollArea::vertical().id_salt(id).min_scrolled_height(0.0).max_height(MAX_FIELD_HEIGHT);
-        let mut typed = area.show(ui, |ui| Field { text: &mut *text, keeps_tab, ..field }.show(ui)).inner;
+        let mut typed =
+            area.show(ui, |ui| Field { text: &mut *text, keeps_tab, is_markdown: may_mention, ..field }.show(ui)).inner;
         if may_mention && spelling::show(ui, &typed, text, self.file.shared) {
             self.keyboard.wanted_by = Some(self.card);
             typed.response.mark_changed();

@@ -158,7 +158,11 @@ impl Drafts {
 
     pub fn catch_up(&mut self, old: &FileView, new: &FileView, positions: &PositionMap) {
         for entry in &mut self.entries {
-            entry.range = positions.passage(entry.range.clone());
+            entry.range = match entry.draft.purpose {
+                // Its field needs a place, whatever has become of the words.
+                Purpose::Source { .. } => positions.offset(entry.range.start)..positions.offset(entry.range.end),
+                _ => positions.passage(entry.range.clone()),
+            };
         }
         self.rehome(old, new);
     }

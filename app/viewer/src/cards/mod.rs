@@ -12,7 +12,7 @@ mod note_menu;
 mod passage;
 mod pictures;
 mod reactions;
-mod spelling;
+pub mod spelling;
 mod suggestion;
 
 use mindle_library::FileView;

@@ -22,7 +22,7 @@ fn a_connection_is_made_shows_its_token_once_and_is_revoked() {
 
     let listed = registry.find("onlooker", None).unwrap();
     assert!(listed.connection.grant.read_only && listed.has_token && reader.shows("not shown again"));
-    for name in ["General", "Agents"] {
+    for name in ["General", "Agents", "Advanced"] {
         reader.choose(name);
     }
     assert!(reader.shows("onlooker") && !reader.shows("not shown again"));

@@ -5,6 +5,7 @@ mod at_home;
 mod closing;
 mod content;
 mod desktop;
+mod editing;
 mod exchange;
 mod finding;
 mod getting_around;

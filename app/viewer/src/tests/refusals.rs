@@ -112,9 +112,10 @@ fn return_sends_a_note_or_a_reply_again_after_its_save_failed() {
 fn the_editor_names_its_limit() {
     let mut reader = Reader::open(&"A short paragraph.\n\n".repeat(30_000));
 
+    reader.press(COMMAND, Key::A);
     reader.press(COMMAND, Key::E);
 
-    assert!(reader.shows("up to 512 KB"));
+    assert!(reader.shows("Up to 512 KB"));
 }
 
 #[test]

@@ -163,6 +163,7 @@ fn a_sentence_of_your_own_stays_when_the_agents_change_beside_it_is_reverted() {
 #[test]
 fn an_edit_of_text_that_has_changed_writes_nothing_and_is_kept_through_a_restart() {
     let mut reader = Reader::open(PLAN);
+    reader.press(COMMAND, Key::A);
     reader.press(COMMAND, Key::E);
     reader.retype("All mine.");
     reader.rewrite("All theirs.");
@@ -202,7 +203,6 @@ fn the_editor_starts_on_the_selected_word_and_is_saved_from_outside_or_by_editin
     reader.write("proxy");
 
     reader.click_at(reader.rect_of("night").center(), 2);
-    reader.press(COMMAND, Key::E);
     reader.write("hour");
     reader.click_at(reader.rect_of("Limits").center(), 1);
     reader.press(COMMAND, Key::Enter);
@@ -211,10 +211,9 @@ fn the_editor_starts_on_the_selected_word_and_is_saved_from_outside_or_by_editin
 }
 
 #[test]
-fn the_whole_file_opens_in_the_editor_at_the_place_being_read() {
+fn editing_starts_at_the_place_being_read() {
     let mut reader = Reader::open(&long_document());
-    reader.find("Paragraph 300");
-    reader.press(Modifiers::NONE, Key::Escape);
+    reader.press(Modifiers::NONE, Key::End);
     let top = reader.tab().page.top_offset(0);
 
     reader.press(COMMAND, Key::E);
@@ -294,6 +293,7 @@ fn a_mention_completes_and_assigns() {
 #[test]
 fn discard_mine_gives_up_only_the_words_in_conflict_and_undo_brings_them_back() {
     let mut reader = Reader::open(PLAN);
+    reader.press(COMMAND, Key::A);
     reader.press(COMMAND, Key::E);
     reader.retype(&format!("{}\nA new paragraph.\n", PLAN.replace("100", "20")));
     let theirs = PLAN.replace("100", "60");
@@ -313,6 +313,7 @@ fn discard_mine_gives_up_only_the_words_in_conflict_and_undo_brings_them_back() 
 fn a_save_from_a_stale_copy_is_said_to_undo_the_persons_edits_and_they_come_back() {
     let source = "# Plan\n\n- [ ] Build it\n\nIt takes a week.\n";
     let mut reader = Reader::open(source);
+    reader.press(COMMAND, Key::A);
     reader.press(COMMAND, Key::E);
     reader.retype(&source.replace("Build it", "Build and test it"));
     reader.press(COMMAND, Key::S);

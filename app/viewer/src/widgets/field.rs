@@ -1,6 +1,10 @@
+use std::ops::Range;
+
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::{Event, EventFilter, Frame, Id, Key, KeyboardShortcut, Modifiers, Response, TextBuffer, TextEdit, Ui};
 use mindle_typeset::look::{Face, Theme};
+
+use super::marks;
 
 /// A text field with no frame of its own. Return submits it, and Shift+Return starts a new line.
 pub struct Field<'a> {
@@ -8,6 +12,10 @@ pub struct Field<'a> {
     pub text: &'a mut String,
     pub hint: &'a str,
     pub face: Face,
+    /// In a field of several lines, if it is not the usual one.
+    pub line_height: Option<f32>,
+    /// ⌘B and ⌘I put marks around the selection, and in an editor Return continues a list.
+    pub is_markdown: bool,
     /// `None` for a single line.
     pub rows: Option<usize>,
     /// Return starts a new line, and only ⌘Return submits.
@@ -27,7 +35,17 @@ pub struct Typed {
 
 impl<'a> Field<'a> {
     pub fn line(id: Id, text: &'a mut String, hint: &'a str) -> Self {
-        Self { id, text, hint, face: Face::UI, rows: None, is_editor: false, keeps_tab: false }
+        Self {
+            id,
+            text,
+            hint,
+            face: Face::UI,
+            line_height: None,
+            is_markdown: false,
+            rows: None,
+            is_editor: false,
+            keeps_tab: false,
+        }
     }
 
     /// Not under a dialog, nor in the pass after one has closed, when egui would take the keyboard away again.
@@ -42,7 +60,7 @@ impl<'a> Field<'a> {
         ui.memory_mut(|memory| memory.request_focus(id));
     }
 
-    pub fn select(ui: &Ui, id: Id, characters: std::ops::Range<usize>) {
+    pub fn select(ui: &Ui, id: Id, characters: Range<usize>) {
         let mut state = TextEdit::load_state(ui, id).unwrap_or_default();
         state
             .cursor
@@ -50,9 +68,29 @@ impl<'a> Field<'a> {
         state.store(ui, id);
     }
 
-    /// In a field of several lines.
-    pub fn line_height(face: Face) -> f32 {
-        (face.size * 1.4).round()
+    /// In characters.
+    pub fn selection(ui: &Ui, id: Id) -> Option<Range<usize>> {
+        let [first, last] = TextEdit::load_state(ui, id)?.cursor.char_range()?.sorted_cursors();
+        Some(first.index.into()..last.index.into())
+    }
+
+    /// Returns `None` unless a key has changed the text.
+    fn follow_markdown_keys(&mut self, ui: &Ui) -> Option<()> {
+        let is_pressed = |key, held: Modifiers| {
+            let is_it = |event: &Event| matches!(event, Event::Key { key: own, pressed: true, modifiers, .. } if *own == key && modifiers.matches_exact(held));
+            ui.input(|input| input.events.iter().any(is_it)).then_some(key)
+        };
+        let command = || is_pressed(Key::B, Modifiers::COMMAND).or_else(|| is_pressed(Key::I, Modifiers::COMMAND));
+        let key = command().or_else(|| is_pressed(Key::Enter, Modifiers::NONE).filter(|_| self.is_editor))?;
+        let byte_of = |character| self.text.char_indices().nth(character).map_or(self.text.len(), |(at, _)| at);
+        let selection = Self::selection(ui, self.id).map(|own| byte_of(own.start)..byte_of(own.end))?;
+        let Range { start, end } = match key {
+            Key::Enter => marks::continue_list(self.text, selection)?,
+            _ => marks::toggle(self.text, selection, if key == Key::B { "**" } else { "*" }),
+        };
+        take_key(ui, key, |_| true);
+        Self::select(ui, self.id, self.text[..start].chars().count()..self.text[..end].chars().count());
+        Some(())
     }
 
     /// With a frame, which lights up while it has the keyboard.
@@ -69,7 +107,7 @@ impl<'a> Field<'a> {
             .inner
     }
 
-    pub fn show(self, ui: &mut Ui) -> Typed {
+    pub fn show(mut self, ui: &mut Ui) -> Typed {
         let theme = Theme::of(ui);
         let has_focus = ui.memory(|memory| memory.has_focus(self.id));
         let is_multiline = self.rows.is_some();
@@ -80,10 +118,11 @@ impl<'a> Field<'a> {
                 |held| if self.is_editor { held.command } else { !(is_multiline && held.shift) },
             );
         let is_escaped = has_focus && take_key(ui, Key::Escape, |_| true);
+        let is_marked = has_focus && self.is_markdown && self.follow_markdown_keys(ui).is_some();
 
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
             let mut format = self.face.format(theme.text);
-            format.line_height = is_multiline.then(|| Self::line_height(self.face));
+            format.line_height = is_multiline.then(|| self.line_height.unwrap_or((self.face.size * 1.4).round()));
             let mut job = LayoutJob::single_section(text.as_str().to_owned(), format);
             job.break_on_newline = is_multiline;
             job.keep_trailing_whitespace = true;
@@ -113,7 +152,10 @@ impl<'a> Field<'a> {
             .layouter(&mut layouter);
         let output = edit.show(ui);
         ui.ctx().accesskit_node_builder(self.id, |node| node.set_label(self.hint));
-        let response = output.response.response;
+        let mut response = output.response.response;
+        if is_marked {
+            response.mark_changed();
+        }
         let galley = output.galley;
         let corner = output.galley_pos;
         Typed { response, is_submitted, is_escaped, galley, corner }

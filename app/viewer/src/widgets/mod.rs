@@ -6,6 +6,7 @@ mod choices;
 mod diff;
 mod field;
 mod labels;
+mod marks;
 mod menu;
 mod notices;
 

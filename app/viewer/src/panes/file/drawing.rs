@@ -28,6 +28,8 @@ pub struct Drawing<'a> {
     pub style: &'a Style,
     /// An earlier version, which takes no notes.
     pub is_read_only: bool,
+    /// A click puts the caret in the text.
+    pub is_editing: bool,
     pub can_revert: bool,
     pub is_finding: bool,
     pub tells_unasked: bool,
@@ -77,6 +79,7 @@ impl FilePane {
                 {
                     happenings.ask(action)
                 }
+                Item::Unit(unit) if self.items.is_edited(unit) => {}
                 Item::Unit(unit) if let Some(units) = self.items.fold_at(unit) => {
                     self.show_fold(ui, drawing, units, rect)
                 }
@@ -165,6 +168,10 @@ impl FilePane {
         }
         match gesture {
             Some(Gesture::Pressed) => ui.memory_mut(|memory| memory.stop_text_input()),
+            Some(_) if drawing.is_editing && text.selection.whole().0 == Side::After => {
+                text.stops.current = None;
+                happenings.ask(UiAction::EditSource);
+            }
             Some(Gesture::Clicked(Some(offset)))
                 if ui.input(|input| input.modifiers.command)
                     && matches!(text.body.shape.texts.after.form(), mindle_document::Form::Code { .. }) =>

@@ -37,11 +37,18 @@ pub struct Items {
     pub fixed: Vec<Item>,
     /// The units that are folded away, in order.
     pub folds: Vec<Range<usize>>,
+    /// Those whose source is being typed. They are one item, as a fold's are.
+    pub edited: Option<Range<usize>>,
 }
 
 impl Items {
     pub fn fold_at(&self, unit: usize) -> Option<Range<usize>> {
-        self.folds.get(self.folds.partition_point(|fold| fold.end <= unit)).filter(|fold| fold.start <= unit).cloned()
+        let fold = self.folds.get(self.folds.partition_point(|fold| fold.end <= unit));
+        self.edited.iter().chain(fold).find(|units| units.contains(&unit)).cloned()
+    }
+
+    pub fn is_edited(&self, unit: usize) -> bool {
+        self.edited.as_ref().is_some_and(|units| units.contains(&unit))
     }
 
     /// The item itself, or the one that has taken it in.

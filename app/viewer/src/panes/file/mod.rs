@@ -260,11 +260,13 @@ impl FilePane {
         }
         if let Some(text) = &mut self.text {
             text.body.catch_up(ctx, style);
+            let drafts = &self.notes.cards.drafts;
+            self.items.edited = self.row.view().and_then(|view| editor::edited_units(view, &text.body, drafts));
         }
     }
 
     fn make_items(&mut self, ctx: &Context, style: &Style) {
-        self.items = Items { fixed: Vec::from_iter((!style.is_alone).then_some(Item::Header)), folds: Vec::new() };
+        self.items = Items { fixed: Vec::from_iter((!style.is_alone).then_some(Item::Header)), ..Items::default() };
         if self.is_folded() {
             return;
         } else if self.row.detail.is_none() {
@@ -360,6 +362,10 @@ impl FilePane {
             Item::Lead if is_prose && self.items.fold_at(0).is_none() => 16.0,
             Item::Lead => 4.0,
             Item::Loading => self.extent(style).min(500.0),
+            Item::Unit(unit) if self.items.is_edited(unit) => {
+                let edited = self.text.as_mut().zip(self.items.edited.clone());
+                edited.map_or(0.0, |(text, units)| self.editor.height(ctx, &mut text.body, units))
+            }
             Item::Unit(unit) if self.items.fold_at(unit).is_some() => {
                 FOLD_HEIGHT + if is_prose && unit > 0 { 12.0 } else { 0.0 }
             }

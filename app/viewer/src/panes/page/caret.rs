@@ -16,14 +16,16 @@ impl Page {
     }
 
     /// With nothing selected and no click in view, it goes to the current change, or else to the first line in view.
-    fn place_caret_in_view(&mut self) -> Option<()> {
+    pub(super) fn place_caret_in_view(&mut self) -> Option<()> {
         let index = self.current_file()?;
         let top = self.top_offset(index);
         let text = self.files.all[index].text.as_mut()?;
         let own_side = text.body.shape.side;
         let top = text.body.as_shown(own_side, top..top).start;
         let (_, range) = text.selection.whole();
-        if range.is_empty() && !(top.max(1)..=text.body.sheet().range().end).contains(&range.start) {
+        if range.is_empty()
+            && !(top.max(usize::from(!self.is_editing))..=text.body.sheet().range().end).contains(&range.start)
+        {
             let (side, range) = text.stops.passage(&text.body).unwrap_or((own_side, top..top));
             text.selection.set(side, range.start..range.start);
         }

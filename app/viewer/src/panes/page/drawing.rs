@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use egui::{Rect, Ui, UiBuilder};
-use mindle_document::Side;
+
 use mindle_typeset::page::Slot;
 
 use super::walk::{Key, OVERVIEW};
@@ -138,6 +138,7 @@ impl Page {
             shared,
             style: &self.style,
             is_read_only: self.is_read_only,
+            is_editing: self.is_editing,
             can_revert: self.files.set.as_ref().is_none_or(|set| set.listing.is_of_working_tree()),
             is_finding: self.find.is_open,
             tells_unasked: self.files.tells_unasked(&self.files.all[index]),
@@ -195,30 +196,6 @@ impl Page {
             self.aim_at(index, Aim::Heading(body.start_of(block)));
             ui.request_repaint();
         }
-    }
-
-    /// The file whose source is being edited. It is the current one, if that is.
-    pub fn edited_file(&self) -> Option<usize> {
-        let is_edited = |index: &usize| self.files.all[*index].notes.cards.drafts.source_edit().is_some();
-        self.current_file().filter(is_edited).or_else(|| (0..self.files.all.len()).find(is_edited))
-    }
-
-    fn show_editor(&mut self, ui: &Ui, shared: &Shared) -> Option<()> {
-        let index = self.edited_file()?;
-        let file = &mut self.files.all[index];
-        let start = file.notes.cards.drafts.source_edit()?.range.start;
-        let body = file.body();
-        let top = body.and_then(|body| body.y_of(Side::After, body.as_shown(Side::After, start..start).start));
-        let width = body.map_or(ui.max_rect().width(), |body| body.width());
-        file.editor.show(
-            ui,
-            file.row.view()?,
-            width,
-            top.unwrap_or(ui.max_rect().top()),
-            &mut file.notes.cards.drafts,
-            shared,
-        );
-        Some(())
     }
 
     /// The files that should be loaded: those near the view, and those that the person is at work on.

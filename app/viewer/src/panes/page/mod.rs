@@ -3,6 +3,7 @@
 mod caret;
 mod cursor;
 mod drawing;
+mod editing;
 pub mod files;
 mod find;
 mod find_bar;
@@ -58,6 +59,8 @@ pub struct Page {
     /// As [`Style::open_group`].
     pub open_group: Option<u64>,
     pub overview: Overview,
+    /// A click opens the source of its block.
+    is_editing: bool,
     /// The arrows move a caret.
     pub has_caret: bool,
     /// The person has gone nowhere yet, so an overview that comes later is shown.
@@ -83,6 +86,7 @@ impl Page {
             is_read_only: false,
             open_group: None,
             overview: Overview::default(),
+            is_editing: false,
             has_caret: false,
             is_at_start: set.is_some(),
             goal: None,
@@ -244,9 +248,10 @@ impl Page {
         self.aim_at(index, aim);
     }
 
-    /// Puts away a zoomed picture, else the find bar, else the selection, else the caret. Returns whether there was any.
+    /// Puts away a zoomed picture, else editing, else the find bar, else the selection, else the caret. Returns whether there was any.
     pub fn escape(&mut self) -> bool {
-        if self.zoom.take().is_some() || std::mem::take(&mut self.find.is_open) {
+        if self.zoom.take().is_some() || std::mem::take(&mut self.is_editing) || std::mem::take(&mut self.find.is_open)
+        {
             return true;
         }
         let text = self.file_mut().and_then(|file| file.text.as_mut());

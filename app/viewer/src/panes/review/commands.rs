@@ -32,11 +32,13 @@ impl ReviewPane {
         self.shown_page_mut().prepare(ctx, shared);
         let result = match action {
             _ if action.only_reads() => perform_on_page(ctx, action, self.shown_page_mut()),
-            UiAction::OpenSelection if self.page.edited_file().is_some() => self.save(ctx, shared),
+            UiAction::OpenSelection if self.page.edited_file().is_some() => {
+                self.try_action(ctx, UiAction::Save, shared)
+            }
             UiAction::OpenSelection => return self.open_selection(ctx),
             UiAction::OpenInTab => return self.page.file().map(|file| Intent::Visit(file.path().to_owned())),
             UiAction::ShowDefinition => return self.page.file()?.selected_name().map(Intent::ShowName),
-            UiAction::EditSource => return self.start_editing(shared).err().map(Intent::Say),
+            UiAction::EditSource => return self.page.start_editing().err().map(Intent::Say),
             _ => self.try_action(ctx, action, shared),
         };
         result.err().map(Intent::say)
@@ -101,7 +103,10 @@ impl ReviewPane {
 
             HoldNotes => self.notes.toggle_holding(&mut self.page.files, shared),
             ToggleList => self.notes.toggle_list(&mut self.page.files),
-            Save => self.save(ctx, shared)?,
+            Save => {
+                self.page.stop_editing(shared);
+                ctx.memory_mut(|memory| memory.stop_text_input());
+            }
             FinishReview => self.verdict.toggle(),
             Approve => self.give(ctx, Decision::Approved, shared)?,
             RequestChanges => self.give(ctx, Decision::ChangesRequested, shared)?,

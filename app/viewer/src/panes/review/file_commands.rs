@@ -1,7 +1,7 @@
 //! The actions that concern the current file of a review.
 
 use egui::Context;
-use mindle_document::{ObjectKind, Side};
+use mindle_document::ObjectKind;
 use mindle_review::{ReviewAction, Viewed};
 use mindle_typeset::media::Source;
 
@@ -11,7 +11,7 @@ use crate::intent::Intent;
 use crate::panes::Advice;
 use crate::panes::file::verbs::{self, FileCommand};
 use crate::panes::file::zoom::Zoom;
-use crate::panes::file::{FilePane, editor, noting};
+use crate::panes::file::{FilePane, noting};
 use crate::panes::page::Aim;
 use crate::shared::Shared;
 
@@ -90,32 +90,6 @@ impl ReviewPane {
             (FileCommand::OnText(edit), Some(view)) => shared.edit_document(view, edit),
             (FileCommand::OnText(_), None) => {}
         }
-    }
-
-    /// On the selection, or else in a set on the current change, or else on the whole file.
-    pub(super) fn start_editing(&mut self, shared: &Shared) -> Result<(), String> {
-        let index = self.page.current_file().ok_or(NO_TEXT)?;
-        let top = self.page.top_offset(index);
-        let file = &mut self.page.files.all[index];
-        let selection = file.subject_of_note().filter(|(side, range)| *side == Side::After && !range.is_empty());
-        file.editor.start(
-            file.row.view().ok_or(NO_TEXT)?,
-            selection.map(|(_, range)| range),
-            top,
-            &mut file.notes.cards.drafts,
-            shared,
-        )?;
-        self.page.clear_selection();
-        self.page.find.is_open = false;
-        Ok(())
-    }
-
-    pub(super) fn save(&mut self, ctx: &Context, shared: &Shared) -> Result<(), Advice> {
-        let index = self.page.edited_file().ok_or(NO_TEXT)?;
-        let file = &mut self.page.files.all[index];
-        editor::save(file.row.view().ok_or(NO_TEXT)?, &mut file.notes.cards.drafts, shared)?;
-        ctx.memory_mut(|memory| memory.stop_text_input());
-        Ok(())
     }
 
     /// What a click would do, for the keyboard. In a set, with no link or picture selected, it opens the file in a tab.

@@ -163,8 +163,9 @@ impl ReviewPane {
 
     /// Whether the notes panel would have nothing in it.
     pub fn has_no_notes(&self) -> bool {
+        let mut drafts = self.page.files.notes().flat_map(|notes| notes.cards.drafts.iter());
         self.page.files.views().all(|view| view.notes().len() == 0)
-            && !self.has_drafts()
+            && drafts.all(|entry| matches!(entry.draft.purpose, Purpose::Source { .. }))
             && !self.notes.is_list
             && !self.notes.is_wanted_empty
     }

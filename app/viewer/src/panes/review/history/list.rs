@@ -8,18 +8,26 @@ use mindle_review::{Round, SetView};
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::text::Look;
 
+use super::summaries::Summaries;
 use super::{name_of, time_of};
 use crate::widgets::{excerpt, label, menu_heading, paint_focus, row, wrapped};
 
 /// Returns the index of the one that was chosen. With no `open` one, the page has the file as it is.
-pub fn show(ui: &mut Ui, entries: &[Entry], open: Option<VersionId>) -> Option<usize> {
+pub fn show(ui: &mut Ui, (entries, summaries): (&[Entry], &Summaries), open: Option<VersionId>) -> Option<usize> {
     let theme = Theme::of(ui);
     let lit = open.and_then(|id| entries.iter().rposition(|entry| entry.id == id)).or(entries.len().checked_sub(1));
     let mut chosen = None;
+    let mut round = entries.iter().map(|entry| entry.verdicts.len()).sum::<usize>() + 1;
     for (index, entry) in entries.iter().enumerate().rev() {
+        let is_latest_of_round = !entry.verdicts.is_empty() || (index + 1 == entries.len() && round > 1);
+        if is_latest_of_round {
+            menu_heading(ui, &format!("Round {}", round - usize::from(!entry.verdicts.is_empty())));
+        }
+        round -= entry.verdicts.len();
+        let summary = index.checked_sub(1).and_then(|before| summaries.get(&[entries[before].id, entry.id]));
         let ground = ui.painter().add(egui::Shape::Noop);
         let content = |ui: &mut Ui| {
-            Frame::new().inner_margin([8, 5]).show(ui, |ui| describe(ui, entry, index + 1 == entries.len()));
+            Frame::new().inner_margin([8, 5]).show(ui, |ui| describe(ui, entry, summary, index + 1 == entries.len()));
         };
         let response = ui.scope_builder(UiBuilder::new().id_salt(index).sense(Sense::click()), content).response;
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Version {}", index + 1)));
@@ -66,7 +74,7 @@ pub fn show_rounds(ui: &mut Ui, set: &SetView) {
     }
 }
 
-fn describe(ui: &mut Ui, entry: &Entry, is_current: bool) {
+fn describe(ui: &mut Ui, entry: &Entry, summary: Option<&String>, is_current: bool) {
     let theme = Theme::of(ui);
     ui.style_mut().interaction.selectable_labels = false;
     let who = match entry.cause {
@@ -81,6 +89,9 @@ fn describe(ui: &mut Ui, entry: &Entry, is_current: bool) {
     };
     let when = if is_current { "Now".to_owned() } else { time_of(entry.at) };
     row(ui, 20.0, |ui| label(ui, &when, Face::SMALL, theme.muted), |ui| label(ui, &who, Face::UI, theme.text));
+    if let Some(words) = summary {
+        excerpt(ui, words, Look::plain(Face::SMALL, theme.muted), 2);
+    }
     for verdict in entry.verdicts.iter().rev() {
         describe_verdict(ui, verdict.is_approval, &verdict.message);
     }

@@ -2,6 +2,7 @@
 
 mod list;
 mod past;
+mod summaries;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use mindle_typeset::look::Face;
 use parking_lot::Mutex;
 
 pub use self::past::PastVersion;
+use self::summaries::Summaries;
 use crate::panes::Advice;
 use crate::panes::page::Page;
 use crate::shared::Shared;
@@ -79,6 +81,9 @@ impl Versions {
 
 #[derive(Default)]
 pub struct History {
+    summaries: Pending<Arc<Summaries>>,
+    /// The versions that those are of.
+    summarised: Option<Arc<[Entry]>>,
     pub versions: Versions,
     /// The version that is on the page in place of the file.
     pub past: Option<PastVersion>,
@@ -99,7 +104,16 @@ impl History {
             }
             match self.versions.of(ui, view, shared) {
                 Ok(entries) => {
-                    if let Some(index) = list::show(ui, &entries, self.past.as_ref().map(|past| past.entry.id)) {
+                    if !entries.is_empty() && self.summarised.as_ref().is_none_or(|own| !Arc::ptr_eq(own, &entries)) {
+                        self.summarised = Some(entries.clone());
+                        work_out(ui, view, shared, &self.summaries, |_, timeline| {
+                            Ok(Arc::new(summaries::of(&timeline)))
+                        });
+                    }
+                    let summaries = self.summaries.lock().clone().and_then(Result::ok).unwrap_or_default();
+                    if let Some(index) =
+                        list::show(ui, (&entries, &summaries), self.past.as_ref().map(|past| past.entry.id))
+                    {
                         self.open(ui, page, &entries, index, shared);
                     }
                 }
