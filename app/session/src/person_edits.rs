@@ -1,21 +1,15 @@
 //! Telling each agent once of what the person has written or reverted. Nobody is woken for it.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use mindle_document::hash_of;
 use mindle_library::ChangeRecord;
 use mindle_notes::Agent;
-use parking_lot::Mutex;
 
 use crate::session::{Access, Session};
 
 /// Past so many, some may be told again.
 const MAX_REMEMBERED: usize = 100_000;
-
-/// A hash of each agent with each edit that it has been told of.
-#[derive(Default)]
-pub struct ToldEdits(Mutex<HashSet<u64>>);
 
 pub struct PersonEdit {
     pub path: PathBuf,
@@ -42,7 +36,7 @@ impl Session {
                 all.extend(changes.into_iter().map(|change| PersonEdit { path: view.path.clone(), is_revert, change }));
             }
         }
-        let mut told = self.told_edits.0.lock();
+        let mut told = self.told_edits.lock();
         if told.len() > MAX_REMEMBERED {
             told.clear();
         }

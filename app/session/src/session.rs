@@ -113,7 +113,8 @@ pub struct Session {
     pub(crate) open: Mutex<OpenSet>,
     /// Read from when a review's tab opens until the review is stored, so that a withdrawal can wait for that.
     pub(crate) asking: RwLock<()>,
-    pub(crate) told_edits: crate::person_edits::ToldEdits,
+    /// A hash of each agent with each of the person's edits that it has been told of.
+    pub(crate) told_edits: Mutex<std::collections::HashSet<u64>>,
     pub(crate) settings: SettingsStore,
     pub(crate) layout: LayoutSaver,
     pub(crate) crash_guard: CrashGuard,
