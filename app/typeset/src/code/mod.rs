@@ -254,6 +254,20 @@ impl CodeChanges {
             words[Side::Before].push(before);
             words[Side::After].push(new.start + after.start..new.start + after.end);
         }
+        // Beside a change of words, one of indentation or of a lone bracket would only distract from it.
+        let has_words = |side: Side, range: &Range<usize>| {
+            self.documents[side].reading()[range.clone()]
+                .contains(|sign: char| !sign.is_whitespace() && !"()[]{}".contains(sign))
+        };
+        if Side::BOTH.into_iter().any(|side| words[side].iter().any(|range| has_words(side, range))) {
+            for side in Side::BOTH {
+                let is_indentation = |range: &Range<usize>| {
+                    let line = self.documents[side].reading()[..range.end].rsplit('\n').next().unwrap_or_default();
+                    !has_words(side, range) && line.chars().all(|sign| sign.is_whitespace() || "()[]{}".contains(sign))
+                };
+                words[side].retain(|range| !is_indentation(range));
+            }
+        }
         // Where next to nothing is kept, the marks would cover the lines and say no more than their ground.
         (kept * 6 >= old.len().min(new.len())).then_some(words)
     }
