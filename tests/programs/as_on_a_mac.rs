@@ -85,14 +85,15 @@ fn a_search_from_the_top_of_the_disk_or_the_home_folder_is_refused() {
 }
 
 #[test]
-fn a_folder_opens_on_its_first_document_and_not_on_a_resource_fork() {
+fn a_folder_opens_with_none_of_its_files() {
     let home = Home::new();
-    home.write("._plan.md", b"\0\x05\x16\x07\0\x02\0\0Mac OS X");
-    let plan = home.write("plan.md", PLAN);
+    let readme = home.write("README.md", PLAN);
 
     let _app = home.serve(&home.path(""));
 
-    assert_eq!(home.agent("codex").call("list_open_files", json!({}))["files"][0]["path"], json!(plan));
+    let mut agent = home.agent("codex");
+    assert_eq!(agent.call("list_open_files", json!({}))["files"], json!([]));
+    assert_eq!(agent.call("get_annotations", json!({"path": readme}))["total"], 0);
 }
 
 #[test]

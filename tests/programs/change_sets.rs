@@ -147,7 +147,7 @@ fn one_verdict_carries_the_notes_of_every_file_with_their_paths_and_leaves_git_a
     let retry = home.write("work/retry.py", RETRY.replace('3', "5"));
     fs::remove_file(work.join("old.txt")).unwrap();
     let in_git = write_times(&work.join(".git"));
-    let _app = screen.open(&home, home.mindle().arg(&work), "plan.md");
+    let _app = screen.open(&home, home.mindle().arg(&work).arg(work.join("plan.md")), "plan.md");
     let mut agent = home.agent("claude-code");
 
     agent.call("request_review", json!({"path": work, "message": "Ready"}));
@@ -197,7 +197,11 @@ fn copies_of_uncommitted_files_are_private_and_are_cleared_after_a_crash() {
     let temporary = home.path("temporary");
     fs::create_dir(&temporary).unwrap();
     let screen = Screen::new();
-    let app = screen.open(&home, home.mindle().env("TMPDIR", &temporary).arg(home.path("work")), "plan.md");
+    let app = screen.open(
+        &home,
+        home.mindle().env("TMPDIR", &temporary).arg(home.path("work")).arg(home.path("work/plan.md")),
+        "plan.md",
+    );
     home.agent("codex").call("request_review", json!({"path": home.path("work")}));
     let copies = || -> Vec<_> {
         let files = paths_under(&temporary).into_iter().chain(paths_under(&home.data()));
@@ -244,7 +248,7 @@ fn a_reviews_notes_go_to_the_same_place_and_are_all_found_whether_or_not_its_tab
     let retry = home.write("work/retry.py", RETRY.replace('3', "5"));
     fs::remove_file(work.join("old.txt")).unwrap();
     let screen = Screen::new();
-    let app = screen.open(&home, home.mindle().arg(&work), "plan.md");
+    let app = screen.open(&home, home.mindle().arg(&work).arg(work.join("plan.md")), "plan.md");
     home.agent("codex").call("request_review", json!({"path": work}));
     let deleted =
         home.run(&["annotate", "work/old.txt", "--side", "before", "--text", "Gone", "--note", "On the deleted"]);

@@ -7,6 +7,7 @@ use crate::decode::Decoded;
 use crate::document::Document;
 
 const MARKDOWN_EXTENSIONS: [&str; 10] = ["md", "markdown", "mdown", "mdwn", "mkd", "mkdn", "mdx", "mdc", "qmd", "rmd"];
+const PICTURE_EXTENSIONS: [&str; 5] = ["png", "jpg", "jpeg", "gif", "webp"];
 /// Any other word without an extension is taken for code, which hides none of its characters.
 const PROSE_NAMES: [&str; 16] = [
     "readme",
@@ -44,6 +45,11 @@ pub fn is_markdown_extension(extension: &str) -> bool {
     MARKDOWN_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
+/// One that is made of pixels. It is shown as a page.
+pub fn is_picture(path: &Path) -> bool {
+    path.extension().is_some_and(|own| PICTURE_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
 impl Form {
     pub fn of(path: &Path, bytes: &[u8]) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -54,7 +60,7 @@ impl Form {
         let code = |language: &str| Self::Code { language: language.to_owned() };
         match name.rsplit_once('.').map(|(_, end)| end).filter(is_extension) {
             Some(extension) if is_markdown_extension(extension) => Self::Markdown,
-            extension if extension == Some("pdf") || bytes.starts_with(b"%PDF-") => Self::Pages,
+            extension if extension == Some("pdf") || bytes.starts_with(b"%PDF-") || is_picture(path) => Self::Pages,
             _ if let Some(stem) =
                 name.split('.').next().filter(|stem| is_capitalised && TELLING_NAMES.contains(stem)) =>
             {

@@ -48,7 +48,7 @@ pub use diff::{
 pub use document::{Document, Layer, Passage};
 pub use edit::Edit;
 pub use fold::{contains_words, same_words};
-pub use form::{Form, is_markdown_extension};
+pub use form::{Form, is_markdown_extension, is_picture};
 pub use invisible::{invisible_in, sign_of};
 pub use line_changes::LineChanges;
 pub use markdown::BY_NAME;

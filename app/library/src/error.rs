@@ -20,7 +20,7 @@ pub enum Error {
          under Privacy & Security, Files and Folders."
     )]
     Withheld { path: PathBuf },
-    #[error("{path:?} is a binary file, not text. Choose Markdown, a PDF, or text saved as UTF-8.")]
+    #[error("{path:?} is a binary file, not text. Choose Markdown, a PDF, a picture, or text saved as UTF-8.")]
     Binary { path: PathBuf },
     #[error("{path:?} {cause}.")]
     Pdf { path: PathBuf, cause: mindle_pdf::Error },

@@ -261,7 +261,7 @@ impl DocumentHandle {
             edit: view.edit.clone().filter(|edit| Arc::ptr_eq(edit.after(), text)),
             in_set: Some(set),
             document: text.clone(),
-            pdf: None,
+            pdf: view.pdf.clone().filter(|pdf| pdf.is_picture() && *text.form() == mindle_document::Form::Pages),
             document_problem: None,
             comparison: Comparison::new(text, changes, placed.clone(), view.round.clone(), since),
             placed,

@@ -47,7 +47,7 @@ impl Text {
 
     /// The pages of a PDF so long that its text takes a while to read, with a sign in place of each one's words.
     pub fn pages_of(path: &Path) -> Option<Self> {
-        if Form::of(path, &[]) != Form::Pages {
+        if Form::of(path, &[]) != Form::Pages || mindle_document::is_picture(path) {
             return None;
         }
         let bytes = read_at_most(&open_regular(path).ok()?, MAX_DOCUMENT_BYTES).ok()?;
@@ -68,7 +68,7 @@ impl Text {
     pub(crate) fn unless_same(&self, path: &Path, bytes: Vec<u8>) -> Result<Option<Self>, Error> {
         let form = Form::of(path, &bytes);
         if form == Form::Pages {
-            if self.pdf.as_ref().is_some_and(|pdf| pdf.bytes() == bytes) {
+            if self.pdf.as_ref().is_some_and(|pdf| pdf.own_bytes() == bytes) {
                 return Ok(None);
             }
             return Self::of_pdf(path, bytes).map(Some);
@@ -86,7 +86,7 @@ impl Text {
     /// Tells apart any two texts that are shown differently, so for a PDF it covers the pictures too.
     pub fn version(&self) -> VersionId {
         match &self.pdf {
-            Some(pdf) => VersionId::of(pdf.bytes()),
+            Some(pdf) => VersionId::of(pdf.own_bytes()),
             None => self.document.version(),
         }
     }
@@ -96,9 +96,13 @@ impl Text {
     }
 
     pub fn of_pdf(path: &Path, bytes: Vec<u8>) -> Result<Self, Error> {
-        let pdf = Pdf::read(bytes).map_err(|cause| Error::Pdf { path: path.to_owned(), cause })?;
+        let pdf = if mindle_document::is_picture(path) { Pdf::of_picture(bytes) } else { Pdf::read(bytes) };
+        let pdf = pdf.map_err(|cause| Error::Pdf { path: path.to_owned(), cause })?;
         // A note needs words to hang on, and an agent needs to know why there are no others.
         let pages = pdf.pages().iter().enumerate().map(|(index, page)| match page.text.as_str() {
+            _ if pdf.is_picture() => {
+                format!("[A picture of {} by {} pixels: {:08x}]", page.size[0], page.size[1], pdf.fingerprint(index))
+            }
             "" => format!("[A scan, a picture or a blank page, with no text: {:08x}]", pdf.fingerprint(index)),
             text => text.to_owned(),
         });

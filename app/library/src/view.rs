@@ -236,7 +236,8 @@ impl FileView {
         if let Some(origin @ Origin::Web(_)) = &self.origin {
             return Some(format!("This is a copy of {origin}. Change the original instead."));
         }
-        self.pdf.as_ref().map(|_| "A PDF cannot be edited. Change the file that it was made from.".to_owned())
+        let kind = if self.pdf.as_ref()?.is_picture() { "picture" } else { "PDF" };
+        Some(format!("A {kind} cannot be edited. Change the file that it was made from."))
     }
 
     pub(crate) fn with_view_for_agents(mut self, pins: &Pins) -> Self {

@@ -8,6 +8,7 @@ mod glyphs;
 mod navigation;
 mod objects;
 mod order;
+mod picture;
 mod text;
 
 use std::hash::Hasher;
@@ -47,11 +48,17 @@ pub enum Error {
     Restricted,
     #[error("is damaged in a way that Mindle can show but not copy. Save it again from another program")]
     NotCopied,
+    #[error("is no PNG, JPEG, GIF or WebP picture, or is cut short. Save it again from the program that made it")]
+    NoPicture,
+    #[error("is past the limit of {} million pixels. Save a smaller copy, and open that", picture::MAX_MEGAPIXELS)]
+    TooManyPixels,
 }
 
 pub struct Pdf {
     file: hayro_syntax::Pdf,
     pages: Vec<Page>,
+    /// The file that it was made from, if that is a picture.
+    picture: Option<Vec<u8>>,
     has_text: bool,
     navigation: Navigation,
 }
@@ -68,7 +75,7 @@ impl Pdf {
             pages.iter().map(read).collect::<Vec<_>>()
         });
         let navigation = catch_unwind(AssertUnwindSafe(|| Navigation::of(&file))).unwrap_or_default();
-        Ok(Self { pages: pages.collect(), file, has_text: true, navigation })
+        Ok(Self { pages: pages.collect(), file, picture: None, has_text: true, navigation })
     }
 
     /// With no text and no outline, which is quick, and enough to draw its pages.
@@ -86,7 +93,7 @@ impl Pdf {
             _ => return Err(Error::TooManyPages),
         }
         let pages = file.pages().iter().map(|page| Page::new(page.render_dimensions().into(), Vec::new())).collect();
-        Ok(Self { pages, file, has_text: false, navigation: Navigation::default() })
+        Ok(Self { pages, file, picture: None, has_text: false, navigation: Navigation::default() })
     }
 
     pub fn has_text(&self) -> bool {
@@ -128,6 +135,15 @@ impl Pdf {
 
     pub fn bytes(&self) -> &[u8] {
         self.file.data().as_ref()
+    }
+
+    pub fn is_picture(&self) -> bool {
+        self.picture.is_some()
+    }
+
+    /// As they are on disk.
+    pub fn own_bytes(&self) -> &[u8] {
+        self.picture.as_deref().unwrap_or(self.bytes())
     }
 
     pub fn pages(&self) -> &[Page] {

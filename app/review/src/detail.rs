@@ -113,6 +113,15 @@ impl Compared {
             since: viewed_text.as_ref().and_then(|(_, at)| *at).or(listing.base_time),
         };
         let on_disk = handle.map(DocumentHandle::refresh).filter(|view| view.document_problem.is_none());
+        let is_shown_picture = |view: &&Arc<FileView>| {
+            let own = view.pdf.as_ref().filter(|pdf| pdf.is_picture());
+            own.is_some_and(|own| detail.pictures.after.as_deref() == Some(own.own_bytes()))
+        };
+        // As a page, its regions take notes.
+        if let Some(view) = on_disk.as_ref().filter(is_shown_picture) {
+            detail.comparison = Some(Comparison::of_one(&view.document));
+            detail.pictures.after.take_if(|_| detail.pictures.before.is_none());
+        }
         let in_file = on_disk.filter(|view| view.pdf.is_none()).map(|view| view.document.clone());
         if let Some(Pair { before: base, after: now }) = sources {
             let in_file = in_file.filter(|document| has_text(document, &now));
@@ -149,7 +158,8 @@ impl Detail {
         told: Option<&Arc<Told>>,
     ) -> Self {
         let mut detail = self.clone();
-        detail.comparison = self.changes().cloned().map(Comparison::without_notes);
+        detail.comparison =
+            self.changes().cloned().map(Comparison::without_notes).or(detail.comparison.filter(|_| handle.is_some()));
         if let Some(handle) = handle {
             let own = handle.view();
             let text = self.changes().map_or(&own.document, |changes| &changes.after);

@@ -10,8 +10,6 @@ use crate::entry::{Entry, Reader, Status};
 use crate::error::Error;
 use crate::remarks;
 
-const PICTURE_EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "gif", "webp", "svg"];
-
 /// Of lines.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counts {
@@ -65,7 +63,7 @@ impl Texts {
                 Status::Deleted => format!("It was {kind}. It had {} bytes.", before.len()),
                 _ => format!("It is {kind}. It had {} bytes, and has {}.", before.len(), after.len()),
             });
-            let is_changed_pdf = self.form == Form::Pages && before != after;
+            let is_changed_pdf = self.form == Form::Pages && before != after && !is_picture(&entry.path);
             self.remarks.extend(is_changed_pdf.then(|| remarks::on_pages(Pair::new(&before, &after))).flatten());
             return Ok(());
         };
@@ -123,7 +121,7 @@ impl Texts {
 }
 
 fn is_picture(path: &Path) -> bool {
-    path.extension().is_some_and(|own| PICTURE_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    mindle_document::is_picture(path) || path.extension().is_some_and(|own| own.eq_ignore_ascii_case("svg"))
 }
 
 fn with_all_line_ends_of(source: &str, text: &str) -> String {

@@ -1,6 +1,7 @@
 //! Running installed programs as the person's shell would. An app that is started from the Dock lacks its environment.
 
 pub mod editor;
+pub mod programs;
 
 use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};

@@ -29,6 +29,7 @@ pub enum UiAction {
     ShowKeys,
     InstallCommands,
     RevealFile,
+    OpenInDefaultApp,
     CopyLink,
     CloseFolder,
     ForgetHistory,
@@ -189,6 +190,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::OpenRemote, "Open over SSH…", &[shifted(Key::O)]),
             ],
             &[
+                entry(UiAction::OpenInDefaultApp, "Open in Default App", &[]),
                 entry(UiAction::RevealFile, name_of_reveal(true), &[]),
                 entry(UiAction::CopyLink, "Copy Link to This File", &[]),
             ],
@@ -548,8 +550,10 @@ impl UiAction {
             self,
             NextFile | PreviousFile | FoldFile | ShowViewedChanges | OpenInTab | FirstChange | ToggleGroup
         );
-        let is_for_text =
-            matches!(self, EditSource | EarlierVersion | OpenSelection | LoadImages | ShowDefinition | OpenInEditor);
+        let is_for_text = matches!(
+            self,
+            EditSource | EarlierVersion | OpenSelection | LoadImages | ShowDefinition | OpenInEditor | OpenInDefaultApp
+        );
         is_for_notes
             || is_for_files
             || is_for_text

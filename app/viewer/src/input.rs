@@ -5,7 +5,12 @@
 
 use std::collections::VecDeque;
 
-use egui::{Context, Event, ImeEvent, Key, Plugin, PointerButton, RawInput, Ui, ViewportIdMap};
+use egui::{Context, Event, FullOutput, Id, ImeEvent, Key, Plugin, PointerButton, RawInput, Ui, ViewportIdMap};
+
+use crate::actions::UiAction;
+
+/// One for a dialog to close, and one for what it has opened to be measured.
+const FRAMES_FOR_A_FIELD: u8 = 3;
 
 #[derive(Default)]
 pub struct Pacer {
@@ -14,6 +19,8 @@ pub struct Pacer {
     is_after_return: bool,
     is_control_click: bool,
     is_typing: bool,
+    /// Until then, a letter may be meant for a field that does not have the keyboard yet.
+    frames_to_wait: u8,
 }
 
 impl Pacer {
@@ -49,6 +56,11 @@ impl Pacer {
     }
 }
 
+/// A screen reader follows the caret only of what has the focus, and the page takes its keys while egui gives that to nothing.
+pub fn set_page_with_caret(ctx: &Context, page: Id) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique("page with a caret"), page));
+}
+
 impl Plugin for Pacer {
     fn debug_name(&self) -> &'static str {
         "pacer"
@@ -72,17 +84,44 @@ impl Plugin for Pacer {
         };
         // Outside a field, each letter is an action.
         let first_letter = queue.iter().position(|event| matches!(event, Event::Text(_)));
-        let count = first_letter.filter(|_| !self.is_typing).map_or(count, |at| count.min(at + 1));
+        let may_follow = usize::from(self.frames_to_wait == 0);
+        let count = first_letter.filter(|_| !self.is_typing).map_or(count, |at| count.min(at + may_follow));
+        let may_open = queue.iter().take(count).any(|event| may_open_a_field(event, self.is_typing));
+        self.frames_to_wait = if may_open { FRAMES_FOR_A_FIELD } else { self.frames_to_wait.saturating_sub(1) };
         input.events.extend(queue.drain(..count));
+    }
+
+    fn output_hook(&mut self, ctx: &Context, output: &mut FullOutput) {
+        let page = ctx.data_mut(|data| {
+            let key = Id::unique("page with a caret");
+            data.get_temp::<Id>(key).inspect(|_| data.remove::<Id>(key))
+        });
+        let Some((page, tree)) =
+            page.map(|page| page.accesskit_id()).zip(output.platform_output.accesskit_update.as_mut())
+        else {
+            return;
+        };
+        if tree.focus == egui::accesskit_root_id().accesskit_id() && tree.nodes.iter().any(|(id, _)| *id == page) {
+            tree.focus = page;
+        }
     }
 
     fn on_end_pass(&mut self, ui: &mut Ui) {
         if ui.input(|input| input.focused) {
             self.is_typing = ui.text_edit_focused();
         }
-        if self.queues.get(&ui.viewport_id()).is_some_and(|queue| !queue.is_empty()) {
+        if self.frames_to_wait > 0 || self.queues.get(&ui.viewport_id()).is_some_and(|queue| !queue.is_empty()) {
             ui.request_repaint();
         }
+    }
+}
+
+fn may_open_a_field(event: &Event, is_typing: bool) -> bool {
+    match event {
+        Event::Text(text) => {
+            !is_typing && text.parse().ok().and_then(UiAction::of_letter).is_some_and(|own| !own.only_steps())
+        }
+        _ => is_turning_point(event),
     }
 }
 

@@ -148,6 +148,21 @@ impl Shared {
         });
     }
 
+    /// A program or a script is revealed instead, since to open it would be to run it.
+    pub fn open_in_default_app(&self, path: PathBuf) {
+        let desktop = self.desktop.clone();
+        self.worker.apart(move |worker| {
+            let is_program = mindle_shell::programs::may_be_program(&path);
+            match if is_program { desktop.reveal(&path) } else { desktop.open(&path) } {
+                Ok(()) if is_program => {
+                    worker.report(Report::Said("Opening it might run it, so it is shown in its folder.".into()))
+                }
+                Ok(()) => {}
+                Err(problem) => worker.report(Report::Failed(problem)),
+            }
+        });
+    }
+
     pub fn open_in_editor(&self, path: PathBuf, line: usize) {
         let editor = self.settings().editor.clone();
         self.worker.apart(move |worker| {

@@ -50,6 +50,10 @@ impl CodeChanges {
             let response = ui.interact(placed.rect, id.with((side, placed.index)), Sense::hover());
             let spoken = || format!("{}{sign} {}", cell.line, &reading[cell.text.clone()]);
             response.widget_info(|| WidgetInfo::labeled(Role::Label, true, spoken()));
+            if row.run.is_some_and(|run| !self.is_moved(run)) {
+                let what = if side == Side::Before { "Removed" } else { "Added" };
+                ui.accesskit_node_builder(response.id, |node| node.set_description(what));
+            }
         }
     }
 

@@ -12,6 +12,7 @@ mod paper;
 mod pictures;
 mod select;
 mod sheet;
+mod spoken;
 mod table;
 mod typography;
 
@@ -64,6 +65,7 @@ pub struct Flow {
     /// That of the media when layouts first used any.
     generation: Cell<Option<u64>>,
     column_widths: HashMap<usize, Arc<[f32]>>,
+    spoken: spoken::Spoken,
     /// For each listing or table that is too wide, by its first block.
     sideways: HashMap<usize, Sideways>,
 }
@@ -94,6 +96,7 @@ impl Flow {
             papers: HashMap::new(),
             generation: Cell::new(None),
             column_widths: HashMap::new(),
+            spoken: Default::default(),
             sideways: HashMap::new(),
         }
     }

@@ -95,7 +95,13 @@ impl Flow {
         let theme = self.typography.theme;
         let paper = paper_of(placed).intersect(placed.body());
         painter.add(theme.lift(8).as_shape(paper, 2.0));
-        painter.rect(paper, 2.0, theme.paper(), Stroke::new(1.0, theme.hairline), StrokeKind::Outside);
+        // A picture's colours must be its own.
+        let fill = if self.base.pdf.as_ref().is_some_and(|pdf| pdf.is_picture()) {
+            egui::Color32::WHITE
+        } else {
+            theme.paper()
+        };
+        painter.rect(paper, 2.0, fill, Stroke::new(1.0, theme.hairline), StrokeKind::Outside);
     }
 
     pub(super) fn paint_ink(&self, painter: &Painter, placed: &Placed) {

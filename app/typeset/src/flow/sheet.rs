@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use egui::accesskit::Role;
-use egui::{Color32, Id, Painter, Pos2, Rangef, Rect, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
-use mindle_document::{BlockKind, Document, Hunk};
+use egui::{Color32, Id, Painter, Pos2, Rangef, Rect, Stroke, StrokeKind, Ui, vec2};
+use mindle_document::{Document, Hunk};
 
 use super::{BlockLayout, ExtraKind, Figure, Flow};
 use crate::text::TextLayout;
@@ -185,17 +184,6 @@ impl Flow {
                 painter.rect_stroke(rect, 2.0, Stroke::new(4.0, mark.fill), StrokeKind::Outside);
             }
         }
-    }
-
-    /// Puts a block in the accessibility tree.
-    pub fn describe(&self, ui: &Ui, id: Id, index: usize, rect: Rect) -> Id {
-        let block = &self.document.blocks()[index];
-        let response = ui.interact(rect, id.with(index), Sense::hover());
-        let text = &self.document.reading()[block.text.clone()];
-        let level = if let BlockKind::Heading(level) = block.kind { Some(level) } else { None };
-        response.widget_info(|| WidgetInfo::labeled(level.map_or(Role::Label, |_| Role::Heading), true, text));
-        level.and_then(|level| ui.accesskit_node_builder(response.id, |node| node.set_level(level.into())));
-        response.id
     }
 
     /// Scrolls a wide listing or table sideways until `range` is in view.

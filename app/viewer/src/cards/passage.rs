@@ -95,6 +95,9 @@ pub fn removed(ui: &mut Ui, text: &str, color: Color32, lines: usize) {
 }
 
 pub fn region(ui: &mut Ui, view: &FileView, page: usize) {
+    if view.pdf.as_ref().is_some_and(|pdf| pdf.is_picture()) {
+        return caption(ui, Icon::SquareDashed, "On a region of the picture");
+    }
     let label_of_page = view.pdf.as_ref().and_then(|pdf| pdf.navigation().labels.get(page).cloned());
     let text = format!("On a region of page {}", label_of_page.unwrap_or((page + 1).to_string()));
     caption(ui, Icon::SquareDashed, &text);

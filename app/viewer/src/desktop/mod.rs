@@ -7,6 +7,7 @@ mod macos;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use egui::{Color32, Pos2};
 
@@ -75,6 +76,18 @@ pub trait Desktop: Send + Sync {
 
     /// May block.
     fn reveal(&self, path: &Path) -> Result<(), String>;
+
+    /// In the program that the system has for its kind. May block.
+    fn open(&self, path: &Path) -> Result<(), String> {
+        let mut open = mindle_shell::command(if cfg!(target_os = "macos") { "/usr/bin/open" } else { "xdg-open" });
+        match open.arg(path).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).status() {
+            Ok(status) if status.success() => Ok(()),
+            _ => Err(format!(
+                "No program could open {}. Choose one for its kind in the system’s settings.",
+                path.display()
+            )),
+        }
+    }
 
     /// `baseline` is where the words start in the window that has the keyboard.
     fn look_up(&self, _words: &str, _baseline: Pos2) -> Result<(), String> {

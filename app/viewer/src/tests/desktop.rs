@@ -45,6 +45,11 @@ impl Desktop for TestDesktop {
         Err(format!("Nothing reveals {}", path.file_name().unwrap().display()))
     }
 
+    fn open(&self, path: &Path) -> Result<(), String> {
+        self.asked.lock().push(format!("open {}", path.file_name().unwrap().display()));
+        Ok(())
+    }
+
     fn look_up(&self, words: &str, _: Pos2) -> Result<(), String> {
         self.asked.lock().push(format!("look up {words}"));
         Ok(())

@@ -42,7 +42,7 @@ fn the_window_looks_as_it_did() {
     let options = options();
 
     let id = reader.agent_notes("100 requests", "Is that for each **user**?");
-    reader.harness.snapshot_options("sepia", &options);
+    reader.harness.snapshot_options("page", &options);
 
     reader.agent_does(Action::change(id, Change::Delete { message: None }));
     for _ in 0..2 {
@@ -73,4 +73,70 @@ fn an_overview_looks_as_it_did() {
     let mut reader = second_round(&weakened().replace("import hmac", "import hmac  # noqa: F401"));
 
     reader.harness.snapshot_options("overview", &options());
+}
+
+/// Takes it in the light theme and the dark one, at a whole screen's width and at half of that.
+fn take_screen(name: &str, reader: &mut Reader) {
+    // Long enough for the cards in view to count as read, however many frames the rest has taken.
+    reader.resize(1440.0, 900.0);
+    reader.harness.run_steps(150);
+    for (theme, word) in [(mindle_session::ThemeChoice::Light, "light"), (mindle_session::ThemeChoice::Dark, "dark")] {
+        reader.harness.state_mut().as_mut().unwrap().shared.change_settings(|settings| settings.theme = theme);
+        for width in [1440.0, 720.0] {
+            reader.resize(width, 900.0);
+            reader.take_in_the_page();
+            reader.harness.remove_cursor();
+            reader.harness.run();
+            reader.harness.snapshot_options(format!("{name}-{word}-{width}"), &options());
+        }
+    }
+}
+
+fn noted_plan() -> Reader {
+    let mut reader = Reader::open(PLAN);
+    reader.agent_asks_for_review();
+    let id = reader.add_note("gateway", "Which one?");
+    reader.agent_replies(id, "The one at the edge.");
+    reader.agent_notes("Backups", "Where do they go?");
+    reader
+}
+
+#[test]
+fn a_plan_under_review_looks_as_it_did() {
+    let mut reader = noted_plan();
+    take_screen("plan", &mut reader);
+
+    reader.choose("Finish review");
+    take_screen("verdict", &mut reader);
+}
+
+#[test]
+fn typing_in_the_page_looks_as_it_did() {
+    let mut reader = noted_plan();
+    reader.find("requests");
+    reader.press(COMMAND, Key::E);
+
+    take_screen("editing", &mut reader);
+}
+
+#[test]
+fn the_sheets_look_as_they_did() {
+    let mut reader = Reader::open(PLAN);
+    reader.agent_asks_for_review();
+    reader.add_note("gateway", "Which one?");
+    for (name, modifiers, key) in
+        [("palette", COMMAND, Key::K), ("settings", COMMAND, Key::Comma), ("inbox", SHIFTED, Key::X)]
+    {
+        reader.press(modifiers, key);
+        take_screen(name, &mut reader);
+        reader.press(modifiers, key);
+    }
+}
+
+#[test]
+fn a_later_round_of_a_branch_looks_as_it_did() {
+    let mut reader = sets::overview::second_round(&sets::overview::weakened());
+    reader.write("j");
+
+    take_screen("branch", &mut reader);
 }

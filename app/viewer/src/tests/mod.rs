@@ -17,6 +17,7 @@ mod looks;
 mod other_forms;
 mod panel;
 mod papers;
+mod pictures;
 mod quick_notes;
 mod quiet;
 mod refusals;

@@ -182,7 +182,7 @@ impl Widget for MenuItem<'_> {
             right -= 20.0;
         }
         let color = self.color.unwrap_or(theme.text);
-        if self.text.is_ascii() {
+        if self.text.chars().all(|letter| letter < '\u{590}' || ('\u{2010}'..='\u{2027}').contains(&letter)) {
             let mut job = Face::UI.job(&self.text[..self.bold.start], Color32::PLACEHOLDER);
             job.append(&self.text[self.bold.clone()], 0.0, Face::UI.weight(680.0).format(Color32::PLACEHOLDER));
             job.append(&self.text[self.bold.end..], 0.0, Face::UI.format(Color32::PLACEHOLDER));

@@ -30,6 +30,8 @@ pub struct Drawing<'a> {
     pub is_read_only: bool,
     /// A click puts the caret in the text.
     pub is_editing: bool,
+    /// The arrows move one in this file.
+    pub has_caret: bool,
     pub can_revert: bool,
     pub is_finding: bool,
     pub tells_unasked: bool,
@@ -102,9 +104,7 @@ impl FilePane {
         }
         let id = ui.scope_id().with("text");
         let response = ui.interact(area, id, Sense::CLICK | Sense::DRAG);
-        if style.is_alone {
-            response.widget_info(|| WidgetInfo::labeled(Role::Document, ui.is_enabled(), "Document"));
-        }
+        response.widget_info(|| WidgetInfo::labeled(Role::Document, ui.is_enabled(), "Document"));
         self.follow_pointer(ui, &response, drawing, happenings);
         let marks = self.marks(drawing);
         let Some(text) = &mut self.text else { return };
@@ -115,6 +115,13 @@ impl FilePane {
         let figure_intent = text.body.flow().and_then(|flow| flow.show_figure_buttons(ui, id, text.body.sheet()));
         happenings.wanted_block =
             happenings.wanted_block.or(describes_unseen.then(|| describe_unseen(ui, id, text, false)).flatten());
+        let (side, selection) = text.selection.whole();
+        if let Some(flow) = text.body.flow().filter(|_| side == text.body.shape.side) {
+            flow.describe_selection(ui, id, &selection);
+        }
+        if drawing.has_caret {
+            crate::input::set_page_with_caret(ui, id);
+        }
         match figure_intent {
             Some(FigureIntent::Zoom(figure)) => happenings.zoom = Some(Zoom::new(&figure)),
             Some(FigureIntent::Note(figure)) => {
@@ -286,7 +293,7 @@ impl Happenings {
 }
 
 /// Puts the blocks above or below the view in the accessibility tree. Returns one that is to be scrolled to.
-fn describe_unseen(ui: &Ui, id: egui::Id, Text { body, .. }: &Text, is_above: bool) -> Option<usize> {
+fn describe_unseen(ui: &mut Ui, id: egui::Id, Text { body, .. }: &mut Text, is_above: bool) -> Option<usize> {
     let flow = body.flow()?;
     let mut seen =
         body.sheet().blocks.iter().filter(|placed| ui.is_rect_visible(placed.rect)).map(|placed| placed.index);
@@ -298,9 +305,10 @@ fn describe_unseen(ui: &Ui, id: egui::Id, Text { body, .. }: &Text, is_above: bo
         edge + 1..flow.block_count().min(edge + DESCRIBED_BLOCKS)
     };
     let mut wanted = None;
-    for index in blocks.filter(|&index| flow.shown(index) == index) {
+    for index in blocks.filter(|&index| flow.shown(index) == index).collect::<Vec<_>>() {
         let top = body.y_of(Side::After, body.start_of(index))?;
-        let node = flow.describe(ui, id, index, Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + 1.0));
+        let rect = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + 1.0);
+        let node = body.flow_mut()?.describe(ui, id, index, rect)?;
         ui.accesskit_node_builder(node, |node| node.add_action(accesskit::Action::ScrollIntoView));
         if ui.input(|input| input.has_accesskit_action_request(node, accesskit::Action::ScrollIntoView)) {
             wanted = Some(index);

@@ -36,7 +36,7 @@ impl OnScreen {
 
     /// To be called in each frame that has the file loaded, unfolded and in view.
     pub fn add(&mut self, in_view: impl Iterator<Item = Item>, items: &Items, text: Option<&Text>) {
-        let marked = text.filter(|text| !text.stops.all.is_empty());
+        let marked = text.filter(|text| !text.stops.all.is_empty() || is_picture(&text.body));
         for item in in_view {
             match (item, marked) {
                 (Item::Unit(unit), Some(text)) if items.fold_at(unit).is_none() => {
@@ -58,6 +58,9 @@ impl OnScreen {
             return Some(*remark);
         }
         let Text { body, stops, .. } = text?;
+        if is_picture(body) && !self.units.contains(&print_of(body, 0)) {
+            return Some(Item::Unit(0));
+        }
         while self.next.0 < stops.all.len() {
             let mut units = stops.units_to_read(body, self.next.0);
             units.start = units.start.max(self.next.1);
@@ -69,6 +72,10 @@ impl OnScreen {
         }
         None
     }
+}
+
+fn is_picture(body: &Body) -> bool {
+    body.flow().and_then(|flow| flow.base.pdf.as_ref()).is_some_and(|pdf| pdf.is_picture())
 }
 
 /// What a unit and the one above it show, and where in the earlier text that is.

@@ -77,7 +77,12 @@ pub fn proposals(view: &FileView) -> Vec<Proposal> {
         let proposed = proposed.reading().trim_end();
         all.extend(word_differences(passage, proposed).into_iter().map(|Difference { before, after }| Proposal {
             range: range.start + before.start..range.start + before.end,
-            words: proposed[after].to_owned(),
+            // A little room parts it from the words that it replaces.
+            words: format!(
+                "{}{}",
+                if before.is_empty() || after.is_empty() { "" } else { "\u{2009}" },
+                &proposed[after]
+            ),
         }));
     }
     all

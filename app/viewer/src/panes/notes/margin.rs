@@ -14,8 +14,8 @@ use crate::widgets::{Button, region};
 const LEAD: f32 = 8.0;
 
 const POPOVER_WIDTH: f32 = 340.0;
-/// The height of the tallest line that a popover leaves in sight.
-const LINE: f32 = 34.0;
+/// How much of its passage a popover leaves in sight: two lines.
+const LINE: f32 = 60.0;
 
 /// How far below its passage the focused card may stand.
 const SLACK: f32 = 120.0;

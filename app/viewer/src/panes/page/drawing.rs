@@ -139,6 +139,7 @@ impl Page {
             style: &self.style,
             is_read_only: self.is_read_only,
             is_editing: self.is_editing,
+            has_caret: self.has_caret && self.current_file() == Some(index),
             can_revert: self.files.set.as_ref().is_none_or(|set| set.listing.is_of_working_tree()),
             is_finding: self.find.is_open,
             tells_unasked: self.files.tells_unasked(&self.files.all[index]),

@@ -56,6 +56,7 @@ impl Page {
             self.go_to(index, Aim::Pin(start, 100.0));
         }
         (self.is_editing, self.find.is_open) = (true, false);
+        self.files.focus(None);
         Ok(())
     }
 

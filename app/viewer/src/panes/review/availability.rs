@@ -160,7 +160,7 @@ impl ReviewPane {
             OpenInEditor if self.review.is_copy || form == Some(&Form::Pages) => {
                 Some("That is for a text file of your own.")
             }
-            OpenInTab | OpenInEditor => {
+            OpenInTab | OpenInEditor | OpenInDefaultApp => {
                 unless(file.row.entry.is_file() || file.row.is_in_file(), "There is no such file now.")
             }
             _ => None,

@@ -44,6 +44,7 @@ impl ReviewPane {
             }
             ToggleGroup => self.page.open_group = file.current_group().filter(|own| Some(*own) != self.page.open_group),
             LoadImages => load_web_images(ctx, file)?,
+            OpenInDefaultApp => shared.open_in_default_app(file.path().to_owned()),
             OpenInEditor => shared.open_in_editor(file.path().to_owned(), file.line_in_hand(top)),
             Note | NoteOnFile if file.row.entry.is_symlink() => self.start_note_on_set(),
             Note | NoteOnFile | Suggest | Highlight => {

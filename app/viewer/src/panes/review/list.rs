@@ -188,6 +188,7 @@ impl FileList {
                 (viewed, UiAction::ToggleViewed),
                 ("Open in a Tab", UiAction::OpenInTab),
                 ("Open in Editor", UiAction::OpenInEditor),
+                ("Open in Default App", UiAction::OpenInDefaultApp),
             ] {
                 if MenuItem::new(name).aligned().detail(action.keys()).chosen(ui) {
                     shared.asked.borrow_mut().push(action);

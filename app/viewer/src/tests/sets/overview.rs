@@ -203,7 +203,7 @@ fn words_of_the_message_take_a_note_that_quotes_them() {
 #[test]
 fn a_place_in_the_message_leads_there_and_back_returns_to_the_overview() {
     let mut reader = second_round(&format!("{}{}", numbered(80), weakened()));
-    let link = reader.harness.get_by_label("signing.py:5").rect();
+    let link = reader.harness.get_by_role_and_label(egui::accesskit::Role::Link, "signing.py:5").rect();
 
     reader.click_at(link.left_center() + egui::vec2(4.0, 0.0), 1);
     reader.until(|reader| reader.selected() == "step_5 = 5");

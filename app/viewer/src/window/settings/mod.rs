@@ -76,8 +76,9 @@ impl SettingsSheet {
     /// Returns whether Escape was pressed in a field.
     fn notes(&mut self, ui: &mut Ui, shared: &mut Shared) -> bool {
         let sizes = |ui: &mut Ui| {
-            ui.set_max_width(150.0);
-            segments(ui, shared.settings().is_letter_paper, &[(false, "A4"), (true, "Letter")])
+            let sizes =
+                |ui: &mut Ui| segments(ui, shared.settings().is_letter_paper, &[(false, "A4"), (true, "Letter")]);
+            ui.allocate_ui([150.0, 28.0].into(), sizes).inner
         };
         if let Some(is_letter) = setting(ui, "Export on", sizes) {
             shared.change_settings(|settings| settings.is_letter_paper = is_letter);
