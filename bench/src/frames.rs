@@ -149,15 +149,30 @@ fn scrolling(window: &mut Window) -> Result<Vec<Duration>> {
 fn typing(window: &mut Window) -> Result<Vec<Duration>> {
     window.drag(20)?;
     window.press(SHIFTED, Key::N);
+    window.run_for(Duration::from_millis(50));
     let letters = "Is this per user or per address? ".chars().cycle().take(FRAMES);
     let times = letters.map(|letter| window.frame(vec![Event::Text(letter.into())])).collect();
     ensure!(window.headless.typed_bytes() == FRAMES, "The typing did not reach the note.");
     Ok(times)
 }
 
+fn editing(window: &mut Window) -> Result<Vec<Duration>> {
+    window.press(Modifiers::COMMAND, Key::E);
+    window.run_for(Duration::from_millis(50));
+    let before = window.headless.typed_bytes();
+    let letters = "and then some more words ".chars().cycle().take(FRAMES);
+    let times = letters.map(|letter| window.frame(vec![Event::Text(letter.into())])).collect();
+    ensure!(window.headless.typed_bytes() == before + FRAMES, "The typing did not reach the page.");
+    Ok(times)
+}
+
 pub fn run(lab: &Lab) -> Result<()> {
-    let activities: [(&str, Activity); 3] =
-        [("scrolling", scrolling), ("selecting", |window| window.drag(FRAMES)), ("typing", typing)];
+    let activities: [(&str, Activity); 4] = [
+        ("scrolling", scrolling),
+        ("selecting", |window| window.drag(FRAMES)),
+        ("typing", typing),
+        ("typing in the page", editing),
+    ];
     for (kind, text) in &lab.texts {
         let start = &text[..text[..text.floor_char_boundary(20 << 10)].rfind("\n\n").unwrap_or(0)];
         let documents = [lab.document(text, 1000)?, lab.document(start, 5)?];
