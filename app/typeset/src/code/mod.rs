@@ -262,8 +262,9 @@ impl CodeChanges {
         if Side::BOTH.into_iter().any(|side| words[side].iter().any(|range| has_words(side, range))) {
             for side in Side::BOTH {
                 let is_indentation = |range: &Range<usize>| {
-                    let line = self.documents[side].reading()[..range.end].rsplit('\n').next().unwrap_or_default();
-                    !has_words(side, range) && line.chars().all(|sign| sign.is_whitespace() || "()[]{}".contains(sign))
+                    let mut line =
+                        self.documents[side].reading()[..range.end].chars().rev().take_while(|sign| *sign != '\n');
+                    !has_words(side, range) && line.all(|sign| sign.is_whitespace() || "()[]{}".contains(sign))
                 };
                 words[side].retain(|range| !is_indentation(range));
             }

@@ -14,6 +14,8 @@ use crate::look::{Face, Family};
 
 /// A longer piece would be shaped and drawn whole though most of it is out of view.
 const MAX_PIECE_BYTES: usize = 1500;
+/// From one tab stop to the next, in code.
+const TAB_CELLS: usize = 4;
 
 pub struct Piece {
     pub look: Look,
@@ -119,7 +121,23 @@ pub fn measure(ctx: &Context, paragraph: &Paragraph<'_>, width: f32) -> Measured
         measured.clusters[first.first_cluster].width += padding;
         measured.clusters[last - 1].width += padding;
     }
+    if paragraph.keeps_indent && own.contains('\t') {
+        end_tabs_at_stops(paragraph.text, &mut measured.clusters);
+    }
     measured
+}
+
+/// Each tab has the width of a whole stop so far.
+fn end_tabs_at_stops(text: &str, clusters: &mut [Cluster]) {
+    let mut x = 0.0;
+    for cluster in clusters {
+        let own = &text[cluster.range.clone()];
+        if own == "\t" && cluster.width > 0.0 {
+            let half_cell = cluster.width / TAB_CELLS as f32 / 2.0;
+            cluster.width = ((x + half_cell) / cluster.width).floor().mul_add(cluster.width, cluster.width) - x;
+        }
+        x = if own.ends_with('\n') { 0.0 } else { x + cluster.width };
+    }
 }
 
 fn kind_of(grapheme: &str, at: usize, level: Level) -> Kind {
@@ -142,6 +160,9 @@ pub fn is_in_no_bundled_font(letter: char) -> bool {
 /// How many columns a terminal gives a symbol, an emoji or a CJK letter. In code they take as many, whichever font
 /// draws them, so that boxes and tables stay aligned. `None` for what the code's own font has.
 fn cells_of(grapheme: &str) -> Option<usize> {
+    if grapheme == "\t" {
+        return Some(TAB_CELLS);
+    }
     let first = grapheme.chars().next().filter(|&first| first >= '\u{2100}')?;
     let is_box_drawing = ('\u{2500}'..='\u{259F}').contains(&first);
     let cells = grapheme.width();

@@ -144,3 +144,11 @@ fn a_box_in_code_stays_aligned_beside_symbols_and_wide_letters() {
 
     assert!((reader.rect_of("A").left() - reader.rect_of("B").left()).abs() < 0.5);
 }
+
+#[test]
+fn a_tab_in_code_goes_to_the_next_stop() {
+    let reader = Reader::open("```\nx\tA\nxyz\tB\n    C\nwxyz\tD\n\t\tE\n```");
+
+    let [a, b, c, d, e] = ["A", "B", "C", "D", "E"].map(|letter| reader.rect_of(letter).left().round());
+    assert_eq!([a, b, d], [c, c, e]);
+}
