@@ -70,7 +70,7 @@ fn a_comment_on_text_that_has_gone_since_does_not_pass_for_having_asked_for_that
     reader.rewrite(&PLAN.replace("Backups run every night.\n", ""));
 
     reader.drop_file(&path);
-    assert!(reader.shows("its passage is not here"));
+    assert!(reader.shows("orphaned"));
     reader.choose("Import 2");
 
     assert!(reader.shows("1 that no note asked for"));

@@ -111,7 +111,7 @@ fn summary(Found { import, .. }: &Found) -> String {
         (new, _) => vec![format!("{new} new")],
     };
     if !import.orphans.is_empty() {
-        parts.push(format!("{} of them on text that is not here", import.orphans.len()));
+        parts.push(format!("{} of them orphaned", import.orphans.len()));
     }
     if import.known > 0 {
         parts.push(format!("{} known already", import.known));
@@ -157,7 +157,7 @@ fn show_entry(ui: &mut Ui, note: &Annotation, post: &Post<'_>, is_orphan: bool) 
     ui.spacing_mut().item_spacing = vec2(6.0, 3.0);
     let (kind, ink) = match (post.message, post.suggestion) {
         (Some(_), _) => ("reply", theme.muted),
-        _ if is_orphan => ("its passage is not here", theme.alert(Alert::Warning)),
+        _ if is_orphan => ("orphaned", theme.alert(Alert::Warning)),
         (None, Some(_)) => ("suggestion", theme.muted),
         (None, None) if note.anchor.is_whole_document() => ("on the whole document", theme.muted),
         (None, None) => ("", theme.muted),
