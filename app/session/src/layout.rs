@@ -149,6 +149,12 @@ impl SavedLayout {
         true
     }
 
+    /// For a file that has been read outside its own tab. Returns whether that changed anything.
+    pub fn note_seen(&mut self, path: &Path, version: mindle_document::VersionId) -> bool {
+        let visit = self.visits.iter_mut().find(|visit| visit.path == path);
+        visit.is_some_and(|visit| visit.seen.replace(version) != Some(version))
+    }
+
     fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
         let tabs = self.windows.iter_mut().flat_map(|window| window.tabs.iter_mut().chain(&mut window.active));
         tabs.chain(self.visits.iter_mut().map(|visit| &mut visit.path)).chain(&mut self.withheld)

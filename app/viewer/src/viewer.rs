@@ -209,6 +209,12 @@ impl Viewer {
         let layout = &mut self.shared.layout;
         let states: Vec<_> = self.windows.iter().map(Window::state).collect();
         let mut has_changed = states != layout.windows;
+        let in_front = self.windows.iter().find(|window| window.frame.id == self.front);
+        let read = in_front.and_then(|window| window.tabs.front()).map(ReviewPane::read_in_set).unwrap_or_default();
+        for (path, version) in read {
+            has_changed |= layout.note_seen(&path, version);
+            self.windows.iter_mut().for_each(|window| window.tabs.note_seen(&path, version));
+        }
         layout.windows = states;
         for window in &self.windows {
             for (pane, visit) in window.tabs.iter().map(|pane| (pane, pane.visit())) {

@@ -10,7 +10,7 @@ impl Reader {
     }
 
     #[track_caller]
-    fn until_in_front(&mut self, path: &Path) {
+    pub fn until_in_front(&mut self, path: &Path) {
         self.until(|reader| reader.tab().view().path == path);
         self.settle();
     }

@@ -90,6 +90,10 @@ impl Tabs {
         self.panes.iter()
     }
 
+    pub fn note_seen(&mut self, path: &Path, version: mindle_document::VersionId) {
+        self.panes.iter_mut().filter(|pane| pane.view().path == path).for_each(|pane| pane.seen = Some(version));
+    }
+
     pub fn has(&self, document: DocumentId) -> bool {
         self.index_of(Some(document)).is_some()
     }

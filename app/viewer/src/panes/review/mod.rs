@@ -68,7 +68,7 @@ pub struct ReviewPane {
     /// The files of a set that the session was last asked to load.
     wanted: BTreeSet<PathBuf>,
     /// The text of a file that the person last had in front of them.
-    seen: Option<VersionId>,
+    pub seen: Option<VersionId>,
 }
 
 impl ReviewPane {
@@ -150,6 +150,15 @@ impl ReviewPane {
             text_percent: self.page.size.own_percent,
             dismissed_facts: self.page.overview.dismissed_facts.clone(),
         }
+    }
+
+    /// The files in view whose text on disk is viewed, or has had all its changes on screen.
+    pub fn read_in_set(&self) -> Vec<(PathBuf, VersionId)> {
+        let in_view =
+            self.page.scroll.slots.chunk_by(|one, next| one.key.0 == next.key.0).filter(|_| self.set().is_some());
+        let files = in_view.filter_map(|slots| self.page.files.all.get(slots[0].key.0));
+        let read = files.filter(|file| file.row.is_in_file() && !file.is_unshown(false));
+        read.filter_map(|file| file.row.view()).map(|view| (view.path.clone(), view.document.version())).collect()
     }
 
     /// Of each of its files that has notes which are unread.

@@ -232,3 +232,20 @@ fn notes_that_go_with_a_verdict_are_not_called_delivered_before_the_agent_has_ta
 
     assert!(!reader.is_awaited() && reader.session.snapshot().receipts.is_empty());
 }
+
+#[test]
+fn a_file_that_was_read_in_a_set_has_not_changed_since_you_looked() {
+    let mut reader = Project::with(&[("a.md", "Thirty.\n"), ("b.md", "One.\n")]).saving("b.md", "Two.\n").review();
+    let (set, file) = (reader.path.clone(), reader.path.join("a.md"));
+    let has_changed = |reader: &Reader| reader.session.snapshot().inbox.items.iter().any(|item| item.path == file);
+    open_in(&reader.session, &file);
+    reader.until_in_front(&file);
+    reader.key(Modifiers::CTRL | Modifiers::COMMAND, Key::Tab);
+    reader.until_in_front(&set);
+
+    reader.agent_saves("a.md", "Ninety.\n");
+
+    reader.until(|reader| reader.shows("Ninety"));
+    reader.settle();
+    assert!(!has_changed(&reader));
+}
