@@ -69,7 +69,8 @@ impl Revision {
         Self { user_edits, ..Self::writing(view, source, Cause::Reverted, Some(changes.before.source())) }
     }
 
-    /// The person's own words are no change to be reviewed. A change that they write over has become theirs.
+    /// The person's own words are no change to be reviewed. A change within the lines that they write in has become theirs.
+    /// A longer one has lines that they may not have read, so it stays a change, with their words in it.
     pub fn own(view: &FileView, source: String, cause: Cause) -> Self {
         Self::writing(view, source, cause, None)
     }
@@ -83,7 +84,7 @@ impl Revision {
             }
             let merged = match baseline.changes {
                 None => source.clone(),
-                Some(_) => Changes::new(view.document.clone(), baseline.document.clone()).merge_over(&source),
+                Some(_) => Changes::new(view.document.clone(), baseline.document.clone()).merge_over_lines(&source),
             };
             baselines.push((basis, merged));
         }

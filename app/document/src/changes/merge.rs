@@ -64,6 +64,25 @@ impl Changes {
         merge_words_over(self.before.source(), edited, cleared.as_ref().unwrap_or(self).after.source())
     }
 
+    /// As [`Self::merge_over`], but a change that goes on beyond the edited lines wins, and that part of the edit is left out.
+    pub fn merge_over_lines(&self, edited: &str) -> String {
+        let base = self.before.source();
+        let all = exact_differences(base, edited);
+        let lines: Vec<_> = all.iter().map(|ours| lines_around(base, &ours.before)).collect();
+        let is_edited =
+            |at: usize| lines.get(lines.partition_point(|own| own.end < at)).is_some_and(|own| own.start <= at);
+        let goes_on = |hunk: &&Hunk| {
+            let Range { start, end } = hunk.source.before;
+            base[start..end].char_indices().any(|(at, sign)| !sign.is_whitespace() && !is_edited(start + at))
+        };
+        let refused = self.carry_edit(edited).1;
+        let in_the_way = self.hunks().iter().filter(|hunk| refused.iter().any(|ours| touches(hunk, ours)));
+        let winners: Vec<_> = in_the_way.filter(goes_on).collect();
+        let losers = refused.iter().filter(|ours| winners.iter().any(|hunk| touches(hunk, ours)));
+        let undoing = losers.map(|ours| Splice::taking(&ours.after, &base[ours.before.clone()]));
+        self.merge_over(&Splice::apply_all(undoing.collect(), edited))
+    }
+
     /// The edit as splices of the new source, and the parts of it that have no place there.
     fn carry_edit(&self, edited: &str) -> (Vec<Splice>, Vec<Difference>) {
         let mut splices: Vec<Splice> = Vec::new();
