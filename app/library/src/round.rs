@@ -26,6 +26,9 @@ pub struct Round {
     /// Since the last verdict.
     #[serde(rename = "deeds")]
     pub user_edits: Vec<UserEdit>,
+    /// Those that have been undone since Mindle started, for an agent that was told of them.
+    #[serde(skip)]
+    pub undone_edits: Vec<UserEdit>,
     /// The oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub named: Vec<NamedLines>,
@@ -93,6 +96,9 @@ impl Round {
         self.user_edits.retain(|edit| !step.removed.contains(edit));
         self.user_edits.extend(step.added.iter().cloned());
         self.user_edits.truncate(MAX_USER_EDITS);
+        self.undone_edits.retain(|edit| !step.added.contains(edit));
+        self.undone_edits.extend(step.removed.iter().cloned());
+        self.undone_edits.drain(..self.undone_edits.len().saturating_sub(MAX_USER_EDITS));
     }
 
     /// What the person has reverted and what they have written, as they stand in `document`.

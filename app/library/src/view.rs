@@ -177,6 +177,11 @@ impl FileView {
         self.round.user_edits_in(&self.document)
     }
 
+    /// Each with whether it was a revert.
+    pub fn undone_edits(&self) -> impl Iterator<Item = (bool, &crate::ChangeRecord)> {
+        self.round.undone_edits.iter().map(|edit| (edit.is_revert, &edit.change))
+    }
+
     pub fn held_count(&self) -> usize {
         if self.sent.is_none() {
             return 0;
