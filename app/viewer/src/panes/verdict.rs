@@ -15,7 +15,7 @@ use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::{FollowUp, Shared};
 use crate::shown::REACTION_SECONDS;
-use crate::widgets::{Button, Field, excerpt, floating, icon, label, row};
+use crate::widgets::{Button, Field, excerpt, floating, icon, label};
 
 const SHEET_WIDTH: f32 = 380.0;
 /// In a narrower bar, who is waiting is said only in the sheet.
@@ -151,15 +151,18 @@ impl Verdict {
             }
             let approve = if self.is_asking() && !remarks.is_empty() { "Approve anyway" } else { "Approve" };
             let verdicts = [
-                (Button::primary(approve), UiAction::Approve),
                 (Button::outlined("Request changes"), UiAction::RequestChanges),
+                (Button::primary(approve), UiAction::Approve),
             ];
+            // From the left, which is the order of Tab.
             let buttons = |ui: &mut Ui| {
+                let width: f32 = verdicts.iter().map(|(button, _)| button.width(ui)).sum();
+                ui.add_space((ui.available_width() - width - ui.spacing().item_spacing.x).max(0.0));
                 verdicts.map(|(button, action)| {
                     ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked().then_some(action)
                 })
             };
-            row(ui, 28.0, buttons, |_| ()).into_iter().flatten().next().map(Intent::Act)
+            ui.horizontal(buttons).inner.into_iter().flatten().next().map(Intent::Act)
         };
         let area = Area::new(ui.scope_id().with("verdict")).pivot(Align2::RIGHT_BOTTOM).fade_in(false);
         area.fixed_pos(bar.right_top() - vec2(8.0, 6.0))

@@ -45,16 +45,26 @@ impl<'a> Button<'a> {
     pub fn color(self, color: Color32) -> Self {
         Self { color: Some(color), ..self }
     }
+
+    pub fn width(&self, ui: &Ui) -> f32 {
+        let (lead, trail) = (self.icon.map_or(0.0, |_| 19.0), self.trailing.map_or(0.0, |_| 14.0));
+        lead + self.galley(ui).size().x + trail + 2.0 * self.padding()
+    }
+
+    fn padding(&self) -> f32 {
+        if self.weight == Weight::Quiet { 7.0 } else { 11.0 }
+    }
+
+    fn galley(&self, ui: &Ui) -> std::sync::Arc<egui::Galley> {
+        ui.painter().layout_job(Face::UI.size(12.5).weight(510.0).job(self.text, Color32::PLACEHOLDER))
+    }
 }
 
 impl Widget for Button<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
-        let theme = Theme::of(ui);
-        let galley = ui.painter().layout_job(Face::UI.size(12.5).weight(510.0).job(self.text, Color32::PLACEHOLDER));
-        let padding = if self.weight == Weight::Quiet { 7.0 } else { 11.0 };
+        let (theme, galley, padding) = (Theme::of(ui), self.galley(ui), self.padding());
         let lead = padding + if self.icon.is_some() { 19.0 } else { 0.0 };
-        let trail = padding + if self.trailing.is_some() { 14.0 } else { 0.0 };
-        let (rect, response) = ui.allocate_exact_size(vec2(lead + galley.size().x + trail, 26.0), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(vec2(self.width(ui), 26.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.text));
 
         let ink = match self.weight {
