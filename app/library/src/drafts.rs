@@ -52,6 +52,11 @@ impl Draft {
     }
 
     /// The existing note that this draft belongs to.
+    /// It is an edit of the document in which nothing has been changed.
+    pub fn is_untouched(&self) -> bool {
+        matches!(&self.purpose, Purpose::Source { original, .. } if self.text == mindle_document::with_plain_line_ends(original))
+    }
+
     pub fn note(&self) -> Option<Id> {
         match self.purpose {
             Purpose::Note(_) | Purpose::Source { .. } => None,
@@ -171,7 +176,7 @@ pub fn load(data: &DataFolder, document: &Arc<Document>, sidecar: &Sidecar) -> R
 /// They quote what stands around their passages in `current`, and no earlier text.
 pub fn save(data: &DataFolder, drafts: &[Draft], current: &Arc<Document>) -> Result<(), mindle_storage::Error> {
     let mut stored = Vec::new();
-    for draft in drafts.iter().filter(|draft| !draft.text.trim().is_empty()) {
+    for draft in drafts.iter().filter(|draft| !draft.text.trim().is_empty() && !draft.is_untouched()) {
         let purpose = match draft.purpose.clone() {
             Purpose::Note(target) => StoredPurpose::Note(StoredTarget::Anchor(anchor_in(current, target))),
             Purpose::Reply { note } => StoredPurpose::Reply { note },

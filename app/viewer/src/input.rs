@@ -61,6 +61,12 @@ pub fn set_page_with_caret(ctx: &Context, page: Id) {
     ctx.data_mut(|data| data.insert_temp(Id::unique("page with a caret"), page));
 }
 
+/// For a field that is about to open.
+pub fn hold_letters(ctx: &Context) {
+    ctx.with_plugin(|pacer: &mut Pacer| pacer.frames_to_wait = FRAMES_FOR_A_FIELD);
+    ctx.request_repaint();
+}
+
 impl Plugin for Pacer {
     fn debug_name(&self) -> &'static str {
         "pacer"

@@ -10,7 +10,8 @@ use crate::look::Face;
 use crate::media::{Progress, Slot};
 use crate::text::{Look, Paragraph, TextLayout};
 
-const NO_TEXT: &str = "It has no text, since it is a scan, a picture or blank. Drag over a part to note that.";
+const NO_TEXT: &str = "It has no text, since it is a scan, a picture or blank.";
+const HOW_TO_NOTE: &str = "Drag over a part to note that.";
 
 /// A page where it is on the screen.
 #[derive(Clone, Copy)]
@@ -58,7 +59,8 @@ impl Flow {
             caption = format!("Page {label} ({} of {})", index + 1, self.block_count());
         }
         if page.lines.is_empty() && pdf.has_text() {
-            caption = format!("{caption}. {NO_TEXT}");
+            caption =
+                if pdf.is_picture() { HOW_TO_NOTE.to_owned() } else { format!("{caption}. {NO_TEXT} {HOW_TO_NOTE}") };
             layout.figures.push(Figure { text: range, slot: Slot::of_page(pdf, index) });
         }
         let paragraph = Paragraph::plain(&caption, Look::plain(Face::SMALL, typography.theme.muted), 16.0);

@@ -179,3 +179,39 @@ fn tabs_that_have_no_room_are_in_a_menu_under_the_folders_that_tell_them_apart()
 
     assert!(reader.shows("Of 0"));
 }
+
+#[test]
+fn in_half_a_screen_the_first_note_takes_the_keyboard() {
+    let mut reader = Reader::open(PLAN);
+    reader.resize(720.0, 900.0);
+    reader.find("gateway");
+
+    reader.press(SHIFTED, Key::N);
+    reader.write("Which one?");
+    reader.press(NONE, Key::Enter);
+
+    assert_eq!(reader.tab().view().open_count(), 1);
+}
+
+#[test]
+fn a_click_in_the_page_puts_away_a_sidebar_that_lies_over_it() {
+    let mut reader = Reader::open(PLAN);
+    reader.resize(720.0, 900.0);
+    reader.press(COMMAND, Key::I);
+    assert!(reader.shows("History"));
+
+    reader.click_at(egui::pos2(600.0, 700.0), 1);
+
+    assert!(!reader.shows("History"));
+}
+
+#[test]
+fn tab_goes_from_the_message_to_request_changes_before_approve() {
+    let mut reader = Reader::open(PLAN);
+    reader.agent_asks_for_review();
+    reader.choose("Finish review");
+
+    reader.press(NONE, Key::Tab);
+
+    assert!(reader.harness.get_by_label("Request changes").is_focused());
+}

@@ -302,6 +302,7 @@ fn discard_mine_gives_up_only_the_words_in_conflict_and_undo_brings_them_back() 
 
     reader.choose("Discard mine");
     assert_eq!((reader.on_disk(), reader.change_count()), (format!("{theirs}\nA new paragraph.\n"), 1));
+    assert!(!reader.shows("Source"));
 
     reader.press(COMMAND, Key::Z);
     assert_eq!(reader.on_disk(), format!("{}\nA new paragraph.\n", PLAN.replace("100", "20")));

@@ -14,7 +14,7 @@ pub struct Field<'a> {
     pub face: Face,
     /// In a field of several lines, if it is not the usual one.
     pub line_height: Option<f32>,
-    /// ⌘B and ⌘I put marks around the selection, and in an editor Return continues a list.
+    /// ⌘B and ⌘I put marks around the selection, and in an editor Return continues a list and Tab nests it.
     pub is_markdown: bool,
     /// `None` for a single line.
     pub rows: Option<usize>,
@@ -48,9 +48,10 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// Not under a dialog, nor in the pass after one has closed, when egui would take the keyboard away again.
+    /// Not under a dialog, nor in the pass after one has closed, nor in the one that only measures a popover. egui would
+    /// take the keyboard away again.
     pub fn can_focus(ui: &Ui) -> bool {
-        ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
+        !ui.is_sizing_pass() && ui.memory(|memory| memory.is_above_modal_layer(ui.layer_id()))
     }
 
     /// Gives it the keyboard, with the caret at the end or everything selected.
@@ -81,11 +82,14 @@ impl<'a> Field<'a> {
             ui.input(|input| input.events.iter().any(is_it)).then_some(key)
         };
         let command = || is_pressed(Key::B, Modifiers::COMMAND).or_else(|| is_pressed(Key::I, Modifiers::COMMAND));
-        let key = command().or_else(|| is_pressed(Key::Enter, Modifiers::NONE).filter(|_| self.is_editor))?;
+        let is_back = is_pressed(Key::Tab, Modifiers::SHIFT).is_some();
+        let plain = || is_pressed(Key::Enter, Modifiers::NONE).or_else(|| is_pressed(Key::Tab, Modifiers::NONE));
+        let key = command().or_else(|| plain().or(is_back.then_some(Key::Tab)).filter(|_| self.is_editor))?;
         let byte_of = |character| self.text.char_indices().nth(character).map_or(self.text.len(), |(at, _)| at);
         let selection = Self::selection(ui, self.id).map(|own| byte_of(own.start)..byte_of(own.end))?;
         let Range { start, end } = match key {
             Key::Enter => marks::continue_list(self.text, selection)?,
+            Key::Tab => marks::tab(self.text, selection, is_back),
             _ => marks::toggle(self.text, selection, if key == Key::B { "**" } else { "*" }),
         };
         take_key(ui, key, |_| true);

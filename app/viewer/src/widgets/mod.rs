@@ -6,7 +6,7 @@ mod choices;
 mod diff;
 mod field;
 mod labels;
-mod marks;
+pub mod marks;
 mod menu;
 mod notices;
 

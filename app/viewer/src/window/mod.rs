@@ -390,6 +390,8 @@ impl Window {
                 is_repeat,
             )
         });
+        // Whoever has turned editing on means a letter as a letter.
+        let typed = typed.filter(|_| self.tabs.front().is_none_or(|pane| !pane.page.is_editing));
         let action = typed.and_then(UiAction::of_letter).filter(|action| !is_repeat || action.only_steps());
         let Some(pane) = self.tabs.front_mut().filter(|_| !self.lists.previews.is_busy()) else { return action };
         if ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Escape)) {

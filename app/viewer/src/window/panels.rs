@@ -45,6 +45,7 @@ pub fn show_sidebar(ui: &mut Ui, area: Rect, panels: &mut Panels, content: impl 
     let inset = |ui: &mut Ui| drop(Frame::new().inner_margin(Margin { bottom: 0, ..8.into() }).show(ui, pages));
     if is_narrow(ui) {
         overlay(ui, "sidebar", sidebar, Theme::of(ui).chrome, inset);
+        panels.shows_sidebar = !(ui.rect_contains_pointer(rest) && ui.input(|input| input.pointer.primary_pressed()));
         return area;
     }
     ui.painter().rect_filled(sidebar, 0.0, Theme::of(ui).chrome);

@@ -60,6 +60,15 @@ impl Page {
         Ok(())
     }
 
+    pub fn save_edit(&mut self, shared: &Shared) {
+        self.saving = self.edited_file();
+        if let Some(file) = self.saving.map(|index| &mut self.files.all[index])
+            && let Some(view) = file.row.view()
+        {
+            file.editor.save(view, &mut file.notes.cards.drafts, shared);
+        }
+    }
+
     /// Saves what is open, and ends the editing.
     pub fn stop_editing(&mut self, shared: &Shared) {
         self.is_editing = false;
@@ -72,6 +81,15 @@ impl Page {
         let viewport = self.scroll.viewport;
         if self.is_editing {
             show_mode(ui, viewport.with_min_y(self.top_of_text()), shared);
+        }
+        if let Some(file) = self.saving.and_then(|index| self.files.all.get_mut(index))
+            && let Some(view) = file.row.view()
+        {
+            crate::input::hold_letters(ui);
+            if !self.is_editing || !file.editor.go_on(view, &mut file.notes.cards.drafts) {
+                self.saving = None;
+            }
+            return None;
         }
         let index = self.edited_file()?;
         let file = &mut self.files.all[index];

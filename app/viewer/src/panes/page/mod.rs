@@ -60,7 +60,9 @@ pub struct Page {
     pub open_group: Option<u64>,
     pub overview: Overview,
     /// A click opens the source of its block.
-    is_editing: bool,
+    pub is_editing: bool,
+    /// The file whose edit opens again once it is saved.
+    saving: Option<usize>,
     /// The arrows move a caret.
     pub has_caret: bool,
     /// The person has gone nowhere yet, so an overview that comes later is shown.
@@ -87,6 +89,7 @@ impl Page {
             open_group: None,
             overview: Overview::default(),
             is_editing: false,
+            saving: None,
             has_caret: false,
             is_at_start: set.is_some(),
             goal: None,

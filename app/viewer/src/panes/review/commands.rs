@@ -33,7 +33,9 @@ impl ReviewPane {
         let result = match action {
             _ if action.only_reads() => perform_on_page(ctx, action, self.shown_page_mut()),
             UiAction::OpenSelection if self.page.edited_file().is_some() => {
-                self.try_action(ctx, UiAction::Save, shared)
+                self.page.stop_editing(shared);
+                ctx.memory_mut(|memory| memory.stop_text_input());
+                Ok(())
             }
             UiAction::OpenSelection => return self.open_selection(ctx),
             UiAction::OpenInTab => return self.page.file().map(|file| Intent::Visit(file.path().to_owned())),
@@ -103,10 +105,7 @@ impl ReviewPane {
 
             HoldNotes => self.notes.toggle_holding(&mut self.page.files, shared),
             ToggleList => self.notes.toggle_list(&mut self.page.files),
-            Save => {
-                self.page.stop_editing(shared);
-                ctx.memory_mut(|memory| memory.stop_text_input());
-            }
+            Save => self.page.save_edit(shared),
             FinishReview => self.verdict.toggle(),
             Approve => self.give(ctx, Decision::Approved, shared)?,
             RequestChanges => self.give(ctx, Decision::ChangesRequested, shared)?,

@@ -183,7 +183,7 @@ impl Reader {
         self.find(words);
         self.press(COMMAND, Key::E);
         self.write(with);
-        self.key(COMMAND, Key::S);
+        self.key(COMMAND, Key::Enter);
     }
 
     fn is_awaited(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use egui::{Key, Modifiers, Rect, Ui, UiBuilder, pos2, vec2};
-use mindle_document::{BlockKind, Form, Side, with_plain_line_ends};
+use mindle_document::{BlockKind, Form, Side};
 use mindle_library::{FileView, Purpose, Settlement};
 use mindle_typeset::look::Face;
 
@@ -65,10 +65,22 @@ impl SourceEditor {
     ) -> Option<Outcome> {
         let entry = drafts.source_edit()?;
         let (id, mut text, has_failed) = (entry.draft.id, entry.draft.text.clone(), entry.failure.is_some());
+        // With nothing typed here, Undo is for what was saved before.
+        if entry.draft.is_untouched()
+            && ui.input_mut(|input| !input.modifiers.shift && input.consume_key(Modifiers::COMMAND, Key::Z))
+        {
+            drafts.remove(id);
+            shared.asked.borrow_mut().push(crate::actions::UiAction::Undo);
+            ui.request_repaint();
+            return None;
+        }
         let (setting, field_id) = (Setting::of(ui, body, unit), egui::Id::unique(("source", id)));
         let corner = room.min + vec2(setting.indent, gap_above(ui, body, unit));
         let room = Rect::from_min_max(corner, pos2(room.right(), f32::INFINITY));
         let ui = &mut ui.new_child(UiBuilder::new().scope_id(field_id.with("editor")).max_rect(room));
+        // The page would also take a press on a button here, as the start of a selection.
+        let own = room.with_max_y(room.top() + self.height.unwrap_or(0.0));
+        ui.interact(own, field_id.with("ground"), egui::Sense::CLICK | egui::Sense::DRAG);
         let had_keyboard = ui.memory(|memory| memory.had_focus_last_frame(field_id));
         let is_just_refused = has_failed && self.wants_keyboard;
         self.focus(ui, field_id);
@@ -84,7 +96,9 @@ impl SourceEditor {
             line_height,
             rows: Some(1),
             is_editor: true,
-            is_markdown: setting.is_prose,
+            // The buttons of a conflict come next.
+            keeps_tab: !has_failed,
+            is_markdown: setting.is_prose && !has_failed,
             ..field
         };
         let mut typed = field.show(ui);
@@ -93,6 +107,7 @@ impl SourceEditor {
             typed.response.mark_changed();
         }
         self.select_word_that_was_clicked(ui, &typed, &text);
+        (self.caret, self.saved) = (Field::selection(ui, field_id), None);
         let bar = Rect::from_x_y_ranges(room.left() - 9.0..=room.left() - 7.0, typed.response.rect.y_range());
         ui.painter().rect_filled(bar, 1.0, shared.theme.accent);
         let has_keyboard = ui.memory(|memory| memory.has_focus(field_id)) || self.wants_keyboard;
@@ -167,9 +182,9 @@ impl SourceEditor {
 /// Saves the open edit, or drops it if nothing was typed.
 pub fn leave(view: &FileView, drafts: &mut Drafts, shared: &Shared) -> Option<()> {
     let draft = &drafts.source_edit()?.draft;
-    match &draft.purpose {
-        Purpose::Source { original, .. } if draft.text == with_plain_line_ends(original) => drafts.remove(draft.id),
-        _ => drafts.commit(draft.id, view, shared),
+    match draft.is_untouched() {
+        true => drafts.remove(draft.id),
+        false => drafts.commit(draft.id, view, shared),
     }
     Some(())
 }

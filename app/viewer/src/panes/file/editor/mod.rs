@@ -6,12 +6,14 @@ mod field;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mindle_document::{Document, Form, Passage, Side, SourceByte, with_plain_line_ends};
+use mindle_document::{BlockKind, Document, Form, Passage, Side, SourceByte, with_line_ends_of, with_plain_line_ends};
 use mindle_library::{DocumentEdit, Draft, FileView, Purpose, Typed};
 
 pub use self::field::{Outcome, leave};
 use super::body::Body;
 use crate::cards::Drafts;
+use crate::shared::Shared;
+use crate::widgets::marks::cells_of;
 
 /// The field lays out all its text.
 const MAX_BYTES: usize = 512 << 10;
@@ -25,6 +27,10 @@ pub struct SourceEditor {
     opened_at: Option<(usize, f64)>,
     /// Of the field and whatever is below it, when they were last drawn.
     height: Option<f32>,
+    /// The characters that were selected then.
+    caret: Option<Range<usize>>,
+    /// What is being saved, and where it starts, if the typing is to go on in it afterwards.
+    saved: Option<(String, Option<SourceByte>)>,
 }
 
 impl SourceEditor {
@@ -59,16 +65,41 @@ impl SourceEditor {
             ));
         }
         let start = range.as_ref().map(|range| range.start);
-        let [first, last] = source_ends(shown, &place).map(|end| characters_before(document, start, end));
+        let in_cell = start.and_then(|start| Some(SourceByte(start.0 + in_empty_cell(shown, &place, original)?)));
+        let ends = in_cell.map_or_else(|| source_ends(shown, &place), |at| [at; 2]);
+        let [first, last] = ends.map(|end| characters_before(document, start, end));
         *self = Self { wants_keyboard: true, selection: Some(first..last), ..Self::default() };
-
-        let base = Some(document.clone());
-        let purpose = Purpose::Source { original: original.to_owned(), start, base, settlement: None };
-        let id = drafts.add(Draft::new(purpose, with_plain_line_ends(original)));
-        if let Some((entry, range)) = drafts.get_mut(id).zip(range) {
-            entry.range = document.reading_range(&Passage::source(range));
-        }
+        add_draft(document, range, drafts);
         Ok(())
+    }
+
+    /// Saves what has been typed. [`Self::go_on`] then opens it again.
+    pub fn save(&mut self, view: &FileView, drafts: &mut Drafts, shared: &Shared) {
+        if let Some(Draft { text, purpose: Purpose::Source { start, .. }, .. }) =
+            drafts.source_edit().map(|own| &own.draft)
+        {
+            self.saved = Some((text.clone(), *start));
+            leave(view, drafts, shared);
+        }
+    }
+
+    /// Returns whether the save is still under way. Text that a merge has changed is not opened again.
+    pub fn go_on(&mut self, view: &FileView, drafts: &mut Drafts) -> bool {
+        let is_sending = drafts.iter().any(|entry| entry.is_sending);
+        let Some((text, start)) = self.saved.take_if(|_| !is_sending) else { return self.saved.is_some() };
+        let source = view.document.source();
+        let near = |start: SourceByte| {
+            let at = source.floor_char_boundary(start.0);
+            let written = with_line_ends_of(source, &(at..at), &text);
+            let found = source.match_indices(&written).map(|(own, _)| own).min_by_key(|own| own.abs_diff(at))?;
+            Some(SourceByte(found).spanning(&written))
+        };
+        let range = start.and_then(near);
+        if drafts.source_edit().is_none() && (range.is_some() || start.is_none()) {
+            (self.wants_keyboard, self.selection) = (true, self.caret.take());
+            add_draft(&view.document, range, drafts);
+        }
+        false
     }
 
     /// With the gap above its first unit. Until it has been drawn, it is as tall as what it stands for.
@@ -78,6 +109,25 @@ impl SourceEditor {
             None => units.take(50).map(|unit| body.height(ctx, unit)).sum(),
         }
     }
+}
+
+/// Of all the file, if there is no range.
+fn add_draft(document: &Arc<Document>, range: Option<Range<SourceByte>>, drafts: &mut Drafts) {
+    let original = range.as_ref().map_or(document.source(), |range| document.source_text(range));
+    let (start, base) = (range.as_ref().map(|range| range.start), Some(document.clone()));
+    let purpose = Purpose::Source { original: original.to_owned(), start, base, settlement: None };
+    let id = drafts.add(Draft::new(purpose, with_plain_line_ends(original)));
+    if let Some((entry, range)) = drafts.get_mut(id).zip(range) {
+        entry.range = document.reading_range(&Passage::source(range));
+    }
+}
+
+/// Where in the source of its row a caret is, if its cell has no letter to stay with.
+fn in_empty_cell(shown: &Document, place: &Range<usize>, row: &str) -> Option<usize> {
+    let block = shown.blocks().get(shown.block_at(place.start)).filter(|_| place.is_empty())?;
+    let before =
+        shown.reading().get(block.text.start..place.start).filter(|_| matches!(block.kind, BlockKind::Row(_)))?;
+    cells_of(row).get(before.matches('\t').count()).filter(|cell| cell.start == cell.end).map(|cell| cell.start)
 }
 
 /// The units that the open edit stands in place of.
