@@ -67,9 +67,13 @@ impl UserEdit {
     pub fn placed_in(&self, document: &Document) -> ChangeRecord {
         let [first, last] = self.change.lines;
         let lead = self.trace.len() - self.trace.trim_start().len();
-        let places = document.source().match_indices(&self.trace).filter(|_| !self.trace.is_empty());
-        let lines = places.map(|(at, _)| document.line_of(SourceByte(at + lead)));
-        let start = lines.min_by_key(|line| line.abs_diff(first)).unwrap_or(first);
+        let nearest = |words: &str, lead: usize| {
+            let places = document.source().match_indices(words).take_while(|_| !words.is_empty());
+            places.map(|(at, _)| document.line_of(SourceByte(at + lead))).min_by_key(|line| line.abs_diff(first))
+        };
+        // What follows it may have been edited since.
+        let own = if self.is_revert { &self.change.before } else { &self.change.after };
+        let start = nearest(&self.trace, lead).or_else(|| nearest(own, 0)).unwrap_or(first);
         let length = if self.is_revert { self.change.before.lines().count().saturating_sub(1) } else { last - first };
         ChangeRecord { lines: [start, start + length], ..self.change.clone() }
     }

@@ -176,3 +176,18 @@ fn an_agent_that_was_told_of_an_edit_is_told_of_its_undo() {
     reader.press(SHIFTED, Key::Z);
     assert_eq!(told(&reader), [false]);
 }
+
+#[test]
+fn an_edit_is_told_at_its_line_though_later_ones_have_moved_it_and_changed_what_follows() {
+    let mut reader = Reader::open("Top\n\nA tpyo here.\n");
+    for (words, typed) in [("tpyo", "typo"), ("here", "there"), ("Top", "First\n\nSecond")] {
+        reader.find(words);
+        reader.press(COMMAND, Key::E);
+        reader.write(typed);
+        reader.press(NONE, Key::Escape);
+    }
+
+    let told = reader.session.take_untold_edits(&agent(), Some(&reader.path), 5);
+
+    assert_eq!(told.iter().find(|edit| edit.change.after == "typo").unwrap().change.lines, [5, 5]);
+}
