@@ -86,28 +86,16 @@ impl Files {
         me: &Author,
     ) -> Vec<Reload> {
         self.seen_earlier = self.seen_until();
-        let mut reloads = Vec::new();
-        self.put_by_path();
-        let mut earlier = std::mem::take(&mut self.all).into_iter().peekable();
-        for (index, row) in rows.iter().enumerate() {
-            // A file that is alone stays the same one when it is renamed.
-            let is_same = |file: &FilePane| set.is_none() || Arc::ptr_eq(&file.row.entry, &row.entry);
-            while earlier.next_if(|file| !is_same(file) && file.path() < row.entry.path).is_some() {}
-            let Some(mut file) = earlier.next_if(|file| is_same(file) || file.path() == row.entry.path) else {
-                self.all.push(FilePane::new(row, false));
-                continue;
-            };
-            let old = file.view().cloned();
-            reloads.extend(old.zip(file.catch_up(row, style, me)).map(|(old, positions)| Reload {
-                index,
-                old,
-                positions,
-            }));
-            self.all.push(file);
+        let is_same = |(row, &index): (&ReviewFile, &usize)| Arc::ptr_eq(&self.all[index].row.entry, &row.entry);
+        // A file that is alone stays the same one when it is renamed.
+        if rows.len() != self.all.len() || (set.is_some() && !rows.iter().zip(&self.by_path).all(is_same)) {
+            self.take_list(rows);
         }
-        self.put_in_order();
-        for reload in &mut reloads {
-            reload.index = self.by_path[reload.index];
+        let mut reloads = Vec::new();
+        for (row, &index) in rows.iter().zip(&self.by_path) {
+            let old = self.all[index].view().cloned();
+            let moved = old.zip(self.all[index].catch_up(row, style, me));
+            reloads.extend(moved.map(|(old, positions)| Reload { index, old, positions }));
         }
         if let Some((old, new)) = std::mem::replace(&mut self.set, set.cloned()).zip(set) {
             if !Arc::ptr_eq(&old.whole, &new.whole) {
@@ -120,6 +108,18 @@ impl Files {
         self.survey_notes();
         self.resume_loaded(me);
         reloads
+    }
+
+    /// Drops the files that have left the set, and adds those that are new to it.
+    fn take_list(&mut self, rows: &[ReviewFile]) {
+        self.put_by_path();
+        let mut earlier = std::mem::take(&mut self.all).into_iter().peekable();
+        for row in rows {
+            while earlier.next_if(|file| file.path() < row.entry.path).is_some() {}
+            let known = earlier.next_if(|file| file.path() == row.entry.path);
+            self.all.push(known.unwrap_or_else(|| FilePane::new(row, false)));
+        }
+        self.put_in_order();
     }
 
     pub fn set_order(&mut self, order: Order) {

@@ -35,10 +35,12 @@ impl NotesPanel {
     /// Tells each file what is filtered out, and whether notes are held.
     pub fn apply_to(&self, files: &mut Files) {
         files.whole.cards.drafts.is_holding = self.is_holding;
+        // A file starts with none.
+        let is_filtered = !(self.filter.is_default() && files.whole.attention.filter.is_default());
         files.whole.attention.filter.clone_from(&self.filter);
         for file in &mut files.all {
             file.notes.cards.drafts.is_holding = self.is_holding;
-            if file.notes.attention.filter != self.filter {
+            if is_filtered && file.notes.attention.filter != self.filter {
                 file.notes.attention.filter = self.filter.clone();
                 file.outdate();
             }
