@@ -47,10 +47,3 @@ pub fn changed_bytes(text: &ChangedText, side: Side) -> impl Iterator<Item = (us
     let lines = text.lines();
     lines.runs.iter().map(move |run| lines.bytes_of(run)[side].clone()).enumerate().filter(|(_, own)| !own.is_empty())
 }
-
-/// The index of the run that has changed a line.
-pub fn run_at(text: &ChangedText, side: Side, line: usize) -> Option<usize> {
-    let runs = &text.lines().runs;
-    let index = runs.partition_point(|run| run[side].end <= line);
-    runs.get(index).is_some_and(|run| run[side].start <= line).then_some(index)
-}

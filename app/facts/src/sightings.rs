@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::code::{Context, context_at, line_before};
 use crate::fact::{Facts, Kind};
-use crate::file::{Examined, changed_bytes, run_at};
+use crate::file::{Examined, changed_bytes};
 
 /// With this share of the words around them in common, two sightings are one that has moved.
 const MOVED_LIKENESS: f32 = 0.5;
@@ -158,7 +158,7 @@ impl Search<'_> {
 
     fn add(&mut self, kind: Kind, offset: usize, name: &str, text: String) {
         let line = self.text.line_at(self.side, offset);
-        let Some(run) = run_at(self.text, self.side, line) else { return };
+        let Some(run) = self.text.run_at(self.side, line) else { return };
         if self.found.last().is_some_and(|last| (last.kind, last.line) == (kind, line)) {
             return;
         }

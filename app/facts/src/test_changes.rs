@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fact::{Fact, Facts, Kind};
-use crate::file::{Examined, changed_bytes, run_at};
+use crate::file::{Examined, changed_bytes};
 use crate::sightings::quote_of;
 use crate::test_cases::{TestCase, may_have_tests, tests_of};
 
@@ -148,7 +148,7 @@ impl<'a> Heirs<'a> {
 
     fn is_in_place_of(&self, gone: &TestCase<'_>, new: &TestCase<'_>) -> bool {
         self.files[gone.file].text.filter(|_| gone.file == new.file).is_some_and(|text| {
-            run_at(text, Side::Before, gone.line).is_some_and(|run| run_at(text, Side::After, new.line) == Some(run))
+            text.run_at(Side::Before, gone.line).is_some_and(|run| text.run_at(Side::After, new.line) == Some(run))
         })
     }
 
@@ -164,9 +164,8 @@ impl<'a> Heirs<'a> {
 fn newly_skipped(files: &[Examined<'_>], pairs: &[Pair<&TestCase<'_>>]) -> Vec<Fact> {
     let mut marks = std::collections::BTreeMap::<_, Vec<_>>::new();
     for tests in pairs.iter().filter(|tests| tests.after.skips.len() > tests.before.skips.len()) {
-        let is_new = |line: &&usize| {
-            files[tests.after.file].text.is_some_and(|text| run_at(text, Side::After, **line).is_some())
-        };
+        let is_new =
+            |line: &&usize| files[tests.after.file].text.is_some_and(|text| text.run_at(Side::After, **line).is_some());
         if let Some(&line) = tests.after.skips.iter().rfind(is_new).or(tests.after.skips.last()) {
             marks.entry((tests.after.file, line)).or_default().push(tests.after.name);
         }
@@ -197,7 +196,7 @@ fn fewer_assertions(files: &[Examined<'_>], tests: Pair<&TestCase<'_>>, added: &
     let mut kept: Vec<_> = tests.after.assertions.iter().map(|&line| words_at(Side::After, line)).collect();
     let mut gone = tests.before.assertions.clone();
     // Of lines that are alike, the diff knows which is the one that went.
-    gone.sort_by_key(|&line| run_at(texts.before, Side::Before, line).is_some());
+    gone.sort_by_key(|&line| texts.before.run_at(Side::Before, line).is_some());
     gone.retain(|&line| {
         let same = kept.iter().take(MOST_ASSERTIONS_COMPARED).position(|own| *own == words_at(Side::Before, line));
         same.map(|index| kept.remove(index)).is_none()

@@ -97,6 +97,13 @@ impl ChangedText {
         self.lines().line_counts()[side]
     }
 
+    /// The index of the run that has changed a line.
+    pub fn run_at(&self, side: Side, line: usize) -> Option<usize> {
+        let runs = &self.lines().runs;
+        let index = runs.partition_point(|run| run[side].end <= line);
+        runs.get(index).is_some_and(|run| run[side].start <= line).then_some(index)
+    }
+
     /// From 0.
     pub fn line_at(&self, side: Side, offset: usize) -> usize {
         match self.prose() {

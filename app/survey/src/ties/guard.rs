@@ -76,8 +76,7 @@ pub fn run_at<'a>(text: &'a ChangedText, source: &Difference) -> Option<&'a Diff
     let side = if sides.after.trim().is_empty() && !sides.before.is_empty() { Side::Before } else { Side::After };
     let lead = if sides[side].trim().is_empty() { 0 } else { sides[side].len() - sides[side].trim_start().len() };
     let line = text.line_at(side, source[side].start + lead);
-    let runs = &text.lines().runs;
-    runs.get(runs.partition_point(|run| run[side].end <= line)).filter(|run| run[side].start <= line)
+    text.run_at(side, line).map(|index| &text.lines().runs[index])
 }
 
 /// A number, a literal or an operator has been put for another.
