@@ -66,6 +66,10 @@ impl Changes {
 
     /// As [`Self::merge_over`], but a change that goes on beyond the edited lines wins, and that part of the edit is left out.
     pub fn merge_over_lines(&self, edited: &str) -> String {
+        let (splices, refused) = self.carry_edit(edited);
+        if refused.is_empty() {
+            return Splice::apply_all(splices, self.after.source());
+        }
         let base = self.before.source();
         let all = exact_differences(base, edited);
         let lines: Vec<_> = all.iter().map(|ours| lines_around(base, &ours.before)).collect();
@@ -75,7 +79,7 @@ impl Changes {
             let Range { start, end } = hunk.source.before;
             base[start..end].char_indices().any(|(at, sign)| !sign.is_whitespace() && !is_edited(start + at))
         };
-        let refused = self.carry_edit(edited).1;
+
         let in_the_way = self.hunks().iter().filter(|hunk| refused.iter().any(|ours| touches(hunk, ours)));
         let winners: Vec<_> = in_the_way.filter(goes_on).collect();
         let losers = refused.iter().filter(|ours| winners.iter().any(|hunk| touches(hunk, ours)));

@@ -47,8 +47,15 @@ impl<'a> Button<'a> {
     }
 
     pub fn width(&self, ui: &Ui) -> f32 {
-        let (lead, trail) = (self.icon.map_or(0.0, |_| 19.0), self.trailing.map_or(0.0, |_| 14.0));
-        lead + self.galley(ui).size().x + trail + 2.0 * self.padding()
+        self.lead() + self.galley(ui).size().x + self.trail()
+    }
+
+    fn lead(&self) -> f32 {
+        self.padding() + if self.icon.is_some() { 19.0 } else { 0.0 }
+    }
+
+    fn trail(&self) -> f32 {
+        self.padding() + if self.trailing.is_some() { 14.0 } else { 0.0 }
     }
 
     fn padding(&self) -> f32 {
@@ -63,8 +70,9 @@ impl<'a> Button<'a> {
 impl Widget for Button<'_> {
     fn ui(self, ui: &mut Ui) -> Response {
         let (theme, galley, padding) = (Theme::of(ui), self.galley(ui), self.padding());
-        let lead = padding + if self.icon.is_some() { 19.0 } else { 0.0 };
-        let (rect, response) = ui.allocate_exact_size(vec2(self.width(ui), 26.0), Sense::click());
+        let lead = self.lead();
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(lead + galley.size().x + self.trail(), 26.0), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), self.text));
 
         let ink = match self.weight {
