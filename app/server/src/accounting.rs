@@ -77,8 +77,8 @@ impl Account {
             }
         }
         let snapshot = session.snapshot();
-        let views = snapshot.tabs.iter().flat_map(|tab| tab.files()).filter_map(|file| file.view());
-        let undone: BTreeSet<_> = views.filter(|view| view.undone.is_some()).map(|view| &view.path).collect();
+        let undone: BTreeSet<_> =
+            snapshot.loaded_files().filter(|view| view.undone.is_some()).map(|view| &view.path).collect();
         for path in undone.into_iter().filter(|path| self.0.iter().any(|(own, _)| own == *path)) {
             notices.push(Value::from(format!(
                 "A save has undone the person's own edits in {}. Read a file again before you write it. They are offered their edits back.",

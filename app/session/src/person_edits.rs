@@ -24,9 +24,8 @@ impl Session {
     pub fn take_untold_edits(&self, agent: &Agent, within: Option<&Path>, most: usize) -> Vec<PersonEdit> {
         let within = within.or(agent.workspace.as_deref());
         let snapshot = self.snapshot();
-        let views = snapshot.tabs.iter().flat_map(|tab| tab.files()).filter_map(|file| file.view());
         let mut all = Vec::new();
-        for view in views.filter(|view| within.is_none_or(|folder| view.path.starts_with(folder))) {
+        for view in snapshot.loaded_files().filter(|view| within.is_none_or(|folder| view.path.starts_with(folder))) {
             let edits = view.user_edits();
             if (edits.iter().all(Vec::is_empty) && view.undone_edits().next().is_none())
                 || Access::Agent(agent).admit(view).is_err()

@@ -76,6 +76,11 @@ impl Snapshot {
     pub fn sets(&self) -> impl Iterator<Item = &Arc<SetView>> {
         self.tabs.iter().filter_map(|tab| tab.set.as_ref())
     }
+
+    /// The files of all the tabs, as far as they are loaded.
+    pub fn loaded_files(&self) -> impl Iterator<Item = &Arc<FileView>> {
+        self.tabs.iter().flat_map(|tab| tab.files()).filter_map(|file| file.view())
+    }
 }
 
 /// Where agents can connect.

@@ -93,6 +93,6 @@ pub fn of_path(ui: &mut Ui, path: &Path, is_file: bool, shared: &Shared) {
     }
 }
 
-fn name_of(path: &Path) -> String {
+pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().display().to_string()
 }

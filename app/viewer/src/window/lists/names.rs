@@ -1,7 +1,7 @@
 //! A name's definitions, with their first lines, and the lines of the project that have it.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Context, Frame, Ui};
@@ -15,6 +15,7 @@ use crate::panes::file::in_hand::Name;
 use crate::panes::review::ReviewPane;
 use crate::shared::{Destination, Shared};
 use crate::widgets::{label, one_marked_line, wrapped};
+use crate::window::menus::name_of;
 use crate::window::name_search::{Found, NameSearch};
 
 const ROW_HEIGHT: f32 = 24.0;
@@ -88,7 +89,7 @@ impl NameList {
                 }
                 (_, None) => label(ui, &row.words, CODE_FACE, theme.text),
             };
-            format!("{}:{}: {}", file_name(&row.path), row.line, row.words.trim())
+            format!("{}:{}: {}", name_of(&row.path), row.line, row.words.trim())
         });
         self.current = clicked.or(self.current);
         let go_to = |row: &Row| {
@@ -106,7 +107,7 @@ impl NameList {
     fn rows_of(&self, found: &Found) -> Vec<Row> {
         let mut rows = Vec::new();
         for own in &found.definitions {
-            let mut title = Some(format!("Defined in {}:{}", file_name(&own.path), own.line));
+            let mut title = Some(format!("Defined in {}:{}", name_of(&own.path), own.line));
             for (line, words) in (own.line..).zip(&own.lines) {
                 rows.push(Row {
                     title: title.take(),
@@ -155,8 +156,4 @@ impl NameList {
 /// The file with its own folder.
 fn end_of(name: &str) -> &str {
     name.rmatch_indices('/').nth(1).map_or(name, |(at, _)| &name[at + 1..])
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().display().to_string()
 }

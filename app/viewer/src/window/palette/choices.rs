@@ -13,6 +13,7 @@ use mindle_pdf::{Pdf, Target};
 use crate::actions::{UiAction, entries};
 use crate::intent::Intent;
 use crate::shared::{Destination, Shared};
+use crate::window::menus::name_of;
 use crate::window::search::Results;
 
 /// Of each kind that a search of the project finds. The pane has them all.
@@ -191,10 +192,6 @@ fn of_hit(hit: &Hit, project: Option<&Path>) -> Choice {
         words.filter(|words| words.contains(&hit.excerpt[hit.within.clone()])).unwrap_or_else(|| hit.excerpt.clone());
     let project = project.map(|folder| format!("{} · ", name_of(folder))).unwrap_or_default();
     Choice { name, detail: Some(format!("{project}{}:{}", name_of(&hit.path), hit.line)), icon, intent }
-}
-
-fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().display().to_string()
 }
 
 /// Lower is better: the name's start, then all the words anywhere, then the letters in order.
