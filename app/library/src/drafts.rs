@@ -51,12 +51,12 @@ impl Draft {
         Self { id: Id::random(), purpose, text, is_suggestion: false, is_for_people: false, region: None }
     }
 
-    /// The existing note that this draft belongs to.
     /// It is an edit of the document in which nothing has been changed.
     pub fn is_untouched(&self) -> bool {
         matches!(&self.purpose, Purpose::Source { original, .. } if self.text == mindle_document::with_plain_line_ends(original))
     }
 
+    /// The existing note that this draft belongs to.
     pub fn note(&self) -> Option<Id> {
         match self.purpose {
             Purpose::Note(_) | Purpose::Source { .. } => None,

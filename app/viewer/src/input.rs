@@ -21,6 +21,8 @@ pub struct Pacer {
     is_typing: bool,
     /// Until then, a letter may be meant for a field that does not have the keyboard yet.
     frames_to_wait: u8,
+    /// In this frame.
+    page_with_caret: Option<Id>,
 }
 
 impl Pacer {
@@ -58,7 +60,7 @@ impl Pacer {
 
 /// A screen reader follows the caret only of what has the focus, and the page takes its keys while egui gives that to nothing.
 pub fn set_page_with_caret(ctx: &Context, page: Id) {
-    ctx.data_mut(|data| data.insert_temp(Id::unique("page with a caret"), page));
+    ctx.with_plugin(|pacer: &mut Pacer| pacer.page_with_caret = Some(page));
 }
 
 /// For a field that is about to open.
@@ -97,14 +99,9 @@ impl Plugin for Pacer {
         input.events.extend(queue.drain(..count));
     }
 
-    fn output_hook(&mut self, ctx: &Context, output: &mut FullOutput) {
-        let page = ctx.data_mut(|data| {
-            let key = Id::unique("page with a caret");
-            data.get_temp::<Id>(key).inspect(|_| data.remove::<Id>(key))
-        });
-        let Some((page, tree)) =
-            page.map(|page| page.accesskit_id()).zip(output.platform_output.accesskit_update.as_mut())
-        else {
+    fn output_hook(&mut self, _: &Context, output: &mut FullOutput) {
+        let page = self.page_with_caret.take().map(|page| page.accesskit_id());
+        let Some((page, tree)) = page.zip(output.platform_output.accesskit_update.as_mut()) else {
             return;
         };
         if tree.focus == egui::accesskit_root_id().accesskit_id() && tree.nodes.iter().any(|(id, _)| *id == page) {
