@@ -42,10 +42,10 @@ struct Switch {
     to: String,
 }
 
-struct ReflogEntry {
-    at: i64,
-    commit: String,
-    message: String,
+pub struct ReflogEntry {
+    pub at: i64,
+    pub commit: String,
+    pub message: String,
 }
 
 impl Branch {
@@ -151,7 +151,7 @@ impl Checkouts {
 }
 
 /// The latest first. A branch with no commit yet has none.
-fn reflog(folder: &Path, name: &str) -> Vec<ReflogEntry> {
+pub fn reflog(folder: &Path, name: &str) -> Vec<ReflogEntry> {
     let options = ["--walk-reflogs", "--no-show-signature", "--date=unix", "--format=%gd%x00%H%x00%gs", name, "--"];
     let output = Git::new(folder, "log").with(options).bytes().unwrap_or_default();
     let entry = |line: &str| {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::blobs::Blobs;
@@ -27,9 +27,9 @@ pub struct KeptTree {
 /// The merge base's, the new base's and the round's.
 type Stages = [Option<Side>; 3];
 
-struct Merge<'a> {
-    repository: &'a Repository,
-    scratch: &'a Arc<Scratch>,
+pub struct Merge<'a> {
+    pub repository: &'a Repository,
+    pub scratch: &'a Arc<Scratch>,
 }
 
 impl KeptTree {
@@ -69,8 +69,13 @@ impl KeptTree {
 }
 
 impl Merge<'_> {
-    /// git's own merge, which follows renames on both sides. Where that conflicts, the result has the new base's text.
-    fn of(&self, earlier: &ObjectId, onto: &ObjectId, round: &ObjectId) -> Result<Carried, Error> {
+    /// git's own merge, which follows renames on both sides. With the paths that conflict, which have its markers.
+    pub fn with_markers(
+        &self,
+        earlier: &ObjectId,
+        onto: &ObjectId,
+        round: &ObjectId,
+    ) -> Result<(ObjectId, BTreeMap<PathBuf, Stages>), Error> {
         // Before git 2.40 it takes only commits, and finds their base itself.
         let root = self.commit(earlier, None)?;
         let sides = [self.commit(onto, Some(&root))?, self.commit(round, Some(&root))?];
@@ -79,22 +84,28 @@ impl Merge<'_> {
         let mut records = records(&output);
         let tree = records.next().and_then(|id| ObjectId::parse(str::from_utf8(id).ok()?));
         let tree = tree.ok_or(Error::Failed { command: "merge-tree", message: "it gave no tree.".to_owned() })?;
-        let mut conflicting: BTreeMap<&Path, Stages> = BTreeMap::new();
+        let mut conflicting: BTreeMap<PathBuf, Stages> = BTreeMap::new();
         for (side, stage, path) in records.filter_map(Side::parse_entry).filter(|(_, stage, _)| (1..=3).contains(stage))
         {
-            conflicting.entry(path).or_default()[usize::from(stage) - 1] = Some(side);
+            conflicting.entry(path.to_owned()).or_default()[usize::from(stage) - 1] = Some(side);
         }
+        Ok((tree, conflicting))
+    }
+
+    /// Where the merge conflicts, the result has the new base's text.
+    pub fn of(&self, earlier: &ObjectId, onto: &ObjectId, round: &ObjectId) -> Result<Carried, Error> {
+        let (tree, conflicting) = self.with_markers(earlier, onto, round)?;
         if conflicting.is_empty() {
             return Ok(Carried { tree, conflicts: Arc::default() });
         }
         let mut of_base = Vec::new();
         let mut conflicts = BTreeMap::<PathBuf, _>::new();
-        for (path, stages) in conflicting {
-            let [base_wins, of_round] = match self.merged_lines(&stages) {
+        for (path, stages) in &conflicting {
+            let [base_wins, of_round] = match self.merged_lines(stages) {
                 Some(merged) => merged.map(Some),
                 None => [stages[1].clone(), stages[2].clone()],
             };
-            of_base.push((path, base_wins));
+            of_base.push((path.as_path(), base_wins));
             conflicts.insert(path.to_owned(), Conflict { of_round });
         }
         let index = Index::of_tree(self.scratch, self.repository, &tree)?;

@@ -1,7 +1,7 @@
 //! The paths under a folder that differ between a scope's two ends.
 
 use std::collections::{BTreeSet, HashSet};
-use std::fs::{self, File};
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,6 +15,7 @@ use crate::command::{Git, both, records};
 use crate::error::Error;
 use crate::filters::{self, Filter};
 use crate::not_shown::{NotShown, Omission};
+use crate::packs;
 use crate::repository::{Commit, ObjectId, Repository};
 use crate::scope::{Head, Scope, Wanted};
 use crate::scratch::{Index, Scratch};
@@ -139,7 +140,7 @@ impl ChangeSet {
         let staged = snapshot
             .survey
             .staged
-            .iter()
+            .keys()
             .map(|path| root.join(path))
             .filter(|path| !is_uncommitted.contains(path.as_path()));
         let named = |paths: &[PathBuf], why| {
@@ -302,17 +303,7 @@ impl ChangeSet {
         };
         let is_there = |id: &&ObjectId| self.git("cat-file").with(["-e", id.as_str()]).bytes().is_ok();
         let fork = self.scope.fork.as_ref().map_or(self.scope.trusted_base(), |fork| &fork.commit);
-        let mut revisions = format!("{}^{{tree}}\n", tree.as_str());
-        for known in before.filter(is_there).into_iter().chain([fork]) {
-            revisions += &format!("^{}^{{tree}}\n", known.as_str());
-        }
-        let packs = objects.join("pack");
-        fs::create_dir_all(&packs)?;
-        let options = ["--revs", "--quiet", "--window=0", "--compression=1", "--missing=allow-any"];
-        self.git("pack-objects").with(options).with([packs.join("pack")]).reading(revisions.as_bytes())?.bytes()?;
-        for file in packs.read_dir()? {
-            File::open(file?.path())?.sync_all()?;
-        }
+        packs::write(self.git("pack-objects"), &tree, before.filter(is_there).into_iter().chain([fork]), objects)?;
         Ok(tree)
     }
 

@@ -27,7 +27,7 @@ const ENVIRONMENT: [(&str, &str); 5] = [
     ("GIT_NO_LAZY_FETCH", "1"),
     ("GIT_ALLOW_PROTOCOL", "none"),
 ];
-const SETTINGS: [&str; 9] = [
+const SETTINGS: [&str; 8] = [
     "core.ignoreStat=false",
     "merge.renormalize=false",
     "merge.directoryRenames=false",
@@ -35,7 +35,6 @@ const SETTINGS: [&str; 9] = [
     "core.fsmonitor=false",
     "core.splitIndex=false",
     "core.safecrlf=false",
-    "core.looseCompression=0",
     "core.fsync=none",
 ];
 
@@ -55,7 +54,7 @@ impl Git {
             command.args(["-c", setting]);
         }
         command.arg(name);
-        Self { name, command }
+        Self { name, command }.with_settings(&[("core.looseCompression".into(), "0")])
     }
 
     pub fn with(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -68,6 +67,11 @@ impl Git {
         // Otherwise glibc gives zlib's buffers back to the system after each object.
         self.command.envs(["MALLOC_TRIM_THRESHOLD_", "MALLOC_MMAP_THRESHOLD_"].map(|name| (name, "16777216")));
         self.with_settings(&[("core.bigFileThreshold".into(), "1")])
+    }
+
+    /// For objects that are kept. Scratch ones are not worth the time.
+    pub fn compressing(self) -> Self {
+        self.with_settings(&[("core.looseCompression".into(), "1")])
     }
 
     /// With these names on its input, each ended by NUL.

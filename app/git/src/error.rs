@@ -26,6 +26,8 @@ pub enum Error {
     MissingObject,
     #[error("It has more than {} MB, which is too large to compare.", crate::MAX_BLOB_BYTES >> 20)]
     TooLarge,
+    #[error("More than {} MB of files have changed. Ignore those that are generated.", crate::moments::MAX_COPIED_BYTES >> 20)]
+    TooMuchToCopy,
     #[error("git passes {0:?} through a filter, such as LFS, which Mindle does not run. Use `git restore` for it.")]
     Filtered(PathBuf),
     #[error("`git {command}` failed: {message}")]

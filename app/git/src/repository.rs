@@ -5,6 +5,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+use serde::{Deserialize, Serialize};
+
 use crate::blobs::Blobs;
 use crate::command::{Git, both};
 use crate::error::Error;
@@ -13,8 +15,17 @@ use crate::settings::Settings;
 const SHORT_ID: usize = 7;
 
 /// In hexadecimal, as git gave it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String")]
 pub struct ObjectId(pub(crate) String);
+
+impl TryFrom<String> for ObjectId {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        Self::parse(&text).ok_or("not the id of a git object")
+    }
+}
 
 impl ObjectId {
     pub fn as_str(&self) -> &str {

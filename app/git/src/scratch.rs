@@ -11,6 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use mindle_storage::{DataFolder, ScratchFolder};
 use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::changed_path::{Conflict, Side};
@@ -47,12 +48,12 @@ pub struct Carried {
     pub conflicts: Arc<std::collections::BTreeMap<PathBuf, Conflict>>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp {
     inode: u64,
-    length: u64,
+    pub length: u64,
     changed: (i64, i64),
-    is_settled: bool,
+    pub is_settled: bool,
 }
 
 /// It is removed when it is dropped.

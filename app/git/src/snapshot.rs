@@ -108,7 +108,7 @@ impl LeftOut {
 }
 
 /// A file that only has such a name is a change like any other.
-fn is_sidecar(path: &Path) -> bool {
+pub fn is_sidecar(path: &Path) -> bool {
     document_of(path).is_some() && path.is_file() && Store::at(path.to_owned()).load().is_ok()
 }
 
@@ -147,7 +147,7 @@ fn add(
 }
 
 /// What git cannot take, or would take very long over.
-fn obstacle(dirty: &Dirty, metadata: &Metadata, root: &Path) -> Option<String> {
+pub fn obstacle(dirty: &Dirty, metadata: &Metadata, root: &Path) -> Option<String> {
     if dirty.state == State::SubmoduleWithEdits {
         return Some("This submodule has changes that are not committed. Review its folder to see them.".to_owned());
     } else if metadata.is_dir() {

@@ -1,6 +1,6 @@
 //! What `git status` and the index say of a working tree. Paths are from the repository's root.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::changed_path::{Kind, Side};
@@ -8,12 +8,13 @@ use crate::command::{both, path_from, records};
 use crate::error::Error;
 use crate::filters::untouched_among_filtered;
 use crate::location::is_inner_worktree;
-use crate::repository::Repository;
+use crate::repository::{ObjectId, Repository};
 use crate::settings::Ignore;
 
 /// Submodules are looked into by us, since git would run their filters.
-const STATUS_OPTIONS: [&str; 7] = [
+const STATUS_OPTIONS: [&str; 8] = [
     "--porcelain=v2",
+    "--branch",
     "-z",
     "--no-renames",
     "--untracked-files=all",
@@ -24,9 +25,13 @@ const STATUS_OPTIONS: [&str; 7] = [
 
 #[derive(Default)]
 pub struct Survey {
+    /// `None` before the first commit.
+    pub commit: Option<ObjectId>,
+    /// `None` if `HEAD` is detached.
+    pub branch: Option<String>,
     pub dirty: Vec<Dirty>,
-    /// The index has them otherwise than the last commit.
-    pub staged: BTreeSet<PathBuf>,
+    /// What the index has otherwise than the last commit.
+    pub staged: BTreeMap<PathBuf, Option<Side>>,
     /// git has been told not to look at them, and they differ.
     pub unwatched: Vec<PathBuf>,
     /// Folders that hide all they hold, their own `.gitignore` too.
@@ -40,6 +45,8 @@ pub struct Survey {
 pub struct Dirty {
     pub path: PathBuf,
     pub state: State,
+    /// For a tracked file, the kind that git takes it for now, with the id that it has in the index.
+    pub tracked: Option<Side>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,13 +59,22 @@ pub enum State {
 
 impl Survey {
     pub fn of(repository: &Repository, within: &[&Path]) -> Result<Self, Error> {
-        // Unlike `git diff`, this leaves the index as it is.
-        let (status, index) = both(
-            || repository.git("status").with(STATUS_OPTIONS).with(["--"]).with(within).bytes(),
+        let (survey, index) = both(
+            || Self::of_status(repository, within),
             || repository.git("ls-files").with(["-z", "--stage", "-v", "--"]).with(within).bytes(),
         );
-        let mut survey = Self { index: index?, ..Self::default() };
-        for record in records(&status?) {
+        let mut survey = Self { index: index?, ..survey? };
+        survey.look_into_submodules(repository);
+        survey.unwatched = survey.unwatched_that_differ(repository);
+        Ok(survey)
+    }
+
+    /// Without what only a list of the whole index tells: edits in submodules, and files that git does not watch.
+    pub fn of_status(repository: &Repository, within: &[&Path]) -> Result<Self, Error> {
+        // Unlike `git diff`, this leaves the index as it is.
+        let status = repository.git("status").with(STATUS_OPTIONS).with(["--"]).with(within).bytes()?;
+        let mut survey = Self::default();
+        for record in records(&status) {
             survey.add(record);
         }
         survey.dirty.retain(|dirty| {
@@ -70,8 +86,6 @@ impl Survey {
             let untouched = untouched_among_filtered(repository, changed.map(|dirty| dirty.path.as_path()).collect())?;
             survey.dirty.retain(|dirty| !untouched.contains(&dirty.path));
         }
-        survey.look_into_submodules(repository);
-        survey.unwatched = survey.unwatched_that_differ(repository);
         Ok(survey)
     }
 
@@ -91,20 +105,25 @@ impl Survey {
     fn add(&mut self, record: &[u8]) {
         let field_count = match record[0] {
             b'?' | b'!' => 2,
+            b'#' => 3,
             b'1' => 9,
             b'u' => 11,
             _ => return,
         };
         let fields: Vec<_> = record.splitn(field_count, |&byte| byte == b' ').collect();
         let path = path_from(fields[fields.len() - 1]);
+        let side = |mode: &[u8], id: &[u8]| Side::parse(str::from_utf8(mode).ok()?, str::from_utf8(id).ok()?);
+        let mut tracked = None;
         let state = match fields[..] {
+            [b"#", name, value] => return self.add_header(name, &String::from_utf8_lossy(value)),
             [b"!", _] => {
                 let folder = path.parent().filter(|folder| path.ends_with(".gitignore") && *folder != Path::new(""));
                 return self.self_ignoring.extend(folder.map(Path::to_owned));
             }
             [b"?", _] => Some(State::Untracked),
-            [b"1", &[in_index, on_disk], ..] => {
-                self.staged.extend((in_index != b'.').then(|| path.to_owned()));
+            [b"1", &[in_index, on_disk], _, _, mode_in_index, mode_on_disk, _, id, _] => {
+                self.staged.extend((in_index != b'.').then(|| (path.to_owned(), side(mode_in_index, id))));
+                tracked = side(mode_on_disk, id);
                 (on_disk != b'.').then_some(if on_disk == b'D' { State::Deleted } else { State::Changed })
             }
             _ => {
@@ -112,7 +131,15 @@ impl Survey {
                 Some(State::Changed)
             }
         };
-        self.dirty.extend(state.map(|state| Dirty { path: path.to_owned(), state }));
+        self.dirty.extend(state.map(|state| Dirty { path: path.to_owned(), state, tracked }));
+    }
+
+    fn add_header(&mut self, name: &[u8], value: &str) {
+        match name {
+            b"branch.oid" => self.commit = ObjectId::parse(value),
+            b"branch.head" => self.branch = (value != "(detached)").then(|| value.to_owned()),
+            _ => {}
+        }
     }
 
     fn look_into_submodules(&mut self, repository: &Repository) {
@@ -128,7 +155,7 @@ impl Survey {
             if has_edits || ignore == Ignore::All {
                 self.dirty.retain(|dirty| dirty.path != path);
             }
-            self.dirty.extend(has_edits.then_some(Dirty { path, state: State::SubmoduleWithEdits }));
+            self.dirty.extend(has_edits.then_some(Dirty { path, state: State::SubmoduleWithEdits, tracked: None }));
         }
     }
 

@@ -1,5 +1,6 @@
 mod bases;
 mod hidden;
+mod moments;
 mod rounds;
 
 use std::collections::BTreeMap;
