@@ -99,6 +99,7 @@ impl Closing<'_> {
         let Some(changes) = self.changes else { return Told::default() };
         let claims = claims_of(self.document, Some(changes), notes, answers, Since { round: self.round, at: None });
         let text = ChangedText::of_changes(changes.clone());
-        survey(&[Surveyed { path: self.path, text: &text, claims: &claims, is_generated: false }]).remove(0)
+        survey(&[Surveyed { path: self.path, text: &text, claims: &claims, authorship: None, is_generated: false }])
+            .remove(0)
     }
 }

@@ -26,6 +26,7 @@ pub fn survey_all<'a>(members: impl Iterator<Item = &'a Member>) -> impl Iterato
         path,
         text,
         claims,
+        authorship: None,
         is_generated: *is_generated,
     };
     survey(&members.map(surveyed).collect::<Vec<_>>()).into_iter().map(Arc::new)

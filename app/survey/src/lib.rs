@@ -1,6 +1,7 @@
 //! Tells the changes of some files as a person would: what has moved, what is one edit many times over, and which
 //! note each change answers. A file's tab is a survey of one file. Nothing here touches the disk.
 
+mod authorship;
 mod claim;
 mod excerpt;
 mod generated;
@@ -18,6 +19,7 @@ mod told;
 
 use rayon::prelude::*;
 
+pub use authorship::{Author, Authorship, Step};
 pub use claim::{Claim, Claims, Named, Remembered};
 pub use excerpt::Excerpt;
 pub use generated::{has_generated_header, has_generated_name};
@@ -35,6 +37,8 @@ pub struct Surveyed<'a> {
     pub path: &'a std::path::Path,
     pub text: &'a ChangedText,
     pub claims: &'a Claims,
+    /// `None` if no recorded turn has touched it.
+    pub authorship: Option<&'a std::sync::Arc<Authorship>>,
     /// Nothing moves to or from it, and its edits are in no group.
     pub is_generated: bool,
 }
@@ -47,6 +51,9 @@ pub fn survey(files: &[Surveyed<'_>]) -> Vec<Told> {
     let groups = repeats::find(files, &mut all);
     let mut told: Vec<_> = files.iter().zip(all).map(|(file, own)| own.into_told(file, &moves, &groups)).collect();
     ties::tie(files, &mut told);
+    for (file, told) in files.iter().zip(&mut told) {
+        file.authorship.inspect(|authorship| told.attribute(file.text, authorship));
+    }
     repeats::fold(&mut told);
     told
 }

@@ -2,6 +2,7 @@
 
 use mindle_document::{Difference, Pair, Side, readable_differences};
 
+use crate::authorship::Author;
 use crate::pieces::paired_lines;
 use crate::text::ChangedText;
 use crate::told::{Change, Kind, Standing, Tie, Told};
@@ -11,25 +12,33 @@ pub struct Listed<'a> {
     /// Of the file's own two texts.
     pub source: Difference,
     pub sides: Pair<&'a str>,
+    pub author: Author,
     is_apart: bool,
 }
 
 impl Told {
     pub fn list<'a>(&'a self, text: &'a ChangedText) -> impl Iterator<Item = Listed<'a>> {
-        self.changes.iter().flat_map(move |change| {
-            let listed = move |source: Difference| Listed {
-                sides: match &change.kind {
-                    Kind::Edit | Kind::MovedHunk => text.sides(&source),
-                    Kind::Left(moved) => Pair::new(&*moved.texts.before, ""),
-                    Kind::Arrived(moved) => moved.texts.as_ref().map(String::as_str),
-                    Kind::InMove(moved, edit) => Pair::new(moved.sides_of(*edit)[0], moved.sides_of(*edit)[1]),
-                },
-                is_apart: change.apart.contains(&source),
-                change,
-                source,
-            };
-            self.parts_of(change, text).into_iter().map(listed)
-        })
+        self.changes.iter().flat_map(move |change| self.list_of(change, text))
+    }
+
+    pub fn list_of<'a>(&'a self, change: &'a Change, text: &'a ChangedText) -> impl Iterator<Item = Listed<'a>> {
+        let listed = move |source: Difference| Listed {
+            sides: match &change.kind {
+                Kind::Edit | Kind::MovedHunk => text.sides(&source),
+                Kind::Left(moved) => Pair::new(&*moved.texts.before, ""),
+                Kind::Arrived(moved) => moved.texts.as_ref().map(String::as_str),
+                Kind::InMove(moved, edit) => Pair::new(moved.sides_of(*edit)[0], moved.sides_of(*edit)[1]),
+            },
+            author: self
+                .authorship
+                .as_ref()
+                .map(|all| all.of_parts(text, std::slice::from_ref(&source)))
+                .unwrap_or_default(),
+            is_apart: change.apart.contains(&source),
+            change,
+            source,
+        };
+        self.parts_of(change, text).into_iter().map(listed)
     }
 
     pub(crate) fn parts_of(&self, change: &Change, text: &ChangedText) -> Vec<Difference> {
@@ -91,6 +100,7 @@ impl Listed<'_> {
     }
 
     pub fn standing(&self) -> Standing {
-        if self.is_apart || self.change.apart.is_empty() { self.change.standing() } else { Standing::Asked }
+        let is_asked = self.author.is_prompted || !(self.is_apart || self.change.apart.is_empty());
+        if is_asked { Standing::Asked } else { self.change.standing() }
     }
 }

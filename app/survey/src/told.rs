@@ -6,6 +6,7 @@ use std::sync::Arc;
 use mindle_document::{Difference, LineChanges, Pair, Splices, Task, VersionId};
 use mindle_sidecar::Id;
 
+use crate::authorship::{Author, Authorship};
 use crate::moves::Move;
 use crate::ties::Clue;
 
@@ -24,6 +25,7 @@ pub struct Told {
     /// What the changes at notes in this file lead to elsewhere.
     pub clues: Vec<(Id, Clue)>,
     pub departures: Vec<Departure>,
+    pub authorship: Option<Arc<Authorship>>,
 }
 
 /// A note whose whole passage has gone with a move to another file.
@@ -50,6 +52,7 @@ pub struct Change {
     pub apart: Vec<Difference>,
     /// The notes for which an agent says that it made this change.
     pub named_for: Vec<Id>,
+    pub author: Author,
 }
 
 #[derive(Clone, Debug)]
@@ -138,6 +141,7 @@ impl Change {
             ties: Vec::new(),
             apart: Vec::new(),
             named_for: Vec::new(),
+            author: Author::default(),
         }
     }
 
@@ -151,7 +155,8 @@ impl Change {
 
     pub fn standing(&self) -> Standing {
         match () {
-            () if self.task.is_some() || (!self.ties.is_empty() && self.apart.is_empty()) => Standing::Asked,
+            () if self.task.is_some() || self.author.is_prompted => Standing::Asked,
+            () if !self.ties.is_empty() && self.apart.is_empty() => Standing::Asked,
             () if self.named_for.is_empty() => Standing::Unasked,
             () => Standing::Claimed,
         }

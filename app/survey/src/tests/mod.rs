@@ -1,3 +1,4 @@
+mod authors;
 mod moves;
 mod order;
 mod repeats;
@@ -25,6 +26,7 @@ impl Project {
 
     fn told(&self) -> Vec<Told> {
         let files = self.files.iter().map(|(name, text, claims)| Surveyed {
+            authorship: None,
             path: Path::new(name),
             text,
             claims,
