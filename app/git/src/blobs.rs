@@ -3,6 +3,7 @@
 //! They are as git stores them. No smudge filter runs, since that of Git LFS would fetch.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
 
 use crate::command::Git;
@@ -25,6 +26,12 @@ impl Blobs {
         let questions = child.stdin.take().expect("it is piped");
         let answers = BufReader::new(child.stdout.take().expect("it is piped"));
         Ok(Self { child, questions, answers })
+    }
+
+    /// The file of that name in a tree, or in `:0` for the index.
+    pub fn read_in(&mut self, tree: &ObjectId, name: &Path) -> Result<Vec<u8>, Error> {
+        let name = name.to_str().filter(|name| !name.contains('\n')).ok_or(Error::MissingObject)?;
+        self.read(&ObjectId(format!("{}:{name}", tree.as_str())))
     }
 
     pub fn read(&mut self, id: &ObjectId) -> Result<Vec<u8>, Error> {

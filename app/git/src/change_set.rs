@@ -10,6 +10,7 @@ use mindle_storage::DataFolder;
 
 use crate::attributes::values_of;
 use crate::blobs::Blobs;
+use crate::carry::Merge;
 use crate::changed_path::{ChangedPath, ChangedPaths, Side, Status, differences};
 use crate::command::{Git, both, records};
 use crate::error::Error;
@@ -51,6 +52,42 @@ impl ChangeSet {
         let mut set = Self::list(repository, scratch, scope?, snapshot?, extent.paths())?;
         set.not_shown.retain(|left_out| data.inner_path(&left_out.path).is_none());
         if set.paths.len() > MAX_FILES { Err(Error::TooManyFiles(folder.to_owned())) } else { Ok(set) }
+    }
+
+    /// From this set's head to what that would be without the step between two kept trees.
+    ///
+    /// With the files in which later work conflicts with that. They have git's markers.
+    pub fn without(&self, [before, after]: [&ObjectId; 2], folder: &Path) -> Result<(Self, Vec<PathBuf>), Error> {
+        let now = self.head_tree()?;
+        let merge = Merge { repository: &self.repository, scratch: &self.scratch };
+        let (merged, conflicting) =
+            merge.with_markers(after, &now, before).map_err(|cause| Error::KeptTreeGone(cause.into()))?;
+        let scope = Scope { base: now, head: Head::Stored(merged), is_from_kept: true, ..self.scope.clone() };
+        let set = Self::list(
+            self.repository.clone(),
+            self.scratch.clone(),
+            scope,
+            None,
+            &[self.repository.relative(folder)],
+        )?;
+        let conflicts = conflicting.into_keys().map(|name| self.repository.root.join(name));
+        Ok((set, conflicts.filter(|path| path.starts_with(folder)).collect()))
+    }
+
+    /// How a kept tree differs from the base, without sidecars.
+    pub fn differences_to(&self, tree: &ObjectId, folder: &Path) -> Result<Vec<ChangedPath>, Error> {
+        let diff = || self.git("diff-tree").with([self.scope.base.as_str(), tree.as_str()]);
+        let mut all = differences(diff, &[self.repository.relative(folder)], &self.repository.root)?;
+        all.retain(|path, _| document_of(path).is_none());
+        Ok(all.into_values().collect())
+    }
+
+    fn head_tree(&self) -> Result<ObjectId, Error> {
+        match (&self.index, &self.scope.head) {
+            (Some(index), _) => index.write_tree(&self.repository),
+            (None, Head::Stored(stored)) => Ok(stored.clone()),
+            (None, _) => unreachable!("every other head has an index"),
+        }
     }
 
     /// The working tree as it is now, for these paths alone. A rename is seen only if both its paths are among them.
@@ -263,14 +300,13 @@ impl ChangeSet {
 
     /// What any file holds at the base, or else at the head. `None` if it is not there.
     pub fn contents_of(&self, path: &Path, at_base: bool) -> Option<Vec<u8>> {
-        let name = self.repository.relative(path).to_str().filter(|name| !name.contains('\n'))?;
         let (git, tree) = match (&self.index, &self.scope.head) {
             _ if at_base => (self.git("cat-file"), self.scope.base.as_str()),
             (Some(index), _) => (index.git(&self.repository, "cat-file"), ":0"),
             (None, Head::Stored(stored)) => (self.git("cat-file"), stored.as_str()),
             (None, _) => return None,
         };
-        Blobs::start(git).ok()?.read(&ObjectId(format!("{tree}:{name}"))).ok()
+        Blobs::start(git).ok()?.read_in(&ObjectId(tree.to_owned()), self.repository.relative(path)).ok()
     }
 
     /// The commit that its head is, or stands on.
@@ -296,11 +332,7 @@ impl ChangeSet {
     ///
     /// The folder `objects` gets all of it that is neither where the branch began nor in the tree that was kept `before`.
     pub fn keep(&self, objects: &Path, before: Option<&ObjectId>) -> Result<ObjectId, Error> {
-        let tree = match (&self.index, &self.scope.head) {
-            (Some(index), _) => index.write_tree(&self.repository)?,
-            (None, Head::Stored(stored)) => stored.clone(),
-            (None, _) => unreachable!("every other head has an index"),
-        };
+        let tree = self.head_tree()?;
         let is_there = |id: &&ObjectId| self.git("cat-file").with(["-e", id.as_str()]).bytes().is_ok();
         let fork = self.scope.fork.as_ref().map_or(self.scope.trusted_base(), |fork| &fork.commit);
         packs::write(self.git("pack-objects"), &tree, before.filter(is_there).into_iter().chain([fork]), objects)?;

@@ -66,8 +66,25 @@ impl ChangedPath {
         Self { path, status, before, after, problem, is_uncommitted: false, is_generated: false, filter, conflict }
     }
 
+    /// The change that undoes it.
+    pub fn reversed(&self) -> Self {
+        let status = match &self.status {
+            Status::Added => Status::Deleted,
+            Status::Deleted => Status::Added,
+            Status::Modified => Status::Modified,
+            Status::Renamed { .. } => Status::Renamed { from: self.path.clone() },
+        };
+        Self {
+            path: self.earlier_path().to_owned(),
+            status,
+            before: self.after.clone(),
+            after: self.before.clone(),
+            ..self.clone()
+        }
+    }
+
     /// The path that it had at the earlier end.
-    pub(crate) fn earlier_path(&self) -> &Path {
+    pub fn earlier_path(&self) -> &Path {
         if let Status::Renamed { from } = &self.status { from } else { &self.path }
     }
 }

@@ -18,7 +18,7 @@ pub enum Error {
     Shallow(String),
     #[error("{0:?} has more than {limit} files to review. Review a folder inside it, or ignore those that are generated.", limit = crate::MAX_FILES)]
     TooManyFiles(PathBuf),
-    #[error("What you gave that verdict on can no longer be read. Choose another scope. {0}")]
+    #[error("The files of that round or turn can no longer be read. Choose another scope. {0}")]
     KeptTreeGone(Box<Error>),
     #[error("{0} and {1} have no commit in common. Give a base.")]
     Unrelated(String, String),

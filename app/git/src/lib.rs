@@ -37,7 +37,9 @@ pub use changed_path::{ChangedPath, Conflict, Kind, Side, Status};
 pub use error::Error;
 pub use filters::{Filter, is_lfs_pointer};
 pub use fork::{Fork, ForkHints};
-pub use location::{is_inner_worktree, place_in_repository, project_name, repository_of, root_of, shared_folder_of};
+pub use location::{
+    is_inner_worktree, place_in_repository, private_folder_of, project_name, repository_of, root_of, shared_folder_of,
+};
 pub use moments::{Moment, MomentStore, Pulled};
 pub use name::persons_name;
 pub use not_shown::{NotShown, Omission};

@@ -31,6 +31,8 @@ pub struct Wanted<'a> {
 pub enum End<'a> {
     Named(&'a str),
     Kept(&'a KeptTree),
+    /// One of the kept trees, which is carried onto nothing.
+    Tree(&'a ObjectId),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,6 +92,7 @@ impl Scope {
             None => Named { end: Head::WorkingTree, name: "working tree".to_owned() },
             Some(End::Named(STAGED)) => Named { end: Head::Staged, name: STAGED.to_owned() },
             Some(End::Named(name)) => Named { end: Head::Stored(repository.commit(name)?), name: name.to_owned() },
+            Some(End::Tree(tree)) => Named { end: Head::Stored(tree.clone()), name: tree.short().to_owned() },
             Some(End::Kept(kept)) => Named { end: Head::Stored(kept.tree.clone()), name: kept.name.clone() },
         };
         if !matches!(head.end, Head::Stored(_)) && repository.is_rebasing() {
@@ -104,6 +107,7 @@ impl Scope {
         let mut conflicts = Arc::default();
         let base = match (wanted.base, &head.end, &fork) {
             (Some(End::Named(base)), ..) => base_named(repository, base, &head, &position)?,
+            (Some(End::Tree(tree)), ..) => Named { end: tree.clone(), name: tree.short().to_owned() },
             (Some(End::Kept(kept)), ..) => {
                 let onto = match head_end {
                     Some(End::Kept(later)) => later.fork.as_ref(),
@@ -129,7 +133,7 @@ impl Scope {
             branch,
             commit: position.commit,
             fork,
-            is_from_kept: matches!(wanted.base, Some(End::Kept(_))),
+            is_from_kept: matches!(wanted.base, Some(End::Kept(_) | End::Tree(_))),
             conflicts,
             operation: position.operation,
         })

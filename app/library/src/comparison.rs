@@ -2,13 +2,15 @@
 //!
 //! The window, the tools, the command line and exports all read this one answer.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use mindle_document::{Changes, Document, Form, Pair};
 use mindle_notes::{PlacedNotes, Since, claims_of};
 use mindle_sidecar::Id;
+use mindle_storage::DataFolder;
 use mindle_survey::{ChangedText, Claims, Surveyed, Told, survey};
+use mindle_turns::{Authors, Turns};
 
 use crate::round::Round;
 use crate::stops::{Grain, Stop, stops_of};
@@ -22,6 +24,8 @@ pub struct Comparison {
     notes: Arc<PlacedNotes>,
     round: Arc<Round>,
     since: Since,
+    /// For a file that is told by itself, where to ask which turns wrote its changes.
+    place: Option<(DataFolder, PathBuf)>,
     text: OnceLock<Arc<ChangedText>>,
     claims: OnceLock<Claims>,
     told: OnceLock<Arc<Told>>,
@@ -42,6 +46,7 @@ impl Comparison {
         notes: Arc<PlacedNotes>,
         round: Arc<Round>,
         since: Since,
+        place: Option<(DataFolder, PathBuf)>,
     ) -> Arc<Self> {
         Arc::new(Self {
             texts: Pair::new(changes.as_ref().map_or(later, |changes| &changes.before).clone(), later.clone()),
@@ -49,6 +54,7 @@ impl Comparison {
             notes,
             round,
             since,
+            place,
             text: OnceLock::new(),
             claims: OnceLock::new(),
             told: OnceLock::new(),
@@ -58,13 +64,18 @@ impl Comparison {
 
     /// Of a text with no notes and nothing to compare it with.
     pub fn of_one(text: &Arc<Document>) -> Arc<Self> {
-        Self::new(text, None, no_notes_on(text), Arc::default(), Since::default())
+        Self::new(text, None, no_notes_on(text), Arc::default(), Since::default(), None)
     }
 
     /// Of a file whose notes cannot be had.
     pub fn without_notes(changes: Arc<Changes>) -> Arc<Self> {
         let later = changes.after.clone();
-        Self::new(&later, Some(changes), no_notes_on(&later), Arc::default(), Since::default())
+        Self::new(&later, Some(changes), no_notes_on(&later), Arc::default(), Since::default(), None)
+    }
+
+    /// The same with other notes.
+    pub(crate) fn with_notes(&self, notes: Arc<PlacedNotes>) -> Arc<Self> {
+        Self::new(&self.texts.after, self.changes.clone(), notes, self.round.clone(), self.since, self.place.clone())
     }
 
     /// Gives a new one what a survey of several files has found in its two texts. Otherwise it surveys itself alone.
@@ -109,7 +120,11 @@ impl Comparison {
                 let cleared = claims.notes.iter().filter(|claim| claim.was_unchanged).map(|claim| claim.note);
                 return Arc::new(Told { cleared_without_change: cleared.collect(), ..Told::default() });
             }
-            let file = Surveyed { path: Path::new(""), text: self.text(), claims, is_generated: false };
+            let text = self.text();
+            let authorship =
+                self.place.as_ref().and_then(|(data, path)| Authors::new(Turns::around(data, path)).of(path, text));
+            let file =
+                Surveyed { path: Path::new(""), text, claims, authorship: authorship.as_ref(), is_generated: false };
             Arc::new(survey(&[file]).remove(0))
         })
     }

@@ -263,7 +263,7 @@ impl DocumentHandle {
             document: text.clone(),
             pdf: view.pdf.clone().filter(|pdf| pdf.is_picture() && *text.form() == mindle_document::Form::Pages),
             document_problem: None,
-            comparison: Comparison::new(text, changes, placed.clone(), view.round.clone(), since),
+            comparison: Comparison::new(text, changes, placed.clone(), view.round.clone(), since, None),
             placed,
             ..FileView::clone(&view)
         }

@@ -155,7 +155,15 @@ impl Timeline {
     pub fn compare(&self, view: &FileView, base: Point, head: Point) -> Result<Arc<Comparison>, Error> {
         let changes = self.changes(view, base, head)?;
         let notes = self.document.notes_in(view, &changes.after);
-        Ok(Comparison::new(&changes.after, Some(changes.clone()), notes, view.round.clone(), self.since(view, base)))
+        let place = (self.document.state().data.clone(), view.path.clone());
+        Ok(Comparison::new(
+            &changes.after,
+            Some(changes.clone()),
+            notes,
+            view.round.clone(),
+            self.since(view, base),
+            Some(place),
+        ))
     }
 
     /// `comparison` is between these `ends`.

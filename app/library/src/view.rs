@@ -249,9 +249,7 @@ impl FileView {
         if let Cow::Owned(sent) = self.sidecar.sent() {
             let sidecar = Arc::new(sent);
             let placed = Arc::new(PlacedNotes::new(sidecar.clone(), pins));
-            let since = self.milestones.since(self.baselines.basis());
-            let comparison =
-                Comparison::new(&self.document, self.changes().cloned(), placed.clone(), self.round.clone(), since);
+            let comparison = self.comparison.with_notes(placed.clone());
             self.sent = Some(Arc::new(Self { sidecar, placed, comparison, ..self.clone() }));
         }
         self

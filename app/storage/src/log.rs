@@ -39,6 +39,12 @@ pub fn start(data: &DataFolder) -> Result<(), Error> {
     Ok(())
 }
 
+/// For a passing command, which logs only what goes wrong. A log that cannot be opened stops no work.
+pub fn during<T>(data: &DataFolder, work: impl FnOnce() -> T) -> T {
+    let _guard = subscriber(data).map(tracing::subscriber::set_default);
+    work()
+}
+
 pub(crate) fn subscriber(data: &DataFolder) -> Result<impl Subscriber + Send + Sync + use<>, Error> {
     let mut private = OpenOptions::new();
     private.read(true).append(true).create(true).mode(0o600);

@@ -1,1 +1,2 @@
 mod runs;
+mod store;
