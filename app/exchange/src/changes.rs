@@ -76,6 +76,8 @@ fn listed_change(path: &Path, traced: &Traced, listed: &Listed<'_>, maker: &Make
     let more = json!({
         "tied_by": ties.first().map(|tie| tie.reason.name()),
         "unasked": traced.is_flagged(listed),
+        "turn": listed.author.turn,
+        "prompted": listed.author.is_prompted.then_some(true),
         "from": from,
         "to": to,
         "repeat": listed.change.repeat.as_ref().map(|repeat| repeat.group.number),

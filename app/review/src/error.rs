@@ -17,6 +17,16 @@ pub enum Error {
     VerdictWithHead,
     #[error("This branch has no files stored for {0:?}. `mindle history` lists its rounds, from `round:1` on.")]
     NoSuchRound(String),
+    #[error(
+        "No recorded turn has changed anything here, on this branch. `mindle turns` lists them, and says if none are recorded."
+    )]
+    NoTurn,
+    #[error(
+        "There is no such turn, or it is no longer kept. `mindle turns` lists them; give one as `turn:3`, with no head."
+    )]
+    NoSuchTurn,
+    #[error("What that turn changed was not recorded. {0}")]
+    TurnNotRecorded(String),
     #[error("{0:?} is gone: it has been removed or moved. Close this tab.")]
     Gone(PathBuf),
     #[error(
@@ -38,8 +48,15 @@ pub enum Error {
 }
 
 impl Error {
-    /// The round that a scope starts from is not there, or no longer.
+    /// The round or the turn that a scope starts from is not there, or no longer.
     pub fn lacks_round(&self) -> bool {
-        matches!(self, Self::NoVerdict | Self::NoSuchRound(_) | Self::Git(mindle_git::Error::KeptTreeGone(_)))
+        matches!(
+            self,
+            Self::NoVerdict
+                | Self::NoSuchRound(_)
+                | Self::NoTurn
+                | Self::NoSuchTurn
+                | Self::Git(mindle_git::Error::KeptTreeGone(_))
+        )
     }
 }

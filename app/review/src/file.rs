@@ -205,6 +205,12 @@ impl File {
         self.own_texts.extend((!was_news).then_some(made));
     }
 
+    fn author(&self, listing: &Listing) -> Option<mindle_survey::Author> {
+        let has_no_text = self.summary.is_some() && self.told().is_none_or(|told| told.changes.is_empty());
+        let id = self.entry.after.as_ref().map(|side| side.id.as_str());
+        has_no_text.then(|| listing.turns.author_of_file(&self.entry.path, id))?
+    }
+
     pub fn row(&self, record: &Record, listing: &Listing) -> ReviewFile {
         ReviewFile {
             entry: self.entry.clone(),
@@ -215,6 +221,7 @@ impl File {
             all_counts: self.summary.as_ref().map_or(self.last_counts, |summary| summary.all_counts),
             counts: self.summary.as_ref().and_then(|summary| summary.counts),
             is_generated: self.is_generated(),
+            author: self.author(listing).unwrap_or_default(),
             told: self.told().cloned(),
             awaits_survey: self.awaits_survey(),
             detail: self.detail.clone(),

@@ -8,6 +8,7 @@ use mindle_document::Pair;
 use mindle_git::{Commit, NotShown};
 use mindle_library::{Comparison, FileView, Library, Point, Timeline, Traced};
 use mindle_survey::{ChangedText, Claims, has_generated_header};
+use mindle_turns::{Authors, Turns};
 
 use crate::detail::has_text;
 use crate::ends::Ends;
@@ -42,6 +43,7 @@ pub struct Paging {
     folder: PathBuf,
     listing: Listing,
     reader: Reader,
+    authors: Authors,
     /// What has been surveyed together, by the index of its entry. `None` until a file is asked for.
     surveyed: Option<Vec<Option<ChangedFile>>>,
     flags_unasked: Option<bool>,
@@ -112,6 +114,7 @@ impl<'a> FolderChanges<'a> {
         let fingerprint = listing.fingerprint(folder);
         let paging = Paging {
             folder: folder.to_owned(),
+            authors: listing.authors(),
             listing,
             reader: Reader::default(),
             surveyed: None,
@@ -143,7 +146,23 @@ impl<'a> FolderChanges<'a> {
 
     /// The branch's own, the oldest first. `None` outside a repository.
     pub fn commits(&self, limit: usize) -> Result<Option<Vec<Commit>>, Error> {
-        Ok(self.paging.listing.git.as_ref().map(|set| set.commits(limit)).transpose()?)
+        self.paging.listing.commits(limit)
+    }
+
+    pub fn evidence(&self) -> Option<crate::Evidence> {
+        self.paging.listing.evidence(&self.paging.folder)
+    }
+
+    pub fn turns(&self) -> &Turns {
+        &self.paging.listing.turns
+    }
+
+    /// The ids of the turns that have made the changes which are surveyed together.
+    pub fn turns_of_changes(&mut self) -> std::collections::BTreeSet<u64> {
+        self.survey_once();
+        let all = self.paging.surveyed.iter().flatten().flatten().filter_map(|file| file.comparison.as_ref());
+        let told = all.filter(|traced| traced.told.authorship.is_some());
+        told.flat_map(|traced| traced.told.list(&traced.text)).filter_map(|listed| listed.author.turn).collect()
     }
 
     /// The newest first, if the branch has nothing else to show.
@@ -255,11 +274,14 @@ impl<'a> FolderChanges<'a> {
                 Err(error) => remarks.push(format!("Its changes are not tied to notes. {error}")),
             }
         }
-        let member = known.as_ref().map(|known| known.member(is_generated)).or_else(|| {
+        let mut member = known.as_ref().map(|known| known.member(is_generated)).or_else(|| {
             let text = Arc::new(ChangedText::of_sources(form, sources?));
             let claims = Claims { since: self.paging.listing.base_time, ..Claims::default() };
-            Some(Member { path: entry.path.clone(), text, claims, is_generated })
+            Some(Member::new(&entry.path, text, claims, is_generated))
         });
+        if let Some(member) = &mut member {
+            member.find_authors(&mut self.paging.authors);
+        }
         let old_path = entry.old_path().map(Path::to_owned);
         let status = entry.status.name();
         let file = ChangedFile { path: entry.path.clone(), old_path, status, comparison: None, remarks, is_generated };
@@ -268,7 +290,9 @@ impl<'a> FolderChanges<'a> {
 
     fn may_know(&self, entry: &Entry) -> bool {
         let has_text = entry.is_file() || (entry.status == Status::Deleted && self.library.may_have_notes(&entry.path));
-        self.paging.listing.is_of_working_tree() && has_text && self.library.may_know(&entry.path)
+        let listing = &self.paging.listing;
+        let has_notes = listing.is_of_working_tree() || (listing.turn.is_some() && !listing.is_preview());
+        has_notes && has_text && self.library.may_know(&entry.path)
     }
 
     /// With no `sources`, it has not changed.
@@ -289,7 +313,7 @@ impl<'a> FolderChanges<'a> {
 impl Known {
     fn member(&self, is_generated: bool) -> Member {
         let (text, claims) = (self.comparison.text().clone(), self.comparison.claims().clone());
-        Member { path: self.view.path.clone(), text, claims, is_generated }
+        Member::new(&self.view.path, text, claims, is_generated)
     }
 }
 

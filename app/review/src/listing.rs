@@ -5,18 +5,21 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_git::{ChangeSet, Fork, Head, NotShown};
+use mindle_git::{ChangeSet, Commit, Fork, Head, NotShown};
 use mindle_library::Library;
 use mindle_sidecar::{Timestamp, fingerprint};
+use mindle_turns::{Authors, Turns};
 
 use crate::asked::Contents;
 use crate::ends::Ends;
 use crate::entry::{Entry, Status};
 use crate::error::Error;
+use crate::evidence::{Evidence, Tested};
 use crate::own_versions;
 use crate::past::{Past, VERDICT_NAME};
 use crate::record::can_be_stored;
 use crate::store::RecordStore;
+use crate::turn_scopes::{self, ListedTurn};
 
 #[derive(Clone)]
 pub struct Listing {
@@ -29,6 +32,11 @@ pub struct Listing {
     pub entries: Vec<Arc<Entry>>,
     /// With the verdicts before it, it shows all that the branch does.
     pub covers_branch: bool,
+    /// Of its working tree, as they were when it was listed.
+    pub turns: Arc<Turns>,
+    /// The one that its scope is about.
+    pub turn: Option<ListedTurn>,
+    pub(crate) tested: Option<Arc<Tested>>,
     /// It follows each save, which `git` does not.
     pub(crate) uncommitted: BTreeSet<PathBuf>,
     pub(crate) git: Option<Arc<ChangeSet>>,
@@ -58,22 +66,36 @@ impl Listing {
                 base_time: verdict.map(|round| round.at),
                 entries: own_versions::entries(library, folder, past.last.as_ref(), is_since_verdict)?,
                 covers_branch: true,
+                turns: Turns::around(&library.data, folder),
+                turn: None,
+                tested: None,
                 uncommitted: BTreeSet::new(),
                 git: None,
             });
         }
-        let (wanted, since) = past.wanted(ends)?;
-        let set = Arc::new(ChangeSet::of(
-            &library.data,
-            folder,
-            &wanted,
-            earlier.and_then(|listing| listing.git.as_deref()),
-        )?);
+        let turns = Turns::around(&library.data, folder);
+        let earlier = earlier.and_then(|listing| listing.git.as_deref());
+        let (mut wanted, mut since) = past.wanted(ends)?;
+        wanted.kept_objects.extend(turns.objects());
+        let (set, turn) = match ends.turn() {
+            Some(_) if ends.head.is_some() => return Err(Error::NoSuchTurn),
+            Some(scope) => {
+                let (set, turn) = turn_scopes::list(&library.data, folder, (&turns, scope), &wanted, earlier)?;
+                since = turns.get(turn.id).map(|turn| turn.started_at);
+                (Arc::new(set), Some(turn))
+            }
+            None => (Arc::new(ChangeSet::of(&library.data, folder, &wanted, earlier)?), None),
+        };
+        let up_to_end = turns.of_branch().filter(|own| turn.as_ref().is_none_or(|listed| own.id <= listed.id));
+        let has_evidence = !turns.all.is_empty() && !turn.as_ref().is_some_and(|turn| turn.is_preview);
         let is_from_fork = set.scope.fork.as_ref().is_some_and(|fork| fork.commit == set.scope.base);
         let goes_on_from_branch = is_since_verdict && past.last.as_ref().is_some_and(|round| !round.is_narrow);
         Ok(Self {
             ends: ends.clone(),
-            scope: set.scope.name.clone(),
+            scope: turn.as_ref().map_or_else(|| set.scope.name.clone(), ListedTurn::scope_name),
+            tested: has_evidence.then(|| Arc::new(Tested::of(up_to_end, &turns.root, &set, folder))),
+            turn,
+            turns,
             uncommitted: set.uncommitted.clone(),
             base_time: match since {
                 None => set.repository.time_of(&set.scope.base)?.map(Timestamp::from),
@@ -88,6 +110,27 @@ impl Listing {
     /// Its later end is the files themselves.
     pub fn is_of_working_tree(&self) -> bool {
         self.git.as_ref().is_none_or(|set| set.scope.head == Head::WorkingTree)
+    }
+
+    /// It shows what taking a turn back would write.
+    pub fn is_preview(&self) -> bool {
+        self.turn.as_ref().is_some_and(|turn| turn.is_preview)
+    }
+
+    /// `folder` is its own.
+    pub fn evidence(&self, folder: &Path) -> Option<Evidence> {
+        self.tested.as_ref()?.evidence(&self.entries, folder)
+    }
+
+    /// Those of a preview are no turn's work.
+    pub(crate) fn authors(&self) -> Authors {
+        Authors::new(if self.is_preview() { Arc::default() } else { self.turns.clone() })
+    }
+
+    /// The oldest first. Those of the branch say nothing of one turn.
+    pub(crate) fn commits(&self, limit: usize) -> Result<Option<Vec<Commit>>, Error> {
+        let commits = |set: &Arc<ChangeSet>| if self.turn.is_some() { Ok(Vec::new()) } else { set.commits(limit) };
+        Ok(self.git.as_ref().map(commits).transpose()?)
     }
 
     /// A verdict on it answers a request for these ends.
@@ -145,7 +188,7 @@ impl Listing {
                 within.extend([from.as_path(), &entry.path]);
             }
         }
-        let part = Arc::new(self.git.as_ref()?.again_for(&within).ok()?);
+        let part = Arc::new(self.git.as_ref().filter(|_| !self.is_preview())?.again_for(&within).ok()?);
         let known =
             self.not_shown().iter().filter(|left_out| within.iter().any(|path| left_out.path.starts_with(path)));
         if !known.eq(&part.not_shown) {
@@ -164,7 +207,10 @@ impl Listing {
         let grave = |listing: &Self| {
             listing.not_shown().iter().filter(|left_out| left_out.why.is_grave()).cloned().collect::<Vec<_>>()
         };
-        self.ends == other.ends && self.has_same_entries(other) && grave(self) == grave(other)
+        self.ends == other.ends
+            && self.turn == other.turn
+            && self.has_same_entries(other)
+            && grave(self) == grave(other)
     }
 
     pub(crate) fn has_same_entries(&self, other: &Self) -> bool {

@@ -43,6 +43,7 @@ pub fn follow_move(library: &Library, path: &Path) -> Result<(), Error> {
         None => Some(earlier.clone()),
     };
     if let Some(old_place) = old_place {
+        shared_folder_of(top).map_or(Ok(()), |shared| mindle_turns::follow_move(&library.data, &old_place, &shared))?;
         let inner: Vec<PathBuf> = reviews_at(&library.data, &old_place).read_cache(INNER).unwrap_or_default();
         for inner in inner.into_iter().chain([PathBuf::new()]) {
             reviews_of(&library.data, &top.join(&inner))

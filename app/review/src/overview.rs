@@ -27,7 +27,9 @@ pub struct Overview {
 /// A change that no note accounts for, or only by an agent's word.
 pub struct Flagged {
     pub path: PathBuf,
+    /// `Asked` if only a prompt in the agent's terminal accounts for it.
     pub standing: Standing,
+    pub turn: Option<u64>,
     /// From 1, in the text that has its words.
     pub line: (Side, usize),
     /// The function, the type or the heading that holds it.
@@ -68,10 +70,13 @@ pub fn facts_of<'a>(folder: &Path, files: impl Iterator<Item = (&'a Path, Option
 
 pub fn add_flagged(all: &mut Vec<Flagged>, path: &Path, text: &ChangedText, told: &Told) {
     let is_flagged = |part: &Listed<'_>| {
-        part.standing() != Standing::Asked && part.change.repeat.as_ref().is_none_or(|repeat| !repeat.is_folded)
+        let is_only_prompted = part.author.is_prompted && part.ties().is_empty() && part.change.task.is_none();
+        (part.standing() != Standing::Asked || is_only_prompted)
+            && part.change.repeat.as_ref().is_none_or(|repeat| !repeat.is_folded)
     };
     let listed: Vec<_> = told.list(text).filter(is_flagged).collect();
-    for parts in listed.chunk_by(|one, next| std::ptr::eq(one.change, next.change)) {
+    for parts in listed.chunk_by(|one, next| std::ptr::eq(one.change, next.change) && one.standing() == next.standing())
+    {
         let (first, last, change) = (&parts[0], &parts[parts.len() - 1], parts[0].change);
         let side = if text.sides(&first.source).after.is_empty() { Side::Before } else { Side::After };
         let is_edit = matches!(change.kind, Kind::Edit) && change.apart.is_empty();
@@ -80,10 +85,14 @@ pub fn add_flagged(all: &mut Vec<Flagged>, path: &Path, text: &ChangedText, told
         } else {
             first.words()
         };
-        let is_whole = is_edit && change.repeat.is_none() && words.iter().all(|own| own.len() <= OPENING_BYTES);
+        let is_one_authors =
+            told.authorship.is_none() || told.list_of(change, text).all(|part| part.author == first.author);
+        let is_whole =
+            is_edit && is_one_authors && change.repeat.is_none() && words.iter().all(|own| own.len() <= OPENING_BYTES);
         all.push(Flagged {
             path: path.to_owned(),
             standing: first.standing(),
+            turn: first.author.turn,
             line: (side, first.lines(text, side)[0]),
             within: (all.len() < MAX_NAMED_PLACES).then(|| text.within(&first.source)).flatten(),
             words: words.map(opening_of),

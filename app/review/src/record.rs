@@ -39,12 +39,15 @@ pub struct Record {
     pub unplaced_rounds: Vec<Round>,
 }
 
-/// A file that the person has put back whole.
+/// A file that the person has put back.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct RevertedFile {
     pub path: PathBuf,
     /// What had happened to it, as `added`.
     pub status: String,
+    /// Only what this turn did to it has been taken back.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turn: Option<u64>,
 }
 
 /// What the person has viewed or kept of one file.

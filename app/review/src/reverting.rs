@@ -6,9 +6,11 @@ use mindle_library::{FileKind, FileSwap, WholeFile};
 
 use crate::entry::{Entry, Place, Reader, Status};
 use crate::error::Error;
+use crate::listing::Listing;
+use crate::record::RevertedFile;
 
 /// It starts from the disk, and is refused unless that holds the entry's later side, which is what was shown.
-pub fn swap_for(entry: &Entry) -> Result<FileSwap, Error> {
+fn swap_for(entry: &Entry) -> Result<FileSwap, Error> {
     if entry.problem.is_some() || entry.before.iter().chain(&entry.after).any(|side| side.kind == Kind::Submodule) {
         return Err(Error::NotRevertible("Mindle has not shown what this holds, so it does not revert it. Use git."));
     }
@@ -36,6 +38,25 @@ pub fn swap_for(entry: &Entry) -> Result<FileSwap, Error> {
         return Err(mindle_library::Error::NotShown { path: entry.path.clone() }.into());
     }
     Ok(FileSwap { from, to })
+}
+
+pub fn with_record(entry: &Entry, turn: Option<u64>) -> Result<(FileSwap, RevertedFile), Error> {
+    let path = entry.path.to_string_lossy().into_owned().into();
+    Ok((swap_for(entry)?, RevertedFile { path, status: entry.status.name().to_owned(), turn }))
+}
+
+/// What writes the later side of a preview, whose earlier side the disk must still have. Removals make room, so they come first.
+pub fn of_preview(listing: &Listing) -> Result<Vec<(FileSwap, RevertedFile)>, Error> {
+    let Some((set, turn)) = listing.git.as_ref().zip(listing.turn.as_ref()).filter(|_| listing.is_preview()) else {
+        return Err(Error::NotRevertible("Choose a turn to take back first."));
+    };
+    if !turn.conflicts.is_empty() {
+        return Err(Error::NotRevertible("Later work conflicts with taking this turn back, so nothing was written."));
+    }
+    let swaps = set.paths.iter().map(|changed| with_record(&Entry::of_git(set, &changed.reversed()), Some(turn.id)));
+    let mut swaps = swaps.collect::<Result<Vec<_>, _>>()?;
+    swaps.sort_by_key(|(swap, _)| swap.to.is_some());
+    Ok(swaps)
 }
 
 /// git lists an ignored file as deleted once it is no longer tracked, and never looks at one that is assumed unchanged.

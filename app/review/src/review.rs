@@ -39,6 +39,8 @@ pub enum ReviewAction {
         path: PathBuf,
         shown: String,
     },
+    /// Writes what this preview has shown.
+    TakeTurnBack(Arc<crate::Listing>),
     /// Keeps or reverts a move or a group, which is `stop` where the person meets it, in all of its files.
     ActAcrossFiles {
         stop: Box<Stop>,
@@ -161,6 +163,10 @@ impl Review {
                 self.record(parts);
                 done?;
             }
+            ReviewAction::TakeTurnBack(shown) => {
+                self.record(vec![self.set()?.take_turn_back(&shown)?]);
+                self.set()?.compare(&self.set()?.view().usual_ends)?;
+            }
             ReviewAction::RevertFile { path, shown } => {
                 self.record(vec![self.set()?.revert_file(&path, &shown)?]);
                 self.set()?.list_again();
@@ -200,7 +206,7 @@ impl Review {
             _ if is_whole => true,
             Inverse::Document(document, _) => document.view().path == path,
             Inverse::Mark(own, _) => own == path,
-            Inverse::WholeFile(_, reverted) => reverted.path == path,
+            Inverse::WholeFiles(swaps) => swaps.iter().any(|(_, reverted)| reverted.path == path),
         });
         if let Some(set) = &self.set {
             set.forget(path);
@@ -214,10 +220,10 @@ impl Review {
                 Ok(Inverse::Document(document.clone(), document.take_back(by.actor, by.context, step)?.into()))
             }
             Inverse::Mark(path, mark) => self.set()?.set_mark(path, mark.clone()),
-            Inverse::WholeFile(swap, reverted) => self.set()?.swap(swap, reverted.clone()),
+            Inverse::WholeFiles(swaps) => self.set()?.swap(swaps),
         })?;
         let documents = parts.iter().filter(|part| matches!(part, Inverse::Document(..))).count();
-        if parts.iter().any(|part| matches!(part, Inverse::WholeFile(..))) || (documents > 1 && self.set.is_some()) {
+        if parts.iter().any(|part| matches!(part, Inverse::WholeFiles(_))) || (documents > 1 && self.set.is_some()) {
             self.set()?.list_again();
         }
         Ok(parts.into_iter().find_map(|part| match part {

@@ -31,6 +31,7 @@ pub struct WholeFiles {
 /// The files as they were when a survey began.
 pub struct SetSurvey {
     library: Arc<mindle_library::Library>,
+    listing: Arc<Listing>,
     files: Vec<(Member, Option<Arc<Detail>>)>,
 }
 
@@ -58,12 +59,9 @@ impl Files {
                 continue;
             };
             let claims = Claims { since: summary.viewed_at.or(self.listing.base_time), ..Claims::default() };
-            files.push((
-                Member { path: path.clone(), text, claims, is_generated: file.is_generated() },
-                file.detail.clone(),
-            ));
+            files.push((Member::new(path, text, claims, file.is_generated()), file.detail.clone()));
         }
-        SetSurvey { library: self.library.clone(), files }
+        SetSurvey { library: self.library.clone(), listing: self.listing.clone(), files }
     }
 
     pub fn whole_files(&self) -> WholeFiles {
@@ -99,7 +97,7 @@ impl WholeFiles {
             }
         }
         // The listing tells of whatever is wrong with the repository.
-        let commits = self.listing.git.as_ref().and_then(|set| set.commits(MAX_COMMITS).ok()).unwrap_or_default();
+        let commits = self.listing.commits(MAX_COMMITS).unwrap_or_default().unwrap_or_default();
         let order = mindle_survey::reading_order(&files.clone().collect::<Vec<_>>());
         let order = Some(order.into_iter().map(|index| self.files[index].0.clone()).collect());
         Overview { facts: facts_of(&self.folder, files), flagged, order, commits }
@@ -108,7 +106,9 @@ impl WholeFiles {
 
 impl SetSurvey {
     pub fn run(mut self) -> Findings {
+        let mut authors = self.listing.authors();
         for (member, detail) in &mut self.files {
+            member.find_authors(&mut authors);
             if let Some(comparison) =
                 detail.as_ref().filter(|own| own.view.is_some()).and_then(|own| own.comparison.as_ref())
             {
@@ -117,7 +117,7 @@ impl SetSurvey {
         }
         let details = self.files.iter().filter_map(|(_, detail)| detail.as_deref());
         let noted = details.filter_map(|detail| detail.view.as_deref().zip(detail.comparison.as_deref()));
-        let is_noted_on_base = are_noted_on_base(&self.library, noted);
+        let is_noted_on_base = !self.listing.is_preview() && are_noted_on_base(&self.library, noted);
         let told: Vec<_> = survey_all(self.files.iter().map(|(member, _)| member)).collect();
         Findings { files: self.files.into_iter().map(|(member, _)| member).zip(told).collect(), is_noted_on_base }
     }

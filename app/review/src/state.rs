@@ -7,10 +7,12 @@ use std::time::SystemTime;
 
 use mindle_git::Commit;
 use mindle_library::{DocumentHandle, FileSwap, FileView, Library};
+use mindle_turns::Turns;
 
 use crate::ends::Ends;
 use crate::entry::Reader;
 use crate::error::Error;
+use crate::evidence::Evidence;
 use crate::files::Files;
 use crate::listing::Listing;
 use crate::moves;
@@ -48,6 +50,7 @@ pub struct SetState {
     root: Option<PathBuf>,
     /// Of the listing.
     fingerprint: u64,
+    evidence: Option<Arc<Evidence>>,
 }
 
 impl SetState {
@@ -63,6 +66,7 @@ impl SetState {
             project: ReviewName::project_of(&folder),
             root: mindle_git::root_of(&folder).map(Path::to_owned),
             fingerprint: 0,
+            evidence: None,
             whole_view: view_of_whole(&whole),
             saved: store.lists(&record).then(|| record.clone()),
             files: Files {
@@ -124,8 +128,13 @@ impl SetState {
         }
         self.survey.is_outdated |= earlier != self.fingerprint
             || listing.ends != self.files.listing.ends
-            || listing.commit() != self.files.listing.commit();
-        self.files.record.ends = listing.ends.clone();
+            || listing.commit() != self.files.listing.commit()
+            || !Arc::ptr_eq(&listing.turns, &self.files.listing.turns);
+        self.evidence = listing.evidence(&self.files.folder).map(Arc::new);
+        // A turn is a passing look, from which the review goes back to the scope that it had.
+        if listing.turn.is_none() {
+            self.files.record.ends = listing.ends.clone();
+        }
         let known: BTreeSet<_> = self.files.by_path.keys().cloned().collect();
         self.failures.extend(self.files.set_listing(Arc::new(listing)));
         let new: Vec<_> = self.files.by_path.keys().filter(|path| !known.contains(*path)).cloned().collect();
@@ -179,6 +188,10 @@ impl SetState {
         self.git_writes != self.files.listing.git.as_ref().map(|set| set.repository.last_writes())
     }
 
+    pub fn has_new_turns(&self) -> bool {
+        !Arc::ptr_eq(&self.files.listing.turns, &Turns::around(&self.files.library.data, &self.files.folder))
+    }
+
     /// Files that are saved after that may be another branch's.
     pub fn has_head_moved(&self) -> bool {
         let now = self.files.listing.git.as_ref().map(|set| set.repository.last_writes());
@@ -220,16 +233,29 @@ impl SetState {
         }
     }
 
-    /// Reverts a file, or takes that back.
-    pub fn swap(&mut self, swap: &FileSwap, reverted: RevertedFile) -> Result<Inverse, Error> {
-        let back =
-            swap.make(&second_layout::folder_of(&self.files.library.data, &self.files.folder).child("replaced"))?;
-        let known = &mut self.files.record.reverted;
-        match known.iter().position(|known| *known == reverted) {
-            Some(index) => drop(known.remove(index)),
-            None => known.push(reverted.clone()),
+    /// Reverts some files, or takes that back. If one cannot be written, those before it are put back.
+    pub fn swap(&mut self, swaps: &[(FileSwap, RevertedFile)]) -> Result<Inverse, Error> {
+        let copies = second_layout::folder_of(&self.files.library.data, &self.files.folder).child("replaced");
+        let mut back: Vec<(FileSwap, RevertedFile)> = Vec::new();
+        for (swap, reverted) in swaps {
+            match swap.make(&copies) {
+                Ok(opposite) => back.push((opposite, reverted.clone())),
+                Err(error) => {
+                    self.failures
+                        .extend(back.iter().rev().filter_map(|(swap, _)| Some(swap.make(&copies).err()?.into())));
+                    return Err(error.into());
+                }
+            }
         }
-        Ok(Inverse::WholeFile(back.into(), reverted))
+        let known = &mut self.files.record.reverted;
+        for (_, reverted) in swaps {
+            match known.iter().position(|known| known == reverted) {
+                Some(index) => drop(known.remove(index)),
+                None => known.push(reverted.clone()),
+            }
+        }
+        back.reverse();
+        Ok(Inverse::WholeFiles(back))
     }
 
     /// The history of the folder, or of one of its files, has been removed.
@@ -305,6 +331,8 @@ impl SetState {
             is_noted_on_base: self.survey.is_noted_on_base,
             is_being_surveyed: self.survey.is_running || self.is_survey_due(),
             commits: self.commits.clone(),
+            evidence: self.evidence.clone(),
+            usual_ends: record.ends.clone(),
             overview: self.survey.overview.clone(),
             dismissed_facts: record.dismissed_facts.iter().copied().collect(),
         }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_library::{Comparison, FileView, Library};
-use mindle_survey::{ChangedText, Claims, Surveyed, Told, survey};
+use mindle_survey::{Authorship, ChangedText, Claims, Surveyed, Told, survey};
 
 /// A larger file is told by itself, and so is each that comes after so much text in all.
 pub const MAX_FILE_BYTES: usize = 4_000_000;
@@ -14,7 +14,18 @@ pub struct Member {
     pub path: PathBuf,
     pub text: Arc<ChangedText>,
     pub claims: Claims,
+    pub authorship: Option<Arc<Authorship>>,
     pub is_generated: bool,
+}
+
+impl Member {
+    pub fn new(path: &Path, text: Arc<ChangedText>, claims: Claims, is_generated: bool) -> Self {
+        Self { path: path.to_owned(), text, claims, authorship: None, is_generated }
+    }
+
+    pub fn find_authors(&mut self, authors: &mut mindle_turns::Authors) {
+        self.authorship = authors.of(&self.path, &self.text);
+    }
 }
 
 pub fn size_of(text: &ChangedText) -> usize {
@@ -22,11 +33,11 @@ pub fn size_of(text: &ChangedText) -> usize {
 }
 
 pub fn survey_all<'a>(members: impl Iterator<Item = &'a Member>) -> impl Iterator<Item = Arc<Told>> {
-    let surveyed = |Member { path, text, claims, is_generated }: &'a Member| Surveyed {
+    let surveyed = |Member { path, text, claims, authorship, is_generated }: &'a Member| Surveyed {
+        authorship: authorship.as_ref(),
         path,
         text,
         claims,
-        authorship: None,
         is_generated: *is_generated,
     };
     survey(&members.map(surveyed).collect::<Vec<_>>()).into_iter().map(Arc::new)

@@ -15,7 +15,8 @@ const MAX_STEPS: usize = 200;
 pub enum Inverse {
     Document(DocumentHandle, Box<Step>),
     Mark(PathBuf, Option<MarkWithTexts>),
-    WholeFile(Box<FileSwap>, RevertedFile),
+    /// All of them or none.
+    WholeFiles(Vec<(FileSwap, RevertedFile)>),
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -76,6 +76,9 @@ pub struct SetView {
     pub is_being_surveyed: bool,
     /// The latest, the newest first.
     pub commits: Arc<[Commit]>,
+    pub evidence: Option<Arc<crate::Evidence>>,
+    /// The last scope that was about no turn.
+    pub usual_ends: crate::Ends,
     /// From the last survey of this scope.
     pub overview: Arc<crate::Overview>,
     pub dismissed_facts: std::collections::HashSet<mindle_document::VersionId>,
@@ -96,6 +99,8 @@ pub struct ReviewFile {
     /// They have reverted or edited what the last commit still has.
     pub is_edited_over_commit: bool,
     pub is_generated: bool,
+    /// Who has made it what it is, as far as a file that is no text can be told.
+    pub author: mindle_survey::Author,
     /// What the set's last survey has found in it, whether or not it is loaded.
     pub told: Option<Arc<mindle_survey::Told>>,
     /// Its changes are told as if it were alone, for now.
@@ -127,6 +132,7 @@ impl ReviewFile {
             has_own_text: false,
             is_edited_over_commit: false,
             is_generated: false,
+            author: mindle_survey::Author::default(),
             told: None,
             awaits_survey: false,
             detail: Some(Arc::new(detail)),

@@ -21,7 +21,7 @@ impl Followed for OpenChangeSet {
 
     fn has_git_moved(&self) -> bool {
         let state = self.state.lock();
-        state.has_git_moved() || state.is_gone()
+        state.has_git_moved() || state.has_new_turns() || state.is_gone()
     }
 
     fn carry_out(&self, task: Task<'_>) -> bool {

@@ -238,8 +238,18 @@ impl OpenChangeSet {
         self.change(|state| state.files.set_mark(path, mark))
     }
 
-    pub(crate) fn swap(&self, swap: &FileSwap, reverted: RevertedFile) -> Result<Inverse, Error> {
-        self.change(|state| state.swap(swap, reverted))
+    pub(crate) fn swap(&self, swaps: &[(FileSwap, RevertedFile)]) -> Result<Inverse, Error> {
+        self.change(|state| state.swap(swaps))
+    }
+
+    /// Writes the preview that was `shown`, unless that would be another by now.
+    pub(crate) fn take_turn_back(&self, shown: &Listing) -> Result<Inverse, Error> {
+        self.list(None)?;
+        self.change(|state| {
+            let listing =
+                Some(state.files.listing.clone()).filter(|listing| listing.is_like(shown)).ok_or(Error::Moved)?;
+            state.swap(&reverting::of_preview(&listing)?)
+        })
     }
 
     pub(crate) fn forget(&self, path: &Path) {
@@ -310,11 +320,7 @@ impl OpenChangeSet {
             if entry.conflict.is_some() {
                 state.files.listing.check_revertible(path)?;
             }
-            let reverted = RevertedFile {
-                path: path.to_string_lossy().into_owned().into(),
-                status: entry.status.name().to_owned(),
-            };
-            state.swap(&reverting::swap_for(&entry)?, reverted)
+            state.swap(&[reverting::with_record(&entry, None)?])
         })
     }
 
@@ -323,6 +329,9 @@ impl OpenChangeSet {
         let turn = self.listing_turn.lock();
         self.list_in_turn(None)?;
         let listing = self.view().listing.clone();
+        if listing.is_preview() {
+            return Err(Error::NotRevertible("These are not the files as they are, so they take no verdict."));
+        }
         let branch = self.branch_beside(&listing);
         let judged = self.change(|state| {
             if !listing.is_like(&shown.listing) || state.files.record.id != shown.review {
@@ -397,7 +406,7 @@ impl OpenChangeSet {
     pub(crate) fn list_again_for(&self, paths: &[PathBuf]) -> bool {
         let turn = self.listing_turn.lock();
         let view = self.view();
-        if !view.listing.is_of_working_tree() {
+        if !view.listing.is_of_working_tree() && !view.listing.is_preview() {
             return false;
         }
         match view.listing.again_for(paths).filter(|_| view.problem.is_none() && !self.state.lock().has_head_moved()) {
