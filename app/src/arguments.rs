@@ -139,7 +139,7 @@ pub enum Command {
     /// Print what has changed in a file or a folder, and which note each change answers
     Changes {
         path: PathBuf,
-        /// A git revision or range, `verdict`, or for a file a version's id; by default, the text last accepted, or for a folder the trunk
+        /// A git revision or range, `verdict`, for a folder `turn` or `turn:ID`, or for a file a version's id; by default, the text last accepted, or for a folder the trunk
         #[arg(long, value_name = "B")]
         base: Option<String>,
         /// The same, or for a folder `staged`; by default, the files as they are
@@ -167,7 +167,7 @@ pub enum Command {
     Review {
         /// The file or the folder, or - for stdin
         file: PathBuf,
-        /// For a folder: a git revision or range, or `verdict`; by default, where the branch left the trunk
+        /// For a folder: a git revision or range, `verdict`, `turn` or `turn:ID`; by default, where the branch left the trunk
         #[arg(long, value_name = "B")]
         base: Option<String>,
         /// For a folder: a git revision or `staged`; by default, the files as they are
@@ -177,7 +177,16 @@ pub enum Command {
         #[arg(long, allow_hyphen_values = true)]
         message: Option<String>,
     },
-    /// Review an agent's plans, and keep its last reply: the command that its hooks run
+    /// List an agent's turns in a project: each prompt, the files that it changed, and the tests that it ran
+    Turns {
+        /// By default, the current folder
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Record an agent's turns, review its plans, and keep its last reply: the command that its hooks run
     Hook {
         #[arg(value_parser = client())]
         client: Client,

@@ -93,10 +93,16 @@ fn describe_folder(folder: &Path, scope: &str, answer: &Value) -> String {
     }
     let stated = |fact: &Value| {
         let line = fact.get("line").map(|line| format!(":{line}")).unwrap_or_default();
-        format!("! {}{line}  {}{}", name(&fact["path"]), text(&fact["text"]), text(&fact["reason"]))
+        let place = fact.get("path").map(|path| format!("{}{line}  ", name(path))).unwrap_or_default();
+        format!("! {place}{}{}", text(&fact["text"]), text(&fact["reason"]))
     };
     let facts = items(&answer["facts"]).filter(|fact| fact["dismissed"] != true).chain(items(&answer["not_examined"]));
     parts.extend(Some(facts.map(stated).collect::<Vec<_>>().join("\n")).filter(|facts| !facts.is_empty()));
+    let prompt =
+        |turn: &Value| format!("turn {}  {}", turn["id"], text(&turn["prompt"]).lines().next().unwrap_or_default());
+    parts.extend(
+        Some(items(&answer["turns"]).map(prompt).collect::<Vec<_>>().join("\n")).filter(|turns| !turns.is_empty()),
+    );
     for file in items(files) {
         let old_name = file.get("old_path").map(|path| format!("{} → ", name(path))).unwrap_or_default();
         let generated = if file["generated"] == true { ", generated" } else { "" };
@@ -137,12 +143,17 @@ fn describe_change(change: &Value) -> String {
         (_, "agent") => format!("only the agent says that it is for {notes}"),
         _ if !notes.is_empty() => format!("for {notes}"),
         _ if change["by"] == "person" => String::new(),
+        _ if change["prompted"] == true => "for your prompt".to_owned(),
         _ => "no note asked for it".to_owned(),
     };
     let end = |way: &str| change.get(way).map(|end| format!(" {way} {}:{}", text(&end["path"]), end["start_line"]));
     let kind = format!("{}{}", text(&change["kind"]), end("from").or_else(|| end("to")).unwrap_or_default());
     let repeat = change.get("repeat").map(|number| format!(", repeat {number}")).unwrap_or_default();
-    let facts = format!("line {}  {kind}{repeat}  by {}  {reason}", change["start_line"], text(&change["by"]));
+    let by = change
+        .get("turn")
+        .filter(|_| change["by"] != "person")
+        .map_or(format!("by {}", text(&change["by"])), |id| format!("in turn {id}"));
+    let facts = format!("line {}  {kind}{repeat}  {by}  {reason}", change["start_line"]);
     let mut lines = vec![facts.trim_end().replace('\n', " ")];
     if change["kind"] == "moved" {
         let first = ["after", "before"].into_iter().find_map(|side| text(&change[side]).lines().next());

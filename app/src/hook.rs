@@ -1,8 +1,8 @@
-//! What clients' hooks tell Mindle: a plan to review, a plan that was answered elsewhere, and the end of a turn.
+//! What clients' hooks tell Mindle: a plan to review, a plan that was answered elsewhere, and the steps of a turn.
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use mindle_agents::Decision;
 use mindle_connections::Client;
 use mindle_server::private::{Judgement, Request};
@@ -11,15 +11,21 @@ use serde_json::{Value, json};
 
 use crate::documents::read_stdin;
 use crate::launch::App;
-use crate::{last, terminal};
+use crate::{last, recording, terminal};
 
 /// Claude Code cuts a hook's output at 10,000 characters.
 const MAX_MESSAGE_BYTES: usize = 9000;
 
 /// Printing nothing leaves things to the client.
 pub fn run(app: &App, client: Client) -> Result<()> {
-    let payload: Value = serde_json::from_slice(&read_stdin()?)
-        .context("This command reads the JSON of a client's hook on stdin. Set it up with `mindle connect`")?;
+    let payload = read_stdin().ok().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok()).unwrap_or_default();
+    if payload["tool_name"] != "ExitPlanMode" {
+        recording::record(app, client, &payload);
+    }
+    anyhow::ensure!(
+        payload.is_object(),
+        "This command reads the JSON of a client's hook on stdin. Set it up with `mindle connect`."
+    );
     let session = payload["session_id"].as_str().unwrap_or_default().to_owned();
     let speaker = Speaker { tag: client.name().to_owned(), session };
     let project = payload["cwd"].as_str().map(Path::new);
@@ -60,6 +66,13 @@ fn review_plan(app: &App, speaker: &Speaker, project: Option<&Path>, mut input: 
     let judgement =
         judgement.inspect_err(|error| terminal::tell(&format!("{error:#}"))).unwrap_or(Judgement::dismissed());
     let Judgement { decision, message, notes, text, .. } = judgement;
+    recording::record_verdict(
+        app,
+        project,
+        recording::speaker_of_hook(&speaker.tag, &speaker.session),
+        decision,
+        &message,
+    );
     let words: Vec<_> = [message].into_iter().chain(notes).filter(|part| !part.is_empty()).collect();
     let edited = text.filter(|text| text != plan);
     let decision = match decision {

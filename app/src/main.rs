@@ -16,10 +16,12 @@ mod launch;
 mod mcp;
 mod merge;
 mod notes;
+mod recording;
 mod requests;
 mod review;
 mod signals;
 mod terminal;
+mod turns;
 mod wake;
 
 use std::process::ExitCode;
@@ -39,12 +41,15 @@ fn main() -> ExitCode {
     // macOS may add a process serial number at an app's first launch.
     let words = std::env::args_os().filter(|word| !word.as_encoded_bytes().starts_with(b"-psn_"));
     raise_limit_of_open_files();
-    match run(Arguments::parse_from(words)) {
+    let arguments = Arguments::parse_from(words);
+    // A client shows a hook's failure to the person, or stops the agent for it.
+    let never_fails = matches!(arguments.command, Some(Command::Hook { install: false, wake: false, .. }));
+    match run(arguments) {
         Ok(code) => code,
         Err(error) if terminal::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             terminal::tell(&format!("{error:#}"));
-            ExitCode::FAILURE
+            if never_fails { ExitCode::SUCCESS } else { ExitCode::FAILURE }
         }
     }
 }
@@ -90,6 +95,7 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Inbox { folder, json } => inbox::run(&app, folder.as_deref(), json),
         Command::History { file, json, show } => app.history(&file, show, json),
         Command::Changes { path, base, head, json } => app.changes(&path, base, head, json),
+        Command::Turns { folder, json } => turns::run(&app, folder.as_deref(), json),
         Command::Export(arguments) => app.export(arguments),
         Command::Import { file, from, force, json } => app.import(&file, &from, force, json),
         Command::Review { file, base, head, message } => {

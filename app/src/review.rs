@@ -6,13 +6,14 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use mindle_agents::Decision;
-use mindle_mcp_shim::{CallError, Client};
+use mindle_mcp_shim::{CallError, Caller, Client};
 use mindle_server::private::{Ends, Judgement, Request};
 use mindle_session::Access;
 use mindle_sidecar::Id;
+use mindle_turns::Speaker;
 
 use crate::launch::{App, has_display};
-use crate::{detach, terminal};
+use crate::{detach, recording, terminal};
 
 impl App {
     pub fn review(&self, file: &Path, ends: Ends, message: String) -> Result<ExitCode> {
@@ -24,12 +25,16 @@ impl App {
         let (name, is_own) = ("mindle review".to_owned(), std::io::stdout().is_terminal());
         let request = Request::Review { id: Id::random(), path, ends, name, is_plan: false, is_own, message };
         let Judgement { decision, message, standing, notes, .. } = self.await_verdict(client, &request)?;
-        let (headline, code) = match decision {
-            Decision::Approved => ("Approved.", 0),
-            Decision::ChangesRequested => ("Changes requested.", 3),
-            Decision::Dismissed => ("Dismissed.", 4),
+        let code = match decision {
+            Decision::Approved => 0,
+            Decision::ChangesRequested => 3,
+            Decision::Dismissed => 4,
         };
-        let parts: Vec<_> = [headline.to_owned(), message]
+        if !is_own {
+            let speaker = Speaker { session: Caller::session_in_environment(), ..Speaker::default() };
+            recording::record_verdict(self, None, speaker, decision, &message);
+        }
+        let parts: Vec<_> = [decision.headline().to_owned(), message]
             .into_iter()
             .chain(standing)
             .chain(notes)

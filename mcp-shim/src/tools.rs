@@ -365,6 +365,7 @@ const DEFINITIONS: &[Definition] = &[
                 "base",
                 "string",
                 "A git revision, a file's version id, or verdict, which is what the person last gave a verdict on. \
+                For a folder also turn or turn:ID, for what one turn of an agent's did. \
                 By default, the text that they last accepted, or for a folder where its branch began.",
             ),
             Parameter("head", "string", "The same, or for a folder staged. By default, the files as they are."),

@@ -1,7 +1,7 @@
 //! Asking the app for work on behalf of an idle agent, through any number of restarts.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use mindle_sidecar::Id;
@@ -45,6 +45,19 @@ impl Waking {
         Self {
             id, line: line.unwrap_or_else(|| format!("{} See search_annotations.", sentence(&format!("…{name}"))))
         }
+    }
+
+    /// The path and the note of each such line in a text, which may be a client's wrapping around them.
+    pub fn all_in(text: &str) -> Vec<(PathBuf, Option<Id>)> {
+        let read = |line: &str| {
+            let (subject, rest) = line.split_once(" on ")?;
+            let path = serde_json::from_str(rest.split_once(" waits for you.")?.0).ok()?;
+            match subject.strip_prefix("note ") {
+                Some(id) => Some((path, Some(id.parse().ok()?))),
+                None => (subject == "the verdict").then_some((path, None)),
+            }
+        };
+        text.split("Mindle: ").skip(1).filter_map(read).collect()
     }
 }
 

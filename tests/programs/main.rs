@@ -52,6 +52,7 @@ mod support;
 mod ties;
 mod tools;
 #[cfg(target_os = "linux")]
+mod turns;
 mod versions;
 mod waking;
 #[cfg(target_os = "linux")]

@@ -26,5 +26,5 @@ pub use reviews::Reviews;
 pub use sending::{Sendings, Taker};
 pub use sent::Sent;
 pub use tag::{KNOWN_TAGS, agent_tag};
-pub use wait::{Delivery, Ending, Wait};
+pub use wait::{Delivery, Ending, GLANCE, Wait};
 pub use wakers::{Wakers, Work};

@@ -78,6 +78,16 @@ pub enum Decision {
     Dismissed,
 }
 
+impl Decision {
+    pub fn headline(self) -> &'static str {
+        match self {
+            Self::Approved => "Approved.",
+            Self::ChangesRequested => "Changes requested.",
+            Self::Dismissed => "Dismissed.",
+        }
+    }
+}
+
 /// A request as the window shows it.
 #[derive(Clone)]
 pub struct Awaiting {

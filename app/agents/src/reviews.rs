@@ -43,6 +43,10 @@ impl Reviews {
     }
 
     /// Those that have no verdict yet.
+    pub fn get(&self, id: Id) -> Option<Review> {
+        self.hub.state().reviews.iter().find(|review| review.id == id).cloned()
+    }
+
     pub fn pending(&self) -> Vec<Review> {
         self.hub.state().reviews.iter().filter(|review| review.verdict.is_none()).cloned().collect()
     }

@@ -17,7 +17,7 @@ use crate::sending::Taker;
 use crate::wakers::may_take;
 
 /// A wait that is over sooner has only fetched what was ready.
-const GLANCE: Duration = Duration::from_secs(2);
+pub const GLANCE: Duration = Duration::from_secs(2);
 
 /// Dropping it cancels the wait, and leaves the listener's place where it was.
 pub struct Wait {

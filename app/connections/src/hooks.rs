@@ -30,8 +30,15 @@ impl OwnCommand {
         Ok(shlex::try_join(start.chain(self.0.words()).chain(arguments.iter().copied()))?)
     }
 
-    pub fn on_reply(&self, client: Client) -> Result<Value> {
+    pub fn on_turn(&self, client: Client) -> Result<Value> {
         Ok(json!({"hooks": [{"type": "command", "command": self.line(&["hook", client.name()])?}]}))
+    }
+
+    /// After each shell command, and no other tool.
+    pub fn on_command(&self, client: Client) -> Result<Value> {
+        let mut entry = self.on_turn(client)?;
+        entry["matcher"] = if client == Client::Gemini { "run_shell_command" } else { "Bash" }.into();
+        Ok(entry)
     }
 
     fn on_plan(&self) -> Result<Value> {
@@ -46,7 +53,15 @@ impl OwnCommand {
         let command = self.line(&[&["hook", Client::ClaudeCode.name(), WAKE], grant].concat())?;
         let waking =
             json!({"hooks": [{"type": "command", "command": command, "asyncRewake": true, "timeout": REVIEW_SECONDS}]});
-        let mut hooks = json!({HAS_GONE_ON: [self.on_plan()?], "SessionStart": [waking], "Stop": [self.on_reply(Client::ClaudeCode)?, waking]});
+        let (on_turn, on_command) = (self.on_turn(Client::ClaudeCode)?, self.on_command(Client::ClaudeCode)?);
+        let mut hooks = json!({
+            "SessionStart": [waking],
+            "UserPromptSubmit": [on_turn],
+            HAS_GONE_ON: [self.on_plan()?, on_command],
+            "PostToolUseFailure": [on_command],
+            "Stop": [on_turn, waking],
+            "SessionEnd": [on_turn],
+        });
         // Claude Code would run both, and each plan would be asked about twice.
         let installed = Settings::open(&settings_path()?)?.get(&["hooks", ASKS]).unwrap_or_default();
         if !installed.as_array().is_some_and(|hooks| hooks.iter().any(is_ours)) {

@@ -24,9 +24,14 @@ pub fn of(client: Client, home: &Home) -> Result<Vec<Edit>> {
     let mut edits = entry(client, home, known.as_ref())?;
     let folder = client.folder()?;
     let command = hooks::OwnCommand::new(home)?;
-    let reply_hook = |path: PathBuf, event: &str| -> Result<Edit> {
-        let change = Change::Item { keys: keys(&["hooks", event]), item: command.on_reply(client)? };
-        Ok(Edit { path, change, purpose: "A hook that keeps its last reply, for you to open" })
+    let hooks_in = |path: PathBuf, [prompt, after_command, stop]: [&str; 3]| -> Result<[Edit; 4]> {
+        let (on_turn, on_command) = (command.on_turn(client)?, command.on_command(client)?);
+        let entries = [(prompt, &on_turn), (after_command, &on_command), (stop, &on_turn), ("SessionEnd", &on_turn)];
+        Ok(entries.map(|(event, item)| Edit {
+            path: path.clone(),
+            change: Change::Item { keys: keys(&["hooks", event]), item: item.clone() },
+            purpose: "Hooks that keep its last reply, and record its prompts, changes and test runs in the projects that you have opened in Mindle",
+        }))
     };
     match client {
         Client::ClaudeCode => {
@@ -39,8 +44,10 @@ pub fn of(client: Client, home: &Home) -> Result<Vec<Edit>> {
             });
             edits.extend(plugin(&command, known.as_ref().and_then(Launcher::connection))?);
         }
-        Client::Codex => edits.push(reply_hook(folder.join("hooks.json"), "Stop")?),
-        Client::Gemini => edits.push(reply_hook(client.settings_path()?, "AfterAgent")?),
+        Client::Codex => {
+            edits.extend(hooks_in(folder.join("hooks.json"), ["UserPromptSubmit", "PostToolUse", "Stop"])?)
+        }
+        Client::Gemini => edits.extend(hooks_in(client.settings_path()?, ["BeforeAgent", "AfterTool", "AfterAgent"])?),
         Client::Opencode => {
             let path = client.settings_path()?;
             let keys = keys(&["permission", "mindle_*"]);
@@ -140,7 +147,7 @@ fn plugin(command: &hooks::OwnCommand, connection: Option<&str>) -> Result<Vec<E
         (
             "hooks/hooks.json",
             text(command.of_plugin(&grant)?),
-            "Its hooks, which open plans for review, keep the last reply, and wake a session in an editor",
+            "Its hooks, which open plans for review, keep the last reply, wake a session in an editor, and record its prompts, changes and test runs in the projects that you have opened in Mindle",
         ),
         (SKILL_FILE, SKILL.to_owned(), "Its skill, which says how to answer"),
     ];

@@ -16,7 +16,9 @@ use agent_client_protocol::{
     Agent, ByteStreams, Client, Error, ErrorCode, on_receive_notification, on_receive_request,
 };
 use mindle_mcp_shim::Waking;
-use mindle_storage::{DataFolder, Keep};
+use mindle_session::Session;
+use mindle_storage::Keep;
+use mindle_turns::{Route, Speaker};
 use tokio::process::ChildStdin;
 use tokio_util::compat::{TokioAsyncReadCompatExt, TokioAsyncWriteCompatExt};
 
@@ -32,7 +34,7 @@ pub struct Conversation<'a> {
     pub agent: &'a str,
     pub project: &'a Path,
     pub servers: Vec<McpServer>,
-    pub data: &'a DataFolder,
+    pub session: &'a Arc<Session>,
     pub turn: Arc<Turn>,
 }
 
@@ -67,6 +69,7 @@ impl Conversation<'_> {
             };
             let mut current = Some(first.clone());
             while let Some(run) = current {
+                self.record_start(&run).await;
                 self.prompt(&connection, &session, &run).await?;
                 // Whatever it was running goes with the program.
                 current = if run.stop.is_cancelled() { None } else { next(&run) };
@@ -81,6 +84,8 @@ impl Conversation<'_> {
             .client_info(Implementation::new("mindle", env!("CARGO_PKG_VERSION")));
         let capabilities = connection.send_request(hello).block_task().await?.agent_capabilities;
         let folder = self
+            .session
+            .library
             .data
             .of_key("conversations", &[self.agent.as_bytes(), b"\n", self.project.as_os_str().as_bytes()].concat());
         let servers = || self.servers.clone();
@@ -105,6 +110,18 @@ impl Conversation<'_> {
             connection.send_request(NewSessionRequest::new(self.project).mcp_servers(servers())).block_task().await?;
         folder.write_json(FILE, &new.session_id, Keep::AsCache).map_err(Error::into_internal_error)?;
         make_it_ask(connection, new.session_id, new.modes).await
+    }
+
+    async fn record_start(&self, run: &Run) {
+        let (session, project, run) = (self.session.clone(), self.project.to_owned(), run.clone());
+        let speaker = Speaker { tag: Some(self.agent.to_owned()), ..Speaker::default() };
+        let record = move || {
+            let recorder = session.recorder_at(&project)?;
+            recorder.deliver(&speaker, Route::Wake, session.prompt_of_notes_at([(&*run.path, run.note)].into_iter()));
+            Some(())
+        };
+        // A panic is in the log, and the note is still to be answered.
+        tokio::task::spawn_blocking(record).await.ok();
     }
 
     async fn prompt(&self, connection: &ConnectionTo<Agent>, session: &SessionId, run: &Run) -> Result<(), Error> {

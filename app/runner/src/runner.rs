@@ -168,13 +168,8 @@ impl Runner {
         let (mut process, input, output) = Process::start(profile, project)?;
         let turn =
             Arc::new(Turn::new(self.board.clone(), self.has_person, Duration::from_secs(profile.patience.into())));
-        let conversation = Conversation {
-            agent: &profile.name,
-            project,
-            servers,
-            data: &self.session.library.data,
-            turn: turn.clone(),
-        };
+        let conversation =
+            Conversation { agent: &profile.name, project, servers, session: &self.session, turn: turn.clone() };
         let next = |done: &Run| {
             let words = self.board.run_of(done.note).map(|run| run.words.trim().to_owned()).unwrap_or_default();
             let failure = turn.refused().map_or(Failure::NoAnswer(words), Failure::NotAllowed);
@@ -203,6 +198,9 @@ impl Runner {
 
     /// `failure` is told only if the note has no answer.
     fn end(&self, worker: &AgentInProject, run: &Run, failure: Option<&String>) {
+        if let Some(recorder) = self.session.recorder_at(&worker.project) {
+            recorder.end_for(run.note);
+        }
         let mut queues = self.queues.lock();
         queues.get_mut(worker).and_then(VecDeque::pop_front);
         let is_unanswered = self.session.agents.sent.hand_back(run.note);

@@ -1,11 +1,13 @@
 //! The changes of a file or a folder, for the tool and the command alike.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use mindle_exchange::{self as export, without_nulls};
 use mindle_mcp_shim::Arguments;
 use mindle_review::{ChangedFile, Commit, Ends, Fact, FolderChanges, MAX_COMMITS, NotShown, Unexamined};
 use mindle_session::{Access, Error, Session};
+use mindle_turns::Turns;
 use serde_json::{Value, json};
 
 use crate::paging::{BUDGET, cost, page, page_within};
@@ -31,7 +33,7 @@ pub fn all_changes(session: &Session, path: &Path, ends: [Option<&str>; 2]) -> s
         files.push(file_with(&file, changes_of(&file).collect()));
     }
     let mut result = heading_of(&folder);
-    add_lists(&mut result, &mut folder, usize::MAX)?;
+    add_lists(&mut result, &mut folder, usize::MAX, true)?;
     result["files"] = files.into();
     Ok(result)
 }
@@ -47,7 +49,11 @@ pub fn get_changes(session: &Session, access: Access<'_>, arguments: &Arguments)
         let list = |earlier| session.changes_in(path, access, &ends_of(names), earlier);
         let earlier = cursor.as_ref().and_then(|_| session.paging.lock().take());
         let mut folder = list(earlier)?;
-        let page = page_of_folder(&mut folder, cursor)?;
+        // A prompt or a command may be about any file of the folder that is recorded.
+        let Turns { all, root, .. } = folder.turns();
+        let recorded: BTreeSet<_> = all.iter().map(|turn| root.join(&turn.folder)).collect();
+        let may_hear_of_turns = recorded.iter().all(|recorded| session.reachable_path(recorded, access).is_ok());
+        let page = page_of_folder(&mut folder, cursor, may_hear_of_turns)?;
         if page.get("next_cursor").is_some() {
             *session.paging.lock() = Some(folder.paging);
         } else if folder.is_resumed && list(None)?.paging.fingerprint != folder.paging.fingerprint {
@@ -82,11 +88,11 @@ fn ends_of([base, head]: [Option<&str>; 2]) -> Ends {
 }
 
 /// A file is cut across pages only if it does not fit one by itself.
-fn page_of_folder(folder: &mut FolderChanges<'_>, cursor: Option<String>) -> Result<Value> {
+fn page_of_folder(folder: &mut FolderChanges<'_>, cursor: Option<String>, with_turns: bool) -> Result<Value> {
     let fingerprint = format!("{:x}", folder.paging.fingerprint);
     let mut result = heading_of(folder);
     if cursor.is_none() {
-        add_lists(&mut result, folder, LIST_BUDGET)?;
+        add_lists(&mut result, folder, LIST_BUDGET, with_turns)?;
     }
     let mut index = 0;
     let mut skipped = 0;
@@ -174,7 +180,12 @@ fn fact(fact: &Fact, is_dismissed: bool) -> Value {
 }
 
 /// `room` is for each. One that is cut has its total beside it.
-fn add_lists(result: &mut Value, folder: &mut FolderChanges<'_>, room: usize) -> std::result::Result<(), Error> {
+fn add_lists(
+    result: &mut Value,
+    folder: &mut FolderChanges<'_>,
+    room: usize,
+    with_turns: bool,
+) -> std::result::Result<(), Error> {
     let mut add = |name: &str, items: Vec<Value>, has_total: bool| {
         let total = items.len();
         let page = page_within(items.into_iter(), room);
@@ -185,7 +196,17 @@ fn add_lists(result: &mut Value, folder: &mut FolderChanges<'_>, room: usize) ->
     };
     let facts = folder.facts();
     let dismissed = if facts.all.is_empty() { Vec::new() } else { folder.dismissed_facts()? };
-    add("facts", facts.all.iter().map(|own| fact(own, dismissed.contains(&own.key))).collect(), false);
+    let of_tests = folder.evidence().filter(|_| with_turns).map(|evidence| evidence.facts).unwrap_or_default();
+    let of_tests = of_tests.into_iter().map(|(kind, text)| json!({"kind": kind, "text": text}));
+    add("facts", of_tests.chain(facts.all.iter().map(|own| fact(own, dismissed.contains(&own.key)))).collect(), false);
+    let turns = if with_turns { folder.turns_of_changes() } else { BTreeSet::new() };
+    if !turns.is_empty() {
+        add(
+            "turns",
+            turns.iter().filter_map(|id| folder.turns().get(*id)).map(crate::turns::beside_changes).collect(),
+            false,
+        );
+    }
     if !facts.unexamined.is_empty() {
         let file = |Unexamined { path, reason }: &Unexamined| json!({"path": path.to_string_lossy(), "reason": reason});
         add("not_examined", facts.unexamined.iter().map(file).collect(), false);

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::turns;
 use interprocess::local_socket::tokio::Stream;
+use mindle_agents::GLANCE;
 use mindle_agents::{ConnectionId, EventId, Wait, agent_tag};
 use mindle_mcp_shim::registry::Registry;
 use mindle_mcp_shim::tools::{self as definitions, Tool};
@@ -13,6 +15,7 @@ use mindle_mcp_shim::{Arguments, Caller, Grant, LineTransport, MAX_MESSAGE_BYTES
 use mindle_notes::Agent;
 use mindle_session::Session;
 use mindle_sidecar::Id;
+use mindle_turns::Route;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, CustomRequest, CustomResult, ErrorCode,
     InitializeRequestParams, InitializeResult, ListToolsResult, PaginatedRequestParams, ServerConfig,
@@ -47,6 +50,8 @@ pub struct Connection {
     /// Present over HTTP.
     pub names: Option<ClientNames>,
     pub repositories: Repositories,
+    /// What its agent was last given a note or a verdict on, which may lie outside its workspace.
+    pub last_sent_to: parking_lot::Mutex<Option<PathBuf>>,
 }
 
 /// That of each workspace that a client has named.
@@ -57,8 +62,16 @@ pub async fn serve(stream: Stream, host: Host, id: ConnectionId) {
     let closed = CancellationToken::new();
     let session = host.session.clone();
     let transport = LineTransport::new(input, output, MAX_MESSAGE_BYTES, closed.clone());
-    if let Ok(service) =
-        (Connection { host, id, closed, names: None, repositories: Repositories::default() }).serve(transport).await
+    if let Ok(service) = (Connection {
+        host,
+        id,
+        closed,
+        names: None,
+        repositories: Repositories::default(),
+        last_sent_to: Default::default(),
+    })
+    .serve(transport)
+    .await
         && service.waiting().await.is_err()
     {
         tracing::error!("a connection ended abnormally");
@@ -163,7 +176,24 @@ impl Connection {
         let since = arguments.number("since_event_id")?.map(|id| EventId(id as u64));
         let mut wait = self.begin_wait(Some(agent.clone()), since, arguments.flag("include_agents")?).await?;
         wait.is_in_background = caller.is_in_background;
+        // The agent goes on beside a wait in the background, and hears of its result only when that wakes it.
+        if !caller.is_in_background && deadline > Instant::now() + GLANCE {
+            let place = self.last_sent_to.lock().clone();
+            let pause = move |session: &Session, agent: &Agent| {
+                session.recorder_of(agent, place.as_deref()).inspect(|(recorder, speaker)| recorder.pause(speaker));
+            };
+            self.blocking_with(&agent, pause).await?;
+        }
         let delivery = Arc::new(wait.delivery(deadline).await);
+        if let Some(prompt) = turns::prompt_of(&delivery) {
+            let route = if caller.is_in_background { Route::Wake } else { Route::Wait };
+            let place = turns::place_of(&delivery).map(PathBuf::from);
+            self.last_sent_to.lock().clone_from(&place);
+            let deliver = move |session: &Session, agent: &Agent| {
+                turns::deliver(session, agent, place.as_deref(), route, || Some(prompt))
+            };
+            self.blocking_with(&agent, deliver).await?;
+        }
         let (result, verdict_count, last_event_id) = if report::needs_disk(&delivery) {
             let (delivery, agent) = (delivery.clone(), agent.clone());
             self.blocking(move |host| Ok(report::delivery(&host.session, &agent, &delivery))).await?
@@ -180,6 +210,15 @@ impl Connection {
         // No model reads a wait in the background, and a verdict has its own list.
         let is_read = !caller.is_in_background && verdict_count == 0;
         Ok(if is_read { report::with_person_edits(result, &self.host.session, &agent, None) } else { result })
+    }
+
+    async fn blocking_with<T: Send + 'static>(
+        &self,
+        agent: &Agent,
+        work: impl FnOnce(&Session, &Agent) -> T + Send + 'static,
+    ) -> Result<T, String> {
+        let agent = agent.clone();
+        self.blocking(move |host| Ok(work(&host.session, &agent))).await
     }
 
     async fn begin_wait(
@@ -219,7 +258,11 @@ impl Connection {
         };
         self.blocking(save).await?;
         let work = gate.while_granted(&grant, async { Ok(wakers.work_for(&agent).await) }).await?;
-        Ok(report::work(&work))
+        let deliver = move |session: &Session, agent: &Agent| {
+            turns::deliver(session, agent, None, Route::Wake, || Some(session.prompt_of_work(&work)));
+            report::work(&work)
+        };
+        self.blocking_with(&agent, deliver).await
     }
 
     async fn watch(&self, since: Option<EventId>) -> Result<Value, String> {

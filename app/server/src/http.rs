@@ -92,6 +92,7 @@ impl Http {
         let connect = move || {
             Ok(Connection {
                 repositories: Default::default(),
+                last_sent_to: Default::default(),
                 host: own.clone(),
                 id: ConnectionId::Http,
                 closed: closed.clone(),

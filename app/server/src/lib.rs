@@ -14,6 +14,7 @@ mod report;
 mod search;
 mod socket;
 mod tools;
+mod turns;
 mod verdict;
 
 pub use connection::Host;

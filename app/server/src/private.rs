@@ -53,6 +53,8 @@ pub enum Request {
     /// With `show`, that version's text.
     #[serde(rename = "mindle/history")]
     History { path: PathBuf, show: Option<String> },
+    #[serde(rename = "mindle/turns")]
+    Turns { folder: PathBuf },
     #[serde(rename = "mindle/changes")]
     Changes { path: PathBuf, base: Option<String>, head: Option<String> },
     /// Answered with a [`Judgement`], once there is one.
@@ -168,6 +170,7 @@ impl Request {
                     timeline.point(&name).and_then(|point| timeline.text(point)).map_err(|error| error.to_string())?;
                 Ok(json!({"id": text.version(), "text": text.source()}))
             }
+            Self::Turns { folder } => crate::turns::list(session, &folder),
             Self::Changes { path, base, head } => {
                 changes::all_changes(session, &path, [base.as_deref(), head.as_deref()]).map_err(explain)
             }

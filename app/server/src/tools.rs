@@ -33,12 +33,14 @@ pub fn call(host: &Host, agent: Agent, grant: &Grant, tool: Tool, arguments: &Ar
     let call = Call { session: &host.session, agent, arguments };
     match tool {
         Tool::ListOpenFiles => call.list_open_files(),
-        Tool::GetAnnotations => call.with_person_edits(call.get_annotations()?),
+        Tool::GetAnnotations => call.with_person_edits(call.handing_over(call.get_annotations()?)),
         Tool::GetChanges => {
             call.with_person_edits(crate::changes::get_changes(call.session, call.access(), arguments)?)
         }
         Tool::GetCollaborators => call.get_collaborators(),
-        Tool::SearchAnnotations => crate::search::search(call.session, &call.agent, grant, arguments),
+        Tool::SearchAnnotations => {
+            Ok(call.handing_over(crate::search::search(call.session, &call.agent, grant, arguments)?))
+        }
         Tool::OpenFile => call.open_file(),
         Tool::CreateAnnotation => call.create(),
         Tool::CommentOnAnnotation => call.add_message("text", |message, text| Change::Reply { message, text }),
@@ -59,6 +61,11 @@ impl Call<'_> {
     fn with_person_edits(&self, result: Value) -> Result<Value> {
         let path = self.path()?;
         Ok(report::with_person_edits(result, self.session, &self.agent, Some(&path.canonicalize().unwrap_or(path))))
+    }
+
+    fn handing_over(&self, notes: Value) -> Value {
+        crate::turns::deliver_read(self.session, &self.agent, &notes);
+        notes
     }
 
     fn list_open_files(&self) -> Result<Value> {

@@ -84,7 +84,9 @@ impl Carried {
         event["annotations"] = page_within(notes, NOTES_BUDGET).into();
         event["open_annotations"] = self.files.iter().map(|(view, _)| view.open_count()).sum::<usize>().into();
         let mut reverted = self.user_edits(|record| &record.reverted, None);
-        reverted.extend(self.reverted_files.iter().map(|file| json!({"path": file.path, "status": file.status})));
+        reverted.extend(self.reverted_files.iter().map(|file| {
+            mindle_exchange::without_nulls(json!({"path": file.path, "status": file.status, "turn": file.turn}))
+        }));
         for (name, user_edits) in
             [("reverted", reverted), ("edited", self.user_edits(|verdict| &verdict.edited, Some(&Maker::Person)))]
         {
@@ -152,8 +154,11 @@ impl Carried {
             sections.append(&mut own);
         }
         if !self.reverted_files.is_empty() {
-            let line =
-                |file: &RevertedFile| format!("- {}, which was {}", code(&file.path.to_string_lossy()), file.status);
+            let line = |file: &RevertedFile| {
+                let part =
+                    file.turn.map(|id| format!(" in turn {id}. Only that turn was taken back")).unwrap_or_default();
+                format!("- {}, which was {}{part}", code(&file.path.to_string_lossy()), file.status)
+            };
             let lines: Vec<_> = self.reverted_files.iter().map(line).collect();
             sections.push(format!("# Files that were reverted\n\n{}", lines.join("\n")));
         }

@@ -127,6 +127,13 @@ fn is_in_review(session: &Session, view: &FileView) -> bool {
 fn forget(session: &Session, path: &Path) -> Result<(), Error> {
     session.layout.forget_place(path);
     forget_reviews(&session.data, path)?;
+    if path.is_dir() {
+        mindle_turns::forget(&session.data, path).map_err(mindle_review::Error::from)?;
+        let open = session.open.lock().all_folders();
+        for folder in open {
+            session.record_turns_in(&folder);
+        }
+    }
     let tabs = session.open.lock().tabs.clone();
     for tab in tabs {
         tab.forget(path);

@@ -35,6 +35,7 @@ pub fn open(session: &Session, folder: &Path, ends: Option<Ends>, showing: Showi
     let set = OpenChangeSet::open(&session.library, folder, ends.as_ref(), on_change)?;
     opener::add_tab(session, Review::of_folder(set.clone()), showing);
     session.library.open_project(folder);
+    session.record_turns_in(folder);
     session.layout.note_folder(folder);
     tracing::info!(path = ?folder, "opened");
     let asked =

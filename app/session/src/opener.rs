@@ -106,6 +106,7 @@ pub fn add_folder(session: &Session, folder: &Path) {
     }
     drop(open);
     session.library.open_project(folder);
+    session.record_turns_in(folder);
     session.look_at_seen(&[folder.to_owned()]);
 }
 

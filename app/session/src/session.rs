@@ -178,6 +178,7 @@ impl Session {
     /// For the app, as against a passing command: takes up what the last run left, and sets aside what is damaged.
     pub fn take_over(&self) {
         let scratch = ScratchFolder::clear_abandoned(&self.data).err().map(|error| error.to_string());
+        let scratch = scratch.or(mindle_turns::remove_old(&self.data).err().map(|error| error.to_string()));
         let problems =
             [self.settings.set_aside_damaged(), self.layout.set_aside_damaged(), self.agents.reviews.load(), scratch];
         for problem in problems.into_iter().flatten() {
@@ -421,7 +422,7 @@ impl Session {
         is_open || is_in_a_worktree_of(real, &folders)
     }
 
-    pub(crate) fn reachable_path(&self, path: &Path, access: Access<'_>) -> Result<PathBuf, Error> {
+    pub fn reachable_path(&self, path: &Path, access: Access<'_>) -> Result<PathBuf, Error> {
         let real = self.real_path(path).or_else(|error| {
             let folder = path.parent().and_then(|folder| folder.canonicalize().ok());
             let real = folder.zip(path.file_name()).map_or(path.to_owned(), |(folder, name)| folder.join(name));

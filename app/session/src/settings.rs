@@ -31,6 +31,7 @@ pub struct Settings {
     /// The list of notes has a line for each.
     pub has_compact_list: bool,
     pub notifies: bool,
+    pub records_turns: bool,
     /// For exports, in place of A4.
     pub is_letter_paper: bool,
     /// Notes that one key puts on the selection.
@@ -91,6 +92,7 @@ impl Default for Settings {
             editor: String::new(),
             has_compact_list: false,
             notifies: true,
+            records_turns: true,
             is_letter_paper: false,
             presets: ["Cut this", "Why?", "Shorter", "Unclear"].map(str::to_owned).into(),
             http_port: None,
