@@ -30,6 +30,7 @@ pub const PAGES: &[(&str, &str, &str)] = pages! {
     "review.md": "Changes, suggestions, edits, verdicts, plan mode and export",
     "change-sets.md": "Reviewing all the changes in a folder",
     "overview.md": "A review's overview, facts, the order of files, and definitions",
+    "turns.md": "What each prompt changed, taking a turn back, and whether the tests ran",
     "colleagues.md": "Out to Word, PDF or HTML, and comments back in",
     "waking.md": "Connecting clients, how each is woken, and agents that Mindle starts",
     "agents.md": "The tools, events and the loop",

@@ -76,6 +76,8 @@ pub enum UiAction {
     FirstChange,
     CompareWithVerdict,
     CompareWithAccepted,
+    CompareLastTurn,
+    TakeTurnBack,
     NextChange,
     PreviousChange,
     KeepChange,
@@ -186,7 +188,13 @@ impl UiAction {
         );
         let compares = matches!(
             self,
-            CompareBranch | CompareUncommitted | CompareStaged | CompareWithVerdict | CompareWithAccepted
+            CompareBranch
+                | CompareUncommitted
+                | CompareStaged
+                | CompareWithVerdict
+                | CompareWithAccepted
+                | CompareLastTurn
+                | TakeTurnBack
         );
         let is_for_history = matches!(self, LaterVersion | BackToNow | ForgetHistory | Undo | Redo);
         let is_other = matches!(self, Copy | Save | GoToPage | FinishReview | Approve | RequestChanges);

@@ -211,6 +211,8 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::CompareBranch, "Changes of the Branch", &[]),
                 entry(UiAction::CompareUncommitted, "Uncommitted Changes", &[]),
                 entry(UiAction::CompareStaged, "Staged Changes", &[]),
+                entry(UiAction::CompareLastTurn, "Changes of the Last Turn", &[]),
+                entry(UiAction::TakeTurnBack, "Take Turn Back…", &[]),
             ],
             &[
                 entry(UiAction::NextFile, "Next File", &[keys(Modifiers::ALT, Key::ArrowDown)]),

@@ -84,7 +84,8 @@ impl Verdict {
     fn is_due(&self, review: &ReviewView, shared: &Shared) -> bool {
         let has_work =
             review.set.as_ref().is_some_and(|set| !set.rows.is_empty() && set.has_changed_since_verdict != Some(false));
-        has_work || shared.reviews_of(review).next().is_some()
+        let is_preview = review.set.as_ref().is_some_and(|set| set.listing.is_preview());
+        !is_preview && (has_work || shared.reviews_of(review).next().is_some())
     }
 
     fn outcome(&self, review: &ReviewView) -> Option<(Decision, String)> {
@@ -112,7 +113,7 @@ impl Verdict {
         let is_clicked =
             (is_due || is_done) && ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked();
         let status = request.map(|request| headline(request, review)).or(outcome.map(|(_, words)| words));
-        if let Some(words) = status.filter(|_| !is_due || width >= WIDTH_FOR_STATUS) {
+        if let Some(words) = status.filter(|_| !self.has_sheet() && (!is_due || width >= WIDTH_FOR_STATUS)) {
             ui.add_space(8.0);
             let room = vec2(width * if is_due { 0.3 } else { 0.6 }, ui.available_height());
             let status =
@@ -148,6 +149,13 @@ impl Verdict {
                 if self.is_asking() { (theme.alert(Alert::Warning), theme.text) } else { (theme.muted, theme.muted) };
             for (sign, words) in remarks {
                 line(ui, *sign, inks.0, words, inks.1);
+            }
+            if let Some(evidence) = review.set.as_ref().and_then(|set| set.evidence.as_ref()) {
+                let ink = if evidence.is_sound { theme.muted } else { theme.alert(Alert::Warning) };
+                line(ui, Icon::FlaskConical, ink, &evidence.words, theme.text);
+                if let Some(command) = &evidence.command {
+                    line(ui, Icon::Terminal, theme.muted, command, theme.muted);
+                }
             }
             let approve = if self.is_asking() && !remarks.is_empty() { "Approve anyway" } else { "Approve" };
             let verdicts = [
@@ -203,7 +211,7 @@ pub fn message_field() -> egui::Id {
 fn line(ui: &mut Ui, sign: Icon, ink: Color32, words: &str, ink_of_words: Color32) {
     ui.horizontal_top(|ui| {
         icon(ui, sign, 14.0, ink);
-        excerpt(ui, words, Look::plain(Face::UI, ink_of_words), 4);
+        excerpt(ui, words, Look::plain(Face::UI, ink_of_words), 6);
     });
 }
 

@@ -140,3 +140,12 @@ fn a_later_round_of_a_branch_looks_as_it_did() {
 
     take_screen("branch", &mut reader);
 }
+
+#[test]
+fn turns_and_their_test_run_look_as_they_did() {
+    let mut reader = super::sets::turns::round_with_turns();
+    reader.command("Finish Review");
+    reader.take_in_the_page();
+
+    reader.harness.snapshot_options("turns", &options());
+}

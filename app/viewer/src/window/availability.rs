@@ -61,6 +61,7 @@ pub fn is_checked(action: UiAction, window: &Window, shared: &Shared) -> Option<
         | UiAction::CompareUncommitted
         | UiAction::CompareStaged
         | UiAction::CompareWithVerdict
+        | UiAction::CompareLastTurn
         | UiAction::CompareWithAccepted => window.tabs.front().is_some_and(|pane| pane.is_compared_by(action)),
         UiAction::CompactList => settings.has_compact_list,
         UiAction::ToggleChanges => !settings.hides_changes,

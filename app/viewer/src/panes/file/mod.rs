@@ -416,7 +416,9 @@ impl FilePane {
 fn standings_of(row: &ReviewFile) -> BTreeSet<Standing> {
     let told = row.told.as_ref().or_else(|| Some(row.comparison()?.told()));
     // A picture or a change of mode has no text that a note could be tied to.
-    let Some(told) = told.filter(|told| !told.changes.is_empty()) else { return BTreeSet::from([Standing::Unasked]) };
+    let Some(told) = told.filter(|told| !told.changes.is_empty()) else {
+        return BTreeSet::from([if row.author.is_prompted { Standing::Asked } else { Standing::Unasked }]);
+    };
     let shown = told.changes.iter().filter(|change| change.repeat.as_ref().is_none_or(|repeat| !repeat.is_folded));
     shown.map(|change| change.standing()).collect()
 }

@@ -7,6 +7,7 @@ use mindle_review::{Fact, ReviewAction, Viewed};
 
 use super::rows::{Row, Section};
 use super::{Drawing, Lists};
+use crate::actions::UiAction;
 use crate::intent::Intent;
 use crate::shared::{Destination, Line};
 
@@ -15,7 +16,23 @@ impl Drawing<'_> {
         let (theme, facts) = (self.shared.theme, &self.findings.facts);
         for (section, indexes) in [(Section::Facts, &lists.facts), (Section::Dismissed, &lists.dismissed)] {
             let unexamined = if section == Section::Facts { &facts.unexamined[..] } else { &[] };
-            let shown = section.show_heading(ui, indexes.len() + unexamined.len(), self.opened);
+            let evidence = self.files.set.as_ref().and_then(|set| set.evidence.as_ref());
+            let of_tests = evidence.filter(|_| section == Section::Facts).map_or(&[][..], |evidence| &evidence.facts);
+            let shown = section.show_heading(ui, of_tests.len() + indexes.len() + unexamined.len(), self.opened);
+            for (index, (_, words)) in of_tests.iter().enumerate() {
+                let id = (section, facts.all.len() + unexamined.len() + index);
+                let row = Row {
+                    id,
+                    sign: Icon::FlaskConical,
+                    ink: theme.muted,
+                    place: "",
+                    within: None,
+                    words,
+                    is_code: false,
+                };
+                self.intents.extend(row.show_as(ui, words, &[]).map(|_| Intent::Act(UiAction::FinishReview)));
+            }
+            let shown = shown - of_tests.len();
             for &index in indexes.iter().take(shown) {
                 self.fact(ui, (section, index), &facts.all[index]);
             }

@@ -15,11 +15,19 @@ const IS_PARTLY_SHOWN: &str = "Its row has only a part of this change. Here is a
 
 impl Drawing<'_> {
     pub(super) fn flagged(&mut self, ui: &mut Ui, section: Section, indexes: &[usize]) {
-        let sign = if section == Section::Unasked { Icon::CircleQuestionMark } else { Icon::CircleDotDashed };
-        let ink = self.shared.theme.alert(Alert::Warning);
         let shown = section.show_heading(ui, indexes.len(), self.opened);
+        self.changes(ui, section, &indexes[..shown]);
+    }
+
+    pub(super) fn changes(&mut self, ui: &mut Ui, section: Section, indexes: &[usize]) {
+        let warning = self.shared.theme.alert(Alert::Warning);
+        let (sign, ink) = match section {
+            Section::Unasked => (Icon::CircleQuestionMark, warning),
+            Section::Claimed => (Icon::CircleDotDashed, warning),
+            _ => (Icon::CornerDownRight, self.shared.theme.muted),
+        };
         let can_revert = self.files.set.as_ref().is_none_or(|set| set.listing.is_of_working_tree());
-        for &index in &indexes[..shown] {
+        for &index in indexes {
             let own = &self.findings.flagged[index];
             let top = ui.cursor().top();
             if own.whole.is_some() && ui.clip_rect().y_range().intersects((top..=top + HEIGHT).into()) {

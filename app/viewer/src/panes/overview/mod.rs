@@ -7,6 +7,7 @@ pub mod message;
 pub mod notes;
 mod of_file;
 mod rows;
+mod turns;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -61,6 +62,7 @@ pub struct Overview {
 struct Lists {
     unasked: Vec<usize>,
     claimed: Vec<usize>,
+    prompted: Vec<usize>,
     facts: Vec<usize>,
     dismissed: Vec<usize>,
     notes: Vec<Answered>,
@@ -94,7 +96,7 @@ impl Lists {
         let (unasked, claimed) = (standing_so(Standing::Unasked), standing_so(Standing::Claimed));
         let has_rounds = !files.is_alone() || OfFile::is_later_round(files);
         let notes = if has_rounds { notes::answered_in(files) } else { Vec::new() };
-        Self { unasked, claimed, facts, dismissed, notes }
+        Self { unasked, claimed, prompted: standing_so(Standing::Asked), facts, dismissed, notes }
     }
 }
 
@@ -123,7 +125,10 @@ impl Overview {
             [unasked.len(), claimed.len(), notes.len(), facts.all.len(), facts.unexamined.len(), commits.len()];
         let leaves_out = files.set.as_ref().is_some_and(|set| !set.never_viewed.is_empty());
         let has_lists = counts.iter().any(|count| *count > 0);
-        let has_any = has_lists || leaves_out || message::requests(files, shared).next().is_some();
+        let has_turns = files.set.as_deref().is_some_and(|set| {
+            set.listing.turn.is_some() || turns::listed(set).next().is_some() || turns::gaps(set).next().is_some()
+        });
+        let has_any = has_lists || has_turns || leaves_out || message::requests(files, shared).next().is_some();
         self.height = has_any.then(|| self.height.unwrap_or(FIRST_HEIGHT));
         self.findings = findings;
     }
@@ -184,10 +189,21 @@ impl Drawing<'_> {
             let click = row.show_as(ui, "Show the whole branch", &["Show everything"]);
             self.intents.extend(click.map(|_| Intent::Act(UiAction::CompareBranch)));
         }
+        let set = self.files.set.as_deref();
+        let one_turn = set.and_then(|set| Some((set, set.listing.turns.get(set.listing.turn.as_ref()?.id)?)));
+        if let Some((set, turn)) = one_turn {
+            self.one_turn(ui, set, turn);
+            if set.listing.is_preview() {
+                return;
+            }
+        }
         self.flagged(ui, Section::Unasked, &lists.unasked);
         self.flagged(ui, Section::Claimed, &lists.claimed);
         self.facts(ui, lists);
         self.notes(ui, &lists.notes);
+        if let Some(set) = set.filter(|_| one_turn.is_none()) {
+            self.turns(ui, set, lists);
+        }
         match &self.findings.commits[..] {
             [commit] if self.files.set.as_ref().is_some_and(|set| set.listing.ends == Ends::of_commit(commit)) => {
                 self.one_commit(ui, commit, &of_branch.commits)

@@ -13,6 +13,7 @@ use crate::widgets::{Button, excerpt, icon, label, paint_focus, region, row};
 pub const HEIGHT: f32 = 26.0;
 /// A longer section shows so many until it is opened.
 const FIRST_ROWS: usize = 6;
+const FIRST_TURNS: usize = 4;
 const MAX_ROWS: usize = 1_000;
 const MAX_LINES_OF_A_BODY: usize = 40;
 const FACE: Face = Face::UI.size(12.5);
@@ -26,6 +27,10 @@ pub enum Section {
     Facts,
     Dismissed,
     Notes,
+    Turns,
+    /// These two have their rows among the turns'.
+    Prompted,
+    Gaps,
     Commits,
 }
 
@@ -52,7 +57,8 @@ impl Section {
     pub fn show_heading(self, ui: &mut Ui, count: usize, opened: &mut HashSet<Self>) -> usize {
         let (title, at_first) = match self {
             _ if count == 0 => return 0,
-            Self::Summary => return count,
+            Self::Summary | Self::Prompted | Self::Gaps => return count,
+            Self::Turns => ("Turns", FIRST_TURNS),
             Self::Unasked => ("Not asked for", FIRST_ROWS),
             Self::Claimed => ("Tied only by the agent’s word", FIRST_ROWS),
             Self::Facts => ("Facts", FIRST_ROWS),
@@ -70,6 +76,7 @@ impl Section {
                 _ if is_open && count > MAX_ROWS => format!("The first {MAX_ROWS} of {count}"),
                 _ if is_open => "Show fewer".to_owned(),
                 _ if at_first == 0 => format!("Show {count}"),
+                _ if self == Self::Turns => "Show all".to_owned(),
                 _ => format!("Show all {count}"),
             };
             is_clicked = count > at_first && ui.add(Button::quiet(&words).color(theme.muted)).clicked();

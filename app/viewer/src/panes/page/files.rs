@@ -185,7 +185,7 @@ impl Files {
         let is_since_verdict = self.has_notes && set.listing.ends == Ends::since_verdict();
         let is_later_round =
             is_since_verdict || set.is_noted_on_base || (self.has_cleared_notes && file.row.viewed == Viewed::InPart);
-        file.is_due() && is_later_round && !file.row.awaits_survey
+        file.is_due() && is_later_round && !set.listing.is_preview() && !file.row.awaits_survey
     }
 
     /// It has a change that is flagged so.

@@ -57,8 +57,8 @@ impl ReviewPane {
         let Some(set) = self.set() else {
             let is_pdf = self.review.pdf.is_some();
             return match action {
-                CompareBranch | CompareUncommitted | CompareStaged | NextFile | PreviousFile | ToggleViewed
-                | NoteOnSet | FoldFile | ShowViewedChanges | OpenInTab => {
+                CompareBranch | CompareUncommitted | CompareStaged | CompareLastTurn | TakeTurnBack | NextFile
+                | PreviousFile | ToggleViewed | NoteOnSet | FoldFile | ShowViewedChanges | OpenInTab => {
                     Some("That works in a folder’s changes. Choose Review Changes first.")
                 }
                 CompareWithVerdict if self.review.verdict_count() == 0 => {
@@ -73,6 +73,14 @@ impl ReviewPane {
         match action {
             CompareUncommitted | CompareStaged if !set.is_repository => Some("This folder is in no git repository."),
             CompareWithVerdict if set.rounds.is_empty() => Some("You have given no verdict on these changes."),
+            CompareLastTurn | TakeTurnBack if set.listing.turns.of_branch().next().is_none() => {
+                Some("No turn of an agent’s has been recorded on this branch.")
+            }
+            FinishReview | Approve | RequestChanges | KeepChange | KeepAll | ToggleViewed
+                if set.listing.is_preview() =>
+            {
+                Some("This is what taking the turn back would write. Do that, or cancel, first.")
+            }
             CompareWithAccepted => Some("Here each file is compared with what you have viewed of it."),
             ToggleChanges => Some("To read a file without its changes, open it in a tab."),
             GoToPage => Some("Only a PDF in a tab of its own has pages."),

@@ -82,6 +82,7 @@ impl ReviewPane {
                 shared.act_on_review(self.id(), ReviewAction::Compare(ends))
             }
             CompareWithVerdict => shared.run(self.view(), Action::CompareWith(Basis::Verdict)),
+            TakeTurnBack => self.take_turn_back(shared)?,
             CompareWithAccepted => shared.run(self.view(), Action::CompareWith(Basis::Accepted)),
             Undo => shared.act_on_review(self.id(), ReviewAction::TakeBack(Direction::Undo)),
             Redo => shared.act_on_review(self.id(), ReviewAction::TakeBack(Direction::Redo)),

@@ -15,6 +15,7 @@ mod notes_panel;
 mod reason;
 mod scope;
 pub mod set_notices;
+mod taking_back;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -267,6 +268,7 @@ impl ReviewPane {
     pub fn show_notices(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
         if let Some(set) = self.set() {
             intents.extend(set_notices::show(ui, set, shared));
+            intents.extend(self.show_taking_back(ui, shared));
         }
         intents.extend(self.notices.show(ui, &self.review, &mut self.page.files, shared));
     }

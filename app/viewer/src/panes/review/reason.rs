@@ -48,7 +48,12 @@ pub fn reason(ui: &mut Ui, page: &Page, file: &FilePane, index: usize) -> Option
             chosen = Some(BarIntent::Act(UiAction::ToggleGroup));
         }
     }
-    let Some(surest) = stop.ties.first() else { return chosen };
+    let Some(surest) = stop.ties.first() else {
+        if let Some(words) = turn_of(file, stop) {
+            label(ui, &words, FACE, theme.muted);
+        }
+        return chosen;
+    };
     match surest.reason {
         Reason::Agent => label(ui, "Only the agent says that this is for", FACE, theme.alert(Alert::Warning)),
         _ if stop.standing == Standing::Claimed => {
@@ -69,7 +74,21 @@ pub fn reason(ui: &mut Ui, page: &Page, file: &FilePane, index: usize) -> Option
     if let Some(evidence) = evidence_of(&surest.reason) {
         label(ui, &evidence, FACE, theme.muted);
     }
+    // The note is the prompt of a turn that it began.
+    if let Some(words) = turn_of(file, stop).filter(|_| stop.changes.iter().any(|change| change.author.is_prompted)) {
+        label(ui, &words, FACE, theme.muted);
+    }
     chosen
+}
+
+/// `None` if no recorded turn has touched the file.
+fn turn_of(file: &FilePane, stop: &Stop) -> Option<String> {
+    let prompts = &file.row.comparison()?.told().authorship.as_ref()?.prompts;
+    let turn = stop.changes.iter().filter_map(|change| change.author.turn).max();
+    Some(
+        turn.and_then(|id| Some(format!("From turn {id}: “{}”", prompts.get(&id)?)))
+            .unwrap_or("Who made this is not known.".to_owned()),
+    )
 }
 
 fn fact_of(stop: &Stop) -> Option<String> {

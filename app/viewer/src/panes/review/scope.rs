@@ -2,7 +2,7 @@
 
 use egui::{Frame, Ui};
 use lucide_icons::Icon;
-use mindle_review::{Ends, Omission, ReviewAction, SetView};
+use mindle_review::{Ends, Omission, ReviewAction, SetView, TurnScope};
 use mindle_typeset::look::Face;
 
 use crate::actions::UiAction;
@@ -12,7 +12,8 @@ use crate::panes::notes::HEADER_HEIGHT;
 use crate::shared::Shared;
 use crate::widgets::{Button, Field, IconButton, MenuItem, label, menu, menu_heading, menu_rule, row};
 
-/// The latest so many can be compared from the menu. Any can be typed.
+/// The latest so many can be chosen from the menu. Any can be typed.
+const TURNS_IN_MENU: usize = 5;
 const ROUNDS_IN_MENU: usize = 4;
 
 #[derive(Default)]
@@ -28,6 +29,7 @@ pub fn ends_for(action: UiAction) -> Option<Ends> {
         UiAction::CompareUncommitted => Some(Ends::from_base("HEAD")),
         UiAction::CompareStaged => Some(Ends::staged()),
         UiAction::CompareWithVerdict => Some(Ends::since_verdict()),
+        UiAction::CompareLastTurn => Some(Ends::of_turn(TurnScope::Last)),
         _ => None,
     }
 }
@@ -103,6 +105,7 @@ impl ScopeBar {
             ("Uncommitted", UiAction::CompareUncommitted, set.is_repository),
             ("Staged", UiAction::CompareStaged, set.is_repository),
             ("Since your last verdict", UiAction::CompareWithVerdict, !set.rounds.is_empty()),
+            ("The last turn", UiAction::CompareLastTurn, set.listing.turns.with_changes().next().is_some()),
         ] {
             if let Some(ends) = ends_for(action).filter(|_| is_offered) {
                 offer(ui, MenuItem::new(name), ends);
@@ -110,6 +113,17 @@ impl ScopeBar {
         }
         if !set.is_repository {
             return chosen;
+        }
+        for (index, turn) in set.listing.turns.with_changes().rev().take(TURNS_IN_MENU).enumerate() {
+            if index == 0 {
+                menu_heading(ui, "One turn");
+            }
+            let title = turn.title();
+            offer(
+                ui,
+                MenuItem::new(&title).detail(Some(format!("turn {}", turn.id))),
+                Ends::of_turn(TurnScope::Of(turn.id)),
+            );
         }
         let rounds: Vec<_> = (1..)
             .zip(set.rounds.iter())

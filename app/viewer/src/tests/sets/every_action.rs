@@ -95,9 +95,18 @@ const OF_SETS: [UiAction; 10] = [
     ShowViewedChanges,
     OpenInTab,
 ];
-/// No verdict has been given, nothing is being edited, and no earlier version is open, and no edit is repeated.
-const NOT_YET: [UiAction; 7] =
-    [CompareWithVerdict, CompareWithAccepted, Save, LaterVersion, BackToNow, RestoreVersion, ToggleGroup];
+/// No verdict has been given, no turn recorded, nothing is being edited, no earlier version is open, and no edit is repeated.
+const NOT_YET: [UiAction; 9] = [
+    CompareWithVerdict,
+    CompareWithAccepted,
+    CompareLastTurn,
+    TakeTurnBack,
+    Save,
+    LaterVersion,
+    BackToNow,
+    RestoreVersion,
+    ToggleGroup,
+];
 /// The person has done nothing yet, no agent can be started or has answered, and there are no images on the web.
 const IDLE: [UiAction; 5] = [Undo, Redo, AskAgent, AcceptAnswer, LoadImages];
 

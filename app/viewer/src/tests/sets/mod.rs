@@ -13,6 +13,7 @@ pub mod overview;
 mod reading;
 mod rounds;
 mod told_once;
+pub mod turns;
 mod whole_files;
 mod writing;
 

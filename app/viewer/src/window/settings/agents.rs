@@ -47,6 +47,12 @@ impl AgentsPage {
             label(ui, "No agent is connected.", Face::UI, shared.theme.muted);
         }
         offer_to_connect(ui, shared);
+        if let Some(records) = setting(ui, "Turns", |ui| switch(ui, "Record turns", shared.settings().records_turns)) {
+            shared.change_settings(|settings| settings.records_turns = records);
+        }
+        let advice =
+            "Keeps each prompt, what it changed and its test runs, on this computer, in projects that you have opened.";
+        wrapped(ui, advice, Face::SMALL, shared.theme.muted);
         let sign = if self.shows_all { Icon::ChevronDown } else { Icon::ChevronRight };
         self.shows_all ^= ui.add(Button::quiet("Advanced").icon(sign)).clicked();
         if !self.shows_all {
