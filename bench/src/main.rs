@@ -19,6 +19,7 @@ mod report;
 mod screen;
 mod sets;
 mod survey;
+mod turns;
 
 use anyhow::{Result, bail};
 
@@ -26,7 +27,7 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 23] = [
+const PARTS: [(&str, Part); 24] = [
     ("launch", launch::run),
     ("second", launch::second),
     ("pdf", launch::pdf),
@@ -40,6 +41,7 @@ const PARTS: [(&str, Part); 23] = [
     ("survey", survey::run),
     ("first-view", overview::first_view),
     ("overview", overview::run),
+    ("turns", turns::run),
     ("project", project::run),
     ("wake", agents::wake),
     ("helper", agents::helper),

@@ -4,12 +4,24 @@ import json
 import re
 from collections import Counter
 
-from conversation import Call, Say
+from conversation import Call, Heard, Say, Shell, Write
 
 ANSWER = "The scripted model has read this."
 # Worded so that they occur in none of Mindle's own instructions, which the model hears too.
 LIST_FILES = "Kindly list my open Mindle files."
 WATCH = "Kindly watch my Mindle notes."
+
+# For each prompt, the files to write and the commands to run, in order.
+JOBS = {
+    "Kindly write a greeting.": [Write("greeting.txt", "hello\n")],
+    "Kindly break the sum.": [
+        Shell("sed -i s/+/-/ sum.js"),
+        Shell("node --test 2>&1 | tail -n 30"),
+    ],
+    "Kindly try the tests.": [Shell("node --test")],
+    "Kindly mend the sum.": [Shell("sed -i s/-/+/ sum.js && node --test")],
+    "Kindly take your time.": [Shell("echo half > half.txt"), Shell("touch waiting.log && tail -f sum.js")],
+}
 
 WAKE_LINE = re.compile(r'Mindle: note ([0-9A-Fa-f-]{36}) on ("(?:[^"\\]|\\.)*") waits for you\.')
 SUM = re.compile(r"Add (\d+) and (\d+)\.")
@@ -23,6 +35,8 @@ def next_step(conversation):
     heard = conversation.heard()
     if comment := owed_comment(conversation):
         return call_mindle(conversation, "comment_on_annotation", comment)
+    if step := step_of_job(conversation):
+        return step
     if WATCH in heard:
         # Gemini takes five equal calls in a row for a loop.
         waits = len(conversation.calls("wait_for_annotation_event"))
@@ -34,6 +48,19 @@ def next_step(conversation):
         if answer not in conversation.steps:
             return answer
     return Say("Nothing is left to do.")
+
+
+def step_of_job(conversation):
+    """Only the job that was asked for last goes on, so one that was interrupted stays so."""
+    calls = 0
+    for step in reversed(conversation.steps):
+        calls += isinstance(step, Call)
+        asked = [prompt for prompt in JOBS if isinstance(step, Heard) and prompt in step.text]
+        if asked:
+            prompt = max(asked, key=step.text.rfind)
+            left = JOBS[prompt][calls:]
+            return left[0].as_call(conversation) if left else Say(f"Done: {prompt.removeprefix('Kindly ')}")
+    return None
 
 
 def owed_comment(conversation):
