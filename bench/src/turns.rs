@@ -51,7 +51,7 @@ pub fn run(lab: &Lab) -> Result<()> {
     let project = repository(lab, FILES, 1)?.canonicalize()?;
     // git reads every file that is as young as its index.
     std::thread::sleep(Duration::from_secs(2));
-    git(&project, &["update-index", "--refresh"])?;
+    git(&project, &["status"])?;
     let client = Client { lab, home: lab.new_folder()?, project: &project };
     let prompt = json!({"prompt": "Make the next step shorter."});
     let unrecorded = (0..50).map(|_| client.hook("UserPromptSubmit", prompt.clone())).collect::<Result<Vec<_>>>()?;
