@@ -34,14 +34,14 @@ pub enum Status {
     Renamed { from: PathBuf },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub struct Side {
     pub kind: Kind,
     /// Of a blob, or of a submodule's commit.
     pub id: ObjectId,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Kind {
     File,
     Executable,

@@ -29,6 +29,7 @@ use crate::survey::Survey;
 
 /// The commit whose files were last copied.
 const PINNED: &str = "pinned.json";
+const FOLDERS: &str = "folders.json";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Moment {
@@ -71,7 +72,11 @@ impl MomentStore {
             return Err(Error::TooManyFiles(within.to_owned()));
         }
         let edits = files::store(self, &survey, &mut editor.objects)?;
+        editor.known = self.folder.read_cache(FOLDERS).unwrap_or_default();
         let tree = editor.edit(survey.commit.as_ref(), &edits)?;
+        if editor.made.keys().any(|key| !editor.known.contains_key(key)) {
+            self.folder.write_json(FOLDERS, &editor.made, Keep::AsCache)?;
+        }
         let reflog = std::fs::read(private_folder_of(&self.repository.root).join("logs/HEAD")).unwrap_or_default();
         let reflog_length = reflog.iter().filter(|&&byte| byte == b'\n').count();
         Ok(Moment { tree, commit: survey.commit, branch: survey.branch, reflog_length })

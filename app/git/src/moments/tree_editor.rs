@@ -1,6 +1,7 @@
 //! Makes a tree from a commit's and some edits, reading and writing only the folders on their way.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::process::{Child, ChildStdin, ChildStdout, Stdio};
@@ -19,11 +20,17 @@ type Entries = BTreeMap<Vec<u8>, (String, ObjectId)>;
 /// The rest of a path, and what it is to hold.
 type Edit<'a> = (&'a [u8], Option<&'a Side>);
 
+/// What a folder has come to, by a hash of its earlier id and its edits.
+pub type Folders = HashMap<u64, ObjectId>;
+
 pub struct TreeEditor {
     pub objects: Blobs,
     mktree: Child,
     listings: ChildStdin,
     ids: BufReader<ChildStdout>,
+    /// From the last moment, whose edits are mostly this one's too.
+    pub known: Folders,
+    pub made: Folders,
 }
 
 impl TreeEditor {
@@ -34,13 +41,27 @@ impl TreeEditor {
         let mut mktree = child.map_err(Error::NoGit)?;
         let listings = mktree.stdin.take().expect("it is piped");
         let ids = BufReader::new(mktree.stdout.take().expect("it is piped"));
-        Ok(Self { objects, mktree, listings, ids })
+        Ok(Self { objects, mktree, listings, ids, known: Folders::new(), made: Folders::new() })
     }
 
     pub fn edit(&mut self, commit: Option<&ObjectId>, edits: &Edits<'_>) -> Result<ObjectId, Error> {
         let edits: Vec<_> = edits.iter().map(|(path, side)| (path.as_os_str().as_bytes(), side.as_ref())).collect();
-        let entries = self.edited(commit, &edits)?;
-        self.write(&entries)
+        self.folder(commit, &edits)?.map_or_else(|| self.write(&Entries::new()), Ok)
+    }
+
+    /// `None` if nothing is left in it.
+    fn folder(&mut self, tree: Option<&ObjectId>, edits: &[Edit<'_>]) -> Result<Option<ObjectId>, Error> {
+        let mut hasher = DefaultHasher::new();
+        (tree, edits).hash(&mut hasher);
+        let id = match self.known.get(&hasher.finish()).cloned() {
+            Some(id) => id,
+            None => match self.edited(tree, edits)? {
+                entries if entries.is_empty() => return Ok(None),
+                entries => self.write(&entries)?,
+            },
+        };
+        self.made.insert(hasher.finish(), id.clone());
+        Ok(Some(id))
     }
 
     /// `edits` are in the order of their paths, so those under one name stand together, after that name's own.
@@ -56,9 +77,8 @@ impl TreeEditor {
                 continue;
             }
             let inner: Vec<_> = same_name.iter().filter_map(|(path, side)| Some((split(path).1?, *side))).collect();
-            let inner = self.edited(old.as_ref().map(|(_, id)| id), &inner)?;
-            if !inner.is_empty() {
-                entries.insert(name.to_vec(), (FOLDER_MODE.to_owned(), self.write(&inner)?));
+            if let Some(id) = self.folder(old.as_ref().map(|(_, id)| id), &inner)? {
+                entries.insert(name.to_vec(), (FOLDER_MODE.to_owned(), id));
             }
         }
         Ok(entries)
