@@ -34,7 +34,7 @@ pub struct ChangeSet {
     pub not_shown: Vec<NotShown>,
     /// The files that the working tree has otherwise than the last commit. None, unless the scope ends there.
     pub uncommitted: BTreeSet<PathBuf>,
-    scratch: Arc<Scratch>,
+    pub(crate) scratch: Arc<Scratch>,
     /// The head, unless that is stored.
     index: Option<Index>,
 }

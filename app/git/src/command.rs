@@ -45,16 +45,20 @@ pub struct Git {
 
 impl Git {
     pub fn new(folder: &Path, name: &'static str) -> Self {
-        let mut command = mindle_shell::command("git");
-        for variable in INHERITED {
-            command.env_remove(variable);
-        }
-        command.envs(ENVIRONMENT).stdin(Stdio::null()).arg("-C").arg(folder);
+        let mut command = git_in(folder);
+        command.envs(ENVIRONMENT);
         for setting in SETTINGS {
             command.args(["-c", setting]);
         }
         command.arg(name);
         Self { name, command }.with_settings(&[("core.looseCompression".into(), "0")])
+    }
+
+    /// With the person's own hooks, filters, signing and remotes, for what they have asked for.
+    pub fn as_the_person(folder: &Path, name: &'static str) -> Self {
+        let mut command = git_in(folder);
+        command.env("GIT_TERMINAL_PROMPT", "0").arg(name);
+        Self { name, command }
     }
 
     pub fn with(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
@@ -132,6 +136,15 @@ impl Git {
     fn failure(&self, output: &Output) -> Error {
         Error::Failed { command: self.name, message: String::from_utf8_lossy(&output.stderr).trim().to_owned() }
     }
+}
+
+fn git_in(folder: &Path) -> Command {
+    let mut command = mindle_shell::command("git");
+    for variable in INHERITED {
+        command.env_remove(variable);
+    }
+    command.stdin(Stdio::null()).arg("-C").arg(folder);
+    command
 }
 
 /// The records of an output that was asked for with `-z`.

@@ -30,6 +30,14 @@ pub enum Error {
     TooMuchToCopy,
     #[error("git passes {0:?} through a filter, such as LFS, which Mindle does not run. Use `git restore` for it.")]
     Filtered(PathBuf),
+    #[error("HEAD has moved since you saw these files, so nothing was committed. Review them again.")]
+    HeadMoved,
+    #[error("git or one of its hooks refused, so nothing was committed.\n\n{0}")]
+    CommitRefused(String),
+    #[error(
+        "{0:?} goes through a filter, and has changed since you saw it, so nothing was committed. Review it again."
+    )]
+    FilterInDoubt(PathBuf),
     #[error("`git {command}` failed: {message}")]
     Failed { command: &'static str, message: String },
     #[error("Cannot exchange data with git: {0}. Check that the data folder has room.")]

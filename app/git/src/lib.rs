@@ -1,7 +1,8 @@
 //! What a repository's files were and are, from the `git` program.
 //!
 //! Only names and contents are taken from git, never a patch, whose form depends on the person's settings.
-//! Nothing under `.git` is written, nothing is fetched, and no filter or merge driver is run.
+//! Nothing under `.git` is written, nothing is fetched, and no filter or merge driver is run, but for a commit or a pull
+//! request that the person asks for.
 
 mod attributes;
 mod blobs;
@@ -10,6 +11,7 @@ mod carry;
 mod change_set;
 mod changed_path;
 mod command;
+mod committing;
 mod error;
 mod filters;
 mod fork;
@@ -34,6 +36,7 @@ pub use branch::{Branch, Checkouts};
 pub use carry::KeptTree;
 pub use change_set::ChangeSet;
 pub use changed_path::{ChangedPath, Conflict, Kind, Side, Status};
+pub use committing::Committed;
 pub use error::Error;
 pub use filters::{Filter, is_lfs_pointer};
 pub use fork::{Fork, ForkHints};

@@ -153,6 +153,16 @@ impl Index {
 
     /// Each path is from the repository's root, and one with no side is taken out.
     pub fn set(&self, repository: &Repository, entries: &[(&Path, Option<&Side>)]) -> Result<(), Error> {
+        self.set_with(self.git(repository, "update-index"), repository, entries)
+    }
+
+    /// Through an `update-index` that is given.
+    pub fn set_with(
+        &self,
+        mut update: Git,
+        repository: &Repository,
+        entries: &[(&Path, Option<&Side>)],
+    ) -> Result<(), Error> {
         if entries.is_empty() {
             return Ok(());
         }
@@ -168,14 +178,15 @@ impl Index {
                 [mode.as_bytes(), b" ", id.as_str().as_bytes(), b"\t", path.as_os_str().as_bytes(), b"\0"].concat(),
             );
         }
-        self.git(repository, "update-index").with(["-z", "--index-info"]).reading(&lines)?.bytes().map(drop)
+        update.command.env("GIT_INDEX_FILE", self.file());
+        update.with(["-z", "--index-info"]).reading(&lines)?.bytes().map(drop)
     }
 
     pub fn write_tree(&self, repository: &Repository) -> Result<ObjectId, Error> {
         Ok(ObjectId(self.git(repository, "write-tree").with(["--missing-ok"]).text()?))
     }
 
-    fn file(&self) -> PathBuf {
+    pub fn file(&self) -> PathBuf {
         self.folder.path().join("index")
     }
 }

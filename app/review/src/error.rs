@@ -41,6 +41,8 @@ pub enum Error {
     RevisionNotText { revision: String },
     #[error("{0}")]
     NotRevertible(&'static str),
+    #[error("{0}")]
+    NothingToCommit(&'static str),
     #[error("That works in a folder’s changes. Choose Review Changes first.")]
     OneFile,
     #[error("This file's name is not UTF-8, so no mark can be stored for it. Rename it.")]

@@ -7,6 +7,7 @@
 mod across_files;
 mod acting;
 mod asked;
+mod commit_plan;
 mod detail;
 mod ends;
 mod entry;
@@ -46,6 +47,7 @@ mod view;
 mod viewed;
 
 pub use acting::Acting;
+pub use commit_plan::{CommitPlan, PlannedFile};
 pub use detail::Detail;
 pub use ends::{Ends, TurnScope};
 pub use entry::{Entry, Status};
@@ -55,7 +57,7 @@ pub use file_changes::{compare_file, start_from_git};
 pub use folder_changes::{ChangedFile, FolderChanges, Paging};
 pub use listing::Listing;
 pub use mindle_facts::{Fact, Facts, Kind as FactKind, Unexamined};
-pub use mindle_git::{Commit, Fork, NotShown, Omission};
+pub use mindle_git::{Commit, Committed, Fork, NotShown, Omission};
 pub use moves::follow_move;
 pub use name::ReviewName;
 pub use open_set::{OpenChangeSet, SetEvent, ShownFiles};

@@ -91,7 +91,31 @@ impl Reporter {
     }
 }
 
+/// What a dialog waits for from another thread.
+pub struct Awaited<T>(Receiver<T>);
+
+impl<T> Awaited<T> {
+    pub fn take(&self) -> Option<T> {
+        self.0.try_recv().ok()
+    }
+}
+
 impl Worker {
+    /// For work that waits on another program. If its dialog has been closed, what it came to goes to `unseen`.
+    pub fn awaiting<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+        unseen: fn(T) -> Option<Report>,
+    ) -> Awaited<T> {
+        let (sender, result) = mpsc::channel();
+        self.apart(move |worker| {
+            if let Some(report) = sender.send(work()).err().and_then(|failed| unseen(failed.0)) {
+                worker.report(report);
+            }
+            wake(&worker.reporter.ctx);
+        });
+        Awaited(result)
+    }
     pub fn new(ctx: &Context) -> (Self, Receiver<Report>) {
         let (sender, reports) = mpsc::channel();
         let reporter = Reporter { reports: sender, ctx: ctx.clone() };

@@ -1,6 +1,7 @@
 //! A change set that has a tab: the way in for the session.
 
 mod background;
+mod committing;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

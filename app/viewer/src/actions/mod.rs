@@ -108,6 +108,7 @@ pub enum UiAction {
     FinishReview,
     Approve,
     RequestChanges,
+    Commit,
     NextNote,
     PreviousNote,
     Reply,
@@ -197,7 +198,7 @@ impl UiAction {
                 | TakeTurnBack
         );
         let is_for_history = matches!(self, LaterVersion | BackToNow | ForgetHistory | Undo | Redo);
-        let is_other = matches!(self, Copy | Save | GoToPage | FinishReview | Approve | RequestChanges);
+        let is_other = matches!(self, Copy | Save | GoToPage | FinishReview | Approve | RequestChanges | Commit);
         self.needs_file() || is_for_notes || exports || compares || is_for_history || is_other
     }
 

@@ -192,6 +192,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::FinishReview, "Finish Review…", &[]),
                 entry(UiAction::Approve, "Approve", &[shifted(Key::Enter)]),
                 entry(UiAction::RequestChanges, "Request Changes", &[shifted(Key::R)]),
+                entry(UiAction::Commit, "Commit…", &[]),
             ],
             &[
                 entry(UiAction::ToggleHistory, "History", &[shifted(Key::U)]),

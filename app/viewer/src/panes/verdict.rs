@@ -5,7 +5,7 @@ use lucide_icons::Icon;
 use mindle_agents::{Awaiting, Decision};
 use mindle_document::{Alert, VersionId};
 use mindle_library::FileView;
-use mindle_review::{ReviewView, Shown};
+use mindle_review::{ReviewView, SetView, Shown};
 use mindle_session::Request;
 use mindle_typeset::look::Face;
 use mindle_typeset::text::Look;
@@ -106,12 +106,21 @@ impl Verdict {
         let request = shared.reviews_of(review).find(|request| !request.is_own);
         let outcome = self.outcome(review);
         let is_done = !is_due && outcome.as_ref().is_some_and(|(decision, _)| *decision == Decision::Approved);
+        let is_uncommitted = |set: &SetView| {
+            let round = set.rounds.last().filter(|round| round.is_approval && round.uncommitted > 0);
+            round.is_some_and(|round| {
+                round.snapshot.commit.as_deref().map(|id| &id[..id.len().min(7)]) == set.listing.commit()
+            })
+        };
+        let can_commit = review.set.as_deref().is_some_and(is_uncommitted);
         let (button, action) = match is_done {
+            true if can_commit => (Button::primary("Commit…"), UiAction::Commit),
             true => (Button::outlined("Close"), UiAction::CloseTab),
             false => (Button::primary("Finish review"), UiAction::FinishReview),
         };
         let is_clicked =
             (is_due || is_done) && ui.add(button).on_hover_text(action.keys().unwrap_or_default()).clicked();
+        let commits = is_due && can_commit && ui.add(Button::outlined("Commit…")).clicked();
         let status = request.map(|request| headline(request, review)).or(outcome.map(|(_, words)| words));
         if let Some(words) = status.filter(|_| !self.has_sheet() && (!is_due || width >= WIDTH_FOR_STATUS)) {
             ui.add_space(8.0);
@@ -120,7 +129,7 @@ impl Verdict {
                 |ui: &mut Ui| label(ui, &words, Face::UI.size(12.5), if is_due { theme.muted } else { theme.text });
             ui.allocate_ui(room, status);
         }
-        is_clicked.then_some(action)
+        is_clicked.then_some(action).or(commits.then_some(UiAction::Commit))
     }
 
     /// Above the right end of `bar`. `remarks` are what goes with the verdict and what the person should know first, or while

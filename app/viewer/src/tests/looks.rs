@@ -149,3 +149,10 @@ fn turns_and_their_test_run_look_as_they_did() {
 
     reader.harness.snapshot_options("turns", &options());
 }
+
+#[test]
+fn the_dialog_for_a_commit_looks_as_it_did() {
+    let mut reader = super::sets::committing::approved_and_ready_to_commit();
+
+    reader.harness.snapshot_options("commit", &options());
+}

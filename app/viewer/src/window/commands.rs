@@ -7,6 +7,7 @@ use mindle_notes::Showing;
 use mindle_session::{Panels, Request, SidebarPage};
 
 use super::address::AddressDialog;
+use super::commit::CommitDialog;
 use super::dialog::Dialog;
 use super::links::{self, Link};
 use super::palette::{LIKELY, Palette};
@@ -189,6 +190,10 @@ impl Window {
             }
             ImportComments if let Some(view) = pane.file_view() => {
                 import::choose(view.clone(), shared);
+                None
+            }
+            Commit if let Some(set) = shared.session.set_in(pane.id()) => {
+                self.dialog = Some(Dialog::Commit(CommitDialog::new(set, pane.agents_account(shared), shared).into()));
                 None
             }
             ExportNotes => {

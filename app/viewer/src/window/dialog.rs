@@ -3,6 +3,7 @@
 use egui::Ui;
 
 use super::address::AddressDialog;
+use super::commit::CommitDialog;
 use super::connect::ConnectDialog;
 use super::file_dialog::PathDialog;
 use super::palette::Palette;
@@ -18,6 +19,7 @@ pub enum Dialog {
     Path(PathDialog),
     Connect(ConnectDialog),
     Import(Box<Found>),
+    Commit(Box<CommitDialog>),
     Letters,
 }
 
@@ -30,6 +32,7 @@ impl Dialog {
             Self::Settings(sheet) => sheet.show(ui, shared),
             Self::Connect(dialog) => dialog.show(ui, shared),
             Self::Import(found) => super::import::show(ui, found, shared, intents),
+            Self::Commit(dialog) => dialog.show(ui, shared, intents),
             Self::Path(dialog) => dialog.show(ui, shared),
             Self::Address(dialog) => dialog.show(ui, shared),
         }

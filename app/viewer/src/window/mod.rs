@@ -6,6 +6,7 @@ mod availability;
 mod bar;
 mod clipboard;
 mod commands;
+mod commit;
 mod connect;
 mod dialog;
 mod export;

@@ -47,12 +47,19 @@ impl ReviewPane {
             return Ok(());
         } else {
             let (view, shown) = (self.view().clone(), self.shown(shared));
+            self.answered_request = covered.last().map(|request| request.message.clone()).unwrap_or_default();
             self.verdict.give(decision, &view, shown, shared);
         }
         if let Some(rest) = rest {
             shared.submit(rest);
         }
         Ok(())
+    }
+
+    /// What the agent has said of its work, as the start of a commit's message.
+    pub fn agents_account(&self, shared: &Shared) -> String {
+        let asked = self.requests(shared).map(|request| &request.message).find(|message| !message.trim().is_empty());
+        asked.unwrap_or(&self.answered_request).trim().to_owned()
     }
 
     /// Without those that were made for another branch.

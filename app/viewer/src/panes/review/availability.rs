@@ -57,8 +57,8 @@ impl ReviewPane {
         let Some(set) = self.set() else {
             let is_pdf = self.review.pdf.is_some();
             return match action {
-                CompareBranch | CompareUncommitted | CompareStaged | CompareLastTurn | TakeTurnBack | NextFile
-                | PreviousFile | ToggleViewed | NoteOnSet | FoldFile | ShowViewedChanges | OpenInTab => {
+                CompareBranch | CompareUncommitted | CompareStaged | CompareLastTurn | TakeTurnBack | Commit
+                | NextFile | PreviousFile | ToggleViewed | NoteOnSet | FoldFile | ShowViewedChanges | OpenInTab => {
                     Some("That works in a folder’s changes. Choose Review Changes first.")
                 }
                 CompareWithVerdict if self.review.verdict_count() == 0 => {
@@ -71,7 +71,9 @@ impl ReviewPane {
             };
         };
         match action {
-            CompareUncommitted | CompareStaged if !set.is_repository => Some("This folder is in no git repository."),
+            CompareUncommitted | CompareStaged | Commit if !set.is_repository => {
+                Some("This folder is in no git repository.")
+            }
             CompareWithVerdict if set.rounds.is_empty() => Some("You have given no verdict on these changes."),
             CompareLastTurn | TakeTurnBack if set.listing.turns.of_branch().next().is_none() => {
                 Some("No turn of an agent’s has been recorded on this branch.")

@@ -59,6 +59,8 @@ pub struct ReviewPane {
     list: list::FileList,
     scope: ScopeBar,
     verdict: Verdict,
+    /// The message of the request that the last verdict from here has answered.
+    answered_request: String,
     notices: Notices,
     /// A place in a file that is being loaded.
     awaited: Option<(PathBuf, Destination)>,
@@ -99,6 +101,7 @@ impl ReviewPane {
             notes: NotesPanel::new(&page.files),
             page,
             history: History::default(),
+            answered_request: String::new(),
             sidebar: (None, SidebarPage::Files),
             came_forward_at: None,
             list: list::FileList::default(),

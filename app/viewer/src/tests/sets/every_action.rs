@@ -83,7 +83,8 @@ fn check(start: impl Fn() -> Reader, disabled: &[UiAction], idle: &[UiAction]) {
     );
 }
 
-const OF_SETS: [UiAction; 10] = [
+const OF_SETS: [UiAction; 11] = [
+    Commit,
     CompareBranch,
     CompareUncommitted,
     CompareStaged,

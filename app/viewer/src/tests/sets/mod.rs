@@ -6,6 +6,7 @@ mod as_an_editor;
 mod beside_a_tab;
 mod branch_model;
 mod branches;
+pub mod committing;
 mod every_action;
 mod model;
 mod notes;
