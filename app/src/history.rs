@@ -98,8 +98,10 @@ fn describe_folder(folder: &Path, scope: &str, answer: &Value) -> String {
     };
     let facts = items(&answer["facts"]).filter(|fact| fact["dismissed"] != true).chain(items(&answer["not_examined"]));
     parts.extend(Some(facts.map(stated).collect::<Vec<_>>().join("\n")).filter(|facts| !facts.is_empty()));
-    let prompt =
-        |turn: &Value| format!("turn {}  {}", turn["id"], text(&turn["prompt"]).lines().next().unwrap_or_default());
+    let prompt = |turn: &Value| {
+        let caveat = turn.get("caveat").map(|caveat| format!("\n  ! {}", text(caveat))).unwrap_or_default();
+        format!("turn {}  {}{caveat}", turn["id"], text(&turn["prompt"]).lines().next().unwrap_or_default())
+    };
     parts.extend(
         Some(items(&answer["turns"]).map(prompt).collect::<Vec<_>>().join("\n")).filter(|turns| !turns.is_empty()),
     );

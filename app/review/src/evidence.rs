@@ -97,6 +97,10 @@ impl Tested {
         facts.extend(
             (run.outcome == Outcome::Failed).then(|| ("tests_failed", format!("{outcome} The command was: {command}"))),
         );
+        let also_failed = self.also_failed.as_ref().filter(|_| facts.is_empty());
+        facts.extend(also_failed.map(|other| {
+            ("tests_failed", format!("The tests failed, and only a subset has run since. The command was: {other}"))
+        }));
         facts.extend(stale.clone().map(|words| ("tests_stale", words)));
         let also = self
             .also_failed

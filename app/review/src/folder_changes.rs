@@ -157,12 +157,15 @@ impl<'a> FolderChanges<'a> {
         &self.paging.listing.turns
     }
 
-    /// The ids of the turns that have made the changes which are surveyed together.
+    /// The ids of the turn that is its scope, and of those that have made the changes which are surveyed together.
     pub fn turns_of_changes(&mut self) -> std::collections::BTreeSet<u64> {
         self.survey_once();
         let all = self.paging.surveyed.iter().flatten().flatten().filter_map(|file| file.comparison.as_ref());
         let told = all.filter(|traced| traced.told.authorship.is_some());
-        told.flat_map(|traced| traced.told.list(&traced.text)).filter_map(|listed| listed.author.turn).collect()
+        told.flat_map(|traced| traced.told.list(&traced.text))
+            .filter_map(|listed| listed.author.turn)
+            .chain(self.paging.listing.turn.as_ref().map(|turn| turn.id))
+            .collect()
     }
 
     /// The newest first, if the branch has nothing else to show.

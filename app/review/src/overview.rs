@@ -75,8 +75,9 @@ pub fn add_flagged(all: &mut Vec<Flagged>, path: &Path, text: &ChangedText, told
             && part.change.repeat.as_ref().is_none_or(|repeat| !repeat.is_folded)
     };
     let listed: Vec<_> = told.list(text).filter(is_flagged).collect();
-    for parts in listed.chunk_by(|one, next| std::ptr::eq(one.change, next.change) && one.standing() == next.standing())
-    {
+    for parts in listed.chunk_by(|one, next| {
+        std::ptr::eq(one.change, next.change) && (one.standing(), one.author) == (next.standing(), next.author)
+    }) {
         let (first, last, change) = (&parts[0], &parts[parts.len() - 1], parts[0].change);
         let side = if text.sides(&first.source).after.is_empty() { Side::Before } else { Side::After };
         let is_edit = matches!(change.kind, Kind::Edit) && change.apart.is_empty();

@@ -332,6 +332,13 @@ impl SetState {
             is_being_surveyed: self.survey.is_running || self.is_survey_due(),
             commits: self.commits.clone(),
             evidence: self.evidence.clone(),
+            taken_back: record
+                .rounds
+                .iter()
+                .flat_map(|round| &round.reverted)
+                .chain(&record.reverted)
+                .filter_map(|file| file.turn)
+                .collect(),
             usual_ends: record.ends.clone(),
             overview: self.survey.overview.clone(),
             dismissed_facts: record.dismissed_facts.iter().copied().collect(),

@@ -3,7 +3,7 @@
 //! Each turn's own differences are carried into the file's two texts. What happened between turns is carried too, with no
 //! author, so that it never passes for a turn's.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use mindle_document::{Difference, Pair, Side, exact_differences};
@@ -103,6 +103,24 @@ impl Authorship {
         }
     }
 
+    /// New lines are cut where their author changes. A line with no word stays with those before it.
+    pub(crate) fn cut(&self, text: &ChangedText, part: Difference) -> Vec<Difference> {
+        let mut parts: Vec<(Difference, Option<Author>)> = Vec::new();
+        let mut start = part.after.start;
+        for line in text.sides(&part).after.split_inclusive('\n').filter(|_| part.before.is_empty()) {
+            let own = Difference { before: part.before.clone(), after: start..start + line.len() };
+            start = own.after.end;
+            let author = line.contains(char::is_alphanumeric).then(|| self.of_parts(text, std::slice::from_ref(&own)));
+            match parts.last_mut() {
+                Some((last, known)) if author.is_none() || known.is_none() || *known == author => {
+                    (last.after.end, *known) = (own.after.end, known.or(author));
+                }
+                _ => parts.push((own, author)),
+            }
+        }
+        if parts.is_empty() { vec![part] } else { parts.into_iter().map(|(part, _)| part).collect() }
+    }
+
     /// Each author of one side of a part, with how many of its bytes count.
     fn shares<'a>(
         &'a self,
@@ -141,15 +159,16 @@ fn carried(ranges: impl Iterator<Item = Range<usize>>, from: &str, to: &str) -> 
 }
 
 impl Told {
-    /// Gives each change its author.
+    /// Gives each change its turns.
     pub(crate) fn attribute(&mut self, text: &ChangedText, authorship: &std::sync::Arc<Authorship>) {
+        self.authorship = Some(authorship.clone());
         for index in 0..self.changes.len() {
             let change = &self.changes[index];
             let mut author = authorship.of_parts(text, &self.parts_of(change, text));
             // A note's fix may stand in one change with what a prompt has asked for.
             author.is_prompted |= !change.ties.is_empty() && authorship.of_parts(text, &change.apart).is_prompted;
-            self.changes[index].author = author;
+            let turns: BTreeSet<_> = self.list_of(change, text).filter_map(|part| part.author.turn).collect();
+            (self.changes[index].is_prompted, self.changes[index].turns) = (author.is_prompted, turns);
         }
-        self.authorship = Some(authorship.clone());
     }
 }

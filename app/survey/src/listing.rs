@@ -22,7 +22,7 @@ impl Told {
     }
 
     pub fn list_of<'a>(&'a self, change: &'a Change, text: &'a ChangedText) -> impl Iterator<Item = Listed<'a>> {
-        let listed = move |source: Difference| Listed {
+        let listed = move |(source, is_apart): (Difference, bool)| Listed {
             sides: match &change.kind {
                 Kind::Edit | Kind::MovedHunk => text.sides(&source),
                 Kind::Left(moved) => Pair::new(&*moved.texts.before, ""),
@@ -34,11 +34,17 @@ impl Told {
                 .as_ref()
                 .map(|all| all.of_parts(text, std::slice::from_ref(&source)))
                 .unwrap_or_default(),
-            is_apart: change.apart.contains(&source),
+            is_apart,
             change,
             source,
         };
-        self.parts_of(change, text).into_iter().map(listed)
+        let by_author = move |part: Difference| {
+            let is_apart = change.apart.contains(&part);
+            let authorship = self.authorship.as_ref().filter(|_| matches!(change.kind, Kind::Edit));
+            let parts = authorship.map_or_else(|| vec![part.clone()], |authorship| authorship.cut(text, part.clone()));
+            parts.into_iter().map(move |part| (part, is_apart))
+        };
+        self.parts_of(change, text).into_iter().flat_map(by_author).map(listed)
     }
 
     pub(crate) fn parts_of(&self, change: &Change, text: &ChangedText) -> Vec<Difference> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use mindle_document::{Difference, LineChanges, Pair, Splices, Task, VersionId};
 use mindle_sidecar::Id;
 
-use crate::authorship::{Author, Authorship};
+use crate::authorship::Authorship;
 use crate::moves::Move;
 use crate::ties::Clue;
 
@@ -52,7 +52,10 @@ pub struct Change {
     pub apart: Vec<Difference>,
     /// The notes for which an agent says that it made this change.
     pub named_for: Vec<Id>,
-    pub author: Author,
+    /// The turns that have made its parts.
+    pub turns: std::collections::BTreeSet<u64>,
+    /// The person has asked in the agent's terminal for all of it that no note accounts for.
+    pub is_prompted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -141,7 +144,8 @@ impl Change {
             ties: Vec::new(),
             apart: Vec::new(),
             named_for: Vec::new(),
-            author: Author::default(),
+            turns: Default::default(),
+            is_prompted: false,
         }
     }
 
@@ -155,7 +159,7 @@ impl Change {
 
     pub fn standing(&self) -> Standing {
         match () {
-            () if self.task.is_some() || self.author.is_prompted => Standing::Asked,
+            () if self.task.is_some() || self.is_prompted => Standing::Asked,
             () if !self.ties.is_empty() && self.apart.is_empty() => Standing::Asked,
             () if self.named_for.is_empty() => Standing::Unasked,
             () => Standing::Claimed,

@@ -43,7 +43,8 @@ impl Snapshots {
             Ok((end, before, has_conflicts, changed))
         })?;
         turn.files = changed.into_iter().map(|changed| self.file_of(changed)).collect();
-        (turn.end, turn.before, turn.has_conflicts) = (Some(end), Some(before), has_conflicts);
+        turn.has_conflicts = has_conflicts || turn.start.iter().chain([&end]).any(|moment| moment.is_rebasing);
+        (turn.end, turn.before) = (Some(end), Some(before));
         Ok(())
     }
 

@@ -41,6 +41,10 @@ pub struct Moment {
     pub branch: Option<String>,
     /// How many entries `HEAD`'s reflog had, if that is a file. Its times tell only the second.
     reflog_length: usize,
+    /// The other parent of a merge that is not committed yet.
+    merging: Option<ObjectId>,
+    /// A rebase has stopped half way, so the files lack some of the branch's work.
+    pub is_rebasing: bool,
 }
 
 /// A private folder with the objects of some moments. It needs the repository's too.
@@ -77,9 +81,12 @@ impl MomentStore {
         if editor.made.keys().any(|key| !editor.known.contains_key(key)) {
             self.folder.write_json(FOLDERS, &editor.made, Keep::AsCache)?;
         }
-        let reflog = std::fs::read(private_folder_of(&self.repository.root).join("logs/HEAD")).unwrap_or_default();
+        let read = |name: &str| std::fs::read(private_folder_of(&self.repository.root).join(name)).unwrap_or_default();
+        let reflog = read("logs/HEAD");
+        let merging = String::from_utf8_lossy(&read("MERGE_HEAD")).lines().next().and_then(ObjectId::parse);
+        let is_rebasing = self.repository.is_rebasing();
         let reflog_length = reflog.iter().filter(|&&byte| byte == b'\n').count();
-        Ok(Moment { tree, commit: survey.commit, branch: survey.branch, reflog_length })
+        Ok(Moment { tree, commit: survey.commit, branch: survey.branch, reflog_length, merging, is_rebasing })
     }
 
     /// Copies what a moment has from its commit and the trunk does not, so that it outlives an amend and git's pruning.

@@ -28,16 +28,24 @@ pub struct Pulled {
 impl MomentStore {
     /// `None` if nothing was brought in. `started` is the second of `start`, since 1970.
     pub fn pulled(&self, data: &DataFolder, [start, end]: [&Moment; 2], started: i64) -> Result<Option<Pulled>, Error> {
-        let Some((from, to)) = start.commit.as_ref().zip(end.commit.as_ref()).filter(|(from, to)| from != to) else {
+        let Some((from, to)) = start
+            .commit
+            .as_ref()
+            .zip(end.commit.as_ref())
+            .filter(|(from, to)| from != to || start.merging != end.merging)
+        else {
             return Ok(None);
         };
         let repository = &self.repository;
         let brought = self.newest_brought([from, to], started, start.reflog_length)?;
+        // What a merge brings is in the files before it is committed.
+        let brought = end.merging.clone().or(brought).filter(|brought| start.merging.as_ref() != Some(brought));
+        let had: Vec<_> = [from].into_iter().chain(&start.merging).cloned().collect();
         let has_left_branch = start.branch != end.branch
             && start.branch.is_some()
             && end.branch.is_some()
             && !repository.is_ancestor(from, to);
-        let shared_with = |other: &ObjectId| repository.merge_base(other, std::slice::from_ref(from));
+        let shared_with = |other: &ObjectId| repository.merge_base(other, &had);
         let (earlier, onto) = match brought {
             // Only what was not committed goes along to another branch.
             Some(brought) if has_left_branch => (Some(from.clone()), Some(brought)),

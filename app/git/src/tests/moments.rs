@@ -107,6 +107,24 @@ fn what_a_rebase_a_merge_or_a_checkout_brings_is_not_work() {
 }
 
 #[test]
+fn a_merge_that_stops_at_a_conflict_and_is_finished_later_brings_nothing_into_either_step() {
+    let project = Project::with_trunk_ahead();
+    for (branch, text) in [("main", "Their plan\n"), ("work", "Our plan\n")] {
+        project.git(&["checkout", branch]);
+        project.write("plan.md", text);
+        project.commit();
+    }
+
+    let stopped = project.done_by(|| drop(project.try_git(&["merge", "main"])));
+    let finished = project.done_by(|| {
+        project.write("plan.md", "Both plans\n");
+        project.commit();
+    });
+
+    assert_eq!([stopped, finished], [["plan.md"], ["plan.md"]]);
+}
+
+#[test]
 fn a_commit_that_lands_on_the_trunk_and_a_reset_are_work() {
     let project = Project::new(&[]);
     let landed = project.done_by(|| {

@@ -39,6 +39,13 @@ fn two_turns_in_one_paragraph_each_have_their_own_words() {
     assert_eq!(found, [("five".to_owned(), Some(1)), ("queued".to_owned(), Some(2))]);
 }
 
+#[test]
+fn lines_that_two_turns_have_added_together_are_two_changes() {
+    let edits = [(Some(1), "a = 1\nx = 1\n\n".to_owned()), (Some(2), "a = 1\nx = 1\n\ny = 2\n".to_owned())];
+
+    assert_eq!(authors("a.py", "a = 1\n", &edits), [("x = 1".to_owned(), Some(1)), ("y = 2".to_owned(), Some(2))]);
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(3), ..ProptestConfig::default() })]
 

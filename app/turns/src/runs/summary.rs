@@ -56,6 +56,8 @@ struct Signs {
     /// A line that tells of a failure, and counts no test.
     failure: Option<String>,
     does_not_compile: bool,
+    /// A line of no runner's summary tells of a failure or an interruption.
+    has_trouble: bool,
 }
 
 impl TestCommand {
@@ -76,7 +78,11 @@ impl TestCommand {
         Reading { outcome, summary, is_filtered: signs.tallies.values().any(|tally| tally.filtered > 0), plain }
     }
 
-    fn judge(&self, Signs { tallies, failure, does_not_compile }: &Signs, has_failed: bool) -> (Outcome, String) {
+    fn judge(
+        &self,
+        Signs { tallies, failure, does_not_compile, has_trouble }: &Signs,
+        has_failed: bool,
+    ) -> (Outcome, String) {
         let counts: Vec<_> = tallies.iter().map(|(runner, tally)| tally.in_words(*runner)).collect();
         let is_cut = tallies.contains_key(&Runner::Cargo) || tallies.contains_key(&Runner::Go);
         let is_cut = is_cut && self.later.iter().any(|command| command.name() == "tail");
@@ -93,6 +99,7 @@ impl TestCommand {
             None if tallies.is_empty() => return (Outcome::Unknown, "no summary that Mindle can read".to_owned()),
             None if tallies.values().all(|tally| tally.passed == 0) => "so no test is known to have run",
             None if has_failed || *does_not_compile => "but the command ended with an error",
+            None if *has_trouble => "but the output also tells of a failure or an interruption",
             None if tallies.len() < self.runners => "and nothing from its other tests",
             None if tallies.iter().any(may_hide) => "but a filter may have hidden a failure",
             None => return (Outcome::Passed, counts),
@@ -165,6 +172,12 @@ impl Signs {
                 tally.is_whole |= name == "fail";
             }
             _ => {
+                let counts_failures = |[count, name]: &[&str; 2]| {
+                    number(count).is_some_and(|count| count > 0) && name.starts_with("fail")
+                };
+                self.has_trouble |= matches!(words[..], ["FAIL" | "FAILED" | "FAIL:", ..])
+                    || (line.starts_with('!') && line.contains("Interrupt"))
+                    || words.array_windows().any(counts_failures);
                 let inner: Vec<_> = words.iter().copied().filter(|word| !word.starts_with(['=', '('])).collect();
                 if matches!(inner[..], [first, _, .., "in", time] if is_time(time) && (number(first).is_some() || first == "no"))
                     && inner.iter().any(|word| {

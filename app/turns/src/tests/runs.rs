@@ -70,6 +70,17 @@ fn a_pass_is_not_believed_where_a_failure_may_have_been_cut() {
 }
 
 #[test]
+fn a_pass_is_not_believed_beside_other_trouble() {
+    for trouble in
+        ["0 features passed, 1 failed", "!!! KeyboardInterrupt !!!", "FAIL Required test coverage of 99% not reached."]
+    {
+        let reading = command("pytest -q").unwrap().read(&format!("{trouble}\n300 passed in 1.2s"), false);
+
+        assert_eq!(reading.outcome, Outcome::Unknown, "{trouble}");
+    }
+}
+
+#[test]
 fn only_a_line_that_runs_tests_is_a_run() {
     for line in [
         "cd /project && RUST_LOG=debug timeout 300 cargo +nightly test --workspace --features all 2>&1 | tail -30",

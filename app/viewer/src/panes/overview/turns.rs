@@ -48,7 +48,8 @@ impl Drawing<'_> {
             if rank >= shown && !has_changes {
                 continue;
             }
-            let buttons: &[_] = if turn.files.is_empty() { &[] } else { &["Take back…"] };
+            let buttons: &[_] =
+                if turn.files.is_empty() || set.taken_back.contains(&turn.id) { &[] } else { &["Take back…"] };
             if let Some(Click { button, .. }) = self.turn(ui, turn, buttons) {
                 let scope = if button.is_some() { TurnScope::Without } else { TurnScope::Of };
                 self.act_on_set(ReviewAction::Compare(Ends::of_turn(scope(turn.id))));
@@ -97,9 +98,16 @@ impl Drawing<'_> {
         let state = match turn.ended_at {
             None => "under way".to_owned(),
             Some(_) if turn.gap.is_some() => "not recorded".to_owned(),
+            Some(_) if self.files.set.as_ref().is_some_and(|set| set.taken_back.contains(&turn.id)) => {
+                "taken back".to_owned()
+            }
             Some(_) => count_of_files(turn.files.len()),
         };
-        let tests = turn.runs.last().map(|run| format!(" · tests {}", name_of(run.outcome))).unwrap_or_default();
+        let tests = turn
+            .runs
+            .last()
+            .map(|run| format!(" · {} {}", if run.is_subset { "some tests" } else { "tests" }, name_of(run.outcome)))
+            .unwrap_or_default();
         let (place, within, words) = (format!("Turn {}", turn.id), format!("{state}{tests}"), turn.title());
         let (id, ink) = ((Section::Turns, turn.id as usize), self.shared.theme.muted);
         let click = Row { id, sign, ink, place: &place, within: Some(&within), words: &words, is_code: false }

@@ -1,5 +1,7 @@
 //! What the bar says of the current change. Each is a fact about the text, and claims nothing about whether it is right.
 
+use std::collections::BTreeSet;
+
 use egui::Ui;
 use lucide_icons::Icon;
 use mindle_document::{Alert, Side, Task};
@@ -75,7 +77,7 @@ pub fn reason(ui: &mut Ui, page: &Page, file: &FilePane, index: usize) -> Option
         label(ui, &evidence, FACE, theme.muted);
     }
     // The note is the prompt of a turn that it began.
-    if let Some(words) = turn_of(file, stop).filter(|_| stop.changes.iter().any(|change| change.author.is_prompted)) {
+    if let Some(words) = turn_of(file, stop).filter(|_| stop.changes.iter().any(|change| change.is_prompted)) {
         label(ui, &words, FACE, theme.muted);
     }
     chosen
@@ -84,11 +86,12 @@ pub fn reason(ui: &mut Ui, page: &Page, file: &FilePane, index: usize) -> Option
 /// `None` if no recorded turn has touched the file.
 fn turn_of(file: &FilePane, stop: &Stop) -> Option<String> {
     let prompts = &file.row.comparison()?.told().authorship.as_ref()?.prompts;
-    let turn = stop.changes.iter().filter_map(|change| change.author.turn).max();
-    Some(
-        turn.and_then(|id| Some(format!("From turn {id}: “{}”", prompts.get(&id)?)))
-            .unwrap_or("Who made this is not known.".to_owned()),
-    )
+    let turns: BTreeSet<_> = stop.changes.iter().flat_map(|change| &change.turns).collect();
+    Some(match Vec::from_iter(turns)[..] {
+        [] => "Who made this is not known.".to_owned(),
+        [id] => format!("From turn {id}: “{}”", prompts.get(id)?),
+        ref ids => format!("From turns {}.", ids.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")),
+    })
 }
 
 fn fact_of(stop: &Stop) -> Option<String> {

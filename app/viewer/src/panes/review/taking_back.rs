@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use mindle_review::{Ends, ReviewAction, TurnScope};
+use mindle_turns::Turn;
 
 use super::{ReviewPane, count_of_files, some_names};
 use crate::actions::UiAction;
@@ -37,9 +38,22 @@ impl ReviewPane {
         let (id, files, count) = (listed.id, &self.page.files, set.listing.entries.len());
         let (tone, words, buttons) = if !listed.conflicts.is_empty() {
             let names = some_names(&listed.conflicts.iter().map(|path| files.name_of(path)).collect::<Vec<_>>());
+            let turns = &set.listing.turns;
+            let is_in_the_way = |turn: &&Turn| {
+                listed
+                    .conflicts
+                    .iter()
+                    .filter_map(|path| path.strip_prefix(&turns.root).ok())
+                    .any(|name| turn.file(name).is_some())
+            };
+            let later = turns
+                .with_changes()
+                .filter(|turn| turn.id > id && !set.taken_back.contains(&turn.id))
+                .rfind(is_in_the_way);
+            let remedy = later.map_or("Edit the file".to_owned(), |turn| format!("Take turn {} back first", turn.id));
             let words = format!(
-                "Turn {id} cannot be taken back, and nothing is written: later work conflicts with that in {names}. \
-                Take the later turn back first, or ask the agent."
+                "Turn {id} cannot be taken back, and nothing is written: later work conflicts with that in {names}, between git’s markers. \
+                {remedy}, or ask the agent."
             );
             (Tone::Problem, words, &["Cancel"][..])
         } else if count == 0 {

@@ -101,6 +101,7 @@ fn above_approve_it_says_what_the_tests_said_and_whether_that_was_on_these_files
         "A subset of the tests passed: 1 passed, 11 filtered out. That was on these very files. Another run failed"
     ));
 
+    assert!(reader.shows("The tests failed, and only a subset has run since."));
     reader.agent_saves("signing.py", SIGNING);
     assert!(reader.shows("filtered out. Changed since the last test run: signing.py."));
 }
@@ -136,6 +137,7 @@ fn a_turn_is_taken_back_around_later_work_after_a_preview_and_undo_restores_it()
     assert_eq!((reader.file("a.py"), reader.file("new.py")), (Some(with(&[(25, "2500")])), None));
     assert_eq!(reader.set().listing.ends, Ends::default());
 
+    assert!(reader.shows("taken back"));
     reader.key(COMMAND, Key::Z);
     assert_eq!((reader.file("a.py"), reader.file("new.py").as_deref()), (Some(both), Some("new = 1\n")));
 }
@@ -148,7 +150,7 @@ fn a_conflict_with_later_work_is_shown_and_writes_nothing() {
     reader.take_in_the_page();
 
     reader.run_command("Take Turn Back");
-    assert!(reader.shows("later work conflicts with that in a.py"));
+    assert!(reader.shows("later work conflicts with that in a.py, between git’s markers. Take turn 2 back first"));
     reader.run_command("Take Turn Back");
 
     assert_eq!((reader.file("a.py"), reader.file("new.py").is_some()), (Some(later), true));
