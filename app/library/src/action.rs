@@ -32,6 +32,10 @@ pub enum Action {
     /// Keeps the notes in the data folder, or moves them back beside the document.
     KeepInDataFolder(bool),
     SendHeld,
+    /// The same without the threads that have a stranger's words, which the person has yet to send.
+    SendOwnHeld,
+    /// What is held of that note alone.
+    Send(Id),
     /// Removes every stored text of the document.
     ForgetHistory,
     /// Takes out of its notes what they quote of text that has gone.
@@ -66,7 +70,7 @@ impl Action {
             Self::Import(_) => "import",
             Self::Recover | Self::DeclineRecovery => "recover",
             Self::KeepInDataFolder(_) => "move notes",
-            Self::SendHeld => "send held notes",
+            Self::SendHeld | Self::SendOwnHeld | Self::Send(_) => "send held notes",
             Self::CompareWith(_) | Self::CompareWithVersion(_) => "compare",
             Self::LetUndoneEditsGo => "let edits go",
             Self::ForgetHistory => "forget history",

@@ -108,9 +108,17 @@ impl DocumentHandle {
                 notes.record_notes(notes.write(&additions.ids(), |sidecar, _| additions.add_to(sidecar))?);
                 None
             }
-            Action::SendHeld => {
-                notes.record_notes(notes.send_held(|note| view.rank(note.id).is_some())?);
+            Action::SendHeld | Action::SendOwnHeld => {
+                let with_imports = matches!(action, Action::SendHeld);
+                notes.record_notes(
+                    notes
+                        .send_held(|note| view.rank(note.id).is_some() && (with_imports || !note.has_held_import()))?,
+                );
                 None
+            }
+            Action::Send(id) => {
+                notes.record_notes(notes.send_held(|note| note.id == *id)?);
+                Some(*id)
             }
             Action::CompareWith(basis) => {
                 self.0.update(|state| state.baselines.show(*basis));

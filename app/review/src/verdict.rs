@@ -192,7 +192,7 @@ impl Judge<'_> {
     }
 
     fn send_held(&self, handle: &DocumentHandle) -> Result<(), Error> {
-        Ok(handle.act(self.by.actor, &Action::SendHeld, self.by.context, &drop).map(drop)?)
+        Ok(handle.act(self.by.actor, &Action::SendOwnHeld, self.by.context, &drop).map(drop)?)
     }
 }
 
