@@ -12,6 +12,7 @@ const ACCEPTED: &str = "accepted";
 const BRANCH: &str = "branch";
 const CHOICES: &str = "choices";
 const FOR_PEOPLE: &str = "forPeople";
+const IMPORTED_AT: &str = "importedAt";
 const IMPORTED_FROM: &str = "importedFrom";
 const REGION: &str = "region";
 
@@ -32,6 +33,9 @@ pub trait Extras {
     /// The name of the file that it came from, whose word for its author is all that there is.
     fn imported_from(&self) -> Option<&str>;
     fn set_imported_from(&mut self, name: &str);
+    /// When a note that was written elsewhere came to its branch.
+    fn imported_at(&self) -> Option<Timestamp>;
+    fn set_imported_at(&mut self, time: Timestamp);
     fn region(&self) -> Option<Region>;
     fn set_region(&mut self, region: Option<&Region>);
     /// The short answers that its question offers.
@@ -73,6 +77,14 @@ impl Extras for Unknown {
 
     fn set_imported_from(&mut self, name: &str) {
         self.insert(IMPORTED_FROM.to_owned(), name.into());
+    }
+
+    fn imported_at(&self) -> Option<Timestamp> {
+        Timestamp::deserialize(self.get(IMPORTED_AT)?).ok()
+    }
+
+    fn set_imported_at(&mut self, time: Timestamp) {
+        self.insert(IMPORTED_AT.to_owned(), serde_json::json!(time));
     }
 
     fn region(&self) -> Option<Region> {

@@ -24,7 +24,8 @@ pub fn of_other_branches(path: &Path, sidecar: &Sidecar) -> HashSet<Id> {
 fn is_on(note: &Annotation, branch: Option<&Branch>) -> bool {
     let Some(name) = note.unknown.branch() else { return true };
     let Some(branch) = branch else { return false };
-    let (written, born) = (note.created_at.utc().timestamp(), branch.birth.as_ref().map(|(at, _)| *at));
+    let written = note.unknown.imported_at().unwrap_or(note.created_at).utc().timestamp();
+    let born = branch.birth.as_ref().map(|(at, _)| *at);
     if branch.has_had_name(name) {
         // Otherwise the name has been used again.
         return born.is_none_or(|born| born <= written);

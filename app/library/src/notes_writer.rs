@@ -1,7 +1,7 @@
 //! The one way in which a document's notes are changed.
 
 use mindle_notes::{Actor, EditContext, Editor, NoteStep, Pins};
-use mindle_sidecar::{Annotation, Extras, Id, Sidecar, Store};
+use mindle_sidecar::{Annotation, Extras, Id, Sidecar, Store, Timestamp};
 use mindle_storage::Keep;
 
 use crate::conflicts::ConflictCopy;
@@ -62,6 +62,9 @@ impl NotesWriter<'_> {
                     branch.as_ref().filter(|_| found.annotation(note.id).is_none() && note.unknown.branch().is_none())
                 {
                     note.unknown.set_branch(branch);
+                    if note.unknown.imported_from().is_some() {
+                        note.unknown.set_imported_at(Timestamp::now());
+                    }
                 }
             }
             pins.place(sidecar, edit.as_ref());
