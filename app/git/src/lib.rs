@@ -21,6 +21,7 @@ mod name;
 mod not_shown;
 mod packs;
 mod position;
+mod pull_request;
 mod refs;
 mod repository;
 mod scope;
@@ -46,6 +47,8 @@ pub use location::{
 pub use moments::{Moment, MomentStore, Pulled};
 pub use name::persons_name;
 pub use not_shown::{NotShown, Omission};
+pub use pull_request::{Fetch, Remote};
+pub use refs::TRUNKS;
 pub use repository::{Commit, ObjectId, Repository};
 pub use scope::{End, Head, Scope, Wanted};
 pub use snapshot::MAX_FILES;

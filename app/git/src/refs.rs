@@ -3,7 +3,7 @@
 use crate::error::Error;
 use crate::repository::{ObjectId, Repository};
 
-const TRUNKS: [&str; 3] = ["main", "master", "trunk"];
+pub const TRUNKS: [&str; 3] = ["main", "master", "trunk"];
 /// Work is branched off these too, but they may themselves be reviewed against a trunk.
 const INTEGRATION_BRANCHES: [&str; 2] = ["develop", "development"];
 

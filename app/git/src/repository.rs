@@ -127,7 +127,7 @@ impl Repository {
     }
 
     /// With several `tips`, as if they had been merged.
-    pub(crate) fn merge_base(&self, other: &ObjectId, tips: &[ObjectId]) -> Result<Option<ObjectId>, Error> {
+    pub fn merge_base(&self, other: &ObjectId, tips: &[ObjectId]) -> Result<Option<ObjectId>, Error> {
         Ok(self
             .git("merge-base")
             .with([other.as_str()])

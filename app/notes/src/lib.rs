@@ -39,7 +39,9 @@ pub use editor::MAX_CHOICES;
 pub use editor::{EditContext, Editor, MAX_NOTE_BYTES};
 pub use error::Error;
 pub use events::{EventKind, NoteEvent, events_from_outside, events_of_write, unanswered};
-pub use import::{Additions, Comment, Import, Returned, ReturnedThread, plain_words, revised};
+pub use import::{
+    Additions, Comment, Import, Returned, ReturnedThread, alias_of, plain_words, revised, word_of_resolution,
+};
 pub use past_quotes::without_past_quotes;
 pub use pictures::{pictures_in, with_picture};
 pub use pins::{AnchorPrint, PinRecord, Pins, PinsRevision};

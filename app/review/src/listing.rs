@@ -17,6 +17,7 @@ use crate::error::Error;
 use crate::evidence::{Evidence, Tested};
 use crate::own_versions;
 use crate::past::{Past, VERDICT_NAME};
+use crate::proposal::Proposal;
 use crate::record::can_be_stored;
 use crate::store::RecordStore;
 use crate::turn_scopes::{self, ListedTurn};
@@ -34,6 +35,8 @@ pub struct Listing {
     pub covers_branch: bool,
     /// Of its working tree, as they were when it was listed.
     pub turns: Arc<Turns>,
+    /// It is someone else's branch, whose files are not on disk.
+    pub proposal: Option<Arc<Proposal>>,
     /// The one that its scope is about.
     pub turn: Option<ListedTurn>,
     pub(crate) tested: Option<Arc<Tested>>,
@@ -68,6 +71,7 @@ impl Listing {
                 covers_branch: true,
                 turns: Turns::around(&library.data, folder),
                 turn: None,
+                proposal: None,
                 tested: None,
                 uncommitted: BTreeSet::new(),
                 git: None,
@@ -77,6 +81,8 @@ impl Listing {
         let earlier = earlier.and_then(|listing| listing.git.as_deref());
         let (mut wanted, mut since) = past.wanted(ends)?;
         wanted.kept_objects.extend(turns.objects());
+        let proposal = Proposal::around(&library.data, folder).map(Arc::new);
+        wanted.hints.chosen = proposal.as_ref().map(|proposal| proposal.base.clone()).or(wanted.hints.chosen);
         let (set, turn) = match ends.turn() {
             Some(_) if ends.head.is_some() => return Err(Error::NoSuchTurn),
             Some(scope) => {
@@ -92,7 +98,12 @@ impl Listing {
         let goes_on_from_branch = is_since_verdict && past.last.as_ref().is_some_and(|round| !round.is_narrow);
         Ok(Self {
             ends: ends.clone(),
-            scope: turn.as_ref().map_or_else(|| set.scope.name.clone(), ListedTurn::scope_name),
+            scope: match (&turn, set.scope.branch.as_ref().filter(|_| proposal.is_some())) {
+                (Some(turn), _) => turn.scope_name(),
+                (None, Some(branch)) => set.scope.name.replace("→ working tree", &format!("→ {}", branch.name)),
+                (None, None) => set.scope.name.clone(),
+            },
+            proposal,
             tested: has_evidence.then(|| Arc::new(Tested::of(up_to_end, &turns.root, &set, folder))),
             turn,
             turns,
@@ -109,7 +120,7 @@ impl Listing {
 
     /// Its later end is the files themselves.
     pub fn is_of_working_tree(&self) -> bool {
-        self.git.as_ref().is_none_or(|set| set.scope.head == Head::WorkingTree)
+        self.proposal.is_none() && self.git.as_ref().is_none_or(|set| set.scope.head == Head::WorkingTree)
     }
 
     /// It shows what taking a turn back would write.

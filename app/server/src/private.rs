@@ -37,6 +37,8 @@ pub enum Request {
     Inbox { folder: Option<PathBuf> },
     #[serde(rename = "mindle/run")]
     Run { path: PathBuf, user: String, action: Box<Action> },
+    #[serde(rename = "mindle/import-into-review")]
+    ImportIntoReview { files: Vec<(PathBuf, mindle_notes::Additions)> },
     #[serde(rename = "mindle/watch")]
     Watch { since: Option<EventId> },
     /// Answered with the work that there is for an idle agent, once there is some.
@@ -179,6 +181,7 @@ impl Request {
                 let outcome = session.handle(Actor::Shell(user), request).map_err(explain)?;
                 Ok(outcome.view.map_or(json!({}), |view| report::with_notices(json!({}), &view)))
             }
+            Self::ImportIntoReview { files } => ask(session, session::Request::ImportIntoReview(files)),
             Self::LoadSendings {} => {
                 session.agents.sent.load();
                 Ok(json!({}))

@@ -1,11 +1,12 @@
 //! Carrying out an action on a document or a review, and telling the other reviews that have the same file.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_library::{Action, DocumentHandle, FileView};
-use mindle_notes::{Actor, Change};
-use mindle_review::{Acting, Review, ReviewAction, forget_reviews, is_under_review, tie_other_files};
+use mindle_notes::{Actor, Additions, Change};
+use mindle_review::{Acting, Proposal, Review, ReviewAction, forget_reviews, is_under_review, tie_other_files};
+use rayon::prelude::*;
 
 use mindle_sidecar::Id;
 
@@ -26,7 +27,7 @@ pub fn act(
     let access = Access::of(actor);
     let before = document.view();
     access.admit(&before)?;
-    let action = &in_terms_of_set(session, document, action)?;
+    let action = &addressed(session, actor, &before.path, in_terms_of_set(session, document, action)?);
     if matches!(action, Action::Annotate { .. } | Action::Change { .. } | Action::Import(_))
         && is_in_review(session, &before)
     {
@@ -57,6 +58,30 @@ pub fn act(
     refresh_sets(session, document, !Arc::ptr_eq(&before.document, &document.view().document));
     tracing::info!(document = %document.id(), by = actor.kind(), "{}", action.name());
     Ok(Outcome { view: Some(access.admit(&document.view())?), note })
+}
+
+/// A file that cannot take its notes spoils no other's.
+pub fn import_into_review(session: &Session, actor: &Actor, files: Vec<(PathBuf, Additions)>) -> Result<(), Error> {
+    let import = |(path, additions): (PathBuf, Additions)| {
+        session.library.set_reviewed(&path)?;
+        act(session, actor, &session.library.load_for_notes(&path)?, &Action::Import(additions), None).map(drop)
+    };
+    files.into_par_iter().map(import).collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Words on someone else's branch are for its author, so they wake no agent.
+fn addressed(session: &Session, actor: &Actor, path: &Path, mut action: Action) -> Action {
+    if matches!(actor, Actor::Agent(_)) || Proposal::around(&session.data, path).is_none() {
+        return action;
+    }
+    match &mut action {
+        Action::Annotate { note: words, .. } | Action::Change { change: Change::Reply { text: words, .. }, .. } => {
+            words.is_for_people = true;
+        }
+        Action::Import(additions) => additions.keep_for_people(),
+        _ => {}
+    }
+    action
 }
 
 pub fn act_on_review(

@@ -8,7 +8,7 @@ use mindle_notes::Actor;
 use mindle_review::ReviewAction;
 use mindle_storage::log::{self, variant_of};
 
-use crate::acting::{act, act_on_review, forget_from_shell};
+use crate::acting::{act, act_on_review, forget_from_shell, import_into_review};
 use crate::error::Error;
 use crate::notice::Notice;
 use crate::opener::{self, Showing};
@@ -208,6 +208,7 @@ fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job
             }
             act(session, &actor, &document, &action, None)
         }),
+        Request::ImportIntoReview(files) => job(Lane::Other, move |session| import_into_review(session, &actor, files)),
         Request::SaveDrafts(Recipient::InSet(id, path), drafts) => {
             let review = tab(id)?;
             job(Lane::Drafts(id), move |session| {

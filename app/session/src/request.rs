@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use mindle_agents::{Decision, Requester};
 use mindle_library::{Action, DocumentId, Draft, FileView};
+use mindle_notes::Additions;
 use mindle_review::{Ends, ReviewAction, Shown};
 use mindle_sidecar::Id;
 use mindle_sources::{Origin, Progress};
@@ -52,6 +53,8 @@ pub enum Request {
     /// Reads again the open files that have changed, since a network volume may tell nobody.
     Refresh,
     Act(Recipient, Action),
+    /// Puts others' notes on the files of a review, or on its folder, whether or not those are on disk. The paths are real.
+    ImportIntoReview(Vec<(PathBuf, Additions)>),
     SaveDrafts(Recipient, Vec<Draft>),
     /// Opens the file, or the folder's changes between `ends`, with the request on it.
     AskForReview {
@@ -104,6 +107,7 @@ impl Request {
             Self::Focus(_) | Self::RaiseWindow => "focus",
             Self::Refresh => "refresh",
             Self::Act(_, action) => action.name(),
+            Self::ImportIntoReview(_) => "import",
             Self::SaveDrafts(..) => "save drafts",
             Self::AskForReview { .. } => "ask for review",
             Self::AllowReview { .. } => "allow review",

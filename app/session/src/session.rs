@@ -265,6 +265,16 @@ impl Session {
         self.settings.get()
     }
 
+    /// All that the person's own notes may carry. `given` is the one for this run.
+    pub fn own_names(&self, given: Option<&str>) -> Vec<String> {
+        given
+            .map(str::to_owned)
+            .into_iter()
+            .chain(self.settings().name)
+            .chain([crate::settings::guess_name()])
+            .collect()
+    }
+
     pub fn watch_settings(&self) -> watch::Receiver<Settings> {
         self.settings.subscribe()
     }

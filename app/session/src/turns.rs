@@ -24,7 +24,7 @@ impl Session {
 
     /// The person has opened it. If this fails, `mindle turns` says that it is not recorded.
     pub(crate) fn record_turns_in(&self, folder: &Path) {
-        let Some(root) = mindle_git::root_of(folder) else { return };
+        let Some(root) = mindle_git::root_of(folder).filter(|_| self.data.inner_path(folder).is_none()) else { return };
         // So that its turns follow it when it is moved.
         let is_remembered = self.library.remember_folder(root).is_ok();
         if mindle_turns::record_in(&self.data, folder).is_err() || !is_remembered {

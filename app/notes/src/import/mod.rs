@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use mindle_document::{Document, Form, Passage, Retyper};
-use mindle_sidecar::{AGENT, Anchor, Annotation, Author, Extras, Id, Message, Sidecar, Status};
+use mindle_sidecar::{AGENT, Anchor, Annotation, Author, Extras, Id, Message, Resolution, Sidecar, Status};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +30,9 @@ pub struct Additions {
     pub notes: Vec<Annotation>,
     /// Each with the note that it joins.
     pub replies: Vec<(Id, Message)>,
+    /// The notes that a new reply opens again, since its author does not take them for settled.
+    #[serde(default)]
+    pub reopened: Vec<Id>,
 }
 
 /// What was found, for the person to see first.
@@ -60,16 +63,26 @@ impl Additions {
         ids
     }
 
-    /// All are held, so that a stranger's words reach no agent before the person sends them.
+    pub fn keep_for_people(&mut self) {
+        for note in &mut self.notes {
+            note.unknown.set_for_people(true);
+        }
+        self.replies.iter_mut().for_each(|(_, reply)| reply.unknown.set_for_people(true));
+    }
+
+    /// All that an agent could see are held, so that a stranger's words reach none before the person sends them.
     pub fn add_to(&self, sidecar: &mut Sidecar) -> Result<(), Error> {
         let present: HashSet<_> = sidecar.annotations.iter().map(|note| note.id).collect();
         for note in self.notes.iter().filter(|note| !present.contains(&note.id)) {
-            sidecar.annotations.push(Annotation { held: true, ..note.clone() });
+            sidecar.annotations.push(Annotation { held: !note.unknown.is_for_people(), ..note.clone() });
         }
         for (id, reply) in &self.replies {
             let note = sidecar.annotation_mut(*id).ok_or_else(|| Error::UnknownNote(id.to_string()))?;
             if note.message(reply.id).is_none() {
-                note.thread.push(Message { held: true, ..reply.clone() });
+                note.thread.push(Message { held: !reply.unknown.is_for_people(), ..reply.clone() });
+                if self.reopened.contains(id) {
+                    note.resolution = Resolution::default();
+                }
             }
         }
         Ok(())
@@ -176,7 +189,7 @@ fn owners_of(threads: &[ReturnedThread], ids: &[Vec<Id>], sidecar: &Sidecar) -> 
 }
 
 /// A name in a file is only a claim, so none may be the one that marks an agent's words.
-fn alias_of(author: &str) -> String {
+pub fn alias_of(author: &str) -> String {
     let name: String = author.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(MAX_NAME_CHARS).collect();
     match name.as_str() {
         "" => "someone".to_owned(),
@@ -196,7 +209,7 @@ fn message(comment: &Comment, id: Id, file_name: &str) -> Result<Message, Error>
 }
 
 /// It is for the person to resolve their own thread, and no format says who else has.
-fn word_of_resolution(note: &Annotation, file_name: &str) -> Result<Option<Message>, Error> {
+pub fn word_of_resolution(note: &Annotation, file_name: &str) -> Result<Option<Message>, Error> {
     let id = Id::of_words(&format!("resolved {}", note.id));
     let comment = Comment { text: "Marked this thread as resolved.".to_owned(), ..Comment::default() };
     (note.is_open() && note.message(id).is_none()).then(|| message(&comment, id, file_name)).transpose()
