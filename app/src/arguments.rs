@@ -165,8 +165,12 @@ pub enum Command {
     ///
     /// Exits with 0 if it is approved, 3 if changes are requested, and 4 if it is dismissed.
     Review {
-        /// The file or the folder, or - for stdin
-        file: PathBuf,
+        /// The file or the folder, or - for stdin. With --pr, a folder of the clone; by default, the current one
+        #[arg(required_unless_present = "pr")]
+        file: Option<PathBuf>,
+        /// Review a pull request, with no checkout: its number or its address
+        #[arg(long, value_name = "NUMBER")]
+        pr: Option<String>,
         /// For a folder: a git revision or range, `verdict`, `turn` or `turn:ID`; by default, where the branch left the trunk
         #[arg(long, value_name = "B")]
         base: Option<String>,
@@ -177,6 +181,9 @@ pub enum Command {
         #[arg(long, allow_hyphen_values = true)]
         message: Option<String>,
     },
+    /// Take in the threads of a pull request on GitHub, or post a review to it
+    #[command(subcommand)]
+    Pr(crate::pr::Command),
     /// List an agent's turns in a project: each prompt, the files that it changed, and the tests that it ran
     Turns {
         /// By default, the current folder

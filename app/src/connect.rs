@@ -1,7 +1,5 @@
 //! `mindle connect` and `mindle disconnect`.
 
-use std::io::IsTerminal;
-
 use anyhow::{Result, bail, ensure};
 use mindle_connections::{Client, Setup};
 use mindle_mcp_shim::Home;
@@ -26,7 +24,7 @@ pub fn connect(home: &Home, named: Vec<Client>, is_agreed: bool) -> Result<()> {
             Err(error) => fail(client, &error, &mut failed),
         }
     }
-    if !setups.is_empty() && !is_agreed && !ask("Write these?")? {
+    if !setups.is_empty() && !is_agreed && !terminal::ask("Write these?")? {
         bail!("Nothing was written. To agree without being asked, add --yes.");
     }
     for setup in setups {
@@ -67,14 +65,4 @@ pub fn disconnect(home: &Home, named: Vec<Client>) -> Result<()> {
 fn fail(client: Client, error: &anyhow::Error, failed: &mut Vec<&str>) {
     terminal::tell(&format!("{}: {error:#}", client.title()));
     failed.push(client.title());
-}
-
-fn ask(question: &str) -> Result<bool> {
-    eprint!("{question} [y/N] ");
-    let mut answer = String::new();
-    std::io::stdin().read_line(&mut answer)?;
-    if !std::io::stdin().is_terminal() {
-        eprintln!();
-    }
-    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }

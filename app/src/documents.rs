@@ -22,6 +22,10 @@ impl App {
                 documents.links.push(text.parse::<Link>()?);
                 continue;
             }
+            if let Some(wanted) = mindle_forge::Wanted::at(text) {
+                documents.paths.push(self.fetch_pull_request(&wanted, None)?);
+                continue;
+            }
             // As a desktop names a file.
             if let Some(path) = path_of_file_url(text) {
                 documents.paths.push(path);

@@ -16,6 +16,7 @@ mod launch;
 mod mcp;
 mod merge;
 mod notes;
+mod pr;
 mod recording;
 mod requests;
 mod review;
@@ -98,7 +99,12 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Turns { folder, json } => turns::run(&app, folder.as_deref(), json),
         Command::Export(arguments) => app.export(arguments),
         Command::Import { file, from, force, json } => app.import(&file, &from, force, json),
-        Command::Review { file, base, head, message } => {
+        Command::Pr(command) => app.pr(command),
+        Command::Review { file, pr, base, head, message } => {
+            let file = match pr {
+                Some(typed) => app.fetch_pull_request(&mindle_forge::Wanted::parse(&typed)?, file.as_deref())?,
+                None => file.unwrap_or_default(),
+            };
             return app.review(&file, mindle_server::private::Ends { base, head }, message.unwrap_or_default());
         }
         Command::Hook { wake: true, connection, .. } => return wake::run_as_hook(&app, connection),

@@ -1,7 +1,7 @@
 //! Writing to a terminal. Notes come from agents and teammates, so their control characters are
 //! shown as escapes and never obeyed.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anyhow::Result;
 use mindle_exchange::escaped;
@@ -21,6 +21,16 @@ pub fn print_json(value: &Value) -> Result<()> {
 pub fn tell(text: &str) {
     // With stderr closed, there is nobody left to tell.
     drop(writeln!(io::stderr(), "mindle: {}", escaped(text)));
+}
+
+pub fn ask(question: &str) -> Result<bool> {
+    eprint!("{question} [y/N] ");
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    if !io::stdin().is_terminal() {
+        eprintln!();
+    }
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
 }
 
 /// Takes the session's notices where there is no window to show them.
