@@ -36,6 +36,7 @@ mod outside;
 mod pdf;
 #[cfg(target_os = "linux")]
 mod plans;
+mod pull_requests;
 mod released;
 #[cfg(target_os = "linux")]
 mod reloads;

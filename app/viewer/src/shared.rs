@@ -122,8 +122,12 @@ impl Shared {
         self.snapshot.reviews.iter().filter(|review| review.path == view.path)
     }
 
+    pub fn actor(&self) -> Actor {
+        Actor::Window(self.me().alias)
+    }
+
     pub fn submit(&self, request: Request) -> RequestId {
-        self.session.submit(Actor::Window(self.me().alias), request)
+        self.session.submit(self.actor(), request)
     }
 
     pub fn submit_then(&self, request: Request, follow_up: FollowUp) -> RequestId {
@@ -196,6 +200,11 @@ impl Shared {
     pub fn project_of(&self, path: &Path) -> Option<&Path> {
         let folders = self.snapshot.folders.iter().chain(self.snapshot.sets().map(|set| &set.folder));
         folders.filter(|folder| path.starts_with(folder)).max().map(PathBuf::as_path)
+    }
+
+    /// It is in a pull request with no checkout, so there is no file to write or to open.
+    pub fn is_fetched(&self, path: &Path) -> bool {
+        self.snapshot.sets().any(|set| set.listing.proposal.is_some() && path.starts_with(&set.folder))
     }
 
     /// `None` for a copy, whose folder is named by a hash.

@@ -14,6 +14,7 @@ pub enum UiAction {
     OpenUrl,
     OpenClipboard,
     OpenRemote,
+    OpenPullRequest,
     ExportPdf,
     ExportPlainPdf,
     ExportDocx,
@@ -109,6 +110,8 @@ pub enum UiAction {
     Approve,
     RequestChanges,
     Commit,
+    PullThreads,
+    PostReview,
     NextNote,
     PreviousNote,
     Reply,
@@ -198,8 +201,9 @@ impl UiAction {
                 | TakeTurnBack
         );
         let is_for_history = matches!(self, LaterVersion | BackToNow | ForgetHistory | Undo | Redo);
-        let is_other = matches!(self, Copy | Save | GoToPage | FinishReview | Approve | RequestChanges | Commit);
-        self.needs_file() || is_for_notes || exports || compares || is_for_history || is_other
+        let is_other = matches!(self, Copy | Save | GoToPage | FinishReview | Approve | RequestChanges);
+        let follows_verdict = matches!(self, Commit | PullThreads | PostReview);
+        self.needs_file() || follows_verdict || is_for_notes || exports || compares || is_for_history || is_other
     }
 
     /// It concerns the current file of a review.

@@ -68,6 +68,7 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::OpenUrl, "Open URL…", &[shifted(Key::L)]),
                 entry(UiAction::OpenClipboard, "Open Clipboard", &[shifted(Key::V)]),
                 entry(UiAction::OpenRemote, "Open over SSH…", &[shifted(Key::O)]),
+                entry(UiAction::OpenPullRequest, "Open Pull Request…", &[]),
             ],
             &[
                 entry(UiAction::OpenInDefaultApp, "Open in Default App", &[]),
@@ -192,7 +193,11 @@ pub const MENUS: &[Menu] = &[
                 entry(UiAction::FinishReview, "Finish Review…", &[]),
                 entry(UiAction::Approve, "Approve", &[shifted(Key::Enter)]),
                 entry(UiAction::RequestChanges, "Request Changes", &[shifted(Key::R)]),
+            ],
+            &[
                 entry(UiAction::Commit, "Commit…", &[]),
+                entry(UiAction::PullThreads, "Pull from GitHub", &[]),
+                entry(UiAction::PostReview, "Post to GitHub…", &[]),
             ],
             &[
                 entry(UiAction::ToggleHistory, "History", &[shifted(Key::U)]),

@@ -3,7 +3,7 @@
 use egui::Ui;
 use lucide_icons::Icon;
 use mindle_agents::{Activity, Presence};
-use mindle_library::FileView;
+use mindle_library::{Action, FileView};
 use mindle_runner::Profile;
 use mindle_session::Request;
 use mindle_sidecar::{AGENT, Annotation};
@@ -35,13 +35,17 @@ pub fn show(ui: &mut Ui, file @ FileContext { view, shared }: FileContext<'_>, n
         None if !has_gone_out && !is_waiting => return offer_to_ask(ui, file, note, assignee_of(view, note)),
         _ => {}
     }
-    let send_now = |ui: &mut Ui| is_waiting && ui.add(Button::quiet("Send Now").color(shared.theme.accent)).clicked();
+    let can_send = is_waiting || note.has_held_import();
+    let name = if is_waiting { "Send Now" } else { "Send to Agent" };
+    let send_now = |ui: &mut Ui| can_send && ui.add(Button::quiet(name).color(shared.theme.accent)).clicked();
     let state = |ui: &mut Ui| {
         icon(ui, sign, 12.0, shared.theme.muted);
         label(ui, &text, Face::SMALL, shared.theme.muted)
     };
-    if row(ui, if is_waiting { 26.0 } else { 16.0 }, send_now, state) {
-        shared.submit(Request::SendNote { path: view.path.clone(), note: note.id });
+    match row(ui, if can_send { 26.0 } else { 16.0 }, send_now, state) {
+        true if is_waiting => drop(shared.submit(Request::SendNote { path: view.path.clone(), note: note.id })),
+        true => shared.run(view, Action::Send(note.id)),
+        false => {}
     }
     // Whoever had it has gone.
     if shared.snapshot.agents.is_empty() && !note.has_held() && !is_waiting {
@@ -68,13 +72,15 @@ pub fn state_of(file @ FileContext { view, shared }: FileContext<'_>, note: &Ann
     })
 }
 
-/// Sends a note again to the agent that listens, or else starts one; or stops the one that was started.
+/// Sends a held note, or one again to the agent that listens, or else starts one; or stops the one that was started.
 pub fn ask_or_stop(
     file @ FileContext { view, shared }: FileContext<'_>,
     note: &Annotation,
 ) -> Result<(), &'static str> {
     if let Some(run) = shared.runner.board.run_of(note.id).filter(|run| !run.is_over()) {
         run.stop();
+    } else if note.has_held() {
+        shared.run(view, Action::Send(note.id));
     } else if !view.is_unanswered(note) {
         return Err("This note awaits no answer. Reply to it first.");
     } else if listener_for(file, note).is_some() {

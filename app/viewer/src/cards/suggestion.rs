@@ -45,7 +45,7 @@ pub fn show(
         wrapped(ui, "The passage has changed since this was suggested.", Face::SMALL, theme.alert(Alert::Warning));
     }
     // One's own is for the agent to take up.
-    if post.author == file.shared.me() {
+    if post.author == file.shared.me() || file.shared.is_fetched(&file.view.path) {
         return;
     }
     ui.horizontal(|ui| {

@@ -20,6 +20,8 @@ pub struct AddressDialog {
     problem: Option<String>,
     transfer: Option<RequestId>,
     progress: Arc<Progress>,
+    /// The address that was entered is for another dialog.
+    is_pull_request: bool,
 }
 
 impl Drop for AddressDialog {
@@ -30,7 +32,14 @@ impl Drop for AddressDialog {
 
 impl AddressDialog {
     pub fn new(is_remote: bool) -> Self {
-        Self { is_remote, typed: String::new(), problem: None, transfer: None, progress: Arc::default() }
+        Self {
+            is_remote,
+            typed: String::new(),
+            problem: None,
+            transfer: None,
+            progress: Arc::default(),
+            is_pull_request: false,
+        }
     }
 
     pub fn connecting(origin: &Origin, shared: &Shared) -> Self {
@@ -49,7 +58,15 @@ impl AddressDialog {
         self.problem = Some(problem);
     }
 
+    pub fn take_pull_request(&mut self) -> Option<String> {
+        self.is_pull_request.then(|| std::mem::take(&mut self.typed))
+    }
+
     fn start(&mut self, shared: &Shared) {
+        self.is_pull_request = mindle_forge::Wanted::at(self.typed.trim()).is_some();
+        if self.is_pull_request {
+            return;
+        }
         let origin = if self.is_remote { Origin::remote(&self.typed) } else { Origin::web(&self.typed) };
         self.problem = None;
         self.progress = Arc::default();

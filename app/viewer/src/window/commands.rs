@@ -1,5 +1,7 @@
 //! Carries out what a window's parts and keys ask for, each by handing it to the part that does it.
 
+use std::path::PathBuf;
+
 use egui::{Context, ViewportCommand};
 use mindle_exchange::Format;
 use mindle_library::FileView;
@@ -11,6 +13,8 @@ use super::commit::CommitDialog;
 use super::dialog::Dialog;
 use super::links::{self, Link};
 use super::palette::{LIKELY, Palette};
+use super::post::PostDialog;
+use super::pull_request::{self, PullRequestDialog};
 use super::settings::SettingsSheet;
 use super::{Window, appearance, availability, export, file_dialog, import};
 use crate::actions::UiAction;
@@ -110,6 +114,9 @@ impl Window {
             UiAction::Agents => self.dialog = Some(Dialog::Settings(SettingsSheet::for_agents(shared))),
             UiAction::OpenUrl => self.dialog = Some(Dialog::Address(AddressDialog::new(false))),
             UiAction::OpenRemote => self.dialog = Some(Dialog::Address(AddressDialog::new(true))),
+            UiAction::OpenPullRequest => {
+                self.dialog = Some(Dialog::PullRequest(PullRequestDialog::new(self.path_at_hand().cloned())));
+            }
             UiAction::OpenClipboard => self.clipboard.ask(ctx),
             UiAction::Open | UiAction::OpenFolder => self.choose_files(action == UiAction::OpenFolder, shared),
             UiAction::Welcome => {
@@ -196,6 +203,14 @@ impl Window {
                 self.dialog = Some(Dialog::Commit(CommitDialog::new(set, pane.agents_account(shared), shared).into()));
                 None
             }
+            PullThreads => {
+                pull_request::pull(pane.view().path.clone(), shared);
+                Some(Intent::say("Asking GitHub…"))
+            }
+            PostReview => {
+                self.dialog = Some(Dialog::Post(PostDialog::new(pane.view().path.clone(), shared).into()));
+                None
+            }
             ExportNotes => {
                 export::save_notes(pane.review.clone(), shared);
                 None
@@ -220,10 +235,14 @@ impl Window {
         }
     }
 
-    /// Of the repository that the tab in front is in, or else of the window's folder.
-    fn review_changes(&mut self, shared: &Shared) {
+    /// That of the tab in front, or else the window's folder.
+    fn path_at_hand(&self) -> Option<&PathBuf> {
         let view = self.tabs.front().map(|pane| pane.view()).filter(|view| !view.is_copy);
-        if let Some(path) = view.map(|view| &view.path).or(self.sidebar.folders().first()) {
+        view.map(|view| &view.path).or(self.sidebar.folders().first())
+    }
+
+    fn review_changes(&mut self, shared: &Shared) {
+        if let Some(path) = self.path_at_hand() {
             shared.submit(Request::OpenChanges(path.clone()));
         }
     }

@@ -7,6 +7,8 @@ use super::commit::CommitDialog;
 use super::connect::ConnectDialog;
 use super::file_dialog::PathDialog;
 use super::palette::Palette;
+use super::post::PostDialog;
+use super::pull_request::PullRequestDialog;
 use super::settings::SettingsSheet;
 use crate::intent::Intent;
 use crate::shared::Shared;
@@ -20,6 +22,8 @@ pub enum Dialog {
     Connect(ConnectDialog),
     Import(Box<Found>),
     Commit(Box<CommitDialog>),
+    PullRequest(PullRequestDialog),
+    Post(Box<PostDialog>),
     Letters,
 }
 
@@ -34,7 +38,15 @@ impl Dialog {
             Self::Import(found) => super::import::show(ui, found, shared, intents),
             Self::Commit(dialog) => dialog.show(ui, shared, intents),
             Self::Path(dialog) => dialog.show(ui, shared),
-            Self::Address(dialog) => dialog.show(ui, shared),
+            Self::PullRequest(dialog) => dialog.show(ui, shared),
+            Self::Post(dialog) => dialog.show(ui, shared, intents),
+            Self::Address(dialog) => {
+                let stays = dialog.show(ui, shared);
+                if let Some(address) = dialog.take_pull_request() {
+                    *self = Self::PullRequest(PullRequestDialog::opening(address, shared));
+                }
+                stays
+            }
         }
     }
 }

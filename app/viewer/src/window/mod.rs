@@ -23,6 +23,8 @@ mod name_search;
 mod palette;
 mod panels;
 mod parts;
+mod post;
+mod pull_request;
 mod search;
 mod settings;
 mod sidebar;

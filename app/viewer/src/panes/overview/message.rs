@@ -1,5 +1,6 @@
-//! What the agent has said with its request, as Markdown whose places lead into the review.
+//! What the agent has said with its request, or an author of a pull request, as Markdown whose places lead into the review.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use egui::{Align, Frame, Layout, Margin, Ui};
@@ -32,6 +33,15 @@ pub fn requests<'a>(files: &'a Files, shared: &'a Shared) -> impl Iterator<Item 
     all.filter(move |request| !request.message.trim().is_empty() && is_for_this_branch(request))
 }
 
+/// Each with its id.
+pub fn all<'a>(files: &'a Files, shared: &'a Shared) -> impl Iterator<Item = (Id, Cow<'a, str>)> {
+    let of_author = files.set.as_deref().and_then(|set| set.listing.proposal.as_deref()).map(|proposal| {
+        let text = proposal.introduction();
+        (Id::of_words(&text), Cow::Owned(text))
+    });
+    of_author.into_iter().chain(requests(files, shared).map(|request| (request.id, Cow::Borrowed(&*request.message))))
+}
+
 /// How a note on some words of a message starts. The message is in no file, so the note is on the whole.
 pub fn quotation_of(words: &str) -> String {
     format!("> {}\n\n", words.trim().replace('\n', "\n> "))
@@ -56,17 +66,16 @@ impl Messages {
         let Some(view) = files.subject() else { return };
         let mut known = std::mem::take(&mut self.linked);
         let top = ui.cursor().top();
-        for request in requests(files, shared) {
-            let key = (request.id, files.all.len());
+        for (id, message) in all(files, shared) {
+            let key = (id, files.all.len());
             let text = known.remove(&key).unwrap_or_else(|| {
                 let names: Vec<_> = files.all.iter().map(|file| files.name_of(file.path())).collect();
-                with_links(&request.message, &names)
+                with_links(&message, &names)
             });
             let open = view.sidecar.annotations.iter().filter(|note| note.is_open() && note.anchor.is_whole_document());
             let noted: Vec<_> = open.filter_map(|note| quoted_in(&note.note)).collect();
             let frame = Frame::new().inner_margin(Margin { right: 60, ..Margin::symmetric(6, 6) });
-            let body =
-                frame.show(ui, |ui| self.bodies.show(ui, FileContext { view, shared }, request.id, &text, &noted));
+            let body = frame.show(ui, |ui| self.bodies.show(ui, FileContext { view, shared }, id, &text, &noted));
             if let Some(CardIntent::FollowLink(link)) = body.inner {
                 intents.push(Intent::FollowLink(view.clone(), link));
             }

@@ -128,7 +128,7 @@ impl Overview {
         let has_turns = files.set.as_deref().is_some_and(|set| {
             set.listing.turn.is_some() || turns::listed(set).next().is_some() || turns::gaps(set).next().is_some()
         });
-        let has_any = has_lists || has_turns || leaves_out || message::requests(files, shared).next().is_some();
+        let has_any = has_lists || has_turns || leaves_out || message::all(files, shared).next().is_some();
         self.height = has_any.then(|| self.height.unwrap_or(FIRST_HEIGHT));
         self.findings = findings;
     }

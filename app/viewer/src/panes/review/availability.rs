@@ -25,7 +25,8 @@ impl ReviewPane {
             .why_not_in_past(action)
             .or_else(|| self.why_not_for_kind(action))
             .or_else(|| self.why_not_now(action, shared));
-        of_edit.map(Cow::Owned).or(advice.map(Cow::Borrowed))
+        let is_fetched = self.set().is_some_and(|set| set.listing.proposal.is_some());
+        of_edit.filter(|_| !is_fetched).map(Cow::Owned).or(advice.map(Cow::Borrowed))
     }
 
     fn why_not_in_past(&self, action: UiAction) -> Option<Advice> {
@@ -58,7 +59,8 @@ impl ReviewPane {
             let is_pdf = self.review.pdf.is_some();
             return match action {
                 CompareBranch | CompareUncommitted | CompareStaged | CompareLastTurn | TakeTurnBack | Commit
-                | NextFile | PreviousFile | ToggleViewed | NoteOnSet | FoldFile | ShowViewedChanges | OpenInTab => {
+                | PullThreads | PostReview | NextFile | PreviousFile | ToggleViewed | NoteOnSet | FoldFile
+                | ShowViewedChanges | OpenInTab => {
                     Some("That works in a folder’s changes. Choose Review Changes first.")
                 }
                 CompareWithVerdict if self.review.verdict_count() == 0 => {
@@ -71,7 +73,13 @@ impl ReviewPane {
             };
         };
         match action {
-            CompareUncommitted | CompareStaged | Commit if !set.is_repository => {
+            CompareUncommitted | CompareStaged | Commit | RevertChange | RevertAll | EditSource | OpenInTab
+            | OpenInEditor | OpenInDefaultApp | AcceptSuggestion | AcceptAll | EarlierVersion | ImportComments
+                if set.listing.proposal.is_some() =>
+            {
+                Some("This is a pull request with no checkout. Check its branch out to work on its files.")
+            }
+            CompareUncommitted | CompareStaged | Commit | PullThreads | PostReview if !set.is_repository => {
                 Some("This folder is in no git repository.")
             }
             CompareWithVerdict if set.rounds.is_empty() => Some("You have given no verdict on these changes."),

@@ -78,7 +78,9 @@ impl ScopeBar {
         row(ui, HEADER_HEIGHT, right, |ui| {
             let button = Button::quiet(&set.listing.scope).icon(Icon::GitCompareArrows).trailing(Icon::ChevronDown);
             menu(&ui.add(button.color(theme.text)), 340.0, |ui| chosen = self.choices(ui, set));
-            if let Some(fork) = set.listing.fork().filter(|fork| !fork.choices.is_empty()) {
+            if let Some(fork) =
+                set.listing.fork().filter(|fork| !fork.choices.is_empty() && set.listing.proposal.is_none())
+            {
                 let button = ui.add(Button::quiet("Base").trailing(Icon::ChevronDown));
                 menu(&button, 280.0, |ui| chosen = choose_base(ui, set, &fork.choices));
             }
@@ -95,15 +97,18 @@ impl ScopeBar {
                 chosen = Some(ReviewAction::Compare(ends));
             }
         };
-        let whole = if set.is_repository {
+        let is_checked_out = set.is_repository && set.listing.proposal.is_none();
+        let whole = if set.listing.proposal.is_some() {
+            "The whole pull request"
+        } else if set.is_repository {
             "The branch, with the working tree"
         } else {
             "All that Mindle has not seen accepted"
         };
         for (name, action, is_offered) in [
             (whole, UiAction::CompareBranch, true),
-            ("Uncommitted", UiAction::CompareUncommitted, set.is_repository),
-            ("Staged", UiAction::CompareStaged, set.is_repository),
+            ("Uncommitted", UiAction::CompareUncommitted, is_checked_out),
+            ("Staged", UiAction::CompareStaged, is_checked_out),
             ("Since your last verdict", UiAction::CompareWithVerdict, !set.rounds.is_empty()),
             ("The last turn", UiAction::CompareLastTurn, set.listing.turns.with_changes().next().is_some()),
         ] {

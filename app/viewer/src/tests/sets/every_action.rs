@@ -57,10 +57,9 @@ fn check(start: impl Fn() -> Reader, disabled: &[UiAction], idle: &[UiAction]) {
     let is_for_tab =
         |action: &UiAction| action.needs_tab() || matches!(action, LargerText | ToggleOutline | ToggleHistory);
     // It would start another program.
-    for action in entries()
-        .map(|entry| entry.action)
-        .filter(|action| is_for_tab(action) && ![OpenInEditor, OpenInDefaultApp].contains(action))
-    {
+    for action in entries().map(|entry| entry.action).filter(|action| {
+        is_for_tab(action) && ![OpenInEditor, OpenInDefaultApp, PullThreads, PostReview].contains(action)
+    }) {
         let reason = reader.viewer().windows[0].why_not(action, &reader.viewer().shared);
         match (reader.attempt(action), reason) {
             (outcome, Some(reason)) => {
