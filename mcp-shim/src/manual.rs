@@ -31,6 +31,7 @@ pub const PAGES: &[(&str, &str, &str)] = pages! {
     "change-sets.md": "Reviewing all the changes in a folder",
     "overview.md": "A review's overview, facts, the order of files, and definitions",
     "turns.md": "What each prompt changed, taking a turn back, and whether the tests ran",
+    "pull-requests.md": "Committing, and pulling from and posting to a pull request",
     "colleagues.md": "Out to Word, PDF or HTML, and comments back in",
     "waking.md": "Connecting clients, how each is woken, and agents that Mindle starts",
     "agents.md": "The tools, events and the loop",
