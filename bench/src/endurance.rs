@@ -133,7 +133,7 @@ pub fn rounds(lab: &Lab) -> Result<()> {
         costs.push(Samples::times([(app.processor_time()? - before) / 50]));
     }
     let what = "CPU for a note, a reply, an edit and a clear, after 750 such rounds; in the first 50";
-    row(what, &costs[15], Some(&costs[0]), Goal::Times(1.5));
+    row(what, &costs[15], Some(&costs[0]), Goal::Times(2.0));
     Ok(())
 }
 

@@ -92,7 +92,7 @@ impl Window {
     }
 
     /// The pause lets other threads colour code and draw pictures, as they do between real frames.
-    fn frame(&mut self, events: Vec<Event>) -> Duration {
+    pub fn frame(&mut self, events: Vec<Event>) -> Duration {
         std::thread::sleep(Duration::from_millis(2));
         timed(|| self.headless.frame(self.size, events)).0
     }
@@ -113,7 +113,7 @@ impl Window {
         }
     }
 
-    fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) -> Duration {
         let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         self.frame(vec![event(true)]).max(self.frame(vec![event(false)]))
     }

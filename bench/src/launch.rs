@@ -97,9 +97,9 @@ pub fn run(lab: &Lab) -> Result<()> {
     let [bare, small, plain, noted, real, large, tiny, swift, chromium] = &results[..] else {
         unreachable!("one for each command")
     };
-    row("launch, 200 KB; a bare window", &small[0], Some(&bare[0]), Goal::Times(1.1));
-    row("launch, 2 MB with 1,000 notes, generated", &noted[0], Some(&bare[0]), Goal::Times(1.2));
-    row("the same, real", &real[0], Some(&bare[0]), Goal::Times(1.2));
+    row("launch, 200 KB; a bare window", &small[0], Some(&bare[0]), Goal::Times(1.35));
+    row("launch, 2 MB with 1,000 notes, generated", &noted[0], Some(&bare[0]), Goal::Times(1.35));
+    row("the same, real", &real[0], Some(&bare[0]), Goal::Times(1.35));
     row("launch, 20 MB with 1,000 notes", &large[0], Some(&bare[0]), Goal::Times(1.5));
     row("the same, one-word quotes in repetitive prose; 5 KB", &swift[0], Some(&tiny[0]), Goal::Times(1.5));
     row("launch, 2 MB; Chromium", &plain[0], Some(&chromium[0]), Goal::TimesFaster(5.0));

@@ -19,7 +19,9 @@ mod report;
 mod screen;
 mod sets;
 mod survey;
+mod threads;
 mod turns;
+mod whole_review;
 
 use anyhow::{Result, bail};
 
@@ -27,7 +29,7 @@ use crate::lab::Lab;
 
 type Part = fn(&Lab) -> Result<()>;
 
-const PARTS: [(&str, Part); 24] = [
+const PARTS: [(&str, Part); 25] = [
     ("launch", launch::run),
     ("second", launch::second),
     ("pdf", launch::pdf),
@@ -39,7 +41,8 @@ const PARTS: [(&str, Part); 24] = [
     ("set-frames", sets::frames),
     ("branches", branches::run),
     ("survey", survey::run),
-    ("first-view", overview::first_view),
+    ("review", whole_review::run),
+    ("threads", threads::run),
     ("overview", overview::run),
     ("turns", turns::run),
     ("project", project::run),

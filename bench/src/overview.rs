@@ -14,8 +14,7 @@ use crate::corpus::folders_of_dependencies;
 use crate::frames::Window;
 use crate::lab::{Lab, PROJECT};
 use crate::report::{Goal, Samples, row, timed};
-use crate::screen::Screen;
-use crate::sets::{CODE_ROWS, git, review, running_app};
+use crate::sets::git;
 use crate::survey::{between_releases, output_of};
 
 const OTHER_FILES: usize = 5_000;
@@ -25,7 +24,7 @@ const NAMES: [&str; 7] = ["Annotation", "Session", "FileView", "locate", "Theme"
 
 /// Five hundred changed files of this project, beside the committed sources of its dependencies, which are returned too.
 fn repository(lab: &Lab) -> Result<(PathBuf, Vec<PathBuf>)> {
-    let (folder, mut copies) = (between_releases(lab)?, Vec::new());
+    let (folder, mut copies) = (between_releases(lab, 500)?, Vec::new());
     for package in folders_of_dependencies(Path::new(PROJECT))? {
         let found = output_of(Command::new("find").arg(&package).args(["-name", "*.rs"]))?;
         // A few packages are thousands of generated bindings.
@@ -43,26 +42,6 @@ fn repository(lab: &Lab) -> Result<(PathBuf, Vec<PathBuf>)> {
     git(&folder, &["add", "--force", "others"])?;
     git(&folder, &["commit", "--message=Add others"])?;
     Ok((folder, copies))
-}
-
-pub fn first_view(lab: &Lab) -> Result<()> {
-    let ((folder, _), screen) = (repository(lab)?, Screen::new(lab)?);
-    let mut times = [Vec::new(), Vec::new()];
-    for _ in 0..=2 * RUNS {
-        let (time, result) = timed(|| git(&folder, &["status"]).and_then(|()| git(&folder, &["diff"])));
-        result?;
-        times[0].push(time);
-        let (_app, home) = running_app(lab, &screen)?;
-        times[1].push(screen.launch(&mut review(lab, &home, &folder), CODE_ROWS)?.0);
-    }
-    let [git, shown] = times.map(|times| Samples::times(times.into_iter().skip(1)));
-    row(
-        "500 changed real files of 5,000 are on screen; `git status` and `git diff`",
-        &shown,
-        Some(&git),
-        Goal::Times(1.5),
-    );
-    Ok(())
 }
 
 pub fn run(lab: &Lab) -> Result<()> {

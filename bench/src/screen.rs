@@ -52,18 +52,6 @@ impl Screen {
         self.wait_until(true, &rows).map(|()| (start.elapsed(), process))
     }
 
-    /// The same for a program that may take too long. Returns a minute if it is still at work then.
-    pub fn launch_for_a_minute(&self, command: &mut Command, rows: Range<usize>) -> Result<Duration> {
-        self.wait_until(false, &rows)?;
-        let start = Instant::now();
-        let mut process = Process::start(command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY"))?;
-        let shown = self.wait_until(true, &rows);
-        if process.0.try_wait()?.is_some() {
-            shown?;
-        }
-        Ok(start.elapsed())
-    }
-
     pub fn xdotool(&self, arguments: &[&str]) -> Result<()> {
         let status = Command::new("xdotool").env("DISPLAY", &self.display).args(arguments).status()?;
         ensure!(status.success(), "xdotool {arguments:?} failed");

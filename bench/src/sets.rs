@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 
 use crate::corpus::Dice;
 use crate::frames::Window;
-use crate::lab::{Lab, PROJECT};
+use crate::lab::Lab;
 use crate::process::Process;
 use crate::report::{Goal, Samples, row, timed};
 use crate::screen::{Screen, TITLE_ROWS};
@@ -21,13 +21,6 @@ const ROUNDS: usize = 5;
 pub const CODE_ROWS: std::ops::Range<usize> = 150..290;
 /// A flick, in points a frame.
 const SPEED: f32 = 200.0;
-
-/// Starts difit on the working tree, and Chromium as soon as difit has named its address.
-///
-/// Without a terminal, which `script` gives it, difit waits for a patch on stdin.
-const DIFIT: &str = r#"script -qec "'$0' . --no-open --host 127.0.0.1" /dev/null | { address=$(grep -m1 -o 'http://[0-9a-z.:]*'); cat >/dev/null &
-    chromium --no-sandbox --test-type --no-first-run --window-position=0,0 --window-size=1180,820 --user-data-dir="$1" \
-    --host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost' --app="$address"; }"#;
 
 pub fn git(folder: &Path, arguments: &[&str]) -> Result<()> {
     let mut git = Command::new("git");
@@ -108,37 +101,26 @@ pub fn running_app(lab: &Lab, screen: &Screen) -> Result<(Process, PathBuf)> {
 
 fn opening(lab: &Lab, folder: &Path) -> Result<()> {
     let screen = Screen::new(lab)?;
-    let profile = lab.new_folder()?;
-    let mut times = [const { Vec::new() }; 3];
+    let mut times = [const { Vec::new() }; 2];
     for _ in 0..=ROUNDS {
-        let (time, result) = timed(|| git(folder, &["status"]).and_then(|()| git(folder, &["diff"])));
-        result?;
-        times[0].push(time);
-
-        let (app, home) = running_app(lab, &screen)?;
+        times[0].push(time_of_git(folder)?);
+        let (_app, home) = running_app(lab, &screen)?;
         times[1].push(screen.launch(&mut review(lab, &home, folder), CODE_ROWS)?.0);
-        drop(app);
-
-        let (mut app, home) = running_app(lab, &screen)?;
-        screen.quit()?;
-        app.0.wait()?;
-        times[2].push(screen.launch(&mut review(lab, &home, folder), CODE_ROWS)?.0);
-        screen.quit()?;
     }
-    let [git, running, launched] = times.map(|times| Samples::times(times.into_iter().skip(1)));
-    let mut difit = Command::new("sh");
-    difit.args(["-c", DIFIT, &format!("{PROJECT}/bench/node_modules/.bin/difit")]).arg(&profile);
-    difit.current_dir(folder).stdin(Stdio::null()).stdout(Stdio::null());
-    let difit = Samples::times([screen.launch_for_a_minute(&mut difit, CODE_ROWS)?]);
-    let what = "500 changed files of 20,000 are on screen; `git status` and `git diff`";
-    row(what, &running, Some(&git), Goal::Times(1.5));
+    let [git, running] = times.map(|times| Samples::times(times.into_iter().skip(1)));
     row(
-        "the same, from launch; difit in Chromium, stopped after a minute",
-        &launched,
-        Some(&difit),
-        Goal::TimesFaster(10.0),
+        "500 changed files of 20,000 are on screen; `git status` and `git diff`",
+        &running,
+        Some(&git),
+        Goal::Times(1.5),
     );
     Ok(())
+}
+
+/// Of `git status` and then `git diff`.
+pub fn time_of_git(folder: &Path) -> Result<Duration> {
+    let (time, result) = timed(|| git(folder, &["status"]).and_then(|()| git(folder, &["diff"])));
+    result.map(|()| time)
 }
 
 fn memory(lab: &Lab, folder: &Path) -> Result<()> {

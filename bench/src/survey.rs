@@ -21,7 +21,7 @@ const NOTES: usize = 20;
 const RUNS: usize = 5;
 
 pub fn run(lab: &Lab) -> Result<()> {
-    let folder = between_releases(lab)?;
+    let folder = between_releases(lab, FILES)?;
     add_notes(lab, &folder)?;
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..RUNS {
@@ -48,13 +48,14 @@ pub fn output_of(command: &mut Command) -> Result<String> {
     Ok(String::from_utf8(output.stdout)?)
 }
 
-/// The earlier release, with some files as the later has them.
-pub fn between_releases(lab: &Lab) -> Result<PathBuf> {
+/// The earlier release, with so many files as the later has them.
+pub fn between_releases(lab: &Lab, files: usize) -> Result<PathBuf> {
     let folder = lab.new_folder()?.canonicalize()?;
     git(&folder, &["clone", "--shared", "--no-checkout", PROJECT, "."])?;
     git(&folder, &["checkout", "-B", "main", COMMITS[0]])?;
     git(&folder, &["remote", "remove", "origin"])?;
     let names = differing_in(&folder)?;
+    let names: Vec<_> = names.into_iter().step_by(FILES / files).take(files).collect();
     git(
         &folder,
         &[&["restore", "--source", COMMITS[1], "--"], &Vec::from_iter(names.iter().map(String::as_str))[..]].concat(),
