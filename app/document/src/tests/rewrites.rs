@@ -51,7 +51,7 @@ fn is_mostly(found: Range<usize>, wanted: &Range<usize>) -> bool {
     2 * shared >= found.end.max(wanted.end) - found.start.min(wanted.start)
 }
 
-/// Each set has 104 passages. The bounds are the scores that `docs/notes.md` states.
+/// Each set has 104 passages. The bounds are the scores that `docs/limits.md` states.
 #[test]
 fn no_fewer_notes_survive_a_rewrite() {
     for (set, bounds) in [("tuning", [[84, 6], [84, 6]]), ("held-out", [[85, 5], [86, 5]])] {

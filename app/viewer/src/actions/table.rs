@@ -419,17 +419,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_manual_lists_every_action_with_its_keys() {
+    fn the_manual_lists_every_action_that_has_keys() {
         let keys = |entry: &Entry, is_mac| entry.keys(is_mac).unwrap_or_default();
         let letter =
             |entry: &Entry| LETTERS.iter().filter(|own| own.1 == entry.action).map(|own| own.0).collect::<String>();
-        let rows = entries()
-            .map(|own| format!("| {} | {} | {} | {} |\n", own.name, keys(own, true), keys(own, false), letter(own)));
+        let row = |own: &Entry| {
+            let [on_mac, on_linux] = [true, false].map(|is_mac| {
+                let both = [keys(own, is_mac), letter(own)];
+                both.into_iter().filter(|keys| !keys.is_empty()).collect::<Vec<_>>().join(" or ")
+            });
+            (!on_mac.is_empty()).then(|| format!("| {} | {on_mac} | {on_linux} |\n", own.name))
+        };
+        let rows = entries().filter_map(row);
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/keys.md");
         let manual = std::fs::read_to_string(path).unwrap();
         let prose = manual.split("| action |").next().unwrap();
-        let wanted =
-            format!("{prose}| action | Mac | Linux | letter |\n|---|---|---|---|\n{}", rows.collect::<String>());
+        let wanted = format!("{prose}| action | Mac | Linux |\n|---|---|---|\n{}", rows.collect::<String>());
         if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
             return std::fs::write(path, wanted).unwrap();
         }

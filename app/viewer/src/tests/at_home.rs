@@ -278,7 +278,7 @@ fn help_opens_the_manual_whose_pages_link_to_each_other() {
     reader.command("Mindle Help");
     reader.until(|reader| reader.tab().view().name() == "Help.md");
 
-    reader.click_at(reader.rect_of("Getting started").center(), 1);
+    reader.click_at(reader.rect_of("Answer notes with an agent").center(), 1);
 
     assert!(reader.is_in_view("Install"));
 }
