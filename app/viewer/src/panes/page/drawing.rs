@@ -88,6 +88,11 @@ impl Page {
         if self.is_at_start {
             self.scroll.go_to(OVERVIEW, 0.0);
         }
+        let steadied = self.header_depth.take().zip(self.current_file()).filter(|_| !has_scrolled);
+        if let Some((depth, index)) = steadied {
+            self.scroll.go_to((index, Item::Header), -depth);
+        }
+        let has_gone_to_a_file = steadied.is_some() || self.goal.is_some();
         self.scroll.glide_on(ui);
         self.fill(ui);
         if let Some(goal) = self.goal.take() {
@@ -95,6 +100,15 @@ impl Page {
             self.pursue(ui, goal);
         }
         self.follow_scroll(has_scrolled);
+        self.header_depth = has_gone_to_a_file.then(|| self.depth_below_unloaded_files()).flatten();
+    }
+
+    /// Near the end of a set, the view fills up from above with files that have yet to get their height.
+    fn depth_below_unloaded_files(&self) -> Option<f32> {
+        let (index, top) = (self.current_file()?, self.scroll.viewport.top());
+        let is_unloaded = |file: &FilePane| file.row.detail.is_none() && !file.is_folded();
+        let above = self.files.all.get(self.scroll.top.0..index)?;
+        above.iter().any(is_unloaded).then_some(self.scroll.find((index, Item::Header))?.rect.top() - top)
     }
 
     /// Returns whether the person has scrolled.

@@ -68,6 +68,8 @@ pub struct Page {
     /// The person has gone nowhere yet, so an overview that comes later is shown.
     is_at_start: bool,
     goal: Option<Goal>,
+    /// How far down the view the current file's header is to stay, while files above it are loaded and grow.
+    header_depth: Option<f32>,
     style: Style,
     ticks: Option<Ticks>,
     /// Where the reader was when the file was cut short, as `command > file` does for a moment, and when that was.
@@ -93,6 +95,7 @@ impl Page {
             has_caret: false,
             is_at_start: set.is_some(),
             goal: None,
+            header_depth: None,
             style: Style::new(shared, set.is_none(), 0.0, shared.settings().text_percent, 1.0),
             ticks: None,
             lost_place: None,

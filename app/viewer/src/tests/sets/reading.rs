@@ -165,3 +165,16 @@ fn a_word_that_is_replaced_in_a_listing_has_no_sign_of_a_hidden_character() {
 
     assert!(shapes.contains("15") && !shapes.contains("U+2009"));
 }
+
+#[test]
+fn a_click_on_the_last_file_stays_there_while_the_long_files_above_it_are_loaded() {
+    let project = (0..12).fold(Project::with(&[]), |project, number| {
+        project.saving(&format!("{number:02}.py"), numbered(200).replace("step", &format!("of_{number}")))
+    });
+    let mut reader = project.saving("z.lock", "one\n").saving("zz.txt", "last\n").review();
+
+    reader.click_on("zz.txt, not viewed");
+    reader.take_in_the_page();
+
+    assert_eq!(reader.current().0, "zz.txt");
+}
