@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, Subcommand, ValueEnum};
-use mindle_forge::{Event, Post, PullRequest, Pulled, Reviewed, Wanted};
+use mindle_forge::{Event, Fetching, Post, PullRequest, Pulled, Reviewed, Wanted};
 use mindle_server::private::Request;
 use mindle_sidecar::Id;
 use serde_json::json;
@@ -80,13 +80,13 @@ impl App {
     /// Fetches it and takes its threads in. Returns the folder to review.
     pub fn fetch_pull_request(&self, wanted: &Wanted, near: Option<&Path>) -> Result<PathBuf> {
         let near = near.map_or_else(|| Ok(std::env::current_dir()?), absolute_path)?;
-        let (folder, pull) = mindle_forge::fetch(&self.host.session, wanted, Some(&near))?;
+        let (folder, pull) = mindle_forge::fetch(&self.host.session, wanted, Some(&near), Fetching::Latest)?;
         self.take_threads(&mut Reviewed::at(&self.host.session, &folder)?, &pull)?;
         Ok(folder)
     }
 
     fn pull_threads(&self, subject: &Subject, as_json: bool) -> Result<()> {
-        let (mut reviewed, fetched) = self.reviewed(subject)?;
+        let (mut reviewed, fetched) = self.reviewed(subject, Fetching::Latest)?;
         let pull = fetched.map_or_else(|| reviewed.pull_request(), Ok)?;
         let [added, known, orphaned] = self.take_threads(&mut reviewed, &pull)?;
         self.host.session.finish();
@@ -103,8 +103,10 @@ impl App {
     }
 
     fn post(&self, arguments: PostArguments) -> Result<()> {
-        let mut post =
-            Post::plan(&mut self.reviewed(&arguments.subject)?.0, &self.host.session.own_names(self.user.as_deref()))?;
+        let mut post = Post::plan(
+            &mut self.reviewed(&arguments.subject, Fetching::OnlyIfNew)?.0,
+            &self.host.session.own_names(self.user.as_deref()),
+        )?;
         post.event = arguments.event.map_or(post.event, |name| match name {
             EventName::Comment => Event::Comment,
             EventName::Approve => Event::Approve,
@@ -137,11 +139,15 @@ impl App {
     }
 
     /// With the pull request, if that has had to be fetched.
-    fn reviewed(&self, Subject { folder, pr }: &Subject) -> Result<(Reviewed, Option<PullRequest>)> {
+    fn reviewed(
+        &self,
+        Subject { folder, pr }: &Subject,
+        fetching: Fetching,
+    ) -> Result<(Reviewed, Option<PullRequest>)> {
         let session = &self.host.session;
         let folder = session.real_path(&absolute_path(folder.as_deref().unwrap_or(Path::new(".")))?)?;
         let (folder, pull) = match pr {
-            Some(typed) => mindle_forge::fetch(session, &Wanted::parse(typed)?, Some(&folder))
+            Some(typed) => mindle_forge::fetch(session, &Wanted::parse(typed)?, Some(&folder), fetching)
                 .map(|(folder, pull)| (folder, Some(pull)))?,
             None => (mindle_git::root_of(&folder).unwrap_or(&folder).to_owned(), None),
         };

@@ -272,6 +272,11 @@ impl Annotation {
         (self.held && self.unknown.imported_from().is_some()) || self.thread.iter().any(is_held_import)
     }
 
+    /// A colleague's held reply has opened it again. For agents it stays resolved until that reply is sent.
+    pub fn is_reopened_by_import(&self) -> bool {
+        self.is_open() && self.resolution.resolved_at.is_some() && self.has_held_import()
+    }
+
     /// Agents see less of it than people do.
     pub fn has_unsent(&self) -> bool {
         self.has_held() || self.unknown.is_for_people() || self.thread.iter().any(|reply| reply.unknown.is_for_people())
@@ -285,6 +290,9 @@ impl Annotation {
         let mut sent = self.clone();
         if let Some(text) = sent.sent_text.take() {
             sent.note = text;
+        }
+        if self.is_reopened_by_import() {
+            sent.resolution.status = Some(Status::Resolved);
         }
         sent.thread.retain(|message| !message.held && !message.unknown.is_for_people());
         for message in sent.thread.iter_mut() {

@@ -90,8 +90,9 @@ impl Ledger {
             self.set(id, None);
             return;
         };
-        // To recover a colleague's note is not to send it.
-        let is_asked = |event: &NoteEvent| event.kind != EventKind::Created || request.by == actor.author();
+        // To recover a colleague's note is not to send it, but to let go of a held one is.
+        let was_held = before.annotation(id).is_some_and(|note| note.held);
+        let is_asked = |event: &NoteEvent| event.kind != EventKind::Created || request.by == actor.author() || was_held;
         if !matches!(actor, Actor::Agent(_)) && events.iter().any(|event| event.note == id && is_asked(event)) {
             self.send(path, &note);
             return;

@@ -18,7 +18,7 @@ mod threads;
 
 pub use address::Wanted;
 pub use error::Error;
-pub use opening::fetch;
+pub use opening::{Fetching, fetch};
 pub use posting::{Event, Item, Post};
 pub use pull_request::PullRequest;
 pub use reviewed::Reviewed;

@@ -14,10 +14,25 @@ use crate::pull_request::PullRequest;
 /// Has where the pull request was last fetched from, unless that holds a password.
 const URL: &str = "url.json";
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fetching {
+    /// With what has been pushed since the last time.
+    Latest,
+    /// What the person is reviewing stays as it is.
+    OnlyIfNew,
+}
+
 /// Returns the folder to review. `near` is a folder of the clone at hand, if there is one.
-///
-/// A second time, it brings what has been pushed since.
-pub fn fetch(session: &Session, wanted: &Wanted, near: Option<&Path>) -> Result<(PathBuf, PullRequest), Error> {
+pub fn fetch(
+    session: &Session,
+    wanted: &Wanted,
+    near: Option<&Path>,
+    fetching: Fetching,
+) -> Result<(PathBuf, PullRequest), Error> {
+    // Beside one pull request, a number means another of its repository.
+    let beside = near.and_then(|near| Wanted::at(&Proposal::around(&session.library.data, near)?.address));
+    let repository = wanted.repository.clone().or(beside.and_then(|beside| beside.repository));
+    let wanted = &Wanted { repository, number: wanted.number };
     let clone = near.map(Repository::holding).transpose();
     let (clone, remotes) = match &wanted.repository {
         // An address needs no clone.
@@ -48,6 +63,10 @@ pub fn fetch(session: &Session, wanted: &Wanted, near: Option<&Path>) -> Result<
     let root = stored.child(&repository.name.to_lowercase());
     root.create()?;
     let _lock = stored.lock()?;
+    let folder = session.library.real_path(root.path())?;
+    if fetching == Fetching::OnlyIfNew && Proposal::around(&session.library.data, &folder).is_some() {
+        return Ok((folder, pull));
+    }
     let remote = remotes.iter().find(|remote| remote.repository.is(&repository));
     // A later fetch may be asked for far from the clone, whose way in is the one that works.
     let url = remote
@@ -78,7 +97,7 @@ pub fn fetch(session: &Session, wanted: &Wanted, near: Option<&Path>) -> Result<
         base: pull.base_ref_name.clone(),
     };
     proposal.store_in(&root)?;
-    Ok((session.library.real_path(root.path())?, pull))
+    Ok((folder, pull))
 }
 
 /// A template leaves its advice in HTML comments at the starts of lines, which GitHub does not show.

@@ -136,7 +136,9 @@ impl Editor<'_> {
     }
 
     fn send(&mut self, note: &mut Annotation) -> Result<(), Error> {
-        if note.thread.iter().any(|message| message.held) && note.resolution.resolved_by_tag.is_some() {
+        if note.is_reopened_by_import() {
+            note.resolution = Resolution::default();
+        } else if note.thread.iter().any(|message| message.held) && note.resolution.resolved_by_tag.is_some() {
             reopen(note, &self.author);
         }
         let mut texts = Vec::new();

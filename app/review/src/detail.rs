@@ -135,8 +135,14 @@ impl Compared {
             detail.comparison = Some(Comparison::without_notes(changes));
         } else if entry.status == Status::Unchanged {
             detail.is_in_file = in_file.is_some() && listing.is_of_working_tree();
-            detail.comparison =
-                in_file.map(|document| Comparison::without_notes(Arc::new(Changes::new(document.clone(), document))));
+            let fetched = || {
+                let bytes =
+                    listing.git.as_ref().filter(|_| listing.proposal.is_some())?.contents_of(&entry.path, false)?;
+                Some(Arc::new(Document::from_decoded(Form::of(&entry.path, &bytes), mindle_document::decode(&bytes)?)))
+            };
+            detail.comparison = in_file
+                .or_else(fetched)
+                .map(|document| Comparison::without_notes(Arc::new(Changes::new(document.clone(), document))));
         }
         detail
     }

@@ -40,6 +40,8 @@ fn a_pull_request_is_reviewed_in_rounds_across_a_force_push_and_the_clone_stays_
     project.git("checkout work");
     project.edit("thirty()", "count_days()");
     project.force_push();
+    let shown = home.run(&["pr", "post", "project", "--pr", "7", "--event", "approve", "--dry-run"]);
+    assert_says(&shown, &["what you have here is at", "text that you have not seen"]);
     choose(&screen, "Pull from GitHub");
     eventually("the push is the new round", || {
         let changes = agent.call("get_changes", json!({"path": folder})).to_string();
@@ -52,7 +54,7 @@ fn a_pull_request_is_reviewed_in_rounds_across_a_force_push_and_the_clone_stays_
 fn one_key_sends_a_thread_to_the_agent_whose_answer_goes_back() {
     let (project, screen) = (Project::new(), Screen::new());
     let (home, folder) = (&project.home, project.home.path("project"));
-    project.add_threads(json!([thread(10, "Is ten() pure?"), thread(30, "Not for the agent")]));
+    let ids = project.add_threads(json!([thread(10, "Is ten() pure?"), thread(30, "Not for the agent")]));
     let _app = screen.open(home, home.mindle().arg(&folder), "");
     let mut agent = home.agent("claude-code");
     agent.call("request_review", json!({"path": folder}));
@@ -61,9 +63,10 @@ fn one_key_sends_a_thread_to_the_agent_whose_answer_goes_back() {
     eventually("they wait in the inbox", || home.run(&["inbox"]).contains("Not for the agent"));
 
     screen.wait_for_request("Changes in project · work");
+    let idle = Monitor::start(home, &["--workspace", "project"]);
     screen.press("ctrl+bracketright ctrl+t");
 
-    eventually("the agent has one", || agent.notes(&project.file) != json!([]));
+    assert_says(&idle.line(), &["a.py"]);
     let notes = agent.notes(&project.file);
     assert_eq!(column(&notes, "/note"), ["Is ten() pure?"]);
     screen.press("ctrl+shift+r");
@@ -77,4 +80,12 @@ fn one_key_sends_a_thread_to_the_agent_whose_answer_goes_back() {
     project.post(&["--include", "agents"]);
     assert_eq!(project.threads()[0][2], "_Written by an agent (claude-code):_\n\nIt is a constant now.");
     assert_eq!(project.on_github()["threads"][0]["is_resolved"], true);
+
+    agent.events();
+    project.control("reply", json!({"thread": ids[0], "author": "colleague", "body": "Not yet."}));
+    project.control("resolve", json!({"thread": ids[0], "is_resolved": false}));
+    project.pull();
+    assert_eq!((agent.events(), column(&agent.notes(&project.file), "/status")), (json!([]), vec!["resolved"]));
+    assert_says(&home.run(&["inbox"]), &["Not yet."]);
+    assert_says(&project.post(&["--include", "agents"]), &["Nothing is new"]);
 }

@@ -81,7 +81,7 @@ impl Item {
             Destination::File(_) => "on the file",
             Destination::Body(_) => "in the review’s text",
             Destination::Reply(_) => "reply",
-            Destination::Resolution { .. } => "thread",
+            Destination::Resolution { .. } => "status",
         }
     }
 }
@@ -148,14 +148,18 @@ pub fn of(
             // One that a colleague has resolved is open here until the person says otherwise, and that is no reopening.
             let resolution = &annotation.resolution;
             let differs = |thread: &&&Thread| {
-                if thread.is_resolved { resolution.reopened.is_some() } else { resolution.resolved_at.is_some() }
+                if thread.is_resolved {
+                    resolution.reopened.is_some()
+                } else {
+                    resolution.resolved_at.is_some() && !annotation.is_open()
+                }
             };
             if let Some(thread) = thread.filter(differs) {
                 let is_accepted = annotation.unknown.accepted().is_some();
                 let agent = resolution.resolved_by_tag.clone().filter(|_| !is_accepted);
                 let destination =
                     Destination::Resolution { thread: thread.id.clone(), is_resolved: !thread.is_resolved };
-                let words = if thread.is_resolved { "Reopen it" } else { "Resolve it" }.to_owned();
+                let words = if thread.is_resolved { "Reopens the thread." } else { "Resolves the thread." }.to_owned();
                 items.push(item(
                     Id::of_words(&format!("resolution {}", annotation.id)),
                     words,
@@ -200,7 +204,8 @@ fn destination_of(
         return (Destination::Lines(lines.clone()), lines.place());
     }
     let place = own.map_or(name.to_owned(), |lines| place_of(name, lines));
-    let quote = anchor.text.lines().take(QUOTED_LINES).collect::<Vec<_>>().join("\n");
+    let passage = own.map_or(&*anchor.text, |[first, last]| document.source_text(&document.lines(first, last)));
+    let quote = passage.lines().take(QUOTED_LINES).collect::<Vec<_>>().join("\n");
     let quote = if quote.is_empty() { quote } else { format!("\n\n{}", fenced("", &quote)) };
     (Destination::Body(format!("**{}**{quote}", code_span(&place))), place)
 }

@@ -34,6 +34,10 @@ pub struct Post {
     repository: RepositoryName,
     /// How the files here differ from the pull request's head.
     difference: Option<String>,
+    /// The last verdict here, if that was given on all of the pull request's head.
+    verdict: Option<Event>,
+    /// There has been one, but on something else.
+    has_other_verdict: bool,
 }
 
 impl Post {
@@ -49,16 +53,33 @@ impl Post {
                 && !round.is_narrow
         };
         let round = record.last_round().filter(is_on_head);
-        let event = round
-            .map_or(Event::Comment, |round| if round.is_approval { Event::Approve } else { Event::RequestChanges });
-        let message = round.map(|round| round.message.clone()).unwrap_or_default();
-        Ok(Self { difference: difference_of(reviewed, &pull), pull, event, message, items, repository })
+        let verdict = round.map(|round| if round.is_approval { Event::Approve } else { Event::RequestChanges });
+        let is_unposted = |round: &&mindle_review::Round| {
+            pull.reviews
+                .nodes
+                .iter()
+                .all(|review| !review.viewer_did_author || !review.body.contains(round.message.trim()))
+        };
+        // On one's own branch, an earlier verdict's words were for the agent.
+        let for_author = record.last_round().filter(|_| reviewed.wanted.is_some()).filter(is_unposted);
+        Ok(Self {
+            event: verdict.unwrap_or(Event::Comment),
+            message: round.or(for_author).map(|round| round.message.clone()).unwrap_or_default(),
+            difference: difference_of(reviewed, &pull),
+            has_other_verdict: for_author.is_some() && verdict.is_none(),
+            pull,
+            items,
+            repository,
+            verdict,
+        })
     }
 
-    /// For a plan that takes another's place, after a push. An approval was of the earlier commit, so it is not kept.
+    /// For a plan that takes another's place. An approval of an earlier commit is not kept.
     pub fn keep_choices_of(&mut self, earlier: &Self) {
         self.message.clone_from(&earlier.message);
-        self.event = if earlier.event == Event::Approve { self.event } else { earlier.event };
+        if earlier.event != Event::Approve || earlier.pull.head_ref_oid == self.pull.head_ref_oid {
+            self.event = earlier.event;
+        }
         let choices: HashMap<_, _> = earlier.items.iter().map(|item| (item.id, item.is_chosen)).collect();
         for item in &mut self.items {
             item.is_chosen = choices.get(&item.id).copied().unwrap_or(item.is_chosen);
@@ -68,14 +89,15 @@ impl Post {
     /// What the person must know first, each in a sentence or two.
     pub fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
-        let approving = if self.event == Event::Approve {
-            " This approves GitHub’s, which is not what you have here."
-        } else {
-            ""
-        };
-        remarks.extend(
-            self.difference.iter().map(|words| format!("{words} Notes go only on lines that GitHub has.{approving}")),
-        );
+        let head = self.pull.head_ref_oid.short();
+        remarks.extend(self.difference.iter().map(|words| format!("{words} Notes go only on lines that GitHub has.")));
+        if self.event == Event::Approve && self.verdict != Some(Event::Approve) {
+            remarks.push(format!(
+                "You have not approved {head} in Mindle, so this may approve text that you have not seen."
+            ));
+        } else if self.has_other_verdict && self.event == Event::Comment {
+            remarks.push(format!("Your last verdict was not on all of {head}, so only its words are posted. Pull, and review what is new."));
+        }
         if self.pull.viewer_did_author && self.event != Event::Comment {
             remarks.push(
                 "GitHub takes no verdict on your own pull request, so this is a comment that says it.".to_owned(),

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use mindle_document::{Document, Form, Passage, Retyper};
-use mindle_sidecar::{AGENT, Anchor, Annotation, Author, Extras, Id, Message, Resolution, Sidecar, Status};
+use mindle_sidecar::{AGENT, Anchor, Annotation, Author, Extras, Id, Message, Sidecar, Status};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -81,7 +81,7 @@ impl Additions {
             if note.message(reply.id).is_none() {
                 note.thread.push(Message { held: !reply.unknown.is_for_people(), ..reply.clone() });
                 if self.reopened.contains(id) {
-                    note.resolution = Resolution::default();
+                    note.resolution.status = None;
                 }
             }
         }

@@ -190,7 +190,8 @@ impl<'a> Card<'a> {
             self.intents.extend(intent);
         }
         suggestion::show(ui, self.file, note, post, self.memory.drafts.is_holding, self.state.is_focused);
-        match (post.imported_from, post.is_for_people) {
+        // In a pull request with no checkout, that holds for every note.
+        match (post.imported_from, post.is_for_people && !self.file.shared.is_fetched(&self.file.view.path)) {
             (Some(file), true) => passage::caption(ui, Icon::FileInput, &format!("Kept from agents · From {file}")),
             (Some(file), false) => passage::caption(ui, Icon::FileInput, &format!("From {file}")),
             (None, true) => passage::caption(ui, Icon::Users, "Kept from agents"),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{ScrollArea, Ui};
+use egui::{Key, Modifiers, ScrollArea, Ui};
 use mindle_document::Alert;
 use mindle_forge::{Error, Event, Item, Post, Reviewed};
 use mindle_typeset::look::{Face, Theme};
@@ -63,7 +63,7 @@ impl PostDialog {
         }
         let sent = self.sending.as_ref().and_then(Awaited::take)?;
         self.sending = None;
-        if matches!(sent, Err(Error::Pushed)) {
+        if matches!(sent, Err(Error::Pushed | Error::Partly { .. })) {
             self.plan(shared);
         }
         sent.inspect_err(|error| self.problem = Some(error.to_string())).ok()
@@ -77,6 +77,7 @@ impl PostDialog {
         }
         let (theme, room) = (shared.theme, ui.content_rect().size());
         let is_busy = self.planning.is_some() || self.sending.is_some();
+        let is_submitted = ui.input_mut(|input| input.consume_key(Modifiers::COMMAND, Key::Enter));
         let shown = dialog(ui, "post", 20).show(ui, |ui| {
             ui.set_width((room.x - 72.0).min(600.0));
             ui.spacing_mut().item_spacing.y = 8.0;
@@ -95,13 +96,13 @@ impl PostDialog {
             if let Some(problem) = &self.problem {
                 wrapped(ui, problem, Face::UI, theme.danger);
             }
-            self.show_buttons(ui, is_busy, shared)
+            self.show_buttons(ui, [is_busy, is_submitted], shared)
         });
         !shown.inner && !shown.should_close()
     }
 
     /// Returns whether the dialog is to close.
-    fn show_buttons(&mut self, ui: &mut Ui, is_busy: bool, shared: &Shared) -> bool {
+    fn show_buttons(&mut self, ui: &mut Ui, [is_busy, is_submitted]: [bool; 2], shared: &Shared) -> bool {
         let state = match (&self.summary, &self.post) {
             _ if self.sending.is_some() => "Posting…".to_owned(),
             _ if self.planning.is_some() => "Asking GitHub…".to_owned(),
@@ -116,6 +117,7 @@ impl PostDialog {
             (ui.add_enabled(can_go_on, Button::primary(name)).clicked(), ui.add(Button::quiet(leaves)).clicked())
         };
         let (goes_on, cancels) = row(ui, 30.0, buttons, |ui| label(ui, &state, Face::SMALL, shared.theme.muted));
+        let goes_on = goes_on || (can_go_on && is_submitted);
         match &self.post {
             Some(post) if goes_on => self.send(post.clone(), shared),
             None if goes_on => {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Ui;
-use mindle_forge::{PullRequest, Pulled, Reviewed, Wanted};
+use mindle_forge::{Fetching, PullRequest, Pulled, Reviewed, Wanted};
 use mindle_notes::Actor;
 use mindle_session::{Request, Session};
 use mindle_typeset::look::Face;
@@ -40,7 +40,7 @@ impl PullRequestDialog {
             (shared.session.clone(), shared.actor(), self.near.clone(), self.typed.clone());
         let fetch = move || {
             let near = near.as_deref().and_then(|path| path.ancestors().find(|above| above.is_dir()));
-            let (folder, pull) = mindle_forge::fetch(&session, &Wanted::parse(&typed)?, near)?;
+            let (folder, pull) = mindle_forge::fetch(&session, &Wanted::parse(&typed)?, near, Fetching::Latest)?;
             take_threads(&session, actor, &folder, &pull)?;
             Ok(folder)
         };
@@ -91,7 +91,7 @@ pub fn pull(folder: PathBuf, shared: &Shared) {
     let pull = move || -> Result<String, Failure> {
         let reviewed = Reviewed::at(&session, &folder)?;
         let pull = match &reviewed.wanted {
-            Some(wanted) => mindle_forge::fetch(&session, wanted, None)?.1,
+            Some(wanted) => mindle_forge::fetch(&session, wanted, None, Fetching::Latest)?.1,
             None => reviewed.pull_request()?,
         };
         let is_pushed = reviewed.wanted.is_some() && reviewed.head.as_ref() != Some(&pull.head_ref_oid);

@@ -42,7 +42,9 @@ impl Preamble {
             Status::Unchanged if row.entry.is_withdrawn => {
                 Some("It differed when the review was asked for, and has been changed back.")
             }
-            Status::Unchanged => Some("It does not differ here. It is listed for what you have done on it."),
+            Status::Unchanged => {
+                Some("It does not differ here. It is listed for its notes, or for what you have done on it.")
+            }
             Status::Renamed { .. } if is_same && detail.remarks.is_empty() => Some("Only its name has changed."),
             Status::Deleted if is_empty => Some("It was empty."),
             _ if is_empty => Some("It is empty."),

@@ -196,8 +196,12 @@ impl ReviewPane {
         let notes = self.page.files.views().flat_map(|view| view.notes()).map(|note| note.annotation);
         let sent = match notes
             .filter(|note| note.is_open() && !note.is_plain_highlight() && !note.unknown.is_for_people())
+            .filter(|note| !(note.held && note.has_held_import() || note.is_reopened_by_import()))
             .count()
         {
+            _ if self.set().is_some_and(|set| set.listing.proposal.is_some()) => {
+                "Nothing goes to GitHub until you post".to_owned()
+            }
             0 => "No open note goes with it".to_owned(),
             1 => "1 open note goes with it".to_owned(),
             count => format!("{count} open notes go with it"),
