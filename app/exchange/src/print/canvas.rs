@@ -8,7 +8,7 @@ use krilla::image::Image;
 use krilla::num::NormalizedF32;
 use krilla::paint::{self, Fill};
 use krilla::surface::Surface;
-use krilla::text::TextDirection;
+
 use mindle_media::Picture;
 use mindle_typeset::look::{Face, Family};
 use mindle_typeset::media::{MAX_PIXELS_A_SIDE, guarded};
@@ -106,9 +106,10 @@ impl<'a> Canvas<'a> {
         while let Some((start, font)) = runs.next() {
             let words = &text[*start..runs.peek().map_or(text.len(), |next| next.0)];
             let left = glyphs.by_ref().take(words.chars().count()).map(|glyph| glyph.pos.x).reduce(f32::min);
-            if let Some((font, left)) = font.clone().zip(left) {
+            if let Some((typeface, left)) = font.as_ref().zip(left) {
                 let start = point(*pos + vec2(left, row.glyphs[0].pos.y));
-                self.surface.draw_text(start, font, format.font_id.size, words, is_icon, TextDirection::Auto);
+                let (glyphs, font) = (typeface.glyphs_of(words), typeface.font.clone());
+                self.surface.draw_glyphs(start, &glyphs, font, words, format.font_id.size, is_icon);
             }
         }
     }

@@ -47,6 +47,8 @@ pub fn print(
     let ctx = Context::default();
     let theme = &Theme::LIGHT;
     install_fonts(&ctx);
+    // Its letters are only measured.
+    ctx.all_styles_mut(|style| style.visuals.text_options.subpixel_binning = false);
     mindle_typeset::text::leave_out_signs(&ctx);
     media.share_with(&ctx);
     let mut typefaces = Typefaces::new(&ctx);
