@@ -106,6 +106,12 @@ impl Splice {
         Self { range: range.clone(), text: text.to_owned() }
     }
 
+    /// The one that makes `to` of `from`.
+    pub fn between(from: &str, to: &str) -> Self {
+        let Difference { before, after } = Difference::between(from, to);
+        Self::taking(&before, &to[after])
+    }
+
     pub fn removing(range: Range<usize>) -> Self {
         Self { range, text: String::new() }
     }

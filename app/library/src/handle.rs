@@ -357,7 +357,6 @@ impl DocumentHandle {
         let mut history_store = self.0.history_store();
         let folder = self.0.update(|state| {
             state.forget_earlier_texts();
-            state.held = Default::default();
             state.data.of_document(state.path())
         });
         history_store.forget_history(&folder)?;

@@ -37,7 +37,7 @@ pub struct PendingWrites {
     round: Arc<Round>,
     pins: Vec<PinRecord>,
     pins_revision: PinsRevision,
-    undo: HashSet<VersionId>,
+
     accepted_before: Vec<VersionId>,
 }
 
@@ -57,7 +57,7 @@ impl PendingWrites {
             round: state.round.clone(),
             pins: state.pins.records(),
             pins_revision: state.pins.revision(),
-            undo: state.held.all().collect(),
+
             accepted_before: state.accepted_before.clone(),
         }
     }
@@ -159,8 +159,7 @@ impl HistoryStore {
         if are_stored && self.saved.baselines == baselines && pending.unsaved_versions.is_empty() && verdict.is_none() {
             return Ok(());
         }
-        let mut in_use = pending.undo.clone();
-        in_use.extend(texts.iter().map(|text| text.version()));
+        let mut in_use: HashSet<_> = texts.iter().map(|text| text.version()).collect();
         in_use.extend(pending.round.answers.iter().rev().take(ANSWERED_VERSIONS).map(|answer| answer.version));
         texts.extend(pending.unsaved_versions.iter().map(|unsaved| unsaved.document.clone()));
         texts.extend(verdict.map(|(_, text)| text.clone()));

@@ -97,7 +97,7 @@ pub fn load(
         folder_stamp,
         own_comments: Default::default(),
         drafts,
-        held: Default::default(),
+
         accepted_before: Vec::new(),
         unsaved_versions: vec![UnsavedVersion { document: current, at, cause: Cause::Found, by: Maker::Outside }],
         keeps_versions: accepted.is_some(),

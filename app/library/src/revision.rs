@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mindle_document::{
-    Changes, Document, Hunk, Pair, Pick, SourceByte, Splice, VersionId, exact_differences, meet, with_line_ends_of,
+    Changes, Document, Hunk, Pair, Pick, SourceByte, Splice, exact_differences, meet, with_line_ends_of,
     with_seen_changes,
 };
 
@@ -137,10 +137,6 @@ impl Revision {
             return Err(Error::EarlierTextLossy);
         }
         Ok(self)
-    }
-
-    pub fn version(&self) -> Option<VersionId> {
-        self.source.as_ref().map(|(source, _)| VersionId::of(source.as_bytes()))
     }
 }
 

@@ -20,7 +20,7 @@ use crate::paper::OwnComments;
 use crate::recovery::Recovery;
 use crate::round::{Milestones, Round};
 use crate::stamp::Stamp;
-use crate::step::HeldVersions;
+
 use crate::text_file::TextFile;
 use crate::undone::{OwnEdits, Undone};
 use crate::versions::{Cause, Maker};
@@ -59,7 +59,7 @@ pub struct DocumentState {
     /// Of its folder, when that was last searched for conflicts.
     pub folder_stamp: Stamp,
     pub drafts: Arc<[Draft]>,
-    pub held: HeldVersions,
+
     /// As [`crate::History::accepted_before`].
     pub accepted_before: Vec<VersionId>,
     pub unsaved_versions: Vec<UnsavedVersion>,

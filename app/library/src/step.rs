@@ -1,8 +1,6 @@
 //! What one action did to a document, with all that it takes to undo that. Reviews keep the order of steps.
 
-use std::sync::{Arc, Weak};
-
-use mindle_document::VersionId;
+use mindle_document::{Document, Splice, VersionId};
 use mindle_notes::NoteStep;
 
 use crate::baseline::Basis;
@@ -16,16 +14,24 @@ pub struct Step {
     pub(crate) baselines: Vec<(Basis, TextStep)>,
     /// What the next verdict is to report because of it, or no longer to, if it takes a step back.
     pub(crate) user_edits: UserEditStep,
-    /// Texts to go back to that the file never held, so that they are no versions.
-    pub(crate) unstored: Vec<String>,
-    /// The versions to go back to. They stay stored for as long as the step is kept.
-    pub(crate) held: Arc<Vec<VersionId>>,
 }
 
-#[derive(Clone, Copy)]
+/// It holds only what differs, so a step needs no stored version.
+#[derive(Clone)]
 pub struct TextStep {
-    pub before: VersionId,
-    pub after: VersionId,
+    after: VersionId,
+    way_back: Splice,
+}
+
+impl TextStep {
+    pub fn new(before: &str, after: &str) -> Self {
+        Self { after: VersionId::of(after.as_bytes()), way_back: Splice::between(after, before) }
+    }
+
+    /// The text from before the step. `None` unless `now` is the one that the step has left.
+    pub fn undone_in(&self, now: &Document) -> Option<String> {
+        (now.version() == self.after).then(|| self.way_back.applied_to(now.source()))
+    }
 }
 
 impl Step {
@@ -40,22 +46,5 @@ impl Step {
 
     pub fn has_text(&self) -> bool {
         self.document.is_some() || !self.baselines.is_empty()
-    }
-}
-
-/// The versions that some step may have to bring back.
-#[derive(Default)]
-pub struct HeldVersions(Vec<Weak<Vec<VersionId>>>);
-
-impl HeldVersions {
-    pub fn hold_for(&mut self, step: &mut Step) {
-        let texts = step.baselines.iter().map(|(_, text)| *text).chain(step.document);
-        step.held = Arc::new(texts.map(|text| text.before).collect());
-        self.0.retain(|held| held.strong_count() > 0);
-        self.0.push(Arc::downgrade(&step.held));
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = VersionId> {
-        self.0.iter().filter_map(Weak::upgrade).flat_map(|held| held.to_vec())
     }
 }

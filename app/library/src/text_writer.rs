@@ -81,10 +81,8 @@ impl<'a> TextWriter<'a> {
         let now = self.document.view();
         let mut saving = Step::default();
         let mut giving_way = Step::default();
-        let mut by_way_of = |source: String, before: &Document, after: &Document| {
-            let middle = VersionId::of(source.as_bytes());
-            giving_way.unstored.push(source);
-            (TextStep { before: before.version(), after: middle }, TextStep { before: middle, after: after.version() })
+        let by_way_of = |middle: String, before: &Document, after: &Document| {
+            (TextStep::new(before.source(), &middle), TextStep::new(&middle, after.source()))
         };
         let Some((source, _)) = mine.source.filter(|(source, _)| source != now.document.source()) else {
             return self.record(written, Ok(Vec::new()));
@@ -103,7 +101,7 @@ impl<'a> TextWriter<'a> {
                 giving_way.baselines.push((basis, second));
             }
         }
-        self.document.state().held.hold_for(&mut saving);
+
         self.record(saving, Ok(Vec::new()))?;
         self.record(giving_way, Ok(Vec::new()))
     }
@@ -133,9 +131,6 @@ impl<'a> TextWriter<'a> {
 
     /// Returns the step that would do it again.
     pub fn take_back(&self, step: &Step) -> Result<Step, Error> {
-        if step.document.is_some_and(|text| text.after != self.view.document.version()) {
-            return Err(Error::Overtaken);
-        }
         let mut taken = self.restore_texts(step)?;
         if !step.notes.is_empty() {
             let ids: Vec<_> = step.notes.iter().map(|note| note.id).collect();
@@ -153,20 +148,15 @@ impl<'a> TextWriter<'a> {
         if !step.has_text() {
             return Ok(Step::default());
         }
-        let stored = |id| match step.unstored.iter().find(|text| VersionId::of(text.as_bytes()) == id) {
-            Some(text) => Ok(text.clone()),
-            None => self.document.history_store().versions.text(id),
-        };
         let user_edits =
             UserEditStep { added: step.user_edits.removed.clone(), removed: step.user_edits.added.clone() };
         let mut revision = Revision { source: None, baselines: Vec::new(), user_edits: Some(user_edits) };
-        if let Some(text) = step.document {
-            revision.source = Some((stored(text.before)?, Cause::Restored));
+        if let Some(text) = &step.document {
+            revision.source = Some((text.undone_in(&self.view.document).ok_or(Error::Overtaken)?, Cause::Restored));
         }
         for (basis, text) in &step.baselines {
-            if self.view.baselines.get(*basis).is_some_and(|baseline| baseline.document.version() == text.after) {
-                revision.baselines.push((*basis, stored(text.before)?));
-            }
+            let earlier = self.view.baselines.get(*basis).and_then(|baseline| text.undone_in(&baseline.document));
+            revision.baselines.extend(earlier.map(|source| (*basis, source)));
         }
         self.write(revision)
     }
@@ -220,7 +210,7 @@ impl<'a> TextWriter<'a> {
         self.document.state().keeps_versions = true;
         self.document.save_versions(None)?;
 
-        let document = revision.version().map(|after| TextStep { before: before.version(), after });
+        let document = revision.source.as_ref().map(|(source, _)| TextStep::new(before.source(), source));
         let mut step = Step { document, ..Step::default() };
         let under_way = self.document.text_write.begin();
         if let Some((source, _)) = &revision.source {
@@ -230,8 +220,7 @@ impl<'a> TextWriter<'a> {
             let Some(old) = self.view.baselines.get(*basis).filter(|old| old.document.source() != source) else {
                 continue;
             };
-            let text = TextStep { before: old.document.version(), after: VersionId::of(source.as_bytes()) };
-            step.baselines.push((*basis, text));
+            step.baselines.push((*basis, TextStep::new(old.document.source(), source)));
         }
         self.document.update(|state| {
             if let Some((_, cause)) = revision.source {
@@ -245,7 +234,7 @@ impl<'a> TextWriter<'a> {
                 UserEditStep { added: UserEdit::edits(&own), removed: Vec::new() }
             });
             Arc::make_mut(&mut state.round).take_step(&step.user_edits);
-            state.held.hold_for(&mut step);
+
             drop(under_way);
         });
         Ok(step)
