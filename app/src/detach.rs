@@ -12,7 +12,7 @@ use crate::launch::{App, has_display};
 
 /// How long the app is given to start, or to come back after quitting.
 const START_TIME: Duration = Duration::from_secs(15);
-const GLANCE: Duration = Duration::from_millis(5);
+const GLANCE: Duration = Duration::from_millis(2);
 const DID_NOT_START: &str = "Mindle did not start. Run `mindle --wait` to see why";
 
 /// Returns once the window has the documents.

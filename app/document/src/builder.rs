@@ -60,6 +60,8 @@ impl<'a> Builder<'a> {
 
     pub fn finish(mut self) -> Document {
         self.close_block();
+        self.document.runs.shrink_to_fit();
+        self.document.blocks.shrink_to_fit();
         self.document
     }
 

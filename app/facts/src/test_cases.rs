@@ -14,18 +14,18 @@ use crate::sightings::pattern_of;
 /// A helper that checks something counts too, so that moving assertions into one loses none.
 static ASSERTIONS: LazyLock<Regex> = LazyLock::new(|| {
     pattern_of(concat!(
-        r"(?m)\b(?:assert\b|_?(?:\w+_)?assert\w*!?\(|XCT(?:Assert\w*|Fail|Unwrap)\(|(?:ASSERT|EXPECT)_\w+\(|require\.\w+\(",
+        r"(?m-u)\b(?:assert\b|_?(?:\w+_)?assert\w*!?\(|XCT(?:Assert\w*|Fail|Unwrap)\(|(?:ASSERT|EXPECT)_\w+\(|require\.\w+\(",
         r"|(?:t|tb|b)\.(?:Error|Errorf|Fatal|Fatalf|Fail|FailNow)\(|pytest\.(?:raises|warns|fail)\(|#(?:expect|require)\(",
-        r"|_?(?:check|verify|require|expect|ensure|must)[A-Z_]\w*\()|(?:^|[^.\w])(?:expect|Expect|verify|panic!)[(.<]"
+        r"|_?(?:check|verify|require|expect|ensure|must)[A-Z_]\w*\()|(?:^|(?u:[^.0-9A-Za-z_]))(?:expect|Expect|verify|panic!)[(.<]"
     ))
 });
 
 static SKIPS: LazyLock<Regex> = LazyLock::new(|| {
     pattern_of(concat!(
-        r"\b(?:(?:pytest\.)?mark\.(?:skip|skipif|xfail)|pytest\.(?:skip|xfail|importorskip)|unittest\.(?:skip\w*|expectedFailure)",
+        r"(?-u)\b(?:(?:pytest\.)?mark\.(?:skip|skipif|xfail)|pytest\.(?:skip|xfail|importorskip)|unittest\.(?:skip\w*|expectedFailure)",
         r"|self\.skipTest|(?:t|tb|b)\.Skip(?:f|Now)?|XCT(?:Skip\w*|ExpectFailure)|GTEST_SKIP|xit|xtest|xdescribe",
         r"|(?:it|test|describe|suite)(?:\.concurrent|\.serial)?\.(?:skip|skipIf|runIf|todo|fails|failing|fixme)|(?:this|t|ctx|context)\.skip)\b",
-        r"|#\[(?:cfg_attr\([^\n]*?, *)?ignore\b|@(?:Disabled\w*|Ignore|skip\w*|expectedFailure)\b|\.disabled\("
+        r"|#\[(?:cfg_attr\((?u:.)*?, *)?ignore\b|@(?:Disabled\w*|Ignore|skip\w*|expectedFailure)\b|\.disabled\("
     ))
 });
 

@@ -107,8 +107,11 @@ impl Repository {
 
     /// The newest first, without those that `base` has.
     pub fn commits(&self, head: &ObjectId, base: Option<&ObjectId>, limit: usize) -> Result<Vec<Commit>, Error> {
-        let options = ["--topo-order", "--no-commit-header", "--format=%H%x00%s%x00%b%x00", "--encoding=UTF-8"];
-        let list = self.git("rev-list").with(options).with([&format!("--max-count={limit}"), head.as_str()]);
+        // For that order, git first walks all the way to the base, or through the whole history.
+        let order = base.map(|_| "--topo-order");
+        let options = ["--no-commit-header", "--format=%H%x00%s%x00%b%x00", "--encoding=UTF-8"];
+        let list =
+            self.git("rev-list").with(order).with(options).with([&format!("--max-count={limit}"), head.as_str()]);
         let output = list.with(base.map(|base| format!("^{}", base.as_str()))).with(["--"]).text()?;
         let fields: Vec<_> = output.split('\0').map(str::trim).collect();
         let commit = |[id, subject, body]: &[&str; 3]| {

@@ -8,6 +8,7 @@ use mindle_mcp_shim::Arguments;
 use mindle_review::{ChangedFile, Commit, Ends, Fact, FolderChanges, MAX_COMMITS, NotShown, Unexamined};
 use mindle_session::{Access, Error, Session};
 use mindle_turns::Turns;
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::paging::{BUDGET, cost, page, page_within};
@@ -27,11 +28,9 @@ pub fn all_changes(session: &Session, path: &Path, ends: [Option<&str>; 2]) -> s
         return Ok(export::changed_files(&view, &comparison, changes.len(), changes));
     }
     let mut folder = session.changes_in(path, Access::Person, &ends_of(ends), None)?;
-    let mut files = Vec::new();
-    for index in 0..folder.count() {
-        let file = folder.file(index);
-        files.push(file_with(&file, changes_of(&file).collect()));
-    }
+    let files: Vec<_> = (0..folder.count()).map(|index| folder.file(index)).collect();
+    // To name the function of a change, its file is parsed.
+    let files: Vec<_> = files.par_iter().map(|file| file_with(file, changes_of(file).collect())).collect();
     let mut result = heading_of(&folder);
     add_lists(&mut result, &mut folder, usize::MAX, true)?;
     result["files"] = files.into();

@@ -45,6 +45,8 @@ pub struct Surveyed<'a> {
 
 /// What there is to tell of each file.
 pub fn survey(files: &[Surveyed<'_>]) -> Vec<Told> {
+    // Comparing prose is most of the work, and each file's is its own.
+    files.par_iter().filter_map(|file| file.text.prose()).for_each(|changes| _ = changes.hunks());
     let mut moves = moves::find(files);
     let mut all: Vec<_> = files.iter().enumerate().map(|(index, file)| pieces::cut(file, index, &mut moves)).collect();
     let moves: Vec<_> = moves.into_par_iter().map(|block| std::sync::Arc::new(Move::of(files, &block))).collect();

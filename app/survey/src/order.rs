@@ -13,7 +13,7 @@ use crate::tokens::words;
 
 /// Its group is the name. Only what is not indented, or is a method, can be used from another file.
 static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?m)(?:^(?:[\w()]+ )*(?:class|struct|enum|trait|interface|type|const|function|protocol)|\b(?:def|fn|func(?: \([^)\n]*\))?)) (\w{4,})";
+    let pattern = r"(?m-u)(?:^(?:[\w()]+ )*(?:class|struct|enum|trait|interface|type|const|function|protocol)|\b(?:def|fn|func(?: \((?u:[^)\n])*\))?)) ((?u:\w){4,})";
     Regex::new(pattern).expect("the pattern is fixed, and tested")
 });
 /// Documents that do not name each other go by these, as the usual tools for plans name them.

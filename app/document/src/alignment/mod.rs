@@ -45,10 +45,16 @@ impl Alignment {
         let mut known = vec![(0, 0)];
         let ends = Difference { before: before.len()..before.len(), after: after.len()..after.len() };
         let mut last = Difference { before: 0..0, after: 0..0 };
-        let trimmed = unchanged.iter().filter_map(|lines| lines.trimmed(before));
-        for lines in trimmed.chain([ends]) {
-            push_units(before, last.before.end..lines.before.start, &mut old);
-            push_units(after, last.after.end..lines.after.start, &mut new);
+        let trimmed: Vec<_> = unchanged.iter().filter_map(|lines| lines.trimmed(before)).chain([ends]).collect();
+        let gaps = || [&last].into_iter().chain(&trimmed).zip(&trimmed).map(|(last, next)| last.until(next));
+        // Text that is only added, as in a new file, or only removed, has nothing to be paired with.
+        let has_pairs = gaps().any(|gap| !before[gap.before].trim().is_empty())
+            && gaps().any(|gap| !after[gap.after].trim().is_empty());
+        for lines in trimmed {
+            if has_pairs {
+                push_units(before, last.before.end..lines.before.start, &mut old);
+                push_units(after, last.after.end..lines.after.start, &mut new);
+            }
             known.push((old.len(), new.len()));
             old.push(Unit::unchanged(lines.before.clone()));
             new.push(Unit::unchanged(lines.after.clone()));
