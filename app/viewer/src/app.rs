@@ -37,7 +37,9 @@ impl Ending {
 pub fn run(first: &WindowState, ending: Ending, launch: impl FnOnce() -> Option<Launch>) -> Result<(), String> {
     let viewport = builder_of(first);
     let create = |creation: &eframe::CreationContext<'_>| {
-        Viewer::prepare(&creation.egui_ctx);
+        let mut screens = creation.winit_window().into_iter().flat_map(|window| window.available_monitors()).peekable();
+        let is_dense = screens.peek().is_some() && screens.all(|screen| screen.scale_factor() >= 2.0);
+        Viewer::prepare(&creation.egui_ctx, is_dense);
         crate::system_fonts::add_to(&creation.egui_ctx);
         let launch = launch().ok_or("there is nothing to show")?;
         let mut viewer = Viewer::new(&creation.egui_ctx, launch, Arc::new(System::new(&creation.egui_ctx)));

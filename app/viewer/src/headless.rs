@@ -18,8 +18,8 @@ pub struct Headless {
 impl Headless {
     pub fn new(launch: Launch) -> Self {
         let ctx = Context::default();
-        Viewer::prepare(&ctx);
-        ctx.add_font_provider(std::sync::Arc::new(egui_system_font_provider::SystemFontProvider::new()));
+        Viewer::prepare(&ctx, true);
+        crate::system_fonts::add_to(&ctx);
         Self { viewer: Viewer::new(&ctx, launch, std::sync::Arc::new(crate::desktop::System::new(&ctx))), ctx }
     }
 

@@ -47,7 +47,9 @@ pub struct Viewer {
 
 impl Viewer {
     /// To be called before the first frame.
-    pub fn prepare(ctx: &Context) {
+    /// If every screen `is_dense`, a letter starts on a whole pixel. It is then drawn and stored once, and not four times.
+    pub fn prepare(ctx: &Context, is_dense: bool) {
+        ctx.all_styles_mut(|style| style.visuals.text_options.subpixel_binning = !is_dense);
         install_fonts(ctx);
         ctx.add_plugin(Pacer::default());
         ctx.options_mut(|options| options.zoom_with_keyboard = false);

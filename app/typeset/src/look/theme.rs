@@ -128,7 +128,9 @@ impl Theme {
         }
         ctx.data_mut(|data| data.insert_temp(Id::NULL, self));
         ctx.all_styles_mut(|style| {
+            let subpixel_binning = style.visuals.text_options.subpixel_binning;
             style.visuals = self.visuals();
+            style.visuals.text_options.subpixel_binning = subpixel_binning;
             for text_style in [TextStyle::Body, TextStyle::Button, TextStyle::Heading, TextStyle::Small] {
                 style.text_styles.insert(text_style, Face::UI.font_id());
             }

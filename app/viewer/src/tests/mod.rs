@@ -146,7 +146,10 @@ impl Reader {
             viewer.catch_up(ui);
             viewer.show(ui);
         };
-        let harness = builder.allow_missing_glyphs().with_context_setup(Viewer::prepare).build_ui_state(frame, None);
+        let harness = builder
+            .allow_missing_glyphs()
+            .with_context_setup(|ctx| Viewer::prepare(ctx, false))
+            .build_ui_state(frame, None);
         let mut reader = Self { harness, session, desktop, path, folder };
         reader.settle();
         reader

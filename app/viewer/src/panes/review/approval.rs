@@ -107,7 +107,11 @@ impl ReviewPane {
         let others = if others.is_empty() {
             String::new()
         } else {
-            format!(" So have {} further on.", count_of_files(others.len()))
+            format!(
+                " So {} {} further on.",
+                if others.len() == 1 { "has" } else { "have" },
+                count_of_files(others.len())
+            )
         };
         let name = files.name_of(files.all[*first].path());
         let (since, aim) = if files.all[*first].is_unshown(files.is_alone()) {
