@@ -21,10 +21,10 @@ fn questions_in_closed_files_are_answered_one_after_another_by_keyboard() {
     let mut reader = Reader::open(PLAN);
     let older = reader.put("a/older.md", "Old API.");
     let newer = reader.put("b/newer.py", "LIMIT = 3\n");
+    let question = serde_json::json!({"id": Id::random(), "text": "Old API", "prefix": "", "suffix": ".", "author": "agent",
+        "note": "What is it for?", "createdAt": "2026-03-01T09:30:00Z"});
+    reader.put("a/.older.md.mindle.json", &serde_json::json!({"annotations": [question]}).to_string());
     reader.open_project();
-    ask(&reader.session, &older, "Old API", "What is it for?", &[]);
-    // Times are stored in whole seconds.
-    std::thread::sleep(Duration::from_millis(1050));
     ask(&reader.session, &newer, "LIMIT", "Raise it?", &["Yes", "No"]);
 
     reader.press(SHIFTED, Key::X);
