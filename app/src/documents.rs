@@ -22,7 +22,7 @@ impl App {
                 documents.links.push(text.parse::<Link>()?);
                 continue;
             }
-            if let Some(wanted) = mindle_forge::Wanted::at(text) {
+            if let Some(wanted) = mindle_forge::PullRequestName::at(text) {
                 documents.paths.push(self.fetch_pull_request(&wanted, None)?);
                 continue;
             }

@@ -102,7 +102,9 @@ fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Pr(command) => app.pr(command),
         Command::Review { file, pr, base, head, message } => {
             let file = match pr {
-                Some(typed) => app.fetch_pull_request(&mindle_forge::Wanted::parse(&typed)?, file.as_deref())?,
+                Some(typed) => {
+                    app.fetch_pull_request(&mindle_forge::PullRequestName::parse(&typed)?, file.as_deref())?
+                }
                 None => file.unwrap_or_default(),
             };
             return app.review(&file, mindle_server::private::Ends { base, head }, message.unwrap_or_default());

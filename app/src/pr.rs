@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::{Args, Subcommand, ValueEnum};
-use mindle_forge::{Event, Fetching, Post, PullRequest, Pulled, Reviewed, Wanted};
+use mindle_forge::{Fetching, Post, PullRequest, PullRequestName, Pulled, ReviewEvent, Reviewed};
 use mindle_server::private::Request;
 use mindle_sidecar::Id;
 use serde_json::json;
@@ -78,7 +78,7 @@ impl App {
     }
 
     /// Fetches it and takes its threads in. Returns the folder to review.
-    pub fn fetch_pull_request(&self, wanted: &Wanted, near: Option<&Path>) -> Result<PathBuf> {
+    pub fn fetch_pull_request(&self, wanted: &PullRequestName, near: Option<&Path>) -> Result<PathBuf> {
         let near = near.map_or_else(|| Ok(std::env::current_dir()?), absolute_path)?;
         let (folder, pull) = mindle_forge::fetch(&self.host.session, wanted, Some(&near), Fetching::Latest)?;
         self.take_threads(&mut Reviewed::at(&self.host.session, &folder)?, &pull)?;
@@ -108,9 +108,9 @@ impl App {
             &self.host.session.own_names(self.user.as_deref()),
         )?;
         post.event = arguments.event.map_or(post.event, |name| match name {
-            EventName::Comment => Event::Comment,
-            EventName::Approve => Event::Approve,
-            EventName::RequestChanges => Event::RequestChanges,
+            EventName::Comment => ReviewEvent::Comment,
+            EventName::Approve => ReviewEvent::Approve,
+            EventName::RequestChanges => ReviewEvent::RequestChanges,
         });
         post.message = arguments.message.unwrap_or(post.message);
         let named = arguments
@@ -147,7 +147,7 @@ impl App {
         let session = &self.host.session;
         let folder = session.real_path(&absolute_path(folder.as_deref().unwrap_or(Path::new(".")))?)?;
         let (folder, pull) = match pr {
-            Some(typed) => mindle_forge::fetch(session, &Wanted::parse(typed)?, Some(&folder), fetching)
+            Some(typed) => mindle_forge::fetch(session, &PullRequestName::parse(typed)?, Some(&folder), fetching)
                 .map(|(folder, pull)| (folder, Some(pull)))?,
             None => (mindle_git::root_of(&folder).unwrap_or(&folder).to_owned(), None),
         };

@@ -20,7 +20,7 @@ pub struct RepositoryName {
 
 /// A pull request, as it is typed.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Wanted {
+pub struct PullRequestName {
     /// `None` for that of the clone at hand.
     pub(crate) repository: Option<RepositoryName>,
     pub number: u32,
@@ -72,7 +72,7 @@ impl RepositoryName {
     }
 }
 
-impl Wanted {
+impl PullRequestName {
     pub fn parse(typed: &str) -> Result<Self, Error> {
         let number = typed.trim().trim_start_matches('#').parse().ok().map(|number| Self { repository: None, number });
         number.or_else(|| Self::at(typed.trim())).ok_or_else(|| Error::BadAddress(typed.to_owned()))
@@ -158,8 +158,8 @@ mod tests {
 
     #[test]
     fn a_pull_request_is_a_number_or_any_of_its_pages() {
-        assert_eq!(Wanted::parse(" #12 ").unwrap(), Wanted { repository: None, number: 12 });
-        assert_eq!(Wanted::parse("https://github.com/owner/name/pull/12/files#r3").unwrap().number, 12);
-        assert_eq!(Wanted::at("https://github.com/owner/name/blob/pull/12.md"), None);
+        assert_eq!(PullRequestName::parse(" #12 ").unwrap(), PullRequestName { repository: None, number: 12 });
+        assert_eq!(PullRequestName::parse("https://github.com/owner/name/pull/12/files#r3").unwrap().number, 12);
+        assert_eq!(PullRequestName::at("https://github.com/owner/name/blob/pull/12.md"), None);
     }
 }

@@ -16,10 +16,10 @@ mod queries;
 mod reviewed;
 mod threads;
 
-pub use address::Wanted;
+pub use address::PullRequestName;
 pub use error::Error;
 pub use opening::{Fetching, fetch};
-pub use posting::{Event, Item, Post};
+pub use posting::{Item, Post, ReviewEvent};
 pub use pull_request::PullRequest;
 pub use reviewed::Reviewed;
 pub use threads::Pulled;

@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use mindle_git::{Fetch, Repository};
-use mindle_review::{PROPOSALS, Proposal};
+use mindle_review::{FETCHED_BRANCHES, FetchedBranch};
 use mindle_session::Session;
 
-use crate::address::{Wanted, remotes_of, url_of};
+use crate::address::{PullRequestName, remotes_of, url_of};
 use crate::error::Error;
 use crate::gh;
 use crate::pull_request::PullRequest;
@@ -25,14 +25,15 @@ pub enum Fetching {
 /// Returns the folder to review. `near` is a folder of the clone at hand, if there is one.
 pub fn fetch(
     session: &Session,
-    wanted: &Wanted,
+    wanted: &PullRequestName,
     near: Option<&Path>,
     fetching: Fetching,
 ) -> Result<(PathBuf, PullRequest), Error> {
     // Beside one pull request, a number means another of its repository.
-    let beside = near.and_then(|near| Wanted::at(&Proposal::around(&session.library.data, near)?.address));
+    let beside =
+        near.and_then(|near| PullRequestName::at(&FetchedBranch::around(&session.library.data, near)?.address));
     let repository = wanted.repository.clone().or(beside.and_then(|beside| beside.repository));
-    let wanted = &Wanted { repository, number: wanted.number };
+    let wanted = &PullRequestName { repository, number: wanted.number };
     let clone = near.map(Repository::holding).transpose();
     let (clone, remotes) = match &wanted.repository {
         // An address needs no clone.
@@ -59,12 +60,12 @@ pub fn fetch(
         pull => (repository, pull?),
     };
     let key = format!("{}/{repository}#{}", repository.host, pull.number).to_lowercase();
-    let stored = session.library.data.of_key(PROPOSALS, key.as_bytes());
+    let stored = session.library.data.of_key(FETCHED_BRANCHES, key.as_bytes());
     let root = stored.child(&repository.name.to_lowercase());
     root.create()?;
     let _lock = stored.lock()?;
     let folder = session.library.real_path(root.path())?;
-    if fetching == Fetching::OnlyIfNew && Proposal::around(&session.library.data, &folder).is_some() {
+    if fetching == Fetching::OnlyIfNew && FetchedBranch::around(&session.library.data, &folder).is_some() {
         return Ok((folder, pull));
     }
     let remote = remotes.iter().find(|remote| remote.repository.is(&repository));
@@ -89,14 +90,14 @@ pub fn fetch(
     {
         stored.write_json(URL, &url, mindle_storage::Keep::AsCache)?;
     }
-    let proposal = Proposal {
+    let fetched = FetchedBranch {
         address: pull.url.clone(),
         title: pull.title.clone(),
         description: without_hidden_advice(&pull.body),
         author: pull.author.as_ref().map_or("ghost", |author| &author.login).to_owned(),
         base: pull.base_ref_name.clone(),
     };
-    proposal.store_in(&root)?;
+    fetched.store_in(&root)?;
     Ok((folder, pull))
 }
 

@@ -4,7 +4,7 @@ use mindle_git::ObjectId;
 use mindle_sidecar::{Id, Timestamp};
 use serde::Deserialize;
 
-use crate::address::Wanted;
+use crate::address::PullRequestName;
 use crate::marks;
 
 #[derive(Clone, Deserialize)]
@@ -111,7 +111,7 @@ impl<T> Page<T> {
 impl PullRequest {
     /// As `owner/name#12`. Notes say that they have come from it.
     pub fn name(&self) -> String {
-        let repository = Wanted::at(&self.url).and_then(|wanted| wanted.repository);
+        let repository = PullRequestName::at(&self.url).and_then(|wanted| wanted.repository);
         format!("{}#{}", repository.map(|name| name.to_string()).unwrap_or_default(), self.number)
     }
 

@@ -7,10 +7,10 @@ use std::sync::Arc;
 use mindle_document::{Document, Form, decode};
 use mindle_git::{Blobs, Branch, ObjectId, Repository};
 use mindle_library::FileView;
-use mindle_review::Proposal;
+use mindle_review::FetchedBranch;
 use mindle_session::Session;
 
-use crate::address::{RepositoryName, Wanted, remotes_of};
+use crate::address::{PullRequestName, RepositoryName, remotes_of};
 use crate::error::Error;
 use crate::pull_request::PullRequest;
 
@@ -20,7 +20,7 @@ pub struct Reviewed {
     pub folder: PathBuf,
     pub(crate) repository: Repository,
     /// If Mindle has fetched it.
-    pub wanted: Option<Wanted>,
+    pub wanted: Option<PullRequestName>,
     /// `None` before the first commit.
     pub head: Option<ObjectId>,
     blobs: Blobs,
@@ -35,7 +35,8 @@ impl Reviewed {
         Ok(Self {
             session: session.clone(),
             folder: folder.to_owned(),
-            wanted: Proposal::around(&session.library.data, folder).and_then(|proposal| Wanted::at(&proposal.address)),
+            wanted: FetchedBranch::around(&session.library.data, folder)
+                .and_then(|fetched| PullRequestName::at(&fetched.address)),
             head: repository.find_commit("HEAD")?,
             blobs: repository.blobs()?,
             texts: HashMap::new(),
@@ -48,7 +49,7 @@ impl Reviewed {
     }
 
     pub(crate) fn find(&self) -> Result<(RepositoryName, PullRequest), Error> {
-        if let Some(Wanted { repository: Some(repository), number }) = &self.wanted {
+        if let Some(PullRequestName { repository: Some(repository), number }) = &self.wanted {
             return Ok((repository.clone(), repository.pull_request(*number)?));
         }
         let branch = Branch::at(&self.folder)?.ok_or(Error::Detached)?.name;

@@ -107,7 +107,7 @@ impl ChangeSet {
         within: &[&Path],
     ) -> Result<Self, Error> {
         if let Some(operation) =
-            scope.operation.filter(|_| snapshot.as_ref().is_some_and(|own| own.survey.has_conflicts))
+            scope.operation.filter(|_| snapshot.as_ref().is_some_and(|own| own.status.has_conflicts))
         {
             return Err(Error::InProgress(operation));
         }
@@ -175,7 +175,7 @@ impl ChangeSet {
         }
         let is_uncommitted = all_paths_of(uncommitted);
         let staged = snapshot
-            .survey
+            .status
             .staged
             .keys()
             .map(|path| root.join(path))
@@ -189,8 +189,8 @@ impl ChangeSet {
                 .map(|changed| NotShown { path: changed.earlier_path().to_owned(), why: Omission::Committed })
                 .collect(),
             staged.map(|path| NotShown { path, why: Omission::Staged }).collect(),
-            named(&snapshot.survey.unwatched, Omission::Unwatched),
-            named(&snapshot.survey.self_ignoring, Omission::SelfIgnoring),
+            named(&snapshot.status.unwatched, Omission::Unwatched),
+            named(&snapshot.status.self_ignoring, Omission::SelfIgnoring),
         ]
         .concat();
         let left_out = snapshot.left_out.keys().map(|path| root.join(path));

@@ -28,9 +28,9 @@ mod scope;
 mod scratch;
 mod settings;
 mod snapshot;
-mod survey;
 #[cfg(test)]
 mod tests;
+mod tree_status;
 
 pub use blobs::{Blobs, MAX_BLOB_BYTES};
 pub use branch::{Branch, Checkouts};

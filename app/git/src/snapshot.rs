@@ -14,7 +14,7 @@ use crate::changed_path::ChangedPaths;
 use crate::error::Error;
 use crate::repository::Repository;
 use crate::scratch::{Index, Scratch, Stamp};
-use crate::survey::{Dirty, State, Survey};
+use crate::tree_status::{Dirty, State, TreeStatus};
 
 /// In one change set.
 pub const MAX_FILES: usize = 20_000;
@@ -23,7 +23,7 @@ const MAX_LOOSE_OBJECTS: usize = 1000;
 /// Its paths are from the repository's root.
 pub struct Snapshot {
     pub index: Index,
-    pub survey: Survey,
+    pub status: TreeStatus,
     /// The paths that have changed and could not be taken.
     pub left_out: BTreeMap<PathBuf, LeftOut>,
     /// Those that were read for it.
@@ -55,21 +55,21 @@ impl<'a> Extent<'a> {
 
 impl Snapshot {
     pub fn take(repository: &Repository, scratch: &Arc<Scratch>, extent: Extent<'_>) -> Result<Self, Error> {
-        let mut survey = Survey::of(repository, extent.paths())?;
-        survey.dirty.retain(|dirty| !is_sidecar(&repository.root.join(&dirty.path)));
-        if survey.dirty.len() > MAX_FILES {
+        let mut status = TreeStatus::of(repository, extent.paths())?;
+        status.dirty.retain(|dirty| !is_sidecar(&repository.root.join(&dirty.path)));
+        if status.dirty.len() > MAX_FILES {
             return Err(Error::TooManyFiles(repository.root.join(extent.paths()[0]).components().collect()));
         }
         let (index, mut known) = match extent {
             Extent::Whole(_) => (Index::staged(scratch, repository)?, Vec::new()),
             Extent::Only(_) => {
-                (Index::empty(scratch)?, survey.tracked().map(|(path, side)| (path, Some(side))).collect())
+                (Index::empty(scratch)?, status.tracked().map(|(path, side)| (path, Some(side))).collect())
             }
         };
         let mut left_out = BTreeMap::new();
         let mut fresh = Vec::new();
         let mut hashed = Vec::new();
-        for dirty in &survey.dirty {
+        for dirty in &status.dirty {
             let metadata = repository.root.join(&dirty.path).symlink_metadata().ok();
             let Some(metadata) = metadata.filter(|_| dirty.state != State::Deleted) else {
                 known.push((&dirty.path, None));
@@ -88,7 +88,7 @@ impl Snapshot {
         index.set(repository, &known.iter().map(|(path, side)| (*path, side.as_ref())).collect::<Vec<_>>())?;
         add(repository, &index, &fresh, &mut left_out)?;
         hashed.retain(|(path, _)| !left_out.contains_key(path));
-        Ok(Self { index, survey, left_out, hashed })
+        Ok(Self { index, status, left_out, hashed })
     }
 
     /// `uncommitted` is how it differs from the last commit, which tells what its files have come to.

@@ -81,7 +81,7 @@ impl DocumentHandle {
         context: &EditContext,
         record: &dyn Fn(Step),
     ) -> Result<Option<Id>, Error> {
-        let _turn = self.0.turn.lock();
+        let _lock = self.0.write_lock.lock();
         let view = self.refresh();
         let is_window = matches!(actor, Actor::Window(_));
         // The person's text is worth saving even while the document is away.
@@ -145,7 +145,7 @@ impl DocumentHandle {
         if !matches!(actor, Actor::Window(_)) {
             return Err(Error::NotTheWindow);
         }
-        let _turn = self.0.turn.lock();
+        let _lock = self.0.write_lock.lock();
         self.refresh();
         let taken = TextWriter::new(&NotesWriter { document: &self.0, actor, context, record: &drop }).take_back(step);
         self.save_after_writing();
@@ -218,7 +218,7 @@ impl DocumentHandle {
         verdict: &Verdict,
         accepts: bool,
     ) -> Result<(), Error> {
-        let _turn = self.0.turn.lock();
+        let _lock = self.0.write_lock.lock();
         let check = || if verdict.is_approval { require_shown(&self.refresh(), shown.version()) } else { Ok(()) };
         check()?;
         let notes = NotesWriter { document: &self.0, actor, context, record: &drop };
@@ -246,7 +246,7 @@ impl DocumentHandle {
 
     /// Marks the page against a commit's text, unless Mindle has a past of its own for the file.
     pub fn start_from_commit(&self, document: Arc<Document>, at: Timestamp) {
-        let _turn = self.0.turn.lock();
+        let _lock = self.0.write_lock.lock();
         self.0.update(|state| {
             if !state.has_past && state.milestones.verdicts() == 0 {
                 state.start_from_commit(document, at);
@@ -279,7 +279,7 @@ impl DocumentHandle {
 
     /// Ties the changes on some lines to a note of another `file`, for which an agent says that it made them.
     pub fn tie_lines(&self, lines: &[[usize; 2]], file: &std::path::Path, note: Id, at: Timestamp) {
-        let _turn = self.0.turn.lock();
+        let _lock = self.0.write_lock.lock();
         let view = self.refresh();
         let edits: Vec<_> = lines.iter().map(|&lines| EditedLines { path: view.path.clone(), lines }).collect();
         let last = view.round.named.iter().map(|named| &named.answer).find(|answer| answer.note == note);

@@ -23,14 +23,14 @@ use crate::view::{DocumentId, FileView};
 
 const LONGEST_RETRY: Duration = Duration::from_secs(16);
 
-/// Locks are taken in this order: `turn`, a sidecar's folder or `history_store`, `state`, `view`.
+/// Locks are taken in this order: `write_lock`, a sidecar's folder or `history_store`, `state`, `view`.
 ///
 /// Nobody writes to the disk, or waits for another program, while holding `state`.
 pub struct LoadedDocument {
     pub id: DocumentId,
     pub services: Arc<Services>,
     /// Writers queue here.
-    pub turn: FairMutex<()>,
+    pub write_lock: FairMutex<()>,
     pub scheduler: SaveScheduler,
     pub followers: AtomicUsize,
     /// The symlink that it was opened through.
@@ -74,7 +74,7 @@ impl LoadedDocument {
         Arc::new_cyclic(|this| Self {
             id: state.id,
             services,
-            turn: FairMutex::default(),
+            write_lock: FairMutex::default(),
             scheduler: SaveScheduler::default(),
             history_store: Mutex::new(history_store),
             followers: AtomicUsize::new(0),

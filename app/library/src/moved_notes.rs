@@ -20,9 +20,9 @@ impl DocumentHandle {
     pub fn hand_note_over(&self, id: Id, to: &Self, text: &Document, passage: &Passage) -> Result<(), Error> {
         let (actor, context) = (&Actor::Shell(String::new()), &EditContext::default());
         let _turns = if self.id() < to.id() {
-            (self.0.turn.lock(), to.0.turn.lock())
+            (self.0.write_lock.lock(), to.0.write_lock.lock())
         } else {
-            (to.0.turn.lock(), self.0.turn.lock())
+            (to.0.write_lock.lock(), self.0.write_lock.lock())
         };
         let (here, there) = (self.refresh(), to.refresh());
         let Some(note) = here.sidecar.annotation(id).filter(|_| there.document.version() == text.version()) else {

@@ -12,7 +12,7 @@ use crate::recovery::restore;
 use crate::reviewed_paths;
 use crate::step::Step;
 
-/// Whoever makes one holds the document's turn.
+/// Whoever makes one holds the document's write lock.
 pub struct NotesWriter<'a> {
     pub document: &'a LoadedDocument,
     pub actor: &'a Actor,

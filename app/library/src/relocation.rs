@@ -34,7 +34,7 @@ pub fn catch_up(loaded: &Registry, document: &Arc<LoadedDocument>) {
 
 fn follow_rename(loaded: &Registry, document: &Arc<LoadedDocument>, from: &Path, to: PathBuf) -> Result<(), Error> {
     let data = &loaded.services.data;
-    let _turn = document.turn.lock();
+    let _lock = document.write_lock.lock();
     let (store, mode, is_kept) = {
         let state = document.state();
         (state.notes_file.store.clone(), state.file.mode(), state.notes_file.is_kept_in_data_folder())

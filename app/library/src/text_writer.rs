@@ -21,7 +21,7 @@ use crate::view::FileView;
 pub struct TextWriter<'a> {
     document: &'a LoadedDocument,
     notes: &'a NotesWriter<'a>,
-    /// The file and its baselines, as they were when this turn began.
+    /// The file and its baselines, as they were when the write lock was taken.
     view: Arc<FileView>,
 }
 

@@ -25,7 +25,7 @@ mod suggestions;
 #[cfg(test)]
 mod tests;
 mod thread;
-mod turn;
+mod waiting;
 
 pub use actor::{Actor, Agent, Nearness};
 pub use anchors::{anchor_of, anchor_of_removed, find_removed, locate, succeeding};
@@ -51,4 +51,4 @@ pub use revision::note_revision;
 pub use step::NoteStep;
 pub use suggestions::is_applied;
 pub use thread::{Post, opening_words, posts};
-pub use turn::{Turn, open_choices};
+pub use waiting::{Waiting, open_choices};

@@ -41,7 +41,7 @@ impl Showing {
             Self::Open => annotation.is_open(),
             Self::Resolved => *annotation.status() == Status::Resolved,
             Self::Wontfix => *annotation.status() == Status::Wontfix,
-            Self::WaitsOnPerson => crate::Turn::of_person(annotation).is_some(),
+            Self::WaitsOnPerson => crate::Waiting::of_person(annotation).is_some(),
             Self::Closed => !annotation.is_open(),
             Self::Orphaned => annotation.is_open() && *note.place == Place::Orphaned,
             Self::All => true,

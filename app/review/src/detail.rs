@@ -137,7 +137,7 @@ impl Compared {
             detail.is_in_file = in_file.is_some() && listing.is_of_working_tree();
             let fetched = || {
                 let bytes =
-                    listing.git.as_ref().filter(|_| listing.proposal.is_some())?.contents_of(&entry.path, false)?;
+                    listing.git.as_ref().filter(|_| listing.fetched.is_some())?.contents_of(&entry.path, false)?;
                 Some(Arc::new(Document::from_decoded(Form::of(&entry.path, &bytes), mindle_document::decode(&bytes)?)))
             };
             detail.comparison = in_file

@@ -70,7 +70,7 @@ impl Files {
 
     fn follow_renames(&mut self, earlier: &mut BTreeMap<PathBuf, File>) -> Vec<Error> {
         let mut failures = Vec::new();
-        if !self.listing.is_of_working_tree() && self.listing.proposal.is_none() {
+        if !self.listing.is_of_working_tree() && self.listing.fetched.is_none() {
             return failures;
         }
         let listed =

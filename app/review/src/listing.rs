@@ -15,9 +15,9 @@ use crate::ends::Ends;
 use crate::entry::{Entry, Status};
 use crate::error::Error;
 use crate::evidence::{Evidence, Tested};
+use crate::fetched::FetchedBranch;
 use crate::own_versions;
 use crate::past::{Past, VERDICT_NAME};
-use crate::proposal::Proposal;
 use crate::record::can_be_stored;
 use crate::store::RecordStore;
 use crate::turn_scopes::{self, ListedTurn};
@@ -36,7 +36,7 @@ pub struct Listing {
     /// Of its working tree, as they were when it was listed.
     pub turns: Arc<Turns>,
     /// It is someone else's branch, whose files are not on disk.
-    pub proposal: Option<Arc<Proposal>>,
+    pub fetched: Option<Arc<FetchedBranch>>,
     /// The one that its scope is about.
     pub turn: Option<ListedTurn>,
     pub(crate) tested: Option<Arc<Tested>>,
@@ -71,7 +71,7 @@ impl Listing {
                 covers_branch: true,
                 turns: Turns::around(&library.data, folder),
                 turn: None,
-                proposal: None,
+                fetched: None,
                 tested: None,
                 uncommitted: BTreeSet::new(),
                 git: None,
@@ -81,8 +81,8 @@ impl Listing {
         let earlier = earlier.and_then(|listing| listing.git.as_deref());
         let (mut wanted, mut since) = past.wanted(ends)?;
         wanted.kept_objects.extend(turns.objects());
-        let proposal = Proposal::around(&library.data, folder).map(Arc::new);
-        wanted.hints.chosen = proposal.as_ref().map(|proposal| proposal.base.clone()).or(wanted.hints.chosen);
+        let fetched = FetchedBranch::around(&library.data, folder).map(Arc::new);
+        wanted.hints.chosen = fetched.as_ref().map(|fetched| fetched.base.clone()).or(wanted.hints.chosen);
         let (set, turn) = match ends.turn() {
             Some(_) if ends.head.is_some() => return Err(Error::NoSuchTurn),
             Some(scope) => {
@@ -98,12 +98,12 @@ impl Listing {
         let goes_on_from_branch = is_since_verdict && past.last.as_ref().is_some_and(|round| !round.is_narrow);
         Ok(Self {
             ends: ends.clone(),
-            scope: match (&turn, set.scope.branch.as_ref().filter(|_| proposal.is_some())) {
+            scope: match (&turn, set.scope.branch.as_ref().filter(|_| fetched.is_some())) {
                 (Some(turn), _) => turn.scope_name(),
                 (None, Some(branch)) => set.scope.name.replace("→ working tree", &format!("→ {}", branch.name)),
                 (None, None) => set.scope.name.clone(),
             },
-            proposal,
+            fetched,
             tested: has_evidence.then(|| Arc::new(Tested::of(up_to_end, &turns.root, &set, folder))),
             turn,
             turns,
@@ -120,7 +120,7 @@ impl Listing {
 
     /// Its later end is the files themselves.
     pub fn is_of_working_tree(&self) -> bool {
-        self.proposal.is_none() && self.git.as_ref().is_none_or(|set| set.scope.head == Head::WorkingTree)
+        self.fetched.is_none() && self.git.as_ref().is_none_or(|set| set.scope.head == Head::WorkingTree)
     }
 
     /// It shows what taking a turn back would write.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mindle_library::{Action, DocumentHandle, FileView};
 use mindle_notes::{Actor, Additions, Change};
-use mindle_review::{Acting, Proposal, Review, ReviewAction, forget_reviews, is_under_review, tie_other_files};
+use mindle_review::{Acting, FetchedBranch, Review, ReviewAction, forget_reviews, is_under_review, tie_other_files};
 use rayon::prelude::*;
 
 use mindle_sidecar::Id;
@@ -71,7 +71,7 @@ pub fn import_into_review(session: &Session, actor: &Actor, files: Vec<(PathBuf,
 
 /// Words on someone else's branch are for its author, so they wake no agent.
 fn addressed(session: &Session, actor: &Actor, path: &Path, mut action: Action) -> Action {
-    if matches!(actor, Actor::Agent(_)) || Proposal::around(&session.data, path).is_none() {
+    if matches!(actor, Actor::Agent(_)) || FetchedBranch::around(&session.data, path).is_none() {
         return action;
     }
     match &mut action {

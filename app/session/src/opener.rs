@@ -80,7 +80,7 @@ pub fn open_any(session: &Session, path: &Path) -> Result<Option<Arc<FileView>>,
         return Ok(Some(open_file(session, path, Showing::InFront, Access::Person)?.view()));
     }
     let folder = session.real_path(path)?;
-    if mindle_review::Proposal::around(&session.data, &folder).is_some() {
+    if mindle_review::FetchedBranch::around(&session.data, &folder).is_some() {
         crate::change_sets::open_for_review(session, &folder, &Default::default(), Showing::InFront)?;
         return Ok(None);
     }

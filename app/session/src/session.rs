@@ -418,7 +418,7 @@ impl Session {
     /// With symlinks resolved. If its project has been moved, what is stored of that follows first.
     pub fn real_path(&self, path: &Path) -> Result<PathBuf, Error> {
         if let Ok(real) = path.ancestors().find(|above| above.exists()).unwrap_or(path).canonicalize() {
-            let _turn = self.following_move.lock();
+            let _lock = self.following_move.lock();
             mindle_review::follow_move(&self.library, &real)?;
         }
         Ok(self.library.real_path(path)?)

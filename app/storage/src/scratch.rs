@@ -24,7 +24,7 @@ impl ScratchFolder {
     pub fn new(data: &DataFolder) -> Result<Self, Error> {
         let parent = data.child(FOLDER);
         // Held until the new folder has its own lock, so that nobody takes it for abandoned.
-        let _turn = parent.lock()?;
+        let _lock = parent.lock()?;
         remove_unlocked(&parent)?;
         if !parent.path().join(IGNORE_FILE).exists() {
             parent.write(IGNORE_FILE, b"*\n", Keep::AsCache)?;
@@ -50,7 +50,7 @@ impl ScratchFolder {
         if !parent.path().is_dir() {
             return Ok(());
         }
-        let _turn = parent.lock()?;
+        let _lock = parent.lock()?;
         remove_unlocked(&parent)
     }
 }
@@ -58,7 +58,7 @@ impl ScratchFolder {
 impl DataFolder {
     /// `None` if another process has that name. It is this one's until the result is dropped.
     pub fn claim(&self, name: &str) -> Result<Option<File>, Error> {
-        let _turn = self.lock()?;
+        let _lock = self.lock()?;
         remove_unlocked(self)?;
         let own = self.child(name);
         own.create()?;

@@ -204,7 +204,7 @@ impl Shared {
 
     /// It is in a pull request with no checkout, so there is no file to write or to open.
     pub fn is_fetched(&self, path: &Path) -> bool {
-        self.snapshot.sets().any(|set| set.listing.proposal.is_some() && path.starts_with(&set.folder))
+        self.snapshot.sets().any(|set| set.listing.fetched.is_some() && path.starts_with(&set.folder))
     }
 
     /// `None` for a copy, whose folder is named by a hash.

@@ -1,9 +1,9 @@
-//! Walks two sources along their ties, and accounts for every byte: it is the same, has moved, or differs.
+//! Walks two sources along their counterparts, and accounts for every byte: it is the same, has moved, or differs.
 
 use std::ops::Range;
 
+use super::counterparts::{Counterpart, Run, sort_out};
 use super::moves::{Move, around_moves};
-use super::ties::{Run, Tie, sort_out};
 use super::words::Sources;
 use crate::diff::Difference;
 
@@ -37,7 +37,7 @@ pub fn compare(edit: &Edit) -> Comparison {
     let [left, arrived] = sides(&runs);
     let mut differences = vec![walk.along(&whole, &in_place, [&left, &arrived])];
     for run in &runs {
-        differences.push(walk.along(&run.source, &run.ties, [&[], &[]]));
+        differences.push(walk.along(&run.source, &run.counterparts, [&[], &[]]));
     }
     walk.same.sort_by_key(|same| (same.before.start, same.before.end));
     Comparison { differences, moves: runs.into_iter().map(|run| run.source).zip(walk.moves).collect(), same: walk.same }
@@ -50,19 +50,24 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn along(&mut self, whole: &Difference, ties: &[Tie], moved: [&[(usize, Range<usize>)]; 2]) -> Vec<Difference> {
+    fn along(
+        &mut self,
+        whole: &Difference,
+        counterparts: &[Counterpart],
+        moved: [&[(usize, Range<usize>)]; 2],
+    ) -> Vec<Difference> {
         let [mut left, mut arrived] = moved;
         let mut found = Vec::new();
         let mut last = whole.start();
-        for tie in ties.iter().map(Some).chain([None]) {
-            let gap = last.until(&tie.map_or(whole.end(), |tie| tie.source.clone()));
+        for counterpart in counterparts.iter().map(Some).chain([None]) {
+            let gap = last.until(&counterpart.map_or(whole.end(), |counterpart| counterpart.source.clone()));
             let here = [take_before(&mut left, gap.before.end), take_before(&mut arrived, gap.after.end)];
             if here.iter().all(|moves| moves.is_empty()) {
                 found.extend(self.account(&gap, self.sources.by_lines(&gap)));
             } else {
                 found.extend(around_moves(self.sources, &gap, here, &mut self.moves));
             }
-            let Some(Tie { source, link }) = tie else { break };
+            let Some(Counterpart { source, link }) = counterpart else { break };
             let inside = if link.is_unchanged { self.sources.by_lines(source) } else { self.sources.by_words(source) };
             found.extend(self.account(source, inside));
             last = source.clone();

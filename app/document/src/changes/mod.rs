@@ -1,12 +1,12 @@
 //! What differs between two texts of a document, as changes that can each be read, kept and reverted.
 
 mod compare;
+mod counterparts;
 mod grouping;
 mod marks;
 mod merge;
 mod moves;
 mod picks;
-mod ties;
 mod words;
 
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! The text between two ties, where moved text has left or arrived.
+//! The text between two counterparts, where moved text has left or arrived.
 
 use std::ops::Range;
 

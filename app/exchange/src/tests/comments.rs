@@ -73,8 +73,8 @@ fn a_thread_that_they_have_resolved_gets_a_reply_that_says_so_once_and_waits_on_
     assert_eq!(writer.find(&file).unwrap().additions.count(), 0);
     let view = writer.view();
     assert_eq!(
-        mindle_notes::Turn::of(&view.sidecar, &view.sidecar.annotations[0]).unwrap().0,
-        mindle_notes::Turn::Reply
+        mindle_notes::Waiting::of(&view.sidecar, &view.sidecar.annotations[0]).unwrap().0,
+        mindle_notes::Waiting::Reply
     );
     assert!(!view.is_holding());
 }

@@ -17,7 +17,7 @@ use crate::pull_request::{Comment, PullRequest};
 use crate::reviewed::Reviewed;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Event {
+pub enum ReviewEvent {
     Comment,
     Approve,
     RequestChanges,
@@ -28,14 +28,14 @@ pub enum Event {
 pub struct Post {
     pub pull: PullRequest,
     /// At first that of the last verdict, if that was given on the very commit that GitHub has.
-    pub event: Event,
+    pub event: ReviewEvent,
     pub message: String,
     pub items: Vec<Item>,
     repository: RepositoryName,
     /// How the files here differ from the pull request's head.
     difference: Option<String>,
     /// The last verdict here, if that was given on all of the pull request's head.
-    verdict: Option<Event>,
+    verdict: Option<ReviewEvent>,
     /// There has been one, but on something else.
     has_other_verdict: bool,
 }
@@ -53,7 +53,8 @@ impl Post {
                 && !round.is_narrow
         };
         let round = record.last_round().filter(is_on_head);
-        let verdict = round.map(|round| if round.is_approval { Event::Approve } else { Event::RequestChanges });
+        let verdict =
+            round.map(|round| if round.is_approval { ReviewEvent::Approve } else { ReviewEvent::RequestChanges });
         let is_unposted = |round: &&mindle_review::Round| {
             pull.reviews
                 .nodes
@@ -63,7 +64,7 @@ impl Post {
         // On one's own branch, an earlier verdict's words were for the agent.
         let for_author = record.last_round().filter(|_| reviewed.wanted.is_some()).filter(is_unposted);
         Ok(Self {
-            event: verdict.unwrap_or(Event::Comment),
+            event: verdict.unwrap_or(ReviewEvent::Comment),
             message: round.or(for_author).map(|round| round.message.clone()).unwrap_or_default(),
             difference: difference_of(reviewed, &pull),
             has_other_verdict: for_author.is_some() && verdict.is_none(),
@@ -77,7 +78,7 @@ impl Post {
     /// For a plan that takes another's place. An approval of an earlier commit is not kept.
     pub fn keep_choices_of(&mut self, earlier: &Self) {
         self.message.clone_from(&earlier.message);
-        if earlier.event != Event::Approve || earlier.pull.head_ref_oid == self.pull.head_ref_oid {
+        if earlier.event != ReviewEvent::Approve || earlier.pull.head_ref_oid == self.pull.head_ref_oid {
             self.event = earlier.event;
         }
         let choices: HashMap<_, _> = earlier.items.iter().map(|item| (item.id, item.is_chosen)).collect();
@@ -91,14 +92,14 @@ impl Post {
         let mut remarks = Vec::new();
         let head = self.pull.head_ref_oid.short();
         remarks.extend(self.difference.iter().map(|words| format!("{words} Notes go only on lines that GitHub has.")));
-        if self.event == Event::Approve && self.verdict != Some(Event::Approve) {
+        if self.event == ReviewEvent::Approve && self.verdict != Some(ReviewEvent::Approve) {
             remarks.push(format!(
                 "You have not approved {head} in Mindle, so this may approve text that you have not seen."
             ));
-        } else if self.has_other_verdict && self.event == Event::Comment {
+        } else if self.has_other_verdict && self.event == ReviewEvent::Comment {
             remarks.push(format!("Your last verdict was not on all of {head}, so only its words are posted. Pull, and review what is new."));
         }
-        if self.pull.viewer_did_author && self.event != Event::Comment {
+        if self.pull.viewer_did_author && self.event != ReviewEvent::Comment {
             remarks.push(
                 "GitHub takes no verdict on your own pull request, so this is a comment that says it.".to_owned(),
             );

@@ -3,7 +3,7 @@
 use mindle_sidecar::Id;
 
 use super::items::{Destination, Lines};
-use super::{Event, Post, posted_in};
+use super::{Post, ReviewEvent, posted_in};
 use crate::marks::{with_mark, without_marks};
 
 const MAX_CHARS: usize = 65_536;
@@ -57,12 +57,12 @@ impl Post {
     fn verdict(&self) -> Option<(Id, &'static str, String)> {
         let message = self.message.trim();
         let (event, said) = match (self.event, self.pull.viewer_did_author) {
-            (Event::Comment, _) if message.is_empty() => return None,
-            (Event::Comment, _) => ("COMMENT", ""),
-            (Event::Approve, false) => ("APPROVE", ""),
-            (Event::Approve, true) => ("COMMENT", "Approved.\n\n"),
-            (Event::RequestChanges, false) => ("REQUEST_CHANGES", ""),
-            (Event::RequestChanges, true) => ("COMMENT", "Changes requested.\n\n"),
+            (ReviewEvent::Comment, _) if message.is_empty() => return None,
+            (ReviewEvent::Comment, _) => ("COMMENT", ""),
+            (ReviewEvent::Approve, false) => ("APPROVE", ""),
+            (ReviewEvent::Approve, true) => ("COMMENT", "Approved.\n\n"),
+            (ReviewEvent::RequestChanges, false) => ("REQUEST_CHANGES", ""),
+            (ReviewEvent::RequestChanges, true) => ("COMMENT", "Changes requested.\n\n"),
         };
         let id = Id::of_words(&format!("{:?} {} {message}", self.event, self.pull.head_ref_oid.as_str()));
         Some((id, event, format!("{said}{message}").trim().to_owned()))
@@ -74,7 +74,7 @@ impl Post {
             self.pull.reviews.nodes.iter().filter(|review| review.viewer_did_author && review.state != "DISMISSED");
         let latest = own.rev().find(|review| {
             review.ids().contains(&verdict)
-                || (self.event != Event::Comment && !matches!(&*review.state, "COMMENTED" | "PENDING"))
+                || (self.event != ReviewEvent::Comment && !matches!(&*review.state, "COMMENTED" | "PENDING"))
         });
         latest.is_some_and(|review| review.ids().contains(&verdict))
     }

@@ -15,7 +15,7 @@ use crate::error::Error;
 use crate::repository::ObjectId;
 use crate::scratch::Stamp;
 use crate::snapshot::{is_sidecar, obstacle};
-use crate::survey::{Dirty, State, Survey};
+use crate::tree_status::{Dirty, State, TreeStatus};
 
 const HASHED: &str = "hashed.json";
 /// For one moment.
@@ -35,14 +35,14 @@ struct Unread<'a> {
 }
 
 /// A file that cannot be taken stays as the index has it.
-pub fn store<'a>(store: &MomentStore, survey: &'a Survey, objects: &mut Blobs) -> Result<Edits<'a>, Error> {
+pub fn store<'a>(store: &MomentStore, status: &'a TreeStatus, objects: &mut Blobs) -> Result<Edits<'a>, Error> {
     let root = &store.repository.root;
     let known: Vec<(Stamp, ObjectId)> = store.folder.read_cache(HASHED).unwrap_or_default();
     let known: HashMap<_, _> = known.into_iter().collect();
-    let mut edits: Edits<'_> = survey.staged.iter().map(|(path, side)| (path.as_path(), side.clone())).collect();
+    let mut edits: Edits<'_> = status.staged.iter().map(|(path, side)| (path.as_path(), side.clone())).collect();
     let mut hashed = HashMap::new();
     let mut unread = Vec::new();
-    for dirty in &survey.dirty {
+    for dirty in &status.dirty {
         let metadata = root.join(&dirty.path).symlink_metadata().ok().filter(|_| dirty.state != State::Deleted);
         let Some(metadata) = metadata else {
             edits.insert(&dirty.path, None);

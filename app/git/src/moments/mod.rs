@@ -25,7 +25,7 @@ use crate::location::private_folder_of;
 use crate::packs;
 use crate::repository::{ObjectId, Repository};
 use crate::snapshot::{MAX_FILES, is_sidecar};
-use crate::survey::Survey;
+use crate::tree_status::TreeStatus;
 
 /// The commit whose files were last copied.
 const PINNED: &str = "pinned.json";
@@ -67,17 +67,17 @@ impl MomentStore {
     /// Outside the folder `within`, it has what the last commit does.
     pub fn take(&self, within: &Path) -> Result<Moment, Error> {
         self.folder.child("objects").create()?;
-        let (survey, editor) = both(
-            || Survey::of_status(&self.repository, &[self.repository.relative(within)]),
+        let (status, editor) = both(
+            || TreeStatus::without_index(&self.repository, &[self.repository.relative(within)]),
             || TreeEditor::start(self.reading("cat-file"), self.writing("mktree")),
         );
-        let (survey, mut editor) = (survey?, editor?);
-        if survey.dirty.len() + survey.staged.len() > MAX_FILES {
+        let (status, mut editor) = (status?, editor?);
+        if status.dirty.len() + status.staged.len() > MAX_FILES {
             return Err(Error::TooManyFiles(within.to_owned()));
         }
-        let edits = files::store(self, &survey, &mut editor.objects)?;
+        let edits = files::store(self, &status, &mut editor.objects)?;
         editor.known = self.folder.read_cache(FOLDERS).unwrap_or_default();
-        let tree = editor.edit(survey.commit.as_ref(), &edits)?;
+        let tree = editor.edit(status.commit.as_ref(), &edits)?;
         if editor.made.keys().any(|key| !editor.known.contains_key(key)) {
             self.folder.write_json(FOLDERS, &editor.made, Keep::AsCache)?;
         }
@@ -86,7 +86,7 @@ impl MomentStore {
         let merging = String::from_utf8_lossy(&read("MERGE_HEAD")).lines().next().and_then(ObjectId::parse);
         let is_rebasing = self.repository.is_rebasing();
         let reflog_length = reflog.iter().filter(|&&byte| byte == b'\n').count();
-        Ok(Moment { tree, commit: survey.commit, branch: survey.branch, reflog_length, merging, is_rebasing })
+        Ok(Moment { tree, commit: status.commit, branch: status.branch, reflog_length, merging, is_rebasing })
     }
 
     /// Copies what a moment has from its commit and the trunk does not, so that it outlives an amend and git's pruning.

@@ -49,14 +49,14 @@ pub enum SetEvent {
     Failed(Error),
 }
 
-/// Locks are taken in this order: `listing_turn`, `state`, the library's, `view`.
+/// Locks are taken in this order: `listing_lock`, `state`, the library's, `view`.
 pub struct OpenChangeSet {
     pub folder: PathBuf,
     /// The folder as a document, which has the notes on the whole set.
     pub whole: DocumentHandle,
     library: Arc<Library>,
     /// Held while git is asked, which `state` is not, so that scrolling does not wait for it.
-    listing_turn: Mutex<()>,
+    listing_lock: Mutex<()>,
     state: Mutex<SetState>,
     view: Mutex<Arc<SetView>>,
     signals: Sender<Signal>,
@@ -85,7 +85,7 @@ impl OpenChangeSet {
             folder: folder.to_owned(),
             whole,
             library: library.clone(),
-            listing_turn: Mutex::default(),
+            listing_lock: Mutex::default(),
             state: Mutex::new(state),
             view,
             signals: sender,
@@ -105,7 +105,7 @@ impl OpenChangeSet {
     /// Lets go of its files, and of git's scratch folders.
     pub fn close(&self) {
         self.is_closed.store(true, Ordering::Release);
-        let _turn = self.listing_turn.lock();
+        let _lock = self.listing_lock.lock();
         self.change(SetState::clear);
     }
 
@@ -278,7 +278,7 @@ impl OpenChangeSet {
 
     /// Remembers what the files hold as a review of them is asked for. A request that is made again after a restart is the same.
     pub fn note_request(&self, request: Id) {
-        let _turn = self.listing_turn.lock();
+        let _lock = self.listing_lock.lock();
         if self.state.lock().files.record.asked.as_ref().is_some_and(|asked| asked.request == request) {
             return;
         }
@@ -327,7 +327,7 @@ impl OpenChangeSet {
 
     /// It is refused unless the branch and the files are still as they were in `shown`.
     pub(crate) fn judge(&self, by: Acting<'_>, shown: &ShownFiles, verdict: &Verdict) -> Result<Judged, Error> {
-        let turn = self.listing_turn.lock();
+        let lock = self.listing_lock.lock();
         self.list_in_turn(None)?;
         let listing = self.view().listing.clone();
         if listing.is_preview() {
@@ -345,7 +345,7 @@ impl OpenChangeSet {
             }
             Ok(judged)
         })?;
-        drop(turn);
+        drop(lock);
         self.list_again();
         Ok(judged)
     }
@@ -365,7 +365,7 @@ impl OpenChangeSet {
 
     /// With no `ends`, those that it has.
     fn list(&self, ends: Option<&Ends>) -> Result<(), Error> {
-        let _turn = self.listing_turn.lock();
+        let _lock = self.listing_lock.lock();
         if self.is_closed() {
             return Ok(());
         }
@@ -405,7 +405,7 @@ impl OpenChangeSet {
 
     /// Returns whether it has found a change by looking at these paths alone.
     pub(crate) fn list_again_for(&self, paths: &[PathBuf]) -> bool {
-        let turn = self.listing_turn.lock();
+        let lock = self.listing_lock.lock();
         let view = self.view();
         if !view.listing.is_of_working_tree() && !view.listing.is_preview() {
             return false;
@@ -418,7 +418,7 @@ impl OpenChangeSet {
                 true
             }
             None => {
-                drop(turn);
+                drop(lock);
                 self.list_again();
                 false
             }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use mindle_agents::Awaiting;
 use mindle_document::Progress;
 use mindle_library::StoredNotes;
-use mindle_notes::{Turn, open_choices, opening_words, posts};
+use mindle_notes::{Waiting, open_choices, opening_words, posts};
 use mindle_sidecar::{Extras, Id, Timestamp};
 
 use crate::layout::Visit;
@@ -161,19 +161,19 @@ impl Item {
         for note in &notes.sidecar.annotations {
             let cleared = || {
                 Some((
-                    Turn::Reply,
+                    Waiting::Reply,
                     posts(note)
                         .next_back()
                         .filter(|last| !note.is_open() && last.author.is_agent() && last.message.is_some())?,
                 ))
             };
-            let Some((turn, last)) = Turn::of(&notes.sidecar, note).or_else(cleared) else { continue };
+            let Some((waiting, last)) = Waiting::of(&notes.sidecar, note).or_else(cleared) else { continue };
             let own_branch = note.unknown.branch().map(str::to_owned);
-            let kind = match turn {
-                Turn::Question => Kind::Question,
-                Turn::Reply => Kind::Reply,
-                Turn::Suggestion => Kind::Suggestion,
-                Turn::Unanswered => Kind::Unanswered,
+            let kind = match waiting {
+                Waiting::Question => Kind::Question,
+                Waiting::Reply => Kind::Reply,
+                Waiting::Suggestion => Kind::Suggestion,
+                Waiting::Unanswered => Kind::Unanswered,
             };
             let words = if last.text.is_empty() {
                 last.suggestion.map_or("", |suggestion| &suggestion.text)

@@ -113,7 +113,7 @@ impl Verdict {
             })
         };
         let can_commit = review.set.as_deref().is_some_and(is_uncommitted);
-        let can_post = review.set.as_deref().is_some_and(|set| set.listing.proposal.is_some());
+        let can_post = review.set.as_deref().is_some_and(|set| set.listing.fetched.is_some());
         let is_done = is_done || (can_post && !is_due && outcome.is_some());
         let (button, action) = match is_done {
             true if can_post => (Button::primary("Post…"), UiAction::PostReview),

@@ -63,7 +63,7 @@ impl AddressDialog {
     }
 
     fn start(&mut self, shared: &Shared) {
-        self.is_pull_request = mindle_forge::Wanted::at(self.typed.trim()).is_some();
+        self.is_pull_request = mindle_forge::PullRequestName::at(self.typed.trim()).is_some();
         if self.is_pull_request {
             return;
         }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Key, Modifiers, ScrollArea, Ui};
 use mindle_document::Alert;
-use mindle_forge::{Error, Event, Item, Post, Reviewed};
+use mindle_forge::{Error, Item, Post, ReviewEvent, Reviewed};
 use mindle_typeset::look::{Face, Theme};
 
 use crate::intent::Intent;
@@ -12,8 +12,11 @@ use crate::shared::Shared;
 use crate::widgets::{Button, Field, dialog, label, row, segments, switch, wrapped};
 use crate::worker::{Awaited, Report};
 
-const EVENTS: [(Event, &str); 3] =
-    [(Event::Comment, "Comment"), (Event::Approve, "Approve"), (Event::RequestChanges, "Request changes")];
+const EVENTS: [(ReviewEvent, &str); 3] = [
+    (ReviewEvent::Comment, "Comment"),
+    (ReviewEvent::Approve, "Approve"),
+    (ReviewEvent::RequestChanges, "Request changes"),
+];
 
 pub struct PostDialog {
     folder: PathBuf,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Ui;
-use mindle_forge::{Fetching, PullRequest, Pulled, Reviewed, Wanted};
+use mindle_forge::{Fetching, PullRequest, PullRequestName, Pulled, Reviewed};
 use mindle_notes::Actor;
 use mindle_session::{Request, Session};
 use mindle_typeset::look::Face;
@@ -40,7 +40,8 @@ impl PullRequestDialog {
             (shared.session.clone(), shared.actor(), self.near.clone(), self.typed.clone());
         let fetch = move || {
             let near = near.as_deref().and_then(|path| path.ancestors().find(|above| above.is_dir()));
-            let (folder, pull) = mindle_forge::fetch(&session, &Wanted::parse(&typed)?, near, Fetching::Latest)?;
+            let (folder, pull) =
+                mindle_forge::fetch(&session, &PullRequestName::parse(&typed)?, near, Fetching::Latest)?;
             take_threads(&session, actor, &folder, &pull)?;
             Ok(folder)
         };

@@ -3,7 +3,7 @@
 use egui::accesskit::Role;
 use egui::{Align, Frame, Layout, Rect, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use lucide_icons::Icon;
-use mindle_notes::{Note, Turn, opening_words};
+use mindle_notes::{Note, Waiting, opening_words};
 use mindle_sidecar::Id;
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::text::Look;
@@ -77,9 +77,9 @@ fn show_line(ui: &mut Ui, rect: Rect, column: &Column<'_>, Note { annotation: no
         ui.painter().rect_filled(rect, 6.0, theme.wash);
     }
     paint_focus(ui, &response, 6.0);
-    let (sign, ink) = match Turn::of(&column.file.view.sidecar, note) {
+    let (sign, ink) = match Waiting::of(&column.file.view.sidecar, note) {
         _ if !note.is_open() => (Icon::CircleCheck, theme.accent),
-        Some((Turn::Unanswered, _)) => (Icon::Clock, theme.muted),
+        Some((Waiting::Unanswered, _)) => (Icon::Clock, theme.muted),
         Some(_) => (Icon::Inbox, theme.accent),
         None if note.has_held() => (Icon::Pause, theme.muted),
         None if note.is_plain_highlight() => (Icon::Highlighter, theme.muted),

@@ -35,8 +35,8 @@ pub fn requests<'a>(files: &'a Files, shared: &'a Shared) -> impl Iterator<Item 
 
 /// Each with its id.
 pub fn all<'a>(files: &'a Files, shared: &'a Shared) -> impl Iterator<Item = (Id, Cow<'a, str>)> {
-    let of_author = files.set.as_deref().and_then(|set| set.listing.proposal.as_deref()).map(|proposal| {
-        let text = proposal.introduction();
+    let of_author = files.set.as_deref().and_then(|set| set.listing.fetched.as_deref()).map(|fetched| {
+        let text = fetched.introduction();
         (Id::of_words(&text), Cow::Owned(text))
     });
     of_author.into_iter().chain(requests(files, shared).map(|request| (request.id, Cow::Borrowed(&*request.message))))

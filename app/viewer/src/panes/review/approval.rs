@@ -203,7 +203,7 @@ impl ReviewPane {
             .filter(|note| !(note.held && note.has_held_import() || note.is_reopened_by_import()))
             .count()
         {
-            _ if self.set().is_some_and(|set| set.listing.proposal.is_some()) => {
+            _ if self.set().is_some_and(|set| set.listing.fetched.is_some()) => {
                 "Nothing goes to GitHub until you post".to_owned()
             }
             0 => "No open note goes with it".to_owned(),

@@ -25,7 +25,7 @@ impl ReviewPane {
             .why_not_in_past(action)
             .or_else(|| self.why_not_for_kind(action))
             .or_else(|| self.why_not_now(action, shared));
-        let is_fetched = self.set().is_some_and(|set| set.listing.proposal.is_some());
+        let is_fetched = self.set().is_some_and(|set| set.listing.fetched.is_some());
         of_edit.filter(|_| !is_fetched).map(Cow::Owned).or(advice.map(Cow::Borrowed))
     }
 
@@ -75,7 +75,7 @@ impl ReviewPane {
         match action {
             CompareUncommitted | CompareStaged | Commit | RevertChange | RevertAll | EditSource | OpenInTab
             | OpenInEditor | OpenInDefaultApp | AcceptSuggestion | AcceptAll | EarlierVersion | ImportComments
-                if set.listing.proposal.is_some() =>
+                if set.listing.fetched.is_some() =>
             {
                 Some("This is a pull request with no checkout. Check its branch out to work on its files.")
             }

@@ -79,7 +79,7 @@ impl ScopeBar {
             let button = Button::quiet(&set.listing.scope).icon(Icon::GitCompareArrows).trailing(Icon::ChevronDown);
             menu(&ui.add(button.color(theme.text)), 340.0, |ui| chosen = self.choices(ui, set));
             if let Some(fork) =
-                set.listing.fork().filter(|fork| !fork.choices.is_empty() && set.listing.proposal.is_none())
+                set.listing.fork().filter(|fork| !fork.choices.is_empty() && set.listing.fetched.is_none())
             {
                 let button = ui.add(Button::quiet("Base").trailing(Icon::ChevronDown));
                 menu(&button, 280.0, |ui| chosen = choose_base(ui, set, &fork.choices));
@@ -97,8 +97,8 @@ impl ScopeBar {
                 chosen = Some(ReviewAction::Compare(ends));
             }
         };
-        let is_checked_out = set.is_repository && set.listing.proposal.is_none();
-        let whole = if set.listing.proposal.is_some() {
+        let is_checked_out = set.is_repository && set.listing.fetched.is_none();
+        let whole = if set.listing.fetched.is_some() {
             "The whole pull request"
         } else if set.is_repository {
             "The branch, with the working tree"

@@ -24,7 +24,7 @@ const STATUS_OPTIONS: [&str; 8] = [
 ];
 
 #[derive(Default)]
-pub struct Survey {
+pub struct TreeStatus {
     /// `None` before the first commit.
     pub commit: Option<ObjectId>,
     /// `None` if `HEAD` is detached.
@@ -57,36 +57,36 @@ pub enum State {
     SubmoduleWithEdits,
 }
 
-impl Survey {
+impl TreeStatus {
     pub fn of(repository: &Repository, within: &[&Path]) -> Result<Self, Error> {
-        let (survey, index) = both(
-            || Self::of_status(repository, within),
+        let (status, index) = both(
+            || Self::without_index(repository, within),
             || repository.git("ls-files").with(["-z", "--stage", "-v", "--"]).with(within).bytes(),
         );
-        let mut survey = Self { index: index?, ..survey? };
-        survey.look_into_submodules(repository);
-        survey.unwatched = survey.unwatched_that_differ(repository);
-        Ok(survey)
+        let mut status = Self { index: index?, ..status? };
+        status.look_into_submodules(repository);
+        status.unwatched = status.unwatched_that_differ(repository);
+        Ok(status)
     }
 
     /// Without what only a list of the whole index tells: edits in submodules, and files that git does not watch.
-    pub fn of_status(repository: &Repository, within: &[&Path]) -> Result<Self, Error> {
+    pub fn without_index(repository: &Repository, within: &[&Path]) -> Result<Self, Error> {
         // Unlike `git diff`, this leaves the index as it is.
-        let status = repository.git("status").with(STATUS_OPTIONS).with(["--"]).with(within).bytes()?;
-        let mut survey = Self::default();
-        for record in records(&status) {
-            survey.add(record);
+        let output = repository.git("status").with(STATUS_OPTIONS).with(["--"]).with(within).bytes()?;
+        let mut status = Self::default();
+        for record in records(&output) {
+            status.add(record);
         }
-        survey.dirty.retain(|dirty| {
+        status.dirty.retain(|dirty| {
             !(dirty.path.as_os_str().as_encoded_bytes().ends_with(b"/")
                 && is_inner_worktree(&repository.root.join(dirty.path.components().as_path())))
         });
         if repository.settings.has_filters {
-            let changed = survey.dirty.iter().filter(|dirty| dirty.state == State::Changed);
+            let changed = status.dirty.iter().filter(|dirty| dirty.state == State::Changed);
             let untouched = untouched_among_filtered(repository, changed.map(|dirty| dirty.path.as_path()).collect())?;
-            survey.dirty.retain(|dirty| !untouched.contains(&dirty.path));
+            status.dirty.retain(|dirty| !untouched.contains(&dirty.path));
         }
-        Ok(survey)
+        Ok(status)
     }
 
     /// What is staged, without the sides of conflicts.
@@ -189,8 +189,8 @@ fn has_edits(submodule: &Path, ignore: Ignore) -> bool {
         return false;
     }
     let own = Repository::holding(submodule).ok().filter(|repository| repository.root == submodule);
-    own.and_then(|repository| Survey::of(&repository, &[]).ok()).is_none_or(|survey| {
-        !survey.staged.is_empty()
-            || survey.dirty.iter().any(|dirty| dirty.state != State::Untracked || ignore == Ignore::Nothing)
+    own.and_then(|repository| TreeStatus::of(&repository, &[]).ok()).is_none_or(|status| {
+        !status.staged.is_empty()
+            || status.dirty.iter().any(|dirty| dirty.state != State::Untracked || ignore == Ignore::Nothing)
     })
 }

@@ -1,4 +1,4 @@
-//! Whose turn it is on a note. It is read from the sidecar alone, so it is the same after a restart and with no tab.
+//! Whom a note waits on, and with what. It is read from the sidecar alone, so it is the same after a restart and with no tab.
 
 use mindle_sidecar::{Annotation, Sidecar};
 
@@ -7,16 +7,16 @@ use crate::events::unanswered;
 use crate::thread::{Post, posts};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Turn {
+pub enum Waiting {
     /// An agent or an import has opened the note, and the person has not spoken in it.
     Question,
     Reply,
     Suggestion,
-    /// It is an agent's turn.
+    /// It waits on an agent.
     Unanswered,
 }
 
-impl Turn {
+impl Waiting {
     /// With the last that was said. What is held back counts as said.
     pub fn of<'a>(sidecar: &Sidecar, note: &'a Annotation) -> Option<(Self, Post<'a>)> {
         if unanswered(sidecar, note).is_some() && !note.has_held_import() {
@@ -32,30 +32,31 @@ impl Turn {
         }
         let last = posts(note).rfind(|post| !post.is_for_people)?;
         if last.imported_from.is_some() && note.has_held_import() {
-            let turn = match last.suggestion {
+            let waiting = match last.suggestion {
                 Some(_) => Self::Suggestion,
                 None if last.message.is_none() => Self::Question,
                 None => Self::Reply,
             };
-            return Some((turn, last));
+            return Some((waiting, last));
         } else if !last.author.is_agent() {
             return None;
         }
         let mut since_person = posts(note).rev().take_while(|post| post.author.is_agent());
-        let turn = if since_person.any(|post| post.suggestion.is_some_and(|suggestion| suggestion.outcome.is_none())) {
+        let waiting = if since_person.any(|post| post.suggestion.is_some_and(|suggestion| suggestion.outcome.is_none()))
+        {
             Self::Suggestion
         } else if posts(note).all(|post| post.author.is_agent()) {
             Self::Question
         } else {
             Self::Reply
         };
-        Some((turn, last))
+        Some((waiting, last))
     }
 }
 
 /// The answers that an agent offers, until a person has answered.
 pub fn open_choices(note: &Annotation) -> Vec<&str> {
-    let mut choices = Turn::of_person(note).map(|(_, last)| last.choices).unwrap_or_default();
+    let mut choices = Waiting::of_person(note).map(|(_, last)| last.choices).unwrap_or_default();
     choices.truncate(MAX_CHOICES);
     choices
 }

@@ -6,12 +6,12 @@ use mindle_storage::{DataFolder, Error, Keep};
 use serde::{Deserialize, Serialize};
 
 /// In the data folder.
-pub const PROPOSALS: &str = "pulls";
-const FILE: &str = "proposal.json";
+pub const FETCHED_BRANCHES: &str = "pulls";
+const FILE: &str = "about.json";
 
 /// What its author says of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Proposal {
+pub struct FetchedBranch {
     /// Its page on the web.
     pub address: String,
     pub title: String,
@@ -22,10 +22,10 @@ pub struct Proposal {
     pub base: String,
 }
 
-impl Proposal {
+impl FetchedBranch {
     /// That of the repository around a real path. A project of the person's own has none, whatever it holds.
     pub fn around(data: &DataFolder, path: &Path) -> Option<Self> {
-        let root = data.inner_path(mindle_git::root_of(path)?).filter(|inner| inner.starts_with(PROPOSALS))?;
+        let root = data.inner_path(mindle_git::root_of(path)?).filter(|inner| inner.starts_with(FETCHED_BRANCHES))?;
         data.child(root.to_str()?).child(".git").read_cache(FILE)
     }
 

@@ -13,25 +13,25 @@ use crate::sections::{MIN_MOVED_BYTES, MIN_MOVED_LIKENESS};
 
 /// A link's source, with the markup that belongs to it.
 #[derive(Clone)]
-pub struct Tie {
+pub struct Counterpart {
     pub source: Difference,
     pub link: Link,
 }
 
-/// Ties that have moved together.
+/// Counterparts that have moved together.
 pub struct Run {
     pub source: Difference,
-    pub ties: Vec<Tie>,
+    pub counterparts: Vec<Counterpart>,
 }
 
-/// The ties that have stayed in order, and the runs that have not. Whole sections go first, each compared by itself.
-pub fn sort_out(edit: &Edit) -> (Vec<Tie>, Vec<Run>) {
+/// The counterparts that have stayed in order, and the runs that have not. Whole sections go first, each compared by itself.
+pub fn sort_out(edit: &Edit) -> (Vec<Counterpart>, Vec<Run>) {
     let Some(sections) = edit.rearrangement() else { return sort_out_sentences(edit) };
     let mut in_place = Vec::new();
     let mut runs = Vec::new();
     for stretch in &sections.in_place {
-        let (ties, own_runs) = sort_out_within(edit, stretch);
-        in_place.extend(ties);
+        let (counterparts, own_runs) = sort_out_within(edit, stretch);
+        in_place.extend(counterparts);
         runs.extend(own_runs);
     }
     for moved in &sections.moved {
@@ -41,53 +41,58 @@ pub fn sort_out(edit: &Edit) -> (Vec<Tie>, Vec<Run>) {
         if old[old_end..] != new[new_end..] {
             source = Difference { before: 0..old_end, after: 0..new_end }.shifted(moved);
         }
-        runs.push(Run { ties: sort_out_within(edit, &source).0, source });
+        runs.push(Run { counterparts: sort_out_within(edit, &source).0, source });
     }
     (in_place, runs)
 }
 
-fn sort_out_within(edit: &Edit, within: &Difference) -> (Vec<Tie>, Vec<Run>) {
+fn sort_out_within(edit: &Edit, within: &Difference) -> (Vec<Counterpart>, Vec<Run>) {
     let [old, new] = [&edit.before().source()[within.before.clone()], &edit.after().source()[within.after.clone()]];
     if old.trim_end() == new.trim_end() {
         let link = Link { before: 0..0, after: 0..0, likeness: 1.0, is_unchanged: true, is_in_doubt: false };
-        return (Vec::from_iter(within.trimmed(edit.before().source()).map(|source| Tie { source, link })), Vec::new());
+        return (
+            Vec::from_iter(within.trimmed(edit.before().source()).map(|source| Counterpart { source, link })),
+            Vec::new(),
+        );
     }
     let [old, new] = [old, new].map(|text| Arc::new(edit.after().with_source(text.to_owned())));
-    let (mut ties, mut runs) = sort_out_sentences(&Edit::new(old, new));
+    let (mut counterparts, mut runs) = sort_out_sentences(&Edit::new(old, new));
     for run in &mut runs {
         run.source = run.source.shifted(within);
     }
-    for tie in ties.iter_mut().chain(runs.iter_mut().flat_map(|run| &mut run.ties)) {
-        tie.source = tie.source.shifted(within);
+    for counterpart in counterparts.iter_mut().chain(runs.iter_mut().flat_map(|run| &mut run.counterparts)) {
+        counterpart.source = counterpart.source.shifted(within);
     }
-    (ties, runs)
+    (counterparts, runs)
 }
 
-fn sort_out_sentences(edit: &Edit) -> (Vec<Tie>, Vec<Run>) {
+fn sort_out_sentences(edit: &Edit) -> (Vec<Counterpart>, Vec<Run>) {
     let (before, after, links) = (edit.before(), edit.after(), &edit.alignment(Layer::Reading).links);
-    let mut ties: Vec<_> = links.iter().map(|link| tie(before, after, link)).collect();
+    let mut counterparts: Vec<_> = links.iter().map(|link| counterpart(before, after, link)).collect();
     // Sentences within one picture's description have the same source.
-    ties.retain(|tie| !tie.source.before.is_empty() && !tie.source.after.is_empty());
-    ties.sort_by_key(|tie| tie.source.after.start);
-    ties.dedup_by(|next, last| next.source.after.start < last.source.after.end);
-    let mut ranked: Vec<(usize, Tie)> = ties.into_iter().enumerate().collect();
-    ranked.sort_by_key(|(_, tie)| tie.source.before.start);
+    counterparts.retain(|counterpart| !counterpart.source.before.is_empty() && !counterpart.source.after.is_empty());
+    counterparts.sort_by_key(|counterpart| counterpart.source.after.start);
+    counterparts.dedup_by(|next, last| next.source.after.start < last.source.after.end);
+    let mut ranked: Vec<(usize, Counterpart)> = counterparts.into_iter().enumerate().collect();
+    ranked.sort_by_key(|(_, counterpart)| counterpart.source.before.start);
     ranked.dedup_by(|next, last| next.1.source.before.start < last.1.source.before.end);
 
     let weight = |link: &Link| 1 + (link.after.len() as f32 * link.likeness) as usize;
-    let stays = heaviest_in_order(&ranked.iter().map(|(rank, tie)| (*rank, weight(&tie.link))).collect::<Vec<_>>());
+    let stays = heaviest_in_order(
+        &ranked.iter().map(|(rank, counterpart)| (*rank, weight(&counterpart.link))).collect::<Vec<_>>(),
+    );
     let mut in_place = Vec::new();
     let mut runs: Vec<Run> = Vec::new();
     let mut next_in_run = None;
-    for ((rank, tie), stays) in ranked.into_iter().zip(stays) {
+    for ((rank, counterpart), stays) in ranked.into_iter().zip(stays) {
         match runs.last_mut() {
-            _ if stays => in_place.push(tie),
+            _ if stays => in_place.push(counterpart),
             Some(run) if next_in_run == Some(rank) => {
-                run.source.before.end = tie.source.before.end;
-                run.source.after.end = tie.source.after.end;
-                run.ties.push(tie);
+                run.source.before.end = counterpart.source.before.end;
+                run.source.after.end = counterpart.source.after.end;
+                run.counterparts.push(counterpart);
             }
-            _ => runs.push(Run { source: tie.source.clone(), ties: vec![tie] }),
+            _ => runs.push(Run { source: counterpart.source.clone(), counterparts: vec![counterpart] }),
         }
         next_in_run = if stays { None } else { Some(rank + 1) };
     }
@@ -98,13 +103,13 @@ fn sort_out_sentences(edit: &Edit) -> (Vec<Tie>, Vec<Run>) {
     (in_place, runs)
 }
 
-fn tie(before: &Document, after: &Document, link: &Link) -> Tie {
+fn counterpart(before: &Document, after: &Document, link: &Link) -> Counterpart {
     let old = Bounds::of(before, &link.before);
     let new = Bounds::of(after, &link.after);
     // A bullet goes with a sentence only if that is the first of its item in both texts.
     let [old_start, new_start] = old.line_start.zip(new.line_start).map_or([old.start, new.start], Into::into);
     let [old_end, new_end] = old.line_end.zip(new.line_end).map_or([old.end, new.end], Into::into);
-    Tie { source: Difference { before: old_start..old_end, after: new_start..new_end }, link: link.clone() }
+    Counterpart { source: Difference { before: old_start..old_end, after: new_start..new_end }, link: link.clone() }
 }
 
 /// Of some reading text in the source.
@@ -149,9 +154,13 @@ impl Bounds {
 }
 
 fn is_worth_calling_a_move(run: &Run, before: &Document) -> bool {
-    let length: usize = run.ties.iter().map(|tie| tie.link.before.len()).sum();
-    let alike: f32 = run.ties.iter().map(|tie| tie.link.before.len() as f32 * tie.link.likeness).sum();
-    let first = &run.ties[0].link;
+    let length: usize = run.counterparts.iter().map(|counterpart| counterpart.link.before.len()).sum();
+    let alike: f32 = run
+        .counterparts
+        .iter()
+        .map(|counterpart| counterpart.link.before.len() as f32 * counterpart.link.likeness)
+        .sum();
+    let first = &run.counterparts[0].link;
     let block = &before.blocks()[before.block_at(first.before.start)];
     let is_an_item = block.text == first.before && first.likeness > 0.99 && !matches!(block.kind, BlockKind::Code(_));
     is_an_item || (length >= MIN_MOVED_BYTES && alike >= MIN_MOVED_LIKENESS * length as f32)
@@ -159,8 +168,8 @@ fn is_worth_calling_a_move(run: &Run, before: &Document) -> bool {
 
 /// The line just above or below a run, if it has no words and is the same in both texts.
 fn take_fences_along(run: &mut Run, before: &Document, after: &Document) {
-    let first = &run.ties[0].link;
-    let last = &run.ties[run.ties.len() - 1].link;
+    let first = &run.counterparts[0].link;
+    let last = &run.counterparts[run.counterparts.len() - 1].link;
     let old = Bounds::of(before, &(first.before.start..last.before.end)).room;
     let new = Bounds::of(after, &(first.after.start..last.after.end)).room;
     let Difference { before: old_run, after: new_run } = &mut run.source;
