@@ -193,6 +193,27 @@ fn new_notes_wait_for_the_verdict_which_comes_first_and_says_what_it_is_on() {
 
 #[test]
 #[cfg(target_os = "linux")]
+fn after_a_restart_a_note_still_waits_for_the_verdict_and_is_for_no_agent_in_another_worktree() {
+    let home = on_a_branch();
+    git(&home, &["worktree", "add", "-b", "other", "../other"]);
+    let (screen, app) = with_window(&home);
+    let (mut own, mut neighbour) = (agent_in(&home, "work"), agent_in(&home, "other"));
+    own.call("request_review", json!({"path": home.path("work")}));
+    home.annotate(&home.path("work/a.py"), "limit", "Waits");
+    screen.quit(app);
+
+    let _app = screen.open(&home, &mut home.mindle(), "Changes in work");
+    assert_eq!([neighbour.events(), own.events()], [json!([]), json!([])]);
+    screen.wait_for_request("Changes in work");
+    screen.press("ctrl+shift+r");
+    eventually("the verdict is stored", || home.run(&["history", "work"]).contains("changes_requested"));
+
+    assert_eq!(neighbour.events(), json!([]));
+    assert_eq!(column(&own.next_verdict()["annotations"], "/note"), ["Waits"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
 fn a_waiting_note_is_sent_by_a_reply_or_when_its_agent_leaves() {
     let home = on_a_branch();
     let (_screen, _app) = with_window(&home);

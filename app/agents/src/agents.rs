@@ -9,7 +9,7 @@ use mindle_sidecar::{Annotation, Id, Sidecar};
 use mindle_storage::DataFolder;
 
 use crate::documents::Document;
-use crate::hub::{Clock, Hub, Receipts, WaitingNotes};
+use crate::hub::{Clock, Hub, Receipts, State, WaitingNotes};
 use crate::listeners::{Activity, ConnectionId, Presence};
 use crate::log::EventId;
 use crate::reviews::Reviews;
@@ -35,7 +35,11 @@ impl Agents {
 
     /// To be called for each of an agent's calls.
     pub fn greet(&self, connection: ConnectionId, agent: &Agent) {
-        let is_news = self.hub.state().listeners.greet(connection, agent);
+        let mut state = self.hub.state();
+        let is_news = state.listeners.greet(connection, agent);
+        let State { reviews, reviews_before_restart, listeners, .. } = &mut *state;
+        reviews_before_restart.retain(|id| reviews.iter().any(|own| own.id == *id && !own.is_for(agent, listeners)));
+        drop(state);
         if is_news {
             self.hub.announce();
         }

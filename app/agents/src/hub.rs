@@ -1,20 +1,20 @@
 //! What waits and reviews share. Nothing here touches the disk, so its lock is never held long.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use mindle_notes::{Agent, unanswered};
+use mindle_notes::{Agent, Nearness, unanswered};
 use mindle_sidecar::Id;
 use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 
-use crate::documents::Documents;
+use crate::documents::{Document, Documents};
 use crate::listeners::Listeners;
 use crate::log::Log;
 use crate::review::{Requester, Review};
-use crate::sending::Ledger;
+use crate::sending::{Ledger, Sending};
 use crate::wakers::Waker;
 
 /// Tests bring their own.
@@ -32,6 +32,8 @@ pub struct State {
     pub log: Log,
     pub listeners: Listeners,
     pub reviews: Vec<Review>,
+    /// The reviews of the last run whose agents have not called since. A helper connects only when its agent does.
+    pub reviews_before_restart: HashSet<Id>,
     pub receipts: Arc<Receipts>,
     /// The notes of verdicts that have yet to be taken, each with its file and with the tag that it is for.
     pub with_verdict: Vec<(PathBuf, Id, Option<String>)>,
@@ -43,12 +45,36 @@ pub struct State {
 }
 
 impl State {
-    /// Whether an agent that has asked for a verdict on `path` is still connected.
+    /// Whether an agent that has asked for a verdict on `path` is still there, as far as is known.
     pub fn has_asker(&self, path: &Path) -> bool {
         let is_waiting = |review: &&Review| {
             review.path == path && review.verdict.is_none() && matches!(review.requester, Requester::Agent(_))
         };
-        self.reviews.iter().filter(is_waiting).any(|review| review.awaiting(&self.listeners).is_present)
+        let is_there = |review: &Review| {
+            self.reviews_before_restart.contains(&review.id) || review.awaiting(&self.listeners).is_present
+        };
+        self.reviews.iter().filter(is_waiting).any(is_there)
+    }
+
+    /// The review of the last run that a note was sent during, if no agent has had it since.
+    pub fn awaited_verdict_of(&self, sending: &Sending) -> Option<PathBuf> {
+        let was_during = |review: &&Review| {
+            self.reviews_before_restart.contains(&review.id)
+                && sending.path.starts_with(&review.path)
+                && review.at <= sending.at
+        };
+        self.reviews.iter().find(was_during).filter(|_| sending.taker.is_none()).map(|review| review.path.clone())
+    }
+
+    /// Whether the file is in another worktree than the agent's, and that one has an agent of its own.
+    pub fn is_for_another_worktree(&self, agent: &Agent, document: &Document) -> bool {
+        let askers = self.reviews.iter().filter_map(|review| match &review.requester {
+            Requester::Agent(asker) => Some(asker),
+            _ => None,
+        });
+        let works_there =
+            |other: &Agent| !other.is_onlooker && document.nearness_of(other) > Some(Nearness::InRepository);
+        document.nearness_of(agent) == Some(Nearness::InRepository) && self.all_agents().chain(askers).any(works_there)
     }
 
     /// Sends those whose review has been closed, or whose agent has left.
@@ -102,6 +128,7 @@ impl Hub {
             log: Log::new(),
             listeners: Listeners::new(clock.clone()),
             reviews: Vec::new(),
+            reviews_before_restart: HashSet::new(),
             receipts: Arc::default(),
             with_verdict: Vec::new(),
             sent: Ledger::default(),

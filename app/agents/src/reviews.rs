@@ -32,7 +32,12 @@ impl Reviews {
         let mut is_loaded = self.is_loaded.lock();
         *is_loaded = true;
         match stored_reviews::load(&self.data) {
-            Ok(reviews) => self.hub.change(|state| state.reviews = reviews),
+            Ok(reviews) => self.hub.change(|state| {
+                let is_asked =
+                    |review: &&Review| review.verdict.is_none() && matches!(review.requester, Requester::Agent(_));
+                state.reviews_before_restart = reviews.iter().filter(is_asked).map(|review| review.id).collect();
+                state.reviews = reviews;
+            }),
             Err(damaged) => return Some(damaged.set_aside()),
         }
         None

@@ -57,6 +57,9 @@ impl Sent {
                 } else if sending.taker.is_some() {
                     state.add_receipt(note, sending.tag.clone());
                 }
+                if let Some(path) = state.awaited_verdict_of(&sending) {
+                    Arc::make_mut(&mut state.waiting).insert(note, path);
+                }
                 state.sent.set(note, Some(sending));
                 state.sent.unsaved.remove(&note);
             }

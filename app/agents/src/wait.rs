@@ -212,7 +212,9 @@ impl Wait {
 
     fn wakes(&self, state: &State, document: &Document, note: &Annotation, event: &NoteEvent) -> bool {
         let Some(agent) = &self.agent else { return true };
+        let is_assigned = document.sent.assigned_agent(note).is_some_and(|name| agent.tag.as_deref() == Some(name));
         if state.waiting.contains_key(&note.id)
+            || (!agent.is_onlooker && !is_assigned && state.is_for_another_worktree(agent, document))
             || !state.listeners.wakes(agent, self.include_agents, document, note, event)
         {
             return false;
