@@ -30,7 +30,7 @@ impl fmt::Display for Omission {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Committed => {
-                "The last commit changes it, and the working tree takes that back. The commit is what will be merged."
+                "The last commit changes it, and the working tree takes that back. Until that is committed too, the change is what will be merged."
             }
             Self::Staged => "A change to it is staged that the working tree does not have.",
             Self::Unwatched => {

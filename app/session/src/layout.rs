@@ -107,6 +107,9 @@ pub struct Visit {
     /// Of a file by itself. A change set has its own in its record.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub dismissed_facts: Vec<mindle_document::VersionId>,
+    /// What has been typed for the next verdict.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub verdict_message: String,
 }
 
 /// The line at the top of the view.

@@ -27,7 +27,7 @@ pub struct Verdict {
     is_open: bool,
     wants_keyboard: bool,
     /// What goes with the verdict.
-    message: String,
+    pub message: String,
     /// What the person has been told at a first press of Approve, and when.
     asked: Option<(Vec<Doubt>, f64)>,
     /// The verdict that was last sent from here.
@@ -37,6 +37,9 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    pub fn with_message(message: String) -> Self {
+        Self { message, ..Self::default() }
+    }
     pub fn give(&mut self, decision: Decision, view: &FileView, shown: Option<Shown>, shared: &Shared) {
         let ids = shared.reviews_of(view).map(|review| review.id).collect();
         if let Some(shown) = shown {

@@ -168,7 +168,7 @@ impl FilePane {
     }
 
     /// These of its items are on screen.
-    pub fn note_in_view(&mut self, items: impl Iterator<Item = Item>) {
+    pub fn note_in_view(&mut self, items: impl Iterator<Item = (Item, on_screen::Ends)>) {
         let are_changes_hidden =
             self.changes().is_some() && self.body().is_some_and(|body| body.shape.changes.is_none());
         if !self.is_folded() && self.row.detail.is_some() && !are_changes_hidden {

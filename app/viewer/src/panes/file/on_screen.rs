@@ -1,6 +1,6 @@
 //! Whether every change of a file has been on screen.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use mindle_document::Side;
@@ -13,10 +13,15 @@ use super::text::Text;
 /// Of the text that a change has removed, enough to tell it from another at the same place.
 const MAX_REMOVED_BYTES: usize = 400;
 
+/// Whether an item's first line is in view, and its last. A sliver at the edge of the view cannot be read.
+pub type Ends = [bool; 2];
+
 #[derive(Default)]
 pub struct OnScreen {
     /// A print of each unit that has been. After a save, only the units that it has changed are new.
     units: HashSet<u64>,
+    /// Of those that have not been whole, whether the first and the last line have been.
+    ends: HashMap<u64, Ends>,
     remarks: BTreeSet<Item>,
     /// All the units of all the changes before this change and unit have been.
     next: (usize, usize),
@@ -35,14 +40,19 @@ impl OnScreen {
     }
 
     /// To be called in each frame that has the file loaded, unfolded and in view.
-    pub fn add(&mut self, in_view: impl Iterator<Item = Item>, items: &Items, text: Option<&Text>) {
+    pub fn add(&mut self, in_view: impl Iterator<Item = (Item, Ends)>, items: &Items, text: Option<&Text>) {
         let marked = text.filter(|text| !text.stops.all.is_empty() || is_picture(&text.body));
-        for item in in_view {
+        for (item, [first, last]) in in_view {
             match (item, marked) {
                 (Item::Unit(unit), Some(text)) if items.fold_at(unit).is_none() => {
-                    self.units.insert(print_of(&text.body, unit));
+                    let print = print_of(&text.body, unit);
+                    let [had_first, had_last] = self.ends.remove(&print).unwrap_or_default();
+                    match [first || had_first, last || had_last] {
+                        [true, true] => _ = self.units.insert(print),
+                        ends => _ = self.ends.insert(print, ends),
+                    }
                 }
-                (Item::Remark(_) | Item::Pictures, _) => {
+                (Item::Remark(_) | Item::Pictures, _) if last => {
                     self.remarks.insert(item);
                 }
                 _ => {}

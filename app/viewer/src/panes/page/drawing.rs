@@ -19,6 +19,8 @@ use crate::shared::Shared;
 
 /// How many unfolded files above and below the view are loaded.
 const FILES_AHEAD: usize = 4;
+/// So much of a line's top and bottom can be cut off, and it can still be read.
+const AROUND_LETTERS: f32 = 6.0;
 
 impl Page {
     pub fn show(&mut self, ui: &mut Ui, shared: &Shared, intents: &mut Vec<Intent>) {
@@ -148,6 +150,7 @@ impl Page {
         if area.bottom() <= viewport.top() {
             return;
         }
+        let readable = self.top_of_text()..=viewport.bottom();
         let drawing = Drawing {
             shared,
             style: &self.style,
@@ -168,9 +171,12 @@ impl Page {
             shared.shown.borrow_mut().painted(view);
         }
         let items: Vec<_> = slots.iter().map(|slot| (slot.key.1, slot.rect)).collect();
-        let is_in_view = |rect: &Rect| rect.top() < viewport.bottom() && rect.bottom() > viewport.top();
+        let ends_in_view =
+            |rect: &Rect| [rect.top() + AROUND_LETTERS, rect.bottom() - AROUND_LETTERS].map(|y| readable.contains(&y));
         let was_unshown = file.is_unshown(self.style.is_alone);
-        file.note_in_view(items.iter().filter(|(_, rect)| is_in_view(rect)).map(|(item, _)| *item));
+        file.note_in_view(
+            items.iter().map(|(item, rect)| (*item, ends_in_view(rect))).filter(|(_, ends)| ends.contains(&true)),
+        );
         if was_unshown != file.is_unshown(self.style.is_alone) {
             // The bar has been drawn already.
             ui.request_repaint();

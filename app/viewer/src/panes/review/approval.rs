@@ -236,7 +236,10 @@ impl ReviewPane {
 pub fn outcome_of(set: &SetView) -> Option<(Decision, String)> {
     let round = set.rounds.last()?;
     let commit = round.snapshot.commit.as_ref().map(|commit| format!(" at {commit:.7}")).unwrap_or_default();
-    let uncommitted = if round.uncommitted > 0 {
+    let is_committed_since = set.name.uncommitted == 0 && set.has_changed_since_verdict == Some(false);
+    let uncommitted = if let Some(now) = set.listing.commit().filter(|_| round.uncommitted > 0 && is_committed_since) {
+        format!(", and committed as {now}")
+    } else if round.uncommitted > 0 {
         format!(", with {} uncommitted", count_of_files(round.uncommitted))
     } else {
         String::new()

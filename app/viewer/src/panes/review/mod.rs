@@ -106,7 +106,7 @@ impl ReviewPane {
             came_forward_at: None,
             list: list::FileList::default(),
             scope: ScopeBar::default(),
-            verdict: Verdict::default(),
+            verdict: Verdict::with_message(visit.map(|visit| visit.verdict_message.clone()).unwrap_or_default()),
             notices: Notices::default(),
             awaited,
             fact: None,
@@ -153,6 +153,7 @@ impl ReviewPane {
             seen: self.seen,
             text_percent: self.page.size.own_percent,
             dismissed_facts: self.page.overview.dismissed_facts.clone(),
+            verdict_message: self.verdict.message.clone(),
         }
     }
 

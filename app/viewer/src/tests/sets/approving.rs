@@ -249,3 +249,32 @@ fn a_file_that_was_read_in_a_set_has_not_changed_since_you_looked() {
     reader.settle();
     assert!(!has_changed(&reader));
 }
+
+#[test]
+fn a_sliver_of_a_line_at_the_edge_of_the_view_is_not_shown() {
+    let mut reader = Project::with(&[]).saving("a.py", numbered(60)).review();
+    let slots = |reader: &Reader| reader.tab().page.scroll.slots.clone();
+    let [row, view] = [slots(&reader).last().unwrap().rect, reader.tab().page.scroll.viewport];
+    let crate::panes::file::items::Item::Unit(last_in_view) = slots(&reader).last().unwrap().key.1 else { panic!() };
+    let top_of_last = row.top() + row.height() * (59 - last_in_view) as f32;
+    reader.harness.set_size([1300.0, 880.0 + top_of_last + 4.0 - view.bottom()].into());
+    reader.take_in_the_page();
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert_eq!(reader.set().rounds.len(), 0);
+}
+
+#[test]
+fn a_half_typed_verdict_is_there_after_a_restart() {
+    let mut reader = asked_about_two_files();
+    reader.command("Finish Review…");
+    reader.write("Nearly there");
+    reader.settle();
+
+    let mut reader = reader.relaunch(|_, _| ());
+    reader.take_in_the_page();
+    reader.key(SHIFTED, Key::R);
+
+    assert_eq!(reader.set().rounds[0].message, "Nearly there");
+}
