@@ -129,6 +129,12 @@ impl Record {
         }
     }
 
+    /// Of `paths`, those of the files in its `folder`.
+    pub fn add_noted(&mut self, folder: &Path, paths: &[PathBuf]) {
+        let is_own = |path: &&PathBuf| path.starts_with(folder) && *path != folder && can_be_stored(path);
+        self.noted.extend(paths.iter().filter(is_own).cloned());
+    }
+
     pub fn last_round(&self) -> Option<&Round> {
         self.rounds.last()
     }

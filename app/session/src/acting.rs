@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use mindle_library::{Action, DocumentHandle, FileView};
 use mindle_notes::{Actor, Additions, Change};
-use mindle_review::{Acting, FetchedBranch, Review, ReviewAction, forget_reviews, is_under_review, tie_other_files};
+use mindle_review::{
+    Acting, FetchedBranch, RecordStore, Review, ReviewAction, forget_reviews, is_under_review, tie_other_files,
+};
 use rayon::prelude::*;
 
 use mindle_sidecar::Id;
@@ -66,7 +68,25 @@ pub fn import_into_review(session: &Session, actor: &Actor, files: Vec<(PathBuf,
         session.library.set_reviewed(&path)?;
         act(session, actor, &session.library.load_for_notes(&path)?, &Action::Import(additions), None).map(drop)
     };
-    files.into_par_iter().map(import).collect::<Vec<_>>().into_iter().collect()
+    let paths: Vec<_> = files.iter().map(|(path, _)| path.clone()).collect();
+    let outcomes: Vec<_> = files.into_par_iter().map(import).collect();
+    if let Some(root) = paths.first().and_then(|path| mindle_git::root_of(path)) {
+        list_in_review(session, root, &paths)?;
+    }
+    outcomes.into_iter().collect()
+}
+
+/// A later round has only the files that have changed since, and a thread may be on any other.
+fn list_in_review(session: &Session, root: &Path, paths: &[PathBuf]) -> Result<(), Error> {
+    let open = session.open.lock().tab_at(root).and_then(|tab| tab.set.clone());
+    if let Some(set) = open {
+        set.list_also(paths);
+        return Ok(());
+    }
+    let store = RecordStore::of(&session.library, root)?;
+    let mut record = store.load();
+    record.add_noted(root, paths);
+    Ok(store.save(&record)?)
 }
 
 /// Words on someone else's branch are for its author, so they wake no agent.

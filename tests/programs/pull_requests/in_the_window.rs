@@ -59,6 +59,10 @@ fn one_key_sends_a_thread_to_the_agent_whose_answer_goes_back() {
     let mut agent = home.agent("claude-code");
     agent.call("request_review", json!({"path": folder}));
     screen.wait_for_request("Changes in project · work");
+    // The next round does not have the file that the threads are on.
+    screen.press("ctrl+shift+r");
+    agent.next_verdict();
+    agent.call("request_review", json!({"path": folder}));
     choose(&screen, "Pull from GitHub");
     eventually("they wait in the inbox", || home.run(&["inbox"]).contains("Not for the agent"));
 

@@ -48,6 +48,19 @@ fn an_agents_words_are_left_out_unless_chosen_and_then_are_marked_as_its_own() {
 }
 
 #[test]
+fn a_note_that_an_agent_has_answered_is_left_out_unless_chosen() {
+    let project = Project::new();
+    let _app = project.home.serve(&project.home.path("project"));
+    let id = project.annotate("ten()", "Is it pure?");
+    project.home.agent("codex").call("comment_on_annotation", json!({"path": project.file, "id": id, "text": "Yes."}));
+
+    assert_says(&project.post(&[]), &["Nothing is new"]);
+    project.post(&["--include", &id]);
+
+    assert_eq!(project.threads(), [["RIGHT 10", "Is it pure?"]]);
+}
+
+#[test]
 fn a_reply_goes_into_its_thread_and_resolves_it_after_a_force_push() {
     let project = Project::new();
     project.add_threads(json!([thread(10, "Is ten() pure?")]));

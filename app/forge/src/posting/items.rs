@@ -122,9 +122,19 @@ pub fn of(
                 None if is_in_a_body => (Destination::Body(quoted(&annotation.note)), "an earlier review".to_owned()),
                 None => destination_of(note, &view.document, name.as_deref(), patch.as_ref()),
             };
+            let was_for_agent = thread.is_none() && annotation.thread.iter().any(|reply| reply.author.is_agent());
             let item = |id, words, by: Option<String>, is_by_agent, destination| {
                 let place = place.clone();
-                Item { id, note: annotation.id, place, words, is_chosen: by.is_none(), by, is_by_agent, destination }
+                Item {
+                    id,
+                    note: annotation.id,
+                    place,
+                    words,
+                    is_chosen: by.is_none() && !was_for_agent,
+                    by,
+                    is_by_agent,
+                    destination,
+                }
             };
             let is_new = |post: &Post<'_>| {
                 !posted.contains(&post.message.unwrap_or(annotation.id)) && post.imported_from != Some(&origin)

@@ -189,6 +189,14 @@ impl OpenChangeSet {
         self.change(|state| state.hold(path));
     }
 
+    /// Lists these files for their notes, though they may not differ in its scope.
+    pub fn list_also(&self, paths: &[PathBuf]) {
+        self.change(|state| {
+            state.files.record.add_noted(&self.folder, paths);
+            state.set_listing(Listing::clone(&state.files.listing));
+        });
+    }
+
     /// The person has just edited that document. `before` is the set from before they did.
     pub(crate) fn take_own_edit(&self, before: &SetView, document: &DocumentHandle) {
         let view = document.view();
