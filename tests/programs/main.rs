@@ -54,6 +54,7 @@ mod ties;
 mod tools;
 #[cfg(target_os = "linux")]
 mod turns;
+#[cfg(target_os = "linux")]
 mod versions;
 mod waking;
 #[cfg(target_os = "linux")]

@@ -3,6 +3,8 @@
 use super::*;
 use crate::review::{outcome, spawn_with};
 
+const ADDRESS: &str = "https://github.com/owner/project/pull/7";
+
 fn choose(screen: &Screen, command: &str) {
     screen.press("ctrl+k");
     screen.write(command);

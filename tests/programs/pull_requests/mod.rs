@@ -16,7 +16,6 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 const REMOTE: &str = "https://github.com/owner/project.git";
-const ADDRESS: &str = "https://github.com/owner/project/pull/7";
 
 /// The branch `work` is checked out in `project`, and is pull request 7. It changes lines 10 and 30 of `a.py`.
 struct Project {
