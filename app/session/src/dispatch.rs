@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use mindle_library::{Action, guarded};
 use mindle_notes::Actor;
-use mindle_review::ReviewAction;
+use mindle_review::{FetchedBranch, ReviewAction};
 use mindle_storage::log::{self, variant_of};
 
 use crate::acting::{act, act_on_review, forget_from_shell, import_into_review};
@@ -111,6 +111,10 @@ fn begin(session: &Session, actor: Actor, request: Request) -> Result<Option<Job
         }
         Request::OpenFile(path) => job(Lane::Path(path.clone()), move |session| open_file(session, &actor, &path)),
         Request::Open(path) => job(Lane::Path(path.clone()), move |session| {
+            if path.is_dir() && FetchedBranch::around(&session.data, &path).is_some() {
+                change_sets::open_for_review(session, &path, &Default::default(), Showing::InFront)?;
+                return Ok(Outcome { view: None, note: None });
+            }
             Ok(Outcome { view: opener::open_any(session, &path)?, note: None })
         }),
         Request::OpenOrigin(origin, progress) => {

@@ -80,10 +80,6 @@ pub fn open_any(session: &Session, path: &Path) -> Result<Option<Arc<FileView>>,
         return Ok(Some(open_file(session, path, Showing::InFront, Access::Person)?.view()));
     }
     let folder = session.real_path(path)?;
-    if mindle_review::FetchedBranch::around(&session.data, &folder).is_some() {
-        crate::change_sets::open_for_review(session, &folder, &Default::default(), Showing::InFront)?;
-        return Ok(None);
-    }
     folder.read_dir().map_err(|cause| mindle_library::Error::reading(path, cause))?;
     add_folder(session, &folder);
     session.layout.note_folder(&folder);
