@@ -53,7 +53,7 @@ fn revert_all_writes_back_only_a_version_that_is_whole() {
 }
 
 #[test]
-fn undo_does_not_write_back_a_damaged_version() {
+fn undo_brings_the_text_back_though_its_stored_version_is_damaged() {
     let (home, screen, plan, app) = Screen::reading();
     screen.edit("Backups", "Hourly.");
     home.wait_for_version("two minutes.\n\nHourly.");
@@ -63,8 +63,7 @@ fn undo_does_not_write_back_a_damaged_version() {
     screen.press("ctrl+z");
     screen.quit(app);
 
-    assert_eq!(fs::read_to_string(&plan).unwrap(), PLAN.replace("Backups run every night.", "Hourly."));
-    assert_says(&home.log(), &["DamagedVersion"]);
+    assert_eq!(fs::read_to_string(&plan).unwrap(), PLAN);
 }
 
 #[test]
