@@ -133,6 +133,8 @@ fn memory(lab: &Lab, screen: &Screen, folder: &Path, files: usize) -> Result<f64
         }
     }
     app.settle()?;
+    // Freed memory is given back once the window has been still for two seconds.
+    std::thread::sleep(Duration::from_secs(3));
     ensure!(review.0.try_wait()?.is_some(), "The review came to no verdict.");
     app.memory()
 }

@@ -69,6 +69,8 @@ fn monitors(creation: &eframe::CreationContext<'_>) -> Vec<Rect> {
 impl eframe::App for App {
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
         self.0.lock().catch_up(ctx);
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        crate::heap::trim_once_quiet();
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {

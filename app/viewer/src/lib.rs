@@ -5,6 +5,8 @@ mod app;
 mod cards;
 mod desktop;
 mod headless;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod heap;
 mod help;
 mod input;
 mod intent;
