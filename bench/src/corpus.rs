@@ -1,4 +1,6 @@
 //! The documents: generated ones, and the Markdown of this project's dependencies.
+//!
+//! The real one is those files, one after another. Notes are spread evenly, and a third have a reply.
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -1,4 +1,7 @@
 //! What documents leave behind: in the app once they have been read, and in the data folder once they have changed.
+//!
+//! The agent reads 5,000 hard links to one text, a tenth of them with notes. Each save is stored before the next, and
+//! every fiftieth is approved. The folder's size is the sum of its files' lengths.
 
 use std::fs;
 use std::path::Path;

@@ -1,4 +1,7 @@
 //! The real window with a real helper, over time.
+//!
+//! Every frame is drawn by the main thread, so an idle thread that never runs draws none. A round's cost is the
+//! server's CPU time, as the mean of 50 rounds on 200 KB in which no change is accepted.
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,4 +1,7 @@
 //! A document on its way to Word, and comments on their way back.
+//!
+//! Whole runs of `mindle export` and `mindle import` are timed, with no app. The comments are 375 notes and 125
+//! replies, and a paragraph has been added to each section.
 
 use std::path::Path;
 use std::process::{Command, Stdio};

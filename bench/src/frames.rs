@@ -1,4 +1,6 @@
 //! What a frame costs the window's thread: input, layout, painting and tessellation.
+//!
+//! There is no window, and a point is two pixels. Each sample is the 99th percentile of 500 frames.
 
 use std::path::Path;
 use std::time::{Duration, Instant};

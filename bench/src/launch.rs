@@ -1,4 +1,8 @@
 //! From starting the program to text on screen, and the memory that it then holds.
+//!
+//! The programs take turns. Unlike Mindle, the bare window lists the system's fonts during its first frame, which costs
+//! it up to 4 ms. The PDFs are Mindle's own export, with pages left out or repeated by qpdf; their first page counts,
+//! and not the reading of the text that follows it.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

@@ -1,4 +1,6 @@
 //! Pages that are hard to draw: one enormous line, a large diagram, and one that is saved again and again.
+//!
+//! The JSON is a fenced listing under a title, with a space or a line end between its records. The flowchart is a tree.
 
 use std::time::Duration;
 

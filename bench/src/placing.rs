@@ -1,4 +1,7 @@
 //! Reading a changed file and placing its notes, against the Markdown parser's bare pass.
+//!
+//! A reload counts from asking the session for the changed file until its notes are placed and its changes are worked
+//! out. Placing from the sidecar includes reading and parsing both files.
 
 use std::fs;
 use std::time::Duration;

@@ -1,4 +1,7 @@
 //! A project of 50,000 files, 2,000 of them with notes: finding things in it, its inbox, and resting with it open.
+//!
+//! The keys are the first ten letters of one name, and `fzf` has to start and read the names for each. A note counts
+//! from the write of its sidecar until the frame that has it, with no window.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,7 @@
 //! A large change set: opening it, scrolling through it, and following a save.
+//!
+//! Opening counts from the start of `mindle review` until the X server's pixels hold code. A save counts until the
+//! frame that has the new text, with no window.
 
 use std::fs;
 use std::path::{Path, PathBuf};
