@@ -122,10 +122,16 @@ impl Agents {
             known.as_ref().map_or_else(|| mindle_git::repository_of(path), |known| known.repository.clone());
         let known = known.map(|known| known.stored.sidecar.clone());
         let write = written.as_ref().map(|written| (written.actor, written.before, written.notes));
-        let events = if known.as_ref().is_some_and(|known| Arc::ptr_eq(known, &notes.sidecar)) {
-            Vec::new()
-        } else {
-            events_between(&known.unwrap_or_default(), &notes.sidecar, written)
+        let events = match known {
+            Some(known) if Arc::ptr_eq(&known, &notes.sidecar) => Vec::new(),
+            Some(known) if written.is_none() => {
+                let mut state = self.hub.state();
+                let State { gaps, receipts, .. } = &mut *state;
+                let known = gaps.bridge(path, known, &notes.sidecar, receipts, (self.hub.clock)());
+                drop(state);
+                events_from_outside(&known, &notes.sidecar)
+            }
+            known => events_between(&known.unwrap_or_default(), &notes.sidecar, written),
         };
         let document = Document::new(path, notes, view, is_open, repository);
         self.hub.change(|state| {

@@ -11,6 +11,7 @@ use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 
 use crate::documents::{Document, Documents};
+use crate::gaps::Gaps;
 use crate::listeners::Listeners;
 use crate::log::Log;
 use crate::review::{Requester, Review};
@@ -29,6 +30,7 @@ pub type WaitingNotes = HashMap<Id, PathBuf>;
 pub struct State {
     pub waiting: Arc<WaitingNotes>,
     pub documents: Documents,
+    pub gaps: Gaps,
     pub log: Log,
     pub listeners: Listeners,
     pub reviews: Vec<Review>,
@@ -125,6 +127,7 @@ impl Hub {
         let state = State {
             waiting: Arc::default(),
             documents: Documents::default(),
+            gaps: Gaps::default(),
             log: Log::new(),
             listeners: Listeners::new(clock.clone()),
             reviews: Vec::new(),

@@ -2,6 +2,7 @@
 
 mod agents;
 mod documents;
+mod gaps;
 mod hub;
 mod listeners;
 mod log;

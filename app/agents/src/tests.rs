@@ -10,6 +10,7 @@ use mindle_sidecar::{Anchor, Annotation, Author, Id, Sidecar, Timestamp};
 use mindle_storage::DataFolder;
 use parking_lot::Mutex;
 
+use crate::gaps::LONGEST_GAP;
 use crate::listeners::WORKING_TIME;
 use crate::log::CAPACITY;
 use crate::*;
@@ -148,4 +149,32 @@ fn a_verdict_goes_to_a_successor_once_the_agent_that_asked_has_gone() {
 
     assert_eq!(scene.hear(&successor).verdicts.len(), 1);
     assert!(scene.hear(&successor).verdicts.is_empty());
+}
+
+#[test]
+fn a_note_that_comes_back_is_told_again_only_if_it_was_away_for_long_or_was_never_heard() {
+    let moment = Duration::from_millis(50);
+    for (was_heard, away, told) in [(true, moment, 1), (true, LONGEST_GAP, 2), (false, moment, 2)] {
+        let scene = Scene::new();
+        let agent = scene.agent("one", "/project");
+        let [local, pulled] =
+            [(); 2].map(|()| Annotation::new(Id::random(), Author::person("reader"), Anchor::default(), "Why?".into()));
+        let store = |annotations| {
+            let notes =
+                StoredNotes { sidecar: Arc::new(Sidecar { annotations, ..Sidecar::default() }), ..Default::default() };
+            scene.agents.set_notes(Path::new(PLAN), notes, None, true, None);
+        };
+        scene.hear(&agent);
+        store(vec![local.clone()]);
+        if was_heard {
+            assert_eq!(scene.hear(&agent).events.len(), 1);
+        }
+
+        store(Vec::new());
+        assert!(scene.hear(&agent).events.is_empty());
+        scene.pass(away);
+        store(vec![local, pulled]);
+
+        assert_eq!(scene.hear(&agent).events.len(), told, "{was_heard} {away:?}");
+    }
 }
