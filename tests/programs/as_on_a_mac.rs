@@ -164,7 +164,11 @@ fn typing_a_note_syncs_at_most_once_a_second() {
 #[test]
 fn a_note_that_is_still_queued_is_stored_when_the_system_ends_the_app() {
     for signal in [Signal::TERM, Signal::HUP] {
-        let (home, screen, plan, mut app) = Screen::reading();
+        let (home, screen) = (Home::new(), Screen::new());
+        let plan = home.write("plan.md", PLAN);
+        // The tests themselves may run under `nohup`, which the app would honour.
+        let arguments = ["--default-signal=HUP", env!("CARGO_BIN_EXE_mindle"), "plan.md"];
+        let mut app = screen.open(&home, home.program("env").args(arguments), "plan.md");
         let folder = File::open(home.path("")).unwrap();
         folder.lock().unwrap();
         screen.draft("Redis", "Just in time");
