@@ -48,7 +48,7 @@ const BUILD_TOOLS: [&str; 20] = [
 const NOT_RUNNING: [&str; 10] =
     ["--no-run", "--list", "-list", "--listTests", "--collect-only", "--co", "--help", "-h", "--version", "--dry-run"];
 /// Each picks some of the tests.
-const FILTERS: [&str; 27] = [
+const FILTERS: [&str; 26] = [
     "-k",
     "-m",
     "-t",
@@ -75,7 +75,6 @@ const FILTERS: [&str; 27] = [
     "--shard",
     "--testNamePattern",
     "--testPathPattern",
-    "--test-name-pattern",
 ];
 /// The word after one of these is its value, and no name of a test.
 const WITH_VALUE: [&str; 24] = [
@@ -104,6 +103,8 @@ const WITH_VALUE: [&str; 24] = [
     "--config",
     "--durations",
 ];
+/// With one of these, node may run no test of a file, and then counts the file as a test that passes.
+const NODE_FILTERS: [&str; 3] = ["--test-name-pattern", "--test-skip-pattern", "--test-only"];
 /// As arguments, these mean all the tests.
 const EVERYTHING: [&str; 7] = ["run", "discover", ".", "./...", "tests", "test", "--"];
 /// These change no file, unless their output is sent to one.
@@ -123,6 +124,7 @@ pub struct TestCommand {
     pub has_filter: bool,
     /// Something after the tests may change files, as in `git stash; cargo test; git stash pop`.
     pub may_write_afterwards: bool,
+    pub(super) has_node_filter: bool,
     /// How many different runners it starts.
     pub(super) runners: usize,
     /// What comes after the first tests, and may have cut their output.
@@ -141,11 +143,12 @@ impl TestCommand {
         let tests: Vec<_> =
             commands.iter().filter_map(|command| Some((command.name(), arguments_of_tests(command)?))).collect();
         let has_filter = tests.iter().all(|(name, arguments)| picks_some(name, arguments));
+        let has_node_filter = tests.iter().flat_map(|(_, arguments)| *arguments).any(|word| is_node_filter(word));
         let runners = tests.iter().map(|(name, _)| name).collect::<std::collections::HashSet<_>>().len();
         let later = commands.split_off(first + 1);
         let may_write_afterwards =
             later.iter().any(|command| arguments_of_tests(command).is_none() && may_write(command));
-        Some(Self { folder, has_filter, may_write_afterwards, runners, later })
+        Some(Self { folder, has_filter, may_write_afterwards, has_node_filter, runners, later })
     }
 }
 
@@ -201,7 +204,7 @@ fn picks_some(name: &str, arguments: &[String]) -> bool {
     while let Some(word) = words.next() {
         let option = word.split('=').next().unwrap_or_default();
         let is_filter = FILTERS.contains(&option) && !(option == "--test" && name != "cargo");
-        if is_filter || (option == "-p" && name == "cargo") {
+        if is_filter || is_node_filter(word) || (option == "-p" && name == "cargo") {
             return true;
         } else if WITH_VALUE.contains(&&**word) {
             words.next();
@@ -210,6 +213,10 @@ fn picks_some(name: &str, arguments: &[String]) -> bool {
         }
     }
     false
+}
+
+fn is_node_filter(word: &str) -> bool {
+    word.split('=').next().is_some_and(|option| NODE_FILTERS.contains(&option))
 }
 
 fn may_write(command: &Simple) -> bool {

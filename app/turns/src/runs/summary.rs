@@ -58,6 +58,10 @@ struct Signs {
     does_not_compile: bool,
     /// A line of no runner's summary tells of a failure or an interruption.
     has_trouble: bool,
+    /// Node counts a file in which no test has run as a test that passes.
+    node_files: u64,
+    /// Node has named a test that has really passed.
+    has_node_test: bool,
 }
 
 impl TestCommand {
@@ -74,13 +78,16 @@ impl TestCommand {
         {
             signs.tallies.remove(&Runner::Cargo);
         }
+        if let Some(node) = signs.tallies.get_mut(&Runner::Node) {
+            node.passed = node.passed.saturating_sub(signs.node_files);
+        }
         let (outcome, summary) = self.judge(&signs, has_failed);
         Reading { outcome, summary, is_filtered: signs.tallies.values().any(|tally| tally.filtered > 0), plain }
     }
 
     fn judge(
         &self,
-        Signs { tallies, failure, does_not_compile, has_trouble }: &Signs,
+        Signs { tallies, failure, does_not_compile, has_trouble, has_node_test, .. }: &Signs,
         has_failed: bool,
     ) -> (Outcome, String) {
         let counts: Vec<_> = tallies.iter().map(|(runner, tally)| tally.in_words(*runner)).collect();
@@ -98,6 +105,7 @@ impl TestCommand {
             }
             None if tallies.is_empty() => return (Outcome::Unknown, "no summary that Mindle can read".to_owned()),
             None if tallies.values().all(|tally| tally.passed == 0) => "so no test is known to have run",
+            None if self.has_node_filter && !has_node_test => "but those may be files in which no test has run",
             None if has_failed || *does_not_compile => "but the command ended with an error",
             None if *has_trouble => "but the output also tells of a failure or an interruption",
             None if tallies.len() < self.runners => "and nothing from its other tests",
@@ -131,6 +139,11 @@ fn hides_failures(command: &Simple, runner: Runner, tally: &Tally) -> bool {
     }
 }
 
+fn is_script(name: &str) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, ending)| ["js", "mjs", "cjs", "ts", "mts", "cts", "jsx", "tsx"].contains(&ending))
+}
+
 impl Signs {
     fn add(&mut self, line: &str) {
         let words: Vec<_> = line.split_whitespace().collect();
@@ -152,6 +165,8 @@ impl Signs {
                 let tally = self.tally(Runner::Go);
                 (tally.passed, tally.is_whole) = (tally.passed + u64::from(!line.contains("[no tests to run]")), true);
             }
+            ["ok", _, "-", name] | ["✔", name, _] if is_script(name) => self.node_files += 1,
+            ["ok", _, "-", ..] | ["✔", ..] => self.has_node_test |= !line.contains("# SKIP"),
             ["FAIL", _, end, ..] if is_time(end) || matches!(end, "[build" | "[setup") => {
                 self.tally(Runner::Go).failed += 1
             }

@@ -29,8 +29,6 @@ fn a_run_is_read_as_what_happened_or_as_unknown_with_and_without_its_exit_code()
                 "passed" => vec![Outcome::Passed],
                 "failed" if is_piped => vec![Outcome::Failed, Outcome::Unknown],
                 "failed" => vec![Outcome::Failed],
-                // Node counts a file in which no test has run as one that passes.
-                _ if line.starts_with("node") => vec![Outcome::Passed],
                 _ => vec![Outcome::Unknown],
             };
             assert!(allowed.contains(&reading.outcome), "{line}: {reading:?}");
@@ -50,6 +48,12 @@ fn a_summary_has_the_counts() {
         "40 passed, 2 failed"
     );
     assert_eq!(summary("go test ./... | tail", "ok  \tcalc\t0.1s\n"), "1 package passed in its last lines");
+    let node = "✔ adds (0.5ms)\n✔ b.test.js (35.5ms)\nℹ pass 2\nℹ fail 0\n";
+    assert_eq!(summary("node --test --test-name-pattern=adds", node), "1 passed");
+    assert_eq!(
+        summary("node --test --test-only | tail -8", "ℹ pass 2\nℹ fail 0\n"),
+        "2 passed, but those may be files in which no test has run"
+    );
     assert_eq!(summary("make test", "All good\n"), "no summary that Mindle can read");
 }
 
