@@ -128,7 +128,11 @@ impl Turn {
 
     /// The start of its prompt, on one line.
     pub fn title(&self) -> String {
-        let words = start_of(&self.prompt.words, TITLE_BYTES).split_whitespace().collect::<Vec<_>>().join(" ");
+        let start = start_of(&self.prompt.words, TITLE_BYTES);
+        let lines = start.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+        // Each note has a line of its own.
+        let between = if self.prompt.cause == Cause::Note { " · " } else { " " };
+        let words = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(between);
         match self.prompt.cause {
             Cause::Note if words.is_empty() => "A note".to_owned(),
             Cause::Background if words.is_empty() => "It went on by itself".to_owned(),
