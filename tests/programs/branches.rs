@@ -173,6 +173,7 @@ fn new_notes_wait_for_the_verdict_which_comes_first_and_says_what_it_is_on() {
     agent.call("request_review", json!({"path": home.path("work")}));
     screen.wait_for_request("Changes in work");
     home.annotate(&file, "limit", "Waits");
+    assert_says(&home.run(&["inbox"]), &["Waiting on an agent: 9"]);
 
     screen.press("ctrl+shift+r");
     eventually("the verdict is stored", || home.run(&["history", "work"]).contains("changes_requested"));

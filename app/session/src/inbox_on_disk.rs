@@ -34,9 +34,8 @@ pub fn read_inbox(session: &Session, folder: Option<&Path>) -> Result<Inbox, Err
         notes.insert(path.clone(), session.library.stored_notes(path));
     }
     let mut items: Vec<_> = reviews.iter().map(|review| Item::of_review(review, Place::of(&review.path))).collect();
-    items.extend(
-        notes.iter().flat_map(|(path, notes)| Item::of_notes(path, notes)).filter(|item| item.waits(&layout.visits)),
-    );
+    let of_notes = notes.iter().flat_map(|(path, notes)| Item::of_notes(path, notes));
+    items.extend(of_notes.filter(|item| item.waits(&layout.visits, &snapshot.waiting_notes)));
 
     let mut seen: BTreeMap<_, _> =
         layout.visits.iter().filter_map(|visit| Some((visit.path.clone(), visit.seen?))).collect();

@@ -237,9 +237,9 @@ impl Session {
 
     pub fn snapshot(&self) -> Snapshot {
         let open = self.open.lock();
-        let reviews = self.agents.reviews.awaiting();
+        let (reviews, waiting_notes) = (self.agents.reviews.awaiting(), self.agents.waiting_notes());
         Snapshot {
-            inbox: self.inbox.inbox(&reviews),
+            inbox: self.inbox.inbox(&reviews, &waiting_notes),
             tabs: open.tabs.iter().map(|tab| tab.view()).collect(),
             active: open.focus.document,
             folders: open.folders.clone(),
@@ -251,7 +251,7 @@ impl Session {
             reviews,
             receipts: self.agents.receipts(),
             sendings: self.agents.sent.all(),
-            waiting_notes: self.agents.waiting_notes(),
+            waiting_notes,
             serving: self.serving.lock().clone(),
             links_to_hosts: self.hosts.states(),
         }

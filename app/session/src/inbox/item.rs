@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use mindle_agents::Awaiting;
+use mindle_agents::{Awaiting, WaitingNotes};
 use mindle_document::Progress;
 use mindle_library::StoredNotes;
 use mindle_notes::{Waiting, open_choices, opening_words, posts};
@@ -136,9 +136,10 @@ impl Item {
     }
 
     /// A cleared note waits only in a file or a review that the person has had open, until they have seen it there.
-    pub(crate) fn waits(&self, visits: &[Visit]) -> bool {
+    /// A note that goes with a verdict waits on no agent yet, and its review is listed.
+    pub(crate) fn waits(&self, visits: &[Visit], with_verdict: &WaitingNotes) -> bool {
         if !self.is_cleared {
-            return true;
+            return self.kind != Kind::Unanswered || self.id.is_none_or(|id| !with_verdict.contains_key(&id));
         }
         let mut around = visits.iter().filter(|visit| self.path.starts_with(&visit.path)).peekable();
         around.peek().is_some()

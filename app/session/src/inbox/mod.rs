@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mindle_agents::Awaiting;
+use mindle_agents::{Awaiting, WaitingNotes};
 use mindle_document::{Progress, VersionId};
 use mindle_library::{Library, StoredNotes};
 use mindle_notes::{opening_words, posts};
@@ -42,6 +42,7 @@ struct State {
     /// Of the paths whose review has been asked for.
     places: HashMap<PathBuf, Option<Place>>,
     reviews: Vec<(Id, PathBuf, bool)>,
+    with_verdict: Arc<WaitingNotes>,
     inbox: Option<Arc<Inbox>>,
 }
 
@@ -115,18 +116,19 @@ impl Tracker {
         state.inbox = None;
     }
 
-    pub(crate) fn inbox(&self, reviews: &[Awaiting]) -> Arc<Inbox> {
+    pub(crate) fn inbox(&self, reviews: &[Awaiting], with_verdict: &Arc<WaitingNotes>) -> Arc<Inbox> {
         let mut state = self.0.lock();
         let asked: Vec<_> =
             reviews.iter().map(|review| (review.id, review.path.clone(), review.needs_allowing)).collect();
-        if let Some(inbox) = state.inbox.clone().filter(|_| state.reviews == asked) {
+        if let Some(inbox) =
+            state.inbox.clone().filter(|_| state.reviews == asked && state.with_verdict == *with_verdict)
+        {
             return inbox;
         }
         let of_review = |review: &Awaiting| Item::of_review(review, state.places.get(&review.path).cloned().flatten());
         let mut items: Vec<_> = reviews.iter().map(of_review).collect();
-        items.extend(
-            state.notes.values().flat_map(|(_, items)| items).filter(|item| item.waits(&state.visits)).cloned(),
-        );
+        let of_notes = state.notes.values().flat_map(|(_, items)| items);
+        items.extend(of_notes.filter(|item| item.waits(&state.visits, with_verdict)).cloned());
         for (path, (version, item)) in &state.present {
             // A request for its review says as much.
             if state.seen.get(path).is_some_and(|seen| seen != version)
@@ -138,7 +140,7 @@ impl Tracker {
         for item in items.iter_mut().filter(|item| item.kind == Kind::Review) {
             item.progress = state.present.get(&item.path).and_then(|(_, changed)| changed.progress);
         }
-        state.reviews = asked;
+        (state.reviews, state.with_verdict) = (asked, with_verdict.clone());
         state.inbox.insert(Arc::new(Inbox::new(items))).clone()
     }
 
