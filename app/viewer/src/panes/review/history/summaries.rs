@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mindle_document::{LineChanges, VersionId, word_differences};
+use mindle_document::{Difference, LineChanges, Pair, Side, VersionId, word_differences};
 use mindle_library::{Point, Timeline};
 
 /// Of the latest. Each takes reading a text.
@@ -29,16 +29,15 @@ pub fn of(timeline: &Timeline) -> Summaries {
 /// Its first change, and how many more places have one.
 fn summary(before: &str, after: &str) -> Option<String> {
     let lines = LineChanges::new(before, after, false);
-    let run = lines.bytes_of(lines.runs.first()?);
+    let runs: Vec<_> = lines.runs.iter().map(|run| lines.bytes_of(run)).collect();
+    let run = runs.first()?.clone();
+    if let Some(moved) = moved_by(&runs, Pair::new(before, after)).and_then(quoted) {
+        return Some(with_others(format!("Moved {moved}"), runs.len() - 2));
+    }
     let [before, after] =
         [&before[run.before], &after[run.after]].map(|own| &own[..own.floor_char_boundary(MAX_COMPARED_BYTES)]);
     let Some(first) = word_differences(before, after).into_iter().next() else {
         return Some("Changed in other ways".to_owned());
-    };
-    let quoted = |words: &str| {
-        let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
-        let end = words.floor_char_boundary(MAX_QUOTED_BYTES);
-        (end > 0).then(|| format!("“{}{}”", &words[..end], if end < words.len() { "…" } else { "" }))
     };
     let change = match (quoted(&before[first.before]), quoted(&after[first.after])) {
         (Some(old), Some(new)) => format!("{old} → {new}"),
@@ -46,5 +45,39 @@ fn summary(before: &str, after: &str) -> Option<String> {
         (None, Some(new)) => format!("Added {new}"),
         (None, None) => "White space".to_owned(),
     };
-    Some(if lines.runs.len() > 1 { format!("{change}, and {} more", lines.runs.len() - 1) } else { change })
+    Some(with_others(change, runs.len() - 1))
+}
+
+/// The first line of what the first run takes out or puts in, if another run does the opposite with that line.
+fn moved_by<'a>(runs: &[Difference], texts: Pair<&'a str>) -> Option<&'a str> {
+    let (first, others) = runs.split_first()?;
+    let lines = |run: &Difference, side: Side| texts[side][run[side].clone()].lines().map(str::trim);
+    let side = Side::BOTH.into_iter().find(|side| lines(first, side.other()).all(str::is_empty))?;
+    let own = lines(first, side).find(|line| line.contains(char::is_alphanumeric))?;
+    others.iter().any(|run| lines(run, side.other()).any(|line| line == own)).then_some(own)
+}
+
+fn quoted(words: &str) -> Option<String> {
+    let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
+    let end = words.floor_char_boundary(MAX_QUOTED_BYTES);
+    (end > 0).then(|| format!("“{}{}”", &words[..end], if end < words.len() { "…" } else { "" }))
+}
+
+fn with_others(change: String, others: usize) -> String {
+    if others > 0 { format!("{change}, and {others} more") } else { change }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::summary;
+
+    #[test]
+    fn a_section_that_has_moved_is_not_said_to_be_removed() {
+        let [intro, risks, steps] = ["# Plan\n\n", "## Risks\n\nFew.\n\n", "## Steps\n\nOne.\n\nTwo.\n\nThree.\n\n"];
+        let [first, last] = [[intro, risks, steps], [intro, steps, risks]].map(|sections| sections.concat());
+
+        assert_eq!(summary(&first, &last).unwrap(), "Moved “## Risks”");
+        assert_eq!(summary(&last, &first).unwrap(), "Moved “## Risks”");
+        assert_eq!(summary(&first, &[intro, steps].concat()).unwrap(), "Removed “## Risks Few.”");
+    }
 }
