@@ -82,6 +82,13 @@ pub struct FilePane {
     style: Option<Style>,
 }
 
+/// How far a file was unfolded at some time.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Folding {
+    choice: Option<bool>,
+    opened: usize,
+}
+
 impl FilePane {
     pub fn new(row: &ReviewFile, is_alone: bool) -> Self {
         let mut seen = Seen::new(None);
@@ -148,6 +155,19 @@ impl FilePane {
     pub fn set_folded(&mut self, is_folded: bool) {
         self.fold_choice = Some(is_folded);
         self.outdate();
+    }
+
+    pub fn folding(&self) -> Folding {
+        Folding { choice: self.fold_choice, opened: self.opened.len() }
+    }
+
+    /// Folds again what has been opened since.
+    pub fn fold_as(&mut self, earlier: Folding) {
+        if self.folding() != earlier {
+            self.fold_choice = earlier.choice;
+            self.opened.truncate(earlier.opened);
+            self.outdate();
+        }
     }
 
     /// It still waits to be read.

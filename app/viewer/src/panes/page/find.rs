@@ -11,7 +11,7 @@ use mindle_typeset::controls::wake;
 
 use super::set_texts::Texts;
 use super::{Aim, Page};
-use crate::panes::file::matches;
+use crate::panes::file::{Folding, matches};
 use crate::shared::Shared;
 use crate::worker::Lane;
 
@@ -29,6 +29,10 @@ pub struct Find {
     counts: Option<Counts>,
     /// The next match is in another file than this one, forwards or not, once they have been counted.
     seeking: Option<(PathBuf, bool)>,
+    /// The match was reached by typing, and not by a step.
+    is_typed: bool,
+    /// The file of such a match, as it was before that was shown.
+    passed: Option<(PathBuf, Folding)>,
 }
 
 struct Counts {
@@ -57,6 +61,7 @@ impl Page {
         {
             text.body.document(side).reading()[range].clone_into(&mut self.find.query);
         }
+        self.find.passed = None;
         self.find.is_open = true;
         self.find.wants_keyboard = true;
     }
@@ -65,6 +70,7 @@ impl Page {
     pub(super) fn search_anew(&mut self) {
         self.search_loaded();
         self.clear_selection();
+        self.find.is_typed = true;
         let (path, offset) = &self.find.start;
         let Some(index) = self.files.near(path) else { return };
         let ahead = self.files.all[index]
@@ -74,7 +80,20 @@ impl Page {
         self.go_to_match(index, Some(ahead), true);
     }
 
+    /// To be called before a match in that file is shown. What was unfolded for a half-typed word is folded again.
+    pub(super) fn leave_typed_match(&mut self, ctx: &Context, index: usize) {
+        if let Some((path, folding)) = self.find.passed.take().filter(|_| self.find.is_typed)
+            && let Some(passed) = self.files.index_of(&path)
+        {
+            self.files.all[passed].fold_as(folding);
+            self.files.all[passed].prepare(ctx, &self.style);
+        }
+        let file = &self.files.all[index];
+        self.find.passed = self.find.is_typed.then(|| (file.path().to_owned(), file.folding()));
+    }
+
     pub fn step_to_match(&mut self, is_forward: bool) {
+        self.find.is_typed = false;
         self.search_loaded();
         let Some(index) = self.current_file() else { return };
         if self.find.query.is_empty() || (self.is_counted() && self.match_counts().all(|count| count == 0)) {

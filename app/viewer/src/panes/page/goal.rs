@@ -109,6 +109,9 @@ impl Page {
 
     pub(super) fn pursue(&mut self, ctx: &Context, Goal { path, aim }: Goal) {
         let Some(index) = self.files.near(&path) else { return };
+        if matches!(aim, Aim::Match(_)) {
+            self.leave_typed_match(ctx, index);
+        }
         let file = &mut self.files.all[index];
         let needs_text = !matches!(aim, Aim::Top | Aim::Overview(_) | Aim::Header | Aim::Fraction(_));
         if needs_text && file.is_folded() && !matches!(aim, Aim::Stop(_)) {

@@ -206,3 +206,17 @@ fn a_source_files_tab_folds_unchanged_lines_and_goes_side_by_side() {
     reader.press(COMMAND, Key::Backslash);
     assert!(reader.rect_of("two").left() > left + 200.0);
 }
+
+#[test]
+fn find_folds_again_what_it_has_opened_for_a_half_typed_word() {
+    let before = numbered(90).replace("step_40", "need_less").replace("step_70", "needle");
+    let mut reader = Project::with(&[("a.py", &before)]).saving("a.py", before.replace("= 2\n", "= two\n")).review();
+    let is_open = |reader: &Reader, line: usize| reader.current_file().items.fold_at(line).is_none();
+
+    reader.press(COMMAND, Key::F);
+    reader.write("need");
+    assert!(is_open(&reader, 40) && !is_open(&reader, 70));
+    reader.write("le");
+
+    assert!(!is_open(&reader, 40) && is_open(&reader, 70));
+}
