@@ -203,12 +203,13 @@ impl Document {
 
     /// The whole sentences, cells or lines of code that a range touches.
     pub fn sentences_around(&self, range: &Range<usize>) -> Range<usize> {
-        let first = sentences(&self.reading, self.paragraph_at(range.start))
-            .into_iter()
-            .rfind(|sentence| sentence.start <= range.start);
-        let last = sentences(&self.reading, self.paragraph_at(range.end))
-            .into_iter()
-            .find(|sentence| range.end <= sentence.end);
+        let [top, bottom] = [range.start, range.end].map(|offset| self.paragraph_at(offset));
+        let mut all = sentences(&self.reading, top.clone());
+        let first = all.iter().rfind(|sentence| sentence.start <= range.start).cloned();
+        if bottom != top {
+            all = sentences(&self.reading, bottom);
+        }
+        let last = all.into_iter().find(|sentence| range.end <= sentence.end);
         first.map_or(range.start, |first| first.start)..last.map_or(range.end, |last| last.end)
     }
 

@@ -68,6 +68,8 @@ impl Text {
 #[derive(Clone)]
 struct Pin {
     anchor: AnchorPrint,
+    /// The last anchor that the print was found to hold for. To compare it is far cheaper than to take a print.
+    checked: Option<Arc<Anchor>>,
     last_seen: Option<(Text, Passage)>,
     /// The number of the last text that was searched.
     searched: u64,
@@ -77,7 +79,20 @@ struct Pin {
 
 impl Pin {
     fn new(anchor: AnchorPrint, last_seen: Option<(Text, Passage)>) -> Self {
-        Self { anchor, searched: last_seen.as_ref().map_or(0, |(text, _)| text.number), last_seen, trace: None }
+        let searched = last_seen.as_ref().map_or(0, |(text, _)| text.number);
+        Self { anchor, checked: None, last_seen, searched, trace: None }
+    }
+
+    /// The `known` one, unless someone else has changed the anchor since.
+    fn for_anchor(anchor: &Anchor, known: Option<Self>) -> Self {
+        match known {
+            Some(pin) if pin.checked.as_deref() == Some(anchor) => pin,
+            known => {
+                let print = AnchorPrint::of(anchor);
+                let pin = known.filter(|pin| pin.anchor.still_holds_for(print)).unwrap_or(Self::new(print, None));
+                Self { checked: Some(Arc::new(anchor.clone())), ..pin }
+            }
+        }
     }
 
     /// Its note is on removed text, and that has not been put back since.
@@ -202,12 +217,11 @@ impl Pins {
     fn take_unplaced<'a>(&mut self, sidecar: &'a Sidecar, latest: Option<&Edit>) -> Vec<(&'a Annotation, Pin)> {
         let previous = self.previous.as_ref().zip(latest).filter(|(text, edit)| text.is(edit.before()));
         let mut earlier = std::mem::take(&mut self.pins);
+        self.pins.reserve(earlier.len());
         let mut unplaced = Vec::new();
         let own = sidecar.annotations.iter().filter(|annotation| !self.set_aside.contains(&annotation.id));
         for annotation in own.filter(|annotation| !annotation.anchor.is_whole_document()) {
-            let print = AnchorPrint::of(&annotation.anchor);
-            let known = earlier.remove(&annotation.id).filter(|pin| pin.anchor.still_holds_for(print));
-            let mut pin = known.unwrap_or(Pin::new(print, None));
+            let mut pin = Pin::for_anchor(&annotation.anchor, earlier.remove(&annotation.id));
             // What was not in the previous text can only be in what has been added to it.
             if let Some((text, edit)) = previous
                 && pin.is_orphan_in(text)
@@ -328,7 +342,9 @@ impl Pins {
             let has_changed_page = anchor.page_index != self.document().page_at(passage.range.start);
             if anchor.occurrence.is_some() || has_changed_page || !self.document().fits(&quote_of(anchor), passage) {
                 *anchor = succeeding(anchor, anchor_of(self.document(), passage));
-                self.pins.entry(annotation.id).and_modify(|pin| pin.anchor = AnchorPrint::of(anchor));
+                self.pins
+                    .entry(annotation.id)
+                    .and_modify(|pin| (pin.anchor, pin.checked) = (AnchorPrint::of(anchor), None));
                 self.revision = PinsRevision::next();
             }
         }

@@ -30,9 +30,9 @@ fn describe(item: &Item) -> Value {
         "annotation_id": item.note(),
         "review_id": item.id.filter(|_| item.kind == ItemKind::Review),
         "by": Some(&item.by).filter(|by| !by.is_empty()),
-        "text": Some(&item.words).filter(|words| !words.is_empty() && !is_problem),
+        "text": Some(item.words()).filter(|words| !words.is_empty() && !is_problem),
         "choices": Some(&item.choices).filter(|choices| !choices.is_empty()),
-        "error": is_problem.then_some(&item.words),
+        "error": is_problem.then(|| item.words()),
     }))
 }
 

@@ -92,7 +92,7 @@ fn next_burst(signals: &Receiver<Signal>) -> Option<Vec<(Box<Item>, String)>> {
 }
 
 fn describe(items: &[(Box<Item>, String)]) -> (String, String) {
-    let (Item { kind, by, words, .. }, place) = (&*items[0].0, &items[0].1);
+    let (item @ Item { kind, by, .. }, place) = (&*items[0].0, &items[0].1);
     let deed = match kind {
         ItemKind::Review => "waits for your review of",
         ItemKind::Question => "asks about",
@@ -101,7 +101,7 @@ fn describe(items: &[(Box<Item>, String)]) -> (String, String) {
     };
     let first = format!("{by} {deed} {place}");
     match items.len() {
-        1 => (first, words.clone()),
+        1 => (first, item.words()),
         count => (format!("{count} things wait on you"), format!("{first}, and more.")),
     }
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mindle_agents::{Awaiting, WaitingNotes};
 use mindle_document::Progress;
@@ -64,8 +65,8 @@ pub struct Item {
     /// The note's last message, if that is a reply.
     pub message: Option<Id>,
     pub by: String,
-    /// The start of what was said, on one line, or the whole cause of a problem.
-    pub words: String,
+    /// What was said, as Markdown, or the cause of a problem.
+    pub(super) text: Arc<str>,
     pub choices: Vec<String>,
     /// It has one in a repository.
     pub place: Option<Place>,
@@ -104,6 +105,11 @@ impl Item {
         self.id.filter(|_| self.kind != Kind::Review)
     }
 
+    /// The start of what was said, on one line, or the whole cause of a problem.
+    pub fn words(&self) -> String {
+        if self.kind == Kind::Problem { self.text.to_string() } else { opening_words(&self.text) }
+    }
+
     fn new(kind: Kind, path: &Path, at: Timestamp) -> Self {
         Self {
             kind,
@@ -112,7 +118,7 @@ impl Item {
             id: None,
             message: None,
             by: Default::default(),
-            words: String::new(),
+            text: Arc::default(),
             choices: Vec::new(),
             place: None,
             needs_allowing: false,
@@ -124,11 +130,11 @@ impl Item {
     pub(crate) fn of_review(review: &Awaiting, place: Option<Place>) -> Self {
         let id = Some(review.id);
         let by = review.name.clone();
-        let words = opening_words(&review.message);
+        let text = review.message[..].into();
         Self {
             id,
             by,
-            words,
+            text,
             place,
             needs_allowing: review.needs_allowing,
             ..Self::new(Kind::Review, &review.path, review.at)
@@ -156,7 +162,7 @@ impl Item {
         let place = has_any.then(|| Place::of(path)).flatten();
         if let Some(problem) = &notes.problem {
             let at = time_of(&mindle_sidecar::path_beside(path));
-            return vec![Self { words: problem.clone(), place, ..Self::new(Kind::Problem, path, at) }];
+            return vec![Self { text: problem[..].into(), place, ..Self::new(Kind::Problem, path, at) }];
         }
         let mut items = Vec::new();
         for note in &notes.sidecar.annotations {
@@ -187,7 +193,7 @@ impl Item {
                 is_cleared: !note.is_open(),
                 message: last.message,
                 by: last.name().to_owned(),
-                words: opening_words(words),
+                text: words.into(),
                 choices: open_choices(note).into_iter().map(str::to_owned).collect(),
                 ..Self::new(kind, path, last.at)
             });

@@ -223,10 +223,10 @@ fn show_item(ui: &mut Ui, item: &Item, shared: &Shared) -> String {
     let mut words = match item.kind {
         ItemKind::Changed => "It has changed since you looked".to_owned(),
         ItemKind::Review if item.needs_allowing => "This folder is not open".to_owned(),
-        ItemKind::Review if item.words.is_empty() => "It waits for your verdict".to_owned(),
+        ItemKind::Review if item.words().is_empty() => "It waits for your verdict".to_owned(),
         // The row has room for the cause, but not for the sidecar's path before it.
-        ItemKind::Problem => item.words.replace(&format!("{:?}", path_beside(&item.path)), "Its sidecar"),
-        _ => item.words.clone(),
+        ItemKind::Problem => item.words().replace(&format!("{:?}", path_beside(&item.path)), "Its sidecar"),
+        _ => item.words(),
     };
     if let Some(progress) = item.progress {
         words = format!("{progress} · {words}");
