@@ -9,7 +9,18 @@ const END: &str = " -->";
 
 /// `text` may be an agent's, so no mark of its own stays one.
 pub fn with_mark(text: &str, id: Id) -> String {
-    format!("{}\n\n{START}{id}{END}", text.replace(START, "<!-- ")).trim_start().to_owned()
+    format!("{}\n\n{START}{id}{END}", defused(text)).trim_start().to_owned()
+}
+
+fn defused(text: &str) -> String {
+    text.replace(START, "<!-- ")
+}
+
+/// Whether a `posted` text has all of `text` between a byline or a quote, if any, and a suggestion or its mark.
+pub fn has_paragraphs(posted: &str, text: &str) -> bool {
+    let [posted, text] = [posted, &defused(text.trim())].map(|own| format!("\n\n{}\n\n", own.replace("\r\n", "\n")));
+    let ends_there = |rest: &str| [START, "```", "Suggested in its place"].iter().any(|next| rest.starts_with(next));
+    posted.match_indices(&text).any(|(at, _)| ends_there(&posted[at + text.len()..]))
 }
 
 pub fn found_in(text: &str) -> Vec<Id> {

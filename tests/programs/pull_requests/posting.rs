@@ -100,3 +100,21 @@ fn a_verdict_on_ones_own_pull_request_is_a_comment_that_says_it() {
 
     assert_eq!(project.reviews(), [["COMMENTED", "Approved."]]);
 }
+
+#[test]
+fn a_note_that_is_edited_after_it_was_posted_is_named() {
+    let project = Project::new();
+    project.annotate("ten()", "Is it pure?\n\nIt looks wrong.");
+    project.annotate("thirty()", "Stays as it is");
+    project.annotate("step_20 = 20", "Outside the diff");
+    project.post(&[]);
+    assert!(!project.post(&[]).contains("other words"));
+
+    for stored in project.home.files_holding("It looks wrong.").into_iter().chain([sidecar_of(&project.file)]) {
+        if let Ok(notes) = std::fs::read_to_string(&stored) {
+            std::fs::write(stored, notes.replace("\\n\\nIt looks wrong.", "").replace("the diff", "it")).unwrap();
+        }
+    }
+
+    assert_says(&project.post(&[]), &["other words than you have here, at a.py:10, an earlier review. "]);
+}

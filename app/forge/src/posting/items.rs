@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::posted_in;
 use crate::error::Error;
+use crate::marks;
 use crate::patch::Patch;
 use crate::pull_request::{DiffSide, PullRequest, Thread};
 use crate::reviewed::Reviewed;
@@ -84,6 +85,31 @@ impl Item {
             Destination::Resolution { .. } => "status",
         }
     }
+}
+
+/// The places of the person's notes and replies that GitHub has with other words than are here.
+pub fn reworded(reviewed: &mut Reviewed, pull: &PullRequest) -> Result<Vec<String>, Error> {
+    let mut posted = HashMap::new();
+    for thread in &pull.review_threads.nodes {
+        for comment in thread.comments.nodes.iter().filter(|comment| comment.viewer_did_author) {
+            posted
+                .extend(marks::found_in(&comment.body).into_iter().map(|id| (id, (comment, place_of_thread(thread)))));
+        }
+    }
+    for review in pull.reviews.nodes.iter().filter(|review| review.viewer_did_author) {
+        posted
+            .extend(marks::found_in(&review.body).into_iter().map(|id| (id, (review, "an earlier review".to_owned()))));
+    }
+    let mut places = Vec::new();
+    for annotation in reviewed.noted()?.iter().flat_map(|view| &view.sidecar.annotations) {
+        for post in posts(annotation).filter(|post| post.imported_from.is_none() && !post.text.trim().is_empty()) {
+            let Some((comment, place)) = posted.get(&post.message.unwrap_or(annotation.id)) else { continue };
+            if !marks::has_paragraphs(&comment.body, post.text) && !places.contains(place) {
+                places.push(place.clone());
+            }
+        }
+    }
+    Ok(places)
 }
 
 /// `files` asks GitHub for its diff, and is called only if a note needs a place.

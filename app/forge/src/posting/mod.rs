@@ -38,6 +38,8 @@ pub struct Post {
     verdict: Option<ReviewEvent>,
     /// There has been one, but on something else.
     has_other_verdict: bool,
+    /// The places of what has been posted, and edited since at either end.
+    reworded: Vec<String>,
 }
 
 impl Post {
@@ -67,6 +69,7 @@ impl Post {
             event: verdict.unwrap_or(ReviewEvent::Comment),
             message: round.or(for_author).map(|round| round.message.clone()).unwrap_or_default(),
             difference: difference_of(reviewed, &pull),
+            reworded: items::reworded(reviewed, &pull)?,
             has_other_verdict: for_author.is_some() && verdict.is_none(),
             pull,
             items,
@@ -98,6 +101,12 @@ impl Post {
             ));
         } else if self.has_other_verdict && self.event == ReviewEvent::Comment {
             remarks.push(format!("Your last verdict was not on all of {head}, so only its words are posted. Pull, and review what is new."));
+        }
+        if !self.reworded.is_empty() {
+            remarks.push(format!(
+                "GitHub has other words than you have here, at {}. An edit is not posted, so say it in a reply.",
+                self.reworded.join(", ")
+            ));
         }
         if self.pull.viewer_did_author && self.event != ReviewEvent::Comment {
             remarks.push(
