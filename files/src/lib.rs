@@ -3,6 +3,7 @@
 mod journal;
 mod replacement;
 mod rewrite;
+mod stamp;
 
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -11,6 +12,7 @@ use std::path::Path;
 pub use self::journal::{interrupted_writes, keep_journal_in};
 pub use self::replacement::{Keep, Replacement, sync_folder};
 pub use self::rewrite::{FileProperties, copy_attributes, rewrite};
+pub use self::stamp::{LastRead, Stamp};
 use rustix::fs::{Mode, OFlags};
 
 /// Opens a regular file. Anything else is refused without waiting on it, as a FIFO would make us.

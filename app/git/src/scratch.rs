@@ -1,17 +1,15 @@
 //! Objects and indexes of our own, in a private folder, beside those of a repository.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
 
+use mindle_files::Stamp;
 use mindle_storage::{DataFolder, ScratchFolder};
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use crate::changed_path::{Conflict, Side};
@@ -19,8 +17,6 @@ use crate::command::Git;
 use crate::error::Error;
 use crate::repository::{ObjectId, Repository};
 
-/// A file that is younger could be written again within its file system's tick, and keep its stamp.
-const SETTLED: Duration = Duration::from_secs(2);
 /// Each save of a file leaves an object behind. After this many bytes of them, a fresh folder is cheaper.
 const MAX_LEFT_BEHIND: u64 = 256 << 20;
 
@@ -48,30 +44,10 @@ pub struct Carried {
     pub conflicts: Arc<std::collections::BTreeMap<PathBuf, Conflict>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Stamp {
-    inode: u64,
-    pub length: u64,
-    changed: (i64, i64),
-    pub is_settled: bool,
-}
-
 /// It is removed when it is dropped.
 pub struct Index {
     scratch: Arc<Scratch>,
     folder: TempDir,
-}
-
-impl Stamp {
-    pub fn of(metadata: &Metadata) -> Self {
-        let changed = SystemTime::UNIX_EPOCH + Duration::from_secs(metadata.ctime().unsigned_abs());
-        Self {
-            inode: metadata.ino(),
-            length: metadata.len(),
-            changed: (metadata.ctime(), metadata.ctime_nsec()),
-            is_settled: changed.elapsed().is_ok_and(|age| age > SETTLED),
-        }
-    }
 }
 
 impl Scratch {

@@ -7,13 +7,14 @@ use std::fs::{File, Metadata};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use mindle_files::Stamp;
 use mindle_sidecar::{Store, document_of};
 
 use crate::blobs::MAX_BLOB_BYTES;
 use crate::changed_path::ChangedPaths;
 use crate::error::Error;
 use crate::repository::Repository;
-use crate::scratch::{Index, Scratch, Stamp};
+use crate::scratch::{Index, Scratch};
 use crate::tree_status::{Dirty, State, TreeStatus};
 
 /// In one change set.

@@ -35,7 +35,6 @@ mod round;
 mod save_scheduler;
 mod scan;
 mod services;
-mod stamp;
 mod state;
 mod step;
 mod stops;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::{Document, VersionId};
+use mindle_files::LastRead;
 use mindle_notes::Pins;
 use mindle_sidecar::Timestamp;
 use mindle_sources::{Copies, Origin};
@@ -16,7 +17,6 @@ use crate::history_store::{Fault, HistoryStore, Saved};
 use crate::notes_file::NotesFile;
 use crate::recovery::{self, Recovery, Stray};
 use crate::round::{Milestones, Round};
-use crate::stamp::Stamp;
 use crate::state::{DocumentState, UnsavedVersion};
 use crate::text_file::TextFile;
 use crate::versions::{Cause, Maker, Versions};
@@ -52,7 +52,7 @@ pub fn load(
     if !notes_file.store.path().exists() && !file.is_blank() {
         recovery.stray = Stray::find(&own, &file.path, &current);
     }
-    let folder_stamp = Stamp::of(&file.path.with_file_name(""));
+    let folder_stamp = LastRead::of(&file.path.with_file_name(""));
     recovery.conflicts = ConflictCopy::find(&own, &file.path);
     let sidecar = notes_file.notes.sidecar.clone();
 

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use mindle_files::LastRead;
 use mindle_sidecar::{Contents, Sidecar, Store, document_of};
 use mindle_storage::DataFolder;
-
-use crate::stamp::Stamp;
 
 /// The notes of one document, as they were read.
 #[derive(Clone, Default, PartialEq)]
@@ -34,7 +33,7 @@ pub struct NotesFile {
     pub home: PathBuf,
     /// Where it was last looked for.
     pub store: Store,
-    stamp: Stamp,
+    stamp: LastRead,
     /// What was last read or written.
     known: Arc<Contents>,
 }
@@ -43,7 +42,7 @@ impl NotesFile {
     pub fn unread(data: &DataFolder, document: &Path) -> Self {
         let home = data.home_of_notes(document);
         let store = data.notes_of(document, &home);
-        Self { notes: StoredNotes::default(), home, store, stamp: Stamp::default(), known: Arc::default() }
+        Self { notes: StoredNotes::default(), home, store, stamp: LastRead::default(), known: Arc::default() }
     }
 
     pub fn is_kept_in_data_folder(&self) -> bool {
@@ -66,7 +65,7 @@ impl NotesFile {
             self.notes.linked_to = linked_to;
         }
         let Ok(contents) = read else {
-            self.stamp = Stamp::default();
+            self.stamp = LastRead::default();
             return None;
         };
         self.known = contents;
@@ -83,7 +82,7 @@ impl NotesFile {
     pub fn set_written(&mut self, written: Arc<Contents>) {
         self.notes =
             StoredNotes { sidecar: written.sidecar.clone(), linked_to: link_target(self.store.path()), problem: None };
-        self.stamp = Stamp::default();
+        self.stamp = LastRead::default();
         self.known = written;
     }
 }

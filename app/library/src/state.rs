@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_document::{Document, VersionId};
+use mindle_files::LastRead;
 use mindle_notes::{Pins, PlacedNotes};
 use mindle_sidecar::{Contents, Id, Sidecar, Timestamp};
 use mindle_sources::Origin;
@@ -19,7 +20,6 @@ use crate::notes_file::NotesFile;
 use crate::paper::OwnComments;
 use crate::recovery::Recovery;
 use crate::round::{Milestones, Round};
-use crate::stamp::Stamp;
 
 use crate::text_file::TextFile;
 use crate::undone::{OwnEdits, Undone};
@@ -57,7 +57,7 @@ pub struct DocumentState {
     pub milestones: Milestones,
     pub recovery: Recovery,
     /// Of its folder, when that was last searched for conflicts.
-    pub folder_stamp: Stamp,
+    pub folder_stamp: LastRead,
     pub drafts: Arc<[Draft]>,
 
     /// As [`crate::History::accepted_before`].

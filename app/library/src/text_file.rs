@@ -8,11 +8,10 @@ use std::time::{Duration, Instant};
 
 use mindle_document::{Document, Edit, decode, encode_like};
 use mindle_files::rewrite;
-use mindle_files::{open_regular, read_at_most};
+use mindle_files::{LastRead, open_regular, read_at_most};
 use mindle_sources::MAX_DOCUMENT_BYTES;
 
 use crate::error::Error;
-use crate::stamp::Stamp;
 use crate::text::Text;
 
 /// How long a path must stay absent to count as renamed. Vim saves by renaming the old file away.
@@ -28,13 +27,13 @@ pub struct TextFile {
     pub problem: Option<String>,
     /// It is held open, because that is how a rename can be followed. `None` if it has never had a text.
     file: Option<File>,
-    stamp: Stamp,
+    stamp: LastRead,
     missing_since: Option<Instant>,
 }
 
 impl TextFile {
     pub fn load(path: PathBuf) -> Result<Self, Error> {
-        let stamp = Stamp::of(&path);
+        let stamp = LastRead::of(&path);
         let (file, bytes) = read(&path)?;
         let text = Text::parse(&path, bytes)?;
         Ok(Self { path, text, edit: None, problem: None, file: Some(file), stamp, missing_since: None })
@@ -43,7 +42,7 @@ impl TextFile {
     /// For what has no text and still takes notes: a deleted file, a picture, or a folder.
     pub fn blank(path: PathBuf, cause: &Error) -> Self {
         let problem = (!path.is_dir()).then(|| cause.to_string());
-        let stamp = Stamp::of(&path);
+        let stamp = LastRead::of(&path);
         Self { text: Text::blank(&path), path, edit: None, problem, file: None, stamp, missing_since: None }
     }
 
@@ -71,7 +70,7 @@ impl TextFile {
         }
         self.problem = reread.as_ref().err().map(ToString::to_string);
         if self.problem.is_some() {
-            self.stamp = Stamp::default();
+            self.stamp = LastRead::default();
         }
         reread.unwrap_or(false)
     }
@@ -107,7 +106,7 @@ impl TextFile {
 
     pub fn move_to(&mut self, path: PathBuf) {
         self.path = path;
-        self.stamp = Stamp::default();
+        self.stamp = LastRead::default();
     }
 
     pub fn metadata(&self) -> Option<Metadata> {

@@ -6,6 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+use mindle_files::Stamp;
 use mindle_storage::Keep;
 
 use super::MomentStore;
@@ -13,7 +14,7 @@ use crate::blobs::Blobs;
 use crate::changed_path::{Kind, Side};
 use crate::error::Error;
 use crate::repository::ObjectId;
-use crate::scratch::Stamp;
+
 use crate::snapshot::{is_sidecar, obstacle};
 use crate::tree_status::{Dirty, State, TreeStatus};
 

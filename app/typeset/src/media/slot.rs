@@ -46,13 +46,13 @@ impl Drop for Slot {
 
 /// An image's file, as it was when it was read.
 #[derive(Clone, PartialEq)]
-struct Stamp {
+struct ImageFile {
     path: PathBuf,
     /// With its length. `None` if there is no such file.
     modified: Option<(SystemTime, u64)>,
 }
 
-impl Stamp {
+impl ImageFile {
     fn of(path: PathBuf) -> Self {
         let modified = path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok();
         Self { path, modified }
@@ -62,7 +62,7 @@ impl Stamp {
 #[derive(Default)]
 struct State {
     progress: Progress,
-    stamp: Option<Stamp>,
+    stamp: Option<ImageFile>,
     texture: Option<TextureHandle>,
     /// The width in pixels that the texture was asked for at.
     width: u32,
@@ -122,7 +122,7 @@ impl Slot {
                 _ if cancel.is_cancelled() => return false,
                 Source::Web(_) | Source::Page => return false,
                 Source::File(folder, target) => {
-                    return slot.upgrade().is_some_and(|slot| slot.read(Stamp::of(locate(folder, target))));
+                    return slot.upgrade().is_some_and(|slot| slot.read(ImageFile::of(locate(folder, target))));
                 }
                 Source::OnHost(_) => Err("images are not fetched over SSH".to_owned()),
                 Source::Data(url) => guarded(|| Picture::from_data_url(url)),
@@ -137,7 +137,7 @@ impl Slot {
     }
 
     /// Returns whether the file is another than was read before.
-    fn read(&self, stamp: Stamp) -> bool {
+    fn read(&self, stamp: ImageFile) -> bool {
         let known = self.state.lock().stamp.replace(stamp.clone());
         if known.as_ref() == Some(&stamp) {
             return false;
@@ -148,7 +148,7 @@ impl Slot {
     /// It looks at the disk.
     pub(super) fn has_file_changed(&self) -> bool {
         let known = self.state.lock().stamp.clone();
-        known.is_some_and(|known| Stamp::of(known.path.clone()) != known)
+        known.is_some_and(|known| ImageFile::of(known.path.clone()) != known)
     }
 
     fn settle(&self, make: impl FnOnce() -> Result<Picture>) -> bool {
