@@ -73,8 +73,10 @@ fn every_acknowledged_write_is_there_once_however_the_app_is_killed() {
     let mut present = [column(&notes, "/note"), column(&notes[0]["thread"], "/text")].concat();
     present.sort_unstable();
     assert!(present.windows(2).all(|pair| pair[0] != pair[1]), "nothing is there twice");
-    for texts in acknowledged {
-        assert!(!texts.is_empty() && texts.iter().all(|text| present.binary_search(&text.as_str()).is_ok()));
+    for (writer, texts) in acknowledged.iter().enumerate() {
+        assert!(!texts.is_empty(), "writer {writer} never got through");
+        let lost: Vec<_> = texts.iter().filter(|text| present.binary_search(&text.as_str()).is_err()).collect();
+        assert!(lost.is_empty(), "lost: {lost:?}, among {:?}", column(&notes, "/note"));
     }
 }
 

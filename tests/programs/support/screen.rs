@@ -47,9 +47,9 @@ impl Screen {
     }
 
     pub fn wait_for_title(&self, title: &str) {
-        eventually(title, || {
-            self.xdotool(&["getactivewindow", "getwindowname"]).is_some_and(|name| name.starts_with(title))
-        });
+        // A window is the active one a moment before the keys go to it.
+        let has_it = |which: &&str| self.xdotool(&[which, "getwindowname"]).is_some_and(|name| name.starts_with(title));
+        eventually(title, || ["getactivewindow", "getwindowfocus"].iter().all(has_it));
     }
 
     /// A tab that a request has brought forward takes no verdict in its first second.
