@@ -400,3 +400,20 @@ fn an_agent_that_mindle_starts_has_its_note_as_its_prompt() {
     eventually("the turn has ended", || project.turns(&["ended_at"])[0][0].is_string());
     assert_eq!(project.turns(&["agent", "prompt", "caveat"]), json!([["helper", "Too low", null]]));
 }
+
+#[test]
+fn an_agent_with_no_hooks_is_not_said_to_have_run_no_tests() {
+    let project = Project::never_opened();
+    let _app = project.home.serve(&project.root);
+    let mut agent = Agent::through(project.home.helper().current_dir(&project.root), "opencode");
+    let wait = agent.listen();
+    project.home.annotate(&project.root.join("a.py"), "step_5 = 5", "Too low");
+    agent.heard(&wait);
+
+    project.edit("= 5\n", "= 500\n");
+    agent.listen();
+    eventually("the turn has ended", || project.turns(&["ended_at"])[0][0].is_string());
+
+    assert_eq!(project.changes(&[]), json!([["500", 1, false]]));
+    assert_eq!(project.facts(), [""; 0]);
+}

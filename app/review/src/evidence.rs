@@ -64,7 +64,9 @@ impl Tested {
             );
             contents
         });
-        let paths = turns.flat_map(|turn| &turn.files).map(|file| root.join(&file.path));
+        // Only a hook tells of a run.
+        let paths =
+            turns.filter(|turn| turn.speaker.has_hooks).flat_map(|turn| &turn.files).map(|file| root.join(&file.path));
         let code = paths
             .filter(|path| {
                 last.is_none() && matches!(Form::of(path, b""), Form::Code { language } if language != "txt")
