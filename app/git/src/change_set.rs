@@ -171,7 +171,14 @@ impl ChangeSet {
         if !hidden.is_empty() && self.scope.is_from_kept {
             // What was uncommitted in the last round and still is has been shown.
             let of_branch = self.compare(self.scope.trusted_base(), Some(&snapshot.index), within)?;
-            hidden.retain(|changed| of_branch.get(&changed.path).is_none_or(|own| own.before != changed.before));
+            let then = self.scope.kept_commit.as_ref();
+            let then =
+                then.and_then(|commit| self.compare(commit, Some(&snapshot.index), within).ok()).unwrap_or_default();
+            hidden.retain(|changed| {
+                let is_as_committed = |own: &ChangedPath| own.before == changed.before;
+                let has_been_shown = |own| is_as_committed(own) || then.get(&changed.path).is_some_and(is_as_committed);
+                !of_branch.get(&changed.path).is_some_and(has_been_shown)
+            });
         }
         let is_uncommitted = all_paths_of(uncommitted);
         let staged = snapshot

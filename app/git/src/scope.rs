@@ -58,6 +58,8 @@ pub struct Scope {
     pub fork: Option<Fork>,
     /// The base is a kept tree, carried onto where the head began.
     pub(crate) is_from_kept: bool,
+    /// The commit that was checked out when that tree was kept.
+    pub(crate) kept_commit: Option<ObjectId>,
     /// The files for which that was a conflict, from the repository's root.
     pub(crate) conflicts: Arc<BTreeMap<PathBuf, Conflict>>,
     pub(crate) operation: Option<&'static str>,
@@ -134,6 +136,7 @@ impl Scope {
             commit: position.commit,
             fork,
             is_from_kept: matches!(wanted.base, Some(End::Kept(_) | End::Tree(_))),
+            kept_commit: if let Some(End::Kept(kept)) = wanted.base { kept.commit.clone() } else { None },
             conflicts,
             operation: position.operation,
         })

@@ -278,3 +278,19 @@ fn a_half_typed_verdict_is_there_after_a_restart() {
 
     assert_eq!(reader.set().rounds[0].message, "Nearly there");
 }
+
+#[test]
+fn uncommitted_edits_that_were_approved_are_not_said_to_take_a_commit_back() {
+    let mut reader = with_committed_work();
+    reader.key(SHIFTED, Key::R);
+    reader.agent_saves("a.py", "committed\nand mended\n");
+    reader.agent_asks_for_review_of_set();
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert_eq!((reader.set().rounds.len(), reader.set().listing.not_shown()), (2, &[][..]));
+    write(&reader.path, "a.py", "slipped in\n");
+    git(&reader.path, "commit --message=Second a.py");
+    reader.agent_saves("a.py", "committed\nand mended\n");
+    reader.until_it_shows("Not shown: a.py");
+}
