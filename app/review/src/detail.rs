@@ -64,6 +64,9 @@ impl Compared {
             } else if compared.texts.remarks.is_empty() && is_all_shown {
                 compared.viewed = Viewed::Yes;
             }
+        } else if viewed == Viewed::InPart && compared.texts.sources.is_some() {
+            // What was viewed in another scope takes nothing off this one.
+            compared.viewed = Viewed::No;
         }
         compared
     }

@@ -159,3 +159,27 @@ fn a_cleared_note_that_has_been_read_stays_out_of_the_inbox_when_its_file_leaves
 
     assert_eq!((reader.set().rows.len(), reader.session.snapshot().inbox.count_on_person()), (0, 0));
 }
+
+#[test]
+fn a_mark_on_a_later_round_alone_does_not_flag_the_first_rounds_work() {
+    let old = "# News\n\nOld.\n\n## Limits\n\nTen a minute.\n";
+    let news =
+        |state: &str| old.replace("Old.", &format!("Old.\n\nThe new thing is {state}.")).replace("Ten", "Ninety");
+    let mut reader = Project::with(&[("news.md", old)]).saving("news.md", news("off")).review();
+    reader.key(COMMAND, Key::J);
+    reader.send_note("It is on");
+    reader.key(SHIFTED, Key::R);
+    reader.agent_saves("news.md", &news("on"));
+    let clear = Change::Clear { message: Id::random(), summary: "Done".into(), edits: Vec::new() };
+    let clear = Action::change(reader.notes_on("news.md")[0].id, clear);
+    act(&reader.session, Actor::Agent(agent()), &reader.path.join("news.md"), clear);
+    reader.agent_asks_for_review_of_set();
+    reader.write("v");
+    reader.key(SHIFTED, Key::Enter);
+
+    reader.command("Changes of the Branch");
+    reader.take_in_the_page();
+
+    assert!(reader.set().rounds.len() == 2 && reader.set().listing.ends == Ends::default());
+    assert!(!reader.shows("no note asked for"));
+}
