@@ -115,7 +115,9 @@ pub fn answered_in(files: &Files) -> Vec<Answered> {
         let own = note.annotation;
         let (outcome, is_open) = (outcome_of(view, own), own.is_open());
         let is_news = is_open || own.resolution.resolved_at >= base_time;
-        let is_awaited = outcome != Outcome::Unanswered || Some(own.created_at) <= last_verdict;
+        let is_among_people =
+            own.has_held_import() || own.thread.last().is_some_and(|last| last.unknown.is_for_people());
+        let is_awaited = outcome != Outcome::Unanswered || (Some(own.created_at) <= last_verdict && !is_among_people);
         if is_news && is_awaited && !own.is_by_agent() && !own.is_plain_highlight() {
             let line = if let Place::Passage { source, .. } = note.place {
                 Some(view.document.line_of(source.start))
