@@ -1,6 +1,6 @@
 //! Each note, reply and resolved state that a pull request does not have yet, with where it would go.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use mindle_document::Document;
 use mindle_notes::{Note, Place, Post, posts};
@@ -206,6 +206,9 @@ pub fn of(
             }
         }
     }
+    // What is going to be posted must not hide below what is not.
+    let with_chosen: HashSet<_> = items.iter().filter(|item| item.is_chosen).map(|item| item.note).collect();
+    items.sort_by_key(|item| !with_chosen.contains(&item.note));
     Ok(items)
 }
 

@@ -151,8 +151,11 @@ fn show_choices(ui: &mut Ui, post: &mut Post, window_height: f32) -> bool {
     for remark in post.remarks() {
         wrapped(ui, &remark, Face::UI, theme.alert(Alert::Warning));
     }
-    let height = (window_height * 0.4).min(post.items.len() as f32 * 70.0);
-    scroll("items", 0.4).min_scrolled_height(height).show(ui, |ui| {
+    let height = (window_height * 0.5).min(post.items.len() as f32 * 70.0);
+    // That there is more below must show before the pointer comes near.
+    ui.spacing_mut().scroll.dormant_handle_opacity = ui.spacing().scroll.active_handle_opacity;
+    ui.spacing_mut().scroll.floating_width = ui.spacing().scroll.bar_width;
+    scroll("items", 0.5).min_scrolled_height(height).show(ui, |ui| {
         for index in 0..post.items.len() {
             let goes_on =
                 index > 0 && post.items[index - 1].note == post.items[index].note && post.items[index - 1].is_chosen;
@@ -169,7 +172,10 @@ fn show_item(ui: &mut Ui, item: &mut Item, goes_on: bool) -> bool {
     let about = format!("{}{by}", item.kind());
     let name = format!("Post {}, {about}", item.place);
     let place = |ui: &mut Ui| {
-        label(ui, &item.place, Face::STRONG, if item.is_chosen { theme.text } else { theme.muted });
+        // The folders would leave no room for what kind of thing it is.
+        let (_, short) = item.place.rsplit_once('/').unwrap_or(("", &item.place));
+        label(ui, short, Face::STRONG, if item.is_chosen { theme.text } else { theme.muted })
+            .on_hover_text(&item.place);
         label(ui, &about, Face::SMALL, theme.muted)
     };
     ui.spacing_mut().item_spacing.y = 2.0;
