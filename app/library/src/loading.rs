@@ -105,6 +105,7 @@ pub fn load(
         committed: history.versions.iter().find(|version| version.cause == Cause::Committed).map(|version| version.id),
         storage_problem: None,
         own_edits: Default::default(),
+        is_last_save_own: false,
         undone: None,
         is_view_stale: true,
     };

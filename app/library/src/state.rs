@@ -71,6 +71,7 @@ pub struct DocumentState {
     pub committed: Option<VersionId>,
     pub storage_problem: Option<String>,
     pub own_edits: OwnEdits,
+    pub is_last_save_own: bool,
     pub undone: Option<Arc<Undone>>,
     pub is_view_stale: bool,
 }
@@ -101,7 +102,8 @@ impl DocumentState {
         let earlier = self.document().clone();
         if self.file.refresh() {
             let (cause, by) = author(self.path());
-            if by == Maker::Person {
+            self.is_last_save_own = by == Maker::Person;
+            if self.is_last_save_own {
                 self.own_edits.add(earlier, self.document().clone());
             }
             if by != Maker::Person || self.undone.is_some() {
@@ -291,6 +293,7 @@ impl DocumentState {
             origin: self.origin.clone(),
             is_kept_in_data_folder: self.notes_file.is_kept_in_data_folder(),
             drafts: self.drafts.clone(),
+            is_last_save_own: self.is_last_save_own,
             undone: self.undone.clone(),
             sent: None,
         };

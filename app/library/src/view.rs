@@ -80,6 +80,8 @@ pub struct FileView {
     pub offer: Option<Offer>,
     /// What was being typed when the file was last open.
     pub drafts: Arc<[Draft]>,
+    /// The person has made this text, in Mindle.
+    pub is_last_save_own: bool,
     /// The person's own edits that a save from outside has taken back.
     pub undone: Option<Arc<crate::undone::Undone>>,
     pub(crate) round: Arc<Round>,

@@ -21,6 +21,7 @@ pub mod seen;
 mod selection;
 pub mod stops;
 pub mod style;
+mod taken_back;
 pub mod text;
 pub mod verbs;
 pub mod zoom;
@@ -47,6 +48,7 @@ use self::preamble::Preamble;
 use self::seen::Seen;
 
 use self::style::Style;
+pub use self::taken_back::TakenBack;
 use self::text::Text;
 use crate::panes::notes::FileNotes;
 use crate::position_map::PositionMap;
@@ -63,6 +65,7 @@ pub struct FilePane {
     /// Of the entry's content. `None` for a file that has joined the set since it was first shown.
     pub seen: Seen<Option<String>>,
     pub on_screen: OnScreen,
+    pub taken_back: TakenBack,
     /// Those that its changes have, leaving out repeated edits that are folded.
     pub standings: BTreeSet<Standing>,
     /// It has one while it is loaded, once it has been unfolded near the view.
@@ -98,6 +101,7 @@ impl FilePane {
             notes: row.view().map(|view| FileNotes::new(view)).unwrap_or_default(),
             seen,
             on_screen: OnScreen::default(),
+            taken_back: TakenBack::default(),
             standings: standings_of(row),
             text: None,
             items: Items::default(),
@@ -170,6 +174,13 @@ impl FilePane {
         }
     }
 
+    /// For when all that it has shown so far has been judged, or is no longer what is being compared.
+    pub fn forget_what_was_shown(&mut self) {
+        if !std::mem::take(&mut self.taken_back).remarks().is_empty() {
+            self.outdate();
+        }
+    }
+
     /// It still waits to be read.
     pub fn is_due(&self) -> bool {
         self.row.viewed != Viewed::Yes && self.row.entry.status != Status::Unchanged
@@ -193,6 +204,9 @@ impl FilePane {
             self.changes().is_some() && self.body().is_some_and(|body| body.shape.changes.is_none());
         if !self.is_folded() && self.row.detail.is_some() && !are_changes_hidden {
             self.on_screen.add(items, &self.items, self.text.as_ref());
+            if let Some(comparison) = self.row.comparison() {
+                self.taken_back.watch(comparison);
+            }
         }
     }
 
@@ -239,6 +253,13 @@ impl FilePane {
         });
         if has_changed || has_other_text || old.entry.is_withdrawn != row.entry.is_withdrawn {
             self.on_screen.reset();
+        }
+        if old.viewed != Viewed::Yes && row.viewed == Viewed::Yes {
+            self.taken_back = TakenBack::default();
+        }
+        if let Some(comparison) = row.comparison() {
+            let is_own = row.has_own_text || row.view().is_some_and(|view| view.is_last_save_own);
+            self.taken_back.catch_up(comparison, is_own);
         }
         if old.is_generated != row.is_generated {
             self.outdate();
@@ -295,7 +316,7 @@ impl FilePane {
         }
         self.make_text(style, &PositionMap::default(), false);
         if !style.is_alone {
-            self.preamble = Preamble::new(ctx, &self.row, self.text.as_ref());
+            self.preamble = Preamble::new(ctx, &self.row, self.text.as_ref(), &self.taken_back);
             self.items.fixed.extend(self.preamble.items());
         }
         let has_units = self.body().is_some_and(|body| body.unit_count() > 0);

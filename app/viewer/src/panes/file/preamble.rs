@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use egui::{Align, Align2, Context, Layout, Rect, StrokeKind, Ui, Vec2, vec2};
 use lucide_icons::Icon;
+use mindle_document::Alert;
 use mindle_review::{ReviewFile, Status};
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::media::{Media, Progress, Slot, Source};
 use mindle_typeset::text::{Look, Paragraph, TextLayout};
 
 use super::items::Item;
+use super::taken_back::TakenBack;
 use super::text::Text;
 use crate::actions::UiAction;
 use crate::widgets::{Button, icon, label, region, wrapped};
@@ -23,11 +25,13 @@ const PADDING: f32 = 10.0;
 pub struct Preamble {
     narrowed: Option<&'static str>,
     remarks: Vec<String>,
+    /// So many of them, at the start, are warnings.
+    warnings: usize,
     pictures: Vec<(&'static str, Arc<Slot>)>,
 }
 
 impl Preamble {
-    pub fn new(ctx: &Context, row: &ReviewFile, text: Option<&Text>) -> Self {
+    pub fn new(ctx: &Context, row: &ReviewFile, text: Option<&Text>, taken_back: &TakenBack) -> Self {
         let mut preamble = Self::default();
         let Some(detail) = &row.detail else { return preamble };
         preamble.narrowed = match (detail.is_narrowed, detail.is_rebased) {
@@ -50,6 +54,8 @@ impl Preamble {
             _ if is_empty => Some("It is empty."),
             _ => None,
         };
+        preamble.remarks = taken_back.remarks();
+        preamble.warnings = preamble.remarks.len();
         preamble.remarks.extend(of_status.map(str::to_owned));
         preamble.remarks.extend(detail.remarks.iter().cloned());
         if let Some(view) = row.view() {
@@ -94,7 +100,8 @@ impl Preamble {
         match item {
             Item::Remark(index) => {
                 let ui = &mut region(ui, &name, inner.with_min_y(rect.top() + PADDING), Layout::top_down(Align::Min));
-                wrapped(ui, &self.remarks[index], Face::UI, theme.muted);
+                let ink = if index < self.warnings { theme.alert(Alert::Warning) } else { theme.muted };
+                wrapped(ui, &self.remarks[index], Face::UI, ink);
             }
             Item::Pictures => self.show_pictures(ui, rect),
             _ => {

@@ -103,6 +103,7 @@ impl Files {
             }
             if old.listing.ends != new.listing.ends {
                 self.take_as_seen();
+                self.forget_what_was_shown();
             }
         }
         self.survey_notes();
@@ -169,6 +170,12 @@ impl Files {
     pub fn take_as_seen(&mut self) {
         for file in &mut self.all {
             file.seen.settle();
+        }
+    }
+
+    pub fn forget_what_was_shown(&mut self) {
+        for file in &mut self.all {
+            file.forget_what_was_shown();
         }
     }
 

@@ -20,6 +20,7 @@ const SECONDS_AFTER_COMING_FORWARD: f64 = 1.0;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Doubt {
     Unshown,
+    TakenBack,
     NeverViewed,
     NotListed,
     NotCommitted,
@@ -49,6 +50,7 @@ impl ReviewPane {
             let (view, shown) = (self.view().clone(), self.shown(shared));
             self.answered_request = covered.last().map(|request| request.message.clone()).unwrap_or_default();
             self.verdict.give(decision, &view, shown, shared);
+            self.page.files.forget_what_was_shown();
         }
         if let Some(rest) = rest {
             shared.submit(rest);
@@ -156,6 +158,10 @@ impl ReviewPane {
             "Neither marked as viewed nor all on screen"
         };
         add(Doubt::Unshown, what, self.unshown().map(|index| files.name_of(files.all[index].path())).collect());
+        // In a set, the file says so itself.
+        if let Some(file) = files.all.first().filter(|_| files.is_alone()) {
+            add(Doubt::TakenBack, "Changes that you saw have been undone", file.taken_back.openings());
+        }
         if let Some(set) = self.set() {
             add(
                 Doubt::NeverViewed,

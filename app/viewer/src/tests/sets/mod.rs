@@ -13,6 +13,7 @@ mod notes;
 pub mod overview;
 mod reading;
 mod rounds;
+mod taken_back;
 mod told_once;
 pub mod turns;
 mod whole_files;

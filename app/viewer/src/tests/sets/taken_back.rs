@@ -1,0 +1,96 @@
+//! A change that the person has seen, and that a later save undoes, leaves no trace in the diff. It is told all the same.
+
+use super::*;
+
+const PUT_BACK: &str = "Since you saw it, this has been put back:\n    step_140 = 140";
+
+fn fixed(text: &str) -> String {
+    text.replace("= 2\n", "= two\n").replace("step_140 = 140\n", "step_140 = checked()\nlog(step_140)\n")
+}
+
+/// Both changes of `a.py` have been on screen, and the page is back at its top.
+fn having_read_a_fix() -> Reader {
+    let mut reader = Project::with(&[("a.py", &numbered(150))]).saving("a.py", fixed(&numbered(150))).review();
+    reader.agent_asks_for_review_of_set();
+    reader.key(Modifiers::NONE, Key::End);
+    reader.key(Modifiers::NONE, Key::Home);
+    reader
+}
+
+#[test]
+fn a_fix_that_is_undone_is_quoted_until_it_is_made_again() {
+    let mut reader = having_read_a_fix();
+
+    reader.agent_saves("a.py", &numbered(150).replace("= 2\n", "= two\n"));
+    reader.until_it_shows(PUT_BACK);
+    assert!(reader.shows("taken out again:\n    step_140 = checked()\n    log(step_140)"));
+
+    reader.agent_saves("a.py", &fixed(&numbered(150)));
+    reader.until(|reader| !reader.shows("Since you saw it"));
+}
+
+#[test]
+fn a_line_that_leaves_a_new_block_is_quoted_and_one_that_is_rewritten_or_moved_is_not() {
+    let text = fixed(&numbered(150));
+    for (later, is_told) in [
+        (text.replace("log(step_140)\n", ""), true),
+        (text.replace("log(step_140)\n", "") + "print(done)\n", true),
+        (text.replace("log(step_140)", "log(step_141)"), false),
+        (text.replace("log(step_140)\n", "") + "log(step_140)\n", false),
+    ] {
+        let mut reader = having_read_a_fix();
+
+        reader.agent_saves("a.py", &later);
+
+        reader.until(|reader| reader.current_file().document().is_some_and(|own| own.source() == later));
+        reader.settle();
+        assert_eq!(reader.shows("taken out again:\n    log(step_140)"), is_told, "{}", &later[later.len() - 200..]);
+    }
+}
+
+#[test]
+fn approve_goes_to_what_was_undone_in_a_file_that_is_far_away() {
+    let mut project = Project::with(&[("a.py", &numbered(150))]).saving("a.py", fixed(&numbered(150)));
+    for number in 0..30 {
+        project = project.saving(&format!("z{number}.py"), numbered(20));
+    }
+    let mut reader = project.review();
+    reader.viewer().shared.asked.borrow_mut().push(crate::actions::UiAction::SortByName);
+    reader.agent_asks_for_review_of_set();
+    reader.key(Modifiers::NONE, Key::PageDown);
+    reader.key(Modifiers::NONE, Key::End);
+    reader.agent_saves("a.py", &numbered(150).replace("= 2\n", "= two\n"));
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert!(reader.is_awaited());
+    reader.until_it_shows(PUT_BACK);
+}
+
+#[test]
+fn what_the_person_reverts_is_not_told_back_to_them() {
+    let mut reader = having_read_a_fix();
+    reader.key(COMMAND, Key::J);
+
+    reader.key(COMMAND, Key::U);
+
+    reader.until(|reader| reader.current_file().document().is_some_and(|own| !own.source().contains("= two")));
+    reader.settle();
+    assert!(!reader.shows("Since you saw it"));
+}
+
+#[test]
+fn in_a_file_by_itself_approve_first_says_what_was_undone() {
+    let plan = "# Jobs\n\nA lease of 30 seconds.\n\nNo retries.\n";
+    for later in [plan.replace("30", "90"), plan.to_owned()] {
+        let mut reader = Reader::open(plan);
+        reader.rewrite(&plan.replace("30", "90").replace("No", "Three"));
+        reader.agent_asks_for_review();
+        reader.rewrite(&later);
+        reader.take_in_the_page();
+
+        reader.key(SHIFTED, Key::Enter);
+
+        assert!(reader.is_awaited() && reader.shows("Changes that you saw have been undone"), "{later}");
+    }
+}
