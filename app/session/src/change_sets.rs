@@ -70,7 +70,7 @@ pub fn folder_to_review(session: &Session, path: &Path, access: Access) -> Resul
     }
 }
 
-/// After Request changes on all of a branch, the next request for it shows only what is new.
+/// After a verdict on all of a branch, the next request for it shows only what is new.
 pub fn open_for_review(session: &Session, folder: &Path, ends: &Ends, showing: Showing) -> Result<(), Error> {
     let known = session.open.lock().tab_at(folder).and_then(|tab| Some(tab.set.as_ref()?.view()));
     let waits_for_more = |view: &Arc<SetView>| {
@@ -83,7 +83,7 @@ pub fn open_for_review(session: &Session, folder: &Path, ends: &Ends, showing: S
         return open(session, folder, None, showing).map(drop);
     }
     let record = RecordStore::of(&session.library, folder)?.load();
-    if *ends == Ends::default() && record.last_round().is_some_and(|round| !round.is_approval && !round.is_narrow) {
+    if *ends == Ends::default() && record.last_round().is_some_and(|round| !round.is_narrow) {
         match open(session, folder, Some(Ends::since_verdict()), showing) {
             // The whole branch hides nothing.
             Err(Error::Set(error)) if error.lacks_round() => {}

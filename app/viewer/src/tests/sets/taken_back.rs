@@ -94,3 +94,15 @@ fn in_a_file_by_itself_approve_first_says_what_was_undone() {
         assert!(reader.is_awaited() && reader.shows("Changes that you saw have been undone"), "{later}");
     }
 }
+
+#[test]
+fn a_request_after_an_approval_shows_what_has_been_taken_out_since() {
+    let mut reader = Project::with(&[]).saving("a.py", "one\ncheck()\n").review();
+    reader.key(SHIFTED, Key::Enter);
+    let mut reader = reader.relaunch(|_, root| write(root, "a.py", "one\n"));
+
+    reader.agent_asks_for_review_of_set();
+
+    reader.until(|reader| reader.set().listing.ends == Ends::since_verdict());
+    reader.until_it_shows("check()");
+}
