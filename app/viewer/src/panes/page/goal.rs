@@ -298,7 +298,8 @@ impl Page {
         let key =
             Walk { ctx, files: &mut self.files.all, style: &self.style, overview: self.overview.height }.enter(key);
         let viewport = self.scroll.viewport;
-        let is_start = !matches!(key.1, Item::Unit(_));
+        // Whatever is to be read must not lie under its file's header.
+        let is_start = !matches!(key.1, Item::Unit(_) | Item::Remark(_) | Item::Pictures);
         let highest = if is_start { viewport.top() - 0.5 } else { self.top_of_text() + 8.0 };
         if !self
             .scroll
