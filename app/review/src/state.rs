@@ -332,6 +332,7 @@ impl SetState {
             is_being_surveyed: self.survey.is_running || self.is_survey_due(),
             commits: self.commits.clone(),
             evidence: self.evidence.clone(),
+            reverted: record.reverted.iter().map(|file| file.path.clone()).collect(),
             taken_back: record
                 .rounds
                 .iter()

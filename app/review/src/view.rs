@@ -77,6 +77,8 @@ pub struct SetView {
     /// The latest, the newest first.
     pub commits: Arc<[Commit]>,
     pub evidence: Option<Arc<crate::Evidence>>,
+    /// The files that the person has put back since the last verdict.
+    pub reverted: Vec<PathBuf>,
     /// The turns that the person has taken back.
     pub taken_back: Vec<u64>,
     /// The last scope that was about no turn.

@@ -176,7 +176,7 @@ impl FilePane {
 
     /// For when all that it has shown so far has been judged, or is no longer what is being compared.
     pub fn forget_what_was_shown(&mut self) {
-        if !std::mem::take(&mut self.taken_back).remarks().is_empty() {
+        if !std::mem::take(&mut self.taken_back).is_empty() {
             self.outdate();
         }
     }
@@ -193,9 +193,20 @@ impl FilePane {
 
     /// It has a change that has been neither marked as viewed nor on screen.
     pub fn is_unshown(&self, is_alone: bool) -> bool {
-        let has_changes =
-            if is_alone { self.changes().is_some() } else { self.is_due() || self.row.entry.is_withdrawn };
+        let has_changes = if is_alone {
+            self.changes().is_some()
+        } else {
+            self.is_due() || self.row.entry.is_withdrawn || !self.taken_back.is_empty()
+        };
         has_changes && !self.on_screen.is_complete
+    }
+
+    /// If it left its set now, the person would still believe in its changes.
+    pub fn would_be_missed(&self) -> bool {
+        match self.row.entry.status {
+            Status::Unchanged => self.is_unshown(false),
+            _ => self.taken_back.has_shown_changes() || self.on_screen.is_complete || self.row.viewed != Viewed::No,
+        }
     }
 
     /// These of its items are on screen.

@@ -60,10 +60,21 @@ impl TakenBack {
         sides.map(|side| format!("{}{}", headings[side], quoted(&self.lines[side]))).collect()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.lines.iter().all(Vec::is_empty)
+    }
+
+    /// The file had changes when it was last loaded, after it had been on screen.
+    pub fn has_shown_changes(&self) -> bool {
+        self.patch.as_ref().is_some_and(|patch| !patch.runs.is_empty())
+    }
+
     /// The start of each line that it has to tell of.
     pub fn openings(&self) -> Vec<String> {
-        let opening = |line: &String| format!("“{}”", start_of(line, MAX_QUOTED_BYTES / 4));
-        self.lines.after.iter().chain(&self.lines.before).map(opening).collect()
+        let told = |side: Side, fate: &'static str| {
+            self.lines[side].iter().map(move |line| format!("“{}” {fate}", start_of(line, MAX_QUOTED_BYTES / 4)))
+        };
+        told(Side::After, "has gone").chain(told(Side::Before, "is back")).collect()
     }
 }
 

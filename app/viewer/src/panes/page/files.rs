@@ -1,6 +1,6 @@
 //! The files of a review in order, and the notes of them all.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -30,6 +30,8 @@ pub struct Files {
     pub whole: FileNotes,
     /// What the person had seen of the notes when the review was last open. Each file takes it in as it is first loaded.
     last_visit: Option<(Visit, HashSet<PathBuf>)>,
+    /// The files that have left the set after the person had seen their changes, since those have been undone.
+    pub undone: BTreeSet<PathBuf>,
     has_notes: bool,
     has_cleared_notes: bool,
     /// As [`Files::seen_until`], with the files that have left the set or been unloaded.
@@ -59,6 +61,7 @@ impl Files {
             whole: set.map(|set| FileNotes::new(&set.whole)).unwrap_or_default(),
             set: set.cloned(),
             last_visit: None,
+            undone: BTreeSet::new(),
             has_notes: false,
             has_cleared_notes: false,
             seen_earlier: None,
@@ -89,6 +92,7 @@ impl Files {
         let is_same = |(row, &index): (&ReviewFile, &usize)| Arc::ptr_eq(&self.all[index].row.entry, &row.entry);
         // A file that is alone stays the same one when it is renamed.
         if rows.len() != self.all.len() || (set.is_some() && !rows.iter().zip(&self.by_path).all(is_same)) {
+            self.note_undone(rows, set.map(Arc::as_ref));
             self.take_list(rows);
         }
         let mut reloads = Vec::new();
@@ -109,6 +113,22 @@ impl Files {
         self.survey_notes();
         self.resume_loaded(me);
         reloads
+    }
+
+    /// With another base, as after a verdict or a commit, files leave as a matter of course.
+    fn note_undone(&mut self, rows: &[ReviewFile], set: Option<&SetView>) {
+        let base_of = |set: &SetView| {
+            let fork = set.listing.fork().map(|fork| fork.commit.clone());
+            (set.review, set.rounds.len(), set.listing.ends.clone(), set.listing.base_time, fork)
+        };
+        let Some(set) = set.filter(|new| self.set.as_deref().is_some_and(|old| base_of(old) == base_of(new))) else {
+            return self.undone.clear();
+        };
+        let listed: HashSet<_> =
+            rows.iter().flat_map(|row| [Some(&*row.entry.path), row.entry.old_path()]).flatten().collect();
+        let missed = self.all.iter().filter(|file| file.would_be_missed());
+        self.undone.extend(missed.map(FilePane::path).filter(|path| !listed.contains(path)).map(Path::to_owned));
+        self.undone.retain(|path| !listed.contains(&**path) && !set.reverted.contains(path));
     }
 
     /// Drops the files that have left the set, and adds those that are new to it.
@@ -174,6 +194,7 @@ impl Files {
     }
 
     pub fn forget_what_was_shown(&mut self) {
+        self.undone.clear();
         for file in &mut self.all {
             file.forget_what_was_shown();
         }

@@ -158,10 +158,12 @@ impl ReviewPane {
             "Neither marked as viewed nor all on screen"
         };
         add(Doubt::Unshown, what, self.unshown().map(|index| files.name_of(files.all[index].path())).collect());
-        // In a set, the file says so itself.
-        if let Some(file) = files.all.first().filter(|_| files.is_alone()) {
-            add(Doubt::TakenBack, "Changes that you saw have been undone", file.taken_back.openings());
-        }
+        let undone = match files.all.first().filter(|_| files.is_alone()) {
+            Some(file) => file.taken_back.openings(),
+            // A file that is still in the set says so itself.
+            None => files.undone.iter().map(|path| files.name_of(path)).collect(),
+        };
+        add(Doubt::TakenBack, "Changes that you saw have been undone", undone);
         if let Some(set) = self.set() {
             add(
                 Doubt::NeverViewed,

@@ -49,22 +49,28 @@ fn a_line_that_leaves_a_new_block_is_quoted_and_one_that_is_rewritten_or_moved_i
 }
 
 #[test]
-fn approve_goes_to_what_was_undone_in_a_file_that_is_far_away() {
-    let mut project = Project::with(&[("a.py", &numbered(150))]).saving("a.py", fixed(&numbered(150)));
-    for number in 0..30 {
-        project = project.saving(&format!("z{number}.py"), numbered(20));
+fn approve_goes_to_what_was_undone_in_a_file_that_is_loaded_or_far_away() {
+    for files_below in [1, 30] {
+        let mut project = Project::with(&[("a.py", &numbered(150))]).saving("a.py", fixed(&numbered(150)));
+        for number in 0..files_below {
+            project = project.saving(&format!("z{number}.py"), numbered(90));
+        }
+        let mut reader = project.review();
+        reader.viewer().shared.asked.borrow_mut().push(crate::actions::UiAction::SortByName);
+        reader.agent_asks_for_review_of_set();
+        reader.key(Modifiers::NONE, Key::PageDown);
+        reader.key(Modifiers::NONE, Key::End);
+        reader.agent_saves("a.py", &numbered(150).replace("= 2\n", "= two\n"));
+
+        reader.key(SHIFTED, Key::Enter);
+
+        assert!(reader.is_awaited());
+        reader.until_it_shows(PUT_BACK);
+        reader.take_in_the_page();
+        let scroll = &reader.tab().page.scroll;
+        let remark = scroll.find((0, crate::panes::file::items::Item::Remark(0))).unwrap();
+        assert!(remark.rect.top() >= scroll.viewport.top() + crate::panes::file::header::HEIGHT - 1.0);
     }
-    let mut reader = project.review();
-    reader.viewer().shared.asked.borrow_mut().push(crate::actions::UiAction::SortByName);
-    reader.agent_asks_for_review_of_set();
-    reader.key(Modifiers::NONE, Key::PageDown);
-    reader.key(Modifiers::NONE, Key::End);
-    reader.agent_saves("a.py", &numbered(150).replace("= 2\n", "= two\n"));
-
-    reader.key(SHIFTED, Key::Enter);
-
-    assert!(reader.is_awaited());
-    reader.until_it_shows(PUT_BACK);
 }
 
 #[test]
@@ -105,4 +111,38 @@ fn a_request_after_an_approval_shows_what_has_been_taken_out_since() {
 
     reader.until(|reader| reader.set().listing.ends == Ends::since_verdict());
     reader.until_it_shows("check()");
+}
+
+#[test]
+fn approve_names_a_file_that_was_read_and_has_left_the_set() {
+    for asks_again in [false, true] {
+        let mut reader = Project::with(&[]).saving("a.py", "one\n").review();
+        reader.agent_asks_for_review_of_set();
+        reader.agent_saves("guard.py", "check()\n");
+        reader.take_in_the_page();
+        std::fs::remove_file(reader.path.join("guard.py")).unwrap();
+        if asks_again {
+            reader.agent_asks_for_review_of_set();
+        }
+        reader.look_at_disk();
+        assert_eq!(reader.set().rows.len(), 1);
+
+        reader.key(SHIFTED, Key::Enter);
+
+        assert!(reader.is_awaited() && reader.shows("Changes that you saw have been undone: guard.py."));
+        reader.choose("Approve anyway");
+        assert_eq!(reader.set().rounds.len(), 1);
+    }
+}
+
+#[test]
+fn a_file_that_the_person_has_removed_is_no_reason_to_ask() {
+    let mut reader = Project::with(&[]).saving("a.py", "one\n").saving("b.py", "two\n").review();
+    reader.agent_asks_for_review_of_set();
+    reader.key(SHIFTED, Key::Backspace);
+    assert_eq!(reader.file("a.py"), None);
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert_eq!(reader.set().rounds.len(), 1);
 }
