@@ -101,8 +101,9 @@ fn text_refused_by_a_full_disk_is_kept_and_can_be_sent_again() {
     fs::write(home.inside(&app, "disk/filler"), vec![0; 64 << 10]).unwrap_err();
     screen.draft("Redis", "Typed once");
     screen.press("Return");
+    home.wait_for_log("add note");
     screen.draft("Backups", "Queued behind it");
-    eventually("the first write has been tried", || home.has_draft("Queued behind it"));
+    eventually("the window has had time to hear of that", || home.has_draft("Queued behind it"));
     assert!(home.has_draft("Typed once"));
 
     fs::remove_file(home.inside(&app, "disk/filler")).unwrap();
