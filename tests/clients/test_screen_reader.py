@@ -18,7 +18,9 @@ class ScreenReader(unittest.TestCase):
         environment = {"PATH": "/usr/bin:/bin", "HOME": str(folder), "XDG_RUNTIME_DIR": str(folder), "LANG": "C.UTF-8"}
         # Debian's bindings are for its own Python.
         listener = ["/usr/bin/python3", "-B", Path(__file__).with_name("listener.py"), PROGRAMS / "mindle"]
-        session = ["xvfb-run", "--auto-servernum", "dbus-run-session", "--", *listener, folder / "plan.md"]
+        # X resets when its last client leaves, as the bus's launcher does, and drops whoever is connecting just then.
+        screen = ["xvfb-run", "--auto-servernum", "--server-args", "-screen 0 1280x1024x24 -noreset"]
+        session = [*screen, "dbus-run-session", "--", *listener, folder / "plan.md"]
 
         with tempfile.TemporaryFile("w+") as log:
             subprocess.run(session, env=environment, stdout=log, stderr=log, timeout=120, check=False)
