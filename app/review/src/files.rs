@@ -23,6 +23,8 @@ pub struct Files {
     /// The folder as a document, which has the notes on the whole set.
     pub whole: DocumentHandle,
     pub listing: Arc<Listing>,
+    /// The files that have left this scope with their changes intact, since its base now has those.
+    pub absorbed: Arc<HashSet<PathBuf>>,
     pub record: Record,
     pub by_path: BTreeMap<PathBuf, File>,
     /// Those near the view. `None` until the window has said.
@@ -35,6 +37,14 @@ impl Files {
     /// Noted files are kept though they do not differ. It follows renames, and returns what could not be taken along.
     pub fn set_listing(&mut self, listing: Arc<Listing>) -> Vec<Error> {
         let is_other_scope = listing.ends != self.listing.ends;
+        let absorbed = Arc::make_mut(&mut self.absorbed);
+        if is_other_scope {
+            absorbed.clear();
+        } else {
+            // If the old base can no longer be read, Approve names more files than it need.
+            absorbed.extend(listing.absorbed_from(&self.listing, &self.folder).unwrap_or_default());
+            listing.entries.iter().for_each(|entry| _ = absorbed.remove(&entry.path));
+        }
         self.listing = listing;
         self.reader = Reader::default();
         let mut earlier = std::mem::take(&mut self.by_path);

@@ -1,6 +1,6 @@
 //! Which files under a folder differ between two ends, from git or else from Mindle's own versions.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -211,6 +211,32 @@ impl Listing {
         listing.uncommitted.retain(|own| !within.iter().any(|path| own.starts_with(path)));
         listing.uncommitted.extend(part.uncommitted.iter().cloned());
         Some(listing)
+    }
+
+    /// The files of an `earlier` listing that are not in this one because its base has them as they were, as after a commit.
+    pub(crate) fn absorbed_from(&self, earlier: &Self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
+        let bases = self.git.as_ref().zip(earlier.git.as_ref());
+        let Some((set, old)) = bases.filter(|(set, old)| set.scope.base != old.scope.base) else {
+            return Ok(Vec::new());
+        };
+        let is_listed = |path: &PathBuf| self.entries.binary_search_by(|entry| entry.path.cmp(path)).is_ok();
+        let left: Vec<_> = earlier.entries.iter().filter(|entry| !is_listed(&entry.path)).collect();
+        if left.is_empty() {
+            return Ok(Vec::new());
+        }
+        // What the new base has wherever the two differ. The differences lead from it to the old one.
+        let mut in_base = BTreeMap::new();
+        for changed in set.differences_to(&old.scope.base, folder)? {
+            let id = changed.before.map(|side| side.id.as_str().to_owned());
+            match changed.status {
+                mindle_git::Status::Renamed { from } => in_base.extend([(from, id), (changed.path, None)]),
+                _ => in_base.extend([(changed.path, id)]),
+            }
+        }
+        let is_absorbed = |entry: &&Arc<Entry>| {
+            in_base.get(&entry.path).is_some_and(|id| id.as_ref() == entry.after.as_ref().map(|side| &side.id))
+        };
+        Ok(left.into_iter().filter(is_absorbed).map(|entry| entry.path.clone()).collect())
     }
 
     /// It would be shown the same.

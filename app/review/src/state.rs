@@ -74,6 +74,7 @@ impl SetState {
                 folder,
                 whole,
                 listing: Arc::new(listing.clone()),
+                absorbed: Arc::default(),
                 record,
                 by_path: Default::default(),
                 wanted: None,
@@ -333,6 +334,7 @@ impl SetState {
             commits: self.commits.clone(),
             evidence: self.evidence.clone(),
             reverted: record.reverted.iter().map(|file| file.path.clone()).collect(),
+            absorbed: self.files.absorbed.clone(),
             taken_back: record
                 .rounds
                 .iter()

@@ -1,5 +1,6 @@
 //! An immutable picture of an open review, for the window to draw.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -79,6 +80,8 @@ pub struct SetView {
     pub evidence: Option<Arc<crate::Evidence>>,
     /// The files that the person has put back since the last verdict.
     pub reverted: Vec<PathBuf>,
+    /// The files that have left this scope with their changes intact, since its base now has those.
+    pub absorbed: Arc<HashSet<PathBuf>>,
     /// The turns that the person has taken back.
     pub taken_back: Vec<u64>,
     /// The last scope that was about no turn.

@@ -43,9 +43,9 @@ impl Preamble {
         let is_same = detail.changes().is_some_and(|changes| changes.before.source() == changes.after.source());
         let of_status = match row.entry.status {
             Status::Unknown => Some("Mindle has no earlier version of this file, so it cannot mark what has changed."),
-            Status::Unchanged if row.entry.is_withdrawn => {
-                Some("It differed when the review was asked for, and has been changed back.")
-            }
+            Status::Unchanged if row.entry.is_withdrawn => Some(
+                "It differed when the review was asked for. It has been changed back, or the base has its changes now.",
+            ),
             Status::Unchanged => {
                 Some("It does not differ here. It is listed for its notes, or for what you have done on it.")
             }

@@ -1,9 +1,10 @@
 //! Changed lines that were on screen, and that a later save has undone. A diff has no trace of those, so they are told in words.
 
-use std::collections::HashSet;
+use std::cmp::Ordering;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use mindle_document::{Difference, Pair, Side, Sliding, VersionId, meet, runs_between};
+use mindle_document::{Difference, Pair, Side, Sliding, VersionId, hash_of, meet, runs_between};
 use mindle_library::Comparison;
 use mindle_survey::ChangedText;
 
@@ -23,6 +24,8 @@ struct Patch {
     versions: Pair<VersionId>,
     /// Each with its lines in the earlier text.
     runs: Vec<(Range<usize>, Pair<String>)>,
+    /// How often the later text has each of those lines, by its hash.
+    counts: HashMap<u64, usize>,
 }
 
 struct Line<'a> {
@@ -41,11 +44,17 @@ impl TakenBack {
     pub fn catch_up(&mut self, comparison: &Comparison, is_own: bool) {
         let Some(old) = self.patch.take_if(|old| old.versions != versions_of(comparison)) else { return };
         let new = self.patch.insert(Patch::of(comparison));
-        if old.versions.before != new.versions.before {
-            return;
-        }
+        let has_base_moved = old.versions.before != new.versions.before;
+        let counts = has_base_moved.then(|| counts_in(comparison, old.counts.keys().copied()));
         for side in Side::BOTH {
-            let (gone, fresh) = gone_and_fresh(&old.lines(side), &new.lines(side), side);
+            let (mut gone, fresh) = gone_and_fresh(&old.lines(side), &new.lines(side), side);
+            // A line also leaves the diff when a new base takes it in, and a diff from that base may show its fate.
+            if let Some(counts) = &counts {
+                let shown: HashSet<_> = new.lines(side.other()).iter().map(|line| line.text).collect();
+                let if_undone = if side == Side::After { Ordering::Less } else { Ordering::Greater };
+                let is_undone = |key: u64| counts[&key].cmp(&old.counts[&key]) == if_undone;
+                gone.retain(|line| is_undone(hash_of(line)) && !shown.contains(line));
+            }
             self.lines[side].extend(gone.into_iter().filter(|_| !is_own).map(str::to_owned));
             // It has only moved, or has been done again.
             self.lines[side].retain(|line| !fresh.contains(&**line));
@@ -85,7 +94,10 @@ impl Patch {
         };
         let text = comparison.changes.is_some().then(|| comparison.text());
         let runs = text.iter().flat_map(|text| text.lines().runs.iter().map(|run| run_of(text, run)));
-        Self { versions: versions_of(comparison), runs: runs.collect() }
+        let runs: Vec<_> = runs.collect();
+        let lines = runs.iter().flat_map(|(_, texts)| texts.before.lines().chain(texts.after.lines()));
+        let counts = counts_in(comparison, lines.map(|line| hash_of(line.trim())));
+        Self { versions: versions_of(comparison), runs, counts }
     }
 
     /// Those with words in them. A diff may as well have taken any other blank line or bracket.
@@ -112,6 +124,17 @@ fn gone_and_fresh<'a>(old: &[Line<'a>], new: &[Line<'a>], side: Side) -> (Vec<&'
         fresh.extend(instead.iter().map(|line| line.text));
     }
     (gone, fresh)
+}
+
+/// How often the later text has the lines with these hashes.
+fn counts_in(comparison: &Comparison, hashes: impl Iterator<Item = u64>) -> HashMap<u64, usize> {
+    let mut counts: HashMap<_, _> = hashes.map(|hash| (hash, 0)).collect();
+    if !counts.is_empty() {
+        for line in comparison.texts.after.source().lines() {
+            counts.entry(hash_of(line.trim())).and_modify(|count| *count += 1);
+        }
+    }
+    counts
 }
 
 fn versions_of(comparison: &Comparison) -> Pair<VersionId> {

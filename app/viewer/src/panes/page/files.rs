@@ -30,7 +30,7 @@ pub struct Files {
     pub whole: FileNotes,
     /// What the person had seen of the notes when the review was last open. Each file takes it in as it is first loaded.
     last_visit: Option<(Visit, HashSet<PathBuf>)>,
-    /// The files that have left the set after the person had seen their changes, since those have been undone.
+    /// The files that have left the set after the person had seen their changes, which its base does not have either.
     pub undone: BTreeSet<PathBuf>,
     has_notes: bool,
     has_cleared_notes: bool,
@@ -92,7 +92,7 @@ impl Files {
         let is_same = |(row, &index): (&ReviewFile, &usize)| Arc::ptr_eq(&self.all[index].row.entry, &row.entry);
         // A file that is alone stays the same one when it is renamed.
         if rows.len() != self.all.len() || (set.is_some() && !rows.iter().zip(&self.by_path).all(is_same)) {
-            self.note_undone(rows, set.map(Arc::as_ref));
+            set.inspect(|set| self.note_undone(rows, set));
             self.take_list(rows);
         }
         let mut reloads = Vec::new();
@@ -107,6 +107,9 @@ impl Files {
             }
             if old.listing.ends != new.listing.ends {
                 self.take_as_seen();
+            }
+            if old.listing.ends != new.listing.ends || (old.review, old.rounds.len()) != (new.review, new.rounds.len())
+            {
                 self.forget_what_was_shown();
             }
         }
@@ -115,20 +118,13 @@ impl Files {
         reloads
     }
 
-    /// With another base, as after a verdict or a commit, files leave as a matter of course.
-    fn note_undone(&mut self, rows: &[ReviewFile], set: Option<&SetView>) {
-        let base_of = |set: &SetView| {
-            let fork = set.listing.fork().map(|fork| fork.commit.clone());
-            (set.review, set.rounds.len(), set.listing.ends.clone(), set.listing.base_time, fork)
-        };
-        let Some(set) = set.filter(|new| self.set.as_deref().is_some_and(|old| base_of(old) == base_of(new))) else {
-            return self.undone.clear();
-        };
+    fn note_undone(&mut self, rows: &[ReviewFile], set: &SetView) {
         let listed: HashSet<_> =
             rows.iter().flat_map(|row| [Some(&*row.entry.path), row.entry.old_path()]).flatten().collect();
         let missed = self.all.iter().filter(|file| file.would_be_missed());
         self.undone.extend(missed.map(FilePane::path).filter(|path| !listed.contains(path)).map(Path::to_owned));
-        self.undone.retain(|path| !listed.contains(&**path) && !set.reverted.contains(path));
+        let is_explained = |path: &PathBuf| set.reverted.contains(path) || set.absorbed.contains(path);
+        self.undone.retain(|path| !listed.contains(&**path) && !is_explained(path));
     }
 
     /// Drops the files that have left the set, and adds those that are new to it.

@@ -50,7 +50,6 @@ impl ReviewPane {
             let (view, shown) = (self.view().clone(), self.shown(shared));
             self.answered_request = covered.last().map(|request| request.message.clone()).unwrap_or_default();
             self.verdict.give(decision, &view, shown, shared);
-            self.page.files.forget_what_was_shown();
         }
         if let Some(rest) = rest {
             shared.submit(rest);
@@ -158,12 +157,14 @@ impl ReviewPane {
             "Neither marked as viewed nor all on screen"
         };
         add(Doubt::Unshown, what, self.unshown().map(|index| files.name_of(files.all[index].path())).collect());
-        let undone = match files.all.first().filter(|_| files.is_alone()) {
-            Some(file) => file.taken_back.openings(),
+        match files.all.first().filter(|_| files.is_alone()) {
+            Some(file) => add(Doubt::TakenBack, "Changes that you saw have been undone", file.taken_back.openings()),
             // A file that is still in the set says so itself.
-            None => files.undone.iter().map(|path| files.name_of(path)).collect(),
-        };
-        add(Doubt::TakenBack, "Changes that you saw have been undone", undone);
+            None => {
+                let names = files.undone.iter().map(|path| files.name_of(path)).collect();
+                add(Doubt::TakenBack, "No longer as you saw it, and no longer listed", names);
+            }
+        }
         if let Some(set) = self.set() {
             add(
                 Doubt::NeverViewed,

@@ -192,6 +192,7 @@ impl ReviewPane {
             self.notices.catch_up(&old, review);
             if review.set.is_none() && review.verdict_count() > old.verdict_count() {
                 self.verdict.take_given(Some(review.document.version()));
+                self.page.files.forget_what_was_shown();
             } else if !Arc::ptr_eq(&old.document, &review.document) {
                 self.verdict.stop_asking();
             }

@@ -89,7 +89,7 @@ fn totals_stay_as_files_are_viewed() {
 }
 
 /// Changes `name` on `main`, and goes back to `work`.
-fn commit_on_trunk(reader: &Reader, name: &str, text: &str) {
+pub(super) fn commit_on_trunk(reader: &Reader, name: &str, text: &str) {
     git(&reader.path, "checkout main");
     write(&reader.path, name, text);
     git(&reader.path, "add --all");

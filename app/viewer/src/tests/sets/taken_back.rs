@@ -4,6 +4,8 @@ use super::*;
 
 const PUT_BACK: &str = "Since you saw it, this has been put back:\n    step_140 = 140";
 
+const GUARD_HAS_LEFT: &str = "No longer as you saw it, and no longer listed: guard.py.";
+
 fn fixed(text: &str) -> String {
     text.replace("= 2\n", "= two\n").replace("step_140 = 140\n", "step_140 = checked()\nlog(step_140)\n")
 }
@@ -129,7 +131,7 @@ fn approve_names_a_file_that_was_read_and_has_left_the_set() {
 
         reader.key(SHIFTED, Key::Enter);
 
-        assert!(reader.is_awaited() && reader.shows("Changes that you saw have been undone: guard.py."));
+        assert!(reader.is_awaited() && reader.shows(GUARD_HAS_LEFT));
         reader.choose("Approve anyway");
         assert_eq!(reader.set().rounds.len(), 1);
     }
@@ -145,4 +147,92 @@ fn a_file_that_the_person_has_removed_is_no_reason_to_ask() {
     reader.key(SHIFTED, Key::Enter);
 
     assert_eq!(reader.set().rounds.len(), 1);
+}
+
+#[test]
+fn a_verdict_that_is_refused_leaves_what_was_undone_to_be_told() {
+    let mut reader = Project::with(&[]).saving("a.py", "one\n").saving("guard.py", "check()\n").review();
+    std::fs::remove_file(reader.path.join("guard.py")).unwrap();
+    reader.look_at_disk();
+    reader.key(SHIFTED, Key::Enter);
+    write(&reader.path, "a.py", "two\n");
+    reader.choose("Approve anyway");
+    reader.look_at_disk();
+    assert!(reader.set().rounds.is_empty());
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert!(reader.set().rounds.is_empty() && reader.shows(GUARD_HAS_LEFT));
+}
+
+/// The branch has its changes to `a.py` and `guard.py` in a commit, and all have been on screen.
+fn having_read_a_commit() -> Reader {
+    let project = Project::with(&[("a.py", &numbered(150))]);
+    let project = project.saving("a.py", fixed(&numbered(150))).saving("guard.py", "check()\n");
+    git(&project.root, "add --all");
+    git(&project.root, "commit --message=Fix");
+    let mut reader = project.review();
+    reader.viewer().shared.asked.borrow_mut().push(crate::actions::UiAction::SortByName);
+    reader.key(Modifiers::NONE, Key::End);
+    reader.key(Modifiers::NONE, Key::Home);
+    reader
+}
+
+#[test]
+fn what_is_undone_along_with_a_rebase_is_told() {
+    let mut reader = having_read_a_commit();
+    let trunk = format!("import os\n{}", numbered(150));
+    super::branches::commit_on_trunk(&reader, "a.py", &trunk);
+    git(&reader.path, "rebase main");
+    std::fs::remove_file(reader.path.join("guard.py")).unwrap();
+
+    reader.agent_saves("a.py", &trunk.replace("= 2\n", "= two\n"));
+
+    reader.until_it_shows(PUT_BACK);
+    assert!(reader.shows("taken out again:\n    step_140 = checked()\n    log(step_140)"));
+    reader.key(SHIFTED, Key::Enter);
+    assert!(reader.shows(GUARD_HAS_LEFT));
+}
+
+#[test]
+fn a_change_that_the_trunk_has_taken_in_is_not_undone() {
+    let mut reader = having_read_a_commit();
+    let trunk = fixed(&numbered(150)).replace("= two\n", "= 2\n");
+    super::branches::commit_on_trunk(&reader, "a.py", &trunk);
+
+    reader.git("rebase main");
+
+    reader.until(|reader| reader.tab().page.files.all[0].changes().is_some_and(|changes| changes.hunks().len() == 1));
+    assert!(!reader.shows("Since you saw it"));
+}
+
+#[test]
+fn what_another_branch_lacks_is_not_undone() {
+    let mut reader = having_read_a_commit();
+    git(&reader.path, "checkout -b other main");
+
+    reader.agent_saves("a.py", &numbered(150).replace("= 2\n", "= two\n"));
+
+    reader.until(|reader| reader.tab().page.files.all[0].changes().is_some_and(|changes| changes.hunks().len() == 1));
+    assert!(!reader.shows("Since you saw it"));
+    reader.key(SHIFTED, Key::Enter);
+    assert!(!reader.shows(GUARD_HAS_LEFT));
+}
+
+#[test]
+fn files_that_a_commit_takes_out_of_the_scope_are_named_only_if_they_have_changed() {
+    let project =
+        Project::with(&[("old.py", &numbered(9)), ("gone.py", "one\n")]).removing("old.py").removing("gone.py");
+    let project = project.saving("new.py", numbered(9)).saving("guard.py", "check()\n").saving("z.py", "two\n");
+    git(&project.root, "checkout main");
+    git(&project.root, "branch --delete work");
+    let mut reader = project.review();
+    reader.key(Modifiers::NONE, Key::End);
+    write(&reader.path, "guard.py", "pass\n");
+    git(&reader.path, "add old.py new.py gone.py guard.py");
+
+    reader.git("commit --message=Most");
+    reader.key(SHIFTED, Key::Enter);
+
+    assert!(reader.set().rows.len() == 1 && reader.shows(GUARD_HAS_LEFT));
 }
