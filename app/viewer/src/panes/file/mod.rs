@@ -21,8 +21,8 @@ pub mod seen;
 mod selection;
 pub mod stops;
 pub mod style;
-mod taken_back;
 pub mod text;
+mod vanished;
 pub mod verbs;
 pub mod zoom;
 
@@ -48,8 +48,8 @@ use self::preamble::Preamble;
 use self::seen::Seen;
 
 use self::style::Style;
-pub use self::taken_back::TakenBack;
 use self::text::Text;
+pub use self::vanished::Vanished;
 use crate::panes::notes::FileNotes;
 use crate::position_map::PositionMap;
 
@@ -65,7 +65,7 @@ pub struct FilePane {
     /// Of the entry's content. `None` for a file that has joined the set since it was first shown.
     pub seen: Seen<Option<String>>,
     pub on_screen: OnScreen,
-    pub taken_back: TakenBack,
+    pub vanished: Vanished,
     /// Those that its changes have, leaving out repeated edits that are folded.
     pub standings: BTreeSet<Standing>,
     /// It has one while it is loaded, once it has been unfolded near the view.
@@ -101,7 +101,7 @@ impl FilePane {
             notes: row.view().map(|view| FileNotes::new(view)).unwrap_or_default(),
             seen,
             on_screen: OnScreen::default(),
-            taken_back: TakenBack::default(),
+            vanished: Vanished::default(),
             standings: standings_of(row),
             text: None,
             items: Items::default(),
@@ -176,7 +176,7 @@ impl FilePane {
 
     /// For when all that it has shown so far has been judged, or is no longer what is being compared.
     pub fn forget_what_was_shown(&mut self) {
-        if !std::mem::take(&mut self.taken_back).is_empty() {
+        if !std::mem::take(&mut self.vanished).is_empty() {
             self.outdate();
         }
     }
@@ -196,7 +196,7 @@ impl FilePane {
         let has_changes = if is_alone {
             self.changes().is_some()
         } else {
-            self.is_due() || self.row.entry.is_withdrawn || !self.taken_back.is_empty()
+            self.is_due() || self.row.entry.is_withdrawn || !self.vanished.is_empty()
         };
         has_changes && !self.on_screen.is_complete
     }
@@ -205,7 +205,7 @@ impl FilePane {
     pub fn would_be_missed(&self) -> bool {
         match self.row.entry.status {
             Status::Unchanged => self.is_unshown(false),
-            _ => self.taken_back.has_shown_changes() || self.on_screen.is_complete || self.row.viewed != Viewed::No,
+            _ => self.vanished.has_shown_changes() || self.on_screen.is_complete || self.row.viewed != Viewed::No,
         }
     }
 
@@ -216,7 +216,7 @@ impl FilePane {
         if !self.is_folded() && self.row.detail.is_some() && !are_changes_hidden {
             self.on_screen.add(items, &self.items, self.text.as_ref());
             if let Some(comparison) = self.row.comparison() {
-                self.taken_back.watch(comparison);
+                self.vanished.watch(comparison);
             }
         }
     }
@@ -266,11 +266,11 @@ impl FilePane {
             self.on_screen.reset();
         }
         if old.viewed != Viewed::Yes && row.viewed == Viewed::Yes {
-            self.taken_back = TakenBack::default();
+            self.vanished = Vanished::default();
         }
         if let Some(comparison) = row.comparison() {
             let is_own = row.has_own_text || row.view().is_some_and(|view| view.is_last_save_own);
-            self.taken_back.catch_up(comparison, is_own);
+            self.vanished.catch_up(comparison, is_own);
         }
         if old.is_generated != row.is_generated {
             self.outdate();
@@ -327,7 +327,7 @@ impl FilePane {
         }
         self.make_text(style, &PositionMap::default(), false);
         if !style.is_alone {
-            self.preamble = Preamble::new(ctx, &self.row, self.text.as_ref(), &self.taken_back);
+            self.preamble = Preamble::new(ctx, &self.row, self.text.as_ref(), &self.vanished);
             self.items.fixed.extend(self.preamble.items());
         }
         let has_units = self.body().is_some_and(|body| body.unit_count() > 0);

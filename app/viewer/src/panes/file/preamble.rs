@@ -11,8 +11,8 @@ use mindle_typeset::media::{Media, Progress, Slot, Source};
 use mindle_typeset::text::{Look, Paragraph, TextLayout};
 
 use super::items::Item;
-use super::taken_back::TakenBack;
 use super::text::Text;
+use super::vanished::Vanished;
 use crate::actions::UiAction;
 use crate::widgets::{Button, icon, label, region, wrapped};
 
@@ -31,7 +31,7 @@ pub struct Preamble {
 }
 
 impl Preamble {
-    pub fn new(ctx: &Context, row: &ReviewFile, text: Option<&Text>, taken_back: &TakenBack) -> Self {
+    pub fn new(ctx: &Context, row: &ReviewFile, text: Option<&Text>, vanished: &Vanished) -> Self {
         let mut preamble = Self::default();
         let Some(detail) = &row.detail else { return preamble };
         preamble.narrowed = match (detail.is_narrowed, detail.is_rebased) {
@@ -54,7 +54,7 @@ impl Preamble {
             _ if is_empty => Some("It is empty."),
             _ => None,
         };
-        preamble.remarks = taken_back.remarks();
+        preamble.remarks = vanished.remarks();
         preamble.warnings = preamble.remarks.len();
         preamble.remarks.extend(of_status.map(str::to_owned));
         preamble.remarks.extend(detail.remarks.iter().cloned());

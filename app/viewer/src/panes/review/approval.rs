@@ -20,7 +20,7 @@ const SECONDS_AFTER_COMING_FORWARD: f64 = 1.0;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Doubt {
     Unshown,
-    TakenBack,
+    Vanished,
     NeverViewed,
     NotListed,
     NotCommitted,
@@ -158,11 +158,11 @@ impl ReviewPane {
         };
         add(Doubt::Unshown, what, self.unshown().map(|index| files.name_of(files.all[index].path())).collect());
         match files.all.first().filter(|_| files.is_alone()) {
-            Some(file) => add(Doubt::TakenBack, "Changes that you saw have been undone", file.taken_back.openings()),
+            Some(file) => add(Doubt::Vanished, "Changes that you saw have been undone", file.vanished.openings()),
             // A file that is still in the set says so itself.
             None => {
                 let names = files.undone.iter().map(|path| files.name_of(path)).collect();
-                add(Doubt::TakenBack, "No longer as you saw it, and no longer listed", names);
+                add(Doubt::Vanished, "No longer as you saw it, and no longer listed", names);
             }
         }
         if let Some(set) = self.set() {

@@ -13,9 +13,9 @@ mod notes;
 pub mod overview;
 mod reading;
 mod rounds;
-mod taken_back;
 mod told_once;
 pub mod turns;
+mod vanished;
 mod whole_files;
 mod writing;
 

@@ -12,7 +12,7 @@ const MAX_QUOTED_LINES: usize = 12;
 const MAX_QUOTED_BYTES: usize = 200;
 
 #[derive(Default)]
-pub struct TakenBack {
+pub struct Vanished {
     /// From when the file was first on screen, the latest that it has been loaded with.
     patch: Option<Patch>,
     /// Lines of the earlier text that are back, and lines of the later one that have gone.
@@ -34,7 +34,7 @@ struct Line<'a> {
     place: &'a Range<usize>,
 }
 
-impl TakenBack {
+impl Vanished {
     /// To be called while the file is on screen.
     pub fn watch(&mut self, comparison: &Comparison) {
         self.patch.get_or_insert_with(|| Patch::of(comparison));
