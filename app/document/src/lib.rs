@@ -28,6 +28,7 @@ mod retype;
 mod runs;
 mod sections;
 mod seen;
+mod shortened;
 mod source_map;
 mod tasks;
 #[cfg(test)]
@@ -57,6 +58,7 @@ pub use pair::{Pair, Side};
 pub use retype::{ParagraphKind, Retyper, Retyping, Shape, Typed, escaped_markdown};
 pub use runs::{Sliding, hash_of, runs_between};
 pub use seen::{with_seen_changes, with_undone_edit};
+pub use shortened::{shortened, shortened_to_line};
 pub use source_map::SourceByte;
 pub use tasks::{Progress, Task};
 pub use version::VersionId;

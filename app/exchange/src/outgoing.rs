@@ -68,9 +68,7 @@ pub fn lost_place(note: Note<'_>) -> Option<String> {
 }
 
 pub fn quoted(text: &str) -> String {
-    let end = text.floor_char_boundary(MAX_QUOTE_BYTES);
-    let words = text[..end].split_whitespace().collect::<Vec<_>>().join(" ");
-    format!("“{words}{}”", if end < text.len() { "…" } else { "" })
+    format!("“{}”", mindle_document::shortened_to_line(text, MAX_QUOTE_BYTES))
 }
 
 /// For a format that has no suggestions, or no room for this one.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mindle_document::{Difference, Pair, Side, VersionId};
+use mindle_document::{Difference, Pair, Side, VersionId, shortened_to_line};
 use mindle_facts::{Examined, Facts, examine};
 use mindle_git::Commit;
 use mindle_library::Comparison;
@@ -96,15 +96,10 @@ pub fn add_flagged(all: &mut Vec<Flagged>, path: &Path, text: &ChangedText, told
             turn: first.author.turn,
             line: (side, first.lines(text, side)[0]),
             within: (all.len() < MAX_NAMED_PLACES).then(|| text.within(&first.source)).flatten(),
-            words: words.map(opening_of),
+            words: words.map(|words| shortened_to_line(words, OPENING_BYTES)),
             is_move: change.is_move(),
             count: change.repeat.as_ref().map_or(1, |repeat| repeat.group.count),
             whole: is_whole.then(|| (text.versions(), change.source.clone())),
         });
     }
-}
-
-fn opening_of(words: &str) -> String {
-    let start = words[..words.floor_char_boundary(OPENING_BYTES)].split_whitespace();
-    start.collect::<Vec<_>>().join(" ") + if words.len() > OPENING_BYTES { "…" } else { "" }
 }

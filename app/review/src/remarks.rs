@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mindle_document::{LineChanges, Pair, byte_order_mark, decode};
+use mindle_document::{LineChanges, Pair, byte_order_mark, decode, shortened};
 use mindle_git::Kind;
 use mindle_pdf::Pdf;
 
@@ -55,12 +55,8 @@ pub fn on_conflict(of_base: &[u8], of_round: Option<&[u8]>) -> Vec<String> {
     let lines = LineChanges::new(&base.text, &round.text, false);
     for run in lines.runs.iter().take(MAX_CONFLICTS_QUOTED) {
         let text = round.text[lines.bytes_of(run).after].trim_end();
-        let quoted = &text[..text.floor_char_boundary(MAX_BYTES_QUOTED)];
-        let what = if text.is_empty() {
-            " nothing.".to_owned()
-        } else {
-            format!(":\n{quoted}{}", if quoted == text { "" } else { " …" })
-        };
+        let what =
+            if text.is_empty() { " nothing.".to_owned() } else { format!(":\n{}", shortened(text, MAX_BYTES_QUOTED)) };
         remarks.push(format!("At line {} of the base, the last round had{what}", run.before.start + 1));
     }
     remarks

@@ -147,10 +147,7 @@ pub fn with_person_edits(
     within: Option<&std::path::Path>,
 ) -> Value {
     const MOST: usize = 5;
-    let start = |text: &str| {
-        let end = text.floor_char_boundary(160);
-        format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
-    };
+    let start = |text: &str| mindle_document::shortened(text, 160);
     let told = |mindle_session::PersonEdit { path, is_revert, change }| {
         // A revert is recorded as the change that it took back.
         let [was, now] = if is_revert { [change.after, change.before] } else { [change.before, change.after] };

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use mindle_document::shortened;
 use mindle_sidecar::Timestamp;
 use mindle_storage::{DataFolder, Error};
 
 use crate::runs::TestCommand;
 use crate::snapshots::Snapshots;
 use crate::store::{Store, UNREADABLE, UNWRITTEN, recorded_around};
-use crate::turn::{Cause, Prompt, Run, Speaker, Turn, start_of};
+use crate::turn::{Cause, Prompt, Run, Speaker, Turn};
 
 /// An agent waits for the snapshot at a turn's start. That at its end has all of the turn's files to copy.
 const PATIENCE_AT_START: Duration = Duration::from_millis(900);
@@ -161,7 +162,7 @@ impl Recorder {
         let is_inside = test.folder.canonicalize().is_ok_and(|real| !self.root.join(&self.folder).starts_with(real));
         let plain = reading.plain.trim_end();
         let mut run = Run {
-            command: start_of(line.trim(), MAX_COMMAND_BYTES),
+            command: shortened(line.trim(), MAX_COMMAND_BYTES),
             at: Timestamp::now(),
             outcome: reading.outcome,
             summary: reading.summary,

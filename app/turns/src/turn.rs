@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use mindle_document::shortened;
 use mindle_git::{Moment, ObjectId};
 use mindle_sidecar::{Id, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -96,7 +97,7 @@ pub struct Run {
 
 impl Prompt {
     pub fn new(cause: Cause, words: &str, delivers: Vec<Id>) -> Self {
-        Self { cause, words: start_of(words.trim(), MAX_PROMPT_BYTES), delivers }
+        Self { cause, words: shortened(words.trim(), MAX_PROMPT_BYTES), delivers }
     }
 }
 
@@ -128,7 +129,7 @@ impl Turn {
 
     /// The start of its prompt, on one line.
     pub fn title(&self) -> String {
-        let start = start_of(&self.prompt.words, TITLE_BYTES);
+        let start = shortened(&self.prompt.words, TITLE_BYTES);
         let lines = start.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
         // Each note has a line of its own.
         let between = if self.prompt.cause == Cause::Note { " · " } else { " " };
@@ -166,9 +167,4 @@ impl Turn {
             None => return None,
         })
     }
-}
-
-pub(crate) fn start_of(text: &str, most: usize) -> String {
-    let end = text.floor_char_boundary(most);
-    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mindle_document::Document;
+use mindle_document::{Document, shortened};
 use mindle_library::FileView;
 use mindle_notes::{Note, Place, Post, posts};
 use mindle_typeset::flow::{Flow, Medium, Typography};
@@ -28,10 +28,7 @@ pub fn flows(view: &FileView, notes: &[Note<'_>], page: Typography) -> Vec<Flow>
 }
 
 fn heading(view: &FileView, note: &Note<'_>) -> String {
-    let quoted = |text: &str| {
-        let end = text.floor_char_boundary(MAX_QUOTE_BYTES);
-        format!("*“{}{}”*", literal(&text[..end]), if end < text.len() { "…" } else { "" })
-    };
+    let quoted = |text: &str| format!("*“{}”*", literal(&shortened(text, MAX_QUOTE_BYTES)));
     let passage = match note.place {
         Place::WholeDocument => "On the whole document".to_owned(),
         Place::Removed { .. } => format!("On text that was removed: {}", quoted(&note.annotation.anchor.text)),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mindle_document::{Document, Layer, Passage, Retyper, Retyping, SourceByte, Typed};
+use mindle_document::{Document, Layer, Passage, Retyper, Retyping, SourceByte, Typed, shortened};
 use mindle_sidecar::Suggestion;
 
 use super::returned::{TextEdit, as_markdown, whole_words};
@@ -131,7 +131,5 @@ fn in_words(edit: &TextEdit) -> String {
             }
         }
     }
-    let all = said.join(" ");
-    let cut = all.floor_char_boundary(MAX_SAID_BYTES);
-    as_markdown(&format!("{}{}", &all[..cut], if cut < all.len() { "…" } else { "" }))
+    as_markdown(&shortened(&said.join(" "), MAX_SAID_BYTES))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mindle_document::{BlockKind, ContainerKind, Document, Style};
+use mindle_document::{BlockKind, ContainerKind, Document, Style, shortened_to_line};
 
 use super::recognise::squeezed;
 
@@ -22,10 +22,7 @@ pub fn untracked_in_words(text: &str, document: &Document) -> Option<String> {
     };
     let (new, gone) = (lacking(&theirs, &[&body, &extras]), lacking(&body, &[&theirs, &extras]));
     let (named, verb) = if new.is_empty() { (&gone, "It lacks") } else { (&new, "It has") };
-    let start_of = |paragraph: &String| {
-        let end = paragraph.floor_char_boundary(NAMED_BYTES);
-        format!("“{}{}”", paragraph[..end].trim(), if end < paragraph.len() { "…" } else { "" })
-    };
+    let start_of = |paragraph: &String| format!("“{}”", shortened_to_line(paragraph, NAMED_BYTES));
     let count = new.len().max(gone.len());
     let paragraphs = if count == 1 { "1 paragraph".to_owned() } else { format!("{count} paragraphs") };
     (count > 0).then(|| {

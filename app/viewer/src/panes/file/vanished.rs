@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use mindle_document::{Difference, Pair, Side, Sliding, VersionId, hash_of, meet, runs_between};
+use mindle_document::{Difference, Pair, Side, Sliding, VersionId, hash_of, meet, runs_between, shortened};
 use mindle_library::Comparison;
 use mindle_survey::ChangedText;
 
@@ -81,7 +81,7 @@ impl Vanished {
     /// The start of each line that it has to tell of.
     pub fn openings(&self) -> Vec<String> {
         let told = |side: Side, fate: &'static str| {
-            self.lines[side].iter().map(move |line| format!("“{}” {fate}", start_of(line, MAX_QUOTED_BYTES / 4)))
+            self.lines[side].iter().map(move |line| format!("“{}” {fate}", shortened(line, MAX_QUOTED_BYTES / 4)))
         };
         told(Side::After, "has gone").chain(told(Side::Before, "is back")).collect()
     }
@@ -142,12 +142,7 @@ fn versions_of(comparison: &Comparison) -> Pair<VersionId> {
 }
 
 fn quoted(lines: &[String]) -> String {
-    let own = lines.iter().take(MAX_QUOTED_LINES).map(|line| format!("\n    {}", start_of(line, MAX_QUOTED_BYTES)));
+    let own = lines.iter().take(MAX_QUOTED_LINES).map(|line| format!("\n    {}", shortened(line, MAX_QUOTED_BYTES)));
     let more = lines.len().checked_sub(MAX_QUOTED_LINES).filter(|more| *more > 0);
     own.chain(more.map(|more| format!("\nand {more} more"))).collect()
-}
-
-fn start_of(line: &str, most: usize) -> String {
-    let end = line.floor_char_boundary(most);
-    format!("{}{}", &line[..end], if end < line.len() { "…" } else { "" })
 }

@@ -125,8 +125,7 @@ impl Row<'_> {
                 label(ui, &place, FACE, theme.accent);
             }
             if let Some(within) = self.within {
-                let start = &within[..within.floor_char_boundary(most)];
-                label(ui, &format!("{start}{}", if start == within { "" } else { "…" }), FACE, theme.muted);
+                label(ui, &mindle_document::shortened(within, most), FACE, theme.muted);
             }
             let face = if self.is_code { Face::new(Family::Mono, 11.5) } else { FACE };
             let words = with_signs(self.words);

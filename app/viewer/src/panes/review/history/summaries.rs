@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mindle_document::{Difference, LineChanges, Pair, Side, VersionId, word_differences};
+use mindle_document::{Difference, LineChanges, Pair, Side, VersionId, shortened, word_differences};
 use mindle_library::{Point, Timeline};
 
 /// Of the latest. Each takes reading a text.
@@ -59,8 +59,7 @@ fn moved_by<'a>(runs: &[Difference], texts: Pair<&'a str>) -> Option<&'a str> {
 
 fn quoted(words: &str) -> Option<String> {
     let words = words.split_whitespace().collect::<Vec<_>>().join(" ");
-    let end = words.floor_char_boundary(MAX_QUOTED_BYTES);
-    (end > 0).then(|| format!("“{}{}”", &words[..end], if end < words.len() { "…" } else { "" }))
+    (!words.is_empty()).then(|| format!("“{}”", shortened(&words, MAX_QUOTED_BYTES)))
 }
 
 fn with_others(change: String, others: usize) -> String {
