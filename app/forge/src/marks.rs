@@ -6,6 +6,8 @@ use mindle_sidecar::Id;
 
 const START: &str = "<!-- mindle:";
 const END: &str = " -->";
+/// It stands above a suggestion that GitHub cannot take as one.
+pub const SUGGESTION_HEADING: &str = "Suggested in its place:";
 
 /// `text` may be an agent's, so no mark of its own stays one.
 pub fn with_mark(text: &str, id: Id) -> String {
@@ -19,7 +21,7 @@ fn defused(text: &str) -> String {
 /// Whether a `posted` text has all of `text` between a byline or a quote, if any, and a suggestion or its mark.
 pub fn has_paragraphs(posted: &str, text: &str) -> bool {
     let [posted, text] = [posted, &defused(text.trim())].map(|own| format!("\n\n{}\n\n", own.replace("\r\n", "\n")));
-    let ends_there = |rest: &str| [START, "```", "Suggested in its place"].iter().any(|next| rest.starts_with(next));
+    let ends_there = |rest: &str| [START, "```", SUGGESTION_HEADING].iter().any(|next| rest.starts_with(next));
     posted.match_indices(&text).any(|(at, _)| ends_there(&posted[at + text.len()..]))
 }
 

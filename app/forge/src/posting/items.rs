@@ -1,8 +1,10 @@
 //! Each note, reply and resolved state that a pull request does not have yet, with where it would go.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use mindle_document::Document;
+use mindle_library::FileView;
 use mindle_notes::{Note, Place, Post, posts};
 use mindle_sidecar::{Extras, Id, Suggestion, USER};
 use serde_json::{Value, json};
@@ -88,7 +90,7 @@ impl Item {
 }
 
 /// The places of the person's notes and replies that GitHub has with other words than are here.
-pub fn reworded(reviewed: &mut Reviewed, pull: &PullRequest) -> Result<Vec<String>, Error> {
+pub fn reworded(views: &[Arc<FileView>], pull: &PullRequest) -> Vec<String> {
     let mut posted = HashMap::new();
     for thread in &pull.review_threads.nodes {
         for comment in thread.comments.nodes.iter().filter(|comment| comment.viewer_did_author) {
@@ -101,7 +103,7 @@ pub fn reworded(reviewed: &mut Reviewed, pull: &PullRequest) -> Result<Vec<Strin
             .extend(marks::found_in(&review.body).into_iter().map(|id| (id, (review, "an earlier review".to_owned()))));
     }
     let mut places = Vec::new();
-    for annotation in reviewed.noted()?.iter().flat_map(|view| &view.sidecar.annotations) {
+    for annotation in views.iter().flat_map(|view| &view.sidecar.annotations) {
         for post in posts(annotation).filter(|post| post.imported_from.is_none() && !post.text.trim().is_empty()) {
             let Some((comment, place)) = posted.get(&post.message.unwrap_or(annotation.id)) else { continue };
             if !marks::has_paragraphs(&comment.body, post.text) && !places.contains(place) {
@@ -109,17 +111,18 @@ pub fn reworded(reviewed: &mut Reviewed, pull: &PullRequest) -> Result<Vec<Strin
             }
         }
     }
-    Ok(places)
+    places
 }
 
 /// `files` asks GitHub for its diff, and is called only if a note needs a place.
 pub fn of(
     reviewed: &mut Reviewed,
+    views: &[Arc<FileView>],
     pull: &PullRequest,
     own_names: &[String],
     files: impl FnOnce() -> Result<Vec<Value>, Error>,
 ) -> Result<Vec<Item>, Error> {
-    let (views, posted, origin) = (reviewed.noted()?, posted_in(pull), pull.name());
+    let (posted, origin) = (posted_in(pull), pull.name());
     let threads =
         pull.review_threads.nodes.iter().filter_map(|thread| Some((thread.comments.nodes.first()?.ids(), thread)));
     let threads: HashMap<_, _> =
@@ -131,7 +134,7 @@ pub fn of(
     let patches: HashMap<_, _> = patches.collect();
 
     let mut items = Vec::new();
-    for view in &views {
+    for view in views {
         let name = reviewed.name_of(&view.path);
         let patch = name.as_deref().and_then(|name| patches.get(name)).map(|patch| Patch::parse(patch));
         for note in view.notes() {
@@ -260,7 +263,7 @@ fn words_of(post: &Post<'_>, is_own: bool, on_lines: Option<(Note<'_>, &Document
     let suggestion = post.suggestion.map(|suggestion| {
         match on_lines.and_then(|(note, document)| as_lines(suggestion, note, document)) {
             Some(lines) => fenced("suggestion", &lines),
-            None => format!("Suggested in its place:\n\n{}", fenced("", &suggestion.text)),
+            None => format!("{}\n\n{}", marks::SUGGESTION_HEADING, fenced("", &suggestion.text)),
         }
     });
     let parts = [&byline, post.text.trim(), suggestion.as_deref().unwrap_or_default()];

@@ -47,7 +47,8 @@ impl Post {
     pub fn plan(reviewed: &mut Reviewed, own_names: &[String]) -> Result<Self, Error> {
         let (repository, pull) = reviewed.find()?;
         let files = || repository.gh().list(&format!("repos/{repository}/pulls/{}/files", pull.number));
-        let items = items::of(reviewed, &pull, own_names, files)?;
+        let views = reviewed.noted()?;
+        let items = items::of(reviewed, &views, &pull, own_names, files)?;
         let record = RecordStore::of(&reviewed.session.library, &reviewed.folder)?.load();
         let is_on_head = |round: &&mindle_review::Round| {
             round.snapshot.commit.as_deref() == Some(pull.head_ref_oid.as_str())
@@ -69,7 +70,7 @@ impl Post {
             event: verdict.unwrap_or(ReviewEvent::Comment),
             message: round.or(for_author).map(|round| round.message.clone()).unwrap_or_default(),
             difference: difference_of(reviewed, &pull),
-            reworded: items::reworded(reviewed, &pull)?,
+            reworded: items::reworded(&views, &pull),
             has_other_verdict: for_author.is_some() && verdict.is_none(),
             pull,
             items,
