@@ -9,7 +9,7 @@ use egui::{Context, Pos2, Ui, Vec2, ViewportCommand, ViewportId};
 use mindle_library::DocumentId;
 use mindle_session::{Error, Focus, Notice, Outcome, Request, RequestId, Snapshot, WindowState};
 use mindle_typeset::controls::wake;
-use mindle_typeset::look::install_fonts;
+use mindle_typeset::look::{GlyphAtlas, install_fonts};
 use mindle_typeset::media::Media;
 
 use crate::Launch;
@@ -51,6 +51,7 @@ impl Viewer {
     pub fn prepare(ctx: &Context, is_dense: bool) {
         ctx.all_styles_mut(|style| style.visuals.text_options.subpixel_binning = !is_dense);
         install_fonts(ctx);
+        ctx.add_plugin(GlyphAtlas::default());
         ctx.add_plugin(Pacer::default());
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
     }

@@ -16,7 +16,7 @@ use parking_lot::Mutex;
 use super::workers::FOR_PICTURES;
 use super::{Media, Source};
 use crate::links::locate;
-use crate::look::Theme;
+use crate::look::{Theme, max_texture_side};
 
 pub const MAX_PIXELS_A_SIDE: u32 = 4096;
 /// What a drawing that was made for a white page lies on in a dark theme.
@@ -197,13 +197,15 @@ impl Slot {
 
     fn draw(&self, ctx: &Context, picture: &Picture, width: u32) -> bool {
         let most = if self.source == Source::Page { 2 * MAX_PIXELS_A_SIDE } else { MAX_PIXELS_A_SIDE };
-        let max_side = most.min(ctx.input(|input| input.max_texture_side) as u32);
+        let max_side = most.min(max_texture_side(ctx) as u32);
         let texture = guarded(|| picture.pixels(width, max_side)).map(|pixels| {
             let is_image =
                 matches!(self.source, Source::File(..) | Source::Data(_) | Source::Bytes(_) | Source::Web(_));
             self.state.lock().is_dark_ink = is_image && pixels.is_dark_ink();
             let image = ColorImage::from_rgba_premultiplied(pixels.size.map(|side| side as usize), &pixels.rgba);
-            ctx.load_texture("picture", image, TextureOptions::LINEAR)
+            // `load_texture` would hold it to the size of the glyph atlas.
+            let id = ctx.tex_manager().write().alloc("picture".to_owned(), image.into(), TextureOptions::LINEAR);
+            TextureHandle::new(ctx.tex_manager(), id)
         });
         Media::of(ctx).trim_textures();
         let state = &mut *self.state.lock();
