@@ -1,5 +1,6 @@
 //! The strips above the page that say what is wrong with a file, and offer the way out.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::Ui;
@@ -18,10 +19,16 @@ pub struct Notices {
     /// A write was refused because the document's folder is read-only.
     is_read_only: bool,
     /// Why the last approval or edit was not made: the file had moved on.
-    refusal: Option<String>,
+    refusal: Option<Refusal>,
     /// Why the last action on this file failed otherwise.
     problem: Option<String>,
     is_asking_to_forget: bool,
+}
+
+struct Refusal {
+    reason: String,
+    /// It says that this file is shown, so it goes when the file does.
+    file: Option<PathBuf>,
 }
 
 impl Notices {
@@ -35,7 +42,7 @@ impl Notices {
     pub fn action_ended(&mut self, failure: Option<Error>) -> Option<Error> {
         self.refusal = None;
         match failure {
-            Some(error) if error.is_moved() => self.refusal = Some(error.to_string()),
+            Some(error) if error.is_moved() => self.refuse(error.to_string(), None),
             Some(error) if error.is_read_only_folder() => self.is_read_only = true,
             Some(error) if !error.is_remark() => self.problem = Some(error.to_string()),
             other => return other,
@@ -43,8 +50,8 @@ impl Notices {
         None
     }
 
-    pub fn refuse(&mut self, reason: String) {
-        self.refusal = Some(reason);
+    pub fn refuse(&mut self, reason: String, file: Option<PathBuf>) {
+        self.refusal = Some(Refusal { reason, file });
     }
 
     pub fn draft_failed(&mut self, error: &Error) {
@@ -81,6 +88,7 @@ impl Notices {
         }
         self.show_read_only(ui, files, shared);
         self.show_forget_question(ui, view, shared);
+        self.refusal.take_if(|refusal| refusal.file.as_ref().is_some_and(|path| files.index_of(path).is_none()));
         let after_refusal = self.show_refusal(ui, view);
         show_link_to_host(ui, view, shared).or(after_refusal)
     }
@@ -134,7 +142,7 @@ impl Notices {
 
     fn show_refusal(&mut self, ui: &mut Ui, view: &FileView) -> Option<Intent> {
         let buttons: &[&str] = if view.changes().is_some() { &["Go to changes", "Dismiss"] } else { &["Dismiss"] };
-        let choice = notice(ui, Tone::Problem, self.refusal.as_ref()?, buttons)?;
+        let choice = notice(ui, Tone::Problem, &self.refusal.as_ref()?.reason, buttons)?;
         self.refusal = None;
         if choice + 1 == buttons.len() { None } else { Some(Intent::Act(UiAction::NextChange)) }
     }

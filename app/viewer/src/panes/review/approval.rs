@@ -40,10 +40,10 @@ impl ReviewPane {
         let rest =
             wider.first().map(|request| Request::ActOnReview(self.id(), ReviewAction::Compare(request.ends.clone())));
         if is_approval && covered.is_empty() && !wider.is_empty() {
-            self.notices.refuse(format!(
-                "No verdict was given: {} asked about more than that scope showed. Here is all of it.",
-                wider[0].name
-            ));
+            let name = &wider[0].name;
+            let reason =
+                format!("No verdict was given: {name} asked about more than that scope showed. Here is all of it.");
+            self.notices.refuse(reason, None);
         } else if self.refuses_for_changes(is_approval, &covered, shared) || (is_approval && self.asks_first(now)) {
             return Ok(());
         } else {
@@ -122,8 +122,8 @@ impl ReviewPane {
         };
         let since = if is_unseen(first) { "you saw it" } else { since };
         let advice = if files.is_alone() && shared.settings().hides_changes { " Show its changes first." } else { "" };
-        self.notices
-            .refuse(format!("No verdict was given: {name}, shown here, has changed since {since}.{others}{advice}"));
+        let reason = format!("No verdict was given: {name}, shown here, has changed since {since}.{others}{advice}");
+        self.notices.refuse(reason, Some(files.all[*first].path().to_owned()));
         self.page.zoom = None;
         self.page.go_to(*first, aim);
         true

@@ -294,3 +294,17 @@ fn uncommitted_edits_that_were_approved_are_not_said_to_take_a_commit_back() {
     reader.agent_saves("a.py", "committed\nand mended\n");
     reader.until_it_shows("Not shown: a.py");
 }
+
+#[test]
+fn a_refusal_goes_with_the_file_that_it_points_at() {
+    let mut reader = Project::with(&[]).saving("a.py", numbered(150)).review();
+    reader.agent_asks_for_review_of_set();
+    reader.agent_saves("z.py", "late()\n");
+    reader.key(SHIFTED, Key::Enter);
+    assert!(reader.shows("z.py, shown here"));
+
+    std::fs::remove_file(reader.path.join("z.py")).unwrap();
+    reader.look_at_disk();
+
+    assert!(!reader.shows("shown here"));
+}
