@@ -118,3 +118,16 @@ fn a_note_that_is_edited_after_it_was_posted_is_named() {
 
     assert_says(&project.post(&[]), &["other words than you have here, at a.py:10, an earlier review. "]);
 }
+
+#[test]
+fn what_is_posted_unasked_comes_before_what_has_to_be_chosen() {
+    let project = Project::new();
+    let _app = project.home.serve(&project.home.path("project"));
+    let note = json!({"path": project.file, "text": "ten()", "note": "An agent's"});
+    project.home.agent("claude-code").call("create_annotation", note);
+    project.annotate("thirty()", "The person's");
+
+    let shown = project.home.run(&["pr", "post", "project", "--dry-run", "--include", "agents"]);
+
+    assert!(shown.find("a.py:30").unwrap() < shown.find("a.py:10").unwrap(), "{shown}");
+}

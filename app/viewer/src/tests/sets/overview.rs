@@ -242,3 +242,25 @@ fn a_reopened_note_has_no_answer_and_no_note_is_answered_by_the_work_that_it_was
     reader.command("Changes of the Branch");
     assert!(!reader.shows("1 change") && !reader.shows("has a reply"));
 }
+
+#[test]
+fn a_thread_that_is_between_people_lacks_no_agents_answer() {
+    let mut reader = Project::with(&[]).saving("a.py", numbered(9)).review();
+    let path = reader.path.join("a.py");
+    let ids = ["step_2 = 2", "step_8 = 8"].map(|quote| {
+        let target = Target::Quote { text: quote.into(), prefix: String::new(), suffix: String::new() };
+        let id = Id::random();
+        act(&reader.session, person(), &path, Action::Annotate { id, target, note: "Why?".into() });
+        id
+    });
+    let text = MessageBody { is_for_people: true, ..MessageBody::from("It is agreed.") };
+    act(&reader.session, person(), &path, Action::change(ids[0], Change::Reply { message: Id::random(), text }));
+    reader.take_in_the_page();
+    reader.key(SHIFTED, Key::R);
+
+    reader.agent_saves("b.py", "other()\n");
+    reader.agent_asks_for_review_of_set();
+
+    let listed = crate::panes::overview::notes::answered_in(&reader.tab().page.files);
+    assert_eq!(Vec::from_iter(listed.iter().map(|note| note.id)), [ids[1]]);
+}
