@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use mindle_document::{Changes, Decoded, Document, Form, LineChanges, Pair, VersionId, with_plain_line_ends};
+use mindle_document::{Changes, Decoded, Document, Form, LineChanges, Pair, with_plain_line_ends};
 use mindle_library::{Comparison, DocumentHandle, DocumentId, FileView};
 use mindle_sidecar::Timestamp;
 use mindle_survey::{ChangedText, Told};
@@ -12,7 +12,7 @@ use crate::listing::Listing;
 use crate::page_images::{self, PageImages};
 use crate::surveying::MAX_FILE_BYTES;
 use crate::texts::{Counts, Texts, checked_out};
-use crate::viewed::{FileMarks, Viewed};
+use crate::viewed::{FileMarks, InTab, Viewed};
 
 /// A file's texts before they are parsed.
 pub(crate) struct Compared {
@@ -20,8 +20,8 @@ pub(crate) struct Compared {
     /// What is compared with in place of the base, and when it was viewed.
     viewed_text: Option<(String, Option<Timestamp>)>,
     pub viewed: Viewed,
-    /// The accepted text of the file's own tab, as far as that has had a say.
-    pub accepted: Option<VersionId>,
+    /// As it was when it had its say.
+    pub in_tab: InTab,
     is_rebased: bool,
 }
 
@@ -47,10 +47,16 @@ pub struct Detail {
 impl Compared {
     pub fn of(entry: &Entry, marks: &FileMarks<'_>, listing: &Listing, reader: &mut Reader) -> Self {
         let texts = if entry.status == Status::Unchanged { Texts::default() } else { Texts::of(entry, reader) };
-        let accepted = marks.library.accepted_of(&entry.path).map(|accepted| accepted.now);
-        let viewed = Viewed::by_content(entry, marks.mark, listing);
-        let mut compared = Self { texts, viewed_text: None, viewed, accepted, is_rebased: false };
-        let has_viewed_some = viewed == Viewed::InPart || (viewed == Viewed::No && accepted.is_some());
+        let in_tab = InTab::of(marks.library, &entry.path);
+        let is_all_text = matches!(entry.status, Status::Added | Status::Modified) && texts.remarks.is_empty();
+        let is_approved = |sources: &Pair<String>| marks.is_approved_in(in_tab, sources.as_ref().map(String::as_str));
+        let viewed = if is_all_text && texts.sources.as_ref().is_some_and(is_approved) {
+            Viewed::Yes
+        } else {
+            Viewed::by_content(entry, marks.mark, listing)
+        };
+        let mut compared = Self { texts, viewed_text: None, viewed, in_tab, is_rebased: false };
+        let has_viewed_some = viewed == Viewed::InPart || (viewed == Viewed::No && in_tab.accepted.is_some());
         if let Some(sources) = compared.texts.sources.as_ref().filter(|_| has_viewed_some)
             && let Some(seen) = marks.viewed_text(sources.as_ref().map(String::as_str), &compared.texts.form, listing)
         {

@@ -12,7 +12,7 @@ use crate::listing::Listing;
 use crate::record::Record;
 use crate::texts::Counts;
 use crate::view::{ReviewFile, SetView};
-use crate::viewed::{FileMarks, Viewed};
+use crate::viewed::{FileMarks, InTab, Viewed};
 
 pub struct File {
     pub entry: Arc<Entry>,
@@ -46,8 +46,8 @@ pub struct Summary {
     pub viewed: Viewed,
     pub counts: Option<Counts>,
     pub all_counts: Option<Counts>,
-    /// As [`Compared::accepted`].
-    pub accepted: Option<mindle_document::VersionId>,
+    /// As [`Compared::in_tab`].
+    pub in_tab: InTab,
 }
 
 impl Summary {
@@ -66,7 +66,7 @@ impl Summary {
             viewed: compared.viewed,
             counts,
             all_counts: if is_narrowed { compared.counts(true) } else { counts },
-            accepted: compared.accepted,
+            in_tab: compared.in_tab,
         }
     }
 }

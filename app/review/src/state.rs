@@ -24,7 +24,7 @@ use crate::store::RecordStore;
 use crate::ties::tie_other_files;
 use crate::undo::Inverse;
 use crate::view::SetView;
-use crate::viewed::MarkWithTexts;
+use crate::viewed::{InTab, MarkWithTexts};
 
 const COMMITS_IN_MENU: usize = 12;
 
@@ -217,9 +217,9 @@ impl SetState {
             self.whole_view = view_of_whole(&self.files.whole);
         }
         let Some(file) = self.files.by_path.get_mut(path) else { return };
-        let accepted = self.files.library.accepted_of(path).map(|accepted| accepted.now);
+        let in_tab = InTab::of(&self.files.library, path);
         self.survey.is_outdated = true;
-        if file.summary.as_ref().is_some_and(|summary| summary.accepted != accepted) {
+        if file.summary.as_ref().is_some_and(|summary| summary.in_tab != in_tab) {
             file.outdate();
         }
         file.take_in_notes(self.files.whole.id());

@@ -46,6 +46,26 @@ pub struct ViewedText {
     pub is_rebased: bool,
 }
 
+/// What the person has done with a file in its own tab.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct InTab {
+    /// The accepted text, if they have kept or written anything.
+    pub accepted: Option<VersionId>,
+    /// The text of their last verdict there, if that was an approval.
+    approved: Option<VersionId>,
+}
+
+impl InTab {
+    pub fn of(library: &Library, path: &Path) -> Self {
+        let verdicts = library.history_of(path).map(|history| history.verdicts).unwrap_or_default();
+        let last = verdicts.iter().rfind(|verdict| verdict.is_on_file_alone);
+        Self {
+            accepted: library.accepted_of(path).map(|accepted| accepted.now),
+            approved: last.filter(|verdict| verdict.is_approval).map(|verdict| verdict.version),
+        }
+    }
+}
+
 impl Viewed {
     /// As far as it can be told without reading the file.
     pub(crate) fn by_content(entry: &Entry, mark: Option<&Mark>, listing: &Listing) -> Self {
@@ -107,6 +127,20 @@ impl FileMarks<'_> {
         (text != texts.before).then_some(ViewedText { text, is_rebased })
     }
 
+    /// The later text was approved in the file's tab, which has known the earlier one and so has marked what differs.
+    pub fn is_approved_in(&self, tab: InTab, texts: Pair<&str>) -> bool {
+        // git may store other line ends than the file has.
+        let ids_of = |text: &str| [id_of(text), id_of(&text.replace('\n', "\r\n"))];
+        let is_taken_off = self.mark.is_some_and(|mark| mark.accepted_from.is_some() && mark.pairs.is_empty());
+        let knows_base = || {
+            let (history, ids) = (self.library.history_of(self.path), ids_of(texts.before));
+            history.is_some_and(|history| history.versions.iter().any(|version| ids.contains(&version.id)))
+        };
+        tab.approved.is_some_and(|approved| ids_of(texts.after).contains(&approved))
+            && !is_taken_off
+            && (texts.before.is_empty() || knows_base())
+    }
+
     /// From an earlier accepted text, which is `base` if that was one, to the present one.
     fn kept_in_tab(&self, base: &str) -> Option<Pair<String>> {
         let accepted = self.library.accepted_of(self.path)?;
@@ -152,7 +186,8 @@ impl FileMarks<'_> {
 
     /// The mark that says that nothing has been viewed, if it takes one to say so.
     pub fn cleared(&self) -> Option<MarkWithTexts> {
-        let now = self.library.accepted_of(self.path)?.now;
+        let InTab { accepted, approved } = InTab::of(self.library, self.path);
+        let now = accepted.or(approved)?;
         let mark = Mark {
             whole: None,
             is_of_branch: false,

@@ -136,13 +136,14 @@ pub fn give(session: &Session, actor: &Actor, tab: &mindle_review::Review, judge
             Shown::Files(_) => tab.document.view().document.version(),
         },
         is_approval: judgement.decision == Decision::Approved,
+        is_on_file_alone: matches!(judgement.shown, Shown::Text { .. }),
         message: judgement.message.trim().to_owned(),
         at: Timestamp::now(),
         reverted: Vec::new(),
         edited: Vec::new(),
     };
     let context = &session.edit_context(actor);
-    let version = matches!(judgement.shown, Shown::Text { .. }).then_some(record.version);
+    let version = record.is_on_file_alone.then_some(record.version);
     let pause = session.agents.sent.pause();
     let accepts = reviews.iter().any(Review::is_plan);
     let judged = tab.judge(Acting { actor, context }, &session.data, &judgement.shown, &record, accepts)?;

@@ -79,6 +79,9 @@ pub struct Verdict {
     /// The text that was on screen.
     pub version: VersionId,
     pub is_approval: bool,
+    /// It was given on this file by itself, and not on a set that has it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_on_file_alone: bool,
     pub message: String,
     pub at: Timestamp,
     /// The changes that the person undid since the verdict before, and those that they made.

@@ -35,6 +35,7 @@ fn verdict_on(version: VersionId) -> Verdict {
         reviews: Vec::new(),
         version,
         is_approval: true,
+        is_on_file_alone: false,
         message: String::new(),
         at: at(0),
         reverted: vec![],

@@ -107,3 +107,35 @@ fn your_own_edit_is_not_marked_in_a_set_that_is_opened_later() {
     reader.key(Modifiers::NONE, Key::End);
     assert!(reader.shows("30+ mine"));
 }
+
+#[test]
+fn a_text_that_was_approved_in_its_tab_is_viewed_until_it_changes_or_the_mark_is_taken_off() {
+    for base in [&[][..], &[("plan.md", "# Plan\n\nA lease.\n")]] {
+        let mut reader = Project::with(base).saving("plan.md", "# Plan\n\nA long lease.\n").review();
+        reader.agent_asks_about(&reader.path.join("plan.md"), Ends::default());
+        reader.go_to_tab("plan.md");
+        reader.key(SHIFTED, Key::Enter);
+        reader.go_to_set();
+        reader.until_it_shows("plan.md, viewed");
+
+        reader.agent_saves("plan.md", "# Plan\n\nNo lease.\n");
+        assert!(!reader.shows("plan.md, viewed"));
+
+        reader.agent_saves("plan.md", "# Plan\n\nA long lease.\n");
+        reader.until_it_shows("plan.md, viewed");
+        reader.key(COMMAND, Key::B);
+        assert!(!reader.shows("plan.md, viewed"));
+    }
+}
+
+#[test]
+fn approving_a_set_views_none_of_its_files() {
+    let mut reader = Project::with(&[]).saving("a.py", numbered(150)).review();
+    reader.send_note("Why?");
+    reader.key(SHIFTED, Key::Enter);
+    reader.choose("Approve anyway");
+
+    reader.agent_saves("b.py", "more()\n");
+
+    assert!(reader.set().rounds.len() == 1 && !reader.shows("a.py, viewed"));
+}
