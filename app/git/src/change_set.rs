@@ -1,6 +1,6 @@
 //! The paths under a folder that differ between a scope's two ends.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -24,6 +24,9 @@ use crate::settings::Settings;
 use crate::snapshot::{Extent, MAX_FILES, Snapshot};
 
 const GENERATED: &str = "linguist-generated";
+
+/// The system limits the length of a command.
+const PATHS_IN_A_COMMAND: usize = 200;
 
 pub struct ChangeSet {
     pub repository: Repository,
@@ -80,6 +83,18 @@ impl ChangeSet {
         let mut all = differences(diff, &[self.repository.relative(folder)], &self.repository.root)?;
         all.retain(|path, _| document_of(path).is_none());
         Ok(all.into_values().collect())
+    }
+
+    /// Those of these files that the base has.
+    pub fn sides_at_base(&self, paths: &[&Path]) -> Result<HashMap<PathBuf, Side>, Error> {
+        let mut sides = HashMap::new();
+        for paths in paths.chunks(PATHS_IN_A_COMMAND) {
+            let list = self.git("ls-tree").with(["-r", "-z", self.scope.base.as_str(), "--"]);
+            let listed = list.with(paths.iter().map(|path| self.repository.relative(path))).bytes()?;
+            let found = records(&listed).filter_map(Side::parse_in_tree);
+            sides.extend(found.map(|(side, name)| (self.repository.root.join(name), side)));
+        }
+        Ok(sides)
     }
 
     fn head_tree(&self) -> Result<ObjectId, Error> {
@@ -225,9 +240,7 @@ impl ChangeSet {
                 changed.conflict = Some(conflict.clone());
                 continue;
             }
-            let options = ["-z", "--format=%(objectmode) %(objectname) 0\t", self.scope.base.as_str(), "--"];
-            let listed = self.git("ls-tree").with(options).with([name]).bytes()?;
-            let side = records(&listed).find_map(Side::parse_entry).map(|(side, ..)| side);
+            let side = self.sides_at_base(&[&path])?.remove(&path);
             let (status, before) = if side.is_some() {
                 (Status::Modified, side.clone())
             } else {

@@ -112,6 +112,13 @@ impl Side {
         Some(Self { kind, id: ObjectId(id.to_owned()) })
     }
 
+    /// From `MODE TYPE ID`, a tab and a path, as git lists a tree. With that path.
+    pub(crate) fn parse_in_tree(record: &[u8]) -> Option<(Self, &Path)> {
+        let tab = record.iter().position(|&byte| byte == b'\t')?;
+        let mut facts = str::from_utf8(&record[..tab]).ok()?.split(' ');
+        Some((Self::parse(facts.next()?, facts.nth(1)?)?, path_from(&record[tab + 1..])))
+    }
+
     /// From `MODE ID STAGE`, a tab and a path, as git lists an index. With that stage and that path.
     pub(crate) fn parse_entry(record: &[u8]) -> Option<(Self, u8, &Path)> {
         let tab = record.iter().position(|&byte| byte == b'\t')?;

@@ -25,16 +25,17 @@ pub struct Asked {
 impl Asked {
     pub fn is_older_than(&self, entry: &Entry) -> bool {
         let had_it = |contents: &Contents| contents.get(&entry.path) == Some(&entry.content);
-        entry.is_withdrawn || (entry.status != Status::Unchanged && !had_it(&self.in_scope) && !had_it(&self.in_branch))
+        entry.withdrawn.is_some()
+            || (entry.status != Status::Unchanged && !had_it(&self.in_scope) && !had_it(&self.in_branch))
     }
 
-    /// The files that differed in that scope.
-    pub fn paths_in(&self, ends: &Ends) -> impl Iterator<Item = &Path> {
+    /// The files that differed in that scope, each with what it held.
+    pub fn files_in(&self, ends: &Ends) -> impl Iterator<Item = (&Path, &str)> {
         let contents = if *ends == self.ends {
             Some(&self.in_scope)
         } else {
             Some(&self.in_branch).filter(|_| *ends == Ends::default())
         };
-        contents.into_iter().flat_map(Contents::keys).map(PathBuf::as_path)
+        contents.into_iter().flatten().map(|(path, content)| (&**path, &**content))
     }
 }

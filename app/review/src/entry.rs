@@ -36,6 +36,16 @@ impl Status {
     }
 }
 
+/// What has become of a file that differed in a scope, and no longer does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    /// The base has it as it was, as after a commit.
+    Absorbed,
+    Removed,
+    /// It has changed, and is now as the base has it.
+    Changed,
+}
+
 pub struct Entry {
     pub path: PathBuf,
     pub status: Status,
@@ -46,7 +56,7 @@ pub struct Entry {
     /// The working tree has it otherwise than the last commit.
     pub is_uncommitted: bool,
     /// It differed when the review was asked for, and no longer does.
-    pub is_withdrawn: bool,
+    pub withdrawn: Option<Fate>,
     pub(crate) filter: Option<Filter>,
     pub(crate) conflict: Option<Conflict>,
     /// The same for as long as what the file holds is, whatever it is compared with.
@@ -89,7 +99,7 @@ impl Entry {
             status,
             problem: None,
             is_uncommitted: false,
-            is_withdrawn: false,
+            withdrawn: None,
             filter: None,
             conflict: None,
             content: name_of(&after),
@@ -164,7 +174,12 @@ impl Entry {
 }
 
 fn name_of(side: &Option<StoredSide>) -> String {
-    side.as_ref().map_or("nothing".to_owned(), |side| format!("{:?} {}", side.kind, side.id))
+    name_of_content(side.as_ref().map(|side| (side.kind, &*side.id)))
+}
+
+/// As [`Entry::content`], from a kind of file and its id.
+pub(crate) fn name_of_content(side: Option<(Kind, &str)>) -> String {
+    side.map_or("nothing".to_owned(), |(kind, id)| format!("{kind:?} {id}"))
 }
 
 /// Reads many sides with few processes.

@@ -41,8 +41,7 @@ impl Files {
         if is_other_scope {
             absorbed.clear();
         } else {
-            // If the old base can no longer be read, Approve names more files than it need.
-            absorbed.extend(listing.absorbed_from(&self.listing, &self.folder).unwrap_or_default());
+            absorbed.extend(listing.absorbed_from(&self.listing));
             listing.entries.iter().for_each(|entry| _ = absorbed.remove(&entry.path));
         }
         self.listing = listing;
@@ -57,14 +56,15 @@ impl Files {
             entries.entry(path.clone()).or_insert_with(unchanged);
         }
         let renamed: HashSet<_> = self.listing.entries.iter().filter_map(|entry| entry.old_path()).collect();
-        for path in self.record.asked.iter().flat_map(|asked| asked.paths_in(&self.listing.ends)) {
-            let is_gone =
-                entries.get(path).is_none_or(|entry| entry.status == Status::Unchanged) && !renamed.contains(path);
-            if is_gone && self.record.reverted.iter().all(|reverted| reverted.path != path) {
-                let entry =
-                    Entry { is_withdrawn: true, ..Entry::new(path.to_owned(), Status::Unchanged, [None, None]) };
-                entries.insert(path.to_owned(), Arc::new(entry));
-            }
+        let is_gone = |path: &Path| {
+            let is_reverted = self.record.reverted.iter().any(|reverted| reverted.path == path);
+            !self.listing.lists(path) && !renamed.contains(path) && !is_reverted
+        };
+        let asked = self.record.asked.iter().flat_map(|asked| asked.files_in(&self.listing.ends));
+        let gone: Vec<_> = asked.filter(|(path, _)| is_gone(path)).collect();
+        for (&(path, _), fate) in gone.iter().zip(self.listing.fates_of(&gone)) {
+            let entry = Entry { withdrawn: Some(fate), ..Entry::new(path.to_owned(), Status::Unchanged, [None, None]) };
+            entries.insert(path.to_owned(), Arc::new(entry));
         }
         for (path, entry) in entries {
             let mut file = earlier.remove(&path).unwrap_or_else(|| File::new(entry.clone(), &self.library));

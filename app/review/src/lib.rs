@@ -51,7 +51,7 @@ pub use acting::Acting;
 pub use commit_plan::{CommitPlan, PlannedFile};
 pub use detail::Detail;
 pub use ends::{Ends, TurnScope};
-pub use entry::{Entry, Status};
+pub use entry::{Entry, Fate, Status};
 pub use error::Error;
 pub use evidence::Evidence;
 pub use fetched::{FETCHED_BRANCHES, FetchedBranch};

@@ -1,18 +1,18 @@
 //! Which files under a folder differ between two ends, from git or else from Mindle's own versions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_git::{ChangeSet, Commit, Fork, Head, NotShown};
 use mindle_library::Library;
-use mindle_sidecar::{Timestamp, fingerprint};
+use mindle_sidecar::{Annotation, Timestamp, fingerprint};
 use mindle_turns::{Authors, Turns};
 
 use crate::asked::Contents;
 use crate::ends::Ends;
-use crate::entry::{Entry, Status};
+use crate::entry::{Entry, Fate, Status, name_of_content};
 use crate::error::Error;
 use crate::evidence::{Evidence, Tested};
 use crate::fetched::FetchedBranch;
@@ -213,30 +213,43 @@ impl Listing {
         Some(listing)
     }
 
-    /// The files of an `earlier` listing that are not in this one because its base has them as they were, as after a commit.
-    pub(crate) fn absorbed_from(&self, earlier: &Self, folder: &Path) -> Result<Vec<PathBuf>, Error> {
-        let bases = self.git.as_ref().zip(earlier.git.as_ref());
-        let Some((set, old)) = bases.filter(|(set, old)| set.scope.base != old.scope.base) else {
-            return Ok(Vec::new());
-        };
-        let is_listed = |path: &PathBuf| self.entries.binary_search_by(|entry| entry.path.cmp(path)).is_ok();
-        let left: Vec<_> = earlier.entries.iter().filter(|entry| !is_listed(&entry.path)).collect();
-        if left.is_empty() {
-            return Ok(Vec::new());
-        }
-        // What the new base has wherever the two differ. The differences lead from it to the old one.
-        let mut in_base = BTreeMap::new();
-        for changed in set.differences_to(&old.scope.base, folder)? {
-            let id = changed.before.map(|side| side.id.as_str().to_owned());
-            match changed.status {
-                mindle_git::Status::Renamed { from } => in_base.extend([(from, id), (changed.path, None)]),
-                _ => in_base.extend([(changed.path, id)]),
+    pub(crate) fn lists(&self, path: &Path) -> bool {
+        self.entries.binary_search_by(|entry| (*entry.path).cmp(path)).is_ok()
+    }
+
+    /// Of files that it does not list, each with the [`Entry::content`] that it once had.
+    pub(crate) fn fates_of(&self, files: &[(&Path, &str)]) -> Vec<Fate> {
+        let paths: Vec<_> = files.iter().map(|(path, _)| *path).collect();
+        let sides = self.git.as_ref().map(|set| set.sides_at_base(&paths));
+        let fate_of = |&(path, then): &(&Path, &str)| {
+            let now = match &sides {
+                Some(Ok(sides)) => sides.get(path).map(|side| name_of_content(Some((side.kind, side.id.as_str())))),
+                // No change may pass for one that the base has.
+                Some(Err(_)) => return Fate::Changed,
+                None => own_versions::content_of(path),
+            };
+            match now {
+                Some(now) if now != then => Fate::Changed,
+                None if then != name_of_content(None) => Fate::Removed,
+                _ => Fate::Absorbed,
             }
-        }
-        let is_absorbed = |entry: &&Arc<Entry>| {
-            in_base.get(&entry.path).is_some_and(|id| id.as_ref() == entry.after.as_ref().map(|side| &side.id))
         };
-        Ok(left.into_iter().filter(is_absorbed).map(|entry| entry.path.clone()).collect())
+        files.iter().map(fate_of).collect()
+    }
+
+    /// The files of an `earlier` listing that have left this one with their changes intact.
+    pub(crate) fn absorbed_from(&self, earlier: &Self) -> Vec<PathBuf> {
+        let bases = self.git.as_ref().zip(earlier.git.as_ref());
+        let has_moved = bases.is_none_or(|(set, old)| set.scope.base != old.scope.base);
+        let left = earlier.entries.iter().filter(|entry| has_moved && !self.lists(&entry.path));
+        let left: Vec<_> = left.map(|entry| (&*entry.path, &*entry.content)).collect();
+        let absorbed = left.iter().zip(self.fates_of(&left)).filter(|(_, fate)| *fate == Fate::Absorbed);
+        absorbed.map(|((path, _), _)| path.to_path_buf()).collect()
+    }
+
+    /// One of its changes may be the answer to that note.
+    pub fn may_answer(&self, note: &Annotation) -> bool {
+        note.is_open() || note.resolution.resolved_at >= self.base_time
     }
 
     /// It would be shown the same.

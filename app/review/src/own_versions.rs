@@ -10,7 +10,7 @@ use mindle_git::Kind;
 use mindle_library::Library;
 use mindle_sidecar::document_of;
 
-use crate::entry::{Entry, Place, Status, StoredSide, read_file};
+use crate::entry::{Entry, Place, Status, StoredSide, name_of_content, read_file};
 use crate::error::Error;
 use crate::record::Round;
 
@@ -84,4 +84,10 @@ fn compare(
     };
     let after = StoredSide { kind: Kind::File, id: hash.to_string(), place: Place::Disk(path.to_owned()) };
     Ok(Some(Entry::new(path.to_owned(), status, [before, Some(after)])))
+}
+
+/// As [`Entry::content`], of a file that does not differ. `None` if it is not there.
+pub(crate) fn content_of(path: &Path) -> Option<String> {
+    let id = VersionId::of(&read_file(path).ok()?).to_string();
+    Some(name_of_content(Some((Kind::File, &id))))
 }

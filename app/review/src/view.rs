@@ -150,6 +150,11 @@ impl ReviewFile {
         self.detail.as_ref()?.comparison.as_ref()
     }
 
+    /// The person has made its later text what it is, here or in its own tab.
+    pub fn is_last_save_own(&self) -> bool {
+        self.has_own_text || self.view().is_some_and(|view| view.is_last_save_own)
+    }
+
     /// Its later text is the one on disk, so it can be edited and its changes can be reverted.
     pub fn is_in_file(&self) -> bool {
         self.detail.as_ref().is_some_and(|detail| detail.is_in_file)

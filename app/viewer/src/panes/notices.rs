@@ -54,6 +54,10 @@ impl Notices {
         self.refusal = Some(Refusal { reason, file });
     }
 
+    pub fn drop_refusal(&mut self) {
+        self.refusal = None;
+    }
+
     pub fn draft_failed(&mut self, error: &Error) {
         self.is_read_only |= error.is_read_only_folder();
     }

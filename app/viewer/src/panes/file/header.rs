@@ -126,7 +126,11 @@ pub fn summary(row: &ReviewFile, theme: &Theme) -> Vec<(String, Color32)> {
         Status::Added => Some(("new", theme.success)),
         Status::Renamed { .. } => Some(("renamed", theme.muted)),
         Status::Unknown => Some(("no version", theme.muted)),
-        Status::Unchanged => Some(("unchanged", theme.muted)),
+        Status::Unchanged => Some(match row.entry.withdrawn {
+            Some(mindle_review::Fate::Removed) => ("removed", theme.danger),
+            Some(mindle_review::Fate::Changed) => ("changed back", theme.danger),
+            _ => ("unchanged", theme.muted),
+        }),
         Status::Modified => None,
     };
     let mut parts = Vec::from_iter(status.map(|(text, ink)| (text.to_owned(), ink)));

@@ -196,17 +196,15 @@ impl FilePane {
         let has_changes = if is_alone {
             self.changes().is_some()
         } else {
-            self.is_due() || self.row.entry.is_withdrawn || !self.vanished.is_empty()
+            self.is_due() || self.row.entry.withdrawn.is_some() || !self.vanished.is_empty()
         };
         has_changes && !self.on_screen.is_complete
     }
 
-    /// If it left its set now, the person would still believe in its changes.
+    /// If it ceased to differ now, the person would still believe in its changes.
     pub fn would_be_missed(&self) -> bool {
-        match self.row.entry.status {
-            Status::Unchanged => self.is_unshown(false),
-            _ => self.vanished.has_shown_changes() || self.on_screen.is_complete || self.row.viewed != Viewed::No,
-        }
+        let is_seen = self.vanished.has_shown_changes() || self.on_screen.is_complete || self.row.viewed != Viewed::No;
+        is_seen && self.row.entry.status != Status::Unchanged
     }
 
     /// These of its items are on screen.
@@ -262,15 +260,14 @@ impl FilePane {
             style.is_alone
                 && (!Arc::ptr_eq(&old.document, &new.document) || old.baselines.basis() != new.baselines.basis())
         });
-        if has_changed || has_other_text || old.entry.is_withdrawn != row.entry.is_withdrawn {
+        if has_changed || has_other_text || old.entry.withdrawn != row.entry.withdrawn {
             self.on_screen.reset();
         }
         if old.viewed != Viewed::Yes && row.viewed == Viewed::Yes {
-            self.vanished = Vanished::default();
+            self.vanished.take_as_read();
         }
         if let Some(comparison) = row.comparison() {
-            let is_own = row.has_own_text || row.view().is_some_and(|view| view.is_last_save_own);
-            self.vanished.catch_up(comparison, is_own);
+            self.vanished.catch_up(comparison, row.is_last_save_own());
         }
         if old.is_generated != row.is_generated {
             self.outdate();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Align, Align2, Context, Layout, Rect, StrokeKind, Ui, Vec2, vec2};
 use lucide_icons::Icon;
 use mindle_document::Alert;
-use mindle_review::{ReviewFile, Status};
+use mindle_review::{Fate, ReviewFile, Status};
 use mindle_typeset::look::{Face, Theme};
 use mindle_typeset::media::{Media, Progress, Slot, Source};
 use mindle_typeset::text::{Look, Paragraph, TextLayout};
@@ -43,9 +43,13 @@ impl Preamble {
         let is_same = detail.changes().is_some_and(|changes| changes.before.source() == changes.after.source());
         let of_status = match row.entry.status {
             Status::Unknown => Some("Mindle has no earlier version of this file, so it cannot mark what has changed."),
-            Status::Unchanged if row.entry.is_withdrawn => Some(
-                "It differed when the review was asked for. It has been changed back, or the base has its changes now.",
-            ),
+            Status::Unchanged if let Some(fate) = row.entry.withdrawn => Some(match fate {
+                Fate::Absorbed => "It differed when the review was asked for. Those changes are in the base now.",
+                Fate::Removed => "It was there when the review was asked for, and has been removed.",
+                Fate::Changed => {
+                    "It differed when the review was asked for, and has been changed back to what the base has."
+                }
+            }),
             Status::Unchanged => {
                 Some("It does not differ here. It is listed for its notes, or for what you have done on it.")
             }

@@ -61,6 +61,11 @@ impl Vanished {
         }
     }
 
+    /// It goes on watching for what vanishes next.
+    pub fn take_as_read(&mut self) {
+        self.lines = Pair::default();
+    }
+
     /// What it has to tell, in at most two remarks.
     pub fn remarks(&self) -> Vec<String> {
         let headings =

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_library::FileView;
-use mindle_review::{Ends, ReviewFile, SetView, Viewed};
+use mindle_review::{Ends, ReviewFile, SetView, Status, Viewed};
 use mindle_session::Visit;
 use mindle_sidecar::{Author, Id, Timestamp};
 use mindle_survey::Standing;
@@ -30,7 +30,7 @@ pub struct Files {
     pub whole: FileNotes,
     /// What the person had seen of the notes when the review was last open. Each file takes it in as it is first loaded.
     last_visit: Option<(Visit, HashSet<PathBuf>)>,
-    /// The files that have left the set after the person had seen their changes, which its base does not have either.
+    /// The files that no longer differ, after the person had seen changes in them that the base does not have either.
     pub undone: BTreeSet<PathBuf>,
     has_notes: bool,
     has_cleared_notes: bool,
@@ -92,9 +92,11 @@ impl Files {
         let is_same = |(row, &index): (&ReviewFile, &usize)| Arc::ptr_eq(&self.all[index].row.entry, &row.entry);
         // A file that is alone stays the same one when it is renamed.
         if rows.len() != self.all.len() || (set.is_some() && !rows.iter().zip(&self.by_path).all(is_same)) {
-            set.inspect(|set| self.note_undone(rows, set));
+            let seen = self.all.iter().filter(|file| set.is_some() && file.would_be_missed());
+            self.undone.extend(seen.map(|file| file.path().to_owned()));
             self.take_list(rows);
         }
+        set.filter(|_| !self.undone.is_empty()).inspect(|set| self.sift_undone(rows, set));
         let mut reloads = Vec::new();
         for (row, &index) in rows.iter().zip(&self.by_path) {
             let old = self.all[index].view().cloned();
@@ -118,11 +120,11 @@ impl Files {
         reloads
     }
 
-    fn note_undone(&mut self, rows: &[ReviewFile], set: &SetView) {
+    /// Leaves out the files that still differ, and those that the person or a new base has made the same.
+    fn sift_undone(&mut self, rows: &[ReviewFile], set: &SetView) {
+        let rows = rows.iter().filter(|row| row.entry.status != Status::Unchanged || row.is_last_save_own());
         let listed: HashSet<_> =
-            rows.iter().flat_map(|row| [Some(&*row.entry.path), row.entry.old_path()]).flatten().collect();
-        let missed = self.all.iter().filter(|file| file.would_be_missed());
-        self.undone.extend(missed.map(FilePane::path).filter(|path| !listed.contains(path)).map(Path::to_owned));
+            rows.flat_map(|row| [Some(&*row.entry.path), row.entry.old_path()]).flatten().collect();
         let is_explained = |path: &PathBuf| set.reverted.contains(path) || set.absorbed.contains(path);
         self.undone.retain(|path| !listed.contains(&**path) && !is_explained(path));
     }

@@ -34,6 +34,7 @@ impl ReviewPane {
         if self.came_forward_at.is_some_and(|at| now - at < SECONDS_AFTER_COMING_FORWARD) {
             return Err("No verdict was given: this tab has only just come forward.");
         }
+        self.notices.drop_refusal();
         let is_approval = decision == Decision::Approved;
         let (covered, wider): (Vec<_>, Vec<_>) =
             self.requests(shared).partition(|request| self.set().is_none_or(|set| set.listing.covers(&request.ends)));
@@ -105,14 +106,10 @@ impl ReviewPane {
             |index: &usize| is_approval && files.all[*index].is_unshown(files.is_alone()) && is_newer(index);
         let changed: Vec<_> = (0..files.all.len()).filter(|index| is_unseen(index) || is_unshown(index)).collect();
         let [first, others @ ..] = &changed[..] else { return false };
-        let others = if others.is_empty() {
-            String::new()
-        } else {
-            format!(
-                " So {} {} further on.",
-                if others.len() == 1 { "has" } else { "have" },
-                count_of_files(others.len())
-            )
+        let others = match others.len() {
+            0 => String::new(),
+            1 => " One more file has too.".to_owned(),
+            count => format!(" {count} more files have too."),
         };
         let name = files.name_of(files.all[*first].path());
         let (since, aim) = if files.all[*first].is_unshown(files.is_alone()) {
@@ -159,10 +156,10 @@ impl ReviewPane {
         add(Doubt::Unshown, what, self.unshown().map(|index| files.name_of(files.all[index].path())).collect());
         match files.all.first().filter(|_| files.is_alone()) {
             Some(file) => add(Doubt::Vanished, "Changes that you saw have been undone", file.vanished.openings()),
-            // A file that is still in the set says so itself.
+            // A file that still has other changes says so itself.
             None => {
                 let names = files.undone.iter().map(|path| files.name_of(path)).collect();
-                add(Doubt::Vanished, "No longer as you saw it, and no longer listed", names);
+                add(Doubt::Vanished, "Changes that you saw are no longer here", names);
             }
         }
         if let Some(set) = self.set() {

@@ -4,7 +4,7 @@ use super::*;
 
 const PUT_BACK: &str = "Since you saw it, this has been put back:\n    step_140 = 140";
 
-const GUARD_HAS_LEFT: &str = "No longer as you saw it, and no longer listed: guard.py.";
+const GUARD_HAS_LEFT: &str = "Changes that you saw are no longer here: guard.py.";
 
 fn fixed(text: &str) -> String {
     text.replace("= 2\n", "= two\n").replace("step_140 = 140\n", "step_140 = checked()\nlog(step_140)\n")
@@ -235,4 +235,91 @@ fn files_that_a_commit_takes_out_of_the_scope_are_named_only_if_they_have_change
     reader.key(SHIFTED, Key::Enter);
 
     assert!(reader.set().rows.len() == 1 && reader.shows(GUARD_HAS_LEFT));
+}
+
+#[test]
+fn a_viewed_fix_that_is_dropped_whole_is_quoted_and_approve_names_its_file() {
+    for asks_again in [false, true] {
+        let project = Project::with(&[("guard.py", "pass\n")]).saving("a.py", "one\n");
+        let mut reader = project.saving("guard.py", "check()\n").review();
+        reader.agent_asks_for_review_of_set();
+        reader.key(COMMAND, Key::B);
+        reader.key(COMMAND, Key::B);
+        reader.agent_saves("guard.py", "pass\n");
+        reader.until_it_shows("taken out again:\n    check()");
+        if asks_again {
+            reader.agent_asks_for_review_of_set();
+        }
+
+        reader.key(SHIFTED, Key::Enter);
+
+        assert!(reader.is_awaited() && reader.shows(GUARD_HAS_LEFT));
+    }
+}
+
+#[test]
+fn a_file_that_is_as_it_was_approved_is_no_reason_to_ask() {
+    let mut reader = Project::with(&[]).saving("uncommitted.py", "one\n").review();
+    reader.key(SHIFTED, Key::Enter);
+    git(&reader.path, "checkout main");
+    write(&reader.path, "trunk.py", "two\n");
+    for command in ["add trunk.py", "commit --message=Trunk", "checkout work", "rebase main"] {
+        git(&reader.path, command);
+    }
+    reader.agent_saves("a.py", "three\n");
+    reader.agent_asks_for_review_of_set();
+
+    reader.key(SHIFTED, Key::Enter);
+
+    // The window may hear of the verdict before it hears that the file has left.
+    assert!(reader.set().rows.is_empty() && reader.set().absorbed.contains(&reader.path.join("a.py")));
+}
+
+#[test]
+fn a_file_that_the_person_has_changed_back_is_no_reason_to_ask() {
+    let mut reader = Project::with(&[("b.py", "pass\n")]).saving("b.py", "check()\n").saving("z.py", "one\n").review();
+    reader.viewer().shared.asked.borrow_mut().push(crate::actions::UiAction::SortByName);
+    reader.agent_asks_for_review_of_set();
+    reader.key(COMMAND, Key::J);
+    reader.key(COMMAND, Key::U);
+    assert_eq!(reader.file("b.py").unwrap(), "pass\n");
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert_eq!(reader.set().rounds.len(), 1);
+}
+
+#[test]
+fn a_file_of_the_request_that_no_longer_differs_says_why() {
+    let project = Project::with(&[("back.py", "one\n")]).saving("back.py", "two\n");
+    let project = project.saving("committed.py", "three\n").saving("removed.py", "four\n");
+    git(&project.root, "checkout main");
+    git(&project.root, "branch --delete work");
+    let mut reader = project.review();
+    reader.agent_asks_for_review_of_set();
+    write(&reader.path, "back.py", "one\n");
+    std::fs::remove_file(reader.path.join("removed.py")).unwrap();
+    git(&reader.path, "add committed.py");
+
+    reader.git("commit --message=One");
+
+    for words in ["has been changed back", "are in the base now", "has been removed"] {
+        assert_eq!(reader.harness.query_all_by_label_contains(words).count(), 1, "{words}");
+    }
+}
+
+#[test]
+fn with_no_git_a_file_that_is_kept_in_its_tab_is_no_reason_to_ask() {
+    let mut reader = Project::without_git(&[("a.md", "One.\n")]).review();
+    reader.key(SHIFTED, Key::Enter);
+    reader.agent_saves("a.md", "Two.\n");
+    reader.go_to_tab("a.md");
+    reader.key(COMMAND, Key::J);
+    reader.key(COMMAND, Key::Y);
+    reader.go_to_set();
+    assert!(reader.set().rows.iter().all(|row| row.entry.status == mindle_review::Status::Unchanged));
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert_eq!(reader.set().rounds.len(), 2);
 }
