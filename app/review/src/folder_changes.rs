@@ -223,10 +223,14 @@ impl<'a> FolderChanges<'a> {
             (0..entries.len()).filter(|&index| self.library.may_have_notes(&entries[index].path)).collect();
         let mut known: Vec<_> = noted.into_iter().filter_map(|index| self.read(index).known).collect();
         let is_since_verdict = self.paging.listing.ends == Ends::since_verdict();
-        if is_since_verdict && known.iter().all(|known| !known.comparison.has_notes()) {
+        let listing = &self.paging.listing;
+        let has_notes = |known: &Known| {
+            known.view.sidecar.annotations.iter().any(|note| !note.is_plain_highlight() && listing.may_answer(note))
+        };
+        if is_since_verdict && !known.iter().any(has_notes) {
             known = self.unchanged_with_notes();
         }
-        let flags = (is_since_verdict && known.iter().any(|known| known.comparison.has_notes()))
+        let flags = (is_since_verdict && known.iter().any(has_notes))
             || are_noted_on_base(self.library, known.iter().map(|known| (&*known.view, &*known.comparison)));
         *self.paging.flags_unasked.insert(flags)
     }
@@ -257,11 +261,11 @@ impl<'a> FolderChanges<'a> {
         if !listing.is_of_working_tree() || listing.entries.is_empty() {
             return Vec::new();
         }
-        let is_listed = |path: &PathBuf| listing.entries.binary_search_by(|entry| entry.path.cmp(path)).is_ok();
+
         let noted = self.library.notes_under(folder).unwrap_or_default().into_iter();
-        let may_answer =
-            |note: &mindle_sidecar::Annotation| note.is_open() || note.resolution.resolved_at >= listing.base_time;
-        let noted = noted.filter(|(path, notes)| !is_listed(path) && notes.sidecar.annotations.iter().any(may_answer));
+        let may_answer = |note: &mindle_sidecar::Annotation| listing.may_answer(note);
+        let noted =
+            noted.filter(|(path, notes)| !listing.lists(path) && notes.sidecar.annotations.iter().any(may_answer));
         noted.take(MAX_UNCHANGED).filter_map(|(path, _)| self.compare_with_notes(&path, None).ok()).collect()
     }
 

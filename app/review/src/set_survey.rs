@@ -91,7 +91,9 @@ impl WholeFiles {
     pub fn overview(&self, findings: &Findings) -> Overview {
         let files = self.files.iter().map(|(path, text, is_generated)| (&**path, text.as_deref(), *is_generated));
         let mut flagged = Vec::new();
-        if findings.files.iter().any(|(member, _)| !member.claims.notes.is_empty()) {
+        // A later round's only note may be on the whole set.
+        let is_later_round = self.listing.ends == crate::Ends::since_verdict();
+        if is_later_round || findings.files.iter().any(|(member, _)| !member.claims.notes.is_empty()) {
             for (member, told) in &findings.files {
                 add_flagged(&mut flagged, &member.path, &member.text, told);
             }

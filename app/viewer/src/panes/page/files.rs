@@ -7,7 +7,7 @@ use std::sync::Arc;
 use mindle_library::FileView;
 use mindle_review::{Ends, ReviewFile, SetView, Status, Viewed};
 use mindle_session::Visit;
-use mindle_sidecar::{Author, Id, Timestamp};
+use mindle_sidecar::{Annotation, Author, Id, Timestamp};
 use mindle_survey::Standing;
 
 use super::order::Order;
@@ -199,8 +199,13 @@ impl Files {
     }
 
     fn survey_notes(&mut self) {
-        let notes =
-            || self.views().flat_map(|view| &view.sidecar.annotations).filter(|note| !note.is_plain_highlight());
+        let bears = |note: &&Annotation| self.set.as_ref().is_none_or(|set| set.listing.may_answer(note));
+        let notes = || {
+            self.views()
+                .flat_map(|view| &view.sidecar.annotations)
+                .filter(|note| !note.is_plain_highlight())
+                .filter(bears)
+        };
         (self.has_notes, self.has_cleared_notes) =
             (notes().next().is_some(), notes().any(|note| note.resolution.resolved_by_tag.is_some()));
     }

@@ -264,3 +264,24 @@ fn a_thread_that_is_between_people_lacks_no_agents_answer() {
     let listed = crate::panes::overview::notes::answered_in(&reader.tab().page.files);
     assert_eq!(Vec::from_iter(listed.iter().map(|note| note.id)), [ids[1]]);
 }
+
+#[test]
+fn notes_that_were_closed_before_the_last_verdict_flag_nothing() {
+    for (status, is_flagged) in [("resolved", false), ("open", true)] {
+        let sidecar = format!(
+            r#"{{"annotations": [{{"id": "{}", "text": "A lease", "prefix": "", "suffix": "", "note": "Why?",
+            "createdAt": "2020-01-01T00:00:00Z", "status": "{status}", "resolvedAt": "2020-01-02T00:00:00Z"}}]}}"#,
+            Id::random()
+        );
+        let project = Project::with(&[]).saving("plan.md", "A lease.\n").saving(".plan.md.mindle.json", sidecar);
+        let mut reader = project.review();
+        reader.key(SHIFTED, Key::Enter);
+
+        reader.agent_saves("plan.md", "# Jobs\n\nA lease.\n");
+        reader.agent_saves("b.py", "more()\n");
+        reader.agent_asks_for_review_of_set();
+        reader.until(|reader| !reader.set().is_being_surveyed);
+
+        assert_eq!([reader.shows("no note asked for"), reader.shows("Not asked for")], [is_flagged; 2]);
+    }
+}
