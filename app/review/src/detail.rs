@@ -48,23 +48,23 @@ impl Compared {
     pub fn of(entry: &Entry, marks: &FileMarks<'_>, listing: &Listing, reader: &mut Reader) -> Self {
         let texts = if entry.status == Status::Unchanged { Texts::default() } else { Texts::of(entry, reader) };
         let in_tab = InTab::of(marks.library, &entry.path);
-        let is_all_text = matches!(entry.status, Status::Added | Status::Modified) && texts.remarks.is_empty();
-        let is_approved = |sources: &Pair<String>| marks.is_approved_in(in_tab, sources.as_ref().map(String::as_str));
-        let viewed = if is_all_text && texts.sources.as_ref().is_some_and(is_approved) {
-            Viewed::Yes
-        } else {
-            Viewed::by_content(entry, marks.mark, listing)
-        };
+        let viewed = Viewed::by_content(entry, marks.mark, listing);
+        let sources = texts.sources.as_ref().filter(|_| matches!(entry.status, Status::Added | Status::Modified));
+        let approved = sources.filter(|_| viewed != Viewed::Yes).and_then(|own| marks.approved_in(in_tab, &own.before));
+        let is_approved = approved.is_some();
         let mut compared = Self { texts, viewed_text: None, viewed, in_tab, is_rebased: false };
-        let has_viewed_some = viewed == Viewed::InPart || (viewed == Viewed::No && in_tab.accepted.is_some());
+        let has_viewed_some =
+            is_approved || viewed == Viewed::InPart || (viewed == Viewed::No && in_tab.accepted.is_some());
         if let Some(sources) = compared.texts.sources.as_ref().filter(|_| has_viewed_some)
-            && let Some(seen) = marks.viewed_text(sources.as_ref().map(String::as_str), &compared.texts.form, listing)
+            && let Some(seen) =
+                marks.viewed_text(sources.as_ref().map(String::as_str), approved, &compared.texts.form, listing)
         {
             compared.is_rebased = seen.is_rebased;
             compared.viewed = Viewed::InPart;
             // A file's own tab does not show that it is new or renamed.
-            let is_all_shown =
-                entry.status == Status::Modified || (viewed == Viewed::InPart && entry.status != Status::Deleted);
+            let is_all_shown = is_approved
+                || entry.status == Status::Modified
+                || (viewed == Viewed::InPart && entry.status != Status::Deleted);
             if seen.text != sources.after {
                 compared.viewed_text = Some((seen.text, marks.mark.and_then(|mark| mark.at)));
             } else if compared.texts.remarks.is_empty() && is_all_shown {

@@ -84,7 +84,13 @@ impl Viewed {
 
 impl FileMarks<'_> {
     /// `None` if nothing that differs between `texts` has been viewed.
-    pub fn viewed_text(&self, texts: Pair<&str>, form: &Form, listing: &Listing) -> Option<ViewedText> {
+    pub fn viewed_text(
+        &self,
+        texts: Pair<&str>,
+        approved: Option<String>,
+        form: &Form,
+        listing: &Listing,
+    ) -> Option<ViewedText> {
         let take_in = |seen: Pair<String>, changed: Pair<&str>| {
             // git may store other line ends than the file has.
             let seen = seen.map(|text| if texts.after.contains('\r') { text } else { with_plain_line_ends(&text) });
@@ -111,6 +117,14 @@ impl FileMarks<'_> {
         }
         let is_of_branch = self.mark.is_some_and(|mark| mark.is_of_branch) && listing.ends == Ends::default();
         let is_rebased = is_of_branch && first.is_none() && text != texts.before;
+        if let Some(approved) = approved {
+            let approved = if texts.after.contains('\r') { approved } else { with_plain_line_ends(&approved) };
+            text = if text == texts.before && listing.is_of_working_tree() {
+                approved
+            } else {
+                carry(Pair::new(texts.before.to_owned(), approved), &text)
+            };
+        }
         // With no git, the accepted text is the base already.
         if listing.git.is_some()
             && let Some(kept) = self.kept_in_tab(texts.before)
@@ -127,18 +141,16 @@ impl FileMarks<'_> {
         (text != texts.before).then_some(ViewedText { text, is_rebased })
     }
 
-    /// The later text was approved in the file's tab, which has known the earlier one and so has marked what differs.
-    pub fn is_approved_in(&self, tab: InTab, texts: Pair<&str>) -> bool {
-        // git may store other line ends than the file has.
-        let ids_of = |text: &str| [id_of(text), id_of(&text.replace('\n', "\r\n"))];
+    /// The text that was approved in the file's tab, if that had known `base` by then, and so has marked what differs.
+    pub fn approved_in(&self, tab: InTab, base: &str) -> Option<String> {
         let is_taken_off = self.mark.is_some_and(|mark| mark.accepted_from.is_some() && mark.pairs.is_empty());
-        let knows_base = || {
-            let (history, ids) = (self.library.history_of(self.path), ids_of(texts.before));
-            history.is_some_and(|history| history.versions.iter().any(|version| ids.contains(&version.id)))
-        };
-        tab.approved.is_some_and(|approved| ids_of(texts.after).contains(&approved))
-            && !is_taken_off
-            && (texts.before.is_empty() || knows_base())
+        let approved = tab.approved.filter(|_| !is_taken_off)?;
+        // git may store other line ends than the file has.
+        let ids = [id_of(base), id_of(&base.replace('\n', "\r\n"))];
+        let versions = self.library.history_of(self.path)?.versions;
+        let mut earlier = versions.iter().map(|version| version.id).take_while(|id| *id != approved);
+        let knows_base = base.is_empty() || earlier.any(|id| ids.contains(&id));
+        knows_base.then(|| self.library.text_of(self.path, approved).ok())?
     }
 
     /// From an earlier accepted text, which is `base` if that was one, to the present one.

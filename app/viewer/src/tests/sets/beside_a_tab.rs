@@ -1,5 +1,7 @@
 //! A file that is in a set and has a tab of its own too.
 
+use mindle_review::Viewed;
+
 use super::*;
 
 fn edited() -> String {
@@ -116,15 +118,16 @@ fn a_text_that_was_approved_in_its_tab_is_viewed_until_it_changes_or_the_mark_is
         reader.go_to_tab("plan.md");
         reader.key(SHIFTED, Key::Enter);
         reader.go_to_set();
-        reader.until_it_shows("plan.md, viewed");
+        reader.until(|reader| reader.set().rows[0].viewed == Viewed::Yes);
 
-        reader.agent_saves("plan.md", "# Plan\n\nNo lease.\n");
-        assert!(!reader.shows("plan.md, viewed"));
+        reader.agent_saves("plan.md", "# Plan\n");
+        assert_eq!(reader.set().rows[0].viewed, Viewed::InPart);
+        assert_eq!(reader.current_file().changes().unwrap().before.source(), "# Plan\n\nA long lease.\n");
 
         reader.agent_saves("plan.md", "# Plan\n\nA long lease.\n");
-        reader.until_it_shows("plan.md, viewed");
+        reader.until(|reader| reader.set().rows[0].viewed == Viewed::Yes);
         reader.key(COMMAND, Key::B);
-        assert!(!reader.shows("plan.md, viewed"));
+        assert_eq!(reader.set().rows[0].viewed, Viewed::No);
     }
 }
 
