@@ -29,6 +29,17 @@ impl Asked {
             || (entry.status != Status::Unchanged && !had_it(&self.in_scope) && !had_it(&self.in_branch))
     }
 
+    /// Keeps the files of an `earlier` request that has had no verdict, so that asking again hides none that has gone since.
+    pub fn after(mut self, earlier: Option<&Self>) -> Self {
+        let in_branch = (self.ends != Ends::default()).then_some((Ends::default(), &mut self.in_branch));
+        for (ends, contents) in std::iter::once((self.ends.clone(), &mut self.in_scope)).chain(in_branch) {
+            for (path, content) in earlier.iter().flat_map(|earlier| earlier.files_in(&ends)) {
+                contents.entry(path.to_owned()).or_insert_with(|| content.to_owned());
+            }
+        }
+        self
+    }
+
     /// The files that differed in that scope, each with what it held.
     pub fn files_in(&self, ends: &Ends) -> impl Iterator<Item = (&Path, &str)> {
         let contents = if *ends == self.ends {

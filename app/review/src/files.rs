@@ -56,12 +56,15 @@ impl Files {
             entries.entry(path.clone()).or_insert_with(unchanged);
         }
         let renamed: HashSet<_> = self.listing.entries.iter().filter_map(|entry| entry.old_path()).collect();
+        // git does not see the rename of a file that the base lacks.
+        let added = self.listing.entries.iter().filter(|entry| entry.status == Status::Added);
+        let added: HashSet<_> = added.map(|entry| &*entry.content).collect();
         let is_gone = |path: &Path| {
             let is_reverted = self.record.reverted.iter().any(|reverted| reverted.path == path);
             !self.listing.lists(path) && !renamed.contains(path) && !is_reverted
         };
         let asked = self.record.asked.iter().flat_map(|asked| asked.files_in(&self.listing.ends));
-        let gone: Vec<_> = asked.filter(|(path, _)| is_gone(path)).collect();
+        let gone: Vec<_> = asked.filter(|(path, content)| is_gone(path) && !added.contains(content)).collect();
         for (&(path, _), fate) in gone.iter().zip(self.listing.fates_of(&gone)) {
             let entry = Entry { withdrawn: Some(fate), ..Entry::new(path.to_owned(), Status::Unchanged, [None, None]) };
             entries.insert(path.to_owned(), Arc::new(entry));

@@ -287,12 +287,14 @@ impl OpenChangeSet {
     /// Remembers what the files hold as a review of them is asked for. A request that is made again after a restart is the same.
     pub fn note_request(&self, request: Id) {
         let _lock = self.listing_lock.lock();
-        if self.state.lock().files.record.asked.as_ref().is_some_and(|asked| asked.request == request) {
+        let earlier = self.state.lock().files.record.asked.clone();
+        if earlier.as_ref().is_some_and(|asked| asked.request == request) {
             return;
         }
         let listing = self.view().listing.clone();
         let in_branch = self.branch_beside(&listing).map(|branch| branch.contents()).unwrap_or_default();
-        self.set_asked(Some(Asked { request, ends: listing.ends.clone(), in_scope: listing.contents(), in_branch }));
+        let asked = Asked { request, ends: listing.ends.clone(), in_scope: listing.contents(), in_branch };
+        self.set_asked(Some(asked.after(earlier.as_ref())));
     }
 
     pub fn forget_request(&self) {

@@ -174,11 +174,12 @@ impl FilePane {
         }
     }
 
-    /// For when all that it has shown so far has been judged, or is no longer what is being compared.
-    pub fn forget_what_was_shown(&mut self) {
-        if !std::mem::take(&mut self.vanished).is_empty() {
+    /// Returns what it had.
+    pub fn swap_vanished(&mut self, other: Vanished) -> Vanished {
+        if !self.vanished.is_empty() || !other.is_empty() {
             self.outdate();
         }
+        std::mem::replace(&mut self.vanished, other)
     }
 
     /// It still waits to be read.
@@ -204,7 +205,12 @@ impl FilePane {
     /// If it ceased to differ now, the person would still believe in its changes.
     pub fn would_be_missed(&self) -> bool {
         let is_seen = self.vanished.has_shown_changes() || self.on_screen.is_complete || self.row.viewed != Viewed::No;
-        is_seen && self.row.entry.status != Status::Unchanged
+        match self.row.entry.status {
+            Status::Unchanged => false,
+            // A file that is away for a moment, as in a stash, has lost nothing when it is back.
+            Status::Deleted => self.row.viewed != Viewed::No,
+            _ => is_seen,
+        }
     }
 
     /// These of its items are on screen.

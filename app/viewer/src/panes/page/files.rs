@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use mindle_library::FileView;
-use mindle_review::{Ends, ReviewFile, SetView, Status, Viewed};
+use mindle_review::{Ends, Fate, ReviewFile, SetView, Viewed};
 use mindle_session::Visit;
 use mindle_sidecar::{Annotation, Author, Id, Timestamp};
 use mindle_survey::Standing;
 
+use super::losses::Losses;
 use super::order::Order;
-use crate::panes::file::FilePane;
 use crate::panes::file::header::name_in;
 use crate::panes::file::style::Style;
+use crate::panes::file::{FilePane, Vanished};
 use crate::panes::notes::FileNotes;
 use crate::panes::overview::notes::is_accepted;
 use crate::position_map::PositionMap;
@@ -30,8 +31,7 @@ pub struct Files {
     pub whole: FileNotes,
     /// What the person had seen of the notes when the review was last open. Each file takes it in as it is first loaded.
     last_visit: Option<(Visit, HashSet<PathBuf>)>,
-    /// The files that no longer differ, after the person had seen changes in them that the base does not have either.
-    pub undone: BTreeSet<PathBuf>,
+    losses: Losses,
     has_notes: bool,
     has_cleared_notes: bool,
     /// As [`Files::seen_until`], with the files that have left the set or been unloaded.
@@ -61,7 +61,7 @@ impl Files {
             whole: set.map(|set| FileNotes::new(&set.whole)).unwrap_or_default(),
             set: set.cloned(),
             last_visit: None,
-            undone: BTreeSet::new(),
+            losses: Losses::default(),
             has_notes: false,
             has_cleared_notes: false,
             seen_earlier: None,
@@ -91,12 +91,18 @@ impl Files {
         self.seen_earlier = self.seen_until();
         let is_same = |(row, &index): (&ReviewFile, &usize)| Arc::ptr_eq(&self.all[index].row.entry, &row.entry);
         // A file that is alone stays the same one when it is renamed.
-        if rows.len() != self.all.len() || (set.is_some() && !rows.iter().zip(&self.by_path).all(is_same)) {
-            let seen = self.all.iter().filter(|file| set.is_some() && file.would_be_missed());
-            self.undone.extend(seen.map(|file| file.path().to_owned()));
+        let has_other_list =
+            rows.len() != self.all.len() || (set.is_some() && !rows.iter().zip(&self.by_path).all(is_same));
+        let switch = self.set.clone().zip(set).filter(|(old, new)| old.review != new.review);
+        if set.is_some() && (has_other_list || switch.is_some()) {
+            self.losses.note_seen(&self.all);
+        }
+        switch.as_ref().inspect(|(old, _)| self.losses.put_aside(old, &mut self.all));
+        if has_other_list {
             self.take_list(rows);
         }
-        set.filter(|_| !self.undone.is_empty()).inspect(|set| self.sift_undone(rows, set));
+        switch.inspect(|(_, new)| self.losses.bring_back(new, &mut self.all));
+        set.inspect(|set| self.losses.sift(rows, set));
         let mut reloads = Vec::new();
         for (row, &index) in rows.iter().zip(&self.by_path) {
             let old = self.all[index].view().cloned();
@@ -110,8 +116,8 @@ impl Files {
             if old.listing.ends != new.listing.ends {
                 self.take_as_seen();
             }
-            if old.listing.ends != new.listing.ends || (old.review, old.rounds.len()) != (new.review, new.rounds.len())
-            {
+            let is_other_round = old.listing.ends != new.listing.ends || old.rounds.len() != new.rounds.len();
+            if old.review == new.review && is_other_round {
                 self.forget_what_was_shown();
             }
         }
@@ -120,13 +126,13 @@ impl Files {
         reloads
     }
 
-    /// Leaves out the files that still differ, and those that the person or a new base has made the same.
-    fn sift_undone(&mut self, rows: &[ReviewFile], set: &SetView) {
-        let rows = rows.iter().filter(|row| row.entry.status != Status::Unchanged || row.is_last_save_own());
-        let listed: HashSet<_> =
-            rows.flat_map(|row| [Some(&*row.entry.path), row.entry.old_path()]).flatten().collect();
-        let is_explained = |path: &PathBuf| set.reverted.contains(path) || set.absorbed.contains(path);
-        self.undone.retain(|path| !listed.contains(&**path) && !is_explained(path));
+    /// Those of a set from which a change has gone that the person had seen, or that a review was asked for with.
+    pub fn with_losses(&self) -> BTreeSet<&Path> {
+        let has_lost = |file: &&FilePane| {
+            let is_withdrawn = matches!(file.row.entry.withdrawn, Some(Fate::Changed | Fate::Removed));
+            !file.vanished.is_empty() || (is_withdrawn && file.row.is_newer_than_request)
+        };
+        self.all.iter().filter(has_lost).map(FilePane::path).chain(self.losses.paths()).collect()
     }
 
     /// Drops the files that have left the set, and adds those that are new to it.
@@ -191,10 +197,11 @@ impl Files {
         }
     }
 
+    /// For when all that has been shown so far has been judged, or is no longer what is being compared.
     pub fn forget_what_was_shown(&mut self) {
-        self.undone.clear();
+        self.losses.clear();
         for file in &mut self.all {
-            file.forget_what_was_shown();
+            file.swap_vanished(Vanished::default());
         }
     }
 

@@ -8,6 +8,7 @@ pub mod files;
 mod find;
 mod find_bar;
 mod goal;
+mod losses;
 mod order;
 mod passes;
 mod scrollbar;

@@ -1,9 +1,11 @@
 //! Giving a verdict, and what stands in its way: what is approved must be what was shown.
 
+use std::path::Path;
+
 use egui::Context;
 use lucide_icons::Icon;
 use mindle_agents::{Awaiting, Decision};
-use mindle_review::{ReviewAction, SetView, Shown, ShownFiles, Status};
+use mindle_review::{Omission, ReviewAction, SetView, Shown, ShownFiles, Status};
 use mindle_session::Request;
 use mindle_sidecar::Extras;
 
@@ -156,10 +158,9 @@ impl ReviewPane {
         add(Doubt::Unshown, what, self.unshown().map(|index| files.name_of(files.all[index].path())).collect());
         match files.all.first().filter(|_| files.is_alone()) {
             Some(file) => add(Doubt::Vanished, "Changes that you saw have been undone", file.vanished.openings()),
-            // A file that still has other changes says so itself.
             None => {
-                let names = files.undone.iter().map(|path| files.name_of(path)).collect();
-                add(Doubt::Vanished, "Changes that you saw are no longer here", names);
+                let names = files.with_losses().into_iter().map(|path| files.name_of(path)).collect();
+                add(Doubt::Vanished, "Changes have been undone in", names);
             }
         }
         if let Some(set) = self.set() {
@@ -168,18 +169,25 @@ impl ReviewPane {
                 "Never viewed, from before your last verdict",
                 set.never_viewed.iter().map(|path| files.name_of(path)).collect(),
             );
+            let is_own = |path: &Path| {
+                set.reverted.iter().any(|own| own == path)
+                    || files.index_of(path).is_some_and(|index| files.all[index].row.is_edited_over_commit)
+            };
+            let grave = set.listing.not_shown().iter().filter(|left_out| left_out.why.is_grave());
+            let (reverted, grave): (Vec<_>, Vec<_>) =
+                grave.partition(|left_out| left_out.why == Omission::Committed && is_own(&left_out.path));
             let edited =
                 set.rows.iter().filter(|row| row.is_edited_over_commit && row.entry.status != Status::Unchanged);
+            let edited = edited.map(|row| &row.entry.path).chain(reverted.iter().map(|left_out| &left_out.path));
             add(
                 Doubt::NotCommitted,
                 "The last commit still has what you reverted or edited in",
-                edited.map(|row| files.name_of(&row.entry.path)).collect(),
+                edited.map(|path| files.name_of(path)).collect(),
             );
-            let grave = set.listing.not_shown().iter().filter(|left_out| left_out.why.is_grave());
             add(
                 Doubt::NotListed,
                 "Changed in git or on disk, and not shown",
-                grave.map(|left_out| files.name_of(&left_out.path)).collect(),
+                grave.iter().map(|left_out| files.name_of(&left_out.path)).collect(),
             );
         }
         let with_drafts = files.all.iter().filter(|file| file.notes.has_typed()).map(|file| files.name_of(file.path()));

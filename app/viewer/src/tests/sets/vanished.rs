@@ -4,7 +4,7 @@ use super::*;
 
 const PUT_BACK: &str = "Since you saw it, this has been put back:\n    step_140 = 140";
 
-const GUARD_HAS_LEFT: &str = "Changes that you saw are no longer here: guard.py.";
+const GUARD_HAS_LEFT: &str = "Changes have been undone in: guard.py.";
 
 fn fixed(text: &str) -> String {
     text.replace("= 2\n", "= two\n").replace("step_140 = 140\n", "step_140 = checked()\nlog(step_140)\n")
@@ -191,7 +191,7 @@ fn what_is_undone_along_with_a_rebase_is_told() {
     reader.until_it_shows(PUT_BACK);
     assert!(reader.shows("taken out again:\n    step_140 = checked()\n    log(step_140)"));
     reader.key(SHIFTED, Key::Enter);
-    assert!(reader.shows(GUARD_HAS_LEFT));
+    assert!(reader.shows("Changes have been undone in: a.py, guard.py."));
 }
 
 #[test]
@@ -322,4 +322,61 @@ fn with_no_git_a_file_that_is_kept_in_its_tab_is_no_reason_to_ask() {
     reader.key(SHIFTED, Key::Enter);
 
     assert_eq!(reader.set().rounds.len(), 2);
+}
+
+#[test]
+fn a_file_that_has_lost_its_changes_is_named_after_another_request_and_a_restart() {
+    let mut reader = Project::with(&[]).saving("a.py", "one\n").saving("guard.py", "check()\n").review();
+    reader.agent_asks_for_review_of_set();
+    std::fs::remove_file(reader.path.join("guard.py")).unwrap();
+    reader.agent_asks_for_review_of_set();
+    let mut reader = reader.relaunch(|_, _| ());
+    reader.take_in_the_page();
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert!(reader.is_awaited() && reader.shows(GUARD_HAS_LEFT));
+}
+
+#[test]
+fn what_is_undone_after_a_visit_to_another_branch_is_told() {
+    let mut reader = having_read_a_commit();
+    reader.git("checkout main");
+    git(&reader.path, "checkout work");
+    std::fs::remove_file(reader.path.join("guard.py")).unwrap();
+
+    reader.agent_saves("a.py", &numbered(150).replace("= 2\n", "= two\n"));
+
+    reader.until_it_shows(PUT_BACK);
+    reader.key(SHIFTED, Key::Enter);
+    assert!(reader.shows("Changes have been undone in: a.py, guard.py."));
+}
+
+#[test]
+fn a_new_file_that_is_renamed_or_stashed_for_a_moment_has_lost_nothing() {
+    let mut reader = Project::with(&[]).saving("earlier.py", "one\n").review();
+    reader.key(SHIFTED, Key::Enter);
+    reader.agent_saves("a.py", "two\n");
+    reader.agent_asks_for_review_of_set();
+    reader.git("stash --include-untracked");
+    reader.git("stash pop");
+    std::fs::rename(reader.path.join("a.py"), reader.path.join("b.py")).unwrap();
+    reader.look_at_disk();
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert_eq!(reader.set().rounds.len(), 2);
+}
+
+#[test]
+fn the_persons_revert_of_a_whole_commit_is_called_theirs() {
+    let project = Project::with(&[("a.py", "pass\n")]).saving("a.py", "check()\n");
+    git(&project.root, "commit --all --message=Check");
+    let mut reader = project.review();
+    reader.key(COMMAND, Key::J);
+    reader.key(COMMAND, Key::U);
+
+    reader.key(SHIFTED, Key::Enter);
+
+    assert!(reader.shows("still has what you reverted or edited in: a.py.") && !reader.shows("and not shown: a.py"));
 }
