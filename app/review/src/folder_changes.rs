@@ -261,7 +261,6 @@ impl<'a> FolderChanges<'a> {
         if !listing.is_of_working_tree() || listing.entries.is_empty() {
             return Vec::new();
         }
-
         let noted = self.library.notes_under(folder).unwrap_or_default().into_iter();
         let may_answer = |note: &mindle_sidecar::Annotation| listing.may_answer(note);
         let noted =
