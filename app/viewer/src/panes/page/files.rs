@@ -206,15 +206,11 @@ impl Files {
     }
 
     fn survey_notes(&mut self) {
-        let bears = |note: &&Annotation| self.set.as_ref().is_none_or(|set| set.listing.may_answer(note));
-        let notes = || {
-            self.views()
-                .flat_map(|view| &view.sidecar.annotations)
-                .filter(|note| !note.is_plain_highlight())
-                .filter(bears)
-        };
+        let bears = |note: &Annotation| self.set.as_ref().is_none_or(|set| set.listing.may_answer(note));
+        let notes =
+            || self.views().flat_map(|view| &view.sidecar.annotations).filter(|note| !note.is_plain_highlight());
         (self.has_notes, self.has_cleared_notes) =
-            (notes().next().is_some(), notes().any(|note| note.resolution.resolved_by_tag.is_some()));
+            (notes().any(bears), notes().any(|note| note.resolution.resolved_by_tag.is_some()));
     }
 
     /// Before any note, and in a set's first round, there is no use in saying that no note asked for a change.

@@ -285,3 +285,30 @@ fn notes_that_were_closed_before_the_last_verdict_flag_nothing() {
         assert_eq!([reader.shows("no note asked for"), reader.shows("Not asked for")], [is_flagged; 2]);
     }
 }
+
+#[test]
+fn a_change_since_a_viewed_mark_is_flagged_though_the_base_is_newer_than_the_note() {
+    let mut reader = Project::with(&[]).saving("a.py", numbered(30)).saving("b.py", "unviewed()\n").review();
+    let target = Target::Quote { text: "unviewed".into(), prefix: String::new(), suffix: String::new() };
+    let question = Action::Annotate { id: Id::random(), target, note: "Why?".into() };
+    act(&reader.session, person(), &reader.path.join("b.py"), question);
+    let (path, id) = (reader.path.join("a.py"), Id::random());
+    let target = Target::Quote { text: "step_2 = 2".into(), prefix: String::new(), suffix: "\n".into() };
+    act(&reader.session, person(), &path, Action::Annotate { id, target, note: "Too short".into() });
+    reader.take_in_the_page();
+    reader.key(COMMAND, Key::B);
+    let fixed = numbered(30).replace("= 2\n", "= 90\n");
+    reader.agent_saves("a.py", &fixed);
+    let clear = Change::Clear { message: Id::random(), summary: "Done".into(), edits: Vec::new() };
+    act(&reader.session, Actor::Agent(agent()), &path, Action::change(id, clear));
+    git(&reader.path, "checkout main");
+    let mut commit = git_command(&reader.path, "commit --allow-empty --message=Trunk");
+    output_of(commit.env("GIT_COMMITTER_DATE", "2099-01-01T00:00:00Z"));
+    git(&reader.path, "checkout work");
+    git(&reader.path, "rebase main");
+
+    reader.agent_saves("a.py", &fixed.replace("= 25\n", "= 0\n"));
+    reader.until(|reader| !reader.set().is_being_surveyed);
+
+    assert!(reader.shows("no note asked for"));
+}
