@@ -97,12 +97,18 @@ impl Files {
         if set.is_some() && (has_other_list || switch.is_some()) {
             self.losses.note_seen(&self.all);
         }
-        switch.as_ref().inspect(|(old, _)| self.losses.put_aside(old, &mut self.all));
+        if let Some((old, _)) = &switch {
+            self.losses.put_aside(old, &mut self.all);
+        }
         if has_other_list {
             self.take_list(rows);
         }
-        switch.inspect(|(_, new)| self.losses.bring_back(new, &mut self.all));
-        set.inspect(|set| self.losses.sift(rows, set));
+        if let Some((_, new)) = switch {
+            self.losses.bring_back(new, &mut self.all);
+        }
+        if let Some(set) = set {
+            self.losses.sift(rows, set);
+        }
         let mut reloads = Vec::new();
         for (row, &index) in rows.iter().zip(&self.by_path) {
             let old = self.all[index].view().cloned();
